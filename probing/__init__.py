@@ -1,0 +1,1 @@
+"""See what language models know of linguistic structure."""

@@ -1,0 +1,1 @@
+"""One sentence under a study's probes."""

@@ -1,0 +1,1 @@
+"""Mutual information between word vectors and graphs (Hou and Sachan 2021)."""

@@ -1,0 +1,213 @@
+"""CoNLL-U and CoNLL-X. Only the columns that probes use are checked; a bad sentence is skipped.
+
+The `conllu` package is not used to read: it splits a form at two spaces, validates nothing and
+reports no line numbers.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph
+from probing.corpus.reading import Reading, SentenceError, split_lines
+from probing.errors import shorten
+
+_WORD_ID = re.compile(r"[0-9]{1,9}")
+_RANGE_OR_EMPTY_NODE_ID = re.compile(r"[0-9]+[-.][0-9]+")
+_SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
+
+NumberedLines = list[tuple[int, str]]
+
+
+class Row(NamedTuple):
+    id: str
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: str
+    deprel: str
+    deps: str
+    misc: str
+
+    @property
+    def is_word(self) -> bool:
+        return self.id.isdigit()
+
+
+_COLUMNS = len(Row._fields)
+
+
+@dataclass
+class Block:
+    """One sentence as written, with its words in order but its heads not yet checked."""
+
+    line: int
+    comments: list[str]
+    rows: list[Row]  # words, ranges and empty nodes
+    word_lines: list[int]
+
+    @property
+    def word_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.is_word]
+
+
+def read_conll(text: str) -> Reading:
+    reading = Reading("conllx")
+    for lines in split_blocks(text):
+        try:
+            block = read_block(lines)
+            if _shows_conllu(block):
+                reading.format = "conllu"
+            reading.graphs.append(_tree(block))
+        except SentenceError as error:
+            reading.skipped.append(error.skipped)
+    if not reading.graphs:
+        reading.format = "conllu"
+    return reading
+
+
+def split_blocks(text: str) -> Iterator[NumberedLines]:
+    """The lines of each sentence. A block of comments alone is a header, not a sentence."""
+    block: NumberedLines = []
+    for number, line in enumerate([*split_lines(text), ""], start=1):
+        if line.strip():
+            block.append((number, line))
+            continue
+        if not all(map(_is_comment, (kept for _, kept in block))):
+            yield block
+        block = []
+
+
+def read_block(lines: NumberedLines) -> Block:
+    block = Block(lines[0][0], [], [], [])
+    for number, line in lines:
+        if _is_comment(line):
+            block.comments.append(line.strip())
+            continue
+        row = _row(number, line)
+        if not _RANGE_OR_EMPTY_NODE_ID.fullmatch(row.id):
+            _check_word(number, row, expected_id=len(block.word_lines) + 1)
+            block.word_lines.append(number)
+        block.rows.append(row)
+    if not block.word_lines:
+        raise SentenceError(block.line, "the sentence has no word rows. Add them, or remove it.")
+    return block
+
+
+def write_conllu(graph: Graph) -> str:
+    """One dependency tree as CoNLL-U, ending in its blank line."""
+    incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in graph.edges}
+    lines = [f"# sent_id = {graph.id}"] if graph.id else []
+    lines.append(f"# text = {' '.join(graph.words)}")
+    for index, word in enumerate(graph.words):
+        head, label = incoming.get(index, (0, "root"))
+        upos = graph.upos[index] if graph.upos else NO_TAG
+        xpos = graph.xpos[index] if graph.xpos else NO_TAG
+        row = Row(str(index + 1), word, "_", upos, xpos, "_", str(head), label, "_", "_")
+        lines.append("\t".join(row))
+    return "\n".join(lines) + "\n\n"
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _row(number: int, line: str) -> Row:
+    tabbed = line.lstrip().split("\t")
+    while len(tabbed) > _COLUMNS and not tabbed[-1].strip():
+        tabbed.pop()
+    if len(tabbed) == _COLUMNS:
+        return Row._make([column.strip() for column in tabbed])
+    # Pasted text has spaces for tabs. A row that is short of tabs is no such row: splitting it at
+    # spaces could make up the count by cutting a form in two.
+    if len(tabbed) > 1:
+        raise _wrong_columns(number, len(tabbed), "")
+    for columns in (_WIDE_GAP.split(line.strip()), line.split()):
+        if len(columns) == _COLUMNS:
+            return Row._make(columns)
+    raise _wrong_columns(number, len(columns), f" in {shorten(line.strip())}")
+
+
+def _wrong_columns(number: int, found: int, where: str) -> SentenceError:
+    return SentenceError(
+        number,
+        f"found {found} column{'s' * (found != 1)}{where}, expected {_COLUMNS}. Separate the "
+        "columns with tabs, write _ for an empty one, and start a comment with #.",
+    )
+
+
+def _check_word(number: int, row: Row, expected_id: int) -> None:
+    if not _WORD_ID.fullmatch(row.id) or int(row.id) != expected_id:
+        way_out = "Put a blank line between sentences" if row.id == "1" else "Number words in order"
+        raise SentenceError(
+            number, f"the word id is {shorten(row.id)}, expected {expected_id}. {way_out}."
+        )
+    if not row.form:
+        raise SentenceError(number, f"word {row.id} has an empty form. Fill in column 2.")
+
+
+def _tree(block: Block) -> Graph:
+    rows = block.word_rows
+    if all(row.head in ("_", "") for row in rows):
+        raise SentenceError(
+            block.word_lines[0],
+            "no word has a head. Fill in column 7, or let `probing parse` add a tree.",
+        )
+    heads = [_head(line, row, len(rows)) for line, row in zip(block.word_lines, rows, strict=True)]
+    _check_tree(heads, block.word_lines)
+    ids = [match[1] for comment in block.comments if (match := _SENTENCE_ID.match(comment))]
+    return Graph.from_heads(
+        words=[row.form for row in rows],
+        heads=heads,
+        labels=[row.deprel or "_" for row in rows],
+        upos=[row.upos or NO_TAG for row in rows],
+        xpos=[row.xpos or NO_TAG for row in rows],
+        id=ids[0] if ids else "",
+        line=block.line,
+    )
+
+
+def _head(line: int, row: Row, length: int) -> int:
+    if _WORD_ID.fullmatch(row.head) and int(row.head) <= length:
+        return int(row.head)
+    fault = "no head" if row.head in ("_", "") else f"the head {shorten(row.head)}, out of range"
+    raise SentenceError(
+        line,
+        f"word {row.id} ({shorten(row.form)}) has {fault}. "
+        f"Column 7 takes a word id from 1 to {length}, or 0 for the root.",
+    )
+
+
+def _check_tree(heads: list[int], lines: list[int]) -> None:
+    roots = [word for word, head in enumerate(heads, start=1) if head == 0]
+    if len(roots) > 1:
+        raise SentenceError(
+            lines[roots[1] - 1],
+            f"words {roots[0]} and {roots[1]} are both roots. Give only one word the head 0.",
+        )
+    reaches_root = {0}
+    for start in range(1, len(heads) + 1):
+        path: set[int] = set()
+        word = start
+        while word not in reaches_root:
+            if word in path:
+                raise SentenceError(
+                    lines[word - 1],
+                    f"the heads form a cycle through word {word}. "
+                    "Change one, so that every word leads to a root with the head 0.",
+                )
+            path.add(word)
+            word = heads[word - 1]
+        reaches_root |= path
+
+
+def _shows_conllu(block: Block) -> bool:
+    """CoNLL-X has no comments or ranges, and its column 9 is a head, not a list of them."""
+    rows = block.rows
+    if block.comments or len(rows) > len(block.word_lines):
+        return True
+    return all(row.upos in UNIVERSAL_TAGS and not row.deps.isdigit() for row in rows)

@@ -1,0 +1,176 @@
+"""The one type for a sentence and its structure, whether a dependency tree or an AMR.
+
+Probes read word vectors, so they see a graph through its *anchors*: the nodes that own a word.
+
+    words      The   teacher   wants    to   sleep
+    nodes            person    want-01       sleep-01
+                     teach-01
+    anchors          0         1             2
+
+Where nodes share a word, the one nearest the root owns it (`person`, not `teach-01`). In a
+dependency tree every word is an anchor. Distances and depths are paths in the whole graph,
+undirected, read off at the anchors.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+GraphKind = Literal["dependency", "amr"]
+
+UNIVERSAL_TAGS = frozenset({
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
+})  # fmt: skip
+_PENN_PUNCTUATION = frozenset({"''", ",", ".", ":", "``", "-LRB-", "-RRB-"})
+NO_TAG = "_"
+
+
+class Node(NamedTuple):
+    label: str
+    words: tuple[int, ...] = ()
+    variable: str = ""  # empty for a word of a tree and for an AMR constant
+
+
+class Edge(NamedTuple):
+    head: int
+    dependent: int
+    label: str
+
+
+class Anchor(NamedTuple):
+    node: int
+    words: tuple[int, ...]
+
+    @property
+    def word(self) -> int:
+        """The word at whose place the anchor stands."""
+        return self.words[0]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A connected, rooted, labelled graph over a sentence. Edges and `root` index `nodes`."""
+
+    words: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    root: int
+    kind: GraphKind = "dependency"
+    upos: tuple[str, ...] = ()
+    xpos: tuple[str, ...] = ()
+    id: str = ""
+    line: int = 0  # where the sentence starts in its file; 0 if it has none
+
+    @classmethod
+    def from_heads(
+        cls,
+        words: Sequence[str],
+        heads: Sequence[int],
+        labels: Sequence[str] = (),
+        upos: Sequence[str] = (),
+        xpos: Sequence[str] = (),
+        id: str = "",
+        line: int = 0,
+    ) -> "Graph":
+        """A dependency tree from heads as in CoNLL-U: 1 is the first word, 0 marks the root."""
+        labels = labels or ["dep"] * len(words)
+        return cls(
+            words=tuple(words),
+            nodes=tuple(Node(word, (index,)) for index, word in enumerate(words)),
+            edges=tuple(
+                Edge(head - 1, index, label)
+                for index, (head, label) in enumerate(zip(heads, labels, strict=True))
+                if head
+            ),
+            root=list(heads).index(0),
+            upos=tuple(upos),
+            xpos=tuple(xpos),
+            id=id,
+            line=line,
+        )
+
+    @cached_property
+    def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        """For each node, the other nodes that an edge joins it to, in either direction."""
+        joined: list[set[int]] = [set() for _ in self.nodes]
+        for head, dependent, _ in self.edges:
+            if head != dependent:
+                joined[head].add(dependent)
+                joined[dependent].add(head)
+        return tuple(tuple(sorted(others)) for others in joined)
+
+    def steps_from(self, start: int) -> list[int]:
+        """The length of the shortest path from `start` to each node."""
+        steps = [-1] * len(self.nodes)
+        steps[start] = 0
+        queue, neighbours = [start], self.neighbours
+        for node in queue:
+            for other in neighbours[node]:
+                if steps[other] < 0:
+                    steps[other] = steps[node] + 1
+                    queue.append(other)
+        return steps
+
+    @cached_property
+    def anchors(self) -> tuple[Anchor, ...]:
+        """The nodes that own a word, in word order."""
+        depths = self.steps_from(self.root)
+        owned: set[int] = set()
+        anchors = []
+        for node in sorted(range(len(self.nodes)), key=depths.__getitem__):
+            if free := sorted(set(self.nodes[node].words) - owned):
+                owned.update(free)
+                anchors.append(Anchor(node, tuple(free)))
+        return tuple(sorted(anchors, key=lambda anchor: anchor.word))
+
+    @cached_property
+    def anchor_of_node(self) -> dict[int, int]:
+        """For each aligned node, its own anchor, or else the one that owns its first word."""
+        owner = {word: index for index, anchor in enumerate(self.anchors) for word in anchor.words}
+        shared = {index: owner[min(n.words)] for index, n in enumerate(self.nodes) if n.words}
+        return shared | {anchor.node: index for index, anchor in enumerate(self.anchors)}
+
+    def anchor_edges(self) -> list[Edge]:
+        """The edges whose ends fall on two different anchors, as indices into `anchors`."""
+        anchor = self.anchor_of_node
+        return [
+            Edge(anchor[head], anchor[dependent], label)
+            for head, dependent, label in self.edges
+            if head in anchor and dependent in anchor and anchor[head] != anchor[dependent]
+        ]
+
+    def distances(self) -> np.ndarray:
+        """Path lengths between anchors: (anchor, anchor)."""
+        nodes = [anchor.node for anchor in self.anchors]
+        rows = np.array([self.steps_from(node) for node in nodes], dtype=np.int16)
+        return rows.reshape(len(nodes), len(self.nodes))[:, nodes]
+
+    def depths(self) -> np.ndarray:
+        """Path lengths from the root: (anchor,)."""
+        steps = self.steps_from(self.root)
+        return np.array([steps[anchor.node] for anchor in self.anchors], dtype=np.int16)
+
+    def punctuation(self) -> np.ndarray:
+        """Which anchors are punctuation: by UPOS, else by Penn tag, else by relation."""
+        by_relation = {edge.dependent for edge in self.edges if edge.label.lower() == "punct"}
+
+        def is_punctuation(anchor: Anchor) -> bool:
+            upos = self.upos[anchor.word] if self.upos else NO_TAG
+            xpos = self.xpos[anchor.word] if self.xpos else NO_TAG
+            if upos.upper() in UNIVERSAL_TAGS:
+                return upos.upper() == "PUNCT"
+            return not _PENN_PUNCTUATION.isdisjoint((upos, xpos)) or anchor.node in by_relation
+
+        return np.array([is_punctuation(anchor) for anchor in self.anchors], dtype=bool)
+
+    def at_anchors(self, vectors: np.ndarray) -> np.ndarray:
+        """(..., word, hidden) to (..., anchor, hidden): the mean of each anchor's words."""
+        pooled = vectors[..., [anchor.word for anchor in self.anchors], :]
+        for index, anchor in enumerate(self.anchors):
+            if len(anchor.words) > 1:
+                pooled[..., index, :] = vectors[..., list(anchor.words), :].mean(axis=-2)
+        return pooled

@@ -1,0 +1,101 @@
+"""What every reader returns, and the step they share: from bytes to lines."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from probing.corpus.graph import Graph
+from probing.errors import ProbingError
+
+Format = Literal["conllu", "conllx", "penman"]
+
+# Not str.splitlines, which also breaks at U+2028, U+0085 and form feeds inside words.
+_LINE_END = re.compile(r"\r*\n|\r")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTAINERS = {
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"\x1f\x8b": "a gzip archive",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "a rich-text document",
+}
+
+
+class Skipped(NamedTuple):
+    line: int
+    reason: str
+
+
+class SentenceError(ProbingError):
+    """One sentence cannot be read. Readers record it as skipped and go on."""
+
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(line, reason)
+        self.skipped = Skipped(line, reason)
+
+    def __str__(self) -> str:
+        return f"Line {self.skipped.line}: {self.skipped.reason}"
+
+
+@dataclass
+class Reading:
+    format: Format
+    graphs: list[Graph] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def summary(self) -> dict[str, object]:
+        return {
+            "format": self.format,
+            "sentences": len(self.graphs),
+            "words": sum(len(graph.words) for graph in self.graphs),
+            "edges": sum(len(graph.edges) for graph in self.graphs),
+            "skipped": [skipped._asdict() for skipped in self.skipped],
+        }
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), str(path))
+    except OSError as error:
+        raise ProbingError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text from UTF-8, UTF-16 or UTF-32. Legacy encodings cannot be told apart, so are refused."""
+    for start, container in _CONTAINERS.items():
+        if data.startswith(start):
+            raise ProbingError(f"{name} is {container}. Unpack it, or save it as plain UTF-8 text.")
+    encoding = _encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = len(split_lines(data[: error.start].decode(encoding, "replace")))
+        raise ProbingError(
+            f"{name}, line {line}: byte 0x{data[error.start]:02X} is not valid {encoding.upper()}. "
+            "Save the file as UTF-8 and try again."
+        ) from error
+    if "\0" in text:
+        line = len(split_lines(text[: text.index("\0")]))
+        raise ProbingError(f"{name}, line {line}: a NUL byte. Give a plain text file, in UTF-8.")
+    return text.removeprefix("\ufeff")
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Every format starts with an ASCII character, which unmarked UTF-16 pairs with a zero.
+    if len(data) > 1 and (data[0] == 0) != (data[1] == 0):
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines under any convention, without the marks that joined files leave at their seams."""
+    return [line.lstrip("\ufeff") for line in _LINE_END.split(text.removesuffix("\x1a"))]

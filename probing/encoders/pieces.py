@@ -1,0 +1,80 @@
+"""Which of a tokenizer's pieces belong to which word.
+
+Words are joined with spaces and tokenized as running text, since byte-level tokenizers cut a bare
+word differently from the same word after a space. Character offsets then lead back to the words.
+"""
+
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from probing.encoders.protocol import Words
+
+
+class Pieces(NamedTuple):
+    ids: list[int]
+    of_word: list[list[int]]  # for each word, its positions in `ids`; never empty
+
+
+def cut_into_pieces(tokenizer: Any, words: Words) -> Pieces:
+    text = " ".join(words)
+    encoding = _tokenize(tokenizer, text)
+    pieces = align_pieces(
+        words,
+        encoding["input_ids"],
+        encoding["offset_mapping"],
+        encoding["special_tokens_mask"],
+        stand_in=tokenizer.unk_token_id or 0,
+    )
+    opening = tokenizer.bos_token_id
+    if opening is not None and pieces.of_word and pieces.of_word[0][0] == 0:
+        # A decoder's first position takes on huge activations; let a start token hold them.
+        shifted = [[position + 1 for position in positions] for positions in pieces.of_word]
+        return Pieces([opening, *pieces.ids], shifted)
+    return pieces
+
+
+def _tokenize(tokenizer: Any, text: str) -> Any:
+    return tokenizer(
+        text,
+        return_offsets_mapping=True,
+        return_special_tokens_mask=True,
+        split_special_tokens=True,  # a typed "[SEP]" is text
+        truncation=False,
+        verbose=False,
+    )
+
+
+def align_pieces(
+    words: Words, ids: list[int], offsets: list[tuple[int, int]], special: list[int], stand_in: int
+) -> Pieces:
+    """Give each piece to the words that it overlaps; a piece of space alone goes to the next word.
+
+    A word that the tokenizer drops (a zero-width space, say) gets the piece `stand_in`.
+    """
+    starts = [0, *accumulate(len(word) + 1 for word in words)][:-1]
+    ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
+    pieces = Pieces([], [[] for _ in words])
+    reached = 0
+
+    def stand_in_for_words_before(stop: int) -> None:
+        nonlocal reached
+        for word in range(reached, stop):
+            if not pieces.of_word[word]:
+                pieces.of_word[word].append(len(pieces.ids))
+                pieces.ids.append(stand_in)
+        reached = max(reached, stop)
+
+    text_positions = [position for position, flag in enumerate(special) if not flag]
+    after_text = text_positions[-1] + 1 if text_positions else min(1, len(ids))
+    for position in range(after_text):
+        if not special[position]:
+            start, end = offsets[position]
+            first = min(bisect_right(ends, start), len(words) - 1)
+            stand_in_for_words_before(first)
+            for word in range(first, max(first + 1, bisect_left(starts, end))):
+                pieces.of_word[word].append(len(pieces.ids))
+        pieces.ids.append(ids[position])
+    stand_in_for_words_before(len(words))
+    pieces.ids.extend(ids[after_text:])
+    return pieces

@@ -1,0 +1,128 @@
+"""Word vectors from a transformer: at each layer, the mean of the word's pieces."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+
+from probing.encoders.checkpoint import Checkpoint
+from probing.encoders.onednn import use_onednn
+from probing.encoders.pieces import Pieces, cut_into_pieces
+from probing.encoders.protocol import ModelCard, Words
+from probing.errors import ProbingError
+from probing.limits import MAX_WORDS
+
+_PIECES_PER_BATCH = 1024
+_MOST_PADDING = 0.06
+# These reserve the first two positions, and say so nowhere in their configuration.
+_OFFSET_POSITIONS = frozenset({"roberta", "xlm-roberta", "camembert", "mpnet", "longformer"})
+
+
+class TransformerEncoder:
+    """Safe to share between threads. The weights load at the first `encode`, or on `load`."""
+
+    def __init__(self, checkpoint: Checkpoint, device: str = "cpu") -> None:
+        import transformers
+
+        # Its load report lists the unused pre-training head, which alarms and does not matter.
+        transformers.logging.set_verbosity_error()
+        self.checkpoint = checkpoint
+        self.device = device
+        config = checkpoint.load_config()
+        if not hasattr(config, "num_hidden_layers") or not hasattr(config, "hidden_size"):
+            raise ProbingError(
+                f"{checkpoint.name} is not a text model: choose an encoder or decoder."
+            )
+        self._tokenizer = checkpoint.load_tokenizer()
+        self._tokenizer_lock = threading.Lock()
+        self._model_lock = threading.Lock()
+        self.card = ModelCard(
+            checkpoint.name, checkpoint.revision, config.num_hidden_layers + 1, config.hidden_size
+        )
+        positions = getattr(config, "max_position_embeddings", None) or 0
+        positions -= 2 * (config.model_type in _OFFSET_POSITIONS)
+        self.max_pieces = int(min(self._tokenizer.model_max_length, max(positions, 0) or np.inf))
+
+    @cached_property
+    def _model(self) -> Any:
+        model = self.checkpoint.load_model().to(self.device)
+        model.config.use_cache = False
+        if self.device == "cpu":
+            use_onednn(model)
+        return model
+
+    def load(self) -> None:
+        with self._model_lock:
+            _ = self._model
+
+    def pieces(self, words: Words) -> Pieces:
+        with self._tokenizer_lock:
+            return cut_into_pieces(self._tokenizer, words)
+
+    def refusal(self, words: Words) -> str | None:
+        if len(words) > MAX_WORDS:
+            return f"the sentence has {len(words)} words, over the limit of {MAX_WORDS}. Split it."
+        return self._too_many(self.pieces(words))
+
+    def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
+        pieces = [self.pieces(words) for words in sentences]
+        for number, cut in enumerate(pieces, start=1):
+            if reason := self._too_many(cut):
+                raise ProbingError(f"Sentence {number}: {reason}")
+        vectors: dict[int, np.ndarray] = {}
+        for batch in _batches([len(cut.ids) for cut in pieces]):
+            vectors.update(zip(batch, self._encode_batch([pieces[i] for i in batch]), strict=True))
+        return [vectors[index] for index in range(len(pieces))]
+
+    def _too_many(self, pieces: Pieces) -> str | None:
+        if len(pieces.ids) <= self.max_pieces:
+            return None
+        return (
+            f"the sentence has {len(pieces.ids)} word pieces, and {self.card.name} takes at most "
+            f"{self.max_pieces}. Split it."
+        )
+
+    def _encode_batch(self, batch: list[Pieces]) -> list[np.ndarray]:
+        longest = max(len(cut.ids) for cut in batch)
+        # Padding goes on the right and is masked, so any id serves: GPT-2 has no pad token.
+        ids = np.full((len(batch), longest), self._tokenizer.pad_token_id or 0, dtype=np.int64)
+        mask = np.zeros_like(ids)
+        means = np.zeros((len(batch), max(len(c.of_word) for c in batch), longest), np.float32)
+        for row, cut in enumerate(batch):
+            ids[row, : len(cut.ids)] = cut.ids
+            mask[row, : len(cut.ids)] = 1
+            for word, positions in enumerate(cut.of_word):
+                means[row, word, positions] = 1 / len(positions)
+        with self._model_lock, torch.inference_mode():
+            states = self._model(
+                input_ids=torch.from_numpy(ids).to(self.device),
+                attention_mask=torch.from_numpy(mask).to(self.device),
+                output_hidden_states=True,
+            ).hidden_states
+            if {state.shape[1:] for state in states} != {(longest, self.card.width)}:
+                raise ProbingError(
+                    f"The layers of {self.card.name} differ in shape: compute the vectors that you "
+                    "want yourself and pass them to probing.run_study."
+                )
+            pooling = torch.from_numpy(means).to(self.device)
+            pooled = torch.stack([pooling @ state for state in states]).cpu().numpy()
+        return [pooled[:, row, : len(cut.of_word)] for row, cut in enumerate(batch)]
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Indices grouped by length, so that little is computed for padding."""
+    batch: list[int] = []
+    filled = 0
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padded = (len(batch) + 1) * lengths[index]
+        padding = padded - filled - lengths[index]
+        if batch and (padded > _PIECES_PER_BATCH or padding > _MOST_PADDING * _PIECES_PER_BATCH):
+            yield batch
+            batch, filled = [], 0
+        batch.append(index)
+        filled += lengths[index]
+    if batch:
+        yield batch

@@ -1,0 +1,53 @@
+"""Writing files so that a reader never meets half of one, and naming things by their content."""
+
+import errno
+import hashlib
+import json
+import os
+import uuid
+from pathlib import Path
+
+from probing.errors import ProbingError
+
+PARTIAL_SUFFIX = ".partial"
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    """Write beside `path`, then rename. After any failure the old file, or none, is there."""
+    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> ProbingError:
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    way_out = "Free some disk space" if full else "Choose a folder that you can write to"
+    return ProbingError(
+        f"Cannot write {path}: {error.strerror}. {way_out} and run the same command again; "
+        "finished work is kept."
+    )
+
+
+def digest(value: object) -> str:
+    """A short name for any JSON value, the same in every process."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed for one purpose, independent of the seeds for every other."""
+    return int(digest(parts)[:15], 16)

@@ -1,0 +1,1 @@
+"""Settings to independent tasks to stored results."""

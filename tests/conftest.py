@@ -1,0 +1,55 @@
+"""Fixtures that several folders of tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support import TINY_BERT
+
+# Property tests are seeded, so a failure repeats.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+_CORPORA = os.environ.get("PROBING_DATA")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("PROBING_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"PROBING_NO_SKIPS is set, and this test skipped: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_folders(tmp_path_factory):
+    """No test reads or writes the user's own cache or studies."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROBING_CACHE", str(tmp_path_factory.mktemp("vectors")))
+        patch.setenv("PROBING_STUDIES", str(tmp_path_factory.mktemp("studies")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not _CORPORA or not Path(_CORPORA).is_dir():
+        pytest.skip("needs the corpora: set PROBING_DATA to their folder")
+    return Path(_CORPORA).resolve()
+
+
+@pytest.fixture(scope="session")
+def checks():
+    folder = os.environ.get("PROBING_CHECKS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs the outside check files: set PROBING_CHECKS to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder():
+    from probing.encoders.loading import load_encoder
+
+    return load_encoder(TINY_BERT)
