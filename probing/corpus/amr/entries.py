@@ -1,0 +1,149 @@
+"""Cuts a PENMAN file into entries: one graph each, with the metadata above it.
+
+The `penman` package cannot do this for us. It stops without a word at the first stray bracket,
+and cuts `::snt use std::vector` short. Brackets alone cannot either, since they are what people
+get wrong. So a graph ends where the next one visibly starts: at `# ::id` and its like, or at a
+bracket in the margin that no role leads to.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+_TOKEN = re.compile(
+    r"""(?P<comment>\#.*)
+      | (?P<string>"[^"\\]*(?:\\.[^"\\]*)*")
+      | (?P<curly>“[^"“”\\]*”)
+      | (?P<unclosed>["“].*)
+      | (?P<open>\() | (?P<close>\)) | (?P<slash>/)
+      | (?P<role>:[^\s"“()/:~]*)
+      | (?P<marker>~[^\s"()/:~]*)
+      | (?P<symbol>[^\s"()/:~\u200b\ufeff][^\s"()/:~]*)""",
+    re.VERBOSE,
+)
+_KEY = re.compile(r"(?<![^\s#])::([\w-]+)(?!\S)")
+_KEYS_OF_ONE_GRAPH = frozenset({"id", "snt", "tok"})
+# A sentence may hold "::", so only a key that corpora use can follow it on its line.
+_KEYS_AFTER_SENTENCE = frozenset({"id", "tok", "date", "annotator", "save-date", "file"})
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    line: int
+    start: int
+    end: int
+
+
+class Field(NamedTuple):
+    """One `::key value` of a comment."""
+
+    key: str
+    value: str
+    line: int
+
+
+@dataclass
+class Entry:
+    fields: list[Field] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return (self.fields or self.tokens)[0].line
+
+    def find(self, key: str) -> Field | None:
+        return next((field for field in self.fields if field.key == key), None)
+
+
+def split_entries(lines: list[str]) -> Iterator[Entry]:
+    """Every token of the file is in one entry, so that what is no graph can be reported."""
+    for entry in _gather(lines):
+        if entry.tokens:
+            yield from _reopen(entry)
+        elif any(field.key in _KEYS_OF_ONE_GRAPH for field in entry.fields):
+            yield entry
+
+
+def read_fields(comment: str, line: int) -> list[Field]:
+    keys: list[re.Match[str]] = []
+    for key in _KEY.finditer(comment):
+        within = keys[-1][1] if keys else ""
+        if within != "tok" and (within != "snt" or key[1] in _KEYS_AFTER_SENTENCE):
+            keys.append(key)
+    ends = [*(key.start() for key in keys), len(comment)][1:]
+    values = [comment[key.end() : end].strip() for key, end in zip(keys, ends, strict=True)]
+    return [Field(key[1], value, line) for key, value in zip(keys, values, strict=True) if value]
+
+
+def _gather(lines: list[str]) -> Iterator[Entry]:
+    entry, keys, depth, after_gap = Entry(), set[str](), 0, False
+    for number, line in enumerate(lines, start=1):
+        if line.lstrip().startswith("#"):
+            fields = read_fields(line, number)
+            new_keys = _KEYS_OF_ONE_GRAPH.intersection(field.key for field in fields)
+            if (fields and entry.tokens and (new_keys or depth <= 0)) or new_keys & keys:
+                yield entry
+                entry, keys, depth = Entry(), set(), 0
+            if not entry.tokens:
+                entry.fields += fields
+                keys |= new_keys
+            continue
+        tokens = _tokens(line, number)
+        for token in tokens:
+            if entry.tokens and _starts_entry(token, entry.tokens, depth, after_gap):
+                yield entry
+                entry, keys, depth = Entry(), set(), 0
+            entry.tokens.append(token)
+            depth += (token.kind == "open") - (token.kind == "close")
+            after_gap = False
+        after_gap = not tokens
+    yield entry
+
+
+def _tokens(line: str, number: int) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(line):
+        kind, text = str(match.lastgroup), match[0]
+        if kind == "curly":  # as a word processor sets them
+            kind, text = "string", f'"{text[1:-1]}"'
+        if kind != "comment":
+            tokens.append(Token(kind, text, number, *match.span()))
+    return tokens
+
+
+def _starts_entry(token: Token, before: list[Token], depth: int, after_gap: bool) -> bool:
+    first, last = before[0], before[-1]
+    is_graph = first.kind == "open"
+    if token.line == last.line:
+        return token.kind == "open" and is_graph and depth == 0
+    if token.kind == "open":
+        if _awaits_value(before):
+            return False
+        return depth <= 0 or after_gap or token.start <= first.start or not is_graph
+    if token.kind == "role":
+        return False
+    # A bracket under a finished graph is that graph's fault; other text is nobody's.
+    return depth <= 0 and (after_gap or (is_graph and token.kind != "close"))
+
+
+def _awaits_value(before: list[Token]) -> bool:
+    kinds = [token.kind for token in before[-2:]]
+    return kinds[-1] == "role" or kinds == ["role", "marker"]
+
+
+def _reopen(entry: Entry) -> Iterator[Entry]:
+    """A graph cut short after a role takes the next for its value. Its brackets give it away."""
+    tokens = entry.tokens
+    if sum((token.kind == "open") - (token.kind == "close") for token in tokens) <= 0:
+        yield entry
+        return
+    starts = [
+        index
+        for index, (last, token) in enumerate(pairwise(tokens), start=1)
+        if token.kind == "open" and token.line > last.line and token.start <= tokens[0].start
+    ]
+    for start, end in pairwise([0, *starts, len(tokens)]):
+        yield Entry([] if start else entry.fields, tokens[start:end])

@@ -1,0 +1,139 @@
+"""From PENMAN entries to graphs.
+
+Nodes are in the order in which the text defines them, and a constant is a node with no variable,
+labelled as written (`"Paris"`, `-`, `5`). Edges point the normal way whether or not the role was
+inverted. The edges that nest the text come first, and re-entrancies after them, so that the
+writer finds the same nesting again.
+"""
+
+from dataclasses import dataclass, field
+
+import penman
+from penman.models.amr import model
+
+from probing.corpus.amr import alignments, syntax
+from probing.corpus.amr.alignments import Link, Mention
+from probing.corpus.amr.entries import Entry, Token, split_entries
+from probing.corpus.amr.sentence import split_words
+from probing.corpus.graph import Edge, Graph, Node
+from probing.corpus.reading import Reading, SentenceError, split_lines
+from probing.errors import shorten
+
+
+def read_penman(text: str) -> Reading:
+    reading = Reading("penman")
+    for entry in split_entries(split_lines(text)):
+        try:
+            reading.graphs.append(read_entry(entry))
+        except SentenceError as error:
+            reading.skipped.append(error.skipped)
+    return reading
+
+
+def read_entry(entry: Entry) -> Graph:
+    walk = _Walk(syntax.parse(entry))
+    links = _marker_links(entry.tokens, walk.mentions)
+    if all(link.node is None for link in links):
+        links += alignments.read_links(entry, walk.nodes, walk.mentions)
+    words = _words(entry, indexed=bool(links))
+    aligned: list[set[int]] = [set() for _ in walk.nodes]
+    for link in links:
+        _check_range(link, len(words))
+        if link.node is not None:
+            aligned[link.node].update(link.words)
+    name = entry.find("id")
+    return Graph(
+        words=words,
+        nodes=tuple(
+            node._replace(words=tuple(sorted(indices)))
+            for node, indices in zip(walk.nodes, aligned, strict=True)
+        ),
+        edges=(*walk.nesting, *sorted(walk.reentrant)),
+        root=0,
+        kind="amr",
+        id=name.value if name else "",
+        line=entry.line,
+    )
+
+
+def label_tokens(entry: Entry) -> list[Token]:
+    """The token that holds each node's label."""
+    walk = _Walk(syntax.parse(entry))
+    placed = zip(syntax.mention_places(entry.tokens), walk.mentions, strict=True)
+    return [entry.tokens[place] for place, mention in placed if not mention.is_reentrant]
+
+
+@dataclass
+class _Walk:
+    """What a pass over the nested nodes finds, in the order of the text."""
+
+    tree: penman.Tree
+    nodes: list[Node] = field(default_factory=list)
+    nesting: list[Edge] = field(default_factory=list)
+    reentrant: list[Edge] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._variables = {variable for variable, _ in self.tree.nodes()}
+        self._references: list[tuple[int, int, str, str]] = []
+        self._visit(self.tree.node, None, "")
+        # A variable may be used before it is defined.
+        index = {node.variable: place for place, node in enumerate(self.nodes)}
+        for place, parent, role, variable in self._references:
+            self.mentions[place] = Mention(index[variable], parent, is_reentrant=True)
+            self.reentrant.append(_edge(parent, role, index[variable]))
+
+    def _visit(self, nested: tuple, parent: int | None, role: str) -> None:
+        variable, ((_, concept), *branches) = nested
+        node = self._define(Node(concept, (), variable), parent, role)
+        for role, target in branches:
+            if not isinstance(target, str):
+                self._visit(target, node, role)
+            elif target in self._variables:
+                self._references.append((len(self.mentions), node, role, target))
+                self.mentions.append(Mention(-1, node, is_reentrant=True))
+            else:
+                self._define(Node(target), node, role)
+
+    def _define(self, node: Node, parent: int | None, role: str) -> int:
+        index = len(self.nodes)
+        self.nodes.append(node)
+        self.mentions.append(Mention(index, parent, is_reentrant=False))
+        if parent is not None:
+            self.nesting.append(_edge(parent, role, index))
+        return index
+
+
+def _edge(source: int, role: str, target: int) -> Edge:
+    # The AMR model knows the roles that only look inverted, such as :consist-of.
+    while model.is_role_inverted(role):
+        source, role, target = target, model.invert_role(role), source
+    return Edge(source, target, role.removeprefix(":"))
+
+
+def _marker_links(tokens: list[Token], mentions: list[Mention]) -> list[Link]:
+    placed = zip(syntax.mention_places(tokens), mentions, strict=True)
+    node_at = {place: mention.node for place, mention in placed}
+    return [
+        Link(node_at.get(place - 1), syntax.marker_words(token), token.text, token.line)
+        for place, token in enumerate(tokens)
+        if token.kind == "marker"
+    ]
+
+
+def _words(entry: Entry, indexed: bool) -> tuple[str, ...]:
+    if tokens := entry.find("tok"):
+        return tuple(tokens.value.split())
+    if sentence := entry.find("snt"):
+        return tuple(sentence.value.split()) if indexed else split_words(sentence.value)
+    return ()
+
+
+def _check_range(link: Link, length: int) -> None:
+    if length and max(link.words) >= length:
+        raise SentenceError(
+            link.line,
+            f"the alignment {shorten(link.written)} points past the sentence's {length} "
+            f"word{'s' * (length != 1)}. Number them from 0 to {length - 1}, "
+            "or give the words that were meant in a # ::tok line.",
+        )

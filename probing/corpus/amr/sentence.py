@@ -1,0 +1,85 @@
+"""A graph's sentence: splitting it into words, supplying it, and correcting an alignment."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+
+from probing.corpus.graph import Graph
+from probing.errors import ProbingError, shorten
+
+# Marks that belong to a word even at its edge: -5, #1, @-@, <i>, 3'.
+_OPENING = re.compile(r"[\"“‘„«(\[{¿¡$£€]|'(?!(?i:s|m|d|re|ve|ll|em|\d\ds?)\b)")
+_CLOSING = frozenset("\"”’'»)]},;:!?.…%")
+_DASH = re.compile(r"(—|--+|\.{3,}|…)")
+_ABBREVIATION = re.compile(r"([A-Za-z]\.){2,}|(?i:mrs?|ms|dr|prof|st|vs|etc|fig|al)\.|[A-HJ-Z]\.")
+_CLITIC = re.compile(r"(?i)(?<=\w)(n['’]t|['’](s|m|d|re|ve|ll)|(?<=^can)not)$")
+
+
+def split_words(sentence: str) -> tuple[str, ...]:
+    """Punctuation and clitics become words, unless the sentence is already split that way."""
+    chunks = sentence.split()
+    if len(chunks) > 1 and _is_punctuation(chunks[-1]):
+        return tuple(chunks)
+    return tuple(word for chunk in chunks for word in _split_chunk(chunk))
+
+
+def has_alignment(graph: Graph) -> bool:
+    return any(node.words for node in graph.nodes)
+
+
+def with_sentence(graph: Graph, sentence: str) -> Graph:
+    """The graph over these words. If it has markers, they count the words between spaces."""
+    words = tuple(sentence.split()) if has_alignment(graph) else split_words(sentence)
+    if not words:
+        raise ProbingError("The sentence is empty. Type the sentence that the graph stands for.")
+    for node in graph.nodes:
+        _check_words(node.label, node.words, len(words))
+    return replace(graph, words=words)
+
+
+def with_node_words(graph: Graph, node: int, words: Iterable[int]) -> Graph:
+    """The graph with one node aligned to these words, or with no words to nothing."""
+    if not 0 <= node < len(graph.nodes):
+        raise ProbingError(f"There is no node {node}. Choose from 0 to {len(graph.nodes) - 1}.")
+    chosen = tuple(sorted(set(words)))
+    _check_words(graph.nodes[node].label, chosen, len(graph.words))
+    nodes = list(graph.nodes)
+    nodes[node] = nodes[node]._replace(words=tuple(map(int, chosen)))
+    return replace(graph, nodes=tuple(nodes))
+
+
+def _check_words(label: str, words: tuple[int, ...], length: int) -> None:
+    for word in words:
+        if word not in range(length):
+            way_out = f"Words are numbered 0 to {length - 1}" if length else "Give it first"
+            raise ProbingError(
+                f"{shorten(label)} is aligned to word {word}, which the sentence lacks. {way_out}."
+            )
+
+
+def _is_punctuation(chunk: str) -> bool:
+    return all(unicodedata.category(character).startswith("P") for character in chunk)
+
+
+def _split_chunk(chunk: str) -> list[str]:
+    if _is_punctuation(chunk):
+        return [chunk]
+    return [word for part in _DASH.split(chunk) if part for word in _split_edges(part)]
+
+
+def _split_edges(part: str) -> list[str]:
+    if _DASH.fullmatch(part):
+        return [part]
+    start, end = 0, len(part)
+    while start < end and _OPENING.match(part, start):
+        start += 1
+    while start < end and part[end - 1] in _CLOSING:
+        end -= 1
+    if _ABBREVIATION.fullmatch(part, start, end + 1) or (
+        part[end : end + 1] == ")" and "(" in part[start:end]
+    ):
+        end += 1
+    word = part[start:end]
+    cut = clitic.start() if (clitic := _CLITIC.search(word)) else len(word)
+    return [*part[:start], *filter(None, (word[:cut], word[cut:])), *part[end:]]

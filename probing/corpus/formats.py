@@ -1,0 +1,75 @@
+"""Tells CoNLL from PENMAN from prose by content, and reads whichever it is."""
+
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from probing.corpus.amr import read_penman
+from probing.corpus.conll import read_conll
+from probing.corpus.graph import UNIVERSAL_TAGS
+from probing.corpus.reading import Reading, Skipped, read_text, split_lines
+from probing.errors import shorten
+
+Notation = Literal["conll", "penman"]
+
+# Lines vote, so that neither a header nor a damaged first sentence decides for the whole file.
+_VOTES = 200
+_CONLL_COMMENT = re.compile(r"#\s*(sent_id|text|newdoc id|global\.columns)\s*=")
+_PENMAN_COMMENT = re.compile(r"#\s*::(id|snt|tok|alignments)\b")
+_ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+# Prose has brackets and slashes too, as in "(and/or)": it takes a role or a whole line to be AMR.
+_NODE_WITH_ROLE = re.compile(r"/\s*[^\s/:]+\s+:[A-Za-z][\w-]*(~\S+)?\s*(\(\s*\w+\s*/|[\"\d+-])")
+_ROLE_WITH_NODE = re.compile(r":(ARG|op|snt)\d(-of)?\s*\(|(^|\s):[\w-]+\s*\(\s*\w+\s*/")
+_OPENING_NODE = re.compile(
+    r"\(\s*(\w+\s+/|[a-z]\d*/(?=[\w-]{3})|\w+/(?=\S+-\d\d))\s*[^\s():]*[\s)]*($|#|:\w|\(\s*\w+\s*/)"
+)
+
+
+def detect_format(text: str) -> Notation | None:
+    """The notation of a file, even a damaged one. None means ordinary prose, or nothing at all."""
+    votes = Counter(islice(filter(None, map(_notation_of, split_lines(text))), _VOTES))
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def read_graphs(text: str) -> Reading:
+    notation = detect_format(text)
+    if notation:
+        return read_penman(text) if notation == "penman" else read_conll(text)
+    for number, line in enumerate(map(str.strip, split_lines(text)), start=1):
+        if line and not line.startswith("#"):
+            reason = (
+                f"{shorten(line)} is neither a CoNLL row nor a PENMAN graph. Give ten columns a "
+                "word, or a graph such as (s / sleep-01); `probing parse` adds trees to plain text."
+            )
+            return Reading("conllu", skipped=[Skipped(number, reason)])
+    return Reading("conllu")
+
+
+def read_file(path: Path | str) -> Reading:
+    return read_graphs(read_text(Path(path)))
+
+
+def _notation_of(line: str) -> Notation | None:
+    line = line.strip()
+    if _CONLL_COMMENT.match(line) or _is_row(line):
+        return "conll"
+    if line.startswith("#"):
+        return "penman" if _PENMAN_COMMENT.match(line) else None
+    if _OPENING_NODE.match(line) or _ROLE_WITH_NODE.search(line) or _NODE_WITH_ROLE.search(line):
+        return "penman"
+    return None
+
+
+def _is_row(line: str) -> bool:
+    columns = line.split()
+    if len(columns) < 4 or not _ROW_ID.fullmatch(columns[0]):
+        return False
+    # One or two tabs may be a numbered list of sentences.
+    if line.count("\t") >= 3:
+        return True
+    has_head = len(columns) == 10 and columns[6].isdigit()
+    return columns[-2:] == ["_", "_"] or (
+        (has_head or columns[3] in UNIVERSAL_TAGS) and "_" in columns
+    )
