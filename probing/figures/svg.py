@@ -1,0 +1,82 @@
+"""Builds SVG. All text and attribute values are escaped here, and nowhere else.
+
+>>> element("text", "3 < 5", x=1.5, font_size=12, class_="word")
+'<text x="1.5" font-size="12" class="word">3 &lt; 5</text>'
+"""
+
+import html
+import re
+import unicodedata
+
+FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+
+# XML has no way to write these, not even as character references.
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NARROW = frozenset("ijlI.,:;!'|’‘ ")
+_SLIM = frozenset('frt()[]-/\\"')
+_BROAD = frozenset("mwMW@%—…")
+
+
+class Markup(str):
+    """Finished SVG. Any other string given to `element` is text, and is escaped."""
+
+
+def escape(text: str) -> str:
+    return html.escape(_ILLEGAL.sub("\ufffd", text))
+
+
+def element(tag: str, *children: str, **attributes: str | float | None) -> Markup:
+    """`font_size` becomes `font-size` and `class_` becomes `class`. None leaves one out."""
+    written = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{_value(value)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    content = "".join(child if isinstance(child, Markup) else escape(child) for child in children)
+    return Markup(f"<{tag}{written}>{content}</{tag}>" if children else f"<{tag}{written}/>")
+
+
+def document(
+    *children: str, width: float, height: float, description: str, **attributes: str | float | None
+) -> Markup:
+    """A standalone picture. `description` is what a screen reader says in its place."""
+    return element(
+        "svg",
+        *children,
+        xmlns="http://www.w3.org/2000/svg",
+        width=width,
+        height=height,
+        viewBox=f"0 0 {number(width)} {number(height)}",
+        role="img",
+        aria_label=description,
+        font_family=FONT,
+        **attributes,
+    )
+
+
+def number(value: float) -> str:
+    """A coordinate, to a hundredth of a pixel."""
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def text_width(text: str, size: float) -> float:
+    """Pixels that `text` needs. The viewer picks the face, so this errs on the wide side."""
+    return size * sum(map(_ems, text))
+
+
+def _value(value: str | float) -> str:
+    return escape(value) if isinstance(value, str) else number(value)
+
+
+def _ems(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0.0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.25 if unicodedata.category(character) == "So" else 1.0  # emoji are wider still
+    if character in _NARROW:
+        return 0.32
+    if character in _SLIM:
+        return 0.42
+    if character in _BROAD:
+        return 0.98
+    return 0.74 if character.isupper() else 0.62
