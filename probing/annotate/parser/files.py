@@ -1,0 +1,90 @@
+"""A whole file through the reference parser, as CoNLL-U."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from probing.annotate.parser.reference import ReferenceParser
+from probing.annotate.parser.text import split_sentences
+from probing.annotate.parser.trees import ROOT
+from probing.corpus.conll import Block, Row, read_block, split_blocks
+from probing.corpus.formats import detect_format
+from probing.corpus.graph import Graph
+from probing.corpus.reading import SentenceError, Skipped
+from probing.encoders.protocol import Encoder
+from probing.errors import ProbingError
+
+# Enough for the encoder to group sentences by length; about 100 MB of vectors.
+_SENTENCES_PER_BATCH = 128
+
+
+def parse_file_text(
+    text: str, encoder: Encoder, parser: ReferenceParser
+) -> Iterator[str | Skipped]:
+    """For each sentence in order, its CoNLL-U with the closing blank line, or why it has none.
+
+    Prose is split by us. CoNLL-U and CoNLL-X keep their comments and rows: UPOS, HEAD and DEPREL
+    become the parser's, and DEPS, which described the old tree, is emptied.
+    """
+    parser.check_model(encoder.card)
+    notation = detect_format(text)
+    if notation == "penman":
+        raise ProbingError(
+            "This is a PENMAN file, and the parser takes plain text, CoNLL-U or CoNLL-X. "
+            "To align its graphs with their words, use `probing align`."
+        )
+    return _parsed(_conll_blocks(text) if notation else _prose_blocks(text), encoder, parser)
+
+
+def _conll_blocks(text: str) -> Iterator[Block | Skipped]:
+    for lines in split_blocks(text):
+        try:
+            yield read_block(lines)
+        except SentenceError as error:
+            yield error.skipped
+
+
+def _prose_blocks(text: str) -> Iterator[Block]:
+    blank = Row._make("_" * len(Row._fields))
+    for number, words in enumerate(split_sentences(text), start=1):
+        typed = "".join(word.form + " " * word.space_after for word in words).rstrip()
+        rows = [
+            blank._replace(id=str(index), form=form, misc="_" if space_after else "SpaceAfter=No")
+            for index, (form, space_after, _) in enumerate(words, start=1)
+        ]
+        comments = [f"# sent_id = {number}", f"# text = {typed}"]
+        yield Block(words[0].line, comments, rows, [word.line for word in words])
+
+
+def _parsed(
+    blocks: Iterable[Block | Skipped], encoder: Encoder, parser: ReferenceParser
+) -> Iterator[str | Skipped]:
+    checked = (_unless_refused(block, encoder) for block in blocks)
+    while batch := list(islice(checked, _SENTENCES_PER_BATCH)):
+        sentences = [_words(block) for block in batch if isinstance(block, Block)]
+        trees = iter(parser.parse_many(sentences, encoder.encode(sentences)))
+        for block in batch:
+            yield _conllu(block, next(trees)) if isinstance(block, Block) else block
+
+
+def _unless_refused(block: Block | Skipped, encoder: Encoder) -> Block | Skipped:
+    if isinstance(block, Block) and (reason := encoder.refusal(_words(block))):
+        return Skipped(block.line, reason)
+    return block
+
+
+def _words(block: Block) -> list[str]:
+    return [row.form for row in block.word_rows]
+
+
+def _conllu(block: Block, tree: Graph) -> str:
+    incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in tree.edges}
+    lines = list(block.comments)
+    for row in block.rows:
+        if row.is_word:
+            index = int(row.id) - 1
+            head, label = incoming.get(index, (0, ROOT))
+            # In CoNLL-X the last two columns are a second head and its relation.
+            misc = "_" if row.deps.isdigit() else row.misc
+            row = row._replace(upos=tree.upos[index], head=str(head), deprel=label, misc=misc)
+        lines.append("\t".join(column or "_" for column in row._replace(deps="_")))
+    return "\n".join(lines) + "\n\n"

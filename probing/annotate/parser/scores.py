@@ -1,0 +1,89 @@
+"""Attachment scores, with the treebank's words or with our own.
+
+A word is known by the characters it covers, spaces left out, as in the CoNLL 2018 shared task. A
+predicted word is right if a gold word covers the same ones, and attached if its head does too.
+Each score is an F1, which with gold words is the plain accuracy. UAS and LAS leave out words whose
+gold tag is punctuation (for a word that gold lacks, whose predicted tag is). LAS compares whole
+labels, subtypes included.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from probing.corpus.conll import Block, read_block, split_blocks
+from probing.corpus.graph import NO_TAG, Graph
+
+_Span = tuple[int, int]
+_ABOVE_ROOT = (-1, -1)
+
+
+class _Word(NamedTuple):
+    upos: str
+    head: _Span | None
+    label: str
+
+
+def score_trees(gold: Sequence[Graph], predicted: Sequence[Graph]) -> dict[str, float]:
+    """`words`, `sentences`, `upos`, `uas` and `las`, for two analyses of the same text."""
+    if _characters(gold) != _characters(predicted):
+        raise ValueError("The gold and the predicted trees are of different texts.")
+    gold_words, gold_sentences = _by_span(gold)
+    words, sentences = _by_span(predicted)
+    pairs = [(gold_words[span], word) for span, word in words.items() if span in gold_words]
+    attached = [(g, p) for g, p in pairs if g.upos != "PUNCT" and g.head == p.head]
+    scored = sum(word.upos != "PUNCT" for word in gold_words.values())
+    scored += sum(gold_words.get(span, word).upos != "PUNCT" for span, word in words.items())
+    return {
+        "words": _f1(len(pairs), len(gold_words) + len(words)),
+        "sentences": _f1(len(gold_sentences & sentences), len(gold) + len(predicted)),
+        "upos": _f1(sum(g.upos == p.upos for g, p in pairs), len(gold_words) + len(words)),
+        "uas": _f1(len(attached), scored),
+        "las": _f1(sum(g.label == p.label for g, p in attached), scored),
+    }
+
+
+def running_text(conllu: str) -> str:
+    """The text that a treebank annotates: sentences run on, with a blank line at a paragraph."""
+    parts = []
+    for lines in split_blocks(conllu):
+        block = read_block(lines)
+        if any(comment.startswith(("# newpar", "# newdoc")) for comment in block.comments):
+            parts.append("\n\n")
+        parts.append(_sentence_text(block))
+    return "".join(parts).strip()
+
+
+def _sentence_text(block: Block) -> str:
+    joined: set[int] = set()  # the words with no space after them
+    for row in block.rows:
+        if "." not in row.id:
+            ids = [int(number) for number in row.id.split("-")]
+            joined.update(range(ids[0], ids[-1] + ("SpaceAfter=No" in row.misc.split("|"))))
+    return "".join(row.form + " " * (int(row.id) not in joined) for row in block.word_rows)
+
+
+def _characters(graphs: Sequence[Graph]) -> str:
+    return "".join("".join(word for graph in graphs for word in graph.words).split())
+
+
+def _by_span(graphs: Sequence[Graph]) -> tuple[dict[_Span, _Word], set[_Span]]:
+    words: dict[_Span, _Word] = {}
+    sentences: set[_Span] = set()
+    end = 0
+    for graph in graphs:
+        spans = []
+        for word in graph.words:
+            start, end = end, end + len("".join(word.split()))
+            spans.append((start, end))
+        sentences.add((spans[0][0], end))
+        arcs = {dependent: (spans[head], label) for head, dependent, label in graph.edges}
+        if graph.nodes:
+            arcs[graph.root] = (_ABOVE_ROOT, "root")
+        for index, span in enumerate(spans):
+            upos = graph.upos[index] if graph.upos else NO_TAG
+            words[span] = _Word(upos, *arcs.get(index, (None, "")))
+    return words, sentences
+
+
+def _f1(matched: int, gold_and_predicted: int) -> float:
+    return 2 * matched / gold_and_predicted if gold_and_predicted else 0.0

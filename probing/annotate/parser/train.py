@@ -1,0 +1,110 @@
+"""Train the reference parser on UD English EWT and score it.
+
+python -m probing.annotate.parser.train --out assets/parser
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from probing.annotate.parser.fit import Schedule, Split, fit_parser
+from probing.annotate.parser.reference import TRAIN_COMMAND, ReferenceParser
+from probing.annotate.parser.scores import running_text, score_trees
+from probing.annotate.parser.text import split_text
+from probing.annotate.parser.wiring import Wiring
+from probing.corpus.conll import read_conll
+from probing.corpus.graph import Graph
+from probing.corpus.named import fetch_corpus
+from probing.corpus.reading import read_text
+from probing.encoders.cache import VectorCache
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
+from probing.encoders.loading import load_encoder
+from probing.encoders.protocol import Encoder, Words
+from probing.errors import ProbingError
+from probing.storage import file_sha256
+
+_CORPUS = "ud-ewt"
+
+
+def train_parser(
+    files: Mapping[str, Path], encoder: Encoder, wiring: Wiring, schedule: Schedule
+) -> ReferenceParser:
+    """Fit on the file of `train` and choose the epoch on that of `dev`."""
+    splits = []
+    for name in ("train", "dev"):
+        graphs = read_conll(read_text(files[name])).graphs
+        splits.append(Split(graphs, _inputs([graph.words for graph in graphs], encoder, wiring)))
+    parser = fit_parser(wiring, splits[0], splits[1], schedule, _report)
+    parser.training |= {
+        "files": {path.name: file_sha256(path) for path in files.values()},
+        "libraries": {name: version(name) for name in ("spacy", "thinc", "transformers")},
+    }
+    return parser
+
+
+def evaluate(parser: ReferenceParser, file: Path, encoder: Encoder) -> dict[str, dict[str, float]]:
+    """Scores on a CoNLL-U file, given its words and given only its text."""
+    parser.check_model(encoder.card)
+    conllu = read_text(file)
+    gold = read_conll(conllu).graphs
+    given = {
+        "gold_words": [graph.words for graph in gold],
+        "raw_text": split_text(running_text(conllu), limit=None),
+    }
+    scores = {}
+    for setting, sentences in given.items():
+        found = score_trees(gold, _trees(parser, sentences, encoder))
+        scores[setting] = {measure: round(value, 4) for measure, value in found.items()}
+    return scores
+
+
+def _trees(parser: ReferenceParser, sentences: Sequence[Words], encoder: Encoder) -> list[Graph]:
+    """A sentence that is too long gets no tags and no heads, so it counts against the parser."""
+    usable = [words for words in sentences if not encoder.refusal(words)]
+    trees = parser.parse_inputs(usable, _inputs(usable, encoder, parser.wiring))
+    parsed = {tree.words: tree for tree in trees}
+    return [parsed.get(tuple(words)) or Graph(tuple(words), (), (), 0) for words in sentences]
+
+
+def _inputs(sentences: Sequence[Words], encoder: Encoder, wiring: Wiring) -> list[np.ndarray]:
+    cache = VectorCache(encoder.card)
+    shards = cache.missing_shards(sentences)
+    for number, shard in enumerate(shards, start=1):
+        _report(f"Encoding part {number} of {len(shards)}")
+        cache.store(shard, encoder.encode(shard))
+    layers = [cache.layer(layer, sentences) for layer in wiring.layers]
+    return [np.concatenate(rows, axis=1) for rows in zip(*layers, strict=True)]
+
+
+def _report(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = argparse.ArgumentParser(description="Train the reference parser and score it.")
+    options.add_argument("--out", type=Path, required=True, help="the parser's folder")
+    options.add_argument("--only", choices=("fit", "score"), help="do one of the two steps")
+    chosen = options.parse_args(arguments)
+    try:
+        files = fetch_corpus(_CORPUS)
+        encoder = load_encoder(DEFAULT_MODEL, DEFAULT_REVISION)
+        if chosen.only != "score":
+            parser = train_parser(files, encoder, Wiring(encoder.card), Schedule())
+            parser.training = {"command": TRAIN_COMMAND, "corpus": _CORPUS} | parser.training
+            parser.save(chosen.out)
+        if chosen.only != "fit":
+            parser = ReferenceParser.load(chosen.out)
+            parser.scores = {s: evaluate(parser, files[s], encoder) for s in ("dev", "test")}
+            parser.save(chosen.out)
+            print(json.dumps(parser.scores, indent=1))
+    except ProbingError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
