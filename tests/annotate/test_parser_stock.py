@@ -1,0 +1,96 @@
+"""Other spaCy pipelines, played by a tiny one that is trained here."""
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from probing.annotate.parser.stock import SpacyParser, installed_pipelines
+from probing.annotate.parser.trees import tree_of
+from probing.corpus.scheme import scheme_of
+from probing.errors import ProbingError
+
+WORDS = ["Die", "Eule", "jagt", "Mäuse", "."]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("de")
+    nlp.add_pipe("sentencizer", config={"overwrite": True})
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    gold = {"heads": [1, 2, 2, 2, 2], "deps": ["nk", "sb", "ROOT", "oa", "punct"]}
+    examples = [Example.from_dict(Doc(nlp.vocab, words=WORDS), gold)]
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(30):
+        nlp.update(examples, sgd=optimizer)
+    path = tmp_path_factory.mktemp("pipeline")
+    nlp.to_disk(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def parser(folder):
+    return SpacyParser(folder)
+
+
+def test_it_parses_in_its_own_language_and_scheme(parser):
+    tree = parser.parse(WORDS)
+    assert (tree.root, tree.edges) == (
+        2,
+        ((1, 0, "nk"), (2, 1, "sb"), (2, 3, "oa"), (2, 4, "punct")),
+    )
+    assert (parser.language, scheme_of(parser.labels)) == ("de", "tiger")
+    assert "root" in parser.labels
+
+
+def test_it_splits_text_without_whitespace_words(parser):
+    text = "Die  Eule\njagt Mäuse. Die Eule jagt Mäuse.\n\nEule"
+    assert parser.split_text(text) == [tuple(WORDS), tuple(WORDS), ("Eule",)]
+    assert parser.split_text(" \n") == []
+    assert parser.split_text("(" * 20_000) == [("(" * 20_000,)]
+    with pytest.raises(ProbingError, match="over the limit"):
+        parser.split_text("a" * 20_001)
+
+
+def test_one_root_even_if_the_pipeline_cuts_the_sentence(parser):
+    tree = parser.parse(WORDS * 3)
+    assert len(tree.edges) == 14
+    assert min(tree.steps_from(tree.root)) == 0
+    with pytest.raises(ProbingError, match="no words"):
+        parser.parse([])
+
+
+def test_spare_roots_hang_from_the_largest_tree():
+    words = ["Oh", "owls", "hunt", "!"]
+    deps, pos = ["ROOT", "nsubj", "ROOT", "ROOT"], ["INTJ", "NOUN", "VERB", "PUNCT"]
+    doc = Doc(spacy.vocab.Vocab(), words=words, heads=[0, 2, 2, 3], deps=deps, pos=pos)
+    assert tree_of(doc, words).edges == ((2, 0, "dep"), (2, 1, "nsubj"), (2, 3, "punct"))
+
+
+@pytest.mark.parametrize("name", ["xx_no_such_pipeline", "numpy", "", "a" * 5000])
+def test_a_missing_pipeline_says_how_to_get_one(name):
+    with pytest.raises(ProbingError, match=r"is not installed.*spacy download"):
+        SpacyParser(name)
+
+
+def test_a_pipeline_without_a_parser_or_a_broken_one_is_refused(tmp_path):
+    spacy.blank("xx").to_disk(tmp_path)
+    with pytest.raises(ProbingError, match="has no dependency parser"):
+        SpacyParser(tmp_path)
+    (tmp_path / "config.cfg").write_text("nonsense")
+    with pytest.raises(ProbingError, match="Cannot load"):
+        SpacyParser(tmp_path)
+
+
+def test_an_installed_package_is_listed_and_loads(folder, tmp_path, monkeypatch):
+    info = tmp_path / "de_tiny-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: de_tiny\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[spacy_models]\nde_tiny = de_tiny\n")
+    code = f"import spacy\ndef load(**options): return spacy.load({str(folder)!r})\n"
+    (tmp_path / "de_tiny.py").write_text(code)
+    assert "de_tiny" not in installed_pipelines()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "de_tiny" in installed_pipelines()
+    assert SpacyParser("de_tiny").parse(WORDS).root == 2
