@@ -68,6 +68,8 @@ def test_words_are_split_as_in_the_treebank(text, expected):
         ("Dr. J. Smith saw the U.S. Senate.", "Dr. J. Smith saw the U.S. Senate ."),
         ("She is in the U.S. He is not.", "She is in the U.S . | He is not ."),
         ("Is it in the U.S.? So am I. Good.", "Is it in the U.S. ? | So am I . | Good ."),
+        ("'It is 3 ft. in D.C.' We left.", "' It is 3 ft. in D.C. ' | We left ."),
+        ("Use plan B. Then wait.", "Use plan B . | Then wait ."),
         ("We saw owls, bats, etc.", "We saw owls , bats , etc ."),
         (
             "1. Owls hunt at No. 10. (Bats do.) Yes",

@@ -17,7 +17,7 @@ _FACE = re.compile(rf"[:;=]-?[()DPp]+|{EMOJI}")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]+\.)+")
 # These may end a sentence; a title such as `Dr.` may not.
 _FINAL_ABBREVIATION = re.compile(
-    r"(?i)etc\.|inc\.|ltd\.|corp\.|co\.|jr\.|(?!e\.g|i\.e|p\.s)(\w\.){2,}"
+    r"(?i)(etc|inc|ltd|corp|co|jr|ft|hrs?|lbs?|oz)\.|(?!e\.g|i\.e|p\.s|v\.)([a-z]\.)+"
 )
 _OPENER = re.compile(
     "A|After|And|But|He|How|However|I|If|In|It|My|Our|She|So|That|The|Then|There|These|They|This"
@@ -51,7 +51,7 @@ def split_sentences(text: str) -> Iterator[list[Word]]:
 def _after_trailing_marks(words: list[Word], index: int) -> int:
     """Past a stop and what clings to it: more stops, closing quotes and brackets, smileys."""
     stop = index + 1
-    if _STOP.fullmatch(words[index].form):
+    if _STOP.fullmatch(words[index].form) or _FINAL_ABBREVIATION.fullmatch(words[index].form):
         while stop < len(words) and (
             _STOP.fullmatch(words[stop].form)
             or _FACE.fullmatch(words[stop].form)
@@ -65,7 +65,8 @@ def _ends_sentence(words: list[Word], start: int, index: int, stop: int) -> bool
     """Whether the sentence from `start` ends with the marks from `index` to `stop`."""
     mark, following = words[index].form, words[stop].form
     if _FINAL_ABBREVIATION.fullmatch(mark):
-        return bool(_OPENER.fullmatch(following))
+        has_own_stop = any(_STOP.fullmatch(word.form) for word in words[index + 1 : stop])
+        return has_own_stop or bool(_OPENER.fullmatch(following))
     if not _STOP.fullmatch(mark) or following[0] in ",;:)]":
         return False
     if index > start and words[index - 1].space_after and not words[stop - 1].space_after:

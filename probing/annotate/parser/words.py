@@ -30,7 +30,7 @@ _EDGE_PUNCTUATION = "\"'“”‘’()[]<>.,;:!?"
 _BOUND_PREFIXES = """anti arch bi co counter cross de e ex extra hyper inter intra macro micro mid
     mis multi neo non over post pre pro pseudo psycho quasi re semi socio sub super tri ultra un"""
 _ABBREVIATIONS = """approx. Attn. Capt. Col. cf. dept. Dept. eg. etc. ext. Fig. Fri. Ft. ie. Lt.
-    Mon. Reps. Sgt. Sr. Thur. Thurs. Tue. Tues."""
+    Mon. Reps. Sgt. Sr. Thur. Thurs. Tue. Tues. ft. hr. hrs. lb. lbs. oz."""
 # spaCy takes these for a contraction, an abbreviation, one word or a smiley.
 _UNWANTED_RULES = "id Id wed Wed Miss. Mass. Ill. Wash. Ore. and/or ): 8)"
 _STOPS = r"(?<!\.[A-Za-z])[.!?…]{2,}"  # but not the last dot of `U.S.?`
