@@ -1,0 +1,39 @@
+"""The aligner's steps, in order."""
+
+from dataclasses import replace
+
+from probing.annotate.aligner import subgraphs
+from probing.annotate.aligner.candidates import candidates
+from probing.annotate.aligner.placement import Placement
+from probing.annotate.aligner.view import View
+from probing.corpus.amr import has_alignment
+from probing.corpus.graph import Graph
+from probing.limits import MAX_WORDS
+
+# Stored results depend on the alignments. Raise this when a rule changes them.
+ALIGNER_VERSION = 1
+
+MAX_NODES = 5 * MAX_WORDS
+
+
+def align(graph: Graph) -> Graph:
+    """The graph with words on its nodes.
+
+    It comes back unchanged if it has any alignment already, has no sentence, or is over the limits.
+    """
+    if has_alignment(graph) or not graph.words or is_too_long(graph):
+        return graph
+    view = View(graph)
+    seekers = [node for node in range(len(graph.nodes)) if not subgraphs.is_dependent(view, node)]
+    options = {node: candidates(view, node) for node in seekers}
+    placed = Placement(view, options).solve()
+    # A negation inside a word must not take another's `not`, and only now do we know the words.
+    if affixes := [n for n in options if subgraphs.is_in_affix(view, n, placed) is not None]:
+        placed = Placement(view, options | {node: [] for node in affixes}).solve()
+    aligned = subgraphs.complete(view, placed)
+    nodes = (node._replace(words=aligned.get(index, ())) for index, node in enumerate(graph.nodes))
+    return replace(graph, nodes=tuple(nodes))
+
+
+def is_too_long(graph: Graph) -> bool:
+    return len(graph.words) > MAX_WORDS or len(graph.nodes) > MAX_NODES
