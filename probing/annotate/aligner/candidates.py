@@ -42,6 +42,11 @@ def cued(words: list[str], cues: Sequence[str], strength: float = _CUE) -> Itera
                 yield Candidate(tuple(range(start, end)), strength - _CUE_STEP * rank)
 
 
+def is_frame(label: str) -> bool:
+    """Whether the concept is one of AMR's own terms, which no word spells."""
+    return bool(_FRAME.fullmatch(label))
+
+
 def spelling(text: str) -> str:
     return _NOT_SPELLING.sub("", text)
 
@@ -54,10 +59,17 @@ def _concept(view: View, node: int) -> Iterator[Candidate]:
             if word in forms and (word != "'s" or words[index - 1] == "let"):
                 yield Candidate((index,), SAME)
         return
+    if label == "amr-unknown" and view.role(node) == "polarity":
+        yield from cued(words, ["?"])
+        return
+    if label == "cause-01" and any(
+        view.labels[n] == "amr-unknown" for n in view.children(node, "ARG0")
+    ):
+        return
     yield from cued(words, lexicon.CUES.get(label, ()))
     if not view.predicates(node):
         yield from cued(words, lexicon.NEARBY_CUES.get(label, ()), PART)
-    if _FRAME.fullmatch(label) and label != "include-91":
+    if is_frame(label) and label != "include-91":
         return
     for index, word in enumerate(words):
         if strength := english.likeness(lemma, word):

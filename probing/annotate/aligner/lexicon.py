@@ -18,6 +18,14 @@ FUNCTION_WORDS = frozenset(_words("""
     she her it its we us our they them their who whom whose which what there when where while
 """))  # fmt: skip
 
+# Words that AMR usually leaves out, so that one left over is no sign of a paraphrase.
+LIGHT_WORDS = frozenset(_words("""
+    up down out off over away back all any some one ones own just even very more no yes well such
+    other how why myself yourself himself herself itself ourselves themselves let make makes made
+    making take takes took taken taking get gets got give gives gave go goes went come comes came
+    against between among through during without within after before under because whether both
+"""))  # fmt: skip
+
 PRONOUNS = _table("""
     i: i me my mine myself | you: you your yours yourself yourselves thou thee thy
     he: he him his himself | she: she her hers herself | it: it its itself
@@ -27,7 +35,9 @@ PRONOUNS = _table("""
 # Derivations that change the stem.
 RELATIVES = _table("""
     this: these | that: those | die: death dead | live: life alive | bear: birth | lose: loss
-    think: thought | see: sight | fly: flight | speak: speech | sing: song | choose: choice
+    think: thought | see: sight visible | fly: flight | speak: speech | choose: choice
+    sing: song | hear: audible | eat: edible | enter: entry entrance | move: motion
+    need: necessary | affect: effect
     give: gift | sell: sale | prove: proof | believe: belief | relieve: relief | grieve: grief
     strong: strength | long: length | wide: width | deep: depth | high: height | hot: heat
     heat: hot | weigh: weight | pride: proud | proud: pride | anger: angry | hunger: hungry
@@ -57,32 +67,36 @@ CUES = _table("""
     obligate-01: must have_to need necessary ought should shall
     recommend-01: should ought better must | permit-01: may can let allow | likely-01: probably
     contrast-01: but however yet while whereas on_the_other_hand although though
-    have-concession-91: but yet although though nevertheless however despite still in_spite_of even_if
-    have-condition-91: if unless otherwise then when | instead-of-91: instead rather
-    cause-01: because why since so therefore thus due_to hence consequently for as make reason then from
+    have-concession-91: but yet although though nevertheless however despite still even_if
+    have-condition-91: if unless otherwise then when
+    instead-of-91: instead rather on_the_contrary | except-01: but save
+    cause-01: because why since so therefore thus due_to hence for as reason then make from
     infer-01: so then therefore thus | have-purpose-91: for in_order_to so_that to
     amr-unknown: what how why where who which when whom whose whence ?
-    amr-choice: or | truth-value: whether if | resemble-01: like as as_if similar
+    amr-choice: or | truth-value: whether if ? | resemble-01: like as as_if similar
     include-91: of among one_of | exemplify-01: for_example for_instance such_as e.g.
     rate-entity-91: every each per a / | mean-01: : that_is i.e. --
     have-03: with | own-01: belong have | be-from-91: from | have-part-91: have with
     be-located-at-91: be at in on | be-temporally-at-91: be at in on
     have-manner-91: how way | have-frequency-91: time | last-01: for | age-01: old
-    and: as_well_as & both plus ; , then with | or: nor either and , /
+    and: as_well_as & both plus ; , then with moreover furthermore et | or: nor either and , /
     multi-sentence: . ; : ! ? -- — , | percentage-entity: % percent per_cent
-    equal: as enough | more: further | most: more | too: also | also: too as_well
-    exist-01: there | before: ago earlier previously already until | after: later afterward afterwards
-    after-all: after_all | regardless-91: regardless no_matter whatever | request-confirmation-91: ?
+    equal: as | equal-01: make be = | opine-01: opinion to for
+    so: such how | allow-01: let | place: where | manner: how way
+    capable-01: able ability | more: further | most: more | too: also | also: too as_well
+    exist-01: there | before: ago earlier previously until | after: later afterward afterwards
+    regardless-91: regardless no_matter whatever | request-confirmation-91: ? | again: once_more
     ever: never | anything: nothing | anyone: nobody no_one anybody | anybody: nobody anyone
     something: anything nothing what | someone: somebody | somebody: someone | anywhere: nowhere
     any: no none | all: every everything whole | everyone: everybody | many: much | much: many
     now: present ago | slash: / | between: - – | value-interval: between to - –
-    say-01: tell speak ask | same-01: as | product-of: times fold | sum-of: plus and
+    say-01: tell speak ask " | same-01: as | product-of: times fold | sum-of: plus and
 """)
 
 # For these the word is optional: they take it only when it stands beside their neighbours.
 NEARBY_CUES = _table("""
-    thing: thing what whatever anything something nothing everything
+    thing: thing what whatever how way anything something nothing everything
+    picture: drawing image
     person: person one those who anyone someone man
     location: location where place wherever somewhere
 """)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probing.annotate.aligner import subgraphs
+from probing.annotate.aligner import leftovers, subgraphs
 from probing.annotate.aligner.candidates import candidates
 from probing.annotate.aligner.placement import Placement
 from probing.annotate.aligner.view import View
@@ -24,13 +24,15 @@ def align(graph: Graph) -> Graph:
     if has_alignment(graph) or not graph.words or is_too_long(graph):
         return graph
     view = View(graph)
-    seekers = [node for node in range(len(graph.nodes)) if not subgraphs.is_dependent(view, node)]
+    # A named entity waits for its name: `city` is not to take any "city" in the sentence.
+    seekers = [node for node in range(len(graph.nodes)) if not view.children(node, "name")]
     options = {node: candidates(view, node) for node in seekers}
     placed = Placement(view, options).solve()
     # A negation inside a word must not take another's `not`, and only now do we know the words.
     if affixes := [n for n in options if subgraphs.is_in_affix(view, n, placed) is not None]:
         placed = Placement(view, options | {node: [] for node in affixes}).solve()
     aligned = subgraphs.complete(view, placed)
+    aligned = subgraphs.complete(view, leftovers.fill(view, aligned))
     nodes = (node._replace(words=aligned.get(index, ())) for index, node in enumerate(graph.nodes))
     return replace(graph, nodes=tuple(nodes))
 

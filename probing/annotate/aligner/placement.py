@@ -8,23 +8,25 @@ A greedy pass places the surest nodes first. Moves and swaps then raise the scor
 from math import log1p
 
 from probing.annotate.aligner import lexicon
-from probing.annotate.aligner.candidates import Candidate
+from probing.annotate.aligner.candidates import Candidate, spelling
 from probing.annotate.aligner.view import View
 
 _PULL = 0.08
 _NEAR_STEPS, _NEAR_NODES = 4, 24
 _PASSES = 4
 _EARLY = 0.001  # breaks ties toward the earlier word
-_FIRST_MENTION = 0.3
+_PRIOR = 0.15  # the worth of standing where such a word usually stands
+_CONNECTIVES = ("cause-01", "contrast-01", "have-concession-91", "infer-01")
 
 
 class Placement:
     def __init__(self, view: View, options: dict[int, list[Candidate]]) -> None:
         self._view = view
         self._options = {
-            node: self._with_priors(node, found) for node, found in options.items() if found
+            node: _with_priors(view, node, found) for node, found in options.items() if found
         }
         self._near = {node: self._nodes_near(node) for node in self._options}
+        self._operands = {node: view.operands(node) for node in self._options}
         self._owner: dict[int, int] = {}
         self.chosen: dict[int, Candidate] = {}
 
@@ -35,14 +37,7 @@ class Placement:
                 break
         return {node: candidate.words for node, candidate in self.chosen.items()}
 
-    def _with_priors(self, node: int, found: list[Candidate]) -> list[Candidate]:
-        label = self._view.labels[node]
-        if label in lexicon.PRONOUNS and self._view.labels.count(label) == 1:
-            # The later mentions of a pronoun are its re-entrancies.
-            return [found[0]._replace(strength=found[0].strength + _FIRST_MENTION), *found[1:]]
-        return found
-
-    def _doubt(self, node: int) -> tuple[float, int]:
+    def _doubt(self, node: int) -> tuple[bool, float]:
         best = max(candidate.strength for candidate in self._options[node])
         rivals = sum(candidate.strength > best - 0.1 for candidate in self._options[node])
         return rivals > 1, -best
@@ -71,12 +66,9 @@ class Placement:
         return score + self._order_bonus(node, word)
 
     def _order_bonus(self, node: int, word: int) -> float:
-        """A conjunction stands before its last operand, and operands keep their order."""
-        view, bonus = self._view, 0.0
-        operands = [self.chosen[n].words[0] for n in view.operands(node) if n in self.chosen]
-        if len(operands) > 1 and operands[-2] < word < operands[-1]:
-            bonus += 0.15
-        return bonus
+        """A conjunction stands before its last operand."""
+        places = [self.chosen[n].words[0] for n in self._operands[node] if n in self.chosen]
+        return _PRIOR if len(places) > 1 and places[-2] < word < places[-1] else 0.0
 
     def _improve(self, node: int) -> bool:
         """Take the best candidate, counting what its present owner gains or loses by moving."""
@@ -130,3 +122,23 @@ class Placement:
             for word in candidate.words:
                 del self._owner[word]
         return candidate
+
+
+def _with_priors(view: View, node: int, found: list[Candidate]) -> list[Candidate]:
+    label = view.labels[node]
+    if label in lexicon.PRONOUNS and view.labels.count(label) == 1:
+        return found[:1]  # the later mentions of a pronoun are its re-entrancies
+
+    def prior(word: int) -> float:
+        if label in lexicon.PRONOUNS:
+            is_subject = any(role == "ARG0" for role, _ in view.incoming[node])
+            return (word == found[0].words[0]) + (is_subject and view.words[word] == label)
+        if label in _CONNECTIVES or (label == "and" and len(view.operands(node)) < 2):
+            opens_clause = word == 0 or not spelling(view.words[word - 1])
+            opens_sentence = not any(map(spelling, view.words[:word]))
+            return opens_clause + (opens_sentence and node == view.graph.root)
+        if label in ("multi-sentence", "and"):
+            return -2 * (not any(map(spelling, view.words[word:])))
+        return (word == found[0].words[0]) / 2 if len(view.incoming[node]) > 1 else 0
+
+    return [c._replace(strength=c.strength + _PRIOR * prior(c.words[0])) for c in found]

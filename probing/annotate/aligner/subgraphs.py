@@ -1,7 +1,9 @@
 """Nodes with no word of their own, which belong with the rest of their subgraph.
 
-teacher     (person :ARG0-of teach-01)              unhappy     (happy-01 :polarity -)
-Paris       (city :name (name :op1 "Paris"))        taller      (have-degree-91 :ARG2 tall :ARG3 more)
+teacher     (person :ARG0-of teach-01)
+Paris       (city :name (name :op1 "Paris"))
+unhappy     (happy-01 :polarity -)
+taller      (have-degree-91 :ARG2 tall :ARG3 more)
 """
 
 from collections.abc import Iterator
@@ -13,15 +15,10 @@ from probing.annotate.aligner.view import View
 Alignment = dict[int, tuple[int, ...]]
 
 _ROUNDS = 4  # the longest chain of abstract nodes
-_REACH = 3  # words between an optional word and the subgraph that it belongs to
+# How far an optional word may stand from the subgraph that it belongs to.
+_BESIDE_NAME, _BEFORE_PREDICATE = 3, 7
+_NOUN_ENDINGS = ("er", "ers", "or", "ors", "ist", "ists", "ion", "ions", "ment", "ments")
 _DEGREES = ("more", "most", "less", "least")
-
-
-def is_dependent(view: View, node: int) -> bool:
-    """Whether the node waits for its subgraph instead of seeking a word anywhere."""
-    if view.children(node, "name"):
-        return True
-    return view.labels[node] in lexicon.NEARBY_CUES and bool(_predicates(view, node))
 
 
 def is_in_affix(view: View, node: int, aligned: Alignment) -> int | None:
@@ -44,7 +41,7 @@ def is_in_affix(view: View, node: int, aligned: Alignment) -> int | None:
 def complete(view: View, placed: Alignment) -> Alignment:
     aligned = dict(placed)
     for name in placed:
-        aligned |= _name_parts(view, name, placed[name])
+        aligned = _name_parts(view, name, placed[name]) | aligned
     for _ in range(_ROUNDS):
         for node in reversed(range(len(view.labels))):
             if node not in aligned:
@@ -66,11 +63,6 @@ def _name_parts(view: View, name: int, span: tuple[int, ...]) -> Alignment:
     return parts
 
 
-def _predicates(view: View, node: int) -> list[int]:
-    """The predicates nested under a node by an inverted role, which define it."""
-    return [head for role, head in view.incoming[node] if role.startswith("ARG") and head > node]
-
-
 def _hosts(view: View, node: int, aligned: Alignment) -> Iterator[int]:
     """The nodes that this one may share a word with, the likeliest first."""
     label, heads = view.labels[node], [head for _, head in view.incoming[node]]
@@ -83,12 +75,14 @@ def _hosts(view: View, node: int, aligned: Alignment) -> Iterator[int]:
         yield from view.children(node, role)
     if label.endswith("-quantity"):
         yield from (*view.children(node, "unit"), *view.children(node, "quant"))
-    if label in lexicon.NEARBY_CUES:
-        yield from _predicates(view, node)
+    if label in lexicon.NEARBY_CUES or label.endswith("-entity"):
+        yield from view.predicates(node)
         yield from (*view.children(node, "mod"), *view.children(node, "quant"))
     if label in _DEGREES:
         for head in heads:
             yield from view.children(head, "ARG2") if view.labels[head].endswith("-91") else [head]
+    if label == "cause-01":  # why
+        yield from (c for c in view.children(node, "ARG0") if view.labels[c] == "amr-unknown")
     if label in ("you", "we"):  # the unspoken subject of a command
         yield from (head for head in heads if view.children(head, "mode"))
     if label == "possible-01":
@@ -99,21 +93,18 @@ def _hosts(view: View, node: int, aligned: Alignment) -> Iterator[int]:
 
 def _own_word_near(view: View, node: int, aligned: Alignment, host: int) -> tuple[int, ...]:
     """`river` in `the river Nile`, or `what` in `what she said`."""
-    if not is_dependent(view, node):
-        return ()
+    span = aligned[host]
     if view.children(node, "name"):
-        found = [c for c in candidates(view, node) if c.strength >= english.INFLECTED]
+        found = [c.words for c in candidates(view, node) if c.strength >= english.INFLECTED]
+        reach = _BESIDE_NAME
     else:
-        found = list(cued(view.words, lexicon.NEARBY_CUES[view.labels[node]]))
-    taken, span = {word for words in aligned.values() for word in words}, aligned[host]
+        cues = lexicon.NEARBY_CUES.get(view.labels[node], ())
+        found = [c.words for c in cued(view.words, cues) if c.words[0] < span[0]]
+        reach = 0 if view.words[span[0]].endswith(_NOUN_ENDINGS) else _BEFORE_PREDICATE
+    taken = {word for words in aligned.values() for word in words}
 
     def gap(words: tuple[int, ...]) -> int:
-        return max(span[0] - words[-1], words[0] - span[-1]) - 1
+        return max(span[0] - words[-1], words[0] - span[-1])
 
-    def reach(words: tuple[int, ...]) -> int:
-        if view.children(node, "name"):
-            return _REACH
-        return 2 * _REACH if words[0] < span[0] else 0
-
-    near = [c.words for c in found if taken.isdisjoint(c.words) and gap(c.words) <= reach(c.words)]
+    near = [words for words in found if taken.isdisjoint(words) and gap(words) <= reach]
     return min(near, key=gap, default=())

@@ -27,8 +27,9 @@ class View:
         """`want` for `want-01`."""
         return self.labels[node] if self.is_constant(node) else _SENSE.sub("", self.labels[node])
 
-    def role(self, constant: int) -> str:
-        return self.incoming[constant][0][0] if self.incoming[constant] else ""
+    def role(self, node: int) -> str:
+        """The first role that leads to the node: a constant has only one."""
+        return self.incoming[node][0][0] if self.incoming[node] else ""
 
     def children(self, node: int, role: str) -> list[int]:
         return [child for label, child in self.outgoing[node] if label == role]
@@ -50,7 +51,8 @@ class View:
 
     def predicates(self, node: int) -> list[int]:
         """The predicates nested under a node by an inverted role, which define it."""
-        return [head for role, head in self.incoming[node] if role[:3] == "ARG" and head > node]
+        heads = [head for _, head in self.incoming[node] if head > node]
+        return sorted(heads, key=lambda head: (not self.labels[head].endswith("-role-91"), head))
 
     def is_negated(self, node: int) -> bool:
         return any(self.labels[child] == "-" for child in self.children(node, "polarity"))
