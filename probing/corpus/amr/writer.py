@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import penman
 
+from probing.corpus.amr.nesting import reentrant_edges
 from probing.corpus.graph import Edge, Graph
 
 
@@ -21,7 +22,9 @@ def marker(words: Sequence[int]) -> str:
 
 
 def _nest(graph: Graph) -> tuple[str, list]:
-    nesting, reentrant = _split_edges(graph)
+    bare = reentrant_edges(graph)
+    nesting = [edge for index, edge in enumerate(graph.edges) if index not in bare]
+    reentrant = [graph.edges[index] for index in sorted(bare)]
     touching: list[list[Edge]] = [[] for _ in graph.nodes]
     for edge in nesting:
         touching[edge.head].append(edge)
@@ -42,24 +45,3 @@ def _nest(graph: Graph) -> tuple[str, list]:
         place = 1 if label == "ARG0" else len(branches[head])
         branches[head].insert(place, (f":{label}", graph.nodes[dependent].variable))
     return graph.nodes[graph.root].variable, branches[graph.root]
-
-
-def _split_edges(graph: Graph) -> tuple[list[Edge], list[Edge]]:
-    """The first edges that join all the nodes, and the others."""
-    leader = list(range(len(graph.nodes)))
-
-    def find(node: int) -> int:
-        while leader[node] != node:
-            leader[node] = leader[leader[node]]
-            node = leader[node]
-        return node
-
-    nesting, reentrant = [], []
-    for edge in graph.edges:
-        head, dependent = find(edge.head), find(edge.dependent)
-        if head == dependent:
-            reentrant.append(edge)
-        else:
-            leader[dependent] = head
-            nesting.append(edge)
-    return nesting, reentrant

@@ -1,0 +1,221 @@
+"""An AMR as a picture: the graph in layers, and its sentence beneath.
+
+Each `.node` and `.word` has `data-words`, its word indices. A page links them on hover by adding
+the class `lit`. Lines and text take the page's colour, so that one picture serves both themes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from math import ceil
+
+from probing.corpus.amr import reentrant_edges
+from probing.corpus.graph import Edge, Graph
+from probing.figures.layers import Box, Layout, lay_out
+from probing.figures.svg import Markup, document, element, number, text_width
+
+ACCENT, LIGHT_ACCENT, REENTRANT = "#0072B2", "#56B4E9", "#CC79A7"
+
+_NODE_SIZE, _ROLE_SIZE, _WORD_SIZE, _INDEX_SIZE = 14, 12, 15, 10
+_NODE_HEIGHT, _ROLE_HEIGHT, _WORD_HEIGHT = 26, 16, 26
+_ROW, _WORD_ROW, _MARGIN = 42, 46, 12
+_PADDING, _WORD_GAP, _LOOP = 10, 4, 22
+_NARROWEST_SENTENCE = 640  # a sentence wraps at the graph's width, but not below this
+_ARROW = 7
+
+# A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
+_STYLE = f"""
+.amr text {{ fill: currentColor; text-anchor: middle; dominant-baseline: central }}
+.amr .node rect {{ fill: {LIGHT_ACCENT}; fill-opacity: .14; stroke: {ACCENT}; stroke-width: 1.5 }}
+.amr .node.root rect {{ stroke-width: 3 }}
+.amr .node.unaligned {{ opacity: .55 }}
+.amr .node.unaligned rect {{ fill-opacity: 0; stroke: currentColor; stroke-dasharray: 2 3 }}
+.amr .edge path {{ fill: none; stroke: currentColor; stroke-width: 1.2; opacity: .7 }}
+.amr .edge polygon {{ fill: currentColor }}
+.amr .reentrant path {{ stroke: {REENTRANT}; stroke-width: 2; stroke-dasharray: 6 3; opacity: 1 }}
+.amr .reentrant polygon {{ fill: {REENTRANT} }}
+.amr .reentrant text {{ font-style: italic }}
+.amr .word rect {{ fill: {LIGHT_ACCENT}; fill-opacity: .14 }}
+.amr .word.unaligned rect {{ fill-opacity: 0 }}
+.amr .word .index {{ opacity: .7 }}
+.amr .node.lit {{ opacity: 1 }}
+.amr .node.lit rect, .amr .word.lit rect {{
+  fill-opacity: .55; stroke: {ACCENT}; stroke-width: 2.5
+}}
+"""
+
+Point = tuple[float, float]
+
+
+def amr_svg(graph: Graph) -> str:
+    loops: dict[int, list[str]] = defaultdict(list)
+    for edge in graph.edges:
+        if edge.head == edge.dependent:
+            loops[edge.head].append(edge.label)
+    links = [(i, edge) for i, edge in enumerate(graph.edges) if edge.head != edge.dependent]
+    widths = [
+        max(text_width(n.label, _NODE_SIZE), _PADDING * 2) + 2 * _PADDING for n in graph.nodes
+    ]
+    layout = lay_out(
+        # A loop hangs on the right. Room on both sides keeps the node in the middle of its box.
+        [width + 2 * _loop_width(loops[node]) for node, width in enumerate(widths)],
+        [(edge.head, edge.dependent) for _, edge in links],
+        [text_width(edge.label, _ROLE_SIZE) for _, edge in links],
+        graph.root,
+    )
+    lines = _wrap(graph.words, max(layout.width, _NARROWEST_SENTENCE))
+    width = max([layout.width, *(_line_width(graph, line) for line in lines)]) + 2 * _MARGIN
+    bottom = _y(layout.rows - 1) + _NODE_HEIGHT / 2
+    reentrant, ports = reentrant_edges(graph), _ports(layout, widths)
+    drawing = [
+        _edge(edge, index in reentrant, layout, link, ports)
+        for link, (index, edge) in enumerate(links)
+    ]
+    for node, box in enumerate(layout.nodes):
+        drawing += [_loop(box, widths[node], loops[node])] if loops[node] else []
+        drawing.append(_node(graph, node, box, widths[node]))
+    return document(
+        element("style", _STYLE),
+        element("g", *drawing, transform=f"translate({number((width - layout.width) / 2)} 0)"),
+        *_sentence(graph, lines, width, top=bottom + _ROW),
+        width=width,
+        height=bottom + _MARGIN + (_ROW / 2 + len(lines) * _WORD_ROW if lines else 0),
+        description=describe(graph),
+        class_="amr",
+    )
+
+
+def describe(graph: Graph) -> str:
+    """The picture in words, for a screen reader."""
+    labels = [node.label for node in graph.nodes]
+    sentence = f" of “{' '.join(graph.words)}”" if graph.words else ""
+    edges = "".join(f" {labels[h]} has {role} {labels[d]}." for h, d, role in graph.edges)
+    return f"AMR graph{sentence}, with the root {labels[graph.root]}.{edges}"
+
+
+def _y(row: int) -> float:
+    return _MARGIN + _NODE_HEIGHT / 2 + row * _ROW
+
+
+def _node(graph: Graph, index: int, box: Box, width: float) -> Markup:
+    node, y = graph.nodes[index], _y(box.row)
+    words = [word for word in node.words if word < len(graph.words)]
+    name = f"{node.variable} / {node.label}" if node.variable else node.label
+    said = " ".join(graph.words[word] for word in words) or "no word"
+    return element(
+        "g",
+        element("title", f"{name}: {said}"),
+        _rect(box.x, y, width, _NODE_HEIGHT, corner=_NODE_HEIGHT / 2 if node.variable else 2),
+        element("text", node.label, x=box.x, y=y, font_size=_NODE_SIZE),
+        class_="node" + " root" * (index == graph.root) + " unaligned" * (not words),
+        data_node=index,
+        data_words=" ".join(map(str, words)),
+    )
+
+
+def _rect(x: float, y: float, width: float, height: float, corner: float) -> Markup:
+    return element("rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=corner)
+
+
+def _ports(layout: Layout, widths: list[float]) -> dict[tuple[Box, Box], float]:
+    """Where the line toward each neighbouring box meets a node, so that arrowheads stay apart."""
+    ports = {}
+    for box, width in zip(layout.nodes, widths, strict=True):
+        for side in (box.above, box.below):
+            step = min(14, (width - _NODE_HEIGHT / 2) / max(len(side), 1))
+            for place, other in enumerate(sorted(side, key=lambda other: other.x)):
+                ports[box, other] = box.x + step * (place - (len(side) - 1) / 2)
+    return ports
+
+
+def _edge(
+    edge: Edge, is_reentrant: bool, layout: Layout, link: int, ports: dict[tuple[Box, Box], float]
+) -> Markup:
+    chain, label = layout.chains[link], layout.labels[link]
+    if chain[0] is not layout.nodes[edge.head]:
+        chain = chain[::-1]
+    sign = 1 if chain[0].row < chain[-1].row else -1
+
+    def rim(box: Box, other: Box) -> Point:
+        """Where the line toward `other` leaves the row of `box`."""
+        half = (_ROLE_HEIGHT if box.row % 2 else _NODE_HEIGHT) / 2
+        return ports.get((box, other), box.x), _y(box.row) + half * (other.row - box.row)
+
+    # Lines bend only between rows, and break off around their own label.
+    steps = []
+    for box, following in pairwise(chain):
+        (x1, y1), (x2, y2) = rim(box, following), rim(following, box)
+        steps += ["M" if box in (chain[0], label) else "L", x1, y1]
+        y2 -= sign * _ARROW * (following is chain[-1])
+        steps += ["C", x1, (y1 + y2) / 2, x2, (y1 + y2) / 2, x2, y2]
+    return element(
+        "g",
+        element("path", d=_path(steps)),
+        _arrowhead(rim(chain[-1], chain[-2]), angle=90 * sign),
+        element("text", edge.label, x=label.x, y=_y(label.row), font_size=_ROLE_SIZE),
+        class_="edge" + " reentrant" * is_reentrant,
+    )
+
+
+def _loop_width(roles: list[str]) -> float:
+    return _LOOP + text_width(", ".join(roles), _ROLE_SIZE) if roles else 0
+
+
+def _loop(box: Box, width: float, roles: list[str]) -> Markup:
+    x, y = box.x + width / 2, _y(box.row)
+    steps = ["M", x - 3, y - 8, "C", x + _LOOP, y - 16, x + _LOOP, y + 8, x + 4, y + 7]
+    middle = x + (_LOOP + _loop_width(roles)) / 2
+    return element(
+        "g",
+        element("path", d=_path(steps)),
+        _arrowhead((x - 2, y + 7), angle=180),
+        element("text", ", ".join(roles), x=middle, y=y, font_size=_ROLE_SIZE),
+        class_="edge reentrant",
+    )
+
+
+def _path(steps: Sequence[object]) -> str:
+    return " ".join(number(step) if isinstance(step, int | float) else str(step) for step in steps)
+
+
+def _arrowhead(tip: Point, angle: float) -> Markup:
+    return element(
+        "polygon",
+        points=f"0,0 -{_ARROW},-3.5 -{_ARROW},3.5",
+        transform=f"translate({number(tip[0])} {number(tip[1])}) rotate({angle})",
+    )
+
+
+def _word_width(word: str) -> float:
+    return max(text_width(word, _WORD_SIZE) + _PADDING, 2 * _PADDING)
+
+
+def _line_width(graph: Graph, line: list[int]) -> float:
+    return sum(_word_width(graph.words[word]) + _WORD_GAP for word in line) - _WORD_GAP
+
+
+def _wrap(words: tuple[str, ...], width: float) -> list[list[int]]:
+    """Lines of about equal length, so that no full stop is left on a line of its own."""
+    ends = list(accumulate(_word_width(word) + _WORD_GAP for word in words))
+    lines = defaultdict(list)
+    for index, end in enumerate(ends):
+        middle = end - _word_width(words[index]) / 2
+        lines[int(middle / ends[-1] * ceil(ends[-1] / width))].append(index)
+    return list(lines.values())
+
+
+def _sentence(graph: Graph, lines: list[list[int]], width: float, top: float) -> Iterator[Markup]:
+    aligned = {word for node in graph.nodes for word in node.words}
+    for row, line in enumerate(lines):
+        left, y = (width - _line_width(graph, line)) / 2, top + row * _WORD_ROW
+        for index in line:
+            room = _word_width(graph.words[index])
+            x, left = left + room / 2, left + room + _WORD_GAP
+            yield element(
+                "g",
+                _rect(x, y, room, _WORD_HEIGHT, corner=4),
+                element("text", graph.words[index], x=x, y=y, font_size=_WORD_SIZE),
+                element("text", str(index), x=x, y=y + 21, font_size=_INDEX_SIZE, class_="index"),
+                class_="word" + " unaligned" * (index not in aligned),
+                data_words=index,
+            )
