@@ -25,5 +25,8 @@ class Encoder(Protocol):
     def refusal(self, words: Words) -> str | None:
         """Why this sentence cannot be encoded, found without running the model; else None."""
 
+    def fetch(self) -> None:
+        """Download whatever `encode` will need, unless it is on this machine."""
+
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
         """For each sentence, float32 (layer, word, hidden)."""

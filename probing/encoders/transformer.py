@@ -54,6 +54,10 @@ class TransformerEncoder:
             use_onednn(model)
         return model
 
+    def fetch(self) -> None:
+        if not self.checkpoint.is_downloaded():
+            self.checkpoint.load_model()
+
     def load(self) -> None:
         with self._model_lock:
             _ = self._model

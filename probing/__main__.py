@@ -1,0 +1,3 @@
+from probing.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""What can be wrong with a fit. A doubt travels with the number; the number is never clipped."""
+
+import math
+from collections.abc import Sequence
+
+DIVERGED = "diverged"
+STILL_RISING = "still rising"
+TOO_LITTLE_DATA = "too little data"
+UNDEFINED = "undefined"
+
+_LEAST_SENTENCES = 100
+_RISING_EPOCHS = 3
+
+
+def doubts_about(value: float, history: Sequence[float], stopped: bool, sentences: int) -> str:
+    """`history` is the bound after each epoch; `stopped` says that training ended by itself."""
+    found = []
+    # A critic that says nothing scores 0, so a bound far below that is a broken fit.
+    if not math.isfinite(value) or value < -0.25:
+        found.append(DIVERGED)
+    elif not stopped and len(history) > _RISING_EPOCHS:
+        gain = max(history[-_RISING_EPOCHS:]) - max(history[:-_RISING_EPOCHS])
+        if gain > max(0.01, 0.02 * abs(value)):
+            found.append(STILL_RISING)
+    if sentences < _LEAST_SENTENCES:
+        found.append(TOO_LITTLE_DATA)
+    return join_doubts(*found)
+
+
+def join_doubts(*flags: str) -> str:
+    return "; ".join(sorted({doubt for flag in flags for doubt in flag.split("; ") if doubt}))

@@ -1,0 +1,42 @@
+"""A recipe is a graph embedding and a critic. Two pairs have names; any pair can be asked for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from probing.birdseye.layout import Layout
+from probing.birdseye.variables import Estimate, Fit
+from probing.errors import ProbingError, shorten
+
+
+class Recipe(NamedTuple):
+    embedding: str  # offsets or deepwalk
+    critic: str  # contrastive or additive
+
+    @property
+    def holds_out(self) -> bool:
+        """Whether the critic is scored on sentences that it was not trained on."""
+        return self.critic == "contrastive"
+
+
+RECIPES = {
+    "relative": Recipe("offsets", "contrastive"),
+    "paper": Recipe("deepwalk", "additive"),
+    "deepwalk+contrastive": Recipe("deepwalk", "contrastive"),
+    "offsets+additive": Recipe("offsets", "additive"),
+}
+
+
+def recipe_name(asked: str) -> str:
+    """The one name of a recipe: `offsets+contrastive` is `relative`."""
+    for name, recipe in RECIPES.items():
+        if asked in (name, "+".join(recipe)):
+            return name
+    raise ProbingError(f"There is no recipe {shorten(asked)}. Choose from: {', '.join(RECIPES)}.")
+
+
+def estimate(fits: Sequence[Fit], recipe: Recipe, layout: Layout, device: str) -> list[Estimate]:
+    """I(x; z) in nats for each fit, by the recipe's critic."""
+    from probing.birdseye.additive import estimate_additive
+    from probing.birdseye.contrastive import estimate_contrastive
+
+    return (estimate_contrastive if recipe.holds_out else estimate_additive)(fits, layout, device)

@@ -1,0 +1,54 @@
+"""The `probing` command. Results go to standard output; progress and notices to standard error.
+
+Each command imports the engine only when it runs, so `--help` and `check` answer at once.
+"""
+
+import io
+import os
+import sys
+
+import typer
+
+from probing.cli import app, cache, files, results, study
+from probing.cli.output import notice
+from probing.errors import ProbingError
+
+commands = typer.Typer(
+    help="See what language models know of linguistic structure.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    app.app
+)
+for command in (
+    files.check,
+    files.parse,
+    files.align,
+    study.study,
+    results.results,
+    results.compare,
+    cache.cache,
+):
+    commands.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        commands(prog_name="probing")
+    except ProbingError as error:
+        notice(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        notice(
+            f"Error: {error.strerror or error}{where}. Mend that and run the same command again."
+        )
+        # Python would otherwise fail again at exit, flushing to a full disk or a closed pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,36 @@
+"""`probing cache`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from probing.cli.output import notice, print_table
+from probing.errors import ProbingError, shorten
+
+
+def cache(
+    clear: Annotated[
+        bool, Option("--clear", help="Delete the vectors. Studies keep their results.")
+    ] = False,
+    model: Annotated[str | None, Option(help="Only this model's vectors.")] = None,
+) -> None:
+    """List or clear the word vectors kept on disk."""
+    from probing.encoders.cache import cached_models
+    from probing.encoders.checkpoint import full_name
+    from probing.folders import cache_folder
+    from probing.study.report import size_text
+
+    models = [each for each in cached_models() if not model or each.name == full_name(model)]
+    if model and not models:
+        raise ProbingError(
+            f"No vectors of {shorten(model, 100)} are cached. `probing cache` lists them."
+        )
+    total = size_text(sum(each.bytes for each in models))
+    if clear:
+        for each in models:
+            each.clear()
+        notice(f"Cleared {total} from {cache_folder()}.")
+        return
+    rows = [(each.name, each.revision[:8], size_text(each.bytes)) for each in models]
+    print_table(("model", "revision", "size"), rows)
+    notice(f"{total} in {cache_folder()}. PROBING_CACHE names another folder.")

@@ -1,0 +1,77 @@
+"""`probing check`, `parse` and `align`: a file in, text out."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from probing.cli.output import notice, notice_skipped
+from probing.corpus.reading import Skipped, decode, read_text
+from probing.errors import ProbingError
+
+_File = Annotated[Path, Argument(help="A file, or - for standard input.")]
+
+
+def read_input(file: Path) -> str:
+    return decode(sys.stdin.buffer.read(), "The input") if str(file) == "-" else read_text(file)
+
+
+def nothing_read(file: Path, skipped: list[Skipped]) -> ProbingError:
+    why = f"Line {skipped[0].line}: {skipped[0].reason}" if skipped else "It holds no sentence."
+    return ProbingError(f"Nothing could be read from {file}. {why}")
+
+
+def check(
+    file: _File, as_json: Annotated[bool, Option("--json", help="One JSON object.")] = False
+) -> None:
+    """Read a CoNLL-U, CoNLL-X or PENMAN file, and say what was read and what was skipped."""
+    from probing.corpus.formats import read_graphs
+
+    reading = read_graphs(read_input(file))
+    summary = reading.summary()
+    if as_json:
+        print(json.dumps(summary, ensure_ascii=False))
+    else:
+        for name, value in (summary | {"skipped": len(reading.skipped)}).items():
+            print(f"{name}: {value}")
+        for line, reason in reading.skipped:
+            print(f"  line {line}: {reason}")
+    if not reading.graphs:
+        raise nothing_read(file, reading.skipped)
+
+
+def parse(file: _File) -> None:
+    """Print CoNLL-U from the reference parser. Given CoNLL-U, it keeps the sentences and words."""
+    text = read_input(file)
+    if not text.strip():
+        raise nothing_read(file, [])
+    from probing.annotate.parser.files import parse_file_text
+    from probing.annotate.parser.reference import ReferenceParser
+    from probing.encoders.checkpoint import DEFAULT_MODEL
+    from probing.encoders.loading import load_encoder
+
+    parsed, skipped = 0, []
+    for result in parse_file_text(text, load_encoder(DEFAULT_MODEL), ReferenceParser.load()):
+        if isinstance(result, Skipped):
+            skipped.append(result)
+            notice_skipped(result)
+        else:
+            parsed += 1
+            sys.stdout.write(result)
+    if not parsed:
+        raise nothing_read(file, skipped)
+
+
+def align(file: _File) -> None:
+    """Print a PENMAN file with ::tok and ~e.N markers added. Given alignments are kept."""
+    from probing.annotate.aligner import align_text
+
+    result = align_text(read_input(file))
+    if not result.aligned + result.given:
+        raise nothing_read(file, result.skipped)
+    sys.stdout.write(result.text)
+    for skipped in result.skipped:
+        notice_skipped(skipped)
+    notice(f"Graphs aligned: {result.aligned:,}. With alignments of their own: {result.given:,}.")

@@ -1,0 +1,100 @@
+"""`probing study`."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from probing.cli.output import notice
+from probing.cli.results import print_summary
+from probing.encoders.checkpoint import DEFAULT_MODEL
+from probing.errors import ProbingError, shorten
+
+_LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
+
+
+def study(
+    corpus: Annotated[
+        str, Argument(help="ud-ewt, little-prince, bio-amr, a file, or a folder of splits.")
+    ],
+    out: Annotated[
+        Path, Option(help="The study's folder. An existing study is resumed or extended.")
+    ],
+    model: Annotated[str, Option(help="A Hugging Face name or a local folder.")] = DEFAULT_MODEL,
+    preset: Annotated[
+        str, Option(help="quick (a sample, one repeat) or full (as shipped).")
+    ] = "quick",
+    seed: Annotated[int, Option(help="Decides splits, samples and fits.")] = 0,
+    probes: Annotated[str, Option(help="Any of paper,near,depth,mig,mil,reliability.")] = "",
+    layers: Annotated[
+        str, Option(help="Such as 0,4-8. Default: all. Layer 0 is the embeddings.")
+    ] = "",
+    sentences: Annotated[int | None, Option(help="The most sentences to fit on.")] = None,
+    mi_sentences: Annotated[int | None, Option(help="The sample for MIG and MIL alone.")] = None,
+    recipes: Annotated[
+        str, Option(help="Any of relative,paper,deepwalk+contrastive,offsets+additive.")
+    ] = "",
+    repeats: Annotated[int | None, Option(help="Repeats of MIG and MIL.")] = None,
+    mil_layers: Annotated[str, Option(help="Layers for MIL. Default: the last.")] = "",
+    tags: Annotated[str, Option(help="UPOS or XPOS tags for MIL, such as NOUN,VERB.")] = "",
+    relations: Annotated[str, Option(help="Relations for MIL, such as nsubj,obl+nmod.")] = "",
+    language: Annotated[
+        str | None, Option(help="The corpus's ISO 639 code, if guessed wrongly.")
+    ] = None,
+    parse: Annotated[
+        bool,
+        Option("--parse", help="For AMR: study the parser's trees over the same aligned words."),
+    ] = False,
+    revision: Annotated[str | None, Option(help="A branch, tag or commit of a hub model.")] = None,
+    device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
+    workers: Annotated[int | None, Option(min=1, help="Processes. Default: one a core.")] = None,
+    scheduler: Annotated[
+        str | None, Option(help="The address of a Dask scheduler to run on.")
+    ] = None,
+) -> None:
+    """Run or resume a study of one model on one corpus."""
+    from probing.cli.progress import TerminalReporter
+    from probing.study.request import StudyRequest
+    from probing.study.run import Hardware
+    from probing.study.settings import Settings
+
+    settings = Settings(
+        preset, seed, _names(probes), _layers(layers), sentences, mi_sentences, _names(recipes),
+        repeats, _layers(mil_layers), _names(tags), _names(relations),
+    )  # fmt: skip
+    request = StudyRequest(
+        corpus,
+        model,
+        out,
+        settings,
+        Hardware(device, workers, scheduler),
+        revision,
+        language,
+        parse,
+    )
+    with closing(TerminalReporter()) as reporter:
+        try:
+            finished = request.run(reporter)
+        except KeyboardInterrupt:
+            reporter.notice("Stopped. The same command goes on from here.")
+            raise SystemExit(130) from None
+    print_summary(finished)
+    notice(f"Stored in {out}. `probing app` shows it on every page.")
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name for part in text.split(",") if (name := part.strip()))
+
+
+def _layers(text: str) -> tuple[int, ...]:
+    layers: list[int] = []
+    for part in _names(text):
+        match = _LAYER_RANGE.fullmatch(part)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise ProbingError(
+                f"{shorten(part)} is not a layer or a range. Write layers like 0,4-8."
+            )
+        layers += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return tuple(layers)

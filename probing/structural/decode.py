@@ -1,0 +1,79 @@
+"""From distances to trees, and the reference edges that a tree is scored against."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from probing.corpus.graph import Graph
+
+Pair = tuple[int, int]
+
+
+def spanning_parents(distances: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Prim's minimum spanning tree of many equal-length sentences at once.
+
+    `distances` is (sentence, word, word) and `kept` is (sentence, word). The result gives each
+    word's parent, and -1 for the first kept word and for words not kept.
+    """
+    count, length = kept.shape
+    sentences = np.arange(count)
+    parents = np.full((count, length), -1)
+    waiting = kept.copy()
+    newest = kept.argmax(axis=1)
+    waiting[sentences, newest] = False
+    nearest = np.full((count, length), np.inf)
+    for _ in range(length - 1):
+        offered = distances[sentences, newest]
+        closer = waiting & (offered < nearest)
+        nearest = np.where(closer, offered, nearest)
+        parents = np.where(closer, newest[:, None], parents)
+        newest = np.where(waiting, nearest, np.inf).argmin(axis=1)
+        waiting[sentences, newest] = False
+    return parents
+
+
+def spanning_tree(distances: np.ndarray, kept: np.ndarray) -> list[Pair]:
+    """One sentence's tree over the kept words, as sorted pairs (left, right)."""
+    if not kept.any():
+        return []
+    parents = spanning_parents(distances[None], kept[None])[0].tolist()
+    return _pairs((word, parent) for word, parent in enumerate(parents) if parent >= 0)
+
+
+def directed_from(root: int, edges: Iterable[Pair]) -> list[Pair]:
+    """The same tree as (head, dependent) pairs, pointing away from `root`."""
+    neighbours: dict[int, list[int]] = {root: []}
+    for left, right in edges:
+        neighbours.setdefault(left, []).append(right)
+        neighbours.setdefault(right, []).append(left)
+    directed = [(root, root)]
+    for head, word in directed:
+        directed.extend((word, other) for other in neighbours[word] if other != head)
+    return sorted(directed[1:], key=lambda pair: pair[1])
+
+
+def shallowest(depths: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The predicted root along the last axis: the kept word of least depth."""
+    return np.where(kept, depths, np.inf).argmin(axis=-1)
+
+
+def reference_edges(graph: Graph) -> list[Pair]:
+    """The edges that UUAS counts, as sorted pairs of anchors, without punctuation."""
+    kept = ~graph.punctuation()
+    edges = _pairs((a, b) for a, b, _ in graph.anchor_edges() if kept[a] and kept[b])
+    whole_tree = graph.kind == "dependency" and len(graph.anchors) == len(graph.nodes)
+    if whole_tree and len(edges) < kept.sum() - 1:
+        # A punctuation mark had dependents. Hewitt and Manning rejoin the parts by gold distance.
+        return spanning_tree(graph.distances(), kept)
+    return edges
+
+
+def edges_beyond_a_tree(edges: Iterable[Pair]) -> int:
+    """How many of these edges no tree could hold along with the rest: one for each cycle."""
+    import networkx as nx
+
+    return len(nx.cycle_basis(nx.Graph(list(edges))))
+
+
+def _pairs(edges: Iterable[Pair]) -> list[Pair]:
+    return sorted({(min(edge), max(edge)) for edge in edges})

@@ -1,0 +1,111 @@
+"""Fitting a probe.
+
+    distance loss = sum over pairs of w_ij | |B(h_i - h_j)|^2 - d_ij | / n^2
+    depth loss    = sum over words of | |B h_i|^2 - depth_i | / n
+
+w is 1 for `paper` and 1/d for `near`. Distances come from the Gram matrix of the projected words,
+so no (word, word, rank) tensor is ever made, and batches hold one length, so nothing is padded.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from probing.adam import Adam
+from probing.hardware import training_dtype
+from probing.structural.gold import Gold
+from probing.structural.probe import Probe, ProbeKind
+
+RANK = 64
+_SENTENCES_PER_BATCH = 16
+_EPOCHS = 10
+_PEAK_RATE = 5e-4
+_LEAST_STEPS = 1200
+# Weight decay is this over the number of words: a small corpus overfits without it, by 6 points
+# of UUAS at 800 sentences. Chosen on the dev split of EWT, like the rate and the epochs.
+_DECAY_TIMES_WORDS = 100_000
+_MOST_DECAY = 10.0
+
+
+class Batch(NamedTuple):
+    inputs: torch.Tensor  # (sentence, word, hidden)
+    distances: torch.Tensor  # (sentence, word, word)
+    depths: torch.Tensor  # (sentence, word)
+
+
+class TrainingSet:
+    """One layer's vectors, scaled and batched once for all the probes that are fitted to it."""
+
+    def __init__(self, gold: Gold, vectors: Sequence[np.ndarray], device: str = "cpu") -> None:
+        self.device = device
+        self.words = sum(map(len, vectors))
+        squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
+        raw = []
+        for group in gold.groups:
+            parts = math.ceil(len(group.members) / _SENTENCES_PER_BATCH)
+            arrays = (group.stack(vectors), group.distances, group.depths)
+            raw += zip(*(torch.from_numpy(a).tensor_split(parts) for a in arrays), strict=True)
+        for inputs, _, _ in raw:
+            squares += inputs.float().square().sum(dim=(0, 1))
+        # The root mean square, not the deviation: inputs are not centred, because a shift would
+        # not fold into the depth probe, so a large constant feature must be scaled down too.
+        size = (squares / self.words).sqrt()
+        self.scale = torch.where(size > 0, 1 / size, 0).float()
+        self.batches = [
+            Batch(
+                (inputs * self.scale).to(device, training_dtype(device)),
+                distances.to(device, torch.float32),
+                depths.to(device, torch.float32),
+            )
+            for inputs, distances, depths in raw
+        ]
+
+
+def fit_probe(
+    data: TrainingSet, kind: ProbeKind, seed: int, rank: int = RANK, epochs: int | None = None
+) -> Probe:
+    generator = torch.Generator().manual_seed(seed)
+    width = len(data.scale)
+    # Starts with squared distances near 1, whatever the shape.
+    matrix = torch.randn(rank, width, generator=generator) / math.sqrt(rank * width)
+    optimiser = Adam(matrix.to(data.device), min(_DECAY_TIMES_WORDS / data.words, _MOST_DECAY))
+    epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / len(data.batches)))
+    order = torch.cat(
+        [torch.randperm(len(data.batches), generator=generator) for _ in range(epochs)]
+    )
+    for step, index in enumerate(order.tolist()):
+        gradient = loss_gradient(optimiser.weights, data.batches[index], kind)
+        optimiser.step(gradient, _PEAK_RATE * _one_cycle((step + 0.5) / len(order)))
+    return Probe(optimiser.weights.cpu().numpy().astype(np.float16), data.scale.numpy())
+
+
+def loss_gradient(matrix: torch.Tensor, batch: Batch, kind: ProbeKind) -> torch.Tensor:
+    """The gradient, with respect to `matrix`, of the loss summed over the batch's sentences."""
+    sentences, length, _ = batch.inputs.shape
+    inputs = batch.inputs.flatten(0, 1)
+    points = (inputs @ matrix.to(inputs.dtype).T).float().view(sentences, length, -1)
+    if kind == "depth":
+        signs = (points.square().sum(dim=2) - batch.depths).sign_()
+        pull = points * signs.mul_(2 / length).unsqueeze(2)
+    else:
+        gram = points @ points.mT
+        norms = gram.diagonal(dim1=1, dim2=2)
+        errors = (norms.unsqueeze(1) + norms.unsqueeze(2)).sub_(gram, alpha=2)
+        signs = errors.sub_(batch.distances).sign_()
+        if kind == "near":
+            signs /= batch.distances.clamp(min=1)
+        # d/dp_i = 4 sum_j s_ij (p_i - p_j) / n^2, in which the diagonal cancels.
+        factor = 4 / length**2
+        pull = (points * signs.sum(dim=2, keepdim=True)).baddbmm_(
+            signs, points, beta=factor, alpha=-factor
+        )
+    return (pull.flatten(0, 1).to(inputs.dtype).T @ inputs).float()
+
+
+def _one_cycle(progress: float, warm_up: float = 0.1) -> float:
+    if progress < warm_up:
+        return progress / warm_up
+    return (1 - progress) / (1 - warm_up)

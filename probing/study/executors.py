@@ -1,0 +1,137 @@
+"""Where tasks run: in this process, in one process a core, or on a Dask cluster.
+
+Every task computes on one thread, so its numbers do not depend on where or beside what it ran.
+"""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import contextmanager
+
+import psutil
+
+from probing.errors import ProbingError, shorten
+from probing.study.task import Outcome, Task
+from probing.study.workbench import Workbench
+
+Job = Sequence[Task]  # tasks that run together
+Execute = Callable[[Sequence[Job]], Iterator[tuple[Job, list[Outcome]]]]
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TOKENIZERS_PARALLELISM": "false"}
+_worker_bench: Workbench
+
+
+def run_job(job: Job, bench: Workbench) -> list[Outcome]:
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        return type(job[0]).run_together(job, bench)
+    finally:
+        torch.set_num_threads(threads)
+
+
+def default_workers(bench: Workbench, seconds: float) -> int:
+    """One a core, as far as memory allows. Starting one takes seconds, so small jobs get few."""
+    import loky
+
+    if bench.device != "cpu":
+        return 1
+    weights = 4 * 12 * bench.model.width**2 * bench.model.layers
+    room = psutil.virtual_memory().available // (1_500_000_000 + weights)
+    return max(1, min(loky.cpu_count(), room, int(seconds / 15)))
+
+
+@contextmanager
+def in_this_process(bench: Workbench) -> Iterator[Execute]:
+    yield lambda jobs: ((job, run_job(job, bench)) for job in jobs)
+
+
+@contextmanager
+def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
+    # Unlike multiprocessing, loky does not run the user's script again in each worker.
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(bench, os.getpid()), env=_ONE_THREAD | _QUIET
+    )
+
+    def execute(jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
+        futures = {pool.submit(_run_in_worker, job): job for job in jobs}
+        for future in as_completed(futures):
+            yield futures.pop(future), future.result()
+
+    try:
+        yield execute
+    except BrokenExecutor as error:
+        raise ProbingError(
+            "A worker process died, most often for lack of memory. Run the same command again, "
+            "with fewer --workers if it repeats; finished work is kept."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _start_worker(bench: Workbench, parent: int) -> None:
+    global _worker_bench
+    _worker_bench = bench
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+
+    def end_with_parent() -> None:
+        while os.getppid() == first_parent and psutil.pid_exists(parent):
+            time.sleep(0.5)
+        os._exit(1)
+
+    first_parent = os.getppid()
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _run_in_worker(job: Job) -> list[Outcome]:
+    return run_job(job, _worker_bench)
+
+
+@contextmanager
+def on_cluster(bench: Workbench, address: str) -> Iterator[Execute]:
+    try:
+        import distributed
+    except ImportError as error:
+        raise ProbingError(
+            "--scheduler needs Dask. Install it with `pip install distributed`, which is "
+            "Parsescope's extra `dask`."
+        ) from error
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ProbingError(
+            f"No Dask scheduler answers at {shorten(address, 100)}. Start one with "
+            "`dask scheduler`, or leave out --scheduler to run on this machine."
+        ) from error
+
+    def execute(jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
+        futures = {
+            client.submit(run_job, job, shared, pure=False, priority=-place): job
+            for place, job in enumerate(jobs)
+        }
+        for future in distributed.as_completed(futures, loop=client.loop):
+            yield futures.pop(future), future.result()
+
+    try:
+        # Submitted, not scattered: the scheduler can then make it again when a worker is lost.
+        shared = client.submit(_same, bench, pure=False)
+        yield execute
+    except (distributed.KilledWorker, distributed.CancelledError) as error:
+        raise ProbingError(
+            "The cluster lost its scheduler, or one task killed several workers. See its logs, "
+            "then run the same command again; finished work is kept."
+        ) from error
+    finally:
+        client.close()
+
+
+def _same(bench: Workbench) -> Workbench:
+    return bench

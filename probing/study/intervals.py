@@ -1,0 +1,73 @@
+"""95% intervals: bootstrap over test sentences, and Student's t over repeats."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.structural.scores import corpus_score
+
+_RESAMPLES = 1000
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float  # NaN where there is too little to tell
+    high: float
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
+    resampled = corpus_score(measure, scores, _resamples(len(scores["length"])))
+    return _percentiles(float(corpus_score(measure, scores)), resampled)
+
+
+def score_difference(
+    measure: str, first: Mapping[str, np.ndarray], second: Mapping[str, np.ndarray]
+) -> Interval:
+    """Second minus first, on the sentences that both scored, resampled together."""
+    _, in_first, in_second = np.intersect1d(
+        first["sentence"], second["sentence"], return_indices=True
+    )
+    a = {name: values[in_first] for name, values in first.items()}
+    b = {name: values[in_second] for name, values in second.items()}
+    weights = _resamples(len(in_first))
+    value = float(corpus_score(measure, b) - corpus_score(measure, a))
+    return _percentiles(
+        value, corpus_score(measure, b, weights) - corpus_score(measure, a, weights)
+    )
+
+
+def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
+    """The mean of repeats. Pass differences for a paired interval.
+
+    With several `comparisons` it is widened (Bonferroni), so that all hold together 95% of the time.
+    """
+    from scipy.special import stdtrit
+
+    if len(values) < 2:
+        return Interval(float(values[0]) if len(values) else math.nan, math.nan, math.nan)
+    error = values.std(ddof=1) / math.sqrt(len(values))
+    reach = float(stdtrit(len(values) - 1, 1 - 0.025 / comparisons) * error)
+    mean = float(values.mean())
+    return Interval(mean, mean - reach, mean + reach)
+
+
+@lru_cache(maxsize=2)
+def _resamples(sentences: int) -> np.ndarray:
+    """How often each sentence is drawn: (resample, sentence)."""
+    if not sentences:
+        return np.zeros((_RESAMPLES, 0))
+    evenly = np.full(sentences, 1 / sentences)
+    return np.random.default_rng(0).multinomial(sentences, evenly, _RESAMPLES).astype(float)
+
+
+def _percentiles(value: float, resampled: np.ndarray) -> Interval:
+    defined = resampled[np.isfinite(resampled)]
+    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (math.nan, math.nan)
+    return Interval(value, float(low), float(high))

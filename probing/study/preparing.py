@@ -1,0 +1,42 @@
+"""Tasks that fill the cache. They add no result."""
+
+from dataclasses import dataclass
+
+from probing.birdseye.embeddings import deepwalk_embedding
+from probing.encoders.loading import load_encoder
+from probing.encoders.protocol import Words
+from probing.study.task import Outcome, Task
+from probing.study.workbench import Workbench, walk_key
+
+
+@dataclass(frozen=True)
+class Encode(Task):
+    STAGE = "Word vectors"
+    sentences: tuple[Words, ...]
+
+    def seconds(self, bench: Workbench) -> float:
+        weights = 12 * bench.model.width**2 * bench.model.layers
+        return sum(len(words) + 2 for words in self.sentences) * weights * 3.3e-11
+
+    def run(self, bench: Workbench) -> Outcome:
+        model = bench.model
+        encoder = bench.keep(
+            "large", "encoder", lambda: load_encoder(model.name, model.revision, bench.device)
+        )
+        bench.vectors.store(self.sentences, encoder.encode(self.sentences))
+        return Outcome()
+
+
+@dataclass(frozen=True)
+class Walk(Task):
+    STAGE = "DeepWalk"
+    members: tuple[int, ...]
+
+    def seconds(self, bench: Workbench) -> float:
+        return sum(len(bench.graphs[index].nodes) for index in self.members) * 0.003
+
+    def run(self, bench: Workbench) -> Outcome:
+        graphs = [bench.graphs[index] for index in self.members]
+        embeddings = [deepwalk_embedding(graph, bench.seed)[None] for graph in graphs]
+        bench.walks.store([walk_key(graph) for graph in graphs], embeddings)
+        return Outcome()

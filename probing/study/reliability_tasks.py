@@ -1,0 +1,132 @@
+"""The checks behind the Reliability page, as tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from probing.birdseye.doubts import UNDEFINED
+from probing.birdseye.embeddings import offset_embedding, steps_from_offsets
+from probing.birdseye.layout import lay_out
+from probing.birdseye.perturb import Group
+from probing.birdseye.recipes import RECIPES, estimate
+from probing.birdseye.variables import Fit, Variable, correlated_gaussians, position_vectors
+from probing.storage import derive_seed
+from probing.study.information_tasks import layer_variable, lengths_in, sample_rows
+from probing.study.samples import Sample
+from probing.study.table import POSITION, Row
+from probing.study.task import Outcome, Task, anchors_in
+from probing.study.workbench import Workbench
+
+_GAUSSIAN_SENTENCES, _GAUSSIAN_LENGTH = 1000, 16
+
+
+@dataclass(frozen=True)
+class PredictLinks(Task):
+    """AUC from a layer's word vectors, from a recipe's graph embedding, or else from position."""
+
+    STAGE = "Reliability"
+    sample: Sample
+    hidden_layers: int
+    repeat: int
+    layer: int | None = None
+    recipe: str = ""
+    groups: tuple[Group, ...] = ()  # also scored one by one
+    corrupted: Group | None = None  # `budget` of its words become noise
+    budget: int = 0
+
+    def describe(self) -> str:
+        return f"Link prediction, on {len(self.sample):,} sentences"
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return () if self.layer is None else (self.sample,)
+
+    def needs_walks(self) -> Sequence[Sample]:
+        walks = self.recipe and RECIPES[self.recipe].embedding == "deepwalk"
+        return (self.sample,) if walks else ()
+
+    def seconds(self, bench: Workbench) -> float:
+        return 0.3 + anchors_in(self.sample, bench) * 3e-5 * (1 + self.hidden_layers)
+
+    def run(self, bench: Workbench) -> Outcome:
+        from probing.birdseye.links import predict_links
+
+        seed = derive_seed(bench.seed, "links", self.repeat)
+        graphs = bench.sample_graphs(self.sample)
+        estimates = predict_links(
+            graphs, self._input(bench), self.hidden_layers, seed, self.groups, bench.device
+        )
+        setting = f"hidden_layers={self.hidden_layers}"
+        if self.corrupted:
+            setting += f";corrupted={self.corrupted.name}"
+        control = "" if self.recipe or self.layer is not None else POSITION
+        return Outcome([
+            Row(
+                len(graphs), "auc", value, self.recipe, setting, control, group, self.layer, self.repeat,
+                UNDEFINED if np.isnan(value) else flag,
+            )
+            for group, (value, flag) in estimates.items()
+        ])  # fmt: skip
+
+    def _input(self, bench: Workbench) -> Variable:
+        if self.recipe:
+            embedding = bench.embedding(self.sample, RECIPES[self.recipe].embedding)
+            return Variable(embedding, one_scale=True)
+        if self.layer is None:
+            return position_vectors(lengths_in(self.sample, bench))
+        clean = layer_variable(bench, self.sample, self.layer)
+        if not self.corrupted:
+            return clean
+        rows = self.corrupted.rows(bench.sample_graphs(self.sample))
+        noise = np.zeros((len(clean.values), 1), dtype=np.float32)
+        noise[sample_rows(rows, self.budget, derive_seed(bench.seed, "words", self.repeat))] = 1
+        return Variable(clean.values, keep=1 - noise, noise=noise)
+
+
+@dataclass(frozen=True)
+class InvertOffsets(Task):
+    """The offset embedding needs no classifier: a matrix square root gives the graph back."""
+
+    STAGE = "Reliability"
+    sample: Sample
+
+    def run(self, bench: Workbench) -> Outcome:
+        from probing.birdseye.links import area_under_curve, linked_pairs
+
+        graphs = bench.sample_graphs(self.sample)
+        steps = (steps_from_offsets(offset_embedding(graph)) for graph in graphs)
+        scores = np.concatenate([each[np.triu_indices(len(each), 1)] for each in steps])
+        linked = np.concatenate([linked_pairs(graph) for graph in graphs])
+        area = area_under_curve(scores[linked], scores[~linked])
+        return Outcome([Row(len(graphs), "auc", area, "relative", "decoder=square_root")])
+
+
+@dataclass(frozen=True)
+class RecoverGaussians(Task):
+    """A critic on variables of known mutual information, laid out as sentences of 16 words."""
+
+    STAGE = "Reliability"
+    recipe: str
+    repeat: int
+    true_nats: tuple[float, ...]
+
+    def describe(self) -> str:
+        return "Gaussians of known mutual information"
+
+    def seconds(self, bench: Workbench) -> float:
+        return 0.7 * len(self.true_nats)
+
+    def run(self, bench: Workbench) -> Outcome:
+        seed = derive_seed(bench.seed, "gaussians", self.repeat)
+        rng, rows = np.random.default_rng(seed), _GAUSSIAN_SENTENCES * _GAUSSIAN_LENGTH
+        fits = [Fit(*correlated_gaussians(nats, rows, rng), seed) for nats in self.true_nats]
+        recipe = RECIPES[self.recipe]
+        layout = lay_out([_GAUSSIAN_LENGTH] * _GAUSSIAN_SENTENCES, seed, recipe.holds_out)
+        estimates = estimate(fits, recipe, layout, bench.device)
+        return Outcome([
+            Row(
+                _GAUSSIAN_SENTENCES, "gaussian_mi", value, self.recipe, f"true_mi={nats:g}",
+                repeat=self.repeat, flag=flag,
+            )
+            for nats, (value, flag) in zip(self.true_nats, estimates, strict=True)
+        ])  # fmt: skip

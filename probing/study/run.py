@@ -1,0 +1,190 @@
+"""Running a study: plan it, fill the cache, and do the tasks that its folder lacks."""
+
+import shlex
+import shutil
+import time
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from probing.encoders.protocol import Encoder
+from probing.errors import ProbingError
+from probing.folders import cache_folder
+from probing.study import executors
+from probing.study.executors import Execute, Job
+from probing.study.plan import Planner
+from probing.study.preparing import Encode, Walk
+from probing.study.report import Plan, Reporter, size_text
+from probing.study.samples import Sampler
+from probing.study.settings import Settings
+from probing.study.source import Corpus
+from probing.study.store import Study
+from probing.study.task import Task
+from probing.study.workbench import Workbench, walk_key
+from probing.study.writer import StudyWriter, writing
+
+_SKIPS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: str = "auto"
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+def run_study(
+    corpus: Corpus,
+    encoder: Encoder,
+    folder: Path,
+    settings: Settings,
+    hardware: Hardware,
+    reporter: Reporter,
+) -> Study:
+    sampler = Sampler(corpus, settings.seed, encoder.refusal)
+    planner = Planner(settings, sampler, encoder.card)
+    tasks = planner.tasks()
+    if not tasks:
+        raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
+    skipped = [*corpus.skipped, *sampler.skipped()]
+    for text in (*_corpus_notices(corpus, skipped, sampler), *planner.notices):
+        reporter.notice(text)
+    bench = Workbench(corpus.graphs, encoder.card, settings.seed, cache_folder(), hardware.device)
+    if not hardware.scheduler:
+        _ = bench.device  # an absent device is refused before anything is written
+    with writing(folder, encoder.card, corpus.card(), settings.seed) as writer:
+        missing = writer.missing(tasks)
+        pending = [task for task in tasks if task.key in missing]
+        preparing = _preparation(pending, bench)
+        reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
+        if pending:
+            if any(isinstance(task, Encode) for task in preparing):
+                encoder.fetch()  # here, once and with a progress bar, not in every worker
+            flags = settings.as_flags() + " --parse" * corpus.parsed
+            command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
+            writer.begin(f"{command} {flags}", sampler.order, skipped)
+            stages = [[[task] for task in preparing], _jobs(tasks, missing, bench)]
+            _execute(stages, bench, hardware, writer, reporter)
+        writer.finish()
+    return Study(folder)
+
+
+def _corpus_notices(
+    corpus: Corpus, skipped: list[dict[str, object]], sampler: Sampler
+) -> list[str]:
+    notices = [
+        f"Skipped {s['file']}, line {s['line']}: {s['reason']}" for s in skipped[:_SKIPS_SHOWN]
+    ]
+    if skipped:
+        notices.append(
+            f"Sentences skipped: {len(skipped):,}. The study's manifest.json lists them."
+        )
+    if corpus.kind == "amr":
+        notices.append(
+            f"{corpus.coverage():.0%} of the nodes are aligned to a word. Parsescope aligned "
+            f"{corpus.aligned_here:,} of the {len(corpus.graphs):,} graphs."
+        )
+    if sampler.outside_mi_limits:
+        notices.append(
+            f"Mutual information passes over {len(sampler.outside_mi_limits):,} sentences with "
+            "under 5 or over 128 aligned words."
+        )
+    return notices
+
+
+def _preparation(pending: Sequence[Task], bench: Workbench) -> list[Task]:
+    to_encode = {sample.key: sample for task in pending for sample in task.needs_vectors()}
+    to_walk = {sample.key: sample for task in pending for sample in task.needs_walks()}
+    sentences = [bench.graphs[i].words for sample in to_encode.values() for i in sample.members]
+    shapes = {walk_key(bench.graphs[i]): i for sample in to_walk.values() for i in sample.members}
+    return [
+        *(Encode(tuple(shard)) for shard in bench.vectors.missing_shards(sentences)),
+        *(
+            Walk(tuple(shapes[key] for key in shard))
+            for shard in bench.walks.missing_shards(list(shapes))
+        ),
+    ]
+
+
+def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Job]:
+    """Companies are formed before dropping what is done, so a resumed run forms the same ones."""
+    jobs: list[list[Task]] = []
+    filling: dict[Hashable, list[Task]] = defaultdict(list)
+    for task in tasks:
+        shared, room = task.company(bench)
+        company = filling[type(task), shared]
+        if not company:
+            jobs.append(company)
+        company.append(task)
+        if len(company) == room:
+            del filling[type(task), shared]
+    return [left for job in jobs if (left := [task for task in job if task.key in missing])]
+
+
+def _plan(
+    corpus: Corpus,
+    bench: Workbench,
+    preparing: list[Task],
+    pending: list[Task],
+    total: int,
+    folder: Path,
+) -> Plan:
+    model = bench.model
+    encodes = [task for task in preparing if isinstance(task, Encode)]
+    words = sum(len(sentence) for task in encodes for sentence in task.sentences)
+    walks = sum(len(task.members) for task in preparing if isinstance(task, Walk))
+    steps = [f"{Encode.STAGE}: {words:,} words at {model.layers} layers"] * bool(words)
+    steps += [f"{Walk.STAGE}: {walks:,} graphs"] * bool(walks)
+    for description, count in Counter(task.describe() for task in pending).items():
+        steps += [f"{description}: {count:,} task{'s' * (count != 1)}"] * bool(description)
+    cache_bytes = 2 * words * model.layers * model.width + 6000 * walks
+    study_bytes = sum(300 + 80 * model.width * len(task.files()) for task in pending)
+    _check_room(folder, study_bytes)
+    free = _check_room(bench.vectors.folder, cache_bytes)
+    title = f"{model.name} on {corpus.name} ({len(corpus.graphs):,} sentences)"
+    return Plan(title, steps, total - len(pending), len(pending), cache_bytes, study_bytes, free)
+
+
+def _check_room(folder: Path, needed: int) -> int:
+    free = shutil.disk_usage(next(f for f in (folder, *folder.parents) if f.exists())).free
+    if needed > free:
+        raise ProbingError(
+            f"The study needs {size_text(needed)} in {folder}, and {size_text(free)} is free. Free "
+            "some disk space (`probing cache --clear`), point PROBING_CACHE at a larger disk, or "
+            "ask for fewer --sentences; finished work is kept."
+        )
+    return free
+
+
+def _execute(
+    stages: list[list[Job]],
+    bench: Workbench,
+    hardware: Hardware,
+    writer: StudyWriter,
+    reporter: Reporter,
+) -> None:
+    total = sum(task.seconds(bench) for jobs in stages for job in jobs for task in job)
+    done, started = 0.0, time.monotonic()
+    with _executor(bench, hardware, total) as execute:
+        for jobs in filter(None, stages):
+            reporter.progress(jobs[0][0].STAGE, done / total, None)
+            for job, outcomes in execute(jobs):
+                writer.add(job, outcomes)
+                done += sum(task.seconds(bench) for task in job)
+                left = (time.monotonic() - started) * max(total - done, 0) / done
+                reporter.progress(
+                    job[0].STAGE, min(done / total, 1), left if done > total / 50 else None
+                )
+
+
+def _executor(
+    bench: Workbench, hardware: Hardware, seconds: float
+) -> AbstractContextManager[Execute]:
+    if hardware.scheduler:
+        return executors.on_cluster(bench, hardware.scheduler)
+    workers = hardware.workers or executors.default_workers(bench, seconds)
+    return (
+        executors.in_processes(bench, workers) if workers > 1 else executors.in_this_process(bench)
+    )

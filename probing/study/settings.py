@@ -1,0 +1,109 @@
+"""What a study is asked to measure."""
+
+import shlex
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+from probing.birdseye.recipes import RECIPES, recipe_name
+from probing.errors import ProbingError, shorten
+
+PROBES = ("paper", "near", "depth", "mig", "mil", "reliability")
+
+
+class Effort(NamedTuple):
+    sentences: int
+    repeats: int
+
+
+@dataclass(frozen=True)
+class _Preset:
+    probes: tuple[str, ...]
+    recipes: tuple[str, ...]
+    training_sentences: int | None
+    effort: dict[str, Effort]  # by critic
+
+
+PRESETS = {
+    "quick": _Preset(
+        ("paper", "near", "depth", "mig", "mil"),
+        ("relative",),
+        1000,
+        {"contrastive": Effort(1000, 1), "additive": Effort(1000, 1)},
+    ),
+    "full": _Preset(
+        ("paper", "near", "depth", "mig", "mil", "reliability"),
+        ("relative", "paper"),
+        None,
+        {"contrastive": Effort(3000, 20), "additive": Effort(1000, 5)},
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """An empty field takes the preset's value."""
+
+    preset: str = "quick"
+    seed: int = 0
+    probes: tuple[str, ...] = ()
+    layers: tuple[int, ...] = ()
+    sentences: int | None = None  # to train the structural probes on; caps the MI samples too
+    mi_sentences: int | None = None
+    recipes: tuple[str, ...] = ()
+    repeats: int | None = None
+    mil_layers: tuple[int, ...] = ()  # default: the last of `layers`
+    tags: tuple[str, ...] = ()
+    relations: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_choices("preset", (self.preset,), tuple(PRESETS))
+        _check_choices("probe", self.probes, PROBES)
+        object.__setattr__(self, "recipes", tuple(map(recipe_name, self.recipes)))
+        for field in fields(self):
+            if isinstance(value := getattr(self, field.name), list | tuple | range):
+                object.__setattr__(self, field.name, tuple(dict.fromkeys(value)))
+        for name, least in (("sentences", 10), ("mi_sentences", 10), ("repeats", 1), ("seed", 0)):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
+        if both := set(self.tags) & set(self.relations):
+            raise ProbingError(
+                f"{shorten(min(both))} is given as a tag and as a relation: keep one."
+            )
+
+    def wants(self, probe: str) -> bool:
+        return probe in (self.probes or PRESETS[self.preset].probes)
+
+    @property
+    def chosen_recipes(self) -> tuple[str, ...]:
+        return self.recipes or PRESETS[self.preset].recipes
+
+    @property
+    def training_sentences(self) -> int | None:
+        return self.sentences or PRESETS[self.preset].training_sentences
+
+    def effort(self, recipe: str) -> Effort:
+        usual = PRESETS[self.preset].effort[RECIPES[recipe].critic]
+        sentences = self.mi_sentences or min(usual.sentences, self.sentences or usual.sentences)
+        return Effort(sentences, self.repeats or usual.repeats)
+
+    def as_flags(self) -> str:
+        """The options of `probing study` that ask for these settings."""
+        words = []
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value not in (None, ()):
+                text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+                words += [_flag(field.name), text]
+        return shlex.join(words)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _check_choices(what: str, asked: tuple[str, ...], choices: tuple[str, ...]) -> None:
+    for name in asked:
+        if name not in choices:
+            raise ProbingError(
+                f"There is no {what} {shorten(name)}. Choose from: {', '.join(choices)}."
+            )

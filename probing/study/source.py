@@ -1,0 +1,184 @@
+"""A study's corpus: read from a name, a file or a folder, aligned, and split."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from probing.corpus.formats import read_file
+from probing.corpus.graph import Graph, GraphKind
+from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
+from probing.corpus.scheme import scheme_of
+from probing.errors import ProbingError, shorten
+from probing.storage import derive_seed, digest, file_sha256
+from probing.study.store import CorpusCard
+
+CorpusSource = str | Path | Sequence[Graph]
+
+SPLITS = ("train", "dev", "test")
+_SPLIT_OF_WORD = {
+    "train": "train", "training": "train",
+    "dev": "dev", "devel": "dev", "development": "dev", "val": "dev", "valid": "dev", "validation": "dev",
+    "test": "test",
+}  # fmt: skip
+_CORPUS_SUFFIXES = (".conllu", ".conll", ".conllx", ".txt", ".amr", ".penman", ".tsv")
+_UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
+# Words that are common in English and rare in other languages.
+_ENGLISH = frozenset({"the", "and", "that", "with", "you", "this", "it", "have", "from", "they"})
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    graphs: tuple[Graph, ...]
+    splits: tuple[str, ...]  # for each graph, the split that its source gives it, or `all`
+    files: tuple[str, ...]  # for each graph, the name of its file
+    language: str  # an ISO 639 code, or `und`
+    checksums: dict[str, str] = field(default_factory=dict)
+    skipped: tuple[dict[str, object], ...] = ()  # file, line and reason
+    aligned_here: int = 0
+    parsed: bool = False
+
+    @property
+    def kind(self) -> GraphKind:
+        return self.graphs[0].kind
+
+    @property
+    def scheme(self) -> str:
+        labels = {edge.label for graph in self.graphs for edge in graph.edges}
+        return "amr" if self.kind == "amr" else scheme_of(labels)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for equal content, however the files were named or saved."""
+        each = [digest([g.words, g.nodes, g.edges, g.root, g.upos, g.xpos]) for g in self.graphs]
+        return digest([each, self.splits])
+
+    def coverage(self) -> float:
+        """The share of nodes that are aligned to a word."""
+        nodes = [bool(node.words) for graph in self.graphs for node in graph.nodes]
+        return sum(nodes) / len(nodes)
+
+    def card(self) -> CorpusCard:
+        return CorpusCard(
+            self.name, self.kind, self.language, self.scheme, self.fingerprint, self.checksums,
+            len(self.graphs), round(self.coverage(), 4), self.aligned_here, self.parsed,
+        )  # fmt: skip
+
+    def split(self, seed: int) -> dict[str, list[int]]:
+        """Each split's sentences, in a seeded order that samples are taken from the front of.
+
+        A dev or test split that the source lacks is a tenth of the other sentences.
+        """
+        order = np.random.default_rng(derive_seed(seed, "split")).permutation(len(self.graphs))
+        members: dict[str, list[int]] = {name: [] for name in SPLITS}
+        for index in order.tolist():
+            members[self.splits[index].replace("all", "train")].append(index)
+        tenth = max(1, round(len(members["train"]) / 10))
+        for name in ("test", "dev"):
+            if not members[name]:
+                members[name], members["train"] = (
+                    members["train"][-tenth:],
+                    members["train"][:-tenth],
+                )
+        return members
+
+
+def load_corpus(
+    source: CorpusSource,
+    language: str | None = None,
+    progress: DownloadProgress | None = None,
+) -> Corpus:
+    if not isinstance(source, str | Path):
+        name, graphs, count = "sentences", tuple(source), len(source)
+        corpus = _checked(
+            Corpus(name, graphs, ("all",) * count, (name,) * count, _language("", graphs))
+        )
+    elif isinstance(source, str) and source in NAMED_CORPORA:
+        named = NAMED_CORPORA[source]
+        corpus = replace(_read(source, fetch_files(source, progress)), language=named.language)
+        if named.ranges:
+            splits = tuple(name for name, start, stop in named.ranges for _ in range(start, stop))
+            corpus = replace(corpus, splits=splits)
+    else:
+        path = Path(source).expanduser().resolve()
+        if not path.exists():
+            raise ProbingError(
+                f"There is no corpus {shorten(str(source), 200)}. Give a file, a folder of splits, "
+                f"or one of: {', '.join(NAMED_CORPORA)}."
+            )
+        corpus = (
+            _read(path.name, _split_files(path))
+            if path.is_dir()
+            else _read(path.stem, [("all", path)])
+        )
+    return replace(corpus, language=language) if language else corpus
+
+
+def _split_files(folder: Path) -> list[tuple[str, Path]]:
+    files = []
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        words = re.findall("[a-z]+", str(relative.with_suffix("")).lower())
+        named = [_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD]
+        hidden = any(part.startswith(".") for part in relative.parts)
+        if named and path.suffix.lower() in _CORPUS_SUFFIXES and not hidden:
+            files.append((named[-1], path))
+    # A UD release keeps each split's plain text beside it.
+    annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
+    files = [(s, p) for s, p in files if p.suffix != ".txt" or p.with_suffix("") not in annotated]
+    if len(files) == 1:
+        return [("all", files[0][1])]
+    if not any(split == "train" for split, _ in files):
+        raise ProbingError(
+            f"{folder} has no training file. Put train, dev and test in the names of the files "
+            f"({', '.join(_CORPUS_SUFFIXES)}), or give a single file, which is split by seed."
+        )
+    return files
+
+
+def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
+    graphs: list[Graph] = []
+    splits: list[str] = []
+    names: list[str] = []
+    skipped: list[dict[str, object]] = []
+    for split, path in files:
+        reading = read_file(path)
+        if not reading.graphs:
+            first = reading.skipped[0] if reading.skipped else None
+            why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
+            raise ProbingError(f"Nothing could be read from {path}. {why}")
+        graphs += reading.graphs
+        splits += [split] * len(reading.graphs)
+        names += [path.name] * len(reading.graphs)
+        skipped += [{"file": path.name, **entry._asdict()} for entry in reading.skipped]
+    checksums = {path.name: file_sha256(path) for _, path in files}
+    language = _language(files[0][1].name, graphs)
+    return _checked(
+        Corpus(
+            name, tuple(graphs), tuple(splits), tuple(names), language, checksums, tuple(skipped)
+        )
+    )
+
+
+def _checked(corpus: Corpus) -> Corpus:
+    """One kind of graph, with every AMR aligned."""
+    if len({graph.kind for graph in corpus.graphs}) != 1:
+        raise ProbingError(f"{corpus.name} must hold either dependency trees or AMR, and not both.")
+    if corpus.kind != "amr":
+        return corpus
+    from probing.annotate.aligner import align
+
+    graphs = tuple(align(graph) if graph.words else graph for graph in corpus.graphs)
+    changed = sum(old != new for old, new in zip(corpus.graphs, graphs, strict=True))
+    return replace(corpus, graphs=graphs, aligned_here=changed)
+
+
+def _language(file_name: str, graphs: Sequence[Graph]) -> str:
+    if match := _UD_FILE_NAME.match(file_name):
+        return match[1]
+    words = [word.lower() in _ENGLISH for graph in graphs[:1000] for word in graph.words]
+    return "en" if words and sum(words) > 0.03 * len(words) else "und"

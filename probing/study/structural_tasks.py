@@ -1,0 +1,120 @@
+"""Fitting and scoring structural probes, as tasks."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import save
+
+from probing.birdseye.doubts import DIVERGED, TOO_LITTLE_DATA, UNDEFINED, join_doubts
+from probing.storage import derive_seed
+from probing.structural import scores
+from probing.structural.decode import edges_beyond_a_tree, reference_edges
+from probing.structural.gold import Gold, LengthGroup
+from probing.structural.probe import Probe, ProbeKind, squared_distances, squared_norms
+from probing.study.samples import Sample
+from probing.study.store import probe_file, scores_file
+from probing.study.table import Row
+from probing.study.task import Outcome, Task, anchors_in
+from probing.study.workbench import Workbench
+
+_LEAST_SENTENCES = 100
+
+
+@dataclass(frozen=True)
+class _Scored(Task):
+    STAGE = "Structural probes"
+    train: Sample
+    dev: Sample
+    test: Sample
+
+    def _rows(self, sentence_scores: scores.SentenceScores, **columns: Any) -> list[Row]:
+        measures = (
+            scores.MEASURES_OF_DEPTH if "root" in sentence_scores else scores.MEASURES_OF_DISTANCE
+        )
+        flag = columns.pop("flag", "")
+        rows = []
+        for measure in measures:
+            value = float(scores.corpus_score(measure, sentence_scores))
+            doubts = join_doubts(flag, UNDEFINED * bool(np.isnan(value)))
+            rows.append(Row(len(self.train), measure, value, flag=doubts, **columns))
+        return rows
+
+    def _stored(self, sentence_scores: scores.SentenceScores) -> bytes:
+        arrays = {name: values.astype(np.float16) for name, values in sentence_scores.items()}
+        return save(arrays | {"sentence": np.array(self.test.members, dtype=np.int32)})
+
+
+@dataclass(frozen=True)
+class FitProbe(_Scored):
+    kind: ProbeKind
+    layer: int
+
+    def describe(self) -> str:
+        sizes = f"{len(self.train):,} / {len(self.dev):,} / {len(self.test):,}"
+        return f"{self.STAGE}, on {sizes} train / dev / test sentences"
+
+    def files(self) -> Sequence[str]:
+        return [name(len(self.train), self.kind, self.layer) for name in (probe_file, scores_file)]
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return self.train, self.dev, self.test
+
+    def seconds(self, bench: Workbench) -> float:
+        return 0.8 + anchors_in(self.train, bench) * (1e-5 + 3e-8 * bench.model.width)
+
+    def company(self, bench: Workbench) -> tuple[Hashable, int]:
+        return (self.train.key, self.layer), 3
+
+    def run(self, bench: Workbench) -> Outcome:
+        from probing.structural.fit import TrainingSet, fit_probe
+
+        def load() -> tuple[TrainingSet, list[np.ndarray], list[np.ndarray]]:
+            train = bench.anchor_vectors(self.train, self.layer)
+            data = TrainingSet(bench.gold(self.train), train, bench.device)
+            del train
+            return data, *(bench.anchor_vectors(s, self.layer) for s in (self.dev, self.test))
+
+        data, dev_vectors, test_vectors = bench.keep("large", (self.train.key, self.layer), load)
+        probe = fit_probe(data, self.kind, derive_seed(bench.seed, "probe", self.kind, self.layer))
+        flag = join_doubts(
+            DIVERGED * (not np.isfinite(probe.matrix).all()),
+            TOO_LITTLE_DATA * (len(self.train) < _LEAST_SENTENCES),
+        )
+        variant = "paper" if self.kind == "depth" else self.kind
+        columns = {"variant": variant, "layer": self.layer, "flag": flag}
+        dev = self._score(probe, bench.gold(self.dev), dev_vectors)
+        test = self._score(probe, bench.gold(self.test), test_vectors)
+        return Outcome(
+            [*self._rows(dev, setting="split=dev", **columns), *self._rows(test, **columns)],
+            dict(zip(self.files(), (probe.to_bytes(bench.model), self._stored(test)), strict=True)),
+        )
+
+    def _score(self, probe: Probe, gold: Gold, vectors: list[np.ndarray]) -> scores.SentenceScores:
+        def points(group: LengthGroup) -> np.ndarray:
+            return probe.project(group.stack(vectors))
+
+        if self.kind == "depth":
+            return scores.score_depths(gold, lambda group: squared_norms(points(group)))
+        return scores.score_distances(gold, lambda group: squared_distances(points(group)))[0]
+
+
+@dataclass(frozen=True)
+class ScoreLinear(_Scored):
+    """The left-to-right chain, which needs no model, and the best UUAS that any tree could get."""
+
+    def files(self) -> Sequence[str]:
+        return [scores_file(len(self.train), "linear", 0)]
+
+    def run(self, bench: Workbench) -> Outcome:
+        gold, size = bench.gold(self.test), len(self.train)
+        distance, _ = scores.score_distances(gold, scores.linear_distances)
+        depth = scores.score_depths(gold, scores.linear_depths)
+        columns = {"variant": "paper", "baseline": "linear"}
+        rows = [*self._rows(distance, **columns), *self._rows(depth, **columns)]
+        rows.append(Row(size, "test_sentences", len(gold)))
+        if gold.graphs[0].kind == "amr" and (edges := distance["edges"].sum()):
+            beyond = sum(edges_beyond_a_tree(reference_edges(graph)) for graph in gold.graphs)
+            rows.append(Row(size, "uuas_ceiling", 1 - beyond / edges))
+        return Outcome(rows, {self.files()[0]: self._stored(distance | depth)})

@@ -1,0 +1,87 @@
+"""A study's headline numbers, in a few small tables."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from probing.birdseye.recipes import RECIPES
+from probing.structural.probe import DISTANCE_VARIANTS
+from probing.study.store import Study
+from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
+
+_STRUCTURAL = (
+    ("UUAS", "uuas", "paper"),
+    ("UUAS near", "uuas", "near"),
+    ("DSpr", "dspr", "paper"),
+    ("Root", "root", "paper"),
+    ("NSpr", "nspr", "paper"),
+)
+
+
+class Summary(NamedTuple):
+    tables: list[pd.DataFrame]
+    notes: list[str]
+
+
+def summarise(study: Study) -> Summary:
+    tables = [_by_layer(study), _by_group(study)]
+    return Summary([table for table in tables if not table.empty], _notes(study))
+
+
+def _by_layer(study: Study) -> pd.DataFrame:
+    columns = {}
+    for title, measure, variant in _STRUCTURAL:
+        if not (rows := study.select(measure, variant=variant)).empty:
+            linear = study.select(measure, model="linear", sentences=rows["sentences"].max())
+            columns[title] = _means(rows, "layer") | {"linear": linear["value"].mean()}
+    for recipe in RECIPES:
+        if not (rows := study.select("mig", variant=recipe, control=None)).empty:
+            control = rows["control"]
+            flat = _means(rows[control.isin([POSITION, TAG_WINDOW])], "control")
+            columns[f"MIG {recipe}"] = _means(rows[control == ""], "layer") | flat
+            columns[f"{WRONG_GRAPH} {recipe}"] = _means(rows[control == WRONG_GRAPH], "layer")
+    table = pd.DataFrame(columns).rename_axis("layer")
+    order = sorted(table.index, key=lambda name: (0, int(name)) if name.isdigit() else (1, name))
+    return table.loc[order]
+
+
+def _by_group(study: Study) -> pd.DataFrame:
+    columns = {}
+    for recipe in RECIPES:
+        rows = study.select("mil", variant=recipe, control=None, group=None, setting=None)
+        names = rows["group"].where(
+            rows["control"] == "", RANDOM_WORDS + " (" + rows["group"] + ")"
+        )
+        for (layer, setting), part in rows.assign(group=names).groupby(["layer", "setting"]):
+            columns[f"MIL {recipe}, layer {layer} {setting}".strip()] = _means(part, "group")
+    return pd.DataFrame(columns).rename_axis("group")
+
+
+def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
+    """One undefined repeat leaves the mean undefined, where pandas would drop it."""
+    return {str(key): part["value"].mean(skipna=False) for key, part in rows.groupby(by)}
+
+
+def _notes(study: Study) -> list[str]:
+    notes = [
+        f"Probe {kind}: test scores, fitted on {size:,} sentences; best on dev at layer "
+        f"{study.best_layer(kind)}."
+        for kind in DISTANCE_VARIANTS
+        if (size := study.probe_sentences(kind))
+    ]
+    for recipe in RECIPES:
+        if not (rows := study.select("mig", variant=recipe)).empty:
+            repeats = rows["repeat"].nunique()
+            notes.append(
+                f"MIG {recipe}: mean of {repeats} repeat{'s' * (repeats != 1)} on "
+                f"{rows['sentences'].max():,} sentences."
+            )
+    shown = study.results[
+        study.results["measure"].isin(["uuas", "dspr", "root", "nspr", "mig", "mil"])
+    ]
+    doubts = shown[shown["flag"] != ""].groupby(["measure", "variant", "flag"]).size()
+    notes += [
+        f"Flagged `{flag}`: {count:,} values of {measure} ({variant})."
+        for (measure, variant, flag), count in doubts.items()
+    ]
+    return notes

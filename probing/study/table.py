@@ -1,0 +1,62 @@
+"""The results table: one value a row, which the other columns identify."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+COLUMNS = (
+    "study", "corpus", "graph", "sentences", "model", "measure", "variant", "setting", "control",
+    "group", "layer", "repeat", "value", "flag",
+)  # fmt: skip
+
+LOWER_BOUND, UPPER_BOUND, NOISY_GRAPH = "lower-bound", "upper-bound", "noisy-graph"
+WRONG_GRAPH, POSITION, TAG_WINDOW = "wrong-graph", "position", "tag-window"
+RANDOM_WORDS = "random-words"
+
+
+class Row(NamedTuple):
+    """One line of the results table, less the columns that the whole study shares."""
+
+    sentences: int
+    measure: str
+    value: float
+    variant: str = ""
+    setting: str = ""
+    control: str = ""
+    group: str = ""
+    layer: int | None = None
+    repeat: int = 0
+    flag: str = ""
+    baseline: str = ""  # takes the model's place, as `linear` does
+
+
+IDENTITY = [name for name in Row._fields if name not in ("value", "flag")]
+STORED_TYPES = dict.fromkeys([*Row._fields, "task"], "str") | {
+    "sentences": "int64", "value": "float64", "layer": "Int64", "repeat": "int64",
+}  # fmt: skip
+
+
+def select(table: pd.DataFrame, measure: str, **columns: object) -> pd.DataFrame:
+    """The rows of a measure. `setting`, `control` and `group` must be empty unless given.
+
+    A column given as None may hold anything.
+    """
+    wanted = {"measure": measure, "setting": "", "control": "", "group": ""} | columns
+    for name, value in wanted.items():
+        if value is not None:
+            table = table[table[name].eq(value).fillna(False)]
+    return table
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """For export. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def as_text(cell: object) -> object:
+        risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{cell}" if risky else cell
+
+    safe = table.rename(columns=as_text)
+    for place, dtype in enumerate(safe.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(place, safe.iloc[:, place].map(as_text))
+    return safe.to_csv(index=False, lineterminator="\n")

@@ -1,0 +1,66 @@
+"""A task is one seeded fit. Its result depends on nothing but its fields, the model and the corpus."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, ClassVar
+
+from probing.storage import digest
+from probing.study.samples import Sample
+from probing.study.table import Row
+from probing.study.workbench import Workbench
+
+
+@dataclass
+class Outcome:
+    rows: list[Row] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)  # by path inside the study
+
+
+@dataclass(frozen=True)
+class Task:
+    # Raise it when the same task would give another result: studies then redo those tasks.
+    VERSION: ClassVar[int] = 1
+    STAGE: ClassVar[str] = ""
+
+    @cached_property
+    def key(self) -> str:
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        settings = {name: v.key if isinstance(v, Sample) else v for name, v in values.items()}
+        return digest([type(self).__name__, self.VERSION, settings])[:12]
+
+    def describe(self) -> str:
+        """The line of the plan that this task is counted in; empty for one of no weight."""
+        return ""
+
+    def files(self) -> Sequence[str]:
+        """What it writes inside the study, beside its rows."""
+        return ()
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return ()
+
+    def needs_walks(self) -> Sequence[Sample]:
+        return ()
+
+    def seconds(self, bench: Workbench) -> float:
+        """A rough cost on one core. Only the ratios between tasks matter."""
+        return 0.1
+
+    def company(self, bench: Workbench) -> tuple[Hashable, int]:
+        """Tasks of one type that agree on the first value run together, that many at a time."""
+        return self.key, 1
+
+    def run(self, bench: Workbench) -> Outcome:
+        raise NotImplementedError
+
+    @classmethod
+    def run_together(cls, tasks: Sequence[Any], bench: Workbench) -> list[Outcome]:
+        return [task.run(bench) for task in tasks]
+
+
+def anchors_in(sample: Sample, bench: Workbench) -> int:
+    def count() -> int:
+        return sum(len(graph.anchors) for graph in bench.sample_graphs(sample))
+
+    return bench.keep("anchors", sample.key, count, room=16)

@@ -1,0 +1,87 @@
+"""What a worker has at hand: the corpus, the caches, and the last few things that it built."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from probing.birdseye.embeddings import WIDTH, offset_embedding, walk_edges
+from probing.corpus.graph import Graph
+from probing.encoders.cache import VectorCache
+from probing.encoders.protocol import ModelCard, Words
+from probing.storage import digest
+from probing.structural.gold import Gold
+from probing.study.samples import Sample
+
+T = TypeVar("T")
+
+
+class Workbench:
+    def __init__(
+        self, graphs: tuple[Graph, ...], model: ModelCard, seed: int, cache: Path, device: str
+    ) -> None:
+        self._arguments = (graphs, model, seed, cache, device)
+        self.graphs, self.model, self.seed = graphs, model, seed
+        self.asked_device = device
+        self.vectors = VectorCache(model, cache)
+        # DeepWalk is slow enough to keep. It is stored as a model of one layer.
+        self.walks = VectorCache(ModelCard("deepwalk", f"seed-{seed}", 1, WIDTH), cache)
+        self._kept: dict[str, OrderedDict[Hashable, Any]] = {}
+        self._lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Workbench, self._arguments
+
+    @property
+    def device(self) -> str:
+        """Resolved on the worker, which may have other hardware than the client."""
+        from probing.hardware import choose_device
+
+        return choose_device(self.asked_device)
+
+    def keep(self, shelf: str, key: Hashable, make: Callable[[], T], room: int = 1) -> T:
+        """`make()`, remembered among the `room` newest things on this shelf."""
+        with self._lock:
+            kept = self._kept.setdefault(shelf, OrderedDict())
+            if key not in kept:
+                while len(kept) >= room:
+                    kept.popitem(last=False)
+                kept[key] = make()
+            kept.move_to_end(key)
+            return kept[key]
+
+    def sample_graphs(self, sample: Sample) -> list[Graph]:
+        return [self.graphs[index] for index in sample.members]
+
+    def gold(self, sample: Sample) -> Gold:
+        return self.keep("gold", sample.key, lambda: Gold(self.sample_graphs(sample)), room=3)
+
+    def anchor_vectors(self, sample: Sample, layer: int) -> list[np.ndarray]:
+        """For each sentence, (anchor, hidden)."""
+        graphs = self.sample_graphs(sample)
+        with self._lock:
+            vectors = self.vectors.layer(layer, [graph.words for graph in graphs])
+        for index, graph in enumerate(graphs):
+            if len(graph.anchors) < len(graph.words):
+                vectors[index] = graph.at_anchors(vectors[index])
+        return vectors
+
+    def embedding(self, sample: Sample, name: str) -> np.ndarray:
+        """(anchor, 128) for the whole sample."""
+
+        def make() -> np.ndarray:
+            graphs = self.sample_graphs(sample)
+            if name == "offsets":
+                return np.concatenate([offset_embedding(graph) for graph in graphs])
+            walked = self.walks.layer(0, [walk_key(graph) for graph in graphs])
+            return np.concatenate(walked, dtype=np.float32)
+
+        return self.keep("embedding", (sample.key, name), make, room=2)
+
+
+def walk_key(graph: Graph) -> Words:
+    """Stands for a graph's shape in the vector cache, which expects one word for each row."""
+    return (digest(walk_edges(graph)),) * len(graph.anchors)

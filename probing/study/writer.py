@@ -1,0 +1,149 @@
+"""Adding to a study's folder, so that it is whole at every moment.
+
+A task's files are written first and its rows last. It counts as done once its key is in the table.
+"""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock, Timeout
+
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
+from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
+from probing.study import store
+from probing.study.store import CorpusCard, Study
+from probing.study.table import IDENTITY, STORED_TYPES
+from probing.study.task import Outcome, Task
+
+LOCK_FILE = ".lock"
+_LIBRARIES = ("parsescope", "torch", "transformers", "tokenizers", "numpy", "scipy", "gensim")
+
+
+def check_folder(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> Study | None:
+    """The study that is already there, if any. Anything else in the way is refused."""
+    if folder.exists() and not folder.is_dir():
+        raise ProbingError(f"{folder} is a file. Give a folder for the study.")
+    if not (folder / store.MANIFEST).exists():
+        if folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
+            raise ProbingError(
+                f"{folder} holds other files and no study. Choose a new or empty folder."
+            )
+        return None
+    study = Study(folder)
+    if study.model.revision != model.revision:
+        there, asked = (f"{m.name} (revision {m.revision[:8]})" for m in (study.model, model))
+    elif study.corpus.fingerprint != corpus.fingerprint:
+        there, asked = (f"{c.name} (content {c.fingerprint[:8]})" for c in (study.corpus, corpus))
+    elif study.seed != seed:
+        there, asked = f"seed {study.seed}", f"seed {seed}"
+    else:
+        return study
+    raise ProbingError(f"{folder} holds a study of {there}, not of {asked}. Choose another folder.")
+
+
+class StudyWriter:
+    def __init__(self, folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> None:
+        self.folder = folder
+        existing = check_folder(folder, model, corpus, seed)
+        self.manifest: dict[str, Any] = {
+            "format": store.FORMAT,
+            "version": store.FORMAT_VERSION,
+            "model": None,
+            "corpus": None,
+            "seed": seed,
+            "finished": False,
+            "skipped": [],
+            "runs": [],
+        }
+        self._rows = pd.DataFrame(columns=list(STORED_TYPES)).astype(STORED_TYPES)
+        if existing:
+            self.manifest, self._rows = existing.manifest, existing.stored_rows
+        # The same model may have moved, and the same corpus may have a new name or language.
+        self.manifest |= {"model": asdict(model), "corpus": asdict(corpus)}
+
+    def missing(self, tasks: Sequence[Task]) -> set[str]:
+        """The keys of the tasks that have no rows, or whose files are gone."""
+        done = set(self._rows["task"])
+        return {
+            task.key
+            for task in tasks
+            if task.key not in done or not all((self.folder / f).exists() for f in task.files())
+        }
+
+    def begin(self, command: str, splits: dict[str, list[int]], skipped: Sequence[object]) -> None:
+        run = {"command": command, "libraries": _library_versions()}
+        for key, entries in (("runs", [run]), ("skipped", skipped)):
+            known = {json.dumps(entry) for entry in self.manifest[key]}
+            self.manifest[key] += [entry for entry in entries if json.dumps(entry) not in known]
+        self.manifest["splits"] = {name: len(members) for name, members in splits.items()}
+        self._write_manifest()
+        write_whole(self.folder / store.SPLITS_FILE, json.dumps(splits, separators=(",", ":")))
+
+    def add(self, tasks: Sequence[Task], outcomes: Sequence[Outcome]) -> None:
+        records = []
+        for task, outcome in zip(tasks, outcomes, strict=True):
+            for name, content in outcome.files.items():
+                write_whole(self.folder / name, content)
+            for row in outcome.rows:
+                value = round(float(row.value), 5) if math.isfinite(row.value) else math.nan
+                records.append((*row._replace(value=value), task.key))
+        if records:
+            new = pd.DataFrame(records, columns=list(STORED_TYPES)).astype(STORED_TYPES)
+            # A redone task replaces its rows. Sorting hides the order in which tasks finished.
+            rows = pd.concat([self._rows, new]).drop_duplicates(IDENTITY, keep="last")
+            self._rows = rows.sort_values(IDENTITY, ignore_index=True)
+            self._write_rows()
+
+    def finish(self) -> None:
+        self._write_rows()
+        self.manifest["finished"] = True
+        self._write_manifest()
+
+    def _write_rows(self) -> None:
+        write_whole(
+            self.folder / store.RESULTS, self._rows.to_csv(index=False, lineterminator="\n")
+        )
+
+    def _write_manifest(self) -> None:
+        text = json.dumps(self.manifest, indent=1, ensure_ascii=False)
+        write_whole(self.folder / store.MANIFEST, text + "\n")
+
+
+@contextmanager
+def writing(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> Iterator[StudyWriter]:
+    """One writer at a time. The system frees the lock of a process that is killed."""
+    check_folder(folder, model, corpus, seed)
+    lock = FileLock(folder / LOCK_FILE)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=1)
+    except Timeout as error:
+        raise ProbingError(
+            f"Another run is writing to {folder}. Wait for it, or stop it."
+        ) from error
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    try:
+        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+        yield StudyWriter(folder, model, corpus, seed)
+    finally:
+        lock.release()
+
+
+def _library_versions() -> dict[str, str]:
+    versions = {}
+    for name in _LIBRARIES:
+        try:
+            versions[name] = version(name)
+        except PackageNotFoundError:
+            continue  # Parsescope itself, when it runs from a checkout
+    return versions
