@@ -1,0 +1,40 @@
+"""The dashboard: `streamlit run app.py`."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+ROOT = Path(__file__).resolve().parent
+if str(ROOT) not in sys.path:
+    sys.path.insert(0, str(ROOT))  # pages import their widgets from `pages.widgets`
+
+# File, title and icon. The file's name is the page's URL.
+PAGES = (
+    ("sentence", "Sentence", "account_tree"),
+    ("birds_eye", "Bird's Eye", "show_chart"),
+    ("worms_eye", "Worm's Eye", "candlestick_chart"),
+    ("reliability", "Reliability", "fact_check"),
+    ("your_study", "Your study", "science"),
+)
+
+
+def main() -> None:
+    from pages.widgets.messages import errors_shown
+
+    st.set_page_config(page_title="Parsescope", page_icon="🔭", layout="wide")
+    pages = [
+        st.Page(
+            ROOT / "pages" / f"{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            default=name == "sentence",
+        )
+        for name, title, icon in PAGES
+    ]
+    with errors_shown():
+        st.navigation(pages, position="top").run()
+
+
+# As a plain script, a link to any page but the first would bypass this file on a fresh server.
+app = st.App(main)
