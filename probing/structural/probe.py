@@ -54,6 +54,8 @@ class Probe:
                 f"This probe was fitted to {name} (revision {revision[:8]}) and cannot read "
                 f"{model.name} (revision {model.revision[:8]}). Run a study of that model."
             )
+        if probe.matrix.shape[1:] != probe.scale.shape or probe.scale.shape != (model.width,):
+            raise ProbingError(f"The probe {path} has the wrong shape. Run the study again.")
         return probe
 
 

@@ -1,6 +1,7 @@
 """The studies on this machine: the shipped ones, and the user's."""
 
 import json
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +57,22 @@ def remember(folder: Path) -> None:
     if folder.parent not in (studies_folder(), SHIPPED):
         link = json.dumps({"version": 1, "folder": str(folder)})
         write_whole(studies_folder() / _LINKS / f"{digest(str(folder))}.json", link)
+
+
+def check_name(name: str) -> str:
+    """A name that is safe as a folder's, on any system."""
+    if not re.fullmatch(r"\w([\w .-]{0,62}\w)?", name.strip()):
+        raise ProbingError(
+            f"{shorten(name)} cannot name a study. Use up to 64 letters, digits, spaces, dots and "
+            "hyphens, starting and ending with a letter or digit."
+        )
+    return name.strip()
+
+
+def taken_names() -> set[str]:
+    """In lower case, since some file systems ignore case."""
+    folders = (*SHIPPED.glob("*"), *studies_folder().glob("*"), *_own_folders())
+    return {folder.name.lower() for folder in folders}
 
 
 def find_study(name_or_folder: str | Path) -> Study:

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
+from probing.encoders.arrays import ArrayEncoder
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.folders import cache_folder
@@ -60,8 +61,7 @@ def run_study(
         preparing = _preparation(pending, bench)
         reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
         if pending:
-            if any(isinstance(task, Encode) for task in preparing):
-                encoder.fetch()  # here, once and with a progress bar, not in every worker
+            preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
             writer.begin(f"{command} {flags}", sampler.order, skipped)
@@ -106,6 +106,21 @@ def _preparation(pending: Sequence[Task], bench: Workbench) -> list[Task]:
             for shard in bench.walks.missing_shards(list(shapes))
         ),
     ]
+
+
+def _ready_the_model(
+    preparing: list[Task], encoder: Encoder, bench: Workbench, reporter: Reporter
+) -> list[Task]:
+    """Do what no worker can or every worker would; return the tasks that are left for them."""
+    encodes = [task for task in preparing if isinstance(task, Encode)]
+    if isinstance(encoder, ArrayEncoder):
+        for task in encodes:
+            bench.vectors.store(task.sentences, encoder.encode(task.sentences))
+        return [task for task in preparing if not isinstance(task, Encode)]
+    if encodes:
+        reporter.progress("Fetching the model", 0, None)
+        encoder.fetch()
+    return preparing
 
 
 def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Job]:

@@ -118,23 +118,36 @@ def load_corpus(
     return replace(corpus, language=language) if language else corpus
 
 
+def split_of_file(path: Path) -> str | None:
+    """The split that a corpus file's name, or else its folder's, says it is."""
+    words = re.findall("[a-z]+", str(path.with_suffix("")).lower())
+    named = [_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD]
+    return named[-1] if named and path.suffix.lower() in _CORPUS_SUFFIXES else None
+
+
 def _split_files(folder: Path) -> list[tuple[str, Path]]:
     files = []
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
-        words = re.findall("[a-z]+", str(relative.with_suffix("")).lower())
-        named = [_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD]
-        hidden = any(part.startswith(".") for part in relative.parts)
-        if named and path.suffix.lower() in _CORPUS_SUFFIXES and not hidden:
-            files.append((named[-1], path))
+        if path.is_dir() or any(part.startswith(".") for part in relative.parts):
+            continue
+        if split := split_of_file(relative):
+            files.append((split, path))
+        elif path.suffix.lower() in _CORPUS_SUFFIXES and path.suffix.lower() not in (
+            ".txt",
+            ".tsv",
+        ):
+            files.append(("all", path))
     # A UD release keeps each split's plain text beside it.
     annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
     files = [(s, p) for s, p in files if p.suffix != ".txt" or p.with_suffix("") not in annotated]
     if len(files) == 1:
         return [("all", files[0][1])]
-    if not any(split == "train" for split, _ in files):
+    unplaced = [path.name for split, path in files if split == "all"]
+    if unplaced or not any(split == "train" for split, _ in files):
+        fault = f"does not say which split {unplaced[0]} is" if unplaced else "has no training file"
         raise ProbingError(
-            f"{folder} has no training file. Put train, dev and test in the names of the files "
+            f"{folder} {fault}. Put train, dev and test in the names of the files "
             f"({', '.join(_CORPUS_SUFFIXES)}), or give a single file, which is split by seed."
         )
     return files

@@ -1,0 +1,57 @@
+"""The process behind a job: runs the study, and writes its progress where the page can read it."""
+
+import sys
+from pathlib import Path
+
+from probing.corpus.named import NAMED_CORPORA
+from probing.errors import ProbingError
+from probing.study.jobs import Job, JobStatus
+from probing.study.report import Plan, Reporter
+from probing.study.request import StudyRequest
+from probing.study.settings import Settings
+
+
+class _StatusReporter(Reporter):
+    def __init__(self, job: Job) -> None:
+        self.job, self.status = job, JobStatus()
+
+    def notice(self, text: str) -> None:
+        self.status.notices.append(text)
+        self.job.set_status(self.status)
+
+    def plan(self, plan: Plan) -> None:
+        self.status.plan = plan.lines()
+        self.job.set_status(self.status)
+
+    def download(self, name: str, done: int, total: int) -> None:
+        self.progress(f"Downloading {name}", done / total if total else 0, None)
+
+    def progress(self, stage: str, share: float, seconds_left: float | None) -> None:
+        self.status.stage, self.status.share, self.status.seconds_left = stage, share, seconds_left
+        self.job.set_status(self.status)
+
+
+def run_job(job: Job) -> None:
+    reporter, asked = _StatusReporter(job), job.asked
+    status = reporter.status
+    try:
+        reporter.progress("Reading the corpus and the model", 0, None)
+        corpus = (
+            asked["corpus"] if asked["corpus"] in NAMED_CORPORA else job.folder / asked["corpus"]
+        )
+        StudyRequest(corpus, asked["model"], job.study_folder, Settings(**asked["settings"])).run(
+            reporter
+        )
+        status.state, status.share = "finished", 1.0
+    except ProbingError as error:
+        status.state, status.error = "failed", str(error)
+    except Exception as error:
+        status.state = "failed"
+        status.error = f"The study stopped on {type(error).__name__}. See {job.folder / 'log.txt'}."
+        raise
+    finally:
+        job.set_status(status)
+
+
+if __name__ == "__main__":
+    run_job(Job(Path(sys.argv[1])))
