@@ -1,4 +1,52 @@
-"""One colour for each thing, on every page. From Okabe and Ito's colour-blind-safe set."""
+"""One colour for each thing, on every page. From Okabe and Ito's colour-blind-safe set.
+
+Every colour reads on white and on near-black, so a figure need not know the theme.
+"""
+
+import zlib
 
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
 ORANGE, VERMILION, PURPLE, GREY = "#E69F00", "#D55E00", "#CC79A7", "#8A8F98"
+
+REFERENCE = GREY  # gold or parsed structure, true values and published figures
+
+_MODELS = {
+    "google-bert/bert-base-uncased": BLUE,
+    "google-bert/bert-large-uncased": VERMILION,
+    "openai-community/gpt2": PURPLE,
+    "answerdotai/ModernBERT-base": "#7B68EE",
+}
+_OTHER_MODELS = ("#CC6677", "#AA4499", "#999933", "#44AA99", "#B5762E", "#8E7CC3")
+_CONTROLS = {
+    "position": ORANGE,
+    "tag-window": GREEN,
+    "wrong-graph": GREY,
+    "random-words": GREY,
+    "lower-bound": GREY,
+    "upper-bound": GREY,
+    "linear": GREY,
+}
+
+
+def model_colour(name: str) -> str:
+    """By full hub name, or a baseline's name. It depends on nothing else in the figure."""
+    known = _MODELS.get(name) or _CONTROLS.get(name)
+    return known or _OTHER_MODELS[zlib.crc32(name.encode(errors="replace")) % len(_OTHER_MODELS)]
+
+
+def control_colour(name: str) -> str:
+    return _CONTROLS.get(name, GREY)
+
+
+def lighter(colour: str, share: float = 0.4) -> str:
+    """`colour` mixed with white: the same thing, measured another way."""
+    return "#" + "".join(f"{round(c + (255 - c) * share):02X}" for c in _channels(colour))
+
+
+def faint(colour: str, opacity: float = 0.18) -> str:
+    """`colour` seen through, for bands and fills."""
+    return "rgba({},{},{},{})".format(*_channels(colour), opacity)
+
+
+def _channels(colour: str) -> bytes:
+    return bytes.fromhex(colour.removeprefix("#"))

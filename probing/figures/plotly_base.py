@@ -1,0 +1,58 @@
+"""What all Plotly figures share: the layout, the toolbar, and the escaping of text.
+
+>>> plain("<s> costs $2 & more")
+'&lt;s&gt; costs &#36;2 &amp; more'
+"""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from probing.figures.palette import GREY, faint
+from probing.figures.svg import FONT
+
+# For `st.plotly_chart`, `Figure.show` and `Figure.to_html`.
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "typesetMath": False,
+    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+    "toImageButtonOptions": {"format": "svg", "filename": "parsescope"},
+}
+
+_AXIS = {"gridcolor": faint(GREY, 0.2), "zerolinecolor": faint(GREY, 0.5), "automargin": True}
+# Streamlit overrides a template's colours with its theme's. Elsewhere the figure brings its own
+# white ground, and so stays legible in a dark notebook.
+_TEMPLATE = {
+    "layout": {
+        "font": {"family": FONT, "color": "#31333F"},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "xaxis": _AXIS | {"showgrid": False, "zeroline": False},
+        "yaxis": _AXIS,
+    }
+}
+_READABLE_AXIS = {"tickfont": {"size": 13}, "title": {"font": {"size": 14}}}
+
+
+def plain(text: object) -> str:
+    """Plotly text that shows `text` as it is. In a hover template, pass it as `customdata`."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def new_figure(height: int = 380, **layout: Any) -> go.Figure:
+    """An empty figure. Keywords are those of `update_layout`, such as `xaxis_title_text`."""
+    figure = go.Figure(
+        layout={
+            "template": _TEMPLATE,
+            "height": height,
+            "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+            "font": {"size": 14},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font_size": 13},
+            "hoverlabel": {"font_size": 13, "namelength": -1},
+            "xaxis": _READABLE_AXIS,
+            "yaxis": _READABLE_AXIS,
+        }
+    )
+    return figure.update_layout(**layout) if layout else figure
