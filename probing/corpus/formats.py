@@ -16,6 +16,7 @@ Notation = Literal["conll", "penman"]
 
 # Lines vote, so that neither a header nor a damaged first sentence decides for the whole file.
 _VOTES = 200
+_JUDGED_CHARACTERS = 400  # of a line, which keeps the patterns below fast on any input
 _CONLL_COMMENT = re.compile(r"#\s*(sent_id|text|newdoc id|global\.columns)\s*=")
 _PENMAN_COMMENT = re.compile(r"#\s*::(id|snt|tok|alignments)\b")
 _ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
@@ -57,6 +58,7 @@ def _notation_of(line: str) -> Notation | None:
         return "conll"
     if line.startswith("#"):
         return "penman" if _PENMAN_COMMENT.match(line) else None
+    line = " ".join(line.split())[:_JUDGED_CHARACTERS]
     if _OPENING_NODE.match(line) or _ROLE_WITH_NODE.search(line) or _NODE_WITH_ROLE.search(line):
         return "penman"
     return None

@@ -124,7 +124,8 @@ def _starts_entry(token: Token, before: list[Token], depth: int, after_gap: bool
             return False
         return depth <= 0 or after_gap or token.start <= first.start or not is_graph
     if token.kind == "role":
-        return False
+        # It goes on from a graph closed too early, unless it is `::id` that has lost its #.
+        return depth <= 0 and after_gap and (token.text == ":" or token.start <= first.start + 1)
     # A bracket under a finished graph is that graph's fault; other text is nobody's.
     return depth <= 0 and (after_gap or (is_graph and token.kind != "close"))
 

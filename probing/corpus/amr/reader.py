@@ -14,7 +14,7 @@ from penman.models.amr import model
 from probing.corpus.amr import alignments, syntax
 from probing.corpus.amr.alignments import Link, Mention
 from probing.corpus.amr.entries import Entry, Token, split_entries
-from probing.corpus.amr.sentence import split_words
+from probing.corpus.amr.sentence import split_tokens, split_words
 from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.reading import Reading, SentenceError, split_lines
 from probing.errors import shorten
@@ -123,9 +123,9 @@ def _marker_links(tokens: list[Token], mentions: list[Mention]) -> list[Link]:
 
 def _words(entry: Entry, indexed: bool) -> tuple[str, ...]:
     if tokens := entry.find("tok"):
-        return tuple(tokens.value.split())
+        return split_tokens(tokens.value)
     if sentence := entry.find("snt"):
-        return tuple(sentence.value.split()) if indexed else split_words(sentence.value)
+        return split_tokens(sentence.value) if indexed else split_words(sentence.value)
     return ()
 
 

@@ -8,19 +8,30 @@ from dataclasses import replace
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError, shorten
 
-# Marks that belong to a word even at its edge: -5, #1, @-@, <i>, 3'.
+_TOKEN = re.compile(r'(?:<[\w:-]+(?: [\w:-]+="[^"<>]*")+ ?/?>|\S)+')
+# Other marks belong to a word even at its edge: -5, #1, @-@, <i>.
 _OPENING = re.compile(r"[\"“‘„«(\[{¿¡$£€]|'(?!(?i:s|m|d|re|ve|ll|em|\d\ds?)\b)")
 _CLOSING = frozenset("\"”’'»)]},;:!?.…%")
 _DASH = re.compile(r"(—|--+|\.{3,}|…)")
 _ABBREVIATION = re.compile(r"([A-Za-z]\.){2,}|(?i:mrs?|ms|dr|prof|st|vs|etc|fig|al)\.|[A-HJ-Z]\.")
-_CLITIC = re.compile(r"(?i)(?<=\w)(n['’]t|['’](s|m|d|re|ve|ll)|(?<=^can)not)$")
+_UNSPLIT = re.compile(r"\w[,;?!](\s|$)")
+_CLITIC = re.compile(r"(?i)(?<=.)(n['’]t|['’](s|m|d|re|ve|ll)|(?<=^can)not)$")
+
+
+def split_tokens(sentence: str) -> tuple[str, ...]:
+    """The words that alignments count: what stands between spaces.
+
+    A tag with attributes, `<xref rid="F2">`, is one word. ISI's alignments count it so, and cutting
+    it at its spaces would shift every later alignment onto the wrong word.
+    """
+    return tuple(_TOKEN.findall(sentence))
 
 
 def split_words(sentence: str) -> tuple[str, ...]:
     """Punctuation and clitics become words, unless the sentence is already split that way."""
-    chunks = sentence.split()
-    if len(chunks) > 1 and _is_punctuation(chunks[-1]):
-        return tuple(chunks)
+    chunks = split_tokens(sentence)
+    if len(chunks) > 1 and _is_punctuation(chunks[-1]) and not _UNSPLIT.search(sentence):
+        return chunks
     return tuple(word for chunk in chunks for word in _split_chunk(chunk))
 
 
@@ -30,7 +41,7 @@ def has_alignment(graph: Graph) -> bool:
 
 def with_sentence(graph: Graph, sentence: str) -> Graph:
     """The graph over these words. If it has markers, they count the words between spaces."""
-    words = tuple(sentence.split()) if has_alignment(graph) else split_words(sentence)
+    words = split_tokens(sentence) if has_alignment(graph) else split_words(sentence)
     if not words:
         raise ProbingError("The sentence is empty. Type the sentence that the graph stands for.")
     for node in graph.nodes:
@@ -63,7 +74,7 @@ def _is_punctuation(chunk: str) -> bool:
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    if _is_punctuation(chunk):
+    if _is_punctuation(chunk) or " " in chunk:
         return [chunk]
     return [word for part in _DASH.split(chunk) if part for word in _split_edges(part)]
 
