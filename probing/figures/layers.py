@@ -125,14 +125,27 @@ def _untangle(nodes: list[Box]) -> list[list[Box]]:
 def _first_order(nodes: list[Box], rng: Random | None) -> list[list[Box]]:
     """Depth first, which draws a tree with no crossing."""
     rows: list[list[Box]] = [[] for _ in range(max(node.row for node in nodes) + 1)]
+    tangled = _above_joins(nodes) if rng else set()
     stack, seen = [node for node in nodes if not node.above], set()
     while stack:
         box = stack.pop()
         if box not in seen:
             seen.add(box)
             rows[box.row].append(box)
-            stack += rng.sample(box.below, len(box.below)) if rng else reversed(box.below)
+            below = box.below[::-1]
+            if rng and box in tangled:
+                rng.shuffle(below)
+            stack += below
     return rows
+
+
+def _above_joins(nodes: list[Box]) -> set[Box]:
+    """The boxes above a node with several parents: only their order can undo a crossing."""
+    queue, found = [node for node in nodes if len(node.above) > 1], set[Box]()
+    for box in queue:
+        queue += [upper for upper in box.above if upper not in found]
+        found.update(box.above)
+    return found
 
 
 def _order(rows: list[list[Box]]) -> list[list[Box]]:

@@ -10,7 +10,7 @@ from probing.annotate.aligner.view import View
 
 _CUE = 0.7
 _CUE_STEP = 0.02  # the cost of each place down a list of cues
-_NOT_SPELLING = re.compile(r"</?\w+>|[\W_]")  # markup and punctuation
+_NOT_SPELLING = re.compile(r"</?[\w-]+( [^<>]*)?>|[\W_]")  # markup and punctuation
 _LONGEST_NAME = 16
 _FRAME = re.compile(r".*-91|.*-(entity|quantity)|amr-.*|multi-sentence")
 

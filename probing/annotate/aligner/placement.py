@@ -14,6 +14,7 @@ from probing.annotate.aligner.view import View
 _PULL = 0.08
 _NEAR_STEPS, _NEAR_NODES = 4, 24
 _PASSES = 4
+_CONTESTED = 6
 _EARLY = 0.001  # breaks ties toward the earlier word
 _PRIOR = 0.15  # the worth of standing where such a word usually stands
 _CONNECTIVES = ("cause-01", "contrast-01", "have-concession-91", "infer-01")
@@ -74,7 +75,7 @@ class Placement:
         """Take the best candidate, counting what its present owner gains or loses by moving."""
         before = self._remove(node)
         best, best_move = self._score(node, before) if before else 0.0, [(node, before)]
-        for candidate in self._options[node]:
+        for candidate in self._shortlist(node):
             if candidate != before:
                 gain, move = self._try(node, candidate)
                 if gain > best + 1e-9:
@@ -84,6 +85,15 @@ class Placement:
         for moved, choice in best_move:
             self._put(moved, choice)
         return self.chosen.get(node) != before
+
+    def _shortlist(self, node: int) -> list[Candidate]:
+        """Taking a word from another node is costly to weigh, so only the best few are tried."""
+        options = self._options[node]
+        taken = [candidate for candidate in options if self._owners(candidate)]
+        if len(taken) <= _CONTESTED:
+            return options
+        dropped = set(sorted(taken, key=lambda c: -self._score(node, c))[_CONTESTED:])
+        return [candidate for candidate in options if candidate not in dropped]
 
     def _try(
         self, node: int, candidate: Candidate
