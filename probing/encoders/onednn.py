@@ -1,9 +1,8 @@
 """Run a model's linear layers through oneDNN, in the same float32.
 
-PyTorch sends them to MKL, which leaves a quarter of an AMD processor's speed unused.
+PyTorch sends them to MKL, which does not use AVX-512 on an AMD processor and so loses a quarter of
+its speed. Without AVX-512, MKL is the faster one.
 """
-
-import platform
 
 import torch
 
@@ -19,9 +18,9 @@ class _OneDnnLinear(torch.nn.Module):
 
 
 def use_onednn(model: torch.nn.Module) -> None:
-    """Swap the layers in place, for inference. Where oneDNN is absent, nothing changes."""
-    on_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    if not on_x86 or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+    """Swap the layers in place, for inference. Where it would not pay, nothing changes."""
+    wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if not wide or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return
     for parent in list(model.modules()):
         for name, child in parent.named_children():
