@@ -14,6 +14,7 @@ PAGES = (
     ("sentence", "Sentence", "account_tree"),
     ("birds_eye", "Bird's Eye", "show_chart"),
     ("worms_eye", "Worm's Eye", "candlestick_chart"),
+    ("structural_probe", "Structural probe", "table_chart"),
     ("reliability", "Reliability", "fact_check"),
     ("your_study", "Your study", "science"),
 )
