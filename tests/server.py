@@ -7,13 +7,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from probing.folders import APP_ROOT
 
 _START_SECONDS = 120
+_STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
 
 
 class Server(NamedTuple):
@@ -27,13 +28,12 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def running_server(**variables: str) -> Iterator[Server]:
+def running_server(start: Sequence[str] = _STREAMLIT, **variables: str) -> Iterator[Server]:
     """It inherits this process's environment, with `variables` on top."""
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         port = unused.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py")]
-    command += ["--server.port", str(port), "--server.headless", "true"]
+    command = [*start, "--server.port", str(port), "--server.headless", "true"]
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(command, env=os.environ | variables, stdout=log, stderr=log)
         try:

@@ -1,0 +1,60 @@
+"""Install the project as users do, and use it far from the checkout: `python -m tests.check_install`.
+
+It takes minutes and needs a package index, so it is no part of `make test`.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from app import PAGES, ROOT
+from tests.server import find_chromium, running_server
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def use_installed(home):
+    command = str(home / "venv/bin/probing")
+    result = json.loads(run(command, "sentence", "Owls hunt mice.", "--json"))
+    assert result["words"] == ["Owls", "hunt", "mice", "."], result
+    assert len(result["probe_edges"]) == len(result["reference_edges"]) == 2, result
+    with running_server([command, "app"]) as server, sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=find_chromium()).new_page()
+        for name in ("", *(name for name, _, _ in PAGES[1:3])):
+            page.goto(f"{server.url}/{name}")
+            expect(page.locator(".js-plotly-plot").first).to_be_visible(timeout=120_000)
+            expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def main():
+    os.environ.pop("PYTHONPATH", None)
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        os.chdir(home)
+        os.environ["PROBING_STUDIES"] = str(home / "studies")
+        venv.create(home / "venv", with_pip=True)
+        pip = (home / "venv/bin/pip", "install", "--no-compile", "-c", ROOT / "requirements.txt")
+
+        # A copy, since setuptools leaves a build folder that would leak into later wheels.
+        shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache"))
+        run(sys.executable, "-m", "build", "--outdir", "dist", "source")
+        run(*pip, *home.glob("dist/*.whl"))
+        use_installed(home)
+        print("The wheel works outside the checkout.")
+
+        run(*pip, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+        use_installed(home)
+        print("An install from git works outside the checkout.")
+
+
+if __name__ == "__main__":
+    main()
