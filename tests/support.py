@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
 
@@ -71,3 +73,14 @@ def random_tree(rng, length):
     for place, word in enumerate(order[1:], start=1):
         heads[word] = rng.choice(order[:place]) + 1
     return Graph.from_heads([f"w{index}" for index in range(length)], heads)
+
+
+def exact_embedding(tree, width):
+    """One axis for each edge: squared distances are tree distances, and squared norms depths."""
+    head_of = {edge.dependent: edge.head for edge in tree.edges}
+    points = np.zeros((len(tree.nodes), width))
+    for word in range(len(tree.nodes)):
+        node = word
+        while node in head_of:
+            points[word, node], node = 1, head_of[node]
+    return points

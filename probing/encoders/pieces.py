@@ -17,15 +17,8 @@ class Pieces(NamedTuple):
 
 
 def cut_into_pieces(tokenizer: Any, words: Words) -> Pieces:
-    text = " ".join(words)
-    encoding = _tokenize(tokenizer, text)
-    pieces = align_pieces(
-        words,
-        encoding["input_ids"],
-        encoding["offset_mapping"],
-        encoding["special_tokens_mask"],
-        stand_in=tokenizer.unk_token_id or 0,
-    )
+    ids, offsets, special = _tokenize(tokenizer, " ".join(words))
+    pieces = align_pieces(words, ids, offsets, special, stand_in=tokenizer.unk_token_id or 0)
     opening = tokenizer.bos_token_id
     if opening is not None and pieces.of_word and pieces.of_word[0][0] == 0:
         # A decoder's first position takes on huge activations; let a start token hold them.
@@ -34,8 +27,8 @@ def cut_into_pieces(tokenizer: Any, words: Words) -> Pieces:
     return pieces
 
 
-def _tokenize(tokenizer: Any, text: str) -> Any:
-    return tokenizer(
+def _tokenize(tokenizer: Any, text: str) -> tuple[list[int], list[tuple[int, int]], list[int]]:
+    encoding = tokenizer(
         text,
         return_offsets_mapping=True,
         return_special_tokens_mask=True,
@@ -43,6 +36,17 @@ def _tokenize(tokenizer: Any, text: str) -> Any:
         truncation=False,
         verbose=False,
     )
+    ids, offsets = encoding["input_ids"], encoding["offset_mapping"]
+    special = encoding["special_tokens_mask"]
+    # SentencePiece has "</s>" among its ordinary pieces too, and finds it all the same. Spell it.
+    reserved = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+    for place in reversed(range(len(ids))):
+        if ids[place] in reserved and not special[place]:
+            letters = list(tokenizer.convert_ids_to_tokens(ids[place]))
+            ids[place : place + 1] = tokenizer.convert_tokens_to_ids(letters)
+            offsets[place : place + 1] = [offsets[place]] * len(letters)
+            special[place : place + 1] = [0] * len(letters)
+    return ids, offsets, special
 
 
 def align_pieces(
