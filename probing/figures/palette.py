@@ -5,6 +5,8 @@ Every colour reads on white and on near-black, so a figure need not know the the
 
 import zlib
 
+from probing.encoders.names import split_name
+
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
 ORANGE, VERMILION, PURPLE, GREY = "#E69F00", "#D55E00", "#CC79A7", "#8A8F98"
 
@@ -16,7 +18,10 @@ _MODELS = {
     "openai-community/gpt2": PURPLE,
     "answerdotai/ModernBERT-base": "#7B68EE",
 }
-_OTHER_MODELS = ("#CC6677", "#AA4499", "#999933", "#44AA99", "#B5762E", "#8E7CC3")
+_OTHER_MODELS = ("#C2557A", "#AA4499", "#6F8FC9", "#7A9E3B", "#C9824F", "#8E7CC3")
+# By kind, whatever vectors they are built on.
+_BASELINES = {"untrained": SKY, "embeddings": "#999933", "decay0": "#E07B72", "proj0": "#A6761D"}
+_RECIPES = {"relative": "#1B9AAA", "paper": "#D1495B"}
 _CONTROLS = {
     "position": ORANGE,
     "tag-window": GREEN,
@@ -25,17 +30,23 @@ _CONTROLS = {
     "lower-bound": GREY,
     "upper-bound": GREY,
     "linear": GREY,
+    "arbitrary-trees": ORANGE,
 }
 
 
 def model_colour(name: str) -> str:
     """By full hub name, or a baseline's name. It depends on nothing else in the figure."""
-    known = _MODELS.get(name) or _CONTROLS.get(name)
+    known = _MODELS.get(name) or _CONTROLS.get(name) or _BASELINES.get(split_name(name)[0])
     return known or _OTHER_MODELS[zlib.crc32(name.encode(errors="replace")) % len(_OTHER_MODELS)]
 
 
 def control_colour(name: str) -> str:
     return _CONTROLS.get(name, GREY)
+
+
+def subject_colour(name: str) -> str:
+    """For a model, a baseline, a control or a recipe."""
+    return _RECIPES.get(name) or model_colour(name)
 
 
 def lighter(colour: str, share: float = 0.4) -> str:

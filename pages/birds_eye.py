@@ -1,0 +1,96 @@
+"""Bird's Eye: how much of the whole graph does each layer hold?"""
+
+import streamlit as st
+
+from pages.widgets import exhibits as show
+from pages.widgets.studies import (
+    choose,
+    choose_number,
+    choose_recipe,
+    choose_study,
+    open_studies,
+    remembered,
+)
+from probing.findings import formalisms, mig, published
+
+FORMULAS = r"""
+$$\mathrm{MIG} = \frac{\hat I(X;Z) - \hat I(R;Z)}{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}$$
+
+$X$ is a layer's word vectors, $Z$ the graph's embedding and $R$ pure noise. Each $\hat I$ is a
+lower bound on mutual information, from a critic $T$ of its own:
+
+$$\hat I(X;Z) = \mathbb E_{P_{XZ}}[T] - \log \mathbb E_{P_X \otimes P_Z}[e^T]$$
+
+MIG is thus a ratio of lower bounds, not a percentage of the information. It grows with the sample.
+
+| Control | What the critic sees |
+| --- | --- |
+| `position` | Each word's index and its sentence's length, and no word. |
+| `wrong-graph` | The real vectors, with the graph of another sentence of the same length. |
+| `tag-window` | The tags of a word and of two neighbours on each side. It need not score 0. |
+
+Recipe `paper` embeds each graph by DeepWalk and scores its critic on the training sentences.
+Recipe `relative` embeds a node by the offsets to its neighbours, compares only words at one
+position in sentences of one length, and scores on held-out sentences.
+"""
+
+show.show_title("Bird's Eye", "How much of the whole graph does each layer hold?")
+studies = open_studies()
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls:
+    study = choose_study(studies, "mig")
+show.show_study(study)
+if not (recipes := remembered(mig.mig_recipes, study)):
+    show.show_missing("MIG", "mig")
+    st.stop()
+
+with controls:
+    recipe = choose_recipe(recipes)
+    view = mig.View(
+        recipe,
+        choose_number("Sentences", remembered(mig.mig_samples, study, recipe), "sentences"),
+        nats=choose("Show", ["MIG", "nats"], "show") == "nats",
+        by_depth=choose("Across", ["layer", "depth"], "across") == "depth",
+    )
+    offered = {s.name: s for s in studies if s is not study and remembered(mig.mig_recipes, s)}
+    names = st.multiselect(
+        "Overlay", list(offered), key="overlay", bind="query-params", placeholder="Other studies"
+    )
+    baselines = remembered(mig.mig_baselines, study, studies, view)
+    if baselines and not st.toggle("Baselines", True, key="baselines", bind="query-params"):
+        baselines = []
+
+others = tuple(dict.fromkeys([*(offered[name] for name in names), *baselines]))
+main = remembered(mig.mig_by_layer, study, others, view)
+show.show_headlines(main.headlines)
+scale = (
+    "MIG is where a layer lies between the two bounds"
+    if view.nats
+    else "0 is pure noise and 1 is the graph itself"
+)
+show.show_exhibit(main, "mig", f"Higher holds more of the graph: {scale}. Bands span the repeats.")
+
+st.header("Syntax beside semantics")
+pair = remembered(formalisms.fair_pair, study, studies, recipe)
+corpora = remembered(formalisms.across_corpora, study, studies, recipe)
+READING = (
+    "The higher curve is the graph that the vectors hold more of, against the highest of these "
+    "studies' `wrong-graph` controls."
+)
+if pair:
+    st.subheader("The fair pair: the same sentences and words")
+    show.show_exhibit(pair, "pair", f"{READING} The parser reads BERT, which may flatter syntax.")
+if corpora:
+    st.subheader("Gold trees and gold AMR, each on its own corpus")
+    show.show_exhibit(corpora, "corpora", READING)
+if not pair:
+    st.info(
+        f"There is no fair pair for this model under recipe `{recipe}`. Study an AMR bank twice "
+        f"with `--probes mig --recipes {recipe}`, once with `--parse`.",
+        icon=":material/info:",
+    )
+st.caption(f"Published, from other corpora: {published.MIG}")
+
+with st.expander("Formulas and controls"):
+    st.markdown(FORMULAS)
+show.show_data([main, pair, corpora], "birds-eye.csv")

@@ -1,0 +1,122 @@
+"""Reliability: can the numbers of Bird's Eye and Worm's Eye be trusted?"""
+
+import streamlit as st
+
+from pages.widgets import exhibits as show
+from pages.widgets.studies import choose_study, open_studies, remembered
+from probing.findings import estimator, links, published
+from probing.findings.controls import NEAR_ZERO
+from probing.findings.exhibit import Exhibit
+
+FORMULAS = rf"""
+**Controls** pass when the means of `position` and `wrong-graph` lie within {NEAR_ZERO} of zero.
+They fail when either exceeds both that and a quarter of the model's best MIG.
+
+**AUC** is the chance that a linked pair of words outscores an unlinked pair, in held-out sentences.
+With 0 or 1 hidden layers a classifier only adds a score for each word; from 2 on, the words meet.
+
+**Noise** at share $s$ gives $Z' = (1-s)Z + s\,\sigma$, and the estimate left is
+
+$$\frac{{\hat I(Z';Z) - \hat I(R;Z)}}{{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}}$$
+
+where $\hat I(R;Z)$ is the random bound. $\sigma$ is standard Gaussian for DeepWalk, and as large as
+$Z$ itself for the offsets.
+
+**The ceiling.** A critic that picks the right partner among $n$ can show at most $\log n$ nats.
+"""
+
+
+def section(exhibit: Exhibit | None, key: str, what: str, reading: str) -> None:
+    if exhibit:
+        show.show_exhibit(exhibit, key, reading)
+    else:
+        show.show_missing(what, "reliability")
+
+
+show.show_title("Reliability", "Can these numbers be trusted?")
+study = choose_study(open_studies(), "gaussian_mi")
+show.show_study(study)
+by_recipe = remembered(estimator.controls_by_recipe, study)
+restored = remembered(links.restored_graph, study)
+noise = remembered(estimator.under_noise, study)
+gaussians = remembered(estimator.known_information, study)
+by_depth = remembered(links.accuracy_by_depth, study)
+by_relation = remembered(links.accuracy_by_relation, study)
+corrupted = remembered(links.accuracy_when_corrupted, study)
+exhibits = [*by_recipe.values(), restored, noise, gaussians, by_depth, by_relation, corrupted]
+elsewhere = f"the {published.CORPUS[study.corpus.graph]}, another corpus"
+show.show_headlines([each for exhibit in exhibits if exhibit for each in exhibit.headlines])
+
+st.header("Does the measure see structure, or position?")
+if by_recipe:
+    st.caption(
+        "`position` holds no word and `wrong-graph` is another sentence's, so a sound measure "
+        "gives both 0; `tag-window` is what nearby tags alone earn. Whiskers span the repeats."
+    )
+    with st.grid(2, min_column_width=320, gap="medium"):
+        for recipe, exhibit in by_recipe.items():
+            with st.container():
+                st.markdown(f"**Recipe `{recipe}`**")
+                show.show_chart(exhibit, f"controls-{recipe}", tuple(by_recipe.values()))
+                show.show_words(exhibit)
+if len(by_recipe) < 2:
+    show.show_missing("two recipes on one sample", "reliability --recipes relative,paper")
+
+st.header("Can the graph be restored from its embedding?")
+section(
+    restored,
+    "restored",
+    "link prediction",
+    f"At 1 the embedding gives every edge back; 0.5 is chance. Grey is the "
+    f"paper's Table 1, from {elsewhere}.",
+)
+
+st.header("Does the estimate fall as noise is mixed in?")
+section(
+    noise,
+    "noise",
+    "noise check",
+    f"A sound estimate falls from 100% to 0. Grey is the paper's Table 3, from {elsewhere}.",
+)
+
+st.header("Does the estimator recover known information?")
+section(
+    gaussians,
+    "gaussians",
+    "check on Gaussians",
+    "A perfect estimate would follow the true value. A lower bound stays under it, and a critic "
+    "that picks one of *n* levels off at log *n*.",
+)
+
+st.header("Why not probe by accuracy?")
+section(
+    by_depth,
+    "depth",
+    "link prediction from word vectors",
+    "Along a line the word vectors stay the same, so any rise is the classifier's doing; "
+    "0.5 is chance.",
+)
+if by_relation and by_relation.table is not None:
+    st.subheader("By relation")
+    ours, theirs = st.columns(2, gap="medium")
+    with ours:
+        st.markdown("**AUC in this study**")
+        show.show_table(by_relation.table, "AUC by relation and by the classifier's hidden layers")
+    with theirs:
+        st.markdown(f"**Published**, from {elsewhere} (Table 2)")
+        show.show_table(published.by_relation(study.corpus.graph), "Published AUC by relation")
+    show.show_words(
+        by_relation, "If accuracy measured the model, every column would agree on the order."
+    )
+if corrupted:
+    st.subheader("With one relation's words corrupted")
+    show.show_exhibit(
+        corrupted,
+        "corrupted",
+        "A cell is the change in AUC from clean vectors. If accuracy followed each relation "
+        f"alone, only the diagonal would fall; on {elsewhere}, the paper saw others fall too.",
+    )
+
+with st.expander("Formulas and thresholds"):
+    st.markdown(FORMULAS)
+show.show_data(exhibits, "reliability.csv")

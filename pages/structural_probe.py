@@ -1,0 +1,145 @@
+"""Structural probe: how well do trees decode over a corpus, against the baselines?"""
+
+import streamlit as st
+
+from pages.widgets import exhibits as show
+from pages.widgets.studies import choose, choose_number, choose_study, open_studies, remembered
+from probing.findings import diagnostics, published, structural
+from probing.findings.exhibit import Exhibit
+from probing.structural.scores import MEASURES_OF_DISTANCE
+
+READINGS = {
+    "uuas": "UUAS is the share of gold edges that the probe's tree finds.",
+    "dspr": "DSpr is the rank correlation of predicted with gold distances.",
+    "root": "Root is the share of sentences whose shallowest word is the gold root.",
+    "nspr": "NSpr is the rank correlation of predicted with gold depths.",
+}
+FORMULAS = r"""
+The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
+edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
+depth probe fits $\lVert B h_i\rVert^2$ to each word's depth.
+
+Variant `paper` weighs all pairs alike. Variant `near` divides a pair's loss by its gold distance.
+
+UUAS and Root leave out punctuation. DSpr and NSpr are Spearman correlations, averaged within each
+sentence length and then over lengths 5 to 50.
+
+| Baseline | What it is |
+| --- | --- |
+| Linear | A chain from left to right. It needs no model. |
+| Input embeddings | One vector for each word, whatever its sentence. |
+| Decay0 | Those vectors averaged over the sentence, with weight $2^{-d}$ at distance $d$. |
+| Proj0 | Those vectors through a random, frozen BiLSTM. |
+| Untrained | The model's architecture with random weights. |
+
+Intervals come from resampling the test sentences, and do not cover a probe's random start. Those
+behind a comparison are paired, and widened for the number of comparisons (Bonferroni).
+"""
+
+
+def section(exhibit: Exhibit | None, key: str, what: str, probes: str, reading: str) -> None:
+    if exhibit:
+        show.show_exhibit(exhibit, key, reading)
+    else:
+        show.show_missing(what, probes)
+
+
+show.show_title(
+    "Structural probe", "How well do trees decode over a corpus, against the baselines?"
+)
+studies = open_studies()
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls:
+    study = choose_study(studies, "uuas")
+show.show_study(study)
+if not (sizes := remembered(structural.structural_samples, study, studies)):
+    show.show_missing("structural probes", "paper,near,depth")
+    st.stop()
+
+with controls:
+    size = choose_number(
+        "Training sentences", sizes, "sentences", "Models are compared only on equal samples."
+    )
+    variants = remembered(structural.distance_variants, study, size) or ["paper"]
+    probes = structural.Probes(size, choose("Distance probe", variants, "variant"))
+    measures = {structural.TITLES[m]: m for m in remembered(structural.measures_of, study, probes)}
+    measure = measures[choose("Score", list(measures), "score")]
+
+main = remembered(structural.scores_by_layer, study, studies, probes, measure)
+show.show_headlines(main.headlines)
+show.show_exhibit(
+    main,
+    "layers",
+    f"{READINGS[measure]} Only what stands above the baselines is the model's doing. "
+    "The band is a 95% interval.",
+)
+
+st.header("All four scores")
+ours, theirs = st.columns([2, 1], gap="medium")
+with ours:
+    st.markdown("**This corpus**")
+    if main.table is not None:
+        show.show_table(main.table, "Test scores of every model and baseline")
+    st.caption(
+        "Test scores with 95% intervals, at the layers that were best on dev (distance probe / "
+        "depth probe)."
+    )
+with theirs:
+    st.markdown("**Published**, from the Penn Treebank")
+    show.show_table(published.structural(), "Published scores on the Penn Treebank")
+    st.caption(
+        "Hewitt and Manning (2019): another corpus and scheme, and cased models. Their layer "
+        "numbers may be one lower than ours."
+    )
+
+# The rest is about the distance probe, which has no Root or NSpr.
+of_distance = measure if measure in MEASURES_OF_DISTANCE else "uuas"
+st.header("Is it the model, or the probe?")
+control = remembered(diagnostics.control_task, study, probes, of_distance)
+section(
+    control,
+    "control",
+    "control task",
+    "diagnostics",
+    "The control is the same probe trained on arbitrary trees. The gap above it, the selectivity, "
+    "is what the probe cannot learn by itself.",
+)
+
+st.header("How many dimensions does a tree need?")
+ranks = remembered(diagnostics.by_rank, study, probes, of_distance)
+section(
+    ranks,
+    "rank",
+    "sweep of ranks",
+    "diagnostics",
+    "Where the curve levels off, more dimensions no longer help.",
+)
+
+st.header("Does it help to weigh near pairs?")
+losses = remembered(diagnostics.paper_against_near, study, size, of_distance)
+section(
+    losses,
+    "near",
+    "pair of distance probes",
+    "paper,near",
+    "Both read the same vectors, so any gap comes from the loss: `near` weighs close words more.",
+)
+
+st.header("Where does it fail?")
+slices = {
+    title: exhibit
+    for name, title in diagnostics.SLICES.items()
+    if (exhibit := remembered(diagnostics.recall_by, study, probes, name))
+}
+section(
+    slices[choose("Recall by", list(slices), "by")] if slices else None,
+    "recall",
+    "recall by relation or length",
+    "diagnostics",
+    "Recall is the share of a row's gold edges that the tree finds; Linear finds only those "
+    "between neighbours. Rows with few edges are rough.",
+)
+
+with st.expander("Formulas and baselines"):
+    st.markdown(FORMULAS)
+show.show_data([main, control, ranks, losses, *slices.values()], "structural-probe.csv")

@@ -1,0 +1,113 @@
+"""The parts of a result page: headline numbers, a figure with its findings, and the data."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.widgets.charts import show_figure
+from pages.widgets.messages import literal
+from pages.widgets.studies import remembered
+from probing.figures.results import alt_text, result_figure
+from probing.findings.exhibit import Exhibit, Finding, Headline
+from probing.findings.peers import introduce
+from probing.study.store import Study
+from probing.study.table import to_csv
+
+_TONES = {
+    "plain": "",
+    "passed": ":green[:material/check_circle:] ",
+    "warning": ":orange[:material/warning:] ",
+}
+_TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
+
+
+def show_title(title: str, question: str) -> None:
+    # The usual space above the title would push the main figure off a laptop's screen.
+    st.html("<style>.stMainBlockContainer { padding-top: 3.25rem }</style>")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(f":gray[{question}]", width="content")
+
+
+def show_study(study: Study) -> None:
+    unfinished = " This study is unfinished: more results may come." * (not study.finished)
+    st.caption(literal(introduce(study) + unfinished))
+
+
+def show_headlines(headlines: Sequence[Headline]) -> None:
+    with st.grid(max(len(headlines), 4), min_column_width=150):
+        for label, value, note in headlines:
+            st.metric(
+                literal(label), value, literal(note) or None, delta_color="off", delta_arrow="off"
+            )
+
+
+def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
+    """The figure, and beside it what it shows. `reading` is Markdown, on how to read it."""
+    figure, words = st.columns([2, 1], gap="medium")
+    with figure:
+        show_chart(exhibit, key)
+    with words:
+        show_words(exhibit, reading)
+
+
+def show_chart(exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = ()) -> None:
+    show_figure(remembered(_figure, exhibit, beside), alt_text(exhibit), key=f"figure-{key}")
+
+
+def show_words(exhibit: Exhibit, reading: str = "") -> None:
+    show_findings(exhibit.findings)
+    if doubts := remembered(getattr, exhibit, "doubts"):
+        st.markdown(f":orange[:material/flag:] {literal(doubts)}")
+    st.caption(f"{reading} {literal(exhibit.sample)}")
+
+
+def show_findings(findings: Iterable[Finding]) -> None:
+    for text, tone in findings:
+        st.markdown(_TONES[tone] + literal(text))
+
+
+def show_table(table: pd.DataFrame, alt: str) -> None:
+    """Cells are text. An interval at the end of one is set small."""
+
+    def cell(text: str) -> str:
+        value, interval = _TRAILING_INTERVAL.fullmatch(text).groups()  # type: ignore[union-attr]
+        return literal(value) + (f" :small[({interval[2:-1]})]" if interval else "")
+
+    st.table(table.map(cell).rename(columns=literal), border="horizontal", hide_index=True, alt=alt)
+
+
+def show_missing(what: str, probes: str) -> None:
+    st.info(
+        f"This study has no {what}. Add `--probes {probes}` to its `probing study` command and run "
+        "it again.",
+        icon=":material/info:",
+    )
+
+
+def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
+    """The rows behind the page, as `probing results --csv` prints them."""
+    if not (present := tuple(filter(None, exhibits))):
+        return
+    rows = remembered(_rows, present)
+    with st.expander(f"Data: the {len(rows):,} values behind this page"):
+        st.dataframe(rows, hide_index=True, placeholder="", alt="The values behind this page")
+    st.download_button(
+        "Download CSV",
+        lambda: to_csv(rows),
+        file_name,
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _figure(exhibit: Exhibit, beside: tuple[Exhibit, ...]) -> go.Figure:
+    return result_figure(exhibit.chart, [other.chart for other in beside])
+
+
+def _rows(exhibits: tuple[Exhibit, ...]) -> pd.DataFrame:
+    return pd.concat([exhibit.rows for exhibit in exhibits]).drop_duplicates(ignore_index=True)

@@ -1,0 +1,91 @@
+"""Choosing a study, and other choices that live in the URL."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from probing.encoders.names import is_baseline
+from probing.errors import ProbingError
+from probing.study.catalog import all_studies
+from probing.study.store import MANIFEST, RESULTS, Study
+
+Arguments = ParamSpec("Arguments")
+T = TypeVar("T")
+
+_RECIPE_HELP = (
+    "**relative** measures what a vector says about the graph beyond its word's position, on "
+    "held-out sentences. **paper** is Hou and Sachan's own set-up."
+)
+
+
+def open_studies() -> tuple[Study, ...]:
+    """Models before baselines. An unchanged study is the same object on every run."""
+    catalog = all_studies()
+    studies, problems = [], list(catalog.problems)
+    for listed in catalog.studies:
+        try:
+            studies.append(_read(listed.folder, listed.name, _stamp(listed.folder)))
+        except ProbingError as error:
+            problems.append(str(error))
+    for problem in problems:
+        st.warning(literal(problem), icon=":material/warning:")
+    if not studies:
+        st.info("There is no study yet. Run one on the page *Your study*, or with `probing study`.")
+        st.stop()
+    return tuple(sorted(studies, key=lambda study: is_baseline(study.model.name)))
+
+
+def remembered(
+    function: Callable[Arguments, T], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> T:
+    """`function(...)`, computed once for all visitors. Do not change what it returns."""
+    return _call(function, *args, **kwargs)
+
+
+def choose_study(studies: Sequence[Study], measure: str) -> Study:
+    """It opens on the first study that has rows of `measure`."""
+    names = [study.name for study in studies]
+    has_rows = [bool((study.results["measure"] == measure).any()) for study in studies]
+    first = has_rows.index(True) if any(has_rows) else 0
+    name = st.selectbox("Study", names, first, key="study", bind="query-params", width=250)
+    return studies[names.index(name)]
+
+
+def choose(label: str, options: Sequence[str], key: str, help: str | None = None) -> str:
+    """Between names of our own, which Markdown cannot harm. A single option needs no control."""
+    if len(options) < 2:
+        return options[0]
+    chosen = st.segmented_control(
+        label, options, default=options[0], required=True, key=key, help=help, bind="query-params"
+    )
+    return chosen if chosen in options else options[0]
+
+
+def choose_number(label: str, options: Sequence[int], key: str, help: str | None = None) -> int:
+    return int(choose(label, list(map(str, options)), key, help))
+
+
+def choose_recipe(recipes: Sequence[str]) -> str:
+    return choose("Recipe", recipes, "recipe", _RECIPE_HELP)
+
+
+def _stamp(folder: Path) -> tuple[int, ...]:
+    files = (folder / MANIFEST, folder / RESULTS)
+    return tuple(file.stat().st_mtime_ns for file in files if file.exists())
+
+
+@lru_cache(maxsize=64)
+def _read(folder: Path, name: str, stamp: tuple[int, ...]) -> Study:
+    study = Study(folder)
+    study.name = name
+    _ = study.results  # a damaged table shows itself here, and takes no other study down
+    return study
+
+
+@lru_cache(maxsize=256)
+def _call(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    return function(*args, **kwargs)

@@ -1,0 +1,166 @@
+"""Results by category: boxes, bars, dots and a grid. Categories stand at numbered places, so that
+a name which looks like a number or a date stays a name."""
+
+import math
+from typing import Any
+
+import plotly.graph_objects as go
+
+from probing.figures.palette import BLUE, GREY, VERMILION, faint
+from probing.figures.plotly_base import new_figure, plain
+from probing.figures.series_style import hover, shown, style_of
+from probing.findings.exhibit import Chart, Point
+from probing.findings.wording import decimal, marked
+
+_ROW = 24
+
+
+def box_figure(chart: Chart, height: int) -> go.Figure:
+    places = _places(chart)
+    figure = new_figure(
+        height,
+        xaxis=_category_axis(places) | {"range": [-0.6, len(places) - 0.4]},
+        yaxis={"title_text": plain(chart.y_title), "rangemode": "tozero"},
+        showlegend=False,
+    )
+    for series in chart.series:
+        style = style_of(series)._replace(symbol="circle")
+        for point in series.points:
+            place, fits = places[point.x], [f for f in point.fits if math.isfinite(f.value)]
+            values = [fit.value for fit in fits]
+            if not point.defined:
+                figure.add_annotation(x=place, y=1, yref="paper", text="undefined", showarrow=False)
+            elif len(values) > 1:
+                figure.add_box(
+                    x0=place, y=values, width=0.6, boxpoints=False, boxmean=True, hoverinfo="skip",
+                    line={"color": style.colour, "width": 1.5}, fillcolor=faint(style.colour, 0.15),
+                )  # fmt: skip
+            step = min(0.08, 0.44 / max(len(fits), 1))
+            figure.add_scatter(
+                x=[place + step * (index - (len(fits) - 1) / 2) for index in range(len(fits))],
+                y=values,
+                name=plain(point.x),
+                mode="markers",
+                marker=style.marker([fit.flag for fit in fits], 7 if len(fits) > 5 else 10),
+                hovertext=[
+                    f"{hover(f'{point.x}, mean', point, chart)}<br>repeat {fit.repeat}: "
+                    f"{decimal(fit.value, 3)}"
+                    for fit in fits
+                ],
+                hoverinfo="text",
+            )
+    return figure
+
+
+def bar_figure(chart: Chart, value_range: tuple[float, float] | None = None) -> go.Figure:
+    places = _places(chart)
+    figure = _rows_figure(chart, places, 32).update_layout(showlegend=False, barmode="overlay")
+    low, high = value_range or bar_range([chart])
+    figure.update_xaxes(range=[low, high])
+    for series in chart.series:
+        colour, points = style_of(series).colour, series.points
+        figure.add_bar(
+            y=[places[point.x] for point in points],
+            x=[shown(point.value, chart) for point in points],
+            name=plain(series.name),
+            orientation="h",
+            width=0.7,
+            marker={
+                "color": [faint(colour, 0.12) if point.flag else colour for point in points],
+                "line": {"color": colour, "width": 1.5},
+            },
+            error_x={
+                "array": [_reach(point)[1] - _end(point) for point in points],
+                "arrayminus": [_end(point) - _reach(point)[0] for point in points],
+                "color": GREY,
+                "thickness": 1.5,
+            },
+            hovertext=[hover(str(point.x), point, chart) for point in points],
+            hoverinfo="text",
+        )
+        for point in points:
+            figure.add_annotation(
+                x=max(_reach(point)[1], 0), y=places[point.x], xanchor="left", xshift=6,
+                text=marked(decimal(point.value), point), showarrow=False,
+            )  # fmt: skip
+    return figure
+
+
+def bar_range(charts: list[Chart]) -> tuple[float, float]:
+    """One scale for bars that stand side by side, with room for their labels."""
+    ends = [0.0, 0.05]
+    ends += [end for c in charts for s in c.series for point in s.points for end in _reach(point)]
+    span = max(ends) - min(ends)
+    return min(ends) - 0.02 * span, max(ends) + 0.25 * span
+
+
+def dot_figure(chart: Chart) -> go.Figure:
+    places = _places(chart)
+    figure = _rows_figure(chart, places, _ROW).update_yaxes(showgrid=True)
+    for series in chart.series:
+        figure.add_scatter(
+            y=[places[point.x] for point in series.points],
+            x=[shown(point.value, chart) for point in series.points],
+            name=plain(series.name),
+            mode="markers",
+            marker=style_of(series).marker([point.flag for point in series.points], 11),
+            hovertext=[hover(f"{series.name}, {p.x}", p, chart) for p in series.points],
+            hoverinfo="text",
+        )
+    return figure
+
+
+def grid_figure(chart: Chart) -> go.Figure:
+    """Signed changes: a row for each series, a column for each category."""
+    places = _places(chart)
+    rows: dict[float | str, int] = {series.name: row for row, series in enumerate(chart.series)}
+    figure = new_figure(
+        90 + 48 * len(rows),
+        xaxis=_category_axis(places) | {"title_text": plain(chart.x_title)},
+        yaxis=_category_axis(rows) | {"title_text": plain(chart.y_title), "autorange": "reversed"},
+    )
+    cells: list[list[float | None]] = [[None] * len(places) for _ in rows]
+    for row, series in enumerate(chart.series):
+        for point in series.points:
+            cells[row][places[point.x]] = shown(point.value, chart)
+            text = marked(decimal(point.value, 3, signed=True), point)
+            figure.add_annotation(x=places[point.x], y=row, text=text, showarrow=False)
+    reach = max([0.01, *(abs(cell) for row in cells for cell in row if cell is not None)])
+    # See-through colours keep the page's own text colour legible in both themes.
+    scale = [[0, faint(VERMILION, 0.65)], [0.5, faint(GREY, 0.08)], [1, faint(BLUE, 0.65)]]
+    return figure.add_heatmap(
+        z=cells, zmin=-reach, zmax=reach, colorscale=scale, showscale=False, xgap=2, ygap=2,
+        hoverinfo="skip",
+    )  # fmt: skip
+
+
+def _places(chart: Chart) -> dict[float | str, int]:
+    names = dict.fromkeys(point.x for series in chart.series for point in series.points)
+    return {name: place for place, name in enumerate(names)}
+
+
+def _category_axis(places: dict[float | str, int]) -> dict[str, Any]:
+    names = list(map(plain, places))
+    return {
+        "tickvals": list(places.values()),
+        "ticktext": names,
+        "zeroline": False,
+        "showgrid": False,
+    }
+
+
+def _rows_figure(chart: Chart, places: dict[float | str, int], row: int) -> go.Figure:
+    return new_figure(
+        90 + row * max(len(places), 4),
+        xaxis={"title_text": plain(chart.y_title), "rangemode": "tozero", "zeroline": True},
+        yaxis=_category_axis(places)
+        | {"title_text": plain(chart.x_title), "range": [len(places) - 0.4, -0.6]},
+    )
+
+
+def _end(point: Point) -> float:
+    return point.value if point.defined else 0.0
+
+
+def _reach(point: Point) -> tuple[float, float]:
+    return point.spread if math.isfinite(point.spread[0]) else (_end(point), _end(point))

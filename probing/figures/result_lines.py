@@ -1,0 +1,106 @@
+"""Results along a numeric axis: layers, depths, ranks or noise."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import plotly.graph_objects as go
+
+from probing.figures.palette import faint
+from probing.figures.plotly_base import new_figure, plain
+from probing.figures.series_style import hover, shown, style_of
+from probing.findings.exhibit import Chart, Series
+from probing.findings.wording import marked
+
+_MOST_TICKS = 13
+
+
+def line_figure(chart: Chart, height: int) -> go.Figure:
+    xs = sorted({float(p.x) for series in chart.series if not series.flat for p in series.points})
+    figure = new_figure(
+        height,
+        xaxis={"title_text": plain(chart.x_title), "visible": bool(xs), "tickangle": 0},
+        yaxis={
+            "title_text": plain(chart.y_title),
+            "rangemode": "tozero" if chart.from_zero else "normal",
+        },
+        legend_traceorder="normal",
+    )
+    if chart.ticks:
+        places, names = zip(*chart.ticks, strict=True)
+        figure.update_xaxes(tickvals=places, ticktext=list(map(plain, names)))
+    elif xs and all(x.is_integer() for x in xs):
+        figure.update_xaxes(tick0=0, dtick=math.ceil((xs[-1] - xs[0] + 1) / _MOST_TICKS))
+    across = xs if len(xs) > 1 else [x + side for x in xs or [0] for side in (-0.5, 0.5)]
+    # The first series is drawn last, on top, and still heads the legend.
+    traces = [
+        trace.update(legendgroup=str(rank), legendrank=rank)
+        for rank, series in reversed(list(enumerate(chart.series)))
+        for trace in (_flat(series, chart, across) if series.flat else _curve(series, chart))
+    ]
+    return figure.add_traces(traces)
+
+
+def _flat(series: Series, chart: Chart, xs: Sequence[float]) -> Iterator[go.Scatter]:
+    style = style_of(series)
+    for point in series.points:
+        name = marked(series.name, point) if point.defined else f"{series.name} (undefined)"
+        yield go.Scatter(
+            x=xs,
+            y=[shown(point.value, chart)] * len(xs),
+            name=plain(name),
+            mode="lines",
+            line={"color": style.colour, "dash": style.dash, "width": style.width},
+            hovertext=hover(series.name, point, chart),
+            hoverinfo="text",
+        )
+
+
+def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
+    style, points = style_of(series), series.points
+    if series.role in ("measured", "baseline"):
+        yield from _band(series, chart, style.colour)
+    undefined = [point for point in points if not point.defined]
+    yield go.Scatter(
+        x=[point.x for point in points],
+        y=[shown(point.value, chart) for point in points],
+        name=plain(series.name + " (undefined)" * (len(undefined) == len(points))),
+        mode="lines" if series.role == "reference" else "lines+markers",
+        line={"color": style.colour, "dash": style.dash, "width": style.width},
+        marker=style.marker([p.flag for p in points], 9 if series.role == "measured" else 6),
+        hovertext=[hover(series.name, point, chart) for point in points],
+        hoverinfo="x+text",
+    )
+    # Where the mean is undefined, the repeats that do have a value stand alone.
+    alone = [(p.x, f.value) for p in undefined for f in p.fits if math.isfinite(f.value)]
+    if alone:
+        yield go.Scatter(
+            x=[x for x, _ in alone],
+            y=[shown(value, chart) for _, value in alone],
+            name=plain(f"{series.name}, single repeats"),
+            mode="markers",
+            marker={"color": style.colour, "symbol": "x-thin-open", "size": 8, "line_width": 1.5},
+            hovertext="one repeat; the mean is undefined",
+            hoverinfo="x+y+text",
+        )
+
+
+def _band(series: Series, chart: Chart, colour: str) -> Iterator[go.Scatter]:
+    """One closed shape for each unbroken run of points."""
+    runs: list[list[tuple[float | str, float, float]]] = [[]]
+    for point in series.points:
+        if math.isfinite(point.spread[0]):
+            runs[-1].append((point.x, *point.spread))
+        else:
+            runs.append([])
+    for run in filter(None, runs):
+        outline = [(x, low) for x, low, _ in run] + [(x, high) for x, _, high in reversed(run)]
+        yield go.Scatter(
+            x=[x for x, _ in outline],
+            y=[shown(y, chart) for _, y in outline],
+            mode="lines",
+            line={"width": 3 * (len(run) == 1), "color": faint(colour, 0.4)},
+            fill="toself",
+            fillcolor=faint(colour),
+            showlegend=False,
+            hoverinfo="skip",
+        )

@@ -1,0 +1,34 @@
+"""Any chart of `probing.findings` as a Plotly figure."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from probing.figures.result_groups import bar_figure, bar_range, box_figure, dot_figure, grid_figure
+from probing.figures.result_lines import line_figure
+from probing.findings.exhibit import Chart, Exhibit
+
+HEIGHT = 380
+
+
+def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
+    """Bars share their scale with the charts `beside` them."""
+    match chart.kind:
+        case "lines":
+            return line_figure(chart, HEIGHT + 20 * (len(chart.series) // 3))
+        case "boxes":
+            return box_figure(chart, HEIGHT)
+        case "bars":
+            return bar_figure(chart, bar_range([chart, *beside]))
+        case "dots":
+            return dot_figure(chart)
+        case "grid":
+            return grid_figure(chart)
+
+
+def alt_text(exhibit: Exhibit) -> str:
+    chart = exhibit.chart
+    against = f" against {chart.x_title}" if chart.x_title else ""
+    names = ", ".join(series.name for series in chart.series)
+    first = exhibit.findings[0].text if exhibit.findings else ""
+    return f"Chart of {chart.y_title}{against}: {names}. {first}".strip()

@@ -1,0 +1,73 @@
+"""How a series looks. Colour says what it is; dash and marker say the same without colour."""
+
+import math
+import zlib
+from typing import Any, NamedTuple
+
+from probing.encoders.names import split_name
+from probing.figures.palette import REFERENCE, lighter, subject_colour
+from probing.figures.plotly_base import plain
+from probing.findings.exhibit import Chart, Point, Series
+from probing.findings.wording import counted, decimal
+
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "star")
+_OWN_DASH = {
+    "position": "dash", "tag-window": "dashdot", "wrong-graph": "dot", "arbitrary-trees": "dot",
+    "upper-bound": "longdash", "lower-bound": "solid", "ceiling": "longdash", "truth": "solid",
+    "published": "dot", "linear": "dash", "untrained": "solid", "embeddings": "dot",
+    "decay0": "longdash", "proj0": "longdashdot",
+}  # fmt: skip
+_OWN_SYMBOL = {
+    "google-bert/bert-base-uncased": 0, "google-bert/bert-large-uncased": 2,
+    "openai-community/gpt2": 3, "answerdotai/ModernBERT-base": 4, "relative": 0, "paper": 2,
+    "published": 1, "linear": 2,
+}  # fmt: skip
+
+
+class Style(NamedTuple):
+    colour: str
+    dash: str
+    symbol: str
+    width: float
+
+    def marker(self, flags: list[str], size: float) -> dict[str, Any]:
+        """Hollow where a value is flagged."""
+        symbols = [self.symbol + "-open" * bool(flag) for flag in flags]
+        line = {"width": [2 if flag else 0 for flag in flags], "color": self.colour}
+        return {"color": self.colour, "symbol": symbols, "size": size, "line": line}
+
+
+def style_of(series: Series) -> Style:
+    subject, variation = series.subject, series.variation
+    colour = REFERENCE if series.role in ("reference", "published") else subject_colour(subject)
+    dash = _OWN_DASH.get(split_name(subject)[0] or subject, "dash" if series.flat else "solid")
+    symbol = _OWN_SYMBOL.get(subject, zlib.crc32(subject.encode(errors="replace")))
+    return Style(
+        lighter(colour, min(0.2 + 0.15 * variation, 0.5)) if variation else colour,
+        _DASHES[(_DASHES.index(dash) + variation) % len(_DASHES)],
+        _SYMBOLS[(symbol + variation) % len(_SYMBOLS)],
+        {"measured": 2.75, "reference": 1.25}.get(series.role, 1.75),
+    )
+
+
+def scale_of(chart: Chart) -> int:
+    return 100 if chart.percent else 1
+
+
+def shown(value: float, chart: Chart) -> float | None:
+    return value * scale_of(chart) if math.isfinite(value) else None
+
+
+def hover(name: str, point: Point, chart: Chart) -> str:
+    def text(value: float) -> str:
+        return decimal(value * scale_of(chart), 1 if chart.percent else 3)
+
+    lines = [f"<b>{plain(name)}</b>: {text(point.value)}"]
+    if not math.isnan(point.low):
+        lines.append(f"95% interval {text(point.low)} to {text(point.high)}")
+    if len(point.fits) > 1:
+        lines.append(counted(len(point.fits), "repeat"))
+    if point.flag:
+        lines.append(f"flagged: {plain(point.flag)}")
+    return "<br>".join(lines)

@@ -1,0 +1,1 @@
+"""From a study's results table to plain chart data, and to sentences that are true of that data."""

@@ -1,0 +1,76 @@
+"""Whether a MIG curve clears its controls."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from probing.findings.exhibit import Finding, Point
+from probing.findings.points import highest
+from probing.findings.wording import decimal, listed
+from probing.study.table import POSITION, WRONG_GRAPH
+
+NEAR_ZERO = 0.02
+_FAILING_SHARE = 0.25  # of the model's highest value
+
+
+class Verdict(NamedTuple):
+    word: str
+    finding: Finding
+
+
+def judge_controls(
+    model: Sequence[Point], position: Sequence[Point], wrong: Sequence[Point]
+) -> Verdict:
+    """By the means. Neither control holds a sentence's structure, so both should score 0."""
+    controls = {POSITION: position, WRONG_GRAPH: wrong}
+    best = highest(model)
+    if best is None:
+        return _warn("undefined", "The controls cannot be judged: no layer has a defined mean.")
+    if best.value <= NEAR_ZERO:
+        return _warn(
+            "no signal",
+            f"No layer scores above {NEAR_ZERO}, so there is nothing for the controls to confirm.",
+        )
+    tops = {name: top for name, points in controls.items() if (top := highest(points))}
+    failed = [
+        f"{name} reaches {decimal(top.value)}"
+        for name, top in tops.items()
+        if top.value > max(NEAR_ZERO, _FAILING_SHARE * best.value)
+    ]
+    if failed:
+        return _warn(
+            "fail",
+            f"The controls fail: {listed(failed)}, where the model's best is "
+            f"{decimal(best.value)}. A score can be earned here without the sentence's structure.",
+        )
+    unknown = [name for name, ps in controls.items() if not ps or not all(p.defined for p in ps)]
+    if unknown:
+        return _warn(
+            "incomplete",
+            f"The controls cannot be judged: values of {listed(unknown)} are missing or undefined.",
+        )
+    furthest = max(abs(point.value) for point in (*position, *wrong))
+    if furthest > NEAR_ZERO:
+        return _warn(
+            "noisy",
+            f"The controls stray up to {decimal(furthest, 3)} from zero. Read no difference of "
+            "that size as structure.",
+        )
+    text = (
+        f"The controls pass: {POSITION} and {WRONG_GRAPH} stay within {NEAR_ZERO} of zero, while "
+        f"the model reaches {decimal(best.value)}."
+    )
+    return Verdict("pass", Finding(text, "passed"))
+
+
+def against_tags(model: Sequence[Point], tags: Sequence[Point]) -> list[Finding]:
+    best, window = highest(model), highest(tags)
+    if best is None or window is None:
+        return []
+    text = f"The tags of a word and its four neighbours alone score {decimal(window.value)}"
+    if window.value >= best.value > NEAR_ZERO:
+        return [Finding(f"{text}, which no layer's mean exceeds: this is no proof of deep syntax.")]
+    return [Finding(f"{text}; the model's best is {decimal(best.value)}.")]
+
+
+def _warn(word: str, text: str) -> Verdict:
+    return Verdict(word, Finding(text, "warning"))

@@ -1,0 +1,220 @@
+"""A closer look at the distance probe: its two losses, its rank, its control task, its misses."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from probing.encoders.names import LINEAR, describe
+from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
+from probing.findings.peers import control_series, layer_series
+from probing.findings.points import (
+    by_layer,
+    by_setting,
+    highest,
+    largest_sample,
+    points_by,
+    with_setting,
+)
+from probing.findings.structural import (
+    TITLES,
+    Probes,
+    best_score,
+    linear_score,
+    linear_series,
+    score_chart,
+    score_gap,
+    score_text,
+    structural_sample,
+)
+from probing.findings.wording import counted, listed, percent
+from probing.structural.probe import DISTANCE_VARIANTS
+from probing.study.store import Study
+
+ARBITRARY_TREES = "arbitrary-trees"
+SLICES = {"relation": "Relation", "arc_length": "Arc length", "sentence_length": "Sentence length"}
+_LEAST_EDGES, _MOST_RELATIONS = 30, 20
+_CLOSE = 0.01
+
+
+def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | None:
+    """On `sentences` if both were fitted there, else on the largest sample that has both."""
+    rows = study.select(measure, sentences=None)
+    rows = rows[rows.groupby("sentences")["variant"].transform("nunique") > 1]
+    if (rows := largest_sample(rows, sentences)).empty:
+        return None
+    size = int(rows["sentences"].iloc[0])
+    series: list[Series] = []
+    for variant in DISTANCE_VARIANTS:
+        series.append(
+            layer_series(study, variant, by_layer(rows[rows["variant"] == variant]), series)
+        )
+    paper, near = (best_score(study, Probes(size, v), measure) for v in DISTANCE_VARIANTS)
+    findings = []
+    if paper and near:
+        text = (
+            f"{TITLES[measure]} is {score_text(measure, near.point.value)} for near (layer "
+            f"{near.point.x}) and {score_text(measure, paper.point.value)} for paper (layer "
+            f"{paper.point.x})."
+        )
+        if not math.isnan((gap := score_gap(measure, near, paper)).low):
+            side = "higher" if gap.low > 0 else "lower"
+            text += (
+                f" By a paired interval, near is {side}."
+                if gap.excludes_zero
+                else " A paired interval cannot tell them apart."
+            )
+        findings.append(Finding(text))
+    series += linear_series(linear_score(study, size, measure))
+    return Exhibit(score_chart(measure, series), findings, structural_sample(study, size), rows)
+
+
+def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
+    rows = with_setting(study.select(measure, setting=None, sentences=None), "rank")
+    if rows.empty:
+        return None
+    rows, (size, variant) = _nearest(rows, probes)
+    layer = _layer_of(rows, study, Probes(size, variant))
+    rows = rows[rows["layer"] == layer]
+    points = by_setting(rows, "rank")
+    findings = []
+    if best := highest(points):
+        enough = next(point for point in points if point.value >= best.value - _CLOSE)
+        text = (
+            f"The best score is {score_text(measure, best.value)}, at rank {best.x:g}. The lowest "
+            f"rank within {score_text(measure, _CLOSE)} of it is {enough.x:g}, of the vectors' "
+            f"{study.model.width:,} dimensions."
+        )
+        findings.append(Finding(text))
+    spaced = [point._replace(x=math.log2(float(point.x))) for point in points]
+    series = [Series(f"{variant}, layer {layer}", study.model.name, spaced)]
+    series += linear_series(linear_score(study, size, measure))
+    ticks = [(math.log2(float(point.x)), f"{point.x:g}") for point in points]
+    chart = replace(score_chart(measure, series, "Rank of the probe"), ticks=ticks)
+    return Exhibit(chart, findings, structural_sample(study, size), rows)
+
+
+def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
+    control = study.select(measure, control=ARBITRARY_TREES, sentences=None)
+    if control.empty:
+        return None
+    control, probes = _nearest(control, probes)
+    real = probes.rows(study, measure)
+    series = [
+        layer_series(study, f"real graphs ({probes.variant})", by_layer(real), ()),
+        control_series(study, ARBITRARY_TREES, control),
+    ]
+    true, arbitrary = ({p.x: p.value for p in each.points if p.defined} for each in series)
+    gaps = {layer: true[layer] - arbitrary[layer] for layer in true if layer in arbitrary}
+    findings = []
+    if gaps:
+        best = probes.best_layer(study, measure)
+        layer = best if best is not None and best in gaps else max(gaps, key=true.__getitem__)
+        text = (
+            f"At layer {layer} the probe scores {score_text(measure, true[layer])} on real graphs "
+            f"and {score_text(measure, arbitrary[layer])} on arbitrary trees: a selectivity of "
+            f"{score_text(measure, gaps[layer], signed=True)}."
+        )
+        findings.append(Finding(text, "plain" if gaps[layer] > 0 else "warning"))
+    if len(gaps) > 1:
+        low, high = (score_text(measure, pick(gaps.values()), True) for pick in (min, max))
+        findings.append(Finding(f"Over the layers, selectivity runs from {low} to {high}."))
+    sample = structural_sample(study, probes.sentences)
+    return Exhibit(score_chart(measure, series), findings, sample, pd.concat([real, control]))
+
+
+def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
+    """The share of gold edges found, by one of `SLICES`."""
+    table = study.results
+    every = table[table["group"].str.startswith(f"{name}=") & (table["setting"] == "")]
+    every = every[every["measure"].isin(["recall", "edges"]) & (every["control"] == "")]
+    own = every[every["model"] == study.model.name]
+    if own.empty:
+        return None
+    _, probes = _nearest(own, probes)
+    every, parts = every[every["sentences"] == probes.sentences], {}
+    for variant in sorted(DISTANCE_VARIANTS, key=lambda each: each != probes.variant):
+        rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
+        if not rows.empty:
+            layer = _layer_of(rows, study, probes._replace(variant=variant))
+            parts[f"{variant}, layer {layer}"] = rows[rows["layer"] == layer]
+    parts[describe(LINEAR)] = every[every["model"] == LINEAR]
+    first = next(iter(parts.values()))
+    edges = {group: int(point.value) for group, point in _sliced(first, "edges").items()}
+    recalls = {label: _sliced(rows, "recall") for label, rows in parts.items()}
+    main, linear = next(iter(recalls.values())), recalls[describe(LINEAR)]
+    groups = _ordered([group for group in main if edges.get(group)], name, edges, main)
+    series = [
+        Series(
+            label,
+            LINEAR if points is linear else study.model.name,
+            [points[g]._replace(x=f"{g} ({edges[g]:,})") for g in groups if g in points],
+            "baseline" if points is linear else "measured",
+            variation=int(label.startswith("near")),
+        )
+        for label, points in recalls.items()
+        if points
+    ]
+    sample = structural_sample(study, probes.sentences)
+    if rest := sum(map(bool, edges.values())) - len(groups):
+        sample += f" The data also hold {counted(rest, 'rarer relation')}."
+    chart = Chart(
+        "dots", series, f"{SLICES[name]} (gold edges)", "Recall (%)", percent=True, from_zero=True
+    )
+    common = [group for group in groups if edges[group] >= _LEAST_EDGES and main[group].defined]
+    findings = _recall_findings(SLICES[name].lower(), series[0].name, common, main, linear)
+    return Exhibit(chart, findings, sample, pd.concat(parts.values()))
+
+
+def _nearest(rows: pd.DataFrame, probes: Probes) -> tuple[pd.DataFrame, Probes]:
+    """The rows of `probes`, or else of the sample and variant that the study has."""
+    rows = largest_sample(rows, probes.sentences)
+    variants = set(rows["variant"])
+    variant = probes.variant if probes.variant in variants else max(variants)
+    return rows[rows["variant"] == variant], Probes(int(rows["sentences"].iloc[0]), variant)
+
+
+def _layer_of(rows: pd.DataFrame, study: Study, probes: Probes) -> int:
+    """A study that grew may hold rows for a layer that was once the best."""
+    layers, best = set(map(int, rows["layer"])), probes.best_layer(study, "uuas")
+    return best if best is not None and best in layers else max(layers)
+
+
+def _sliced(rows: pd.DataFrame, measure: str) -> dict[str, Point]:
+    rows = rows[rows["measure"] == measure]
+    names = rows["group"].map(lambda group: group.partition("=")[2])
+    return {str(point.x): point for point in points_by(rows, names)}
+
+
+def _ordered(
+    groups: list[str], name: str, edges: dict[str, int], recall: dict[str, Point]
+) -> list[str]:
+    if name != "relation":
+        return sorted(groups, key=lambda group: list(map(int, re.findall(r"\d+", group))))
+    commonest = sorted(groups, key=lambda group: -edges[group])[:_MOST_RELATIONS]
+    return sorted(commonest, key=lambda group: -recall[group].value)
+
+
+def _recall_findings(
+    noun: str, probe: str, groups: Sequence[str], own: dict[str, Point], linear: dict[str, Point]
+) -> list[Finding]:
+    if len(groups) < 2:
+        return [Finding(f"Fewer than two rows have {_LEAST_EDGES} edges, so none is ranked.")]
+    ranked = sorted(groups, key=lambda group: own[group].value)
+    best, worst = (f"{noun} {g} ({percent(own[g].value)})" for g in (ranked[-1], ranked[0]))
+    text = (
+        f"Of the rows with {_LEAST_EDGES} edges or more, recall ({probe}) is highest for {best} "
+        f"and lowest for {worst}."
+    )
+    findings = [Finding(text)]
+    if compared := [group for group in groups if group in linear]:
+        beaten = [group for group in compared if linear[group].value >= own[group].value]
+        text = (
+            f"Linear does at least as well for {noun} {listed(beaten)}."
+            if beaten
+            else "It is above Linear in each of them."
+        )
+        findings.append(Finding(text))
+    return findings

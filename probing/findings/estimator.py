@@ -1,0 +1,169 @@
+"""Reliability of the estimate: its controls, its fall under noise, and known mutual information."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import pandas as pd
+
+from probing.birdseye.recipes import RECIPES
+from probing.findings import published
+from probing.findings.controls import NEAR_ZERO, judge_controls
+from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.points import by_layer, by_setting, highest, largest_sample, point_of
+from probing.findings.wording import counted, decimal, marked, repeats_in, sentences_in
+from probing.study.store import Study
+from probing.study.table import LOWER_BOUND, NOISY_GRAPH, POSITION, TAG_WINDOW, WRONG_GRAPH
+
+_GAUSSIAN_GROUP = 16  # rows that a critic compares at once
+
+
+def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
+    """Each recipe on the sample that most of them share, at up to three layers."""
+    rows = study.select("mig", setting=None, control=None, sentences=None)
+    # A study of MIL alone has MIG at one layer, and no controls.
+    checked = rows[rows["control"] == POSITION].groupby("sentences")["variant"].nunique()
+    if checked.empty:
+        return {}
+    rows = rows[rows["sentences"] == checked[checked == checked.max()].index.max()]
+    fitted = rows[rows["control"] == ""].groupby("variant")["layer"].agg(set)
+    if fitted.empty:
+        return {}
+    layers = sorted(set.intersection(*fitted) or set.union(*fitted))
+    layers = sorted({layers[0], layers[len(layers) * 7 // 13], layers[-1]})
+    rows = rows[rows["layer"].isna() | rows["layer"].isin(layers)]
+    rows = rows.drop_duplicates(["variant", "control", "layer", "repeat"])
+    return {
+        recipe: _controls(study, recipe, rows[rows["variant"] == recipe])
+        for recipe in RECIPES
+        if recipe in fitted.index
+    }
+
+
+def _controls(study: Study, recipe: str, rows: pd.DataFrame) -> Exhibit:
+    model, wrong = (by_layer(rows[rows["control"] == name]) for name in ("", WRONG_GRAPH))
+    flat = {
+        name: [point_of(part, name)]
+        for name in (TAG_WINDOW, POSITION)
+        if not (part := rows[rows["control"] == name]).empty
+    }
+    series = [
+        Series("model", study.model.name, [p._replace(x=f"layer {p.x}") for p in model]),
+        *(Series(name, name, points, "control") for name, points in flat.items()),
+        Series(
+            WRONG_GRAPH,
+            WRONG_GRAPH,
+            [p._replace(x=f"{WRONG_GRAPH} {p.x}") for p in wrong],
+            "control",
+        ),
+    ]
+    verdict = judge_controls(model, flat.get(POSITION, ()), wrong)
+    top, best = highest([*flat.get(POSITION, ()), *wrong]), highest(model)
+    note = f"control {decimal(top.value)}, model {decimal(best.value)}" if top and best else ""
+    return Exhibit(
+        Chart("bars", series, "", "MIG", from_zero=True),
+        [verdict.finding],
+        f"{sentences_in(rows)}, {repeats_in(model)}.",
+        rows,
+        [Headline(f"Controls, recipe {recipe}", verdict.word, note)],
+    )
+
+
+def under_noise(study: Study) -> Exhibit | None:
+    """The paper's Table 3, and its check that the random bound is near zero."""
+    rows = study.select("mi_share", setting=None, control=NOISY_GRAPH)
+    if rows.empty:
+        return None
+    size = int(rows["sentences"].iloc[0])
+    bounds = study.select("mi", setting=None, control=LOWER_BOUND, sentences=size)
+    series, findings, farthest = [], [], []
+    for recipe in RECIPES:
+        if not (points := by_setting(rows[rows["variant"] == recipe], "noise")):
+            continue
+        series.append(Series(recipe, recipe, [Point(0.0, 1.0), *points]))
+        bound = point_of(bounds[bounds["variant"] == recipe])
+        findings.append(_noise_finding(recipe, series[-1].points, bound))
+        farthest.append(bound)
+    chart = Chart(
+        "lines",
+        [*series, published.under_noise(study.corpus.graph)],
+        "Share of noise mixed into the graph embedding",
+        "Estimate left (%)",
+        [(step / 5, f"{step * 20}%") for step in range(6)],
+        percent=True,
+        from_zero=True,
+    )
+    worst = max(farthest, key=lambda bound: abs(bound.value) if bound.defined else math.inf)
+    headline = Headline(
+        "Random bound", marked(decimal(worst.value, 3), worst), "nats, furthest from 0"
+    )
+    sample = f"{sentences_in(rows)}, {repeats_in(p for s in series for p in s.points[1:])}."
+    return Exhibit(chart, findings, sample, pd.concat([rows, bounds]), [headline])
+
+
+def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Finding:
+    near = abs(bound.value) <= NEAR_ZERO
+    tail = f"Its random bound is {decimal(bound.value, 3)}"
+    tail += (
+        f" nats, {'within' if near else 'more than'} {NEAR_ZERO} {'of' if near else 'from'} zero."
+        if bound.defined
+        else "."
+    )
+    if undefined := sum(not point.defined for point in points):
+        levels = counted(undefined, "noise level")
+        return Finding(f"Under {recipe} the share is undefined at {levels}. {tail}", "warning")
+    rises = [b.value - a.value for a, b in pairwise(points) if b.value > a.value]
+    last = points[-1]
+    end = f"{decimal(100 * last.value, 0)}% at {float(last.x):.0%} noise"
+    if rises:
+        steps = f"{len(rises)} of {counted(len(points) - 1, 'step')}"
+        course = (
+            f"rises at {steps}, by up to {decimal(100 * max(rises), 1)} points, and ends on {end}"
+        )
+    else:
+        course = f"never rises, and ends on {end}"
+    sound = near and max(rises, default=0) <= NEAR_ZERO and abs(last.value) <= NEAR_ZERO
+    return Finding(
+        f"Under {recipe} the estimate {course}. {tail}", "passed" if sound else "warning"
+    )
+
+
+def known_information(study: Study) -> Exhibit | None:
+    rows = largest_sample(study.select("gaussian_mi", setting=None))
+    series = [
+        Series(recipe, recipe, points)
+        for recipe in RECIPES
+        if (points := by_setting(rows[rows["variant"] == recipe], "true_mi"))
+    ]
+    if not series:
+        return None
+    truths = sorted({float(point.x) for each in series for point in each.points})
+    ceiling = [Point(0, math.log(_GAUSSIAN_GROUP))]
+    references = [
+        Series("true value", "truth", [Point(x, x) for x in truths], "reference"),
+        Series(f"ceiling, log {_GAUSSIAN_GROUP}", "ceiling", ceiling, "reference", flat=True),
+    ]
+    chart = Chart(
+        "lines", [*series, *references], "True mutual information (nats)", "Estimate (nats)",
+        [(x, f"{x:g}") for x in truths if x.is_integer()], from_zero=True,
+    )  # fmt: skip
+    sample = (
+        f"{sentences_in(rows)}, each made of {_GAUSSIAN_GROUP} Gaussian vectors, "
+        f"{repeats_in(point for each in series for point in each.points)}."
+    )
+    return Exhibit(chart, list(map(_gaussian_finding, series)), sample, rows)
+
+
+def _gaussian_finding(series: Series) -> Finding:
+    points = series.points
+    one = min(points, key=lambda point: abs(float(point.x) - 1))
+    shown = {point.x: point for point in (points[0], one, points[-1])}
+    readings = ", ".join(f"{x:g} as {decimal(point.value)}" for x, point in shown.items())
+    text = f"Recipe {series.name} reads a true {readings}."
+    if any(point.value > float(point.x) + 5 * NEAR_ZERO for point in points):
+        return Finding(
+            f"{text} It overshoots the truth, which a lower bound should not.", "warning"
+        )
+    if one.value < float(one.x) / 2:
+        return Finding(f"{text} It misses most of the information in a true {one.x:g}.", "warning")
+    return Finding(text)

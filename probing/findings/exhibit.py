@@ -1,0 +1,104 @@
+"""What a result page shows, as plain data. All text here is plain text, never markup."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+from probing.birdseye.doubts import UNDEFINED, join_doubts
+
+Role = Literal["measured", "baseline", "control", "reference", "published"]
+
+
+class Fit(NamedTuple):
+    repeat: int
+    value: float
+    flag: str = ""
+
+
+class Point(NamedTuple):
+    """A mean over fits, with its 95% interval. One undefined fit leaves the mean undefined."""
+
+    x: float | str
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    fits: tuple[Fit, ...] = ()
+
+    @property
+    def defined(self) -> bool:
+        return math.isfinite(self.value)
+
+    @property
+    def flag(self) -> str:
+        return join_doubts(*(fit.flag for fit in self.fits))
+
+    @property
+    def spread(self) -> tuple[float, float]:
+        """The lowest and highest repeat, or else the interval."""
+        if len(self.fits) < 2 or not self.defined:
+            return self.low, self.high
+        values = [fit.value for fit in self.fits]
+        return min(values), max(values)
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    subject: str  # the model, control or recipe, which decides the colour
+    points: Sequence[Point]
+    role: Role = "measured"
+    flat: bool = False  # one value that holds for every x
+    variation: int = 0  # tells apart several series of one subject
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Under `lines`, x is a number. Under the other kinds it names a category."""
+
+    kind: Literal["lines", "dots", "bars", "boxes", "grid"]
+    series: Sequence[Series]
+    x_title: str
+    y_title: str
+    ticks: Sequence[tuple[float, str]] = ()
+    percent: bool = False
+    from_zero: bool = False
+
+
+class Finding(NamedTuple):
+    text: str
+    tone: Literal["plain", "passed", "warning"] = "plain"
+
+
+class Headline(NamedTuple):
+    label: str
+    value: str
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    chart: Chart
+    findings: Sequence[Finding]
+    sample: str  # what was measured on how much
+    rows: pd.DataFrame  # the rows of the results table behind it
+    headlines: Sequence[Headline] = ()
+    table: pd.DataFrame | None = None  # the same in words and figures, ready to print
+
+    @property
+    def doubts(self) -> str:
+        """Which of the rows are flagged and what became of them; empty if none is."""
+        flags = [flag for flag in self.rows["flag"] if flag]
+        if not flags:
+            return ""
+        counts = Counter(doubt for flag in flags for doubt in flag.split("; "))
+        kinds = ", ".join(f"{count:,} {doubt}" for doubt, count in counts.most_common())
+        text = f"Flagged: {len(flags):,} of {len(self.rows):,} values ({kinds})."
+        if set(counts) != {UNDEFINED}:
+            text += " They count in the means, and are drawn hollow or marked †."
+        if UNDEFINED in counts:
+            text += " One undefined repeat leaves its mean undefined."
+        return text

@@ -1,0 +1,104 @@
+"""Syntax beside semantics: one model's MIG for dependency trees and for AMR."""
+
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+
+from probing.findings.controls import judge_controls
+from probing.findings.exhibit import Chart, Exhibit, Finding, Series
+from probing.findings.mig import LAYER_AXIS, mig_rows, mig_samples
+from probing.findings.peers import control_series, coverage_of, graphs_of, layer_series
+from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
+from probing.findings.wording import decimal, listed, named_layers, repeats_in, sentences_in
+from probing.study.store import Study
+from probing.study.table import POSITION, WRONG_GRAPH
+
+
+def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhibit | None:
+    """One study of the model for each gold corpus, if they cover both kinds of graph."""
+    corpora: dict[str, Study] = {}
+    for each in _of_model(study, studies, recipe):
+        if not each.corpus.parsed:
+            corpora.setdefault(each.corpus.fingerprint, each)
+    chosen = sorted(corpora.values(), key=lambda each: each.corpus.graph == "amr")
+    if len({each.corpus.graph for each in chosen}) < 2:
+        return None
+    curves, warnings, chart, sample, rows = _draw(chosen, recipe, None)
+    peaks = [
+        f"{decimal(best.value)} for {curve.name} (layer {best.x})"
+        if (best := highest(curve.points))
+        else f"undefined for {curve.name}"
+        for curve in curves
+    ]
+    findings = [
+        Finding(f"The highest MIG is {listed(peaks)}."),
+        Finding(
+            "The corpora differ, and size and domain move MIG too: this settles nothing alone."
+        ),
+    ]
+    return Exhibit(chart, [*findings, *warnings], sample, rows)
+
+
+def fair_pair(study: Study, studies: Sequence[Study], recipe: str) -> Exhibit | None:
+    """The same sentences and aligned words, under the parser's trees and under the gold AMR."""
+    candidates = _of_model(study, studies, recipe)
+    for amr in (each for each in candidates if each.corpus.graph == "amr"):
+        for trees in (each for each in candidates if _parsed_from(each, amr)):
+            if sizes := set(mig_samples(trees, recipe)) & set(mig_samples(amr, recipe)):
+                curves, warnings, chart, sample, rows = _draw([trees, amr], recipe, max(sizes))
+                return Exhibit(chart, [*_compare(*curves), *warnings], sample, rows)
+    return None
+
+
+def _of_model(study: Study, studies: Sequence[Study], recipe: str) -> list[Study]:
+    ordered = [study, *(each for each in studies if each.name != study.name)]
+    return [s for s in ordered if s.model.name == study.model.name and mig_samples(s, recipe)]
+
+
+def _parsed_from(trees: Study, amr: Study) -> bool:
+    same_files = sorted(trees.corpus.checksums.values()) == sorted(amr.corpus.checksums.values())
+    return trees.corpus.parsed and same_files and trees.seed == amr.seed
+
+
+def _draw(
+    studies: Sequence[Study], recipe: str, sentences: int | None
+) -> tuple[list[Series], list[Finding], Chart, str, pd.DataFrame]:
+    curves: list[Series] = []
+    warnings, samples, used, wrong_rows = [], [], [], []
+    for study in studies:
+        rows = largest_sample(mig_rows(study, recipe), sentences or mig_samples(study, recipe)[0])
+        own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
+        name = f"{study.corpus.name}, {graphs_of(study)}"
+        curves.append(layer_series(study, name, by_layer(own), curves))
+        verdict = judge_controls(curves[-1].points, [point_of(position)], by_layer(wrong))
+        if verdict.word != "pass":
+            warnings.append(Finding(f"{name}. {verdict.finding.text}", "warning"))
+        facts = (sentences_in(own), repeats_in(curves[-1].points), coverage_of(study))
+        samples.append(f"{name}: {', '.join(filter(None, facts))}.")
+        used += [own, position, wrong]
+        wrong_rows.append(wrong)
+    # One control line stands for all: that of the study where it is highest.
+    worst = max(wrong_rows, key=lambda rows: getattr(highest(by_layer(rows)), "value", -math.inf))
+    control = [] if worst.empty else [control_series(studies[0], WRONG_GRAPH, worst)]
+    chart = Chart("lines", [*curves, *control], LAYER_AXIS, "MIG", from_zero=True)
+    return curves, warnings, chart, " ".join(samples), pd.concat(used)
+
+
+def _compare(trees: Series, amr: Series) -> list[Finding]:
+    other = {point.x: point for point in amr.points if point.defined}
+    shared = [point for point in trees.points if point.defined and point.x in other]
+    if not shared:
+        return [Finding("No layer has a defined mean under both graphs.", "warning")]
+    gaps = {int(point.x): paired(point, other[point.x], len(shared)) for point in shared}
+    tops = (max(p.value for p in points if p.defined) for points in (trees.points, amr.points))
+    peaks = "The highest MIG is {} for the trees and {} for AMR.".format(*map(decimal, tops))
+    if all(math.isnan(gap.low) for gap in gaps.values()):
+        return [Finding(f"{peaks} One repeat gives no interval, so the gap is untested.")]
+    sides = {
+        "syntax is above semantics": [layer for layer, gap in gaps.items() if gap.low > 0],
+        "semantics is above syntax": [layer for layer, gap in gaps.items() if gap.high < 0],
+        "the two cannot be told apart": [x for x, gap in gaps.items() if not gap.excludes_zero],
+    }
+    clauses = [f"{claim} at {named_layers(layers)}" for claim, layers in sides.items() if layers]
+    return [Finding(peaks), Finding(f"By paired intervals, {'; '.join(clauses)}.")]

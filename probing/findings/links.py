@@ -1,0 +1,193 @@
+"""Link prediction: is the graph in its embedding, and what does a probe's accuracy depend on?"""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from probing.birdseye.recipes import RECIPES
+from probing.findings import published
+from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Headline, Point, Series
+from probing.findings.points import by_setting, highest, mean_of, point_of, with_setting
+from probing.findings.wording import counted, decimal, listed, marked, repeats_in, sentences_in
+from probing.study.store import Study
+from probing.study.table import POSITION
+
+_DEPTH, _DEPTH_AXIS = "hidden_layers", "Hidden layers of the classifier"
+_EMBEDDINGS = {"offsets": "offsets", "deepwalk": "DeepWalk"}
+
+
+def restored_graph(study: Study) -> Exhibit | None:
+    """The paper's Table 1, for each recipe's embedding."""
+    every = _auc(study)
+    rows = every[(every["variant"] != "") | (every["control"] == POSITION)]
+    position = _position(rows)
+    series, findings = [], []
+    for recipe, (embedding, _) in RECIPES.items():
+        if points := by_setting(rows[rows["variant"] == recipe], _DEPTH):
+            name = f"{_EMBEDDINGS[embedding]} ({recipe})"
+            series.append(Series(name, recipe, points))
+            findings.append(_restored(name, points))
+    if not series:
+        return None
+    if chance := highest(point for each in position for point in each.points):
+        findings.append(Finding(f"Word position alone reaches {decimal(chance.value, 3)}."))
+    if not (exact := rows[rows["setting"] == "decoder=square_root"]).empty:
+        area = decimal(point_of(exact).value, 3)
+        findings.append(
+            Finding(f"With no classifier, a matrix square root of the offsets scores {area}.")
+        )
+    chart = Chart(
+        "lines", [*series, *position, published.restored(study.corpus.graph)], _DEPTH_AXIS, "AUC"
+    )
+    headlines = [
+        Headline("Graph restored", marked(decimal(best.value, 3), best), f"best AUC, {each.name}")
+        for each in series[:1]
+        if (best := highest(each.points))
+    ]
+    return Exhibit(chart, findings, _sample(rows, series), rows, headlines)
+
+
+def accuracy_by_depth(study: Study) -> Exhibit | None:
+    """Figures 5 and 6: the same word vectors under classifiers of growing depth."""
+    every = with_setting(_auc(study), _DEPTH)
+    rows = every[(every["variant"] == "") & (every["group"] == "")]
+    words = rows[rows["control"] == ""]
+    layers = sorted(words["layer"].unique(), reverse=True)
+    series = [
+        Series(
+            f"layer {layer}",
+            study.model.name,
+            by_setting(words[words["layer"] == layer], _DEPTH),
+            variation=place,
+        )
+        for place, layer in enumerate(layers)
+    ]
+    if not series:
+        return None
+    grid = pd.DataFrame({each.name: {p.x: p.value for p in each.points} for each in series})
+    by_probe = (grid.max() - grid.min()).max()
+    text = f"Changing only the classifier moves AUC by up to {decimal(by_probe)}"
+    if len(series) > 1:
+        by_layer = (grid.max(axis=1) - grid.min(axis=1)).max()
+        text += f"; changing only the model's layer, by up to {decimal(by_layer)}"
+    findings, position = [Finding(f"{text}.")], _position(rows)
+    chance, best = (highest(p for each in part for p in each.points) for part in (position, series))
+    if chance and best:
+        text = (
+            f"Word position alone reaches {decimal(chance.value, 3)}, and the model's vectors "
+            f"{decimal(best.value, 3)}."
+        )
+        findings.append(Finding(text))
+    chart = Chart("lines", [*series, *position], _DEPTH_AXIS, "AUC")
+    return Exhibit(chart, findings, _sample(rows, series), rows)
+
+
+def accuracy_by_relation(study: Study) -> Exhibit | None:
+    """Table 2, at the last layer."""
+    rows = with_setting(_auc(study), _DEPTH)
+    rows = rows[rows["group"] != ""]
+    if rows.empty:
+        return None
+    layer = rows["layer"].max()
+    rows = rows[rows["layer"] == layer]
+    series = [
+        Series(str(group), study.model.name, by_setting(part, _DEPTH))
+        for group, part in rows.groupby("group")
+    ]
+    grid = pd.DataFrame({each.name: {p.x: p.value for p in each.points} for each in series})
+    leaders = grid.dropna().idxmax(axis=1)
+    if leaders.empty or len(series) < 2:
+        text = "There are not two relations with defined scores to rank."
+    elif leaders.nunique() == 1:
+        text = f"{leaders.iloc[0]} has the highest mean under every classifier."
+    else:
+        wins = (
+            f"{name} with {listed(f'{depth:g}' for depth in leaders.index[leaders == name])}"
+            for name in leaders.unique()
+        )
+        text = f"Which relation leads depends on the classifier's hidden layers: {'; '.join(wins)}."
+    cells = {s.name: {f"{p.x:g}": marked(decimal(p.value, 3), p) for p in s.points} for s in series}
+    table = pd.DataFrame(cells).T.fillna("").rename_axis("Hidden layers").reset_index()
+    chart = Chart("lines", series, _DEPTH_AXIS, "AUC")
+    return Exhibit(
+        chart, [Finding(text)], f"Layer {layer}, {_sample(rows, series)}", rows, table=table
+    )
+
+
+def accuracy_when_corrupted(study: Study) -> Exhibit | None:
+    """Appendix G: each relation's change in AUC when one relation's words become noise."""
+    every = _auc(study)
+    every = every[every["group"] != ""]
+    rows = every[every["setting"].str.contains(";corrupted=")]
+    if rows.empty:
+        return None
+    layer = rows["layer"].max()
+    rows, series = rows[rows["layer"] == layer], []
+    depth = rows["setting"].iloc[0].partition(";")[0]
+    clean = every[(every["setting"] == depth) & (every["layer"] == layer)]
+    before = {group: point_of(part) for group, part in clean.groupby("group")}
+    for setting, part in rows.groupby("setting"):
+        changes = [
+            _change(point_of(scored, str(group)), before[group])
+            for group, scored in part.groupby("group")
+            if group in before
+        ]
+        series.append(Series(str(setting).partition(";corrupted=")[2], study.model.name, changes))
+    judged = [
+        each for each in series if len(each.points) > 1 and all(p.defined for p in each.points)
+    ]
+    drops = {each.name: min(each.points, key=lambda point: point.value) for each in judged}
+    own = sum(drop.x == name and drop.value < 0 for name, drop in drops.items())
+    if judged:
+        text = (
+            f"In {own} of {counted(len(judged), 'case')}, the corrupted relation is the one whose "
+            "mean falls most."
+        )
+    else:
+        text = "There are not two relations with defined scores to compare."
+    findings = [Finding(text)]
+    others = [(p.value, each.name, p.x) for each in judged for p in each.points if p.x != each.name]
+    if others and (spill := min(others))[0] < 0:
+        change, corrupted, other = spill
+        text = (
+            f"The largest side effect: corrupting {corrupted} lowers {other} by "
+            f"{decimal(-change, 3)}."
+        )
+        findings.append(Finding(text))
+    hidden = counted(int(depth.partition("=")[2]), "hidden layer")
+    chart = Chart("grid", series, "Relation that is scored", "Words corrupted")
+    sample = f"Layer {layer}, {hidden}, {_sample(rows, series)}"
+    return Exhibit(chart, findings, sample, pd.concat([rows, clean]))
+
+
+def _auc(study: Study) -> pd.DataFrame:
+    return study.select("auc", setting=None, control=None, group=None)
+
+
+def _position(rows: pd.DataFrame) -> list[Series]:
+    points = by_setting(rows[rows["control"] == POSITION], _DEPTH)
+    return [Series(POSITION, POSITION, points, "control")] if points else []
+
+
+def _restored(name: str, points: Sequence[Point]) -> Finding:
+    if (best := highest(points)) is None:
+        return Finding(f"AUC from {name} is undefined.", "warning")
+    depth = counted(int(best.x), "hidden layer")
+    return Finding(
+        f"From {name}, edges are restored with AUC {decimal(best.value, 3)} at best, by {depth}."
+    )
+
+
+def _change(after: Point, before: Point) -> Point:
+    clean = {fit.repeat: fit for fit in before.fits}
+    fits = (
+        Fit(fit.repeat, fit.value - clean[fit.repeat].value, fit.flag or clean[fit.repeat].flag)
+        for fit in after.fits
+        if fit.repeat in clean
+    )
+    return mean_of(fits, after.x)
+
+
+def _sample(rows: pd.DataFrame, series: Sequence[Series]) -> str:
+    repeats = repeats_in(point for each in series for point in each.points)
+    return f"{sentences_in(rows)} (a quarter held out for the score), {repeats}."

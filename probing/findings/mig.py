@@ -1,0 +1,203 @@
+"""Bird's Eye: MIG, or the nats behind it, by layer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from probing.birdseye.recipes import RECIPES
+from probing.encoders.names import is_baseline
+from probing.findings.controls import against_tags, judge_controls
+from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.peers import (
+    control_series,
+    coverage_of,
+    labels_for,
+    layer_series,
+    peers_of,
+    sample_sizes,
+    share_sentences,
+)
+from probing.findings.points import by_layer, highest, largest_sample, paired, pairs_among, point_of
+from probing.findings.wording import (
+    counted,
+    decimal,
+    interval_note,
+    listed,
+    marked,
+    named_layers,
+    repeats_in,
+    standing,
+)
+from probing.study.store import Study
+from probing.study.table import LOWER_BOUND, POSITION, TAG_WINDOW, UPPER_BOUND, WRONG_GRAPH
+
+LAYER_AXIS = "Layer (0 is the embeddings)"
+
+
+class View(NamedTuple):
+    recipe: str
+    sentences: int
+    nats: bool = False
+    by_depth: bool = False
+
+
+def mig_rows(study: Study, recipe: str, measure: str = "mig") -> pd.DataFrame:
+    """Of every sample size, with the controls."""
+    return study.select(measure, variant=recipe, control=None, sentences=None)
+
+
+def mig_recipes(study: Study) -> list[str]:
+    return [recipe for recipe in RECIPES if mig_samples(study, recipe)]
+
+
+def mig_samples(study: Study, recipe: str) -> list[int]:
+    return sample_sizes(study.select("mig", variant=recipe, sentences=None))
+
+
+def mig_baselines(study: Study, studies: Sequence[Study], view: View) -> list[Study]:
+    return [
+        peer
+        for peer in peers_of(study, studies)
+        if is_baseline(peer.model.name) and view.sentences in mig_samples(peer, view.recipe)
+    ]
+
+
+def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
+    """Any study can be drawn beside `study`; only those on its sample are compared with it."""
+    measure = "mi" if view.nats else "mig"
+    drawn = [study, *(other for other in others if mig_samples(other, view.recipe))]
+    own = largest_sample(mig_rows(study, view.recipe, measure), view.sentences)
+    curves: list[Series] = []
+    used, equal, unequal = [own], [], []
+    for each, label in zip(drawn, labels_for(drawn), strict=True):
+        rows = each.select(measure, variant=view.recipe, sentences=None)
+        rows = largest_sample(rows, view.sentences)
+        size = int(rows["sentences"].iloc[0])
+        curves.append(layer_series(each, label, by_layer(rows), curves))
+        if each is study:
+            continue
+        used.append(rows)
+        if size == view.sentences and share_sentences(study, each):
+            equal.append(curves[-1])
+        else:
+            facts = filter(None, (counted(size, "sentence"), coverage_of(each)))
+            unequal.append(f"{label} ({'; '.join(facts)})")
+    controls = _controls(study, own)
+    model = curves[0].points
+    position, wrong, tags = (
+        controls[name].points if name in controls else ()
+        for name in (POSITION, WRONG_GRAPH, TAG_WINDOW)
+    )
+    verdict = judge_controls(model, position, wrong)
+    unit = "nats" if view.nats else "MIG"
+    findings = [peak_finding(curves[0], unit), verdict.finding, *against_tags(model, tags)]
+    findings += _against_peers(curves[0], equal)
+    if unequal:
+        text = f"Not comparable, since MIG depends on the sample: {listed(unequal)}."
+        findings.append(Finding(text, "warning"))
+    if absent := [other.name for other in others if other not in drawn]:
+        text = f"Not drawn, for lack of MIG under recipe {view.recipe}: {listed(absent)}."
+        findings.append(Finding(text, "warning"))
+    headlines = _headlines(model, position, wrong, unit)
+    series = [*curves, *controls.values()]
+    if view.by_depth:
+        owners = [*drawn, *[study] * len(controls)]
+        series = [_by_depth(each, owner) for each, owner in zip(series, owners, strict=True)]
+    chart = Chart(
+        "lines",
+        series,
+        "Relative depth (0 is the embeddings, 1 the last layer)" if view.by_depth else LAYER_AXIS,
+        "Mutual information (nats)" if view.nats else "MIG",
+        from_zero=True,
+    )
+    sample = _sample(study, view, model, equal)
+    headlines.append(Headline("Controls", verdict.word, "both should score 0"))
+    return Exhibit(chart, findings, sample, pd.concat(used), headlines)
+
+
+def peak_finding(series: Series, unit: str = "MIG") -> Finding:
+    points = [point for point in series.points if point.defined]
+    if (best := highest(points)) is None:
+        return Finding(
+            "No layer has a defined mean. A ratio is undefined where the upper bound is within "
+            "noise of the lower one; the nats can still be read.",
+            "warning",
+        )
+    score = f"{decimal(best.value)} nats" if unit == "nats" else f"MIG {decimal(best.value)}"
+    if len(points) == 1:
+        where = "" if series.flat else f" at layer {best.x}"
+        return Finding(f"{series.name} scores {score}{where}.")
+    text = f"{series.name} is highest at layer {best.x}, with {score}."
+    if len(best.fits) < 2:
+        return Finding(f"{text} One repeat gives no interval, so the order of layers is untested.")
+    # The peak was picked after looking, so every pair of layers counts as a comparison.
+    others, comparisons = [point for point in points if point is not best], pairs_among(len(points))
+    level = [int(point.x) for point in others if not paired(best, point, comparisons).low > 0]
+    if not level:
+        return Finding(f"{text} Paired intervals put it above every other layer with a mean.")
+    return Finding(f"{text} Paired intervals cannot tell it from {named_layers(level)}.")
+
+
+def _controls(study: Study, rows: pd.DataFrame) -> dict[str, Series]:
+    found = {}
+    for name in (TAG_WINDOW, POSITION, WRONG_GRAPH, UPPER_BOUND, LOWER_BOUND):
+        if (part := rows[rows["control"] == name]).empty:
+            continue
+        if name == WRONG_GRAPH:
+            found[name] = control_series(study, name, part)
+        else:
+            bound = name in (UPPER_BOUND, LOWER_BOUND)
+            found[name] = Series(
+                name, name, [point_of(part)], "reference" if bound else "control", True
+            )
+    return found
+
+
+def _against_peers(own: Series, peers: Sequence[Series]) -> list[Finding]:
+    best = highest(own.points)
+    tops = {peer.name: top for peer in peers if (top := highest(peer.points))}
+    if best is None or not tops:
+        return []
+    differences = {
+        f"{name} ({decimal(top.value)})": paired(best, top, len(tops)) for name, top in tops.items()
+    }
+    return [Finding(f"Best layer against best layer, {own.name} {standing(differences)}.")]
+
+
+def _headlines(
+    model: Sequence[Point], position: Sequence[Point], wrong: Sequence[Point], unit: str
+) -> list[Headline]:
+    headlines = []
+    if best := highest(model):
+        note = interval_note(best) or "one repeat"
+        value = marked(decimal(best.value), best)
+        headlines.append(Headline(f"Highest {unit}, layer {best.x}", value, note))
+    else:
+        headlines.append(Headline(f"Highest {unit}", "undefined", "no layer has a mean"))
+    for label, points, note in (
+        (POSITION, position, "word position alone"),
+        (WRONG_GRAPH, wrong, "at its highest layer"),
+    ):
+        if points:
+            top = highest(points) or points[0]
+            headlines.append(Headline(f"Control {label}", marked(decimal(top.value), top), note))
+    return headlines
+
+
+def _by_depth(series: Series, study: Study) -> Series:
+    last = max(study.model.layers - 1, 1)
+    return replace(series, points=[p._replace(x=float(p.x) / last) for p in series.points])
+
+
+def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:
+    scored = "held-out" if RECIPES[view.recipe].holds_out else "its training"
+    text = f"{counted(view.sentences, 'sentence')}, {repeats_in(model)}"
+    if peers:
+        text += f" ({repeats_in(p for peer in peers for p in peer.points)} for the other studies)"
+    text += f"; the critic is scored on {scored} sentences."
+    alone = study.select("no_peer", variant=view.recipe, sentences=view.sentences)["value"].max()
+    if alone > 0:
+        text += f" Left out for having no peer of equal length: up to {alone:,.0f} a repeat."
+    return text

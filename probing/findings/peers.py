@@ -1,0 +1,80 @@
+"""How studies are named beside one another, and which of them may be compared."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+
+from probing.encoders.names import describe, is_baseline
+from probing.findings.exhibit import Point, Series
+from probing.findings.points import by_layer
+from probing.study.compare import why_not_comparable
+from probing.study.store import Study
+
+
+def share_sentences(first: Study, second: Study) -> bool:
+    """Whether their samples of one size hold the same sentences."""
+    return why_not_comparable(first, second) is None
+
+
+def peers_of(study: Study, studies: Sequence[Study]) -> list[Study]:
+    return [each for each in studies if each.name != study.name and share_sentences(study, each)]
+
+
+def graphs_of(study: Study) -> str:
+    if study.corpus.parsed:
+        return "the parser's trees"
+    return "AMR" if study.corpus.graph == "amr" else "dependency trees"
+
+
+def coverage_of(study: Study) -> str:
+    """Empty where every word is a node."""
+    corpus = study.corpus
+    if corpus.parsed:
+        return "only the words that the AMR aligns are probed"
+    if corpus.graph != "amr":
+        return ""
+    aligner = f" ({corpus.aligned_here:,} graphs by our aligner)" * bool(corpus.aligned_here)
+    return f"{corpus.coverage:.0%} of nodes are aligned to a word{aligner}"
+
+
+def introduce(study: Study) -> str:
+    text = f"{describe(study.model.name)} on {study.corpus.name}, {graphs_of(study)}"
+    return "; ".join(filter(None, (text, coverage_of(study)))) + "."
+
+
+def labels_for(studies: Sequence[Study]) -> list[str]:
+    """The model's name, and as much more as it takes to tell the studies apart."""
+    labels = [describe(study.model.name) for study in studies]
+    for place, study in enumerate(studies):
+        if study.corpus.fingerprint != studies[0].corpus.fingerprint:
+            labels[place] += f" on {study.corpus.name}, {graphs_of(study)}"
+    uses = Counter(labels)
+    return [
+        label if uses[label] == 1 else f"{label} ({study.name})"
+        for label, study in zip(labels, studies, strict=True)
+    ]
+
+
+def layer_series(
+    study: Study, name: str, points: Sequence[Point], before: Sequence[Series]
+) -> Series:
+    """A study's curve, set apart from those `before` it that show the same model."""
+    model = study.model.name
+    return Series(
+        name,
+        model,
+        points,
+        "baseline" if is_baseline(model) else "measured",
+        flat=study.model.layers == 1,
+        variation=sum(series.subject == model for series in before),
+    )
+
+
+def control_series(study: Study, control: str, rows: pd.DataFrame) -> Series:
+    return Series(control, control, by_layer(rows), "control", flat=study.model.layers == 1)
+
+
+def sample_sizes(rows: pd.DataFrame) -> list[int]:
+    """The largest first."""
+    return sorted(map(int, rows["sentences"].unique()), reverse=True)

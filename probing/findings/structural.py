@@ -1,0 +1,222 @@
+"""The structural probe over a corpus: the table of scores, and each score by layer."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from probing.encoders.names import LINEAR, describe, is_baseline
+from probing.errors import ProbingError
+from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.mig import LAYER_AXIS
+from probing.findings.peers import labels_for, layer_series, peers_of, sample_sizes
+from probing.findings.points import by_layer, point_of, widened
+from probing.findings.wording import decimal, listed, marked, percent, standing
+from probing.structural.probe import DISTANCE_VARIANTS
+from probing.structural.scores import MEASURES_OF_DEPTH
+from probing.study.intervals import Interval, score_difference, score_interval
+from probing.study.store import Study
+
+TITLES = {"uuas": "UUAS", "dspr": "DSpr", "root": "Root", "nspr": "NSpr"}
+_SHARES = ("uuas", "root")  # printed out of 100; the others are correlations
+_UNKNOWN = Interval(math.nan, math.nan, math.nan)
+
+
+class Probes(NamedTuple):
+    """Which fitted probes to read."""
+
+    sentences: int
+    variant: str = "paper"  # of the distance probe
+
+    def kind(self, measure: str) -> str:
+        return "depth" if measure in MEASURES_OF_DEPTH else self.variant
+
+    def rows(self, study: Study, measure: str, **columns: object) -> pd.DataFrame:
+        variant = "paper" if measure in MEASURES_OF_DEPTH else self.variant
+        return study.select(measure, variant=variant, sentences=self.sentences, **columns)
+
+    def best_layer(self, study: Study, measure: str) -> int | None:
+        """Chosen on dev, so that the test score is not the best of many."""
+        chooser = "nspr" if measure in MEASURES_OF_DEPTH else "uuas"
+        dev = self.rows(study, chooser, setting="split=dev").sort_values("layer")
+        return None if dev.empty else int(dev["layer"].iloc[dev["value"].fillna(-1).argmax()])
+
+
+class Score(NamedTuple):
+    point: Point  # at the layer that was best on dev
+    by_sentence: dict[str, np.ndarray] | None
+    rows: pd.DataFrame
+
+
+def structural_samples(study: Study, studies: Sequence[Study]) -> list[int]:
+    """First the size that most other studies share, since that is where it can be compared."""
+    shared = [size for peer in peers_of(study, studies) for size in _sizes(peer)]
+    return sorted(_sizes(study), key=lambda size: -shared.count(size))
+
+
+def distance_variants(study: Study, sentences: int) -> list[str]:
+    return [v for v in DISTANCE_VARIANTS if not Probes(sentences, v).rows(study, "uuas").empty]
+
+
+def measures_of(study: Study, probes: Probes) -> list[str]:
+    return [measure for measure in TITLES if probes.best_layer(study, measure) is not None]
+
+
+def score_text(measure: str, value: float, signed: bool = False) -> str:
+    return percent(value, signed) if measure in _SHARES else decimal(value, 2, signed)
+
+
+def score_chart(measure: str, series: Sequence[Series], x_title: str = LAYER_AXIS) -> Chart:
+    title = TITLES[measure] + " (%)" * (measure in _SHARES)
+    return Chart("lines", series, x_title, title, percent=measure in _SHARES)
+
+
+def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
+    if (layer := probes.best_layer(study, measure)) is None:
+        return None
+    return _score(study, probes.rows(study, measure, layer=layer), probes.kind(measure), layer)
+
+
+def linear_score(study: Study, sentences: int, measure: str) -> Score | None:
+    return _score(study, study.select(measure, model=LINEAR, sentences=sentences), LINEAR, 0)
+
+
+def linear_series(score: Score | None) -> list[Series]:
+    return [Series(describe(LINEAR), LINEAR, [score.point], "baseline", True)] if score else []
+
+
+def score_gap(measure: str, first: Score, second: Score) -> Interval:
+    """First minus second, with the test sentences resampled together."""
+    if first.by_sentence is None or second.by_sentence is None:
+        return _UNKNOWN
+    return score_difference(measure, second.by_sentence, first.by_sentence)
+
+
+def structural_sample(study: Study, sentences: int) -> str:
+    tested = study.select("test_sentences", sentences=sentences)["value"]
+    scored = "" if tested.empty else f", scored on {tested.iloc[0]:,.0f} test sentences"
+    return f"Fitted on {sentences:,} sentences{scored}."
+
+
+def scores_by_layer(
+    study: Study, studies: Sequence[Study], probes: Probes, measure: str
+) -> Exhibit:
+    """With every study of the same sentences. Its table holds all four scores."""
+    peers = peers_of(study, studies)
+    shown = [study, *(peer for peer in peers if measures_of(peer, probes))]
+    shown[1:] = sorted(shown[1:], key=lambda peer: is_baseline(peer.model.name))
+    labels = labels_for(shown)
+    scores = {
+        label: {name: score for name in TITLES if (score := best_score(each, probes, name))}
+        for label, each in zip(labels, shown, strict=True)
+    }
+    linear = {name: s for name in TITLES if (s := linear_score(study, probes.sentences, name))}
+    scores[describe(LINEAR) + " (chain)" * (describe(LINEAR) in labels)] = linear
+    series: list[Series] = []
+    used = [score.rows for row in scores.values() for score in row.values()]
+    for label, each in zip(labels, shown, strict=True):
+        if not (rows := probes.rows(each, measure)).empty:
+            points = by_layer(rows)
+            if each is study:
+                points = [_with_interval(each, probes, measure, point) for point in points]
+            series.append(layer_series(each, label, points, series))
+            used.append(rows)
+    series += linear_series(linear.get(measure))
+    findings = _findings(measure, scores, study.model.layers > 1)
+    ceiling = study.select("uuas_ceiling", sentences=probes.sentences)
+    if measure == "uuas" and not ceiling.empty:
+        limit = point_of(ceiling)
+        series.append(Series("best that any tree can do", "ceiling", [limit], "reference", True))
+        findings.append(
+            Finding(f"No tree can score above {percent(limit.value)} on these AMR graphs.")
+        )
+    if absent := [peer.name for peer in peers if peer not in shown and _sizes(peer)]:
+        text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences: {listed(absent)}."
+        findings.append(Finding(text))
+    return Exhibit(
+        score_chart(measure, series),
+        findings,
+        structural_sample(study, probes.sentences),
+        pd.concat(used).drop_duplicates(),
+        _headlines(scores[labels[0]], linear),
+        _table(
+            scores, {label for label, s in zip(labels, shown, strict=True) if s.model.layers > 1}
+        ),
+    )
+
+
+def _sizes(study: Study) -> list[int]:
+    rows = study.results
+    return sample_sizes(rows[rows["measure"].isin(TITLES) & (rows["setting"] == "split=dev")])
+
+
+def _by_sentence(study: Study, kind: str, layer: int, size: int) -> dict[str, np.ndarray] | None:
+    try:
+        return study.sentence_scores(kind, layer, size)
+    except ProbingError:
+        return None  # the score still stands, and is shown without an interval
+
+
+def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | None:
+    if rows.empty:
+        return None
+    by_sentence = _by_sentence(study, kind, layer, int(rows["sentences"].iloc[0]))
+    interval = score_interval(rows["measure"].iloc[0], by_sentence) if by_sentence else _UNKNOWN
+    return Score(
+        point_of(rows, layer)._replace(low=interval.low, high=interval.high), by_sentence, rows
+    )
+
+
+def _with_interval(study: Study, probes: Probes, measure: str, point: Point) -> Point:
+    by_sentence = _by_sentence(study, probes.kind(measure), int(point.x), probes.sentences)
+    interval = score_interval(measure, by_sentence) if by_sentence else _UNKNOWN
+    return point._replace(low=interval.low, high=interval.high)
+
+
+def _findings(measure: str, scores: dict[str, dict[str, Score]], layered: bool) -> list[Finding]:
+    (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
+    if not own.point.defined:
+        return [Finding(f"{TITLES[measure]} is undefined on these test sentences.", "warning")]
+    where = f" at layer {own.point.x}, the best on dev" * layered
+    findings = [
+        Finding(f"{name} scores {TITLES[measure]} {score_text(measure, own.point.value)}{where}.")
+    ]
+    gaps = {
+        f"{other} ({score_text(measure, score.point.value)})": widened(
+            score_gap(measure, own, score), len(others)
+        )
+        for other, score in others
+    }
+    if gaps:
+        findings.append(Finding(f"By paired intervals it {standing(gaps)}."))
+    return findings
+
+
+def _headlines(own: dict[str, Score], linear: dict[str, Score]) -> list[Headline]:
+    return [
+        Headline(
+            f"{TITLES[measure]}, layer {score.point.x}",
+            marked(score_text(measure, score.point.value), score.point),
+            f"Linear: {score_text(measure, linear[measure].point.value)}"
+            if measure in linear
+            else "",
+        )
+        for measure, score in own.items()
+    ]
+
+
+def _table(scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFrame:
+    def cell(measure: str, point: Point) -> str:
+        text = marked(score_text(measure, point.value), point)
+        if math.isnan(point.low):
+            return text
+        return f"{text} [{score_text(measure, point.low)}, {score_text(measure, point.high)}]"
+
+    rows = []
+    for name, row in scores.items():
+        layers = " / ".join(str(row[m].point.x) if m in row else "–" for m in ("uuas", "nspr"))
+        cells = [cell(measure, row[measure].point) if measure in row else "–" for measure in TITLES]
+        rows.append((name, layers if name in layered else "–", *cells))
+    return pd.DataFrame(rows, columns=["Model", "Layers", *TITLES.values()])

@@ -1,0 +1,77 @@
+"""Numbers and lists as they stand in a sentence."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+import pandas as pd
+
+from probing.findings.exhibit import Point
+from probing.study.intervals import Interval
+
+DAGGER = "†"
+
+
+def decimal(value: float, digits: int = 2, signed: bool = False) -> str:
+    if not math.isfinite(value):
+        return "undefined"
+    return f"{value:{'+' * signed}z.{digits}f}".replace("-", "−")
+
+
+def percent(value: float, signed: bool = False) -> str:
+    """A share as points out of 100, as the structural-probe paper prints them."""
+    return decimal(100 * value, 1, signed)
+
+
+def marked(text: str, point: Point) -> str:
+    return text + DAGGER * bool(point.flag and point.defined)
+
+
+def interval_note(point: Point | Interval, digits: int = 2) -> str:
+    if math.isnan(point.low):
+        return ""
+    return f"95% interval {decimal(point.low, digits)} to {decimal(point.high, digits)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Iterable[object]) -> str:
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def named_layers(layers: Iterable[int]) -> str:
+    """
+    >>> named_layers([0, 4, 5, 6])
+    'layers 0 and 4–6'
+    """
+    ordered, parts = sorted(layers), []
+    for _, run in groupby(enumerate(ordered), lambda each: each[1] - each[0]):
+        members = [str(layer) for _, layer in run]
+        parts += [f"{members[0]}–{members[-1]}"] if len(members) > 2 else members
+    return f"layer{'s' * (len(ordered) > 1)} {listed(parts)}"
+
+
+def repeats_in(points: Iterable[Point]) -> str:
+    counts = [len(point.fits) for point in points]
+    most = counted(max(counts, default=0), "repeat")
+    return most if len(set(counts)) < 2 else f"{min(counts)} to {most}"
+
+
+def sentences_in(rows: pd.DataFrame) -> str:
+    return counted(int(rows["sentences"].max()), "sentence")
+
+
+def standing(differences: Mapping[str, Interval]) -> str:
+    """How one thing stands to others, as a predicate. Each interval is it minus the other."""
+    sides: dict[str, list[str]] = {
+        "is above": [], "is below": [], "cannot be told apart from": [],
+        "has no interval to test it against": [],
+    }  # fmt: skip
+    above, below, level, untested = sides.values()
+    for name, (_, low, high) in differences.items():
+        side = untested if math.isnan(low) else above if low > 0 else below if high < 0 else level
+        side.append(name)
+    return "; it ".join(f"{verb} {listed(names)}" for verb, names in sides.items() if names)
