@@ -15,11 +15,13 @@ PARTIAL_SUFFIX = ".partial"
 def write_whole(path: Path, content: bytes | str) -> None:
     """Write beside `path`, then rename. After any failure the old file, or none, is there."""
     partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
+    # A file's name need not be Unicode. Its stray bytes become escapes that JSON reads back.
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -36,6 +38,11 @@ def cannot_write(path: Path, error: OSError) -> ProbingError:
         f"Cannot write {path}: {error.strerror}. {way_out} and run the same command again; "
         "finished work is kept."
     )
+
+
+def absolute(path: Path | str) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise on a name such as `~draft`."""
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 
 def digest(value: object) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from probing.cli.output import notice, print_table
+from probing.errors import ProbingError
 
 if TYPE_CHECKING:
     from probing.study.store import Study
@@ -26,7 +27,9 @@ def results(
     from probing.study.catalog import find_study, shipped_studies
     from probing.study.table import to_csv
 
-    studies = [find_study(study)] if study else shipped_studies()
+    studies = [find_study(study)] if study is not None else shipped_studies()
+    if not studies:
+        raise ProbingError("This installation ships no study. Give a study's folder or name.")
     for each in studies:
         if not each.finished:
             notice(f"The study {each.name} is unfinished. Run its command again to complete it.")
@@ -46,14 +49,17 @@ def compare(
     from probing.study.catalog import find_study
     from probing.study.compare import compare_studies
     from probing.study.table import to_csv
+    from probing.study.verdict import verdict
 
-    table = compare_studies(find_study(first), find_study(second))
+    studies = find_study(first), find_study(second)
+    table = compare_studies(*studies)
     if csv:
         sys.stdout.write(to_csv(table))
     else:
         print_table(
             list(table.columns), [list(map(_cell, row)) for row in table.itertuples(index=False)]
         )
+        print("", f"Did {studies[1].name} lose structure?", *verdict(*studies), sep="\n")
 
 
 def print_summary(study: "Study") -> None:

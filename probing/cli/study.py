@@ -1,6 +1,5 @@
 """`probing study`."""
 
-import re
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -10,9 +9,6 @@ from typer import Argument, Option
 from probing.cli.output import notice
 from probing.cli.results import print_summary
 from probing.encoders.checkpoint import DEFAULT_MODEL
-from probing.errors import ProbingError, shorten
-
-_LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
 def study(
@@ -58,11 +54,12 @@ def study(
     from probing.cli.progress import TerminalReporter
     from probing.study.request import StudyRequest
     from probing.study.run import Hardware
-    from probing.study.settings import Settings
+    from probing.study.settings import Settings, parse_layers, parse_names
 
     settings = Settings(
-        preset, seed, _names(probes), _layers(layers), sentences, mi_sentences, _names(recipes),
-        repeats, _layers(mil_layers), _names(tags), _names(relations),
+        preset, seed, parse_names(probes), parse_layers(layers), sentences, mi_sentences,
+        parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
+        parse_names(relations),
     )  # fmt: skip
     request = StudyRequest(
         corpus,
@@ -82,19 +79,3 @@ def study(
             raise SystemExit(130) from None
     print_summary(finished)
     notice(f"Stored in {out}. `probing app` shows it on every page.")
-
-
-def _names(text: str) -> tuple[str, ...]:
-    return tuple(name for part in text.split(",") if (name := part.strip()))
-
-
-def _layers(text: str) -> tuple[int, ...]:
-    layers: list[int] = []
-    for part in _names(text):
-        match = _LAYER_RANGE.fullmatch(part)
-        if not match or int(match[1]) > int(match[2] or match[1]):
-            raise ProbingError(
-                f"{shorten(part)} is not a layer or a range. Write layers like 0,4-8."
-            )
-        layers += range(int(match[1]), int(match[2] or match[1]) + 1)
-    return tuple(layers)

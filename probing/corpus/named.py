@@ -26,6 +26,7 @@ class NamedCorpus:
     language: str = "en"
     # For a single file with customary splits: each split's range of sentences.
     ranges: tuple[tuple[str, int, int], ...] = ()
+    description: str = ""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -41,11 +42,13 @@ NAMED_CORPORA = {
             RemoteFile("dev", "en_ewt-ud-dev.conllu", "531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6"),
             RemoteFile("test", "en_ewt-ud-test.conllu", "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd"),
         ),
+        description="UD English EWT: 16,622 sentences of web text, with dependency trees.",
     ),
     "little-prince": NamedCorpus(
         _AMR_WORLD,
         (RemoteFile("all", "amr-bank-struct-v3.0.txt", "e01d58ff8b5bf086056d14bcac47bca83de8f2cd3b8f47532864e6a64138fdc9"),),
         ranges=(("dev", 0, 145), ("test", 145, 288), ("train", 288, 1562)),
+        description="The Little Prince: 1,562 sentences with AMR graphs, which Parsescope aligns.",
     ),
     # The mirror's training file is cut short, so these two are pooled and split by seed.
     "bio-amr": NamedCorpus(
@@ -54,6 +57,7 @@ NAMED_CORPORA = {
             RemoteFile("all", "alignment-release-dev-bio.txt", "85e5430b4e662d520dab0e47b6b4502dce7acabe2c0384e122d1cd25e05411f4"),
             RemoteFile("all", "alignment-release-test-bio.txt", "5b59dfb88d84eecd7979f68d1da25f90e74f83365bb5c0c66c96c27f0763287b"),
         ),
+        description="Bio AMR: 1,000 sentences of cancer research, with aligned AMR graphs.",
     ),
 }  # fmt: skip
 
@@ -98,11 +102,18 @@ def _download(address: str, sha256: str, path: Path, progress: DownloadProgress 
     except (OSError, ValueError) as error:
         if new_folder and path.parent.is_dir() and not any(path.parent.iterdir()):
             path.parent.rmdir()
-        cause = "its checksum is wrong" if isinstance(error, ValueError) else type(error).__name__
         raise ProbingError(
-            f"Could not download {address} ({cause}). Try again, or fetch it by hand and save it "
-            f"as {path}."
+            f"Could not download {address} ({_cause(error)}). Try again, or fetch it by hand and "
+            f"save it as {path}."
         ) from error
+
+
+def _cause(error: OSError | ValueError) -> str:
+    if not isinstance(error, OSError):
+        return "its checksum is wrong"
+    if (response := getattr(error, "response", None)) is not None and not response.ok:
+        return f"the server answered {response.status_code}"
+    return error.strerror if isinstance(error.strerror, str) else "the connection failed"
 
 
 class _Bar:

@@ -104,7 +104,10 @@ class VectorCache:
         return [vectors[index] for index in range(len(sentences))]
 
     def _index_new_shards(self) -> None:
-        for shard in sorted(set(self.folder.glob("*.safetensors")) - self._indexed):
+        on_disk = set(self.folder.glob("*.safetensors"))
+        if not self._indexed <= on_disk:  # the cache was cleared
+            self._places, self._indexed = {}, set()
+        for shard in sorted(on_disk - self._indexed):
             try:
                 with safe_open(shard, framework="np") as file:
                     keys = file.metadata()["sentences"].split()
@@ -143,6 +146,13 @@ def cached_models() -> list[CachedModel]:
         except (OSError, ValueError, KeyError, TypeError):
             continue
         if ours:
-            size = sum(file.stat().st_size for file in card_file.parent.rglob("*"))
+            size = sum(map(_size, card_file.parent.glob("*")))
             models.append(CachedModel(name, revision, size, card_file.parent))
     return sorted(models)
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except FileNotFoundError:  # a running study has just renamed it
+        return 0

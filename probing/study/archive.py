@@ -1,19 +1,27 @@
 """A study as one zip file, to send and to open elsewhere."""
 
 import io
+import lzma
 import re
+import struct
 import tempfile
 import zipfile
 import zlib
-from itertools import count
 from pathlib import Path
+from typing import get_args, get_type_hints
 
+import numpy as np
+
+from probing.corpus.graph import GraphKind
 from probing.errors import ProbingError, shorten
 from probing.folders import studies_folder
 from probing.storage import cannot_write, write_whole
 from probing.structural.probe import PROBE_KINDS
-from probing.study.catalog import check_name, taken_names
-from probing.study.store import MANIFEST, Study
+from probing.structural.scores import MEASURES_OF_DEPTH, MEASURES_OF_DISTANCE, corpus_score
+from probing.study.catalog import free_name
+from probing.study.source import SPLITS
+from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, Study
+from probing.study.summary import summarise
 
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(
@@ -21,81 +29,115 @@ _STUDY_FILE = re.compile(
 )
 _LITTER = re.compile(r"__MACOSX/.*|(.*/)?(\.[^/]*|Thumbs\.db)|.*/")
 _MOST_UNPACKED_BYTES = 500_000_000
+_ZIP_FAULTS = (
+    zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, OSError, OverflowError,
+    RuntimeError, ValueError,
+)  # fmt: skip
 _WAY_OUT = "Download the study again from the Parsescope that ran it."
 
 
 def pack(study: Study) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        # The table goes first: the files of its rows are then there even if the study is growing.
+        archive.writestr(f"{study.name}/{RESULTS}", (study.folder / RESULTS).read_bytes())
         for path in sorted(study.folder.rglob("*")):
-            if _STUDY_FILE.fullmatch(inside := path.relative_to(study.folder).as_posix()):
+            inside = path.relative_to(study.folder).as_posix()
+            if inside != RESULTS and _STUDY_FILE.fullmatch(inside):
                 archive.write(path, f"{study.name}/{inside}")
     return buffer.getvalue()
 
 
 def unpack(data: bytes) -> Study:
     """Check the archive whole, then add it to the user's studies, under a new name if need be."""
-    name, files = _read(data)
-    home = studies_folder()
+    wish, files = _read(data)
+    home, name = studies_folder(), free_name(wish or "opened-study")
     try:
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home, prefix=".") as scratch:
             for inside, content in files.items():
                 write_whole(Path(scratch, name, inside), content)
-            _check_whole(Study(Path(scratch, name)))
-            taken = taken_names()
-            names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-            folder = home / next(each for each in names if each.lower() not in taken)
-            Path(scratch, name).rename(folder)
+            _check_whole(Path(scratch, name))
+            Path(scratch, name).rename(home / name)
     except OSError as error:
         raise cannot_write(home, error) from error
-    return Study(folder)
+    return Study(home / name)
 
 
 def _read(data: bytes) -> tuple[str, dict[str, bytes]]:
+    """The study's name, and its files by their paths inside it."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = [e for e in archive.infolist() if not _LITTER.fullmatch(e.filename)]
-            roots = [
-                e.filename.removesuffix(MANIFEST)
-                for e in entries
-                if Path(e.filename).name == MANIFEST
-            ]
-            if len(roots) != 1:
-                raise ProbingError(
-                    f"This archive is not one Parsescope study: it needs exactly one {MANIFEST}. {_WAY_OUT}"
-                )
+            manifests = [e.filename for e in entries if e.filename.split("/")[-1] == MANIFEST]
+            if len(manifests) != 1:
+                raise _refused(f"is not one Parsescope study: it needs exactly one {MANIFEST}")
             if sum(entry.file_size for entry in entries) > _MOST_UNPACKED_BYTES:
-                raise ProbingError(
-                    f"This archive unpacks to over 500 MB, which no study does. {_WAY_OUT}"
-                )
-            files = {}
+                raise _refused("unpacks to over 500 MB, which no study does")
+            root, files = manifests[0].removesuffix(MANIFEST), {}
             for entry in entries:
-                inside = entry.filename.removeprefix(roots[0])
+                inside = entry.filename.removeprefix(root)
                 if not _STUDY_FILE.fullmatch(inside):
-                    raise ProbingError(
-                        f"This archive holds {shorten(entry.filename, 80)}, which is no part of a "
-                        f"Parsescope study. {_WAY_OUT}"
-                    )
+                    stray = shorten(entry.filename, 80)
+                    raise _refused(f"holds {stray}, which is no part of a Parsescope study")
                 files[inside] = archive.read(entry)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except _ZIP_FAULTS as error:
         raise ProbingError(f"This file is damaged, or is not a zip archive. {_WAY_OUT}") from error
+    return Path(root).name, files
+
+
+def _check_whole(folder: Path) -> None:
+    """Read all that a page will read, so that a bad archive fails here and not on every page."""
+    part = MANIFEST
     try:
-        return check_name(Path(roots[0]).name), files
-    except ProbingError:
-        return "opened-study", files
+        study = Study(folder)
+        _check_manifest(study)
+        if not study.finished:
+            raise ProbingError(
+                "The study in this archive is unfinished. Finish it where it was started."
+            )
+        part = RESULTS
+        if study.results.empty:
+            raise ValueError(part)
+        summarise(study)
+        part = SPLITS_FILE
+        np.concatenate([np.array(study.splits()[name], dtype=int) for name in SPLITS])
+        part = "probe or score file"
+        _check_probes(study)
+    except ProbingError as error:
+        # The advice for a damaged folder, to run its command again, is of no use here.
+        if part == MANIFEST and error.__cause__ is None:
+            raise
+        raise _refused(f"has a missing, damaged or foreign {part}") from error
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        raise _refused(f"has a missing, damaged or foreign {part}") from error
 
 
-def _check_whole(study: Study) -> None:
-    if not study.finished:
-        raise ProbingError(
-            "The study in this archive is unfinished. Finish it where it was started."
-        )
-    if study.results.empty:
-        raise ProbingError(f"The study in this archive has no results. {_WAY_OUT}")
-    study.splits()
+def _check_manifest(study: Study) -> None:
+    for card in (study.model, study.corpus):
+        for name, kind in get_type_hints(type(card)).items():
+            value = getattr(card, name)
+            if kind in (str, int, bool) and not isinstance(value, kind):
+                raise TypeError(name)
+    if study.corpus.graph not in get_args(GraphKind) or not 0 <= study.corpus.coverage <= 1:
+        raise ValueError("corpus")
+    for key, fields in (("skipped", {"file", "line", "reason"}), ("runs", {"command"})):
+        if not all(isinstance(e, dict) and fields <= set(e) for e in study.manifest[key]):
+            raise ValueError(key)
+
+
+def _check_probes(study: Study) -> None:
     for kind in PROBE_KINDS:
         if sentences := study.probe_sentences(kind):
-            study.sentence_scores("linear", 0, sentences)
+            linear = study.sentence_scores("linear", 0, sentences)
             for layer in study.probes(kind):
-                study.sentence_scores(kind, layer, sentences)
+                scores = study.sentence_scores(kind, layer, sentences)
+                for measure in MEASURES_OF_DEPTH if kind == "depth" else MEASURES_OF_DISTANCE:
+                    corpus_score(measure, scores)
+                    corpus_score(measure, linear)
+                if scores["sentence"].shape != scores["length"].shape:
+                    raise ValueError(kind)
+
+
+def _refused(fault: str) -> ProbingError:
+    return ProbingError(f"This archive {fault}. {_WAY_OUT}")

@@ -1,20 +1,25 @@
 """The studies on this machine: the shipped ones, and the user's."""
 
 import json
+import os
 import re
+import shutil
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from probing.corpus.graph import GraphKind
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS, studies_folder
-from probing.storage import digest, write_whole
+from probing.storage import absolute, cannot_write, digest, write_whole
 from probing.study.store import MANIFEST, Study
+from probing.study.writer import delete_folder
 
 SHIPPED = ASSETS / "studies"
 _FIRST = {"dependency": "ewt-bert-base", "amr": "little-prince-bert-base"}
 _LINKS = ".links"
+JOBS = ".jobs"
 
 
 class Catalog(NamedTuple):
@@ -71,20 +76,60 @@ def check_name(name: str) -> str:
 
 def taken_names() -> set[str]:
     """In lower case, since some file systems ignore case."""
-    folders = (*SHIPPED.glob("*"), *studies_folder().glob("*"), *_own_folders())
-    return {folder.name.lower() for folder in folders}
+    home = studies_folder()
+    jobs = (path.parent for path in home.glob(f"{JOBS}/*/job.json"))
+    return {
+        each.name.lower() for each in (*SHIPPED.glob("*"), *home.glob("*"), *jobs, *_own_folders())
+    }
+
+
+def free_name(wish: str) -> str:
+    """A valid name that no study has, as close to `wish` as can be."""
+    stem = re.sub(r"^\W+|\W+$", "", re.sub(r"[^\w .-]+", "-", wish)[:58]) or "study"
+    taken = taken_names()
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name.lower() not in taken)
+
+
+def origin(study: Study) -> Literal["shipped", "own", "linked"]:
+    """`own` is in the studies folder. `linked` is wherever `probing study --out` put it."""
+    if study.folder.parent == SHIPPED:
+        return "shipped"
+    return "own" if study.folder.parent == studies_folder() else "linked"
+
+
+def remove_study(study: Study) -> None:
+    """Delete a study from the studies folder. One that lives elsewhere only leaves the list."""
+    if origin(study) == "shipped":
+        raise ProbingError(f"{study.name} ships with Parsescope, and cannot be deleted.")
+    home = studies_folder()
+    try:
+        if origin(study) == "linked":
+            (home / _LINKS / f"{digest(str(study.folder))}.json").unlink(missing_ok=True)
+            for entry in home.glob("*"):
+                if entry.is_symlink() and absolute(entry) == study.folder:
+                    entry.unlink()
+        else:
+            delete_folder(study.folder)
+            shutil.rmtree(home / JOBS / study.folder.name, ignore_errors=True)
+    except OSError as error:
+        raise cannot_write(study.folder, error) from error
 
 
 def find_study(name_or_folder: str | Path) -> Study:
-    if (Path(name_or_folder).expanduser() / MANIFEST).exists():
-        return Study(name_or_folder)
+    if _holds_study(folder := absolute(name_or_folder)):
+        return Study(folder)
     studies = all_studies().studies
     for study in studies:
         if study.name == str(name_or_folder):
             return study
+    for folder in _own_folders():  # unfinished, or damaged: either is better said than hidden
+        if folder.name == str(name_or_folder):
+            return Study(folder)
+    names = f", or one of: {', '.join(study.name for study in studies)}" * bool(studies)
     raise ProbingError(
-        f"There is no study {shorten(str(name_or_folder), 200)}. Give a folder that `probing study` "
-        f"wrote, or one of: {', '.join(study.name for study in studies)}."
+        f"There is no study {shorten(str(name_or_folder), 200)}. Give a folder that "
+        f"`probing study` wrote{names}."
     )
 
 
@@ -110,4 +155,9 @@ def _own_folders() -> list[Path]:
         except (OSError, ValueError, KeyError, TypeError):
             continue
     # A link outlives a study that was deleted or whose disk is not mounted.
-    return [folder for folder in folders if (folder / MANIFEST).exists()]
+    return [absolute(folder) for folder in folders if _holds_study(folder)]
+
+
+def _holds_study(folder: Path) -> bool:
+    # Unlike Path.exists, this raises for no name and no lack of permission.
+    return os.path.exists(folder / MANIFEST)  # noqa: PTH110

@@ -1,6 +1,6 @@
 """Two studies of one corpus: the difference by layer, with paired intervals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -10,19 +10,14 @@ from probing.errors import ProbingError
 from probing.structural.scores import MEASURES_OF_DEPTH, MEASURES_OF_DISTANCE
 from probing.study.intervals import mean_interval, score_difference
 from probing.study.store import Study
+from probing.study.table import POSITION
 
 COLUMNS = (
-    "measure",
-    "variant",
-    "sentences",
-    "layer",
-    "first",
-    "second",
-    "difference",
-    "low",
-    "high",
+    "measure", "variant", "sentences", "layer", "first", "second", "difference", "low", "high",
     "flag",
-)
+)  # fmt: skip
+
+SizePair = tuple[int, int]  # one sample's size in the first study and in the second
 
 
 def why_not_comparable(first: Study, second: Study) -> str | None:
@@ -33,8 +28,8 @@ def why_not_comparable(first: Study, second: Study) -> str | None:
         )
     if first.seed != second.seed:
         return (
-            f"{first.name} has seed {first.seed} and {second.name} has seed {second.seed}, so their "
-            "samples differ. Run one again with the other's --seed."
+            f"{first.name} has seed {first.seed} and {second.name} has seed {second.seed}, so "
+            "their samples differ. Run one again with the other's --seed."
         )
     return None
 
@@ -43,44 +38,100 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
     """Second minus first, at each layer number that both have, on the largest sample they share.
 
     Structural scores are paired by test sentence, so their intervals cover the choice of test
-    sentences but not a probe's random start. MIG is paired by repeat, and needs two for an interval.
+    sentences but not a probe's random start. MIG is paired by repeat; an interval needs two.
     """
     if reason := why_not_comparable(first, second):
         raise ProbingError(reason)
     rows = [*_structural(first, second), *_information(first, second)]
     if not rows:
-        sizes = [sorted(set(s.results["sentences"])) for s in (first, second)]
+        a, b = (", ".join(map(str, sorted(set(s.results["sentences"])))) for s in (first, second))
         raise ProbingError(
             f"{first.name} and {second.name} share no measure at one layer and sample size "
-            f"({sizes[0]} against {sizes[1]} sentences). Run both with the same --preset and --sentences."
+            f"({a or 0} against {b or 0} sentences). Run both with the same --preset, --layers "
+            "and --sentences."
         )
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
 
-def _shared(first: Study, second: Study, measure: str, variant: str) -> pd.DataFrame:
-    a, b = (study.select(measure, variant=variant, sentences=None) for study in (first, second))
-    both = a.merge(b, on=["sentences", "layer", "repeat"], suffixes=("_first", "_second"))
-    return both[both["sentences"] == both["sentences"].max()].sort_values("layer")
+def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
+    """By name: each study that has any, and the others that it can be compared with."""
+    partners = {
+        first.name: [s.name for s in studies if s is not first and not why_not_comparable(first, s)]
+        for first in studies
+    }
+    return {name: others for name, others in partners.items() if others}
+
+
+def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[str, float] | None:
+    """What a measure gives with no model, on the study's sample nearest to `size`."""
+    if measure == "mig":
+        name, rows = (
+            POSITION,
+            study.select("mig", variant=variant, control=POSITION, sentences=None),
+        )
+    else:
+        name, rows = "Linear", study.select(measure, model="linear", sentences=None)
+    gap = (rows["sentences"] - size).abs()
+    value = rows["value"][gap == gap.min()].mean(skipna=False)
+    return None if pd.isna(value) else (name, float(value))
+
+
+def shared_size(first: Study, second: Study, measure: str, variant: str) -> SizePair | None:
+    """The largest sample that both measured at some layer.
+
+    One sample has two sizes where only one model had to skip a sentence that is too long for it.
+    """
+    slack = len(_skipped(first) ^ _skipped(second))
+    in_first, in_second = (
+        set(study.select(measure, variant=variant, sentences=None)["sentences"])
+        for study in (first, second)
+    )
+    pairs = [
+        (int(a), int(b))
+        for a in in_first
+        for b in in_second
+        if abs(a - b) <= min(slack, a / 20)
+        and shared_layers(first, second, measure, variant, (a, b))
+    ]
+    return max(pairs, key=lambda pair: (min(pair), -max(pair)), default=None)
+
+
+def shared_layers(
+    first: Study, second: Study, measure: str, variant: str, sizes: SizePair
+) -> list[int]:
+    return sorted(set(map(int, _paired(first, second, measure, variant, sizes)["layer"])))
+
+
+def _skipped(study: Study) -> set[str]:
+    return {f"{each['file']}:{each['line']}" for each in study.manifest.get("skipped", ())}
+
+
+def _paired(
+    first: Study, second: Study, measure: str, variant: str, sizes: SizePair
+) -> pd.DataFrame:
+    a = first.select(measure, variant=variant, sentences=sizes[0])
+    b = second.select(measure, variant=variant, sentences=sizes[1])
+    return a.merge(b, on=["layer", "repeat"], suffixes=("_first", "_second")).sort_values("layer")
 
 
 def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     wanted = [(m, variant, variant) for m in MEASURES_OF_DISTANCE for variant in ("paper", "near")]
     for measure, variant, kind in [*wanted, *((m, "paper", "depth") for m in MEASURES_OF_DEPTH)]:
-        for row in _shared(first, second, measure, variant).to_dict("records"):
-            a, b = (
-                s.sentence_scores(kind, row["layer"], row["sentences"]) for s in (first, second)
-            )
-            yield (
-                measure, variant, row["sentences"], row["layer"], row["value_first"], row["value_second"],
-                *score_difference(measure, a, b), join_doubts(row["flag_first"], row["flag_second"]),
-            )  # fmt: skip
+        if not (sizes := shared_size(first, second, measure, variant)):
+            continue
+        for row in _paired(first, second, measure, variant, sizes).to_dict("records"):
+            a = first.sentence_scores(kind, row["layer"], sizes[0])
+            b = second.sentence_scores(kind, row["layer"], sizes[1])
+            values = row["value_first"], row["value_second"], *score_difference(measure, a, b)
+            flag = join_doubts(row["flag_first"], row["flag_second"])
+            yield measure, variant, min(sizes), row["layer"], *values, flag
 
 
 def _information(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     for recipe in RECIPES:
-        for (sentences, layer), rows in _shared(first, second, "mig", recipe).groupby(
-            ["sentences", "layer"]
-        ):
+        if not (sizes := shared_size(first, second, "mig", recipe)):
+            continue
+        for layer, rows in _paired(first, second, "mig", recipe, sizes).groupby("layer"):
             a, b = rows["value_first"].to_numpy(), rows["value_second"].to_numpy()
             flag = join_doubts(*rows["flag_first"], *rows["flag_second"])
-            yield "mig", recipe, sentences, layer, a.mean(), b.mean(), *mean_interval(b - a), flag
+            yield "mig", recipe, min(sizes), layer, a.mean(), b.mean(), *mean_interval(b - a), flag

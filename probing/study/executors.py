@@ -4,6 +4,7 @@ Every task computes on one thread, so its numbers do not depend on where or besi
 """
 
 import os
+import re
 import signal
 import threading
 import time
@@ -20,6 +21,11 @@ from probing.study.workbench import Workbench
 Job = Sequence[Task]  # tasks that run together
 Execute = Callable[[Sequence[Job]], Iterator[tuple[Job, list[Outcome]]]]
 
+OUT_OF_MEMORY = (
+    "The study ran out of memory. Close other programs, or ask for fewer --workers or --sentences, "
+    "and run it again; finished work is kept."
+)
+_CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 _QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TOKENIZERS_PARALLELISM": "false"}
 _worker_bench: Workbench
@@ -32,6 +38,13 @@ def run_job(job: Job, bench: Workbench) -> list[Outcome]:
     torch.set_num_threads(1)
     try:
         return type(job[0]).run_together(job, bench)
+    except (MemoryError, RuntimeError) as error:
+        # On the CPU, torch says so only in the words of a RuntimeError.
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or re.search(
+            "can't allocate memory|not enough memory|out of memory", str(error)
+        ):
+            raise ProbingError(OUT_OF_MEMORY) from error
+        raise
     finally:
         torch.set_num_threads(threads)
 
@@ -105,7 +118,7 @@ def on_cluster(bench: Workbench, address: str) -> Iterator[Execute]:
             "Parsescope's extra `dask`."
         ) from error
     try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ProbingError(
             f"No Dask scheduler answers at {shorten(address, 100)}. Start one with "
@@ -123,6 +136,11 @@ def on_cluster(bench: Workbench, address: str) -> Iterator[Execute]:
     try:
         # Submitted, not scattered: the scheduler can then make it again when a worker is lost.
         shared = client.submit(_same, bench, pure=False)
+        if fault := shared.exception():
+            raise ProbingError(
+                f"The cluster cannot run Parsescope ({shorten(str(fault), 200)}). Install the same "
+                "version of it on the scheduler and on every worker."
+            )
         yield execute
     except (distributed.KilledWorker, distributed.CancelledError) as error:
         raise ProbingError(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -28,9 +29,15 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
 
 
 def score_difference(
-    measure: str, first: Mapping[str, np.ndarray], second: Mapping[str, np.ndarray]
+    measure: str,
+    first: Mapping[str, np.ndarray],
+    second: Mapping[str, np.ndarray],
+    comparisons: int = 1,
 ) -> Interval:
-    """Second minus first, on the sentences that both scored, resampled together."""
+    """Second minus first, on the sentences that both scored, resampled together.
+
+    With several `comparisons` it is widened, as in `mean_interval`.
+    """
     _, in_first, in_second = np.intersect1d(
         first["sentence"], second["sentence"], return_indices=True
     )
@@ -38,15 +45,16 @@ def score_difference(
     b = {name: values[in_second] for name, values in second.items()}
     weights = _resamples(len(in_first))
     value = float(corpus_score(measure, b) - corpus_score(measure, a))
-    return _percentiles(
-        value, corpus_score(measure, b, weights) - corpus_score(measure, a, weights)
-    )
+    resampled = corpus_score(measure, b, weights) - corpus_score(measure, a, weights)
+    # The far tails of 1,000 resamples are noise, so the usual ones are stretched as a normal's are.
+    stretch = NormalDist().inv_cdf(0.025 / comparisons) / NormalDist().inv_cdf(0.025)
+    return _percentiles(value, value + stretch * (resampled - value))
 
 
 def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
     """The mean of repeats. Pass differences for a paired interval.
 
-    With several `comparisons` it is widened (Bonferroni), so that all hold together 95% of the time.
+    With several `comparisons` it is widened (Bonferroni), so that all hold together at 95%.
     """
     from scipy.special import stdtrit
 
@@ -61,8 +69,8 @@ def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
 @lru_cache(maxsize=2)
 def _resamples(sentences: int) -> np.ndarray:
     """How often each sentence is drawn: (resample, sentence)."""
-    if not sentences:
-        return np.zeros((_RESAMPLES, 0))
+    if sentences < 2:  # every resample would be the same, and the interval would claim certainty
+        return np.zeros((0, sentences))
     evenly = np.full(sentences, 1 / sentences)
     return np.random.default_rng(0).multinomial(sentences, evenly, _RESAMPLES).astype(float)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from probing.corpus.named import NAMED_CORPORA
 from probing.errors import ProbingError
+from probing.study.executors import OUT_OF_MEMORY
 from probing.study.jobs import Job, JobStatus
 from probing.study.report import Plan, Reporter
 from probing.study.request import StudyRequest
@@ -45,6 +46,8 @@ def run_job(job: Job) -> None:
         status.state, status.share = "finished", 1.0
     except ProbingError as error:
         status.state, status.error = "failed", str(error)
+    except MemoryError:
+        status.state, status.error = "failed", OUT_OF_MEMORY
     except Exception as error:
         status.state = "failed"
         status.error = f"The study stopped on {type(error).__name__}. See {job.folder / 'log.txt'}."

@@ -10,12 +10,12 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -25,14 +25,19 @@ import psutil
 
 import probing
 from probing.corpus.named import NAMED_CORPORA
-from probing.errors import ProbingError, shorten
+from probing.encoders.checkpoint import full_name
+from probing.errors import ProbingError
 from probing.folders import studies_folder
-from probing.storage import write_whole
-from probing.study.catalog import check_name, taken_names
+from probing.storage import cannot_write, write_whole
+from probing.study.catalog import JOBS, check_name, taken_names
 from probing.study.settings import Settings
+from probing.study.store import Study
+from probing.study.uploads import Upload, store_uploads
+from probing.study.writer import delete_folder
 
 _VERSION = 1
-_starting = threading.Lock()
+# Held while a process starts, when its job would look stopped to another tab.
+_starting = threading.RLock()
 
 
 @dataclass
@@ -65,10 +70,18 @@ class Job:
         return self._read("job.json")
 
     def status(self) -> JobStatus:
-        alive = self._process() is not None  # first: it may finish between the two looks
-        status = JobStatus(**self._read("status.json"))
+        with _starting:
+            alive = self._process() is not None  # first: it may finish between the two looks
+            try:
+                status = JobStatus(**self._read("status.json"))
+            except TypeError:
+                status = JobStatus()
         if status.state == "running" and not alive:
             status.state = "stopped"
+        if status.state != "running" and self._study_is_finished():
+            status.state = "finished"  # killed at the last moment, or completed by the command
+        elif status.state == "finished":
+            status.state = "stopped"  # its folder was deleted by hand
         return status
 
     def set_status(self, status: JobStatus) -> None:
@@ -77,22 +90,21 @@ class Job:
     def resume(self) -> None:
         """Start the process, unless it is running. Finished work is not done again."""
         with _starting:
-            if self._process():
+            if self.status().state in ("running", "finished"):
                 return
+            self.cancel()  # a process that has reported its failure may not have left yet
             self.set_status(JobStatus())
-            # From a checkout that is not installed, the child must be told where the package is.
-            paths = [str(Path(probing.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
-            with (self.folder / "log.txt").open("wb") as log:
-                child = subprocess.Popen(
-                    [sys.executable, "-m", "probing.study.job_process", str(self.folder)],
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
-                    start_new_session=True,
-                )
-            write_whole(self.folder / "process.json", json.dumps({"pid": child.pid}))
+            child = self._launch()
             threading.Thread(target=child.wait, daemon=True).start()  # or it would stay a zombie
+            try:
+                write_whole(self.folder / "process.json", json.dumps({"pid": child.pid}))
+            except ProbingError:
+                child.kill()  # nothing could find it to cancel it
+                raise
+            # For a moment a new process shows no command line, and so cannot be recognised.
+            deadline = time.monotonic() + 5
+            while not self._process() and child.returncode is None and time.monotonic() < deadline:
+                time.sleep(0.01)
 
     def cancel(self) -> None:
         """A study is whole at every moment, so it needs no warning. Its workers end with it."""
@@ -102,11 +114,37 @@ class Job:
                 process.wait(timeout=5)
 
     def discard(self) -> None:
-        """Forget the job and its uploaded files. An unfinished study goes too; a finished one stays."""
+        """Forget the job and its uploads. An unfinished study goes too; a finished one stays."""
         self.cancel()
-        if self.status().state != "finished":
-            shutil.rmtree(self.study_folder, ignore_errors=True)
+        try:
+            if self.study_folder.exists() and not self._study_is_finished():
+                delete_folder(self.study_folder)
+        except OSError as error:
+            raise cannot_write(self.study_folder, error) from error
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _launch(self) -> subprocess.Popen[bytes]:
+        # From a checkout that is not installed, the child must be told where the package is.
+        paths = [str(Path(probing.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+        try:
+            with (self.folder / "log.txt").open("wb") as log:
+                return subprocess.Popen(
+                    # -P: a random.py in the working folder must not stand in for the library's.
+                    [sys.executable, "-P", "-m", "probing.study.job_process", str(self.folder)],
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+                    start_new_session=True,
+                )
+        except OSError as error:
+            raise cannot_write(self.folder / "log.txt", error) from error
+
+    def _study_is_finished(self) -> bool:
+        try:
+            return Study(self.study_folder).finished
+        except ProbingError:
+            return False
 
     def _process(self) -> psutil.Process | None:
         with suppress(KeyError, psutil.Error):
@@ -125,54 +163,29 @@ class Job:
 
 def list_jobs() -> list[Job]:
     """The newest first."""
-    asked = sorted(_jobs_folder().glob("*/job.json"), key=lambda path: -path.stat().st_mtime)
-    return [Job(path.parent) for path in asked]
+    started = {}
+    for path in (studies_folder() / JOBS).glob("*/job.json"):
+        with suppress(FileNotFoundError):  # another tab has just discarded it
+            started[Job(path.parent)] = path.stat().st_mtime
+    return sorted(started, key=started.__getitem__, reverse=True)
 
 
-def start_job(name: str, corpus: str | Mapping[str, bytes], model: str, settings: Settings) -> Job:
-    """`corpus` is a named corpus, or uploaded files by name: one, or one for each split."""
+def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: Settings) -> Job:
+    """`corpus` is a named corpus, or uploaded files: one, or one for each split."""
     name = check_name(name)
-    if name.lower() in taken_names() | {job.name.lower() for job in list_jobs()}:
-        raise ProbingError(f"There is already a study called {name}. Choose another name.")
     if not model.strip():
         raise ProbingError("Name a model, such as google-bert/bert-base-uncased.")
-    if not corpus or (isinstance(corpus, str) and corpus not in NAMED_CORPORA):
+    if isinstance(corpus, str) and corpus not in NAMED_CORPORA:
         raise ProbingError(f"Upload a corpus, or choose one of: {', '.join(NAMED_CORPORA)}.")
-    job = Job(_jobs_folder() / name)
-    source = corpus if isinstance(corpus, str) else _store_uploads(job, corpus)
-    asked = {
-        "version": _VERSION,
-        "corpus": source,
-        "model": model.strip(),
-        "settings": asdict(settings),
-    }
-    write_whole(job.folder / "job.json", json.dumps(asked))
-    job.resume()
+    job = Job(studies_folder() / JOBS / name)
+    with _starting:
+        if name.lower() in taken_names():
+            raise ProbingError(f"There is already a study called {name}. Choose another name.")
+        shutil.rmtree(job.folder, ignore_errors=True)  # left by a start that failed halfway
+        if not isinstance(corpus, str):
+            corpus = store_uploads(corpus, job.folder / "corpus").relative_to(job.folder).as_posix()
+        # In full, since the server may resume it from another working folder.
+        asked = {"corpus": corpus, "model": full_name(model), "settings": asdict(settings)}
+        write_whole(job.folder / "job.json", json.dumps({"version": _VERSION, **asked}))
+        job.resume()
     return job
-
-
-def _store_uploads(job: Job, files: Mapping[str, bytes]) -> str:
-    from probing.study.source import split_of_file
-
-    safe = {
-        re.sub(r"[^\w.-]", "_", name).lstrip(".")[-100:] or "corpus": data
-        for name, data in files.items()
-    }
-    if len(safe) < len(files):
-        raise ProbingError("Two of the files have nearly the same name. Rename one.")
-    if len(safe) > 1 and (unplaced := [name for name in safe if not split_of_file(Path(name))]):
-        raise ProbingError(
-            f"{shorten(unplaced[0])} does not say which split it is. With several files, name them "
-            "like train.conllu, dev.conllu and test.conllu; or upload one file, to be split by seed."
-        )
-    # The folder's name becomes the corpus's.
-    common = re.sub(r"[-_.]*(ud)?[-_.]*$", "", os.path.commonprefix(list(safe)))
-    folder = f"corpus/{common or 'uploaded'}" if len(safe) > 1 else "corpus"
-    shutil.rmtree(job.folder, ignore_errors=True)  # left by a start that failed halfway
-    for name, data in safe.items():
-        write_whole(job.folder / folder / name, data)
-    return folder if len(safe) > 1 else f"{folder}/{next(iter(safe))}"
-
-
-def _jobs_folder() -> Path:
-    return studies_folder() / ".jobs"

@@ -7,6 +7,7 @@ from probing.encoders.checkpoint import full_name
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
+from probing.storage import absolute
 from probing.study.catalog import remember
 from probing.study.parsed import with_parser_trees
 from probing.study.report import Reporter
@@ -28,7 +29,7 @@ class StudyRequest:
     parse: bool = False
 
     def run(self, reporter: Reporter) -> Study:
-        folder = self.folder.expanduser().resolve()
+        folder = absolute(self.folder)
         corpus = load_corpus(self.corpus, self.language, reporter.download)
         if self.parse:
             corpus = with_parser_trees(corpus, reporter)

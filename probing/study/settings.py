@@ -1,5 +1,6 @@
 """What a study is asked to measure."""
 
+import re
 import shlex
 from dataclasses import dataclass, fields
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
 
 PROBES = ("paper", "near", "depth", "mig", "mil", "reliability")
+_LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
 class Effort(NamedTuple):
@@ -95,6 +97,22 @@ class Settings:
                 text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
                 words += [_flag(field.name), text]
         return shlex.join(words)
+
+
+def parse_names(text: str) -> tuple[str, ...]:
+    return tuple(name for part in text.split(",") if (name := part.strip()))
+
+
+def parse_layers(text: str) -> tuple[int, ...]:
+    layers: list[int] = []
+    for part in parse_names(text):
+        match = _LAYER_RANGE.fullmatch(part)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise ProbingError(
+                f"{shorten(part)} is not a layer or a range. Write layers like 0,4-8."
+            )
+        layers += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return tuple(layers)
 
 
 def _flag(name: str) -> str:

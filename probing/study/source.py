@@ -1,5 +1,6 @@
 """A study's corpus: read from a name, a file or a folder, aligned, and split."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from probing.corpus.graph import Graph, GraphKind
 from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
 from probing.corpus.scheme import scheme_of
 from probing.errors import ProbingError, shorten
-from probing.storage import derive_seed, digest, file_sha256
+from probing.storage import absolute, derive_seed, digest, file_sha256
 from probing.study.store import CorpusCard
 
 CorpusSource = str | Path | Sequence[Graph]
@@ -21,10 +22,12 @@ CorpusSource = str | Path | Sequence[Graph]
 SPLITS = ("train", "dev", "test")
 _SPLIT_OF_WORD = {
     "train": "train", "training": "train",
-    "dev": "dev", "devel": "dev", "development": "dev", "val": "dev", "valid": "dev", "validation": "dev",
+    "dev": "dev", "devel": "dev", "development": "dev",
+    "val": "dev", "valid": "dev", "validation": "dev",
     "test": "test",
 }  # fmt: skip
-_CORPUS_SUFFIXES = (".conllu", ".conll", ".conllx", ".txt", ".amr", ".penman", ".tsv")
+_ANNOTATED_SUFFIXES = (".conllu", ".conll", ".conllx", ".amr", ".penman")
+_CORPUS_SUFFIXES = (*_ANNOTATED_SUFFIXES, ".txt", ".tsv")
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
 # Words that are common in English and rare in other languages.
 _ENGLISH = frozenset({"the", "and", "that", "with", "you", "this", "it", "have", "from", "they"})
@@ -104,7 +107,7 @@ def load_corpus(
             splits = tuple(name for name, start, stop in named.ranges for _ in range(start, stop))
             corpus = replace(corpus, splits=splits)
     else:
-        path = Path(source).expanduser().resolve()
+        path = absolute(source)
         if not path.exists():
             raise ProbingError(
                 f"There is no corpus {shorten(str(source), 200)}. Give a file, a folder of splits, "
@@ -133,10 +136,7 @@ def _split_files(folder: Path) -> list[tuple[str, Path]]:
             continue
         if split := split_of_file(relative):
             files.append((split, path))
-        elif path.suffix.lower() in _CORPUS_SUFFIXES and path.suffix.lower() not in (
-            ".txt",
-            ".tsv",
-        ):
+        elif path.suffix.lower() in _ANNOTATED_SUFFIXES:
             files.append(("all", path))
     # A UD release keeps each split's plain text beside it.
     annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
@@ -158,6 +158,10 @@ def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
     splits: list[str] = []
     names: list[str] = []
     skipped: list[dict[str, object]] = []
+    # Splits kept in folders may have files of one name.
+    unique = len({path.name for _, path in files}) == len(files)
+    top = os.path.commonpath([path.parent for _, path in files])
+    labels = {p: p.name if unique else p.relative_to(top).as_posix() for _, p in files}
     for split, path in files:
         reading = read_file(path)
         if not reading.graphs:
@@ -166,9 +170,9 @@ def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
             raise ProbingError(f"Nothing could be read from {path}. {why}")
         graphs += reading.graphs
         splits += [split] * len(reading.graphs)
-        names += [path.name] * len(reading.graphs)
-        skipped += [{"file": path.name, **entry._asdict()} for entry in reading.skipped]
-    checksums = {path.name: file_sha256(path) for _, path in files}
+        names += [labels[path]] * len(reading.graphs)
+        skipped += [{"file": labels[path], **entry._asdict()} for entry in reading.skipped]
+    checksums = {label: file_sha256(path) for path, label in labels.items()}
     language = _language(files[0][1].name, graphs)
     return _checked(
         Corpus(
@@ -179,6 +183,8 @@ def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
 
 def _checked(corpus: Corpus) -> Corpus:
     """One kind of graph, with every AMR aligned."""
+    if not corpus.graphs:
+        raise ProbingError("The corpus has no sentences. Give at least 10.")
     if len({graph.kind for graph in corpus.graphs}) != 1:
         raise ProbingError(f"{corpus.name} must hold either dependency trees or AMR, and not both.")
     if corpus.kind != "amr":

@@ -21,6 +21,7 @@ from safetensors.numpy import load_file
 from probing.corpus.graph import GraphKind
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.storage import absolute
 from probing.structural.probe import Probe, ProbeKind
 from probing.study.derive import with_ratios
 from probing.study.table import COLUMNS, STORED_TYPES, select
@@ -55,7 +56,7 @@ class Study:
     """One model on one corpus, as stored when this object was made."""
 
     def __init__(self, folder: Path | str) -> None:
-        self.folder = Path(folder).expanduser().resolve()
+        self.folder = absolute(folder)
         self.name = self.folder.name
         if not (self.folder / MANIFEST).is_file():
             raise ProbingError(

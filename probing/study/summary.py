@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from probing.birdseye.recipes import RECIPES
-from probing.structural.probe import DISTANCE_VARIANTS
+from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
 
@@ -18,9 +18,45 @@ _STRUCTURAL = (
 )
 
 
+_HEADLINES: tuple[tuple[str, str, str, ProbeKind], ...] = (
+    ("UUAS", "uuas", "paper", "paper"),
+    ("UUAS near", "uuas", "near", "near"),
+    ("Root", "root", "paper", "depth"),
+)
+
+
 class Summary(NamedTuple):
     tables: list[pd.DataFrame]
     notes: list[str]
+
+
+class Headline(NamedTuple):
+    title: str
+    value: float  # a share; NaN where undefined
+    layer: int
+    baseline: str
+    baseline_value: float
+    chosen_on_dev: bool = True
+
+
+def headlines(study: Study) -> list[Headline]:
+    """The main measures, each at its best layer and beside its baseline."""
+    found = []
+    for title, measure, variant, kind in _HEADLINES:
+        if size := study.probe_sentences(kind):
+            layer = study.best_layer(kind)
+            value = study.select(measure, variant=variant, layer=layer, sentences=size)["value"]
+            linear = study.select(measure, model="linear", sentences=size)["value"]
+            found.append(Headline(title, value.mean(), layer, "Linear", linear.mean()))
+    for recipe in RECIPES:
+        rows = study.select("mig", variant=recipe)
+        if not (means := pd.Series(_means(rows, "layer"), dtype=float).dropna()).empty:
+            size = rows["sentences"].max()
+            position = study.select("mig", variant=recipe, control=POSITION, sentences=size)
+            layer, control = int(means.idxmax()), position["value"].mean(skipna=False)
+            found.append(Headline(f"MIG {recipe}", means.max(), layer, "position", control, False))
+            break
+    return found
 
 
 def summarise(study: Study) -> Summary:

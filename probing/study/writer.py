@@ -5,6 +5,7 @@ A task's files are written first and its rows last. It counts as done once its k
 
 import json
 import math
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -119,8 +120,23 @@ class StudyWriter:
 
 @contextmanager
 def writing(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> Iterator[StudyWriter]:
-    """One writer at a time. The system frees the lock of a process that is killed."""
     check_folder(folder, model, corpus, seed)
+    with _locked(folder):
+        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+        yield StudyWriter(folder, model, corpus, seed)
+
+
+def delete_folder(folder: Path) -> None:
+    """Refused while a run writes to it. The manifest goes first, so no half study is listed."""
+    with _locked(folder):
+        (folder / store.MANIFEST).unlink(missing_ok=True)
+    shutil.rmtree(folder)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """One writer at a time. The system frees the lock of a process that is killed."""
     lock = FileLock(folder / LOCK_FILE)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -132,9 +148,7 @@ def writing(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> It
     except OSError as error:
         raise cannot_write(folder, error) from error
     try:
-        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
-            leftover.unlink()
-        yield StudyWriter(folder, model, corpus, seed)
+        yield
     finally:
         lock.release()
 

@@ -1,0 +1,138 @@
+"""A corpus that arrives as uploaded files: what they hold, and where a study finds them."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from probing.corpus.formats import read_graphs
+from probing.corpus.reading import Skipped, decode
+from probing.errors import ProbingError, shorten
+from probing.limits import MAX_UPLOAD_BYTES
+from probing.storage import write_whole
+from probing.study.source import split_of_file
+
+_FORMAT_TITLES = {"conllu": "CoNLL-U", "conllx": "CoNLL-X", "penman": "PENMAN"}
+_LEAST_SENTENCES = 10
+_ENOUGH_SENTENCES = 200
+_NAME_CHARACTERS = 60  # at four bytes each, within every file system's limit
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class FileReport(NamedTuple):
+    name: str
+    split: str  # train, dev or test; `by seed` for a single file
+    format: str
+    sentences: int
+    words: int
+    skipped: list[Skipped]
+    example: str
+
+
+class CorpusReport(NamedTuple):
+    name: str
+    files: list[FileReport]
+    refusal: str  # why no study can start from these files; empty if one can
+    notes: list[str]
+
+
+def inspect_uploads(uploads: Sequence[Upload]) -> CorpusReport:
+    """Read the files as a study would. It loads no model, and aligns nothing."""
+    names = list(_by_safe_name(uploads))
+    files = [
+        _inspect(upload, split_of_file(Path(name)) if len(names) > 1 else None)
+        for name, upload in zip(names, uploads, strict=True)
+    ]
+    notes = []
+    if len(files) == 1:
+        notes.append("The seed splits one file: 80% to train on, 10% for dev and 10% for test.")
+    elif absent := [s for s in ("dev", "test") if all(file.split != s for file in files)]:
+        notes.append(f"A tenth of the training sentences is set aside for {' and '.join(absent)}.")
+    if any(file.format == "PENMAN" for file in files):
+        notes.append("Graphs that come without alignments are aligned by rule when it starts.")
+    if sum(file.sentences for file in files) < _ENOUGH_SENTENCES:
+        notes.append("Scores mean little until there are some hundreds of sentences.")
+    return CorpusReport(_corpus_name(names), files, _refusal(files), notes)
+
+
+def store_uploads(uploads: Sequence[Upload], folder: Path) -> Path:
+    """The file, or the folder of splits, to give a study. Its name becomes the corpus's."""
+    files = _by_safe_name(uploads)
+    if len(files) > 1:
+        folder /= _corpus_name(list(files))
+    for name, data in files.items():
+        write_whole(folder / name, data)
+    return folder if len(files) > 1 else folder / next(iter(files))
+
+
+def _inspect(upload: Upload, split: str | None) -> FileReport:
+    reading = read_graphs(decode(upload.data, shorten(upload.name, 80)))
+    return FileReport(
+        upload.name,
+        split or "by seed",
+        _FORMAT_TITLES[reading.format] if reading.graphs else "",
+        len(reading.graphs),
+        sum(len(graph.words) for graph in reading.graphs),
+        reading.skipped,
+        next((" ".join(graph.words) for graph in reading.graphs if graph.words), ""),
+    )
+
+
+def _refusal(files: Sequence[FileReport]) -> str:
+    for file in files:
+        name = shorten(file.name, 80)
+        if not file.sentences:
+            first = file.skipped[0] if file.skipped else None
+            why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
+            return f"Nothing could be read from {name}. {why}"
+        if not file.words:
+            return f"No graph in {name} has a sentence. Give each a `# ::snt` line."
+    if len({file.format == "PENMAN" for file in files}) > 1:
+        return "These files hold both dependency trees and AMR. Study one kind at a time."
+    if (total := sum(file.sentences for file in files)) < _LEAST_SENTENCES:
+        return f"A study needs at least {_LEAST_SENTENCES} sentences, and this corpus has {total}."
+    return ""
+
+
+def _by_safe_name(uploads: Sequence[Upload]) -> dict[str, bytes]:
+    """Under names that stay inside a folder on any system."""
+    if not uploads:
+        raise ProbingError("Upload a corpus: one file, or one for each split.")
+    if (size := sum(len(upload.data) for upload in uploads)) > MAX_UPLOAD_BYTES:
+        raise ProbingError(
+            f"The upload is {size / 2**20:.1f} MB, over the limit of {MAX_UPLOAD_BYTES >> 20} MB. "
+            "Upload a part of it, or run `probing study`, which takes any size."
+        )
+    files: dict[str, bytes] = {}
+    for given, data in uploads:
+        name = re.sub(r"[^\w.-]", "_", given)[-_NAME_CHARACTERS:].strip(".") or "corpus"
+        split = split_of_file(Path(name))
+        # A folder of splits passes over a .txt file that is named like an annotated one.
+        if any(Path(name).stem.lower() == Path(other).stem.lower() for other in files):
+            raise ProbingError(
+                f"{shorten(given, 80)} has nearly the same name as another file. Remove or "
+                "rename one."
+            )
+        if len(uploads) > 1 and not split:
+            raise ProbingError(
+                f"{shorten(given, 80)} does not say which split it is. Name several files like "
+                "train.conllu, dev.conllu and test.conllu, or upload one, to be split by seed."
+            )
+        files[name] = data
+    if len(files) > 1 and all(split_of_file(Path(name)) != "train" for name in files):
+        raise ProbingError("No file has `train` in its name. Add one, or upload a single file.")
+    return files
+
+
+def _corpus_name(names: Sequence[str]) -> str:
+    """The whole words that the names start with: `de_gsd` for `de_gsd-ud-train.conllu`, ..."""
+    if len(names) == 1:
+        return Path(names[0]).stem
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    shared = re.sub(r"[^-_.]*$", "", "".join(letters[0] for letters in same))
+    return shared.removesuffix("-ud-").rstrip("-_.") or "uploaded"

@@ -1,0 +1,110 @@
+"""Did the second model lose structure that the first one had? An answer in words."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
+from probing.study.compare import SizePair, shared_layers, shared_size, why_not_comparable
+from probing.study.intervals import Interval, score_difference
+from probing.study.store import Study
+
+# With fewer, a bootstrap interval is too narrow to stand behind.
+_LEAST_TEST_SENTENCES = 20
+
+
+class Verdict(NamedTuple):
+    answer: str  # a few words
+    evidence: str = ""
+
+
+def verdict(first: Study, second: Study) -> Verdict:
+    """From test UUAS: each model at its best layer on dev, then layer by layer.
+
+    The intervals of the layers are widened to hold together. Otherwise one of thirteen would often
+    seem to differ by chance.
+    """
+    if reason := why_not_comparable(first, second):
+        return Verdict("These studies cannot be compared.", reason)
+    for kind in DISTANCE_VARIANTS:
+        if sizes := shared_size(first, second, "uuas", kind):
+            return _from_probe(first, second, kind, sizes)
+    return Verdict(
+        "No verdict.", "It needs a distance probe in both studies, fitted on the same sentences."
+    )
+
+
+def _from_probe(first: Study, second: Study, kind: ProbeKind, sizes: SizePair) -> Verdict:
+    def difference(in_first: int, in_second: int, comparisons: int = 1) -> Interval:
+        a = first.sentence_scores(kind, in_first, sizes[0])
+        b = second.sentence_scores(kind, in_second, sizes[1])
+        return score_difference("uuas", a, b, comparisons)
+
+    layers = shared_layers(first, second, "uuas", kind, sizes)
+    same_depth = first.model.layers == second.model.layers
+    # A model studied at more layers would otherwise have more chances to be best.
+    choices = layers if same_depth else None
+    best = _best(first, kind, sizes[0], choices), _best(second, kind, sizes[1], choices)
+    tested = len(first.sentence_scores(kind, best[0], sizes[0])["sentence"])
+    top = difference(*best)
+    if tested < _LEAST_TEST_SENTENCES or math.isnan(top.low):
+        return Verdict(
+            "Too few sentences to tell.",
+            f"The test split has {tested}, and a verdict needs {_LEAST_TEST_SENTENCES} that have "
+            "edges. Study a larger corpus.",
+        )
+    where = f"layer {best[1]}" + (f" against {best[0]}" if best[0] != best[1] else " in both")
+    evidence = [
+        f"Best layer against best layer, the UUAS of {second.name} differs from that of "
+        f"{first.name} by {_points(top.value)} points (95% interval {_points(top.low)} to "
+        f"{_points(top.high)}; {where}, chosen on dev; {tested:,} test sentences)."
+    ]
+    by_layer = {layer: difference(layer, layer, len(layers)) for layer in layers if same_depth}
+    lower = {layer: each.value for layer, each in by_layer.items() if each.high < 0}
+    higher = {layer: each.value for layer, each in by_layer.items() if each.low > 0}
+    evidence += [_changes("lower", lower), _changes("higher", higher)]
+    if not same_depth:
+        evidence.append("The models differ in depth, so their layers do not answer to each other.")
+    elif not lower and not higher:
+        evidence.append("No single layer differs by more than chance allows.")
+    held = "syntax" if first.corpus.graph == "dependency" else "of the AMR graph"
+    return Verdict(_answer(top, list(lower), held), " ".join(filter(None, evidence)))
+
+
+def _answer(top: Interval, lower: Sequence[int], held: str) -> str:
+    if top.high < 0:
+        return f"Yes: the probe reads less {held} from the second model."
+    if lower:
+        best = "gained" if top.low > 0 else "shows no loss"
+        return f"In part: the best layer {best}, but {_layers_text(lower)} lost some."
+    if top.low > 0:
+        return f"No: the probe reads more {held} from the second model."
+    if top.low < 0:
+        return f"No loss shows, though one of up to {-100 * top.low:.1f} points is not ruled out."
+    return "No loss shows."
+
+
+def _best(study: Study, kind: ProbeKind, size: int, choices: Sequence[int] | None) -> int:
+    dev = study.select("uuas", variant=kind, setting="split=dev", sentences=size)
+    dev = (dev[dev["layer"].isin(choices)] if choices else dev).sort_values("layer")
+    return int(dev["layer"].iloc[dev["value"].fillna(-1).argmax()])
+
+
+def _changes(direction: str, changes: dict[int, float]) -> str:
+    if not changes:
+        return ""
+    most = max(changes, key=lambda layer: abs(changes[layer]))
+    where = f", most at layer {most}" * (len(changes) > 1)
+    size = f"{100 * abs(changes[most]):.1f} points"
+    return f"It is {direction} at {_layers_text(list(changes))}{where}, by {size}."
+
+
+def _layers_text(layers: Sequence[int]) -> str:
+    starts = [layer for layer in layers if layer - 1 not in layers]
+    ends = [layer for layer in layers if layer + 1 not in layers]
+    runs = [str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True)]
+    return f"layer{'s' * (len(layers) > 1)} {', '.join(runs)}"
+
+
+def _points(share: float) -> str:
+    return f"{100 * share:+z.1f}".replace("-", "−").replace("+0.0", "0.0")
