@@ -1,1 +1,5 @@
-"""One sentence under a study's probes."""
+"""One sentence under a study's probes, at every layer.
+
+text -> sentences.py -> run.py (models.py, probes.py) -> result.py
+service.py puts the stored examples and a cache in front, for the dashboard.
+"""

@@ -47,7 +47,7 @@ _STYLE = f"""
 Point = tuple[float, float]
 
 
-def amr_svg(graph: Graph) -> str:
+def amr_svg(graph: Graph) -> Markup:
     loops: dict[int, list[str]] = defaultdict(list)
     for edge in graph.edges:
         if edge.head == edge.dependent:

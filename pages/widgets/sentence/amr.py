@@ -1,0 +1,104 @@
+"""What only an AMR needs: its sentence, its alignment, and the way to its dependency tree."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.pictures import show_pictures
+from probing.analysis.sentences import Sentence
+from probing.corpus.amr import write_penman
+from probing.corpus.graph import Graph
+from probing.figures.amr_graph import amr_svg
+from probing.figures.svg import Markup
+from probing.limits import MAX_WORDS
+
+_VIEWS = ("AMR", "Dependency tree")
+_MOST_DRAWN_NODES = 2 * MAX_WORDS
+
+
+class AmrEditor:
+    """One AMR as given, with the visitor's changes on top."""
+
+    def __init__(self, choices: Choices, given: Sentence) -> None:
+        self._choices, self._given = choices, given
+        self._key = f"{choices.inputs}_{choices.position}"
+        self.sentence = choices.edits.get(given) or self._completed()
+
+    def switch_view(self) -> None:
+        def pick() -> None:
+            self._choices.as_tree = st.session_state["sentence_view"] == _VIEWS[1]
+
+        st.session_state["sentence_view"] = _VIEWS[self._choices.as_tree]
+        st.segmented_control(
+            "Structure", _VIEWS, required=True, key="sentence_view", on_change=pick
+        )
+
+    def show(self, *beside: Markup) -> None:
+        graph = self.sentence.graph
+        assert graph
+        if len(graph.nodes) <= _MOST_DRAWN_NODES and len(graph.words) <= MAX_WORDS:
+            show_pictures(amr_svg(graph), *beside, on_align=self._clicked if graph.words else None)
+            return
+        st.caption(
+            f"With {len(graph.nodes):,} nodes and {len(graph.words):,} words, "
+            "the graph is too large to draw."
+        )
+        if beside:
+            show_pictures(*beside)
+
+    def alignment_form(self) -> None:
+        graph = self.sentence.graph
+        assert graph
+        with st.expander("Correct the alignment", icon=":material/edit:"):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                node = st.selectbox(
+                    "Node",
+                    range(len(graph.nodes)),
+                    format_func=lambda node: _name(graph, node),
+                    key=f"sentence_node_{self._key}",
+                )
+                st.session_state["sentence_node_words"] = list(graph.nodes[node].words)
+                st.multiselect(
+                    "Its words",
+                    range(len(graph.words)),
+                    format_func=lambda word: f"{word} {graph.words[word]}",
+                    placeholder="No word",
+                    key="sentence_node_words",
+                    on_change=lambda: self._align(node, st.session_state["sentence_node_words"]),
+                )
+                st.button(
+                    "Undo my changes",
+                    disabled=self.sentence.alignment != "corrected",
+                    on_click=self._undo,
+                )
+            st.caption("The graph with its alignment, to copy and keep:")
+            st.code(write_penman(graph).strip(), language=None)
+
+    def _undo(self) -> None:
+        self._choices.edits.pop(self._given, None)
+
+    def _completed(self) -> Sentence:
+        if self._given.words:
+            return self._given.aligned()
+        text = st.text_input(
+            "This graph has no sentence. Which sentence does it stand for?",
+            key=f"sentence_of_graph_{self._key}",
+        )
+        return self._given.with_text(text).aligned() if text.strip() else self._given
+
+    def _clicked(self, request: dict[str, Any]) -> None:
+        """A node's only word is taken away; with Shift, a word joins or leaves the others."""
+        assert self.sentence.graph
+        node, word = int(request["node"]), int(request["word"])
+        words = set(self.sentence.graph.nodes[node].words)
+        self._align(node, words ^ {word} if request["add"] or words == {word} else {word})
+
+    def _align(self, node: int, words: set[int] | list[int]) -> None:
+        self._choices.edits[self._given] = self.sentence.corrected(node, words)
+
+
+def _name(graph: Graph, node: int) -> str:
+    """A constant has no variable, and several may be alike, so it goes by its number."""
+    label, _, variable = graph.nodes[node]
+    return f"{variable} / {label}" if variable else f"{label} (node {node})"

@@ -1,0 +1,114 @@
+"""The study, the variant and the layer, and the score that they give."""
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.pictures import show_strip
+from probing.analysis.probes import ProbeSet, studies_of
+from probing.analysis.result import Analysis, View
+from probing.corpus.graph import GraphKind
+from probing.encoders.names import describe
+from probing.errors import ProbingError, shorten
+from probing.figures.palette import model_colour
+from probing.figures.sentence_strip import uuas_strip
+from probing.study.store import Study
+
+_VARIANT_HELP = (
+    "**paper** is Hewitt and Manning's distance probe. **near** divides each pair's loss by its "
+    "true distance, so it spends its effort on neighbours."
+)
+_UUAS_HELP = (
+    "Undirected unlabelled attachment score: the share of the reference's edges that the probe's "
+    "tree has too. Punctuation is left out."
+)
+
+
+def choose_study(choices: Choices, kind: GraphKind) -> Study:
+    """A study of the other kind of graph gives way to one of the same model, if there is one."""
+    studies = {study.name: study for study in studies_of(kind)}
+    if not studies:
+        raise ProbingError(f"No study has {kind} probes. Run one on the Your study page.")
+    name = choices.study
+    if name not in studies:
+        others = studies_of("amr" if kind == "dependency" else "dependency") if name else []
+        model = next((study.model for study in others if study.name == name), None)
+        if name and not model:
+            st.toast(literal(f"There is no study {shorten(name)} here, so the default is shown."))
+            choices.study = None
+        name = next(
+            (n for n, study in studies.items() if study.model == model), next(iter(studies))
+        )
+
+    def pick() -> None:
+        choices.study, choices.layer = st.session_state["sentence_study"], None
+
+    st.session_state["sentence_study"] = name
+    st.selectbox(
+        "Study", list(studies), key="sentence_study", on_change=pick, help=_about(studies[name])
+    )
+    return studies[name]
+
+
+def choose_variant(choices: Choices, probes: ProbeSet) -> str:
+    if choices.variant not in probes.variants:
+        choices.variant = None
+
+    def pick() -> None:
+        choices.variant = st.session_state["sentence_variant"]
+
+    variant = st.session_state["sentence_variant"] = choices.variant or probes.variants[0]
+    st.segmented_control(
+        "Probe", probes.variants, required=True, key="sentence_variant", on_change=pick,
+        help=_VARIANT_HELP,
+    )  # fmt: skip
+    return variant
+
+
+def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
+    best, kind = analysis.probes.choose(None, variant)
+    layers = analysis.probes.stacks[kind].layers
+    if choices.layer not in layers:
+        choices.layer = None
+    view = analysis.view(choices.layer, kind)
+
+    def slide() -> None:
+        choices.layer = st.session_state["sentence_layer"]
+
+    def click(layer: object) -> None:
+        choices.layer = layer if isinstance(layer, int) else None
+
+    if len(layers) == 1:
+        st.caption(f"This study has probes at layer {best} only.")
+        return view
+    with st.container(gap=None, key="sentence_layers"):
+        st.markdown(
+            "Layer, with this sentence's UUAS at each" if analysis.reference_edges else "Layer",
+            help=f"Layer 0 is the embeddings. Layer {best} is the best on the study's dev "
+            "sentences. The dashed line is the Linear baseline, which joins each word to the next.",
+        )
+        if analysis.linear_uuas is not None:
+            colour = model_colour(analysis.probes.model.name)
+            scores = analysis.uuas_by_layer(kind)
+            show_strip(uuas_strip(scores, view.layer, analysis.linear_uuas, colour), click)
+        st.session_state["sentence_layer"] = view.layer
+        st.select_slider(
+            "Layer", layers, key="sentence_layer", on_change=slide, label_visibility="collapsed"
+        )
+    return view
+
+
+def show_score(view: View) -> None:
+    edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
+    if view.uuas is None or linear is None:
+        why = "no edge to score" if view.analysis.reference else "no reference"
+        st.metric("UUAS", None, why, delta_color="off", delta_arrow="off", help=_UUAS_HELP)
+        return
+    detail = f"{view.found} of {edges} edges · Linear {linear:.0%}"
+    st.metric(
+        "UUAS", f"{view.uuas:.0%}", detail, delta_color="off", delta_arrow="off", help=_UUAS_HELP
+    )
+
+
+def _about(study: Study) -> str:
+    return literal(f"Probes for {describe(study.model.name)}, fitted on {study.corpus.name}.")

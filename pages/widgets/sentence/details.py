@@ -1,0 +1,124 @@
+"""Under the main picture: whose reference it is, the depths, the distances and the method."""
+
+import json
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from probing.analysis.flattery import parser_record
+from probing.analysis.result import View
+
+_ALIGNED_BY = {
+    "given": "with the alignment that came with it",
+    "aligner": "which came unaligned, so our aligner matched its nodes to the words",
+    "corrected": "with the alignment as you corrected it",
+}
+_METHOD = r"""
+A probe is one linear map $B$, fitted on a corpus while the model stays frozen. The distance probe
+makes $\lVert B(h_i - h_j) \rVert^2$ match the number of edges between words $i$ and $j$; the tree
+shown is the minimum spanning tree of those distances. The depth probe, a second map, makes
+$\lVert B h_i \rVert^2$ match the depth of word $i$; the shallowest word is the root, and the arrows
+point away from it. Neither probe predicts labels.
+
+A right tree shows that the structure *can be read* from the vectors. It does not show that the
+model uses it. One sentence is an anecdote: the Structural probe page has corpus scores and
+baselines.
+"""
+
+
+def explain_picture(view: View) -> None:
+    analysis = view.analysis
+    if analysis.sentence.kind == "amr":
+        lines = [_amr_account(view)]
+    else:
+        below = "The tree that the probe reads from the model's vectors is below the words."
+        lines = [f"{below} Point at a word to light its edges. {_reference_account(view)}"]
+    corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
+    if corpus is not None:
+        name = literal(analysis.probes.corpus.name)
+        lines.append(f"On the test sentences of {name}, this probe's UUAS is {corpus:.1%}.")
+    st.caption(" ".join(lines))
+
+
+def show_details(view: View) -> None:
+    # Plotly takes a moment to import, and the main picture need not wait for it.
+    from pages.widgets.charts import show_figure
+    from probing.figures.sentence_charts import depth_figure, distance_figures
+
+    analysis = view.analysis
+    if view.depths is not None:
+        st.subheader("Depth", anchor=False)
+        account = _root_account(view)
+        st.caption(f"A vector's squared norm should follow its word's depth. {literal(account)}")
+        show_figure(depth_figure(view), f"Depth of each word. {account}", key="sentence_depths")
+    st.subheader("Distances", anchor=False)
+    st.caption(
+        "Each cell is a pair of words, and the brightest are neighbours. "
+        + "The more the two maps look alike, the better the probe has done."
+        * bool(analysis.reference)
+    )
+    titles = {"reference": "Edges apart in the reference", "probe": "The probe's squared distance"}
+    for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
+        with column:
+            st.markdown(f"**{titles[name]}**", text_alignment="center")
+            show_figure(
+                figure, f"{titles[name]}, for each pair of words", key=f"sentence_{name}_map"
+            )
+    with st.expander("How the probe works, and what it cannot show"):
+        st.markdown(_METHOD)
+    st.download_button(
+        "This view as JSON",
+        json.dumps(view.as_dict()),
+        "sentence.json",
+        "application/json",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _reference_account(view: View) -> str:
+    if view.analysis.origin != "parser":
+        return "**The reference is your gold tree.**" if view.analysis.origin else ""
+    record = parser_record()
+    account = (
+        "**The reference is our parser's, and can be wrong:** on English web text (UD EWT) it "
+        f"gives {record.uas:.1%} of words the right head."
+    )
+    if flattery := record.flattery.get(view.variant):
+        whose = (
+            "this study's" if view.analysis.probes.study == record.study else f"{record.study}'s"
+        )
+        account += (
+            f" It reads BERT too, and may share its errors: at layer {flattery.layer}, {whose} "
+            f"probe scores {flattery.against_parser:.1%} against the parser and "
+            f"{flattery.against_gold:.1%} against gold trees."
+        )
+    return account
+
+
+def _amr_account(view: View) -> str:
+    analysis, scored = view.analysis, len(view.analysis.reference_edges)
+    parts = [
+        f"**The reference is the given AMR**, {_ALIGNED_BY[analysis.sentence.alignment]}.",
+        "In the graph, re-entrancies are dashed, and nodes with no word are dimmed.",
+        "To correct an alignment, click a node and then its word.",
+    ]
+    if lost := analysis.unrecoverable:
+        parts.append(
+            f"**Any tree must miss {lost} of the {scored} scored edges**: it has no cycle."
+        )
+    elif scored:
+        parts.append("A tree could recover every scored edge.")
+    if analysis.unscored:
+        parts.append(
+            f"Edges that join no new pair of words are not scored: here, {analysis.unscored}."
+        )
+    return " ".join(parts)
+
+
+def _root_account(view: View) -> str:
+    if view.root is None:
+        return "Punctuation cannot be the root."
+    verdict = {True: ", as in the reference", False: ", unlike the reference", None: ""}
+    word = view.analysis.labels[view.root]
+    return f"The probe puts “{word}” at the top{verdict[view.root_is_right]}."

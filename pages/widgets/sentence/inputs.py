@@ -1,0 +1,116 @@
+"""The text box, the examples and the upload, and the choice of one sentence from them."""
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from pages.widgets.sentence.choices import Choices
+from probing.analysis.examples import examples
+from probing.analysis.sentences import Sentence, read_sentences
+from probing.analysis.service import read_typed
+from probing.corpus.reading import Skipped, decode
+from probing.errors import ProbingError
+from probing.limits import MAX_UPLOAD_BYTES
+
+_MOST_IN_A_MENU = 1000
+_LONGEST_OPTION = 110
+
+
+def input_row(choices: Choices) -> None:
+    texts = {example.title: example.text for example in examples()}
+    st.session_state["sentence_text"] = "" if choices.upload else choices.text
+    with st.container(horizontal=True):
+        st.text_area(
+            "A sentence, CoNLL-U or PENMAN",
+            key="sentence_text",
+            placeholder="Type a sentence and press Enter, or paste CoNLL-U or an AMR",
+            label_visibility="collapsed",
+            height="content",
+            on_change=lambda: choices.start(st.session_state["sentence_text"]),
+        )
+        st.menu_button(
+            "Examples",
+            list(texts),
+            key="sentence_example",
+            icon=":material/lightbulb:",
+            on_click=lambda: choices.start(texts[st.session_state["sentence_example"]]),
+        )
+        with st.popover("File", icon=":material/upload:"):
+            _uploader(choices)
+
+
+def chosen_sentence(choices: Choices) -> Sentence | None:
+    if choices.upload:
+        name, submission = choices.upload
+        if isinstance(submission, str):
+            raise ProbingError(submission)
+        count = len(submission.sentences)
+        st.caption(f"From {literal(name)}: {count:,} sentence{'s' * (count != 1)} read.")
+    else:
+        with st.spinner("Loading the word splitter"):
+            submission = read_typed(choices.text)
+    sentences, skipped = submission
+    if skipped and not sentences:
+        raise ProbingError(f"Nothing could be read. Line {skipped[0].line}: {skipped[0].reason}")
+    if skipped:
+        _show_skipped(skipped)
+    if not sentences:
+        st.info("Type a sentence and press Enter, or pick one of the examples.")
+        return None
+    choices.position = min(choices.position, len(sentences) - 1)
+    if len(sentences) > 1:
+        _picker(choices, sentences)
+    return sentences[choices.position]
+
+
+def _uploader(choices: Choices) -> None:
+    key = f"sentence_file_{choices.inputs}"
+
+    def read() -> None:
+        if not (file := st.session_state[key]):
+            return
+        choices.start(choices.text)
+        try:
+            choices.upload = file.name, read_sentences(decode(file.getvalue(), file.name))
+        except ProbingError as error:
+            choices.upload = file.name, str(error)
+
+    st.file_uploader(
+        "CoNLL-U, CoNLL-X, PENMAN or plain text",
+        key=key,
+        on_change=read,
+        max_upload_size=MAX_UPLOAD_BYTES // 2**20,
+    )
+
+
+def _show_skipped(skipped: list[Skipped]) -> None:
+    count = len(skipped)
+    label = f"{count:,} sentence{'s' * (count != 1)} could not be read"
+    with st.expander(label, icon=":material/warning:", expanded=count == 1):
+        if count == 1:
+            st.text(f"Line {skipped[0].line}: {skipped[0].reason}")
+        else:
+            st.dataframe([one._asdict() for one in skipped], alt="Each skipped line, and why")
+
+
+def _picker(choices: Choices, sentences: list[Sentence]) -> None:
+    key = f"sentence_position_{choices.inputs}"
+
+    def pick() -> None:
+        choices.position = st.session_state[key] - 1
+
+    def describe(number: int) -> str:
+        text = " ".join(sentences[number - 1].words) or "(a graph with no sentence)"
+        return f"{number} of {len(sentences)}: {text[:_LONGEST_OPTION]}"
+
+    st.session_state[key] = choices.position + 1
+    if len(sentences) > _MOST_IN_A_MENU:
+        st.number_input("Sentence number", 1, len(sentences), key=key, on_change=pick, width=220)
+    else:
+        st.selectbox(
+            "Which sentence",
+            range(1, len(sentences) + 1),
+            format_func=describe,
+            key=key,
+            on_change=pick,
+            label_visibility="collapsed",
+        )

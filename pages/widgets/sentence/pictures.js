@@ -1,0 +1,86 @@
+// Shows the engine's SVG, and lights whatever shares a word with the thing pointed at or focused.
+const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
+const LARGEST = 1.3
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
+
+const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)
+
+function light(root, target) {
+  const words = target ? wordsOf(target) : []
+  const isArc = target?.matches(".arc")
+  const near = []
+  for (const element of root.querySelectorAll("[data-words]")) {
+    const shares = wordsOf(element).some((word) => words.includes(word))
+    const lit = element === target || (shares && !(isArc && element.matches(".arc")))
+    element.classList.toggle("lit", lit)
+    if (lit && element.matches(".arc")) near.push(...wordsOf(element))
+  }
+  for (const word of root.querySelectorAll(".arcs .word")) {
+    word.classList.toggle("near", near.includes(word.dataset.words) && !word.matches(".lit"))
+  }
+  for (const arcs of root.querySelectorAll(".arcs")) arcs.classList.toggle("pointing", near.length > 0)
+}
+
+function mount(root, pictures) {
+  // Frames are kept, so a long sentence stays where it was scrolled to when the layer changes.
+  while (root.children.length > pictures.length) root.lastChild.remove()
+  pictures.forEach((markup, index) => {
+    const frame = root.children[index] ?? root.appendChild(document.createElement("div"))
+    if (frame.markup === markup) return
+    frame.className = "frame"
+    frame.innerHTML = frame.markup = markup
+    const svg = frame.firstElementChild
+    const width = Number(svg.getAttribute("width"))
+    svg.style.minWidth = `${width * SMALLEST}px`
+    svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : LARGEST)}px`
+    frame.style.flex = `${width} 1 ${width * SMALLEST}px`
+    svg.setAttribute("role", "group") // an image would hide its focusable parts
+    // One stop for Tab in each picture; the arrow keys move within it.
+    svg.querySelectorAll(".node, .word").forEach((part, place) => {
+      part.setAttribute("tabindex", place ? -1 : 0)
+      part.setAttribute("aria-label", (part.querySelector("title, text") ?? part).textContent)
+    })
+  })
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector("#root")
+  root.className = data.editable ? "pictures editable" : "pictures"
+  mount(root, data.pictures)
+
+  const partAt = (event) => event.target.closest(".word, .node, .arc")
+  const release = () => root.querySelector(".picked")?.classList.remove("picked")
+
+  function choose(event) {
+    const [part, picked] = [partAt(event), root.querySelector(".picked")]
+    release()
+    if (!data.editable || !part || part === picked) return
+    if (part.matches(".node")) part.classList.add("picked")
+    else if (picked && part.matches(".word")) {
+      const [node, word] = [Number(picked.dataset.node), Number(part.dataset.words)]
+      setTriggerValue("align", { node, word, add: event.shiftKey })
+    }
+  }
+
+  function press(event) {
+    if (event.key === "Escape") return release()
+    const part = partAt(event)
+    if (!part) return
+    if (event.key in STEPS) {
+      const parts = [...part.ownerSVGElement.querySelectorAll("[tabindex]")]
+      parts[parts.indexOf(part) + STEPS[event.key]]?.focus()
+    } else if (event.key === "Enter" || event.key === " ") choose(event)
+    else return
+    event.preventDefault()
+  }
+
+  root.listening?.abort()
+  root.listening = new AbortController()
+  const on = (name, act) => root.addEventListener(name, act, { signal: root.listening.signal })
+  on("pointerover", (event) => light(root, partAt(event)))
+  on("focusin", (event) => light(root, partAt(event)))
+  on("pointerleave", (event) => event.pointerType === "mouse" && light(root, null))
+  on("focusout", () => light(root, null))
+  on("click", choose)
+  on("keydown", press)
+}

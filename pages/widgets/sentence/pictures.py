@@ -1,0 +1,57 @@
+"""Live SVG on the page. `st.html` would strip it, so a component carries it.
+
+Only `Markup` goes in, which `probing.figures.svg` has escaped.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from probing.figures.svg import Markup
+
+_HERE = Path(__file__).parent
+
+
+def prepare_page() -> None:
+    """The page's own styles, and Enter as the way to submit one line."""
+    st.html(f"<style>{_source('page.css')}</style>")
+    _component("enter")(key="sentence_enter")
+
+
+def show_pictures(*pictures: Markup, on_align: Callable[[Any], None] | None = None) -> None:
+    """Side by side, linked on hover. A click on a node and then a word calls `on_align`."""
+    key = "sentence_pictures"
+
+    def aligned() -> None:
+        if on_align and (request := st.session_state[key].get("align")):
+            on_align(request)
+
+    data = {"pictures": list(map(str, pictures)), "editable": bool(on_align)}
+    _component("pictures")(key=key, data=data, on_align_change=aligned)
+
+
+def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:
+    key = "sentence_strip"
+
+    def clicked() -> None:
+        on_click(st.session_state[key].get("layer"))
+
+    _component("strip")(key=key, data=str(strip), on_layer_change=clicked)
+
+
+def _component(name: str) -> Any:
+    # Registered at each use: the registry belongs to a runtime, and tests start many.
+    return st.components.v2.component(
+        f"sentence_{name}",
+        html="<div id=root></div>",
+        css=_source("pictures.css"),
+        js=_source(f"{name}.js"),
+    )
+
+
+@cache
+def _source(name: str) -> str:
+    return (_HERE / name).read_text(encoding="utf-8")

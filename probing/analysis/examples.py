@@ -1,0 +1,119 @@
+"""The examples, and their stored analyses: the page opens on one with no model.
+
+    assets/examples/examples.json            titles and texts
+                   /analyses.safetensors     rebuilt by `python -m probing.analysis.examples`
+
+An analysis is stored under its sentence and a digest of the probes, so a stale one is never shown.
+"""
+
+import json
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from probing.analysis.notes import notes_on
+from probing.analysis.probes import ProbeSet, load_probes, studies_of
+from probing.analysis.result import Analysis
+from probing.analysis.run import analyse
+from probing.analysis.sentences import Sentence, read_sentences
+from probing.corpus.graph import Edge, Graph, Node
+from probing.folders import ASSETS
+from probing.storage import digest, write_whole
+
+FOLDER = ASSETS / "examples"
+STORED = FOLDER / "analyses.safetensors"
+_FORMAT = 1
+
+
+class Example(NamedTuple):
+    title: str
+    text: str
+
+
+class _Store(NamedTuple):
+    words: dict[str, list[str]]  # by text: splitting it would import spaCy
+    trees: dict[str, dict[str, Any]]  # the parser's, by key
+    readings: dict[str, np.ndarray]  # by key and kind of probe
+
+
+@cache
+def examples() -> tuple[Example, ...]:
+    entries = json.loads((FOLDER / "examples.json").read_bytes())
+    return tuple(Example(entry["title"], "\n".join(entry["lines"])) for entry in entries)
+
+
+def stored_sentence(text: str) -> Sentence | None:
+    words = _store().words.get(text.strip())
+    return Sentence(tuple(words), line=1) if words else None
+
+
+def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
+    store, key = _store(), _key(sentence, probes)
+    if any(f"{key}/{kind}" not in store.readings for kind in probes.stacks):
+        return None
+    readings = {kind: store.readings[f"{key}/{kind}"] for kind in probes.stacks}
+    reference = sentence.graph or _graph(store.trees[key])
+    return Analysis(sentence, probes, reference, readings, tuple(notes_on(sentence, probes.corpus)))
+
+
+def live_analyses(example: Example) -> list[Analysis]:
+    """Under the default studies. An AMR has two: its own, and that of its words as a tree."""
+    sentence = read_sentences(example.text).sentences[0]
+    sentences = [sentence, Sentence(sentence.words)] if sentence.graph else [sentence]
+    return [analyse(one, load_probes(studies_of(one.kind)[0])) for one in sentences]
+
+
+def write_store(path: Path = STORED) -> None:
+    store = _Store({}, {}, {})
+    for example in examples():
+        analyses = live_analyses(example)
+        if not analyses[0].sentence.graph:
+            store.words[example.text] = list(analyses[0].words)
+        for analysis in analyses:
+            key = _key(analysis.sentence, analysis.probes)
+            if analysis.reference and analysis.origin == "parser":
+                store.trees[key] = asdict(analysis.reference)
+            store.readings.update({f"{key}/{k}": rows for k, rows in analysis.readings.items()})
+    index = {"format": _FORMAT, "words": store.words, "trees": store.trees}
+    write_whole(path, save(store.readings, {"index": json.dumps(index)}))
+    _store.cache_clear()
+
+
+@cache
+def _store() -> _Store:
+    """Empty if the file is missing, damaged or of another format: examples then run live."""
+    try:
+        with safe_open(STORED, framework="np") as file:
+            index = json.loads(file.metadata()["index"])
+            if index["format"] == _FORMAT:
+                names = file.keys()
+                readings = {name: file.get_tensor(name) for name in names}
+                return _Store(index["words"], index["trees"], readings)
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
+        pass
+    return _Store({}, {}, {})
+
+
+def _key(sentence: Sentence, probes: ProbeSet) -> str:
+    return digest([probes.key, sentence.words, sentence.graph and sentence.graph.anchors])
+
+
+def _graph(fields: dict[str, Any]) -> Graph:
+    return Graph(
+        words=tuple(fields["words"]),
+        nodes=tuple(Node(label, tuple(words)) for label, words, _ in fields["nodes"]),
+        edges=tuple(map(Edge._make, fields["edges"])),
+        root=fields["root"],
+        upos=tuple(fields["upos"]),
+        xpos=tuple(fields["xpos"]),
+    )
+
+
+if __name__ == "__main__":
+    write_store()
+    print(f"Stored {len(examples())} examples in {STORED}.")

@@ -1,0 +1,115 @@
+"""A study's structural probes, stacked so that one product reads every layer."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.analysis.recent import Recent
+from probing.corpus.graph import GraphKind
+from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
+from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
+from probing.study.catalog import all_studies, find_study, study_for
+from probing.study.store import RESULTS, CorpusCard, Study
+
+_loaded: Recent["ProbeSet"] = Recent(room=6)
+
+
+class ProbeStack(NamedTuple):
+    layers: tuple[int, ...]
+    weights: np.ndarray  # (layer, hidden, rank)
+    best_layer: int  # on dev
+    test_uuas: dict[int, float]  # by layer; empty for the depth probe
+
+    def project(self, vectors: np.ndarray) -> np.ndarray:
+        """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
+        return vectors[list(self.layers)] @ self.weights
+
+
+@dataclass(frozen=True, eq=False)
+class ProbeSet:
+    study: str
+    model: ModelCard
+    corpus: CorpusCard
+    stacks: dict[ProbeKind, ProbeStack]
+    key: str  # equal for equal probes
+
+    @property
+    def variants(self) -> list[ProbeKind]:
+        return [variant for variant in DISTANCE_VARIANTS if variant in self.stacks]
+
+    def choose(self, layer: int | None, variant: str | None) -> tuple[int, ProbeKind]:
+        """The default variant is `paper` where the study has it; the default layer, its best."""
+        kind = next((kind for kind in self.variants if variant in (kind, None)), None)
+        if kind is None:
+            raise ProbingError(
+                f"The study {self.study} has no distance probe {variant!r}. "
+                f"Choose from: {', '.join(self.variants)}."
+            )
+        stack = self.stacks[kind]
+        if layer is not None and layer not in stack.layers:
+            raise ProbingError(
+                f"The study {self.study} has no `{kind}` probe at layer {layer}. "
+                f"Choose from: {', '.join(map(str, stack.layers))}."
+            )
+        return stack.best_layer if layer is None else layer, kind
+
+
+def studies_of(kind: GraphKind) -> list[Study]:
+    """The studies whose probes read this kind of graph, the default first."""
+    studies = all_studies().studies
+    return [study for study in studies if study.corpus.graph == kind and not study.corpus.parsed]
+
+
+def choose_probes(kind: GraphKind, study: Study | str | Path | None, model: str | None) -> ProbeSet:
+    """Those of the study, or else of the first study of this model and kind of graph."""
+    if study is None:
+        name = full_name(model or DEFAULT_MODEL)
+        for candidate in studies_of(kind):
+            if candidate.model.name == name and any(map(candidate.probe_layers, DISTANCE_VARIANTS)):
+                return load_probes(candidate)
+        study = study_for(model, kind)  # says how to fit some
+    study = study if isinstance(study, Study) else find_study(study)
+    if model and full_name(model) != study.model.name:
+        raise ProbingError(
+            f"The probes of {study.name} were fitted to {study.model.name} and cannot read "
+            f"{full_name(model)}. Leave out the model, or give a study of it."
+        )
+    return load_probes(study)
+
+
+def load_probes(study: Study) -> ProbeSet:
+    """Kept until the study grows."""
+    results = study.folder / RESULTS
+    written = results.stat().st_mtime_ns if results.exists() else 0
+    return _loaded.get((study.folder, study.name, written), lambda: _read(study))
+
+
+def _read(study: Study) -> ProbeSet:
+    if study.corpus.parsed:
+        raise ProbingError(
+            f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
+            "they cannot read a whole sentence. Choose another study."
+        )
+    stacks = {kind: _stack(study, kind) for kind in PROBE_KINDS if study.probe_layers(kind)}
+    if stacks.keys().isdisjoint(DISTANCE_VARIANTS):
+        raise ProbingError(
+            f"The study {study.name} has no distance probe, so it draws no tree. Run its command "
+            "again with --probes paper,near,depth, or choose another study."
+        )
+    content = hashlib.sha256(repr((study.corpus.language, study.corpus.scheme)).encode())
+    for kind, stack in stacks.items():
+        content.update(repr((kind, stack.layers)).encode() + stack.weights.tobytes())
+    return ProbeSet(study.name, study.model, study.corpus, stacks, content.hexdigest()[:20])
+
+
+def _stack(study: Study, kind: ProbeKind) -> ProbeStack:
+    probes = study.probes(kind)
+    weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
+    tested = study.select("uuas", variant=kind).dropna(subset="value")
+    uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
+    return ProbeStack(tuple(probes), np.stack(weights), study.best_layer(kind), uuas)

@@ -1,0 +1,199 @@
+"""What the probes read from one sentence. Every layer is there, so a view runs no model.
+
+Arrays and edges count anchors (see `probing.corpus.graph`). In a dependency tree these are the
+words; `Analysis.places` leads from an anchor to its word.
+"""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from probing.analysis.probes import ProbeSet
+from probing.analysis.sentences import Sentence
+from probing.corpus.graph import Graph
+from probing.structural.decode import (
+    Pair,
+    directed_from,
+    edges_beyond_a_tree,
+    reference_edges,
+    shallowest,
+    spanning_parents,
+    spanning_tree,
+)
+from probing.structural.probe import ProbeKind
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    sentence: Sentence
+    probes: ProbeSet
+    reference: Graph | None  # None where the parser's tree would be no fair judge
+    # By kind of probe: (layer, anchor, anchor) squared distances, or (layer, anchor) squared norms.
+    readings: dict[ProbeKind, np.ndarray]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.sentence.words
+
+    @property
+    def origin(self) -> Literal["gold", "parser"] | None:
+        """Whose the reference is."""
+        return "gold" if self.sentence.graph else "parser" if self.reference else None
+
+    @cached_property
+    def places(self) -> list[int]:
+        """For each anchor, the word at which it stands."""
+        if self.reference:
+            return [anchor.word for anchor in self.reference.anchors]
+        return list(range(len(self.words)))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [self.words[place] for place in self.places]
+
+    @cached_property
+    def scored(self) -> np.ndarray:
+        """For each anchor, true unless it is punctuation."""
+        if self.reference:
+            return ~self.reference.punctuation()
+        return np.array([not _is_punctuation(word) for word in self.words])
+
+    @cached_property
+    def reference_edges(self) -> list[Pair]:
+        return reference_edges(self.reference) if self.reference else []
+
+    @cached_property
+    def unrecoverable(self) -> int:
+        """How many of the scored edges no tree could hold along with the rest."""
+        return edges_beyond_a_tree(self.reference_edges)
+
+    @cached_property
+    def unscored(self) -> int:
+        """How many edges of an AMR are not scored: they lack a word of their own at each end."""
+        return len(self.reference.edges) - len(self.reference_edges) if self.reference else 0
+
+    @cached_property
+    def linear_uuas(self) -> float | None:
+        """The score of the baseline that joins each word to the next."""
+        kept = np.flatnonzero(self.scored).tolist()
+        return self.share_found(list(pairwise(kept)))
+
+    def share_found(self, edges: list[Pair]) -> float | None:
+        if not self.reference_edges:
+            return None
+        return len(set(edges) & set(self.reference_edges)) / len(self.reference_edges)
+
+    def uuas_by_layer(self, variant: ProbeKind) -> dict[int, float]:
+        """Empty if there is no edge to find."""
+        if not self.reference_edges:
+            return {}
+        layers = self.probes.stacks[variant].layers
+        parents = spanning_parents(self.readings[variant], np.tile(self.scored, (len(layers), 1)))
+        left, right = np.array(self.reference_edges).T
+        found = (parents[:, left] == right) | (parents[:, right] == left)
+        return dict(zip(layers, found.mean(axis=1).tolist(), strict=True))
+
+    def reading(self, kind: ProbeKind, layer: int) -> np.ndarray | None:
+        stack = self.probes.stacks.get(kind)
+        if not stack or layer not in stack.layers:
+            return None
+        return self.readings[kind][stack.layers.index(layer)]
+
+    def view(self, layer: int | None = None, variant: str | None = None) -> "View":
+        layer, kind = self.probes.choose(layer, variant)
+        distances = self.reading(kind, layer)
+        assert distances is not None
+        return View(self, layer, kind, distances, self.reading("depth", layer))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One layer, under one distance probe."""
+
+    analysis: Analysis
+    layer: int
+    variant: ProbeKind
+    distances: np.ndarray
+    depths: np.ndarray | None  # None if the study has no depth probe at this layer
+
+    @cached_property
+    def edges(self) -> list[Pair]:
+        return spanning_tree(self.distances, self.analysis.scored)
+
+    @property
+    def root(self) -> int | None:
+        if self.depths is None or not self.analysis.scored.any():
+            return None
+        return int(shallowest(self.depths, self.analysis.scored))
+
+    @property
+    def root_is_right(self) -> bool | None:
+        """As in a study's Root score: no scored word is shallower in the reference."""
+        reference = self.analysis.reference
+        if self.root is None or not reference:
+            return None
+        depths = reference.depths()
+        return bool(depths[self.root] == depths[self.analysis.scored].min())
+
+    @property
+    def arcs(self) -> list[Pair]:
+        """The edges as (head, dependent), away from the root. With no root they stay undirected."""
+        return self.edges if self.root is None else directed_from(self.root, self.edges)
+
+    @property
+    def found(self) -> int:
+        return len(set(self.edges) & set(self.analysis.reference_edges))
+
+    @property
+    def uuas(self) -> float | None:
+        return self.analysis.share_found(self.edges)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.depths is not None:
+            return self.analysis.notes
+        lack = (
+            f"The study {self.analysis.probes.study} has no depth probe at layer {self.layer}, so "
+            "the probe's tree has no root. Run its command again with --probes depth to add one."
+        )
+        return (*self.analysis.notes, lack)
+
+    def as_dict(self) -> dict[str, object]:
+        """For JSON. Indices count words; a word that is no anchor has no depth."""
+        analysis, places, reference = self.analysis, self.analysis.places, self.analysis.reference
+
+        def by_word(values: np.ndarray) -> list[object]:
+            at_place = dict(zip(places, values.tolist(), strict=True))
+            return [at_place.get(word) for word in range(len(analysis.words))]
+
+        return {
+            "words": list(analysis.words),
+            "reference_edges": [[places[a], places[b]] for a, b in analysis.reference_edges],
+            "probe_edges": [[places[a], places[b]] for a, b in self.edges],
+            "reference_depths": by_word(reference.depths()) if reference else None,
+            "probe_depths": None if self.depths is None else by_word(_rounded(self.depths)),
+            "uuas": self.uuas,
+            "probe_root": None if self.root is None else places[self.root],
+            "anchors": places,
+            "reference": analysis.origin,
+            "graph": analysis.sentence.kind,
+            "line": analysis.sentence.line,
+            "study": analysis.probes.study,
+            "model": analysis.probes.model.name,
+            "layer": self.layer,
+            "variant": self.variant,
+            "notes": list(self.notes),
+        }
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float64).round(4)
+
+
+def _is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(character).startswith("P") for character in word)

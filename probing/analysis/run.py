@@ -1,0 +1,132 @@
+"""Sentences through a model, the parser and the probes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from probing.analysis.models import DEFAULT_CARD, MODELS
+from probing.analysis.notes import notes_on, parser_can_judge
+from probing.analysis.probes import ProbeSet
+from probing.analysis.recent import Recent
+from probing.analysis.result import Analysis
+from probing.analysis.sentences import Sentence
+from probing.corpus.graph import Graph
+from probing.corpus.reading import Skipped
+from probing.encoders.protocol import Encoder, ModelCard
+from probing.errors import ProbingError
+from probing.structural.probe import squared_distances, squared_norms
+
+# Enough for the encoder to group sentences by length; about 100 MB of vectors.
+_SENTENCES_PER_BATCH = 128
+# So that a corrected alignment, or another study of the same model, needs no forward pass.
+_vectors: Recent[np.ndarray] = Recent(room=48 * 2**20, size=lambda vectors: vectors.nbytes)
+
+
+def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
+    """The probes' model, and the parser's if that is needed and is another."""
+    parsed = _needs_parser(sentence, probes) and probes.model != DEFAULT_CARD
+    return [probes.model, DEFAULT_CARD] if parsed else [probes.model]
+
+
+def check(sentence: Sentence, probes: ProbeSet) -> None:
+    """Refuse what can be refused before any model loads."""
+    _check_kind(sentence, probes)
+    _refuse(sentence.refusal())
+
+
+def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = None) -> Analysis:
+    """`vectors` is the (layer, word, hidden) of a model that only the caller can run."""
+    sentence = sentence.aligned()
+    check(sentence, probes)
+    if vectors is None:
+        vectors = _remembered_vectors(probes.model, sentence)
+    reference = sentence.graph
+    if _needs_parser(sentence, probes):
+        same = probes.model == DEFAULT_CARD
+        for_parser = vectors if same else _remembered_vectors(DEFAULT_CARD, sentence)
+        reference = _parse([sentence], [for_parser])[0]
+    return read_vectors(sentence, probes, reference, vectors)
+
+
+def analyse_all(sentences: Iterable[Sentence], probes: ProbeSet) -> Iterator[Analysis | Skipped]:
+    """For each sentence in order, its analysis or why it has none. Memory stays flat."""
+    checked = (_unless_refused(sentence.aligned(), probes) for sentence in sentences)
+    while batch := list(islice(checked, _SENTENCES_PER_BATCH)):
+        analyses = _analyse_batch([one for one in batch if isinstance(one, Sentence)], probes)
+        yield from (next(analyses) if isinstance(one, Sentence) else one for one in batch)
+
+
+def read_vectors(
+    sentence: Sentence, probes: ProbeSet, reference: Graph | None, vectors: np.ndarray
+) -> Analysis:
+    anchored = reference.at_anchors(vectors) if reference else vectors
+    readings = {}
+    for kind, stack in probes.stacks.items():
+        measure = squared_norms if kind == "depth" else squared_distances
+        readings[kind] = measure(stack.project(anchored)).astype(np.float32)
+        if not np.isfinite(readings[kind]).all():
+            raise ProbingError(
+                f"{probes.model.name} gave NaN or infinite values for this sentence. "
+                "Check its weights, or choose another study."
+            )
+    return Analysis(sentence, probes, reference, readings, tuple(notes_on(sentence, probes.corpus)))
+
+
+def _analyse_batch(sentences: list[Sentence], probes: ProbeSet) -> Iterator[Analysis]:
+    vectors = _encoder(probes.model).encode([sentence.words for sentence in sentences])
+    references = [sentence.graph for sentence in sentences]
+    if typed := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
+        for_parser = [vectors[index] for index in typed]
+        if probes.model != DEFAULT_CARD:
+            for_parser = _encoder(DEFAULT_CARD).encode([sentences[i].words for i in typed])
+        for index, tree in zip(
+            typed, _parse([sentences[i] for i in typed], for_parser), strict=True
+        ):
+            references[index] = tree
+    for sentence, reference, rows in zip(sentences, references, vectors, strict=True):
+        yield read_vectors(sentence, probes, reference, rows)
+
+
+def _needs_parser(sentence: Sentence, probes: ProbeSet) -> bool:
+    return not sentence.graph and parser_can_judge(probes.corpus)
+
+
+def _encoder(card: ModelCard) -> Encoder:
+    return MODELS.start(card, background=False).encoder()
+
+
+def _parse(sentences: list[Sentence], vectors: list[np.ndarray]) -> list[Graph]:
+    parser = MODELS.start(DEFAULT_CARD, background=False).parser()
+    return parser.parse_many([sentence.words for sentence in sentences], vectors)
+
+
+def _remembered_vectors(card: ModelCard, sentence: Sentence) -> np.ndarray:
+    def encode() -> np.ndarray:
+        encoder = _encoder(card)
+        _refuse(encoder.refusal(sentence.words))
+        return encoder.encode([sentence.words])[0]
+
+    return _vectors.get((card, sentence.words), encode)
+
+
+def _unless_refused(sentence: Sentence, probes: ProbeSet) -> Sentence | Skipped:
+    _check_kind(sentence, probes)
+    reason = sentence.refusal()
+    for card in models_for(sentence, probes):
+        reason = reason or _encoder(card).refusal(sentence.words)
+    return Skipped(sentence.line, reason) if reason else sentence
+
+
+def _check_kind(sentence: Sentence, probes: ProbeSet) -> None:
+    if sentence.graph and sentence.kind != probes.corpus.graph:
+        names = {"amr": "AMR graphs", "dependency": "dependency trees"}
+        raise ProbingError(
+            f"The probes of {probes.study} learned {names[probes.corpus.graph]}, and the input "
+            f"holds {names[sentence.kind]}. Choose a study of those."
+        )
+
+
+def _refuse(reason: str | None) -> None:
+    if reason:
+        raise ProbingError(reason[0].upper() + reason[1:])

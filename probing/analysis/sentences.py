@@ -1,0 +1,89 @@
+"""From what the user gave, whether prose, CoNLL or PENMAN, to sentences that can be probed."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from probing.annotate.aligner import align
+from probing.annotate.parser.text import split_sentences
+from probing.annotate.parser.words import check_typed_length
+from probing.corpus.amr import has_alignment, with_node_words, with_sentence
+from probing.corpus.formats import detect_format, read_graphs
+from probing.corpus.graph import Graph, GraphKind
+from probing.corpus.reading import Skipped
+from probing.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
+
+Alignment = Literal["given", "aligner", "corrected"]
+
+# The first split imports spaCy and torch, which two threads cannot safely do at once.
+_SPLITTING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Words, and the graph that came with them, if any."""
+
+    words: tuple[str, ...]
+    graph: Graph | None = None
+    line: int = 0
+    alignment: Alignment = "given"
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Sentence":
+        return cls(graph.words, graph, graph.line)
+
+    @property
+    def kind(self) -> GraphKind:
+        return self.graph.kind if self.graph else "dependency"
+
+    def aligned(self) -> "Sentence":
+        """An AMR that came with no alignment gets the aligner's."""
+        graph = self.graph
+        if not graph or not self.words or self.alignment != "given" or has_alignment(graph):
+            return self
+        return replace(self, graph=align(graph), alignment="aligner")
+
+    def with_text(self, text: str) -> "Sentence":
+        """An AMR that came with no sentence, over this one."""
+        assert self.graph
+        check_typed_length(text)
+        return Sentence.of(with_sentence(self.graph, text))
+
+    def corrected(self, node: int, words: Iterable[int]) -> "Sentence":
+        assert self.graph
+        return replace(self, graph=with_node_words(self.graph, node, words), alignment="corrected")
+
+    def refusal(self) -> str | None:
+        """Why no model could probe it. Align it first."""
+        if not self.words:
+            return "the graph has no sentence. Add a # ::snt line above it."
+        if len(self.words) > MAX_WORDS:
+            return (
+                f"the sentence has {len(self.words):,} words, over the limit of {MAX_WORDS}. "
+                "Split it."
+            )
+        if self.graph and not self.graph.anchors:
+            return "no node is aligned to a word. Check the sentence, or align a node to its word."
+        return None
+
+
+class Submission(NamedTuple):
+    sentences: list[Sentence]
+    skipped: list[Skipped]
+
+
+def read_sentences(text: str, prose_limit: int | None = MAX_TYPED_CHARACTERS) -> Submission:
+    """The notation is told by content. No model runs."""
+    if detect_format(text):
+        reading = read_graphs(text)
+        return Submission([Sentence.of(graph) for graph in reading.graphs], reading.skipped)
+    check_typed_length(text, prose_limit)
+    if not text.strip():
+        return Submission([], [])
+    with _SPLITTING:
+        sentences = [
+            Sentence(tuple(word.form for word in words), line=words[0].line)
+            for words in split_sentences(text)
+        ]
+    return Submission(sentences, [])

@@ -1,0 +1,44 @@
+"""Analyses for the dashboard: stored, remembered, or else computed. Shared by all visitors."""
+
+from probing.analysis.examples import stored_analysis, stored_sentence
+from probing.analysis.probes import ProbeSet
+from probing.analysis.recent import Recent
+from probing.analysis.result import Analysis
+from probing.analysis.run import analyse
+from probing.analysis.sentences import Sentence, Submission, read_sentences
+from probing.errors import ProbingError
+from probing.limits import MAX_TYPED_CHARACTERS
+
+_ENTRY_BYTES = 50_000  # an allowance for all but the arrays, which also bounds the count
+
+
+def _size(analysis: Analysis) -> int:
+    return _ENTRY_BYTES + sum(rows.nbytes for rows in analysis.readings.values())
+
+
+_submissions: Recent[Submission] = Recent(room=128)
+_analyses: Recent[Analysis] = Recent(room=32 * 2**20, size=_size)
+
+
+def read_typed(text: str) -> Submission:
+    if len(text) > MAX_TYPED_CHARACTERS:
+        raise ProbingError(
+            f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}. "
+            "Shorten it. A treebank or an AMR bank can be uploaded as a file."
+        )
+    if sentence := stored_sentence(text):
+        return Submission([sentence], [])
+    return _submissions.get(text, lambda: read_sentences(text))
+
+
+def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
+    """The analysis, if it needs no model."""
+    return stored_analysis(sentence, probes) or _analyses.find(_key(sentence, probes))
+
+
+def remembered_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis:
+    return _analyses.get(_key(sentence, probes), lambda: analyse(sentence, probes))
+
+
+def _key(sentence: Sentence, probes: ProbeSet) -> tuple[object, ...]:
+    return sentence, probes.study, probes.key

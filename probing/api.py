@@ -1,0 +1,248 @@
+"""The public Python API. Use it through `import probing`."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from probing.analysis.probes import choose_probes
+from probing.analysis.result import View
+from probing.analysis.run import analyse, analyse_all
+from probing.analysis.sentences import Sentence, read_sentences
+from probing.corpus.graph import Graph
+from probing.corpus.reading import Skipped
+from probing.encoders.arrays import ArrayEncoder
+from probing.encoders.checkpoint import DEFAULT_MODEL
+from probing.encoders.protocol import Encoder, ModelCard
+from probing.errors import ProbingError
+from probing.figures.amr_graph import amr_svg
+from probing.figures.sentence_tree import tree_svg
+from probing.study import compare
+from probing.study.catalog import find_study
+from probing.study.report import Reporter
+from probing.study.source import CorpusSource, load_corpus
+from probing.study.store import Study
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+StudyLike = Study | str | Path
+
+
+@dataclass(frozen=True, repr=False)
+class ProbedSentence:
+    """One sentence at one layer. A notebook shows it as its arc diagram."""
+
+    _view: View
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self._view.analysis.words
+
+    @property
+    def layer(self) -> int:
+        return self._view.layer
+
+    @property
+    def uuas(self) -> float | None:
+        """From 0 to 1. None if there is no reference edge."""
+        return self._view.uuas
+
+    @property
+    def uuas_by_layer(self) -> dict[int, float]:
+        return self._view.analysis.uuas_by_layer(self._view.variant)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know before trusting the result."""
+        return self._view.notes
+
+    def at(self, layer: int | None = None, variant: str | None = None) -> "ProbedSentence":
+        """Another layer or variant; what is left out stays as it is. No model runs."""
+        layer = self.layer if layer is None else layer
+        return ProbedSentence(self._view.analysis.view(layer, variant or self._view.variant))
+
+    def to_dict(self) -> dict[str, object]:
+        """The fields of `probing sentence --json`."""
+        return self._view.as_dict()
+
+    def tree_svg(self) -> str:
+        return str(tree_svg(self._view))
+
+    def graph_svg(self) -> str:
+        """An AMR, laid out as a graph."""
+        graph = self._view.analysis.reference
+        if not graph or graph.kind != "amr":
+            raise ProbingError("Only an AMR is drawn as a graph. For a tree, use tree_svg().")
+        return str(amr_svg(graph))
+
+    def depth_figure(self) -> "go.Figure":
+        from probing.figures.sentence_charts import depth_figure
+
+        return depth_figure(self._view)
+
+    def distance_figures(self) -> dict[str, "go.Figure"]:
+        """The heatmaps `reference`, if there is one, and `probe`."""
+        from probing.figures.sentence_charts import distance_figures
+
+        return distance_figures(self._view)
+
+    def __repr__(self) -> str:
+        score = "no UUAS" if self.uuas is None else f"UUAS {self.uuas:.2f}"
+        return f"<ProbedSentence {' '.join(self.words)!r}, layer {self.layer}, {score}>"
+
+    def _repr_svg_(self) -> str:
+        return self.tree_svg()
+
+    def _repr_html_(self) -> str:
+        """Inline, where it takes the notebook's text colour."""
+        return f'<div style="overflow-x: auto">{self.tree_svg()}</div>'
+
+
+def probe_sentence(
+    source: str | Graph,
+    *,
+    study: StudyLike | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    variant: str | None = None,
+    vectors: ArrayLike | None = None,
+) -> ProbedSentence:
+    """Probe one sentence, given as text, CoNLL-U, PENMAN or a graph from `read_corpus`.
+
+    `vectors` is its (layer, word, hidden), for a study that was run on your own vectors.
+    """
+    sentences = _sentences(source)
+    if len(sentences) > 1:
+        raise ProbingError(
+            f"The input holds {len(sentences):,} sentences. Give one, or use probe_sentences."
+        )
+    probes = choose_probes(sentences[0].kind, study, model)
+    layer, variant = probes.choose(layer, variant)
+    own = None if vectors is None else _own_vectors(sentences[0], vectors, probes.model)
+    return ProbedSentence(analyse(sentences[0], probes, own).view(layer, variant))
+
+
+def probe_sentences(
+    source: str | Iterable[Graph],
+    *,
+    study: StudyLike | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    variant: str | None = None,
+) -> Iterator[ProbedSentence]:
+    """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
+    sentences = _sentences(source)
+    probes = choose_probes(sentences[0].kind, study, model)
+    layer, variant = probes.choose(layer, variant)
+    for result in analyse_all(sentences, probes):
+        if isinstance(result, Skipped):
+            _warn(f"Skipped line {result.line}: {result.reason}")
+        else:
+            yield ProbedSentence(result.view(layer, variant))
+
+
+def read_corpus(source: str | Path) -> list[Graph]:
+    """The graphs of a named corpus, a file or a folder of splits, in order, with AMR aligned."""
+    corpus = load_corpus(source)
+    for skipped in corpus.skipped:
+        _warn("Skipped {file}, line {line}: {reason}".format(**skipped))
+    return list(corpus.graphs)
+
+
+def run_study(
+    corpus: CorpusSource,
+    out: str | Path,
+    *,
+    model: str = DEFAULT_MODEL,
+    vectors: Sequence[ArrayLike] | None = None,
+    revision: str | None = None,
+    language: str | None = None,
+    device: str = "auto",
+    workers: int | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> Study:
+    """Run or resume a study in the folder `out`. Its table is `.results`.
+
+    `settings` are the options of `probing study`, such as `preset`, `probes` and `layers`.
+    `vectors` holds an array for each graph of `read_corpus(corpus)`; `model` then only names them.
+    """
+    from probing.study.request import StudyRequest
+    from probing.study.run import Hardware
+    from probing.study.settings import Settings
+
+    known = [field.name for field in fields(Settings)]
+    if unknown := sorted(set(settings) - set(known)):
+        raise ProbingError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    for field in fields(Settings):
+        if field.default == () and isinstance(value := settings.get(field.name), str | int):
+            settings[field.name] = (value,)
+    chosen = Settings(**settings)
+    encoder: str | Encoder = model
+    if vectors is not None:
+        name = Path(out).name if model == DEFAULT_MODEL else model
+        encoder = ArrayEncoder(name, [graph.words for graph in load_corpus(corpus).graphs], vectors)
+    hardware = Hardware(device, workers, scheduler)
+    request = StudyRequest(corpus, encoder, Path(out), chosen, hardware, revision, language)
+    return request.run(_Warnings())
+
+
+def open_study(study: StudyLike) -> Study:
+    """A shipped or finished study, by its name or its folder."""
+    return study if isinstance(study, Study) else find_study(study)
+
+
+def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:
+    """Second minus first by layer, with paired 95% intervals, for two studies of one corpus."""
+    return compare.compare_studies(open_study(first), open_study(second))
+
+
+class _Warnings(Reporter):
+    def notice(self, text: str) -> None:
+        _warn(text)
+
+
+def _warn(text: str) -> None:
+    warnings.warn(text, stacklevel=3)
+
+
+def _sentences(source: str | Graph | Iterable[Graph]) -> list[Sentence]:
+    skipped: list[Skipped] = []
+    if isinstance(source, str):
+        sentences, skipped = read_sentences(source, prose_limit=None)
+    elif isinstance(source, Path):
+        raise ProbingError(
+            f"{source} is a path. Give its text, or the graphs of read_corpus(path)."
+        )
+    else:
+        graphs = [source] if isinstance(source, Graph) else list(source)
+        if not all(isinstance(graph, Graph) for graph in graphs):
+            raise ProbingError("Give one string, or graphs from read_corpus.")
+        sentences = [Sentence.of(graph) for graph in graphs]
+    if not sentences:
+        why = f"Line {skipped[0].line}: {skipped[0].reason}" if skipped else "Give a sentence."
+        raise ProbingError(f"Nothing could be read. {why}")
+    for line, reason in skipped:
+        _warn(f"Skipped line {line}: {reason}")
+    return sentences
+
+
+def _own_vectors(sentence: Sentence, given: ArrayLike, card: ModelCard) -> np.ndarray:
+    if not card.name.startswith("vectors:"):
+        raise ProbingError(
+            f"These probes were fitted to {card.name}, and cannot read other vectors. "
+            "Give a study that run_study made from vectors of your model."
+        )
+    vectors = ArrayEncoder("", [sentence.words], [given]).encode([sentence.words])[0]
+    if vectors.shape != (expected := (card.layers, len(sentence.words), card.width)):
+        raise ProbingError(
+            f"The vectors have the shape {vectors.shape}, and {card.name} needs {expected}. "
+            "Give the same layers as in the study."
+        )
+    return vectors

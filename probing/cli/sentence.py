@@ -1,0 +1,97 @@
+"""`probing sentence`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from probing.cli.files import nothing_read, read_input
+from probing.cli.output import notice, notice_skipped, print_table
+from probing.corpus.reading import Skipped
+from probing.errors import ProbingError
+
+if TYPE_CHECKING:
+    from probing.analysis.result import View
+
+
+def sentence(
+    text: Annotated[str | None, Argument(help="Text, CoNLL-U or PENMAN.")] = None,
+    file: Annotated[Path | None, Option(help="The same from a file, or - for stdin.")] = None,
+    as_json: Annotated[bool, Option("--json", help="One JSON object a sentence.")] = False,
+    model: Annotated[str | None, Option(help="A model that some study has probes for.")] = None,
+    study: Annotated[str | None, Option(help="A study's name or folder.")] = None,
+    layer: Annotated[int | None, Option(help="Default: the best on dev.")] = None,
+    variant: Annotated[str | None, Option(help="paper (the default) or near.")] = None,
+) -> None:
+    """Read each sentence's tree out of a model's vectors, and score it against the reference."""
+    if (text is None) == (file is None):
+        raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
+    from probing.analysis.probes import choose_probes
+    from probing.analysis.run import analyse_all
+    from probing.analysis.sentences import read_sentences
+
+    if file:
+        sentences, skipped = read_sentences(read_input(file), prose_limit=None)
+    else:
+        sentences, skipped = read_sentences(text or "")
+    source = file or Path("the text")
+    if not sentences:
+        raise nothing_read(source, skipped)
+    probes = choose_probes(sentences[0].kind, study, model)
+    layer, variant = probes.choose(layer, variant)
+    for unread in skipped:
+        notice_skipped(unread)
+    noted: set[str] = set()
+    refused: list[Skipped] = []
+    for result in analyse_all(sentences, probes):
+        if isinstance(result, Skipped):
+            refused.append(result)
+            if len(sentences) > 1:
+                notice_skipped(result)
+            continue
+        view = result.view(layer, variant)
+        for note in view.notes:
+            if note not in noted:
+                noted.add(note)
+                notice(note)
+        if as_json:
+            print(json.dumps(view.as_dict()))
+        else:
+            _print_view(view)
+    if len(refused) == len(sentences):
+        raise nothing_read(source, refused)
+
+
+def _print_view(view: "View") -> None:
+    """A row a word. Words are numbered from 0, as in the JSON."""
+    analysis, reference = view.analysis, view.analysis.reference
+    names = [f"{place} {analysis.words[place]}" for place in analysis.places]
+    wanted = set(analysis.reference_edges)
+    heads: list[list[str]] = [[] for _ in names]
+    probed: list[list[str]] = [[] for _ in names]
+    if reference:
+        if (root := reference.anchor_of_node.get(reference.root)) is not None:
+            heads[root].append("root")
+        for head, dependent, label in reference.anchor_edges():
+            heads[dependent].append(f"{names[head]} ({label})")
+    if view.root is not None:
+        probed[view.root].append("root")
+    for head, dependent in view.arcs:
+        is_wrong = bool(reference) and (min(head, dependent), max(head, dependent)) not in wanted
+        probed[dependent].append(names[head] + " (wrong)" * is_wrong)
+    columns = {"word": names}
+    if reference:
+        columns[f"{analysis.origin} head"] = [", ".join(cell) for cell in heads]
+    columns["probe link" if view.root is None else "probe head"] = [", ".join(c) for c in probed]
+    if reference:
+        columns["depth"] = [str(depth) for depth in reference.depths()]
+    if view.depths is not None:
+        columns["probe depth"] = [f"{depth:.2f}" for depth in view.depths]
+    score = "No UUAS"
+    if view.uuas is not None:
+        score = f"UUAS {view.uuas:.2f} ({view.found} of {len(wanted)} edges)"
+    print(" ".join(analysis.words))
+    print(f"{score}: {analysis.probes.study}, layer {view.layer}, variant {view.variant}")
+    print_table(list(columns), zip(*columns.values(), strict=True))
+    print()

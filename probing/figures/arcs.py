@@ -1,0 +1,258 @@
+"""The arc diagram: the reference above the words, and the probe's tree below.
+
+Each `.word` and `.arc` has `data-words`. A page links them on hover by adding the class `lit` to
+them and `pointing` to the picture. Text takes the page's colour, so one picture serves both themes.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from probing.figures import arc_layout
+from probing.figures.svg import Markup, document, element, number, text_width
+
+Status = Literal["found", "missed", "right", "wrong", "unscored", "plain"]
+
+_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 12, 13
+_MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
+_STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
+_SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
+_MEANINGS: dict[Status, str] = {
+    "found": "found",
+    "missed": "missed",
+    "right": "right",
+    "wrong": "wrong",
+    "unscored": "not scored",
+}
+# A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
+# Both colours have a contrast of about 4 on white and on near-black.
+_STYLE = """
+.arcs text { fill: currentColor; text-anchor: middle; dominant-baseline: central }
+.arcs .key text { text-anchor: start }
+.arcs .key .title { font-weight: 600 }
+.arcs path { fill: none; stroke: currentColor; stroke-width: 1.4; stroke-linecap: round }
+.arcs polygon { fill: currentColor }
+.arcs .found path { opacity: .75 }
+.arcs .right, .arcs .below .plain { color: #1683C4 }
+.arcs .right path, .arcs .below .plain path { stroke-width: 2 }
+.arcs .missed, .arcs .wrong { color: #D55E00 }
+.arcs .missed path, .arcs .wrong path { stroke-width: 1.8; stroke-dasharray: 4 4.5 }
+.arcs .missed text { font-weight: 600 }
+.arcs .wrong path.cross { stroke-width: 2.2; stroke-dasharray: none }
+.arcs .unscored { opacity: .55 }
+.arcs .unscored path { stroke-dasharray: .1 4 }
+.arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
+.arcs .word .tag { opacity: .7; letter-spacing: .04em }
+.arcs .word.idle { opacity: .55 }
+.arcs .word.lit rect { fill-opacity: .4 }
+.arcs .word.near rect { fill-opacity: .14 }
+.arcs.pointing .arc { opacity: .14 }
+.arcs.pointing .arc.lit { opacity: 1 }
+.arcs .arc.lit path { stroke-width: 2.6 }
+"""
+
+
+class Arc(NamedTuple):
+    head: int
+    dependent: int
+    status: Status
+    label: str = ""
+    directed: bool = True
+
+    @property
+    def span(self) -> arc_layout.Span:
+        return min(self.head, self.dependent), max(self.head, self.dependent)
+
+
+class Tree(NamedTuple):
+    title: str
+    arcs: Sequence[Arc]
+    root: int | None
+    root_status: Status = "plain"
+
+
+class _Side:
+    """One tree's place in the picture. `sign` is -1 above the words and 1 below."""
+
+    def __init__(self, tree: Tree, widths: list[float], sign: int) -> None:
+        self.tree, self.sign = tree, sign
+        self.spans = [arc.span for arc in tree.arcs]
+        levels = arc_layout.levels(self.spans)
+        self.ports, self.root_port = arc_layout.ports(self.spans, levels, widths, tree.root)
+        step = _STEP_ABOVE if sign < 0 else _STEP_BELOW
+        self.rises = [_FIRST_STEP + step * level for level in levels]
+        # The root's label must clear the arcs that end at its word or pass over it.
+        near = (
+            r
+            for (a, b), r in zip(self.spans, self.rises, strict=True)
+            if a <= (tree.root or 0) <= b
+        )
+        self.root_rise = max(near, default=_FIRST_STEP + step) + 8
+        self.height = max([8, *self.rises, (self.root_rise + 10) * (tree.root is not None)]) + 10
+
+    def room(self) -> list[float]:
+        """How far apart the middles of its words must be for each arc to hold its label."""
+        return [
+            _gap(arc) + 2 * _ARROW + 4 + left - right
+            for arc, (left, right) in zip(self.tree.arcs, self.ports, strict=True)
+        ]
+
+    def draw(self, words: Sequence[str], xs: list[float], y: float) -> Markup:
+        root = self.tree.root
+        ends = [
+            (xs[a] + left, xs[b] + right)
+            for (a, b), (left, right) in zip(self.spans, self.ports, strict=True)
+        ]
+        uprights = [(x, rise) for pair, rise in zip(ends, self.rises, strict=True) for x in pair]
+        uprights += [] if root is None else [(xs[root] + self.root_port, self.root_rise)]
+        arcs = []
+        for arc, (left, right), rise in zip(self.tree.arcs, ends, self.rises, strict=True):
+            crossing = [x for x, height in uprights if left < x < right and height > rise]
+            middle = arc_layout.label_place(left, right, _gap(arc) + _ARROW, crossing)
+            arcs.append(_arc(arc, words, (left, middle, right), y, self.sign * rise))
+        if root is not None:
+            x, end = xs[root] + self.root_port, y + self.sign * self.root_rise
+            label = "root ✕" if self.tree.root_status == "wrong" else "root"
+            arcs.append(
+                element(
+                    "g",
+                    element("path", d=_path("M", x, y + self.sign * _ARROW, "V", end)),
+                    _arrowhead(x, y, self.sign),
+                    element("text", label, x=x, y=end + self.sign * 9, font_size=_LABEL_SIZE),
+                    class_=f"arc root {self.tree.root_status}",
+                    data_words=root,
+                )
+            )
+        return element("g", *arcs, class_="below" if self.sign > 0 else "above")
+
+
+def arc_svg(
+    words: Sequence[str],
+    above: Tree | None,
+    below: Tree,
+    tags: Sequence[str] = (),
+    idle: frozenset[int] = frozenset(),
+) -> Markup:
+    """`idle` words take no part, and are dimmed. The words' places do not depend on `below`."""
+    tags = tags or [""] * len(words)
+    widths = [
+        max(text_width(word, _WORD_SIZE) * 0.95, text_width(tag, _TAG_SIZE), 12)
+        for word, tag in zip(words, tags, strict=True)
+    ]
+    upper, lower = _Side(above, widths, -1) if above else None, _Side(below, widths, 1)
+    xs = arc_layout.centres(widths, upper.spans if upper else [], upper.room() if upper else [])
+    sentence_width = xs[-1] + widths[-1] / 2
+    trees = [above, below] if above else [below]
+    width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
+    xs = [x + (width - sentence_width) / 2 for x in xs]
+    top = _KEY_HEIGHT + upper.height if upper else _MARGIN
+    bottom = top + (44 if any(tags) else 30)
+    drawing = (
+        [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top)] if above and upper else []
+    )
+    drawing += [
+        lower.draw(words, xs, bottom),
+        _key(below, bottom + lower.height + _KEY_HEIGHT / 2)[0],
+    ]
+    for index, (word, tag, x, room) in enumerate(zip(words, tags, xs, widths, strict=True)):
+        drawing.append(
+            element(
+                "g",
+                element(
+                    "rect",
+                    x=x - room / 2 - 6,
+                    y=top + 2,
+                    width=room + 12,
+                    height=bottom - top - 4,
+                    rx=6,
+                ),
+                element("text", word, x=x, y=top + 15, font_size=_WORD_SIZE, class_="form"),
+                element("text", tag, x=x, y=top + 33, font_size=_TAG_SIZE, class_="tag"),
+                class_="word" + " idle" * (index in idle),
+                data_words=index,
+            )
+        )
+    return document(
+        element("style", _STYLE),
+        *drawing,
+        width=width,
+        height=bottom + lower.height + _KEY_HEIGHT,
+        description=" ".join(
+            [f"Arc diagram of “{' '.join(words)}”.", *(_told(t, words) for t in trees)]
+        ),
+        class_="arcs",
+    )
+
+
+def _gap(arc: Arc) -> float:
+    """The break in an arc's line that holds its label, or its cross."""
+    if arc.label:
+        return text_width(arc.label, _LABEL_SIZE) + 6
+    return 2 * _CROSS + 9 if arc.status == "wrong" else 0
+
+
+def _arc(
+    arc: Arc, words: Sequence[str], xs: tuple[float, float, float], y: float, rise: float
+) -> Markup:
+    """`xs` places its left end, its label and its right end."""
+    (left, middle, right), sign, crest = xs, (1 if rise > 0 else -1), y + rise
+    gap = min(_gap(arc), right - left)
+    tip = right if arc.dependent > arc.head else left
+    steps: list[str | float] = []
+    for end, inward in ((left, 1), (right, -1)):
+        bend = min(_SHOULDER, abs(middle - end) - gap / 2)
+        steps += ["M", end, y + sign * _ARROW * (arc.directed and end == tip)]
+        steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
+        steps += ["H", middle - inward * gap / 2]
+    parts = [element("title", _arc_told(arc, words)), element("path", d=_path(*steps))]
+    parts += [_arrowhead(tip, y, sign)] if arc.directed else []
+    if arc.label:
+        parts.append(element("text", arc.label, x=middle, y=crest, font_size=_LABEL_SIZE))
+    elif arc.status == "wrong":
+        parts.append(_cross(middle, crest))
+    return element(
+        "g", *parts, class_=f"arc {arc.status}", data_words=f"{arc.head} {arc.dependent}"
+    )
+
+
+def _arrowhead(x: float, y: float, sign: int) -> Markup:
+    base = y + sign * _ARROW
+    return element("polygon", points=_path(x, y, x - 3.4, base, x + 3.4, base))
+
+
+def _cross(x: float, y: float) -> Markup:
+    size = 2 * _CROSS
+    steps = _path("M", x - _CROSS, y - _CROSS, "l", size, size, "m", 0, -size, "l", -size, size)
+    return element("path", d=steps, class_="cross")
+
+
+def _key(tree: Tree, y: float) -> tuple[Markup, float]:
+    """A tree's title and legend, and their width. It is the same at every layer."""
+    statuses = {arc.status for arc in tree.arcs}
+    for pair in ({"found", "missed"}, {"right", "wrong"}):
+        statuses |= {status for status in _MEANINGS if status in pair and statuses & pair}
+    parts = [element("text", tree.title, x=_MARGIN, y=y, class_="title")]
+    x = _MARGIN + 9.0 * _KEY_SIZE
+    for status in filter(statuses.__contains__, _MEANINGS):
+        sample = [element("path", d=_path("M", x, y, "h", _SAMPLE))]
+        if status == "wrong":
+            sample = [element("path", d=_path("M", x, y, "h", 4, "m", 18, 0, "h", 4))]
+            sample.append(_cross(x + _SAMPLE / 2, y))
+        parts.append(element("g", *sample, class_=status))
+        parts.append(element("text", _MEANINGS[status], x=x + _SAMPLE + 6, y=y))
+        x += _SAMPLE + 16 + text_width(_MEANINGS[status], _KEY_SIZE)
+    return element("g", *parts, class_="key", font_size=_KEY_SIZE), x - _MARGIN
+
+
+def _told(tree: Tree, words: Sequence[str]) -> str:
+    root = "" if tree.root is None else f", with the root {words[tree.root]}"
+    return f"{tree.title}{root}: {'; '.join(_arc_told(a, words) for a in tree.arcs) or 'no edges'}."
+
+
+def _arc_told(arc: Arc, words: Sequence[str]) -> str:
+    details = ", ".join(filter(None, [arc.label, _MEANINGS.get(arc.status)]))
+    link = "to" if arc.directed else "with"
+    return f"{words[arc.head]} {link} {words[arc.dependent]}" + f" ({details})" * bool(details)
+
+
+def _path(*steps: str | float) -> str:
+    return " ".join(step if isinstance(step, str) else number(step) for step in steps)

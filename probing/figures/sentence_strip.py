@@ -1,0 +1,55 @@
+"""A sentence's UUAS at every layer, as a strip of bars to stand on a slider.
+
+Places are shares of the width, the first and the last at the very ends, as a slider's stops are.
+"""
+
+from collections.abc import Mapping
+
+from probing.figures.palette import GREY
+from probing.figures.svg import FONT, Markup, element, number
+
+_TALLEST, _TOP, _BAR = 38, 2, 14
+
+
+def uuas_strip(uuas: Mapping[int, float], chosen: int, linear: float, colour: str) -> Markup:
+    """`linear` is the baseline's score, drawn as a dashed line."""
+    foot, width = _TOP + _TALLEST, min(_BAR, 260 / len(uuas))
+    bars = []
+    for place, (layer, score) in enumerate(uuas.items()):
+        x, height = f"{number(100 * place / max(len(uuas) - 1, 1))}%", max(score * _TALLEST, 1)
+        bars.append(
+            element(
+                "g",
+                element("title", f"Layer {layer}: UUAS {score:.0%}"),
+                element(
+                    "rect", x=x, y=_TOP, width=width, height=_TALLEST, rx=2, fill=GREY,
+                    opacity=0.13,
+                ),
+                element(
+                    "rect", x=x, y=foot - height, width=width, height=height, rx=2, fill=colour,
+                    opacity=1 if layer == chosen else 0.42,
+                ),
+                transform=f"translate({number(-width / 2)} 0)",
+                class_="bar" + " chosen" * (layer == chosen),
+                data_layer=layer,
+            )
+        )  # fmt: skip
+    y = foot - linear * _TALLEST
+    baseline = element(
+        "line", x1=0, x2="100%", y1=y, y2=y, stroke="currentColor", stroke_dasharray="3 3",
+        opacity=0.6, pointer_events="none",
+    )  # fmt: skip
+    scores = ", ".join(f"layer {layer} {score:.0%}" for layer, score in uuas.items())
+    return element(
+        "svg",
+        *bars,
+        baseline,
+        xmlns="http://www.w3.org/2000/svg",
+        width="100%",
+        height=foot,
+        overflow="visible",
+        role="img",
+        aria_label=f"This sentence's UUAS: {scores}. The Linear baseline has {linear:.0%}.",
+        font_family=FONT,
+        class_="strip",
+    )

@@ -1,0 +1,50 @@
+"""A sentence's analysis as an arc diagram."""
+
+from collections.abc import Iterator
+
+from probing.analysis.result import Analysis, View
+from probing.corpus.graph import NO_TAG
+from probing.figures.arcs import Arc, Status, Tree, arc_svg
+from probing.figures.svg import Markup
+
+
+def tree_svg(view: View) -> Markup:
+    analysis, reference = view.analysis, view.analysis.reference
+    places, wanted = analysis.places, set(analysis.reference_edges)
+    arcs = []
+    for head, dependent in view.arcs:
+        is_right = (min(head, dependent), max(head, dependent)) in wanted
+        status: Status = "plain" if not reference else "right" if is_right else "wrong"
+        arcs.append(Arc(places[head], places[dependent], status, directed=view.root is not None))
+    root_status: dict[bool | None, Status] = {True: "right", False: "wrong", None: "plain"}
+    root = None if view.root is None else places[view.root]
+    below = Tree(f"Probe, layer {view.layer}", arcs, root, root_status[view.root_is_right])
+    if not reference:
+        return arc_svg(analysis.words, None, below)
+    is_amr = reference.kind == "amr"
+    title = (
+        "Parser's tree" if analysis.origin == "parser" else "Given AMR" if is_amr else "Gold tree"
+    )
+    top = reference.anchor_of_node.get(reference.root)
+    above = Tree(title, list(_reference_arcs(analysis, view)), None if top is None else places[top])
+    aligned = {word for anchor in reference.anchors for word in anchor.words}
+    idle = frozenset(range(len(analysis.words))) - aligned
+    tags = ["" if tag == NO_TAG else tag for tag in reference.upos]
+    return arc_svg(analysis.words, above, below, tags, idle)
+
+
+def _reference_arcs(analysis: Analysis, view: View) -> Iterator[Arc]:
+    assert analysis.reference
+    places, found, scored = analysis.places, set(view.edges), set(analysis.reference_edges)
+    undrawn = set(scored)
+    for head, dependent, label in analysis.reference.anchor_edges():
+        pair = (min(head, dependent), max(head, dependent))
+        status: Status = (
+            "unscored" if pair not in scored else "found" if pair in found else "missed"
+        )
+        undrawn.discard(pair)
+        yield Arc(places[head], places[dependent], status, label)
+    # Where a punctuation mark is a head, its dependents are rejoined for scoring.
+    for left, right in sorted(undrawn):
+        status = "found" if (left, right) in found else "missed"
+        yield Arc(places[left], places[right], status, directed=False)
