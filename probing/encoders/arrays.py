@@ -28,8 +28,8 @@ class ArrayEncoder:
             shape = shape or (array.shape[0], array.shape[2])
             if (array.shape[0], array.shape[2]) != shape:
                 raise ProbingError(
-                    f"Array {number} has {array.shape[0]} layers of width {array.shape[2]}, and the "
-                    f"first has {shape[0]} of width {shape[1]}. Give every sentence the same."
+                    f"Array {number} has {array.shape[0]} layers of width {array.shape[2]}, and "
+                    f"the first has {shape[0]} of width {shape[1]}. Give every sentence the same."
                 )
             first = self._vectors.setdefault(tuple(words), array)
             if np.linalg.norm(first - array) > 0.02 * np.linalg.norm(first):

@@ -1,4 +1,4 @@
-"""Finding and loading a Hugging Face checkpoint, from the hub or a folder. Its code is never run."""
+"""Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs."""
 
 import os
 from collections.abc import Iterator
@@ -7,21 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from probing.encoders.names import DEFAULT_MODEL, full_name
 from probing.errors import ProbingError, shorten
 from probing.storage import digest, file_sha256
 
-DEFAULT_MODEL = "google-bert/bert-base-uncased"
 DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
 
-# The hub still answers to these names from before every model had an owner.
-_OWNER_OF_OLD_NAME = {
-    "bert-": "google-bert",
-    "gpt2": "openai-community",
-    "roberta-": "FacebookAI",
-    "xlm-roberta-": "FacebookAI",
-    "distil": "distilbert",
-    "t5-": "google-t5",
-}
 _WEIGHT_FILES = (
     "model.safetensors",
     "model.safetensors.index.json",
@@ -93,16 +84,6 @@ class Checkpoint:
             return auto_class.from_pretrained(self.name, **options)
 
 
-def full_name(model: str) -> str:
-    """One spelling for each model: the absolute path of a folder, or the hub's owner/name."""
-    model = model.strip()
-    if model and os.path.isdir(folder := os.path.expanduser(model)):  # noqa: PTH111, PTH112
-        return str(Path(folder).resolve())
-    owners = (owner for start, owner in _OWNER_OF_OLD_NAME.items() if model.startswith(start))
-    owner = next(owners, None) if "/" not in model else None
-    return f"{owner}/{model}" if owner else model
-
-
 def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     """Pin a name to a revision. A hub model that is already on disk needs no network."""
     name = full_name(model)
@@ -128,7 +109,8 @@ def _folder_checkpoint(folder: Path, revision: str | None) -> Checkpoint:
     found = digest({file.name: file_sha256(file) for file in files if file.is_file()})
     if revision and found != revision:
         raise ProbingError(
-            f"The model in {folder} has changed since it was studied: restore it, or run a new study."
+            f"The model in {folder} has changed since it was studied: "
+            "restore it, or run a new study."
         )
     return Checkpoint(str(folder), found)
 

@@ -1,10 +1,15 @@
 """How encoders are named. A transformer goes by its hub name or folder; any other has a prefix.
 
->>> describe("decay0:embeddings:google-bert/bert-base-uncased")
+>>> describe("decay0")
 'Decay0 of bert-base-uncased input embeddings'
 """
 
+import os
 import re
+from pathlib import Path
+
+DEFAULT_MODEL = "google-bert/bert-base-uncased"
+LINEAR = "linear"
 
 # What each prefix is called, given a short name for the rest.
 _TITLES = {
@@ -19,17 +24,61 @@ _TITLES = {
     "vectors": "{}",
 }
 _NOT_BASELINES = ("", "elmo", "vectors")
+# What a bare prefix is built on.
+_USUAL_REST = {
+    "embeddings": DEFAULT_MODEL,
+    "untrained": DEFAULT_MODEL,
+    "decay0": f"embeddings:{DEFAULT_MODEL}",
+    "proj0": f"embeddings:{DEFAULT_MODEL}",
+}
+# The hub still answers to these names from before every model had an owner.
+_OWNER_OF_OLD_NAME = {
+    "bert-": "google-bert",
+    "gpt2": "openai-community",
+    "roberta-": "FacebookAI",
+    "xlm-roberta-": "FacebookAI",
+    "distil": "distilbert",
+    "t5-": "google-t5",
+}
 
 
 def split_name(name: str) -> tuple[str, str]:
     """The prefix, which is empty for a transformer, and the rest."""
+    if name in _USUAL_REST:
+        return name, _USUAL_REST[name]
     prefix, colon, rest = name.partition(":")
     return (prefix, rest) if colon and prefix in _TITLES else ("", name)
 
 
+def full_name(model: str) -> str:
+    """One spelling for each encoder: paths are absolute, and hub names have their owner."""
+    model = model.strip()
+    prefix, rest = split_name(model)
+    if model == LINEAR or prefix == "vectors":
+        return model
+    if prefix in _USUAL_REST:
+        rest = full_name(rest)
+        usual = prefix in ("decay0", "proj0") and rest == _USUAL_REST[prefix]
+        return prefix if usual else f"{prefix}:{rest}"
+    # Unlike Path's, these tests say no to a name that no file could have.
+    exists = os.path.exists if prefix else os.path.isdir
+    if rest and exists(path := os.path.expanduser(rest)):  # noqa: PTH111
+        rest = str(Path(path).resolve())
+    elif not prefix and "/" not in rest:
+        owners = [owner for start, owner in _OWNER_OF_OLD_NAME.items() if rest.startswith(start)]
+        rest = "/".join([*owners[:1], rest])
+    return f"{prefix}:{rest}" if prefix else rest
+
+
+def source_of(name: str) -> tuple[str, str]:
+    """Where the weights come from: the innermost prefix (empty for a transformer) and the rest."""
+    prefix, rest = split_name(name)
+    return source_of(rest) if prefix in _USUAL_REST else (prefix, rest)
+
+
 def describe(name: str) -> str:
     """A short name for a legend or a table."""
-    if name == "linear":
+    if name == LINEAR:
         return "Linear"
     prefix, rest = split_name(name)
     if prefix:
@@ -39,4 +88,4 @@ def describe(name: str) -> str:
 
 def is_baseline(name: str) -> bool:
     """Whether these vectors come from no model that was trained to read a sentence."""
-    return name == "linear" or split_name(name)[0] not in _NOT_BASELINES
+    return name == LINEAR or split_name(name)[0] not in _NOT_BASELINES

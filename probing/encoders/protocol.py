@@ -1,10 +1,12 @@
 """What every source of word vectors offers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+
+from probing.encoders.names import full_name
 
 Words = Sequence[str]
 
@@ -19,6 +21,17 @@ class ModelCard:
     width: int
 
 
+def derived_card(prefix: str, source: ModelCard) -> ModelCard:
+    """The card of an encoder that is made from another. Their vectors must never be confused."""
+    name = full_name(f"{prefix}:{source.name}")
+    return replace(source, name=name, revision=f"{source.revision}+{prefix}")
+
+
+def source_revision(revision: str) -> str:
+    """The revision of the weights that a derived encoder was made from."""
+    return revision.partition("+")[0]
+
+
 class Encoder(Protocol):
     card: ModelCard
 
@@ -30,3 +43,11 @@ class Encoder(Protocol):
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
         """For each sentence, float32 (layer, word, hidden)."""
+
+
+def unknown_share(encoder: Encoder, sentences: Sequence[Words]) -> float | None:
+    """The share of words that a table of static vectors lacks. None for other encoders."""
+    known = getattr(getattr(encoder, "static", encoder), "known", None)
+    if known is None:
+        return None
+    return 1 - float(np.mean([word for words in sentences if words for word in known(words)]))

@@ -31,7 +31,7 @@ class TransformerEncoder:
         transformers.logging.set_verbosity_error()
         self.checkpoint = checkpoint
         self.device = device
-        config = checkpoint.load_config()
+        self.config = config = checkpoint.load_config()
         if not hasattr(config, "num_hidden_layers") or not hasattr(config, "hidden_size"):
             raise ProbingError(
                 f"{checkpoint.name} is not a text model: choose an encoder or decoder."
@@ -48,11 +48,20 @@ class TransformerEncoder:
 
     @cached_property
     def _model(self) -> Any:
-        model = self.checkpoint.load_model().to(self.device)
+        return self._build().to(self.device)
+
+    def _build(self) -> Any:
+        return self._ready(self.checkpoint.load_model())
+
+    def _ready(self, model: Any) -> Any:
         model.config.use_cache = False
         if self.device == "cpu":
             use_onednn(model)
         return model
+
+    def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        outputs = self._model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        return outputs.hidden_states
 
     def fetch(self) -> None:
         if not self.checkpoint.is_downloaded():
@@ -101,11 +110,7 @@ class TransformerEncoder:
             for word, positions in enumerate(cut.of_word):
                 means[row, word, positions] = 1 / len(positions)
         with self._model_lock, torch.inference_mode():
-            states = self._model(
-                input_ids=torch.from_numpy(ids).to(self.device),
-                attention_mask=torch.from_numpy(mask).to(self.device),
-                output_hidden_states=True,
-            ).hidden_states
+            states = self._states(*(torch.from_numpy(a).to(self.device) for a in (ids, mask)))
             if {state.shape[1:] for state in states} != {(longest, self.card.width)}:
                 raise ProbingError(
                     f"The layers of {self.card.name} differ in shape: compute the vectors that you "
