@@ -1,1 +1,1 @@
-"""The methods written the obvious way. Tests check the engine against them; benchmarks time both."""
+"""The methods written the obvious way. Tests check the engine by them; benchmarks time both."""

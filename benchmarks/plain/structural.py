@@ -42,7 +42,7 @@ def padded_batches(graphs: Sequence[Graph], vectors: Sequence[np.ndarray]) -> li
 
 
 def fit_distance_probe(train: list[Batch], dev: list[Batch], rank: int, seed: int) -> np.ndarray:
-    """Adam at 0.001, cut tenfold whenever the dev loss fails to fall; ends after four such epochs."""
+    """Adam at 0.001, cut tenfold whenever the dev loss fails to fall, until it has four times."""
     generator = torch.Generator().manual_seed(seed)
     matrix = torch.empty(rank, train[0][0].shape[2]).uniform_(-0.05, 0.05, generator=generator)
     optimiser = torch.optim.Adam([matrix.requires_grad_()], lr=0.001)

@@ -18,12 +18,16 @@ def study(
     out: Annotated[
         Path, Option(help="The study's folder. An existing study is resumed or extended.")
     ],
-    model: Annotated[str, Option(help="A Hugging Face name or a local folder.")] = DEFAULT_MODEL,
+    model: Annotated[
+        str, Option(help="A Hugging Face name, a folder, or a baseline such as proj0.")
+    ] = DEFAULT_MODEL,
     preset: Annotated[
         str, Option(help="quick (a sample, one repeat) or full (as shipped).")
     ] = "quick",
     seed: Annotated[int, Option(help="Decides splits, samples and fits.")] = 0,
-    probes: Annotated[str, Option(help="Any of paper,near,depth,mig,mil,reliability.")] = "",
+    probes: Annotated[
+        str, Option(help="Any of paper,near,depth,diagnostics,mig,mil,reliability.")
+    ] = "",
     layers: Annotated[
         str, Option(help="Such as 0,4-8. Default: all. Layer 0 is the embeddings.")
     ] = "",

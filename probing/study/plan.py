@@ -1,13 +1,15 @@
 """From settings to the list of tasks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from probing.birdseye.perturb import FAMILIES, Family, Group, default_groups, least_budget
 from probing.corpus.graph import NO_TAG, Graph
+from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.structural.probe import PROBE_KINDS
+from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
+from probing.study.diagnostic_tasks import DiagnoseLinear, FindFailures, FitArbitraryTrees, VaryRank
 from probing.study.information_tasks import EstimateInformation, Note
 from probing.study.reliability_tasks import InvertOffsets, PredictLinks, RecoverGaussians
 from probing.study.samples import Sample, Sampler
@@ -32,6 +34,7 @@ _SIDE_BY_SIDE_REPEATS = 5
 _NOISE_SHARES = tuple(tenths / 10 for tenths in range(1, 11))
 _TRUE_NATS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 _HIDDEN_LAYERS = range(6)
+_RANKS = tuple(2**power for power in range(9))
 
 
 class Planner:
@@ -45,6 +48,11 @@ class Planner:
                     f"{model.layers - 1}."
                 )
         self.layers = sorted(settings.layers or range(model.layers))
+        self.kinds = [kind for kind in PROBE_KINDS if settings.wants(kind)]
+        if settings.wants("diagnostics") and "paper" not in self.kinds:
+            self.kinds.insert(0, "paper")
+        # The chain is its own answer: there is no probe to fit.
+        self._probed_layers = [] if model.name == LINEAR else self.layers
 
     def tasks(self) -> list[Task]:
         tasks = list(self._structural())
@@ -55,11 +63,32 @@ class Planner:
             tasks += self._links()
         return list({task.key: task for task in tasks}.values())
 
+    def diagnostics(self, best_layer: Callable[[ProbeKind, int], int | None]) -> list[Task]:
+        """These follow `tasks`, which find each kind of probe's best layer on a sample of a size.
+
+        Until it is known, any layer stands for it.
+        """
+        if not self.settings.wants("diagnostics") or not self._probed_layers:
+            return []
+        samples = self.sampler.structural(self.settings.training_sentences)
+        best = {
+            kind: self.layers[0] if (layer := best_layer(kind, len(samples[0]))) is None else layer
+            for kind in DISTANCE_VARIANTS
+            if kind in self.kinds
+        }
+        return [
+            DiagnoseLinear(*samples),
+            *(FindFailures(*samples, kind, layer) for kind, layer in best.items()),
+            *(VaryRank(*samples, "paper", best["paper"], rank) for rank in _RANKS),
+            *(FitArbitraryTrees(*samples, "paper", layer) for layer in self.layers),
+        ]
+
     def _structural(self) -> Iterator[Task]:
-        if kinds := [kind for kind in PROBE_KINDS if self.settings.wants(kind)]:
+        if self.kinds:
             samples = self.sampler.structural(self.settings.training_sentences)
             yield ScoreLinear(*samples)
-            yield from (FitProbe(*samples, kind, layer) for layer in self.layers for kind in kinds)
+            for layer in self._probed_layers:
+                yield from (FitProbe(*samples, kind, layer) for kind in self.kinds)
 
     def _sample(self, size: int) -> Sample | None:
         sample = self.sampler.information(size)

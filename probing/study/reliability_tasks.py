@@ -62,8 +62,8 @@ class PredictLinks(Task):
         control = "" if self.recipe or self.layer is not None else POSITION
         return Outcome([
             Row(
-                len(graphs), "auc", value, self.recipe, setting, control, group, self.layer, self.repeat,
-                UNDEFINED if np.isnan(value) else flag,
+                len(graphs), "auc", value, self.recipe, setting, control, group, self.layer,
+                self.repeat, UNDEFINED if np.isnan(value) else flag,
             )
             for group, (value, flag) in estimates.items()
         ])  # fmt: skip

@@ -4,24 +4,28 @@ import shlex
 import shutil
 import time
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from probing.encoders.arrays import ArrayEncoder
-from probing.encoders.protocol import Encoder
+from probing.encoders.protocol import Encoder, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
+from probing.structural.probe import ProbeKind
 from probing.study import executors
 from probing.study.executors import Execute, Job
+from probing.study.information_tasks import Note
 from probing.study.plan import Planner
 from probing.study.preparing import Encode, Walk
 from probing.study.report import Plan, Reporter, size_text
 from probing.study.samples import Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus
-from probing.study.store import Study
+from probing.study.store import MANIFEST, Study
+from probing.study.table import Row
 from probing.study.task import Task
 from probing.study.workbench import Workbench, walk_key
 from probing.study.writer import StudyWriter, writing
@@ -50,25 +54,45 @@ def run_study(
     if not tasks:
         raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
     skipped = [*corpus.skipped, *sampler.skipped()]
+    if (unknown := unknown_share(encoder, [graph.words for graph in corpus.graphs])) is not None:
+        tasks.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
+        planner.notices.append(f"{unknown:.1%} of the corpus's words are not in the table.")
     for text in (*_corpus_notices(corpus, skipped, sampler), *planner.notices):
         reporter.notice(text)
     bench = Workbench(corpus.graphs, encoder.card, settings.seed, cache_folder(), hardware.device)
     if not hardware.scheduler:
         _ = bench.device  # an absent device is refused before anything is written
     with writing(folder, encoder.card, corpus.card(), settings.seed) as writer:
-        missing = writer.missing(tasks)
-        pending = [task for task in tasks if task.key in missing]
+
+        def diagnostics() -> list[Task]:
+            return planner.diagnostics(partial(_best_layer, folder))
+
+        def jobs_left(wanted: list[Task]) -> list[Job]:
+            return _jobs(wanted, writer.missing(wanted), bench)
+
+        everything = tasks + diagnostics()
+        pending = [task for job in jobs_left(everything) for task in job]
         preparing = _preparation(pending, bench)
-        reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
+        reporter.plan(_plan(corpus, bench, preparing, pending, len(everything), folder))
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
             writer.begin(f"{command} {flags}", sampler.order, skipped)
-            stages = [[[task] for task in preparing], _jobs(tasks, missing, bench)]
+            stages = (
+                lambda: [[task] for task in preparing],
+                lambda: jobs_left(tasks),
+                lambda: jobs_left(diagnostics()),
+            )
             _execute(stages, bench, hardware, writer, reporter)
         writer.finish()
     return Study(folder)
+
+
+def _best_layer(folder: Path, kind: ProbeKind, sentences: int) -> int | None:
+    study = Study(folder) if (folder / MANIFEST).exists() else None
+    fitted = study and study.probe_layers(kind, sentences)
+    return study.best_layer(kind, sentences) if study and fitted else None
 
 
 def _corpus_notices(
@@ -174,17 +198,18 @@ def _check_room(folder: Path, needed: int) -> int:
 
 
 def _execute(
-    stages: list[list[Job]],
+    stages: Sequence[Callable[[], Sequence[Job]]],
     bench: Workbench,
     hardware: Hardware,
     writer: StudyWriter,
     reporter: Reporter,
 ) -> None:
-    total = sum(task.seconds(bench) for jobs in stages for job in jobs for task in job)
+    """A stage is listed again when its turn comes, since it may depend on the results before it."""
+    total = sum(task.seconds(bench) for stage in stages for job in stage() for task in job)
     done, started = 0.0, time.monotonic()
     with _executor(bench, hardware, total) as execute:
-        for jobs in filter(None, stages):
-            reporter.progress(jobs[0][0].STAGE, done / total, None)
+        for jobs in filter(None, (stage() for stage in stages)):
+            reporter.progress(jobs[0][0].STAGE, min(done / total, 1), None)
             for job, outcomes in execute(jobs):
                 writer.add(job, outcomes)
                 done += sum(task.seconds(bench) for task in job)

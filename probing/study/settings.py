@@ -8,7 +8,7 @@ from typing import NamedTuple
 from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
 
-PROBES = ("paper", "near", "depth", "mig", "mil", "reliability")
+PROBES = ("paper", "near", "depth", "diagnostics", "mig", "mil", "reliability")
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -33,7 +33,7 @@ PRESETS = {
         {"contrastive": Effort(1000, 1), "additive": Effort(1000, 1)},
     ),
     "full": _Preset(
-        ("paper", "near", "depth", "mig", "mil", "reliability"),
+        PROBES,
         ("relative", "paper"),
         None,
         {"contrastive": Effort(3000, 20), "additive": Effort(1000, 5)},

@@ -86,7 +86,6 @@ class Study:
                 dtype=STORED_TYPES,
                 keep_default_na=False,  # a tag may be called NA
                 na_values={"value": [""], "layer": [""]},
-                float_precision="round_trip",
             )[list(STORED_TYPES)]
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise self._damaged(RESULTS) from error
@@ -114,12 +113,12 @@ class Study:
         rows = self._dev_rows(kind)
         return None if rows.empty else int(rows["sentences"].iloc[0])
 
-    def probe_layers(self, kind: ProbeKind) -> list[int]:
-        return sorted(map(int, self._dev_rows(kind)["layer"]))
+    def probe_layers(self, kind: ProbeKind, sentences: int | None = None) -> list[int]:
+        return sorted(map(int, self._dev_rows(kind, sentences)["layer"]))
 
-    def best_layer(self, kind: ProbeKind) -> int:
-        """By dev UUAS, or dev NSpr for the depth probe."""
-        rows = self._fitted(kind).sort_values("layer")
+    def best_layer(self, kind: ProbeKind, sentences: int | None = None) -> int:
+        """By dev UUAS, or dev NSpr for the depth probe. The sample is the largest, unless given."""
+        rows = self._fitted(kind, sentences).sort_values("layer")
         return int(rows["layer"].iloc[rows["value"].fillna(-1).argmax()])
 
     def probes(self, kind: ProbeKind, model: ModelCard | None = None) -> dict[int, Probe]:
@@ -145,13 +144,13 @@ class Study:
         except (OSError, ValueError) as error:
             raise self._damaged(SPLITS_FILE) from error
 
-    def _dev_rows(self, kind: ProbeKind) -> pd.DataFrame:
-        if kind == "depth":
-            return self.select("nspr", setting="split=dev")
-        return self.select("uuas", setting="split=dev", variant=kind)
+    def _dev_rows(self, kind: ProbeKind, sentences: int | None = None) -> pd.DataFrame:
+        measure, variant = ("nspr", "paper") if kind == "depth" else ("uuas", kind)
+        sample = {"sentences": sentences} if sentences else {}
+        return self.select(measure, setting="split=dev", variant=variant, **sample)
 
-    def _fitted(self, kind: ProbeKind) -> pd.DataFrame:
-        if (rows := self._dev_rows(kind)).empty:
+    def _fitted(self, kind: ProbeKind, sentences: int | None = None) -> pd.DataFrame:
+        if (rows := self._dev_rows(kind, sentences)).empty:
             raise ProbingError(
                 f"The study {self.name} has no `{kind}` probe. Add it: run the study's command "
                 f"again with --probes {kind}."
@@ -169,6 +168,6 @@ class Study:
 
     def _damaged(self, file: str) -> ProbingError:
         return ProbingError(
-            f"{file} of the study {self.name} is damaged, or is not Parsescope's. Restore it from a "
-            "copy, or run the study again into a new folder."
+            f"{file} of the study {self.name} is damaged, or is not Parsescope's. Restore it "
+            "from a copy, or run the study again into a new folder."
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from safetensors.numpy import save
@@ -11,7 +11,7 @@ from probing.birdseye.doubts import DIVERGED, TOO_LITTLE_DATA, UNDEFINED, join_d
 from probing.storage import derive_seed
 from probing.structural import scores
 from probing.structural.decode import edges_beyond_a_tree, reference_edges
-from probing.structural.gold import Gold, LengthGroup
+from probing.structural.gold import Gold
 from probing.structural.probe import Probe, ProbeKind, squared_distances, squared_norms
 from probing.study.samples import Sample
 from probing.study.store import probe_file, scores_file
@@ -23,7 +23,7 @@ _LEAST_SENTENCES = 100
 
 
 @dataclass(frozen=True)
-class _Scored(Task):
+class Scored(Task):
     STAGE = "Structural probes"
     train: Sample
     dev: Sample
@@ -47,7 +47,8 @@ class _Scored(Task):
 
 
 @dataclass(frozen=True)
-class FitProbe(_Scored):
+class FitProbe(Scored):
+    TARGET: ClassVar[str] = "gold"
     kind: ProbeKind
     layer: int
 
@@ -68,40 +69,49 @@ class FitProbe(_Scored):
         return (self.train.key, self.layer), 3
 
     def run(self, bench: Workbench) -> Outcome:
-        from probing.structural.fit import TrainingSet, fit_probe
-
-        def load() -> tuple[TrainingSet, list[np.ndarray], list[np.ndarray]]:
-            train = bench.anchor_vectors(self.train, self.layer)
-            data = TrainingSet(bench.gold(self.train), train, bench.device)
-            del train
-            return data, *(bench.anchor_vectors(s, self.layer) for s in (self.dev, self.test))
-
-        data, dev_vectors, test_vectors = bench.keep("large", (self.train.key, self.layer), load)
-        probe = fit_probe(data, self.kind, derive_seed(bench.seed, "probe", self.kind, self.layer))
-        flag = join_doubts(
-            DIVERGED * (not np.isfinite(probe.matrix).all()),
-            TOO_LITTLE_DATA * (len(self.train) < _LEAST_SENTENCES),
-        )
-        variant = "paper" if self.kind == "depth" else self.kind
-        columns = {"variant": variant, "layer": self.layer, "flag": flag}
-        dev = self._score(probe, bench.gold(self.dev), dev_vectors)
-        test = self._score(probe, bench.gold(self.test), test_vectors)
+        probe, columns = self._fit(bench)
+        dev, test = (self._score(probe, bench, sample) for sample in (self.dev, self.test))
         return Outcome(
             [*self._rows(dev, setting="split=dev", **columns), *self._rows(test, **columns)],
             dict(zip(self.files(), (probe.to_bytes(bench.model), self._stored(test)), strict=True)),
         )
 
-    def _score(self, probe: Probe, gold: Gold, vectors: list[np.ndarray]) -> scores.SentenceScores:
-        def points(group: LengthGroup) -> np.ndarray:
-            return probe.project(group.stack(vectors))
+    def _gold(self, bench: Workbench, sample: Sample) -> Gold:
+        return bench.gold(sample)
 
+    def _fit(self, bench: Workbench, **options: Any) -> tuple[Probe, dict[str, Any]]:
+        """The probe, and the columns of its rows."""
+        from probing.structural.fit import TrainingSet, fit_probe
+
+        def load() -> TrainingSet:
+            vectors = bench.anchor_vectors(self.train, self.layer)
+            return TrainingSet(self._gold(bench, self.train), vectors, bench.device)
+
+        data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
+        seed = derive_seed(bench.seed, "probe", self.kind, self.layer)
+        probe = fit_probe(data, self.kind, seed, **options)
+        flag = join_doubts(
+            DIVERGED * (not np.isfinite(probe.matrix).all()),
+            TOO_LITTLE_DATA * (len(self.train) < _LEAST_SENTENCES),
+        )
+        variant = "paper" if self.kind == "depth" else self.kind
+        return probe, {"variant": variant, "layer": self.layer, "flag": flag}
+
+    def _predictions(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Predict:
+        key = (sample.key, self.layer)
+        vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(sample, self.layer), 2)
+        read = squared_norms if self.kind == "depth" else squared_distances
+        return lambda group: read(probe.project(group.stack(vectors)))
+
+    def _score(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.SentenceScores:
+        gold, predict = bench.gold(sample), self._predictions(probe, bench, sample)
         if self.kind == "depth":
-            return scores.score_depths(gold, lambda group: squared_norms(points(group)))
-        return scores.score_distances(gold, lambda group: squared_distances(points(group)))[0]
+            return scores.score_depths(gold, predict)
+        return scores.score_distances(gold, predict)[0]
 
 
 @dataclass(frozen=True)
-class ScoreLinear(_Scored):
+class ScoreLinear(Scored):
     """The left-to-right chain, which needs no model, and the best UUAS that any tree could get."""
 
     def files(self) -> Sequence[str]:

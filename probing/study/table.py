@@ -11,7 +11,7 @@ COLUMNS = (
 
 LOWER_BOUND, UPPER_BOUND, NOISY_GRAPH = "lower-bound", "upper-bound", "noisy-graph"
 WRONG_GRAPH, POSITION, TAG_WINDOW = "wrong-graph", "position", "tag-window"
-RANDOM_WORDS = "random-words"
+RANDOM_WORDS, ARBITRARY_TREES = "random-words", "arbitrary-trees"
 
 
 class Row(NamedTuple):

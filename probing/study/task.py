@@ -1,4 +1,4 @@
-"""A task is one seeded fit. Its result depends on nothing but its fields, the model and the corpus."""
+"""A task is one seeded fit. Its result depends only on its fields, the model and the corpus."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields

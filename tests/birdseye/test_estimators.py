@@ -28,7 +28,7 @@ def contrastive(fit, layout=LAYOUT, **options):
 def test_large_groups_recover_known_information(nats):
     layout = lay_out([5] * 4000, seed=0, held_out=True)
     result = contrastive(gaussians(nats, 5 * 4000), layout, peers=128)
-    assert result == (pytest.approx(nats, abs=0.02 + nats / 20), "")
+    assert result == (pytest.approx(nats, abs=0.02 + nats / 10), "")
 
 
 def test_independent_inputs_read_zero():

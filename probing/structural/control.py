@@ -1,0 +1,27 @@
+"""A control task (after Hewitt and Liang 2019): trees that a probe could only learn by heart.
+
+Every word type gets an arbitrary rank. A sentence's highest-ranked word is its root, and the words
+on either side of it are arranged in the same way. Such a tree depends on the words and their order,
+as a parse does, and on nothing that a model could have learnt from text.
+"""
+
+from probing.corpus.graph import Graph
+from probing.storage import derive_seed
+
+
+def arbitrary_tree(graph: Graph, seed: int) -> Graph:
+    """Over the graph's anchors. Punctuation ranks last, and so heads no word, as in a parse."""
+    words = [graph.words[anchor.word] for anchor in graph.anchors]
+    punctuation = graph.punctuation().tolist()
+    ranks = [
+        (not mark, derive_seed(seed, "rank", word.lower()))
+        for word, mark in zip(words, punctuation, strict=True)
+    ]
+    heads = [0] * len(words)
+    spans = [(0, len(words), 0)]
+    for start, stop, head in spans:
+        if start < stop:
+            top = max(range(start, stop), key=ranks.__getitem__)
+            heads[top] = head
+            spans += [(start, top, top + 1), (top + 1, stop, top + 1)]
+    return Graph.from_heads(words, heads, upos=["PUNCT" if mark else "X" for mark in punctuation])
