@@ -1,4 +1,8 @@
-"""The estimator of recipe `relative`, with torch's own layers, autograd and optimiser."""
+"""The estimator of recipe `relative`, with torch's own layers, autograd and optimiser.
+
+It takes the engine's starting weights, noise and order of batches, so that the two differ only by
+rounding and by what training makes of it.
+"""
 
 import copy
 import math
@@ -7,17 +11,21 @@ import numpy as np
 import torch
 from torch import nn
 
+from probing.birdseye import contrastive
 from probing.birdseye.layout import Layout
 from probing.birdseye.variables import Fit, Variable
 
 
 class Critic(nn.Module):
-    def __init__(self, x_width: int, z_width: int) -> None:
+    def __init__(self, x_width: int, z_width: int, seed: int) -> None:
         super().__init__()
         self.f, self.g = (
             nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, 64))
             for width in (x_width, z_width)
         )
+        starts = contrastive.Critic((x_width, z_width), seed, "cpu", torch.float32).parts
+        for parameter, start in zip(self.parameters(), starts, strict=True):
+            parameter.data.copy_(start.t())
 
     def forward(self, x: torch.Tensor, z: torch.Tensor) -> torch.Tensor:
         """Equation 5 at each position, averaged. The inputs are (sentence, position, width)."""
@@ -31,10 +39,11 @@ def estimate(fit: Fit, layout: Layout) -> float:
     rng = np.random.default_rng(fit.seed)
     train, stop, report = (layout.batches(split) for split in range(3))
     train_rows = np.concatenate([rows.ravel() for rows in train])
-    x, z = (_standardised(variable, train_rows, rng) for variable in (fit.x, fit.z))
-    with torch.random.fork_rng():
-        torch.manual_seed(fit.seed)
-        critic = Critic(x.shape[1], z.shape[1])
+    x, z = (
+        _standardised(variable, train_rows, np.random.default_rng([fit.seed, side]))
+        for side, variable in enumerate((fit.x, fit.z))
+    )
+    critic = Critic(x.shape[1], z.shape[1], fit.seed)
     optimiser = torch.optim.AdamW(critic.parameters(), lr=2e-3, weight_decay=0.01)
 
     @torch.no_grad()

@@ -28,7 +28,7 @@ class InputEmbeddings(TransformerEncoder):
         return self.checkpoint.load_model().get_input_embeddings()
 
     def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        return (self._model(ids),)
+        return (self.model(ids),)
 
 
 class Untrained(TransformerEncoder):

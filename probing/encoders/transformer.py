@@ -47,7 +47,7 @@ class TransformerEncoder:
         self.max_pieces = int(min(self._tokenizer.model_max_length, max(positions, 0) or np.inf))
 
     @cached_property
-    def _model(self) -> Any:
+    def model(self) -> Any:
         return self._build().to(self.device)
 
     def _build(self) -> Any:
@@ -60,7 +60,7 @@ class TransformerEncoder:
         return model
 
     def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        outputs = self._model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        outputs = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return outputs.hidden_states
 
     def fetch(self) -> None:
@@ -69,7 +69,7 @@ class TransformerEncoder:
 
     def load(self) -> None:
         with self._model_lock:
-            _ = self._model
+            _ = self.model
 
     def pieces(self, words: Words) -> Pieces:
         with self._tokenizer_lock:

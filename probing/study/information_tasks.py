@@ -96,19 +96,18 @@ class EstimateInformation(Task):
     def run_together(
         cls, tasks: Sequence["EstimateInformation"], bench: Workbench
     ) -> list[Outcome]:
-        layouts = [task._layout(bench) for task in tasks]
-        # Every fit of a repeat starts from one seed, so differences between them are paired.
-        fits = [
-            Fit(task._x(bench), task._z(bench, layout), derive_seed(bench.seed, "fit", task.repeat))
-            for task, layout in zip(tasks, layouts, strict=True)
-        ]
+        fits = [task.fit(bench) for task in tasks]
         # Layouts in one company differ at most in their wrong graphs, which are in Z by now.
-        estimates = estimate(fits, RECIPES[tasks[0].recipe], layouts[0], bench.device)
-        return [
-            task._outcome(each, layouts[0]) for task, each in zip(tasks, estimates, strict=True)
-        ]
+        layout = tasks[0].layout(bench)
+        estimates = estimate(fits, RECIPES[tasks[0].recipe], layout, bench.device)
+        return [task._outcome(each, layout) for task, each in zip(tasks, estimates, strict=True)]
 
-    def _layout(self, bench: Workbench) -> Layout:
+    def fit(self, bench: Workbench) -> Fit:
+        # Every fit of a repeat starts from one seed, so differences between them are paired.
+        seed = derive_seed(bench.seed, "fit", self.repeat)
+        return Fit(self._x(bench), self._z(bench, self.layout(bench)), seed)
+
+    def layout(self, bench: Workbench) -> Layout:
         seed = derive_seed(bench.seed, "layout", self.repeat)
         return lay_out(lengths_in(self.sample, bench), seed, held_out=not self._additive)
 

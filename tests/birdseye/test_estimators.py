@@ -62,9 +62,7 @@ def test_the_contrastive_estimate_is_the_plain_one():
 
 
 def test_the_contrastive_gradient_is_autograds():
-    critic, plain = Critic((10, 6), 0, "cpu", torch.float32), plain_contrastive.Critic(10, 6)
-    for parameter, part in zip(plain.parameters(), critic.parts, strict=True):
-        parameter.data.copy_(part.t())
+    critic, plain = Critic((10, 6), 0, "cpu", torch.float32), plain_contrastive.Critic(10, 6, 0)
     generator = torch.Generator().manual_seed(0)
     x, z = (torch.randn(7, 5, width, generator=generator) * 3 for width in (10, 6))
     bound = plain(x.transpose(0, 1), z.transpose(0, 1))

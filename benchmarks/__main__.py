@@ -1,0 +1,30 @@
+"""`python -m benchmarks [NAME...]`. Run it on an idle machine. A missed target is no error."""
+
+import argparse
+import importlib
+
+_BENCHMARKS = {
+    "probe": ("engine", "distance_probe"),
+    "mig": ("engine", "mig_curve"),
+    "critic": ("engine", "paper_critic"),
+    "vectors": ("engine", "word_vectors"),
+    "quick": ("studies", "quick_preset"),
+    "scaling": ("studies", "scaling"),
+    "memory": ("studies", "memory"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"Any of {', '.join(_BENCHMARKS)}. Default: all.")
+    names = parser.parse_args().names or list(_BENCHMARKS)
+    if unknown := set(names) - set(_BENCHMARKS):
+        parser.error(f"there is no benchmark {min(unknown)}")
+    for module, function in map(_BENCHMARKS.__getitem__, names):
+        for line in getattr(importlib.import_module(f"benchmarks.{module}"), function)():
+            verdict = "met" if line.met else "MISSED"
+            print(f"{line.work:<36}{line.measured:<36}{line.target:<20}{verdict}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,145 @@
+"""The engine beside the plain implementations, on BERT-base and EWT."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Line, one_thread, speed_up, timed
+from benchmarks.plain import additive, contrastive, structural, vectors
+from probing.birdseye.additive import estimate_additive
+from probing.encoders.cache import VectorCache
+from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
+from probing.encoders.transformer import TransformerEncoder
+from probing.folders import cache_folder
+from probing.structural.fit import RANK, TrainingSet, fit_probe
+from probing.structural.gold import Gold
+from probing.structural.probe import squared_distances
+from probing.study.derive import ratio
+from probing.study.information_tasks import EstimateInformation
+from probing.study.plan import Planner
+from probing.study.preparing import Walk
+from probing.study.report import Plan, Reporter
+from probing.study.run import Hardware, run_study
+from probing.study.samples import Sample, Sampler
+from probing.study.settings import Settings
+from probing.study.source import load_corpus
+from probing.study.table import LOWER_BOUND, UPPER_BOUND
+from probing.study.workbench import Workbench
+
+_LAYER = 7
+
+
+@cache
+def _setting() -> tuple[TransformerEncoder, Sampler, Workbench]:
+    encoder, corpus = TransformerEncoder(find_checkpoint(DEFAULT_MODEL)), load_corpus("ud-ewt")
+    bench = Workbench(corpus.graphs, encoder.card, 0, cache_folder(), "cpu")
+    return encoder, Sampler(corpus, 0, encoder.refusal), bench
+
+
+def _fill(store: VectorCache, sample: Sample) -> None:
+    encoder, _, bench = _setting()
+    for shard in store.missing_shards([graph.words for graph in bench.sample_graphs(sample)]):
+        store.store(shard, encoder.encode(shard))
+
+
+def distance_probe() -> Iterator[Line]:
+    _, sampler, bench = _setting()
+    samples = sampler.structural(2000)[:2]
+    for sample in samples:
+        _fill(bench.vectors, sample)
+    (train, dev), (train_vectors, dev_vectors) = (
+        [bench.sample_graphs(sample) for sample in samples],
+        [bench.anchor_vectors(sample, _LAYER) for sample in samples],
+    )
+
+    def plainly() -> np.ndarray:
+        batches = structural.padded_batches(train, train_vectors)
+        stopping = structural.padded_batches(dev[:500], dev_vectors[:500])
+        return structural.fit_distance_probe(batches, stopping, RANK, seed=0)
+
+    with one_thread():
+        plain_matrix, plain = timed(plainly)
+        probe, ours = timed(lambda: fit_probe(TrainingSet(Gold(train), train_vectors), "paper", 0))
+    theirs, reached = (
+        100 * structural.uuas(dev, [squared_distances(rows @ matrix.T) for rows in dev_vectors])
+        for matrix in (plain_matrix, probe.matrix * probe.scale)
+    )
+    yield speed_up("A distance probe", plain, ours, 30)
+    measured = f"{reached:.1f} against {theirs:.1f}"
+    yield Line("  its dev UUAS", measured, "at most 0.5 lower", reached >= theirs - 0.5)
+
+
+class _Stopwatch(Reporter):
+    def plan(self, plan: Plan) -> None:
+        self.started = time.perf_counter()
+
+
+def mig_curve() -> Iterator[Line]:
+    encoder, sampler, bench = _setting()
+    settings = Settings(probes=("mig",), mi_sentences=3000)
+    _fill(bench.vectors, sampler.information(3000))
+    with tempfile.TemporaryDirectory() as folder:
+        watch = _Stopwatch()
+        study = run_study(sampler.corpus, encoder, Path(folder), settings, Hardware("cpu"), watch)
+        ours, rows = time.perf_counter() - watch.started, study.select("mig", control=None)
+    tasks = Planner(settings, sampler, encoder.card).tasks()
+    nats, plain = timed(
+        lambda: {
+            (task.control, -1 if task.layer is None else task.layer): contrastive.estimate(
+                task.fit(bench), task.layout(bench)
+            )
+            for task in tasks
+            if isinstance(task, EstimateInformation)
+        }
+    )
+    lower, upper = nats[LOWER_BOUND, -1], nats[UPPER_BOUND, -1]
+    terms = zip(rows["control"], rows["layer"].fillna(-1), strict=True)
+    gap = np.abs(rows["value"].to_numpy() - [ratio(nats[t], lower, upper) for t in terms]).max()
+    yield speed_up("A MIG curve with its controls", plain, ours, 3)
+    yield Line("  its largest difference", f"{gap:.4f}", "at most 0.02", gap <= 0.02)
+
+
+def paper_critic() -> Iterator[Line]:
+    _, sampler, bench = _setting()
+    sample = sampler.information(1000)
+    _fill(bench.vectors, sample)
+    Walk(sample.members).run(bench)
+    first = EstimateInformation(sample, "paper", repeat=0, layer=_LAYER)
+    fits = [replace(first, repeat=repeat).fit(bench) for repeat in range(8)]
+    with one_thread():
+        expected, plain = timed(lambda: additive.estimate(fits[0], first.layout(bench)))
+        estimates, ours = timed(lambda: estimate_additive(fits, first.layout(bench)))
+    gap = abs(estimates[0].value - expected)
+    yield speed_up("A fit of the paper's critic", plain, ours / len(fits), 8)
+    yield Line("  its difference in nats", f"{gap:.6f}", "at most 0.001", gap <= 0.001)
+
+
+def word_vectors() -> Iterator[Line]:
+    encoder, sampler, bench = _setting()
+    sample = Sample(sampler.structural(None)[0].members[:400])
+    model, tokenizer = encoder.checkpoint.load_model(), encoder.checkpoint.load_tokenizer()
+    sentences = [graph.words for graph in bench.sample_graphs(sample)]
+    for warm_up in sentences[:3]:
+        vectors.encode(model, tokenizer, warm_up)
+        encoder.encode([warm_up])
+    _, plain = timed(lambda: [vectors.encode(model, tokenizer, words) for words in sentences])
+    marks: list[float] = []
+    hooks = [
+        register(lambda *_: marks.append(time.perf_counter()))
+        for register in (
+            encoder.model.register_forward_pre_hook,
+            encoder.model.register_forward_hook,
+        )
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        _, ours = timed(lambda: _fill(VectorCache(encoder.card, Path(folder)), sample))
+    for hook in hooks:
+        hook.remove()
+    inside = (sum(marks[1::2]) - sum(marks[::2])) / ours
+    yield speed_up("Word vectors", plain, ours, 2.3)
+    yield Line("  its time inside the model", f"{inside:.0%}", "aim: 95%", inside >= 0.95)
