@@ -1,0 +1,90 @@
+"""Two studies of one corpus, side by side."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import show_figure
+from pages.widgets.messages import literal
+from probing.figures.comparison import difference_figure, measure_title, scores_figure
+from probing.study.compare import baseline_of, comparable_pairs, compare_studies
+from probing.study.store import RESULTS, Study
+from probing.study.table import to_csv
+from probing.study.verdict import Verdict, verdict
+
+
+def show_comparison(studies: Sequence[Study]) -> None:
+    partners = comparable_pairs(studies)
+    if not partners:
+        st.info(
+            "Did fine-tuning cost your model its syntax? Study the base model and the tuned one, "
+            "with the same corpus, preset and seed. Their difference by layer then shows here.",
+            icon=":material/compare_arrows:",
+        )
+        return
+    by_name = {study.name: study for study in studies}
+    left, right = st.columns(2)
+    name = left.selectbox("First: the base model", list(partners), key="first", bind="query-params")
+    other = right.selectbox(
+        "Second: the tuned model", partners[name], key="second", bind="query-params",
+        help="Studies with the same corpus and seed as the first.",
+    )  # fmt: skip
+    first, second = by_name[name], by_name[other]
+    table, answer = _compared(_stamp(first), _stamp(second), first, second)
+    with st.container(border=True, gap="xsmall"):
+        held = "syntax" if first.corpus.graph == "dependency" else "semantics"
+        st.caption(f"Did the second model lose {held} that the first one had?")
+        st.markdown(f"**{literal(answer.answer)}**")
+        st.markdown(literal(answer.evidence))
+    _show_by_layer(table, first, second)
+    with st.expander("All differences", icon=":material/table:"):
+        st.dataframe(table.round(3), hide_index=True, placeholder="", alt="All differences")
+        st.download_button(
+            "CSV", to_csv(table), f"{other}-minus-{name}.csv", "text/csv",
+            icon=":material/download:", on_click="ignore",
+        )  # fmt: skip
+
+
+def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
+    parts = table.groupby(["measure", "variant"], sort=False)
+    measures = {
+        measure_title(str(measure), str(variant)): rows for (measure, variant), rows in parts
+    }
+    title = st.segmented_control(
+        "Measure", list(measures), default=next(iter(measures)), required=True, key="measure",
+        bind="query-params", label_visibility="collapsed", wrap=True,
+    )  # fmt: skip
+    rows = measures[title]
+    measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        baseline = baseline_of(first, measure, variant, sentences)
+        show_figure(scores_figure(rows, first, second, baseline), f"{title} of both, by layer")
+        st.caption(f"Fitted on {sentences:,} sentences. The dotted baseline needs no model.")
+    with right:
+        show_figure(difference_figure(rows), f"The difference in {title}, by layer")
+        paired = (
+            "paired by repeat; one repeat gives none"
+            if measure == "mig"
+            else "paired by test sentence; they leave out the chance in fitting a probe"
+        )
+        st.caption(
+            f"Below zero, the second model holds less. Bars are 95% intervals, {paired}. The "
+            "answer above widens them to hold for all layers at once."
+        )
+    if flags := sorted({doubt for flag in rows["flag"] if flag for doubt in flag.split("; ")}):
+        st.warning(literal(f"Some of these fits are flagged: {', '.join(flags)}."))
+
+
+def _stamp(study: Study) -> tuple[str, str, int]:
+    """It changes when the study grows, or another takes its name."""
+    table = study.folder / RESULTS
+    return study.name, str(table), table.stat().st_mtime_ns if table.exists() else 0
+
+
+@st.cache_data(max_entries=16, show_spinner="Comparing")
+def _compared(
+    first_stamp: object, second_stamp: object, _first: Study, _second: Study
+) -> tuple[pd.DataFrame, Verdict]:
+    return compare_studies(_first, _second), verdict(_first, _second)

@@ -1,0 +1,99 @@
+"""Choosing a study's corpus, and seeing what was read of it."""
+
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.messages import errors_shown, literal
+from probing.corpus.named import NAMED_CORPORA
+from probing.limits import MAX_UPLOAD_BYTES
+from probing.study.uploads import CorpusReport, Upload, inspect_uploads
+
+_UPLOAD, _NAMED = "Upload files", "A public corpus"
+_READ = "your_study_read"
+
+
+class ChosenCorpus(NamedTuple):
+    name: str
+    source: str | list[Upload]
+
+
+def ask_corpus() -> ChosenCorpus | None:
+    """None until there is one that a study can start from."""
+    way = st.segmented_control(
+        "Where the corpus comes from",
+        (_UPLOAD, _NAMED),
+        default=_UPLOAD,
+        required=True,
+        key="corpus_way",
+        label_visibility="collapsed",
+    )
+    with errors_shown():
+        return ask_uploads() if way == _UPLOAD else ask_named_corpus()
+    return None
+
+
+def ask_named_corpus() -> ChosenCorpus:
+    name = st.radio(
+        "Corpus",
+        list(NAMED_CORPORA),
+        captions=[corpus.description for corpus in NAMED_CORPORA.values()],
+        key="named_corpus",
+        label_visibility="collapsed",
+    )
+    st.caption("It is downloaded on first use, and checked.")
+    return ChosenCorpus(name, name)
+
+
+def ask_uploads() -> ChosenCorpus | None:
+    files = st.file_uploader(
+        "CoNLL-U, CoNLL-X or PENMAN: one file, or files with train, dev and test in their names",
+        accept_multiple_files=True,
+        max_upload_size=MAX_UPLOAD_BYTES >> 20,
+        key="corpus_files",
+    )
+    if not files:
+        st.session_state.pop(_READ, None)
+        st.caption("Only plain text? `probing parse` adds dependency trees to English.")
+        return None
+    uploads = [Upload(file.name, file.getvalue()) for file in files]
+    # Kept with this visitor and read once, since every control on the page reruns this.
+    identity = [file.file_id for file in files]
+    if st.session_state.get(_READ, (None,))[0] != identity:
+        with st.spinner("Reading"):
+            st.session_state[_READ] = identity, inspect_uploads(uploads)
+    report: CorpusReport = st.session_state[_READ][1]
+    _show_report(report)
+    return None if report.refusal else ChosenCorpus(report.name, uploads)
+
+
+def _show_report(report: CorpusReport) -> None:
+    skipped = [(file.name, *entry) for file in report.files for entry in file.skipped]
+    with st.container(horizontal=True, gap="large"):
+        st.metric("Sentences read", f"{sum(f.sentences for f in report.files):,}", width="content")
+        st.metric("Words", f"{sum(f.words for f in report.files):,}", width="content")
+        st.metric("Skipped", f"{len(skipped):,}", width="content")
+    if report.refusal:
+        st.error(literal(report.refusal), icon=":material/error:")
+    files = [(f.name, f.format, f.split, f.sentences, f.example) for f in report.files]
+    st.dataframe(
+        pd.DataFrame(files, columns=["File", "Format", "Split", "Sentences", "First sentence"]),
+        hide_index=True,
+        alt="The files that were read",
+    )
+    if skipped:
+        show_skipped(pd.DataFrame(skipped, columns=["file", "line", "reason"]), expanded=True)
+    if not report.refusal:
+        st.caption(literal(" ".join(report.notes)))
+
+
+def show_skipped(skipped: pd.DataFrame, expanded: bool = False) -> None:
+    """`skipped` has the columns file, line and reason."""
+    label = f"{len(skipped):,} skipped sentence{'s' * (len(skipped) != 1)}"
+    with st.expander(label, expanded, icon=":material/report:"):
+        # A reason is a whole sentence, which a grid's cell would cut.
+        for file, line, reason in skipped.head(5)[["file", "line", "reason"]].to_numpy():
+            st.text(f"{file}, line {line}: {reason}")
+        if len(skipped) > 5:
+            st.dataframe(skipped.rename(columns=str.title), hide_index=True, height=220, alt=label)

@@ -1,0 +1,122 @@
+"""Asking for a study, and starting it."""
+
+import streamlit as st
+
+from pages.widgets.messages import errors_shown
+from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
+from pages.widgets.study_tabs import show_next
+from probing.encoders.checkpoint import DEFAULT_MODEL
+from probing.encoders.names import describe
+from probing.study.catalog import free_name
+from probing.study.jobs import start_job
+from probing.study.settings import Settings, parse_layers
+
+_MODELS = {
+    DEFAULT_MODEL: "English, 12 layers. The model of the shipped studies.",
+    "google-bert/bert-base-multilingual-cased": "104 languages, 12 layers.",
+    "FacebookAI/roberta-base": "English, 12 layers.",
+    "answerdotai/ModernBERT-base": "English, 22 layers.",
+    "openai-community/gpt2": "English, 12 layers. It reads from left to right.",
+    "google/bert_uncased_L-2_H-128_A-2": "English, 2 layers. Tiny: for a trial run.",
+}
+_OTHER_MODEL = "Another model, or your own…"
+_PRESETS = {
+    "quick": "Up to 1,000 sentences, one repeat. Minutes.",
+    "full": "Every sentence, up to 20 repeats, and reliability checks. Hours.",
+}
+_MEASURES = {
+    "Structural probes": ("paper", "near", "depth"),
+    "MIG": ("mig",),
+    "MIL": ("mil",),
+    "Reliability checks": ("reliability",),
+}
+
+
+def show_study_form() -> None:
+    left, right = st.columns(2)
+    with left, st.card("1. Corpus"):
+        corpus = ask_corpus()
+    with right:
+        with st.card("2. Model"):
+            model = ask_model()
+        with st.card("3. Run"):
+            settings = None
+            with errors_shown():
+                settings = ask_settings()
+            with errors_shown():
+                offer_start(corpus, model, settings)
+
+
+def ask_model() -> str:
+    """Empty until one is named."""
+    model = st.selectbox(
+        "Model", [*_MODELS, _OTHER_MODEL], key="study_model", label_visibility="collapsed"
+    )
+    if model == _OTHER_MODEL:
+        return ask_any_model()
+    st.caption(_MODELS[model])
+    return model
+
+
+def ask_any_model() -> str:
+    """This can name any folder on the server."""
+    return st.text_input(
+        "A Hugging Face name, or a folder on this machine",
+        placeholder="owner/model or ~/checkpoints/tuned",
+        help="An encoder or a decoder, saved with its tokenizer. A model's own code is never run.",
+        key="own_model",
+        max_chars=500,
+    ).strip()
+
+
+def ask_settings() -> Settings:
+    preset = st.radio(
+        "Preset",
+        list(_PRESETS),
+        format_func=str.title,
+        captions=list(_PRESETS.values()),
+        key="preset",
+        label_visibility="collapsed",
+    )
+    with st.expander("Options", icon=":material/tune:"):
+        measures = st.multiselect(
+            "Measure only", list(_MEASURES), placeholder="All that the preset has", key="measures"
+        )
+        left, right = st.columns(2)
+        layers = left.text_input(
+            "Layers", placeholder="All, or 0,4-8", help="Layer 0 is the embeddings.", key="layers"
+        )
+        sentences = right.number_input(
+            "Most sentences", 10, value=None, step=100, placeholder="Preset's", key="sentences"
+        )
+        left, right = st.columns(2)
+        repeats = left.number_input(
+            "Repeats", 1, 100, None, placeholder="Preset's", key="repeats",
+            help="Of MIG and MIL. An interval needs at least two.",
+        )  # fmt: skip
+        seed = right.number_input(
+            "Seed", 0, value=0, key="seed",
+            help="It decides splits, samples and fits. Keep it the same for studies to compare.",
+        )  # fmt: skip
+    probes = tuple(probe for measure in measures for probe in _MEASURES[measure])
+    return Settings(preset, seed, probes, parse_layers(layers), sentences, repeats=repeats)
+
+
+def offer_start(corpus: ChosenCorpus | None, model: str, settings: Settings | None) -> None:
+    usual = free_name(f"{corpus.name}-{describe(model)}") if corpus and model else ""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name", placeholder=usual, max_chars=64, key="study_name")
+        pressed = st.button(
+            "Start the study",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not (corpus and model and settings),
+        )
+    if not corpus or not model:
+        st.caption("Name a model first." if corpus else "Choose a corpus first.")
+        return
+    st.caption("It runs in the background, and then opens on every other page.")
+    if pressed and settings:
+        job = start_job(name.strip() or usual, corpus.source, model, settings)
+        show_next(f"Started {job.name}. Its progress is at the top of the page.", study_name="")
+        st.rerun()

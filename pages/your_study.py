@@ -1,0 +1,36 @@
+"""Your study: the same measurements for the user's own corpus and model."""
+
+import streamlit as st
+
+from pages.widgets.exhibits import show_title
+from pages.widgets.messages import errors_shown, literal
+from pages.widgets.study_comparison import show_comparison
+from pages.widgets.study_form import show_study_form
+from pages.widgets.study_jobs import show_jobs
+from pages.widgets.study_shelf import show_archive_opener, show_shelf
+from pages.widgets.study_tabs import TABS, apply_wishes
+from probing.study.catalog import all_studies
+
+show_title("Your study", "What do the same measures say of my corpus, or my model?")
+apply_wishes()
+# Always there, so that what follows keeps its place, and its state, as jobs come and go.
+with st.container(), errors_shown():
+    show_jobs()
+
+new, results, compare = st.tabs(TABS, key="view", bind="query-params")
+with new, errors_shown():
+    show_study_form()  # drawn even when hidden, or the upload would be lost
+
+if results.open:
+    with results:
+        catalog = all_studies()
+        for problem in catalog.problems:
+            st.warning(literal(problem), icon=":material/warning:")
+        with errors_shown():
+            show_shelf(catalog.studies)
+        with errors_shown():
+            show_archive_opener()
+
+if compare.open:
+    with compare, errors_shown():
+        show_comparison(all_studies().studies)

@@ -1,0 +1,114 @@
+"""Two studies by layer: their scores side by side, and the difference with its interval.
+
+Both take the rows of one measure and variant from `probing.study.compare.compare_studies`.
+"""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from probing.figures.palette import BLUE, GREY, VERMILION, model_colour
+from probing.figures.plotly_base import new_figure, plain
+from probing.study.store import Study
+
+_HEIGHT = 300
+_LEAST_REACH = 0.01
+_MEASURE_TITLES = {"uuas": "UUAS", "dspr": "DSpr", "root": "Root", "nspr": "NSpr", "mig": "MIG"}
+# Name, colour and symbol: the three cases differ by more than colour.
+_LOWER = "lower", VERMILION, "triangle-down"
+_HIGHER = "higher", BLUE, "triangle-up"
+_UNCLEAR = "interval holds 0", GREY, "circle"
+_NO_INTERVAL = "no interval", GREY, "circle-open"
+
+
+def measure_title(measure: str, variant: str) -> str:
+    return _MEASURE_TITLES[measure] + f" {variant}" * (measure == "mig" or variant != "paper")
+
+
+def scores_figure(
+    rows: pd.DataFrame, first: Study, second: Study, baseline: tuple[str, float] | None = None
+) -> go.Figure:
+    """`baseline` is the name and score of what needs no model."""
+    figure = _by_layer(rows, _title(rows))
+    for column, study, dash, symbol in (
+        ("first", first, "dash", "square-open"),
+        ("second", second, "solid", "circle"),
+    ):
+        figure.add_scatter(
+            x=rows["layer"].tolist(),
+            y=rows[column].tolist(),
+            name=plain(study.name),
+            mode="lines+markers",
+            line={"color": model_colour(study.model.name), "dash": dash, "width": 2.5},
+            marker={"symbol": symbol, "size": 9},
+            hovertemplate="%{y:.3f}",
+        )
+    if baseline:
+        name, value = baseline
+        figure.add_scatter(
+            x=rows["layer"].tolist(),
+            y=[value] * len(rows),
+            name=name,
+            mode="lines",
+            line={"color": model_colour(name.lower()), "dash": "dot", "width": 2},
+            hovertemplate="%{y:.3f}",
+        )
+    return figure.update_layout(hovermode="x unified")
+
+
+def difference_figure(rows: pd.DataFrame) -> go.Figure:
+    figure = _by_layer(rows, f"{_title(rows)}, second − first")
+    lower, higher, known = rows["high"] < 0, rows["low"] > 0, rows["low"].notna()
+    cases = {
+        _LOWER: lower,
+        _HIGHER: higher,
+        _UNCLEAR: known & ~lower & ~higher,
+        _NO_INTERVAL: ~known,
+    }
+    for (name, colour, symbol), chosen in cases.items():
+        if not (part := rows[chosen]).empty:
+            interval = " (%{customdata[0]:+.3f} to %{customdata[1]:+.3f})" * bool(
+                known[chosen].all()
+            )
+            figure.add_scatter(
+                x=part["layer"].tolist(),
+                y=part["difference"].tolist(),
+                name=name,
+                mode="markers",
+                marker={"color": colour, "symbol": symbol, "size": 12},
+                error_y=_error_bars(part, colour),
+                customdata=part[["low", "high"]].to_numpy().tolist(),
+                hovertemplate="Layer %{x}: %{y:+.3f}" + interval + "<extra></extra>",
+            )
+    figure.add_hline(0, line={"color": GREY, "width": 1.5}, layer="below")
+    # Zero stays in view, and a difference of a hair does not fill the figure.
+    ends = [-_LEAST_REACH, _LEAST_REACH, *rows[["difference", "low", "high"]].stack().dropna()]
+    margin = 0.08 * (max(ends) - min(ends))
+    return figure.update_yaxes(range=[min(ends) - margin, max(ends) + margin])
+
+
+def _error_bars(rows: pd.DataFrame, colour: str) -> dict[str, Any]:
+    return {
+        "array": (rows["high"] - rows["difference"]).tolist(),
+        "arrayminus": (rows["difference"] - rows["low"]).tolist(),
+        "color": colour,
+        "thickness": 2,
+        "width": 5,
+    }
+
+
+def _title(rows: pd.DataFrame) -> str:
+    return measure_title(rows["measure"].iloc[0], rows["variant"].iloc[0])
+
+
+def _by_layer(rows: pd.DataFrame, title: str) -> go.Figure:
+    least, most = int(rows["layer"].min()), int(rows["layer"].max())
+    return new_figure(
+        _HEIGHT,
+        showlegend=True,
+        yaxis_title_text=title,
+        xaxis_title_text="Layer (0 is the embeddings)",
+        xaxis_dtick=1 + (most - least) // 16,
+        xaxis_range=[least - 0.4, most + 0.4],
+    )

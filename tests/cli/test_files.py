@@ -1,0 +1,78 @@
+"""`probing check` and `probing align`."""
+
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from probing.folders import APP_ROOT
+from tests.study.support import command
+from tests.support import toy_conllu, toy_graphs
+
+__all__ = ["command"]
+
+BAD_HEAD = "1\tZoë\t_\tX\t_\t_\t9\tdep\t_\t_\n\n"
+AMR = "# ::snt Owls hunt .\n(h / hunt-01 :ARG0 (o / owl))\n\n"
+
+
+def test_check_prints_one_object(command, tmp_path):
+    (path := tmp_path / "named-wrongly.amr").write_text(BAD_HEAD + toy_conllu(3), "utf-8")
+    status, out, err = command("check", path, "--json")
+    assert (status, err) == (0, "")
+    report, words = json.loads(out), sum(len(graph.words) for graph in toy_graphs(3))
+    [skipped] = report.pop("skipped")
+    assert report == {"format": "conllu", "sentences": 3, "words": words, "edges": words - 3}
+    assert (skipped["line"], list(skipped)) == (1, ["line", "reason"])
+    assert f"skipped: 1\n  line 1: {skipped['reason']}" in command("check", path).out
+
+
+def test_check_reads_standard_input(command, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(AMR.encode("utf-16"))))
+    assert json.loads(command("check", "-", "--json").out)["format"] == "penman"
+
+
+def test_check_reports_and_fails_when_nothing_could_be_read(command, tmp_path):
+    (path := tmp_path / "bad.conllu").write_text(BAD_HEAD, "utf-8")
+    output = command("check", path, "--json")
+    assert "Line 1" in output.refusal()
+    assert json.loads(output.out)["sentences"] == 0
+
+
+@pytest.mark.parametrize("name", ["check", "align"])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "Cannot read"),
+        (b"", "Nothing could be read"),
+        (b"Just prose.", "Nothing could be read"),
+        (b"(a / cut-01 :ARG0", "Line 1"),
+        (b"caf\xe9", "line 1: byte 0xE9"),
+        (b"\x1f\x8b\x08", "gzip"),
+    ],
+)
+def test_a_bad_file_gets_one_message(command, tmp_path, name, content, message):
+    path = tmp_path / "input"
+    if content is not None:
+        path.write_bytes(content)
+    assert message in command(name, path).refusal()
+
+
+def test_align_prints_only_penman_on_standard_output(command, tmp_path):
+    (path := tmp_path / "in.amr").write_text(AMR + "# ::snt Cut\n(c / cut-01 :ARG0\n")
+    status, out, err = command("align", path)
+    assert status == 0
+    assert all(piece in out for piece in ("::tok Owls hunt .", "hunt-01~e.1", "owl~e.0"))
+    assert "Skipped line" in err
+    assert "Graphs aligned: 1." in err
+    assert "Skipped" not in out
+
+
+def test_check_loads_no_heavy_library(tmp_path):
+    (path := tmp_path / "toy.conllu").write_text(toy_conllu(1))
+    words = [sys.executable, "-X", "importtime", "-m", "probing", "check", path]
+    result = subprocess.run(words, capture_output=True, text=True, cwd=APP_ROOT, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"torch", "transformers", "pandas", "spacy", "streamlit"}

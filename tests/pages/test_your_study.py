@@ -1,0 +1,182 @@
+"""The Your study page, without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from pages.widgets.messages import literal
+from probing.folders import APP_ROOT
+from probing.study import catalog
+from probing.study.archive import pack
+from probing.study.job_process import run_job
+from probing.study.jobs import list_jobs
+from probing.study.settings import Settings
+from tests.study.support import copy_of, home, idle_jobs, lab
+from tests.support import TINY_BERT, toy_conllu
+
+__all__ = ["home", "idle_jobs", "lab"]
+
+# The other pages are only named, for the links to them.
+SCRIPT = f"""
+from pathlib import Path
+import streamlit as st
+pages = Path({str(APP_ROOT / "pages")!r}).glob("*.py")
+st.navigation([st.Page(page, default=page.stem == "your_study") for page in pages]).run()
+"""
+MARKUP = "![x](y) *a* <b>$2"
+BAD_HEAD = "1\tx\t_\tX\t_\t_\t9\tdep\t_\t_\n\n"
+
+
+def rerun(page):
+    page.run()
+    assert not page.exception
+    return page
+
+
+def visit(**query):
+    page = AppTest.from_string(SCRIPT, default_timeout=120)
+    page.query_params.update(query)
+    return rerun(page)
+
+
+def button(page, label):
+    [found] = [each for each in page.button if each.label == label]
+    return found
+
+
+def press(page, label):
+    button(page, label).click()
+    return rerun(page)
+
+
+def upload(page, name="toy.conllu", text=toy_conllu(30)):  # noqa: B008
+    page.file_uploader(key="corpus_files").upload(name, text.encode())
+    return rerun(page)
+
+
+def texts(elements):
+    return " ".join(element.value for element in elements)
+
+
+def test_nothing_starts_without_a_corpus():
+    assert button(visit(), "Start the study").disabled
+
+
+def test_an_upload_shows_what_was_read_and_skipped():
+    page = upload(visit(), f"{MARKUP}.conllu", BAD_HEAD + toy_conllu(30))
+    counts = {metric.label: metric.value for metric in page.metric}
+    assert (counts["Sentences read"], counts["Skipped"]) == ("30", "1")
+    assert f"{MARKUP}.conllu, line 1: " in texts(page.text)
+    assert not button(page, "Start the study").disabled
+
+
+@pytest.mark.parametrize("text", [MARKUP, "PK\x03\x04"])
+def test_an_unreadable_upload_is_refused_as_text(text):
+    page = upload(visit(), f"{MARKUP}.txt", text)
+    assert literal(MARKUP) in page.error[0].value
+    assert button(page, "Start the study").disabled
+
+
+def test_bad_layers_or_a_bad_name_start_nothing(idle_jobs):
+    page = upload(visit())
+    page.text_input(key="layers").set_value("top")
+    assert "not a layer" in rerun(page).error[0].value
+    assert button(page, "Start the study").disabled
+    page.text_input(key="layers").set_value("")
+    page.text_input(key="study_name").set_value("../up")
+    assert "cannot name a study" in press(rerun(page), "Start the study").error[0].value
+    assert not idle_jobs
+
+
+def test_start_cancel_resume_and_see_the_results(idle_jobs):
+    page = upload(visit())
+    page.selectbox(key="study_model").select(TINY_BERT)
+    page.multiselect(key="measures").select("Structural probes")
+    page.text_input(key="layers").set_value("1")
+    page.number_input(key="seed").set_value(3)
+    press(rerun(page), "Start the study")
+    [job] = list_jobs()
+    assert job.name == "toy-bert_uncased_L-2_H-128_A-2"
+    assert Settings(**job.asked["settings"]) == Settings(
+        "quick", 3, ("paper", "near", "depth"), (1,)
+    )
+
+    page = visit()  # a reload
+    assert "Running" in texts(page.markdown)
+    assert "Stopped" in texts(press(page, "Cancel").markdown)
+    assert "Running" in texts(press(page, "Resume").markdown)
+    run_job(job)
+    press(rerun(page), "See the results")
+    assert page.selectbox(key="study").value == job.name
+    assert "UUAS, layer 1" in [metric.label for metric in page.metric]
+    assert list_jobs() == []
+
+
+def test_a_failed_study_says_why_and_can_be_discarded(idle_jobs, tmp_path):
+    page = upload(visit())
+    page.selectbox(key="study_model").select("Another model, or your own…")
+    rerun(page).text_input(key="own_model").set_value(f"{tmp_path}/{MARKUP}")
+    press(rerun(page), "Start the study")
+    run_job(list_jobs()[0])
+    assert literal(MARKUP) in rerun(page).error[0].value
+    assert not press(page, "Discard for good").error
+    assert list_jobs() == []
+
+
+def test_a_public_corpus_starts_by_name(idle_jobs):
+    page = visit()
+    page.segmented_control(key="corpus_way").set_value("A public corpus")
+    rerun(page).radio(key="named_corpus").set_value("little-prince")
+    press(rerun(page), "Start the study")
+    assert list_jobs()[0].asked["corpus"] == "little-prince"
+
+
+def test_results_link_to_the_other_pages(lab, home):
+    copy_of(lab.base, home / "a")
+    copy_of(lab.tuned, home / "b")
+    page = visit(view="Results", study="b")
+    uuas = lab.tuned.select("uuas", variant="paper", layer=1)["value"].item()
+    assert (page.metric[0].label, page.metric[0].value) == ("UUAS, layer 1", f"{uuas:.3f}")
+    links = [link.proto for link in page.get("page_link")]
+    assert [(link.query_string, link.disabled) for link in links] == [("study=b", False)] * 4
+
+
+def test_deleting_needs_a_confirmation_and_spares_shipped_studies(lab, home):
+    copy_of(lab.base, catalog.SHIPPED / "shipped")
+    mine = copy_of(lab.base, home / "mine")
+    page = visit(view="Results")
+    assert mine.folder.exists()
+    press(page, "Delete for good")
+    assert not mine.folder.exists()
+    assert page.selectbox(key="study").options == ["shipped"]
+    assert "Delete for good" not in [each.label for each in page.button]
+
+
+def test_an_archive_opens_once_and_a_damaged_one_is_refused(lab, home):
+    page, data = visit(view="Results"), pack(lab.base)
+    page.file_uploader(key="archive_0").upload("cut.zip", data[:-100])
+    assert "damaged" in rerun(page).error[0].value
+    page.file_uploader(key="archive_0").set_value(("base.zip", data, "application/zip"))
+    assert rerun(rerun(page)).selectbox(key="study").options == ["base"]
+
+
+def test_a_damaged_study_hides_no_other_and_can_be_deleted(lab, home):
+    (copy_of(lab.base, home / "a").folder / "results.csv").write_text("{")
+    (copy_of(lab.base, home / "b").folder / "manifest.json").write_text("{")
+    copy_of(lab.base, home / "c")
+    page = visit(view="Results")
+    assert "damaged" in page.error[0].value
+    assert "damaged" in page.warning[0].value
+    assert press(page, "Delete for good").selectbox(key="study").options == ["c"]
+
+
+def test_comparing(lab, home):
+    copy_of(lab.base, home / "base")
+    assert "Study the base model and the tuned one" in visit(view="Compare").info[0].value
+    copy_of(lab.tuned, home / "tuned")
+    page = visit(view="Compare", first="base", second="tuned", measure="MIG relative")
+    assert "**In part" in texts(page.markdown)
+    assert "lower at layer 2" in texts(page.markdown)
+    assert len(page.get("plotly_chart")) == 2
+    assert "paired by repeat" in texts(page.caption)
+    page.selectbox(key="first").select("tuned")
+    assert "higher at layer 2" in texts(rerun(page).markdown)
