@@ -15,7 +15,7 @@ from probing.encoders.protocol import ModelCard, Words
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
 
-_PIECES_PER_BATCH = 1024
+_PIECES_PER_BATCH = 512
 _MOST_PADDING = 0.06
 # These reserve the first two positions, and say so nowhere in their configuration.
 _OFFSET_POSITIONS = frozenset({"roberta", "xlm-roberta", "camembert", "mpnet", "longformer"})

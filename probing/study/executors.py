@@ -28,6 +28,8 @@ OUT_OF_MEMORY = (
 _CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 _QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TOKENIZERS_PARALLELISM": "false"}
+# glibc would hand each large tensor back to the system, and pay a tenth of the time in page faults.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _worker_bench: Workbench
 
 
@@ -71,7 +73,10 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
     from loky import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=(bench, os.getpid()), env=_ONE_THREAD | _QUIET
+        workers,
+        initializer=_start_worker,
+        initargs=(bench, os.getpid()),
+        env=_ONE_THREAD | _QUIET | _KEEP_FREED_MEMORY,
     )
 
     def execute(jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
