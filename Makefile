@@ -23,7 +23,7 @@ bench: .venv/development
 	$(BIN)/python -m benchmarks $(ARGS)
 
 studies: .venv/runtime
-	PATH="$(CURDIR)/$(BIN):$$PATH" sh assets/studies/rebuild.sh
+	PATH="$(CURDIR)/$(BIN):$$PATH" sh assets/rebuild-studies.sh
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Parsescope needs Python 3.11, 3.12 or 3.13. Install one," \
