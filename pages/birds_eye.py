@@ -14,12 +14,16 @@ from pages.widgets.studies import (
 from probing.findings import formalisms, mig, published
 
 FORMULAS = r"""
-$$\mathrm{MIG} = \frac{\hat I(X;Z) - \hat I(R;Z)}{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}$$
+$$
+\mathrm{MIG} = \frac{\hat I(X;Z) - \hat I(R;Z)}{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}
+$$
 
 $X$ is a layer's word vectors, $Z$ the graph's embedding and $R$ pure noise. Each $\hat I$ is a
 lower bound on mutual information, from a critic $T$ of its own:
 
-$$\hat I(X;Z) = \mathbb E_{P_{XZ}}[T] - \log \mathbb E_{P_X \otimes P_Z}[e^T]$$
+$$
+\hat I(X;Z) = \mathbb E_{P_{XZ}}[T] - \log \mathbb E_{P_X \otimes P_Z}[e^T]
+$$
 
 MIG is thus a ratio of lower bounds, not a percentage of the information. It grows with the sample.
 
@@ -39,7 +43,6 @@ studies = open_studies()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     study = choose_study(studies, "mig")
-show.show_study(study)
 if not (recipes := remembered(mig.mig_recipes, study)):
     show.show_missing("MIG", "mig")
     st.stop()
@@ -68,14 +71,16 @@ scale = (
     if view.nats
     else "0 is pure noise and 1 is the graph itself"
 )
-show.show_exhibit(main, "mig", f"Higher holds more of the graph: {scale}. Bands span the repeats.")
+show.show_exhibit(
+    main, "mig", f"Higher holds more of the graph: {scale}. Bands span the repeats.", study
+)
 
 st.header("Syntax beside semantics")
 pair = remembered(formalisms.fair_pair, study, studies, recipe)
 corpora = remembered(formalisms.across_corpora, study, studies, recipe)
 READING = (
     "The higher curve is the graph that the vectors hold more of, against the highest of these "
-    "studies' `wrong-graph` controls."
+    "studies' *wrong-graph* controls."
 )
 if pair:
     st.subheader("The fair pair: the same sentences and words")
@@ -89,7 +94,7 @@ if not pair:
         f"with `--probes mig --recipes {recipe}`, once with `--parse`.",
         icon=":material/info:",
     )
-st.caption(f"Published, from other corpora: {published.MIG}")
+st.caption(f"Published, from other corpora. {published.MIG}")
 
 with st.expander("Formulas and controls"):
     st.markdown(FORMULAS)

@@ -17,12 +17,15 @@ With 0 or 1 hidden layers a classifier only adds a score for each word; from 2 o
 
 **Noise** at share $s$ gives $Z' = (1-s)Z + s\,\sigma$, and the estimate left is
 
-$$\frac{{\hat I(Z';Z) - \hat I(R;Z)}}{{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}}$$
+$$
+\frac{{\hat I(Z';Z) - \hat I(R;Z)}}{{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}}
+$$
 
 where $\hat I(R;Z)$ is the random bound. $\sigma$ is standard Gaussian for DeepWalk, and as large as
 $Z$ itself for the offsets.
 
 **The ceiling.** A critic that picks the right partner among $n$ can show at most $\log n$ nats.
+The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never their product.
 """
 
 
@@ -34,8 +37,10 @@ def section(exhibit: Exhibit | None, key: str, what: str, reading: str) -> None:
 
 
 show.show_title("Reliability", "Can these numbers be trusted?")
-study = choose_study(open_studies(), "gaussian_mi")
-show.show_study(study)
+studies = open_studies()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    study = choose_study(studies, "gaussian_mi")
+    show.show_study(study)
 by_recipe = remembered(estimator.controls_by_recipe, study)
 restored = remembered(links.restored_graph, study)
 noise = remembered(estimator.under_noise, study)
@@ -50,13 +55,13 @@ show.show_headlines([each for exhibit in exhibits if exhibit for each in exhibit
 st.header("Does the measure see structure, or position?")
 if by_recipe:
     st.caption(
-        "`position` holds no word and `wrong-graph` is another sentence's, so a sound measure "
-        "gives both 0; `tag-window` is what nearby tags alone earn. Whiskers span the repeats."
+        "*position* holds no word and *wrong-graph* is another sentence's, so a sound measure "
+        "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers span the repeats."
     )
     with st.grid(2, min_column_width=320, gap="medium"):
         for recipe, exhibit in by_recipe.items():
             with st.container():
-                st.markdown(f"**Recipe `{recipe}`**")
+                st.markdown(f"**Recipe {recipe}**")
                 show.show_chart(exhibit, f"controls-{recipe}", tuple(by_recipe.values()))
                 show.show_words(exhibit)
 if len(by_recipe) < 2:

@@ -51,7 +51,6 @@ studies = open_studies()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     study = choose_study(studies, "uuas")
-show.show_study(study)
 if not (sizes := remembered(structural.structural_samples, study, studies)):
     show.show_missing("structural probes", "paper,near,depth")
     st.stop()
@@ -64,14 +63,16 @@ with controls:
     probes = structural.Probes(size, choose("Distance probe", variants, "variant"))
     measures = {structural.TITLES[m]: m for m in remembered(structural.measures_of, study, probes)}
     measure = measures[choose("Score", list(measures), "score")]
+    in_depths = choose("Across", ["layer", "depth"], "across") == "depth"
 
-main = remembered(structural.scores_by_layer, study, studies, probes, measure)
+main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
 show.show_headlines(main.headlines)
 show.show_exhibit(
     main,
     "layers",
     f"{READINGS[measure]} Only what stands above the baselines is the model's doing. "
     "The band is a 95% interval.",
+    study,
 )
 
 st.header("All four scores")
@@ -122,7 +123,7 @@ section(
     "near",
     "pair of distance probes",
     "paper,near",
-    "Both read the same vectors, so any gap comes from the loss: `near` weighs close words more.",
+    "Both read the same vectors, so any gap comes from the loss: *near* weighs close words more.",
 )
 
 st.header("Where does it fail?")

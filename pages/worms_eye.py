@@ -18,7 +18,9 @@ from probing.findings import mil, published
 from probing.findings.example import example_for
 
 FORMULAS = r"""
-$$\mathrm{MIL} = 1 - \frac{\hat I(X;Z') - \hat I(R;Z)}{\hat I(X;Z) - \hat I(R;Z)}$$
+$$
+\mathrm{MIL} = 1 - \frac{\hat I(X;Z') - \hat I(R;Z)}{\hat I(X;Z) - \hat I(R;Z)}
+$$
 
 $X$ is a layer's word vectors, $Z$ the graph's embedding, $R$ pure noise, and $Z'$ is $Z$ with some
 of a group's nodes perturbed. Perturbing nothing gives 0, and perturbing everything gives 1.
@@ -36,7 +38,6 @@ studies = open_studies()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     study = choose_study(studies, "mil")
-show.show_study(study)
 if not (recipes := remembered(mil.mil_recipes, study)):
     show.show_missing("MIL", "mil")
     st.stop()
@@ -56,11 +57,12 @@ show.show_headlines(main.headlines)
 show.show_exhibit(
     main,
     "mil",
-    "A group matters more than any other words only if it stands above `random-words`. A dot is "
+    "A group matters more than words at large only if it stands above *random-words*. A dot is "
     "a repeat; a box spans the middle half, with the mean dashed.",
+    study,
 )
 if claim := published.MIL.get((study.corpus.graph, panel.family)):
-    st.caption(f"Published, from another corpus: {claim}")
+    st.caption(f"Published, from another corpus. {claim}")
 
 st.header("What a group perturbs")
 picture, words = st.columns([2, 1], gap="medium")
@@ -76,7 +78,7 @@ with words:
 with picture:
     # `st.html` strips SVG. The builder has escaped every piece of text in this one.
     drawing = perturbed_svg(example).replace("\n", " ").replace("\r", " ")
-    st.markdown(f"<div>{drawing}</div>", unsafe_allow_html=True)
+    st.markdown(f'<div style="margin-bottom: 1rem">{drawing}</div>', unsafe_allow_html=True)
 
 if main.table is not None and not main.table.empty:
     with st.expander("Every pair, with its interval"):

@@ -26,7 +26,7 @@ _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 def show_title(title: str, question: str) -> None:
     # The usual space above the title would push the main figure off a laptop's screen.
-    st.html("<style>.stMainBlockContainer { padding-top: 3.25rem }</style>")
+    st.html("<style>.stMainBlockContainer { padding-top: 4.25rem }</style>")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")
@@ -45,12 +45,14 @@ def show_headlines(headlines: Sequence[Headline]) -> None:
             )
 
 
-def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
+def show_exhibit(exhibit: Exhibit, key: str, reading: str, study: Study | None = None) -> None:
     """The figure, and beside it what it shows. `reading` is Markdown, on how to read it."""
     figure, words = st.columns([2, 1], gap="medium")
     with figure:
         show_chart(exhibit, key)
     with words:
+        if study:
+            show_study(study)
         show_words(exhibit, reading)
 
 
@@ -62,7 +64,7 @@ def show_words(exhibit: Exhibit, reading: str = "") -> None:
     show_findings(exhibit.findings)
     if doubts := remembered(getattr, exhibit, "doubts"):
         st.markdown(f":orange[:material/flag:] {literal(doubts)}")
-    st.caption(f"{reading} {literal(exhibit.sample)}")
+    st.caption(f"{reading}\n\n{literal(exhibit.sample)}")
 
 
 def show_findings(findings: Iterable[Finding]) -> None:
@@ -71,11 +73,13 @@ def show_findings(findings: Iterable[Finding]) -> None:
 
 
 def show_table(table: pd.DataFrame, alt: str) -> None:
-    """Cells are text. An interval at the end of one is set small."""
+    """Cells are text. An interval at the end of one is set in grey."""
 
     def cell(text: str) -> str:
         value, interval = _TRAILING_INTERVAL.fullmatch(text).groups()  # type: ignore[union-attr]
-        return literal(value) + (f" :small[({interval[2:-1]})]" if interval else "")
+        if not interval:
+            return literal(value)
+        return f"{literal(value)} :gray[({interval[2:-1]})]".replace(" ", "\N{NO-BREAK SPACE}")
 
     st.table(table.map(cell).rename(columns=literal), border="horizontal", hide_index=True, alt=alt)
 

@@ -43,7 +43,7 @@ def remembered(
     function: Callable[Arguments, T], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> T:
     """`function(...)`, computed once for all visitors. Do not change what it returns."""
-    return _call(function, *args, **kwargs)
+    return _call(function, *args, **kwargs)  # type: ignore[arg-type]
 
 
 def choose_study(studies: Sequence[Study], measure: str) -> Study:
@@ -51,7 +51,9 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     names = [study.name for study in studies]
     has_rows = [bool((study.results["measure"] == measure).any()) for study in studies]
     first = has_rows.index(True) if any(has_rows) else 0
-    name = st.selectbox("Study", names, first, key="study", bind="query-params", width=250)
+    name = st.selectbox(
+        "Study", names, first, key="study", bind="query-params", persist_state="session", width=270
+    )
     return studies[names.index(name)]
 
 

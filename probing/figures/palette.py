@@ -18,7 +18,7 @@ _MODELS = {
     "openai-community/gpt2": PURPLE,
     "answerdotai/ModernBERT-base": "#7B68EE",
 }
-_OTHER_MODELS = ("#C2557A", "#AA4499", "#6F8FC9", "#7A9E3B", "#C9824F", "#8E7CC3")
+_OTHER_MODELS = ("#C2557A", "#AA4499", "#6F8FC9", "#7A9E3B", "#44AA99", "#8E7CC3")
 # By kind, whatever vectors they are built on.
 _BASELINES = {"untrained": SKY, "embeddings": "#999933", "decay0": "#E07B72", "proj0": "#A6761D"}
 _RECIPES = {"relative": "#1B9AAA", "paper": "#D1495B"}

@@ -12,7 +12,7 @@ _WORD, _LABEL, _BOX, _LEVEL, _GAP, _MARGIN = 16, 12, 28, 26, 10, 4
 
 def perturbed_svg(example: Example) -> str:
     widths = [
-        max(text_width(word, _WORD) + 14, text_width(label, _LABEL), 52)
+        max(text_width(word, _WORD) + 14, text_width(label, _LABEL), 70)
         for word, label in zip(example.words, example.labels, strict=True)
     ]
     rights = list(accumulate(width + _GAP for width in widths))
@@ -50,7 +50,7 @@ def _levels(arcs: tuple[Edge, ...]) -> dict[Edge, int]:
 
 def _arc(arc: Edge, centres: list[float], floor: float, level: int, chosen: bool) -> Markup:
     side = 1 if arc.dependent > arc.head else -1
-    start, end = centres[arc.head] + side * max(20 - 4 * level, 4), centres[arc.dependent]
+    start, end = centres[arc.head] + side * max(26 - 4 * level, 4), centres[arc.dependent]
     top, bend = floor - level * _LEVEL + 6, side * 8
     corners = (
         f"M{number(start)} {number(floor)}V{number(top + 8)}q0 -8 {bend} -8"
@@ -62,7 +62,13 @@ def _arc(arc: Edge, centres: list[float], floor: float, level: int, chosen: bool
             "path", d=corners, fill="none", stroke="currentColor", stroke_width=1.2 + 1.3 * chosen
         ),
         element("path", d=f"M{number(end)} {number(floor)}l-4 -7h8z"),
-        element("text", arc.label, x=(start + end) / 2, y=top - 5, font_size=_LABEL),
+        element(
+            "text",
+            arc.label,
+            x=(start + end) / 2 + 6 * side * (level == 1),
+            y=top - 5,
+            font_size=_LABEL,
+        ),
         color=VERMILION if chosen else None,
         fill="currentColor",
         opacity=1 if chosen else 0.65,

@@ -20,17 +20,22 @@ def box_figure(chart: Chart, height: int) -> go.Figure:
     figure = new_figure(
         height,
         xaxis=_category_axis(places) | {"range": [-0.6, len(places) - 0.4]},
-        yaxis={"title_text": plain(chart.y_title), "rangemode": "tozero"},
+        yaxis={"title_text": plain(chart.y_title), "autorangeoptions_include": 0},
         showlegend=False,
+    )
+    figure.update_xaxes(
+        ticktext=[
+            plain(point.x) + "<br>(undefined)" * (not point.defined)
+            for series in chart.series
+            for point in series.points
+        ]
     )
     for series in chart.series:
         style = style_of(series)._replace(symbol="circle")
         for point in series.points:
             place, fits = places[point.x], [f for f in point.fits if math.isfinite(f.value)]
             values = [fit.value for fit in fits]
-            if not point.defined:
-                figure.add_annotation(x=place, y=1, yref="paper", text="undefined", showarrow=False)
-            elif len(values) > 1:
+            if point.defined and len(values) > 1:
                 figure.add_box(
                     x0=place, y=values, width=0.6, boxpoints=False, boxmean=True, hoverinfo="skip",
                     line={"color": style.colour, "width": 1.5}, fillcolor=faint(style.colour, 0.15),
@@ -41,6 +46,7 @@ def box_figure(chart: Chart, height: int) -> go.Figure:
                 y=values,
                 name=plain(point.x),
                 mode="markers",
+                cliponaxis=False,
                 marker=style.marker([fit.flag for fit in fits], 7 if len(fits) > 5 else 10),
                 hovertext=[
                     f"{hover(f'{point.x}, mean', point, chart)}<br>repeat {fit.repeat}: "
@@ -103,6 +109,7 @@ def dot_figure(chart: Chart) -> go.Figure:
             x=[shown(point.value, chart) for point in series.points],
             name=plain(series.name),
             mode="markers",
+            cliponaxis=False,
             marker=style_of(series).marker([point.flag for point in series.points], 11),
             hovertext=[hover(f"{series.name}, {p.x}", p, chart) for p in series.points],
             hoverinfo="text",
@@ -152,7 +159,7 @@ def _category_axis(places: dict[float | str, int]) -> dict[str, Any]:
 def _rows_figure(chart: Chart, places: dict[float | str, int], row: int) -> go.Figure:
     return new_figure(
         90 + row * max(len(places), 4),
-        xaxis={"title_text": plain(chart.y_title), "rangemode": "tozero", "zeroline": True},
+        xaxis={"title_text": plain(chart.y_title), "autorangeoptions_include": 0, "zeroline": True},
         yaxis=_category_axis(places)
         | {"title_text": plain(chart.x_title), "range": [len(places) - 0.4, -0.6]},
     )

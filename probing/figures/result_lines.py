@@ -21,7 +21,7 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
         xaxis={"title_text": plain(chart.x_title), "visible": bool(xs), "tickangle": 0},
         yaxis={
             "title_text": plain(chart.y_title),
-            "rangemode": "tozero" if chart.from_zero else "normal",
+            "autorangeoptions": {"include": 0} if chart.from_zero else {},
         },
         legend_traceorder="normal",
     )
@@ -64,6 +64,7 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
         x=[point.x for point in points],
         y=[shown(point.value, chart) for point in points],
         name=plain(series.name + " (undefined)" * (len(undefined) == len(points))),
+        cliponaxis=False,
         mode="lines" if series.role == "reference" else "lines+markers",
         line={"color": style.colour, "dash": style.dash, "width": style.width},
         marker=style.marker([p.flag for p in points], 9 if series.role == "measured" else 6),

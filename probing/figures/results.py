@@ -8,14 +8,14 @@ from probing.figures.result_groups import bar_figure, bar_range, box_figure, dot
 from probing.figures.result_lines import line_figure
 from probing.findings.exhibit import Chart, Exhibit
 
-HEIGHT = 380
+HEIGHT = 375
 
 
 def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
     """Bars share their scale with the charts `beside` them."""
     match chart.kind:
         case "lines":
-            return line_figure(chart, HEIGHT + 20 * (len(chart.series) // 3))
+            return line_figure(chart, HEIGHT + 15 * (len(chart.series) // 4))
         case "boxes":
             return box_figure(chart, HEIGHT)
         case "bars":

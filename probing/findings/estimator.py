@@ -21,7 +21,6 @@ _GAUSSIAN_GROUP = 16  # rows that a critic compares at once
 def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
     """Each recipe on the sample that most of them share, at up to three layers."""
     rows = study.select("mig", setting=None, control=None, sentences=None)
-    # A study of MIL alone has MIG at one layer, and no controls.
     checked = rows[rows["control"] == POSITION].groupby("sentences")["variant"].nunique()
     if checked.empty:
         return {}
@@ -80,7 +79,7 @@ def under_noise(study: Study) -> Exhibit | None:
     for recipe in RECIPES:
         if not (points := by_setting(rows[rows["variant"] == recipe], "noise")):
             continue
-        series.append(Series(recipe, recipe, [Point(0.0, 1.0), *points]))
+        series.append(Series(f"recipe {recipe}", recipe, [Point(0.0, 1.0), *points]))
         bound = point_of(bounds[bounds["variant"] == recipe])
         findings.append(_noise_finding(recipe, series[-1].points, bound))
         farthest.append(bound)
@@ -102,36 +101,28 @@ def under_noise(study: Study) -> Exhibit | None:
 
 
 def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Finding:
-    near = abs(bound.value) <= NEAR_ZERO
-    tail = f"Its random bound is {decimal(bound.value, 3)}"
-    tail += (
-        f" nats, {'within' if near else 'more than'} {NEAR_ZERO} {'of' if near else 'from'} zero."
-        if bound.defined
-        else "."
-    )
+    tail = f"Its random bound is {decimal(bound.value, 3)}{' nats' * bound.defined}."
     if undefined := sum(not point.defined for point in points):
         levels = counted(undefined, "noise level")
-        return Finding(f"Under {recipe} the share is undefined at {levels}. {tail}", "warning")
+        return Finding(
+            f"Under recipe {recipe} the share is undefined at {levels}. {tail}", "warning"
+        )
     rises = [b.value - a.value for a, b in pairwise(points) if b.value > a.value]
-    last = points[-1]
-    end = f"{decimal(100 * last.value, 0)}% at {float(last.x):.0%} noise"
+    course = "never rises"
     if rises:
         steps = f"{len(rises)} of {counted(len(points) - 1, 'step')}"
-        course = (
-            f"rises at {steps}, by up to {decimal(100 * max(rises), 1)} points, and ends on {end}"
-        )
-    else:
-        course = f"never rises, and ends on {end}"
-    sound = near and max(rises, default=0) <= NEAR_ZERO and abs(last.value) <= NEAR_ZERO
-    return Finding(
-        f"Under {recipe} the estimate {course}. {tail}", "passed" if sound else "warning"
-    )
+        course = f"rises at {steps} (by up to {decimal(100 * max(rises))} points)"
+    last = points[-1]
+    end = f"{decimal(100 * last.value, 0)}% at {float(last.x):.0%} noise"
+    sound = all(abs(value) <= NEAR_ZERO for value in (*rises, last.value, bound.value))
+    text = f"Under recipe {recipe} the estimate {course} and ends on {end}. {tail}"
+    return Finding(text, "passed" if sound else "warning")
 
 
 def known_information(study: Study) -> Exhibit | None:
     rows = largest_sample(study.select("gaussian_mi", setting=None))
     series = [
-        Series(recipe, recipe, points)
+        Series(f"recipe {recipe}", recipe, points)
         for recipe in RECIPES
         if (points := by_setting(rows[rows["variant"] == recipe], "true_mi"))
     ]
@@ -159,7 +150,7 @@ def _gaussian_finding(series: Series) -> Finding:
     one = min(points, key=lambda point: abs(float(point.x) - 1))
     shown = {point.x: point for point in (points[0], one, points[-1])}
     readings = ", ".join(f"{x:g} as {decimal(point.value)}" for x, point in shown.items())
-    text = f"Recipe {series.name} reads a true {readings}."
+    text = f"Recipe {series.subject} reads a true {readings}."
     if any(point.value > float(point.x) + 5 * NEAR_ZERO for point in points):
         return Finding(
             f"{text} It overshoots the truth, which a lower bound should not.", "warning"

@@ -98,7 +98,7 @@ class Exhibit:
         kinds = ", ".join(f"{count:,} {doubt}" for doubt, count in counts.most_common())
         text = f"Flagged: {len(flags):,} of {len(self.rows):,} values ({kinds})."
         if set(counts) != {UNDEFINED}:
-            text += " They count in the means, and are drawn hollow or marked †."
+            text += " They count in the means, and are marked († or hollow)."
         if UNDEFINED in counts:
             text += " One undefined repeat leaves its mean undefined."
         return text

@@ -7,8 +7,8 @@ import pandas as pd
 
 from probing.findings.controls import judge_controls
 from probing.findings.exhibit import Chart, Exhibit, Finding, Series
-from probing.findings.mig import LAYER_AXIS, mig_rows, mig_samples
-from probing.findings.peers import control_series, coverage_of, graphs_of, layer_series
+from probing.findings.mig import mig_rows, mig_samples
+from probing.findings.peers import LAYER_AXIS, control_series, coverage_of, graphs_of, layer_series
 from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
 from probing.findings.wording import decimal, listed, named_layers, repeats_in, sentences_in
 from probing.study.store import Study
@@ -82,7 +82,7 @@ def _draw(
     worst = max(wrong_rows, key=lambda rows: getattr(highest(by_layer(rows)), "value", -math.inf))
     control = [] if worst.empty else [control_series(studies[0], WRONG_GRAPH, worst)]
     chart = Chart("lines", [*curves, *control], LAYER_AXIS, "MIG", from_zero=True)
-    return curves, warnings, chart, " ".join(samples), pd.concat(used)
+    return curves, warnings, chart, "\n".join(samples), pd.concat(used)
 
 
 def _compare(trees: Series, amr: Series) -> list[Finding]:

@@ -95,11 +95,16 @@ def accuracy_by_relation(study: Study) -> Exhibit | None:
         for group, part in rows.groupby("group")
     ]
     grid = pd.DataFrame({each.name: {p.x: p.value for p in each.points} for each in series})
-    leaders = grid.dropna().idxmax(axis=1)
-    if leaders.empty or len(series) < 2:
+    # A lead that the table's three decimals do not show is no lead.
+    grid = grid.dropna().round(3)
+    leaders = grid[grid.eq(grid.max(axis=1), axis=0).sum(axis=1) == 1].idxmax(axis=1)
+    if grid.empty or len(series) < 2:
         text = "There are not two relations with defined scores to rank."
+    elif leaders.empty:
+        text = "No relation leads alone under any classifier."
     elif leaders.nunique() == 1:
-        text = f"{leaders.iloc[0]} has the highest mean under every classifier."
+        under = f"{len(leaders)} of {counted(len(grid), 'classifier')}"
+        text = f"{leaders.iloc[0]} has the highest mean under {under}, and no other leads alone."
     else:
         wins = (
             f"{name} with {listed(f'{depth:g}' for depth in leaders.index[leaders == name])}"
@@ -172,9 +177,10 @@ def _position(rows: pd.DataFrame) -> list[Series]:
 def _restored(name: str, points: Sequence[Point]) -> Finding:
     if (best := highest(points)) is None:
         return Finding(f"AUC from {name} is undefined.", "warning")
-    depth = counted(int(best.x), "hidden layer")
+    first = next(point for point in points if round(point.value, 3) == round(best.value, 3))
+    depth = counted(int(first.x), "hidden layer")
     return Finding(
-        f"From {name}, edges are restored with AUC {decimal(best.value, 3)} at best, by {depth}."
+        f"From {name}, edges are restored with AUC {decimal(best.value, 3)} at best, with {depth}."
     )
 
 

@@ -1,7 +1,6 @@
 """Bird's Eye: MIG, or the nats behind it, by layer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -11,6 +10,9 @@ from probing.encoders.names import is_baseline
 from probing.findings.controls import against_tags, judge_controls
 from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
 from probing.findings.peers import (
+    DEPTH_AXIS,
+    LAYER_AXIS,
+    by_depth,
     control_series,
     coverage_of,
     labels_for,
@@ -20,6 +22,7 @@ from probing.findings.peers import (
     share_sentences,
 )
 from probing.findings.points import by_layer, highest, largest_sample, paired, pairs_among, point_of
+from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import (
     counted,
     decimal,
@@ -28,12 +31,9 @@ from probing.findings.wording import (
     marked,
     named_layers,
     repeats_in,
-    standing,
 )
 from probing.study.store import Study
 from probing.study.table import LOWER_BOUND, POSITION, TAG_WINDOW, UPPER_BOUND, WRONG_GRAPH
-
-LAYER_AXIS = "Layer (0 is the embeddings)"
 
 
 class View(NamedTuple):
@@ -104,11 +104,11 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     series = [*curves, *controls.values()]
     if view.by_depth:
         owners = [*drawn, *[study] * len(controls)]
-        series = [_by_depth(each, owner) for each, owner in zip(series, owners, strict=True)]
+        series = [by_depth(each, owner) for each, owner in zip(series, owners, strict=True)]
     chart = Chart(
         "lines",
         series,
-        "Relative depth (0 is the embeddings, 1 the last layer)" if view.by_depth else LAYER_AXIS,
+        DEPTH_AXIS if view.by_depth else LAYER_AXIS,
         "Mutual information (nats)" if view.nats else "MIG",
         from_zero=True,
     )
@@ -136,7 +136,8 @@ def peak_finding(series: Series, unit: str = "MIG") -> Finding:
     others, comparisons = [point for point in points if point is not best], pairs_among(len(points))
     level = [int(point.x) for point in others if not paired(best, point, comparisons).low > 0]
     if not level:
-        return Finding(f"{text} Paired intervals put it above every other layer with a mean.")
+        rest = "other layer" + " that has a mean" * (len(points) < len(series.points))
+        return Finding(f"{text} Paired intervals put it above every {rest}.")
     return Finding(f"{text} Paired intervals cannot tell it from {named_layers(level)}.")
 
 
@@ -156,14 +157,18 @@ def _controls(study: Study, rows: pd.DataFrame) -> dict[str, Series]:
 
 
 def _against_peers(own: Series, peers: Sequence[Series]) -> list[Finding]:
-    best = highest(own.points)
-    tops = {peer.name: top for peer in peers if (top := highest(peer.points))}
-    if best is None or not tops:
+    if (best := highest(own.points)) is None:
         return []
-    differences = {
-        f"{name} ({decimal(top.value)})": paired(best, top, len(tops)) for name, top in tops.items()
-    }
-    return [Finding(f"Best layer against best layer, {own.name} {standing(differences)}.")]
+    # A rival's peak was picked after looking, so each of its layers counts as a comparison.
+    comparisons = sum(len(peer.points) for peer in peers)
+    rivals = [
+        Rival(
+            peer.name, decimal(top.value), paired(best, top, comparisons), peer.role == "baseline"
+        )
+        for peer in peers
+        if (top := highest(peer.points))
+    ]
+    return against_rivals(own.name, rivals)
 
 
 def _headlines(
@@ -171,7 +176,7 @@ def _headlines(
 ) -> list[Headline]:
     headlines = []
     if best := highest(model):
-        note = interval_note(best) or "one repeat"
+        note = interval_note(best, 3) or "one repeat"
         value = marked(decimal(best.value), best)
         headlines.append(Headline(f"Highest {unit}, layer {best.x}", value, note))
     else:
@@ -184,11 +189,6 @@ def _headlines(
             top = highest(points) or points[0]
             headlines.append(Headline(f"Control {label}", marked(decimal(top.value), top), note))
     return headlines
-
-
-def _by_depth(series: Series, study: Study) -> Series:
-    last = max(study.model.layers - 1, 1)
-    return replace(series, points=[p._replace(x=float(p.x) / last) for p in series.points])
 
 
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -10,6 +11,9 @@ from probing.findings.exhibit import Point, Series
 from probing.findings.points import by_layer
 from probing.study.compare import why_not_comparable
 from probing.study.store import Study
+
+LAYER_AXIS = "Layer (0 is the embeddings)"
+DEPTH_AXIS = "Relative depth (1 is the last layer)"
 
 
 def share_sentences(first: Study, second: Study) -> bool:
@@ -47,6 +51,9 @@ def labels_for(studies: Sequence[Study]) -> list[str]:
     """The model's name, and as much more as it takes to tell the studies apart."""
     labels = [describe(study.model.name) for study in studies]
     for place, study in enumerate(studies):
+        if place and is_baseline(study.model.name):
+            # Beside their own model, "input embeddings" need not say whose they are.
+            labels[place] = labels[place].replace(f"{labels[0]} ", "")
         if study.corpus.fingerprint != studies[0].corpus.fingerprint:
             labels[place] += f" on {study.corpus.name}, {graphs_of(study)}"
     uses = Counter(labels)
@@ -73,6 +80,12 @@ def layer_series(
 
 def control_series(study: Study, control: str, rows: pd.DataFrame) -> Series:
     return Series(control, control, by_layer(rows), "control", flat=study.model.layers == 1)
+
+
+def by_depth(series: Series, study: Study) -> Series:
+    """Layers as shares of the model's depth, so that models of any depth line up."""
+    last = max(study.model.layers - 1, 1)
+    return replace(series, points=[p._replace(x=float(p.x) / last) for p in series.points])
 
 
 def sample_sizes(rows: pd.DataFrame) -> list[int]:

@@ -1,7 +1,6 @@
 """From rows to points, and comparisons between points."""
 
 from collections.abc import Iterable
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -58,14 +57,6 @@ def paired(first: Point, second: Point, comparisons: int = 1) -> Interval:
     other = {fit.repeat: fit.value for fit in second.fits}
     differences = [fit.value - other[fit.repeat] for fit in first.fits if fit.repeat in other]
     return mean_interval(np.array(differences), max(comparisons, 1))
-
-
-def widened(interval: Interval, comparisons: int) -> Interval:
-    """A bootstrap interval stretched (Bonferroni) so that several hold together."""
-    quantile = NormalDist().inv_cdf
-    stretch = quantile(1 - 0.025 / max(comparisons, 1)) / quantile(0.975)
-    value, low, high = interval
-    return Interval(value, value - stretch * (value - low), value + stretch * (high - value))
 
 
 def pairs_among(count: int) -> int:

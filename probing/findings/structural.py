@@ -10,10 +10,18 @@ import pandas as pd
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
 from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
-from probing.findings.mig import LAYER_AXIS
-from probing.findings.peers import labels_for, layer_series, peers_of, sample_sizes
-from probing.findings.points import by_layer, point_of, widened
-from probing.findings.wording import decimal, listed, marked, percent, standing
+from probing.findings.peers import (
+    DEPTH_AXIS,
+    LAYER_AXIS,
+    by_depth,
+    labels_for,
+    layer_series,
+    peers_of,
+    sample_sizes,
+)
+from probing.findings.points import by_layer, point_of
+from probing.findings.rivals import Rival, against_rivals
+from probing.findings.wording import decimal, listed, marked, percent
 from probing.structural.probe import DISTANCE_VARIANTS
 from probing.structural.scores import MEASURES_OF_DEPTH
 from probing.study.intervals import Interval, score_difference, score_interval
@@ -87,11 +95,11 @@ def linear_series(score: Score | None) -> list[Series]:
     return [Series(describe(LINEAR), LINEAR, [score.point], "baseline", True)] if score else []
 
 
-def score_gap(measure: str, first: Score, second: Score) -> Interval:
+def score_gap(measure: str, first: Score, second: Score, comparisons: int = 1) -> Interval:
     """First minus second, with the test sentences resampled together."""
     if first.by_sentence is None or second.by_sentence is None:
         return _UNKNOWN
-    return score_difference(measure, second.by_sentence, first.by_sentence)
+    return score_difference(measure, second.by_sentence, first.by_sentence, comparisons)
 
 
 def structural_sample(study: Study, sentences: int) -> str:
@@ -101,7 +109,7 @@ def structural_sample(study: Study, sentences: int) -> str:
 
 
 def scores_by_layer(
-    study: Study, studies: Sequence[Study], probes: Probes, measure: str
+    study: Study, studies: Sequence[Study], probes: Probes, measure: str, in_depths: bool = False
 ) -> Exhibit:
     """With every study of the same sentences. Its table holds all four scores."""
     peers = peers_of(study, studies)
@@ -121,10 +129,12 @@ def scores_by_layer(
             points = by_layer(rows)
             if each is study:
                 points = [_with_interval(each, probes, measure, point) for point in points]
-            series.append(layer_series(each, label, points, series))
+            curve = layer_series(each, label, points, series)
+            series.append(by_depth(curve, each) if in_depths else curve)
             used.append(rows)
     series += linear_series(linear.get(measure))
-    findings = _findings(measure, scores, study.model.layers > 1)
+    baselines = {each.name for each in series if each.role == "baseline"}
+    findings = _findings(measure, scores, baselines, study.model.layers > 1)
     ceiling = study.select("uuas_ceiling", sentences=probes.sentences)
     if measure == "uuas" and not ceiling.empty:
         limit = point_of(ceiling)
@@ -133,10 +143,10 @@ def scores_by_layer(
             Finding(f"No tree can score above {percent(limit.value)} on these AMR graphs.")
         )
     if absent := [peer.name for peer in peers if peer not in shown and _sizes(peer)]:
-        text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences: {listed(absent)}."
-        findings.append(Finding(text))
+        text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences"
+        findings.append(Finding(f"{text}: {listed(absent)}."))
     return Exhibit(
-        score_chart(measure, series),
+        score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS),
         findings,
         structural_sample(study, probes.sentences),
         pd.concat(used).drop_duplicates(),
@@ -175,23 +185,24 @@ def _with_interval(study: Study, probes: Probes, measure: str, point: Point) -> 
     return point._replace(low=interval.low, high=interval.high)
 
 
-def _findings(measure: str, scores: dict[str, dict[str, Score]], layered: bool) -> list[Finding]:
+def _findings(
+    measure: str, scores: dict[str, dict[str, Score]], baselines: set[str], layered: bool
+) -> list[Finding]:
     (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
     if not own.point.defined:
         return [Finding(f"{TITLES[measure]} is undefined on these test sentences.", "warning")]
     where = f" at layer {own.point.x}, the best on dev" * layered
-    findings = [
-        Finding(f"{name} scores {TITLES[measure]} {score_text(measure, own.point.value)}{where}.")
-    ]
-    gaps = {
-        f"{other} ({score_text(measure, score.point.value)})": widened(
-            score_gap(measure, own, score), len(others)
+    text = f"{name} scores {TITLES[measure]} {score_text(measure, own.point.value)}{where}."
+    rivals = [
+        Rival(
+            other,
+            score_text(measure, score.point.value),
+            score_gap(measure, own, score, len(others)),
+            other in baselines,
         )
         for other, score in others
-    }
-    if gaps:
-        findings.append(Finding(f"By paired intervals it {standing(gaps)}."))
-    return findings
+    ]
+    return [Finding(text), *against_rivals(name, rivals)]
 
 
 def _headlines(own: dict[str, Score], linear: dict[str, Score]) -> list[Headline]:
@@ -216,7 +227,7 @@ def _table(scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFra
 
     rows = []
     for name, row in scores.items():
-        layers = " / ".join(str(row[m].point.x) if m in row else "–" for m in ("uuas", "nspr"))
+        layers = "/".join(str(row[m].point.x) if m in row else "–" for m in ("uuas", "nspr"))
         cells = [cell(measure, row[measure].point) if measure in row else "–" for measure in TITLES]
         rows.append((name, layers if name in layered else "–", *cells))
     return pd.DataFrame(rows, columns=["Model", "Layers", *TITLES.values()])

@@ -1,0 +1,52 @@
+"""A walk through the four result pages in Chromium."""
+
+import re
+import shutil
+
+import pandas as pd
+import pytest
+
+from probing.folders import studies_folder
+from tests.findings.made_studies import full_study
+
+TAG = "<s>*a*$1$"
+
+
+@pytest.fixture
+def study():
+    made = full_study(studies_folder() / "made", tags=("JJ", TAG), model="<b>mine", fingerprint="b")
+    yield made
+    shutil.rmtree(made.folder)
+
+
+def test_a_walk_through_the_result_pages(study, server, open_page):
+    from playwright.sync_api import expect
+
+    page = open_page(f"{server.url}/birds_eye?study=made")
+    expect(page.get_by_text("<b>mine is highest at layer 1, with MIG 0.50.")).to_be_visible()
+    expect(page.locator(".legendtext", has_text="<b>mine")).to_be_visible()
+    page.get_by_role("radio", name="paper").click()
+    expect(page.get_by_text("The controls fail")).to_be_visible()
+    expect(page).to_have_url(re.compile("recipe=paper"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    rows = pd.read_csv(download.value.path())
+    assert set(rows["variant"]) == {"paper"}
+    assert (rows["flag"] == "still rising").sum() == 20
+
+    # The study stays chosen from page to page.
+    page.get_by_role("link", name="Worm's Eye").click()
+    expect(page.get_by_text(f"JJ is above {TAG}.")).to_be_visible()
+    expect(page).to_have_url(re.compile("worms_eye.*study=made"))
+    expect(page.locator(".xtick", has_text=TAG)).to_be_visible()
+    expect(page.locator("svg .perturbed")).to_have_text("oldJJ")
+
+    page.get_by_role("link", name="Structural probe").click()
+    expect(page.get_by_role("cell", name="<b>mine")).to_be_visible()
+    page.get_by_role("radio", name="Arc length").click()
+    expect(page.locator(".ytick", has_text="10+ (60)")).to_be_visible()
+
+    page.get_by_role("link", name="Reliability").click()
+    expect(page.get_by_text("corrupting nsubj lowers det by 0.100")).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    expect(page.get_by_test_id("stException")).to_have_count(0)

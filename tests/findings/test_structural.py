@@ -1,0 +1,104 @@
+"""The Structural probe page's table and sentences, against known answers."""
+
+import shutil
+
+import pytest
+
+from probing.findings import diagnostics
+from probing.findings.structural import Probes, scores_by_layer, structural_samples
+from probing.study.table import Row
+from tests.findings.made_studies import BERT, full_study, make_study, small_study, structural_rows
+
+PROBES = Probes(1000)
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    return full_study(tmp_path_factory.mktemp("full"))
+
+
+def said(exhibit):
+    return " ".join(finding.text for finding in exhibit.findings)
+
+
+def test_the_layer_is_chosen_on_dev(tmp_path):
+    study = make_study(tmp_path, structural_rows(tmp_path, [0.7, 0.9], dev=[0.8, 0.6]), layers=2)
+    exhibit = scores_by_layer(study, [study], PROBES, "uuas")
+    assert exhibit.headlines[0] == ("UUAS, layer 0", "70.0", "Linear: 40.0")
+    assert exhibit.sample == "Fitted on 1,000 sentences, scored on 200 test sentences."
+    point = exhibit.chart.series[0].points[0]
+    # 2,000 edges, each found with chance 0.7: 1.96 standard errors are 0.02.
+    assert (point.low, point.high) == pytest.approx((0.68, 0.72), abs=0.005)
+
+
+def test_rivals_share_the_sample(study, tmp_path):
+    rivals = [
+        small_study(tmp_path / "flat", [0.2], model=f"decay0:embeddings:{BERT}"),
+        small_study(tmp_path / "twin", [0.51, 0.1], model="twin"),
+        small_study(tmp_path / "better", [0.1, 0.65], model="better"),
+        small_study(tmp_path / "smaller", [0.6], size=500, model="smaller"),
+        small_study(tmp_path / "elsewhere", [0.6], model="elsewhere", fingerprint="other"),
+    ]
+    exhibit = scores_by_layer(study, [study, *rivals], PROBES, "uuas")
+    names = ["bert-base-uncased", "twin", "better", "Decay0 of input embeddings", "Linear"]
+    assert list(exhibit.table["Model"]) == names
+    assert list(exhibit.table["Layers"]) == ["1/1", "0/0", "1/1", "–", "–"]
+    assert "above all 2 baselines; the nearest is Decay0 of input embeddings (50.0)" in said(
+        exhibit
+    )
+    assert "It is below better (95.0); it cannot be told apart from twin (81.0)" in said(exhibit)
+    assert "for lack of this probe on 1,000 sentences: smaller." in said(exhibit)
+
+
+def test_losing_to_a_baseline_is_said(tmp_path):
+    study = make_study(tmp_path, structural_rows(tmp_path, [0.2]), layers=1)
+    assert "is below Linear (40.0)" in said(scores_by_layer(study, [study], PROBES, "uuas"))
+
+
+def test_it_opens_on_the_sample_that_others_share(tmp_path):
+    rows = [
+        row for size in (1000, 9000) for row in structural_rows(tmp_path / "a", [0.7], size=size)
+    ]
+    study, peer = make_study(tmp_path / "a", rows), small_study(tmp_path / "b", [0.3], model="b")
+    assert structural_samples(study, [study]) == [9000, 1000]
+    assert structural_samples(study, [study, peer]) == [1000, 9000]
+
+
+def test_lost_sentence_scores_cost_only_the_intervals(tmp_path):
+    rows = [*structural_rows(tmp_path, [0.7]), Row(1000, "uuas_ceiling", 0.88)]
+    shutil.rmtree(tmp_path / "scores")
+    study = make_study(tmp_path, rows, graph="amr")
+    exhibit = scores_by_layer(study, [study], PROBES, "uuas")
+    assert list(exhibit.table["UUAS"]) == ["70.0", "40.0"]
+    assert "has no interval to test it against Linear" in said(exhibit)
+    assert "No tree can score above 88.0" in said(exhibit)
+
+
+def test_losses_rank_and_control_task(study):
+    losses = said(diagnostics.paper_against_near(study, 1000, "uuas"))
+    assert "85.0 for near (layer 1) and 80.0 for paper (layer 1)" in losses
+    assert "near is higher" in losses
+    # Diagnostics that exist for one sample and variant are shown for any other too.
+    ranks = diagnostics.by_rank(study, Probes(4000, "near"), "uuas")
+    assert "at rank 256. The lowest rank within 1.0 of it is 32" in said(ranks)
+    assert ranks.sample.startswith("Fitted on 1,000")
+    control = said(diagnostics.control_task(study, PROBES, "uuas"))
+    assert "At layer 1 the probe scores 80.0 on real graphs and 25.0" in control
+    assert "from +25.0 to +55.0" in control
+
+
+def test_recall_ranks_only_common_rows(study):
+    exhibit = diagnostics.recall_by(study, PROBES, "relation")
+    assert "highest for relation det (90.0) and lowest for relation flat (60.0)" in said(exhibit)
+    assert "Linear does at least as well for relation flat." in said(exhibit)
+    assert [s.name for s in exhibit.chart.series] == ["paper, layer 1", "near, layer 1", "Linear"]
+    lengths = diagnostics.recall_by(study, PROBES, "arc_length").chart.series[0].points
+    assert [point.x for point in lengths] == ["1 (900)", "2 (400)", "10+ (60)"]
+
+
+def test_absent_diagnostics_are_none(tmp_path):
+    study = small_study(tmp_path, [0.3, 0.4])
+    assert diagnostics.paper_against_near(study, 1000, "uuas") is None
+    assert diagnostics.by_rank(study, PROBES, "uuas") is None
+    assert diagnostics.control_task(study, PROBES, "uuas") is None
+    assert diagnostics.recall_by(study, PROBES, "relation") is None

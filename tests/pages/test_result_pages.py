@@ -1,0 +1,169 @@
+"""Bird's Eye, Worm's Eye, Structural probe and Reliability, without a browser."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from pages.widgets.messages import literal
+from probing.findings import mig
+from probing.folders import APP_ROOT
+from probing.study import catalog
+from tests.findings.made_studies import BERT, full_study, make_study, mig_rows, small_study
+
+PAGES = ("birds_eye", "worms_eye", "structural_probe", "reliability")
+MARKUP = "![x](y) *a* <s>$2 and $4"
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("made")
+    full_study(folder / "full")
+    small_study(folder / "one-layer", [0.1], model=f"embeddings:{BERT}")
+    small_study(folder / "other", [0.1, 0.3], model="other")
+    full_study(
+        folder / "odd *name*", (0.3, 0.4), (MARKUP, "=1"), model=MARKUP, name=MARKUP, graph="amr",
+        fingerprint="odd", coverage=0.6,
+    )  # fmt: skip
+    make_study(folder / "void", [], fingerprint="void")
+    return folder
+
+
+@pytest.fixture
+def only_made(made, monkeypatch, tmp_path):
+    monkeypatch.setenv("PROBING_STUDIES", str(made))
+    monkeypatch.setattr(catalog, "SHIPPED", tmp_path / "none")
+
+
+def visit(name, **query):
+    page = AppTest.from_file(str(APP_ROOT / "pages" / f"{name}.py"), default_timeout=120)
+    page.query_params.update(query)
+    return rerun(page)
+
+
+def rerun(page):
+    page.run()
+    assert not page.exception
+    assert page.title
+    return page
+
+
+def lines(page, chart=0):
+    spec = json.loads(page.get("plotly_chart")[chart].proto.spec)
+    return {trace.get("name") for trace in spec["data"]} - {None}
+
+
+def markdown(page):
+    parts = [each.value for each in (*page.markdown, *page.caption, *page.info, *page.warning)]
+    parts += [each.label for each in page.metric]
+    return "\n".join([*parts, *(table.value.to_csv() for table in page.table)])
+
+
+@pytest.mark.parametrize(("name", "charts"), list(zip(PAGES, (1, 1, 5, 7), strict=True)))
+def test_a_page_opens_on_a_result(only_made, name, charts):
+    page = visit(name)
+    assert page.selectbox(key="study").options == [
+        "full",
+        "odd *name*",
+        "other",
+        "void",
+        "one-layer",
+    ]
+    assert len(page.metric) == 4
+    assert len(page.get("plotly_chart")) == charts
+    assert all("Chart of" in str(chart.proto) for chart in page.get("plotly_chart"))
+    assert literal("1,000 sentences") in markdown(page)
+    assert set(page.dataframe[0].value["study"]) >= {"full"}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_users_names_stay_text(only_made, name):
+    text = markdown(visit(name, study="odd *name*"))
+    assert literal(f"{MARKUP} on {MARKUP}, AMR; 60% of nodes") in text
+    prose = "\n".join(line for line in text.splitlines() if "<svg" not in line)
+    assert "![x]" not in prose
+    assert "<s>" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "probes"), list(zip(PAGES, ("mig", "mil", "paper,near", "reliability"), strict=True))
+)
+def test_missing_rows_name_the_option_that_adds_them(only_made, name, probes):
+    page = visit(name, study="void")
+    assert f"`--probes {probes}" in page.info[0].value
+    assert not page.get("plotly_chart")
+
+
+def test_a_small_study_shows_what_it_has(only_made):
+    page = visit("structural_probe", study="one-layer")
+    assert [each.value.count("--probes diagnostics") for each in page.info] == [1, 1, 0, 1]
+    assert page.metric[0].value == "40.0"
+    assert visit("birds_eye", study="one-layer").metric[0].value == "0.10"
+    assert visit("reliability", study="one-layer").metric[0].value == "pass"
+
+
+def test_the_view_comes_from_the_link(only_made):
+    assert "input embeddings" in lines(visit("birds_eye"))
+    page = visit("birds_eye", show="nats", overlay="other", baselines="false")
+    assert {"other", "upper-bound", "lower-bound"} <= lines(page)
+    assert "input embeddings" not in lines(page)
+    paper = visit("birds_eye", recipe="paper")
+    assert paper.metric[3].value == "fail"
+    assert "20 still rising" in markdown(paper)
+    assert "nsubj" in lines(visit("worms_eye", groups="relations"))
+    assert visit("structural_probe", variant="near").metric[0].value == "85.0"
+
+
+def test_a_choice_that_the_next_study_lacks_resets(only_made):
+    page = visit("birds_eye", recipe="paper", overlay="other")
+    page.selectbox(key="study").select("other")
+    assert rerun(page).metric[0].value == "0.30"
+
+
+def test_a_second_visit_computes_nothing(only_made, monkeypatch):
+    first = visit("birds_eye")
+    monkeypatch.setattr(mig, "by_layer", None)
+    assert visit("birds_eye").metric[0].value == first.metric[0].value == "0.50"
+
+
+def test_a_study_that_grew_is_read_again_and_a_damaged_one_is_named(
+    only_made, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("PROBING_STUDIES", str(tmp_path))
+    assert "no study yet" in visit("birds_eye").info[0].value
+    make_study(tmp_path / "growing", mig_rows([0.2]))
+    assert visit("birds_eye").metric[0].value == "0.20"
+    make_study(tmp_path / "growing", mig_rows([0.2, 0.6]))
+    make_study(tmp_path / "broken", [])
+    (tmp_path / "broken" / "results.csv").write_text("not,a,table\n")
+    page = visit("birds_eye")
+    assert page.metric[0].value == "0.60"
+    assert "broken is damaged" in page.warning[0].value
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_shipped_study_is_drawn_or_says_what_it_lacks(name):
+    page = visit(name)
+    for study in catalog.shipped_studies():
+        page.selectbox(key="study").select(study.name)
+        assert rerun(page).get("plotly_chart") or "--probes" in page.info[0].value
+
+
+def test_no_page_imports_a_model_library(made):
+    script = f"""
+import sys
+from streamlit.testing.v1 import AppTest
+for name in {PAGES}:
+    page = AppTest.from_file({str(APP_ROOT / "pages")!r} + f"/{{name}}.py", default_timeout=120)
+    page.query_params["study"] = "full"
+    assert page.run().get("plotly_chart") and not page.exception
+print(sorted({{"torch", "transformers", "spacy", "gensim"}} & set(sys.modules)))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=APP_ROOT, capture_output=True, text=True,
+        env=os.environ | {"PROBING_STUDIES": str(made)},
+    )  # fmt: skip
+    assert done.stdout.strip() == "[]", done.stderr
