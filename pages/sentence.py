@@ -56,7 +56,7 @@ def show_sentence(choices: Choices, sentence: Sentence) -> None:
     elif view:
         show_pictures(*arcs)
     if view:
-        explain_picture(view)
+        explain_picture(view, choices.is_example)
     if editor and sentence.graph and sentence.words:
         editor.alignment_form()
     if view:

@@ -73,7 +73,7 @@ def compare_references(
     ours, theirs = (corpus_score("uuas", one, resamples) for one in scores)
     figures = [corpus_score("uuas", one) for one in scores]
     figures += np.quantile(ours - theirs, [0.025, 0.975]).tolist()
-    return Flattery(layer, *(round(float(figure), 4) for figure in figures))
+    return Flattery(layer, *(round(float(figure), 6) for figure in figures))
 
 
 def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from probing.analysis.sentences import read_sentences
 from probing.annotate.parser.reference import ReferenceParser
 from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
 from probing.encoders.loading import load_encoder
-from probing.encoders.names import describe, split_name
-from probing.encoders.protocol import Encoder, ModelCard
+from probing.encoders.names import LINEAR, describe, source_of, split_name
+from probing.encoders.protocol import Encoder, ModelCard, source_revision
 from probing.errors import ProbingError
 
 DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
@@ -137,16 +137,12 @@ def check_loadable(card: ModelCard) -> None:
 
 def needs_download(card: ModelCard) -> bool:
     """Whether loading it may fetch something. It asks no server."""
-    prefix, name = split_name(card.name)
-    if prefix == "vectors":
+    prefix, source = source_of(card.name)
+    if source == LINEAR or prefix in ("vectors", "spacy") or Path(source).is_absolute():
         return False
-    if not prefix:
-        try:
-            return (
-                not Path(name).is_absolute() and not Checkpoint(name, card.revision).is_downloaded()
-            )
-        except ValueError:  # not a name that the hub would take
-            return True
-    while prefix:
-        prefix, name = split_name(name)
-    return name != DEFAULT_MODEL and not Path(name).is_absolute()
+    try:
+        return (
+            bool(prefix) or not Checkpoint(source, source_revision(card.revision)).is_downloaded()
+        )
+    except ValueError:  # not a name that the hub would take
+        return True

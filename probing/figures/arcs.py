@@ -12,7 +12,7 @@ from probing.figures.svg import Markup, document, element, number, text_width
 
 Status = Literal["found", "missed", "right", "wrong", "unscored", "plain"]
 
-_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 12, 13
+_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5

@@ -71,11 +71,11 @@ def distance_figures(view: View) -> dict[str, go.Figure]:
 
 def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Figure:
     words = [plain(word) for word in labels]
-    axis = _word_axis(labels) | {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    axis = _word_axis(labels) | {"showgrid": False, "zeroline": False}
     figure = new_figure(
-        min(200 + 18 * len(words), 620),
+        min(220 + 15 * len(words), 700),
         xaxis=axis | {"tickangle": -90 if len(words) > _FEW_WORDS else -45},
-        yaxis=axis | {"autorange": "reversed", "scaleanchor": "x"},
+        yaxis=axis | {"autorange": "reversed"},
         dragmode=False,
     )
     gap = 1 if len(words) < 60 else 0

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import Choices, set_widget
 from pages.widgets.sentence.pictures import show_pictures
 from probing.analysis.sentences import Sentence
 from probing.corpus.amr import write_penman
@@ -29,7 +29,7 @@ class AmrEditor:
         def pick() -> None:
             self._choices.as_tree = st.session_state["sentence_view"] == _VIEWS[1]
 
-        st.session_state["sentence_view"] = _VIEWS[self._choices.as_tree]
+        set_widget("sentence_view", _VIEWS[self._choices.as_tree])
         st.segmented_control(
             "Structure", _VIEWS, required=True, key="sentence_view", on_change=pick
         )
@@ -58,7 +58,7 @@ class AmrEditor:
                     format_func=lambda node: _name(graph, node),
                     key=f"sentence_node_{self._key}",
                 )
-                st.session_state["sentence_node_words"] = list(graph.nodes[node].words)
+                set_widget("sentence_node_words", list(graph.nodes[node].words))
                 st.multiselect(
                     "Its words",
                     range(len(graph.words)),

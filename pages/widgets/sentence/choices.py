@@ -31,6 +31,10 @@ class Choices:
     edits: dict[Sentence, Sentence] = field(default_factory=dict)
     link: dict[str, str] = field(default_factory=dict)  # what the URL last held
 
+    @property
+    def is_example(self) -> bool:
+        return not self.upload and any(self.text == example.text for example in examples())
+
     def start(self, text: str) -> None:
         self.text, self.position, self.as_tree, self.upload = text, 0, False, None
         self.edits = {}
@@ -41,32 +45,43 @@ def current_choices() -> Choices:
     """A URL that we did not write ourselves, such as after Back, replaces them."""
     choices = st.session_state.setdefault("sentence_choices", Choices(examples()[0].text))
     link = st.query_params.to_dict()
-    # Coming from another page clears the URL, and is no reason to forget the sentence.
-    returning = not link and "sentence_text" not in st.session_state
-    if link != choices.link and not returning:
+    if "sentence_text" not in st.session_state:
+        link = choices.link | link  # a visit to another page is no reason to forget the sentence
+    # A widget outranks the URL, which lags behind when the visitor is quick.
+    if link != choices.link and _link_to(choices) == choices.link:
         if (text := link.get("text", examples()[0].text)) != choices.text:
             choices.start(text)
         choices.study, choices.variant = link.get("study"), link.get("variant")
         choices.layer = _number(link.get("layer"))
         choices.position = max((_number(link.get("sentence")) or 1) - 1, 0)
-        choices.as_tree = link.get("view") == "tree"
+        choices.as_tree = link.get("structure") == "tree"
     return choices
 
 
 def write_link(choices: Choices) -> None:
-    linked = len(quote_plus(choices.text, errors="replace")) <= _LONGEST_LINKED_TEXT
-    linked = linked and not choices.upload
+    choices.link = _link_to(choices)
+    if st.query_params.to_dict() != choices.link:
+        st.query_params.from_dict(choices.link)
+
+
+def set_widget(key: str, value: object) -> None:
+    """Only if it differs: setting a widget discards what the visitor is typing into it."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+
+def _link_to(choices: Choices) -> dict[str, str]:
+    fits = len(quote_plus(choices.text, errors="replace")) <= _LONGEST_LINKED_TEXT
+    linked = fits and not choices.upload
     fields = {
         "text": choices.text if linked and choices.text != examples()[0].text else None,
         "sentence": choices.position + 1 if linked and choices.position else None,
-        "view": "tree" if choices.as_tree else None,
+        "structure": "tree" if choices.as_tree else None,
         "study": choices.study,
         "layer": choices.layer,
         "variant": choices.variant,
     }
-    choices.link = {name: str(value) for name, value in fields.items() if value is not None}
-    if st.query_params.to_dict() != choices.link:
-        st.query_params.from_dict(choices.link)
+    return {name: str(value) for name, value in fields.items() if value is not None}
 
 
 def _number(text: str | None) -> int | None:

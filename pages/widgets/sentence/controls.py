@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import Choices, set_widget
 from pages.widgets.sentence.pictures import show_strip
 from probing.analysis.probes import ProbeSet, studies_of
 from probing.analysis.result import Analysis, View
@@ -43,7 +43,7 @@ def choose_study(choices: Choices, kind: GraphKind) -> Study:
     def pick() -> None:
         choices.study, choices.layer = st.session_state["sentence_study"], None
 
-    st.session_state["sentence_study"] = name
+    set_widget("sentence_study", name)
     st.selectbox(
         "Study", list(studies), key="sentence_study", on_change=pick, help=_about(studies[name])
     )
@@ -57,7 +57,8 @@ def choose_variant(choices: Choices, probes: ProbeSet) -> str:
     def pick() -> None:
         choices.variant = st.session_state["sentence_variant"]
 
-    variant = st.session_state["sentence_variant"] = choices.variant or probes.variants[0]
+    variant = choices.variant or probes.variants[0]
+    set_widget("sentence_variant", variant)
     st.segmented_control(
         "Probe", probes.variants, required=True, key="sentence_variant", on_change=pick,
         help=_VARIANT_HELP,
@@ -91,7 +92,7 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
             colour = model_colour(analysis.probes.model.name)
             scores = analysis.uuas_by_layer(kind)
             show_strip(uuas_strip(scores, view.layer, analysis.linear_uuas, colour), click)
-        st.session_state["sentence_layer"] = view.layer
+        set_widget("sentence_layer", view.layer)
         st.select_slider(
             "Layer", layers, key="sentence_layer", on_change=slide, label_visibility="collapsed"
         )

@@ -26,10 +26,10 @@ baselines.
 """
 
 
-def explain_picture(view: View) -> None:
+def explain_picture(view: View, is_example: bool) -> None:
     analysis = view.analysis
     if analysis.sentence.kind == "amr":
-        lines = [_amr_account(view)]
+        lines = [_amr_account(view, is_example)]
     else:
         below = "The tree that the probe reads from the model's vectors is below the words."
         lines = [f"{below} Point at a word to light its edges. {_reference_account(view)}"]
@@ -96,10 +96,11 @@ def _reference_account(view: View) -> str:
     return account
 
 
-def _amr_account(view: View) -> str:
+def _amr_account(view: View, is_example: bool) -> str:
     analysis, scored = view.analysis, len(view.analysis.reference_edges)
+    whose = "a model-written example" if is_example else "your AMR"
     parts = [
-        f"**The reference is the given AMR**, {_ALIGNED_BY[analysis.sentence.alignment]}.",
+        f"**The reference is {whose}**, {_ALIGNED_BY[analysis.sentence.alignment]}.",
         "In the graph, re-entrancies are dashed, and nodes with no word are dimmed.",
         "To correct an alignment, click a node and then its word.",
     ]

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import Choices, set_widget
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.analysis.service import read_typed
@@ -17,7 +17,7 @@ _LONGEST_OPTION = 110
 
 def input_row(choices: Choices) -> None:
     texts = {example.title: example.text for example in examples()}
-    st.session_state["sentence_text"] = "" if choices.upload else choices.text
+    set_widget("sentence_text", "" if choices.upload else choices.text)
     with st.container(horizontal=True):
         st.text_area(
             "A sentence, CoNLL-U or PENMAN",
@@ -102,7 +102,7 @@ def _picker(choices: Choices, sentences: list[Sentence]) -> None:
         text = " ".join(sentences[number - 1].words) or "(a graph with no sentence)"
         return f"{number} of {len(sentences)}: {text[:_LONGEST_OPTION]}"
 
-    st.session_state[key] = choices.position + 1
+    set_widget(key, choices.position + 1)
     if len(sentences) > _MOST_IN_A_MENU:
         st.number_input("Sentence number", 1, len(sentences), key=key, on_change=pick, width=220)
     else:

@@ -1,0 +1,129 @@
+"""How fast the Sentence page is, on sentences of 20 words. Run it on an idle machine.
+
+python -m benchmarks.sentence
+"""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, product
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from probing.analysis.models import DEFAULT_CARD, MODELS
+from probing.analysis.probes import ProbeSet, choose_probes
+from probing.analysis.run import analyse
+from probing.analysis.sentences import read_sentences
+from probing.cli.output import print_table
+from probing.encoders.checkpoint import Checkpoint
+from tests.server import find_chromium, running_server
+
+_ANALYSES, _SUBMISSIONS, _COLD_STARTS = 30, 10, 3
+_PATIENCE_MS = 300_000
+# Polled on every frame, where Playwright's own waiting backs off to half a second.
+_DRAWN = """start => [...document.querySelectorAll(".st-key-sentence_pictures *")].some(host =>
+    host.shadowRoot?.querySelector(".arcs")?.getAttribute("aria-label").includes(start))"""
+
+
+def new_sentences() -> Iterator[str]:
+    """No two are alike, so no cache answers for them."""
+    for adjective, noun in product(
+        ("old", "young", "tired", "quiet", "clever", "tall"),
+        ("doctor", "farmer", "teacher", "baker", "sailor", "painter"),
+    ):
+        yield (
+            f"The {adjective} {noun} who lives near the river said that her brother would bring "
+            "fresh bread to the market tomorrow."
+        )
+
+
+def analysis_seconds() -> tuple[float, float]:
+    """Ours, from text to the trees of every layer, and one forward pass of plain transformers."""
+    import torch
+
+    checkpoint = Checkpoint(DEFAULT_CARD.name, DEFAULT_CARD.revision)
+    MODELS.start(DEFAULT_CARD, background=False).encoder()
+    model, tokenizer = checkpoint.load_model(), checkpoint.load_tokenizer()
+    probes = choose_probes("dependency", None, None)
+    ours, bare = [], []
+    for text in islice(new_sentences(), _ANALYSES):
+        pieces = tokenizer(text, return_tensors="pt")
+        with torch.inference_mode():
+            bare.append(_seconds(partial(model, **pieces, output_hidden_states=True)))
+        ours.append(_seconds(partial(_whole_analysis, text, probes)))
+    return median(ours), median(bare)
+
+
+def page_figures(chromium: str) -> tuple[float, float, int]:
+    """Seconds to a cold server's first picture, seconds from Enter to a tree, and peak bytes."""
+    from playwright.sync_api import sync_playwright
+
+    first, entered, memory = [], [], 0
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium)
+        for start in range(_COLD_STARTS):
+            with running_server() as server, browser.new_context() as visitor:
+                page = visitor.new_page()
+                page.set_default_timeout(_PATIENCE_MS)
+                opened = time.perf_counter()
+                page.goto(server.url, wait_until="commit")
+                page.wait_for_function(_DRAWN, arg="Arc diagram")
+                first.append(time.perf_counter() - opened)
+                if start:
+                    continue
+                # The first of these waits for the model, and is not counted.
+                for text in islice(new_sentences(), _SUBMISSIONS + 1):
+                    page.get_by_role("textbox").fill(text)
+                    pressed = time.perf_counter()
+                    page.keyboard.press("Enter")
+                    page.wait_for_function(_DRAWN, arg=text[:30])
+                    entered.append(time.perf_counter() - pressed)
+                    page.wait_for_timeout(1500)  # a visitor looks before typing again
+                memory = _peak_bytes(server.pid)
+    return median(first), median(entered[1:]), memory
+
+
+def _whole_analysis(text: str, probes: ProbeSet) -> None:
+    analysis = analyse(read_sentences(text).sentences[0], probes)
+    for variant in probes.variants:
+        analysis.uuas_by_layer(variant)
+    analysis.view().as_dict()
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _peak_bytes(pid: int) -> int:
+    """Resident memory: its peak on Linux, and elsewhere its present size."""
+    if sys.platform == "linux":
+        status = Path(f"/proc/{pid}/status").read_text()
+        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
+    return psutil.Process(pid).memory_info().rss
+
+
+def main() -> None:
+    if not (chromium := find_chromium()):
+        sys.exit("This benchmark needs a browser: put chromium on the PATH.")
+    first, entered, memory = page_figures(chromium)
+    ours, bare = analysis_seconds()
+    ratio = f"{ours / bare:.2f}x ({1000 * ours:.0f} ms / {1000 * bare:.0f} ms)"
+    print_table(
+        ("Sentence, 20 words", "Median of", "Measured", "Target"),
+        [
+            ("Whole analysis / bare forward pass", str(_ANALYSES), ratio, "1.5x"),
+            ("Enter to drawn tree", str(_SUBMISSIONS), f"{entered:.2f} s", "1 s"),
+            ("First picture on a cold server", str(_COLD_STARTS), f"{first:.2f} s", "4 s"),
+            ("The server's peak memory", "1", f"{memory / 1e9:.2f} GB", "2 GB"),
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

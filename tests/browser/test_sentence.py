@@ -1,0 +1,91 @@
+import re
+from urllib.parse import quote_plus
+
+import pytest
+
+from tests.sentence_support import AMR, MARKUP
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
+
+DEPTH_TICKS = ".st-key-sentence_depths .xtick"
+
+
+def box(page):
+    return page.get_by_role("textbox", name="A sentence, CoNLL-U or PENMAN")
+
+
+def words(page):
+    return page.locator(".arcs .word .form")
+
+
+def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
+    page = open_page(server.url)
+    expect(page.locator(".arcs")).to_be_in_viewport(ratio=1)
+    box(page).fill("The cat saw the bird in the garden.")
+    # The rerun that ends the model's loading must not take the unsent text away.
+    expect(page.get_by_text(re.compile("(Loading|Downloading) bert"))).to_have_count(0)
+    box(page).press("Enter")
+    typed = ["The", "cat", "saw", "the", "bird", "in", "the", "garden", "."]
+    expect(words(page)).to_have_text(typed)
+    expect(page.locator(".above .arc:not(.root)")).to_have_count(8)
+    expect(page.locator(".below .arc:not(.root)")).to_have_count(7)
+    expect(page.locator(DEPTH_TICKS)).to_have_text(typed)
+    page.locator('.strip [data-layer="2"] rect').last.click()
+    expect(page.locator(".arcs")).to_contain_text("Probe, layer 2")
+    expect(page).to_have_url(f"{server.url}/?text=The+cat+saw+the+bird+in+the+garden.&layer=2")
+    page.go_back()
+    expect(page.locator(".arcs")).not_to_contain_text("Probe, layer 2")
+
+
+def test_hover_and_focus_light_a_words_edges_in_both_trees(server, open_page):
+    page = open_page(f"{server.url}/?text=Owls+hunt+at+night.")
+    expect(words(page)).to_have_text(["Owls", "hunt", "at", "night", "."])
+    page.locator(".arcs .word").nth(3).hover()
+    for side in (".above", ".below"):
+        expect(page.locator(f"{side} .arc.lit")).to_have_text([re.compile("night")] * 2)
+    expect(page.locator(".above .arc").first).to_have_css("opacity", "0.14")
+    page.mouse.move(0, 0)
+    expect(page.locator(".lit")).to_have_count(0)
+    page.locator(".arcs .word").first.focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".arc.lit")).to_have_text([re.compile("night to at")] * 2)
+
+
+def test_an_unaligned_amr_is_drawn_probed_and_corrected(server, open_page):
+    page = open_page(server.url)
+    box(page).fill(AMR)
+    box(page).press("Control+Enter")
+    expect(page.locator(".amr .node")).to_have_count(3)
+    expect(page.locator(".amr .edge.reentrant")).to_have_count(1)
+    expect(page.locator(".below .arc:not(.root)")).to_have_count(2)
+    expect(page.locator(DEPTH_TICKS)).to_have_text(["boy", "wants", "sleep"])
+    boy = page.locator(".amr .node", has_text="boy")
+    boy.hover()
+    expect(page.locator(".word.lit")).to_have_text([re.compile("boy")] * 2)
+    boy.click()
+    page.locator(".amr .word").first.click()
+    expect(page.locator(DEPTH_TICKS)).to_have_text(["The", "wants", "sleep"])
+    expect(page.get_by_text("as you corrected it")).to_be_visible()
+
+
+def test_markup_stays_text(server, open_page):
+    page = open_page(f"{server.url}/?text={quote_plus(MARKUP)}")
+    expect(page.locator(DEPTH_TICKS).first).to_be_attached()
+    for shown in (words(page), page.locator(DEPTH_TICKS)):
+        assert "".join(shown.all_text_contents()) == MARKUP.replace(" ", "")
+    expect(page.locator('img[src="y"], .arcs b, .arcs s')).to_have_count(0)
+
+
+def test_a_long_sentence_scrolls_inside_its_frame(server, open_page):
+    text = (
+        "Antidisestablishmentarianism "
+        + "and the small grey owl saw a brown mouse there again " * 4
+    )
+    page = open_page(f"{server.url}/?text={quote_plus(text)}", color_scheme="dark")
+    expect(words(page)).to_have_count(45)
+    frame = page.locator(".frame")
+    assert frame.evaluate("frame => frame.scrollWidth > frame.clientWidth")
+    assert frame.bounding_box()["x"] < words(page).first.bounding_box()["x"]
+    words(page).last.scroll_into_view_if_needed()
+    expect(words(page).last).to_be_in_viewport(ratio=0.99)

@@ -1,0 +1,93 @@
+import json
+import sys
+
+import pytest
+
+from probing.cli import main
+from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
+from tests.support import TINY_BERT
+
+pytestmark = pytest.mark.usefixtures("own_studies")
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["probing", "sentence", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_text_gives_one_object_a_sentence(run):
+    status, output, _ = run("Owls hunt at night. Hello", "--json")
+    first, second = records(output)
+    assert (status, first["words"]) == (0, ["Owls", "hunt", "at", "night", "."])
+    assert first["reference_edges"] == first["probe_edges"] == [[0, 1], [1, 3], [2, 3]]
+    assert (first["reference_depths"], len(first["probe_depths"])) == ([1, 0, 2, 1, 1], 5)
+    assert (first["uuas"], first["study"], first["variant"]) == (1, "ewt-bert-base", "paper")
+    assert (second["words"], second["uuas"]) == (["Hello"], None)
+
+
+def test_a_file_keeps_its_order_and_reports_what_it_skips(run, tmp_path):
+    file = tmp_path / "gold.conllu"
+    file.write_text(CONLLU + CONLLU.replace("\t0\t", "\t9\t") + CONLLU.replace("Owls", "Cats"))
+    status, output, notices = run(
+        "--file", file, "--json", "--study", "tiny", "--layer", 1, "--variant", "near"
+    )
+    assert [(r["words"][0], r["layer"], r["variant"], r["reference"]) for r in records(output)] == [
+        ("Owls", 1, "near", "gold"),
+        ("Cats", 1, "near", "gold"),
+    ]
+    assert (status, notices.count("Skipped line 7")) == (0, 1)
+
+
+def test_an_amr_file_is_aligned_and_read_by_amr_probes(run, tmp_path):
+    (tmp_path / "bank.txt").write_text(f"{BARE_AMR}\n\n{AMR}")
+    _, output, notices = run("--file", tmp_path / "bank.txt", "--json")
+    (record,) = records(output)
+    assert record["study"] == "little-prince-bert-base"
+    assert record["reference_edges"] == [[1, 2], [1, 4], [2, 4]]
+    assert "Skipped line 1: the graph has no sentence" in notices
+
+
+def test_a_model_finds_its_study(run):
+    assert records(run(CONLLU, "--json", "--model", TINY_BERT)[1])[0]["model"] == TINY_BERT
+
+
+def test_the_readable_form_has_a_row_a_word(run):
+    lines = [" ".join(line.split()) for line in run("Owls hunt at night.")[1].splitlines()]
+    assert lines[1].startswith("UUAS 1.00 (3 of 3 edges): ewt-bert-base, layer")
+    assert lines[3].startswith("0 Owls 1 hunt (nsubj) 1 hunt 1 ")
+
+
+def test_a_note_is_given_once(run):
+    _, output, notices = run("Eulen jagen. Mäuse fliehen.", "--study", "german")
+    assert (output.count("No UUAS"), notices.count("stands alone")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Give either a text or --file"),
+        (["Hi", "--file", "x"], "Give either a text or --file"),
+        ([" "], "holds no sentence"),
+        (["--file", "no-such-file"], "Cannot read no-such-file"),
+        (["owl " * 201], "over the limit of 200"),
+        (["Hi", "--layer", "13"], "no `paper` probe at layer 13"),
+        (["Hi", "--variant", "depth"], "Choose from: paper, near"),
+        (["Hi", "--study", "nothing"], "There is no study 'nothing'"),
+        (["Hi", "--model", "nobody/unknown"], "No study has dependency probes"),
+        (["Hi", "--study", "arrays"], "your own vectors"),
+    ],
+)
+def test_bad_input_gets_one_message(run, arguments, message):
+    status, output, notices = run(*arguments)
+    assert (status, output, len(notices.splitlines())) == (1, "", 1)
+    assert message in notices

@@ -1,0 +1,84 @@
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import probing
+from probing.folders import APP_ROOT
+from tests.sentence_support import BARE_AMR, CONLLU
+from tests.support import exact_embedding, toy_conllu, toy_graphs
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PROBING_STUDIES", str(tmp_path / "studies"))
+
+
+def test_the_documented_examples_run(tmp_path):
+    (tmp_path / "treebank.conllu").write_text(toy_conllu(60))
+    manual = (APP_ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, names)
+    assert "Owls hunt at night" in (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    assert len(names["scores"]) == 60
+    assert set(names["uuas"]["layer"]) == {0, 1, 2}
+    assert names["mine"].model.name == "vectors:my-model"
+    assert {"difference", "low", "high"} < set(names["difference"].dropna(axis=1))
+    assert all(f"`{name}" in manual for name in probing.__all__)
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    check = "import probing, sys; assert not {'numpy', 'pandas', 'torch'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", check], cwd=APP_ROOT, check=True)
+    assert not hasattr(probing, "no_such_name")
+
+
+def test_a_result_moves_between_layers_and_shows_itself():
+    result = probing.probe_sentence(CONLLU, variant="near")
+    moved = result.at(layer=0)
+    assert (moved.to_dict()["variant"], moved.uuas) == ("near", result.uuas_by_layer[0])
+    assert "Probe, layer 0" in moved._repr_svg_()
+    assert moved.tree_svg() in moved._repr_html_()
+
+
+def test_own_vectors_serve_a_study_and_then_a_sentence():
+    graphs = toy_graphs(30)
+    vectors = [exact_embedding(graph, 20) for graph in graphs]
+    study = probing.run_study(graphs, "exact", vectors=vectors, probes="paper", workers=1)
+    result = probing.probe_sentence(graphs[0], study="exact", vectors=vectors[0])
+    assert result.words == graphs[0].words
+    assert result.to_dict()["model"] == "vectors:exact"
+    with pytest.raises(probing.ProbingError, match="no depth probe"):
+        result.depth_figure()
+    with pytest.raises(probing.ProbingError, match=r"needs \(1, \d+, 20\)"):
+        probing.probe_sentence(graphs[0], study=study, vectors=vectors[0][:, :9])
+
+
+def test_nothing_is_skipped_in_silence(tmp_path):
+    text = CONLLU + CONLLU.replace("\t0\t", "\t9\t")
+    (tmp_path / "bad.conllu").write_text(text)
+    with pytest.warns(UserWarning, match="bad.conllu, line 7"):
+        assert len(probing.read_corpus("bad.conllu")) == 1
+    with pytest.warns(UserWarning, match="Skipped line 1: the graph has no sentence"):
+        assert list(probing.probe_sentences(BARE_AMR)) == []
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: probing.probe_sentence(""), "Nothing could be read"),
+        (lambda: probing.probe_sentence(CONLLU * 2), "holds 2 sentences"),
+        (lambda: probing.probe_sentence(["Owls", "hunt"]), "Give one string"),
+        (lambda: probing.probe_sentence(CONLLU, vectors=np.ones((13, 4, 768))), "other vectors"),
+        (lambda: probing.probe_sentence(CONLLU).graph_svg(), "Only an AMR"),
+        (lambda: probing.run_study("ud-ewt", "out", layer=3), "no setting 'layer'"),
+        (lambda: probing.open_study("nothing"), "There is no study"),
+    ],
+)
+def test_misuse_is_explained(call, message):
+    with pytest.raises(probing.ProbingError, match=message):
+        call()
