@@ -19,6 +19,9 @@ The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ match
 edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
 depth probe fits $\lVert B h_i\rVert^2$ to each word's depth.
 
+The control task ranks every word type at random, and builds each sentence's tree from those ranks.
+A probe can learn such trees only by heart.
+
 Variant `paper` weighs all pairs alike. Variant `near` divides a pair's loss by its gold distance.
 
 UUAS and Root leave out punctuation. DSpr and NSpr are Spearman correlations, averaged within each

@@ -42,7 +42,7 @@ def style_of(series: Series) -> Style:
     subject, variation = series.subject, series.variation
     colour = REFERENCE if series.role in ("reference", "published") else subject_colour(subject)
     dash = _OWN_DASH.get(split_name(subject)[0] or subject, "dash" if series.flat else "solid")
-    symbol = _OWN_SYMBOL.get(subject, zlib.crc32(subject.encode(errors="replace")))
+    symbol = _OWN_SYMBOL.get(subject, zlib.crc32(subject.encode(errors="replace")) % 3)
     return Style(
         lighter(colour, min(0.2 + 0.15 * variation, 0.5)) if variation else colour,
         _DASHES[(_DASHES.index(dash) + variation) % len(_DASHES)],

@@ -15,6 +15,7 @@ from probing.findings.points import (
     by_setting,
     highest,
     largest_sample,
+    point_of,
     points_by,
     with_setting,
 )
@@ -32,8 +33,8 @@ from probing.findings.structural import (
 from probing.findings.wording import counted, listed, percent
 from probing.structural.probe import DISTANCE_VARIANTS
 from probing.study.store import Study
+from probing.study.table import ARBITRARY_TREES
 
-ARBITRARY_TREES = "arbitrary-trees"
 SLICES = {"relation": "Relation", "arc_length": "Arc length", "sentence_length": "Sentence length"}
 _LEAST_EDGES, _MOST_RELATIONS = 30, 20
 _CLOSE = 0.01
@@ -121,8 +122,19 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     if len(gaps) > 1:
         low, high = (score_text(measure, pick(gaps.values()), True) for pick in (min, max))
         findings.append(Finding(f"Over the layers, selectivity runs from {low} to {high}."))
+    chain = study.select(measure, model=LINEAR, control=ARBITRARY_TREES, sentences=probes.sentences)
+    if not chain.empty:
+        series.append(
+            Series("Linear on arbitrary trees", LINEAR, [point_of(chain)], "baseline", True)
+        )
+        score = score_text(measure, point_of(chain).value)
+        findings.append(
+            Finding(f"Linear, which learns nothing, scores {score} on the arbitrary trees.")
+        )
     sample = structural_sample(study, probes.sentences)
-    return Exhibit(score_chart(measure, series), findings, sample, pd.concat([real, control]))
+    return Exhibit(
+        score_chart(measure, series), findings, sample, pd.concat([real, control, chain])
+    )
 
 
 def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:

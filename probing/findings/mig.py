@@ -21,7 +21,7 @@ from probing.findings.peers import (
     sample_sizes,
     share_sentences,
 )
-from probing.findings.points import by_layer, highest, largest_sample, paired, pairs_among, point_of
+from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
 from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import (
     counted,
@@ -132,13 +132,15 @@ def peak_finding(series: Series, unit: str = "MIG") -> Finding:
     text = f"{series.name} is highest at layer {best.x}, with {score}."
     if len(best.fits) < 2:
         return Finding(f"{text} One repeat gives no interval, so the order of layers is untested.")
-    # The peak was picked after looking, so every pair of layers counts as a comparison.
-    others, comparisons = [point for point in points if point is not best], pairs_among(len(points))
-    level = [int(point.x) for point in others if not paired(best, point, comparisons).low > 0]
-    if not level:
-        rest = "other layer" + " that has a mean" * (len(points) < len(series.points))
-        return Finding(f"{text} Paired intervals put it above every {rest}.")
-    return Finding(f"{text} Paired intervals cannot tell it from {named_layers(level)}.")
+    # Wrongly ruling out the true peak takes an error in one of its comparisons with the others.
+    possible = [int(p.x) for p in points if not paired(best, p, len(points) - 1).low > 0]
+    scope = " that has a mean" * (len(points) < len(series.points))
+    if len(possible) == 1:
+        return Finding(f"{text} Paired intervals rule out a peak at any other layer{scope}.")
+    where = (
+        f"any layer{scope}" if len(possible) == len(points) else f"any of {named_layers(possible)}"
+    )
+    return Finding(f"{text} On {repeats_in(points)}, the true peak could be at {where}.")
 
 
 def _controls(study: Study, rows: pd.DataFrame) -> dict[str, Series]:
@@ -193,7 +195,7 @@ def _headlines(
 
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:
     scored = "held-out" if RECIPES[view.recipe].holds_out else "its training"
-    text = f"{counted(view.sentences, 'sentence')}, {repeats_in(model)}"
+    text = f"Recipe {view.recipe}, {counted(view.sentences, 'sentence')}, {repeats_in(model)}"
     if peers:
         text += f" ({repeats_in(p for peer in peers for p in peer.points)} for the other studies)"
     text += f"; the critic is scored on {scored} sentences."

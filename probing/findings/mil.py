@@ -88,8 +88,8 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     series += [Series(RANDOM_WORDS, RANDOM_WORDS, [random], "control")] if random.fits else []
     findings = [*_findings(groups, gaps), *_control_warning(study, panel), *left_out(study, panel)]
     sample = (
-        f"Layer {layer}, {counted(panel.sentences, 'sentence')}, {repeats_in(groups)}; "
-        f"{counted(panel.budget, 'node')} perturbed in every group."
+        f"Recipe {panel.recipe}, layer {layer}, {counted(panel.sentences, 'sentence')}, "
+        f"{repeats_in(groups)}; {counted(panel.budget, 'node')} perturbed in every group."
     )
     chart = Chart("boxes", series, "", "MIL (share of the information lost)", from_zero=True)
     return Exhibit(

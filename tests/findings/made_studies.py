@@ -99,6 +99,7 @@ def diagnostic_rows(layer, layers, size=1000):
     for each in range(layers):
         for measure in ("uuas", "dspr"):
             yield Row(size, measure, 0.25, "paper", control="arbitrary-trees", layer=each)
+    yield Row(size, "uuas", 0.2, "paper", control="arbitrary-trees", baseline="linear")
     slices = {
         "relation=det": (0.9, 0.5, 400), "relation=nsubj": (0.8, 0.3, 300),
         "relation=flat": (0.6, 0.7, 50), "relation=orphan": (0.0, 0.0, 2),

@@ -27,16 +27,16 @@ def exhibit_of(folder, curve=CURVE, view=VIEW, **options):
 
 def test_a_clear_peak_is_named_with_its_sample(tmp_path):
     exhibit = exhibit_of(tmp_path, tags=0.56)
-    assert "highest at layer 1, with MIG 0.50. Paired intervals put it above every" in said(exhibit)
+    assert "highest at layer 1, with MIG 0.50. Paired intervals rule out" in said(exhibit)
     assert "alone score 0.56, which no layer's mean exceeds" in said(exhibit)
-    assert exhibit.sample.startswith("1,000 sentences, 5 repeats")
+    assert exhibit.sample.startswith("Recipe relative, 1,000 sentences, 5 repeats")
     assert list(drawn(exhibit)) == ["bert-base-uncased", "tag-window", "position", "wrong-graph"]
     assert exhibit.doubts == ""
 
 
 def test_a_peak_within_noise_is_not_claimed(tmp_path):
     exhibit = exhibit_of(tmp_path, [0.2, 0.5, 0.5, 0.3], tags=0.4)
-    assert "Paired intervals cannot tell it from layer" in said(exhibit)
+    assert "On 5 repeats, the true peak could be at any of layers 1 and 2." in said(exhibit)
     assert "alone score 0.40; the model's best is 0.50" in said(exhibit)
 
 
@@ -79,7 +79,7 @@ def test_an_undefined_repeat_is_not_dropped_from_its_mean(tmp_path):
     exhibit = mig_by_layer(make_study(tmp_path, rows), (), VIEW)
     assert [point.defined for point in exhibit.chart.series[0].points] == [True, False, True, True]
     assert "highest at layer 2" in said(exhibit)
-    assert "every other layer that has a mean" in said(exhibit)
+    assert "any other layer that has a mean" in said(exhibit)
     assert exhibit.doubts.startswith("Flagged: 1 of 45 values (1 diverged, 1 undefined)")
 
 

@@ -84,7 +84,7 @@ def test_losses_rank_and_control_task(study):
     assert ranks.sample.startswith("Fitted on 1,000")
     control = said(diagnostics.control_task(study, PROBES, "uuas"))
     assert "At layer 1 the probe scores 80.0 on real graphs and 25.0" in control
-    assert "from +25.0 to +55.0" in control
+    assert "from +25.0 to +55.0. Linear, which learns nothing, scores 20.0" in control
 
 
 def test_recall_ranks_only_common_rows(study):
