@@ -17,7 +17,7 @@ apply_wishes()
 with st.container(), errors_shown():
     show_jobs()
 
-new, results, compare = st.tabs(TABS, key="view", bind="query-params")
+new, results, compare, archive = st.tabs(TABS, key="view", bind="query-params")
 with new, errors_shown():
     show_study_form()  # drawn even when hidden, or the upload would be lost
 
@@ -28,9 +28,11 @@ if results.open:
             st.warning(literal(problem), icon=":material/warning:")
         with errors_shown():
             show_shelf(catalog.studies)
-        with errors_shown():
-            show_archive_opener()
 
 if compare.open:
     with compare, errors_shown():
         show_comparison(all_studies().studies)
+
+if archive.open:
+    with archive, errors_shown():
+        show_archive_opener()

@@ -7,7 +7,9 @@ import streamlit as st
 
 from pages.widgets.charts import show_figure
 from pages.widgets.messages import literal
+from probing.birdseye.doubts import join_doubts
 from probing.figures.comparison import difference_figure, measure_title, scores_figure
+from probing.study.catalog import own_first
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies
 from probing.study.store import RESULTS, Study
 from probing.study.table import to_csv
@@ -15,7 +17,7 @@ from probing.study.verdict import Verdict, verdict
 
 
 def show_comparison(studies: Sequence[Study]) -> None:
-    partners = comparable_pairs(studies)
+    partners = comparable_pairs(own_first(studies))
     if not partners:
         st.info(
             "Did fine-tuning cost your model its syntax? Study the base model and the tuned one, "
@@ -73,8 +75,8 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
             f"Below zero, the second model holds less. Bars are 95% intervals, {paired}. The "
             "answer above widens them to hold for all layers at once."
         )
-    if flags := sorted({doubt for flag in rows["flag"] if flag for doubt in flag.split("; ")}):
-        st.warning(literal(f"Some of these fits are flagged: {', '.join(flags)}."))
+    if doubts := join_doubts(*rows["flag"]):
+        st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 
 def _stamp(study: Study) -> tuple[str, str, int]:

@@ -5,8 +5,7 @@ import streamlit as st
 from pages.widgets.messages import errors_shown
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
-from probing.encoders.checkpoint import DEFAULT_MODEL
-from probing.encoders.names import describe
+from probing.encoders.names import DEFAULT_MODEL, describe
 from probing.study.catalog import free_name
 from probing.study.jobs import start_job
 from probing.study.settings import Settings, parse_layers
@@ -22,10 +21,11 @@ _MODELS = {
 _OTHER_MODEL = "Another model, or your own…"
 _PRESETS = {
     "quick": "Up to 1,000 sentences, one repeat. Minutes.",
-    "full": "Every sentence, up to 20 repeats, and reliability checks. Hours.",
+    "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
 }
 _MEASURES = {
     "Structural probes": ("paper", "near", "depth"),
+    "Probe diagnostics": ("diagnostics",),
     "MIG": ("mig",),
     "MIL": ("mil",),
     "Reliability checks": ("reliability",),
@@ -37,7 +37,7 @@ def show_study_form() -> None:
     with left, st.card("1. Corpus"):
         corpus = ask_corpus()
     with right:
-        with st.card("2. Model"):
+        with st.card("2. Model", height="content"):
             model = ask_model()
         with st.card("3. Run"):
             settings = None

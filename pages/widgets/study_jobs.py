@@ -1,6 +1,6 @@
 """The studies that were started from the page: plan, progress, cancel and resume."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
@@ -24,7 +24,7 @@ def show_jobs() -> None:
     st.fragment(_show_cards, run_every=_SECONDS_BETWEEN_LOOKS if running else None)(states)
 
 
-def _show_cards(states: dict[Job, str]) -> None:
+def _show_cards(states: Mapping[Job, str]) -> None:
     statuses = {job: job.status() for job in list_jobs()}
     if {job: status.state for job, status in statuses.items()} != states:
         st.rerun()  # the whole page: its lists change, and so does the need to keep looking
@@ -40,17 +40,15 @@ def _show_card(job: Job, status: JobStatus) -> None:
     if action:
         action()
         st.rerun()
-    if status.state == "finished":
-        return
     if status.state == "running":
         left = f": {status.share:.0%}, {time_left_text(status.seconds_left)}" * bool(status.plan)
         st.progress(status.share, literal(status.stage + left))
     elif status.state == "stopped":
         st.progress(status.share, "Cancelled, or ended by the system. Finished work is kept.")
-    else:
+    elif status.state == "failed":
         st.error(literal(status.error), icon=":material/error:")
     if status.plan or status.notices:
-        label = "Plan" + f", and {len(status.notices)} to note" * bool(status.notices)
+        label = "Plan" + " and notes" * bool(status.notices)
         with st.expander(label, icon=":material/checklist:", key=f"plan {job.name}"):
             st.text("\n".join([*status.plan, "", *status.notices]).strip())
     if status.state == "running":
@@ -68,7 +66,7 @@ def _offer_actions(job: Job, status: JobStatus) -> Callable[[], None] | None:
 
     def open_results() -> None:
         job.discard()
-        show_next(view=RESULTS, study=job.name)
+        show_next(view=RESULTS, name=job.name)
 
     if status.state == "running":
         return job.cancel if button("Cancel", "pause") else None

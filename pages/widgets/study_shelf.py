@@ -10,10 +10,12 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.study_corpus import show_skipped
 from pages.widgets.study_tabs import RESULTS, show_next
+from probing.birdseye.doubts import join_doubts
+from probing.figures.palette import BLUE, faint
 from probing.folders import APP_ROOT
 from probing.limits import MAX_UPLOAD_BYTES
 from probing.study.archive import pack, unpack
-from probing.study.catalog import origin, remove_study
+from probing.study.catalog import origin, own_first, remove_study
 from probing.study.store import Study
 from probing.study.summary import Headline, headlines, summarise
 from probing.study.table import to_csv
@@ -23,7 +25,7 @@ _PAGES = (
     ("birds_eye", "Bird's Eye", "show_chart", "mig"),
     ("worms_eye", "Worm's Eye", "candlestick_chart", "mil"),
     ("structural_probe", "Structural probe", "table_chart", "uuas"),
-    ("sentence", "Try a sentence", "account_tree", "uuas"),
+    ("sentence", "Sentence", "account_tree", "uuas"),
 )
 _HELP = {
     "UUAS": "The share of gold edges in the tree that the distance probe decodes.",
@@ -42,9 +44,10 @@ def show_shelf(studies: Sequence[Study]) -> None:
     if not studies:
         st.info("No study has finished yet. Start one, or open an archive.")
         return
-    by_name = {s.name: s for s in sorted(studies, key=lambda s: origin(s) == "shipped")}
+    by_name = {study.name: study for study in own_first(studies)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        study = by_name[st.selectbox("Study", list(by_name), key="study", bind="query-params")]
+        # Not `study`: Streamlit would strip that from the links to the other pages as ours.
+        study = by_name[st.selectbox("Study", list(by_name), key="name", bind="query-params")]
         _offer_downloads(study)
         if origin(study) != "shipped":
             offer_delete(study)
@@ -59,19 +62,20 @@ def show_shelf(studies: Sequence[Study]) -> None:
 
 
 def _show_headlines(found: Sequence[Headline]) -> None:
-    if not found:
-        return
-    for column, each in zip(st.columns(len(found)), found, strict=True):
-        chosen = "best on dev" if each.chosen_on_dev else "the highest"
-        column.metric(
-            f"{each.title}, layer {each.layer}",
-            _share(each.value),
-            f"{each.baseline} baseline: {_share(each.baseline_value)}",
-            delta_color="off",
-            delta_arrow="off",
-            help=f"{_HELP.get(each.title, _HELP['MIG'])} This layer is {chosen}.",
-            border=True,
-        )
+    with st.grid(4, min_column_width=170):
+        for each in found:
+            chosen = "best on dev" if each.chosen_on_dev else "the highest"
+            st.metric(
+                f"{each.title}, layer {each.layer}",
+                _share(each.value),
+                f"{each.baseline}: {_share(each.baseline_value)}",
+                delta_color="off",
+                delta_arrow="off",
+                help=f"{_HELP.get(each.title, _HELP['MIG'])} This layer is {chosen}.",
+                border=True,
+            )
+    if doubts := join_doubts(*(each.flag for each in found)):
+        st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 
 def _share(value: float) -> str:
@@ -80,6 +84,7 @@ def _share(value: float) -> str:
 
 def _show_links(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Open it in", width="content")
         for file, title, icon, measure in _PAGES:
             st.page_link(
                 APP_ROOT / "pages" / f"{file}.py",
@@ -92,17 +97,13 @@ def _show_links(study: Study) -> None:
 
 def _show_summary(study: Study) -> None:
     summary = summarise(study)
-    for table in summary.tables:
-        by = str(table.index.name)
-        st.subheader(f"By {by}", anchor=False)
-        st.dataframe(
-            table,
-            height="content",
-            placeholder="",
-            column_config={name: st.column_config.NumberColumn(format="%.3f") for name in table},
-            alt=f"The study's results by {by}",
-        )
-        st.caption(_TABLE_CAPTIONS[by])
+    tables = summary.tables
+    # Side by side, unless either has too many columns for that.
+    narrow = len(tables) == 2 and tables[0].shape[1] <= 7 and tables[1].shape[1] == 1
+    places = st.columns((13, 7)) if narrow else [st.container() for _ in tables]
+    for place, table in zip(places, tables, strict=True):
+        with place:
+            _show_table(table)
     st.caption(literal("\n".join(summary.notes)))
     if skipped := study.manifest.get("skipped"):
         show_skipped(pd.DataFrame(skipped))
@@ -110,6 +111,27 @@ def _show_summary(study: Study) -> None:
         commands = [f"{run['command']} --out DIR" for run in study.manifest.get("runs", ())]
         st.code("\n".join(dict.fromkeys(commands)), language=None, wrap_lines=True)
         st.caption("Put your corpus's path in place of its name, unless it is a public one.")
+
+
+def _show_table(table: pd.DataFrame) -> None:
+    by = str(table.index.name)
+    st.subheader(f"By {by}", anchor=False)
+    rounded = table.round(3) + 0.0  # no negative zero
+    st.dataframe(
+        rounded.reset_index().style.map(_shade, subset=list(table)),
+        height="content",
+        hide_index=True,
+        placeholder="",
+        column_config={name: st.column_config.NumberColumn(format="%.3f") for name in table},
+        alt=f"The study's results by {by}",
+    )
+    st.caption(_TABLE_CAPTIONS[by])
+
+
+def _shade(share: float) -> str:
+    """Stronger for a larger share, and faint enough for text to read on in either theme."""
+    opacity = 0 if math.isnan(share) else round(0.4 * min(max(share, 0), 1), 2)
+    return f"background-color: {faint(BLUE, opacity)}"
 
 
 def _offer_downloads(study: Study) -> None:
@@ -153,12 +175,14 @@ def offer_delete(study: Study) -> None:
 def show_archive_opener() -> None:
     # A new key empties the uploader, so that an archive is opened only once.
     opened = st.session_state.get(_ARCHIVES_OPENED, 0)
-    with st.expander("Open an archive from another Parsescope", icon=":material/unarchive:"):
-        file = st.file_uploader(
-            "A study's .zip file", max_upload_size=MAX_UPLOAD_BYTES >> 20, key=f"archive_{opened}"
-        )
+    file = st.file_uploader(
+        "A study's .zip file, from the Results tab of any Parsescope",
+        max_upload_size=MAX_UPLOAD_BYTES >> 20,
+        key=f"archive_{opened}",
+    )
+    st.caption("It is checked whole, and then joins your studies. Nothing in it is run.")
     if file:
         study = unpack(file.getvalue())
         st.session_state[_ARCHIVES_OPENED] = opened + 1
-        show_next(f"Opened {study.name}.", view=RESULTS, study=study.name)
+        show_next(f"Opened {study.name}.", view=RESULTS, name=study.name)
         st.rerun()

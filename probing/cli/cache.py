@@ -16,7 +16,7 @@ def cache(
 ) -> None:
     """List or clear the word vectors kept on disk."""
     from probing.encoders.cache import cached_models
-    from probing.encoders.checkpoint import full_name
+    from probing.encoders.names import full_name
     from probing.folders import cache_folder
     from probing.study.report import size_text
 

@@ -49,8 +49,8 @@ def parse(file: _File) -> None:
         raise nothing_read(file, [])
     from probing.annotate.parser.files import parse_file_text
     from probing.annotate.parser.reference import ReferenceParser
-    from probing.encoders.checkpoint import DEFAULT_MODEL
     from probing.encoders.loading import load_encoder
+    from probing.encoders.names import DEFAULT_MODEL
 
     parsed, skipped = 0, []
     for result in parse_file_text(text, load_encoder(DEFAULT_MODEL), ReferenceParser.load()):

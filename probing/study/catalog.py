@@ -4,12 +4,13 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from probing.corpus.graph import GraphKind
-from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
+from probing.encoders.names import DEFAULT_MODEL, full_name
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS, studies_folder
 from probing.storage import absolute, cannot_write, digest, write_whole
@@ -96,6 +97,10 @@ def origin(study: Study) -> Literal["shipped", "own", "linked"]:
     if study.folder.parent == SHIPPED:
         return "shipped"
     return "own" if study.folder.parent == studies_folder() else "linked"
+
+
+def own_first(studies: Iterable[Study]) -> list[Study]:
+    return sorted(studies, key=lambda study: origin(study) == "shipped")
 
 
 def remove_study(study: Study) -> None:

@@ -111,6 +111,7 @@ def _paired(
 ) -> pd.DataFrame:
     a = first.select(measure, variant=variant, sentences=sizes[0])
     b = second.select(measure, variant=variant, sentences=sizes[1])
+    a = a.dropna(subset="layer")  # the chain, studied as a model, has none
     return a.merge(b, on=["layer", "repeat"], suffixes=("_first", "_second")).sort_values("layer")
 
 

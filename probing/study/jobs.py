@@ -25,7 +25,7 @@ import psutil
 
 import probing
 from probing.corpus.named import NAMED_CORPORA
-from probing.encoders.checkpoint import full_name
+from probing.encoders.names import full_name
 from probing.errors import ProbingError
 from probing.folders import studies_folder
 from probing.storage import cannot_write, write_whole

@@ -1,9 +1,12 @@
 """A study's headline numbers, in a few small tables."""
 
+import math
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
 
+from probing.birdseye.doubts import join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
 from probing.study.store import Study
@@ -36,6 +39,7 @@ class Headline(NamedTuple):
     layer: int
     baseline: str
     baseline_value: float
+    flag: str
     chosen_on_dev: bool = True
 
 
@@ -45,18 +49,27 @@ def headlines(study: Study) -> list[Headline]:
     for title, measure, variant, kind in _HEADLINES:
         if size := study.probe_sentences(kind):
             layer = study.best_layer(kind)
-            value = study.select(measure, variant=variant, layer=layer, sentences=size)["value"]
-            linear = study.select(measure, model="linear", sentences=size)["value"]
-            found.append(Headline(title, value.mean(), layer, "Linear", linear.mean()))
-    for recipe in RECIPES:
-        rows = study.select("mig", variant=recipe)
-        if not (means := pd.Series(_means(rows, "layer"), dtype=float).dropna()).empty:
-            size = rows["sentences"].max()
-            position = study.select("mig", variant=recipe, control=POSITION, sentences=size)
-            layer, control = int(means.idxmax()), position["value"].mean(skipna=False)
-            found.append(Headline(f"MIG {recipe}", means.max(), layer, "position", control, False))
-            break
-    return found
+            rows = study.select(measure, variant=variant, layer=layer, sentences=size)
+            linear = study.select(measure, model="linear", sentences=size)["value"].mean()
+            flag = join_doubts(*rows["flag"])
+            found.append(Headline(title, rows["value"].mean(), layer, "Linear", linear, flag))
+    return found + list(islice(filter(None, (_best_mig(study, recipe) for recipe in RECIPES)), 1))
+
+
+def _best_mig(study: Study, recipe: str) -> Headline | None:
+    """Beside the higher of the two controls that ought to score 0."""
+    rows = study.select("mig", variant=recipe, control=None)
+    real = rows[rows["control"] == ""]
+    if (means := pd.Series(_means(real, "layer"), dtype=float).dropna()).empty:
+        return None
+    layer = int(means.idxmax())
+    here = rows[(rows["layer"].fillna(layer) == layer)]
+    controls = _means(here[here["control"].isin([POSITION, WRONG_GRAPH])], "control")
+    control = max(controls, key=controls.__getitem__, default=POSITION)
+    flag = join_doubts(*real["flag"][real["layer"] == layer])
+    return Headline(
+        f"MIG {recipe}", means.max(), layer, control, controls.get(control, math.nan), flag, False
+    )
 
 
 def summarise(study: Study) -> Summary:

@@ -57,20 +57,25 @@ def test_a_study_outlives_a_reload_and_opens_on_another_page(server, open_page, 
     expect(button(page, "Cancel")).to_be_visible()
     button(page, "See the results").click()
     expect(page.get_by_text(re.compile(r"^UUAS, layer [12]$"))).to_be_visible()
+    expect(page.get_by_text("The commands that repeat it")).to_be_visible()
     expect(page).to_have_url(re.compile("view=Results"))
 
     with page.expect_download() as download:
         page.get_by_test_id("stDownloadButton").filter(has_text="Archive").locator(
             "button:visible"
         ).click()
-    page.get_by_text("Open an archive").click()
+    page.get_by_role("tab", name="Open an archive").click()
     page.locator(".st-key-archive_0 input[type=file]").set_input_files(download.value.path())
+    expect(page.get_by_role("combobox", name="Study")).to_have_value(f"{NAME}-2")
+    expect(page).to_have_url(re.compile(f"name={NAME}-2"))
+    page.reload()
     expect(page.get_by_role("combobox", name="Study")).to_have_value(f"{NAME}-2")
 
     page.locator("[data-testid=stPageLink-NavLink]:visible", has_text="Bird's Eye").click()
-    expect(page).to_have_url(re.compile(f"/birds_eye.*study={NAME}-2"))
+    expect(page.get_by_role("heading", name="Bird's Eye")).to_be_visible()
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
-    study = page.get_by_role("combobox", name="Study")
+    study = page.get_by_role("combobox", name="Study", exact=True)
     expect(study).to_have_value(f"{NAME}-2")
+    expect(page).to_have_url(re.compile(f"/birds_eye.*study={NAME}-2"))
     study.click()
     expect(page.get_by_role("option", name=NAME, exact=True)).to_be_visible()

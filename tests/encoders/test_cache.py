@@ -89,7 +89,8 @@ def test_writers_at_the_same_time_all_succeed():
 def test_a_damaged_shard_counts_as_missing_and_is_replaced(filled):
     [shard] = filled.folder.glob("*.safetensors")
     shard.write_bytes(shard.read_bytes()[:-5])
-    assert len((cache := VectorCache(CARD)).missing_shards(SENTENCES)[0]) == 3
+    cache = VectorCache(CARD)
+    assert len(cache.missing_shards(SENTENCES)[0]) == 3
     cache.store(SENTENCES, vectors_of(SENTENCES))
     assert cache.missing_shards(SENTENCES) == []
 

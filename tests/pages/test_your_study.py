@@ -1,5 +1,8 @@
 """The Your study page, without a browser."""
 
+import subprocess
+import sys
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -10,6 +13,7 @@ from probing.study.archive import pack
 from probing.study.job_process import run_job
 from probing.study.jobs import list_jobs
 from probing.study.settings import Settings
+from probing.study.verdict import verdict
 from tests.study.support import copy_of, home, idle_jobs, lab
 from tests.support import TINY_BERT, toy_conllu
 
@@ -55,6 +59,15 @@ def upload(page, name="toy.conllu", text=toy_conllu(30)):  # noqa: B008
 
 def texts(elements):
     return " ".join(element.value for element in elements)
+
+
+def test_the_page_imports_no_model_library():
+    code = f"import runpy; runpy.run_path({str(APP_ROOT / 'pages' / 'your_study.py')!r})"
+    words = [sys.executable, "-X", "importtime", "-c", code]
+    result = subprocess.run(words, capture_output=True, text=True, cwd=APP_ROOT, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "probing.study.jobs" in imported
+    assert not imported & {"torch", "transformers", "spacy", "gensim"}
 
 
 def test_nothing_starts_without_a_corpus():
@@ -106,7 +119,7 @@ def test_start_cancel_resume_and_see_the_results(idle_jobs):
     assert "Running" in texts(press(page, "Resume").markdown)
     run_job(job)
     press(rerun(page), "See the results")
-    assert page.selectbox(key="study").value == job.name
+    assert page.selectbox(key="name").value == job.name
     assert "UUAS, layer 1" in [metric.label for metric in page.metric]
     assert list_jobs() == []
 
@@ -133,7 +146,7 @@ def test_a_public_corpus_starts_by_name(idle_jobs):
 def test_results_link_to_the_other_pages(lab, home):
     copy_of(lab.base, home / "a")
     copy_of(lab.tuned, home / "b")
-    page = visit(view="Results", study="b")
+    page = visit(view="Results", name="b")
     uuas = lab.tuned.select("uuas", variant="paper", layer=1)["value"].item()
     assert (page.metric[0].label, page.metric[0].value) == ("UUAS, layer 1", f"{uuas:.3f}")
     links = [link.proto for link in page.get("page_link")]
@@ -147,16 +160,16 @@ def test_deleting_needs_a_confirmation_and_spares_shipped_studies(lab, home):
     assert mine.folder.exists()
     press(page, "Delete for good")
     assert not mine.folder.exists()
-    assert page.selectbox(key="study").options == ["shipped"]
+    assert page.selectbox(key="name").options == ["shipped"]
     assert "Delete for good" not in [each.label for each in page.button]
 
 
 def test_an_archive_opens_once_and_a_damaged_one_is_refused(lab, home):
-    page, data = visit(view="Results"), pack(lab.base)
+    page, data = visit(view="Open an archive"), pack(lab.base)
     page.file_uploader(key="archive_0").upload("cut.zip", data[:-100])
     assert "damaged" in rerun(page).error[0].value
     page.file_uploader(key="archive_0").set_value(("base.zip", data, "application/zip"))
-    assert rerun(rerun(page)).selectbox(key="study").options == ["base"]
+    assert rerun(rerun(page)).selectbox(key="name").options == ["base"]
 
 
 def test_a_damaged_study_hides_no_other_and_can_be_deleted(lab, home):
@@ -166,7 +179,7 @@ def test_a_damaged_study_hides_no_other_and_can_be_deleted(lab, home):
     page = visit(view="Results")
     assert "damaged" in page.error[0].value
     assert "damaged" in page.warning[0].value
-    assert press(page, "Delete for good").selectbox(key="study").options == ["c"]
+    assert press(page, "Delete for good").selectbox(key="name").options == ["c"]
 
 
 def test_comparing(lab, home):
@@ -174,7 +187,7 @@ def test_comparing(lab, home):
     assert "Study the base model and the tuned one" in visit(view="Compare").info[0].value
     copy_of(lab.tuned, home / "tuned")
     page = visit(view="Compare", first="base", second="tuned", measure="MIG relative")
-    assert "**In part" in texts(page.markdown)
+    assert literal(verdict(lab.base, lab.tuned).answer) in texts(page.markdown)
     assert "lower at layer 2" in texts(page.markdown)
     assert len(page.get("plotly_chart")) == 2
     assert "paired by repeat" in texts(page.caption)

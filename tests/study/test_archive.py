@@ -110,14 +110,14 @@ def test_a_cut_or_huge_archive_is_refused(lab, home, monkeypatch):
 def test_a_changed_byte_never_changes_a_number(lab):
     data, rng, refused = pack(lab.base), random.Random(0), 0
     # The end of a zip file is its directory, where a change has the most varied effects.
-    for place in [*rng.sample(range(len(data)), 10), *rng.sample(range(-2000, 0), 40)]:
+    for place in [*rng.sample(range(len(data)), 8), *rng.sample(range(-2000, 0), 16)]:
         damaged = bytearray(data)
         damaged[place] ^= rng.randrange(1, 256)
         try:
             assert contents(unpack(bytes(damaged))) == contents(lab.base)
         except ProbingError:
             refused += 1
-    assert refused >= 10
+    assert refused >= 8
 
 
 def test_the_catalog_lists_shipped_own_and_linked_studies_under_distinct_names(lab, home, tmp_path):

@@ -12,11 +12,14 @@ from probing.errors import ProbingError
 from probing.figures.comparison import difference_figure, scores_figure
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies
 from probing.study.intervals import mean_interval, score_difference, score_interval
+from probing.study.settings import Settings
 from probing.study.store import CorpusCard, Study, scores_file
+from probing.study.summary import headlines, summarise
 from probing.study.table import Row
 from probing.study.task import Outcome, Task
 from probing.study.verdict import verdict
 from probing.study.writer import writing
+from tests.study.support import run
 
 
 def scores(found, first=0):
@@ -139,7 +142,7 @@ def test_only_like_studies_are_offered(made):
 @pytest.mark.parametrize(
     ("changes", "answer", "evidence"),
     [
-        ((-1, -1, -2, -3), "Yes: the probe reads less syntax", "lower at layers 0–3, most at layer 3"),
+        ((-1, -1, -2, -3), "Yes: the probe reads less syntax", "layers 0–3, most at layer 3"),
         ((0, 0, -1, -3), "In part: the best layer shows no loss, but layers 2–3", "by 30.0 points"),
         ((-1, 1, 0, -1), "In part: the best layer gained, but layers 0, 3", "higher at layer 1"),
         ((0, 1, 0, 0), "No: the probe reads more syntax", "by +10.0 points"),
@@ -190,6 +193,14 @@ def test_a_wrecked_layer_is_found_in_real_studies(lab):
     assert "lower at layer 2" in verdict(lab.base, lab.tuned).evidence
     linear = lab.base.select("uuas", model="linear")["value"].item()
     assert baseline_of(lab.base, "uuas", "near", 176) == ("Linear", linear)
+
+
+def test_the_chain_as_a_model_has_no_layer_to_compare(lab, tmp_path):
+    chain = run(lab.corpus, tmp_path / "chain", Settings(probes=("paper",)), model="linear")
+    assert headlines(chain) == []
+    assert summarise(chain).tables[0].index.tolist() == ["linear"]
+    with pytest.raises(ProbingError, match="share no measure"):
+        compare_studies(chain, chain)
 
 
 def test_the_figures_show_the_table_and_keep_names_as_text(made):

@@ -101,7 +101,7 @@ def test_unreadable_and_over_long_sentences_are_skipped_and_counted(tmp_path):
 
 @pytest.mark.parametrize("size", [1, 2, 9])
 def test_too_few_sentences_are_refused(tmp_path, size):
-    with pytest.raises(ProbingError, match="too few usable sentences.*at least 10"):
+    with pytest.raises(ProbingError, match=r"too few usable sentences.*at least 10"):
         run(toy_graphs(size), tmp_path / "study", Settings())
     assert not (tmp_path / "study").exists()
 

@@ -82,7 +82,7 @@ def test_an_absent_scheduler_gets_one_message(lab, tmp_path, distributed, monkey
 
 
 def test_an_absent_device_is_refused_before_anything_is_written(lab, tmp_path):
-    with pytest.raises(ProbingError, match="'cuda:99' is not available.*cpu"):
+    with pytest.raises(ProbingError, match=r"'cuda:99' is not available.*cpu"):
         run(lab.corpus, tmp_path / "study", device="cuda:99")
     assert not (tmp_path / "study").exists()
 
@@ -91,5 +91,5 @@ def test_an_absent_device_is_refused_before_anything_is_written(lab, tmp_path):
 def test_running_out_of_memory_gets_one_message(lab, tmp_path, monkeypatch, library):
     allocate = pytest.importorskip(library).empty
     monkeypatch.setattr(FitProbe, "run", lambda task, bench: allocate(2**58))
-    with pytest.raises(ProbingError, match="ran out of memory.*fewer --workers"):
+    with pytest.raises(ProbingError, match=r"ran out of memory.*fewer --workers"):
         run(lab.corpus, tmp_path / "study", ONE_PROBE)

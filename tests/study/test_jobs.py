@@ -91,7 +91,7 @@ def test_a_failure_is_reported_in_words(idle_jobs, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["", "..", "../up", "a/b", ".jobs", "a" * 65, "MINE", "a\nb"])
 def test_bad_and_taken_names_are_refused(idle_jobs, name):
     job = start()
-    with pytest.raises(ProbingError, match="cannot name a study|already a study"):
+    with pytest.raises(ProbingError, match=r"cannot name a study|already a study"):
         start(name)
     assert list_jobs() == [job]
 

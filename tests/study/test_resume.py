@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -78,10 +79,10 @@ def test_after_a_full_disk_the_same_command_gives_the_same_numbers(lab, tmp_path
 
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", sync_until_full)
-            with pytest.raises(ProbingError, match="No space left.*Free some disk space") as raised:
+            with pytest.raises(ProbingError, match=r"No space left.*Free some disk") as raised:
                 run(lab.corpus, folder)
-        path = str(raised.value).removeprefix(f"Cannot write {tmp_path}{os.sep}").split(":")[0]
-        failed_on.add(path.removeprefix(f"study{os.sep}").split(os.sep)[0])
+        inside = Path(raised.value.args[0].removeprefix(f"Cannot write {tmp_path}").split(":")[0])
+        failed_on.add(inside.parts[2] if inside.parts[1] == "study" else inside.parts[1])
         assert not list(tmp_path.rglob("*.partial"))
     assert failed_on >= {"manifest.json", "splits.json", "cache", "probes", "scores", "results.csv"}
     assert contents(run(lab.corpus, folder)) == contents(lab.base)
@@ -148,7 +149,7 @@ def test_another_model_corpus_or_seed_is_refused(lab, tmp_path):
     (other := tmp_path / "other.conllu").write_text(toy_conllu(220, seed=1))
     with pytest.raises(ProbingError, match=f"study of {TINY_BERT}.*not of .*tuned-model"):
         run(lab.corpus, study.folder, model=lab.tuned_model)
-    with pytest.raises(ProbingError, match="study of toy .*not of other "):
+    with pytest.raises(ProbingError, match=r"study of toy .*not of other "):
         run(other, study.folder)
     with pytest.raises(ProbingError, match="seed 0, not of seed 1"):
         run(lab.corpus, study.folder, replace(SETTINGS, seed=1))
