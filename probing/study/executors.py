@@ -30,6 +30,8 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM
 _QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TOKENIZERS_PARALLELISM": "false"}
 # glibc would hand each large tensor back to the system, and pay a tenth of the time in page faults.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+# A worker keeps a model or a layer between jobs, which loky would take for a leak and restart it.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _worker_bench: Workbench
 
 
@@ -76,7 +78,7 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
         workers,
         initializer=_start_worker,
         initargs=(bench, os.getpid()),
-        env=_ONE_THREAD | _QUIET | _KEEP_FREED_MEMORY,
+        env=_ONE_THREAD | _QUIET | _KEEP_FREED_MEMORY | _NO_RESTARTS,
     )
 
     def execute(jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
