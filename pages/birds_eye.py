@@ -72,7 +72,10 @@ scale = (
     else "0 is pure noise and 1 is the graph itself"
 )
 show.show_exhibit(
-    main, "mig", f"Higher holds more of the graph: {scale}. Bands span the repeats.", study
+    main,
+    "mig",
+    f"Where the controls pass, higher holds more of the graph: {scale}. Bands span the repeats.",
+    study,
 )
 
 st.header("Syntax beside semantics")

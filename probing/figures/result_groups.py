@@ -11,6 +11,7 @@ from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import hover, shown, style_of
 from probing.findings.exhibit import Chart, Point
 from probing.findings.wording import decimal, marked
+from probing.study.table import RANDOM_WORDS
 
 _ROW = 24
 
@@ -25,7 +26,8 @@ def box_figure(chart: Chart, height: int) -> go.Figure:
     )
     figure.update_xaxes(
         ticktext=[
-            plain(point.x) + "<br>(undefined)" * (not point.defined)
+            plain(point.x).replace(RANDOM_WORDS, "random-<br>words")
+            + "<br>(undefined)" * (not point.defined)
             for series in chart.series
             for point in series.points
         ]
@@ -153,6 +155,7 @@ def _category_axis(places: dict[float | str, int]) -> dict[str, Any]:
         "ticktext": names,
         "zeroline": False,
         "showgrid": False,
+        "ticklabeloverflow": "allow",
     }
 
 

@@ -67,7 +67,10 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
         cliponaxis=False,
         mode="lines" if series.role == "reference" else "lines+markers",
         line={"color": style.colour, "dash": style.dash, "width": style.width},
-        marker=style.marker([p.flag for p in points], 9 if series.role == "measured" else 6),
+        marker=style.marker(
+            [p.flag for p in points],
+            9 if series.role == "measured" and len(points) <= _MOST_TICKS else 6,
+        ),
         hovertext=[hover(series.name, point, chart) for point in points],
         hoverinfo="x+text",
     )

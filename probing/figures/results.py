@@ -15,7 +15,7 @@ def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
     """Bars share their scale with the charts `beside` them."""
     match chart.kind:
         case "lines":
-            return line_figure(chart, HEIGHT + 15 * (len(chart.series) // 4))
+            return line_figure(chart, HEIGHT + 10 * max(len(chart.series) - 4, 0))
         case "boxes":
             return box_figure(chart, HEIGHT)
         case "bars":

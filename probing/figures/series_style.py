@@ -35,7 +35,8 @@ class Style(NamedTuple):
         """Hollow where a value is flagged."""
         symbols = [self.symbol + "-open" * bool(flag) for flag in flags]
         line = {"width": [2 if flag else 0 for flag in flags], "color": self.colour}
-        return {"color": self.colour, "symbol": symbols, "size": size, "line": line}
+        sizes = [max(size, 9) if flag else size for flag in flags]
+        return {"color": self.colour, "symbol": symbols, "size": sizes, "line": line, "opacity": 1}
 
 
 def style_of(series: Series) -> Style:

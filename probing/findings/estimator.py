@@ -150,7 +150,7 @@ def _gaussian_finding(series: Series) -> Finding:
     one = min(points, key=lambda point: abs(float(point.x) - 1))
     shown = {point.x: point for point in (points[0], one, points[-1])}
     readings = ", ".join(f"{x:g} as {decimal(point.value)}" for x, point in shown.items())
-    text = f"Recipe {series.subject} reads a true {readings}."
+    text = f"In nats, recipe {series.subject} reads a true {readings}."
     if any(point.value > float(point.x) + 5 * NEAR_ZERO for point in points):
         return Finding(
             f"{text} It overshoots the truth, which a lower bound should not.", "warning"

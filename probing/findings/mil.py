@@ -138,9 +138,8 @@ def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) ->
         rest = " No other pair differs." * (sum(map(len, above.values())) < len(among))
         results.append(Finding(f"By paired intervals, {'; '.join(claims)}.{rest}"))
     elif among:
-        results.append(
-            Finding("No group differs from another: every paired interval includes zero.")
-        )
+        text = f"No group differs measurably from another: on {repeats_in(groups)}"
+        results.append(Finding(f"{text}, every paired interval includes zero."))
     from_random = {
         name: Interval(-gap.value, -gap.high, -gap.low)
         for (name, other), gap in gaps.items()
@@ -180,7 +179,7 @@ def _headlines(
         of(f"Highest mean: {best.x}", best) if best else Headline("Highest mean", "undefined"),
         of(f"Control {RANDOM_WORDS}", random),
         Headline("Pairs that differ", differing if tested else "untested", "by paired intervals"),
-        Headline("Budget", f"{panel.budget:,}", "nodes perturbed in each group"),
+        Headline("Budget", f"{panel.budget:,}", "nodes in each group"),
     ]
 
 
