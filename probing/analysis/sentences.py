@@ -1,5 +1,6 @@
 """From what the user gave, whether prose, CoNLL or PENMAN, to sentences that can be probed."""
 
+import re
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from probing.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
 
 Alignment = Literal["given", "aligner", "corrected"]
 
+# How Python shows a bad byte in an argument. No tokenizer takes one.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # The first split imports spaCy and torch, which two threads cannot safely do at once.
 _SPLITTING = threading.Lock()
 
@@ -76,7 +79,7 @@ class Submission(NamedTuple):
 def read_sentences(text: str, prose_limit: int | None = MAX_TYPED_CHARACTERS) -> Submission:
     """The notation is told by content. No model runs."""
     if detect_format(text):
-        reading = read_graphs(text)
+        reading = read_graphs(_SURROGATE.sub("\ufffd", text))
         return Submission([Sentence.of(graph) for graph in reading.graphs], reading.skipped)
     check_typed_length(text, prose_limit)
     if not text.strip():

@@ -54,7 +54,7 @@ def sentence(
         for note in view.notes:
             if note not in noted:
                 noted.add(note)
-                notice(note)
+                notice(note + f" (First at line {result.sentence.line}.)" * (len(sentences) > 1))
         if as_json:
             print(json.dumps(view.as_dict()))
         else:

@@ -67,6 +67,11 @@ def test_the_readable_form_has_a_row_a_word(run):
     assert lines[3].startswith("0 Owls 1 hunt (nsubj) 1 hunt 1 ")
 
 
+def test_a_bad_byte_in_an_argument_is_shown_as_one(run):
+    _, output, _ = run(CONLLU.replace("mice", "m\udcffce"), "--json", "--study", "tiny")
+    assert records(output)[0]["words"][2] == "m\ufffdce"
+
+
 def test_a_note_is_given_once(run):
     _, output, notices = run("Eulen jagen. Mäuse fliehen.", "--study", "german")
     assert (output.count("No UUAS"), notices.count("stands alone")) == (2, 1)

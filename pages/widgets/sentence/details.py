@@ -8,6 +8,7 @@ from pages.widgets.messages import literal
 from probing.analysis.flattery import parser_record
 from probing.analysis.result import View
 
+_COLOUR_BAR = 80
 _ALIGNED_BY = {
     "given": "with the alignment that came with it",
     "aligner": "which came unaligned, so our aligner matched its nodes to the words",
@@ -34,7 +35,7 @@ def explain_picture(view: View, is_example: bool) -> None:
         below = "The tree that the probe reads from the model's vectors is below the words."
         lines = [f"{below} Point at a word to light its edges. {_reference_account(view)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
-    if corpus is not None:
+    if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
         name = literal(analysis.probes.corpus.name)
         lines.append(f"On the test sentences of {name}, this probe's UUAS is {corpus:.1%}.")
     st.caption(" ".join(lines))
@@ -59,11 +60,11 @@ def show_details(view: View) -> None:
     )
     titles = {"reference": "Edges apart in the reference", "probe": "The probe's squared distance"}
     for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
-        with column:
+        with column.container(horizontal_alignment="center"):
             st.markdown(f"**{titles[name]}**", text_alignment="center")
-            show_figure(
-                figure, f"{titles[name]}, for each pair of words", key=f"sentence_{name}_map"
-            )
+            alt = f"{titles[name]}, for each pair of words"
+            width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
+            show_figure(figure, alt, key=f"sentence_{name}_map", width=width)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)
     st.download_button(

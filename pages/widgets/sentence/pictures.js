@@ -1,6 +1,7 @@
 // Shows the engine's SVG, and lights whatever shares a word with the thing pointed at or focused.
 const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
 const LARGEST = 1.3
+const [CONTROLS, LOWER_TREE] = [325, 165] // heights in pixels
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
 
 const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)
@@ -21,6 +22,13 @@ function light(root, target) {
   for (const arcs of root.querySelectorAll(".arcs")) arcs.classList.toggle("pointing", near.length > 0)
 }
 
+// Grow only while the picture fits the first screen. The lower tree gets a fixed allowance, so the
+// scale is the same at every layer.
+function largestScale(svg) {
+  const height = Number(svg.querySelector(".word rect")?.getAttribute("y") ?? 0) + LOWER_TREE
+  return Math.max(1, Math.min(LARGEST, (window.innerHeight - CONTROLS) / height))
+}
+
 function mount(root, pictures) {
   // Frames are kept, so a long sentence stays where it was scrolled to when the layer changes.
   while (root.children.length > pictures.length) root.lastChild.remove()
@@ -32,7 +40,7 @@ function mount(root, pictures) {
     const svg = frame.firstElementChild
     const width = Number(svg.getAttribute("width"))
     svg.style.minWidth = `${width * SMALLEST}px`
-    svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : LARGEST)}px`
+    svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : largestScale(svg))}px`
     frame.style.flex = `${width} 1 ${width * SMALLEST}px`
     svg.setAttribute("role", "group") // an image would hide its focusable parts
     // One stop for Tab in each picture; the arrow keys move within it.
