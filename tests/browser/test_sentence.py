@@ -54,7 +54,9 @@ def test_hover_and_focus_light_a_words_edges_in_both_trees(server, open_page):
 
 def test_an_unaligned_amr_is_drawn_probed_and_corrected(server, open_page):
     page = open_page(server.url)
+    expect(page.locator(".arcs")).to_be_visible()
     box(page).fill(AMR)
+    expect(page.get_by_text("Enter to apply")).to_be_visible()
     box(page).press("Control+Enter")
     expect(page.locator(".amr .node")).to_have_count(3)
     expect(page.locator(".amr .edge.reentrant")).to_have_count(1)

@@ -11,7 +11,16 @@ function submitOnEnter(event) {
   box.focus()
 }
 
+// Streamlit's hint about Ctrl+Enter is shown only where Enter will not do.
+function markNotation({ target }) {
+  target.closest(".st-key-sentence_text")?.toggleAttribute("data-notation", NOTATION.test(target.value.trim()))
+}
+
 export default function () {
+  document.addEventListener("input", markNotation)
   document.addEventListener("keydown", submitOnEnter, true)
-  return () => document.removeEventListener("keydown", submitOnEnter, true)
+  return () => {
+    document.removeEventListener("input", markNotation)
+    document.removeEventListener("keydown", submitOnEnter, true)
+  }
 }
