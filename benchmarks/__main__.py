@@ -4,6 +4,7 @@ import argparse
 import importlib
 
 _BENCHMARKS = {
+    "sentence": ("sentence", "sentence_page"),
     "probe": ("engine", "distance_probe"),
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),

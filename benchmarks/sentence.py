@@ -1,12 +1,9 @@
-"""How fast the Sentence page is, on sentences of 20 words. Run it on an idle machine.
-
-python -m benchmarks.sentence
-"""
+"""How fast the Sentence page is, on sentences of 20 words."""
 
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
 from pathlib import Path
@@ -14,11 +11,11 @@ from statistics import median
 
 import psutil
 
+from benchmarks.harness import Line, timed
 from probing.analysis.models import DEFAULT_CARD, MODELS
 from probing.analysis.probes import ProbeSet, choose_probes
 from probing.analysis.run import analyse
 from probing.analysis.sentences import read_sentences
-from probing.cli.output import print_table
 from probing.encoders.checkpoint import Checkpoint
 from tests.server import find_chromium, running_server
 
@@ -53,8 +50,8 @@ def analysis_seconds() -> tuple[float, float]:
     for text in islice(new_sentences(), _ANALYSES):
         pieces = tokenizer(text, return_tensors="pt")
         with torch.inference_mode():
-            bare.append(_seconds(partial(model, **pieces, output_hidden_states=True)))
-        ours.append(_seconds(partial(_whole_analysis, text, probes)))
+            bare.append(timed(partial(model, **pieces, output_hidden_states=True))[1])
+        ours.append(timed(partial(_whole_analysis, text, probes))[1])
     return median(ours), median(bare)
 
 
@@ -94,12 +91,6 @@ def _whole_analysis(text: str, probes: ProbeSet) -> None:
     analysis.view().as_dict()
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def _peak_bytes(pid: int) -> int:
     """Resident memory: its peak on Linux, and elsewhere its present size."""
     if sys.platform == "linux":
@@ -108,22 +99,13 @@ def _peak_bytes(pid: int) -> int:
     return psutil.Process(pid).memory_info().rss
 
 
-def main() -> None:
+def sentence_page() -> Iterator[Line]:
     if not (chromium := find_chromium()):
         sys.exit("This benchmark needs a browser: put chromium on the PATH.")
     first, entered, memory = page_figures(chromium)
     ours, bare = analysis_seconds()
-    ratio = f"{ours / bare:.2f}x ({1000 * ours:.0f} ms / {1000 * bare:.0f} ms)"
-    print_table(
-        ("Sentence, 20 words", "Median of", "Measured", "Target"),
-        [
-            ("Whole analysis / bare forward pass", str(_ANALYSES), ratio, "1.5x"),
-            ("Enter to drawn tree", str(_SUBMISSIONS), f"{entered:.2f} s", "1 s"),
-            ("First picture on a cold server", str(_COLD_STARTS), f"{first:.2f} s", "4 s"),
-            ("The server's peak memory", "1", f"{memory / 1e9:.2f} GB", "2 GB"),
-        ],
-    )
-
-
-if __name__ == "__main__":
-    main()
+    ratio = f"{ours / bare:.2f}x ({1000 * ours:.0f} ms against {1000 * bare:.0f} ms)"
+    yield Line("Analysis over a forward pass", ratio, "at most 1.5x", ours / bare <= 1.5)
+    yield Line("Enter to drawn tree", f"{entered:.2f} s", "at most 1 s", entered <= 1)
+    yield Line("First picture on a cold server", f"{first:.1f} s", "at most 4 s", first <= 4)
+    yield Line("The server's peak memory", f"{memory / 1e9:.1f} GB", "under 2 GB", memory < 2e9)
