@@ -24,6 +24,8 @@ def main() -> None:
     from pages.widgets.messages import errors_shown
 
     st.set_page_config(page_title="Parsescope", page_icon="🔭", layout="wide")
+    # The usual space above a page's title would push its main figure off a laptop's screen.
+    st.html("<style>.stMainBlockContainer { padding-top: 4.25rem }</style>")
     pages = [
         st.Page(
             ROOT / "pages" / f"{name}.py",

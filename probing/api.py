@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from probing.analysis.probes import choose_probes
+from probing.analysis.notes import mismatches
+from probing.analysis.probes import ProbeSet, choose_probes
 from probing.analysis.result import View
 from probing.analysis.run import analyse, analyse_all
-from probing.analysis.sentences import Sentence, read_sentences
+from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
 from probing.encoders.arrays import ArrayEncoder
@@ -24,7 +26,7 @@ from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import tree_svg
 from probing.study import compare
 from probing.study.catalog import find_study
-from probing.study.report import Reporter
+from probing.study.progress import TerminalReporter
 from probing.study.source import CorpusSource, load_corpus
 from probing.study.store import Study
 
@@ -111,13 +113,15 @@ def probe_sentence(
     model: str | None = None,
     layer: int | None = None,
     variant: str | None = None,
+    reference: str | Path | None = None,
     vectors: ArrayLike | None = None,
 ) -> ProbedSentence:
     """Probe one sentence, given as text, CoNLL-U, PENMAN or a graph from `read_corpus`.
 
+    `reference` is a spaCy pipeline, by name or folder, to split and parse text in place of ours.
     `vectors` is its (layer, word, hidden), for a study that was run on your own vectors.
     """
-    sentences = _sentences(source)
+    sentences = _sentences(source, reference)
     if len(sentences) > 1:
         raise ProbingError(
             f"The input holds {len(sentences):,} sentences. Give one, or use probe_sentences."
@@ -125,7 +129,9 @@ def probe_sentence(
     probes = choose_probes(sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
     own = None if vectors is None else _own_vectors(sentences[0], vectors, probes.model)
-    return ProbedSentence(analyse(sentences[0], probes, own).view(layer, variant))
+    analysis = analyse(sentences[0], probes, own)
+    _warn_of_mismatches(sentences[0], probes)
+    return ProbedSentence(analysis.view(layer, variant))
 
 
 def probe_sentences(
@@ -135,11 +141,13 @@ def probe_sentences(
     model: str | None = None,
     layer: int | None = None,
     variant: str | None = None,
+    reference: str | Path | None = None,
 ) -> Iterator[ProbedSentence]:
     """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
-    sentences = _sentences(source)
+    sentences = _sentences(source, reference)
     probes = choose_probes(sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
+    _warn_of_mismatches(sentences[0], probes)
     for result in analyse_all(sentences, probes):
         if isinstance(result, Skipped):
             _warn(f"Skipped line {result.line}: {result.reason}")
@@ -166,12 +174,14 @@ def run_study(
     device: str = "auto",
     workers: int | None = None,
     scheduler: str | None = None,
+    progress: bool = True,
     **settings: Any,
 ) -> Study:
     """Run or resume a study in the folder `out`. Its table is `.results`.
 
     `settings` are the options of `probing study`, such as `preset`, `probes` and `layers`.
     `vectors` holds an array for each graph of `read_corpus(corpus)`; `model` then only names them.
+    `progress` shows the plan and how far it has come, on standard error.
     """
     from probing.study.request import StudyRequest
     from probing.study.run import Hardware
@@ -190,7 +200,8 @@ def run_study(
         encoder = ArrayEncoder(name, [graph.words for graph in load_corpus(corpus).graphs], vectors)
     hardware = Hardware(device, workers, scheduler)
     request = StudyRequest(corpus, encoder, Path(out), chosen, hardware, revision, language)
-    return request.run(_Warnings())
+    with closing(_Reporter(progress)) as reporter:
+        return request.run(reporter)
 
 
 def open_study(study: StudyLike) -> Study:
@@ -203,19 +214,29 @@ def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:
     return compare.compare_studies(open_study(first), open_study(second))
 
 
-class _Warnings(Reporter):
+class _Reporter(TerminalReporter):
     def notice(self, text: str) -> None:
+        self.close()
         _warn(text)
+
+
+def _warn_of_mismatches(sentence: Sentence, probes: ProbeSet) -> None:
+    if sentence.pipeline:
+        for mismatch in mismatches(sentence.pipeline, probes.corpus):
+            _warn(mismatch)
 
 
 def _warn(text: str) -> None:
     warnings.warn(text, stacklevel=3)
 
 
-def _sentences(source: str | Graph | Iterable[Graph]) -> list[Sentence]:
+def _sentences(
+    source: str | Graph | Iterable[Graph], reference: str | Path | None
+) -> list[Sentence]:
+    pipeline = str(reference) if reference else None
     skipped: list[Skipped] = []
     if isinstance(source, str):
-        sentences, skipped = read_sentences(source, prose_limit=None)
+        sentences, skipped = read_sentences(source, prose_limit=None, pipeline=pipeline)
     elif isinstance(source, Path):
         raise ProbingError(
             f"{source} is a path. Give its text, or the graphs of read_corpus(path)."
@@ -228,6 +249,7 @@ def _sentences(source: str | Graph | Iterable[Graph]) -> list[Sentence]:
     if not sentences:
         why = f"Line {skipped[0].line}: {skipped[0].reason}" if skipped else "Give a sentence."
         raise ProbingError(f"Nothing could be read. {why}")
+    check_pipeline_is_used(sentences[0], pipeline)
     for line, reason in skipped:
         _warn(f"Skipped line {line}: {reason}")
     return sentences

@@ -25,8 +25,6 @@ _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 
 def show_title(title: str, question: str) -> None:
-    # The usual space above the title would push the main figure off a laptop's screen.
-    st.html("<style>.stMainBlockContainer { padding-top: 4.25rem }</style>")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")

@@ -27,7 +27,7 @@ from probing.storage import digest, write_whole
 
 FOLDER = ASSETS / "examples"
 STORED = FOLDER / "analyses.safetensors"
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Example(NamedTuple):
@@ -38,7 +38,7 @@ class Example(NamedTuple):
 class _Store(NamedTuple):
     words: dict[str, list[str]]  # by text: splitting it would import spaCy
     trees: dict[str, dict[str, Any]]  # the parser's, by key
-    readings: dict[str, np.ndarray]  # by key and kind of probe
+    readings: dict[str, np.ndarray]  # by key and kind of probe, or `raw`
 
 
 @cache
@@ -54,17 +54,18 @@ def stored_sentence(text: str) -> Sentence | None:
 
 def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     store, key = _store(), _key(sentence, probes)
-    if any(f"{key}/{kind}" not in store.readings for kind in probes.stacks):
+    if sentence.pipeline or f"{key}/raw" not in store.readings:
         return None
     readings = {kind: store.readings[f"{key}/{kind}"] for kind in probes.stacks}
     reference = sentence.graph or _graph(store.trees[key])
-    return Analysis(sentence, probes, reference, readings, tuple(notes_on(sentence, probes.corpus)))
+    notes = tuple(notes_on(sentence, probes.corpus))
+    return Analysis(sentence, probes, reference, readings, store.readings[f"{key}/raw"], notes)
 
 
 def live_analyses(example: Example) -> list[Analysis]:
     """Under the default studies. An AMR has two: its own, and that of its words as a tree."""
     sentence = read_sentences(example.text).sentences[0]
-    sentences = [sentence, Sentence(sentence.words)] if sentence.graph else [sentence]
+    sentences = [sentence, sentence.as_text()] if sentence.graph else [sentence]
     return [analyse(one, load_probes(studies_of(one.kind)[0])) for one in sentences]
 
 
@@ -79,6 +80,7 @@ def write_store(path: Path = STORED) -> None:
             if analysis.reference and analysis.origin == "parser":
                 store.trees[key] = asdict(analysis.reference)
             store.readings.update({f"{key}/{k}": rows for k, rows in analysis.readings.items()})
+            store.readings[f"{key}/raw"] = analysis.raw
     index = {"format": _FORMAT, "words": store.words, "trees": store.trees}
     write_whole(path, save(store.readings, {"index": json.dumps(index)}))
     _store.cache_clear()

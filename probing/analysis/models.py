@@ -1,15 +1,16 @@
 """The models in this process: the default one with its parser, and at most one other."""
 
+import gc
 import threading
 from contextlib import suppress
-from pathlib import Path
 
+from probing.analysis.downloads import WEIGHTS, check_loadable, needs_download
 from probing.analysis.sentences import read_sentences
 from probing.annotate.parser.reference import ReferenceParser
-from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
 from probing.encoders.loading import load_encoder
-from probing.encoders.names import LINEAR, describe, source_of, split_name
-from probing.encoders.protocol import Encoder, ModelCard, source_revision
+from probing.encoders.names import split_name
+from probing.encoders.protocol import Encoder, ModelCard
 from probing.errors import ProbingError
 
 DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
@@ -56,6 +57,8 @@ class Loading:
             self.ended.set()
 
     def _load(self) -> None:
+        if self.card != DEFAULT_CARD:
+            gc.collect()  # the model that this one replaces may be held by a cycle of its own
         read_sentences(" ".join(_WARM_UP))
         name, revision = self.card.name, self.card.revision
         encoder = load_encoder(name, revision)
@@ -91,7 +94,7 @@ class Loading:
         # If the weights have another name or cannot be had, `fetch` finds them or says why.
         with suppress(Exception):
             hf_hub_download(
-                self.card.name, "model.safetensors", revision=self.card.revision, tqdm_class=Watched
+                self.card.name, WEIGHTS, revision=self.card.revision, tqdm_class=Watched
             )
         self.downloaded = None
 
@@ -124,25 +127,3 @@ class Models:
 
 
 MODELS = Models()
-
-
-def check_loadable(card: ModelCard) -> None:
-    if split_name(card.name)[0] == "vectors":
-        raise ProbingError(
-            f"This study was run on your own vectors ({describe(card.name)}), so there is no model "
-            "to read a sentence with. Choose another study, or give the sentence's vectors to "
-            "probing.probe_sentence in Python."
-        )
-
-
-def needs_download(card: ModelCard) -> bool:
-    """Whether loading it may fetch something. It asks no server."""
-    prefix, source = source_of(card.name)
-    if source == LINEAR or prefix in ("vectors", "spacy") or Path(source).is_absolute():
-        return False
-    try:
-        return (
-            bool(prefix) or not Checkpoint(source, source_revision(card.revision)).is_downloaded()
-        )
-    except ValueError:  # not a name that the hub would take
-        return True

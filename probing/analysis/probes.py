@@ -16,7 +16,7 @@ from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
 from probing.study.catalog import all_studies, find_study, study_for
 from probing.study.store import RESULTS, CorpusCard, Study
 
-_loaded: Recent["ProbeSet"] = Recent(room=6)
+_loaded: Recent["ProbeSet"] = Recent(room=16)
 
 
 class ProbeStack(NamedTuple):
@@ -24,6 +24,7 @@ class ProbeStack(NamedTuple):
     weights: np.ndarray  # (layer, hidden, rank)
     best_layer: int  # on dev
     test_uuas: dict[int, float]  # by layer; empty for the depth probe
+    sentences: int = 0  # how many it was fitted on
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
@@ -60,9 +61,19 @@ class ProbeSet:
 
 
 def studies_of(kind: GraphKind) -> list[Study]:
-    """The studies whose probes read this kind of graph, the default first."""
-    studies = all_studies().studies
-    return [study for study in studies if study.corpus.graph == kind and not study.corpus.parsed]
+    """The studies whose probes draw this kind of graph, the default first."""
+    return [
+        study
+        for study in all_studies().studies
+        if study.corpus.graph == kind
+        and not study.corpus.parsed
+        and any(has_probe(study, variant) for variant in DISTANCE_VARIANTS)
+    ]
+
+
+def has_probe(study: Study, kind: ProbeKind) -> bool:
+    """Told by its files: reading every study's results would slow each click."""
+    return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))
 
 
 def choose_probes(kind: GraphKind, study: Study | str | Path | None, model: str | None) -> ProbeSet:
@@ -112,4 +123,5 @@ def _stack(study: Study, kind: ProbeKind) -> ProbeStack:
     weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
     tested = study.select("uuas", variant=kind).dropna(subset="value")
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
-    return ProbeStack(tuple(probes), np.stack(weights), study.best_layer(kind), uuas)
+    sentences = study.probe_sentences(kind) or 0
+    return ProbeStack(tuple(probes), np.stack(weights), study.best_layer(kind), uuas, sentences)

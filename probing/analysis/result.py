@@ -34,6 +34,7 @@ class Analysis:
     reference: Graph | None  # None where the parser's tree would be no fair judge
     # By kind of probe: (layer, anchor, anchor) squared distances, or (layer, anchor) squared norms.
     readings: dict[ProbeKind, np.ndarray]
+    raw: np.ndarray  # squared distances with no probe, at each of the model's layers
     notes: tuple[str, ...] = ()
 
     @property
@@ -181,6 +182,7 @@ class View:
             "probe_root": None if self.root is None else places[self.root],
             "anchors": places,
             "reference": analysis.origin,
+            "pipeline": analysis.sentence.pipeline and analysis.sentence.pipeline.name,
             "graph": analysis.sentence.kind,
             "line": analysis.sentence.line,
             "study": analysis.probes.study,

@@ -41,7 +41,7 @@ def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = N
     check(sentence, probes)
     if vectors is None:
         vectors = _remembered_vectors(probes.model, sentence)
-    reference = sentence.graph
+    reference = _own_reference(sentence)
     if _needs_parser(sentence, probes):
         same = probes.model == DEFAULT_CARD
         for_parser = vectors if same else _remembered_vectors(DEFAULT_CARD, sentence)
@@ -70,12 +70,14 @@ def read_vectors(
                 f"{probes.model.name} gave NaN or infinite values for this sentence. "
                 "Check its weights, or choose another study."
             )
-    return Analysis(sentence, probes, reference, readings, tuple(notes_on(sentence, probes.corpus)))
+    raw = squared_distances(anchored).astype(np.float32)
+    notes = tuple(notes_on(sentence, probes.corpus))
+    return Analysis(sentence, probes, reference, readings, raw, notes)
 
 
 def _analyse_batch(sentences: list[Sentence], probes: ProbeSet) -> Iterator[Analysis]:
     vectors = _encoder(probes.model).encode([sentence.words for sentence in sentences])
-    references = [sentence.graph for sentence in sentences]
+    references = [_own_reference(sentence) for sentence in sentences]
     if typed := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
         for_parser = [vectors[index] for index in typed]
         if probes.model != DEFAULT_CARD:
@@ -88,8 +90,12 @@ def _analyse_batch(sentences: list[Sentence], probes: ProbeSet) -> Iterator[Anal
         yield read_vectors(sentence, probes, reference, rows)
 
 
+def _own_reference(sentence: Sentence) -> Graph | None:
+    return sentence.pipeline.parser().parse(sentence.words) if sentence.pipeline else sentence.graph
+
+
 def _needs_parser(sentence: Sentence, probes: ProbeSet) -> bool:
-    return not sentence.graph and parser_can_judge(probes.corpus)
+    return not sentence.graph and not sentence.pipeline and parser_can_judge(probes.corpus)
 
 
 def _encoder(card: ModelCard) -> Encoder:

@@ -1,11 +1,11 @@
 """From what the user gave, whether prose, CoNLL or PENMAN, to sentences that can be probed."""
 
 import re
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from probing.analysis.pipelines import SPACY_LOCK, Pipeline
 from probing.annotate.aligner import align
 from probing.annotate.parser.text import split_sentences
 from probing.annotate.parser.words import check_typed_length
@@ -13,14 +13,13 @@ from probing.corpus.amr import has_alignment, with_node_words, with_sentence
 from probing.corpus.formats import detect_format, read_graphs
 from probing.corpus.graph import Graph, GraphKind
 from probing.corpus.reading import Skipped
+from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
 
 Alignment = Literal["given", "aligner", "corrected"]
 
 # How Python shows a bad byte in an argument. No tokenizer takes one.
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# The first split imports spaCy and torch, which two threads cannot safely do at once.
-_SPLITTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Sentence:
     graph: Graph | None = None
     line: int = 0
     alignment: Alignment = "given"
+    pipeline: Pipeline | None = None  # parses the words in place of our parser
 
     @classmethod
     def of(cls, graph: Graph) -> "Sentence":
@@ -52,6 +52,10 @@ class Sentence:
         assert self.graph
         check_typed_length(text)
         return Sentence.of(with_sentence(self.graph, text))
+
+    def as_text(self, pipeline: str | None = None) -> "Sentence":
+        """Its words alone, to be parsed."""
+        return Sentence(self.words, pipeline=Pipeline.named(pipeline) if pipeline else None)
 
     def corrected(self, node: int, words: Iterable[int]) -> "Sentence":
         assert self.graph
@@ -76,17 +80,33 @@ class Submission(NamedTuple):
     skipped: list[Skipped]
 
 
-def read_sentences(text: str, prose_limit: int | None = MAX_TYPED_CHARACTERS) -> Submission:
-    """The notation is told by content. No model runs."""
+def read_sentences(
+    text: str, prose_limit: int | None = MAX_TYPED_CHARACTERS, pipeline: str | None = None
+) -> Submission:
+    """The notation is told by content. Prose is split by the spaCy `pipeline`, or by our rules."""
     if detect_format(text):
         reading = read_graphs(_SURROGATE.sub("\ufffd", text))
         return Submission([Sentence.of(graph) for graph in reading.graphs], reading.skipped)
     check_typed_length(text, prose_limit)
     if not text.strip():
         return Submission([], [])
-    with _SPLITTING:
+    if pipeline:
+        chosen = Pipeline.named(pipeline)
+        split = chosen.parser().split_sentences(text)
+        return Submission(
+            [Sentence(words, line=line, pipeline=chosen) for line, words in split], []
+        )
+    with SPACY_LOCK:
         sentences = [
             Sentence(tuple(word.form for word in words), line=words[0].line)
             for words in split_sentences(text)
         ]
     return Submission(sentences, [])
+
+
+def check_pipeline_is_used(sentence: Sentence, pipeline: str | None) -> None:
+    if pipeline and sentence.graph:
+        raise ProbingError(
+            f"The input brings its own reference, so {pipeline} has nothing to parse. Give plain "
+            "text, or leave the pipeline out."
+        )

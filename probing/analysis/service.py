@@ -13,22 +13,25 @@ _ENTRY_BYTES = 50_000  # an allowance for all but the arrays, which also bounds 
 
 
 def _size(analysis: Analysis) -> int:
-    return _ENTRY_BYTES + sum(rows.nbytes for rows in analysis.readings.values())
+    return (
+        _ENTRY_BYTES + analysis.raw.nbytes + sum(rows.nbytes for rows in analysis.readings.values())
+    )
 
 
 _submissions: Recent[Submission] = Recent(room=128)
-_analyses: Recent[Analysis] = Recent(room=32 * 2**20, size=_size)
+# Room for a long sentence under every shipped model, or an overlay would reload them at each click.
+_analyses: Recent[Analysis] = Recent(room=64 * 2**20, size=_size)
 
 
-def read_typed(text: str) -> Submission:
+def read_typed(text: str, pipeline: str | None = None) -> Submission:
     if len(text) > MAX_TYPED_CHARACTERS:
         raise ProbingError(
             f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}. "
             "Shorten it. A treebank or an AMR bank can be uploaded as a file."
         )
-    if sentence := stored_sentence(text):
+    if not pipeline and (sentence := stored_sentence(text)):
         return Submission([sentence], [])
-    return _submissions.get(text, lambda: read_sentences(text))
+    return _submissions.get((text, pipeline), lambda: read_sentences(text, pipeline=pipeline))
 
 
 def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:

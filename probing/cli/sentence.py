@@ -23,21 +23,25 @@ def sentence(
     study: Annotated[str | None, Option(help="A study's name or folder.")] = None,
     layer: Annotated[int | None, Option(help="Default: the best on dev.")] = None,
     variant: Annotated[str | None, Option(help="paper (the default) or near.")] = None,
+    reference: Annotated[
+        str | None, Option(help="A spaCy pipeline to split and parse text, in place of ours.")
+    ] = None,
 ) -> None:
     """Read each sentence's tree out of a model's vectors, and score it against the reference."""
     if (text is None) == (file is None):
         raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
     from probing.analysis.probes import choose_probes
     from probing.analysis.run import analyse_all
-    from probing.analysis.sentences import read_sentences
+    from probing.analysis.sentences import check_pipeline_is_used, read_sentences
 
     if file:
-        sentences, skipped = read_sentences(read_input(file), prose_limit=None)
+        sentences, skipped = read_sentences(read_input(file), prose_limit=None, pipeline=reference)
     else:
-        sentences, skipped = read_sentences(text or "")
+        sentences, skipped = read_sentences(text or "", pipeline=reference)
     source = file or Path("the text")
     if not sentences:
         raise nothing_read(source, skipped)
+    check_pipeline_is_used(sentences[0], reference)
     probes = choose_probes(sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
     for unread in skipped:

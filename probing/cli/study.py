@@ -55,7 +55,7 @@ def study(
     ] = None,
 ) -> None:
     """Run or resume a study of one model on one corpus."""
-    from probing.cli.progress import TerminalReporter
+    from probing.study.progress import TerminalReporter
     from probing.study.request import StudyRequest
     from probing.study.run import Hardware
     from probing.study.settings import Settings, parse_layers, parse_names

@@ -231,7 +231,7 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
     for pair in ({"found", "missed"}, {"right", "wrong"}):
         statuses |= {status for status in _MEANINGS if status in pair and statuses & pair}
     parts = [element("text", tree.title, x=_MARGIN, y=y, class_="title")]
-    x = _MARGIN + 9.0 * _KEY_SIZE
+    x = _MARGIN + max(9.0 * _KEY_SIZE, text_width(tree.title, _KEY_SIZE) + _KEY_SIZE)
     for status in filter(statuses.__contains__, _MEANINGS):
         sample = [element("path", d=_path("M", x, y, "h", _SAMPLE))]
         if status == "wrong":

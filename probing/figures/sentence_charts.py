@@ -1,29 +1,34 @@
 """A sentence's depths and distances. Axes count positions, so a repeated word keeps its places."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from probing.analysis.beside import DepthCurve, depth_curve
 from probing.analysis.result import View
 from probing.errors import ProbingError
 from probing.figures.palette import ORANGE, REFERENCE, model_colour
 from probing.figures.plotly_base import new_figure, plain
+from probing.figures.series_style import style_of
+from probing.findings.exhibit import Series
 
 _LONGEST_TICK = 18
 _FEW_WORDS = 16
 
 
-def depth_figure(view: View) -> go.Figure:
+def depth_figure(view: View, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
     """The reference's depths against the probe's squared norms, with the root at the top."""
     analysis = view.analysis
     if view.depths is None:
         raise ProbingError(view.notes[-1])
     words = [plain(word) for word in analysis.labels]
     reference = analysis.reference.depths() if analysis.reference else np.zeros(1)
-    deepest = max(1.0, float(view.depths.max()), float(reference.max()))
+    curves = [depth_curve(analysis, view.layer), *overlays]
+    deepest = max(1.0, float(reference.max()), *(float(curve.depths.max()) for curve in curves))
     figure = new_figure(
-        300,
+        380 if overlays else 300,
         xaxis=_word_axis(analysis.labels) | {"range": [-0.5, len(words) - 0.5]},
         yaxis={"title_text": "Depth", "range": [deepest * 1.08, -deepest * 0.08]},
         hovermode="x",
@@ -34,7 +39,7 @@ def depth_figure(view: View) -> go.Figure:
         figure.add_scatter(
             x=list(range(len(words))),
             y=depths.tolist(),
-            name=name,
+            name=plain(name),
             mode="lines+markers",
             customdata=words,
             hovertemplate=f"%{{customdata}}: %{{y:.{digits}f}}<extra></extra>",
@@ -46,7 +51,13 @@ def depth_figure(view: View) -> go.Figure:
         marker = {"symbol": "square-open", "size": 11, "line_width": 2}
         add("Reference depth", reference, 0, line=line, marker=marker)
     colour = model_colour(analysis.probes.model.name)
-    add("Probe's squared norm", view.depths, 2, line={"color": colour, "width": 2.5}, marker_size=8)
+    name = curves[0].name if overlays else "Probe's squared norm"
+    add(name, view.depths, 2, line={"color": colour, "width": 2.5}, marker_size=8)
+    for place, curve in enumerate(overlays, start=1):
+        before = sum(other.model == curve.model for other in curves[:place])
+        style = style_of(Series(curve.name, curve.model, (), "baseline", variation=before))
+        line = {"color": style.colour, "dash": style.dash, "width": style.width}
+        add(curve.name, curve.depths, 2, line=line, marker={"symbol": style.symbol, "size": 8})
     if view.root is not None:
         figure.add_scatter(
             x=[view.root],

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from probing.analysis.result import Analysis, View
 from probing.corpus.graph import NO_TAG
+from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Status, Tree, arc_svg
 from probing.figures.svg import Markup
 
 
-def tree_svg(view: View) -> Markup:
+def tree_svg(view: View, lower_title: str = "") -> Markup:
     analysis, reference = view.analysis, view.analysis.reference
     places, wanted = analysis.places, set(analysis.reference_edges)
     arcs = []
@@ -18,13 +19,16 @@ def tree_svg(view: View) -> Markup:
         arcs.append(Arc(places[head], places[dependent], status, directed=view.root is not None))
     root_status: dict[bool | None, Status] = {True: "right", False: "wrong", None: "plain"}
     root = None if view.root is None else places[view.root]
-    below = Tree(f"Probe, layer {view.layer}", arcs, root, root_status[view.root_is_right])
+    lower_title = lower_title or f"Probe, layer {view.layer}"
+    below = Tree(lower_title, arcs, root, root_status[view.root_is_right])
     if not reference:
         return arc_svg(analysis.words, None, below)
     is_amr = reference.kind == "amr"
     title = (
         "Parser's tree" if analysis.origin == "parser" else "Given AMR" if is_amr else "Gold tree"
     )
+    if pipeline := analysis.sentence.pipeline:
+        title = describe(pipeline.name)
     top = reference.anchor_of_node.get(reference.root)
     above = Tree(title, list(_reference_arcs(analysis, view)), None if top is None else places[top])
     aligned = {word for anchor in reference.anchors for word in anchor.words}

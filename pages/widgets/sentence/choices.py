@@ -9,10 +9,14 @@ from urllib.parse import quote_plus
 
 import streamlit as st
 
+from pages.widgets.messages import literal
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission
+from probing.annotate.parser.stock import installed_pipelines
+from probing.errors import ProbingError, shorten
 
 _LONGEST_LINKED_TEXT = 6000  # once encoded; servers and proxies refuse much longer addresses
+_LONGEST_LINKED_LIST = 100
 
 
 @dataclass
@@ -25,8 +29,12 @@ class Choices:
     variant: str | None = None
     position: int = 0  # of the sentence, among several
     as_tree: bool = False  # an AMR's words under the dependency probes
-    # In place of `text`: a file's name, and what it holds or why it cannot be read.
-    upload: tuple[str, Submission | str] | None = None
+    reference: str | None = None  # an installed spaCy pipeline, in place of our parser
+    lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
+    overlay: list[str] = field(default_factory=list)  # other studies, on the depth plot
+    overlay_layers: list[int] = field(default_factory=list)
+    # In place of `text`: a file's name, and its graphs, its prose or why it cannot be read.
+    upload: tuple[str, Submission | str | ProbingError] | None = None
     inputs: int = 0  # counts them, so that each gets fresh widgets
     edits: dict[Sentence, Sentence] = field(default_factory=dict)
     link: dict[str, str] = field(default_factory=dict)  # what the URL last held
@@ -55,6 +63,15 @@ def current_choices() -> Choices:
         choices.layer = _number(link.get("layer"))
         choices.position = max((_number(link.get("sentence")) or 1) - 1, 0)
         choices.as_tree = link.get("structure") == "tree"
+        choices.reference, choices.lower = link.get("reference"), link.get("lower")
+        choices.overlay = _listed(link.get("overlay"))
+        layers = map(_number, _listed(link.get("overlay_layers")))
+        choices.overlay_layers = [layer for layer in layers if layer is not None]
+    # A pipeline is code, so a link must never name a folder.
+    if choices.reference and choices.reference not in installed_pipelines():
+        name = shorten(choices.reference)
+        st.toast(literal(f"No spaCy pipeline {name} is installed, so our parser is the reference."))
+        choices.reference = None
     return choices
 
 
@@ -80,8 +97,16 @@ def _link_to(choices: Choices) -> dict[str, str]:
         "study": choices.study,
         "layer": choices.layer,
         "variant": choices.variant,
+        "reference": choices.reference,
+        "lower": choices.lower,
+        "overlay": ",".join(choices.overlay) or None,
+        "overlay_layers": ",".join(map(str, choices.overlay_layers)) or None,
     }
     return {name: str(value) for name, value in fields.items() if value is not None}
+
+
+def _listed(text: str | None) -> list[str]:
+    return text.split(",")[:_LONGEST_LINKED_LIST] if text else []
 
 
 def _number(text: str | None) -> int | None:

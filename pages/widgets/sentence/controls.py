@@ -5,6 +5,8 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, set_widget
 from pages.widgets.sentence.pictures import show_strip
+from probing.analysis.beside import BaselineTree
+from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet, studies_of
 from probing.analysis.result import Analysis, View
 from probing.corpus.graph import GraphKind
@@ -24,8 +26,11 @@ _UUAS_HELP = (
 )
 
 
-def choose_study(choices: Choices, kind: GraphKind) -> Study:
-    """A study of the other kind of graph gives way to one of the same model, if there is one."""
+def choose_study(choices: Choices, kind: GraphKind) -> tuple[Study, list[Study]]:
+    """The study, and the others of its corpus.
+
+    A study of the other kind of graph gives way to one of the same model, if there is one.
+    """
     studies = {study.name: study for study in studies_of(kind)}
     if not studies:
         raise ProbingError(f"No study has {kind} probes. Run one on the Your study page.")
@@ -34,7 +39,8 @@ def choose_study(choices: Choices, kind: GraphKind) -> Study:
         others = studies_of("amr" if kind == "dependency" else "dependency") if name else []
         model = next((study.model for study in others if study.name == name), None)
         if name and not model:
-            st.toast(literal(f"There is no study {shorten(name)} here, so the default is shown."))
+            lack = f"There is no study {shorten(name)} with a distance probe here"
+            st.toast(literal(f"{lack}, so the default is shown."))
             choices.study = None
         name = next(
             (n for n, study in studies.items() if study.model == model), next(iter(studies))
@@ -44,10 +50,13 @@ def choose_study(choices: Choices, kind: GraphKind) -> Study:
         choices.study, choices.layer = st.session_state["sentence_study"], None
 
     set_widget("sentence_study", name)
+    offered = list(studies.values())
+    labels = study_menu(offered)
     st.selectbox(
-        "Study", list(studies), key="sentence_study", on_change=pick, help=_about(studies[name])
-    )
-    return studies[name]
+        "Study", list(labels), format_func=labels.__getitem__, key="sentence_study", on_change=pick,
+        help=_about(studies[name]),
+    )  # fmt: skip
+    return studies[name], of_same_corpus(studies[name], offered)
 
 
 def choose_variant(choices: Choices, probes: ProbeSet) -> str:
@@ -99,17 +108,23 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
     return view
 
 
-def show_score(view: View) -> None:
+def show_score(view: View, baseline: BaselineTree | None) -> None:
+    """Of the lower tree, beside the probe's if that is a baseline's, and else beside Linear."""
     edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
     if view.uuas is None or linear is None:
         why = "no edge to score" if view.analysis.reference else "no reference"
         st.metric("UUAS", None, why, delta_color="off", delta_arrow="off", help=_UUAS_HELP)
         return
-    detail = f"{view.found} of {edges} edges · Linear {linear:.0%}"
+    label, shown, beside = "UUAS", view, f"Linear {linear:.0%}"
+    if baseline:
+        label, shown = f"UUAS of {literal(baseline.name)}", baseline.view
+        beside = f"Probe {view.uuas:.0%}"
+    detail = f"{shown.found} of {edges} edges · {beside}"
     st.metric(
-        "UUAS", f"{view.uuas:.0%}", detail, delta_color="off", delta_arrow="off", help=_UUAS_HELP
+        label, f"{shown.uuas:.0%}", detail, delta_color="off", delta_arrow="off", help=_UUAS_HELP
     )
 
 
 def _about(study: Study) -> str:
-    return literal(f"Probes for {describe(study.model.name)}, fitted on {study.corpus.name}.")
+    model = describe(study.model.name)
+    return literal(f"{study.name}: probes for {model}, fitted on {study.corpus.name}.")

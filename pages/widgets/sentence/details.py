@@ -1,12 +1,18 @@
-"""Under the main picture: whose reference it is, the depths, the distances and the method."""
+"""Under the main picture: whose reference it is, and the detail that follows."""
 
 import json
+from collections.abc import Sequence
 
 import streamlit as st
 
 from pages.widgets.messages import literal
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.geometry import show_geometry
+from probing.analysis.beside import what_it_is
 from probing.analysis.flattery import parser_record
 from probing.analysis.result import View
+from probing.encoders.names import DEFAULT_MODEL, is_baseline
+from probing.study.store import Study
 
 _COLOUR_BAR = 80
 _ALIGNED_BY = {
@@ -27,31 +33,34 @@ baselines.
 """
 
 
-def explain_picture(view: View, is_example: bool) -> None:
+def explain_picture(view: View, is_example: bool, probe_is_drawn: bool) -> None:
     analysis = view.analysis
     if analysis.sentence.kind == "amr":
         lines = [_amr_account(view, is_example)]
     else:
-        below = "The tree that the probe reads from the model's vectors is below the words."
-        lines = [f"{below} Point at a word to light its edges. {_reference_account(view)}"]
+        below = "The tree that the probe reads from the model's vectors is below the words. "
+        below *= probe_is_drawn
+        lines = [f"{below}Point at a word to light its edges. {_reference_account(view)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
         name = literal(analysis.probes.corpus.name)
-        lines.append(f"On the test sentences of {name}, this probe's UUAS is {corpus:.1%}.")
+        whose = "this probe's" if probe_is_drawn else "the chosen study's"
+        lines.append(f"On the test sentences of {name}, {whose} UUAS is {corpus:.1%}.")
+    if probe_is_drawn and is_baseline(analysis.probes.model.name):
+        lines.append(literal(what_it_is(analysis.probes.model.name)))
     st.caption(" ".join(lines))
 
 
-def show_details(view: View) -> None:
+def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
     # Plotly takes a moment to import, and the main picture need not wait for it.
     from pages.widgets.charts import show_figure
-    from probing.figures.sentence_charts import depth_figure, distance_figures
+    from pages.widgets.sentence.depths import show_depths
+    from probing.figures.sentence_charts import distance_figures
 
     analysis = view.analysis
     if view.depths is not None:
-        st.subheader("Depth", anchor=False)
-        account = _root_account(view)
-        st.caption(f"A vector's squared norm should follow its word's depth. {literal(account)}")
-        show_figure(depth_figure(view), f"Depth of each word. {account}", key="sentence_depths")
+        with st.container():  # so that what follows keeps its place as overlays come and go
+            show_depths(choices, view, peers)
     st.subheader("Distances", anchor=False)
     st.caption(
         "Each cell is a pair of words, and the brightest are neighbours. "
@@ -65,6 +74,7 @@ def show_details(view: View) -> None:
             alt = f"{titles[name]}, for each pair of words"
             width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
             show_figure(figure, alt, key=f"sentence_{name}_map", width=width)
+    show_geometry(view)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)
     st.download_button(
@@ -78,6 +88,11 @@ def show_details(view: View) -> None:
 
 
 def _reference_account(view: View) -> str:
+    if pipeline := view.analysis.sentence.pipeline:
+        return (
+            f"**The reference is from spaCy's {literal(pipeline.name)}, and can be wrong:** "
+            "Parsescope has not measured how often."
+        )
     if view.analysis.origin != "parser":
         return "**The reference is your gold tree.**" if view.analysis.origin else ""
     record = parser_record()
@@ -85,6 +100,8 @@ def _reference_account(view: View) -> str:
         "**The reference is our parser's, and can be wrong:** on English web text (UD EWT) it "
         f"gives {record.uas:.1%} of words the right head."
     )
+    if view.analysis.probes.model.name != DEFAULT_MODEL:
+        return f"{account} It reads bert-base, and may favour that model's probes a little."
     if flattery := record.flattery.get(view.variant):
         whose = (
             "this study's" if view.analysis.probes.study == record.study else f"{record.study}'s"
@@ -116,11 +133,3 @@ def _amr_account(view: View, is_example: bool) -> str:
             f"Edges that join no new pair of words are not scored: here, {analysis.unscored}."
         )
     return " ".join(parts)
-
-
-def _root_account(view: View) -> str:
-    if view.root is None:
-        return "Punctuation cannot be the root."
-    verdict = {True: ", as in the reference", False: ", unlike the reference", None: ""}
-    word = view.analysis.labels[view.root]
-    return f"The probe puts “{word}” at the top{verdict[view.root_is_right]}."

@@ -5,14 +5,17 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, set_widget
 from probing.analysis.examples import examples
-from probing.analysis.sentences import Sentence, read_sentences
+from probing.analysis.sentences import Sentence, Submission, read_sentences
 from probing.analysis.service import read_typed
+from probing.annotate.parser.stock import installed_pipelines
+from probing.corpus.formats import detect_format
 from probing.corpus.reading import Skipped, decode
 from probing.errors import ProbingError
 from probing.limits import MAX_UPLOAD_BYTES
 
 _MOST_IN_A_MENU = 1000
 _LONGEST_OPTION = 110
+_OUR_PARSER = "Our parser (English, UD)"
 
 
 def input_row(choices: Choices) -> None:
@@ -36,18 +39,22 @@ def input_row(choices: Choices) -> None:
         )
         with st.popover("File", icon=":material/upload:"):
             _uploader(choices)
+        if pipelines := installed_pipelines():
+            with st.popover("Parser", icon=":material/account_tree:"):
+                _parser_menu(choices, pipelines)
 
 
 def chosen_sentence(choices: Choices) -> Sentence | None:
     if choices.upload:
         name, submission = choices.upload
+        if isinstance(submission, ProbingError):
+            raise ProbingError(str(submission))
         if isinstance(submission, str):
-            raise ProbingError(submission)
+            submission = _read_text(submission, choices)
         count = len(submission.sentences)
         st.caption(f"From {literal(name)}: {count:,} sentence{'s' * (count != 1)} read.")
     else:
-        with st.spinner("Loading the word splitter"):
-            submission = read_typed(choices.text)
+        submission = _read_text(choices.text, choices)
     sentences, skipped = submission
     if skipped and not sentences:
         raise ProbingError(f"Nothing could be read. Line {skipped[0].line}: {skipped[0].reason}")
@@ -62,6 +69,24 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
     return sentences[choices.position]
 
 
+def _read_text(text: str, choices: Choices) -> Submission:
+    with st.spinner(literal(f"Loading {choices.reference or 'the word splitter'}")):
+        return read_typed(text, choices.reference)
+
+
+def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
+    def pick() -> None:
+        name = st.session_state["sentence_reference"]
+        choices.reference = name if name in pipelines else None
+
+    set_widget("sentence_reference", choices.reference or _OUR_PARSER)
+    st.radio(
+        "The reference for plain text", [_OUR_PARSER, *pipelines], format_func=literal,
+        key="sentence_reference", on_change=pick,
+    )  # fmt: skip
+    st.caption("A spaCy pipeline also splits the words. CoNLL-U and AMR keep their own reference.")
+
+
 def _uploader(choices: Choices) -> None:
     key = f"sentence_file_{choices.inputs}"
 
@@ -70,9 +95,11 @@ def _uploader(choices: Choices) -> None:
             return
         choices.start(choices.text)
         try:
-            choices.upload = file.name, read_sentences(decode(file.getvalue(), file.name))
+            text = decode(file.getvalue(), file.name)
+            # Prose is split when it is shown, by whichever parser is chosen then.
+            choices.upload = file.name, read_sentences(text) if detect_format(text) else text
         except ProbingError as error:
-            choices.upload = file.name, str(error)
+            choices.upload = file.name, error.with_traceback(None)
 
     st.file_uploader(
         "CoNLL-U, CoNLL-X, PENMAN or plain text",

@@ -3,7 +3,13 @@
 import streamlit as st
 
 from pages.widgets.messages import literal
-from probing.analysis.models import DEFAULT_CARD, MODELS, Loading, needs_download
+from probing.analysis.downloads import (
+    built_on_default,
+    check_loadable,
+    download_notice,
+    needs_download,
+)
+from probing.analysis.models import DEFAULT_CARD, MODELS, Loading
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.run import check, models_for
@@ -16,13 +22,14 @@ from probing.study.report import size_text
 _GLANCE_SECONDS = 0.25
 
 
-def analysis_of(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    """None while a download awaits the visitor's consent."""
+def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Analysis | None:
+    """None while a download awaits consent. `purpose` tells apart two requests on one page."""
     check(sentence, probes)
     if analysis := ready_analysis(sentence, probes):
         return analysis
     for card in models_for(sentence, probes):
-        if not _may_load(card):
+        check_loadable(card)
+        if not _may_load(card, f"sentence_download_{purpose}_{probes.study}"):
             return None
         _wait_for(MODELS.start(card))
     return remembered_analysis(sentence, probes)
@@ -47,15 +54,15 @@ def _watch(loading: Loading) -> None:
     st.caption(literal(_progress(loading)[1]), text_alignment="right")
 
 
-def _may_load(card: ModelCard) -> bool:
+def _may_load(card: ModelCard, key: str) -> bool:
     """A link alone downloads nothing but the default model."""
     held = MODELS.held(card)
-    if card == DEFAULT_CARD or (held and not held.error) or not needs_download(card):
+    if built_on_default(card) or (held and not held.error) or not needs_download(card):
         return True
     offer = st.empty()
     with offer.container():
-        st.info(literal(f"This study reads {card.name}, which may have to be downloaded first."))
-        agreed = st.button("Download and load it", icon=":material/download:", type="primary")
+        st.info(literal(download_notice(card)))
+        agreed = st.button("Download and load it", key, icon=":material/download:", type="primary")
     if agreed:
         offer.empty()
     return agreed

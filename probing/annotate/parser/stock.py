@@ -1,8 +1,13 @@
 """Any installed spaCy pipeline as the reference, for other languages and other schemes."""
 
 import os
+import sys
 import threading
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
 from importlib.metadata import entry_points
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +25,13 @@ if TYPE_CHECKING:
 
 def installed_pipelines() -> list[str]:
     """The names of the installed pipeline packages, found without importing spaCy."""
+    # The search opens a file of every package, so it is repeated only after an install.
+    folders = filter(os.path.isdir, sys.path)
+    return list(_installed(tuple((each, Path(each).stat().st_mtime_ns) for each in folders)))
+
+
+@lru_cache(maxsize=1)
+def _installed(folders: tuple[tuple[str, int], ...]) -> list[str]:
     return sorted({point.name for point in entry_points(group="spacy_models")})
 
 
@@ -48,12 +60,23 @@ class SpacyParser:
     ) -> list[tuple[str, ...]]:
         """The pipeline's own sentences and words. A blank line always ends a sentence."""
         check_typed_length(text, limit)
-        sentences = []
+        return [words for _, words in self.split_sentences(text)]
+
+    def split_sentences(self, text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """As `split_text`, lazily and with no limit, each with the line where it starts."""
         for runs in paragraphs(text):
+            if sum(len(run) + 1 for _, run in runs) > self._nlp.max_length:
+                raise ProbingError(
+                    f"The paragraph at line {runs[0][0]} is over spaCy's limit of "
+                    f"{self._nlp.max_length:,} characters. Break it up with blank lines."
+                )
             with self._lock:
                 doc = self._nlp(self._tokenize([run for _, run in runs]))
-                sentences += [tuple(token.text for token in sentence) for sentence in doc.sents]
-        return sentences
+                sentences = [tuple(token.text for token in sentence) for sentence in doc.sents]
+            ends, start = list(accumulate(len(run) for _, run in runs[:-1])), 0
+            for words in sentences:
+                yield runs[bisect_right(ends, start)][0], words
+                start += sum(map(len, words))
 
     def parse(self, words: Words) -> Graph:
         from spacy.tokens import Doc

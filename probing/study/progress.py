@@ -6,14 +6,14 @@ import time
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from probing.cli.output import notice
 from probing.study.report import Plan, Reporter, size_text, time_left_text
 
 _SECONDS_BETWEEN_LINES = 10
 
 
 class TerminalReporter(Reporter):
-    def __init__(self) -> None:
+    def __init__(self, shows_progress: bool = True) -> None:
+        self._shows_progress = shows_progress
         self._bar = Progress(
             BarColumn(),
             TextColumn("{task.description}", markup=False),
@@ -24,11 +24,11 @@ class TerminalReporter(Reporter):
         self._last_stage, self._last_time = "", 0.0
 
     def notice(self, text: str) -> None:
-        self.close()
-        notice(text)
+        self._say(text)
 
     def plan(self, plan: Plan) -> None:
-        self.notice("\n".join(plan.lines()))
+        if self._shows_progress:
+            self._say("\n".join(plan.lines()))
 
     def download(self, name: str, done: int, total: int) -> None:
         self._show(f"Downloading {name}", done / total if total else 0, size_text(done))
@@ -40,7 +40,13 @@ class TerminalReporter(Reporter):
         if self._bar.live.is_started:
             self._bar.stop()
 
+    def _say(self, text: str) -> None:
+        self.close()
+        print(text, file=sys.stderr, flush=True)
+
     def _show(self, stage: str, share: float, detail: str) -> None:
+        if not self._shows_progress:
+            return
         if sys.stderr.isatty():
             self._bar.start()
             self._bar.update(self._task, completed=share, description=f"{stage}: {detail}")
@@ -48,4 +54,4 @@ class TerminalReporter(Reporter):
             stage != self._last_stage or time.monotonic() - self._last_time > _SECONDS_BETWEEN_LINES
         ):
             self._last_stage, self._last_time = stage, time.monotonic()
-            notice(f"{stage}: {detail}")
+            self._say(f"{stage}: {detail}")

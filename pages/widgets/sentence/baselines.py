@@ -1,0 +1,66 @@
+"""Switching the lower tree to a baseline's."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.widgets.messages import errors_shown, literal
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.waiting import analysis_of
+from probing.analysis.beside import BaselineTree, baseline_tree, linear_tree
+from probing.analysis.menus import model_menu
+from probing.analysis.probes import load_probes
+from probing.analysis.result import View
+from probing.encoders.names import LINEAR, is_baseline
+from probing.errors import shorten
+from probing.study.store import Study
+
+_PROBE = "the probe"
+_HOW_TO_ADD = (
+    "This corpus has no other baseline yet. To add one, run "
+    "`probing study CORPUS --model proj0 --probes paper,depth --out DIR`, or the same with "
+    "`untrained`, `decay0` or `embeddings`."
+)
+
+
+class LowerTree:
+    """The choice among the probe, Linear, and the baselines in `peers`."""
+
+    def __init__(self, choices: Choices, peers: Sequence[Study]) -> None:
+        self._choices = choices
+        self._studies = {
+            study.name: study
+            for study in peers
+            if is_baseline(study.model.name) and study.model.name != LINEAR
+        }
+        self._labels = {LINEAR: "Linear"} | model_menu(list(self._studies.values()))
+        if choices.lower and choices.lower not in self._labels:
+            gone = f"{shorten(choices.lower)} is no baseline of this corpus, so the probe is shown."
+            st.toast(literal(gone))
+            choices.lower = None
+
+    def menu(self) -> None:
+        names = {_PROBE: None} | {literal(label): name for name, label in self._labels.items()}
+
+        def pick() -> None:
+            self._choices.lower = names.get(st.session_state["sentence_lower"])
+
+        chosen = self._labels.get(self._choices.lower or "", _PROBE)
+        st.menu_button(
+            f"Lower tree: {literal(chosen)}", list(names), key="sentence_lower", on_click=pick,
+            type="tertiary",
+        )  # fmt: skip
+
+    def baseline(self, view: View) -> BaselineTree | None:
+        """None for the probe, which also stands in for a baseline that cannot be had."""
+        if self._choices.lower == LINEAR:
+            return linear_tree(view)
+        if study := self._studies.get(self._choices.lower or ""):
+            with errors_shown():
+                if analysis := analysis_of(view.analysis.sentence, load_probes(study), "lower"):
+                    return baseline_tree(view, analysis)
+        return None
+
+    def explain(self, baseline: BaselineTree) -> None:
+        how = f" {_HOW_TO_ADD}" * (not self._studies)
+        st.caption(f"**The lower tree is a baseline's.** {literal(baseline.account)}{how}")

@@ -1,0 +1,77 @@
+"""The depth plot, with other models and layers laid over it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.charts import show_figure
+from pages.widgets.messages import errors_shown, literal
+from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.waiting import analysis_of
+from probing.analysis.beside import depth_curve, unequal_samples
+from probing.analysis.menus import model_menu
+from probing.analysis.probes import has_probe, load_probes
+from probing.analysis.result import Analysis, View
+from probing.errors import shorten
+from probing.figures.sentence_charts import depth_figure
+from probing.study.store import Study
+
+
+def show_depths(choices: Choices, view: View, peers: Sequence[Study]) -> None:
+    analysis, account = view.analysis, _root_account(view)
+    studies = {study.name: study for study in peers if has_probe(study, "depth")}
+    labels = model_menu(list(studies.values()))
+    layers = analysis.probes.stacks["depth"].layers
+    st.subheader("Depth", anchor=False)
+    st.caption(f"A vector's squared norm should follow its word's depth. {literal(account)}")
+    # The study on show is not its own overlay, and is no mistake either.
+    for name in set(choices.overlay) - {*labels, analysis.probes.study}:
+        st.toast(literal(f"{shorten(name)} has no depth probe for this corpus, so it is left out."))
+    with st.container(horizontal=True):
+        _choose("Add other models", choices.overlay, list(labels), labels.__getitem__)
+        several = layers if len(layers) > 1 else ()
+        _choose("Add other layers", choices.overlay_layers, several, "Layer {}".format)
+    curves = [depth_curve(analysis, n) for n in choices.overlay_layers if n != view.layer]
+    others: list[Analysis] = []
+    with st.container():
+        # One at a time: a model's analysis is kept when the next model takes its place.
+        for name in choices.overlay:
+            with errors_shown():
+                if other := analysis_of(analysis.sentence, load_probes(studies[name]), name):
+                    curves.append(depth_curve(other, name=labels[name]))
+                    others.append(other)
+    also = f" Also drawn: {'; '.join(curve.name for curve in curves)}." * bool(curves)
+    alt = f"Depth of each word. {account}{also}"
+    show_figure(depth_figure(view, curves), alt, key="sentence_depths")
+    if others:
+        samples = unequal_samples([(each, "depth") for each in (analysis, *others)])
+        st.caption(
+            f"Each added model is at its depth probe's best layer on dev. {literal(samples)}"
+        )
+
+
+def _choose(
+    label: str, chosen: list[Any], options: Sequence[Any], describe: Callable[[Any], str]
+) -> None:
+    """Keeps the list `chosen` in step with a menu, and within its options."""
+    key = f"sentence_{label.split()[-1]}_overlaid"
+
+    def pick() -> None:
+        chosen[:] = st.session_state[key]
+
+    chosen[:] = dict.fromkeys(each for each in chosen if each in options)
+    if options:
+        set_widget(key, list(chosen))
+        st.multiselect(
+            label, options, format_func=describe, key=key, on_change=pick, placeholder=label,
+            label_visibility="collapsed",
+        )  # fmt: skip
+
+
+def _root_account(view: View) -> str:
+    if view.root is None:
+        return "Punctuation cannot be the root."
+    verdict = {True: ", as in the reference", False: ", unlike the reference", None: ""}
+    word = view.analysis.labels[view.root]
+    return f"The probe puts “{word}” at the top{verdict[view.root_is_right]}."

@@ -1,0 +1,96 @@
+"""Whether a study's model is on this machine, and what fetching it would take."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from probing.annotate.parser.stock import installed_pipelines
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
+from probing.encoders.names import LINEAR, describe, source_of, split_name
+from probing.encoders.protocol import ModelCard, source_revision
+from probing.errors import ProbingError
+from probing.study.report import size_text
+
+WEIGHTS = "model.safetensors"
+# Of the shipped models' weights, so that their size is known with no network.
+_SHIPPED_BYTES = {
+    "google-bert/bert-base-uncased": 440_449_768,
+    "google-bert/bert-large-uncased": 1_344_951_957,
+    "openai-community/gpt2": 548_105_171,
+    "answerdotai/ModernBERT-base": 598_635_032,
+}
+_PATIENCE_SECONDS = 3
+_USUAL_VOCABULARY = 30_000
+
+
+def check_loadable(card: ModelCard) -> None:
+    """Refuse an encoder that is not here and that no download would bring."""
+    prefix, source = source_of(card.name)
+    if prefix == "vectors":
+        raise ProbingError(
+            f"This study was run on your own vectors ({describe(card.name)}), so there is no model "
+            "to read a sentence with. Choose another study, or give the sentence's vectors to "
+            "probing.probe_sentence in Python."
+        )
+    if Path(source).is_absolute():
+        if not os.path.exists(source):  # noqa: PTH110 (Path's can raise)
+            raise ProbingError(
+                f"This study reads {source}, which is not on this machine: put it back there, or "
+                "choose another study."
+            )
+    elif prefix == "spacy" and source not in installed_pipelines():
+        raise ProbingError(
+            f"This study reads the vectors of spaCy's {source}, which is not installed: run "
+            f"`python -m spacy download {source}`, or choose another study."
+        )
+
+
+def built_on_default(card: ModelCard) -> bool:
+    """True of the default model itself, and of the baselines that need only its files."""
+    source = source_of(card.name), source_revision(card.revision)
+    return source == (("", DEFAULT_MODEL), DEFAULT_REVISION)
+
+
+def needs_download(card: ModelCard) -> bool:
+    """Whether loading it may fetch something. It asks no server."""
+    prefix, source = source_of(card.name)
+    if source == LINEAR or prefix in ("vectors", "spacy") or Path(source).is_absolute():
+        return False
+    try:
+        return (
+            bool(prefix) or not Checkpoint(source, source_revision(card.revision)).is_downloaded()
+        )
+    except ValueError:  # not a name that the hub would take
+        return True
+
+
+def download_notice(card: ModelCard) -> str:
+    """What would be downloaded, and how large it is. Only a size is asked of the hub."""
+    prefix, source = source_of(card.name)
+    if prefix:
+        return (
+            f"{source} may have to be downloaded first, through gensim-data. Its size is not known "
+            "here: such tables take from under 100 MB to about 2 GB."
+        )
+    start = f"{source} has to be downloaded first"
+    if split_name(card.name)[0] == "untrained":
+        return f"{start}, but only its tokenizer and configuration: a few MB."
+    if size := _SHIPPED_BYTES.get(source) or _size_on_hub(source, source_revision(card.revision)):
+        return f"{start}: {size_text(size)}."
+    # A block has about 12 width^2 weights, of 4 bytes each.
+    guess = 4 * card.width * (12 * card.width * (card.layers - 1) + _USUAL_VOCABULARY)
+    return (
+        f"{start}. The hub gave no size, or cannot be reached: by the shape of its vectors, expect "
+        f"roughly {size_text(guess)}, or more if its vocabulary is large."
+    )
+
+
+@lru_cache(maxsize=32)  # failures too, or every click would wait for the hub
+def _size_on_hub(name: str, revision: str) -> int | None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    try:
+        url = hf_hub_url(name, WEIGHTS, revision=revision)
+        return get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS).size
+    except Exception:  # the hub and its HTTP client fail in many ways
+        return None

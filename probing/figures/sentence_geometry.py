@@ -1,0 +1,126 @@
+"""A sentence's words in a plane. Each panel is an SVG, with the numbers that move it by layer."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.analysis.geometry import Geometry, Plane, geometry_of
+from probing.analysis.result import Analysis
+from probing.figures.label_places import label_places
+from probing.figures.palette import REFERENCE, model_colour
+from probing.figures.svg import Markup, document, element, text_width
+from probing.structural.probe import ProbeKind
+
+_FONT_SIZE, _LINE, _LONGEST_LABEL = 14, 16, 16
+_LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 75, 0.9, 38
+_NEEDS_A_LEADER = 10
+
+
+class Frame(NamedTuple):
+    title: str
+    note: str
+    # For each word, x and y of its point, of its label, and of the end of the line between them.
+    places: list[list[float]]
+
+
+class Panel(NamedTuple):
+    svg: Markup  # of the first frame
+    frames: list[Frame]  # one for each layer, or one for all
+
+
+class GeometryFigure(NamedTuple):
+    layers: tuple[int, ...]
+    panels: list[Panel]
+    exact: bool  # false if no points have the reference's distances
+
+
+@lru_cache(maxsize=8)  # it holds every layer, so the slider finds it here
+def geometry_figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
+    geometry = geometry_of(analysis, variant)
+    colour = model_colour(analysis.probes.model.name)
+    panels = [
+        _panel(geometry, planes, [f"{name}, layer {layer}" for layer in geometry.layers], colour)
+        for name, planes in (("Raw vectors", geometry.raw), ("The probe's space", geometry.probe))
+    ]
+    if not (reference := geometry.reference):
+        return GeometryFigure(geometry.layers, panels, exact=True)
+    shape = "graph" if analysis.sentence.kind == "amr" else "tree"
+    title = f"{'An exact' if reference.exact else 'The nearest'} embedding of the {shape}"
+    panels.append(_panel(geometry, [reference], [title], REFERENCE))
+    return GeometryFigure(geometry.layers, panels, reference.exact)
+
+
+def _panel(geometry: Geometry, planes: Sequence[Plane], titles: list[str], colour: str) -> Panel:
+    labels = [
+        word if len(word) <= _LONGEST_LABEL else word[: _LONGEST_LABEL - 1] + "…"
+        for word in geometry.labels
+    ]
+    width = max(_LEAST_WIDTH, round(_WIDTH_PER_ROOT_OF_WORDS * len(labels) ** 0.5))
+    room = np.array([width, width * _ASPECT])
+    sizes = np.array([(text_width(label, _FONT_SIZE) + 2, _LINE) for label in labels])
+    fitted = [_fitted(plane.points, room) for plane in planes]
+    placed = label_places(fitted, sizes, geometry.edges, room)
+    frames = []
+    for title, plane, points, middles in zip(titles, planes, fitted, placed, strict=True):
+        ends = np.clip(points, middles - sizes / 2, middles + sizes / 2)
+        far = np.linalg.norm(ends - points, axis=1, keepdims=True) > _NEEDS_A_LEADER
+        places = np.hstack([points, middles, np.where(far, ends, points)]).round(1)
+        frames.append(Frame(title, _note(plane), places.tolist()))
+    return Panel(_drawn(geometry, labels, frames[0].places, room, colour), frames)
+
+
+def _note(plane: Plane) -> str:
+    if plane.kept is None:
+        return "One point, so no variance to keep"
+    return f"The plane keeps {plane.kept:.0%} of the variance"
+
+
+def _fitted(points: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Scaled alike along both axes, to fill the room."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    spread = ((high - low) / (room - 2 * _MARGIN)).max()
+    return (points - (low + high) / 2) / (spread or 1) + room / 2
+
+
+def _drawn(
+    geometry: Geometry, labels: list[str], places: list[list[float]], room: np.ndarray, colour: str
+) -> Markup:
+    parts = [
+        element(
+            "line", x1=places[a][0], y1=places[a][1], x2=places[b][0], y2=places[b][1],
+            stroke=REFERENCE, stroke_width=1.6, class_="link", data_words=f"{a} {b}",
+        )
+        for a, b in geometry.edges
+    ]  # fmt: skip
+    for index, (x, y, label_x, label_y, end_x, end_y) in enumerate(places):
+        is_root = index == geometry.root
+        parts.append(
+            element(
+                "g",
+                element("title", geometry.labels[index]),
+                element(
+                    "line", x1=x, y1=y, x2=end_x, y2=end_y, stroke="currentColor",
+                    stroke_dasharray="2 2", opacity=0.8,
+                ),
+                element("circle", cx=x, cy=y, r=6.5 if is_root else 4, fill=colour),
+                element(
+                    "text", labels[index], x=label_x, y=label_y, fill="currentColor",
+                    font_weight=700 if is_root else None, dominant_baseline="central",
+                ),
+                class_="point",
+                data_words=index,
+            )
+        )  # fmt: skip
+    words = geometry.labels
+    joined = "; ".join(f"{words[a]} with {words[b]}" for a, b in geometry.edges) or "no words"
+    return document(
+        *parts,
+        width=float(room[0]),
+        height=float(room[1]),
+        description=f"The words “{' '.join(words)}” as points in a plane. Lines join {joined}.",
+        font_size=_FONT_SIZE,
+        text_anchor="middle",
+        class_="plane",
+    )
