@@ -51,7 +51,7 @@ def probed(choices: Choices, sentence: Sentence, editor: AmrEditor | None) -> Pr
         baseline = lower.baseline(view)
         for note in view.notes:
             st.warning(literal(note), icon=":material/info:")
-    with row, st.container(width=190):
+    with row, st.container(width=182):
         controls.show_score(view, baseline)
     return Probed(view, peers, lower, baseline)
 

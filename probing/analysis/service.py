@@ -35,8 +35,11 @@ def read_typed(text: str, pipeline: str | None = None) -> Submission:
 
 
 def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    """The analysis, if it needs no model."""
-    return stored_analysis(sentence, probes) or _analyses.find(_key(sentence, probes))
+    """The analysis, if it needs no model. Always the same object, so its figures stay cached."""
+    key = _key(sentence, probes)
+    if stored := stored_analysis(sentence, probes):
+        return _analyses.get(key, lambda: stored)
+    return _analyses.find(key)
 
 
 def remembered_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis:

@@ -9,6 +9,7 @@ _ANGLES = np.arange(12) * np.pi / 6
 _DIRECTIONS = np.tile(np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], axis=1), (_RINGS, 1))
 _RING = np.repeat(np.arange(_RINGS), len(_ANGLES))
 _ALONG_AN_EDGE = np.linspace(0.1, 0.9, 7)[:, None, None]
+_NEAR = 6  # half-lines up or down: edges beyond these are not worth the time to avoid
 # What a place costs for each fault, against 1 for each ring further from its point.
 _COVERING, _ON_AN_EDGE, _MOVING = 30, 0.7, 0.5
 
@@ -37,7 +38,8 @@ def label_places(
             places = np.clip(points[index] + offsets[index], half, room - half)
             covered = _within(places, points, half + _DOT)
             covered += _within(places, middles[:index], half + halves[:index])
-            cost = _RING + _COVERING * covered + _ON_AN_EDGE * _within(places, on_edges, half)
+            near = on_edges[np.abs(on_edges[:, 1] - points[index, 1]) < _NEAR * half[1]]
+            cost = _RING + _COVERING * covered + _ON_AN_EDGE * _within(places, near, half)
             cost[chosen[index]] -= _MOVING
             chosen[index] = cost.argmin()
             middles[index] = places[chosen[index]]

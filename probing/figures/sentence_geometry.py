@@ -14,7 +14,7 @@ from probing.figures.svg import Markup, document, element, text_width
 from probing.structural.probe import ProbeKind
 
 _FONT_SIZE, _LINE, _LONGEST_LABEL = 14, 16, 16
-_LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 75, 0.9, 38
+_LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 64, 0.9, 38
 _NEEDS_A_LEADER = 10
 
 

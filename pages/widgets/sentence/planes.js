@@ -18,7 +18,8 @@ function mountPanel(row, { svg, frames }) {
   const [title, note] = [add(caption, "strong"), add(caption, "span")]
   const drawing = add(figure, "div", { innerHTML: svg }).firstElementChild
   const width = Number(drawing.getAttribute("width"))
-  figure.style.flexBasis = drawing.style.minWidth = `${width * LEAST_SCALE}px`
+  drawing.style.minWidth = `${width * LEAST_SCALE}px`
+  row.style.setProperty("--least", drawing.style.minWidth)
   drawing.style.maxWidth = `${width * 1.5}px`
   const [points, links] = [".point", ".link"].map((kind) => drawing.querySelectorAll(kind))
   let shown = frames[0].places
