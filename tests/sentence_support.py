@@ -46,6 +46,11 @@ def _fill(home):
     _copy(home, "parsed", "corpus", parsed=True)
     _copy(home, "remote", "model", name="nobody/not-downloaded")
     _copy(home, "arrays", "model", name="vectors:mine")
+    _copy(home, "uninstalled", "model", name="spacy:xx_gone")
+    _copy(home, "no-probes", "model")
+    shutil.rmtree(home / "no-probes" / "probes")
+    options["model"] = f"untrained:{TINY_BERT}"
+    probing.run_study(graphs, home / "untrained", probes=["paper", "depth"], **options)
 
 
 def _copy(home, study, part, **changes):

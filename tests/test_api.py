@@ -7,6 +7,7 @@ import pytest
 
 import probing
 from probing.folders import APP_ROOT
+from tests.pipeline_support import GERMAN, pipeline_folder  # noqa: F401
 from tests.sentence_support import BARE_AMR, CONLLU
 from tests.support import exact_embedding, toy_conllu, toy_graphs
 
@@ -56,6 +57,22 @@ def test_own_vectors_serve_a_study_and_then_a_sentence():
         result.depth_figure()
     with pytest.raises(probing.ProbingError, match=r"needs \(1, \d+, 20\)"):
         probing.probe_sentence(graphs[0], study=study, vectors=vectors[0][:, :9])
+
+
+@pytest.mark.parametrize("progress", [True, False])
+def test_a_study_shows_its_progress_unless_told_not_to(capsys, progress):
+    graphs = toy_graphs(30)
+    vectors = [exact_embedding(graph, 20) for graph in graphs]
+    probing.run_study(graphs, "out", vectors=vectors, probes="depth", workers=1, progress=progress)
+    output, shown = capsys.readouterr()
+    assert (output, "Disk: about" in shown, "%" in shown) == ("", progress, progress)
+
+
+def test_a_pipeline_of_another_language_and_scheme_is_used_with_a_warning(pipeline_folder):  # noqa: F811
+    with pytest.warns(UserWarning, match="language de|follows TIGER") as warned:
+        result = probing.probe_sentence(GERMAN, reference=pipeline_folder)
+    assert tuple(str(warning.message) for warning in warned) == result.notes
+    assert result.to_dict()["reference_depths"] == [2, 1, 0, 1, 1]
 
 
 def test_nothing_is_skipped_in_silence(tmp_path):

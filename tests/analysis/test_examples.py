@@ -37,6 +37,7 @@ def test_the_stored_analysis_equals_a_live_one(example):
         stored = stored_analysis(live.sentence, live.probes)
         assert stored, REBUILD
         assert stored.reference == live.reference, REBUILD
+        np.testing.assert_allclose(stored.raw, live.raw, rtol=2e-3, atol=2e-3)
         for kind, readings in live.readings.items():
             np.testing.assert_allclose(stored.readings[kind], readings, rtol=2e-3, atol=2e-3)
 

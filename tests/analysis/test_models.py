@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from probing.analysis import models
-from probing.analysis.models import DEFAULT_CARD, Models, needs_download
+from probing.analysis.models import DEFAULT_CARD, Models
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 
@@ -91,11 +91,3 @@ def test_a_download_can_be_watched(loads, monkeypatch):
     go_on.set()
     loading.encoder()
     assert (watched, loading.downloaded) == (((40, 100), False), None)
-
-
-def test_what_may_download_is_known_offline(tiny_encoder, tmp_path):
-    tiny_encoder.fetch()
-    for name in ("nobody/nothing", "untrained:nobody/nothing", "static:glove", "not a name!"):
-        assert needs_download(card(name))
-    for here in (tiny_encoder.card, card(str(tmp_path)), card("linear"), card("vectors:mine")):
-        assert not needs_download(here)

@@ -3,35 +3,17 @@
 import pytest
 import spacy
 from spacy.tokens import Doc
-from spacy.training import Example
 
 from probing.annotate.parser.stock import SpacyParser, installed_pipelines
 from probing.annotate.parser.trees import tree_of
 from probing.corpus.scheme import scheme_of
 from probing.errors import ProbingError
-
-WORDS = ["Die", "Eule", "jagt", "Mäuse", "."]
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    spacy.util.fix_random_seed(0)
-    nlp = spacy.blank("de")
-    nlp.add_pipe("sentencizer", config={"overwrite": True})
-    nlp.add_pipe("parser", config={"min_action_freq": 1})
-    gold = {"heads": [1, 2, 2, 2, 2], "deps": ["nk", "sb", "ROOT", "oa", "punct"]}
-    examples = [Example.from_dict(Doc(nlp.vocab, words=WORDS), gold)]
-    optimizer = nlp.initialize(lambda: examples)
-    for _ in range(30):
-        nlp.update(examples, sgd=optimizer)
-    path = tmp_path_factory.mktemp("pipeline")
-    nlp.to_disk(path)
-    return path
+from tests.pipeline_support import WORDS, de_tiny, pipeline_folder  # noqa: F401
 
 
 @pytest.fixture(scope="module")
-def parser(folder):
-    return SpacyParser(folder)
+def parser(pipeline_folder):  # noqa: F811
+    return SpacyParser(pipeline_folder)
 
 
 def test_it_parses_in_its_own_language_and_scheme(parser):
@@ -47,6 +29,7 @@ def test_it_parses_in_its_own_language_and_scheme(parser):
 def test_it_splits_text_without_whitespace_words(parser):
     text = "Die  Eule\njagt Mäuse. Die Eule jagt Mäuse.\n\nEule"
     assert parser.split_text(text) == [tuple(WORDS), tuple(WORDS), ("Eule",)]
+    assert [line for line, _ in parser.split_sentences(text)] == [1, 2, 4]
     assert parser.split_text(" \n") == []
     assert parser.split_text("(" * 20_000) == [("(" * 20_000,)]
     with pytest.raises(ProbingError, match="over the limit"):
@@ -83,14 +66,8 @@ def test_a_pipeline_without_a_parser_or_a_broken_one_is_refused(tmp_path):
         SpacyParser(tmp_path)
 
 
-def test_an_installed_package_is_listed_and_loads(folder, tmp_path, monkeypatch):
-    info = tmp_path / "de_tiny-1.0.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: de_tiny\nVersion: 1.0\n")
-    (info / "entry_points.txt").write_text("[spacy_models]\nde_tiny = de_tiny\n")
-    code = f"import spacy\ndef load(**options): return spacy.load({str(folder)!r})\n"
-    (tmp_path / "de_tiny.py").write_text(code)
+def test_an_installed_package_is_listed_and_loads(request):
     assert "de_tiny" not in installed_pipelines()
-    monkeypatch.syspath_prepend(tmp_path)
+    request.getfixturevalue("de_tiny")
     assert "de_tiny" in installed_pipelines()
     assert SpacyParser("de_tiny").parse(WORDS).root == 2

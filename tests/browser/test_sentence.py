@@ -35,6 +35,18 @@ def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     expect(page).to_have_url(f"{server.url}/?text=The+cat+saw+the+bird+in+the+garden.&layer=2")
     page.go_back()
     expect(page.locator(".arcs")).not_to_contain_text("Probe, layer 2")
+    page.get_by_role("button", name="Lower tree").click()
+    page.get_by_role("menuitem", name="Linear").click()
+    expect(page.locator(".arcs")).to_contain_text("Linear baseline")
+    probed = page.locator(".planes figure").nth(1)
+    expect(probed.locator("text")).to_have_text(typed[:-1])
+    point = probed.locator("circle").first
+    place = point.get_attribute("cy")
+    page.get_by_role("slider", name="Layer of the geometry view").fill("11")
+    expect(probed).to_contain_text("layer 11")
+    expect(point).not_to_have_attribute("cy", place)
+    page.get_by_role("button", name="Play the layers").click()
+    expect(probed).to_contain_text(re.compile(r"layer [1-9]The plane"))
 
 
 def test_hover_and_focus_light_a_words_edges_in_both_trees(server, open_page):

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from probing.cli import main
+from tests.pipeline_support import GERMAN, WORDS, pipeline_folder  # noqa: F401
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 from tests.support import TINY_BERT
 
@@ -77,6 +78,14 @@ def test_a_note_is_given_once(run):
     assert (output.count("No UUAS"), notices.count("stands alone")) == (2, 1)
 
 
+def test_a_spacy_pipeline_is_the_reference(run, pipeline_folder):  # noqa: F811
+    _, output, notices = run(GERMAN, "--json", "--study", "tiny", "--reference", pipeline_folder)
+    (record,) = records(output)
+    assert (record["words"], record["pipeline"]) == (WORDS, str(pipeline_folder))
+    assert record["reference_edges"] == [[0, 1], [1, 2], [2, 3]]
+    assert ("follows TIGER" in notices, "language de" in notices) == (True, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -90,6 +99,8 @@ def test_a_note_is_given_once(run):
         (["Hi", "--study", "nothing"], "There is no study 'nothing'"),
         (["Hi", "--model", "nobody/unknown"], "No study has dependency probes"),
         (["Hi", "--study", "arrays"], "your own vectors"),
+        (["Hi", "--reference", "xx_gone"], "is not installed"),
+        ([CONLLU, "--reference", "xx_gone"], "brings its own reference"),
     ],
 )
 def test_bad_input_gets_one_message(run, arguments, message):

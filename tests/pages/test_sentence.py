@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence import waiting
-from probing.analysis import models, run
+from probing.analysis import downloads, models, run
 from probing.analysis.examples import examples
 from probing.errors import ProbingError
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
@@ -128,8 +128,9 @@ def test_an_upload_stands_until_something_is_typed():
         ({"text": "owl " * 5001}, "over the limit of 20,000"),
         ({"text": "(c / chase-01 :ARG0 (d / dog) :ARG1 (d / duck))"}, "Line 1"),
         ({"study": "arrays"}, "your own vectors"),
+        ({"study": "uninstalled"}, "xx_gone, which is not installed"),
     ],
-    ids=["words", "characters", "penman", "own vectors"],
+    ids=["words", "characters", "penman", "own vectors", "no encoder"],
 )
 def test_a_refusal_is_one_message(view, message):
     page = visit(**view)
@@ -161,8 +162,9 @@ def test_a_link_alone_downloads_no_other_model(monkeypatch):
         raise ProbingError("The hub did not give it.")
 
     monkeypatch.setattr(models, "load_encoder", refuse)
+    monkeypatch.setattr(downloads, "_size_on_hub", lambda name, revision: 17_000_000)
     page = visit(text=CONLLU, study="remote")
-    assert (asked, pictures(page)) == ([], [])
+    assert (asked, pictures(page), "17 MB" in said(page.info)) == ([], [], True)
     page = rerun(page.button[0].click())
     assert (asked, said(page.error)) == (["nobody/not-downloaded"], "The hub did not give it.")
 
