@@ -1,4 +1,4 @@
-"""Install the project as users do, and use it far from the checkout: `python -m tests.check_install`.
+"""Install the project and use it outside the checkout: `python -m tests.check_install`.
 
 It takes minutes and needs a package index, so it is no part of `make test`.
 """

@@ -80,7 +80,7 @@ def uuas(graphs: Sequence[Graph], predicted: Sequence[np.ndarray]) -> float:
 
 def mean_spearman(gold: Sequence[np.ndarray], predicted: Sequence[np.ndarray]) -> float:
     """DSpr given distance matrices, NSpr given depths."""
-    by_length = defaultdict(list)
+    by_length: defaultdict[int, list[float]] = defaultdict(list)
     for truth, guess in zip(gold, predicted, strict=True):
         if 5 <= len(truth) <= 50:
             rows = zip(np.atleast_2d(truth), np.atleast_2d(guess), strict=True)

@@ -43,7 +43,7 @@ class TrainingSet:
         self.device = device
         self.words = sum(map(len, vectors))
         squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
-        raw = []
+        raw: list[tuple[torch.Tensor, ...]] = []
         for group in gold.groups:
             parts = math.ceil(len(group.members) / _SENTENCES_PER_BATCH)
             arrays = (group.stack(vectors), group.distances, group.depths)

@@ -150,7 +150,7 @@ def _ready_the_model(
 def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Job]:
     """Companies are formed before dropping what is done, so a resumed run forms the same ones."""
     jobs: list[list[Task]] = []
-    filling: dict[Hashable, list[Task]] = defaultdict(list)
+    filling: dict[tuple[type, Hashable], list[Task]] = defaultdict(list)
     for task in tasks:
         shared, room = task.company(bench)
         company = filling[type(task), shared]
