@@ -27,8 +27,8 @@ study ewt-modernbert-base ud-ewt --model answerdotai/ModernBERT-base $with_mig
 study little-prince-bert-large little-prince --model google-bert/bert-large-uncased $mig_only
 
 study ewt-untrained-bert-base ud-ewt --model untrained $probes_only
-study ewt-decay0-bert-embeddings ud-ewt --model decay0 $with_mig
-study ewt-proj0-bert-embeddings ud-ewt --model proj0 $with_mig
+study ewt-decay0-bert-embeddings ud-ewt --model decay0 $probes_only
+study ewt-proj0-bert-embeddings ud-ewt --model proj0 $probes_only
 study ewt-bert-embeddings ud-ewt --model embeddings $with_mig
 study little-prince-bert-embeddings little-prince --model embeddings $mig_only
 study bio-amr-bert-embeddings bio-amr --model embeddings $mig_only

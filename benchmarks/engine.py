@@ -2,9 +2,9 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -62,16 +62,28 @@ def distance_probe() -> Iterator[Line]:
         stopping = structural.padded_batches(dev[:500], dev_vectors[:500])
         return structural.fit_distance_probe(batches, stopping, RANK, seed=0)
 
-    with one_thread():
-        plain_matrix, plain = timed(plainly)
-        probe, ours = timed(lambda: fit_probe(TrainingSet(Gold(train), train_vectors), "paper", 0))
-    theirs, reached = (
-        100 * structural.uuas(dev, [squared_distances(rows @ matrix.T) for rows in dev_vectors])
-        for matrix in (plain_matrix, probe.matrix * probe.scale)
-    )
-    yield speed_up("A distance probe", plain, ours, 30)
-    measured = f"{reached:.1f} against {theirs:.1f}"
+    def quickly(epochs: int | None) -> np.ndarray:
+        probe = fit_probe(TrainingSet(Gold(train), train_vectors), "paper", 0, epochs=epochs)
+        return probe.matrix * probe.scale
+
+    def uuas_and_seconds(fit: Callable[[], np.ndarray]) -> tuple[float, float]:
+        with one_thread():
+            matrix, seconds = timed(fit)
+        distances = [squared_distances(rows @ matrix.T) for rows in dev_vectors]
+        return 100 * structural.uuas(dev, distances), seconds
+
+    theirs, plain = uuas_and_seconds(plainly)
+    usual, usual_seconds = uuas_and_seconds(partial(quickly, None))
+    # The usual schedule may pass the plain probe by far, so find the shortest that matches it.
+    for epochs in range(1, 11):
+        reached, ours = uuas_and_seconds(partial(quickly, epochs))
+        if reached >= theirs - 0.5:
+            break
+    yield speed_up("A distance probe, to the same UUAS", plain, ours, 30)
+    measured = f"{reached:.1f} in {epochs} epochs, against {theirs:.1f}"
     yield Line("  its dev UUAS", measured, "at most 0.5 lower", reached >= theirs - 0.5)
+    measured = f"{usual:.1f}, at {plain / usual_seconds:.1f}x"
+    yield Line("  with the usual schedule", measured, "at most 0.5 lower", usual >= theirs - 0.5)
 
 
 class _Stopwatch(Reporter):

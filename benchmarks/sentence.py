@@ -46,12 +46,12 @@ def analysis_seconds() -> tuple[float, float]:
     MODELS.start(DEFAULT_CARD, background=False).encoder()
     model, tokenizer = checkpoint.load_model(), checkpoint.load_tokenizer()
     probes = choose_probes("dependency", None, None)
-    ours, bare = [], []
-    for text in islice(new_sentences(), _ANALYSES):
-        pieces = tokenizer(text, return_tensors="pt")
-        with torch.inference_mode():
-            bare.append(timed(partial(model, **pieces, output_hidden_states=True))[1])
-        ours.append(timed(partial(_whole_analysis, text, probes))[1])
+    texts = list(islice(new_sentences(), _ANALYSES))
+    # Not in turns: threads that one leaves spinning would slow the other.
+    with torch.inference_mode():
+        inputs = [tokenizer(text, return_tensors="pt") for text in texts]
+        bare = [timed(partial(model, **pieces, output_hidden_states=True))[1] for pieces in inputs]
+    ours = [timed(partial(_whole_analysis, text, probes))[1] for text in texts]
     return median(ours), median(bare)
 
 

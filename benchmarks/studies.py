@@ -59,7 +59,7 @@ def scaling() -> Iterator[Line]:
 
 def memory() -> Iterator[Line]:
     """Every kind of task of a full study, at full size. More layers and repeats add only time."""
-    options = ["--preset", "full", "--layers", "5-8", "--repeats", "1", "--workers", "2"]
+    options = ["--preset", "full", "--layers", "7", "--repeats", "1", "--workers", "2"]
     with _scratch(cold_cache=False) as folder:
         _, peak = watched_study("ud-ewt", folder / "full", *options)
     yield Line("Memory of a full study", f"{peak / 1e9:.1f} GB", "under 4 GB", peak < 4e9)

@@ -28,7 +28,11 @@ class ProbeStack(NamedTuple):
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
-        return vectors[list(self.layers)] @ self.weights
+        import torch
+
+        # NumPy's threads would spin on afterwards, and halve the speed of the next forward pass.
+        chosen = torch.from_numpy(vectors[list(self.layers)].astype(np.float32, copy=False))
+        return torch.bmm(chosen, torch.from_numpy(self.weights)).numpy()
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,9 @@
 Every task computes on one thread, so its numbers do not depend on where or beside what it ran.
 """
 
+import gc
 import os
+import pickle
 import re
 import signal
 import threading
@@ -74,10 +76,13 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
     # Unlike multiprocessing, loky does not run the user's script again in each worker.
     from loky import ProcessPoolExecutor
 
+    # Packed once, and unpacked by the workers side by side and not as each is started.
+    with _collector_paused():
+        packed = pickle.dumps(bench)
     pool = ProcessPoolExecutor(
         workers,
         initializer=_start_worker,
-        initargs=(bench, os.getpid()),
+        initargs=(packed, os.getpid()),
         env=_ONE_THREAD | _QUIET | _KEEP_FREED_MEMORY | _NO_RESTARTS,
     )
 
@@ -97,9 +102,20 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
         pool.shutdown(kill_workers=True)
 
 
-def _start_worker(bench: Workbench, parent: int) -> None:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A corpus is a million small objects, which the collector would walk again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _start_worker(packed: bytes, parent: int) -> None:
     global _worker_bench
-    _worker_bench = bench
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
     def end_with_parent() -> None:
@@ -109,6 +125,9 @@ def _start_worker(bench: Workbench, parent: int) -> None:
 
     first_parent = os.getppid()
     threading.Thread(target=end_with_parent, daemon=True).start()
+    with _collector_paused():
+        _worker_bench = pickle.loads(packed)
+        gc.freeze()
 
 
 def _run_in_worker(job: Job) -> list[Outcome]:

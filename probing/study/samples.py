@@ -17,6 +17,7 @@ from probing.storage import digest
 from probing.study.source import SPLITS, Corpus
 
 _LEAST_TRAINING_SENTENCES = 8
+_DEV_SENTENCES_OF_A_SAMPLE = 1000  # enough to choose a layer, which is all that dev does
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Sampler:
     def structural(self, size: int | None) -> tuple[Sample, Sample, Sample]:
         """Train, dev and test. Where train is cut to `size`, so are the other two."""
         size = size if size and size < len(self.order["train"]) else None
-        train, dev, test = (self._usable(self.order[name][:size]) for name in SPLITS)
+        sizes = {"train": size, "dev": size and min(size, _DEV_SENTENCES_OF_A_SAMPLE), "test": size}
+        train, dev, test = (self._usable(self.order[name][: sizes[name]]) for name in SPLITS)
         if len(train) < _LEAST_TRAINING_SENTENCES or not dev or not test:
             first = next(filter(None, self._reasons.values()), None)
             raise ProbingError(
