@@ -9,6 +9,9 @@ ROOT = Path(__file__).resolve().parent
 if str(ROOT) not in sys.path:
     sys.path.insert(0, str(ROOT))  # pages import their widgets from `pages.widgets`
 
+from pages.widgets.messages import errors_shown  # noqa: E402
+from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
+
 # File, title and icon. The file's name is the page's URL.
 PAGES = (
     ("sentence", "Sentence", "account_tree"),
@@ -21,8 +24,7 @@ PAGES = (
 
 
 def main() -> None:
-    from pages.widgets.messages import errors_shown
-
+    wait_until_warm()
     st.set_page_config(page_title="Parsescope", page_icon="🔭", layout="wide")
     # The usual space above a page's title would push its main figure off a laptop's screen.
     st.html("<style>.stMainBlockContainer { padding-top: 4.25rem }</style>")
@@ -40,4 +42,4 @@ def main() -> None:
 
 
 # As a plain script, a link to any page but the first would bypass this file on a fresh server.
-app = st.App(main)
+app = st.App(main, lifespan=warming_up)

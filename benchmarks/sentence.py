@@ -46,12 +46,14 @@ def analysis_seconds() -> tuple[float, float]:
     MODELS.start(DEFAULT_CARD, background=False).encoder()
     model, tokenizer = checkpoint.load_model(), checkpoint.load_tokenizer()
     probes = choose_probes("dependency", None, None)
-    texts = list(islice(new_sentences(), _ANALYSES))
-    # Not in turns: threads that one leaves spinning would slow the other.
-    with torch.inference_mode():
-        inputs = [tokenizer(text, return_tensors="pt") for text in texts]
-        bare = [timed(partial(model, **pieces, output_hidden_states=True))[1] for pieces in inputs]
-    ours = [timed(partial(_whole_analysis, text, probes))[1] for text in texts]
+    ours, bare = [], []
+    # In turns, so that a drift in the machine's speed meets both.
+    for text in islice(new_sentences(), _ANALYSES):
+        pieces = tokenizer(text, return_tensors="pt")
+        with torch.inference_mode():
+            bare.append(timed(partial(model, **pieces, output_hidden_states=True))[1])
+        ours.append(timed(partial(_whole_analysis, text, probes))[1])
+        time.sleep(0.3)  # threads that we left spinning must not slow the next bare pass
     return median(ours), median(bare)
 
 

@@ -30,7 +30,7 @@ class ProbeStack(NamedTuple):
         """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
         import torch
 
-        # NumPy's threads would spin on afterwards, and halve the speed of the next forward pass.
+        # On torch's threads, which are awake. NumPy's would compete with them.
         chosen = torch.from_numpy(vectors[list(self.layers)].astype(np.float32, copy=False))
         return torch.bmm(chosen, torch.from_numpy(self.weights)).numpy()
 

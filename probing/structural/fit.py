@@ -28,6 +28,8 @@ _LEAST_STEPS = 1200
 # of UUAS at 800 sentences. Chosen on the dev split of EWT, like the rate and the epochs.
 _DECAY_TIMES_WORDS = 100_000
 _MOST_DECAY = 10.0
+# A larger set is scaled a batch at a time: a little slower, in a third of the memory.
+_MOST_VALUES_KEPT = 75_000_000
 
 
 class Batch(NamedTuple):
@@ -42,26 +44,37 @@ class TrainingSet:
     def __init__(self, gold: Gold, vectors: Sequence[np.ndarray], device: str = "cpu") -> None:
         self.device = device
         self.words = sum(map(len, vectors))
-        squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
-        raw: list[tuple[torch.Tensor, ...]] = []
+        self._parts: list[tuple[list[np.ndarray], np.ndarray, np.ndarray]] = []
         for group in gold.groups:
-            parts = math.ceil(len(group.members) / _SENTENCES_PER_BATCH)
-            arrays = (group.stack(vectors), group.distances, group.depths)
-            raw += zip(*(torch.from_numpy(a).tensor_split(parts) for a in arrays), strict=True)
-        for inputs, _, _ in raw:
-            squares += inputs.float().square().sum(dim=(0, 1))
+            count = math.ceil(len(group.members) / _SENTENCES_PER_BATCH)
+            for part in np.array_split(np.arange(len(group.members)), count):
+                rows = [vectors[group.members[place]] for place in part]
+                self._parts.append((rows, group.distances[part], group.depths[part]))
+        squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
+        for rows, _, _ in self._parts:
+            squares += torch.from_numpy(np.stack(rows)).float().square().sum(dim=(0, 1))
         # The root mean square, not the deviation: inputs are not centred, because a shift would
         # not fold into the depth probe, so a large constant feature must be scaled down too.
         size = (squares / self.words).sqrt()
         self.scale = torch.where(size > 0, 1 / size, 0).float()
-        self.batches = [
-            Batch(
-                (inputs * self.scale).to(device, training_dtype(device)),
-                distances.to(device, torch.float32),
-                depths.to(device, torch.float32),
-            )
-            for inputs, distances, depths in raw
-        ]
+        self._kept: dict[int, Batch] = {}
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def batch(self, index: int) -> Batch:
+        if index in self._kept:
+            return self._kept[index]
+        rows, distances, depths = self._parts[index]
+        inputs = torch.from_numpy(np.stack(rows)).float().mul_(self.scale)
+        batch = Batch(
+            inputs.to(self.device, training_dtype(self.device)),
+            torch.from_numpy(distances).to(self.device, torch.float32),
+            torch.from_numpy(depths).to(self.device, torch.float32),
+        )
+        if self.words * len(self.scale) <= _MOST_VALUES_KEPT:
+            self._kept[index] = batch
+        return batch
 
 
 def fit_probe(
@@ -72,12 +85,12 @@ def fit_probe(
     # Starts with squared distances near 1, whatever the shape.
     matrix = torch.randn(rank, width, generator=generator) / math.sqrt(rank * width)
     optimiser = Adam(matrix.to(data.device), min(_DECAY_TIMES_WORDS / data.words, _MOST_DECAY))
-    epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / len(data.batches)))
+    epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / len(data)))
     order = torch.cat(
-        [torch.randperm(len(data.batches), generator=generator) for _ in range(epochs)]
+        [torch.randperm(len(data), generator=generator) for _ in range(epochs)]
     )
     for step, index in enumerate(order.tolist()):
-        gradient = loss_gradient(optimiser.weights, data.batches[index], kind)
+        gradient = loss_gradient(optimiser.weights, data.batch(index), kind)
         optimiser.step(gradient, _PEAK_RATE * _one_cycle((step + 0.5) / len(order)))
     return Probe(optimiser.weights.cpu().numpy().astype(np.float16), data.scale.numpy())
 

@@ -86,3 +86,10 @@ def test_a_stored_probe_reads_its_own_model_alone(tmp_path):
     path.write_bytes(b"cut short")
     with pytest.raises(ProbingError, match="damaged"):
         Probe.load(path, ours)
+
+
+def test_a_set_too_large_to_keep_scaled_gives_the_same_probe(monkeypatch):
+    kept = fit_probe(TrainingSet(*hidden_trees(30, 1)), "paper", 0, epochs=2)
+    monkeypatch.setattr("probing.structural.fit._MOST_VALUES_KEPT", 0)
+    remade = fit_probe(TrainingSet(*hidden_trees(30, 1)), "paper", 0, epochs=2)
+    assert np.array_equal(kept.matrix, remade.matrix)

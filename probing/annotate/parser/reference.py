@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
+from threadpoolctl import ThreadpoolController
 
 from probing.annotate.parser.trees import relations, tree_of
 from probing.annotate.parser.wiring import Wiring
@@ -42,6 +43,7 @@ class ReferenceParser:
     def __init__(self, nlp: "Language", wiring: Wiring, language: str = "en") -> None:
         self._nlp = nlp
         self._lock = threading.Lock()
+        self._blas = ThreadpoolController().select(internal_api="openblas")
         self.wiring = wiring
         self.language = language
         self.labels = relations(nlp.pipe_labels["parser"])
@@ -107,7 +109,8 @@ class ReferenceParser:
         """As `parse_many`, from the wiring's layers alone, side by side: (word, inputs)."""
         from probing.annotate.parser.pipeline import make_doc
 
-        with self._lock:
+        # NumPy's threads would spin on afterwards, and halve the speed of the next forward pass.
+        with self._lock, self._blas.limit(limits=1):
             docs = (make_doc(self._nlp, rows) for rows in inputs)
             parsed = self._nlp.pipe(docs, batch_size=_SENTENCES_PER_BATCH)
             return [tree_of(doc, words) for doc, words in zip(parsed, sentences, strict=True)]
