@@ -28,7 +28,7 @@ def load(path, content=None):
         ("glove.txt", GLOVE.encode()),
         ("windows.txt", GLOVE.replace("\n", "\r\n").encode("utf-8-sig")),
         ("word2vec.vec", ("3 2\n" + GLOVE.replace("\n", " \n")).encode()),
-        ("glove.txt.gz", gzip.compress(GLOVE.encode())),
+        ("glove.txt.gz", gzip.compress(GLOVE.encode(), mtime=0)),
     ],
 )
 def test_text_files(tmp_path, name, content):
