@@ -31,7 +31,7 @@ class ProbeStack(NamedTuple):
         import torch
 
         # On torch's threads, which are awake. NumPy's would compete with them.
-        chosen = torch.from_numpy(vectors[list(self.layers)].astype(np.float32, copy=False))
+        chosen = torch.from_numpy(vectors[list(self.layers)].astype(self.weights.dtype, copy=False))
         return torch.bmm(chosen, torch.from_numpy(self.weights)).numpy()
 
 
