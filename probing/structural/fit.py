@@ -86,9 +86,7 @@ def fit_probe(
     matrix = torch.randn(rank, width, generator=generator) / math.sqrt(rank * width)
     optimiser = Adam(matrix.to(data.device), min(_DECAY_TIMES_WORDS / data.words, _MOST_DECAY))
     epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / len(data)))
-    order = torch.cat(
-        [torch.randperm(len(data), generator=generator) for _ in range(epochs)]
-    )
+    order = torch.cat([torch.randperm(len(data), generator=generator) for _ in range(epochs)])
     for step, index in enumerate(order.tolist()):
         gradient = loss_gradient(optimiser.weights, data.batch(index), kind)
         optimiser.step(gradient, _PEAK_RATE * _one_cycle((step + 0.5) / len(order)))
