@@ -9,15 +9,22 @@ from pages.widgets.sentence import controls
 from pages.widgets.sentence.amr import AmrEditor
 from pages.widgets.sentence.baselines import LowerTree
 from pages.widgets.sentence.choices import Choices, current_choices, write_link
+from pages.widgets.sentence.comparison import second_view
 from pages.widgets.sentence.details import explain_picture, show_details
 from pages.widgets.sentence.inputs import chosen_sentence, input_row
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
+from pages.widgets.sentence.take_away import offer_downloads
+from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
 from probing.analysis.beside import BaselineTree
+from probing.analysis.contrast import Side, account_of, sides
 from probing.analysis.probes import load_probes
 from probing.analysis.result import View
 from probing.analysis.sentences import Sentence
-from probing.figures.sentence_tree import tree_svg
+from probing.banks.provenance import training_note
+from probing.figures.arcs import Diagram
+from probing.figures.sentence_contrast import contrast_diagram
+from probing.figures.sentence_tree import tree_diagram
 from probing.study.store import Study
 
 
@@ -26,9 +33,18 @@ class Probed(NamedTuple):
     peers: list[Study]  # the other studies of its corpus
     lower: LowerTree
     baseline: BaselineTree | None  # drawn in place of the probe's tree
+    compared: tuple[Side, Side] | None
+    editor: TreeEditor | None  # while the tree is being corrected
+
+    def drawings(self) -> list[Diagram]:
+        if self.compared:
+            return [contrast_diagram(side) for side in self.compared]
+        if self.baseline:
+            return [tree_diagram(self.baseline.view, self.baseline.title)]
+        return [tree_diagram(self.view)]
 
 
-def probed(choices: Choices, sentence: Sentence, editor: AmrEditor | None) -> Probed | None:
+def probed(choices: Choices, sentence: Sentence, amr: AmrEditor | None) -> Probed | None:
     """Draws the controls, and gives what they choose."""
     row = st.container(horizontal=True, gap="medium")
     status = st.container()
@@ -37,51 +53,76 @@ def probed(choices: Choices, sentence: Sentence, editor: AmrEditor | None) -> Pr
             study, peers = controls.choose_study(choices, sentence.kind)
             lower = LowerTree(choices, peers)
             lower.menu()
-        if editor:
-            editor.switch_view()
+        if amr:
+            amr.switch_view()
         probes = load_probes(study)
-        variant = controls.choose_variant(choices, probes)
+        with (under_variant := st.container(width="content", gap="xsmall")):
+            variant = controls.choose_variant(choices, probes)
     with status:
-        analysis = analysis_of(sentence, probes)
-    if not analysis:
-        return None
+        if not (analysis := analysis_of(sentence, probes)):
+            return None
+        is_tree = analysis.reference and sentence.kind == "dependency"
+        editor = TreeEditor(choices, analysis) if is_tree else None
+    if editor:
+        with under_variant:
+            editor.switch()
     with row:
-        view = controls.choose_layer(choices, analysis, variant)
+        view = controls.choose_layer(choices, editor.analysis if editor else analysis, variant)
     with status:
-        baseline = lower.baseline(view)
-        for note in view.notes:
+        baseline, second = lower.baseline(view), None
+        if choices.comparing:
+            with errors_shown():
+                second = second_view(choices, view, peers)
+        for note in dict.fromkeys(view.notes + (second.notes if second else ())):
             st.warning(literal(note), icon=":material/info:")
+        if sentence.graph and not choices.is_example and (split := training_note(sentence, probes)):
+            st.caption(f":material/label: {literal(split)}")
     with row, st.container(width=182):
         controls.show_score(view, baseline)
-    return Probed(view, peers, lower, baseline)
+    compared = sides(view, second) if second else None
+    return Probed(view, peers, lower, baseline, compared, editor if choices.correcting else None)
+
+
+def show_trees(shown: Probed, drawings: list[Diagram]) -> None:
+    editor = shown.editor
+    with st.container(gap="xsmall"):
+        with st.container():
+            if editor:
+                editor.guide()
+        show_pictures(
+            *(drawing.svg() for drawing in drawings),
+            counterparts=shown.compared[0].counterpart if shown.compared else None,
+            labels=editor.labels if editor else None,
+            on_edit=editor.clicked if editor else None,
+        )
+        if editor:
+            editor.form()
 
 
 def show_sentence(choices: Choices, sentence: Sentence) -> None:
-    editor = AmrEditor(choices, sentence) if sentence.kind == "amr" else None
-    if editor:
-        sentence = editor.sentence
-        sentence = sentence.as_text(choices.reference) if choices.as_tree else sentence
+    amr = AmrEditor(choices, sentence) if sentence.kind == "amr" else None
+    if amr:
+        sentence = amr.sentence.as_text(choices.reference) if choices.as_tree else amr.sentence
     shown = None
     if sentence.words:
         with errors_shown():
-            shown = probed(choices, sentence, editor)
-    arcs = []
-    if shown and shown.baseline:
-        arcs = [tree_svg(shown.baseline.view, shown.baseline.title)]
-    elif shown:
-        arcs = [tree_svg(shown.view)]
+            shown = probed(choices, sentence, amr)
+    drawings = shown.drawings() if shown else []
     # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
-    if editor and not choices.as_tree:
-        editor.show(*arcs)
+    if amr and not choices.as_tree and len(drawings) < 2:
+        amr.show(*(drawing.svg() for drawing in drawings))
     elif shown:
-        show_pictures(*arcs)
+        show_trees(shown, drawings)
     if shown:
         with st.container():
+            if shown.compared:
+                st.markdown(literal(account_of(*shown.compared)))
             if shown.baseline:
                 shown.lower.explain(shown.baseline)
             explain_picture(shown.view, choices.is_example, probe_is_drawn=not shown.baseline)
-    if editor and sentence.graph and sentence.words:
-        editor.alignment_form()
+            offer_downloads(shown.view, drawings)
+    if amr and sentence.graph and sentence.words:
+        amr.alignment_form()
     if shown:
         show_details(choices, shown.view, shown.peers)
 

@@ -52,12 +52,20 @@ def linear_tree(view: View) -> BaselineTree:
     return BaselineTree("Linear", "Linear baseline", chain, account)
 
 
+def view_beside(view: View, other: Analysis, layer: int | None) -> View:
+    """The same sentence under other probes, at their best layer if they lack `layer`."""
+    probes = other.probes
+    _, kind = probes.choose(None, view.variant if view.variant in probes.variants else None)
+    layer = layer if layer in probes.stacks[kind].layers else None
+    return other.judged_like(view.analysis).view(layer, kind)
+
+
 def baseline_tree(view: View, baseline: Analysis) -> BaselineTree:
     """At the view's layer and variant where the baseline has them, and else at its own best."""
-    probes = baseline.probes
-    best, kind = probes.choose(None, view.variant if view.variant in probes.variants else None)
-    stack, model = probes.stacks[kind], probes.model.name
-    shown = baseline.view(view.layer if view.layer in stack.layers else best, kind)
+    probes, shown = baseline.probes, view_beside(view, baseline, view.layer)
+    kind, model = shown.variant, probes.model.name
+    stack = probes.stacks[kind]
+    best = stack.best_layer
     name, layered = short_name(model), len(stack.layers) > 1
     parts = [what_it_is(model), "It has a probe of its own."]
     if best in stack.test_uuas:

@@ -5,7 +5,7 @@ words; `Analysis.places` leads from an anchor to its word.
 """
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
@@ -36,14 +36,17 @@ class Analysis:
     readings: dict[ProbeKind, np.ndarray]
     raw: np.ndarray  # squared distances with no probe, at each of the model's layers
     notes: tuple[str, ...] = ()
+    corrected: frozenset[int] = frozenset()  # the words whose head or label the user changed
 
     @property
     def words(self) -> tuple[str, ...]:
         return self.sentence.words
 
     @property
-    def origin(self) -> Literal["gold", "parser"] | None:
+    def origin(self) -> Literal["gold", "parser", "corrected"] | None:
         """Whose the reference is."""
+        if self.corrected:
+            return "corrected"
         return "gold" if self.sentence.graph else "parser" if self.reference else None
 
     @cached_property
@@ -83,6 +86,12 @@ class Analysis:
         """The score of the baseline that joins each word to the next."""
         kept = np.flatnonzero(self.scored).tolist()
         return self.share_found(list(pairwise(kept)))
+
+    def judged_like(self, other: "Analysis") -> "Analysis":
+        """With the corrections made to `other`, which is of the same sentence."""
+        if not other.corrected:
+            return self
+        return replace(self, reference=other.reference, corrected=other.corrected)
 
     def share_found(self, edges: list[Pair]) -> float | None:
         if not self.reference_edges:

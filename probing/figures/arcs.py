@@ -40,6 +40,9 @@ _STYLE = """
 .arcs .wrong path.cross { stroke-width: 2.2; stroke-dasharray: none }
 .arcs .unscored { opacity: .55 }
 .arcs .unscored path { stroke-dasharray: .1 4 }
+.arcs .arc path.halo, .arcs .key path.halo, .arcs .word path.halo {
+  stroke: #E6B800; stroke-width: 9; stroke-dasharray: none; opacity: .42
+}
 .arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
 .arcs .word .tag { opacity: .7; letter-spacing: .04em }
 .arcs .word.idle { opacity: .55 }
@@ -48,6 +51,7 @@ _STYLE = """
 .arcs.pointing .arc { opacity: .14 }
 .arcs.pointing .arc.lit { opacity: 1 }
 .arcs .arc.lit path { stroke-width: 2.6 }
+.arcs .arc.lit path.halo { stroke-width: 10 }
 """
 
 
@@ -57,6 +61,7 @@ class Arc(NamedTuple):
     status: Status
     label: str = ""
     directed: bool = True
+    changed: bool = False  # corrected, or not in the picture that this one is compared with
 
     @property
     def span(self) -> arc_layout.Span:
@@ -68,6 +73,20 @@ class Tree(NamedTuple):
     arcs: Sequence[Arc]
     root: int | None
     root_status: Status = "plain"
+
+
+class Diagram(NamedTuple):
+    """What an arc diagram shows, in any format."""
+
+    words: Sequence[str]
+    above: Tree | None
+    below: Tree
+    tags: Sequence[str] = ()
+    idle: frozenset[int] = frozenset()  # words that take no part, and are dimmed
+    changed_words: frozenset[int] = frozenset()
+
+    def svg(self) -> Markup:
+        return _drawn(self)
 
 
 class _Side:
@@ -125,14 +144,9 @@ class _Side:
         return element("g", *arcs, class_="below" if self.sign > 0 else "above")
 
 
-def arc_svg(
-    words: Sequence[str],
-    above: Tree | None,
-    below: Tree,
-    tags: Sequence[str] = (),
-    idle: frozenset[int] = frozenset(),
-) -> Markup:
-    """`idle` words take no part, and are dimmed. The words' places do not depend on `below`."""
+def _drawn(diagram: Diagram) -> Markup:
+    """The words' places do not depend on the lower tree."""
+    words, above, below, tags, idle, changed_words = diagram
     tags = tags or [""] * len(words)
     widths = [
         max(text_width(word, _WORD_SIZE) * 0.95, text_width(tag, _TAG_SIZE), 12)
@@ -165,6 +179,7 @@ def arc_svg(
                     height=bottom - top - 4,
                     rx=6,
                 ),
+                *[_halo("M", x - room / 2 + 3, top + 22, "h", room - 6)] * (index in changed_words),
                 element("text", word, x=x, y=top + 15, font_size=_WORD_SIZE, class_="form"),
                 element("text", tag, x=x, y=top + 33, font_size=_TAG_SIZE, class_="tag"),
                 class_="word" + " idle" * (index in idle),
@@ -203,15 +218,19 @@ def _arc(
         steps += ["M", end, y + sign * _ARROW * (arc.directed and end == tip)]
         steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
         steps += ["H", middle - inward * gap / 2]
-    parts = [element("title", _arc_told(arc, words)), element("path", d=_path(*steps))]
+    parts = [element("title", _arc_told(arc, words)), *[_halo(*steps)] * arc.changed]
+    parts.append(element("path", d=_path(*steps)))
     parts += [_arrowhead(tip, y, sign)] if arc.directed else []
     if arc.label:
         parts.append(element("text", arc.label, x=middle, y=crest, font_size=_LABEL_SIZE))
     elif arc.status == "wrong":
         parts.append(_cross(middle, crest))
-    return element(
-        "g", *parts, class_=f"arc {arc.status}", data_words=f"{arc.head} {arc.dependent}"
-    )
+    classes = f"arc {arc.status}" + " changed" * arc.changed
+    return element("g", *parts, class_=classes, data_words=f"{arc.head} {arc.dependent}")
+
+
+def _halo(*steps: str | float) -> Markup:
+    return element("path", d=_path(*steps), class_="halo")
 
 
 def _arrowhead(x: float, y: float, sign: int) -> Markup:
@@ -226,7 +245,7 @@ def _cross(x: float, y: float) -> Markup:
 
 
 def _key(tree: Tree, y: float) -> tuple[Markup, float]:
-    """A tree's title and legend, and their width. It is the same at every layer."""
+    """A tree's title and legend, and their width."""
     statuses = {arc.status for arc in tree.arcs}
     for pair in ({"found", "missed"}, {"right", "wrong"}):
         statuses |= {status for status in _MEANINGS if status in pair and statuses & pair}
@@ -240,6 +259,10 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
         parts.append(element("g", *sample, class_=status))
         parts.append(element("text", _MEANINGS[status], x=x + _SAMPLE + 6, y=y))
         x += _SAMPLE + 16 + text_width(_MEANINGS[status], _KEY_SIZE)
+    if any(arc.changed for arc in tree.arcs):
+        parts.append(_halo("M", x + 4, y, "h", _SAMPLE - 8))
+        parts.append(element("text", "changed", x=x + _SAMPLE + 6, y=y))
+        x += _SAMPLE + 16 + text_width("changed", _KEY_SIZE)
     return element("g", *parts, class_="key", font_size=_KEY_SIZE), x - _MARGIN
 
 
@@ -249,7 +272,9 @@ def _told(tree: Tree, words: Sequence[str]) -> str:
 
 
 def _arc_told(arc: Arc, words: Sequence[str]) -> str:
-    details = ", ".join(filter(None, [arc.label, _MEANINGS.get(arc.status)]))
+    details = ", ".join(
+        filter(None, [arc.label, _MEANINGS.get(arc.status), "changed" * arc.changed])
+    )
     link = "to" if arc.directed else "with"
     return f"{words[arc.head]} {link} {words[arc.dependent]}" + f" ({details})" * bool(details)
 

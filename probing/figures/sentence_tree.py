@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from probing.analysis.result import Analysis, View
 from probing.corpus.graph import NO_TAG
 from probing.encoders.names import describe
-from probing.figures.arcs import Arc, Status, Tree, arc_svg
+from probing.figures.arcs import Arc, Diagram, Status, Tree
 from probing.figures.svg import Markup
 
 
 def tree_svg(view: View, lower_title: str = "") -> Markup:
+    return tree_diagram(view, lower_title).svg()
+
+
+def tree_diagram(view: View, lower_title: str = "") -> Diagram:
     analysis, reference = view.analysis, view.analysis.reference
     places, wanted = analysis.places, set(analysis.reference_edges)
     arcs = []
@@ -22,19 +26,24 @@ def tree_svg(view: View, lower_title: str = "") -> Markup:
     lower_title = lower_title or f"Probe, layer {view.layer}"
     below = Tree(lower_title, arcs, root, root_status[view.root_is_right])
     if not reference:
-        return arc_svg(analysis.words, None, below)
-    is_amr = reference.kind == "amr"
-    title = (
-        "Parser's tree" if analysis.origin == "parser" else "Given AMR" if is_amr else "Gold tree"
-    )
-    if pipeline := analysis.sentence.pipeline:
-        title = describe(pipeline.name)
+        return Diagram(analysis.words, None, below)
+    title = _reference_title(analysis)
     top = reference.anchor_of_node.get(reference.root)
     above = Tree(title, list(_reference_arcs(analysis, view)), None if top is None else places[top])
     aligned = {word for anchor in reference.anchors for word in anchor.words}
     idle = frozenset(range(len(analysis.words))) - aligned
     tags = ["" if tag == NO_TAG else tag for tag in reference.upos]
-    return arc_svg(analysis.words, above, below, tags, idle)
+    return Diagram(analysis.words, above, below, tags, idle)
+
+
+def _reference_title(analysis: Analysis) -> str:
+    if analysis.corrected:
+        return "Corrected tree"
+    if pipeline := analysis.sentence.pipeline:
+        return describe(pipeline.name)
+    if analysis.origin == "parser":
+        return "Parser's tree"
+    return "Given AMR" if analysis.sentence.kind == "amr" else "Gold tree"
 
 
 def _reference_arcs(analysis: Analysis, view: View) -> Iterator[Arc]:
@@ -47,7 +56,8 @@ def _reference_arcs(analysis: Analysis, view: View) -> Iterator[Arc]:
             "unscored" if pair not in scored else "found" if pair in found else "missed"
         )
         undrawn.discard(pair)
-        yield Arc(places[head], places[dependent], status, label)
+        changed = dependent in analysis.corrected
+        yield Arc(places[head], places[dependent], status, label, changed=changed)
     # Where a punctuation mark is a head, its dependents are rejoined for scoring.
     for left, right in sorted(undrawn):
         status = "found" if (left, right) in found else "missed"

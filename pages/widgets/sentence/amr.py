@@ -4,11 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, set_widget
 from pages.widgets.sentence.pictures import show_pictures
 from probing.analysis.sentences import Sentence
 from probing.corpus.amr import write_penman
 from probing.corpus.graph import Graph
+from probing.errors import ProbingError
 from probing.figures.amr_graph import amr_svg
 from probing.figures.svg import Markup
 from probing.limits import MAX_WORDS
@@ -23,7 +25,8 @@ class AmrEditor:
     def __init__(self, choices: Choices, given: Sentence) -> None:
         self._choices, self._given = choices, given
         self._key = f"{choices.inputs}_{choices.position}"
-        self.sentence = choices.edits.get(given) or self._completed()
+        self._position = choices.position
+        self.sentence = self._corrected(self._completed())
 
     def switch_view(self) -> None:
         def pick() -> None:
@@ -38,7 +41,7 @@ class AmrEditor:
         graph = self.sentence.graph
         assert graph
         if len(graph.nodes) <= _MOST_DRAWN_NODES and len(graph.words) <= MAX_WORDS:
-            show_pictures(amr_svg(graph), *beside, on_align=self._clicked if graph.words else None)
+            show_pictures(amr_svg(graph), *beside, on_edit=self._clicked if graph.words else None)
             return
         st.caption(
             f"With {len(graph.nodes):,} nodes and {len(graph.words):,} words, "
@@ -76,7 +79,7 @@ class AmrEditor:
             st.code(write_penman(graph).strip(), language=None)
 
     def _undo(self) -> None:
-        self._choices.edits.pop(self._given, None)
+        self._choices.alignments.pop(self._position, None)
 
     def _completed(self) -> Sentence:
         if self._given.words:
@@ -84,8 +87,20 @@ class AmrEditor:
         text = st.text_input(
             "This graph has no sentence. Which sentence does it stand for?",
             key=f"sentence_of_graph_{self._key}",
+            on_change=self._undo,
         )
         return self._given.with_text(text).aligned() if text.strip() else self._given
+
+    def _corrected(self, aligned: Sentence) -> Sentence:
+        sentence = aligned
+        try:
+            for node, words in self._choices.alignments.get(self._position, {}).items():
+                sentence = sentence.corrected(node, words)
+        except ProbingError as error:
+            st.warning(literal(f"The corrections to the alignment are left out. {error}"))
+            self._undo()
+            return aligned
+        return sentence
 
     def _clicked(self, request: dict[str, Any]) -> None:
         """A node's only word is taken away; with Shift, a word joins or leaves the others."""
@@ -95,7 +110,7 @@ class AmrEditor:
         self._align(node, words ^ {word} if request["add"] or words == {word} else {word})
 
     def _align(self, node: int, words: set[int] | list[int]) -> None:
-        self._choices.edits[self._given] = self.sentence.corrected(node, words)
+        self._choices.alignments.setdefault(self._position, {})[node] = tuple(sorted(words))
 
 
 def _name(graph: Graph, node: int) -> str:

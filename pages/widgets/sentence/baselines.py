@@ -44,6 +44,8 @@ class LowerTree:
 
         def pick() -> None:
             self._choices.lower = names.get(st.session_state["sentence_lower"])
+            if self._choices.lower:
+                self._choices.compare(None)
 
         chosen = self._labels.get(self._choices.lower or "", _PROBE)
         st.menu_button(

@@ -5,18 +5,35 @@ stay out of it.
 """
 
 from dataclasses import dataclass, field
-from urllib.parse import quote_plus
+from typing import Literal
 
 import streamlit as st
 
 from pages.widgets.messages import literal
+from pages.widgets.sentence.link_fields import (
+    Alignment,
+    fits,
+    listed,
+    number,
+    read_alignment,
+    read_heads,
+    write_alignment,
+    write_heads,
+)
+from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples
-from probing.analysis.sentences import Sentence, Submission
+from probing.analysis.sentences import Submission
 from probing.annotate.parser.stock import installed_pipelines
 from probing.errors import ProbingError, shorten
 
-_LONGEST_LINKED_TEXT = 6000  # once encoded; servers and proxies refuse much longer addresses
-_LONGEST_LINKED_LIST = 100
+Compared = Literal["sentence", "model", "layer"]
+
+# The first of these fields that a link has says what it compares.
+_COMPARED: dict[str, Compared] = {
+    "compare": "sentence",
+    "compare_study": "model",
+    "compare_layer": "layer",
+}
 
 
 @dataclass
@@ -36,17 +53,31 @@ class Choices:
     # In place of `text`: a file's name, and its graphs, its prose or why it cannot be read.
     upload: tuple[str, Submission | str | ProbingError] | None = None
     inputs: int = 0  # counts them, so that each gets fresh widgets
-    edits: dict[Sentence, Sentence] = field(default_factory=dict)
+    correcting: bool = False
+    heads: dict[int, Corrections] = field(default_factory=dict)  # by the sentence's position
+    alignments: dict[int, Alignment] = field(default_factory=dict)
+    comparing: Compared | None = None
+    second_text: str | None = None
+    second_study: str | None = None
+    second_layer: int | None = None
     link: dict[str, str] = field(default_factory=dict)  # what the URL last held
 
     @property
     def is_example(self) -> bool:
         return not self.upload and any(self.text == example.text for example in examples())
 
-    def start(self, text: str) -> None:
+    def start(self, text: str, retyped: bool = False) -> None:
+        """A `retyped` text may still be half of a minimal pair."""
         self.text, self.position, self.as_tree, self.upload = text, 0, False, None
-        self.edits = {}
+        self.heads, self.alignments = {}, {}
         self.inputs += 1
+        if self.comparing == "sentence" and not retyped:
+            self.compare(None)
+
+    def compare(self, what: Compared | None) -> None:
+        """A comparison is of probes' trees, so it puts a baseline's away."""
+        self.comparing, self.lower = what, None if what else self.lower
+        self.second_text = self.second_study = self.second_layer = None
 
 
 def current_choices() -> Choices:
@@ -57,16 +88,7 @@ def current_choices() -> Choices:
         link = choices.link | link  # a visit to another page is no reason to forget the sentence
     # A widget outranks the URL, which lags behind when the visitor is quick.
     if link != choices.link and _link_to(choices) == choices.link:
-        if (text := link.get("text", examples()[0].text)) != choices.text:
-            choices.start(text)
-        choices.study, choices.variant = link.get("study"), link.get("variant")
-        choices.layer = _number(link.get("layer"))
-        choices.position = max((_number(link.get("sentence")) or 1) - 1, 0)
-        choices.as_tree = link.get("structure") == "tree"
-        choices.reference, choices.lower = link.get("reference"), link.get("lower")
-        choices.overlay = _listed(link.get("overlay"))
-        layers = map(_number, _listed(link.get("overlay_layers")))
-        choices.overlay_layers = [layer for layer in layers if layer is not None]
+        _follow(choices, link)
     # A pipeline is code, so a link must never name a folder.
     if choices.reference and choices.reference not in installed_pipelines():
         name = shorten(choices.reference)
@@ -87,9 +109,32 @@ def set_widget(key: str, value: object) -> None:
         st.session_state[key] = value
 
 
+def _follow(choices: Choices, link: dict[str, str]) -> None:
+    if (text := link.get("text", examples()[0].text)) != choices.text:
+        choices.start(text)
+    choices.study, choices.variant = link.get("study"), link.get("variant")
+    choices.layer = number(link.get("layer"))
+    choices.position = max((number(link.get("sentence")) or 1) - 1, 0)
+    choices.as_tree = link.get("structure") == "tree"
+    choices.reference, choices.lower = link.get("reference"), link.get("lower")
+    choices.overlay = listed(link.get("overlay"))
+    layers = map(number, listed(link.get("overlay_layers")))
+    choices.overlay_layers = [layer for layer in layers if layer is not None]
+    choices.compare(next((kind for name, kind in _COMPARED.items() if name in link), None))
+    choices.second_text, choices.second_study = link.get("compare"), link.get("compare_study")
+    choices.second_layer = number(link.get("compare_layer"))
+    try:
+        choices.heads[choices.position] = read_heads(link.get("heads", ""))
+        choices.alignments[choices.position] = read_alignment(link.get("align", ""))
+    except ProbingError as error:
+        st.toast(literal(error), duration="long")
+
+
 def _link_to(choices: Choices) -> dict[str, str]:
-    fits = len(quote_plus(choices.text, errors="replace")) <= _LONGEST_LINKED_TEXT
-    linked = fits and not choices.upload
+    linked = fits(choices.text) and not choices.upload
+    second = choices.second_text if choices.comparing == "sentence" else None
+    heads = write_heads(choices.heads.get(choices.position, ()))
+    alignment = write_alignment(choices.alignments.get(choices.position, {}))
     fields = {
         "text": choices.text if linked and choices.text != examples()[0].text else None,
         "sentence": choices.position + 1 if linked and choices.position else None,
@@ -98,16 +143,13 @@ def _link_to(choices: Choices) -> dict[str, str]:
         "layer": choices.layer,
         "variant": choices.variant,
         "reference": choices.reference,
+        "heads": heads if linked and heads else None,
+        "align": alignment if linked and alignment else None,
+        "compare": second if linked and second and fits(choices.text, second) else None,
+        "compare_study": choices.second_study if choices.comparing == "model" else None,
+        "compare_layer": choices.second_layer if choices.comparing in ("model", "layer") else None,
         "lower": choices.lower,
         "overlay": ",".join(choices.overlay) or None,
         "overlay_layers": ",".join(map(str, choices.overlay_layers)) or None,
     }
     return {name: str(value) for name, value in fields.items() if value is not None}
-
-
-def _listed(text: str | None) -> list[str]:
-    return text.split(",")[:_LONGEST_LINKED_LIST] if text else []
-
-
-def _number(text: str | None) -> int | None:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else None

@@ -1,6 +1,5 @@
 """Under the main picture: whose reference it is, and the detail that follows."""
 
-import json
 from collections.abc import Sequence
 
 import streamlit as st
@@ -77,17 +76,14 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
     show_geometry(view)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)
-    st.download_button(
-        "This view as JSON",
-        json.dumps(view.as_dict()),
-        "sentence.json",
-        "application/json",
-        on_click="ignore",
-        icon=":material/download:",
-    )
 
 
 def _reference_account(view: View) -> str:
+    if count := len(view.analysis.corrected):
+        return (
+            f"**The reference is as corrected on this page**, at {count} word{'s' * (count != 1)}. "
+            "The probe's tree does not depend on it, and the score does."
+        )
     if pipeline := view.analysis.sentence.pipeline:
         return (
             f"**The reference is from spaCy's {literal(pipeline.name)}, and can be wrong:** "

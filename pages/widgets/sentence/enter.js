@@ -1,10 +1,11 @@
 // One box takes a sentence or a pasted file. Enter submits a single line of prose; in a tree or a
 // graph, and with Shift, it breaks the line, and Ctrl+Enter submits.
+const BOXES = ".st-key-sentence_text, .st-key-sentence_second_text"
 const NOTATION = /\n|\t|^\s*(#|\(\s*\w+\s*\/)/
 
 function submitOnEnter(event) {
   const box = event.target
-  if (event.key !== "Enter" || event.isComposing || !box.matches(".st-key-sentence_text textarea")) return
+  if (event.key !== "Enter" || event.isComposing || !box.matches(`:is(${BOXES}) textarea`)) return
   if (event.shiftKey || event.ctrlKey || event.metaKey || NOTATION.test(box.value.trim())) return
   event.preventDefault()
   box.blur() // on which Streamlit takes the value
@@ -13,7 +14,7 @@ function submitOnEnter(event) {
 
 // Streamlit's hint about Ctrl+Enter is shown only where Enter will not do.
 function markNotation({ target }) {
-  target.closest(".st-key-sentence_text")?.toggleAttribute("data-notation", NOTATION.test(target.value.trim()))
+  target.closest(BOXES)?.toggleAttribute("data-notation", NOTATION.test(target.value.trim()))
 }
 
 export default function () {

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.comparison import compare_menu
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission, read_sentences
 from probing.analysis.service import read_typed
@@ -28,7 +29,7 @@ def input_row(choices: Choices) -> None:
             placeholder="Type a sentence and press Enter, or paste CoNLL-U or an AMR",
             label_visibility="collapsed",
             height="content",
-            on_change=lambda: choices.start(st.session_state["sentence_text"]),
+            on_change=lambda: choices.start(st.session_state["sentence_text"], retyped=True),
         )
         st.menu_button(
             "Examples",
@@ -37,6 +38,7 @@ def input_row(choices: Choices) -> None:
             icon=":material/lightbulb:",
             on_click=lambda: choices.start(texts[st.session_state["sentence_example"]]),
         )
+        compare_menu(choices)
         with st.popover("File", icon=":material/upload:"):
             _uploader(choices)
         if pipelines := installed_pipelines():
@@ -78,6 +80,7 @@ def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
     def pick() -> None:
         name = st.session_state["sentence_reference"]
         choices.reference = name if name in pipelines else None
+        choices.heads = {}  # they corrected another parser's tree
 
     set_widget("sentence_reference", choices.reference or _OUR_PARSER)
     st.radio(

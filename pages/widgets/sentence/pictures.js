@@ -6,20 +6,48 @@ const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
 
 const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)
 
-function light(root, target) {
+function light(root, target, counterparts) {
   const words = target ? wordsOf(target) : []
+  for (const [side, frame] of [...root.children].entries()) {
+    const isOther = counterparts && !frame.contains(target)
+    const pairs = isOther && counterparts.filter((pair) => words.includes(String(pair[1 - side])))
+    lightFrame(frame, target, isOther ? pairs.map((pair) => String(pair[side])) : words)
+  }
+}
+
+function lightFrame(frame, target, words) {
   const isArc = target?.matches(".arc")
   const near = []
-  for (const element of root.querySelectorAll("[data-words]")) {
+  for (const element of frame.querySelectorAll("[data-words]")) {
     const shares = wordsOf(element).some((word) => words.includes(word))
     const lit = element === target || (shares && !(isArc && element.matches(".arc")))
     element.classList.toggle("lit", lit)
     if (lit && element.matches(".arc")) near.push(...wordsOf(element))
   }
-  for (const word of root.querySelectorAll(".arcs .word")) {
+  for (const word of frame.querySelectorAll(".arcs .word")) {
     word.classList.toggle("near", near.includes(word.dataset.words) && !word.matches(".lit"))
   }
-  for (const arcs of root.querySelectorAll(".arcs")) arcs.classList.toggle("pointing", near.length > 0)
+  frame.querySelector(".arcs")?.classList.toggle("pointing", near.length > 0)
+}
+
+// A menu in the place of an arc's label.
+function askLabel(arc, labels, onChoice) {
+  const [frame, text] = [arc.closest(".frame"), arc.querySelector("text")]
+  if (!text) return
+  const menu = document.createElement("select")
+  menu.setAttribute("aria-label", `Label of ${arc.querySelector("title").textContent}`)
+  menu.append(...labels.map(([name, shown]) => new Option(shown, name, false, name === text.textContent)))
+  const [box, origin] = [text.getBoundingClientRect(), frame.getBoundingClientRect()]
+  menu.style.left = `${box.left + box.width / 2 - origin.left + frame.scrollLeft}px`
+  menu.style.top = `${box.top + box.height / 2 - origin.top}px`
+  menu.onblur = () => setTimeout(() => menu.remove())
+  menu.onchange = () => {
+    onChoice(menu.value)
+    menu.blur()
+  }
+  frame.append(menu)
+  menu.focus()
+  menu.showPicker?.()
 }
 
 // Grow only while the picture fits the first screen. The lower tree gets a fixed allowance, so the
@@ -53,7 +81,7 @@ function mount(root, pictures) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("#root")
-  root.className = data.editable ? "pictures editable" : "pictures"
+  root.className = `pictures ${data.edits ? `editable edits-${data.edits}` : ""} ${data.counterparts ? "compared" : ""}`
   mount(root, data.pictures)
 
   const partAt = (event) => event.target.closest(".word, .node, .arc")
@@ -62,12 +90,23 @@ export default function ({ data, parentElement, setTriggerValue }) {
   function choose(event) {
     const [part, picked] = [partAt(event), root.querySelector(".picked")]
     release()
-    if (!data.editable || !part || part === picked) return
-    if (part.matches(".node")) part.classList.add("picked")
+    if (!data.edits || !part || part === picked) return
+    if (data.edits === "tree") editTree(part, picked)
+    else if (part.matches(".node")) part.classList.add("picked")
     else if (picked && part.matches(".word")) {
       const [node, word] = [Number(picked.dataset.node), Number(part.dataset.words)]
-      setTriggerValue("align", { node, word, add: event.shiftKey })
+      setTriggerValue("edit", { node, word, add: event.shiftKey })
     }
+  }
+
+  function editTree(part, picked) {
+    if (!root.firstChild.contains(part)) return
+    const word = Number(wordsOf(part).at(-1)) // of an arc, its dependent
+    if (part.matches(".above .arc:not(.root)")) {
+      askLabel(part, data.labels, (label) => setTriggerValue("edit", { word, label }))
+    } else if (!part.matches(".word")) return
+    else if (picked) setTriggerValue("edit", { word: Number(picked.dataset.words), head: word })
+    else part.classList.add("picked")
   }
 
   function press(event) {
@@ -85,8 +124,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.listening?.abort()
   root.listening = new AbortController()
   const on = (name, act) => root.addEventListener(name, act, { signal: root.listening.signal })
-  on("pointerover", (event) => light(root, partAt(event)))
-  on("focusin", (event) => light(root, partAt(event)))
+  on("pointerover", (event) => light(root, partAt(event), data.counterparts))
+  on("focusin", (event) => light(root, partAt(event), data.counterparts))
   on("pointerleave", (event) => event.pointerType === "mouse" && light(root, null))
   on("focusout", () => light(root, null))
   on("click", choose)

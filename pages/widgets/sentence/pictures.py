@@ -22,16 +22,30 @@ def prepare_page() -> None:
     _component("enter")(key="sentence_enter")
 
 
-def show_pictures(*pictures: Markup, on_align: Callable[[Any], None] | None = None) -> None:
-    """Side by side, linked on hover. A click on a node and then a word calls `on_align`."""
-    key = "sentence_pictures"
+def show_pictures(
+    *pictures: Markup,
+    counterparts: dict[int, int] | None = None,
+    labels: dict[str, str] | None = None,
+    on_edit: Callable[[Any], None] | None = None,
+    key: str = "sentence_pictures",
+) -> None:
+    """Side by side, linked on hover: by `counterparts`, if their words differ.
 
-    def aligned() -> None:
-        if on_align and (request := st.session_state[key].get("align")):
-            on_align(request)
+    `on_edit` gets a node and the word clicked next. With `labels` to offer, it is a tree that is
+    edited, and it gets a word with its new head or label.
+    """
 
-    data = {"pictures": list(map(str, pictures)), "editable": bool(on_align)}
-    _component("pictures")(key=key, data=data, on_align_change=aligned)
+    def edited() -> None:
+        if on_edit and (request := st.session_state[key].get("edit")):
+            on_edit(request)
+
+    data = {
+        "pictures": list(map(str, pictures)),
+        "counterparts": None if counterparts is None else list(counterparts.items()),
+        "labels": labels and list(labels.items()),
+        "edits": on_edit and ("tree" if labels else "alignment"),
+    }
+    _component("pictures")(key=key, data=data, on_edit_change=edited)
 
 
 def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:

@@ -1,0 +1,151 @@
+"""The second picture: of another sentence, another layer or another model."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from pages.widgets.sentence.choices import Choices, Compared, set_widget
+from pages.widgets.sentence.waiting import analysis_of
+from probing.analysis.beside import view_beside
+from probing.analysis.menus import model_menu
+from probing.analysis.probes import load_probes
+from probing.analysis.result import View
+from probing.analysis.service import read_typed
+from probing.analysis.twin import can_have_twin, nonsense_twin
+from probing.errors import ProbingError, shorten
+from probing.study.store import Study
+
+_MENU: dict[str, Compared] = {
+    "With another sentence": "sentence",
+    "With another layer": "layer",
+    "With another model": "model",
+}
+
+
+def compare_menu(choices: Choices) -> None:
+    st.menu_button(
+        "Compare",
+        list(_MENU),
+        key="sentence_compare",
+        icon=":material/compare:",
+        on_click=lambda: choices.compare(_MENU[st.session_state["sentence_compare"]]),
+    )
+
+
+def second_view(choices: Choices, view: View, peers: Sequence[Study]) -> View | None:
+    """Draws the controls of the comparison. None until there is something to compare with."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    controls = row.container(horizontal=True, vertical_alignment="center", key="sentence_second")
+    row.button("Stop comparing", icon=":material/close:", on_click=choices.compare, args=(None,))
+    if choices.comparing == "sentence":
+        with controls:
+            _ask_sentence(choices, view)
+        return _other_sentence(choices, view)
+    if choices.comparing == "layer":
+        with controls:
+            return _other_layer(choices, view)
+    with controls:
+        study = _ask_model(choices, peers)
+    if not study or not (
+        other := analysis_of(view.analysis.sentence, load_probes(study), "second")
+    ):
+        return None
+    second = view_beside(view, other, choices.second_layer)
+    with controls:
+        _ask_layer(choices, second, "Its layer")
+    return second
+
+
+def _ask_sentence(choices: Choices, view: View) -> None:
+    def take(text: str) -> None:
+        choices.second_text = text
+
+    if choices.second_text is None:
+        alone = not choices.upload and not choices.position and "\n" not in choices.text.strip()
+        is_prose = not view.analysis.sentence.graph
+        take(choices.text if alone else " ".join(view.analysis.words) * is_prose)
+    set_widget("sentence_second_text", choices.second_text)
+    st.text_area(
+        "The second sentence",
+        key="sentence_second_text",
+        placeholder="Type the second sentence and press Enter, or paste its CoNLL-U or AMR",
+        label_visibility="collapsed",
+        height="content",
+        on_change=lambda: take(st.session_state["sentence_second_text"]),
+    )
+    tree = view.analysis.reference
+    if tree and can_have_twin(tree) and view.analysis.probes.corpus.language == "en":
+        st.button(
+            "Nonsense twin",
+            icon=":material/shuffle:",
+            help="The first sentence's function words and endings, around invented stems.",
+            on_click=lambda: take(nonsense_twin(tree)),
+        )
+
+
+def _other_sentence(choices: Choices, view: View) -> View | None:
+    sentences, skipped = read_typed(choices.second_text or "", choices.reference)
+    if skipped:
+        line, reason = skipped[0]
+        raise ProbingError(f"The second sentence cannot be read. Line {line}: {reason}")
+    if len(sentences) > 1:
+        raise ProbingError(f"The second box holds {len(sentences)} sentences. Give it one.")
+    if not sentences:
+        return None
+    sentence = sentences[0].aligned()
+    if choices.as_tree and sentence.kind == "amr":
+        sentence = sentence.as_text(choices.reference)
+    first = view.analysis.sentence
+    if (sentence.words, sentence.graph) == (first.words, first.graph):
+        st.caption("The two are the same so far. Change a word to make a minimal pair.")
+        return None
+    analysis = analysis_of(sentence, view.analysis.probes, "second")
+    return analysis.view(view.layer, view.variant) if analysis else None
+
+
+def _other_layer(choices: Choices, view: View) -> View | None:
+    layers = view.analysis.probes.stacks[view.variant].layers
+    if len(layers) == 1:
+        st.caption("This study has probes at one layer only. Choose another study.")
+        return None
+    if choices.second_layer not in layers:
+        choices.second_layer = layers[-1] if view.layer == layers[0] else layers[0]
+    second = view.analysis.view(choices.second_layer, view.variant)
+    _ask_layer(choices, second, "Second layer")
+    return second
+
+
+def _ask_layer(choices: Choices, second: View, label: str) -> None:
+    def slide() -> None:
+        choices.second_layer = st.session_state["sentence_second_layer"]
+
+    layers = second.analysis.probes.stacks[second.variant].layers
+    if len(layers) > 1:
+        st.markdown(label, width="content")
+        set_widget("sentence_second_layer", second.layer)
+        st.select_slider(
+            label, layers, key="sentence_second_layer", on_change=slide,
+            label_visibility="collapsed",
+        )  # fmt: skip
+
+
+def _ask_model(choices: Choices, peers: Sequence[Study]) -> Study | None:
+    def pick() -> None:
+        choices.second_study, choices.second_layer = st.session_state["sentence_second_study"], None
+
+    labels = model_menu(peers)
+    if choices.second_study and choices.second_study not in labels:
+        name = shorten(choices.second_study)
+        st.toast(literal(f"{name} is not another study of this corpus, so it is not compared."))
+        choices.second_study = None
+    if not labels:
+        st.caption("No other study of this corpus has a distance probe. Run one on *Your study*.")
+        return None
+    set_widget("sentence_second_study", choices.second_study)
+    st.selectbox(
+        "The second model", list(labels), index=None, format_func=labels.__getitem__, width=260,
+        key="sentence_second_study", on_change=pick, placeholder="Choose the second model",
+        label_visibility="collapsed",
+    )  # fmt: skip
+    return next((study for study in peers if study.name == choices.second_study), None)

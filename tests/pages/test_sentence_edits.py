@@ -1,0 +1,102 @@
+"""Compare, and corrections to the reference, on the Sentence page."""
+
+import pytest
+
+from probing.analysis import run
+from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
+from tests.sentence_support import AMR, CONLLU, own_studies  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("own_studies")
+
+
+def button(page, label):
+    return next(each for each in page.button if each.label == label)
+
+
+def test_a_minimal_pair_is_drawn_side_by_side_and_a_twin_is_a_click_away():
+    page = visit(text="Owls hunt at night.", compare="Owls hunt at night.")
+    assert len(pictures(page)) == 1
+    assert "Change a word" in said(page.caption)
+    rerun(page.text_area("sentence_second_text").set_value("Old owls hunt at night."))
+    first, second = pictures(page)
+    assert "(amod, found, changed)" in second
+    assert "changed" not in first.partition("</style>")[2]
+    rerun(button(page, "Nonsense twin").click())
+    assert link(page) == {"text": "Owls hunt at night.", "compare": "Wugs gorped at blick."}
+    rerun(button(page, "Stop comparing").click())
+    assert len(pictures(page)) == 1
+    assert link(page) == {"text": "Owls hunt at night."}
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [("Owls hunt. Mice hide.", "holds 2 sentences"), (AMR, "the input holds AMR graphs")],
+)
+def test_a_second_text_that_will_not_do_leaves_the_first_picture(second, message):
+    page = visit(text="Owls hunt at night.", compare=second)
+    assert message in said(page.error)
+    assert len(pictures(page)) == 1
+
+
+def test_two_layers_and_two_models_are_compared():
+    page = visit(text=CONLLU, study="tiny", layer="1", compare_layer="99")
+    assert ["Probe, layer 0" in picture for picture in pictures(page)] == [False, True]
+    rerun(page.select_slider("sentence_second_layer").set_value(2))
+    assert "Probe, layer 2" in pictures(page)[1]
+    assert link(page)["compare_layer"] == "2"
+    page = visit(text=CONLLU, study="tiny", compare_study="untrained", compare_layer="1")
+    assert "untrained" in pictures(page)[1].lower()
+    assert "The probe's trees" in said(page.markdown)
+
+
+def test_a_link_downloads_no_second_model():
+    page = visit(text=CONLLU, study="tiny", compare_study="remote")
+    assert "has to be downloaded first" in said(page.info)
+    assert len(pictures(page)) == 1
+
+
+def test_a_correction_runs_no_model_and_one_that_breaks_the_tree_is_refused(monkeypatch):
+    monkeypatch.setattr(run, "read_vectors", None)
+    page = visit(text="Owls hunt at night.")
+    rerun(page.toggle("sentence_correcting").set_value(True))
+    rerun(page.selectbox("sentence_head").set_value(3))
+    rerun(page.selectbox("sentence_label").set_value("compound"))
+    assert link(page)["heads"] == "1-4-compound"
+    good = pictures(page)
+    assert "night to Owls (compound, missed, changed)" in good[0]
+    rerun(next(each for each in page.selectbox if each.label == "Word").set_value(3))
+    rerun(page.selectbox("sentence_head").set_value(0))
+    assert "cycle (night → Owls → night)" in said(page.error)
+    assert (pictures(page), page.selectbox("sentence_head").value) == (good, 1)
+    assert pictures(visit(**link(page))) == good
+    rerun(button(page, "Undo my changes").click())
+    assert "Parser&#x27;s tree" in pictures(page)[0]
+    assert not page.error
+
+
+def test_a_baseline_is_scored_against_the_corrected_tree():
+    page = visit(text=CONLLU, study="tiny", lower="untrained", heads="1-3-dep")
+    assert "mice to Owls (dep" in pictures(page)[0]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"text": CONLLU, "heads": "2-1-dep"},
+        {"text": CONLLU, "heads": "9-1-dep"},
+        {"text": CONLLU, "heads": "<b>"},
+        {"text": AMR, "align": "1-99"},
+    ],
+)
+def test_a_links_bad_corrections_are_left_out_and_said_to_be(fields):
+    page = visit(**fields)
+    assert "left out" in said(page.warning) + said(page.toast)
+    assert pictures(page)
+    assert set(link(page)) == {"text"}
+
+
+def test_a_link_restores_a_corrected_alignment():
+    page = visit(text=AMR, align="1-0")
+    assert "as you corrected it" in said(page.caption)
+    assert "boy~e.0" in page.code[0].value
+    assert link(page)["align"] == "1-0"
