@@ -1,0 +1,69 @@
+"""Treebank: on which real sentences does the probe find the gold structure?"""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.widgets.charts import show_figure
+from pages.widgets.exhibits import show_title
+from pages.widgets.messages import errors_shown, literal
+from pages.widgets.treebank import sources
+from pages.widgets.treebank.browsing import UPLOAD, Browsing, current_browsing, write_link
+from pages.widgets.treebank.controls import choose_probe, choose_search
+from pages.widgets.treebank.results import show_results
+from pages.widgets.treebank.rows import page_style
+from probing.banks.account import cautions
+from probing.banks.bank import Bank
+from probing.banks.pictures import uuas_by_length
+from probing.banks.scores import scorebook
+from probing.banks.shelf import LISTINGS, is_on_disk
+from probing.banks.studies import studies_for_bank, studies_of_named
+
+
+def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
+    search = controls.container(horizontal=True, vertical_alignment="bottom", key="treebank_search")
+    with controls:
+        probe = choose_probe(browsing, studies_for_bank(bank))
+    book = scorebook(bank, probe.study, probe.probes)
+    marks = book.marks[probe.variant]
+    with search:
+        choose_search(browsing, bank, marks)
+    with st.container():
+        for caution in cautions(bank, probe.study.corpus, marks):
+            st.warning(literal(caution), icon=":material/info:")
+    show_results(browsing, bank, book, probe)
+
+
+def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -> None:
+    """A corpus that is not here still has its stored scores."""
+    with st.container(), errors_shown():
+        sources.offer_download(name)
+    if not (studies := studies_of_named(name)):
+        return
+    with controls:
+        study, probes, variant, layer = choose_probe(browsing, studies)
+    st.subheader("The probe's score by sentence length", anchor=False)
+    st.caption(
+        f"From the stored scores of the test sentences of {LISTINGS[name].title}, which need no "
+        "download. UUAS is the share of gold edges that the probe's tree finds. Linear joins each "
+        "word to the next, and only what stands above it can be the model's doing."
+    )
+    figure = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
+    alt = "Test UUAS of the probe and of the Linear baseline, by sentence length"
+    show_figure(figure, alt, key="treebank_uuas_by_length")
+
+
+browsing = current_browsing()
+page_style()
+with st.container(key="treebank_page"), errors_shown():
+    show_title("Treebank", "On which real sentences does the probe find the gold structure?")
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        name = sources.choose_bank(browsing)
+    if name != UPLOAD and not is_on_disk(name):
+        show_without_text(browsing, name, controls)
+    else:
+        with st.container():
+            bank = sources.ask_for_file(browsing) if name == UPLOAD else sources.open_named(name)
+        if bank:
+            browse(browsing, bank, controls)
+write_link(browsing)

@@ -1,0 +1,105 @@
+"""What the visitor is looking at, kept in step with the URL."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
+
+import streamlit as st
+
+from pages.widgets.sentence.choices import set_widget
+from pages.widgets.sentence.link_fields import number
+from probing.banks.bank import Bank
+from probing.banks.provenance import Part
+from probing.banks.search import Order, Query
+
+UPLOAD = "upload"
+LONGEST_SEARCH, MOST_LABELS = 200, 10
+_FIRST_ORDER: Order = "highest"
+
+
+@dataclass
+class Browsing:
+    """None stands for the default."""
+
+    bank: str | None = None  # a corpus's name, or UPLOAD
+    study: str | None = None
+    layer: int | None = None
+    variant: str | None = None
+    query: Query = field(default_factory=Query)
+    order: Order = _FIRST_ORDER
+    row: int | None = None  # the chosen sentence's number in the bank, from 1
+    upload: Bank | None = None
+    upload_fault: str = ""
+    uploads: int = 0  # counts them, so that each gets a fresh uploader
+    scoring: bool = False  # asked for, and waiting for the model
+    link: dict[str, str] = field(default_factory=dict)  # what the URL last held
+
+    def open(self, bank: str) -> None:
+        """Another bank has other labels, ids and splits, so the search starts afresh."""
+        self.bank, self.query, self.row = bank, Query(), None
+        self.use(None)
+
+    def use(self, study: str | None) -> None:
+        self.study, self.layer, self.scoring = study, None, False
+
+    def search(self, **changes: Any) -> None:
+        self.query, self.row = replace(self.query, **changes), None
+
+
+def current_browsing() -> Browsing:
+    """A URL that we did not write ourselves, such as after Back, replaces it."""
+    browsing = st.session_state.setdefault("treebank_browsing", Browsing())
+    link = st.query_params.to_dict()
+    if "treebank_bank" not in st.session_state:
+        link = browsing.link | link  # a visit to another page is no reason to lose one's place
+    # A widget outranks the URL, which lags behind when the visitor is quick.
+    if link != browsing.link and _link_to(browsing) == browsing.link:
+        _follow(browsing, link)
+    return browsing
+
+
+def write_link(browsing: Browsing) -> None:
+    browsing.link = _link_to(browsing)
+    if st.query_params.to_dict() != browsing.link:
+        st.query_params.from_dict(browsing.link)
+
+
+def wired(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
+    """The options that make a widget show `value`, and give `change` its next one."""
+    key = f"treebank_{name}"
+    set_widget(key, value)
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def _follow(browsing: Browsing, link: dict[str, str]) -> None:
+    browsing.bank, browsing.study = link.get("bank"), link.get("study")
+    browsing.layer, browsing.variant = number(link.get("layer")), link.get("variant")
+    browsing.query = Query(
+        words=link.get("q", "")[:LONGEST_SEARCH],
+        labels=tuple(dict.fromkeys(link.get("with", "").split()))[:MOST_LABELS],
+        id=link.get("id", "")[:LONGEST_SEARCH],
+        shortest=number(link.get("min_words")),
+        longest=number(link.get("max_words")),
+        part=Part.__members__.get(link.get("split", "").upper()),
+    )
+    browsing.order = next((o for o in get_args(Order) if o == link.get("sort")), _FIRST_ORDER)
+    browsing.row = number(link.get("row"))
+
+
+def _link_to(browsing: Browsing) -> dict[str, str]:
+    query = browsing.query
+    fields = {
+        "bank": browsing.bank,
+        "study": browsing.study,
+        "layer": browsing.layer,
+        "variant": browsing.variant,
+        "q": query.words or None,
+        "with": " ".join(query.labels) or None,
+        "id": query.id or None,
+        "min_words": query.shortest,
+        "max_words": query.longest,
+        "split": None if query.part is None else query.part.name.lower(),
+        "sort": None if browsing.order == _FIRST_ORDER else browsing.order,
+        "row": browsing.row,
+    }
+    return {name: str(value) for name, value in fields.items() if value is not None}

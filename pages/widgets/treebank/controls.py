@@ -1,0 +1,147 @@
+"""The probe that scores the bank, and the search and order of its sentences."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from pages.widgets.treebank.browsing import LONGEST_SEARCH, MOST_LABELS, Browsing, wired
+from probing.analysis.menus import short_name, study_menu
+from probing.analysis.probes import ProbeSet, load_probes
+from probing.banks.bank import Bank
+from probing.banks.marks import PART_NAMES, Marks
+from probing.banks.provenance import Part
+from probing.banks.search import FEWEST_RANKED_EDGES, Order
+from probing.errors import shorten
+from probing.structural.probe import ProbeKind
+from probing.study.store import Study
+
+_ORDERS: dict[Order, str] = {
+    "highest": "Highest UUAS",
+    "lowest": "Lowest UUAS",
+    "corpus": "Corpus order",
+    "shortest": "Shortest",
+    "longest": "Longest",
+}
+_ANY = "All"
+_MOST_LISTED_LABELS = 300
+_SEARCH_HELP = (
+    'Whole words, in any case. Quotes keep a phrase together: `"in front of"`. A star stands for '
+    "the rest of a word: `un*`, `*ing`."
+)
+_SPLIT_HELP = """
+| Split | The probe was |
+| --- | --- |
+| Training | fitted on it, so its score is flattering |
+| Dev | not fitted on it, but its best layer was chosen on dev |
+| Test | not fitted on it |
+| Unused | fitted on a sample of the train split, without it |
+| New | fitted on another corpus |
+
+*Seen* marks a held-out sentence whose words are a training sentence's too.
+"""
+_ORDER_HELP = (
+    "UUAS is the share of gold edges that the probe's tree finds. Sentences with fewer than "
+    f"{FEWEST_RANKED_EDGES} edges often get 0% or 100% by chance, so they follow the others. "
+    "Those with no score come last."
+)
+
+
+class Probe(NamedTuple):
+    study: Study
+    probes: ProbeSet
+    variant: ProbeKind
+    layer: int
+
+
+def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
+    """The first study is the default."""
+    by_name = {study.name: study for study in studies}
+    if browsing.study and browsing.study not in by_name:
+        lack = f"There is no study {shorten(browsing.study)} with probes for this bank"
+        st.toast(literal(f"{lack}, so the default is shown."))
+        browsing.study = None
+    study = by_name[browsing.study or studies[0].name]
+    probes = load_probes(study)
+    if browsing.variant not in probes.variants:
+        browsing.variant = None
+    best, variant = probes.choose(None, browsing.variant)
+    layers = probes.stacks[variant].layers
+    if browsing.layer not in layers:
+        browsing.layer = None
+    layer = best if browsing.layer is None else browsing.layer
+
+    labels = study_menu(studies)
+    title = literal(f"{short_name(study.model.name)[:24]}, layer {layer}")
+    with st.popover(title, icon=":material/tune:", key="treebank_probe"):
+        st.selectbox(
+            "Study", list(labels), format_func=labels.__getitem__,
+            **wired("study", study.name, browsing.use),
+        )  # fmt: skip
+        st.segmented_control(
+            "Probe", probes.variants, required=True,
+            **wired("variant", variant, lambda kind: setattr(browsing, "variant", kind)),
+        )  # fmt: skip
+        if len(layers) > 1:
+            slid = wired("layer", layer, lambda layer: setattr(browsing, "layer", layer))
+            st.select_slider("Layer", layers, **slid)
+        st.caption(
+            f"Fitted on {probes.stacks[variant].sentences:,} sentences of "
+            f"{literal(study.corpus.name)}. Layer {best} is the best on dev."
+        )
+    return Probe(study, probes, variant, layer)
+
+
+def choose_search(browsing: Browsing, bank: Bank, marks: Marks) -> None:
+    query = browsing.query
+    st.text_input(
+        "Words", type="search", max_chars=LONGEST_SEARCH, placeholder="Type, then press Enter",
+        help=_SEARCH_HELP, **wired("words", query.words, lambda text: browsing.search(words=text)),
+    )  # fmt: skip
+    parts = {PART_NAMES[part]: part for part in Part if part == query.part or part in marks.parts}
+    split = _ANY if query.part is None else PART_NAMES[query.part]
+    st.selectbox(
+        "Split", [_ANY, *parts], width=120, help=_SPLIT_HELP,
+        **wired("split", split, lambda name: browsing.search(part=parts.get(name))),
+    )  # fmt: skip
+
+    def sort(order: Order) -> None:
+        browsing.order, browsing.row = order, None
+
+    st.selectbox(
+        "Sort", list(_ORDERS), format_func=_ORDERS.__getitem__, width=150, help=_ORDER_HELP,
+        **wired("sort", browsing.order, sort),
+    )  # fmt: skip
+    in_use = len(query.labels) + bool(query.id) + ((query.shortest, query.longest) != (None, None))
+    title = "Filters" + f" ({in_use})" * bool(in_use)
+    with st.popover(title, icon=":material/filter_list:", key="treebank_filters"):
+        _filters(browsing, bank)
+
+
+def _filters(browsing: Browsing, bank: Bank) -> None:
+    query = browsing.query
+    common = [label for label, _ in bank.label_counts.most_common(_MOST_LISTED_LABELS)]
+
+    def choose_labels(chosen: list[str]) -> None:
+        browsing.search(labels=tuple(dict.fromkeys(" ".join(chosen).split()))[:MOST_LABELS])
+
+    st.multiselect(
+        "Relations or concepts" if bank.kind == "amr" else "Relations or tags",
+        list(dict.fromkeys([*common, *query.labels])), accept_new_options=True,
+        max_selections=MOST_LABELS, placeholder="Choose or type",
+        help="A sentence must have all of them. The commonest are listed first.",
+        **wired("labels", list(query.labels), choose_labels),
+    )  # fmt: skip
+    st.text_input(
+        "Id contains", max_chars=LONGEST_SEARCH,
+        **wired("id", query.id, lambda text: browsing.search(id=text)),
+    )  # fmt: skip
+    with st.container(horizontal=True):
+        st.number_input(
+            "Fewest words", 0, value=None, step=1, width=140,
+            **wired("shortest", query.shortest, lambda count: browsing.search(shortest=count)),
+        )  # fmt: skip
+        st.number_input(
+            "Most words", 0, value=None, step=1, width=140,
+            **wired("longest", query.longest, lambda count: browsing.search(longest=count)),
+        )  # fmt: skip

@@ -1,0 +1,99 @@
+"""The chosen sentence: its gold graph beside the probe's tree, and the way to the Sentence page."""
+
+import streamlit as st
+
+from pages.widgets.access import permissions
+from pages.widgets.messages import errors_shown, literal
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.link_fields import fits
+from pages.widgets.sentence.pictures import show_pictures
+from pages.widgets.sentence.waiting import model_is_ready
+from pages.widgets.treebank.controls import Probe
+from probing.analysis.models import MODELS
+from probing.analysis.run import check
+from probing.analysis.sentences import Submission
+from probing.analysis.service import ready_analysis, remembered_analysis
+from probing.banks.account import split_meaning
+from probing.banks.bank import Bank
+from probing.banks.marks import Marks
+from probing.banks.pictures import gold_pictures, probed_pictures
+from probing.encoders.names import describe
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
+from probing.folders import APP_ROOT
+from probing.limits import MAX_TYPED_CHARACTERS
+
+_LONGEST_ID = 80
+
+
+def show_about(bank: Bank, place: int, marks: Marks) -> None:
+    flag = ":orange[:material/warning:] " * bool(marks.seen[place])
+    with st.container(key="treebank_about"):
+        st.markdown(f"**Sentence {place + 1}.** {flag}{split_meaning(marks, place)}")
+
+
+def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
+    """It never waits for a model to load. True if the probe's tree lacks only that."""
+    sentence, view, lacks_model = bank.sentence(place), None, False
+    with st.container(), errors_shown():
+        check(sentence, probe.probes)
+        if analysis := ready_analysis(sentence, probe.probes):
+            view = analysis.view(probe.layer, probe.variant)
+        elif not (lacks_model := not is_loaded(probe.probes.model)):
+            view = remembered_analysis(sentence, probe.probes).view(probe.layer, probe.variant)
+    assert sentence.graph
+    if pictures := probed_pictures(view) if view else gold_pictures(sentence.graph):
+        show_pictures(*pictures, key="treebank_pictures")
+    said = []
+    if view and view.uuas is not None:
+        edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
+        said.append(
+            f"The probe finds {view.found} of {edges} gold edges: UUAS {view.uuas:.0%}. Linear, "
+            f"which joins each word to the next, gets {linear:.0%}."
+        )
+    if sentence.alignment == "aligner":
+        said.append("The graph came unaligned, so our aligner matched its nodes to the words.")
+    name = f", id {bank.ids[place][:_LONGEST_ID]}" * bool(bank.ids[place])
+    said += [*(view.analysis.notes if view else ()), f"From {bank.source(place)}{name}."]
+    st.caption(literal(" ".join(said)))
+    return lacks_model
+
+
+def is_loaded(card: ModelCard) -> bool:
+    held = MODELS.held(card)
+    return bool(held and held.ended.is_set() and not held.error)
+
+
+def wait_for_model(card: ModelCard) -> bool:
+    """One that failed is tried again only on request, or every click would wait for the network."""
+    if _failure(card):
+        need = f"The probe's trees and new scores need {describe(card.name)}."
+        st.warning(literal(f"{need} {_failure(card)}"), icon=":material/cloud_off:")
+        if not st.button("Try again", "treebank_retry", icon=":material/refresh:"):
+            return False
+    try:
+        return model_is_ready(card, "treebank_download_model")
+    except ProbingError:
+        if _failure(card):
+            st.rerun()
+        raise
+
+
+def _failure(card: ModelCard) -> str:
+    held = MODELS.held(card)
+    return permissions().redact(held.error) if held and held.error else ""
+
+
+def open_on_sentence_page(bank: Bank, place: int, probe: Probe) -> None:
+    """Through the session as well as the URL, which has no room for a long graph."""
+    text, earlier = bank.notation(place), st.session_state.get("sentence_choices")
+    choices = Choices(text, probe.study.name, probe.layer, probe.variant)
+    choices.inputs = earlier.inputs + 1 if earlier else 0
+    if len(text) > MAX_TYPED_CHARACTERS:
+        choices.text, choices.upload = "", (bank.name, Submission([bank.sentence(place)], []))
+    st.session_state["sentence_choices"] = choices
+    link = {"study": probe.study.name, "layer": str(probe.layer), "variant": probe.variant}
+    st.switch_page(
+        APP_ROOT / "pages" / "sentence.py",
+        query_params={"text": text, **link} if fits(text) else link,
+    )

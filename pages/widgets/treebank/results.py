@@ -1,0 +1,109 @@
+"""The sentences that match: their count, their list, the chosen one, and scoring more of them."""
+
+import numpy as np
+import streamlit as st
+
+from pages.widgets.access import permissions
+from pages.widgets.messages import errors_shown, literal
+from pages.widgets.treebank import preview
+from pages.widgets.treebank.browsing import Browsing, wired, write_link
+from pages.widgets.treebank.controls import Probe
+from pages.widgets.treebank.rows import show_rows
+from probing.banks.account import rows_of, tally
+from probing.banks.bank import Bank
+from probing.banks.scores import Scorebook, portion, score
+from probing.banks.search import Query, find, in_order
+
+_PAGE = 50
+
+
+def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) -> None:
+    marks, scores = book.marks[probe.variant], book.at(probe.variant, probe.layer)
+    places = in_order(bank, find(bank, browsing.query, marks), browsing.order, scores)
+    position = _position(browsing, places)
+    start = position - position % _PAGE
+    # From the page in view on, since those are the ones that the visitor sees lacking.
+    waiting = book.waiting(np.roll(places, -start), probe.variant)
+    write_link(browsing)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(key="treebank_tally"):
+            st.markdown(literal(tally(bank, places, marks, scores)))
+        _offer_scoring(browsing, len(waiting), len(places))
+    progress = st.container()
+    if not len(places):
+        st.info("No sentence matches. Try fewer words or filters.", icon=":material/search_off:")
+        st.button("Clear the search", on_click=lambda: setattr(browsing, "query", Query()))
+        return
+
+    def choose(number: int) -> None:
+        browsing.row = number
+
+    place, end = int(places[position]), start + _PAGE
+    rows = rows_of(bank, places[start:end], browsing.query, book, marks, scores)
+    beyond = [int(places[at]) + 1 if 0 <= at < len(places) else None for at in (start - 1, end)]
+    opened = show_rows(rows, place + 1, beyond, choose)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        preview.show_about(bank, place, marks)
+        if (pages := -(-len(places) // _PAGE)) > 1:
+            firsts = (places[::_PAGE] + 1).tolist()
+            turned = wired("pages", start // _PAGE + 1, lambda page: choose(firsts[page - 1]))
+            st.pagination(pages, max_visible_pages=5, **turned)
+        opened |= st.button(
+            "Open", "treebank_open", type="primary", icon=":material/account_tree:",
+            help="On the Sentence page, with its layers, depths and distances",
+        )  # fmt: skip
+    if opened:
+        preview.open_on_sentence_page(bank, place, probe)
+    model_status = st.container()
+    lacks_model = preview.show_preview(bank, place, probe)
+    _show_refused(bank, book)
+
+    # Last, since these may take long.
+    if lacks_model or browsing.scoring:
+        with model_status, errors_shown():
+            if preview.wait_for_model(probe.probes.model):
+                if browsing.scoring:
+                    with progress:
+                        _score(browsing, bank, book, waiting)
+                st.rerun()
+
+
+def _position(browsing: Browsing, places: np.ndarray) -> int:
+    """Of the chosen sentence among the matches. The first stands in for one that is not there."""
+    found = np.flatnonzero(places + 1 == (browsing.row or 0))
+    if not len(found):
+        browsing.row = None
+    return int(found[0]) if len(found) else 0
+
+
+def _offer_scoring(browsing: Browsing, waiting: int, matches: int) -> None:
+    if not waiting:
+        browsing.scoring = False
+        return
+    count = min(waiting, portion(permissions().shared))
+    st.button(
+        f"Score {count:,}" + " more" * (waiting < matches), "treebank_score",
+        icon=":material/calculate:", on_click=lambda: setattr(browsing, "scoring", True),
+        help=f"{waiting:,} of these have no score yet: a study stores only those of its own test "
+        "sentences. This runs the model, and scores every layer at once.",
+    )  # fmt: skip
+
+
+def _score(browsing: Browsing, bank: Bank, book: Scorebook, waiting: np.ndarray) -> None:
+    """Any click ends it, and what was scored is kept."""
+    browsing.scoring, shared = False, permissions().shared
+    places = waiting[: portion(shared)].tolist()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        bar = st.progress(0.0, f"Scoring {len(places):,} sentences")
+        st.button("Stop", "treebank_stop", icon=":material/stop:")
+    for done in score(bank, book, places, shared):
+        bar.progress(done / len(places), f"Scored {done:,} of {len(places):,}")
+
+
+def _show_refused(bank: Bank, book: Scorebook) -> None:
+    if refused := sorted(book.refused.items()):
+        count = len(refused)
+        label = f"{count:,} sentence{'s' * (count != 1)} could not be scored"
+        with st.expander(label, icon=":material/report:"):
+            st.text("\n".join(f"{bank.source(place)}: {reason}" for place, reason in refused))

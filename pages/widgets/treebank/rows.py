@@ -1,0 +1,47 @@
+"""The list of sentences. Streamlit's own grid is a canvas, which cannot mark the matched words."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from probing.banks.account import Row
+
+_KEY = "treebank_rows"
+_TABLE = """
+<div id="list"><table role="grid" aria-label="Sentences. Arrow keys choose one, and Enter opens it">
+<thead><tr><th>No.</th><th>Sentence</th><th>Words</th><th>Split</th><th>UUAS</th></tr></thead>
+<tbody></tbody></table></div>
+"""
+
+
+def page_style() -> None:
+    st.html(f"<style>{_source('page.css')}</style>")
+
+
+def show_rows(
+    rows: Sequence[Row], chosen: int, beyond: Sequence[int | None], choose: Callable[[int], None]
+) -> bool:
+    """True if the visitor opened a row. `beyond` has the numbers before and after these rows."""
+
+    def told(event: str) -> None:
+        if isinstance(number := st.session_state[_KEY].get(event), int):
+            choose(number)
+
+    # Registered at each use: the registry belongs to a runtime, and tests start many.
+    component = st.components.v2.component(
+        _KEY, html=_TABLE, css=_source("rows.css"), js=_source("rows.js")
+    )
+    result = component(
+        key=_KEY,
+        data={"rows": [row._asdict() for row in rows], "chosen": chosen, "beyond": list(beyond)},
+        on_choose_change=lambda: told("choose"),
+        on_open_change=lambda: told("open"),
+    )
+    return result.get("open") is not None
+
+
+@cache
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

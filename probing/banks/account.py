@@ -1,0 +1,113 @@
+"""A search's result in words: its rows, its scores, and what to know before trusting them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.banks.bank import Bank
+from probing.banks.marks import PART_NAMES, Marks
+from probing.banks.provenance import Part
+from probing.banks.scores import UNSCORED, Scorebook, Scores
+from probing.banks.search import Query, matched_words
+from probing.study.store import CorpusCard
+
+_MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
+_MEANINGS = {
+    Part.TRAINING: "The probe was fitted on this sentence, so its score is flattering.",
+    Part.DEV: "The probe was not fitted on this sentence, though dev chose the best layer.",
+    Part.TEST: "The probe was not fitted on this sentence.",
+    Part.UNUSED: "It is in the train split, but not in the sample that the probe was fitted on.",
+    Part.OUTSIDE: "It is not in the corpus that the probe was fitted on.",
+    Part.UNKNOWN: "Whether the probe was fitted on this sentence is not known.",
+}
+
+
+class Row(NamedTuple):
+    number: int  # its place in the bank, from 1
+    words: list[str]
+    matched: list[int]
+    length: int
+    split: str
+    seen: bool
+    uuas: float | None
+    detail: str  # the score as a count, or why there is none
+
+
+def rows_of(
+    bank: Bank, places: np.ndarray, query: Query, book: Scorebook, marks: Marks, scores: Scores
+) -> list[Row]:
+    rows = []
+    for place in places.tolist():
+        graph, found, edges = bank.graph(place), int(scores.found[place]), int(scores.edges[place])
+        words = [_cut(word) for word in graph.words[:_MOST_LISTED_WORDS]]
+        words += ["…"] * (len(graph.words) > _MOST_LISTED_WORDS)
+        if edges != UNSCORED:
+            detail = f"{found} of {edges}" if edges else "no edge"
+        else:
+            detail = "cannot be scored" if place in book.refused else "not scored"
+        rows.append(
+            Row(
+                place + 1, words or ["(a graph with no sentence)"],
+                sorted(matched_words(graph, query)), len(graph.words), split_name(marks, place),
+                bool(marks.seen[place]), found / edges if edges > 0 else None, detail,
+            )
+        )  # fmt: skip
+    return rows
+
+
+def split_name(marks: Marks, place: int) -> str:
+    return PART_NAMES[Part(marks.parts[place])] + ", seen" * _is_copy(marks, place)
+
+
+def split_meaning(marks: Marks, place: int) -> str:
+    if _is_copy(marks, place):
+        return "A training sentence has the same words, so its score is flattering."
+    return _MEANINGS[Part(marks.parts[place])]
+
+
+def tally(bank: Bank, places: np.ndarray, marks: Marks, scores: Scores) -> str:
+    """How many match, and their UUAS. Each split has its own, so that training flatters none."""
+    total = _count(len(bank))
+    said = [f"{total}." if len(places) == len(bank) else f"{len(places):,} of {total} match."]
+    for part in (Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING):
+        scored = places[(marks.parts[places] == part) & (scores.edges[places] != UNSCORED)]
+        if edges := int(scores.edges[scored].sum()):
+            found, linear = (
+                counts[scored].sum() / edges for counts in (scores.found, scores.linear)
+            )
+            name = "" if part == Part.UNKNOWN else f"{PART_NAMES[part].lower()} "
+            said.append(f"UUAS {found:.1%} on {_count(len(scored), name)} (Linear {linear:.1%}).")
+    return " ".join(said)
+
+
+def cautions(bank: Bank, corpus: CorpusCard, marks: Marks) -> Iterator[str]:
+    """`corpus` is the one that the probes learned."""
+    if (marks.parts == Part.UNKNOWN).any():
+        yield (
+            f"Training sentences cannot be marked here: a study keeps no text, and {bank.name} is "
+            f"not one of the files of {corpus.name} as the study read them."
+        )
+    if bank.language != corpus.language and corpus.language == "en" and len(bank) >= 100:
+        yield (
+            f"{bank.name} does not look like English, and these probes learned English, so their "
+            "scores mean little. Run a study of this bank to have probes for it."
+        )
+    if bank.scheme != corpus.scheme and "other" not in (bank.scheme, corpus.scheme):
+        yield (
+            f"The relations of {bank.name} are those of the {bank.scheme} scheme, and the probes "
+            f"learned {corpus.scheme}. Schemes choose different heads, so some misses are not the "
+            "model's fault."
+        )
+
+
+def _count(number: int, sort: str = "") -> str:
+    return f"{number:,} {sort}sentence{'s' * (number != 1)}"
+
+
+def _is_copy(marks: Marks, place: int) -> bool:
+    return bool(marks.seen[place] and marks.parts[place] != Part.TRAINING)
+
+
+def _cut(word: str) -> str:
+    return word if len(word) <= _LONGEST_LISTED_WORD else word[: _LONGEST_LISTED_WORD - 1] + "…"

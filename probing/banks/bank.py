@@ -1,0 +1,98 @@
+"""A treebank or an AMR bank in memory, ready to search.
+
+Graphs are kept as JSON and rebuilt when asked for: as objects they take several times the room.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from probing.analysis.recent import Recent
+from probing.analysis.sentences import Sentence
+from probing.banks.roster import Roster, fold
+from probing.corpus.amr import write_penman
+from probing.corpus.conll import write_conllu
+from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.study.source import Corpus
+
+_STUDIES_REMEMBERED = 8
+
+
+class Bank:
+    """Sentences are known by their place in it, from 0."""
+
+    def __init__(self, corpus: Corpus, aligned_here: Sequence[bool]) -> None:
+        graphs = corpus.graphs
+        self.name, self.kind, self.language = corpus.name, corpus.kind, corpus.language
+        self.scheme, self.fingerprint = corpus.scheme, corpus.fingerprint
+        self.checksums, self.skipped = corpus.checksums, corpus.skipped
+        self.aligned_here = np.array(aligned_here, bool)
+        self.roster = Roster.of(corpus)
+        self.lengths = np.array([len(graph.words) for graph in graphs])
+        self.ids = [graph.id for graph in graphs]
+        # With a space at each end, so that a whole word is one with a space on each side.
+        self.texts = [f" {fold(' '.join(graph.words))} " for graph in graphs]
+        labels = [_labels(graph) for graph in graphs]
+        self.labels = [f" {' '.join(each)} " for each in labels]
+        self.label_counts = Counter(label for each in labels for label in each)
+        self._packed = [_pack(graph) for graph in graphs]
+        columns = (self._packed, self.ids, self.texts, self.labels, self.label_counts)
+        self.nbytes = sum(sys.getsizeof(text) for column in columns for text in column)
+        # What was worked out for this bank lives in it, and so goes when an upload does.
+        self.scorebooks: Recent = Recent(room=_STUDIES_REMEMBERED)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def graph(self, place: int) -> Graph:
+        words, nodes, edges, root, upos, xpos = json.loads(self._packed[place])
+        return Graph(
+            tuple(words),
+            tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
+            tuple(map(Edge._make, edges)),
+            root, self.kind, tuple(upos), tuple(xpos), self.ids[place],
+            int(self.roster.lines[place]),
+        )  # fmt: skip
+
+    def sentence(self, place: int) -> Sentence:
+        sentence = Sentence.of(self.graph(place))
+        return replace(sentence, alignment="aligner") if self.aligned_here[place] else sentence
+
+    def notation(self, place: int) -> str:
+        """CoNLL-U or PENMAN. Our own alignments are left out, or they would pass for gold."""
+        graph = self.graph(place)
+        if self.kind != "amr":
+            return write_conllu(graph).strip()
+        if self.aligned_here[place]:
+            graph = replace(graph, nodes=tuple(node._replace(words=()) for node in graph.nodes))
+        return write_penman(graph).strip()
+
+    def source(self, place: int) -> str:
+        file = self.roster.file_names[self.roster.files[place]]
+        return f"{file}, line {self.roster.lines[place]:,}"
+
+
+def labelled_words(graph: Graph) -> list[tuple[str, tuple[int, ...]]]:
+    """Each relation, tag and concept, with its words. `nsubj:pass` is an `nsubj` too."""
+    found = [
+        (label, graph.nodes[edge.dependent].words)
+        for edge in graph.edges
+        for label in dict.fromkeys((edge.label, edge.label.partition(":")[0]))
+    ]
+    for tags in (graph.upos, graph.xpos):
+        found += [(tag, (word,)) for word, tag in enumerate(tags)]
+    found += [(node.label, node.words) for node in graph.nodes if node.variable]
+    return [("_".join(label.split()), words) for label, words in found if label not in ("", NO_TAG)]
+
+
+def _labels(graph: Graph) -> list[str]:
+    return list(dict.fromkeys(label for label, _ in labelled_words(graph)))
+
+
+def _pack(graph: Graph) -> bytes:
+    fields = [graph.words, graph.nodes, graph.edges, graph.root, graph.upos, graph.xpos]
+    return json.dumps(fields, separators=(",", ":")).encode()

@@ -1,0 +1,69 @@
+"""The Treebank page's pictures: one sentence, and a study's stored scores."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from probing.analysis.result import View
+from probing.corpus.graph import NO_TAG, Graph
+from probing.figures.amr_graph import amr_svg
+from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.palette import GREY, model_colour
+from probing.figures.sentence_tree import tree_svg
+from probing.figures.svg import Markup
+from probing.limits import MAX_WORDS
+from probing.structural.probe import ProbeKind
+from probing.study.store import Study
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+_LENGTH_STEP, _LONGEST = 5, 40
+_MOST_DRAWN_NODES = 2 * MAX_WORDS
+
+
+def gold_pictures(graph: Graph) -> list[Markup]:
+    """What can be drawn with no model. Nothing, if the graph is too large."""
+    if len(graph.words) > MAX_WORDS or len(graph.nodes) > _MOST_DRAWN_NODES:
+        return []
+    if graph.kind == "amr":
+        return [amr_svg(graph)]
+    arcs = [Arc(head, dependent, "plain", label) for head, dependent, label in graph.edges]
+    tags = ["" if tag == NO_TAG else tag for tag in graph.upos]
+    above, below = Tree("Gold tree", arcs, graph.root), Tree("No probe's tree yet", [], None)
+    return [Diagram(graph.words, above, below, tags).svg()]
+
+
+def probed_pictures(view: View) -> list[Markup]:
+    """An AMR's own drawing follows the arcs, which leave out its unaligned nodes."""
+    graph = view.analysis.reference
+    return [tree_svg(view), *(gold_pictures(graph) if graph and graph.kind == "amr" else [])]
+
+
+def uuas_by_length(study: Study, variant: ProbeKind, layer: int, sample: int) -> "go.Figure":
+    """The test sentences' UUAS in bands of length, beside the Linear baseline's."""
+    from probing.figures.plotly_base import new_figure
+
+    counted = "Aligned words" if study.corpus.graph == "amr" else "Words"
+    figure = new_figure(
+        300, xaxis_title_text=f"{counted} in the sentence", xaxis_type="category",
+        yaxis_title_text="UUAS", yaxis_tickformat=".0%", yaxis_range=[0, 1],
+    )  # fmt: skip
+    for name, colour, stored in (
+        ("Probe", model_colour(study.model.name), study.sentence_scores(variant, layer, sample)),
+        ("Linear", GREY, study.sentence_scores("linear", 0, sample)),
+    ):
+        bands = (np.clip(stored["length"], 1, _LONGEST + 1).astype(int) - 1) // _LENGTH_STEP
+        found, edges = (np.bincount(bands, stored[column]) for column in ("found", "edges"))
+        kept = np.flatnonzero(edges)
+        figure.add_bar(
+            x=[_band_name(band) for band in kept], y=found[kept] / edges[kept], name=name,
+            marker_color=colour, customdata=np.bincount(bands)[kept],
+            hovertemplate="%{y:.1%} over %{customdata} sentences",
+        )  # fmt: skip
+    return figure
+
+
+def _band_name(band: int) -> str:
+    start = band * _LENGTH_STEP + 1
+    return f"{start}+" if start > _LONGEST else f"{start}–{start + _LENGTH_STEP - 1}"

@@ -1,0 +1,121 @@
+"""A bank's UUAS under a study's probes: stored for its test sentences, computed for the rest."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.analysis.probes import ProbeSet
+from probing.analysis.result import Analysis
+from probing.analysis.run import analyse_all
+from probing.banks.bank import Bank
+from probing.banks.marks import mark, places_in
+from probing.banks.turns import turn
+from probing.corpus.reading import Skipped
+from probing.structural.probe import ProbeKind
+from probing.study.store import Study
+
+UNSCORED = -1
+# The model is locked for a whole batch, so a batch is short.
+_WORDS_PER_BATCH = {True: 100, False: 500}  # by whether the server is shared
+
+
+class Scores(NamedTuple):
+    """Counts of edges for each sentence. All three are `UNSCORED` where it has no score yet."""
+
+    found: np.ndarray
+    edges: np.ndarray
+    linear: np.ndarray  # found by the baseline that joins each word to the next
+
+    def uuas(self) -> np.ndarray:
+        """NaN where there is no score, or no edge to find."""
+        return np.where(self.edges > 0, self.found / np.maximum(self.edges, 1), np.nan)
+
+
+class Scorebook:
+    """One bank under one study, at every layer. Threads may share it: they write equal values."""
+
+    def __init__(self, bank: Bank, study: Study, probes: ProbeSet) -> None:
+        self.probes = probes
+        stacks = {kind: probes.stacks[kind] for kind in probes.variants}
+        self.marks = {kind: mark(bank, study, stack.sentences) for kind, stack in stacks.items()}
+        self.refused: dict[int, str] = {}  # by place: why the model cannot read it
+        self._edges, self._linear = np.full((2, len(bank)), UNSCORED, np.int16)
+        self._found = {
+            kind: np.full((len(stack.layers), len(bank)), UNSCORED, np.int16)
+            for kind, stack in stacks.items()
+        }
+        if (places := places_in(study, bank)) is not None:
+            self._copy_stored(study, places)
+
+    def at(self, variant: ProbeKind, layer: int) -> Scores:
+        found = self._found[variant][self.probes.stacks[variant].layers.index(layer)].copy()
+        edges, linear = np.where(found == UNSCORED, UNSCORED, [self._edges, self._linear])
+        return Scores(found, edges, linear)
+
+    def waiting(self, places: np.ndarray, variant: ProbeKind) -> np.ndarray:
+        """Those of `places`, in order, that may yet be scored."""
+        lacking = (self._found[variant] == UNSCORED).any(axis=0)
+        lacking[list(self.refused)] = False
+        return places[lacking[places]]
+
+    def record(self, place: int, result: Analysis | Skipped) -> None:
+        """A stored score stands, so that the test sentences still sum to the study's result."""
+        if isinstance(result, Skipped):
+            self.refused[place] = result.reason
+            return
+        edges = len(result.reference_edges)
+        self._edges[place], self._linear[place] = edges, round((result.linear_uuas or 0) * edges)
+        for kind, found in self._found.items():
+            shares = list(result.uuas_by_layer(kind).values()) or [0.0]
+            counts = np.rint(np.multiply(shares, edges))
+            found[:, place] = np.where(found[:, place] == UNSCORED, counts, found[:, place])
+
+    def _copy_stored(self, study: Study, places: np.ndarray) -> None:
+        here = np.full(study.corpus.sentences, -1)
+        here[places] = np.arange(len(places))
+
+        def copy(into: np.ndarray, stored: dict[str, np.ndarray], name: str) -> None:
+            ours = here[stored["sentence"].astype(int)]
+            into[ours[ours >= 0]] = stored[name][ours >= 0]
+
+        for kind, found in self._found.items():
+            stack = self.probes.stacks[kind]
+            linear = study.sentence_scores("linear", 0, stack.sentences)
+            copy(self._edges, linear, "edges")
+            copy(self._linear, linear, "found")
+            for row, layer in zip(found, stack.layers, strict=True):
+                copy(row, study.sentence_scores(kind, layer, stack.sentences), "found")
+
+
+def scorebook(bank: Bank, study: Study, probes: ProbeSet) -> Scorebook:
+    return bank.scorebooks.get((probes.study, probes.key), lambda: Scorebook(bank, study, probes))
+
+
+def portion(shared: bool) -> int:
+    """How many sentences one request scores."""
+    return 50 if shared else 500
+
+
+def score(bank: Bank, book: Scorebook, places: Sequence[int], shared: bool) -> Iterator[int]:
+    """Yields how many are done. What is done is kept, if the caller stops early."""
+    done = 0
+    for batch in _batches(bank, places, _WORDS_PER_BATCH[shared]):
+        with turn(shared):
+            results = analyse_all(map(bank.sentence, batch), book.probes)
+            for place, result in zip(batch, results, strict=True):
+                book.record(place, result)
+        done += len(batch)
+        yield done
+
+
+def _batches(bank: Bank, places: Sequence[int], words: int) -> Iterator[list[int]]:
+    """By length, so that little is computed for padding."""
+    batch: list[int] = []
+    for place in sorted(places, key=bank.lengths.__getitem__):
+        if batch and (len(batch) + 1) * bank.lengths[place] > words:
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch
