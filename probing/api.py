@@ -22,8 +22,10 @@ from probing.encoders.arrays import ArrayEncoder
 from probing.encoders.checkpoint import DEFAULT_MODEL
 from probing.encoders.protocol import Encoder, ModelCard
 from probing.errors import ProbingError
+from probing.exports.files import chosen_formats, save_sentence
 from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import tree_svg
+from probing.storage import absolute
 from probing.study import compare
 from probing.study.catalog import find_study
 from probing.study.progress import TerminalReporter
@@ -93,6 +95,13 @@ class ProbedSentence:
         from probing.figures.sentence_charts import distance_figures
 
         return distance_figures(self._view)
+
+    def save(self, folder: str | Path, formats: str | Iterable[str] | None = None) -> list[Path]:
+        """Write the files of `probing sentence --out`: all, or those in formats such as `svg`."""
+        paths, notes = save_sentence(self._view, absolute(folder), chosen_formats(formats))
+        for note in notes:
+            _warn(note)
+        return paths
 
     def __repr__(self) -> str:
         score = "no UUAS" if self.uuas is None else f"UUAS {self.uuas:.2f}"

@@ -24,7 +24,7 @@ def test_the_documented_examples_run(tmp_path):
     names = {}
     for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         exec(example, names)
-    assert "Owls hunt at night" in (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    assert "Owls hunt at night" in (tmp_path / "owls" / "tree.svg").read_text(encoding="utf-8")
     assert len(names["scores"]) == 60
     assert set(names["uuas"]["layer"]) == {0, 1, 2}
     assert names["mine"].model.name == "vectors:my-model"
@@ -44,6 +44,12 @@ def test_a_result_moves_between_layers_and_shows_itself():
     assert (moved.to_dict()["variant"], moved.uuas) == ("near", result.uuas_by_layer[0])
     assert "Probe, layer 0" in moved._repr_svg_()
     assert moved.tree_svg() in moved._repr_html_()
+
+
+def test_saving_warns_of_a_character_that_the_png_lacks(tmp_path):
+    result = probing.probe_sentence(CONLLU.replace("mice", "mice\U00016fe4\U0001d2e0\U00011f50"))
+    with pytest.warns(UserWarning, match="a PNG shows boxes"):
+        assert tmp_path / "out" / "tree.png" in result.save("out", "png")
 
 
 def test_own_vectors_serve_a_study_and_then_a_sentence():

@@ -10,6 +10,7 @@ import streamlit as st
 from pages.widgets.charts import show_figure
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
+from probing.exports.tables import chart_table
 from probing.figures.results import alt_text, result_figure
 from probing.findings.exhibit import Exhibit, Finding, Headline
 from probing.findings.peers import introduce
@@ -55,7 +56,12 @@ def show_exhibit(exhibit: Exhibit, key: str, reading: str, study: Study | None =
 
 
 def show_chart(exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = ()) -> None:
-    show_figure(remembered(_figure, exhibit, beside), alt_text(exhibit), key=f"figure-{key}")
+    show_figure(
+        remembered(_figure, exhibit, beside),
+        alt_text(exhibit),
+        table=lambda: chart_table(exhibit.chart),
+        key=f"figure-{key}",
+    )
 
 
 def show_words(exhibit: Exhibit, reading: str = "") -> None:

@@ -26,14 +26,24 @@ def sentence(
     reference: Annotated[
         str | None, Option(help="A spaCy pipeline to split and parse text, in place of ours.")
     ] = None,
+    out: Annotated[
+        Path | None, Option(help="A folder for the figures, their data and the trees.")
+    ] = None,
+    formats: Annotated[
+        str, Option(help="For --out, any of svg,png,tex,csv,conllu,penman,json. Default: all.")
+    ] = "",
 ) -> None:
     """Read each sentence's tree out of a model's vectors, and score it against the reference."""
     if (text is None) == (file is None):
         raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
+    if formats and not out:
+        raise ProbingError("--formats chooses the files for --out. Add --out and a folder.")
     from probing.analysis.probes import choose_probes
     from probing.analysis.run import analyse_all
     from probing.analysis.sentences import check_pipeline_is_used, read_sentences
+    from probing.exports.files import chosen_formats, save_sentence
 
+    wanted = chosen_formats(formats)
     if file:
         sentences, skipped = read_sentences(read_input(file), prose_limit=None, pipeline=reference)
     else:
@@ -48,23 +58,37 @@ def sentence(
         notice_skipped(unread)
     noted: set[str] = set()
     refused: list[Skipped] = []
-    for result in analyse_all(sentences, probes):
+    written = 0
+    for number, result in enumerate(analyse_all(sentences, probes), start=1):
         if isinstance(result, Skipped):
             refused.append(result)
             if len(sentences) > 1:
                 notice_skipped(result)
             continue
         view = result.view(layer, variant)
-        for note in view.notes:
+        record, notes = view.as_dict(), list(view.notes)
+        if out:
+            paths, about_files = save_sentence(view, _folder(out, number, len(sentences)), wanted)
+            record["files"] = list(map(str, paths))
+            notes += about_files
+            written += len(paths)
+        for note in notes:
             if note not in noted:
                 noted.add(note)
                 notice(note + f" (First at line {result.sentence.line}.)" * (len(sentences) > 1))
         if as_json:
-            print(json.dumps(view.as_dict()))
+            print(json.dumps(record))
         else:
             _print_view(view)
     if len(refused) == len(sentences):
         raise nothing_read(source, refused)
+    if out:
+        notice(f"Wrote {written:,} file{'s' * (written != 1)} to {out}.")
+
+
+def _folder(out: Path, number: int, count: int) -> Path:
+    """Each of several sentences has its own, numbered so that they sort."""
+    return out if count == 1 else out / str(number).zfill(max(3, len(str(count))))
 
 
 def _print_view(view: "View") -> None:

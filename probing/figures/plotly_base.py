@@ -10,10 +10,10 @@ from typing import Any
 import plotly.graph_objects as go
 
 from probing.figures.palette import GREY, faint
-from probing.figures.svg import FONT
+from probing.figures.svg import FONT, INK
 
 # For `st.plotly_chart`, `Figure.show` and `Figure.to_html`.
-CONFIG = {
+CONFIG: dict[str, Any] = {
     "displaylogo": False,
     "showSendToCloud": False,
     "typesetMath": False,
@@ -24,9 +24,9 @@ CONFIG = {
 _AXIS = {"gridcolor": faint(GREY, 0.2), "zerolinecolor": faint(GREY, 0.5), "automargin": True}
 # Streamlit overrides a template's colours with its theme's. Elsewhere the figure brings its own
 # white ground, and so stays legible in a dark notebook.
-_TEMPLATE = {
+TEMPLATE = {
     "layout": {
-        "font": {"family": FONT, "color": "#31333F"},
+        "font": {"family": FONT, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "xaxis": _AXIS | {"showgrid": False, "zeroline": False},
@@ -45,7 +45,7 @@ def new_figure(height: int = 380, **layout: Any) -> go.Figure:
     """An empty figure. Keywords are those of `update_layout`, such as `xaxis_title_text`."""
     figure = go.Figure(
         layout={
-            "template": _TEMPLATE,
+            "template": TEMPLATE,
             "height": height,
             "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
             "font": {"size": 14},

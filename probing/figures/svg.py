@@ -9,6 +9,7 @@ import re
 import unicodedata
 
 FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+INK = "#31333F"  # for text that stands on a white ground of its own
 
 # XML has no way to write these, not even as character references.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -107,3 +107,45 @@ def test_bad_input_gets_one_message(run, arguments, message):
     status, output, notices = run(*arguments)
     assert (status, output, len(notices.splitlines())) == (1, "", 1)
     assert message in notices
+
+
+def test_out_takes_every_file_of_one_sentence(run, tmp_path):
+    status, output, notices = run(CONLLU, "--study", "tiny", "--out", tmp_path / "new", "--json")
+    charts = ("depths", "reference-distances", "probe-distances")
+    names = {f"{chart}.{end}" for chart in charts for end in ("svg", "png", "csv")}
+    names |= {"tree.svg", "tree.png", "tree.tex", "reference.conllu", "probe.conllu"}
+    files = {path.name: path for path in (tmp_path / "new").iterdir()}
+    assert (status, set(files)) == (0, {*names, "sentence.json"})
+    (record,) = records(output)
+    assert set(record.pop("files")) == set(map(str, files.values()))
+    assert json.loads(files["sentence.json"].read_text()) == record
+    assert files["depths.png"].read_bytes().startswith(b"\x89PNG")
+    assert "Wrote 15 files" in notices
+
+
+def test_several_sentences_get_numbered_folders_and_a_refused_one_keeps_its_number(run, tmp_path):
+    run(f"{AMR}\n{BARE_AMR}\n\n{AMR}", "--out", tmp_path, "--formats", "penman, TEX")
+    written = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*"))
+    assert written == [f"{n}/{f}" for n in ("001", "003") for f in ("reference.penman", "tree.tex")]
+
+
+def test_what_a_study_cannot_give_is_left_out_and_said(run, tmp_path):
+    _, _, notices = run(CONLLU, "--study", "partial", "--out", tmp_path, "--formats", "csv")
+    assert {path.stem for path in tmp_path.iterdir()} == {"reference-distances", "probe-distances"}
+    assert "no depth probe" in notices
+
+
+@pytest.mark.parametrize(
+    ("out", "formats", "message"),
+    [
+        ("", "svg", "Add --out"),
+        ("folder", "pdf", "There is no format 'pdf'"),
+        ("folder", "penman", "has no penman file"),
+        ("taken", "tex", "Cannot write"),
+    ],
+)
+def test_files_that_cannot_be_written_get_one_message(run, tmp_path, out, formats, message):
+    (tmp_path / "taken").touch()
+    where = ["--out", tmp_path / out] if out else []
+    status, output, notices = run(CONLLU, "--study", "tiny", "--formats", formats, *where)
+    assert (status, output, message in notices.splitlines()[-1]) == (1, "", True)

@@ -1,0 +1,140 @@
+"""Every file that a probed sentence gives. Each is built, and its writer imported, on demand."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from probing.analysis.result import View
+from probing.encoders.names import describe
+from probing.errors import ProbingError, shorten
+from probing.exports.notation import probe_conllu, reference_conllu, reference_penman
+from probing.exports.png import font_note, to_png
+from probing.figures.amr_graph import amr_svg
+from probing.figures.arcs import Diagram
+from probing.figures.sentence_tree import tree_diagram
+from probing.figures.svg import Markup
+from probing.limits import MAX_WORDS
+from probing.storage import write_whole
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "tex": "application/x-tex",
+    "csv": "text/csv",
+    "conllu": "text/plain",
+    "penman": "text/plain",
+    "json": "application/json",
+}
+_MOST_DRAWN_NODES = 2 * MAX_WORDS
+_HEATMAPS = {"reference": "Edges apart in the reference", "probe": "The probe's squared distance"}
+
+
+class File(NamedTuple):
+    stem: str
+    format: str
+    build: Callable[[], str | bytes]
+
+    @property
+    def name(self) -> str:
+        return f"{self.stem}.{self.format}"
+
+
+def sentence_files(view: View, diagrams: Sequence[Diagram]) -> list[File]:
+    """The pictures and the structures. `diagrams` share a file."""
+    analysis, reference = view.analysis, view.analysis.reference
+    files = _pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
+    files.append(File("tree", "tex", partial(_tikz, diagrams)))
+    if reference and reference.kind == "amr":
+        if len(reference.nodes) <= _MOST_DRAWN_NODES:
+            files += _pictured("graph", lambda: _standalone(amr_svg(reference)))
+        files.append(File("reference", "penman", partial(reference_penman, analysis)))
+    else:
+        if reference:
+            files.append(File("reference", "conllu", partial(reference_conllu, analysis)))
+        files.append(File("probe", "conllu", partial(probe_conllu, view)))
+    return [*files, File("sentence", "json", lambda: json.dumps(view.as_dict()))]
+
+
+def png_note(view: View, diagrams: Sequence[Diagram] = ()) -> str:
+    """A warning if the PNGs would lack some of the sentence's characters, or else empty."""
+    reference = view.analysis.reference
+    labels = [node.label for node in reference.nodes] if reference else []
+    return font_note([*view.analysis.words, *labels, *(w for d in diagrams for w in d.words)])
+
+
+def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
+    """From names, or one string of them with commas. None and nothing mean all."""
+    names = formats.split(",") if isinstance(formats, str) else formats or ()
+    chosen = [name.strip().lower() for name in names if name.strip()]
+    if unknown := [name for name in chosen if name not in MEDIA_TYPES]:
+        raise ProbingError(
+            f"There is no format {shorten(unknown[0])}. Choose from: {', '.join(MEDIA_TYPES)}."
+        )
+    return chosen or list(MEDIA_TYPES)
+
+
+def save_sentence(
+    view: View, folder: Path, formats: Collection[str]
+) -> tuple[list[Path], list[str]]:
+    """The paths written, and what to tell the user about them."""
+    files = sentence_files(view, [tree_diagram(view)])
+    if not {"svg", "png", "csv"}.isdisjoint(formats):
+        files += _chart_files(view)
+    if not (wanted := [file for file in files if file.format in formats]):
+        offered = ", ".join(name for name in MEDIA_TYPES if name not in {"conllu", "penman"})
+        notation = "penman" if view.analysis.sentence.kind == "amr" else "conllu"
+        raise ProbingError(
+            f"This sentence has no {' or '.join(formats)} file. Choose from: {offered}, {notation}."
+        )
+    for file in wanted:
+        write_whole(folder / file.name, file.build())
+    notes = [png_note(view)] if "png" in formats else []
+    if view.analysis.sentence.kind == "amr" and all(file.stem != "graph" for file in files):
+        notes.append(f"A graph of over {_MOST_DRAWN_NODES} nodes is not drawn.")
+    return [folder / file.name for file in wanted], list(filter(None, notes))
+
+
+def _chart_files(view: View) -> list[File]:
+    from probing.exports.word_charts import depth_svg, heatmap_svg
+    from probing.figures.sentence_charts import depth_figure, distance_figures
+
+    where = f"{describe(view.analysis.probes.model.name)}, layer {view.layer}"
+    files = []
+    if view.depths is not None:
+        files += _charted("depths", depth_figure(view), depth_svg, f"Depth in {where}")
+    for name, figure in distance_figures(view).items():
+        title = _HEATMAPS[name] + f" in {where}" * (name == "probe")
+        files += _charted(f"{name}-distances", figure, heatmap_svg, title)
+    return files
+
+
+def _charted(
+    stem: str, figure: "go.Figure", draw: Callable[["go.Figure", str], Markup], title: str
+) -> list[File]:
+    from probing.exports.tables import figure_table
+    from probing.study.table import to_csv
+
+    table = File(stem, "csv", lambda: to_csv(figure_table(figure)))
+    return [*_pictured(stem, partial(draw, figure, title)), table]
+
+
+def _pictured(stem: str, draw: Callable[[], Markup]) -> list[File]:
+    drawn = cache(draw)
+    return [File(stem, "svg", drawn), File(stem, "png", lambda: to_png(drawn()))]
+
+
+def _standalone(*pictures: Markup) -> Markup:
+    from probing.exports.standalone import standalone_svg
+
+    return standalone_svg(*pictures)
+
+
+def _tikz(diagrams: Sequence[Diagram]) -> str:
+    from probing.exports.tikz import tikz_document
+
+    return tikz_document(diagrams)

@@ -1,0 +1,69 @@
+"""A probed sentence as CoNLL-U or PENMAN. Comments say whose structure it is."""
+
+from dataclasses import replace
+
+from probing.analysis.result import Analysis, View
+from probing.corpus.amr import write_penman
+from probing.corpus.conll import write_conllu
+from probing.corpus.graph import Graph
+from probing.encoders.names import describe
+from probing.structural.decode import directed_from
+
+_TREES = {
+    "gold": "the tree that came with the input, unchanged",
+    "parser": "predicted by {parser}; not gold",
+    "corrected": "{basis}, as corrected by a user of Parsescope",
+}
+_ALIGNMENTS = {
+    "given": "it came with the graph",
+    "aligner": "predicted by Parsescope's aligner; not gold",
+    "corrected": "corrected by a user of Parsescope",
+}
+
+
+def reference_conllu(analysis: Analysis) -> str:
+    assert analysis.reference and analysis.origin
+    pipeline = analysis.sentence.pipeline
+    parser = f"the spaCy pipeline {describe(pipeline.name)}" if pipeline else "Parsescope's parser"
+    basis = "the given tree" if analysis.sentence.graph else f"the tree of {parser}"
+    source = _TREES[analysis.origin].format(parser=parser, basis=basis)
+    return _comments(tree_origin=analysis.origin, tree_note=source) + write_conllu(
+        analysis.reference
+    )
+
+
+def probe_conllu(view: View) -> str:
+    """CoNLL-U wants a head and a label for every word, which is more than a probe predicts."""
+    analysis, probes = view.analysis, view.analysis.probes
+    root = int(analysis.scored.argmax()) if view.root is None else view.root
+    heads = [0 if word == root else root + 1 for word in range(len(analysis.words))]
+    for head, dependent in directed_from(root, view.edges):
+        heads[dependent] = head + 1
+    labels = ["dep" if scored else "punct" for scored in analysis.scored]
+    tree = Graph.from_heads(analysis.words, heads, labels)
+    note = (
+        f"read from layer {view.layer} of {describe(probes.model.name)} by the {view.variant} "
+        f"probe of the study {describe(probes.study)}; not gold. The probe predicts no labels, "
+        "and punctuation is hung on the root."
+    )
+    if view.root is None:
+        note += " It predicted no root either, so the first word stands in."
+    if reference := analysis.reference:
+        tree = replace(tree, upos=reference.upos, xpos=reference.xpos, id=reference.id)
+        note += " The tags are the reference's."
+    return _comments(tree_origin="probe", tree_note=note) + write_conllu(tree)
+
+
+def reference_penman(analysis: Analysis) -> str:
+    assert analysis.reference
+    alignment = analysis.sentence.alignment
+    notes = _comments(
+        graph_note="the graph that came with the input, unchanged",
+        alignment_origin=alignment,
+        alignment_note=_ALIGNMENTS[alignment],
+    )
+    return notes + write_penman(analysis.reference)
+
+
+def _comments(**fields: str) -> str:
+    return "".join(f"# {name} = {' '.join(text.split())}\n" for name, text in fields.items())

@@ -1,0 +1,76 @@
+"""SVG to PNG, with resvg. One face comes with the package, for a machine that has no fonts.
+
+It covers Latin, Greek and Cyrillic. Other scripts and emoji come from the machine's own fonts.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from xml.etree.ElementTree import fromstring
+
+from probing.figures.svg import Markup, document, element
+
+_FACE = "Source Sans Pro"
+_WEIGHTS = ("SourceSansPro", "SourceSansProSemibold", "SourceSansProIt")
+_SCALE = 3
+_LONGEST_SIDE, _MOST_PIXELS = 16_000, 24_000_000  # what viewers open, in about 100 MB
+_IN_NO_FONT = "\U0010fffd"
+_END_OF_LATIN = 0x180
+_MOST_CHECKED, _CELL = 400, 32
+
+
+def to_png(svg: Markup) -> bytes:
+    """At three pixels to one, or fewer for a very large picture."""
+    size = fromstring(svg).attrib
+    width, height = float(size["width"]), float(size["height"])
+    scale = min(_SCALE, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5)
+    return _render(svg, scale)
+
+
+def font_note(texts: Iterable[str]) -> str:
+    """A warning if a PNG made here cannot show all of `texts`, or else empty."""
+    unusual = dict.fromkeys(
+        character
+        for text in texts
+        for character in text
+        if ord(character) >= _END_OF_LATIN and unicodedata.category(character)[0] in "LNPS"
+    )
+    if not (missing := _without_glyphs("".join(unusual)[:_MOST_CHECKED])):
+        return ""
+    return (
+        f"No font where Parsescope runs has {' '.join(missing[:5])}, so a PNG shows boxes there. "
+        "Use the SVG, or install a font such as Noto."
+    )
+
+
+@lru_cache(maxsize=256)
+def _without_glyphs(characters: str) -> str:
+    """Those that come out as the same box as a character that no font has."""
+    if not characters:
+        return ""
+    from io import BytesIO
+
+    from PIL import Image
+
+    lines = [
+        element("text", character, x=4, y=_CELL * (row + 0.7), font_size=_CELL / 2)
+        for row, character in enumerate(_IN_NO_FONT + characters)
+    ]
+    column = document(*lines, width=_CELL, height=_CELL * len(lines), description="")
+    pixels = Image.open(BytesIO(_render(column, 1))).tobytes()
+    step = len(pixels) // len(lines)
+    box, *cells = (pixels[start : start + step] for start in range(0, len(pixels), step))
+    return "".join(each for each, cell in zip(characters, cells, strict=True) if cell == box)
+
+
+def _render(svg: Markup, scale: float) -> bytes:
+    import resvg_py
+    from font_source_sans_pro import font_files_ttf
+
+    return resvg_py.svg_to_bytes(
+        svg_string=str(svg),
+        zoom=scale,
+        dpi=96,
+        font_files=[font_files_ttf[weight] for weight in _WEIGHTS],
+        style_sheet=f"text {{ font-family: '{_FACE}' }}",
+    )

@@ -1,0 +1,196 @@
+r"""Arc diagrams as a LaTeX document for tikz-dependency. All text is escaped in `latex`.
+
+>>> print(latex("50% of a_b -- AT&T"))
+50\% of a\_b -{}- AT\symbol{38}T
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from probing.figures import arc_layout
+from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.svg import number, text_width
+
+_ESCAPES = {character: f"\\{character}" for character in "#$%_{}"} | {
+    "&": r"\symbol{38}",  # in a deptext, \& parts the words
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",
+    "]": "{]}",
+}
+_LIGATURE = re.compile(r"([-,‘’–!?])(?=[-,‘’])")
+
+_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE = 8.5, 6.5, 6.5  # for `text_width`, which errs on the wide side
+_FIRST_STEP, _STEP_ABOVE, _STEP_BELOW = 2, 12, 9
+_PORT_SCALE, _WORD_PADDING = 0.55, 4.3
+_MEANINGS = {
+    "found": "found", "missed": "missed", "right": "right", "wrong": "wrong",
+    "unscored": "not scored", "changed": "changed",
+}  # fmt: skip
+
+_OPENING = r"""% Compiles with pdflatex. In a paper, the picture needs T1 fonts, and the preamble
+% from \usepackage{tikz-dependency} on.
+\documentclass[border=6pt,multi=dependency]{standalone}
+\usepackage{iftex}
+\ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage{tikz-dependency}
+\definecolor{probeblue}{HTML}{1683C4}
+\definecolor{probered}{HTML}{D55E00}
+\definecolor{probehalo}{HTML}{F5E194}
+\tikzset{
+  found line/.style={black!80},
+  missed line/.style={probered, semithick, dashed},
+  right line/.style={probeblue, thick},
+  wrong line/.style={probered, semithick, dashed},
+  unscored line/.style={black!50, dotted},
+  changed line/.style={probehalo, solid, line width=4pt, -}}
+\depstyle{plain arc}{edge style={found line}}
+\depstyle{found arc}{edge style={found line}}
+\depstyle{missed arc}{edge style={missed line}, label style={text=probered}}
+\depstyle{right arc}{edge style={right line}, label style={text=probeblue}}
+\depstyle{wrong arc}{edge style={wrong line}, label style={text=probered}}
+\depstyle{unscored arc}{edge style={unscored line}, label style={text=black!55}}
+\depstyle{changed arc}{edge style={preaction={draw, changed line}}}
+\depstyle{undirected arc}{edge style={-}}
+"""
+_STAND_INS = r"""% pdflatex shows a character that it lacks as its number in a box.
+% For the character itself, use lualatex or xelatex, and name a font that has it with \setmainfont.
+\newcommand{\standin}[3]{\ifPDFTeX
+  \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}
+"""
+
+
+def latex(text: str) -> str:
+    """LaTeX that shows `text` as it is."""
+    escaped = "".join(_ESCAPES.get(each) or _printable(each) for each in _composed(text))
+    return _LIGATURE.sub(r"\1{}", escaped)
+
+
+def tikz_document(diagrams: Sequence[Diagram]) -> str:
+    """A page for each diagram."""
+    body = "\n".join(line for diagram in diagrams for line in _picture(diagram))
+    return f"{_OPENING}{_stand_ins(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _composed(text: str) -> str:
+    """pdflatex has accented letters, and no combining accents."""
+    return unicodedata.normalize("NFC", text)
+
+
+def _printable(character: str) -> str:
+    if character.isspace():
+        return " "
+    return "\ufffd" if unicodedata.category(character) in ("Cc", "Cs") else character
+
+
+def _stand_ins(body: str) -> str:
+    lines = []
+    for character in sorted(each for each in set(body) if not each.isascii()):
+        code = f"{ord(character):04X}"
+        invisible = unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"
+        shown = "" if invisible else rf"{{\fboxsep=1pt\fbox{{\tiny {code}}}}}"
+        lines.append(rf"\standin{{{character}}}{{{code}}}{{{shown}}}" + "\n")
+    return _STAND_INS * bool(lines) + "".join(lines)
+
+
+def _picture(diagram: Diagram) -> Iterator[str]:
+    tags = diagram.tags if any(diagram.tags) else [""] * len(diagram.words)
+    widths = [
+        max(text_width(word, _WORD_SIZE), text_width(tag, _TAG_SIZE)) + _WORD_PADDING
+        for word, tag in zip(diagram.words, tags, strict=True)
+    ]
+    yield (
+        r"\begin{dependency}[edge slant=0pt, edge horizontal padding=0pt, "
+        "label style={draw=none, inner sep=1.5pt}]"
+    )
+    yield r"  \begin{deptext}"
+    cells = [
+        rf"|[text=black!55]| {latex(word)}" if place in diagram.idle else f"{{{latex(word)}}}"
+        for place, word in enumerate(diagram.words)
+    ]
+    ends = [rf"\&[{gap:.0f}pt]" for gap in _gaps(diagram, widths)] + [r"\\"]
+    yield from (f"    {cell} {end}" for cell, end in zip(cells, ends, strict=True))
+    if any(tags):
+        yield "    " + r" \& ".join(rf"{{\tiny {latex(tag)}}}" for tag in tags) + r" \\"
+    yield r"  \end{deptext}"
+    for place in sorted(diagram.changed_words):
+        word = f"{{1}}{{{place + 1}}}{{{place + 1}}}{{changed{place + 1}}}"
+        yield rf"  \wordgroup[group style={{draw=none, fill=probehalo}}]{word}"
+    if diagram.above:
+        yield from _edges(diagram.above, widths, below=False)
+    yield from _edges(diagram.below, widths, below=True)
+    if diagram.above:
+        yield _key(diagram.above, "south west", "north west")
+    yield _key(diagram.below, "north west", "south west")
+    yield r"\end{dependency}"
+
+
+def _gaps(diagram: Diagram, widths: list[float]) -> list[float]:
+    """Between the words, so that each arc has room for its label."""
+    arcs = [arc for tree in (diagram.above, diagram.below) if tree for arc in tree.arcs]
+    room = [text_width(arc.label, _LABEL_SIZE) + 20 for arc in arcs]
+    centres = arc_layout.centres(widths, [arc.span for arc in arcs], room)
+    return [
+        right - left - sum(pair) / 2
+        for (left, right), pair in zip(pairwise(centres), pairwise(widths), strict=True)
+    ]
+
+
+def _edges(tree: Tree, widths: list[float], below: bool) -> Iterator[str]:
+    spans = [arc.span for arc in tree.arcs]
+    levels = arc_layout.levels(spans)
+    ports, root_port = arc_layout.ports(spans, levels, widths, tree.root)
+    heights = [_FIRST_STEP + (_STEP_BELOW if below else _STEP_ABOVE) * level for level in levels]
+    side = ["edge below"] * below
+    if (root := tree.root) is not None:  # first, so that labels cover its line
+        near = [high for (a, b), high in zip(spans, heights, strict=True) if a <= root <= b]
+        # tikz-dependency puts the label four units from the middle of the word.
+        unit = number((max(near, default=_STEP_BELOW) + 18) / 4)
+        style = "right" if below and tree.root_status == "plain" else tree.root_status
+        options = [*side, f"{style} arc", f"edge unit distance={unit}pt"]
+        label = r"root $\times$" if tree.root_status == "wrong" else "root"
+        yield rf"  \deproot[{', '.join(options)}]{{{root + 1}}}{{{label}}}"
+    for arc, ends, height in zip(tree.arcs, ports, heights, strict=True):
+        # The root's arrow always meets the middle of its word, so the other ends move instead.
+        offsets = {
+            word: number(_PORT_SCALE * (end - root_port * (word == tree.root)))
+            for word, end in zip(arc.span, ends, strict=True)
+        }
+        options = [
+            *side,
+            *_look(arc, below),
+            f"edge height={height}pt",
+            f"edge start x offset={offsets[arc.head]}pt",
+            f"edge end x offset={offsets[arc.dependent]}pt",
+        ]
+        label = latex(arc.label) or r"$\times$" * (arc.status == "wrong")
+        options += ["hide label"] * (not label)
+        words = f"{{{arc.head + 1}}}{{{arc.dependent + 1}}}"
+        yield rf"  \depedge[{', '.join(options)}]{words}{{{label}}}"
+
+
+def _look(arc: Arc, below: bool) -> list[str]:
+    status = "right" if below and arc.status == "plain" else arc.status  # for its colour alone
+    looks = [status, *["undirected"] * (not arc.directed), *["changed"] * arc.changed]
+    return [f"{look} arc" for look in looks]
+
+
+def _key(tree: Tree, anchor: str, corner: str) -> str:
+    shown = {arc.status for arc in tree.arcs} | {"changed" for arc in tree.arcs if arc.changed}
+    samples = "".join(
+        rf"\quad\tikz[baseline=-.6ex]\draw[{name} line] (0,0) -- (14pt,0); {meaning}"
+        for name, meaning in _MEANINGS.items()
+        if name in shown
+    )
+    place = rf"[anchor={anchor}, font=\scriptsize] at (current bounding box.{corner})"
+    return rf"  \node{place} {{\textbf{{{latex(tree.title)}}}{samples}}};"

@@ -1,0 +1,137 @@
+"""The depth plot and the heatmaps as SVG, drawn from the page's own Plotly figures.
+
+Plotly draws only in a browser, which a command cannot count on.
+"""
+
+from collections.abc import Iterator
+from math import ceil, cos, pi, sin
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
+
+from probing.exports.tables import as_typed
+from probing.figures.palette import GREY
+from probing.figures.svg import INK, Markup, document, element, number, text_width
+
+_SIZE, _MARGIN, _LINE = 13, 12, 26
+_PLOT_HEIGHT, _LEAST_WIDTH, _AXIS, _WIDEST_STEP = 240, 520, 52, 64
+_CELL, _SHADES, _BAR = 24, 128, 10
+_MOST_TICKS = 6
+
+
+def depth_svg(figure: go.Figure, title: str) -> Markup:
+    words = list(map(as_typed, figure.layout.xaxis.ticktext))
+    needed = max(text_width(word, _SIZE) for word in words) + 8
+    upright = needed <= _WIDEST_STEP or needed * len(words) <= _LEAST_WIDTH
+    step = max(needed if upright else 28, _LEAST_WIDTH / len(words))
+    left, top = _AXIS if upright else max(_AXIS, needed * 0.72), _MARGIN + 2 * _LINE
+    right, foot = left + step * len(words), top + _PLOT_HEIGHT
+    deepest, shallowest = figure.layout.yaxis.range
+
+    def y_of(depth: float) -> float:
+        return top + _PLOT_HEIGHT * (depth - shallowest) / (deepest - shallowest)
+
+    parts = [_title(title), _text("Depth", left - 32, (top + foot) / 2, "middle", angle=-90)]
+    for depth in _ticks(deepest):
+        y = y_of(depth)
+        parts.append(element("line", x1=left, x2=right, y1=y, y2=y, stroke=GREY, opacity=0.25))
+        parts.append(_text(str(depth), left - 6, y, "end"))
+    for place, word in enumerate(words):
+        x = left + step * (place + 0.5)
+        parts.append(_text(word, x, foot + 12, *(("middle", 0) if upright else ("end", -45))))
+    x, y = left, _MARGIN + 1.4 * _LINE
+    for trace in figure.data:
+        points = [(left + step * (a + 0.5), y_of(b)) for a, b in zip(trace.x, trace.y, strict=True)]
+        parts += [*_line(trace, points), *(_marker(trace, *point) for point in points)]
+        name = as_typed(trace.name)
+        parts += [*_line(trace, [(x, y), (x + 28, y)]), _marker(trace, x + 14, y)]
+        parts.append(_text(name, x + 34, y))
+        x += 46 + text_width(name, _SIZE)
+    return _picture(
+        parts,
+        width=max(right, x, text_width(title, _SIZE) + _MARGIN) + _MARGIN,
+        height=foot + (_LINE if upright else needed * 0.72 + _MARGIN) + _MARGIN / 2,
+        description=f"{title}, for each word of “{' '.join(words)}”.",
+    )
+
+
+def heatmap_svg(figure: go.Figure, title: str) -> Markup:
+    (trace,), words = figure.data, list(map(as_typed, figure.layout.xaxis.ticktext))
+    labels = max(text_width(word, _SIZE) for word in words) + 6
+    cell = min(2 * _CELL, max(_CELL * 12 / len(words), _CELL * 2 / 3))
+    left, top, side = _MARGIN + labels, _MARGIN + _LINE, cell * len(words)
+    colours = sample_colorscale([list(stop) for stop in trace.colorscale], _SHADES)
+    colours = colours[::-1] if trace.reversescale else colours
+    shades = (np.clip(np.asarray(trace.z) / trace.zmax, 0, 1) * (_SHADES - 1)).round().astype(int)
+    parts = [_title(title)]
+    for shade in np.unique(shades):  # one path a colour, since 200 words make 40,000 cells
+        square = f"h{number(cell - 1)}v{number(cell - 1)}h-{number(cell - 1)}z"
+        steps = "".join(
+            f"M{number(left + column * cell)} {number(top + row * cell)}{square}"
+            for row, column in np.argwhere(shades == shade)
+        )
+        parts.append(element("path", d=steps, fill=colours[shade], class_="cells"))
+    for place, word in enumerate(words):
+        middle = (place + 0.5) * cell
+        parts.append(_text(word, left - 6, top + middle, "end"))
+        parts.append(_text(word, left + middle, top + side + 6, "end", angle=-90))
+    x, length = left + side + _MARGIN, min(max(side - 1, 100), 400)
+    for shade, colour in enumerate(reversed(colours)):  # each covers the rest, to leave no seams
+        y = length * shade / _SHADES
+        parts.append(element("rect", x=x, y=top + y, width=_BAR, height=length - y, fill=colour))
+    for value in _ticks(trace.zmax):
+        parts.append(_text(str(value), x + _BAR + 5, top + length * (1 - value / trace.zmax)))
+    return _picture(
+        parts,
+        width=max(x + _BAR + 30, text_width(title, _SIZE) + _MARGIN) + _MARGIN,
+        height=top + max(side + labels, length) + _MARGIN,
+        description=f"{title}, for each pair of words of “{' '.join(words)}”.",
+    )
+
+
+def _picture(parts: list[Markup], width: float, height: float, description: str) -> Markup:
+    ground = element("rect", width=width, height=height, fill="white")
+    return document(
+        ground, *parts, width=width, height=height, description=description, font_size=_SIZE
+    )
+
+
+def _ticks(most: float) -> range:
+    return range(0, int(most) + 1, ceil(most / _MOST_TICKS))
+
+
+def _title(title: str) -> Markup:
+    return element("text", title, x=_MARGIN, y=_MARGIN + _SIZE, fill=INK, font_weight=600)
+
+
+def _text(text: str, x: float, y: float, anchor: str = "start", angle: int = 0) -> Markup:
+    place = f"translate({number(x)} {number(y)})" + f" rotate({angle})" * bool(angle)
+    return element("text", text, y=0.35 * _SIZE, transform=place, text_anchor=anchor, fill=INK)
+
+
+def _line(trace: Any, points: list[tuple[float, float]]) -> Iterator[Markup]:
+    if "lines" in trace.mode:
+        yield element(
+            "polyline", points=_joined(points), fill="none", stroke=trace.line.color,
+            stroke_width=trace.line.width, stroke_dasharray="3 3" if trace.line.dash else None,
+        )  # fmt: skip
+
+
+def _marker(trace: Any, x: float, y: float) -> Markup:
+    colour, size = trace.marker.color or trace.line.color, trace.marker.size
+    if trace.marker.symbol == "square-open":
+        return element(
+            "rect", x=x - size / 2, y=y - size / 2, width=size, height=size, fill="none",
+            stroke=colour, stroke_width=2,
+        )  # fmt: skip
+    if trace.marker.symbol == "star":
+        reaches = enumerate([0.62 * size, 0.25 * size] * 5)
+        tips = [(x + far * sin(tip * pi / 5), y - far * cos(tip * pi / 5)) for tip, far in reaches]
+        return element("polygon", points=_joined(tips), fill=colour)
+    return element("circle", cx=x, cy=y, r=size / 2, fill=colour)
+
+
+def _joined(points: list[tuple[float, float]]) -> str:
+    return " ".join(f"{number(x)},{number(y)}" for x, y in points)

@@ -1,0 +1,65 @@
+import csv
+import io
+import re
+from urllib.parse import quote_plus
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from probing.corpus.formats import read_graphs
+from tests.sentence_support import MARKUP
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
+
+TYPED = MARKUP.replace(" ", "")
+
+
+def saved(page, name):
+    """The name and the content of what the first such button gives, pressed by keyboard."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name, exact=True).first.press("Enter")
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def texts(svg, path):
+    return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).findall(path)]
+
+
+def is_dark_on_white(png):
+    image = Image.open(io.BytesIO(png)).convert("RGBA")
+    return image.getpixel((1, 1)) == (255,) * 4 and image.convert("L").getextrema()[0] < 80
+
+
+def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, open_page):
+    page = open_page(f"{server.url}/?text={quote_plus(MARKUP)}", color_scheme="dark")
+    expect(page.locator(".st-key-sentence_depths .xtick").first).to_be_attached()
+    expect(page.get_by_text(re.compile("(Loading|Downloading) bert"))).to_have_count(0)
+
+    name, chart = saved(page, "Save the chart as SVG")
+    ticks = ".//{*}g[@class='xtick']/{*}text"
+    assert (name, "".join(texts(chart, ticks))) == ("sentence-depths.svg", TYPED)
+    for text in ElementTree.fromstring(chart).findall(".//{*}text"):
+        assert "fill: rgb(49, 51, 63)" in text.get("style")
+    assert is_dark_on_white(saved(page, "Save the chart as PNG")[1])
+    rows = list(csv.DictReader(io.StringIO(saved(page, "Save the chart as CSV")[1].decode())))
+    assert "".join(row["label"] for row in rows if row["series"] == "Reference depth") == TYPED
+
+    page.get_by_role("button", name="Download").press("Enter")
+    name, tree = saved(page, "SVG")
+    assert (name, "".join(texts(tree, ".//{*}text[@class='form']"))) == ("tree.svg", TYPED)
+    assert is_dark_on_white(saved(page, "PNG")[1])
+    assert rb"\textless{}b\textgreater{}" in saved(page, "TikZ")[1]
+    conllu = saved(page, "Reference as CoNLL-U")[1].decode()
+    assert "".join(read_graphs(conllu).graphs[0].words) == TYPED
+    assert conllu.startswith("# tree_origin = parser")
+
+
+def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
+    page = open_page(f"{server.url}/structural_probe")
+    expect(page.locator(".legendtext").first).to_be_visible()
+    legend = texts(saved(page, "Save the chart as SVG")[1], ".//{*}text[@class='legendtext']")
+    rows = list(csv.reader(io.StringIO(saved(page, "Save the chart as CSV")[1].decode())))[1:]
+    assert list(dict.fromkeys(row[0] for row in rows)) == legend
+    drawn = page.locator(".js-plotly-plot").first.evaluate("chart => chart.data.at(-1).y")
+    assert [float(row[2]) for row in rows if row[0] == legend[0]] == pytest.approx(drawn)
