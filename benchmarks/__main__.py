@@ -3,8 +3,12 @@
 import argparse
 import importlib
 
+from benchmarks.harness import print_line
+
 _BENCHMARKS = {
     "sentence": ("sentence", "sentence_page"),
+    "load": ("load", "classroom"),
+    "switching": ("load", "switching"),
     "probe": ("engine", "distance_probe"),
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),
@@ -23,8 +27,7 @@ def main() -> None:
         parser.error(f"there is no benchmark {min(unknown)}")
     for module, function in map(_BENCHMARKS.__getitem__, names):
         for line in getattr(importlib.import_module(f"benchmarks.{module}"), function)():
-            verdict = "met" if line.met else "MISSED"
-            print(f"{line.work:<36}{line.measured:<36}{line.target:<20}{verdict}", flush=True)
+            print_line(line)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,11 @@ class Line(NamedTuple):
     met: bool
 
 
+def print_line(line: Line) -> None:
+    verdict = "" if not line.target else "met" if line.met else "MISSED"
+    print(f"{line.work:<36}{line.measured:<36}{line.target:<20}{verdict}".rstrip(), flush=True)
+
+
 def timed(work: Callable[[], T]) -> tuple[T, float]:
     started = time.perf_counter()
     return work(), time.perf_counter() - started

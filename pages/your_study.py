@@ -2,24 +2,28 @@
 
 import streamlit as st
 
+from pages.widgets.access import allowed, permissions, remember_visitor, show_what_is_off
 from pages.widgets.exhibits import show_title
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.study_comparison import show_comparison
 from pages.widgets.study_form import show_study_form
 from pages.widgets.study_jobs import show_jobs
 from pages.widgets.study_shelf import show_archive_opener, show_shelf
-from pages.widgets.study_tabs import TABS, apply_wishes
+from pages.widgets.study_tabs import NEW, RESULTS, TABS, apply_wishes
 from probing.study.catalog import all_studies
 
 show_title("Your study", "What do the same measures say of my corpus, or my model?")
 apply_wishes()
+show_what_is_off()
 # Always there, so that what follows keeps its place, and its state, as jobs come and go.
 with st.container(), errors_shown():
     show_jobs()
 
-new, results, compare, archive = st.tabs(TABS, key="view", bind="query-params")
+first = NEW if permissions().may("studies") else RESULTS
+new, results, compare, archive = st.tabs(TABS, default=first, key="view", bind="query-params")
 with new, errors_shown():
-    show_study_form()  # drawn even when hidden, or the upload would be lost
+    if allowed("studies"):
+        show_study_form()  # drawn even when hidden, or the upload would be lost
 
 if results.open:
     with results:
@@ -35,4 +39,7 @@ if compare.open:
 
 if archive.open:
     with archive, errors_shown():
-        show_archive_opener()
+        if allowed("studies"):
+            show_archive_opener()
+
+remember_visitor()

@@ -1,21 +1,32 @@
-"""Who may do what on a dashboard that other people can reach."""
+"""Who may do what on a dashboard that other people can reach.
+
+Whatever lists, starts, deletes or downloads asks `current_permissions`, so no page can forget to.
+The command line and the Python API may do everything.
+"""
 
 import ipaddress
 import os
+import re
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from probing.errors import ProbingError, shorten
+from probing.folders import APP_ROOT, cache_folder, corpora_folder, studies_folder
 
-SHARED_VARIABLE, ALLOW_VARIABLE = "PROBING_SHARED", "PROBING_ALLOW"
+SHARED_VARIABLE = "PROBING_SHARED"
+ALLOW_VARIABLE = "PROBING_ALLOW"
+OFFER_VARIABLE = "PROBING_OFFER"
 
-Right = Literal["paths", "downloads", "studies", "uploads"]
+Right = Literal["studies", "uploads", "downloads", "paths"]
 RIGHTS: tuple[Right, ...] = get_args(Right)
 WHAT_IT_ALLOWS: dict[Right, str] = {
-    "paths": "name files and folders on the server",
-    "downloads": "download other models, or corpora",
     "studies": "start, stop, add or delete studies",
-    "uploads": "see the studies that other visitors made",
+    "uploads": "see studies that others made",
+    "downloads": "download other models",
+    "paths": "name or see folders on the server",
 }
 
 
@@ -23,6 +34,9 @@ WHAT_IT_ALLOWS: dict[Right, str] = {
 class Permissions:
     shared: bool = False
     allowed: frozenset[Right] = frozenset()  # what the host of a shared server has turned on
+    offered: tuple[str, ...] = ()  # the studies that the host has ready for everyone
+    dashboard: bool = False  # where a link can ask for things, so that a download needs consent
+    visitor: str = ""  # tells the visitors of a shared server apart
 
     def may(self, right: Right) -> bool:
         return not self.shared or right in self.allowed
@@ -31,19 +45,48 @@ class Permissions:
         if not self.may(right):
             raise ProbingError(refusal(right))
 
+    def redact(self, message: object) -> str:
+        """The message, without the server's folders unless they may be seen."""
+        if self.may("paths"):
+            return str(message)
+        folders = (studies_folder(), cache_folder(), corpora_folder(), APP_ROOT, Path.home())
+        roots = {*map(str, folders), sys.prefix, os.environ.get("HF_HOME", "")}
+        longest_first = sorted((root for root in roots if len(root) > 1), key=len, reverse=True)
+        return re.sub(rf"(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", "…", str(message))
+
+
+_ask: Callable[[], Permissions] = Permissions
+
+
+def current_permissions() -> Permissions:
+    """Those of whoever this thread works for."""
+    return _ask()
+
+
+def take_permissions_from(ask: Callable[[], Permissions]) -> None:
+    global _ask
+    _ask = ask
+
 
 def refusal(right: Right) -> str:
     return (
         f"On this shared server, visitors cannot {WHAT_IT_ALLOWS[right]}. Its host can turn that "
-        f"on: probing app --shared --allow {right}"
+        f"on by starting it with --allow {right}."
     )
 
 
-def permissions_at(address: str | None) -> Permissions:
-    """Those of a server that listens at `address`, under this process's environment."""
+def permissions_at(address: str | None, caller: str | None = None) -> Permissions:
+    """On a dashboard that listens at `address`, under this process's environment.
+
+    A `caller` from afar shows that it is shared, where a proxy or another server hides the fact.
+    """
     asked = os.environ.get(SHARED_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
+    offered = map(str.strip, os.environ.get(OFFER_VARIABLE, "").split(","))
     return Permissions(
-        asked or not is_loopback(address), parse_rights(os.environ.get(ALLOW_VARIABLE, ""))
+        shared=asked or not is_loopback(address) or not is_loopback(caller or address),
+        allowed=parse_rights(os.environ.get(ALLOW_VARIABLE, "")),
+        offered=tuple(filter(None, offered)),
+        dashboard=True,
     )
 
 
@@ -54,9 +97,10 @@ def is_loopback(address: str | None) -> bool:
     [True, True, False, False]
     """
     try:
-        return address == "localhost" or ipaddress.ip_address(address or "").is_loopback
+        parsed = ipaddress.ip_address(address or "")
     except ValueError:
-        return False
+        return address == "localhost"
+    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_loopback
 
 
 def parse_rights(text: str) -> frozenset[Right]:

@@ -15,6 +15,9 @@ from probing.folders import APP_ROOT
 
 _START_SECONDS = 120
 _STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
+SHARED_ON_LOOPBACK = (
+    sys.executable, "-m", "probing", "app", "--shared", "--server.address", "127.0.0.1"
+)  # fmt: skip
 
 
 class Server(NamedTuple):

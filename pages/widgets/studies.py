@@ -1,13 +1,14 @@
 """Choosing a study, and other choices that live in the URL."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
+from pages.widgets.access import permissions
 from pages.widgets.messages import literal
+from probing.analysis.recent import Recent
 from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
 from probing.study.catalog import all_studies
@@ -15,6 +16,9 @@ from probing.study.store import MANIFEST, RESULTS, Study
 
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
+
+_studies: Recent[Study] = Recent(room=64)
+_answers: Recent[Any] = Recent(room=256)
 
 _RECIPE_HELP = (
     "**relative** measures what a vector says about the graph beyond its word's position, on "
@@ -28,9 +32,9 @@ def open_studies() -> tuple[Study, ...]:
     studies, problems = [], list(catalog.problems)
     for listed in catalog.studies:
         try:
-            studies.append(_read(listed.folder, listed.name, _stamp(listed.folder)))
+            studies.append(_with_results(listed))
         except ProbingError as error:
-            problems.append(str(error))
+            problems.append(permissions().redact(error))
     for problem in problems:
         st.warning(literal(problem), icon=":material/warning:")
     if not studies:
@@ -43,7 +47,8 @@ def remembered(
     function: Callable[Arguments, T], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> T:
     """`function(...)`, computed once for all visitors. Do not change what it returns."""
-    return _call(function, *args, **kwargs)  # type: ignore[arg-type]
+    key = function, args, tuple(kwargs.items())
+    return _answers.get(key, lambda: function(*args, **kwargs))
 
 
 def choose_study(studies: Sequence[Study], measure: str) -> Study:
@@ -80,14 +85,9 @@ def _stamp(folder: Path) -> tuple[int, ...]:
     return tuple(file.stat().st_mtime_ns for file in files if file.exists())
 
 
-@lru_cache(maxsize=64)
-def _read(folder: Path, name: str, stamp: tuple[int, ...]) -> Study:
-    study = Study(folder)
-    study.name = name
-    _ = study.results  # a damaged table shows itself here, and takes no other study down
-    return study
+def _with_results(study: Study) -> Study:
+    def read() -> Study:
+        _ = study.results  # a damaged table shows itself here, and takes no other study down
+        return study
 
-
-@lru_cache(maxsize=256)
-def _call(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    return function(*args, **kwargs)
+    return _studies.get((study.folder, study.name, _stamp(study.folder)), read)

@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.messages import errors_shown, literal
+from pages.widgets.uploads import upload_megabytes
 from probing.corpus.named import NAMED_CORPORA
-from probing.limits import MAX_UPLOAD_BYTES
 from probing.study.uploads import CorpusReport, Upload, inspect_uploads
 
 _UPLOAD, _NAMED = "Upload files", "A public corpus"
@@ -50,7 +50,7 @@ def ask_uploads() -> ChosenCorpus | None:
     files = st.file_uploader(
         "CoNLL-U, CoNLL-X or PENMAN: one file, or files with train, dev and test in their names",
         accept_multiple_files=True,
-        max_upload_size=MAX_UPLOAD_BYTES >> 20,
+        max_upload_size=upload_megabytes(),
         key="corpus_files",
     )
     if not files:

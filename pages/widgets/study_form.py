@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from pages.widgets.access import permissions
 from pages.widgets.messages import errors_shown
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
 from probing.encoders.names import DEFAULT_MODEL, describe
 from probing.study.catalog import free_name
-from probing.study.jobs import start_job
+from probing.study.jobs import may_use_model, start_job
 from probing.study.settings import Settings, parse_layers
 
 _MODELS = {
@@ -49,9 +50,8 @@ def show_study_form() -> None:
 
 def ask_model() -> str:
     """Empty until one is named."""
-    model = st.selectbox(
-        "Model", [*_MODELS, _OTHER_MODEL], key="study_model", label_visibility="collapsed"
-    )
+    models = [*filter(may_use_model, _MODELS), _OTHER_MODEL]
+    model = st.selectbox("Model", models, key="study_model", label_visibility="collapsed")
     if model == _OTHER_MODEL:
         return ask_any_model()
     st.caption(_MODELS[model])
@@ -59,10 +59,10 @@ def ask_model() -> str:
 
 
 def ask_any_model() -> str:
-    """This can name any folder on the server."""
+    paths = permissions().may("paths")
     return st.text_input(
-        "A Hugging Face name, or a folder on this machine",
-        placeholder="owner/model or ~/checkpoints/tuned",
+        "A Hugging Face name" + ", or a folder on this machine" * paths,
+        placeholder="owner/model" + " or ~/checkpoints/tuned" * paths,
         help="An encoder or a decoder, saved with its tokenizer. A model's own code is never run.",
         key="own_model",
         max_chars=500,

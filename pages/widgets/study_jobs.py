@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
+from pages.widgets.access import permissions
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.study_tabs import RESULTS, show_next
 from probing.study.jobs import Job, JobStatus, list_jobs
+from probing.study.owners import may_change
 from probing.study.report import time_left_text
 
 _SECONDS_BETWEEN_LOOKS = 1.0
@@ -34,9 +36,10 @@ def _show_cards(states: Mapping[Job, str]) -> None:
 
 
 def _show_card(job: Job, status: JobStatus) -> None:
+    redact = permissions().redact
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(job.name)}** &nbsp; {_BADGES[status.state]}", width="stretch")
-        action = _offer_actions(job, status)
+        action = _offer_actions(job, status) if may_change(job.folder) else None
     if action:
         action()
         st.rerun()
@@ -46,11 +49,11 @@ def _show_card(job: Job, status: JobStatus) -> None:
     elif status.state == "stopped":
         st.progress(status.share, "Cancelled, or ended by the system. Finished work is kept.")
     elif status.state == "failed":
-        st.error(literal(status.error), icon=":material/error:")
+        st.error(literal(redact(status.error)), icon=":material/error:")
     if status.plan or status.notices:
         label = "Plan" + " and notes" * bool(status.notices)
         with st.expander(label, icon=":material/checklist:", key=f"plan {job.name}"):
-            st.text("\n".join([*status.plan, "", *status.notices]).strip())
+            st.text(redact("\n".join([*status.plan, "", *status.notices]).strip()))
     if status.state == "running":
         st.caption("It goes on if you reload or close this page.")
 

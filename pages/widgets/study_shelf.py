@@ -10,12 +10,13 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.study_corpus import show_skipped
 from pages.widgets.study_tabs import RESULTS, show_next
+from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.birdseye.doubts import join_doubts
 from probing.figures.palette import BLUE, faint
 from probing.folders import APP_ROOT
-from probing.limits import MAX_UPLOAD_BYTES
 from probing.study.archive import pack, unpack
 from probing.study.catalog import origin, own_first, remove_study
+from probing.study.owners import may_change
 from probing.study.store import Study
 from probing.study.summary import Headline, headlines, summarise
 from probing.study.table import to_csv
@@ -49,7 +50,7 @@ def show_shelf(studies: Sequence[Study]) -> None:
         # Not `study`: Streamlit would strip that from the links to the other pages as ours.
         study = by_name[st.selectbox("Study", list(by_name), key="name", bind="query-params")]
         _offer_downloads(study)
-        if origin(study) != "shipped":
+        if origin(study) != "shipped" and may_change(study.folder):
             offer_delete(study)
     corpus = study.corpus
     kind = "AMR graphs" if corpus.graph == "amr" else "dependency trees"
@@ -177,12 +178,13 @@ def show_archive_opener() -> None:
     opened = st.session_state.get(_ARCHIVES_OPENED, 0)
     file = st.file_uploader(
         "A study's .zip file, from the Results tab of any Parsescope",
-        max_upload_size=MAX_UPLOAD_BYTES >> 20,
+        max_upload_size=upload_megabytes(),
         key=f"archive_{opened}",
     )
     st.caption("It is checked whole, and then joins your studies. Nothing in it is run.")
     if file:
         study = unpack(file.getvalue())
+        release_upload(file)
         st.session_state[_ARCHIVES_OPENED] = opened + 1
         show_next(f"Opened {study.name}.", view=RESULTS, name=study.name)
         st.rerun()

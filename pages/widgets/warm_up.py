@@ -1,23 +1,96 @@
-"""Importing what the first page needs while the first visitor's browser is still loading."""
+"""What the server does before its first visitor, or while their browser is still loading."""
 
+import gc
 import importlib
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
+
+import streamlit as st
+from streamlit import net_util
+from streamlit.web.server.server_util import get_url
+
+from pages.widgets.access import permissions
+from probing.errors import ProbingError
+from probing.hosting import RIGHTS, WHAT_IT_ALLOWS, Permissions, is_loopback
 
 _FIRST_NEEDED = ("probing.analysis.service", "probing.figures.sentence_tree")
-_importing = threading.Thread(
-    target=lambda: [importlib.import_module(name) for name in _FIRST_NEEDED], daemon=True
-)
+# One visitor gets the main picture sooner without these. Thirty would import them all at once.
+_NEEDED_BY_A_CLASS = ("probing.figures.sentence_charts", "probing.figures.results")
+_imported = threading.Event()
+_imported.set()
 
 
 @asynccontextmanager
 async def warming_up(_: object) -> AsyncIterator[None]:
-    _importing.start()
+    stop_address_look_ups()
+    server = permissions()
+    if server.shared:
+        _say(announcement(server))
+    _imported.clear()
+    threading.Thread(target=_warm_up, args=[server], daemon=True).start()
     yield
 
 
 def wait_until_warm() -> None:
     """Two threads that import one package may each see half of it."""
-    if _importing.is_alive():
-        _importing.join()
+    _imported.wait()
+
+
+@cache
+def settle_memory() -> None:
+    """Once the libraries are in. Streamlit collects garbage after every run, and going over their
+    objects each time would take longer than the run, with every visitor's thread stopped."""
+    gc.collect()
+    gc.freeze()
+
+
+def stop_address_look_ups() -> None:
+    """Streamlit would ask an outside service for our address whenever another site's page tried
+    to connect, and has no setting against that."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def announcement(server: Permissions) -> str:
+    lines = []
+    if is_loopback(st.get_option("server.address")):
+        lines.append("Shared, but listening on this machine alone, as for a proxy.")
+    if (name := st.get_option("browser.serverAddress")) != "localhost":
+        lines.append(f"Hand out this link: {get_url(name)}")
+    off = [right for right in RIGHTS if not server.may(right)]
+    lines += [f"Visitors cannot {WHAT_IT_ALLOWS[right]} (--allow {right})." for right in off]
+    return "\n".join(lines)
+
+
+def _warm_up(server: Permissions) -> None:
+    try:
+        for name in _FIRST_NEEDED + _NEEDED_BY_A_CLASS * server.shared:
+            importlib.import_module(name)
+    finally:
+        _imported.set()
+    if server.shared or server.offered:
+        try:
+            _load_models(server)
+        except ProbingError as error:
+            _say(f"Error: {error}")
+
+
+def _load_models(server: Permissions) -> None:
+    from probing.analysis.models import DEFAULT_CARD, MODELS
+    from probing.encoders.names import describe
+    from probing.study.catalog import offered_studies
+
+    offered = [study.model for study in offered_studies(server.offered)]
+    for card in dict.fromkeys([DEFAULT_CARD, *offered]):
+        name = describe(card.name)
+        _say(f"Loading {name}…")
+        try:
+            MODELS.keep(card).encoder()
+            _say(f"{name} is ready.")
+        except ProbingError as error:
+            _say(f"{name} is not ready: {error}")
+
+
+def _say(text: str) -> None:
+    print("\n".join(f"  {line}" for line in text.splitlines()), flush=True)

@@ -9,6 +9,7 @@ from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpo
 from probing.encoders.names import LINEAR, describe, source_of, split_name
 from probing.encoders.protocol import ModelCard, source_revision
 from probing.errors import ProbingError
+from probing.hosting import current_permissions, refusal
 from probing.study.report import size_text
 
 WEIGHTS = "model.safetensors"
@@ -21,6 +22,7 @@ _SHIPPED_BYTES = {
 }
 _PATIENCE_SECONDS = 3
 _USUAL_VOCABULARY = 30_000
+_USUAL_TABLE_BYTES = 1_000_000_000
 
 
 def check_loadable(card: ModelCard) -> None:
@@ -64,6 +66,27 @@ def needs_download(card: ModelCard) -> bool:
         return True
 
 
+def needs_consent(card: ModelCard) -> bool:
+    """Whether a visitor must agree to a download first. It refuses one who may not agree."""
+    asker = current_permissions()
+    if not asker.dashboard or built_on_default(card) or not needs_download(card):
+        return False
+    if not asker.may("downloads"):
+        raise ProbingError(
+            f"{describe(card.name)} is not on this server. {refusal('downloads')} Or the host can "
+            "have this one ready, with --offer and its study's name."
+        )
+    return True
+
+
+def memory_needed(card: ModelCard) -> int:
+    """Roughly how many bytes its weights take, told before it loads."""
+    prefix, source = source_of(card.name)
+    if prefix:
+        return _USUAL_TABLE_BYTES
+    return (card.layers > 1 and _SHIPPED_BYTES.get(source)) or _size_by_shape(card)
+
+
 def download_notice(card: ModelCard) -> str:
     """What would be downloaded, and how large it is. Only a size is asked of the hub."""
     prefix, source = source_of(card.name)
@@ -77,12 +100,15 @@ def download_notice(card: ModelCard) -> str:
         return f"{start}, but only its tokenizer and configuration: a few MB."
     if size := _SHIPPED_BYTES.get(source) or _size_on_hub(source, source_revision(card.revision)):
         return f"{start}: {size_text(size)}."
-    # A block has about 12 width^2 weights, of 4 bytes each.
-    guess = 4 * card.width * (12 * card.width * (card.layers - 1) + _USUAL_VOCABULARY)
     return (
         f"{start}. The hub gave no size, or cannot be reached: by the shape of its vectors, expect "
-        f"roughly {size_text(guess)}, or more if its vocabulary is large."
+        f"roughly {size_text(_size_by_shape(card))}, or more if its vocabulary is large."
     )
+
+
+def _size_by_shape(card: ModelCard) -> int:
+    # A block has about 12 width^2 weights, of 4 bytes each.
+    return 4 * card.width * (12 * card.width * (card.layers - 1) + _USUAL_VOCABULARY)
 
 
 @lru_cache(maxsize=32)  # failures too, or every click would wait for the hub

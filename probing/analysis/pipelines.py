@@ -1,15 +1,16 @@
-"""A spaCy pipeline as the reference, in place of our parser. One is held in memory."""
+"""A spaCy pipeline as the reference, in place of our parser. A few are held in memory."""
 
 import threading
 from typing import NamedTuple
 
 from probing.analysis.recent import Recent
-from probing.annotate.parser.stock import SpacyParser
+from probing.annotate.parser.stock import SpacyParser, installed_pipelines
 from probing.corpus.scheme import scheme_of
+from probing.hosting import current_permissions
 
 # The first use of spaCy imports it and torch, which two threads cannot safely do at once.
 SPACY_LOCK = threading.Lock()
-_held: Recent[SpacyParser] = Recent(room=1)
+_held: Recent[SpacyParser] = Recent(room=3)
 
 
 class Pipeline(NamedTuple):
@@ -28,5 +29,11 @@ class Pipeline(NamedTuple):
 
 
 def _parser(name: str) -> SpacyParser:
-    with SPACY_LOCK:
-        return _held.get(name, lambda: SpacyParser(name))
+    if name not in installed_pipelines():
+        current_permissions().require("paths")
+
+    def load() -> SpacyParser:
+        with SPACY_LOCK:
+            return SpacyParser(name)
+
+    return _held.get(name, load)

@@ -11,12 +11,14 @@ from probing.analysis.recent import Recent
 from probing.corpus.graph import GraphKind
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
-from probing.errors import ProbingError
+from probing.errors import ProbingError, shorten
 from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
-from probing.study.catalog import all_studies, find_study, study_for
+from probing.study.catalog import all_studies, find_study
 from probing.study.store import RESULTS, CorpusCard, Study
 
-_loaded: Recent["ProbeSet"] = Recent(room=16)
+_loaded: Recent["ProbeSet"] = Recent(
+    room=256 * 2**20, size=lambda probes: sum(s.weights.nbytes for s in probes.stacks.values())
+)
 
 
 class ProbeStack(NamedTuple):
@@ -83,11 +85,7 @@ def has_probe(study: Study, kind: ProbeKind) -> bool:
 def choose_probes(kind: GraphKind, study: Study | str | Path | None, model: str | None) -> ProbeSet:
     """Those of the study, or else of the first study of this model and kind of graph."""
     if study is None:
-        name = full_name(model or DEFAULT_MODEL)
-        for candidate in studies_of(kind):
-            if candidate.model.name == name and any(map(candidate.probe_layers, DISTANCE_VARIANTS)):
-                return load_probes(candidate)
-        study = study_for(model, kind)  # says how to fit some
+        study = _first_study_of(full_name(model or DEFAULT_MODEL), kind)
     study = study if isinstance(study, Study) else find_study(study)
     if model and full_name(model) != study.model.name:
         raise ProbingError(
@@ -102,6 +100,17 @@ def load_probes(study: Study) -> ProbeSet:
     results = study.folder / RESULTS
     written = results.stat().st_mtime_ns if results.exists() else 0
     return _loaded.get((study.folder, study.name, written), lambda: _read(study))
+
+
+def _first_study_of(model: str, kind: GraphKind) -> Study:
+    for study in studies_of(kind):
+        if study.model.name == model and any(map(study.probe_layers, DISTANCE_VARIANTS)):
+            return study
+    corpus = "little-prince" if kind == "amr" else "ud-ewt"
+    raise ProbingError(
+        f"No study has {kind} probes for the model {shorten(model, 100)}. Check the name, or fit "
+        f"some with `probing study {corpus} --model MODEL --out DIR`."
+    )
 
 
 def _read(study: Study) -> ProbeSet:

@@ -15,23 +15,37 @@ class Recent(Generic[T]):
         self._room, self._size = room, size
         self._values: OrderedDict[Hashable, T] = OrderedDict()
         self._filled = 0
-        self._lock = threading.Lock()
+        self._being_made: set[Hashable] = set()
+        self._changed = threading.Condition()
 
     def find(self, key: Hashable) -> T | None:
-        with self._lock:
+        with self._changed:
             if key in self._values:
                 self._values.move_to_end(key)
             return self._values.get(key)
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """`make` runs outside the lock, so a slow value holds up no other."""
-        if (found := self.find(key)) is not None:
-            return found
-        value = make()
-        with self._lock:
-            if key not in self._values:
-                self._values[key] = value
-                self._filled += self._size(value)
-            while self._filled > self._room:
-                self._filled -= self._size(self._values.popitem(last=False)[1])
-        return value
+        """A slow value holds up no other, and a class that opens one link makes it once."""
+        with self._changed:
+            self._changed.wait_for(lambda: key not in self._being_made)
+            if key in self._values:
+                self._values.move_to_end(key)
+                return self._values[key]
+            self._being_made.add(key)
+        try:
+            value = make()
+            with self._changed:
+                self._keep(key, value)
+            return value
+        finally:
+            with self._changed:
+                self._being_made.remove(key)
+                self._changed.notify_all()
+
+    def _keep(self, key: Hashable, value: T) -> None:
+        if (size := self._size(value)) > self._room:
+            return  # it would push out all the others, and then itself
+        self._values[key] = value
+        self._filled += size
+        while self._filled > self._room:
+            self._filled -= self._size(self._values.popitem(last=False)[1])

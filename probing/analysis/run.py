@@ -1,6 +1,6 @@
 """Sentences through a model, the parser and the probes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -13,7 +13,7 @@ from probing.analysis.result import Analysis
 from probing.analysis.sentences import Sentence
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
-from probing.encoders.protocol import Encoder, ModelCard
+from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.probe import squared_distances, squared_norms
 
@@ -21,6 +21,9 @@ from probing.structural.probe import squared_distances, squared_norms
 _SENTENCES_PER_BATCH = 128
 # So that a corrected alignment, or another study of the same model, needs no forward pass.
 _vectors: Recent[np.ndarray] = Recent(room=48 * 2**20, size=lambda vectors: vectors.nbytes)
+
+# For each sentence, the model's (layer, word, hidden).
+_VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]
 
 
 def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
@@ -39,21 +42,21 @@ def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = N
     """`vectors` is the (layer, word, hidden) of a model that only the caller can run."""
     sentence = sentence.aligned()
     check(sentence, probes)
-    if vectors is None:
-        vectors = _remembered_vectors(probes.model, sentence)
-    reference = _own_reference(sentence)
-    if _needs_parser(sentence, probes):
-        same = probes.model == DEFAULT_CARD
-        for_parser = vectors if same else _remembered_vectors(DEFAULT_CARD, sentence)
-        reference = _parse([sentence], [for_parser])[0]
-    return read_vectors(sentence, probes, reference, vectors)
+
+    def given_or_remembered(card: ModelCard, _: list[Sentence]) -> list[np.ndarray]:
+        if vectors is not None and card == probes.model:
+            return [vectors]
+        return [_remembered_vectors(card, sentence)]
+
+    return next(_analyse_batch([sentence], probes, given_or_remembered))
 
 
 def analyse_all(sentences: Iterable[Sentence], probes: ProbeSet) -> Iterator[Analysis | Skipped]:
     """For each sentence in order, its analysis or why it has none. Memory stays flat."""
     checked = (_unless_refused(sentence.aligned(), probes) for sentence in sentences)
     while batch := list(islice(checked, _SENTENCES_PER_BATCH)):
-        analyses = _analyse_batch([one for one in batch if isinstance(one, Sentence)], probes)
+        accepted = [one for one in batch if isinstance(one, Sentence)]
+        analyses = _analyse_batch(accepted, probes, _encode)
         yield from (next(analyses) if isinstance(one, Sentence) else one for one in batch)
 
 
@@ -75,17 +78,18 @@ def read_vectors(
     return Analysis(sentence, probes, reference, readings, raw, notes)
 
 
-def _analyse_batch(sentences: list[Sentence], probes: ProbeSet) -> Iterator[Analysis]:
-    vectors = _encoder(probes.model).encode([sentence.words for sentence in sentences])
+def _analyse_batch(
+    sentences: list[Sentence], probes: ProbeSet, source: _VectorSource
+) -> Iterator[Analysis]:
+    vectors = source(probes.model, sentences)
     references = [_own_reference(sentence) for sentence in sentences]
-    if typed := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
-        for_parser = [vectors[index] for index in typed]
-        if probes.model != DEFAULT_CARD:
-            for_parser = _encoder(DEFAULT_CARD).encode([sentences[i].words for i in typed])
-        for index, tree in zip(
-            typed, _parse([sentences[i] for i in typed], for_parser), strict=True
-        ):
-            references[index] = tree
+    if places := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
+        typed, same = [sentences[place] for place in places], probes.model == DEFAULT_CARD
+        for_parser = [vectors[place] for place in places] if same else source(DEFAULT_CARD, typed)
+        with MODELS.using(DEFAULT_CARD) as model:
+            trees = model.parser().parse_many([sentence.words for sentence in typed], for_parser)
+        for place, tree in zip(places, trees, strict=True):
+            references[place] = tree
     for sentence, reference, rows in zip(sentences, references, vectors, strict=True):
         yield read_vectors(sentence, probes, reference, rows)
 
@@ -98,20 +102,20 @@ def _needs_parser(sentence: Sentence, probes: ProbeSet) -> bool:
     return not sentence.graph and not sentence.pipeline and parser_can_judge(probes.corpus)
 
 
-def _encoder(card: ModelCard) -> Encoder:
-    return MODELS.start(card, background=False).encoder()
+def _encode(card: ModelCard, sentences: list[Sentence]) -> list[np.ndarray]:
+    with MODELS.using(card) as model:
+        return model.encoder().encode([sentence.words for sentence in sentences])
 
 
-def _parse(sentences: list[Sentence], vectors: list[np.ndarray]) -> list[Graph]:
-    parser = MODELS.start(DEFAULT_CARD, background=False).parser()
-    return parser.parse_many([sentence.words for sentence in sentences], vectors)
+def _refusal_by(card: ModelCard, sentence: Sentence) -> str | None:
+    with MODELS.using(card) as model:
+        return model.encoder().refusal(sentence.words)
 
 
 def _remembered_vectors(card: ModelCard, sentence: Sentence) -> np.ndarray:
     def encode() -> np.ndarray:
-        encoder = _encoder(card)
-        _refuse(encoder.refusal(sentence.words))
-        return encoder.encode([sentence.words])[0]
+        _refuse(_refusal_by(card, sentence))
+        return _encode(card, [sentence])[0]
 
     return _vectors.get((card, sentence.words), encode)
 
@@ -120,7 +124,7 @@ def _unless_refused(sentence: Sentence, probes: ProbeSet) -> Sentence | Skipped:
     _check_kind(sentence, probes)
     reason = sentence.refusal()
     for card in models_for(sentence, probes):
-        reason = reason or _encoder(card).refusal(sentence.words)
+        reason = reason or _refusal_by(card, sentence)
     return Skipped(sentence.line, reason) if reason else sentence
 
 

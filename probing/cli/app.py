@@ -3,16 +3,87 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
+from typing import Annotated
 
-from typer import Context
+from typer import Context, Option
 
+from probing.cli.network import EVERYWHERE, own_addresses, sharing_settings
+from probing.cli.output import notice
 from probing.folders import APP_ROOT
+from probing.hosting import (
+    ALLOW_VARIABLE,
+    OFFER_VARIABLE,
+    RIGHTS,
+    SHARED_VARIABLE,
+    permissions_at,
+)
 
 
-def app(context: Context) -> None:
+def app(
+    context: Context,
+    shared: Annotated[
+        bool, Option("--shared", help="Serve a class: listen on the network, and print the link.")
+    ] = False,
+    allow: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help=f"What visitors may do too. Any of {','.join(RIGHTS)}."),
+    ] = None,
+    offer: Annotated[
+        list[str] | None,
+        Option(metavar="STUDIES", help="Show these to everyone, and keep their models loaded."),
+    ] = None,
+    # Streamlit's own, which sharing depends on.
+    address: Annotated[
+        str | None, Option("--server.address", envvar="STREAMLIT_SERVER_ADDRESS", hidden=True)
+    ] = None,
+    public: Annotated[
+        str | None,
+        Option("--browser.serverAddress", envvar="STREAMLIT_BROWSER_SERVER_ADDRESS", hidden=True),
+    ] = None,
+) -> None:
     """Start the dashboard. Other options, such as --server.port, pass to Streamlit."""
+    if shared:
+        os.environ[SHARED_VARIABLE] = "1"
+    for variable, values in ((ALLOW_VARIABLE, allow), (OFFER_VARIABLE, offer)):
+        if values:
+            os.environ[variable] = ",".join(values)
+    server = permissions_at("127.0.0.1" if address is None else address)
+    if server.offered:
+        _check_offer(server.offered)
+    if server.shared:
+        address = address or EVERYWHERE
+        _share(address, public)
+    elif server.allowed:
+        notice("Nothing is off without --shared, so --allow changes nothing.")
     command = [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
+    for option, value in (("--server.address", address), ("--browser.serverAddress", public)):
+        command += [option, value] if value else []
     if os.name == "nt":
         raise SystemExit(subprocess.call(command))
     # In this process's place, so that a signal to it stops the server.
     os.execv(sys.executable, command)
+
+
+def _share(address: str, public: str | None) -> None:
+    from loky import cpu_count
+
+    own = own_addresses()
+    if address == EVERYWHERE and not public and not own:
+        notice("This machine is on no network, so there is no link to hand out.")
+    elif address == EVERYWHERE and not public and len(own) > 1:
+        notice(f"If the link below does not open for others, try it with {' or '.join(own[1:])}.")
+    # Defaults only: the host's own variables stay, and flags outrank both.
+    # One core is left for drawing pages: torch's threads would stall, waiting for one another.
+    threads = {"OMP_NUM_THREADS": str(max(cpu_count() - 1, 1))}
+    for variable, value in (sharing_settings(address, public, own) | threads).items():
+        os.environ.setdefault(variable, value)
+
+
+def _check_offer(names: Sequence[str]) -> None:
+    from probing.encoders.names import names_a_path
+    from probing.study.catalog import offered_studies
+
+    for study in offered_studies(names):
+        if names_a_path(study.model.name):
+            notice(f"Visitors will see that {study.name} reads {study.model.name}.")

@@ -1,5 +1,6 @@
 """Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from probing.encoders.names import DEFAULT_MODEL, full_name
+from probing.encoders.names import DEFAULT_MODEL, LINEAR, full_name, source_of
 from probing.errors import ProbingError, shorten
 from probing.storage import digest, file_sha256
 
@@ -19,6 +20,8 @@ _WEIGHT_FILES = (
     "pytorch_model.bin",
     "pytorch_model.bin.index.json",
 )
+_VOCABULARY_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "tokenizer.model", "spiece.model",
+                     "spm.model", "sentencepiece.bpe.model", "sentencepiece.model")  # fmt: skip
 _MODEL_FILE_PATTERNS = ("*.safetensors", "pytorch_model*.bin", "config.json", "*token*", "*vocab*",
                         "merges.txt", "*.model")  # fmt: skip
 
@@ -33,9 +36,11 @@ class Checkpoint:
         return Path(self.name).is_absolute()
 
     def is_downloaded(self) -> bool:
+        """Whole, so that loading it fetches nothing."""
         if self.is_folder:
             return Path(self.name).is_dir()
-        return any(_cached_file(self.name, file, self.revision) for file in _WEIGHT_FILES)
+        parts = (("config.json",), _VOCABULARY_FILES, _WEIGHT_FILES)
+        return all(any(map(self._has, files)) for files in parts)
 
     def load_config(self) -> Any:
         from transformers import AutoConfig
@@ -71,6 +76,16 @@ class Checkpoint:
             )
         return (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
 
+    def _has(self, file: str) -> bool:
+        path = _cached_file(self.name, file, self.revision)
+        if not path or not file.endswith(".index.json"):
+            return bool(path)
+        try:
+            shards = set(json.loads(Path(path).read_bytes())["weight_map"].values())
+        except (OSError, ValueError, KeyError):
+            return False
+        return all(_cached_file(self.name, shard, self.revision) for shard in shards)
+
     def _load(self, auto_class: Any, part: str, **options: Any) -> Any:
         options["trust_remote_code"] = False
         if not self.is_folder:
@@ -89,7 +104,7 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     name = full_name(model)
     if Path(name).is_absolute() or name.startswith((".", "~")):
         return _folder_checkpoint(Path(name), revision)
-    revision = revision or (DEFAULT_REVISION if name == DEFAULT_MODEL else "main")
+    revision = revision or _usual_revision(name)
     with _explained(name, "configuration"):
         from huggingface_hub import hf_hub_download
 
@@ -97,6 +112,21 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
             name, "config.json", revision=revision
         )
     return Checkpoint(name, Path(config).parent.name)
+
+
+def is_on_disk(model: str) -> bool:
+    """Whether a study of it could start with no download. It asks no server."""
+    prefix, source = source_of(full_name(model))
+    if source == LINEAR or prefix == "spacy" or Path(source).is_absolute():
+        return True
+    try:
+        return not prefix and Checkpoint(source, _usual_revision(source)).is_downloaded()
+    except ValueError:  # not a name that the hub would take
+        return False
+
+
+def _usual_revision(name: str) -> str:
+    return DEFAULT_REVISION if name == DEFAULT_MODEL else "main"
 
 
 def _folder_checkpoint(folder: Path, revision: str | None) -> Checkpoint:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
 LINEAR = "linear"
+GENSIM_DATA_NAME = re.compile(r"(glove|word2vec|fasttext|conceptnet)-[\w-]+")
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 # What each prefix is called, given a short name for the rest.
 _TITLES = {
@@ -74,6 +76,20 @@ def source_of(name: str) -> tuple[str, str]:
     """Where the weights come from: the innermost prefix (empty for a transformer) and the rest."""
     prefix, rest = split_name(name)
     return source_of(rest) if prefix in _USUAL_REST else (prefix, rest)
+
+
+def names_a_path(name: str) -> bool:
+    """Whether loading it might read a file or folder that the name chooses.
+
+    >>> [names_a_path(name) for name in ("owner/model", "proj0:embeddings:~/mine", "static:a.txt")]
+    [False, True, True]
+    """
+    prefix, source = source_of(name.strip())
+    source = source.strip()
+    if prefix == "vectors":
+        return False
+    pattern = {"": _HUB_NAME, "static": GENSIM_DATA_NAME}.get(prefix)
+    return not (pattern and pattern.fullmatch(source)) or os.path.exists(source)  # noqa: PTH110
 
 
 def describe(name: str) -> str:

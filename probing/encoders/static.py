@@ -15,11 +15,11 @@ import numpy as np
 from gensim.models import KeyedVectors
 from gensim.utils import open as open_unzipped
 
+from probing.encoders.names import GENSIM_DATA_NAME
 from probing.encoders.protocol import ModelCard, Words
 from probing.errors import ProbingError, shorten
 from probing.storage import file_sha256
 
-_GENSIM_DATA_NAME = re.compile(r"(glove|word2vec|fasttext|conceptnet)-[\w-]+")
 _FASTTEXT_MARK, _PICKLE_MARK = (793712314).to_bytes(4, "little"), b"\x80"
 _COUNT_AND_WIDTH = re.compile(rb"\s*\d+ \d+\s*")
 _NUMBERS = re.compile(rb"[-+.\deE\s]+")
@@ -53,7 +53,7 @@ class WordTable:
 
 def gensim_vectors(name_or_file: str) -> WordTable:
     path = Path(name_or_file)
-    if not path.is_absolute() and _GENSIM_DATA_NAME.fullmatch(name_or_file):
+    if not path.is_absolute() and GENSIM_DATA_NAME.fullmatch(name_or_file):
         path = _download(name_or_file)
     try:
         table = _read_table(path)

@@ -13,12 +13,15 @@ from typing import get_args, get_type_hints
 import numpy as np
 
 from probing.corpus.graph import GraphKind
+from probing.encoders.names import names_a_path
 from probing.errors import ProbingError, shorten
 from probing.folders import studies_folder
+from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
 from probing.structural.probe import PROBE_KINDS
 from probing.structural.scores import MEASURES_OF_DEPTH, MEASURES_OF_DISTANCE, corpus_score
 from probing.study.catalog import free_name
+from probing.study.owners import claim
 from probing.study.source import SPLITS
 from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, Study
 from probing.study.summary import summarise
@@ -50,6 +53,8 @@ def pack(study: Study) -> bytes:
 
 def unpack(data: bytes) -> Study:
     """Check the archive whole, then add it to the user's studies, under a new name if need be."""
+    asker = current_permissions()
+    asker.require("studies")
     wish, files = _read(data)
     home, name = studies_folder(), free_name(wish or "opened-study")
     try:
@@ -58,6 +63,10 @@ def unpack(data: bytes) -> Study:
             for inside, content in files.items():
                 write_whole(Path(scratch, name, inside), content)
             _check_whole(Path(scratch, name))
+            # The Sentence page would load whatever the manifest names.
+            if names_a_path(Study(Path(scratch, name)).model.name):
+                asker.require("paths")
+            claim(Path(scratch, name))
             Path(scratch, name).rename(home / name)
     except OSError as error:
         raise cannot_write(home, error) from error

@@ -4,23 +4,22 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from probing.corpus.graph import GraphKind
-from probing.encoders.names import DEFAULT_MODEL, full_name
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS, studies_folder
+from probing.hosting import current_permissions
 from probing.storage import absolute, cannot_write, digest, write_whole
+from probing.study.owners import JOBS, check_may_change, may_see
 from probing.study.store import MANIFEST, Study
 from probing.study.writer import delete_folder
 
 SHIPPED = ASSETS / "studies"
 _FIRST = {"dependency": "ewt-bert-base", "amr": "little-prince-bert-base"}
 _LINKS = ".links"
-JOBS = ".jobs"
 
 
 class Catalog(NamedTuple):
@@ -39,9 +38,13 @@ def shipped_studies() -> list[Study]:
 
 
 def all_studies() -> Catalog:
-    """The shipped studies, then the user's finished ones. No two have one name."""
-    catalog = Catalog(shipped_studies(), [])
+    """The shipped studies, then the user's finished ones. No two have one name.
+
+    A visitor to a shared server gets only those that they may see.
+    """
+    asker, catalog = current_permissions(), Catalog(shipped_studies(), [])
     seen = {study.folder for study in catalog.studies}
+    names = {study.name for study in catalog.studies}
     for folder in _own_folders():
         if folder in seen:
             continue
@@ -49,13 +52,27 @@ def all_studies() -> Catalog:
         try:
             study = Study(folder)
         except ProbingError as error:
-            catalog.problems.append(str(error))
+            if may_see(folder):
+                catalog.problems.append(asker.redact(error))
             continue
         if study.finished:
-            if any(other.name == study.name for other in catalog.studies):
+            if study.name in names:
                 study.name += f"-{digest(str(folder))[:4]}"
-            catalog.studies.append(study)
+            names.add(study.name)
+            if study.name in asker.offered or may_see(folder, study.model.name):
+                catalog.studies.append(study)
     return catalog
+
+
+def offered_studies(names: Sequence[str]) -> list[Study]:
+    """Those that a host names, to have them ready for a class."""
+    studies = {study.name: study for study in all_studies().studies}
+    if unknown := [name for name in names if name not in studies]:
+        raise ProbingError(
+            f"There is no finished study {shorten(unknown[0], 100)} to offer. Choose from: "
+            f"{', '.join(studies)}."
+        )
+    return [studies[name] for name in names]
 
 
 def remember(folder: Path) -> None:
@@ -107,6 +124,7 @@ def remove_study(study: Study) -> None:
     """Delete a study from the studies folder. One that lives elsewhere only leaves the list."""
     if origin(study) == "shipped":
         raise ProbingError(f"{study.name} ships with Parsescope, and cannot be deleted.")
+    check_may_change(study.folder)
     home = studies_folder()
     try:
         if origin(study) == "linked":
@@ -122,33 +140,20 @@ def remove_study(study: Study) -> None:
 
 
 def find_study(name_or_folder: str | Path) -> Study:
-    if _holds_study(folder := absolute(name_or_folder)):
+    asker = current_permissions()
+    if asker.may("paths") and _holds_study(folder := absolute(name_or_folder)) and may_see(folder):
         return Study(folder)
     studies = all_studies().studies
     for study in studies:
         if study.name == str(name_or_folder):
             return study
     for folder in _own_folders():  # unfinished, or damaged: either is better said than hidden
-        if folder.name == str(name_or_folder):
+        if folder.name == str(name_or_folder) and not asker.shared:
             return Study(folder)
     names = f", or one of: {', '.join(study.name for study in studies)}" * bool(studies)
     raise ProbingError(
         f"There is no study {shorten(str(name_or_folder), 200)}. Give a folder that "
         f"`probing study` wrote{names}."
-    )
-
-
-def study_for(model: str | None, graph: GraphKind) -> Study:
-    """The first study with probes for this model and kind of graph."""
-    name = full_name(model or DEFAULT_MODEL)
-    for study in all_studies().studies:
-        fits = (study.model.name, study.corpus.graph) == (name, graph)
-        if fits and (study.probe_layers("paper") or study.probe_layers("near")):
-            return study
-    corpus = "little-prince" if graph == "amr" else "ud-ewt"
-    raise ProbingError(
-        f"No study has {graph} probes for the model {shorten(name, 100)}. Check the name, or fit "
-        f"some with `probing study {corpus} --model MODEL --out DIR`."
     )
 
 

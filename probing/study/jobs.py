@@ -2,6 +2,7 @@
 
 <studies>/<name>/                       the study
 <studies>/.jobs/<name>/job.json         what was asked
+                      /.owner           the visitor who asked, on a shared server
                       /corpus/          the uploaded files
                       /process.json     the process that was last started
                       /status.json      what that process last said
@@ -25,11 +26,14 @@ import psutil
 
 import probing
 from probing.corpus.named import NAMED_CORPORA
-from probing.encoders.names import full_name
+from probing.encoders.checkpoint import is_on_disk
+from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of
 from probing.errors import ProbingError
 from probing.folders import studies_folder
+from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
-from probing.study.catalog import JOBS, check_name, taken_names
+from probing.study.catalog import check_name, taken_names
+from probing.study.owners import JOBS, check_may_change, claim, may_see, pass_on
 from probing.study.settings import Settings
 from probing.study.store import Study
 from probing.study.uploads import Upload, store_uploads
@@ -89,9 +93,11 @@ class Job:
 
     def resume(self) -> None:
         """Start the process, unless it is running. Finished work is not done again."""
+        check_may_change(self.folder)
         with _starting:
             if self.status().state in ("running", "finished"):
                 return
+            _check_may_run(self.asked.get("model", ""))
             self.cancel()  # a process that has reported its failure may not have left yet
             self.set_status(JobStatus())
             child = self._launch()
@@ -108,6 +114,7 @@ class Job:
 
     def cancel(self) -> None:
         """A study is whole at every moment, so it needs no warning. Its workers end with it."""
+        check_may_change(self.folder)
         if process := self._process():
             with suppress(psutil.Error):
                 process.kill()
@@ -117,7 +124,9 @@ class Job:
         """Forget the job and its uploads. An unfinished study goes too; a finished one stays."""
         self.cancel()
         try:
-            if self.study_folder.exists() and not self._study_is_finished():
+            if self._study_is_finished():
+                pass_on(self.folder, self.study_folder)
+            elif self.study_folder.exists():
                 delete_folder(self.study_folder)
         except OSError as error:
             raise cannot_write(self.study_folder, error) from error
@@ -162,16 +171,20 @@ class Job:
 
 
 def list_jobs() -> list[Job]:
-    """The newest first."""
-    started = {}
-    for path in (studies_folder() / JOBS).glob("*/job.json"):
-        with suppress(FileNotFoundError):  # another tab has just discarded it
-            started[Job(path.parent)] = path.stat().st_mtime
-    return sorted(started, key=started.__getitem__, reverse=True)
+    """Those that the asker may see, the newest first."""
+    return [job for job in _all_jobs() if may_see(job.folder, job.asked.get("model", ""))]
+
+
+def may_use_model(model: str) -> bool:
+    """Whether the asker may have it downloaded, or it needs no download."""
+    if current_permissions().may("downloads"):
+        return True
+    return source_of(full_name(model)) == ("", DEFAULT_MODEL) or is_on_disk(model)
 
 
 def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: Settings) -> Job:
     """`corpus` is a named corpus, or uploaded files: one, or one for each split."""
+    current_permissions().require("studies")
     name = check_name(name)
     if not model.strip():
         raise ProbingError("Name a model, such as google-bert/bert-base-uncased.")
@@ -179,9 +192,11 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
         raise ProbingError(f"Upload a corpus, or choose one of: {', '.join(NAMED_CORPORA)}.")
     job = Job(studies_folder() / JOBS / name)
     with _starting:
+        _check_may_run(model)
         if name.lower() in taken_names():
             raise ProbingError(f"There is already a study called {name}. Choose another name.")
         shutil.rmtree(job.folder, ignore_errors=True)  # left by a start that failed halfway
+        claim(job.folder)
         if not isinstance(corpus, str):
             corpus = store_uploads(corpus, job.folder / "corpus").relative_to(job.folder).as_posix()
         # In full, since the server may resume it from another working folder.
@@ -189,3 +204,24 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
         write_whole(job.folder / "job.json", json.dumps({"version": _VERSION, **asked}))
         job.resume()
     return job
+
+
+def _check_may_run(model: str) -> None:
+    asker = current_permissions()
+    if names_a_path(model):
+        asker.require("paths")
+    if not may_use_model(model):
+        asker.require("downloads")
+    if asker.shared and any(job.status().state == "running" for job in _all_jobs()):
+        raise ProbingError(
+            "A shared server runs one study at a time, since a study takes every core, and one is "
+            "running now. Try again when it has finished."
+        )
+
+
+def _all_jobs() -> list[Job]:
+    started = {}
+    for path in (studies_folder() / JOBS).glob("*/job.json"):
+        with suppress(FileNotFoundError):  # another tab has just discarded it
+            started[Job(path.parent)] = path.stat().st_mtime
+    return sorted(started, key=started.__getitem__, reverse=True)

@@ -1,14 +1,18 @@
-import gc
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
-from probing.analysis import models
+from probing import hosting
+from probing.analysis import downloads, models
 from probing.analysis.models import DEFAULT_CARD, Models
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.hosting import Permissions
+
+SMALL = models.Loading(ModelCard("a/b", "0", 2, 8)).size
 
 
 class FakeEncoder:
@@ -35,22 +39,95 @@ def loads(monkeypatch):
         return FakeEncoder(name, revision)
 
     monkeypatch.setattr(models, "load_encoder", load)
-    monkeypatch.setattr(models, "needs_download", lambda card: False)
+    for module in (models, downloads):
+        monkeypatch.setattr(module, "needs_download", lambda card: False)
     return seen
 
 
-def test_a_model_loads_once_and_a_second_one_replaces_it(loads):
+@pytest.fixture
+def visitor(monkeypatch):
+    """`visitor("a")` makes the calls that follow those of a visitor to a shared server."""
+
+    def become(name, *allowed):
+        asker = Permissions(True, frozenset(allowed), dashboard=True, visitor=name)
+        monkeypatch.setattr(hosting, "_ask", lambda: asker)
+
+    return become
+
+
+def test_the_least_recently_used_model_goes_even_if_a_page_still_watches_it(loads):
+    held = Models(room=2 * SMALL)
+    first, second = (held.start(card(name), background=False) for name in ("a/1", "a/2"))
+    weights = weakref.ref(second.encoder())
+    assert held.start(card("a/1")) is first
+    held.start(card("a/3")).encoder()
+    assert (loads, weights(), held.held(card("a/2"))) == (["a/1", "a/2", "a/3"], None, None)
+    assert first.encoder()
+
+
+def test_a_model_larger_than_the_room_stays_alone(loads):
+    held = Models(room=SMALL // 2)
+    for name in ("a/1", "a/2"):
+        held.start(card(name)).encoder()
+    assert (held.held(card("a/1")), bool(held.held(card("a/2")))) == (None, True)
+
+
+def test_a_running_model_is_waited_for_and_never_joined_by_its_replacement(loads):
+    held = Models(room=SMALL)
+    waiting, wait = threading.Event(), held._changed.wait
+    held._changed.wait = lambda: (waiting.set(), wait())
+    with ThreadPoolExecutor(1) as pool:
+        with held.using(card("a/1")) as first:
+            second = pool.submit(held.start, card("a/2"), background=False)
+            assert waiting.wait(60)
+            assert (first.encoder().card, loads) == (card("a/1"), ["a/1"])
+        assert second.result(60).encoder().card == card("a/2")
+    assert held.held(card("a/1")) is None
+
+
+def test_a_class_cannot_make_models_load_in_turn(loads, visitor, monkeypatch):
+    held, refusals = Models(room=2 * SMALL), []
+    for turn in range(90):
+        visitor(f"student {turn % 30}")
+        try:
+            with held.using(card(f"a/{turn % 4}")) as model:
+                model.encoder()
+        except ProbingError as error:
+            refusals.append(str(error))
+    assert (loads, len(refusals)) == (["a/0", "a/1"], 44)
+    assert "no room for 2 while others are using 0, 1" in refusals[0]
+    monkeypatch.setattr(models, "_IN_USE_SECONDS", -1)
+    assert held.start(card("a/2")).encoder()
+
+
+def test_a_visitor_alone_may_switch_but_not_push_out_what_the_host_keeps(loads, visitor):
+    held = Models(room=SMALL)
+    kept = held.keep(card("a/kept"))
+    visitor("alone")
+    for name in ("a/1", "a/kept", "a/2"):
+        held.start(card(name)).encoder()
+    assert (loads, kept.encoder().card) == (["a/kept", "a/1", "a/2"], card("a/kept"))
+
+
+def test_on_a_dashboard_a_download_needs_both_the_right_and_consent(loads, visitor, monkeypatch):
+    monkeypatch.setattr(downloads, "needs_download", lambda card: True)
     held = Models()
-    first = weakref.ref(held.start(card("a/first"), background=False).encoder())
-    assert held.start(card("a/first")).encoder() is first()
-    held.start(card("a/second")).encoder()
-    gc.collect()
-    assert (loads, first(), held.held(card("a/first"))) == (["a/first", "a/second"], None, None)
+    visitor("student")
+    with pytest.raises(ProbingError, match="--allow downloads"):
+        held.start(card("a/1"), agreed=True)
+    visitor("student", "downloads")
+    with pytest.raises(ProbingError, match="has to be downloaded first"), held.using(card("a/1")):
+        pass
+    assert loads == []
+    held.start(card("a/1"), agreed=True).encoder()
+    visitor("nobody")
+    held.keep(card("a/2"))
+    assert loads == ["a/1", "a/2"]
 
 
 def test_another_model_leaves_the_default_in_place(loads, monkeypatch):
     monkeypatch.setattr(models.Loading, "_load", lambda self: None)
-    held = Models()
+    held = Models(room=1)
     default = held.start(DEFAULT_CARD, background=False)
     held.start(card("a/other"), background=False)
     assert held.held(DEFAULT_CARD) is default

@@ -2,13 +2,10 @@
 
 import streamlit as st
 
+from pages.widgets.access import permissions
 from pages.widgets.messages import literal
-from probing.analysis.downloads import (
-    built_on_default,
-    check_loadable,
-    download_notice,
-    needs_download,
-)
+from pages.widgets.warm_up import settle_memory
+from probing.analysis.downloads import check_loadable, download_notice, needs_consent
 from probing.analysis.models import DEFAULT_CARD, MODELS, Loading
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
@@ -17,6 +14,7 @@ from probing.analysis.sentences import Sentence
 from probing.analysis.service import ready_analysis, remembered_analysis
 from probing.encoders.names import describe
 from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
 from probing.study.report import size_text
 
 _GLANCE_SECONDS = 0.25
@@ -28,11 +26,20 @@ def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Anal
     if analysis := ready_analysis(sentence, probes):
         return analysis
     for card in models_for(sentence, probes):
-        check_loadable(card)
-        if not _may_load(card, f"sentence_download_{purpose}_{probes.study}"):
+        if not model_is_ready(card, f"sentence_download_{purpose}_{probes.study}"):
             return None
-        _wait_for(MODELS.start(card))
     return remembered_analysis(sentence, probes)
+
+
+def model_is_ready(card: ModelCard, key: str) -> bool:
+    """Waits for it to load. False while a download awaits consent, on a button with this key."""
+    held, agreed = MODELS.held(card), False
+    if not held or held.error:
+        check_loadable(card)
+        if needs_consent(card) and not (agreed := _agrees_to_download(card, key)):
+            return False
+    _wait_for(MODELS.start(card, agreed=agreed))
+    return True
 
 
 def load_default_model() -> None:
@@ -43,9 +50,11 @@ def load_default_model() -> None:
     elif loading.error:
         st.caption(
             ":material/cloud_off: Only the examples open for now",
-            help=literal(loading.error),
+            help=literal(permissions().redact(loading.error)),
             text_alignment="right",
         )
+    else:
+        settle_memory()
 
 
 def _watch(loading: Loading) -> None:
@@ -54,11 +63,7 @@ def _watch(loading: Loading) -> None:
     st.caption(literal(_progress(loading)[1]), text_alignment="right")
 
 
-def _may_load(card: ModelCard, key: str) -> bool:
-    """A link alone downloads nothing but the default model."""
-    held = MODELS.held(card)
-    if built_on_default(card) or (held and not held.error) or not needs_download(card):
-        return True
+def _agrees_to_download(card: ModelCard, key: str) -> bool:
     offer = st.empty()
     with offer.container():
         st.info(literal(download_notice(card)))
@@ -74,7 +79,8 @@ def _wait_for(loading: Loading) -> None:
         share, text = _progress(loading)
         bar.progress(share, literal(text))
     bar.empty()
-    loading.encoder()  # raises, if it failed
+    if loading.error:
+        raise ProbingError(permissions().redact(loading.error))
 
 
 def _progress(loading: Loading) -> tuple[float, str]:

@@ -1,0 +1,19 @@
+"""Keeping uploaded files from filling the server's memory."""
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from probing.limits import MAX_UPLOAD_BYTES
+
+
+def upload_megabytes() -> int:
+    """Our limit, or the host's if that is lower."""
+    return min(MAX_UPLOAD_BYTES >> 20, st.get_option("server.maxUploadSize"))
+
+
+def release_upload(file: UploadedFile) -> None:
+    """For an uploader that is about to get a new key: Streamlit would keep its file all visit."""
+    context = get_script_run_ctx()
+    if context and (remove := getattr(context.uploaded_file_mgr, "remove_file", None)):
+        remove(context.session_id, file.file_id)

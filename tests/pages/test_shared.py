@@ -1,0 +1,56 @@
+"""The pages of a shared server, without a browser."""
+
+import pytest
+from streamlit import net_util
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from pages.widgets.warm_up import stop_address_look_ups
+from probing.analysis import downloads, models
+from probing.study.job_process import run_job
+from probing.study.jobs import list_jobs
+from tests.pages import test_sentence as sentence
+from tests.pages.test_your_study import press, rerun, texts, upload, visit
+from tests.sentence_support import CONLLU, own_studies
+from tests.study.support import idle_jobs
+
+__all__ = ["idle_jobs", "own_studies"]
+
+
+@pytest.fixture(autouse=True)
+def shared(monkeypatch):
+    monkeypatch.setenv("PROBING_SHARED", "1")
+
+
+def test_a_failed_study_shows_no_folder(tmp_path, idle_jobs, monkeypatch):
+    monkeypatch.setenv("PROBING_STUDIES", str(tmp_path))
+    monkeypatch.setenv("PROBING_ALLOW", "studies")
+    monkeypatch.setattr("probing.study.request.StudyRequest.run", lambda *_: 1 / 0)
+    page = press(upload(visit()), "Start the study")
+    with pytest.raises(ZeroDivisionError):
+        run_job(list_jobs()[0])
+    error = texts(rerun(page).error).replace("\\", "")
+    assert "log.txt" in error
+    assert str(tmp_path) not in error
+
+
+def test_a_missing_model_is_not_even_offered_and_the_hub_is_not_asked(own_studies, monkeypatch):
+    monkeypatch.setenv("PROBING_OFFER", "remote")
+    monkeypatch.setattr(sentence.waiting, "MODELS", models.Models())
+    monkeypatch.setattr(models, "load_encoder", None)
+    monkeypatch.setattr(downloads, "_size_on_hub", None)
+    page = sentence.visit(text=CONLLU, study="remote")
+    assert "not-downloaded is not on this server" in sentence.said(page.error)
+    assert "Download and load it" not in [button.label for button in page.button]
+    assert "remote" in page.selectbox(key="sentence_study").options
+    assert "tiny" not in page.selectbox(key="sentence_study").options
+
+
+def test_another_sites_page_makes_the_server_ask_nobody_for_its_address(monkeypatch):
+    asked = []
+    for name in ("get_external_ip", "get_internal_ip"):
+        monkeypatch.setattr(net_util, name, lambda name=name: asked.append(name))
+    assert not is_url_from_allowed_origins("http://elsewhere.example")
+    assert len(asked) == 2  # as Streamlit comes
+    stop_address_look_ups()
+    assert not is_url_from_allowed_origins("http://elsewhere.example")
+    assert len(asked) == 2

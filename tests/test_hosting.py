@@ -1,0 +1,163 @@
+"""A shared server's rules, where the engine enforces them."""
+
+import json
+
+import pytest
+
+from probing import hosting
+from probing.analysis.pipelines import Pipeline
+from probing.errors import ProbingError
+from probing.hosting import RIGHTS, Permissions, permissions_at
+from probing.study.archive import pack, unpack
+from probing.study.catalog import all_studies, find_study, remove_study
+from probing.study.job_process import run_job
+from probing.study.jobs import list_jobs, start_job
+from probing.study.store import Study
+from probing.study.uploads import Upload
+from tests.study.support import ONE_PROBE, copy_of, home, idle_jobs, lab
+from tests.support import TINY_BERT, toy_conllu
+
+__all__ = ["home", "idle_jobs", "lab"]
+
+CORPUS = [Upload("secret.conllu", toy_conllu(30).encode())]
+
+
+@pytest.fixture
+def become(monkeypatch):
+    def become(visitor, *allowed, offered=()):
+        asker = Permissions(True, frozenset(allowed), offered, True, visitor)
+        monkeypatch.setattr(hosting, "_ask", lambda: asker)
+
+    return become
+
+
+def names():
+    return [study.name for study in all_studies().studies]
+
+
+def with_model(study, folder, model):
+    manifest = copy_of(study, folder).folder / "manifest.json"
+    content = json.loads(manifest.read_text())
+    content["model"]["name"] = model
+    manifest.write_text(json.dumps(content))
+    return Study(folder)
+
+
+@pytest.mark.parametrize("address", [None, "", "0.0.0.0", "::", "192.0.2.7", "127.0.0.1.example"])
+def test_any_address_but_loopback_is_shared_whatever_the_variable_says(address, monkeypatch):
+    monkeypatch.setenv("PROBING_SHARED", "0")
+    assert not any(map(permissions_at(address).may, RIGHTS))
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.0.2", "::1", "localhost"])
+def test_loopback_is_private_unless_asked_or_called_from_afar(address, monkeypatch):
+    assert all(map(permissions_at(address, "::ffff:127.0.0.1").may, RIGHTS))
+    assert permissions_at(address, "192.0.2.7").shared
+    monkeypatch.setenv("PROBING_SHARED", "1")
+    monkeypatch.setenv("PROBING_ALLOW", "downloads")
+    assert list(filter(permissions_at(address).may, RIGHTS)) == ["downloads"]
+
+
+def test_a_message_loses_the_servers_folders_and_nothing_else(home):
+    message = f"Cannot write {home}/mine: 1/2 of /usr/x."
+    assert Permissions(shared=True).redact(message) == "Cannot write …/mine: 1/2 of /usr/x."
+    assert Permissions().redact(message) == message
+
+
+def test_by_default_a_visitor_changes_nothing_and_sees_nothing_of_the_hosts(
+    lab, home, idle_jobs, become
+):
+    study = copy_of(lab.base, home / "hosts")
+    (copy_of(lab.base, home / "broken").folder / "manifest.json").write_text("{")
+    job = start_job("running", CORPUS, TINY_BERT, ONE_PROBE)
+    become("ann")
+    assert (all_studies(), list_jobs()) == (([], []), [])
+    for action in (
+        job.cancel,
+        job.resume,
+        job.discard,
+        lambda: remove_study(study),
+        lambda: unpack(pack(study)),
+        lambda: start_job("new", "ud-ewt", TINY_BERT, ONE_PROBE),
+    ):
+        with pytest.raises(ProbingError, match="--allow studies"):
+            action()
+    for name in ("hosts", "broken", study.folder):
+        with pytest.raises(ProbingError, match="There is no study"):
+            find_study(name)
+    with pytest.raises(ProbingError, match="--allow paths"):
+        Pipeline.named(str(home))
+    assert (job.status().state, len(idle_jobs), study.folder.exists()) == ("running", 1, True)
+
+
+def test_a_study_stays_its_makers_from_the_job_on(home, idle_jobs, become, tiny_encoder):
+    tiny_encoder.fetch()
+    become("ann", "studies")
+    job = start_job("anns", CORPUS, TINY_BERT, ONE_PROBE)
+    become("bob", "studies")
+    assert list_jobs() == []
+    with pytest.raises(ProbingError, match="only whoever made"):
+        job.cancel()
+    with pytest.raises(ProbingError, match="one study at a time"):
+        start_job("bobs", CORPUS, TINY_BERT, ONE_PROBE)
+    run_job(job)
+    assert names() == []
+    become("ann", "studies")
+    assert (names(), list_jobs()) == (["anns"], [job])
+    job.discard()
+    become("bob", "studies", "uploads")
+    with pytest.raises(ProbingError, match="only whoever made"):
+        remove_study(find_study("anns"))
+    become("ann", "studies")
+    remove_study(find_study("anns"))
+    assert not (home / "anns").exists()
+
+
+def test_an_opened_archive_is_its_openers(lab, home, become):
+    archive = pack(lab.base)
+    become("ann", "studies")
+    opened = unpack(archive)
+    assert names() == ["base"]
+    become("bob", "studies")
+    assert names() == []
+    assert unpack(pack(opened)).name == "base-2"
+    assert names() == ["base-2"]
+
+
+@pytest.mark.parametrize(
+    "model", ["{}", " {} ", "~/tuned", "../tuned", "tests", "proj0:embeddings:{}", "static:a.txt"]
+)
+def test_neither_a_study_nor_an_archive_may_name_a_path(
+    lab, home, tmp_path, become, idle_jobs, model
+):
+    model = model.format(tmp_path)
+    archive = pack(with_model(lab.base, tmp_path / "forged", model))
+    become("ann", "studies", "downloads")
+    for action in (lambda: start_job("new", CORPUS, model, ONE_PROBE), lambda: unpack(archive)):
+        with pytest.raises(ProbingError, match="--allow paths"):
+            action()
+    assert (list(home.rglob("*.json")), idle_jobs) == ([], [])
+
+
+def test_a_study_downloads_no_model_unless_allowed(home, become, idle_jobs):
+    become("ann", "studies")
+    for model in ("nobody/nothing", "untrained:nobody/nothing", "static:glove-twitter-25"):
+        with pytest.raises(ProbingError, match="--allow downloads"):
+            start_job("new", CORPUS, model, ONE_PROBE)
+    become("ann", "studies", "downloads")
+    job = start_job("new", CORPUS, "nobody/nothing", ONE_PROBE)
+    job.cancel()
+    become("ann", "studies")
+    with pytest.raises(ProbingError, match="--allow downloads"):
+        job.resume()
+
+
+def test_the_host_offers_studies_and_one_of_a_folder_is_shown_only_on_purpose(lab, home, become):
+    copy_of(lab.base, home / "plain")
+    with_model(lab.base, home / "local", str(home / "checkpoint"))
+    become("ann", offered=("local",))
+    assert names() == ["local"]
+    become("ann", "uploads")
+    assert names() == ["plain"]
+    become("ann", "uploads", "paths")
+    assert names() == ["local", "plain"]
