@@ -1,5 +1,6 @@
 """The named corpora as banks. Each is read once, for all visitors."""
 
+import gc
 from typing import NamedTuple
 
 from probing.analysis.recent import Recent
@@ -41,10 +42,17 @@ def named_bank(name: str) -> Bank:
     """It never downloads."""
     if not is_on_disk(name):
         raise ProbingError(f"{name} is not on this machine. Download it first.")
+    return _banks.get((corpora_folder(), name), lambda: _read(name))
 
-    def read() -> Bank:
+
+def _read(name: str) -> Bank:
+    # The collector would spend a third of the time going over a million new objects, in vain.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
         corpus = load_corpus(name)
         # A named AMR bank comes with alignments for all of its graphs, or for none.
         return Bank(corpus, [corpus.aligned_here > 0] * len(corpus.graphs))
-
-    return _banks.get((corpora_folder(), name), read)
+    finally:
+        if collecting:
+            gc.enable()

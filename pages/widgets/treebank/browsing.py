@@ -9,12 +9,13 @@ import streamlit as st
 from pages.widgets.sentence.choices import set_widget
 from pages.widgets.sentence.link_fields import number
 from probing.banks.bank import Bank
-from probing.banks.provenance import Part
+from probing.banks.marks import PART_NAMES
 from probing.banks.search import Order, Query
 
 UPLOAD = "upload"
 LONGEST_SEARCH, MOST_LABELS = 200, 10
 _FIRST_ORDER: Order = "highest"
+_SPLITS = {name.lower(): part for part, name in PART_NAMES.items()}
 
 
 @dataclass
@@ -80,7 +81,7 @@ def _follow(browsing: Browsing, link: dict[str, str]) -> None:
         id=link.get("id", "")[:LONGEST_SEARCH],
         shortest=number(link.get("min_words")),
         longest=number(link.get("max_words")),
-        part=Part.__members__.get(link.get("split", "").upper()),
+        part=_SPLITS.get(link.get("split", "")),
     )
     browsing.order = next((o for o in get_args(Order) if o == link.get("sort")), _FIRST_ORDER)
     browsing.row = number(link.get("row"))
@@ -98,7 +99,7 @@ def _link_to(browsing: Browsing) -> dict[str, str]:
         "id": query.id or None,
         "min_words": query.shortest,
         "max_words": query.longest,
-        "split": None if query.part is None else query.part.name.lower(),
+        "split": None if query.part is None else PART_NAMES[query.part].lower(),
         "sort": None if browsing.order == _FIRST_ORDER else browsing.order,
         "row": browsing.row,
     }

@@ -1,0 +1,78 @@
+"""The shipped rosters and studies, against the corpora themselves."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from probing.analysis.probes import load_probes
+from probing.analysis.sentences import Sentence
+from probing.banks.account import split_name
+from probing.banks.marks import mark
+from probing.banks.provenance import Part, training_note
+from probing.banks.roster import shipped_roster
+from probing.banks.scores import scorebook
+from probing.banks.shelf import LISTINGS, named_bank
+from probing.banks.studies import studies_for_bank
+from probing.banks.uploads import uploaded_bank
+from probing.corpus.graph import Graph
+from probing.corpus.named import NAMED_CORPORA
+from probing.errors import ProbingError
+from probing.study.catalog import find_study
+from tests.banks.support import bank_of
+
+
+@pytest.mark.parametrize("name", NAMED_CORPORA)
+def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
+    bank, listing = named_bank(name), LISTINGS[name]
+    assert named_bank(name) is bank
+    sizes = [(corpora / name / file.name).stat().st_size for file in NAMED_CORPORA[name].files]
+    assert (listing.size, listing.kind) == (sum(sizes), bank.kind)
+    shipped = shipped_roster(bank.fingerprint)
+    assert shipped, "run python -m probing.banks.roster"
+    assert all(map(np.array_equal, shipped, bank.roster))
+
+    study = studies_for_bank(bank)[0]
+    probes = load_probes(study)
+    book, stack = scorebook(bank, study, probes), probes.stacks["paper"]
+    parts, scores = book.marks["paper"].parts, book.at("paper", stack.best_layer)
+    assert (parts == Part.TRAINING).sum() == stack.sentences
+    tested = parts == Part.TEST
+    assert ((scores.edges >= 0) == tested).all()
+    uuas = scores.found[tested].sum() / scores.edges[tested].sum()
+    assert uuas == pytest.approx(stack.test_uuas[stack.best_layer], abs=1e-5)
+
+
+def test_a_corpus_that_is_not_here_is_not_fetched(tmp_path, monkeypatch):
+    monkeypatch.setenv("PROBING_DATA", str(tmp_path))
+    with pytest.raises(ProbingError, match="not on this machine"):
+        named_bank("bio-amr")
+
+
+def test_sentences_are_recognised_with_no_corpus_on_disk(corpora, tmp_path, monkeypatch):
+    ewt, whole, sampled = named_bank("ud-ewt"), find_study("ewt-bert-base"), find_study("ewt-gpt2")
+    splits = sampled.splits()
+    orders = (splits["train"], splits["train"][4000:], splits["dev"], splits["test"])
+    graphs = [ewt.graph(next(p for p in order if ewt.lengths[p] > 20)) for order in orders]
+    graphs[0] = replace(graphs[0], words=tuple(word.upper() for word in graphs[0].words))
+    graphs.append(Graph.from_heads(["Owls", "hunt"], [2, 0]))
+    monkeypatch.setenv("PROBING_DATA", str(tmp_path))
+
+    marks = mark(bank_of(graphs), sampled, 4000)
+    names = [split_name(marks, place) for place in range(5)]
+    assert names == ["Training", "Unused", "Dev", "Test", "New"]
+    notes = [training_note(Sentence.of(graph), load_probes(sampled)) for graph in graphs]
+    starts = ["a training sentence", "in the train split", "a dev sentence", "a test sentence"]
+    assert all(note.startswith(f"This is {s}") for note, s in zip(notes, starts, strict=False))
+    assert notes[4] == ""
+    assert "flattering" in training_note(Sentence.of(graphs[1]), load_probes(whole))
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_uploaded_split_has_its_stored_scores_and_its_copies_marked(corpora):
+    content = (corpora / "ud-ewt" / "en_ewt-ud-test.conllu").read_bytes()
+    bank, study = uploaded_bank("x", content), find_study("ewt-bert-base")
+    books = [scorebook(one, study, load_probes(study)) for one in (bank, named_bank("ud-ewt"))]
+    ours, theirs = (book.at("near", 3).found for book in books)
+    assert ours.tolist() == theirs[-len(bank) :].tolist()
+    assert split_name(books[0].marks["near"], bank.texts.index(" thanks ")) == "Test, seen"

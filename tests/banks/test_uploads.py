@@ -1,0 +1,72 @@
+import gc
+
+import pytest
+
+from probing.analysis.sentences import read_sentences
+from probing.banks import uploads
+from probing.banks.uploads import uploaded_bank
+from probing.corpus.formats import read_graphs
+from probing.errors import ProbingError
+from tests.banks.support import bank_of
+from tests.sentence_support import AMR, BARE_AMR, CONLLU
+from tests.support import toy_conllu
+
+ALIGNED = "# ::tok Owls hunt\n(h / hunt-01~e.1 :ARG0 (o / owl))\n"
+
+
+@pytest.mark.parametrize("text", [toy_conllu(5), ALIGNED])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.strip().replace("\n", "\r").replace("\t", " ").encode(),
+    ],
+)
+def test_a_file_saved_in_any_way_gives_the_readers_graphs(text, saved):
+    bank = uploaded_bank("mine", saved(text))
+    assert [bank.graph(place) for place in range(len(bank))] == read_graphs(text).graphs
+
+
+def test_a_bad_sentence_is_counted_with_its_line():
+    bank = bank_of(CONLLU + CONLLU.replace("\t0\t", "\t1\t") + CONLLU)
+    assert len(bank) == 2
+    assert [(one["line"], "cycle" in one["reason"]) for one in bank.skipped] == [(6, True)]
+    assert bank.source(1) == "mine.conllu, line 11"
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [(b"", "no sentence"), (b"Owls hunt.", "Line 1.*neither"), (b"Zo\xeb", "line 1.*UTF-8")],
+)
+def test_a_file_with_nothing_to_read_is_refused(content, reason):
+    with pytest.raises(ProbingError, match=f"mine.*{reason}"):
+        uploaded_bank("mine", content)
+
+
+def test_our_alignment_never_passes_for_the_banks_own():
+    bank = bank_of(f"{AMR}\n{ALIGNED}\n{BARE_AMR}\n")
+    assert [bank.sentence(place).alignment for place in range(3)] == ["aligner", "given", "given"]
+    for place in range(3):
+        [reopened] = read_sentences(bank.notation(place)).sentences
+        assert reopened.aligned().alignment == bank.sentence(place).alignment
+        assert reopened.aligned().graph.nodes == bank.graph(place).nodes
+
+
+def test_a_shared_server_takes_less(monkeypatch):
+    monkeypatch.setattr(uploads, "SHARED_SENTENCES", 3)
+    for text in (toy_conllu(4), CONLLU + "#" * uploads.SHARED_FILE_BYTES):
+        assert len(bank_of(text))
+        with pytest.raises(ProbingError, match="server's limit"):
+            bank_of(text, shared=True)
+
+
+def test_uploads_share_a_bounded_room_and_give_it_back(monkeypatch):
+    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
+    first = bank_of(CONLLU, shared=True)
+    monkeypatch.setattr(uploads, "SHARED_ROOM_BYTES", 1.5 * first.nbytes)
+    with pytest.raises(ProbingError, match="no room"):
+        bank_of(CONLLU, shared=True)
+    del first
+    gc.collect()
+    assert len(bank_of(CONLLU, shared=True)) == 1

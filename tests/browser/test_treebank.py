@@ -1,0 +1,46 @@
+import re
+
+import pytest
+
+from probing.corpus.graph import Graph
+from tests.banks.support import conllu
+from tests.sentence_support import MARKUP
+from tests.support import toy_graphs
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
+
+
+def test_an_upload_is_searched_and_opened_by_keyboard_and_its_markup_stays_text(server, open_page):
+    marked = MARKUP.split()
+    graphs = [*toy_graphs(50), Graph.from_heads(marked, range(len(marked)), id="![id](y)")]
+    page = open_page(f"{server.url}/treebank?bank=upload&sort=corpus")
+    file = {"name": "*a*.conllu", "mimeType": "text/plain", "buffer": conllu(graphs).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    rows, words = page.locator("#list tbody tr"), page.locator(".arcs .word .form")
+    expect(page.get_by_text("From *a*.conllu: 51 read")).to_be_visible()
+    expect(page.locator(".arcs")).to_contain_text("Probe, layer")
+
+    rows.nth(1).click()
+    expect(words).to_have_text(list(graphs[1].words))
+    page.keyboard.press("End")
+    expect(words).to_have_text(list(graphs[49].words))
+    page.keyboard.press("ArrowDown")  # onto the second page
+    expect(words).to_have_text(marked)
+    expect(rows.locator(".text")).to_have_text([MARKUP])
+    expect(page.get_by_text("id ![id](y).")).to_be_visible()
+    expect(page).to_have_url(re.compile("row=51"))
+    page.go_back()
+    expect(words).to_have_text(list(graphs[49].words))
+
+    page.get_by_role("searchbox", name="Words").fill("<s>,")
+    page.keyboard.press("Enter")
+    expect(rows.locator("mark")).to_have_text(["<s>,"])
+    page.get_by_role("button", name="Score 1").click()
+    expect(rows).to_contain_text(re.compile(r"\d+%\d+ of \d+"))
+    rows.press("Enter")
+    expect(page.get_by_role("heading", name="Is this sentence's tree")).to_be_visible()
+    expect(words).to_have_text(marked)
+    expect(page.locator(".arcs")).to_contain_text("Gold tree")
+    expect(page).to_have_url(re.compile(r"text=.*study=ewt-bert-base"))
+    page.go_back()
+    expect(rows.locator("mark")).to_have_text(["<s>,"])
