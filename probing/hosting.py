@@ -25,7 +25,7 @@ RIGHTS: tuple[Right, ...] = get_args(Right)
 WHAT_IT_ALLOWS: dict[Right, str] = {
     "studies": "start, stop, add or delete studies",
     "uploads": "see studies that others made",
-    "downloads": "download other models",
+    "downloads": "download other models or corpora",
     "paths": "name or see folders on the server",
 }
 

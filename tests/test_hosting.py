@@ -139,8 +139,11 @@ def test_neither_a_study_nor_an_archive_may_name_a_path(
     assert (list(home.rglob("*.json")), idle_jobs) == ([], [])
 
 
-def test_a_study_downloads_no_model_unless_allowed(home, become, idle_jobs):
+def test_a_study_downloads_nothing_unless_allowed(home, become, idle_jobs, monkeypatch):
+    monkeypatch.setenv("PROBING_DATA", str(home / "no corpora"))
     become("ann", "studies")
+    with pytest.raises(ProbingError, match="--allow downloads"):
+        start_job("new", "ud-ewt", "bert-base-uncased", ONE_PROBE)
     for model in ("nobody/nothing", "untrained:nobody/nothing", "static:glove-twitter-25"):
         with pytest.raises(ProbingError, match="--allow downloads"):
             start_job("new", CORPUS, model, ONE_PROBE)

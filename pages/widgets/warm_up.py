@@ -90,6 +90,7 @@ def _load_models(server: Permissions) -> None:
             _say(f"{name} is ready.")
         except ProbingError as error:
             _say(f"{name} is not ready: {error}")
+    settle_memory()
 
 
 def _say(text: str) -> None:

@@ -9,7 +9,7 @@ from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpo
 from probing.encoders.names import LINEAR, describe, source_of, split_name
 from probing.encoders.protocol import ModelCard, source_revision
 from probing.errors import ProbingError
-from probing.hosting import current_permissions, refusal
+from probing.hosting import current_permissions
 from probing.study.report import size_text
 
 WEIGHTS = "model.safetensors"
@@ -73,8 +73,9 @@ def needs_consent(card: ModelCard) -> bool:
         return False
     if not asker.may("downloads"):
         raise ProbingError(
-            f"{describe(card.name)} is not on this server. {refusal('downloads')} Or the host can "
-            "have this one ready, with --offer and its study's name."
+            f"{describe(card.name)} is not on this shared server, and visitors cannot download "
+            "models. Choose another study. The host can have it ready with --offer and its "
+            "study's name, or turn downloads on with --allow downloads."
         )
     return True
 

@@ -29,7 +29,7 @@ from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.checkpoint import is_on_disk
 from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of
 from probing.errors import ProbingError
-from probing.folders import studies_folder
+from probing.folders import corpora_folder, studies_folder
 from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
 from probing.study.catalog import check_name, taken_names
@@ -97,7 +97,7 @@ class Job:
         with _starting:
             if self.status().state in ("running", "finished"):
                 return
-            _check_may_run(self.asked.get("model", ""))
+            _check_may_run(self.asked.get("corpus"), self.asked.get("model", ""))
             self.cancel()  # a process that has reported its failure may not have left yet
             self.set_status(JobStatus())
             child = self._launch()
@@ -192,7 +192,7 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
         raise ProbingError(f"Upload a corpus, or choose one of: {', '.join(NAMED_CORPORA)}.")
     job = Job(studies_folder() / JOBS / name)
     with _starting:
-        _check_may_run(model)
+        _check_may_run(corpus if isinstance(corpus, str) else None, model)
         if name.lower() in taken_names():
             raise ProbingError(f"There is already a study called {name}. Choose another name.")
         shutil.rmtree(job.folder, ignore_errors=True)  # left by a start that failed halfway
@@ -206,11 +206,13 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
     return job
 
 
-def _check_may_run(model: str) -> None:
+def _check_may_run(corpus: str | None, model: str) -> None:
     asker = current_permissions()
     if names_a_path(model):
         asker.require("paths")
-    if not may_use_model(model):
+    files = NAMED_CORPORA[corpus].files if corpus in NAMED_CORPORA else ()
+    is_here = all((corpora_folder() / str(corpus) / file.name).exists() for file in files)
+    if not is_here or not may_use_model(model):
         asker.require("downloads")
     if asker.shared and any(job.status().state == "running" for job in _all_jobs()):
         raise ProbingError(

@@ -39,7 +39,7 @@ def test_a_missing_model_is_not_even_offered_and_the_hub_is_not_asked(own_studie
     monkeypatch.setattr(models, "load_encoder", None)
     monkeypatch.setattr(downloads, "_size_on_hub", None)
     page = sentence.visit(text=CONLLU, study="remote")
-    assert "not-downloaded is not on this server" in sentence.said(page.error)
+    assert "not-downloaded is not on this shared server" in sentence.said(page.error)
     assert "Download and load it" not in [button.label for button in page.button]
     assert "remote" in page.selectbox(key="sentence_study").options
     assert "tiny" not in page.selectbox(key="sentence_study").options
