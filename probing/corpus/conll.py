@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph
-from probing.corpus.reading import Reading, SentenceError, split_lines
-from probing.errors import shorten
+from probing.corpus.reading import Reading, SentenceError, is_blank, split_lines
+from probing.corpus.spreadsheet import csv_separator, is_empty_row, unquoted, unquoted_row
+from probing.errors import ProbingError, shorten
 
 _WORD_ID = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE_ID = re.compile(r"[0-9]+[-.][0-9]+")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
+_SENTENCE_TEXT = re.compile(r"#\s*text\s*=")
+_LEADING_ID = re.compile(r'\s*"?([0-9]{1,9})(-[0-9]+|\.[0-9]+)?"?\s')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 NumberedLines = list[tuple[int, str]]
@@ -73,28 +76,37 @@ def read_conll(text: str) -> Reading:
 def split_blocks(text: str) -> Iterator[NumberedLines]:
     """The lines of each sentence. A block of comments alone is a header, not a sentence."""
     block: NumberedLines = []
-    for number, line in enumerate([*split_lines(text), ""], start=1):
-        if line.strip():
-            block.append((number, line))
+    has_rows = False
+    for number, line in enumerate(split_lines(text), start=1):
+        if is_blank(line) or is_empty_row(line):
             continue
-        if not all(map(_is_comment, (kept for _, kept in block))):
-            yield block
-        block = []
+        if block and block[-1][0] < number - 1 and not _goes_on(block[-1][1], line, has_rows):
+            if has_rows:
+                yield block
+            block, has_rows = [], False
+        block.append((number, line))
+        has_rows = has_rows or not _is_comment(line)
+    if has_rows:
+        yield block
 
 
 def read_block(lines: NumberedLines) -> Block:
     block = Block(lines[0][0], [], [], [])
     for number, line in lines:
         if _is_comment(line):
-            block.comments.append(line.strip())
+            block.comments.append(_comment(line))
             continue
-        row = _row(number, line)
+        row = _row(number, line, block.comments)
         if not _RANGE_OR_EMPTY_NODE_ID.fullmatch(row.id):
             _check_word(number, row, expected_id=len(block.word_lines) + 1)
             block.word_lines.append(number)
         block.rows.append(row)
     if not block.word_lines:
-        raise SentenceError(block.line, "the sentence has no word rows. Add them, or remove it.")
+        raise SentenceError(
+            block.line,
+            f"the sentence has no word rows: an id such as {shorten(block.rows[0].id)} marks a "
+            "range or an empty node. Give each word a row with a whole number, from 1.",
+        )
     return block
 
 
@@ -108,20 +120,54 @@ def write_conllu(graph: Graph) -> str:
         upos = graph.upos[index] if graph.upos else NO_TAG
         xpos = graph.xpos[index] if graph.xpos else NO_TAG
         row = Row(str(index + 1), word, "_", upos, xpos, "_", str(head), label, "_", "_")
-        lines.append("\t".join(row))
+        lines.append("\t".join(map(_writable, row)))
     return "\n".join(lines) + "\n\n"
 
 
+def _writable(cell: str) -> str:
+    if not cell.strip() or "\t" in cell or "\n" in cell or "\r" in cell:
+        raise ProbingError(
+            f"CoNLL-U cannot hold {shorten(cell)}. Give words, tags and relations that are not "
+            "empty and have no tab or line break."
+        )
+    return cell
+
+
 def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith("#")
+    return line.lstrip().startswith(("#", '"#'))
 
 
-def _row(number: int, line: str) -> Row:
+def _comment(line: str) -> str:
+    return unquoted(line.strip().partition('\t""')[0])  # without the empty cells after it
+
+
+def _goes_on(last: str, line: str, has_rows: bool) -> bool:
+    """Whether a blank line between these two is inside a sentence, as in double-spaced text."""
+    if not has_rows:
+        last, is_row = _comment(last), not _is_comment(line)
+        if _SENTENCE_ID.match(last):
+            return is_row or bool(_SENTENCE_TEXT.match(_comment(line)))
+        return is_row and bool(_SENTENCE_TEXT.match(last))
+    before, after = _LEADING_ID.match(last), _LEADING_ID.match(line)
+    if not before or not after:
+        return False
+    # A range has the number of the word after it, and an empty node that of the word before it.
+    last_word = int(before[1]) - (before[2] or "").startswith("-")
+    return int(after[1]) + (after[2] or "").startswith(".") == last_word + 1
+
+
+def _row(number: int, line: str, comments: list[str]) -> Row:
     tabbed = line.lstrip().split("\t")
     while len(tabbed) > _COLUMNS and not tabbed[-1].strip():
         tabbed.pop()
     if len(tabbed) == _COLUMNS:
-        return Row._make([column.strip() for column in tabbed])
+        columns = [column.strip() for column in tabbed]
+        return Row._make(unquoted_row(columns, comments) if '"' in line else columns)
+    if separator := csv_separator(line):
+        raise SentenceError(
+            number,
+            f"the columns are separated by {separator}. Save the file as tab-separated text.",
+        )
     # Pasted text has spaces for tabs. A row that is short of tabs is no such row: splitting it at
     # spaces could make up the count by cutting a form in two.
     if len(tabbed) > 1:
@@ -141,7 +187,13 @@ def _wrong_columns(number: int, found: int, where: str) -> SentenceError:
 
 
 def _check_word(number: int, row: Row, expected_id: int) -> None:
-    if not _WORD_ID.fullmatch(row.id) or int(row.id) != expected_id:
+    if not _WORD_ID.fullmatch(row.id):
+        raise SentenceError(
+            number,
+            f"the word id is {shorten(row.id)}, expected {expected_id}. Start a title or a header "
+            "with #. If a spreadsheet made a date of a range such as 2-3, import it as text.",
+        )
+    if int(row.id) != expected_id:
         way_out = "Put a blank line between sentences" if row.id == "1" else "Number words in order"
         raise SentenceError(
             number, f"the word id is {shorten(row.id)}, expected {expected_id}. {way_out}."
@@ -161,7 +213,7 @@ def _tree(block: Block) -> Graph:
     _check_tree(heads, block.word_lines)
     ids = [match[1] for comment in block.comments if (match := _SENTENCE_ID.match(comment))]
     return Graph.from_heads(
-        words=[row.form for row in rows],
+        words=[row.form.replace("\N{NO-BREAK SPACE}", " ") for row in rows],
         heads=heads,
         labels=[row.deprel or "_" for row in rows],
         upos=[row.upos or NO_TAG for row in rows],

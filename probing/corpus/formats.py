@@ -10,6 +10,7 @@ from probing.corpus.amr import read_penman
 from probing.corpus.conll import read_conll
 from probing.corpus.graph import UNIVERSAL_TAGS
 from probing.corpus.reading import Reading, Skipped, read_text, split_lines
+from probing.corpus.spreadsheet import csv_separator, unquoted
 from probing.errors import shorten
 
 Notation = Literal["conll", "penman"]
@@ -54,7 +55,7 @@ def read_file(path: Path | str) -> Reading:
 
 def _notation_of(line: str) -> Notation | None:
     line = line.strip()
-    if _CONLL_COMMENT.match(line) or _is_row(line):
+    if _CONLL_COMMENT.match(line) or _is_row(line) or csv_separator(line):
         return "conll"
     if line.startswith("#"):
         return "penman" if _PENMAN_COMMENT.match(line) else None
@@ -66,7 +67,7 @@ def _notation_of(line: str) -> Notation | None:
 
 def _is_row(line: str) -> bool:
     columns = line.split()
-    if len(columns) < 4 or not _ROW_ID.fullmatch(columns[0]):
+    if len(columns) < 4 or not _ROW_ID.fullmatch(unquoted(columns[0])):
         return False
     # One or two tabs may be a numbered list of sentences.
     if line.count("\t") >= 3:

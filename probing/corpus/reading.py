@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -13,6 +14,11 @@ Format = Literal["conllu", "conllx", "penman"]
 
 # Not str.splitlines, which also breaks at U+2028, U+0085 and form feeds inside words.
 _LINE_END = re.compile(r"\r*\n|\r")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
+# Bounded, since putting a run of accents in order takes quadratic time.
+_RUN = re.compile(r"[^\t\n\r ]{1,1000}")
+_FENCE = re.compile(r"\s*(```+[\w-]*\s*)?")
+_WEB_PAGE = re.compile(r"\s*<(!doctype html|html)[\s>]", re.IGNORECASE)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -21,7 +27,10 @@ _MARKS = (
 )
 _CONTAINERS = {
     b"PK\x03\x04": "a zip archive or an Office document",
+    b"\xd0\xcf\x11\xe0": "an Office document",
     b"\x1f\x8b": "a gzip archive",
+    b"\xfd7zXZ": "an xz archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
     b"%PDF": "a PDF",
     b"{\\rtf": "a rich-text document",
 }
@@ -83,7 +92,12 @@ def decode(data: bytes, name: str) -> str:
     if "\0" in text:
         line = len(split_lines(text[: text.index("\0")]))
         raise ProbingError(f"{name}, line {line}: a NUL byte. Give a plain text file, in UTF-8.")
-    return text.removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff")
+    if _WEB_PAGE.match(text):
+        raise ProbingError(
+            f"{name} is a web page. Download the raw file, or save it as plain text."
+        )
+    return text
 
 
 def _encoding_of(data: bytes) -> str:
@@ -97,5 +111,22 @@ def _encoding_of(data: bytes) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines under any convention, without the marks that joined files leave at their seams."""
-    return [line.lstrip("\ufeff") for line in _LINE_END.split(text.removesuffix("\x1a"))]
+    """Lines under any convention, without the marks that joining and copying leave before them."""
+    lines = _LINE_END.split(normalised(text).removesuffix("\x1a"))
+    return [line.lstrip("\ufeff\u200b") for line in lines]
+
+
+def normalised(text: str) -> str:
+    """In NFC, as CoNLL-U prescribes, and without a terminal's colours.
+
+    A cased or byte-level tokenizer cuts ë into other pieces when its accent is stored apart.
+    """
+    text = _COLOUR_CODE.sub("", text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _RUN.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+
+
+def is_blank(line: str) -> bool:
+    """Empty, or the fence of a Markdown code block that was copied along."""
+    return bool(_FENCE.fullmatch(line))

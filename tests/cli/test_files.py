@@ -1,4 +1,4 @@
-"""`probing check` and `probing align`."""
+"""`probing check`, `parse` and `align`."""
 
 import io
 import json
@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+from probing.corpus.conll import read_conll
 from probing.folders import APP_ROOT
+from tests.sentence_support import CONLLU, MARKUP
 from tests.study.support import command
 from tests.support import toy_conllu, toy_graphs
 
@@ -67,6 +69,38 @@ def test_align_prints_only_penman_on_standard_output(command, tmp_path):
     assert "Skipped line" in err
     assert "Graphs aligned: 1." in err
     assert "Skipped" not in out
+
+
+def test_align_says_that_a_tree_needs_none(command, tmp_path):
+    (path := tmp_path / "trees.conllu").write_text(CONLLU)
+    assert "This is a CoNLL file" in command("align", path).refusal()
+
+
+def test_parse_keeps_what_was_typed_and_its_output_loads(command, tmp_path):
+    lines = [
+        MARKUP,
+        "Zoë can\u2019t hu\u00adnt \ufffd 🦉",
+        '# _ " ","',
+        "the the the",
+        "البومة",
+        "?!",
+    ]
+    (path := tmp_path / "notes.txt").write_text("\n\n".join(lines), "utf-16", newline="\r\n")
+    status, out, err = command("parse", path)
+    reading = read_conll(out)
+    assert (status, reading.skipped, "Skipped" in err) == (0, [], False)
+    assert ["".join(g.words) for g in reading.graphs] == [line.replace(" ", "") for line in lines]
+
+
+def test_parse_gives_heads_to_bare_words_and_counts_what_it_skips(command, tmp_path):
+    def bare(*words):
+        return "".join(f"{n}\t{word}" + "\t_" * 8 + "\n" for n, word in enumerate(words, 1)) + "\n"
+
+    (path := tmp_path / "words").write_text(bare(*["owl"] * 201) + bare("New York", "sleeps"))
+    status, out, err = command("parse", path)
+    (tree,) = read_conll(out).graphs
+    assert (status, tree.words, tree.root) == (0, ("New York", "sleeps"), 1)
+    assert "Skipped line 1: the sentence has 201 words" in err
 
 
 def test_check_loads_no_heavy_library(tmp_path):

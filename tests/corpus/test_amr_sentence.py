@@ -19,7 +19,7 @@ from tests.amr_support import WANTS, read_one
         ("The owl 's friend did n't go -- no .", "The owl 's friend did n't go -- no ."),
         ("owl 's <i> nest </i> @-@ like", "owl 's <i> nest </i> @-@ like"),
         ("Well, it works !", "Well , it works !"),
-        ("Zoe\u0308's owl", "Zoe\u0308 's owl"),
+        ("Zoe\u0308's owl", "Zoë 's owl"),
     ],
 )
 def test_sentences_are_split_into_words(sentence, words):

@@ -1,8 +1,11 @@
 import codecs
 import random
 from dataclasses import replace
+from itertools import product
+from unicodedata import normalize
 
 import conllu
+import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -129,6 +132,16 @@ def test_a_real_treebank_reads_as_the_conllu_package_reads_it(checks, language):
     assert [list(zip(g.words, heads_of(g), strict=True)) for g in graphs] == expected
 
 
+@pytest.mark.parametrize("length", [1, 2, 3, 4])
+def test_heads_are_read_exactly_when_they_form_a_tree(length):
+    for heads in product(range(length + 2), repeat=length):
+        arcs = nx.DiGraph((head, word) for word, head in enumerate(heads, start=1))
+        is_tree = heads.count(0) == 1 and max(heads) <= length and nx.is_arborescence(arcs)
+        reading = read_conll(sentence(*heads))
+        assert [heads_of(graph) for graph in reading.graphs] == [list(heads)] * is_tree
+        assert len(reading.skipped) == (not is_tree)
+
+
 FORMS = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1).filter(
     lambda form: form == form.strip()
 )
@@ -138,7 +151,8 @@ FORMS = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1).filt
 def test_any_tree_survives_writing_and_reading(words, seed):
     heads = heads_of(random_tree(random.Random(seed), len(words)))
     (graph,) = read_conll(write_conllu(Graph.from_heads(words, heads))).graphs
-    assert (list(graph.words), heads_of(graph)) == (words, heads)
+    composed = [normalize("NFC", word).replace("\u00a0", " ") for word in words]
+    assert (list(graph.words), heads_of(graph)) == (composed, heads)
 
 
 @given(st.data())
@@ -151,3 +165,5 @@ def test_damage_is_reported_and_spares_the_neighbours(data):
     assert without_lines([reading.graphs[0], reading.graphs[-1]]) == toy_graphs(3)[::2]
     assert len(reading.graphs) + len(reading.skipped) >= 3
     assert all(min(graph.depths()) == 0 for graph in reading.graphs)
+    first = before.count("\n") + 1
+    assert all(first <= line < first + damaged.count("\n") for line, _ in reading.skipped)

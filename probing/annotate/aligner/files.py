@@ -9,8 +9,10 @@ from probing.corpus.amr import has_alignment
 from probing.corpus.amr.entries import Entry, split_entries
 from probing.corpus.amr.reader import label_tokens, read_entry
 from probing.corpus.amr.writer import marker
+from probing.corpus.formats import detect_format
 from probing.corpus.graph import Graph
 from probing.corpus.reading import SentenceError, Skipped, split_lines
+from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
 
 Insertions = dict[int, list[tuple[int, str]]]  # by line: the column and what goes there
@@ -25,6 +27,10 @@ class AlignedText:
 
 
 def align_text(text: str) -> AlignedText:
+    if detect_format(text) == "conll":
+        raise ProbingError(
+            "This is a CoNLL file, whose nodes are its words already. Give a PENMAN file to align."
+        )
     lines, result = split_lines(text), AlignedText()
     insertions: Insertions = defaultdict(list)
     for entry in split_entries(lines):

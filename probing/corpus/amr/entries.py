@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from probing.corpus.reading import is_blank
+
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)
       | (?P<string>"[^"\\]*(?:\\.[^"\\]*)*")
@@ -91,7 +93,7 @@ def _gather(lines: list[str]) -> Iterator[Entry]:
                 entry.fields += fields
                 keys |= new_keys
             continue
-        tokens = _tokens(line, number)
+        tokens = [] if is_blank(line) else _tokens(line, number)
         for token in tokens:
             if entry.tokens and _starts_entry(token, entry.tokens, depth, after_gap):
                 yield entry
@@ -109,6 +111,8 @@ def _tokens(line: str, number: int) -> list[Token]:
         kind, text = str(match.lastgroup), match[0]
         if kind == "curly":  # as a word processor sets them
             kind, text = "string", f'"{text[1:-1]}"'
+        if text in ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"):  # and the - of :polarity
+            text = "-"
         if kind != "comment":
             tokens.append(Token(kind, text, number, *match.span()))
     return tokens

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from probing.corpus.graph import Graph
+from probing.corpus.reading import normalised
 from probing.errors import ProbingError, shorten
 
 _TOKEN = re.compile(r'(?:<[\w:-]+(?: [\w:-]+="[^"<>]*")+ ?/?>|\S)+')
@@ -24,7 +25,7 @@ def split_tokens(sentence: str) -> tuple[str, ...]:
     A tag with attributes, `<xref rid="F2">`, is one word. ISI's alignments count it so, and cutting
     it at its spaces would shift every later alignment onto the wrong word.
     """
-    return tuple(_TOKEN.findall(sentence))
+    return tuple(_TOKEN.findall(" ".join(normalised(sentence).split())))
 
 
 def split_words(sentence: str) -> tuple[str, ...]:

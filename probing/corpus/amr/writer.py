@@ -1,5 +1,6 @@
 """From a graph to PENMAN, nested as it was read."""
 
+import re
 from collections.abc import Sequence
 
 import penman
@@ -7,12 +8,14 @@ import penman
 from probing.corpus.amr.nesting import reentrant_edges
 from probing.corpus.graph import Edge, Graph
 
+_LIKE_A_KEY = re.compile(r"(?<![^\s#])::(?=[\w-])")
+
 
 def write_penman(graph: Graph) -> str:
     """One AMR with its sentence and `~e.N` markers, ending in its blank line."""
     sentence = " ".join(graph.words)
     # On the ::snt line a word such as "::id" would start a field. ::tok has the exact words.
-    fields = {"id": graph.id, "snt": f" {sentence}".replace(" ::", " : :").strip(), "tok": sentence}
+    fields = {"id": graph.id, "snt": _LIKE_A_KEY.sub(": :", sentence), "tok": sentence}
     metadata = {key: value for key, value in fields.items() if value}
     return penman.format(penman.Tree(_nest(graph), metadata), indent=4) + "\n\n"
 
