@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +15,30 @@ def test_each_word_gets_the_pieces_that_it_has_alone(tiny_encoder, words):
     for word, positions in zip(words, together.of_word, strict=True):
         assert [together.ids[p] for p in positions] == tiny_encoder.pieces([word]).ids[1:-1]
         assert positions
+
+
+@given(st.lists(st.text("ab", min_size=1, max_size=3), min_size=1, max_size=6), st.data())
+def test_any_cutting_gives_each_word_the_pieces_that_cover_it(words, data):
+    """Other tokenizers keep spaces, cut across them, drop characters and add special pieces."""
+    text, stand_in = " ".join(words), -1
+    cuts = data.draw(st.sets(st.integers(0, len(text)))) | {0, len(text)}
+    spans = [span for span in pairwise(sorted(cuts)) if data.draw(st.integers(0, 3))]
+    before, after = data.draw(st.integers(0, 1)), data.draw(st.integers(0, 2))
+    offsets = [(0, 0)] * before + spans + [(0, 0)] * after
+    special, ids = [1] * before + [0] * len(spans) + [1] * after, list(range(len(offsets)))
+    expected = [[] for _ in words]
+    for piece, (start, end) in enumerate(spans, start=before):
+        letters = [place for place in range(start, end) if text[place] != " "] or [end]
+        for word in {text.count(" ", 0, place) for place in letters}:
+            expected[word].append(piece)
+
+    pieces = align_pieces(words, ids, offsets, special, stand_in)
+    found = [[pieces.ids[position] for position in positions] for positions in pieces.of_word]
+    assert found == [own or [stand_in] for own in expected]
+    assert [piece for piece in pieces.ids if piece != stand_in] == ids
+    in_word_order = [position for positions in pieces.of_word for position in positions]
+    assert in_word_order == sorted(in_word_order)
+    assert not spans or before <= in_word_order[0] <= in_word_order[-1] < len(pieces.ids) - after
 
 
 def test_a_piece_of_space_goes_to_the_next_word():

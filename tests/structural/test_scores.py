@@ -75,6 +75,29 @@ def test_decoding_gives_a_least_spanning_tree(kept, seed, ties):
         assert len(edges) == len(directed)
 
 
+@given(st.integers(1, 9), st.integers(0, 10**6))
+def test_a_batch_decodes_as_its_sentences_do_alone(length, seed):
+    rng = np.random.default_rng(seed)
+    distances = np.stack([squared_distances(rng.normal(size=(length, 3))) for _ in range(4)])
+    kept = rng.random((4, length)) < 0.7
+    for parents, *alone in zip(
+        decode.spanning_parents(distances, kept), distances, kept, strict=True
+    ):
+        edges = [tuple(sorted(pair)) for pair in enumerate(parents.tolist()) if pair[1] >= 0]
+        assert sorted(edges) == decode.spanning_tree(*alone)
+
+
+@given(st.integers(1, 30), st.integers(0, 10**6))
+def test_a_trees_own_distances_and_depths_give_it_back_with_its_directions(length, seed):
+    tree, kept = random_tree(random.Random(seed), length), np.ones(length, dtype=bool)
+    edges = decode.spanning_tree(tree.distances(), kept)
+    assert edges == decode.reference_edges(tree)
+    root = int(decode.shallowest(tree.depths(), kept))
+    assert decode.directed_from(root, edges) == [edge[:2] for edge in tree.edges]
+    kept[root] = False
+    assert length == 1 or tree.depths()[decode.shallowest(tree.depths(), kept)] == 1
+
+
 def test_each_cycle_costs_one_edge():
     assert decode.edges_beyond_a_tree([(0, 1), (1, 2), (0, 2), (2, 3)]) == 1
     assert decode.edges_beyond_a_tree([(0, 1), (2, 3)]) == 0
