@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from probing.errors import ProbingError
+from probing.hosting import current_permissions
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds these in the parsed text, where backslashes are gone, and makes arrows, emoji,
@@ -35,4 +36,4 @@ def errors_shown() -> Iterator[None]:
     try:
         yield
     except ProbingError as error:
-        st.error(literal(error), icon=":material/error:")
+        st.error(literal(current_permissions().redact(error)), icon=":material/error:")

@@ -26,7 +26,7 @@ DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
 _WARM_UP = ("Owls", "hunt", ".")
 # Importing transformers is not thread-safe, and two loads at once would double the peak memory.
 _ONE_LOAD_AT_A_TIME = threading.Lock()
-_ROOM_BYTES = 1_500_000_000  # beside the models that are kept; BERT-large fits
+_ROOM_BYTES = 1_500_000_000  # on a shared server, beside the models kept; BERT-large fits
 _LEAST_BYTES = 100_000_000  # an allowance for a tokenizer and the rest, which also bounds the count
 _IN_USE_SECONDS = 60  # how long after a visitor's last sentence their model is safe from others
 
@@ -121,10 +121,10 @@ class Loading:
 class Models:
     """A model makes way for another only when nobody is running it, and when no other visitor has
     just used it. So a class cannot make the server load models in turn: the latecomer is told to
-    wait. On a private dashboard there is one visitor, and nobody is refused.
+    wait. Elsewhere there is one user, who is never refused and holds one model beside those kept.
     """
 
-    def __init__(self, room: int = _ROOM_BYTES) -> None:
+    def __init__(self, room: int | None = None) -> None:
         self._room = room
         self._held: dict[ModelCard, Loading] = {}  # the least recently used first
         self._kept = {DEFAULT_CARD}
@@ -200,7 +200,8 @@ class Models:
         """False if what must go is still loading or running. A model too large may stay alone."""
         self._held = {c: one for c, one in self._held.items() if c in self._kept or not one.error}
         others = [one for card, one in self._held.items() if card not in self._kept]
-        excess = sum(one.size for one in others) + min(wanted.size, self._room) - self._room
+        room = self._room or _ROOM_BYTES * current_permissions().shared
+        excess = sum(one.size for one in others) + min(wanted.size, room) - room
         in_use = [one for one in others if _used_by_another(one, visitor)]
         leaving = []
         for one in others:

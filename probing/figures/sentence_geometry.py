@@ -1,8 +1,8 @@
 """A sentence's words in a plane. Each panel is an SVG, with the numbers that move it by layer."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -36,8 +36,18 @@ class GeometryFigure(NamedTuple):
     exact: bool  # false if no points have the reference's distances
 
 
-@lru_cache(maxsize=8)  # it holds every layer, so the slider finds it here
+# A figure holds every layer, so the slider finds it here for as long as its analysis is kept.
+_drawn: WeakKeyDictionary[Analysis, dict[ProbeKind, GeometryFigure]] = WeakKeyDictionary()
+
+
 def geometry_figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
+    by_variant = _drawn.setdefault(analysis, {})
+    if variant not in by_variant:
+        by_variant[variant] = _figure(analysis, variant)
+    return by_variant[variant]
+
+
+def _figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
     geometry = geometry_of(analysis, variant)
     colour = model_colour(analysis.probes.model.name)
     panels = [

@@ -72,6 +72,16 @@ def test_a_model_larger_than_the_room_stays_alone(loads):
     assert (held.held(card("a/1")), bool(held.held(card("a/2")))) == (None, True)
 
 
+def test_one_user_holds_one_other_model_and_a_class_several(loads, visitor):
+    alone, shared = Models(), Models()
+    for name in ("a/1", "a/2"):
+        alone.start(card(name)).encoder()
+    visitor("student")
+    for name in ("a/1", "a/2"):
+        shared.start(card(name)).encoder()
+    assert [bool(held.held(card("a/1"))) for held in (alone, shared)] == [False, True]
+
+
 def test_a_running_model_is_waited_for_and_never_joined_by_its_replacement(loads):
     held = Models(room=SMALL)
     waiting, wait = threading.Event(), held._changed.wait

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import time
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -100,7 +101,7 @@ def test_every_visible_character_is_kept_in_order(text):
     words = [word for sentence in sentences for word in sentence]
     assert all(sentences)
     assert all(word.split() == [word] for word in words)
-    assert "".join(words) == "".join(text.split())
+    assert "".join(words) == "".join(unicodedata.normalize("NFC", text).split())
 
 
 def test_the_limit():

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, set_widget
 from pages.widgets.sentence.comparison import compare_menu
+from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission, read_sentences
 from probing.analysis.service import read_typed
@@ -12,7 +13,6 @@ from probing.annotate.parser.stock import installed_pipelines
 from probing.corpus.formats import detect_format
 from probing.corpus.reading import Skipped, decode
 from probing.errors import ProbingError
-from probing.limits import MAX_UPLOAD_BYTES
 
 _MOST_IN_A_MENU = 1000
 _LONGEST_OPTION = 110
@@ -97,8 +97,10 @@ def _uploader(choices: Choices) -> None:
         if not (file := st.session_state[key]):
             return
         choices.start(choices.text)
+        content = file.getvalue()
+        release_upload(file)
         try:
-            text = decode(file.getvalue(), file.name)
+            text = decode(content, file.name)
             # Prose is split when it is shown, by whichever parser is chosen then.
             choices.upload = file.name, read_sentences(text) if detect_format(text) else text
         except ProbingError as error:
@@ -108,7 +110,7 @@ def _uploader(choices: Choices) -> None:
         "CoNLL-U, CoNLL-X, PENMAN or plain text",
         key=key,
         on_change=read,
-        max_upload_size=MAX_UPLOAD_BYTES // 2**20,
+        max_upload_size=upload_megabytes(),
     )
 
 

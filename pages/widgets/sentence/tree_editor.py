@@ -60,7 +60,9 @@ class TreeEditor:
         tree = self._tree
         names = {place: f"{place + 1} {word}" for place, word in enumerate(tree.words)}
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            word = st.selectbox("Word", list(names), format_func=names.get, key=self._word_key)
+            word = st.selectbox(
+                "Word", list(names), format_func=names.__getitem__, key=self._word_key
+            )
             _, head, label = attachments(tree)[word]
 
             def attach() -> None:
@@ -73,7 +75,7 @@ class TreeEditor:
             heads, labels = {_NO_HEAD: "No head: it is the root"} | names, self.labels
             set_widget("sentence_head", _NO_HEAD if head is None else head)
             st.selectbox(
-                "Its head", list(heads), format_func=heads.get, key="sentence_head",
+                "Its head", list(heads), format_func=heads.__getitem__, key="sentence_head",
                 on_change=attach,
             )  # fmt: skip
             set_widget("sentence_label", label)
