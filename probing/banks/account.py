@@ -13,6 +13,7 @@ from probing.banks.search import Query, matched_words
 from probing.study.store import CorpusCard
 
 _MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
+_WORDS_TO_TELL_A_LANGUAGE = 1000
 _MEANINGS = {
     Part.TRAINING: "The probe was fitted on this sentence, so its score is flattering.",
     Part.DEV: "The probe was not fitted on this sentence, though dev chose the best layer.",
@@ -88,10 +89,12 @@ def cautions(bank: Bank, corpus: CorpusCard, marks: Marks) -> Iterator[str]:
             f"Training sentences cannot be marked here: a study keeps no text, and {bank.name} is "
             f"not one of the files of {corpus.name} as the study read them."
         )
-    if bank.language != corpus.language and corpus.language == "en" and len(bank) >= 100:
+    languages = {bank.language, corpus.language}
+    # All that is told of an upload is whether it is English, and that takes some text.
+    if len(languages) > 1 and "en" in languages and bank.lengths.sum() >= _WORDS_TO_TELL_A_LANGUAGE:
         yield (
-            f"{bank.name} does not look like English, and these probes learned English, so their "
-            "scores mean little. Run a study of this bank to have probes for it."
+            f"{bank.name} does not seem to be in the language of {corpus.name}, which these probes "
+            "learned, so their scores mean little. Run a study of this bank to have probes for it."
         )
     if bank.scheme != corpus.scheme and "other" not in (bank.scheme, corpus.scheme):
         yield (

@@ -57,7 +57,7 @@ def uuas_by_length(study: Study, variant: ProbeKind, layer: int, sample: int) ->
         found, edges = (np.bincount(bands, stored[column]) for column in ("found", "edges"))
         kept = np.flatnonzero(edges)
         figure.add_bar(
-            x=[_band_name(band) for band in kept], y=found[kept] / edges[kept], name=name,
+            x=[_band_name(band) for band in kept.tolist()], y=found[kept] / edges[kept], name=name,
             marker_color=colour, customdata=np.bincount(bands)[kept],
             hovertemplate="%{y:.1%} over %{customdata} sentences",
         )  # fmt: skip

@@ -110,10 +110,10 @@ def score(bank: Bank, book: Scorebook, places: Sequence[int], shared: bool) -> I
 
 
 def _batches(bank: Bank, places: Sequence[int], words: int) -> Iterator[list[int]]:
-    """By length, so that little is computed for padding."""
+    """In order. Taking the short ones first would flatter the UUAS of a run that is stopped."""
     batch: list[int] = []
-    for place in sorted(places, key=bank.lengths.__getitem__):
-        if batch and (len(batch) + 1) * bank.lengths[place] > words:
+    for place in places:
+        if batch and bank.lengths[[*batch, place]].sum() > words:
             yield batch
             batch = []
         batch.append(place)

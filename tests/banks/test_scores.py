@@ -57,6 +57,8 @@ def test_stored_scores_sum_to_the_studys_result_and_match_the_live_ones(sampled)
 def test_scoring_fills_every_layer_and_names_what_it_cannot_score(sampled):  # noqa: F811
     bank, probes = bank_of(TRAIN), load_probes(sampled)
     book, asked = book_of(bank, sampled), [7, *range(8, 30)]
+    done = next(score(bank, book, asked, shared=True))  # and stopped there
+    assert book.waiting(np.array(asked), "paper").tolist() == asked[done:]
     progress = list(score(bank, book, asked, shared=True))
     assert len(progress) > 1
     assert progress[-1] == len(asked)

@@ -13,13 +13,17 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 def test_an_upload_is_searched_and_opened_by_keyboard_and_its_markup_stays_text(server, open_page):
     marked = MARKUP.split()
     graphs = [*toy_graphs(50), Graph.from_heads(marked, range(len(marked)), id="![id](y)")]
-    page = open_page(f"{server.url}/treebank?bank=upload&sort=corpus")
+    page = open_page(f"{server.url}/treebank?bank=upload&sort=corpus&layer=4")
     file = {"name": "*a*.conllu", "mimeType": "text/plain", "buffer": conllu(graphs).encode()}
     page.locator("input[type=file]").set_input_files(file)
     rows, words = page.locator("#list tbody tr"), page.locator(".arcs .word .form")
     expect(page.get_by_text("From *a*.conllu: 51 read")).to_be_visible()
-    expect(page.locator(".arcs")).to_contain_text("Probe, layer")
+    expect(page.locator(".arcs")).to_contain_text("Probe, layer 4")
 
+    page.get_by_role("button", name="bert-base, layer").click()
+    page.get_by_role("slider", name="Layer").press("ArrowRight")  # from the link's layer
+    expect(page.locator(".arcs")).to_contain_text("Probe, layer 5")
+    page.keyboard.press("Escape")
     rows.nth(1).click()
     expect(words).to_have_text(list(graphs[1].words))
     page.keyboard.press("End")
@@ -41,6 +45,6 @@ def test_an_upload_is_searched_and_opened_by_keyboard_and_its_markup_stays_text(
     expect(page.get_by_role("heading", name="Is this sentence's tree")).to_be_visible()
     expect(words).to_have_text(marked)
     expect(page.locator(".arcs")).to_contain_text("Gold tree")
-    expect(page).to_have_url(re.compile(r"text=.*study=ewt-bert-base"))
+    expect(page).to_have_url(re.compile(r"text=.*study=ewt-bert-base&layer=5"))
     page.go_back()
     expect(rows.locator("mark")).to_have_text(["<s>,"])

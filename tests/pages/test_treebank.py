@@ -106,6 +106,17 @@ def test_a_missing_corpus_is_downloaded_only_by_its_button(tmp_path, monkeypatch
     assert "cannot download" in said(page.caption)
 
 
+def test_a_downloaded_corpus_opens_at_once(corpora, tmp_path, monkeypatch, no_model):
+    def fetch(name, progress):
+        progress("a file", 5, 10)
+        (tmp_path / name).symlink_to(corpora / name)
+
+    monkeypatch.setenv("PROBING_DATA", str(tmp_path))
+    monkeypatch.setattr(sources, "fetch_files", fetch)
+    page = rerun(visit(bank="bio-amr", split="test").button("treebank_download").click())
+    assert "100 of 1,000 sentences match. UUAS" in said(page.markdown)
+
+
 def test_the_link_holds_the_search_and_the_selection():
     given = {"q": "the", "with": "amod", "min_words": "7", "sort": "longest", "layer": "1"}
     page = upload(conllu(TEST), **given)

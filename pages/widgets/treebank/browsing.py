@@ -72,6 +72,12 @@ def wired(name: str, value: object, change: Callable[[Any], object]) -> dict[str
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 
+def wired_in_popover(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
+    """Set on every run: in a closed popover a widget misses its value, and opens on its default."""
+    st.session_state[f"treebank_{name}"] = value
+    return wired(name, value, change)
+
+
 def _follow(browsing: Browsing, link: dict[str, str]) -> None:
     browsing.bank, browsing.study = link.get("bank"), link.get("study")
     browsing.layer, browsing.variant = number(link.get("layer")), link.get("variant")

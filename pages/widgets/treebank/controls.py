@@ -1,11 +1,18 @@
 """The probe that scores the bank, and the search and order of its sentences."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.treebank.browsing import LONGEST_SEARCH, MOST_LABELS, Browsing, wired
+from pages.widgets.treebank.browsing import (
+    LONGEST_SEARCH,
+    MOST_LABELS,
+    Browsing,
+    wired,
+    wired_in_popover,
+)
 from probing.analysis.menus import short_name, study_menu
 from probing.analysis.probes import ProbeSet, load_probes
 from probing.banks.bank import Bank
@@ -76,14 +83,14 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
     with st.popover(title, icon=":material/tune:", key="treebank_probe"):
         st.selectbox(
             "Study", list(labels), format_func=labels.__getitem__,
-            **wired("study", study.name, browsing.use),
+            **wired_in_popover("study", study.name, browsing.use),
         )  # fmt: skip
         st.segmented_control(
             "Probe", probes.variants, required=True,
-            **wired("variant", variant, lambda kind: setattr(browsing, "variant", kind)),
+            **wired_in_popover("variant", variant, partial(setattr, browsing, "variant")),
         )  # fmt: skip
         if len(layers) > 1:
-            slid = wired("layer", layer, lambda layer: setattr(browsing, "layer", layer))
+            slid = wired_in_popover("layer", layer, partial(setattr, browsing, "layer"))
             st.select_slider("Layer", layers, **slid)
         st.caption(
             f"Fitted on {probes.stacks[variant].sentences:,} sentences of "
@@ -130,18 +137,18 @@ def _filters(browsing: Browsing, bank: Bank) -> None:
         list(dict.fromkeys([*common, *query.labels])), accept_new_options=True,
         max_selections=MOST_LABELS, placeholder="Choose or type",
         help="A sentence must have all of them. The commonest are listed first.",
-        **wired("labels", list(query.labels), choose_labels),
+        **wired_in_popover("labels", list(query.labels), choose_labels),
     )  # fmt: skip
     st.text_input(
         "Id contains", max_chars=LONGEST_SEARCH,
-        **wired("id", query.id, lambda text: browsing.search(id=text)),
+        **wired_in_popover("id", query.id, lambda text: browsing.search(id=text)),
     )  # fmt: skip
     with st.container(horizontal=True):
         st.number_input(
             "Fewest words", 0, value=None, step=1, width=140,
-            **wired("shortest", query.shortest, lambda count: browsing.search(shortest=count)),
+            **wired_in_popover("shortest", query.shortest, lambda n: browsing.search(shortest=n)),
         )  # fmt: skip
         st.number_input(
             "Most words", 0, value=None, step=1, width=140,
-            **wired("longest", query.longest, lambda count: browsing.search(longest=count)),
+            **wired_in_popover("longest", query.longest, lambda n: browsing.search(longest=n)),
         )  # fmt: skip

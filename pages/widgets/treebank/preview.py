@@ -68,9 +68,11 @@ def wait_for_model(card: ModelCard) -> bool:
     """One that failed is tried again only on request, or every click would wait for the network."""
     if _failure(card):
         need = f"The probe's trees and new scores need {describe(card.name)}."
-        st.warning(literal(f"{need} {_failure(card)}"), icon=":material/cloud_off:")
-        if not st.button("Try again", "treebank_retry", icon=":material/refresh:"):
-            return False
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(key="treebank_lack"):
+                st.warning(literal(f"{need} {_failure(card)}"), icon=":material/cloud_off:")
+            if not st.button("Try again", "treebank_retry", icon=":material/refresh:"):
+                return False
     try:
         return model_is_ready(card, "treebank_download_model")
     except ProbingError:

@@ -1,6 +1,6 @@
 // A list with one chosen row. Users' text only ever becomes text nodes.
 const SETTLE_MS = 150 // so that a held arrow key asks for one tree, not for each on the way
-const WORDS_BEFORE_A_MATCH = 6
+const [LETTERS_IN_VIEW, WORDS_BEFORE_A_MATCH] = [80, 6]
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -5, PageDown: 5, Home: -Infinity, End: Infinity }
 
 function make(tag, className, ...children) {
@@ -11,7 +11,8 @@ function make(tag, className, ...children) {
 
 // A line shows only so much, so it starts near its first match.
 function sentence({ words, matched }) {
-  const start = matched[0] > 2 * WORDS_BEFORE_A_MATCH ? matched[0] - WORDS_BEFORE_A_MATCH : 0
+  const hidden = matched.length && words.slice(0, matched[0] + 1).join(" ").length > LETTERS_IN_VIEW
+  const start = hidden ? Math.max(0, matched[0] - WORDS_BEFORE_A_MATCH) : 0
   const shown = words.flatMap((word, place) =>
     place < start ? [] : [matched.includes(place) ? make("mark", "", word) : word, " "])
   const cell = make("td", "text", start ? "… " : "", ...shown)
