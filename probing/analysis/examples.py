@@ -1,6 +1,7 @@
 """The examples, and their stored analyses: the page opens on one with no model.
 
     assets/examples/examples.json            titles and texts
+                   /lessons.json             the lessons' sentences, which no menu offers
                    /analyses.safetensors     rebuilt by `python -m probing.analysis.examples`
 
 An analysis is stored under its sentence and a digest of the probes, so a stale one is never shown.
@@ -47,6 +48,16 @@ def examples() -> tuple[Example, ...]:
     return tuple(Example(entry["title"], "\n".join(entry["lines"])) for entry in entries)
 
 
+@cache
+def lesson_examples() -> tuple[Example, ...]:
+    return tuple(map(Example._make, json.loads((FOLDER / "lessons.json").read_bytes()).items()))
+
+
+def stored_examples() -> list[Example]:
+    """Those of the menu and those of the lessons, each text once."""
+    return list({each.text: each for each in (*lesson_examples(), *examples())}.values())
+
+
 def stored_sentence(text: str) -> Sentence | None:
     words = _store().words.get(text.strip())
     return Sentence(tuple(words), line=1) if words else None
@@ -71,7 +82,7 @@ def live_analyses(example: Example) -> list[Analysis]:
 
 def write_store(path: Path = STORED) -> None:
     store = _Store({}, {}, {})
-    for example in examples():
+    for example in stored_examples():
         analyses = live_analyses(example)
         if not analyses[0].sentence.graph:
             store.words[example.text] = list(analyses[0].words)
@@ -118,4 +129,4 @@ def _graph(fields: dict[str, Any]) -> Graph:
 
 if __name__ == "__main__":
     write_store()
-    print(f"Stored {len(examples())} examples in {STORED}.")
+    print(f"Stored {len(stored_examples())} examples in {STORED}.")

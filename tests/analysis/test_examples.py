@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from probing.analysis import examples as module
-from probing.analysis.examples import examples, live_analyses, stored_analysis
+from probing.analysis.examples import examples, live_analyses, stored_analysis, stored_examples
 from probing.analysis.flattery import parser_record
 from probing.analysis.probes import choose_probes
 from probing.analysis.service import read_typed
@@ -29,7 +29,7 @@ assert not {"torch", "transformers", "spacy"} & set(sys.modules)
 """
 
 
-@pytest.mark.parametrize("example", examples(), ids=lambda example: example.title)
+@pytest.mark.parametrize("example", stored_examples(), ids=lambda example: example.title)
 def test_the_stored_analysis_equals_a_live_one(example):
     analyses = live_analyses(example)
     assert read_typed(example.text).sentences[0].aligned() == analyses[0].sentence
