@@ -2,15 +2,18 @@
 const LEAST_WIDTH = 720
 const PNG_SCALE = 3
 const MARGIN = 12
+const TITLED_MARGIN = 68 // left to itself, Plotly sets an axis title against the very edge
 
-export default function ({ data, parentElement }) {
-  const find = (selector) => parentElement.closest(".stVerticalBlock").querySelector(selector)
-  const row = parentElement.querySelector(".save-chart") ?? newRow(parentElement)
+export default function ({ data, parentElement, setTriggerValue }) {
+  const frame = parentElement.host.closest('[class*="st-key-chart-frame-"]')
+  const row = parentElement.querySelector("#root")
+  if (!row.firstChild) fill(row)
   const [svg, png, csv] = row.querySelectorAll("button")
   const save = async (format) => {
     const status = row.querySelector("span")
     try {
-      await window.Plotly.downloadImage(...onPaper(find(".js-plotly-plot"), format, data))
+      const chart = frame.querySelector(".js-plotly-plot")
+      await window.Plotly.downloadImage(...onPaper(chart, format, data))
       status.textContent = "Save as"
     } catch {
       status.textContent = "Not saved. Wait for the chart, and try again:"
@@ -18,26 +21,25 @@ export default function ({ data, parentElement }) {
   }
   svg.onclick = () => save("svg")
   png.onclick = () => save("png")
-  csv.onclick = () => find(".stDownloadButton button").click()
+  csv.onclick = () => setTriggerValue("csv", true)
 }
 
-function newRow(parent) {
-  const row = parent.appendChild(document.createElement("div"))
-  row.className = "save-chart"
+function fill(row) {
   row.innerHTML =
     '<span role="status">Save as</span>' +
     ["SVG", "PNG", "CSV"]
       .map((name) => `<button type="button" aria-label="Save the chart as ${name}">${name}</button>`)
       .join("")
-  return row
 }
 
 // It keeps the visitor's zoom and hidden series, and leaves the page's theme behind.
 function onPaper(chart, format, { name, template, keepsShape }) {
   const { font, paper_bgcolor, plot_bgcolor } = template.layout
-  const margin = Object.fromEntries(
-    [..."lrtb"].map((side) => [side, Math.max(chart.layout.margin?.[side] ?? 0, MARGIN)]),
-  )
+  const axes = { l: chart.layout.yaxis, b: chart.layout.xaxis }
+  const margin = { ...chart.layout.margin }
+  for (const side of "lrtb") {
+    margin[side] = Math.max(margin[side] ?? 0, axes[side]?.title?.text ? TITLED_MARGIN : MARGIN)
+  }
   const layout = {
     ...chart.layout,
     template,
@@ -46,7 +48,7 @@ function onPaper(chart, format, { name, template, keepsShape }) {
     paper_bgcolor,
     plot_bgcolor,
   }
-  const height = chart.offsetHeight
+  const height = chart.offsetHeight + 2 * MARGIN
   const width = Math.max(chart.offsetWidth, keepsShape ? height : LEAST_WIDTH)
   const scale = format === "png" ? PNG_SCALE : 1
   const figure = { data: chart.data, layout, config: { typesetMath: false } }

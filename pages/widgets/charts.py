@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from pages.widgets.downloads import send_file, source
 from probing.exports.tables import figure_table
 from probing.figures.plotly_base import CONFIG, TEMPLATE
 from probing.storage import digest
@@ -27,32 +26,26 @@ def show_figure(
 
     `table` gives the chart's CSV, where that should hold more than the figure's own points.
     """
-    key = options.get("key") or digest([alt, figure.to_json()])
+    key = digest(options.get("key") or [alt, figure.to_json()])
     words = re.findall(r"[^\W_]+", str(options.get("key") or alt).removeprefix("figure-").lower())
     name = "-".join(words)[:_LONGEST_NAME].rstrip("-") or "chart"
     width = options.get("width", "stretch")
-    with st.container(gap=None, width=width):
+    height: Any = "stretch" if options.get("height") == "stretch" else "content"
+    with st.container(gap=None, width=width, height=height, key=f"chart-frame-{key}"):
         chosen = st.plotly_chart(figure, alt=alt, config=_CONFIG, **options)
-        settings = {"name": name, "template": TEMPLATE, "keepsShape": width != "stretch"}
-        _save_row()(key=f"save-{digest(key)}", data=settings)
-        st.download_button(  # hidden, and pressed by the row
-            "CSV of the chart",
-            lambda: to_csv(table() if table else figure_table(figure)),
-            f"{name}.csv",
-            "text/csv",
-            key=f"chart-csv-{digest(key)}",
-            on_click="ignore",
+        _offer_files(
+            f"save-{key}", name, width != "stretch", table or (lambda: figure_table(figure))
         )
     return chosen
 
 
-def _save_row() -> Any:
+@st.fragment
+def _offer_files(key: str, name: str, keeps_shape: bool, table: Callable[[], pd.DataFrame]) -> None:
     # Registered at each use: the registry belongs to a runtime, and tests start many.
-    return st.components.v2.component(
-        "save_chart", css=_source("charts.css"), js=_source("charts.js"), isolate_styles=False
+    row = st.components.v2.component(
+        "save_chart", html="<div id=root></div>", css=source("charts.css"), js=source("charts.js")
     )
-
-
-@cache
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    settings = {"name": name, "template": TEMPLATE, "keepsShape": keeps_shape}
+    with st.container(gap=None):
+        if row(key=key, data=settings, on_csv_change=lambda: None).get("csv"):
+            send_file(f"{name}.csv", to_csv(table()))

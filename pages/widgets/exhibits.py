@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.widgets.charts import show_figure
+from pages.widgets.downloads import download_button
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
 from probing.exports.tables import chart_table
@@ -103,14 +104,7 @@ def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
     rows = remembered(_rows, present)
     with st.expander(f"Data: the {len(rows):,} values behind this page"):
         st.dataframe(rows, hide_index=True, placeholder="", alt="The values behind this page")
-    st.download_button(
-        "Download CSV",
-        lambda: to_csv(rows),
-        file_name,
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download_button("Download CSV", file_name, lambda: to_csv(rows))
 
 
 def _figure(exhibit: Exhibit, beside: tuple[Exhibit, ...]) -> go.Figure:

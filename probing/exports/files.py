@@ -38,6 +38,7 @@ class File(NamedTuple):
     stem: str
     format: str
     build: Callable[[], str | bytes]
+    svg: Callable[[], Markup] | None = None  # for a PNG, what it is a picture of
 
     @property
     def name(self) -> str:
@@ -58,13 +59,6 @@ def sentence_files(view: View, diagrams: Sequence[Diagram]) -> list[File]:
             files.append(File("reference", "conllu", partial(reference_conllu, analysis)))
         files.append(File("probe", "conllu", partial(probe_conllu, view)))
     return [*files, File("sentence", "json", lambda: json.dumps(view.as_dict()))]
-
-
-def png_note(view: View, diagrams: Sequence[Diagram] = ()) -> str:
-    """A warning if the PNGs would lack some of the sentence's characters, or else empty."""
-    reference = view.analysis.reference
-    labels = [node.label for node in reference.nodes] if reference else []
-    return font_note([*view.analysis.words, *labels, *(w for d in diagrams for w in d.words)])
 
 
 def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
@@ -93,10 +87,16 @@ def save_sentence(
         )
     for file in wanted:
         write_whole(folder / file.name, file.build())
-    notes = [png_note(view)] if "png" in formats else []
+    notes = [_font_note(view)] if "png" in formats else []
     if view.analysis.sentence.kind == "amr" and all(file.stem != "graph" for file in files):
         notes.append(f"A graph of over {_MOST_DRAWN_NODES} nodes is not drawn.")
     return [folder / file.name for file in wanted], list(filter(None, notes))
+
+
+def _font_note(view: View) -> str:
+    reference = view.analysis.reference
+    labels = [node.label for node in reference.nodes] if reference else []
+    return font_note([*view.analysis.words, *labels])
 
 
 def _chart_files(view: View) -> list[File]:
@@ -125,7 +125,7 @@ def _charted(
 
 def _pictured(stem: str, draw: Callable[[], Markup]) -> list[File]:
     drawn = cache(draw)
-    return [File(stem, "svg", drawn), File(stem, "png", lambda: to_png(drawn()))]
+    return [File(stem, "svg", drawn), File(stem, "png", lambda: to_png(drawn()), drawn)]
 
 
 def _standalone(*pictures: Markup) -> Markup:

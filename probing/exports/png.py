@@ -13,18 +13,21 @@ from probing.figures.svg import Markup, document, element
 _FACE = "Source Sans Pro"
 _WEIGHTS = ("SourceSansPro", "SourceSansProSemibold", "SourceSansProIt")
 _SCALE = 3
-_LONGEST_SIDE, _MOST_PIXELS = 16_000, 24_000_000  # what viewers open, in about 100 MB
+_LONGEST_SIDE, _MOST_PIXELS = 16_000, 16_000_000  # what a phone's browser can draw
 _IN_NO_FONT = "\U0010fffd"
 _END_OF_LATIN = 0x180
 _MOST_CHECKED, _CELL = 400, 32
 
 
 def to_png(svg: Markup) -> bytes:
-    """At three pixels to one, or fewer for a very large picture."""
+    return _render(svg, png_scale(svg))
+
+
+def png_scale(svg: str) -> float:
+    """Three pixels to one, or fewer for a very large picture."""
     size = fromstring(svg).attrib
     width, height = float(size["width"]), float(size["height"])
-    scale = min(_SCALE, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5)
-    return _render(svg, scale)
+    return min(_SCALE, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5)
 
 
 def font_note(texts: Iterable[str]) -> str:
@@ -38,7 +41,7 @@ def font_note(texts: Iterable[str]) -> str:
     if not (missing := _without_glyphs("".join(unusual)[:_MOST_CHECKED])):
         return ""
     return (
-        f"No font where Parsescope runs has {' '.join(missing[:5])}, so a PNG shows boxes there. "
+        f"No font on this machine has {' '.join(missing[:5])}, so a PNG shows boxes there. "
         "Use the SVG, or install a font such as Noto."
     )
 

@@ -1,7 +1,7 @@
 r"""Arc diagrams as a LaTeX document for tikz-dependency. All text is escaped in `latex`.
 
 >>> print(latex("50% of a_b -- AT&T"))
-50\% of a\_b -{}- AT\symbol{38}T
+50\% of a\_b -\mbox{}- AT\symbol{38}T
 """
 
 import re
@@ -73,7 +73,7 @@ _STAND_INS = r"""% pdflatex shows a character that it lacks as its number in a b
 def latex(text: str) -> str:
     """LaTeX that shows `text` as it is."""
     escaped = "".join(_ESCAPES.get(each) or _printable(each) for each in _composed(text))
-    return _LIGATURE.sub(r"\1{}", escaped)
+    return _LIGATURE.sub(r"\1\\mbox{}", escaped)  # LuaTeX would see through {}
 
 
 def tikz_document(diagrams: Sequence[Diagram]) -> str:

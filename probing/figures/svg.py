@@ -8,7 +8,7 @@ import html
 import re
 import unicodedata
 
-FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+FONT = "'Segoe UI', Helvetica, Arial, sans-serif"
 INK = "#31333F"  # for text that stands on a white ground of its own
 
 # XML has no way to write these, not even as character references.

@@ -13,12 +13,14 @@ from tests.sentence_support import MARKUP
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
 TYPED = MARKUP.replace(" ", "")
+DEPTHS, LAYERS = "sentence_depths", "figure-layers"
 
 
-def saved(page, name):
-    """The name and the content of what the first such button gives, pressed by keyboard."""
+def saved(page, name, chart=""):
+    """The name and the content of what a button gives, pressed by keyboard. `chart` is a key."""
+    scope = page.locator(f".stVerticalBlock:has(> .st-key-{chart})") if chart else page
     with page.expect_download() as download:
-        page.get_by_role("button", name=name, exact=True).first.press("Enter")
+        scope.get_by_role("button", name=name, exact=True).press("Enter")
     return download.value.suggested_filename, download.value.path().read_bytes()
 
 
@@ -33,16 +35,16 @@ def is_dark_on_white(png):
 
 def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, open_page):
     page = open_page(f"{server.url}/?text={quote_plus(MARKUP)}", color_scheme="dark")
-    expect(page.locator(".st-key-sentence_depths .xtick").first).to_be_attached()
+    expect(page.locator(f".st-key-{DEPTHS} .xtick").first).to_be_attached()
     expect(page.get_by_text(re.compile("(Loading|Downloading) bert"))).to_have_count(0)
 
-    name, chart = saved(page, "Save the chart as SVG")
+    name, chart = saved(page, "Save the chart as SVG", DEPTHS)
     ticks = ".//{*}g[@class='xtick']/{*}text"
     assert (name, "".join(texts(chart, ticks))) == ("sentence-depths.svg", TYPED)
     for text in ElementTree.fromstring(chart).findall(".//{*}text"):
         assert "fill: rgb(49, 51, 63)" in text.get("style")
-    assert is_dark_on_white(saved(page, "Save the chart as PNG")[1])
-    rows = list(csv.DictReader(io.StringIO(saved(page, "Save the chart as CSV")[1].decode())))
+    assert is_dark_on_white(saved(page, "Save the chart as PNG", DEPTHS)[1])
+    rows = csv.DictReader(io.StringIO(saved(page, "Save the chart as CSV", DEPTHS)[1].decode()))
     assert "".join(row["label"] for row in rows if row["series"] == "Reference depth") == TYPED
 
     page.get_by_role("button", name="Download").press("Enter")
@@ -57,9 +59,10 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
 
 def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
     page = open_page(f"{server.url}/structural_probe")
-    expect(page.locator(".legendtext").first).to_be_visible()
-    legend = texts(saved(page, "Save the chart as SVG")[1], ".//{*}text[@class='legendtext']")
-    rows = list(csv.reader(io.StringIO(saved(page, "Save the chart as CSV")[1].decode())))[1:]
+    expect(page.locator(f".st-key-{LAYERS} .legendtext").first).to_be_visible()
+    svg, table = (saved(page, f"Save the chart as {kind}", LAYERS)[1] for kind in ("SVG", "CSV"))
+    legend = texts(svg, ".//{*}text[@class='legendtext']")
+    _, *rows = csv.reader(io.StringIO(table.decode()))
     assert list(dict.fromkeys(row[0] for row in rows)) == legend
-    drawn = page.locator(".js-plotly-plot").first.evaluate("chart => chart.data.at(-1).y")
+    drawn = page.locator(f".st-key-{LAYERS} .js-plotly-plot").evaluate("it => it.data.at(-1).y")
     assert [float(row[2]) for row in rows if row[0] == legend[0]] == pytest.approx(drawn)

@@ -25,7 +25,7 @@ from tests.sentence_support import MARKUP
 PIECES = [
     *string.punctuation, *MARKUP.split(), " ", "a", "1", "--", "``", "^^M", "]]>", "&amp;", "&#36;",
     "%{x}", "<br>", "</text>", r"\&", r"\\", r"\end{deptext}", "**", "1.", "currentColor", "猫",
-    "e\u0301", "\u200b", "’’",
+    "e\u0301", "\u200b", "’’", ":smile:", " -> ", "www.a.org",
 ]  # fmt: skip
 VISIBLE = st.characters(exclude_categories=("Cc", "Cs", "Cn", "Zs", "Zl", "Zp"))
 TYPED = st.lists(st.sampled_from(PIECES) | VISIBLE, min_size=1, max_size=12).map("".join)
@@ -36,10 +36,11 @@ ANYTHING = st.lists(
 TEX_NAMES = {
     "textbackslash{}": "\\", "textasciicircum{}": "^", "textasciitilde{}": "~", "textless{}": "<",
     "textgreater{}": ">", "textbar{}": "|", "textquotedbl{}": '"', "textquotesingle{}": "'",
-    "textasciigrave{}": "`", "symbol{38}": "&", **{each: each for each in "#$%_{}"},
+    "textasciigrave{}": "`", "symbol{38}": "&", "mbox{}": "",
+    **{each: each for each in "#$%_{}"},
 }  # fmt: skip
 TEX_TOKEN = re.compile(
-    rf"\\({'|'.join(map(re.escape, TEX_NAMES))})|\{{([][]?)\}}|([^][\\{{}}#$%&_^~<>|\"'`])"
+    rf"\\({'|'.join(map(re.escape, TEX_NAMES))})|\{{([][])\}}|([^][\\{{}}#$%&_^~<>|\"'`])"
 )
 
 
@@ -84,7 +85,9 @@ def test_no_text_adds_a_line_or_a_command_to_a_tikz_picture(text):
     def shape(text):
         body = tikz_document([everywhere(text)]).encode().decode().split(r"\begin{document}")[1]
         names = re.findall(r"\\([a-zA-Z]+|.)", body)
-        return len(body.splitlines()), [n for n in names if not re.match("text|symbol|[#$%_{}]", n)]
+        return len(body.splitlines()), [
+            n for n in names if not re.match("text|symbol|mbox|[#$%_{}]", n)
+        ]
 
     typeset(latex(text))
     assert shape(text) == shape("owl")
@@ -109,7 +112,10 @@ def test_csv_keeps_each_cell_and_starts_no_formula(cells):
 @given(st.lists(TYPED.map(str.strip).filter(bool), min_size=1, max_size=3))
 def test_markdown_is_one_paragraph_of_plain_text(lines):
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    opening, inline, _ = markdown.parse(literal("\n".join(lines)))
+    runs = literal("\n".join(lines)).split(":small[]")  # Streamlit's empty span
+    opening, inline, _ = markdown.parse("".join(runs))
     assert opening.type == "paragraph_open"
     assert {part.type for part in inline.children} <= {"text", "hardbreak"}
     assert "".join(part.content or "\n" for part in inline.children) == "\n".join(lines)
+    # Streamlit makes emoji, arrows and links of these, whether escaped or not.
+    assert not any(re.search(r":smile:| -> |www\.a", re.sub(r"\\(.)", r"\1", run)) for run in runs)

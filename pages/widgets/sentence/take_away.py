@@ -5,9 +5,9 @@ from itertools import groupby
 
 import streamlit as st
 
-from pages.widgets.messages import literal
+from pages.widgets.downloads import send_file, send_png
 from probing.analysis.result import View
-from probing.exports.files import MEDIA_TYPES, File, png_note, sentence_files
+from probing.exports.files import File, sentence_files
 from probing.figures.arcs import Diagram
 
 _ROWS = {"tree": "Arc diagram", "graph": "AMR graph"}
@@ -24,30 +24,31 @@ _LABELS = {
 }
 
 
+@st.fragment
 def offer_downloads(view: View, drawings: Sequence[Diagram]) -> None:
     """`drawings` are the arc diagrams on show: one, or the two of a comparison."""
-    with st.popover("Download", icon=":material/download:", key="sentence_download"):
-        for title, files in groupby(sentence_files(view, drawings), _row):
-            with st.container(gap="xxsmall"):
-                st.caption(title + " (the first of the two)" * _is_of_first(title, drawings))
-                with st.container(horizontal=True, gap="xsmall"):
-                    for file in files:
-                        st.download_button(
-                            _LABELS[file.name],
-                            file.build,
-                            file.name,
-                            MEDIA_TYPES[file.format],
-                            key=f"download_{file.stem}_{file.format}",
-                            on_click="ignore",
-                            size="small",
-                        )
-        if note := png_note(view, drawings):
-            st.caption(literal(note))
+    with st.container(gap=None, width="content"):
+        with st.popover("Download", icon=":material/download:", key="sentence_download"):
+            chosen = _menu(view, drawings)
+        for file in chosen:  # outside the menu, which may have closed by now
+            if file.svg:
+                send_png(file.name, file.svg())
+            else:
+                send_file(file.name, file.build())
+
+
+def _menu(view: View, drawings: Sequence[Diagram]) -> list[File]:
+    chosen = []
+    for title, files in groupby(sentence_files(view, drawings), _row):
+        with st.container(gap="xxsmall"):
+            of_first = len(drawings) > 1 and title != _ROWS["tree"]
+            st.caption(title + " (the first of the two)" * of_first)
+            with st.container(horizontal=True, gap="xsmall"):
+                for file in files:
+                    if st.button(_LABELS[file.name], key=f"download-{file.name}", size="small"):
+                        chosen.append(file)
+    return chosen
 
 
 def _row(file: File) -> str:
     return _ROWS.get(file.stem, "Sentence")
-
-
-def _is_of_first(title: str, drawings: Sequence[Diagram]) -> bool:
-    return len(drawings) > 1 and title != _ROWS["tree"]

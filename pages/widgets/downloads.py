@@ -1,0 +1,55 @@
+"""Handing the visitor a file that was built at their click.
+
+`st.download_button` can build on click too, but it serves the file from a store that drops it once
+any two script runs have ended. With a class on the server, that is often before the browser has
+fetched it. So the file travels in the page's own connection.
+"""
+
+import base64
+import uuid
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from probing.exports.files import MEDIA_TYPES
+from probing.exports.png import png_scale
+
+
+@st.fragment
+def download_button(label: str, name: str, build: Callable[[], str | bytes]) -> None:
+    """A click reruns nothing else."""
+    with st.container(gap=None, width="content"):
+        if st.button(label, icon=":material/download:", key=f"download-{name}"):
+            send_file(name, build())
+
+
+def send_file(name: str, content: str | bytes) -> None:
+    """The browser saves it once. It is an element of no height."""
+    _send(name, content, MEDIA_TYPES.get(Path(name).suffix[1:], "application/octet-stream"))
+
+
+def send_png(name: str, svg: str) -> None:
+    """The browser draws it: it has the visitor's fonts, and resvg would hold up every thread."""
+    _send(name, svg, MEDIA_TYPES["svg"], png_scale(svg))
+
+
+def _send(name: str, content: str | bytes, media_type: str, scale: float | None = None) -> None:
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    file = {
+        "id": uuid.uuid4().hex,
+        "name": name,
+        "type": media_type,
+        "pngScale": scale,
+        "content": base64.b64encode(data).decode(),
+    }
+    # Registered at each use: the registry belongs to a runtime, and tests start many.
+    component: Any = st.components.v2.component("send_file", js=source("downloads.js"))
+    component(data=file)
+
+
+@cache
+def source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
