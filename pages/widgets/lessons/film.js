@@ -1,0 +1,107 @@
+// A slider over frames that the engine has drawn. Pictures and strips are its escaped SVG.
+const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
+const PLAY_TIME = 9000 // milliseconds from the first frame to the last
+const LONGEST_BEAT = 1400
+
+function add(parent, tag, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties))
+}
+
+const sizeOf = (svg, side) => Number(svg.getAttribute(side))
+const wordsOf = (part) => part.dataset.words.split(" ").map(Number)
+const nameOf = (words) => [...words].sort().join()
+
+function light(svg, isLit) {
+  for (const part of svg.querySelectorAll("[data-words]")) {
+    part.classList.toggle("lit", isLit(wordsOf(part), part))
+  }
+  svg.classList.toggle("pointing", Boolean(svg.querySelector(".arc.lit")))
+}
+
+function mountPicture(scene, { svg: markup, lit }) {
+  const svg = add(scene, "div", { className: "picture", innerHTML: markup }).firstElementChild
+  const names = lit.map(nameOf)
+  const rest = () => light(svg, (words) => names.includes(nameOf(words)))
+  svg.onpointerleave = rest
+  svg.onpointerover = (event) => {
+    const word = event.target.closest(".word")
+    if (word) light(svg, (words) => words.includes(wordsOf(word)[0]))
+    else rest()
+  }
+  rest()
+  return svg
+}
+
+// All frames lie on top of one another at one scale, so nothing jumps as the slider moves.
+function mountScenes(stage, { frames, stacked }) {
+  const scenes = frames.map(() => add(stage, "div", { className: stacked ? "scene stacked" : "scene" }))
+  const drawn = frames.map(({ pictures }, i) => pictures.map((each) => mountPicture(scenes[i], each)))
+  const largest = (side) => drawn[0].map((_, i) => Math.max(...drawn.map((svgs) => sizeOf(svgs[i], side))))
+  const extent = (side, adds) => largest(side).reduce((a, b) => (adds ? a + b : Math.max(a, b)))
+  stage.style.setProperty("--width", extent("width", !stacked))
+  stage.style.setProperty("--height", extent("height", stacked))
+  stage.style.setProperty("--smallest", `${SMALLEST}px`)
+  const heights = largest("height")
+  for (const svgs of drawn) {
+    svgs.forEach((svg, i) => {
+      svg.style.width = `calc(var(--unit) * ${sizeOf(svg, "width")})`
+      svg.parentElement.style.minHeight = `calc(var(--unit) * ${heights[i]})`
+    })
+  }
+  return scenes
+}
+
+function mount(root, film) {
+  const { frames } = film
+  const last = frames.length - 1
+  root.replaceChildren()
+  const player = add(root, "div", { className: "player" })
+  const button = add(player, "button", { textContent: "Play" })
+  const track = add(player, "div", { className: "track" })
+  const strip = add(track, "div", { className: "strip-place" })
+  const slider = add(track, "input", { type: "range", max: last, ariaLabel: film.slider })
+  const label = add(player, "strong")
+  const scenes = mountScenes(add(root, "div", { className: "stage" }), film)
+  const reading = add(root, "p", { className: "reading", role: "status" })
+  let timer = null
+
+  function show(index) {
+    root.position = slider.value = index
+    slider.ariaValueText = label.textContent = frames[index].label
+    reading.textContent = frames[index].reading
+    strip.innerHTML = frames[index].strip ?? ""
+    scenes.forEach((scene, i) => scene.classList.toggle("shown", i === index))
+  }
+
+  function stopAt(index) {
+    clearInterval(timer)
+    timer = null
+    button.textContent = "Play"
+    show(index)
+  }
+
+  button.onclick = () => {
+    if (timer) return stopAt(root.position)
+    button.textContent = "Pause"
+    show(0)
+    timer = setInterval(() => {
+      if (!slider.isConnected) clearInterval(timer)
+      else if (root.position + 1 < last) show(root.position + 1)
+      else stopAt(last)
+    }, Math.min(PLAY_TIME / last, LONGEST_BEAT))
+  }
+  slider.oninput = () => stopAt(slider.valueAsNumber)
+  strip.onclick = (event) => {
+    const bar = event.target.closest(".bar")
+    if (bar) stopAt([...strip.querySelectorAll(".bar")].indexOf(bar))
+  }
+  // Another sentence in the same step opens at the same layer.
+  show(Math.min(root.position ?? film.start, last))
+}
+
+export default function ({ data, parentElement }) {
+  const root = parentElement.querySelector("#root")
+  const content = JSON.stringify(data)
+  if (root.content !== content) mount(root, data)
+  root.content = content
+}

@@ -1,0 +1,97 @@
+"""Where the visitor is, kept in step with the URL, and the controls that move them."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from probing.errors import shorten
+from probing.lessons.course import LESSONS, PLACES, Place
+from probing.lessons.slide import Choice
+
+
+@dataclass
+class Visit:
+    place: Place = PLACES[0]
+    asked: dict[str, str] = field(default_factory=dict)
+    link: dict[str, str] = field(default_factory=dict)  # what the URL last held
+    clicked: bool = False
+
+    def go(self, place: Place | None, **asked: str) -> None:
+        self.place, self.asked, self.clicked = place or self.place, asked, True
+
+
+def current_visit() -> Visit:
+    """A link, or the browser's Back, moves it. A click outranks the URL, which may lag behind."""
+    visit: Visit = st.session_state.setdefault("lessons_visit", Visit())
+    link = st.query_params.to_dict()
+    # With no link, as from the menu after a look at another page, the lesson goes on.
+    if link and link != visit.link and not visit.clicked:
+        visit.place, visit.asked = _linked_place(link), link
+    visit.clicked = False
+    return visit
+
+
+def write_link(visit: Visit, choice: Choice | None) -> None:
+    visit.link = {"lesson": visit.place.name, "step": str(visit.place.number)}
+    if choice and choice.value != choice.options[0]:
+        visit.link[choice.name] = choice.value
+    if st.query_params.to_dict() != visit.link:
+        st.query_params.from_dict(visit.link)
+
+
+def show_navigation(visit: Visit) -> None:
+    place, state = visit.place, st.session_state
+    titles = {name: f"{n} · {each.title}" for n, (name, each) in enumerate(LESSONS.items(), 1)}
+    state["lessons_lesson"], state["lessons_step"] = place
+    with st.container(
+        horizontal=True,
+        horizontal_alignment="distribute",
+        vertical_alignment="center",
+        key="lessons_bar",
+    ):
+        st.segmented_control(
+            "Lesson", list(titles), format_func=titles.__getitem__, required=True, wrap=True,
+            key="lessons_lesson", label_visibility="collapsed",
+            on_change=lambda: visit.go(Place(state["lessons_lesson"], 1)),
+        )  # fmt: skip
+        with st.container(
+            horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
+        ):
+            st.button(
+                "Back", "lessons_back", disabled=not place.moved(-1),
+                on_click=lambda: visit.go(visit.place.moved(-1)),
+            )  # fmt: skip
+            st.segmented_control(
+                "Step", range(1, len(place.lesson.steps) + 1), required=True, key="lessons_step",
+                label_visibility="collapsed",
+                on_change=lambda: visit.go(_known(visit.place.name, state["lessons_step"])),
+            )  # fmt: skip
+            st.button(
+                "Next", "lessons_next", type="primary", disabled=not place.moved(1),
+                on_click=lambda: visit.go(visit.place.moved(1)),
+            )  # fmt: skip
+
+
+def show_choice(visit: Visit, choice: Choice) -> None:
+    key = f"lessons_choice_{visit.place.name}_{visit.place.number}"
+    st.session_state[key] = choice.value
+    with st.container(horizontal=True, vertical_alignment="center", key="lessons_choice"):
+        st.markdown(literal(choice.label), width="content")
+        st.segmented_control(
+            choice.label, choice.options, required=True, key=key, label_visibility="collapsed",
+            wrap=True, on_change=lambda: visit.go(None, **{choice.name: st.session_state[key]}),
+        )  # fmt: skip
+
+
+def _known(name: str, number: object) -> Place | None:
+    return next((p for p in PLACES if (p.name, str(p.number)) == (name, str(number))), None)
+
+
+def _linked_place(link: dict[str, str]) -> Place:
+    name, step = link.get("lesson", PLACES[0].name), link.get("step", "1")
+    if place := _known(name, step):
+        return place
+    lack = f"step {shorten(step)} in this lesson" if name in LESSONS else f"lesson {shorten(name)}"
+    st.toast(literal(f"There is no {lack}, so the first is shown."))
+    return _known(name, 1) or PLACES[0]

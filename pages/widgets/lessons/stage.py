@@ -1,0 +1,68 @@
+"""A step's figure, with what it reads under it."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from pages.widgets.charts import show_figure
+from pages.widgets.messages import literal
+from pages.widgets.sentence.pictures import show_planes
+from probing.lessons.slide import Film, Frame, Planes, Plot, Task
+
+
+def prepare_page() -> None:
+    """The page's own styles, and the keys that turn its pages."""
+    st.html(f"<style>{_source('page.css')}</style>")
+    st.components.v2.component("lessons_keys", js=_source("keys.js"))(key="lessons_keys")
+
+
+def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
+    """`step` names the step, so that each has widgets of its own."""
+    with st.container(key=f"lessons_stage_{step}", gap="xsmall"):
+        match figure:
+            case Film():
+                _show_film(figure, f"lessons_film_{step}")
+            case Plot():
+                alt = f"{figure.alt} {figure.reading}"
+                show_figure(figure.figure, alt, key=f"lesson-{step}", height="stretch")
+                _show_reading(figure.reading)
+            case Planes():
+                show_planes(figure.figure, figure.layer)
+                _show_reading(figure.reading)
+            case _:
+                _show_tasks(figure)
+
+
+def _show_film(film: Film, key: str) -> None:
+    """Streamlit's slider reports only when let go, so this one lives in the browser."""
+    # Registered at each use: the registry belongs to a runtime, and tests start many.
+    player = st.components.v2.component(
+        "lessons_film", html="<div id=root></div>", css=_source("film.css"), js=_source("film.js")
+    )
+    player(key=key, data=film._asdict() | {"frames": list(map(_frame, film.frames))})
+
+
+def _frame(frame: Frame) -> dict[str, object]:
+    return frame._asdict() | {"pictures": [picture._asdict() for picture in frame.pictures]}
+
+
+def _show_reading(reading: str) -> None:
+    with st.container(key="lessons_reading"):
+        st.markdown(literal(reading))
+
+
+def _show_tasks(tasks: list[Task]) -> None:
+    with st.container(key="lessons_tasks"):
+        for task in tasks:
+            with st.container(border=True):
+                st.markdown(literal(task.text))
+                st.link_button(
+                    literal(task.button), task.url, icon=":material/open_in_new:",
+                    icon_position="right",
+                )  # fmt: skip
+
+
+@cache
+def _source(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")

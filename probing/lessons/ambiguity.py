@@ -1,0 +1,200 @@
+"""Lesson 3: ambiguity, agreement across a distractor, and sentences that the probe gets wrong."""
+
+from dataclasses import replace
+
+from probing.analysis.result import View
+from probing.figures.lesson_pictures import bars_svg
+from probing.findings.diagnostics import SLICES, recall_by
+from probing.findings.exhibit import Chart, Point
+from probing.findings.wording import named_layers
+from probing.lessons.figures import bare_tree, layer_film, plot, scored_film
+from probing.lessons.material import CHOSEN, analysis_of, bert, full_probes, text_of, tree_of
+from probing.lessons.slide import Asked, Choice, Film, Lesson, Picture, Slide, Step, Task
+
+_DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distractors"}
+_SUBJECT, _VERB = "keys", "look"
+
+
+def _attachment(view: View) -> tuple[int, int, int]:
+    """The last noun, then the verb and the object: first the one that it is nearer to."""
+    words = view.analysis.words
+    noun, rivals = len(words) - 2, (1, words.index("with") - 1)
+    nearer, further = sorted(rivals, key=lambda rival: view.distances[noun, rival])
+    return noun, nearer, further
+
+
+def _pair_film(*names: str) -> Film:
+    def frame(first: View) -> tuple[list[Picture], str]:
+        pictures, readings = [], []
+        for view in (analysis_of(name).view(first.layer) for name in names):
+            words, (noun, nearer, further) = view.analysis.words[:-1], _attachment(view)
+            tree = bare_tree(f"Probe, layer {view.layer}", words, view.edges)
+            leaving = [(a, b) for a, b in view.edges if a < words.index("with") <= b]
+            pictures.append(Picture(tree, [(noun,), *leaving]))
+            near, far = (f"“{words[w]}” ({view.distances[noun, w]:.2f})" for w in (nearer, further))
+            readings.append(f"“{words[noun]}” is nearer to {near} than to {far}.")
+        return pictures, "\n".join(readings)
+
+    return layer_film(analysis_of(names[0]), frame, from_best=True)._replace(stacked=True)
+
+
+def _layers_that_part(to_verb: str, to_object: str) -> list[int]:
+    """Where the first sentence's last noun is nearer the verb, and the second's the object."""
+    tool, part = analysis_of(to_verb), analysis_of(to_object)
+    return [
+        layer
+        for layer in tool.probes.stacks["paper"].layers
+        if _attachment(tool.view(layer))[1] == 1 != _attachment(part.view(layer))[1]
+    ]
+
+
+def one_word(_: Asked) -> Slide:
+    parted = named_layers(_layers_that_part("telescope", "beard"))
+    return Slide(
+        [
+            "You see *with a telescope*, but it is the sailor who comes *with a beard*. Only the "
+            "last word tells the two trees apart.",
+            "**Drag through the layers**, and watch where that word attaches.",
+            f"At {parted} the distances have both right, at times by a thin margin.",
+        ],
+        _pair_film("telescope", "beard"),
+        "The pair was chosen because it works, and many do not. The sailor might also "
+        "hold the telescope, but one tree shows one reading.",
+    )
+
+
+def a_failure(_: Asked) -> Slide:
+    best = analysis_of("chopsticks").view().layer
+    return Slide(
+        [
+            "The same test, on another pair. Chopsticks are for eating with, and mushrooms are on "
+            "the pizza.",
+            f"**Here the probe fails.** At layer {best}, its best, it puts the chopsticks on the "
+            "pizza too.",
+            f"It has both right at {named_layers(_layers_that_part('chopsticks', 'mushrooms'))}. "
+            "But to pick a layer after seeing the answer proves nothing.",
+        ],
+        _pair_film("chopsticks", "mushrooms"),
+        "The best layer was chosen beforehand, on the treebank's development sentences.",
+    )
+
+
+def agreement(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "distractors", "Distractors", list(_DISTRACTORS))
+    name = _DISTRACTORS[choice.value]
+    analysis, words = analysis_of(name), analysis_of(name).words[:-1]
+    subject, verb = words.index(_SUBJECT), words.index(_VERB)
+    rivals = [i for i, tag in enumerate(tree_of(name).upos) if tag == "NOUN" and i != subject]
+    ceiling = float(analysis.readings["paper"][:, verb, :-1].max())
+
+    def frame(view: View) -> tuple[list[Picture], str]:
+        row, title = view.distances[verb, :-1], f"The probe's squared distance from “{_VERB}”"
+        nearest = min([subject, *rivals], key=row.__getitem__)
+        role = "its subject" if nearest == subject else "a distractor"
+        bars = bars_svg(title, words, list(row), ceiling, [subject], rivals, digits=1)
+        return [Picture(bars)], f"The noun nearest the verb is “{words[nearest]}”: {role}."
+
+    return Slide(
+        [
+            f"*{_VERB.title()}* agrees with *{_SUBJECT}*, though *cabinet* stands closer. A noun "
+            "that gets in the way is a **distractor**.",
+            "**Drag up from layer 0.** At first the verb is nearest to a distractor. From the "
+            "middle layers on, it is nearest to its subject.",
+            "**Add distractors.** It still is.",
+        ],
+        layer_film(analysis, frame, from_best=False),
+        "The subject's bar is solid, and a distractor's is dashed. The sentences were chosen to "
+        "illustrate, and are no sample.",
+        choice,
+    )
+
+
+def centre_embedding(_: Asked) -> Slide:
+    analysis = analysis_of("two clauses")
+    most = max(analysis.uuas_by_layer("paper").values())
+    return Slide(
+        [
+            "The dog chased the cat, the cat bit the mouse, and the mouse ran away. Nested like "
+            "this, it is hard for people too.",
+            f"**Try any layer: the probe fails.** None finds more than {most:.0%} of the edges.",
+            "Is that BERT's failure, or the probe's? This picture cannot say.",
+        ],
+        scored_film(analysis, from_best=True),
+        CHOSEN,
+    )
+
+
+def long_edges(asked: Asked) -> Slide:
+    slices = {SLICES[name]: name for name in ("arc_length", "sentence_length")}
+    choice = Choice.of(asked, "by", "Edges found, by", list(slices))
+    exhibit = recall_by(bert(), full_probes(), slices[choice.value])
+    assert exhibit
+    probe, *_, linear = exhibit.chart.series
+    groups = [str(point.x).split()[0] for point in probe.points]
+
+    def placed(points: list[Point]) -> list[Point]:
+        return [point._replace(x=place) for place, point in enumerate(points)]
+
+    series = [
+        replace(probe, name="Probe", points=placed(list(probe.points))),
+        replace(linear, points=placed(list(linear.points))),
+    ]
+    chart = Chart(
+        "lines", series, f"{choice.value} in words", "Edges found (%)", list(enumerate(groups)),
+        percent=True, from_zero=True,
+    )  # fmt: skip
+    first, last = (f"{probe.points[i].value:.0%} at length {groups[i]}" for i in (0, -1))
+    return Slide(
+        [
+            "Chosen examples can show anything, so count over a whole treebank.",
+            "The probe finds most short edges, and **misses most long ones**. Those are the very "
+            "edges that make syntax interesting.",
+            "Still, at every length over 1 it beats Linear, which joins each word to the next. "
+            "**Try long sentences** too.",
+        ],
+        plot(chart, f"Of the true edges, the probe finds {first}, and {last}."),
+        f"UD English EWT, layer {full_probes().best_layer(bert(), 'uuas')}. {exhibit.sample}",
+        choice,
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    return Slide(
+        [
+            "One word can move an edge, and a verb can find its subject across other nouns.",
+            "But the probe also fails, most of all on long edges. Try several sentences before "
+            "you believe one.",
+        ],
+        [
+            Task(
+                "See which edges one word changes. Then write a pair of your own: does it work?",
+                "Compare telescope and beard", "",
+                {"text": text_of("telescope"), "compare": text_of("beard")},
+            ),
+            Task(
+                "Break the agreement. Does the probe notice that the sentence is wrong?",
+                "Compare look and looks", "",
+                {"text": text_of("one distractor"), "compare": text_of("disagreement")},
+            ),
+            Task(
+                "Take the nested clauses away. Does the mouse find its verb again?",
+                "Compare the two mice", "",
+                {"text": text_of("two clauses"), "compare": text_of("no clause")},
+            ),
+        ],
+        "A sentence of your own needs the model, which is downloaded once.",
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "ambiguity",
+    "Hard sentences",
+    (
+        Step("One word moves an edge", one_word),
+        Step("But not always", a_failure),
+        Step("Agreement across a distractor", agreement),
+        Step("Where the probe gets lost", centre_embedding),
+        Step("Long edges are hard", long_edges),
+        Step("Your turn", your_turn),
+    ),
+)

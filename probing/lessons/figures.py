@@ -1,0 +1,76 @@
+"""Figures that several lessons use."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from probing.analysis.result import Analysis, View
+from probing.encoders.names import LINEAR, describe
+from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.lesson_charts import enlarged
+from probing.figures.palette import model_colour
+from probing.figures.results import result_figure
+from probing.figures.sentence_strip import uuas_strip
+from probing.figures.sentence_tree import tree_diagram
+from probing.figures.svg import Markup
+from probing.findings.exhibit import Chart, Series
+from probing.findings.points import point_of
+from probing.findings.structural import Probes
+from probing.lessons.material import bert
+from probing.lessons.slide import Film, Frame, Picture, Plot
+
+
+def layer_film(
+    analysis: Analysis, frame: Callable[[View], tuple[Sequence[Picture], str]], from_best: bool
+) -> Film:
+    """`frame` gives a layer's pictures and its reading."""
+    stack = analysis.probes.stacks["paper"]
+    frames = [Frame(f"Layer {layer}", *frame(analysis.view(layer))) for layer in stack.layers]
+    return Film("Layer", frames, stack.layers.index(stack.best_layer) if from_best else 0)
+
+
+def scored_film(analysis: Analysis, from_best: bool) -> Film:
+    """The two trees at each layer, with the sentence's scores on the slider."""
+    scores, linear = analysis.uuas_by_layer("paper"), analysis.linear_uuas or 0
+    colour = model_colour(analysis.probes.model.name)
+
+    def frame(view: View) -> tuple[list[Picture], str]:
+        return [Picture(both_trees(view))], f"At layer {view.layer} the probe finds {found(view)}."
+
+    film = layer_film(analysis, frame, from_best)
+    strips = [uuas_strip(scores, layer, linear, colour) for layer in scores]
+    frames = [each._replace(strip=strip) for each, strip in zip(film.frames, strips, strict=True)]
+    return film._replace(frames=frames)
+
+
+def both_trees(view: View, lower_title: str = "") -> Markup:
+    """As on the Sentence page, less the full stop, which is not scored and takes room."""
+    words, above, below, tags, *_ = tree_diagram(view, lower_title)
+    assert above
+    scored = [arc for arc in above.arcs if arc.status != "unscored"]
+    return Diagram(words[:-1], above._replace(arcs=scored), below, tags[:-1]).svg()
+
+
+def found(view: View) -> str:
+    return f"{view.found} of {len(view.analysis.reference_edges)} edges: UUAS {view.uuas:.0%}"
+
+
+def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int]]) -> Markup:
+    """With no labels, no directions and no judge."""
+    arcs = [Arc(left, right, "plain", directed=False) for left, right in edges]
+    return Diagram(words, None, Tree(title, arcs, None)).svg()
+
+
+def plot(chart: Chart, reading: str) -> Plot:
+    names = ", ".join(series.name for series in chart.series)
+    return Plot(enlarged(result_figure(chart)), f"Chart of {chart.y_title}: {names}.", reading)
+
+
+def showing(chart: Chart, names: dict[str, str]) -> Chart:
+    """Only these series, under their new names."""
+    series = {each.name: each for each in chart.series}
+    return replace(chart, series=[replace(series[old], name=new) for old, new in names.items()])
+
+
+def linear_series(probes: Probes, measure: str = "uuas") -> Series:
+    rows = bert().select(measure, model=LINEAR, sentences=probes.sentences)
+    return Series(describe(LINEAR), LINEAR, [point_of(rows)], "baseline", flat=True)

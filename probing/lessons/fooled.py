@@ -1,0 +1,187 @@
+"""Lesson 5: how a probe can fool you."""
+
+from dataclasses import replace
+
+from probing.analysis.beside import linear_tree
+from probing.encoders.names import LINEAR, is_baseline
+from probing.findings.exhibit import Series
+from probing.findings.points import highest
+from probing.findings.structural import score_chart
+from probing.findings.wording import decimal, percent
+from probing.lessons.figures import both_trees, found, linear_series, plot, showing
+from probing.lessons.information import mig_exhibit
+from probing.lessons.material import (
+    CHOSEN,
+    analysis_of,
+    at_best_layer,
+    bert,
+    curve,
+    full_probes,
+    peers,
+    shared_probes,
+    text_of,
+)
+from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH
+
+_BASELINES = {
+    "untrained": ("Untrained BERT", "BERT's architecture with random weights"),
+    "proj0": ("Random LSTM", "Fixed word vectors through a random LSTM"),
+    "embeddings": ("No context", "One fixed vector for each word"),
+}
+
+
+def word_order(_: Asked) -> Slide:
+    frames = []
+    for name in ("dogs", "owls", "bridge", "fox"):
+        view = analysis_of(name).view()
+        chain = linear_tree(view)
+        reading = f"Linear finds {found(chain.view)}. The probe has {view.uuas:.0%}."
+        picture = Picture(both_trees(replace(chain.view, depths=None), chain.title))
+        frames.append(Frame(f"{len(view.analysis.words) - 1} words", [picture], reading))
+    linear = linear_series(full_probes()).points[0].value
+    return Slide(
+        [
+            "A perfect tree, and no model made it. **Linear** just joins each word to the next.",
+            "**Drag to longer sentences.** Many edges join neighbours, so Linear finds "
+            f"{linear:.0%} of a treebank's edges.",
+            "The floor is not zero. Always ask what a score would be with no knowledge at all.",
+        ],
+        Film("Sentence", frames),
+        CHOSEN,
+    )
+
+
+def the_probe_learns(asked: Asked) -> Slide:
+    probes, offered = shared_probes(), {}
+    studies = [each for each in peers() if is_baseline(each.model.name)]
+    for kind, (name, what) in _BASELINES.items():
+        of_kind = (s for s in studies if s.model.name in (kind, f"{kind}:{bert().model.name}"))
+        if study := next(of_kind, None):
+            offered[name] = study, what
+    choice = Choice.of(asked, "baseline", "Baseline", list(offered))
+    (study, what), linear = offered[choice.value], linear_series(probes)
+    series = [curve(bert(), "BERT", probes), curve(study, choice.value, probes), linear]
+    own, other = (percent(at_best_layer(each, probes).value) for each in (bert(), study))
+    figure = plot(
+        score_chart("uuas", series),
+        f"{what}: {other}. Linear has {percent(linear.points[0].value)}, and BERT {own}.",
+    )
+    figure.figure.update_yaxes(range=[0, 100])
+    return Slide(
+        [
+            "The probe is trained on trees, so it may learn some grammar by itself.",
+            "Fit it to a BERT that was **never trained**, and it still beats Linear. **Try each "
+            "baseline.**",
+            "Credit BERT only with the gap above them. In the middle layers it is wide. At layer "
+            "0, a random LSTM does about as well.",
+        ],
+        figure,
+        f"All probes were fitted on the same {probes.sentences:,} sentences. Each score is at the "
+        "layer that was best on the development sentences.",
+        choice,
+    )
+
+
+def _top(series: Series) -> str:
+    best = highest(series.points)
+    assert best
+    return decimal(best.value)
+
+
+def a_failed_control(asked: Asked) -> Slide:
+    views = {
+        "The paper's recipe": ("paper", False),
+        "With controls": ("paper", True),
+        "Our recipe, with controls": ("relative", True),
+    }
+    choice = Choice.of(asked, "show", "Show", list(views))
+    recipe, controlled = views[choice.value]
+    exhibit = mig_exhibit(recipe)
+    names = {exhibit.chart.series[0].name: "BERT"}
+    names |= {POSITION: "position only", WRONG_GRAPH: "wrong graph"} if controlled else {}
+    chart = showing(exhibit.chart, names)
+    model, *controls = map(_top, chart.series)
+    reading = f"BERT reaches {model}. Has it nearly the whole tree?"
+    if controls:
+        reading = (
+            f"BERT reaches {model}, position only {controls[0]}, and the wrong graph {controls[1]}."
+        )
+    return Slide(
+        [
+            "Here is MIG by the recipe of the paper that proposed it. It looks splendid.",
+            "**Add the controls.** Vectors that hold only a word's *position* score as high. BERT "
+            "scores nearly as high against *another sentence's* tree.",
+            "That recipe fails its controls. **Ours** holds position fixed, and both fall to zero.",
+        ],
+        plot(chart, reading),
+        "The paper is Hou and Sachan (2021), whose corpus is larger than ours. "
+        f"{exhibit.sample.partition(';')[0]}, which the band spans. A hollow point has a doubtful "
+        "fit.",
+        choice,
+    )
+
+
+def shallow_cues(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "show", "Show", ["BERT alone", "Beside five tags"])
+    exhibit, beside = mig_exhibit("relative"), choice.value != "BERT alone"
+    names = {exhibit.chart.series[0].name: "BERT"} | ({TAG_WINDOW: "five tags"} if beside else {})
+    chart = showing(exhibit.chart, names)
+    reading = f"BERT's best layer has MIG {_top(chart.series[0])}."
+    if beside:
+        reading += f" The five tags have {_top(chart.series[1])}."
+    figure = plot(chart, reading)
+    figure.figure.update_yaxes(range=[0, 1])
+    return Slide(
+        [
+            "Our recipe passes its controls. Has BERT deep syntax, then?",
+            "Replace each vector by **five part-of-speech tags**: the word's own, and two on each "
+            "side. Guess their score, **then look.**",
+            "They beat every layer. So this score is no proof of deep syntax: shallow cues can "
+            "earn it.",
+        ],
+        figure,
+        "The tags are the treebank's gold ones, which BERT is not given. Other pages call this "
+        "*tag-window*.",
+        choice,
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    study = {"study": bert().name}
+    return Slide(
+        [
+            "Ask three things of any probe. What does **no model** score? What can **the probe "
+            "learn by itself**? Would a **shallow cue** do as well?",
+            "And even a sound probe shows only that structure *can be read* from the vectors, not "
+            "that the model *uses* it.",
+        ],
+        [
+            Task(
+                "Can you write a sentence of eight words that Linear gets all right?",
+                "Open Linear's tree", "", {"text": text_of("dogs"), "lower": LINEAR},
+            ),
+            Task(
+                "Under “Is it the model, or the probe?”, the probe is fitted to arbitrary trees. "
+                "How much can it learn by heart?",
+                "Open the control task", "structural_probe", study,
+            ),
+            Task(
+                "Both recipes pass the check with noise. Which checks tell them apart?",
+                "Open Reliability", "reliability", study,
+            ),
+        ],
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "controls",
+    "How a probe fools you",
+    (
+        Step("Word order alone scores well", word_order),
+        Step("The probe learns too", the_probe_learns),
+        Step("A high score, for the wrong reason", a_failed_control),
+        Step("Passing is not proof", shallow_cues),
+        Step("Your turn", your_turn),
+    ),
+)

@@ -1,0 +1,210 @@
+"""Lesson 4: what MIG and MIL measure."""
+
+from functools import cache
+
+from probing.birdseye.embeddings import WIDTH, offset_embedding
+from probing.birdseye.perturb import Group
+from probing.corpus.graph import Graph
+from probing.figures.lesson_pictures import bars_svg
+from probing.figures.perturbed_nodes import perturbed_svg
+from probing.figures.svg import Markup
+from probing.findings import mig, mil
+from probing.findings.example import example_for
+from probing.findings.exhibit import Exhibit
+from probing.findings.points import highest
+from probing.findings.wording import decimal
+from probing.lessons.figures import bare_tree, plot, showing
+from probing.lessons.material import bert, tree_of
+from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.study.table import LOWER_BOUND, UPPER_BOUND
+
+_RECIPE = "relative"
+_OWN, _OTHER = "telescope", "one distractor"  # of one length
+_GLOSSES = {
+    "tags": "IN is a preposition, DT a determiner, JJ an adjective, NNP a name and NNS a plural.",
+    "relations": "A relation marks the words at both of its ends.",
+}
+
+
+@cache
+def mig_exhibit(recipe: str, nats: bool = False) -> Exhibit:
+    view = mig.View(recipe, mig.mig_samples(bert(), recipe)[0], nats)
+    return mig.mig_by_layer(bert(), [], view)
+
+
+@cache
+def _mil_exhibit(family: str) -> Exhibit:
+    panel = mil.mil_panels(bert(), _RECIPE)[family]
+    return mil.mil_by_group(bert(), panel, mil.mil_layers(bert(), panel)[-1])
+
+
+def _place_bars(title: str, tree: Graph, word: int) -> Markup:
+    """A word's embedding, with each number under the word that it is about."""
+    row = offset_embedding(tree)[word]
+    values = [float(row[(other - word) % WIDTH]) for other in range(len(tree.words))]
+    return bars_svg(title, tree.words, values, 0.75, [word], height=75)
+
+
+def a_place_as_numbers(_: Asked) -> Slide:
+    tree = tree_of(_OWN)
+    words, edges = tree.words, [(head, dependent) for head, dependent, _ in tree.edges]
+    drawn, frames = bare_tree("The dependency tree", words, edges), []
+    for word, form in enumerate(words[:-1]):
+        lit = [(word,), *(edge for edge in edges if word in edge)]
+        bars = _place_bars(f"Z of “{form}”", tree, word)
+        offsets = ", ".join(f"{other - word:+}" for other in tree.neighbours[word])
+        reading = f"Counted from “{form}”, its edges go to {offsets.replace('-', '−')}."
+        frames.append(Frame(form, [Picture(drawn, lit), Picture(bars)], reading))
+    return Slide(
+        [
+            "The structural probe bets on one shape: distances. The **Bird's Eye** probe asks "
+            "only how much a word's vector tells us about its place in the graph.",
+            "So it turns that place into numbers, ***Z***: high for the word's neighbours, lower "
+            "two edges away, and 0 beyond.",
+            "**Drag through the words.**",
+        ],
+        Film("Word", frames, start=1, stacked=True),
+        "*Z* is made from the tree alone, with no model. It works for graphs of meaning too. The "
+        "tree is our parser's.",
+    )
+
+
+def a_matching_game(_: Asked) -> Slide:
+    own, other = tree_of(_OWN), tree_of(_OTHER)
+    frames = [
+        Frame(
+            form,
+            [
+                Picture(_place_bars(f"The right Z, of word {word + 1}", own, word)),
+                Picture(
+                    _place_bars(f"A wrong Z, of word {word + 1} in another sentence", other, word)
+                ),
+            ],
+            f"From BERT's vector for “{form}” alone, the critic must pick the upper row.",
+        )
+        for word, form in enumerate(own.words[:-1])
+    ]
+    return Slide(
+        [
+            "A small network, the **critic**, gets a word's vector and several *Z*s, with no words "
+            "on them. It must pick the right one.",
+            "The wrong ones come from the same position in other sentences, so counting words is "
+            "no help.",
+            "The better it does, the more **mutual information** vector and graph share. **Drag "
+            "through the words:** which are hard?",
+        ],
+        Film("Word", frames, start=3, stacked=True),
+        "A better critic might find more, so the result is a lower bound. Its unit is the nat. "
+        "The critic sees the numbers counted from the word's own position.",
+    )
+
+
+def the_scale(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "show", "Show", ["nats", "MIG"])
+    in_nats = choice.value == "nats"
+    exhibit = mig_exhibit(_RECIPE, in_nats)
+    series = {each.name: each for each in exhibit.chart.series}
+    model = exhibit.chart.series[0]
+    best, names = highest(model.points), {model.name: "BERT"}
+    assert best
+    reading = f"On that scale, layer {best.x} has MIG {decimal(best.value)}."
+    if in_nats:
+        names |= {UPPER_BOUND: "the graph itself", LOWER_BOUND: "pure noise"}
+        top, bottom = (decimal(series[name].points[0].value) for name in (UPPER_BOUND, LOWER_BOUND))
+        reading = (
+            f"Noise gives {bottom} nats, layer {best.x} gives {decimal(best.value)}, and the graph "
+            f"itself {top}."
+        )
+    figure = plot(showing(exhibit.chart, names), reading)
+    if not in_nats:
+        figure.figure.update_yaxes(range=[0, 1])
+    return Slide(
+        [
+            "Here is the critic's result at each layer. For scale, it plays twice more: with "
+            "**pure noise** for vectors, and with **the graph itself**.",
+            "**Switch to MIG.** It calls the first 0 and the second 1, and says where a layer lies "
+            "between them.",
+            "The arch of lesson 2 is back, by a quite different method.",
+        ],
+        figure,
+        "MIG is a ratio of lower bounds, not a percentage of the syntax. UD English EWT, "
+        f"{exhibit.rows['sentences'].iloc[0]:,} sentences.",
+        choice,
+    )
+
+
+def damage(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "groups", "Groups", list(_GLOSSES))
+    panel, frames = mil.mil_panels(bert(), _RECIPE)[choice.value], []
+    for point in _mil_exhibit(choice.value).chart.series[0].points:
+        example = example_for(bert().corpus, Group(panel.family, str(point.x)))
+        reading = f"{example.description}\nOver the corpus, its MIL is {decimal(point.value)}."
+        frames.append(Frame(str(point.x), [Picture(Markup(perturbed_svg(example)))], reading))
+    return Slide(
+        [
+            "Which parts of the graph carry the information? The **Worm's Eye** probe damages one "
+            "kind of word, by giving it a wrong *Z*, and plays the game again.",
+            "**MIL** is the share of the information that is lost: 0 is none, and 1 is all.",
+            "**Drag through the groups.**",
+        ],
+        Film("Group", frames),
+        f"Every group loses {panel.budget:,} words. {_GLOSSES[choice.value]} The example's tree is "
+        "model-labelled.",
+        choice,
+    )
+
+
+def against_random_words(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "groups", "Groups", list(_GLOSSES))
+    exhibit = _mil_exhibit(choice.value)
+    top, random = (series.points[0] for series in exhibit.chart.series)
+    return Slide(
+        [
+            "It is tempting to rank the groups, and to say that BERT cares most about the first.",
+            "So damage as many **random words**. They cost more than any group does.",
+            "We find no kind of word that matters more than words at large. The ranking says "
+            "little about what BERT favours.",
+        ],
+        plot(
+            exhibit.chart,
+            f"The highest group, {top.x}, loses {decimal(top.value)}. Random words lose "
+            f"{decimal(random.value)}.",
+        ),
+        f"A dot is one run. {exhibit.sample}",
+        choice,
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    study = {"study": bert().name}
+    return Slide(
+        [
+            "**MIG** places a layer between noise and the graph itself. **MIL** is the share lost "
+            "when part of the graph is damaged.",
+            "Neither means much alone. Read each beside its control.",
+        ],
+        [
+            Task(
+                "Scroll to “Syntax beside semantics”. Which graph do the vectors hold more of?",
+                "Open the Bird's Eye", "birds_eye", study,
+            ),
+            Task(
+                "Some relations differ from one another. Does any stand above random words?",
+                "Open the Worm's Eye", "worms_eye", study | {"groups": "relations"},
+            ),
+        ],
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "information",
+    "MIG and MIL",
+    (
+        Step("A place in a graph, as numbers", a_place_as_numbers),
+        Step("Information is a matching game", a_matching_game),
+        Step("MIG: from noise to the graph itself", the_scale),
+        Step("MIL: damage a part", damage),
+        Step("No group beats random words", against_random_words),
+        Step("Your turn", your_turn),
+    ),
+)

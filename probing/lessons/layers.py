@@ -1,0 +1,160 @@
+"""Lesson 2: syntax rises and falls through the layers."""
+
+from probing.analysis.menus import short_name
+from probing.analysis.result import View
+from probing.encoders.names import is_baseline
+from probing.figures.lesson_pictures import bars_svg
+from probing.findings.peers import DEPTH_AXIS, by_depth
+from probing.findings.structural import TITLES, score_chart, score_text, structural_sample
+from probing.lessons.figures import layer_film, linear_series, plot, scored_film
+from probing.lessons.material import (
+    CHOSEN,
+    analysis_of,
+    at_best_layer,
+    bert,
+    curve,
+    full_probes,
+    peers,
+    shared_probes,
+    text_of,
+    tree_of,
+)
+from probing.lessons.slide import Asked, Choice, Lesson, Picture, Slide, Step, Task
+
+_MEANINGS = {
+    "uuas": "the share of true edges found",
+    "dspr": "how well the distances are ranked",
+    "root": "how often the root is found",
+    "nspr": "how well the depths are ranked",
+}
+
+
+def one_sentence(_: Asked) -> Slide:
+    return Slide(
+        [
+            f"BERT rewrites each word's vector {bert().model.layers - 1} times. Each **layer** has "
+            "a probe of its own.",
+            "Above the words is the tree to find, and below them the probe's. **Drag through the "
+            "layers**, or press Play.",
+            "The tree comes together in the middle, and frays again towards the top.",
+        ],
+        scored_film(analysis_of("bridge"), from_best=False),
+        f"The bars are this sentence's UUAS at each layer. {CHOSEN}",
+    )
+
+
+def depths(_: Asked) -> Slide:
+    analysis, tree = analysis_of("bridge"), tree_of("bridge")
+    words, true = analysis.words[:-1], tree.depths()[:-1]
+    ceiling = float(max(analysis.readings["depth"][:, :-1].max(), true.max()))
+    wanted = bars_svg("Depth in the tree", words, list(true), ceiling, [tree.root], (), 90, 0)
+
+    def frame(view: View) -> tuple[list[Picture], str]:
+        assert view.depths is not None and view.root is not None
+        title = f"Squared length in the probe's space, layer {view.layer}"
+        read = bars_svg(title, words, list(view.depths[:-1]), ceiling, [view.root], (), 90, 1)
+        verdict = "which is the root" if view.root_is_right else "which is not the root"
+        reading = f"The shortest vector is that of “{words[view.root]}”, {verdict}."
+        return [Picture(wanted), Picture(read)], reading
+
+    return Slide(
+        [
+            "Distances do not say which way is up. A second probe reads each word's **depth**, "
+            "the number of edges up to the root, as the squared length of its vector.",
+            "**Drag through the layers.** When do the lower bars take the shape of the upper ones?",
+        ],
+        layer_film(analysis, frame, from_best=False)._replace(stacked=True),
+        CHOSEN,
+    )
+
+
+def a_corpus(asked: Asked) -> Slide:
+    measures = {title: measure for measure, title in TITLES.items()}
+    choice = Choice.of(asked, "score", "Score", list(measures))
+    measure, probes = measures[choice.value], full_probes()
+    series, best = curve(bert(), "BERT", probes, measure), at_best_layer(bert(), probes, measure)
+    scores = ", ".join(
+        f"{score_text(measure, point.value)} at layer {point.x}"
+        for point in (series.points[0], best, series.points[-1])
+    )
+    return Slide(
+        [
+            "One sentence is an anecdote. These are all the test sentences of a treebank, against "
+            "trees that people annotated.",
+            "**Try each score.** All four rise to the middle layers, and then fall.",
+            "The top layers feed BERT's own task, guessing hidden words. That may be why, but a "
+            "probe cannot tell us.",
+        ],
+        plot(
+            score_chart(measure, [series, linear_series(probes, measure)]),
+            f"{choice.value} is {_MEANINGS[measure]}: {scores}.",
+        ),
+        f"UD English EWT. {structural_sample(bert(), probes.sentences)} Linear joins each word to "
+        "the next.",
+        choice,
+    )
+
+
+def other_models(asked: Asked) -> Slide:
+    probes = shared_probes()
+    trained = [each for each in peers() if not is_baseline(each.model.name)]
+    models = {short_name(each.model.name).replace("gpt2", "GPT-2"): each for each in trained}
+    choice = Choice.of(asked, "model", "Beside BERT", ["nothing", *sorted(models)])
+    shown = {"BERT": bert()} | {name: s for name, s in models.items() if name == choice.value}
+    series = [by_depth(curve(study, name, probes), study) for name, study in shown.items()]
+    peaks = []
+    for name, study in shown.items():
+        best = at_best_layer(study, probes)
+        score = score_text("uuas", best.value)
+        peaks.append(f"{name} scores {score} at layer {best.x} of {study.model.layers - 1}.")
+    return Slide(
+        [
+            "Is the arch peculiar to BERT? **Put GPT-2 beside it.**",
+            "GPT-2 was trained on another task, guessing the next word, and a word's vector never "
+            "sees the words after it. Its arch is lower, but it is an arch.",
+        ],
+        plot(score_chart("uuas", [*series, linear_series(probes)], DEPTH_AXIS), " ".join(peaks)),
+        f"To be fair to each, these probes were all fitted on the same {probes.sentences:,} "
+        "sentences, so BERT scores a little less than in the last step. The layers named were the "
+        "best on the development sentences.",
+        choice,
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    best, last = analysis_of("bridge").view().layer, bert().model.layers - 1
+    return Slide(
+        [
+            "Trees are easiest to read from the **middle layers**. The last layer is not the best "
+            "one for everything.",
+            "A fall says that this probe reads less there, not that the syntax is gone.",
+        ],
+        [
+            Task(
+                f"Which edges does the probe lose between layer {best} and layer {last}?",
+                "Compare the two layers", "",
+                {"text": text_of("bridge"), "layer": best, "compare_layer": last},
+            ),
+            Task(
+                "Not every sentence follows the average. Does this one ever fall?",
+                "Open the fox at layer 0", "", {"text": text_of("fox"), "layer": 0},
+            ),
+            Task(
+                "How many dimensions does a tree need? Scroll down to that heading.",
+                "Open the corpus scores", "structural_probe", {"study": bert().name},
+            ),
+        ],
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "layers",
+    "Through the layers",
+    (
+        Step("One sentence, layer by layer", one_sentence),
+        Step("Which way is up?", depths),
+        Step("Syntax rises and falls", a_corpus),
+        Step("Other models", other_models),
+        Step("Your turn", your_turn),
+    ),
+)

@@ -1,0 +1,80 @@
+"""What the lessons read: stored analyses and shipped studies, and never the user's own."""
+
+from functools import cache
+
+from probing.analysis.examples import lesson_examples, stored_analysis, stored_sentence
+from probing.analysis.probes import load_probes
+from probing.analysis.result import Analysis
+from probing.corpus.graph import Graph
+from probing.errors import ProbingError
+from probing.findings.exhibit import Point, Series
+from probing.findings.peers import layer_series, peers_of
+from probing.findings.points import by_layer
+from probing.findings.structural import Probes, structural_samples
+from probing.study.catalog import shipped_studies
+from probing.study.store import Study
+
+CHOSEN = (
+    "The examples were chosen to illustrate. Their reference trees are our parser's, which reads "
+    "BERT too."
+)
+
+
+def text_of(name: str) -> str:
+    return dict(lesson_examples())[name]
+
+
+@cache
+def analysis_of(name: str) -> Analysis:
+    sentence = stored_sentence(text_of(name))
+    if analysis := sentence and stored_analysis(sentence, load_probes(bert())):
+        return analysis
+    raise ProbingError(
+        f"The stored analysis of “{text_of(name)}” is missing, or is of other probes. Run "
+        "`python -m probing.analysis.examples`, and start the dashboard again."
+    )
+
+
+def tree_of(name: str) -> Graph:
+    tree = analysis_of(name).reference
+    assert tree
+    return tree
+
+
+def bert() -> Study:
+    return _shipped()[0]
+
+
+@cache
+def full_probes() -> Probes:
+    """Those that read the lessons' sentences."""
+    return Probes(load_probes(bert()).stacks["paper"].sentences)
+
+
+@cache
+def shared_probes() -> Probes:
+    """Those of the sample on which BERT can be compared with others."""
+    return Probes(structural_samples(bert(), _shipped())[0])
+
+
+@cache
+def peers() -> list[Study]:
+    """The models and baselines that have the shared probes."""
+    others = peers_of(bert(), _shipped())
+    return [each for each in others if shared_probes().best_layer(each, "uuas") is not None]
+
+
+def curve(study: Study, name: str, probes: Probes, measure: str = "uuas") -> Series:
+    return layer_series(study, name, by_layer(probes.rows(study, measure)), ())
+
+
+def at_best_layer(study: Study, probes: Probes, measure: str = "uuas") -> Point:
+    """The test score, at the layer that was best on dev."""
+    return by_layer(probes.rows(study, measure, layer=probes.best_layer(study, measure)))[0]
+
+
+@cache
+def _shipped() -> list[Study]:
+    if not (studies := shipped_studies()):
+        raise ProbingError("The lessons need the shipped studies. Install Parsescope again.")
+    return studies

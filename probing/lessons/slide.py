@@ -1,0 +1,90 @@
+"""What a lesson is made of. Titles, `text` and `note` are Markdown; all else is plain text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import plotly.graph_objects as go
+
+from probing.figures.sentence_geometry import GeometryFigure
+from probing.figures.svg import Markup
+
+Asked = Mapping[str, str]  # what the visitor chose, by the name of each choice
+
+
+class Choice(NamedTuple):
+    name: str  # in the URL
+    label: str
+    options: tuple[str, ...]
+    value: str
+
+    @classmethod
+    def of(cls, asked: Asked, name: str, label: str, options: Sequence[str]) -> "Choice":
+        """The first option, unless another is asked for."""
+        value = asked[name] if asked.get(name) in options else options[0]
+        return cls(name, label, tuple(options), value)
+
+
+class Picture(NamedTuple):
+    svg: Markup
+    lit: Sequence[Sequence[int]] = ()  # in an arc diagram: words (i,) and edges (i, j) to stress
+
+
+class Frame(NamedTuple):
+    label: str
+    pictures: Sequence[Picture]
+    reading: str
+    strip: Markup | None = None  # stands on the slider
+
+
+class Film(NamedTuple):
+    """Every position of a slider, so that the browser can follow a drag on its own."""
+
+    slider: str
+    frames: Sequence[Frame]
+    start: int = 0
+    stacked: bool = False  # a frame's pictures stand one above the other
+
+
+class Plot(NamedTuple):
+    figure: go.Figure
+    alt: str
+    reading: str
+
+
+class Planes(NamedTuple):
+    figure: GeometryFigure
+    layer: int
+    reading: str
+
+
+class Task(NamedTuple):
+    """Something to try on another page."""
+
+    text: str
+    button: str
+    page: str  # as in its URL; empty for the Sentence page
+    query: Mapping[str, str | int]
+
+    @property
+    def url(self) -> str:
+        """Relative, so that it holds behind a proxy."""
+        return f"./{self.page}" + f"?{urlencode(self.query)}" * bool(self.query)
+
+
+class Slide(NamedTuple):
+    text: Sequence[str]
+    figure: Film | Plot | Planes | list[Task]
+    note: str = ""
+    choice: Choice | None = None
+
+
+class Step(NamedTuple):
+    title: str
+    slide: Callable[[Asked], Slide]
+
+
+class Lesson(NamedTuple):
+    name: str  # in the URL
+    title: str
+    steps: Sequence[Step]

@@ -1,0 +1,183 @@
+"""Lesson 1: a tree is a table of distances, and squared distances can hold one exactly."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from probing.figures.lesson_pictures import bars_svg, table_svg, umbrella_svg
+from probing.figures.sentence_geometry import geometry_figure
+from probing.findings.wording import counted
+from probing.lessons.figures import bare_tree, found
+from probing.lessons.material import CHOSEN, analysis_of, bert, full_probes, text_of, tree_of
+from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Planes, Slide, Step, Task
+from probing.structural.decode import spanning_tree
+
+_HEAD, _SISTERS = "catch", ("Owls", "mice", "night")
+_SISTERS_APART = 2
+_ANGLES = range(30, 121, 5)  # three rods can be no further apart than flat
+
+
+def table_of_paths(_: Asked) -> Slide:
+    analysis, steps = analysis_of("owls"), tree_of("owls").distances()
+    words, edges = analysis.words[:-1], analysis.reference_edges
+    tree = bare_tree("The dependency tree", words, edges)
+    cells, frames = {}, []
+    for a, b in combinations(range(len(words)), 2):
+        cells[a, b] = f"{steps[a, b]:.0f}"
+        between = set(np.flatnonzero(steps[a] + steps[b] == steps[a, b]))
+        path = [edge for edge in edges if between.issuperset(edge)]
+        table = table_svg("Edges between two words", words, cells, [(a, b)])
+        reading = f"From “{words[a]}” to “{words[b]}” the path has {counted(len(path), 'edge')}."
+        pictures = [Picture(tree, [(a,), (b,), *path]), Picture(table)]
+        frames.append(Frame(f"{words[a]} – {words[b]}", pictures, reading))
+    return Slide(
+        [
+            "A language model turns each word into a vector. Is the sentence's grammar in there?",
+            "Grammar joins words in a **tree**. Vectors have no edges, but they have distances. "
+            "So does a tree: count the edges between two words.",
+            "**Drag the slider** to fill in the table. No edge is lost: the edges are the 1s.",
+        ],
+        Film("Pair of words", frames, start=2),
+        "Page Down and Page Up move between steps, and so does a presenter's clicker.",
+    )
+
+
+def umbrella(angle: float) -> np.ndarray:
+    """Three vectors of length 1, each at `angle` degrees to the other two."""
+    drop = math.sqrt(max(2 * math.cos(math.radians(angle)) + 1, 0) / 3)
+    around, reach = np.radians([190, 70, 310]), math.sqrt(1 - drop**2)
+    return np.column_stack([reach * np.cos(around), reach * np.sin(around), np.full(3, drop)])
+
+
+def _umbrella_film(power: int, start: int) -> Film:
+    measure, frames = "Distance" if power == 1 else "Squared distance", []
+    for angle in _ANGLES:
+        tips = umbrella(angle)
+        apart = float(np.linalg.norm(tips[0] - tips[1]) ** power)
+        verdict = "too near" if apart < _SISTERS_APART else "too far"
+        if math.isclose(apart, _SISTERS_APART):
+            verdict = "exactly the tree's"
+        elif angle == _ANGLES[-1] and apart < _SISTERS_APART:
+            verdict = "still too near, and it opens no further"
+        values = [_SISTERS_APART, apart]
+        bars = bars_svg(f"{measure} between sisters", ["in the tree", "in space"], values, 3, [1])
+        pictures = [Picture(umbrella_svg(_HEAD, _SISTERS, tips)), Picture(bars)]
+        frames.append(Frame(f"{angle}°", pictures, f"{measure} {apart:.2f}: {verdict}."))
+    return Film("Angle between the edges", frames, _ANGLES.index(start))
+
+
+def plain_distance(_: Asked) -> Slide:
+    return Slide(
+        [
+            "Can points in space have a tree's distances? Take *catch* and its three dependents. "
+            f"Each must be 1 from *catch*, and {_SISTERS_APART} from its two sisters.",
+            "**Open the umbrella**, and try to push the sisters that far apart.",
+            "It cannot be done, in any number of dimensions. Each sister would have to lie exactly "
+            "opposite both of the others.",
+        ],
+        _umbrella_film(power=1, start=60),
+    )
+
+
+def squared_distance(_: Asked) -> Slide:
+    return Slide(
+        [
+            "Now measure the **squared** distance. Each edge is still 1. **Find the angle** at "
+            "which the sisters fit too.",
+            "It is a right angle, by Pythagoras: 1² + 1² = 2.",
+            "This works for any tree. Give each edge a direction of its own, and the squared "
+            "distance between two words counts the edges between them.",
+        ],
+        _umbrella_film(power=2, start=60),
+    )
+
+
+def the_probe(_: Asked) -> Slide:
+    analysis = analysis_of("owls")
+    view, figure = analysis.view(), geometry_figure(analysis, "paper")
+    raw = analysis.share_found(spanning_tree(analysis.raw[view.layer], analysis.scored))
+    rank = analysis.probes.stacks["paper"].weights.shape[-1]
+    return Slide(
+        [
+            f"BERT gives each word {bert().model.width} numbers at each of its layers. The "
+            f"**structural probe** is one matrix that maps them to {rank}.",
+            f"It is fitted on {full_probes().sentences:,} other sentences, so that squared "
+            "distances match their trees. BERT itself does not change.",
+            "**Play the layers.** The lines are the tree's edges.",
+        ],
+        Planes(
+            figure._replace(panels=figure.panels[:2]),
+            view.layer,
+            f"At layer {view.layer}, joining the nearest words finds {raw:.0%} of the edges in the "
+            f"raw vectors, and {view.uuas:.0%} in the probe's space.",
+        ),
+        "A plane hides the other dimensions, so words that look close may be far apart.",
+    )
+
+
+def back_to_a_tree(_: Asked) -> Slide:
+    view = analysis_of("owls").view()
+    words, title = view.analysis.words[:-1], f"The probe at layer {view.layer}"
+    cells = {pair: f"{view.distances[pair]:.1f}" for pair in combinations(range(len(words)), 2)}
+    # The order in which Kruskal's algorithm finds them.
+    edges = sorted(view.edges, key=view.distances.__getitem__)
+    frames = []
+    for count in range(len(edges) + 1):
+        reading = "No edge yet. Which two words are nearest?"
+        if count:
+            a, b = edges[count - 1]
+            reading = f"Join “{words[a]}” and “{words[b]}”, at {cells[a, b]}."
+        if count == len(edges):
+            reading += f" That makes {found(view)}."
+        tree = Picture(bare_tree("The probe's tree", words, edges[:count]))
+        table = Picture(table_svg(title, words, cells, edges[:count]))
+        frames.append(Frame(counted(count, "edge"), [tree, table], reading))
+    return Slide(
+        [
+            "Here is the first step's table again, now **read from BERT**. The numbers are rough.",
+            "**Add the edges one by one.** Always join the nearest two words, unless that closes a "
+            "loop. This gives the *minimum spanning tree*.",
+            "The share of the true edges that it finds is called **UUAS**.",
+        ],
+        Film("Edges drawn", frames),
+        f"UUAS: undirected unlabelled attachment score. {CHOSEN}",
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    return Slide(
+        [
+            "A tree is a table of distances, and **squared** distances can match it exactly.",
+            "The probe looks for a linear view of the vectors in which they nearly do. A spanning "
+            "tree then turns distances back into edges.",
+        ],
+        [
+            Task(
+                "Scroll down to Distances. Where do the two tables differ most? Then type a "
+                "sentence of your own.",
+                "Open the owls", "", {"text": text_of("owls")},
+            ),
+            Task(
+                "Does the probe need to know the words? Swap them for nonsense, and see which "
+                "edges change.",
+                "Compare with a nonsense twin", "",
+                {"text": text_of("fox"), "compare": text_of("nonsense")},
+            ),
+        ],
+        "A sentence of your own needs the model, which is downloaded once.",
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "trees",
+    "Trees as distances",
+    (
+        Step("A tree is a table of distances", table_of_paths),
+        Step("Plain distance cannot hold a tree", plain_distance),
+        Step("Squared distance can", squared_distance),
+        Step("A probe looks for that space", the_probe),
+        Step("From distances back to a tree", back_to_a_tree),
+        Step("Your turn", your_turn),
+    ),
+)

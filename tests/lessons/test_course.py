@@ -1,0 +1,82 @@
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlsplit
+from xml.etree import ElementTree
+
+import pytest
+
+from app import PAGES
+from probing.analysis.probes import load_probes
+from probing.analysis.service import read_typed, ready_analysis
+from probing.errors import ProbingError
+from probing.folders import APP_ROOT
+from probing.lessons import material
+from probing.lessons.course import LESSONS, PLACES, Place, slide_at
+from probing.lessons.slide import Film, Planes, Plot
+
+ENDS = [Place(name, len(lesson.steps)) for name, lesson in LESSONS.items()]
+TASKS = [task for place in ENDS for task in slide_at(place, {}).figure]
+
+
+def drawn(slide):
+    figure = slide.figure
+    return figure.figure.to_json() if isinstance(figure, Plot) else figure
+
+
+@pytest.mark.parametrize(
+    "place", [p for p in PLACES if p not in ENDS], ids=lambda p: f"{p[0]}-{p[1]}"
+)
+def test_every_step_has_something_to_move_and_each_move_shows(place):
+    slide = slide_at(place, {})
+    assert slide.choice or isinstance(slide.figure, Film | Planes)
+    for option in slide.choice.options[1:] if slide.choice else ():
+        other = slide_at(place, {slide.choice.name: option})
+        assert other.choice.value == option
+        assert drawn(other) != drawn(slide)
+    if isinstance(film := slide.figure, Film):
+        assert 0 <= film.start < len(film.frames) > 1
+        assert len({str(frame.pictures) for frame in film.frames}) == len(film.frames)
+        for picture in (picture for frame in film.frames for picture in frame.pictures):
+            assert ElementTree.fromstring(picture.svg).get("aria-label")
+
+
+def test_next_walks_every_step_of_five_lessons_and_back_returns():
+    walked = [Place("trees", 1)]
+    while following := walked[-1].moved(1):
+        assert following.moved(-1) == walked[-1]
+        walked.append(following)
+    assert len(LESSONS) == 5 and walked[0].moved(-1) is None
+    assert [place.step for place in walked] == [s for each in LESSONS.values() for s in each.steps]
+
+
+def test_what_is_not_on_offer_gives_the_usual_slide():
+    place = Place("layers", 3)
+    assert slide_at(place, {"score": "<b>", "other": "1"}) is slide_at(place, {})
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.button)
+def test_a_task_opens_a_real_page_on_stored_sentences(task):
+    assert (task.page or "sentence") in [name for name, *_ in PAGES]
+    query, probes = dict(parse_qsl(urlsplit(task.url).query)), load_probes(material.bert())
+    assert ("text" in query) == (not task.page)
+    for text in filter(None, map(query.get, ("text", "compare"))):
+        assert ready_analysis(read_typed(text).sentences[0], probes)
+
+
+def test_refitted_probes_give_the_way_out_and_no_stale_figure(monkeypatch):
+    probes = replace(load_probes(material.bert()), key="refitted")
+    monkeypatch.setattr(material, "load_probes", lambda _: probes)
+    with pytest.raises(ProbingError, match=r"python -m probing\.analysis\.examples"):
+        material.analysis_of.__wrapped__("owls")
+
+
+def test_the_guide_links_to_real_steps_of_every_lesson():
+    guide = (APP_ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    links = [dict(parse_qsl(query)) for query in re.findall(r"/lessons\?([^)`\s]+)", guide)]
+    assert {link["lesson"] for link in links} == set(LESSONS)
+    for link in links:
+        place = Place(link.pop("lesson"), int(link.pop("step", 1)))
+        assert place in PLACES
+        if link:
+            choice = slide_at(place, link).choice
+            assert link == {choice.name: choice.value}
