@@ -15,6 +15,8 @@ from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
 # File, title and icon. The file's name is the page's URL.
 PAGES = (
     ("sentence", "Sentence", "account_tree"),
+    ("lessons", "Lessons", "school"),
+    ("treebank", "Treebank", "library_books"),
     ("birds_eye", "Bird's Eye", "show_chart"),
     ("worms_eye", "Worm's Eye", "candlestick_chart"),
     ("structural_probe", "Structural probe", "table_chart"),

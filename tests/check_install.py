@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from app import PAGES, ROOT
+from app import ROOT
 from tests.server import find_chromium, running_server
 
 
@@ -24,12 +24,13 @@ def run(*command, **options):
 
 def use_installed(home):
     command = str(home / "venv/bin/probing")
-    result = json.loads(run(command, "sentence", "Owls hunt mice.", "--json"))
+    result = json.loads(run(command, "sentence", "Owls hunt mice.", "--json", "--out", "owls"))
+    assert Path("owls/tree.png").read_bytes().startswith(b"\x89PNG")
     assert result["words"] == ["Owls", "hunt", "mice", "."], result
     assert len(result["probe_edges"]) == len(result["reference_edges"]) == 2, result
     with running_server([command, "app"]) as server, sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=find_chromium()).new_page()
-        for name in ("", *(name for name, _, _ in PAGES[1:3])):
+        for name in ("", "birds_eye", "treebank"):
             page.goto(f"{server.url}/{name}")
             expect(page.locator(".js-plotly-plot").first).to_be_visible(timeout=120_000)
             expect(page.get_by_test_id("stException")).to_have_count(0)
@@ -41,6 +42,7 @@ def main():
         home = Path(scratch)
         os.chdir(home)
         os.environ["PROBING_STUDIES"] = str(home / "studies")
+        os.environ["PROBING_DATA"] = str(home / "corpora")
         venv.create(home / "venv", with_pip=True)
         pip = (home / "venv/bin/pip", "install", "--no-compile", "-c", ROOT / "requirements.txt")
 

@@ -14,16 +14,25 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.messages import errors_shown
 from probing.exports.files import MEDIA_TYPES
 from probing.exports.png import png_scale
 
+_LARGEST_SENT_BYTES = 100_000_000  # the connection takes 200 MB at once, and base64 adds a third
+
 
 @st.fragment
-def download_button(label: str, name: str, build: Callable[[], str | bytes]) -> None:
+def download_button(
+    label: str, name: str, build: Callable[[], str | bytes], help: str | None = None
+) -> None:
     """A click reruns nothing else."""
-    with st.container(gap=None, width="content"):
-        if st.button(label, icon=":material/download:", key=f"download-{name}"):
-            send_file(name, build())
+    with st.container(gap=None, width="content"), errors_shown():
+        if not st.button(label, icon=":material/download:", key=f"download-{name}", help=help):
+            return
+        if len(content := build()) <= _LARGEST_SENT_BYTES:
+            send_file(name, content)
+        else:
+            st.download_button("Ready: save it", content, name, on_click="ignore", type="primary")
 
 
 def send_file(name: str, content: str | bytes) -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import show_figure
+from pages.widgets.downloads import download_button
 from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
 from probing.figures.comparison import difference_figure, measure_title, scores_figure
@@ -42,10 +43,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
     _show_by_layer(table, first, second)
     with st.expander("All differences", icon=":material/table:"):
         st.dataframe(table.round(3), hide_index=True, placeholder="", alt="All differences")
-        st.download_button(
-            "CSV", to_csv(table), f"{other}-minus-{name}.csv", "text/csv",
-            icon=":material/download:", on_click="ignore",
-        )  # fmt: skip
+        download_button("CSV", f"{other}-minus-{name}.csv", lambda: to_csv(table))
 
 
 def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:

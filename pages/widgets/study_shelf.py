@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from pages.widgets.downloads import download_button
 from pages.widgets.messages import literal
 from pages.widgets.study_corpus import show_skipped
 from pages.widgets.study_tabs import RESULTS, show_next
@@ -136,23 +137,10 @@ def _shade(share: float) -> str:
 
 
 def _offer_downloads(study: Study) -> None:
-    st.download_button(
-        "Archive",
-        partial(pack, study),
-        f"{study.name}.zip",
-        "application/zip",
-        icon=":material/download:",
-        help="Results and probes, to open in another Parsescope. It holds no corpus.",
-        on_click="ignore",
-    )
-    st.download_button(
-        "CSV",
-        lambda: to_csv(study.results),
-        f"{study.name}.csv",
-        "text/csv",
-        icon=":material/download:",
-        help="Every value, one a row.",
-        on_click="ignore",
+    about = "Results and probes, to open in another Parsescope. It holds no corpus."
+    download_button("Archive", f"{study.name}.zip", partial(pack, study), about)
+    download_button(
+        "CSV", f"{study.name}.csv", lambda: to_csv(study.results), "Every value, one a row."
     )
 
 

@@ -90,7 +90,17 @@ def _load_models(server: Permissions) -> None:
             _say(f"{name} is ready.")
         except ProbingError as error:
             _say(f"{name} is not ready: {error}")
+    if server.shared:
+        _read_corpora()
     settle_memory()
+
+
+def _read_corpora() -> None:
+    """Now, or the first visit to the Treebank page would slow the whole class."""
+    from probing.banks.shelf import LISTINGS, is_on_disk, named_bank
+
+    for name in filter(is_on_disk, LISTINGS):
+        named_bank(name)
 
 
 def _say(text: str) -> None:

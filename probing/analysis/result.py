@@ -8,13 +8,12 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
 from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
-from probing.corpus.graph import Graph
+from probing.corpus.graph import Graph, Origin
 from probing.structural.decode import (
     Pair,
     directed_from,
@@ -43,11 +42,13 @@ class Analysis:
         return self.sentence.words
 
     @property
-    def origin(self) -> Literal["gold", "parser", "corrected"] | None:
+    def origin(self) -> Origin | None:
         """Whose the reference is."""
         if self.corrected:
             return "corrected"
-        return "gold" if self.sentence.graph else "parser" if self.reference else None
+        if self.sentence.graph:
+            return self.sentence.graph.origin
+        return "parser" if self.reference else None
 
     @cached_property
     def places(self) -> list[int]:

@@ -6,16 +6,17 @@ reports no line numbers.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, cast
 
-from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph
+from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph, Origin
 from probing.corpus.reading import Reading, SentenceError, is_blank, split_lines
 from probing.corpus.spreadsheet import csv_separator, is_empty_row, unquoted, unquoted_row
 from probing.errors import ProbingError, shorten
 
 _WORD_ID = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE_ID = re.compile(r"[0-9]+[-.][0-9]+")
+_ORIGIN = re.compile(r"#\s*tree_origin\s*=\s*(parser|corrected|probe)\s*$")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 _SENTENCE_TEXT = re.compile(r"#\s*text\s*=")
 _LEADING_ID = re.compile(r'\s*"?([0-9]{1,9})(-[0-9]+|\.[0-9]+)?"?\s')
@@ -113,7 +114,8 @@ def read_block(lines: NumberedLines) -> Block:
 def write_conllu(graph: Graph) -> str:
     """One dependency tree as CoNLL-U, ending in its blank line."""
     incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in graph.edges}
-    lines = [f"# sent_id = {graph.id}"] if graph.id else []
+    lines = [f"# tree_origin = {graph.origin}"] * (graph.origin != "gold")
+    lines += [f"# sent_id = {graph.id}"] if graph.id else []
     lines.append(f"# text = {' '.join(graph.words)}")
     for index, word in enumerate(graph.words):
         head, label = incoming.get(index, (0, "root"))
@@ -212,7 +214,8 @@ def _tree(block: Block) -> Graph:
     heads = [_head(line, row, len(rows)) for line, row in zip(block.word_lines, rows, strict=True)]
     _check_tree(heads, block.word_lines)
     ids = [match[1] for comment in block.comments if (match := _SENTENCE_ID.match(comment))]
-    return Graph.from_heads(
+    origins = [match[1] for comment in block.comments if (match := _ORIGIN.match(comment))]
+    tree = Graph.from_heads(
         words=[row.form.replace("\N{NO-BREAK SPACE}", " ") for row in rows],
         heads=heads,
         labels=[row.deprel or "_" for row in rows],
@@ -221,6 +224,7 @@ def _tree(block: Block) -> Graph:
         id=ids[0] if ids else "",
         line=block.line,
     )
+    return replace(tree, origin=cast(Origin, origins[0])) if origins else tree
 
 
 def _head(line: int, row: Row, length: int) -> int:

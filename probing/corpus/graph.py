@@ -20,6 +20,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 GraphKind = Literal["dependency", "amr"]
+Origin = Literal["gold", "parser", "corrected", "probe"]
 
 UNIVERSAL_TAGS = frozenset({
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
@@ -64,6 +65,7 @@ class Graph:
     xpos: tuple[str, ...] = ()
     id: str = ""
     line: int = 0  # where the sentence starts in its file; 0 if it has none
+    origin: Origin = "gold"  # unless its file says otherwise, as our exports do
 
     @classmethod
     def from_heads(

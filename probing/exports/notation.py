@@ -26,10 +26,10 @@ def reference_conllu(analysis: Analysis) -> str:
     pipeline = analysis.sentence.pipeline
     parser = f"the spaCy pipeline {describe(pipeline.name)}" if pipeline else "Parsescope's parser"
     basis = "the given tree" if analysis.sentence.graph else f"the tree of {parser}"
-    source = _TREES[analysis.origin].format(parser=parser, basis=basis)
-    return _comments(tree_origin=analysis.origin, tree_note=source) + write_conllu(
-        analysis.reference
-    )
+    unchanged = analysis.sentence.graph and not analysis.corrected
+    source = _TREES["gold" if unchanged else analysis.origin].format(parser=parser, basis=basis)
+    tree = replace(analysis.reference, origin="gold")  # or the writer would add a second comment
+    return _comments(tree_origin=analysis.origin, tree_note=source) + write_conllu(tree)
 
 
 def probe_conllu(view: View) -> str:

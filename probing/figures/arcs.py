@@ -130,7 +130,7 @@ class _Side:
             arcs.append(_arc(arc, words, (left, middle, right), y, self.sign * rise))
         if root is not None:
             x, end = xs[root] + self.root_port, y + self.sign * self.root_rise
-            label = "root ✕" if self.tree.root_status == "wrong" else "root"
+            label = "root ×" if self.tree.root_status == "wrong" else "root"
             arcs.append(
                 element(
                     "g",

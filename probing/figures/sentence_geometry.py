@@ -37,11 +37,11 @@ class GeometryFigure(NamedTuple):
 
 
 # A figure holds every layer, so the slider finds it here for as long as its analysis is kept.
-_drawn: WeakKeyDictionary[Analysis, dict[ProbeKind, GeometryFigure]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Analysis, dict[ProbeKind, GeometryFigure]] = WeakKeyDictionary()
 
 
 def geometry_figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
-    by_variant = _drawn.setdefault(analysis, {})
+    by_variant = _kept.setdefault(analysis, {})
     if variant not in by_variant:
         by_variant[variant] = _figure(analysis, variant)
     return by_variant[variant]

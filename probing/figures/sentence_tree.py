@@ -3,10 +3,17 @@
 from collections.abc import Iterator
 
 from probing.analysis.result import Analysis, View
-from probing.corpus.graph import NO_TAG
+from probing.corpus.graph import NO_TAG, Origin
 from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Diagram, Status, Tree
 from probing.figures.svg import Markup
+
+_TITLES: dict[Origin | None, str] = {
+    "gold": "Gold tree",
+    "parser": "Parser's tree",
+    "corrected": "Corrected tree",
+    "probe": "A saved probe tree",
+}
 
 
 def tree_svg(view: View, lower_title: str = "") -> Markup:
@@ -37,13 +44,9 @@ def tree_diagram(view: View, lower_title: str = "") -> Diagram:
 
 
 def _reference_title(analysis: Analysis) -> str:
-    if analysis.corrected:
-        return "Corrected tree"
-    if pipeline := analysis.sentence.pipeline:
+    if (pipeline := analysis.sentence.pipeline) and not analysis.corrected:
         return describe(pipeline.name)
-    if analysis.origin == "parser":
-        return "Parser's tree"
-    return "Given AMR" if analysis.sentence.kind == "amr" else "Gold tree"
+    return "Given AMR" if analysis.sentence.kind == "amr" else _TITLES[analysis.origin]
 
 
 def _reference_arcs(analysis: Analysis, view: View) -> Iterator[Arc]:

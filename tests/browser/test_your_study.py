@@ -61,9 +61,7 @@ def test_a_study_outlives_a_reload_and_opens_on_another_page(server, open_page, 
     expect(page).to_have_url(re.compile("view=Results"))
 
     with page.expect_download() as download:
-        page.get_by_test_id("stDownloadButton").filter(has_text="Archive").locator(
-            "button:visible"
-        ).click()
+        page.get_by_test_id("stButton").filter(has_text="Archive").locator("button:visible").click()
     page.get_by_role("tab", name="Open an archive").click()
     page.locator(".st-key-archive_0 input[type=file]").set_input_files(download.value.path())
     expect(page.get_by_role("combobox", name="Study")).to_have_value(f"{NAME}-2")

@@ -7,9 +7,11 @@ import pytest
 import probing
 from probing.analysis.pipelines import Pipeline
 from probing.analysis.sentences import Sentence
+from probing.corpus.conll import write_conllu
 from probing.corpus.formats import read_graphs
 from probing.corpus.graph import Graph
 from probing.exports.notation import probe_conllu, reference_conllu
+from probing.figures.sentence_tree import tree_svg
 from tests.sentence_support import AMR, MARKUP, exact_analysis
 
 TREE = Graph.from_heads(
@@ -49,6 +51,10 @@ def test_a_comment_says_whose_tree_it_is():
         text = reference_conllu(analysis)
         assert text.startswith(f"# tree_origin = {origin}\n# tree_note = {note}")
         assert (only(text).words, only(text).edges) == (TREE.words, TREE.edges)
+        again = exact_analysis(only(text))
+        assert ("Gold tree" in tree_svg(again.view())) == (origin == "gold")
+        for saved in (reference_conllu(again), write_conllu(only(text))):
+            assert only(saved).origin == origin
 
 
 @pytest.mark.parametrize("rooted", [True, False])

@@ -21,7 +21,7 @@ from pages.widgets.sentence.link_fields import (
     write_heads,
 )
 from probing.analysis.corrections import Corrections
-from probing.analysis.examples import examples
+from probing.analysis.examples import examples, stored_examples
 from probing.analysis.sentences import Submission
 from probing.annotate.parser.stock import installed_pipelines
 from probing.errors import ProbingError, shorten
@@ -64,7 +64,7 @@ class Choices:
 
     @property
     def is_example(self) -> bool:
-        return not self.upload and any(self.text == example.text for example in examples())
+        return not self.upload and any(self.text == example.text for example in stored_examples())
 
     def start(self, text: str, retyped: bool = False) -> None:
         """A `retyped` text may still be half of a minimal pair."""

@@ -89,6 +89,8 @@ def _reference_account(view: View) -> str:
             f"**The reference is from spaCy's {literal(pipeline.name)}, and can be wrong:** "
             "Parsescope has not measured how often."
         )
+    if view.analysis.sentence.graph and view.analysis.origin != "gold":
+        return "**The reference is the tree that you gave, whose file says that it is not gold.**"
     if view.analysis.origin != "parser":
         return "**The reference is your gold tree.**" if view.analysis.origin else ""
     record = parser_record()

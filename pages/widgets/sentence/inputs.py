@@ -82,7 +82,8 @@ def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
         choices.reference = name if name in pipelines else None
         choices.heads = {}  # they corrected another parser's tree
 
-    set_widget("sentence_reference", choices.reference or _OUR_PARSER)
+    # On every run: in a closed popover a widget misses its value, and opens on its default.
+    st.session_state["sentence_reference"] = choices.reference or _OUR_PARSER
     st.radio(
         "The reference for plain text", [_OUR_PARSER, *pipelines], format_func=literal,
         key="sentence_reference", on_change=pick,
