@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets import exhibits as show
 from pages.widgets.studies import (
     choose,
+    choose_depth_axis,
     choose_number,
     choose_recipe,
     choose_study,
@@ -13,6 +14,10 @@ from pages.widgets.studies import (
 )
 from probing.findings import formalisms, mig, published
 
+SHOW_HELP = (
+    "**nats** is the unit of mutual information: how much a word's vector tells about its place "
+    "in the graph. **MIG** puts that on a scale from pure noise to the graph itself."
+)
 FORMULAS = r"""
 $$
 \mathrm{MIG} = \frac{\hat I(X;Z) - \hat I(R;Z)}{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}
@@ -52,8 +57,8 @@ with controls:
     view = mig.View(
         recipe,
         choose_number("Sentences", remembered(mig.mig_samples, study, recipe), "sentences"),
-        nats=choose("Show", ["MIG", "nats"], "show") == "nats",
-        by_depth=choose("Across", ["layer", "depth"], "across") == "depth",
+        nats=choose("Show", ["MIG", "nats"], "show", SHOW_HELP) == "nats",
+        by_depth=choose_depth_axis(),
     )
     offered = {s.name: s for s in studies if s is not study and remembered(mig.mig_recipes, s)}
     names = st.multiselect(
@@ -74,7 +79,8 @@ scale = (
 show.show_exhibit(
     main,
     "mig",
-    f"Where the controls pass, higher holds more of the graph: {scale}. Bands span the repeats.",
+    "MIG is the mutual information of vectors and graph, rescaled. Where the controls pass, "
+    f"higher holds more of the graph: {scale}. Bands span the repeats.",
     study,
 )
 

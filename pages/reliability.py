@@ -36,7 +36,7 @@ def section(exhibit: Exhibit | None, key: str, what: str, reading: str) -> None:
         show.show_missing(what, "reliability")
 
 
-show.show_title("Reliability", "Can these numbers be trusted?")
+show.show_title("Reliability", "Can the numbers of Bird's Eye and Worm's Eye be trusted?")
 studies = open_studies()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     study = choose_study(studies, "gaussian_mi")
@@ -72,8 +72,8 @@ section(
     restored,
     "restored",
     "link prediction",
-    f"At 1 the embedding gives every edge back; 0.5 is chance. Grey is the "
-    f"paper's Table 1, from {elsewhere}.",
+    "AUC is the chance that a linked pair of words outscores an unlinked one: 1 gives every edge "
+    f"back, and 0.5 is chance. Grey is Hou and Sachan's Table 1, from {elsewhere}.",
 )
 
 st.header("Does the estimate fall as noise is mixed in?")

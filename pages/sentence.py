@@ -46,10 +46,10 @@ class Probed(NamedTuple):
 
 def probed(choices: Choices, sentence: Sentence, amr: AmrEditor | None) -> Probed | None:
     """Draws the controls, and gives what they choose."""
-    row = st.container(horizontal=True, gap="medium")
+    row = st.container(horizontal=True, gap="medium", key="sentence_controls")
     status = st.container()
     with row:
-        with st.container(width=215, gap=None):
+        with st.container(width=215, gap=None, key="sentence_source"):
             study, peers = controls.choose_study(choices, sentence.kind)
             lower = LowerTree(choices, peers)
             lower.menu()

@@ -3,7 +3,14 @@
 import streamlit as st
 
 from pages.widgets import exhibits as show
-from pages.widgets.studies import choose, choose_number, choose_study, open_studies, remembered
+from pages.widgets.studies import (
+    choose,
+    choose_depth_axis,
+    choose_number,
+    choose_study,
+    open_studies,
+    remembered,
+)
 from probing.findings import diagnostics, published, structural
 from probing.findings.exhibit import Exhibit
 from probing.structural.scores import MEASURES_OF_DISTANCE
@@ -65,8 +72,8 @@ with controls:
     variants = remembered(structural.distance_variants, study, size) or ["paper"]
     probes = structural.Probes(size, choose("Distance probe", variants, "variant"))
     measures = {structural.TITLES[m]: m for m in remembered(structural.measures_of, study, probes)}
-    measure = measures[choose("Score", list(measures), "score")]
-    in_depths = choose("Across", ["layer", "depth"], "across") == "depth"
+    measure = measures[choose("Score", list(measures), "score", "\n\n".join(READINGS.values()))]
+    in_depths = choose_depth_axis()
 
 main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
 show.show_headlines(main.headlines)
@@ -83,10 +90,12 @@ ours, theirs = st.columns([2, 1], gap="medium")
 with ours:
     st.markdown("**This corpus**")
     if main.table is not None:
-        show.show_table(main.table, "Test scores of every model and baseline")
+        with st.container(key="scores"):
+            show.show_table(main.table, "Test scores of every model and baseline")
     st.caption(
         "Test scores with 95% intervals, at the layers that were best on dev (distance probe / "
-        "depth probe)."
+        "depth probe). Linear joins each word to the next; "
+        "*Formulas and baselines*, below, explains the others."
     )
 with theirs:
     st.markdown("**Published**, from the Penn Treebank")

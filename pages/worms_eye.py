@@ -16,6 +16,7 @@ from probing.birdseye.perturb import Group
 from probing.figures.perturbed_nodes import perturbed_svg
 from probing.findings import mil, published
 from probing.findings.example import example_for
+from probing.findings.glosses import glosses
 
 FORMULAS = r"""
 $$
@@ -53,12 +54,14 @@ with controls:
     layer = choose_number("Layer", layers[::-1], "layer")
 
 main = remembered(mil.mil_by_group, study, panel, layer)
+names = [str(point.x) for point in main.chart.series[0].points]
 show.show_headlines(main.headlines)
 show.show_exhibit(
     main,
     "mil",
-    "A group matters more than words at large only if it stands above *random-words*. A dot is "
-    "a repeat; a box spans the middle half, with the mean dashed.",
+    "MIL is the share of information lost when a group's nodes are perturbed. A group matters "
+    "more than words at large only if it stands above *random-words*. A dot is a repeat; a box "
+    f"spans the middle half, with the mean dashed.\n\n{literal(glosses(names))}",
     study,
 )
 if claim := published.MIL.get((study.corpus.graph, panel.family)):
@@ -67,7 +70,6 @@ if claim := published.MIL.get((study.corpus.graph, panel.family)):
 st.header("What a group perturbs")
 picture, words = st.columns([2, 1], gap="medium")
 with words:
-    names = [str(point.x) for point in main.chart.series[0].points]
     name = st.selectbox("Group", names, key="example", bind="query-params", width=250)
     example = example_for(study.corpus, Group(panel.family, name or ""))
     st.markdown(literal(example.description))

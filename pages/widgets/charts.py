@@ -17,6 +17,7 @@ from probing.study.table import to_csv
 # Plotly's own camera would save the dark theme's pale text on no ground.
 _CONFIG = CONFIG | {"modeBarButtonsToRemove": [*CONFIG["modeBarButtonsToRemove"], "toImage"]}
 _LONGEST_NAME = 48
+_LEGEND_ROW, _NARROW = 20, 900  # pixels
 
 
 def show_figure(
@@ -31,12 +32,28 @@ def show_figure(
     name = "-".join(words)[:_LONGEST_NAME].rstrip("-") or "chart"
     width = options.get("width", "stretch")
     height: Any = "stretch" if options.get("height") == "stretch" else "content"
+    if height == "content" and _make_room_for_legend(figure, key):
+        options["height"] = "stretch"
     with st.container(gap=None, width=width, height=height, key=f"chart-frame-{key}"):
         chosen = st.plotly_chart(figure, alt=alt, config=_CONFIG, **options)
         _offer_files(
             f"save-{key}", name, width != "stretch", table or (lambda: figure_table(figure))
         )
     return chosen
+
+
+def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
+    """On a narrow screen a legend is one long column, so the chart grows by as much."""
+    entries = sum(trace.showlegend is not False for trace in figure.data)
+    if entries < 3 or figure.layout.showlegend is False or not (usual := figure.layout.height):
+        return False
+    chart, taller = f".st-key-chart-frame-{key} > :first-child", usual + _LEGEND_ROW * (entries - 2)
+    st.html(
+        f"<style>{chart} {{ flex: none !important; height: {usual}px !important }} "
+        f"@media (max-width: {_NARROW}px) {{ {chart} {{ height: {taller}px !important }} }}"
+        "</style>"
+    )
+    return True
 
 
 @st.fragment

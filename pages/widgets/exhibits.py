@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.widgets.charts import show_figure
 from pages.widgets.downloads import download_button
+from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
 from probing.exports.tables import chart_table
@@ -30,6 +31,7 @@ def show_title(title: str, question: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")
+        prepare_every_page()
 
 
 def show_study(study: Study) -> None:

@@ -24,6 +24,10 @@ _RECIPE_HELP = (
     "**relative** measures what a vector says about the graph beyond its word's position, on "
     "held-out sentences. **paper** is Hou and Sachan's own set-up."
 )
+_ACROSS_HELP = (
+    "**depth** shows each layer as a share of its model's depth, so that models with different "
+    "numbers of layers line up."
+)
 
 
 def open_studies() -> tuple[Study, ...]:
@@ -78,6 +82,10 @@ def choose_number(label: str, options: Sequence[int], key: str, help: str | None
 
 def choose_recipe(recipes: Sequence[str]) -> str:
     return choose("Recipe", recipes, "recipe", _RECIPE_HELP)
+
+
+def choose_depth_axis() -> bool:
+    return choose("Across", ["layer", "depth"], "across", _ACROSS_HELP) == "depth"
 
 
 def _stamp(folder: Path) -> tuple[int, ...]:

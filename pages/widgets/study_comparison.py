@@ -9,6 +9,7 @@ from pages.widgets.charts import show_figure
 from pages.widgets.downloads import download_button
 from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
+from probing.encoders.names import is_baseline
 from probing.figures.comparison import difference_figure, measure_title, scores_figure
 from probing.study.catalog import own_first
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies
@@ -29,8 +30,10 @@ def show_comparison(studies: Sequence[Study]) -> None:
     by_name = {study.name: study for study in studies}
     left, right = st.columns(2)
     name = left.selectbox("First: the base model", list(partners), key="first", bind="query-params")
+    # Models before baselines, which nobody has tuned.
+    others = sorted(partners[name], key=lambda each: is_baseline(by_name[each].model.name))
     other = right.selectbox(
-        "Second: the tuned model", partners[name], key="second", bind="query-params",
+        "Second: the tuned model", others, key="second", bind="query-params",
         help="Studies with the same corpus and seed as the first.",
     )  # fmt: skip
     first, second = by_name[name], by_name[other]

@@ -12,7 +12,7 @@ from probing.study.jobs import may_use_model, start_job
 from probing.study.settings import Settings, parse_layers
 
 _MODELS = {
-    DEFAULT_MODEL: "English, 12 layers. The model of the shipped studies.",
+    DEFAULT_MODEL: "English, 12 layers. The main model of the shipped studies.",
     "google-bert/bert-base-multilingual-cased": "104 languages, 12 layers.",
     "FacebookAI/roberta-base": "English, 12 layers.",
     "answerdotai/ModernBERT-base": "English, 22 layers.",

@@ -33,7 +33,7 @@ _HELP = {
     "UUAS": "The share of gold edges in the tree that the distance probe decodes.",
     "UUAS near": "The same, from a probe whose loss favours nearby words.",
     "Root": "How often the depth probe finds the root.",
-    "MIG": "The share of the graph's information that the layer holds.",
+    "MIG": "Mutual information with the graph: 0 is pure noise and 1 is the graph itself.",
 }
 _TABLE_CAPTIONS = {
     "layer": "Higher is better. The rows under the layers, and `wrong-graph`, are the baselines.",
@@ -124,7 +124,8 @@ def _show_table(table: pd.DataFrame) -> None:
         height="content",
         hide_index=True,
         placeholder="",
-        column_config={name: st.column_config.NumberColumn(format="%.3f") for name in table},
+        column_config={by: st.column_config.Column(width=110, pinned=True)}
+        | {name: st.column_config.NumberColumn(format="%.3f") for name in table},
         alt=f"The study's results by {by}",
     )
     st.caption(_TABLE_CAPTIONS[by])
@@ -138,10 +139,12 @@ def _shade(share: float) -> str:
 
 def _offer_downloads(study: Study) -> None:
     about = "Results and probes, to open in another Parsescope. It holds no corpus."
-    download_button("Archive", f"{study.name}.zip", partial(pack, study), about)
-    download_button(
-        "CSV", f"{study.name}.csv", lambda: to_csv(study.results), "Every value, one a row."
-    )
+    with st.container(width="content"):  # a fragment alone would stretch
+        download_button("Archive", f"{study.name}.zip", partial(pack, study), about)
+    with st.container(width="content"):
+        download_button(
+            "CSV", f"{study.name}.csv", lambda: to_csv(study.results), "Every value, one a row."
+        )
 
 
 def offer_delete(study: Study) -> None:

@@ -50,6 +50,7 @@ def new_figure(height: int = 380, **layout: Any) -> go.Figure:
             "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
             "font": {"size": 14},
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font_size": 13},
+            "dragmode": False,  # so a finger scrolls the page; the toolbar still zooms
             "hoverlabel": {"font_size": 13, "namelength": -1},
             "xaxis": _READABLE_AXIS,
             "yaxis": _READABLE_AXIS,

@@ -15,7 +15,7 @@ def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
     """Bars share their scale with the charts `beside` them."""
     match chart.kind:
         case "lines":
-            return line_figure(chart, HEIGHT + 10 * max(len(chart.series) - 4, 0))
+            return line_figure(chart, _height_for(len(chart.series)))
         case "boxes":
             return box_figure(chart, HEIGHT)
         case "bars":
@@ -32,3 +32,8 @@ def alt_text(exhibit: Exhibit) -> str:
     names = ", ".join(series.name for series in chart.series)
     first = exhibit.findings[0].text if exhibit.findings else ""
     return f"Chart of {chart.y_title}{against}: {names}. {first}".strip()
+
+
+def _height_for(lines: int) -> int:
+    """Up to ten lines fit a laptop's first screen. Beyond that, the legend needs the room."""
+    return HEIGHT + 4 * min(max(lines - 4, 0), 6) + 20 * max(lines - 10, 0)

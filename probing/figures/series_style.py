@@ -16,7 +16,7 @@ _OWN_DASH = {
     "position": "dash", "tag-window": "dashdot", "wrong-graph": "dot", "arbitrary-trees": "dot",
     "upper-bound": "longdash", "lower-bound": "solid", "ceiling": "longdash", "truth": "solid",
     "published": "dot", "linear": "dash", "untrained": "solid", "embeddings": "dot",
-    "decay0": "longdash", "proj0": "longdashdot",
+    "decay0": "longdash", "proj0": "longdashdot", "spacy": "longdash",
 }  # fmt: skip
 _OWN_SYMBOL = {
     "google-bert/bert-base-uncased": 0, "google-bert/bert-large-uncased": 2,

@@ -20,7 +20,8 @@ def against_rivals(name: str, rivals: Sequence[Rival]) -> list[Finding]:
     findings = []
     if len(baselines) > 1 and all(rival.gap.low > 0 for rival in baselines):
         nearest = min(baselines, key=lambda rival: rival.gap.value)
-        text = f"By paired intervals, {name} is above all {len(baselines)} baselines"
+        every = "both" if len(baselines) == 2 else f"all {len(baselines)}"
+        text = f"By paired intervals, {name} is above {every} baselines"
         findings.append(Finding(f"{text}; the nearest is {_named(nearest)}."))
         rivals = [rival for rival in rivals if not rival.is_baseline]
     if rivals:

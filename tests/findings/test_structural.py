@@ -43,9 +43,7 @@ def test_rivals_share_the_sample(study, tmp_path):
     names = ["bert-base-uncased", "twin", "better", "Decay0 of input embeddings", "Linear"]
     assert list(exhibit.table["Model"]) == names
     assert list(exhibit.table["Layers"]) == ["1/1", "0/0", "1/1", "–", "–"]
-    assert "above all 2 baselines; the nearest is Decay0 of input embeddings (50.0)" in said(
-        exhibit
-    )
+    assert "above both baselines; the nearest is Decay0 of input embeddings (50.0)" in said(exhibit)
     assert "It is below better (95.0); it cannot be told apart from twin (81.0)" in said(exhibit)
     assert "for lack of this probe on 1,000 sentences: smaller." in said(exhibit)
 

@@ -197,7 +197,7 @@ def test_an_alignment_is_corrected_and_undone_and_the_tree_is_a_click_away():
     assert "want-01~e.3" in page.code[0].value
     assert "as you corrected it" in said(page.caption)
     assert pictures(page)[1] != given[1]
-    page = rerun(page.button[0].click())
+    page = rerun(next(each for each in page.button if each.label.startswith("Undo")).click())
     assert pictures(page) == given
     page = rerun(page.button_group(key="sentence_view").set_value("Dependency tree"))
     assert "wants to boy (nsubj" in pictures(page)[0]

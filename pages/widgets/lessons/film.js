@@ -45,6 +45,7 @@ function mountScenes(stage, { frames, stacked }) {
   for (const svgs of drawn) {
     svgs.forEach((svg, i) => {
       svg.style.width = `calc(var(--unit) * ${sizeOf(svg, "width")})`
+      svg.style.setProperty("--own-width", sizeOf(svg, "width"))
       svg.parentElement.style.minHeight = `calc(var(--unit) * ${heights[i]})`
     })
   }

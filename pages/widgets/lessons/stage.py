@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.widgets.charts import show_figure
+from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
 from pages.widgets.sentence.pictures import show_planes
 from probing.lessons.slide import Film, Frame, Planes, Plot, Task
@@ -13,6 +14,7 @@ from probing.lessons.slide import Film, Frame, Planes, Plot, Task
 
 def prepare_page() -> None:
     """The page's own styles, and the keys that turn its pages."""
+    prepare_every_page()
     st.html(f"<style>{_source('page.css')}</style>")
     st.components.v2.component("lessons_keys", js=_source("keys.js"))(key="lessons_keys")
 

@@ -9,7 +9,7 @@ from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission, read_sentences
 from probing.analysis.service import read_typed
-from probing.annotate.parser.stock import installed_pipelines
+from probing.annotate.parser.offered import parsing_pipelines
 from probing.corpus.formats import detect_format
 from probing.corpus.reading import Skipped, decode
 from probing.errors import ProbingError
@@ -22,7 +22,7 @@ _OUR_PARSER = "Our parser (English, UD)"
 def input_row(choices: Choices) -> None:
     texts = {example.title: example.text for example in examples()}
     set_widget("sentence_text", "" if choices.upload else choices.text)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="sentence_inputs"):
         st.text_area(
             "A sentence, CoNLL-U or PENMAN",
             key="sentence_text",
@@ -41,7 +41,8 @@ def input_row(choices: Choices) -> None:
         compare_menu(choices)
         with st.popover("File", icon=":material/upload:"):
             _uploader(choices)
-        if pipelines := installed_pipelines():
+        # A link may have chosen one that does not parse, and the menu is the way back from it.
+        if pipelines := sorted({*parsing_pipelines(), *filter(None, [choices.reference])}):
             with st.popover("Parser", icon=":material/account_tree:"):
                 _parser_menu(choices, pipelines)
 

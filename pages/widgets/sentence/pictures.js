@@ -63,19 +63,23 @@ function mount(root, pictures) {
   pictures.forEach((markup, index) => {
     const frame = root.children[index] ?? root.appendChild(document.createElement("div"))
     if (frame.markup === markup) return
+    const partsOf = () => [...frame.querySelectorAll(".node, .word")]
+    const focused = partsOf().indexOf(root.getRootNode().activeElement)
     frame.className = "frame"
     frame.innerHTML = frame.markup = markup
     const svg = frame.firstElementChild
     const width = Number(svg.getAttribute("width"))
     svg.style.minWidth = `${width * SMALLEST}px`
+    svg.style.minHeight = `${Number(svg.getAttribute("height")) * SMALLEST}px`
     svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : largestScale(svg))}px`
     frame.style.flex = `${width} 1 ${width * SMALLEST}px`
     svg.setAttribute("role", "group") // an image would hide its focusable parts
     // One stop for Tab in each picture; the arrow keys move within it.
-    svg.querySelectorAll(".node, .word").forEach((part, place) => {
+    partsOf().forEach((part, place) => {
       part.setAttribute("tabindex", place ? -1 : 0)
       part.setAttribute("aria-label", (part.querySelector("title, text") ?? part).textContent)
     })
+    partsOf()[focused]?.focus({ preventScroll: true }) // an edit by keyboard goes on where it was
   })
 }
 

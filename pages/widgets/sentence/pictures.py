@@ -10,6 +10,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.every_page import prepare_every_page
 from probing.figures.sentence_geometry import GeometryFigure
 from probing.figures.svg import Markup
 
@@ -18,6 +19,7 @@ _HERE = Path(__file__).parent
 
 def prepare_page() -> None:
     """The page's own styles, and Enter as the way to submit one line."""
+    prepare_every_page()
     st.html(f"<style>{_source('page.css')}</style>")
     _component("enter")(key="sentence_enter")
 

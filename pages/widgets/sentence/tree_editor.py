@@ -94,8 +94,8 @@ class TreeEditor:
                 return
             del st.session_state[_REFUSAL]
         st.caption(
-            "Click a word and then its new head, or click a label to change it. The menus under "
-            "the picture do the same, and can move the root."
+            "Click a word and then its new head, or click a label to change it; arrow keys and "
+            "Enter choose words too. The menus under the picture do both, and can move the root."
         )
 
     @property
