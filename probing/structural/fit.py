@@ -16,6 +16,7 @@ import torch
 
 from probing.adam import Adam
 from probing.hardware import training_dtype
+from probing.sinks import damping_for
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, ProbeKind
 
@@ -51,12 +52,18 @@ class TrainingSet:
                 rows = [vectors[group.members[place]] for place in part]
                 self._parts.append((rows, group.distances[part], group.depths[part]))
         squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
+        norms: list[np.ndarray] = []
         for rows, _, _ in self._parts:
-            squares += torch.from_numpy(np.stack(rows)).float().square().sum(dim=(0, 1))
+            squared = torch.from_numpy(np.stack(rows)).float().square()
+            squares += squared.sum(dim=(0, 1))
+            norms.extend(squared.sum(dim=2).numpy())
         # The root mean square, not the deviation: inputs are not centred, because a shift would
         # not fold into the depth probe, so a large constant feature must be scaled down too.
         size = (squares / self.words).sqrt()
         self.scale = torch.where(size > 0, 1 / size, 0).float()
+        self.damping = damping_for([each for rows, _, _ in self._parts for each in rows], norms)
+        if self.damping:
+            self.scale = torch.from_numpy(self.damping.scale)
         self._kept: dict[int, Batch] = {}
 
     def __len__(self) -> int:
@@ -67,6 +74,8 @@ class TrainingSet:
             return self._kept[index]
         rows, distances, depths = self._parts[index]
         inputs = torch.from_numpy(np.stack(rows)).float().mul_(self.scale)
+        if self.damping:
+            inputs = torch.from_numpy(self.damping.shrink(inputs.numpy()))
         batch = Batch(
             inputs.to(self.device, training_dtype(self.device)),
             torch.from_numpy(distances).to(self.device, torch.float32),
@@ -90,7 +99,9 @@ def fit_probe(
     for step, index in enumerate(order.tolist()):
         gradient = loss_gradient(optimiser.weights, data.batch(index), kind)
         optimiser.step(gradient, _PEAK_RATE * _one_cycle((step + 0.5) / len(order)))
-    return Probe(optimiser.weights.cpu().numpy().astype(np.float16), data.scale.numpy())
+    fitted = optimiser.weights.cpu().numpy()
+    fitted = data.damping.shrink(fitted) if data.damping else fitted
+    return Probe(fitted.astype(np.float16), data.scale.numpy())
 
 
 def loss_gradient(matrix: torch.Tensor, batch: Batch, kind: ProbeKind) -> torch.Tensor:

@@ -10,6 +10,7 @@ from probing.birdseye.layout import Layout, lay_out
 from probing.birdseye.perturb import Group, perturbed
 from probing.birdseye.recipes import RECIPES, estimate
 from probing.birdseye.variables import Estimate, Fit, Variable
+from probing.sinks import damped
 from probing.storage import derive_seed
 from probing.study.samples import Sample
 from probing.study.table import (
@@ -32,7 +33,7 @@ _MOST_VALUES_IN_A_STACK = 150_000_000
 
 def layer_variable(bench: Workbench, sample: Sample, layer: int) -> Variable:
     def load() -> Variable:
-        return Variable(np.concatenate(bench.anchor_vectors(sample, layer)))
+        return Variable(damped(np.concatenate(bench.anchor_vectors(sample, layer))))
 
     return bench.keep("large", ("rows", sample.key, layer), load)
 

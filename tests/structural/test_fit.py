@@ -7,6 +7,7 @@ import torch
 from benchmarks.plain import structural as plain
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.sinks import damped
 from probing.structural import scores
 from probing.structural.fit import Batch, TrainingSet, fit_probe, loss_gradient
 from probing.structural.gold import Gold
@@ -66,6 +67,29 @@ def test_huge_and_constant_features_do_no_harm():
         return np.concatenate([rows * 1000, ones * 5e4, ones * 0], axis=-1)
 
     assert held_out_score("paper", spoil) > 0.95
+
+
+def with_sinks(rows):
+    """One word in twenty gets a huge step, of no fixed length, along one direction."""
+    chance = np.random.default_rng(int(abs(rows.sum()) * 1000))
+    steps = (chance.random(rows.shape[:-1]) < 0.05) * chance.uniform(100, 1000, rows.shape[:-1])
+    return (rows + steps[..., None] * np.cos(np.arange(rows.shape[-1]))).astype(np.float32)
+
+
+def test_words_of_huge_norm_do_no_harm(monkeypatch):
+    assert held_out_score("paper", with_sinks) > 0.95
+    monkeypatch.setattr("probing.structural.fit.damping_for", lambda *_: None)
+    assert held_out_score("paper", with_sinks) < 0.8
+
+
+def test_damping_can_be_undone_and_leaves_ordinary_vectors_alone():
+    plain = np.random.default_rng(0).standard_normal((2000, 16)).astype(np.float32)
+    assert damped(plain) is plain
+    spoiled = with_sinks(plain)
+    tamed = damped(spoiled)
+    assert np.abs(tamed).max() < 10
+    undone = tamed @ np.linalg.lstsq(tamed, spoiled)[0]
+    assert np.allclose(undone, spoiled, atol=0.05)
 
 
 def test_the_seed_decides_the_probe():
