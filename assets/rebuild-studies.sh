@@ -22,6 +22,10 @@ mig_only="--probes mig --recipes relative --repeats 3"
 
 study ewt-bert-base ud-ewt $probes_only
 study ewt-gpt2 ud-ewt --model openai-community/gpt2 $with_mig
+study ewt-modernbert-base ud-ewt --model answerdotai/ModernBERT-base $with_mig
+study ewt-bert-large ud-ewt --model google-bert/bert-large-uncased $with_mig
+study little-prince-bert-large little-prince --model google-bert/bert-large-uncased $mig_only
+study bio-amr-bert-large bio-amr --model google-bert/bert-large-uncased $mig_only
 
 study ewt-untrained-bert-base ud-ewt --model untrained $probes_only
 study ewt-decay0-bert-embeddings ud-ewt --model decay0 $probes_only
@@ -29,3 +33,8 @@ study ewt-proj0-bert-embeddings ud-ewt --model proj0 $probes_only
 study ewt-bert-embeddings ud-ewt --model embeddings $with_mig
 study little-prince-bert-embeddings little-prince --model embeddings $mig_only
 study bio-amr-bert-embeddings bio-amr --model embeddings $mig_only
+
+# These need version 3.8.0 of the pipeline: `python -m spacy download en_core_web_lg`.
+study ewt-spacy-vectors ud-ewt --model spacy:en_core_web_lg $with_mig
+study little-prince-spacy-vectors little-prince --model spacy:en_core_web_lg $mig_only
+study bio-amr-spacy-vectors bio-amr --model spacy:en_core_web_lg $mig_only

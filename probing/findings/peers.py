@@ -44,7 +44,9 @@ def coverage_of(study: Study) -> str:
 
 def introduce(study: Study) -> str:
     text = f"{describe(study.model.name)} on {study.corpus.name}, {graphs_of(study)}"
-    return "; ".join(filter(None, (text, coverage_of(study)))) + "."
+    unknown = study.select("unknown_words")["value"].max()
+    lacking = f"its table lacks {unknown:.1%} of the words" * bool(unknown >= 0.0005)
+    return "; ".join(filter(None, (text, coverage_of(study), lacking))) + "."
 
 
 def labels_for(studies: Sequence[Study]) -> list[str]:

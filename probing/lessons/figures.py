@@ -62,7 +62,8 @@ def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int
 
 def plot(chart: Chart, reading: str) -> Plot:
     names = ", ".join(series.name for series in chart.series)
-    return Plot(enlarged(result_figure(chart)), f"Chart of {chart.y_title}: {names}.", reading)
+    alt = f"Chart of {chart.y_title}: {names}."
+    return Plot(enlarged(result_figure(chart)), alt, reading, chart)
 
 
 def showing(chart: Chart, names: dict[str, str]) -> Chart:

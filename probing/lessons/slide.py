@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from probing.figures.sentence_geometry import GeometryFigure
 from probing.figures.svg import Markup
+from probing.findings.exhibit import Chart
 
 Asked = Mapping[str, str]  # what the visitor chose, by the name of each choice
 
@@ -50,6 +51,7 @@ class Plot(NamedTuple):
     figure: go.Figure
     alt: str
     reading: str
+    chart: Chart  # what the figure draws
 
 
 class Planes(NamedTuple):

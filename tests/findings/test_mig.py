@@ -6,6 +6,8 @@ import pytest
 
 from probing.findings import formalisms
 from probing.findings.mig import View, mig_baselines, mig_by_layer, mig_samples
+from probing.findings.peers import introduce
+from probing.study.catalog import find_study
 from probing.study.table import Row
 from tests.findings.made_studies import BERT, make_study, mig_rows, small_study
 
@@ -109,6 +111,11 @@ def test_only_equal_samples_are_compared(tmp_path):
     assert drawn(exhibit)["input embeddings"].flat
     assert [point.x for point in drawn(exhibit)["better"].points] == [0, 1]
     assert drawn(exhibit)["wrong-graph"].points[1].x == pytest.approx(1 / 3)
+
+
+def test_a_static_table_is_introduced_with_its_unknown_words():
+    assert "lacks 13.9% of the words" in introduce(find_study("bio-amr-spacy-vectors"))
+    assert "lacks" not in introduce(find_study("bio-amr-bert-base"))
 
 
 def test_two_studies_of_one_model_get_two_names(tmp_path):

@@ -1,6 +1,6 @@
 """A step's figure, with what it reads under it."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +9,7 @@ from pages.widgets.charts import show_figure
 from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
 from pages.widgets.sentence.pictures import show_planes
+from probing.exports.tables import chart_table
 from probing.lessons.slide import Film, Frame, Planes, Plot, Task
 
 
@@ -27,7 +28,8 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
                 _show_film(figure, f"lessons_film_{step}")
             case Plot():
                 alt = f"{figure.alt} {figure.reading}"
-                show_figure(figure.figure, alt, key=f"lesson-{step}", height="stretch")
+                table = partial(chart_table, figure.chart)
+                show_figure(figure.figure, alt, table=table, key=f"lesson-{step}", height="stretch")
                 _show_reading(figure.reading)
             case Planes():
                 show_planes(figure.figure, figure.layer)
