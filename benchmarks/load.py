@@ -16,10 +16,12 @@ import psutil
 
 from benchmarks.harness import Line, print_line
 from benchmarks.visitor import Page, Visitor
-from probing.analysis.downloads import built_on_default, needs_download
+from probing.analysis.downloads import built_on_default, check_loadable, needs_download
 from probing.analysis.probes import choose_probes, studies_of
 from probing.analysis.run import analyse
 from probing.analysis.sentences import read_sentences
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
 from probing.figures.sentence_tree import tree_svg
 from probing.study.catalog import origin
 from tests.server import SHARED_ON_LOOPBACK, Server, running_server
@@ -77,8 +79,7 @@ def switching(visitors: int = 30, seconds: float = 120) -> Iterator[Line]:
     studies = [
         study.name
         for study in studies_of("dependency")
-        if origin(study) == "shipped"
-        and (built_on_default(study.model) or not needs_download(study.model))
+        if origin(study) == "shipped" and _is_here(study.model)
     ]
     lesson = run_lesson(visitors, seconds, studies)
     everything = lesson.answers + lesson.at_once
@@ -145,6 +146,14 @@ def is_right(answer: Answer) -> bool:
     probes = choose_probes("dependency", answer.study, None)
     view = analyse(read_sentences(answer.text).sentences[0], probes).view()
     return answer.page.pictures == [str(tree_svg(view))]
+
+
+def _is_here(model: ModelCard) -> bool:
+    try:
+        check_loadable(model)
+    except ProbingError:
+        return False
+    return built_on_default(model) or not needs_download(model)
 
 
 def _correctness(answers: list[Answer]) -> Iterator[Line]:
