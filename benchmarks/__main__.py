@@ -9,6 +9,7 @@ _BENCHMARKS = {
     "sentence": ("sentence", "sentence_page"),
     "load": ("load", "classroom"),
     "switching": ("load", "switching"),
+    "inputs": ("inputs", "degenerate_input"),
     "probe": ("engine", "distance_probe"),
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),

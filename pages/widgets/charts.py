@@ -8,7 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.widgets.downloads import send_file, source
+from pages.widgets.components import component
+from pages.widgets.downloads import send_file
 from probing.exports.tables import figure_table
 from probing.figures.plotly_base import CONFIG, TEMPLATE
 from probing.storage import digest
@@ -58,10 +59,7 @@ def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
 
 @st.fragment
 def _offer_files(key: str, name: str, keeps_shape: bool, table: Callable[[], pd.DataFrame]) -> None:
-    # Registered at each use: the registry belongs to a runtime, and tests start many.
-    row = st.components.v2.component(
-        "save_chart", html="<div id=root></div>", css=source("charts.css"), js=source("charts.js")
-    )
+    row = component("charts.js", "charts.css")
     settings = {"name": name, "template": TEMPLATE, "keepsShape": keeps_shape}
     with st.container(gap=None):
         if row(key=key, data=settings, on_csv_change=lambda: None).get("csv"):

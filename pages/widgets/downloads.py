@@ -8,12 +8,11 @@ fetched it. So the file travels in the page's own connection.
 import base64
 import uuid
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
+from pages.widgets.components import component
 from pages.widgets.messages import errors_shown
 from probing.exports.files import MEDIA_TYPES
 from probing.exports.png import png_scale
@@ -54,11 +53,4 @@ def _send(name: str, content: str | bytes, media_type: str, scale: float | None 
         "pngScale": scale,
         "content": base64.b64encode(data).decode(),
     }
-    # Registered at each use: the registry belongs to a runtime, and tests start many.
-    component: Any = st.components.v2.component("send_file", js=source("downloads.js"))
-    component(data=file)
-
-
-@cache
-def source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    component("downloads.js")(data=file)

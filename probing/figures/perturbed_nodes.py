@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 from probing.corpus.graph import Edge
+from probing.figures import arc_layout
 from probing.figures.palette import VERMILION
 from probing.figures.svg import Markup, document, element, number, text_width
 from probing.findings.example import Example
@@ -17,7 +18,8 @@ def perturbed_svg(example: Example) -> str:
     ]
     rights = list(accumulate(width + _GAP for width in widths))
     centres = [right - (width + _GAP) / 2 for right, width in zip(rights, widths, strict=True)]
-    levels = _levels(example.arcs)
+    spans = [(min(arc[:2]), max(arc[:2])) for arc in example.arcs]
+    levels = dict(zip(example.arcs, arc_layout.levels(spans), strict=True))
     floor = _LEVEL * max(levels.values(), default=0) + _LABEL + 2 * _MARGIN
     arcs = [
         _arc(arc, centres, floor, level, arc in example.chosen_arcs)
@@ -34,18 +36,6 @@ def perturbed_svg(example: Example) -> str:
         text_anchor="middle",
         style="max-width: 100%; height: auto",
     )
-
-
-def _levels(arcs: tuple[Edge, ...]) -> dict[Edge, int]:
-    """Each arc stands above the shorter ones that it overlaps."""
-    levels: dict[Edge, int] = {}
-    for arc in sorted(arcs, key=lambda arc: abs(arc.head - arc.dependent)):
-        left, right = sorted(arc[:2])
-        under = [
-            n for other, n in levels.items() if min(other[:2]) < right and max(other[:2]) > left
-        ]
-        levels[arc] = max(under, default=0) + 1
-    return levels
 
 
 def _arc(arc: Edge, centres: list[float], floor: float, level: int, chosen: bool) -> Markup:

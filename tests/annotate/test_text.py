@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import time
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -113,13 +112,9 @@ def test_the_limit():
 
 
 @pytest.mark.parametrize("unit", ["a", "(", ".", "a.", "a-", "'s", "a@", "\u200b)", ". ", "🦉"])
-def test_one_endless_run_takes_no_quadratic_time(unit):
-    split_text("Warm up.")
+def test_one_endless_run_loses_nothing(unit):
     text = unit * (MAX_TYPED_CHARACTERS // len(unit))
-    started = time.process_time()
     sentences = split_text(text)
-    # Quadratic time is minutes here.
-    assert time.process_time() - started < 5
     assert "".join(map("".join, sentences)).count(unit.strip()[-1]) == len(text) // len(unit)
 
 

@@ -1,5 +1,4 @@
 import re
-import time
 
 import pytest
 
@@ -231,18 +230,6 @@ def test_nesting_up_to_the_limit_is_read_and_written():
     assert read_one(write_penman(graph)) == graph
     for depth in (MAX_PENMAN_NESTING + 1, 5000):
         assert "more than 200 levels" in refusal(nested(depth)).reason
-
-
-@pytest.mark.parametrize(
-    "piece", ["(a / ant :mod\n", "(a / ant) ", '"\\', "# ::snt a\n", "# ::x y ", ")\n", ":op1 "]
-)
-def test_time_grows_linearly(piece):
-    def seconds(copies):
-        start = time.process_time()
-        read_penman(piece * copies)
-        return time.process_time() - start
-
-    assert seconds(16_000) < 24 * seconds(2_000) + 0.1
 
 
 def test_writing_keeps_the_nesting_and_adds_the_words():

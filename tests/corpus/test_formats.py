@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from probing.corpus.formats import detect_format, read_file, read_graphs
@@ -86,12 +84,3 @@ def test_files_are_read_by_content_whatever_their_name_or_encoding(tmp_path):
     (tmp_path / "b.amr").write_text(toy_conllu(2), encoding="utf-8")
     assert [graph.kind for graph in read_file(tmp_path / "a.conllu").graphs] == ["amr"]
     assert [graph.kind for graph in read_file(tmp_path / "b.amr").graphs] == ["dependency"] * 2
-
-
-@pytest.mark.parametrize(
-    "line", ["/" * 50_000, "(a / " + " " * 50_000 + "a b", "(a/" + "-" * 50_000 + " a"], ids=len
-)
-def test_a_long_line_is_judged_quickly(line):
-    start = time.process_time()
-    detect_format(line)
-    assert time.process_time() - start < 0.5

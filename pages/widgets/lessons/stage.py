@@ -1,11 +1,11 @@
 """A step's figure, with what it reads under it."""
 
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import streamlit as st
 
 from pages.widgets.charts import show_figure
+from pages.widgets.components import add_style, component
 from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
 from pages.widgets.sentence.pictures import show_planes
@@ -16,8 +16,8 @@ from probing.lessons.slide import Film, Frame, Planes, Plot, Task
 def prepare_page() -> None:
     """The page's own styles, and the keys that turn its pages."""
     prepare_every_page()
-    st.html(f"<style>{_source('page.css')}</style>")
-    st.components.v2.component("lessons_keys", js=_source("keys.js"))(key="lessons_keys")
+    add_style("lessons/page.css")
+    component("lessons/keys.js")(key="lessons_keys")
 
 
 def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
@@ -40,10 +40,7 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
 
 def _show_film(film: Film, key: str) -> None:
     """Streamlit's slider reports only when let go, so this one lives in the browser."""
-    # Registered at each use: the registry belongs to a runtime, and tests start many.
-    player = st.components.v2.component(
-        "lessons_film", html="<div id=root></div>", css=_source("film.css"), js=_source("film.js")
-    )
+    player = component("lessons/film.js", "lessons/film.css")
     player(key=key, data=film._asdict() | {"frames": list(map(_frame, film.frames))})
 
 
@@ -65,8 +62,3 @@ def _show_tasks(tasks: list[Task]) -> None:
                     literal(task.button), task.url, icon=":material/open_in_new:",
                     icon_position="right",
                 )  # fmt: skip
-
-
-@cache
-def _source(name: str) -> str:
-    return (Path(__file__).parent / name).read_text(encoding="utf-8")

@@ -4,23 +4,20 @@ Only `Markup` goes in, which `probing.figures.svg` has escaped.
 """
 
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from pages.widgets.components import add_style, component
 from pages.widgets.every_page import prepare_every_page
 from probing.figures.sentence_geometry import GeometryFigure
 from probing.figures.svg import Markup
-
-_HERE = Path(__file__).parent
 
 
 def prepare_page() -> None:
     """The page's own styles, and Enter as the way to submit one line."""
     prepare_every_page()
-    st.html(f"<style>{_source('page.css')}</style>")
+    add_style("sentence/page.css")
     _component("enter")(key="sentence_enter")
 
 
@@ -69,15 +66,4 @@ def show_planes(figure: GeometryFigure, layer: int) -> None:
 
 
 def _component(name: str) -> Any:
-    # Registered at each use: the registry belongs to a runtime, and tests start many.
-    return st.components.v2.component(
-        f"sentence_{name}",
-        html="<div id=root></div>",
-        css=_source("pictures.css"),
-        js=_source(f"{name}.js"),
-    )
-
-
-@cache
-def _source(name: str) -> str:
-    return (_HERE / name).read_text(encoding="utf-8")
+    return component(f"sentence/{name}.js", "sentence/pictures.css")

@@ -1,11 +1,10 @@
 """The list of sentences. Streamlit's own grid is a canvas, which cannot mark the matched words."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
+from pages.widgets.components import add_style, component
 from probing.banks.account import Row
 
 _KEY = "treebank_rows"
@@ -17,7 +16,7 @@ _TABLE = """
 
 
 def page_style() -> None:
-    st.html(f"<style>{_source('page.css')}</style>")
+    add_style("treebank/page.css")
 
 
 def show_rows(
@@ -29,19 +28,10 @@ def show_rows(
         if isinstance(number := st.session_state[_KEY].get(event), int):
             choose(number)
 
-    # Registered at each use: the registry belongs to a runtime, and tests start many.
-    component = st.components.v2.component(
-        _KEY, html=_TABLE, css=_source("rows.css"), js=_source("rows.js")
-    )
-    result = component(
+    result = component("treebank/rows.js", "treebank/rows.css", _TABLE)(
         key=_KEY,
         data={"rows": [row._asdict() for row in rows], "chosen": chosen, "beyond": list(beyond)},
         on_choose_change=lambda: told("choose"),
         on_open_change=lambda: told("open"),
     )
     return result.get("open") is not None
-
-
-@cache
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -1,0 +1,26 @@
+"""The scripts and styles that lie beside the widgets. Paths are from this folder."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+_ROOT_ELEMENT = "<div id=root></div>"
+
+
+def component(script: str, style: str | None = None, html: str = _ROOT_ELEMENT) -> Any:
+    """Named for its script: `sentence/strip.js` is `sentence_strip`. With no style it is unseen."""
+    name = script.removesuffix(".js").replace("/", "_")
+    look = {"html": html, "css": _source(style)} if style else {}
+    # Registered at each use: the registry belongs to a runtime, and tests start many.
+    return st.components.v2.component(name, js=_source(script), **look)  # type: ignore[arg-type]
+
+
+def add_style(style: str) -> None:
+    st.html(f"<style>{_source(style)}</style>")
+
+
+@cache
+def _source(path: str) -> str:
+    return (Path(__file__).parent / path).read_text(encoding="utf-8")
