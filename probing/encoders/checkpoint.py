@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -106,11 +107,7 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
         return _folder_checkpoint(Path(name), revision)
     revision = revision or _usual_revision(name)
     with _explained(name, "configuration"):
-        from huggingface_hub import hf_hub_download
-
-        config = _cached_file(name, "config.json", revision) or hf_hub_download(
-            name, "config.json", revision=revision
-        )
+        config = _cached_file(name, "config.json", revision) or _download_config(name, revision)
     return Checkpoint(name, Path(config).parent.name)
 
 
@@ -123,6 +120,23 @@ def is_on_disk(model: str) -> bool:
         return not prefix and Checkpoint(source, _usual_revision(source)).is_downloaded()
     except ValueError:  # not a name that the hub would take
         return False
+
+
+def _download_config(name: str, revision: str) -> str:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    # The hub's client tries for half a minute even where there is plainly no network.
+    for is_last_try in (False, True):
+        try:
+            get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision))
+            break
+        except Exception as error:
+            if type(error).__name__ != "ConnectError":
+                break  # the download may yet succeed, or will say why not
+            if is_last_try:
+                raise
+            time.sleep(1)
+    return hf_hub_download(name, "config.json", revision=revision)
 
 
 def _usual_revision(name: str) -> str:

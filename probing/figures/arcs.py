@@ -41,7 +41,7 @@ _STYLE = """
 .arcs .unscored { opacity: .55 }
 .arcs .unscored path { stroke-dasharray: .1 4 }
 .arcs .arc path.halo, .arcs .key path.halo, .arcs .word path.halo {
-  stroke: #E6B800; stroke-width: 9; stroke-dasharray: none; opacity: .42
+  stroke: #E6B800; stroke-width: 9; stroke-dasharray: none; opacity: .33
 }
 .arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
 .arcs .word .tag { opacity: .7; letter-spacing: .04em }

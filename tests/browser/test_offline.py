@@ -40,4 +40,6 @@ def test_with_no_network_and_no_model_every_page_opens(open_page, tmp_path):
                     page.locator("[data-testid=stException], [data-testid=stAlertContentError]")
                 ).to_have_count(0)
             page.goto(f"{server.url}/?text=Nobody+has+stored+this.")
-            expect(page.get_by_role("alert")).to_contain_text(re.compile("bert-base-uncased"))
+            expect(page.get_by_role("alert")).to_contain_text(
+                "bert-base-uncased is not on this machine"
+            )
