@@ -12,7 +12,8 @@ from unittest.mock import patch
 from benchmarks.harness import Line, watched_study
 from probing.corpus.conll import write_conllu
 from probing.study.source import load_corpus
-from tests.support import TINY_BERT
+
+_TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
 
 
 @contextmanager
@@ -47,7 +48,7 @@ def quick_preset() -> Iterator[Line]:
 def scaling() -> Iterator[Line]:
     seconds = []
     for size in (2000, 20_000):
-        options = ["--model", TINY_BERT, "--probes", "paper,near,depth,mig", "--workers", "2"]
+        options = ["--model", _TINY_BERT, "--probes", "paper,near,depth,mig", "--workers", "2"]
         options += ["--sentences", str(size), "--mi-sentences", str(size)]
         with _scratch(cold_cache=True) as folder:
             seconds.append(watched_study(_corpus_file(folder, size), folder / "out", *options)[0])
