@@ -1,4 +1,4 @@
-"""Compare, and corrections to the reference, on the Sentence page."""
+"""Compare, corrections to the reference, and training marks on the Sentence page."""
 
 import pytest
 
@@ -100,3 +100,9 @@ def test_a_link_restores_a_corrected_alignment():
     assert "as you corrected it" in said(page.caption)
     assert "boy~e.0" in page.code[0].value
     assert link(page)["align"] == "1-0"
+
+
+def test_a_training_sentence_is_marked_as_one(corpora):
+    text = (corpora / "ud-ewt" / "en_ewt-ud-train.conllu").read_text(encoding="utf-8")
+    assert "a training sentence of ud-ewt" in said(visit(text=text.partition("\n\n")[0]).caption)
+    assert "training sentence" not in said(visit(text=CONLLU).caption)
