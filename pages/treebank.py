@@ -15,8 +15,9 @@ from probing.banks.account import cautions
 from probing.banks.bank import Bank
 from probing.banks.pictures import uuas_by_length
 from probing.banks.scores import scorebook
-from probing.banks.shelf import LISTINGS, is_on_disk
+from probing.banks.shelf import LISTINGS
 from probing.banks.studies import studies_for_bank, studies_of_named
+from probing.corpus.named import is_on_disk
 
 
 def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:

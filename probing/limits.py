@@ -1,6 +1,7 @@
 """Sizes past which input is refused, before any model runs."""
 
 MAX_WORDS = 200
+MAX_DRAWN_NODES = 2 * MAX_WORDS
 MAX_MI_NODES = 128
 MAX_TYPED_CHARACTERS = 20_000
 MAX_PENMAN_NESTING = 200

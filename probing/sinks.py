@@ -1,6 +1,6 @@
 """Damping the words that a model uses as attention sinks.
 
-In ModernBERT's upper layers, one word in twenty is up to 200 times as long as the others, along a
+In ModernBERT's upper layers, one word in twenty is some 200 times as long as the others, along a
 few directions. Those words would set every scale and outweigh every error. Shrinking the directions
 is a linear map, so it folds into a probe and leaves mutual information as it is.
 """

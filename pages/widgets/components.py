@@ -9,10 +9,10 @@ import streamlit as st
 _ROOT_ELEMENT = "<div id=root></div>"
 
 
-def component(script: str, style: str | None = None, html: str = _ROOT_ELEMENT) -> Any:
+def component(script: str, *styles: str, html: str = _ROOT_ELEMENT) -> Any:
     """Named for its script: `sentence/strip.js` is `sentence_strip`. With no style it is unseen."""
     name = script.removesuffix(".js").replace("/", "_")
-    look = {"html": html, "css": _source(style)} if style else {}
+    look = {"html": html, "css": "".join(map(_source, styles))} if styles else {}
     # Registered at each use: the registry belongs to a runtime, and tests start many.
     return st.components.v2.component(name, js=_source(script), **look)  # type: ignore[arg-type]
 

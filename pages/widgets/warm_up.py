@@ -97,7 +97,8 @@ def _load_models(server: Permissions) -> None:
 
 def _read_corpora() -> None:
     """Now, or the first visit to the Treebank page would slow the whole class."""
-    from probing.banks.shelf import LISTINGS, is_on_disk, named_bank
+    from probing.banks.shelf import LISTINGS, named_bank
+    from probing.corpus.named import is_on_disk
 
     for name in filter(is_on_disk, LISTINGS):
         named_bank(name)

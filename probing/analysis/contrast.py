@@ -9,6 +9,7 @@ import numpy as np
 from probing.analysis.beside import unequal_samples
 from probing.analysis.menus import short_name
 from probing.analysis.result import Analysis, View
+from probing.findings.wording import counted
 from probing.structural.decode import Pair
 
 
@@ -97,7 +98,7 @@ def account_of(first: Side, second: Side) -> str:
     if gone or new:
         kept = len(first.view.edges) - gone
         parts = [
-            f"The probe's trees share {kept} edge{'s' * (kept != 1)}: {gone} "
+            f"The probe's trees share {counted(kept, 'edge')}: {gone} "
             f"{'is' if gone == 1 else 'are'} only in the first, and {new} only in the second."
         ]
     else:

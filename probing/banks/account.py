@@ -10,6 +10,7 @@ from probing.banks.marks import PART_NAMES, Marks
 from probing.banks.provenance import Part
 from probing.banks.scores import UNSCORED, Scorebook, Scores
 from probing.banks.search import Query, matched_words
+from probing.findings.wording import counted
 from probing.study.store import CorpusCard
 
 _MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
@@ -69,7 +70,7 @@ def split_meaning(marks: Marks, place: int) -> str:
 
 def tally(bank: Bank, places: np.ndarray, marks: Marks, scores: Scores) -> str:
     """How many match, and their UUAS. Each split has its own, so that training flatters none."""
-    total = _count(len(bank))
+    total = counted(len(bank), "sentence")
     said = [f"{total}." if len(places) == len(bank) else f"{len(places):,} of {total} match."]
     for part in (Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING):
         scored = places[(marks.parts[places] == part) & (scores.edges[places] != UNSCORED)]
@@ -78,7 +79,8 @@ def tally(bank: Bank, places: np.ndarray, marks: Marks, scores: Scores) -> str:
                 counts[scored].sum() / edges for counts in (scores.found, scores.linear)
             )
             name = "" if part == Part.UNKNOWN else f"{PART_NAMES[part].lower()} "
-            said.append(f"UUAS {found:.1%} on {_count(len(scored), name)} (Linear {linear:.1%}).")
+            size = counted(len(scored), f"{name}sentence")
+            said.append(f"UUAS {found:.1%} on {size} (Linear {linear:.1%}).")
     return " ".join(said)
 
 
@@ -102,10 +104,6 @@ def cautions(bank: Bank, corpus: CorpusCard, marks: Marks) -> Iterator[str]:
             f"learned {corpus.scheme}. Schemes choose different heads, so some misses are not the "
             "model's fault."
         )
-
-
-def _count(number: int, sort: str = "") -> str:
-    return f"{number:,} {sort}sentence{'s' * (number != 1)}"
 
 
 def _is_copy(marks: Marks, place: int) -> bool:

@@ -11,7 +11,7 @@ from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY, model_colour
 from probing.figures.sentence_tree import tree_svg
 from probing.figures.svg import Markup
-from probing.limits import MAX_WORDS
+from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
 from probing.structural.probe import ProbeKind
 from probing.study.store import Study
 
@@ -19,12 +19,11 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 _LENGTH_STEP, _LONGEST = 5, 40
-_MOST_DRAWN_NODES = 2 * MAX_WORDS
 
 
 def gold_pictures(graph: Graph) -> list[Markup]:
     """What can be drawn with no model. Nothing, if the graph is too large."""
-    if len(graph.words) > MAX_WORDS or len(graph.nodes) > _MOST_DRAWN_NODES:
+    if len(graph.words) > MAX_WORDS or len(graph.nodes) > MAX_DRAWN_NODES:
         return []
     if graph.kind == "amr":
         return [amr_svg(graph)]

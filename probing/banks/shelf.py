@@ -1,12 +1,12 @@
 """The named corpora as banks. Each is read once, for all visitors."""
 
-import gc
 from typing import NamedTuple
 
 from probing.analysis.recent import Recent
 from probing.banks.bank import Bank
+from probing.collector import collector_paused
 from probing.corpus.graph import GraphKind
-from probing.corpus.named import NAMED_CORPORA
+from probing.corpus.named import is_on_disk
 from probing.errors import ProbingError
 from probing.folders import corpora_folder
 from probing.study.source import load_corpus
@@ -34,10 +34,6 @@ LISTINGS = {
 _banks: Recent[Bank] = Recent(room=len(LISTINGS))
 
 
-def is_on_disk(name: str) -> bool:
-    return all((corpora_folder() / name / file.name).exists() for file in NAMED_CORPORA[name].files)
-
-
 def named_bank(name: str) -> Bank:
     """It never downloads."""
     if not is_on_disk(name):
@@ -46,13 +42,7 @@ def named_bank(name: str) -> Bank:
 
 
 def _read(name: str) -> Bank:
-    # The collector would spend a third of the time going over a million new objects, in vain.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         corpus = load_corpus(name)
         # A named AMR bank comes with alignments for all of its graphs, or for none.
         return Bank(corpus, [corpus.aligned_here > 0] * len(corpus.graphs))
-    finally:
-        if collecting:
-            gc.enable()

@@ -42,10 +42,7 @@ def uploaded_bank(name: str, content: bytes, shared: bool = False) -> Bank:
 
 def _read(name: str, content: bytes, shared: bool) -> Bank:
     reading = read_graphs(decode(content, name))
-    if not reading.graphs:
-        first = reading.skipped[0] if reading.skipped else None
-        why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
-        raise ProbingError(f"Nothing could be read from {name}. {why}")
+    reading.require_graphs(name)
     count = len(reading.graphs) + len(reading.skipped)
     if shared and count > SHARED_SENTENCES:
         raise ProbingError(

@@ -62,6 +62,10 @@ NAMED_CORPORA = {
 }  # fmt: skip
 
 
+def is_on_disk(name: str) -> bool:
+    return all((corpora_folder() / name / file.name).exists() for file in NAMED_CORPORA[name].files)
+
+
 def fetch_corpus(name: str, progress: DownloadProgress | None = None) -> dict[str, Path]:
     """The file of each split, for a corpus that comes as one file a split."""
     return dict(fetch_files(name, progress))

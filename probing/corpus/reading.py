@@ -58,6 +58,12 @@ class Reading:
     graphs: list[Graph] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
+    def require_graphs(self, source: object) -> None:
+        if not self.graphs:
+            first = self.skipped[0] if self.skipped else None
+            why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
+            raise ProbingError(f"Nothing could be read from {source}. {why}")
+
     def summary(self) -> dict[str, object]:
         return {
             "format": self.format,

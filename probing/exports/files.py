@@ -15,7 +15,7 @@ from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Diagram
 from probing.figures.sentence_tree import tree_diagram
 from probing.figures.svg import Markup
-from probing.limits import MAX_WORDS
+from probing.limits import MAX_DRAWN_NODES
 from probing.storage import write_whole
 
 if TYPE_CHECKING:
@@ -30,8 +30,6 @@ MEDIA_TYPES = {
     "penman": "text/plain",
     "json": "application/json",
 }
-_MOST_DRAWN_NODES = 2 * MAX_WORDS
-_HEATMAPS = {"reference": "Edges apart in the reference", "probe": "The probe's squared distance"}
 
 
 class File(NamedTuple):
@@ -51,7 +49,7 @@ def sentence_files(view: View, diagrams: Sequence[Diagram]) -> list[File]:
     files = _pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
     files.append(File("tree", "tex", partial(_tikz, diagrams)))
     if reference and reference.kind == "amr":
-        if len(reference.nodes) <= _MOST_DRAWN_NODES:
+        if len(reference.nodes) <= MAX_DRAWN_NODES:
             files += _pictured("graph", lambda: _standalone(amr_svg(reference)))
         files.append(File("reference", "penman", partial(reference_penman, analysis)))
     else:
@@ -89,7 +87,7 @@ def save_sentence(
         write_whole(folder / file.name, file.build())
     notes = [_font_note(view)] if "png" in formats else []
     if view.analysis.sentence.kind == "amr" and all(file.stem != "graph" for file in files):
-        notes.append(f"A graph of over {_MOST_DRAWN_NODES} nodes is not drawn.")
+        notes.append(f"A graph of over {MAX_DRAWN_NODES} nodes is not drawn.")
     return [folder / file.name for file in wanted], list(filter(None, notes))
 
 
@@ -101,14 +99,14 @@ def _font_note(view: View) -> str:
 
 def _chart_files(view: View) -> list[File]:
     from probing.exports.word_charts import depth_svg, heatmap_svg
-    from probing.figures.sentence_charts import depth_figure, distance_figures
+    from probing.figures.sentence_charts import HEATMAP_TITLES, depth_figure, distance_figures
 
     where = f"{describe(view.analysis.probes.model.name)}, layer {view.layer}"
     files = []
     if view.depths is not None:
         files += _charted("depths", depth_figure(view), depth_svg, f"Depth in {where}")
     for name, figure in distance_figures(view).items():
-        title = _HEATMAPS[name] + f" in {where}" * (name == "probe")
+        title = HEATMAP_TITLES[name] + f" in {where}" * (name == "probe")
         files += _charted(f"{name}-distances", figure, heatmap_svg, title)
     return files
 

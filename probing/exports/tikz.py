@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from probing.figures import arc_layout
-from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.arcs import MEANINGS, Arc, Diagram, Tree
 from probing.figures.svg import number, text_width
 
 _ESCAPES = {character: f"\\{character}" for character in "#$%_{}"} | {
@@ -32,10 +32,7 @@ _LIGATURE = re.compile(r"([-,‘’–!?])(?=[-,‘’])")
 _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE = 8.5, 6.5, 6.5  # for `text_width`, which errs on the wide side
 _FIRST_STEP, _STEP_ABOVE, _STEP_BELOW = 2, 12, 9
 _PORT_SCALE, _WORD_PADDING = 0.55, 4.3
-_MEANINGS = {
-    "found": "found", "missed": "missed", "right": "right", "wrong": "wrong",
-    "unscored": "not scored", "changed": "changed",
-}  # fmt: skip
+_MEANINGS = (*MEANINGS.items(), ("changed", "changed"))
 
 _OPENING = r"""% Compiles with pdflatex. In a paper, the picture needs T1 fonts, and the preamble
 % from \usepackage{tikz-dependency} on.
@@ -189,7 +186,7 @@ def _key(tree: Tree, anchor: str, corner: str) -> str:
     shown = {arc.status for arc in tree.arcs} | {"changed" for arc in tree.arcs if arc.changed}
     samples = "".join(
         rf"\quad\tikz[baseline=-.6ex]\draw[{name} line] (0,0) -- (14pt,0); {meaning}"
-        for name, meaning in _MEANINGS.items()
+        for name, meaning in _MEANINGS
         if name in shown
     )
     place = rf"[anchor={anchor}, font=\scriptsize] at (current bounding box.{corner})"

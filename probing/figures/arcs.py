@@ -16,7 +16,7 @@ _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
-_MEANINGS: dict[Status, str] = {
+MEANINGS: dict[Status, str] = {
     "found": "found",
     "missed": "missed",
     "right": "right",
@@ -248,17 +248,17 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
     """A tree's title and legend, and their width."""
     statuses = {arc.status for arc in tree.arcs}
     for pair in ({"found", "missed"}, {"right", "wrong"}):
-        statuses |= {status for status in _MEANINGS if status in pair and statuses & pair}
+        statuses |= {status for status in MEANINGS if status in pair and statuses & pair}
     parts = [element("text", tree.title, x=_MARGIN, y=y, class_="title")]
     x = _MARGIN + max(9.0 * _KEY_SIZE, text_width(tree.title, _KEY_SIZE) + _KEY_SIZE)
-    for status in filter(statuses.__contains__, _MEANINGS):
+    for status in filter(statuses.__contains__, MEANINGS):
         sample = [element("path", d=_path("M", x, y, "h", _SAMPLE))]
         if status == "wrong":
             sample = [element("path", d=_path("M", x, y, "h", 4, "m", 18, 0, "h", 4))]
             sample.append(_cross(x + _SAMPLE / 2, y))
         parts.append(element("g", *sample, class_=status))
-        parts.append(element("text", _MEANINGS[status], x=x + _SAMPLE + 6, y=y))
-        x += _SAMPLE + 16 + text_width(_MEANINGS[status], _KEY_SIZE)
+        parts.append(element("text", MEANINGS[status], x=x + _SAMPLE + 6, y=y))
+        x += _SAMPLE + 16 + text_width(MEANINGS[status], _KEY_SIZE)
     if any(arc.changed for arc in tree.arcs):
         parts.append(_halo("M", x + 4, y, "h", _SAMPLE - 8))
         parts.append(element("text", "changed", x=x + _SAMPLE + 6, y=y))
@@ -273,7 +273,7 @@ def _told(tree: Tree, words: Sequence[str]) -> str:
 
 def _arc_told(arc: Arc, words: Sequence[str]) -> str:
     details = ", ".join(
-        filter(None, [arc.label, _MEANINGS.get(arc.status), "changed" * arc.changed])
+        filter(None, [arc.label, MEANINGS.get(arc.status), "changed" * arc.changed])
     )
     link = "to" if arc.directed else "with"
     return f"{words[arc.head]} {link} {words[arc.dependent]}" + f" ({details})" * bool(details)

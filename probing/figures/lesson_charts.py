@@ -9,7 +9,7 @@ _AXIS = {"tickfont_size": 17, "title_font_size": 18}
 def enlarged(figure: go.Figure) -> go.Figure:
     """It has no height of its own, and fills what it is given."""
     figure.layout.height = None
-    figure.update_layout(font_size=18, legend_font_size=18, dragmode=False)
+    figure.update_layout(font_size=18, legend_font_size=18)
     figure.update_traces(
         line_width=_LINE, selector=lambda trace: trace.legendgroup and not trace.fill
     )

@@ -14,6 +14,10 @@ from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import style_of
 from probing.findings.exhibit import Series
 
+HEATMAP_TITLES = {
+    "reference": "Edges apart in the reference",
+    "probe": "The probe's squared distance",
+}
 _LONGEST_TICK = 18
 _FEW_WORDS = 16
 
@@ -32,7 +36,6 @@ def depth_figure(view: View, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
         xaxis=_word_axis(analysis.labels) | {"range": [-0.5, len(words) - 0.5]},
         yaxis={"title_text": "Depth", "range": [deepest * 1.08, -deepest * 0.08]},
         hovermode="x",
-        dragmode=False,
     )
 
     def add(name: str, depths: np.ndarray, digits: int, **look: Any) -> None:
@@ -87,7 +90,6 @@ def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Fi
         min(220 + 15 * len(words), 700),
         xaxis=axis | {"tickangle": -90 if len(words) > _FEW_WORDS else -45},
         yaxis=axis | {"autorange": "reversed"},
-        dragmode=False,
     )
     gap = 1 if len(words) < 60 else 0
     return figure.add_heatmap(

@@ -16,6 +16,7 @@ from contextlib import contextmanager
 
 import psutil
 
+from probing.collector import collector_paused
 from probing.errors import ProbingError, shorten
 from probing.study.task import Outcome, Task
 from probing.study.workbench import Workbench
@@ -77,7 +78,7 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
     from loky import ProcessPoolExecutor
 
     # Packed once, and unpacked by the workers side by side and not as each is started.
-    with _collector_paused():
+    with collector_paused():
         packed = pickle.dumps(bench)
     pool = ProcessPoolExecutor(
         workers,
@@ -102,18 +103,6 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
         pool.shutdown(kill_workers=True)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A corpus is a million small objects, which the collector would walk again and again."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
 def _start_worker(packed: bytes, parent: int) -> None:
     global _worker_bench
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
@@ -125,7 +114,7 @@ def _start_worker(packed: bytes, parent: int) -> None:
 
     first_parent = os.getppid()
     threading.Thread(target=end_with_parent, daemon=True).start()
-    with _collector_paused():
+    with collector_paused():
         _worker_bench = pickle.loads(packed)
         gc.freeze()
 

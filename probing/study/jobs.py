@@ -25,11 +25,12 @@ from typing import Any, Literal
 import psutil
 
 import probing
+from probing.corpus import named
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.checkpoint import is_on_disk
 from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of
 from probing.errors import ProbingError
-from probing.folders import corpora_folder, studies_folder
+from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
 from probing.study.catalog import check_name, taken_names
@@ -210,8 +211,7 @@ def _check_may_run(corpus: str | None, model: str) -> None:
     asker = current_permissions()
     if names_a_path(model):
         asker.require("paths")
-    files = NAMED_CORPORA[corpus].files if corpus in NAMED_CORPORA else ()
-    is_here = all((corpora_folder() / str(corpus) / file.name).exists() for file in files)
+    is_here = corpus not in named.NAMED_CORPORA or named.is_on_disk(str(corpus))
     if not is_here or not may_use_model(model):
         asker.require("downloads")
     if asker.shared and any(job.status().state == "running" for job in _all_jobs()):

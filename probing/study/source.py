@@ -164,10 +164,7 @@ def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
     labels = {p: p.name if unique else p.relative_to(top).as_posix() for _, p in files}
     for split, path in files:
         reading = read_file(path)
-        if not reading.graphs:
-            first = reading.skipped[0] if reading.skipped else None
-            why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
-            raise ProbingError(f"Nothing could be read from {path}. {why}")
+        reading.require_graphs(path)
         graphs += reading.graphs
         splits += [split] * len(reading.graphs)
         names += [labels[path]] * len(reading.graphs)

@@ -40,7 +40,7 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
 
 def _show_film(film: Film, key: str) -> None:
     """Streamlit's slider reports only when let go, so this one lives in the browser."""
-    player = component("lessons/film.js", "lessons/film.css")
+    player = component("lessons/film.js", "scrolling.css", "lessons/film.css")
     player(key=key, data=film._asdict() | {"frames": list(map(_frame, film.frames))})
 
 

@@ -13,10 +13,9 @@ from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.figures.amr_graph import amr_svg
 from probing.figures.svg import Markup
-from probing.limits import MAX_WORDS
+from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
 
 _VIEWS = ("AMR", "Dependency tree")
-_MOST_DRAWN_NODES = 2 * MAX_WORDS
 
 
 class AmrEditor:
@@ -40,7 +39,7 @@ class AmrEditor:
     def show(self, *beside: Markup) -> None:
         graph = self.sentence.graph
         assert graph
-        if len(graph.nodes) <= _MOST_DRAWN_NODES and len(graph.words) <= MAX_WORDS:
+        if len(graph.nodes) <= MAX_DRAWN_NODES and len(graph.words) <= MAX_WORDS:
             show_pictures(amr_svg(graph), *beside, on_edit=self._clicked if graph.words else None)
             return
         st.caption(

@@ -11,6 +11,7 @@ from probing.analysis.beside import what_it_is
 from probing.analysis.flattery import parser_record
 from probing.analysis.result import View
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
+from probing.findings.wording import counted
 from probing.study.store import Study
 
 _COLOUR_BAR = 80
@@ -54,7 +55,7 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
     # Plotly takes a moment to import, and the main picture need not wait for it.
     from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
-    from probing.figures.sentence_charts import distance_figures
+    from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
     analysis = view.analysis
     if view.depths is not None:
@@ -66,11 +67,10 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
         + "The more the two maps look alike, the better the probe has done."
         * bool(analysis.reference)
     )
-    titles = {"reference": "Edges apart in the reference", "probe": "The probe's squared distance"}
     for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
         with column.container(horizontal_alignment="center"):
-            st.markdown(f"**{titles[name]}**", text_alignment="center")
-            alt = f"{titles[name]}, for each pair of words"
+            st.markdown(f"**{HEATMAP_TITLES[name]}**", text_alignment="center")
+            alt = f"{HEATMAP_TITLES[name]}, for each pair of words"
             width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
             show_figure(figure, alt, key=f"sentence_{name}_map", width=width)
     show_geometry(view)
@@ -81,7 +81,7 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
 def _reference_account(view: View) -> str:
     if count := len(view.analysis.corrected):
         return (
-            f"**The reference is as corrected on this page**, at {count} word{'s' * (count != 1)}. "
+            f"**The reference is as corrected on this page**, at {counted(count, 'word')}. "
             "The probe's tree does not depend on it, and the score does."
         )
     if pipeline := view.analysis.sentence.pipeline:

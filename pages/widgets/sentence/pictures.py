@@ -66,4 +66,4 @@ def show_planes(figure: GeometryFigure, layer: int) -> None:
 
 
 def _component(name: str) -> Any:
-    return component(f"sentence/{name}.js", "sentence/pictures.css")
+    return component(f"sentence/{name}.js", "scrolling.css", "sentence/pictures.css")

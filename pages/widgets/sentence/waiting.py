@@ -80,7 +80,7 @@ def _wait_for(loading: Loading) -> None:
         bar.progress(share, literal(text))
     bar.empty()
     if loading.error:
-        raise ProbingError(permissions().redact(loading.error))
+        raise ProbingError(loading.error)
 
 
 def _progress(loading: Loading) -> tuple[float, str]:

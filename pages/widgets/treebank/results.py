@@ -13,6 +13,7 @@ from probing.banks.account import rows_of, tally
 from probing.banks.bank import Bank
 from probing.banks.scores import Scorebook, portion, score
 from probing.banks.search import Query, find, in_order
+from probing.findings.wording import counted
 
 _PAGE = 50
 
@@ -103,7 +104,6 @@ def _score(browsing: Browsing, bank: Bank, book: Scorebook, waiting: np.ndarray)
 
 def _show_refused(bank: Bank, book: Scorebook) -> None:
     if refused := sorted(book.refused.items()):
-        count = len(refused)
-        label = f"{count:,} sentence{'s' * (count != 1)} could not be scored"
+        label = f"{counted(len(refused), 'sentence')} could not be scored"
         with st.expander(label, icon=":material/report:"):
             st.text("\n".join(f"{bank.source(place)}: {reason}" for place, reason in refused))

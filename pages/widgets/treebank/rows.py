@@ -28,7 +28,7 @@ def show_rows(
         if isinstance(number := st.session_state[_KEY].get(event), int):
             choose(number)
 
-    result = component("treebank/rows.js", "treebank/rows.css", _TABLE)(
+    result = component("treebank/rows.js", "treebank/rows.css", html=_TABLE)(
         key=_KEY,
         data={"rows": [row._asdict() for row in rows], "chosen": chosen, "beyond": list(beyond)},
         on_choose_change=lambda: told("choose"),

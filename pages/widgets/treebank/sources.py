@@ -7,9 +7,9 @@ from pages.widgets.messages import literal
 from pages.widgets.treebank.browsing import UPLOAD, Browsing, wired
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.banks.bank import Bank
-from probing.banks.shelf import LISTINGS, is_on_disk, named_bank
+from probing.banks.shelf import LISTINGS, named_bank
 from probing.banks.uploads import largest_upload, uploaded_bank
-from probing.corpus.named import NAMED_CORPORA, fetch_files
+from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError, shorten
 from probing.study.report import size_text
 
@@ -31,10 +31,7 @@ def choose_bank(browsing: Browsing) -> str:
 
 def open_named(name: str) -> Bank:
     with st.spinner(f"Reading {_TITLES[name]}"):
-        try:
-            return named_bank(name)
-        except ProbingError as error:
-            raise ProbingError(permissions().redact(error)) from error
+        return named_bank(name)
 
 
 def offer_download(name: str) -> None:
@@ -122,7 +119,5 @@ def _download(name: str) -> None:
 
     try:
         fetch_files(name, show)
-    except ProbingError as error:
-        raise ProbingError(permissions().redact(error)) from error
     finally:
         bar.empty()
