@@ -49,13 +49,13 @@ class Bank:
         return len(self._packed)
 
     def graph(self, place: int) -> Graph:
-        words, nodes, edges, root, upos, xpos = json.loads(self._packed[place])
+        words, nodes, edges, root, upos, xpos, origin = json.loads(self._packed[place])
         return Graph(
             tuple(words),
             tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
             tuple(map(Edge._make, edges)),
             root, self.kind, tuple(upos), tuple(xpos), self.ids[place],
-            int(self.roster.lines[place]),
+            int(self.roster.lines[place]), origin,
         )  # fmt: skip
 
     def sentence(self, place: int) -> Sentence:
@@ -94,5 +94,13 @@ def _labels(graph: Graph) -> list[str]:
 
 
 def _pack(graph: Graph) -> bytes:
-    fields = [graph.words, graph.nodes, graph.edges, graph.root, graph.upos, graph.xpos]
+    fields = [
+        graph.words,
+        graph.nodes,
+        graph.edges,
+        graph.root,
+        graph.upos,
+        graph.xpos,
+        graph.origin,
+    ]
     return json.dumps(fields, separators=(",", ":")).encode()

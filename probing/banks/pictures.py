@@ -9,7 +9,7 @@ from probing.corpus.graph import NO_TAG, Graph
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY, model_colour
-from probing.figures.sentence_tree import tree_svg
+from probing.figures.sentence_tree import ORIGIN_TITLES, tree_svg
 from probing.figures.svg import Markup
 from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
 from probing.structural.probe import ProbeKind
@@ -29,7 +29,8 @@ def gold_pictures(graph: Graph) -> list[Markup]:
         return [amr_svg(graph)]
     arcs = [Arc(head, dependent, "plain", label) for head, dependent, label in graph.edges]
     tags = ["" if tag == NO_TAG else tag for tag in graph.upos]
-    above, below = Tree("Gold tree", arcs, graph.root), Tree("No probe's tree yet", [], None)
+    above = Tree(ORIGIN_TITLES[graph.origin], arcs, graph.root)
+    below = Tree("No probe's tree yet", [], None)
     return [Diagram(graph.words, above, below, tags).svg()]
 
 

@@ -8,7 +8,7 @@ from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Diagram, Status, Tree
 from probing.figures.svg import Markup
 
-_TITLES: dict[Origin | None, str] = {
+ORIGIN_TITLES: dict[Origin | None, str] = {
     "gold": "Gold tree",
     "parser": "Parser's tree",
     "corrected": "Corrected tree",
@@ -46,7 +46,7 @@ def tree_diagram(view: View, lower_title: str = "") -> Diagram:
 def _reference_title(analysis: Analysis) -> str:
     if (pipeline := analysis.sentence.pipeline) and not analysis.corrected:
         return describe(pipeline.name)
-    return "Given AMR" if analysis.sentence.kind == "amr" else _TITLES[analysis.origin]
+    return "Given AMR" if analysis.sentence.kind == "amr" else ORIGIN_TITLES[analysis.origin]
 
 
 def _reference_arcs(analysis: Analysis, view: View) -> Iterator[Arc]:

@@ -4,6 +4,7 @@ import pytest
 
 from probing.analysis.sentences import read_sentences
 from probing.banks import uploads
+from probing.banks.pictures import gold_pictures
 from probing.banks.uploads import uploaded_bank
 from probing.corpus.formats import read_graphs
 from probing.errors import ProbingError
@@ -70,3 +71,9 @@ def test_uploads_share_a_bounded_room_and_give_it_back(monkeypatch):
     del first
     gc.collect()
     assert len(bank_of(CONLLU, shared=True)) == 1
+
+
+def test_an_exported_parser_tree_does_not_pass_for_gold():
+    bank = bank_of(f"# tree_origin = parser\n{CONLLU}")
+    assert "Parser&#x27;s tree" in gold_pictures(bank.graph(0))[0]
+    assert bank.notation(0).startswith("# tree_origin = parser")

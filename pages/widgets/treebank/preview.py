@@ -47,9 +47,10 @@ def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
     said = []
     if view and view.uuas is not None:
         edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
+        whose = "gold" if sentence.graph.origin == "gold" else "reference"
         said.append(
-            f"The probe finds {view.found} of {edges} gold edges: UUAS {view.uuas:.0%}. Linear, "
-            f"which joins each word to the next, gets {linear:.0%}."
+            f"The probe finds {view.found} of {edges} {whose} edges: UUAS {view.uuas:.0%}. "
+            f"Linear, which joins each word to the next, gets {linear:.0%}."
         )
     if sentence.alignment == "aligner":
         said.append("The graph came unaligned, so our aligner matched its nodes to the words.")
