@@ -66,6 +66,14 @@ def test_the_url_restores_the_view_and_follows_the_controls():
     assert link(page) == {"text": "Mice hide.", "study": "tiny", "layer": "2", "variant": "near"}
 
 
+def test_a_browser_that_missed_the_first_run_still_gets_the_links_values():
+    page = rerun(visit(text="Owls hunt at night.", study="tiny", layer="1", variant="near"))
+    assert page.text_area("sentence_text").proto.default == "Owls hunt at night."
+    study = page.selectbox("sentence_study").proto
+    assert study.options[study.default] == "tiny"
+    assert list(page.select_slider("sentence_layer").proto.default) == [1]
+
+
 def test_a_url_with_nonsense_opens_on_the_defaults():
     page = visit(study="gone", layer="99", variant="depth", sentence="-4")
     assert pictures(page) == pictures(visit())

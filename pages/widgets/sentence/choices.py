@@ -104,7 +104,10 @@ def write_link(choices: Choices) -> None:
 
 
 def set_widget(key: str, value: object) -> None:
-    """Only if it differs: setting a widget discards what the visitor is typing into it."""
+    """Only if it differs: setting a widget discards what the visitor is typing into it.
+
+    The value is sent once, and is lost with a run that is cut short. Give it as the default too.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 

@@ -68,6 +68,7 @@ def _ask_sentence(choices: Choices, view: View) -> None:
     set_widget("sentence_second_text", choices.second_text)
     st.text_area(
         "The second sentence",
+        choices.second_text,
         key="sentence_second_text",
         placeholder="Type the second sentence and press Enter, or paste its CoNLL-U or AMR",
         label_visibility="collapsed",

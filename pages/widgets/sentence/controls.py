@@ -53,8 +53,8 @@ def choose_study(choices: Choices, kind: GraphKind) -> tuple[Study, list[Study]]
     offered = list(studies.values())
     labels = study_menu(offered)
     st.selectbox(
-        "Study", list(labels), format_func=labels.__getitem__, key="sentence_study", on_change=pick,
-        help=_about(studies[name]),
+        "Study", list(labels), list(labels).index(name), format_func=labels.__getitem__,
+        key="sentence_study", on_change=pick, help=_about(studies[name]),
     )  # fmt: skip
     return studies[name], of_same_corpus(studies[name], offered)
 
@@ -69,8 +69,8 @@ def choose_variant(choices: Choices, probes: ProbeSet) -> str:
     variant = choices.variant or probes.variants[0]
     set_widget("sentence_variant", variant)
     st.segmented_control(
-        "Probe", probes.variants, required=True, key="sentence_variant", on_change=pick,
-        help=_VARIANT_HELP,
+        "Probe", probes.variants, default=variant, required=True, key="sentence_variant",
+        on_change=pick, help=_VARIANT_HELP,
     )  # fmt: skip
     return variant
 
@@ -103,7 +103,12 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
             show_strip(uuas_strip(scores, view.layer, analysis.linear_uuas, colour), click)
         set_widget("sentence_layer", view.layer)
         st.select_slider(
-            "Layer", layers, key="sentence_layer", on_change=slide, label_visibility="collapsed"
+            "Layer",
+            layers,
+            view.layer,
+            key="sentence_layer",
+            on_change=slide,
+            label_visibility="collapsed",
         )
     return view
 

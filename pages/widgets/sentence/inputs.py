@@ -21,10 +21,12 @@ _OUR_PARSER = "Our parser (English, UD)"
 
 def input_row(choices: Choices) -> None:
     texts = {example.title: example.text for example in examples()}
-    set_widget("sentence_text", "" if choices.upload else choices.text)
+    text = "" if choices.upload else choices.text
+    set_widget("sentence_text", text)
     with st.container(horizontal=True, key="sentence_inputs"):
         st.text_area(
             "A sentence, CoNLL-U or PENMAN",
+            text,
             key="sentence_text",
             placeholder="Type a sentence and press Enter, or paste CoNLL-U or an AMR",
             label_visibility="collapsed",
