@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.isolation import forget_everything
 from tests.support import TINY_BERT
 
 # Property tests are seeded, so a failure repeats.
@@ -31,6 +32,12 @@ def scratch_folders(tmp_path_factory):
         patch.setenv("PROBING_CACHE", str(tmp_path_factory.mktemp("vectors")))
         patch.setenv("PROBING_STUDIES", str(tmp_path_factory.mktemp("studies")))
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def fresh_process():
+    """Timing decides which files share a worker, so none may inherit what another computed."""
+    forget_everything()
 
 
 @pytest.fixture(scope="session")

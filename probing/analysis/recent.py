@@ -42,6 +42,11 @@ class Recent(Generic[T]):
                 self._being_made.remove(key)
                 self._changed.notify_all()
 
+    def clear(self) -> None:
+        with self._changed:
+            self._values.clear()
+            self._filled = 0
+
     def _keep(self, key: Hashable, value: T) -> None:
         if (size := self._size(value)) > self._room:
             return  # it would push out all the others, and then itself

@@ -1,0 +1,24 @@
+"""Emptying what the engine and the pages keep for the life of a process."""
+
+import sys
+
+from probing.analysis.recent import Recent
+
+_PACKAGES = ("probing.", "pages.")
+
+
+def forget_everything():
+    """Caches are found, not listed, so that a new one cannot be left out."""
+    if models := sys.modules.get("probing.analysis.models"):
+        for loading in models.MODELS._held.values():
+            assert loading.ended.wait(120), f"{loading.card.name} is still loading"
+        models.MODELS.__init__()
+    for name, module in list(sys.modules.items()):
+        if name.startswith(_PACKAGES):
+            for value in vars(module).values():
+                if isinstance(value, Recent):
+                    value.clear()
+                elif hasattr(type(value), "cache_clear"):
+                    value.cache_clear()
+    if streamlit := sys.modules.get("streamlit"):
+        streamlit.cache_data.clear()
