@@ -6,11 +6,11 @@ const TITLED_MARGIN = 68 // left to itself, Plotly sets an axis title against th
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.host.closest('[class*="st-key-chart-frame-"]')
-  const row = parentElement.querySelector("#root")
-  if (!row.firstChild) fill(row)
-  const [svg, png, csv] = row.querySelectorAll("button")
-  const save = async (format) => {
-    const status = row.querySelector("span")
+  const root = parentElement.querySelector("#root")
+  if (!root.firstChild) saveRow(root, "chart", ["SVG", "PNG", "CSV"], (format) => root.save(format))
+  root.save = async (format) => {
+    if (format === "csv") return setTriggerValue("csv", true)
+    const status = root.querySelector("span")
     try {
       const chart = frame.querySelector(".js-plotly-plot")
       await window.Plotly.downloadImage(...onPaper(chart, format, data))
@@ -19,17 +19,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
       status.textContent = "Not saved. Wait for the chart, and try again:"
     }
   }
-  svg.onclick = () => save("svg")
-  png.onclick = () => save("png")
-  csv.onclick = () => setTriggerValue("csv", true)
-}
-
-function fill(row) {
-  row.innerHTML =
-    '<span role="status">Save as</span>' +
-    ["SVG", "PNG", "CSV"]
-      .map((name) => `<button type="button" aria-label="Save the chart as ${name}">${name}</button>`)
-      .join("")
 }
 
 // It keeps the visitor's zoom and hidden series, and leaves the page's theme behind.

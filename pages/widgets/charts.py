@@ -59,7 +59,7 @@ def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
 
 @st.fragment
 def _offer_files(key: str, name: str, keeps_shape: bool, table: Callable[[], pd.DataFrame]) -> None:
-    row = component("charts.js", "charts.css")
+    row = component("charts.js", "save_row.js", "save_row.css")
     settings = {"name": name, "template": TEMPLATE, "keepsShape": keeps_shape}
     with st.container(gap=None):
         if row(key=key, data=settings, on_csv_change=lambda: None).get("csv"):

@@ -9,12 +9,17 @@ import streamlit as st
 _ROOT_ELEMENT = "<div id=root></div>"
 
 
-def component(script: str, *styles: str, html: str = _ROOT_ELEMENT) -> Any:
-    """Named for its script: `sentence/strip.js` is `sentence_strip`. With no style it is unseen."""
+def component(script: str, *parts: str, html: str = _ROOT_ELEMENT) -> Any:
+    """Named for its script: `sentence/strip.js` is `sentence_strip`.
+
+    `parts` are its styles, without which it is unseen, and scripts whose functions it calls.
+    """
+    styles = [part for part in parts if part.endswith(".css")]
+    code = "".join(_source(part) for part in (*parts, script) if part not in styles)
     name = script.removesuffix(".js").replace("/", "_")
     look = {"html": html, "css": "".join(map(_source, styles))} if styles else {}
     # Registered at each use: the registry belongs to a runtime, and tests start many.
-    return st.components.v2.component(name, js=_source(script), **look)  # type: ignore[arg-type]
+    return st.components.v2.component(name, js=code, **look)  # type: ignore[arg-type]
 
 
 def add_style(style: str) -> None:

@@ -14,7 +14,7 @@ import streamlit as st
 
 from pages.widgets.components import component
 from pages.widgets.messages import errors_shown
-from probing.exports.files import MEDIA_TYPES
+from probing.exports.files import MEDIA_TYPES, File
 from probing.exports.png import png_scale
 
 _LARGEST_SENT_BYTES = 100_000_000  # the connection takes 200 MB at once, and base64 adds a third
@@ -39,9 +39,12 @@ def send_file(name: str, content: str | bytes) -> None:
     _send(name, content, MEDIA_TYPES.get(Path(name).suffix[1:], "application/octet-stream"))
 
 
-def send_png(name: str, svg: str) -> None:
-    """The browser draws it: it has the visitor's fonts, and resvg would hold up every thread."""
-    _send(name, svg, MEDIA_TYPES["svg"], png_scale(svg))
+def send(file: File) -> None:
+    """The browser draws a PNG: it has the visitor's fonts, and resvg would hold up every thread."""
+    if file.svg:
+        _send(file.name, svg := file.svg(), MEDIA_TYPES["svg"], png_scale(svg))
+    else:
+        send_file(file.name, file.build())
 
 
 def _send(name: str, content: str | bytes, media_type: str, scale: float | None = None) -> None:

@@ -17,7 +17,11 @@ from probing.hosting import RIGHTS, WHAT_IT_ALLOWS, Permissions, is_loopback
 
 _FIRST_NEEDED = ("probing.analysis.service", "probing.figures.sentence_tree")
 # One visitor gets the main picture sooner without these. Thirty would import them all at once.
-_NEEDED_BY_A_CLASS = ("probing.figures.sentence_charts", "probing.figures.results")
+_NEEDED_BY_A_CLASS = (
+    "probing.figures.sentence_charts",
+    "probing.figures.results",
+    "probing.exports.frames",
+)
 _imported = threading.Event()
 _imported.set()
 

@@ -46,11 +46,11 @@ class File(NamedTuple):
 def sentence_files(view: View, diagrams: Sequence[Diagram]) -> list[File]:
     """The pictures and the structures. `diagrams` share a file."""
     analysis, reference = view.analysis, view.analysis.reference
-    files = _pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
+    files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
     files.append(File("tree", "tex", partial(_tikz, diagrams)))
     if reference and reference.kind == "amr":
         if len(reference.nodes) <= MAX_DRAWN_NODES:
-            files += _pictured("graph", lambda: _standalone(amr_svg(reference)))
+            files += pictured("graph", lambda: _standalone(amr_svg(reference)))
         files.append(File("reference", "penman", partial(reference_penman, analysis)))
     else:
         if reference:
@@ -118,10 +118,10 @@ def _charted(
     from probing.study.table import to_csv
 
     table = File(stem, "csv", lambda: to_csv(figure_table(figure)))
-    return [*_pictured(stem, partial(draw, figure, title)), table]
+    return [*pictured(stem, partial(draw, figure, title)), table]
 
 
-def _pictured(stem: str, draw: Callable[[], Markup]) -> list[File]:
+def pictured(stem: str, draw: Callable[[], Markup]) -> list[File]:
     drawn = cache(draw)
     return [File(stem, "svg", drawn), File(stem, "png", lambda: to_png(drawn()), drawn)]
 

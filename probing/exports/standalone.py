@@ -17,20 +17,23 @@ _INHERITED = {"color": INK, "font-size": "16", "dominant-baseline": "auto"}
 _SPELLED_OUT = ("color", "dominant-baseline")
 
 
-def standalone_svg(*pictures: Markup) -> Markup:
-    """One under the other. Each is from `probing.figures.svg.document`."""
+def standalone_svg(*pictures: Markup, across: bool = False) -> Markup:
+    """One under the other, or side by side. Each is from `probing.figures.svg.document`."""
     roots = [ElementWrapper.from_xml_root(fromstring(picture)) for picture in pictures]
     sizes = [root.etree_element.attrib for root in roots]
-    width = max(float(size["width"]) for size in sizes) + 2 * _MARGIN
-    top, groups = float(_MARGIN), []
+    left = top = float(_MARGIN)
+    width = height = 0.0
+    groups = []
     for root, size in zip(roots, sizes, strict=True):
         matcher = _style_rules(root)
         kept = {name: size[name] for name in ("class", "font-size", "text-anchor") if name in size}
+        kept |= {"fill": INK} if size.get("fill") == "currentColor" else {}
         inherited = _INHERITED | {"font-size": size.get("font-size", _INHERITED["font-size"])}
-        place = f"translate({_MARGIN} {number(top)})"
+        place = f"translate({number(left)} {number(top)})"
         groups.append(element("g", *_content(root, matcher, inherited), transform=place, **kept))
-        top += float(size["height"]) + _GAP
-    height = top - _GAP + _MARGIN
+        right, bottom = left + float(size["width"]), top + float(size["height"])
+        width, height = max(width, right + _MARGIN), max(height, bottom + _MARGIN)
+        left, top = (right + _GAP, top) if across else (left, bottom + _GAP)
     return document(
         element("rect", width=width, height=height, fill="white"),
         *groups,

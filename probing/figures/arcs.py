@@ -1,7 +1,8 @@
 """The arc diagram: the reference above the words, and the probe's tree below.
 
 Each `.word` and `.arc` has `data-words`. A page links them on hover by adding the class `lit` to
-them and `pointing` to the picture. Text takes the page's colour, so one picture serves both themes.
+them and `pointing` to the picture, or the gentler `stressing`. Text takes the page's colour, so one
+picture serves both themes.
 """
 
 from collections.abc import Sequence
@@ -51,6 +52,8 @@ _STYLE = """
 .arcs.pointing .arc { opacity: .14 }
 .arcs.pointing .arc.lit { opacity: 1 }
 .arcs .arc.lit path { stroke-width: 2.6 }
+.arcs.stressing .arc:not(.lit) { opacity: .35 }
+.arcs.stressing .arc.lit path:not(.halo) { stroke-width: 3 }
 .arcs .arc.lit path.halo { stroke-width: 10 }
 """
 

@@ -1,6 +1,7 @@
 """A sentence's words in a plane. Each panel is an SVG, with the numbers that move it by layer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -15,7 +16,7 @@ from probing.structural.probe import ProbeKind
 
 _FONT_SIZE, _LINE, _LONGEST_LABEL = 14, 16, 16
 _LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 64, 0.9, 38
-_NEEDS_A_LEADER = 10
+_NEEDS_A_LEADER, _HEADING = 10, 44
 
 
 class Frame(NamedTuple):
@@ -26,11 +27,20 @@ class Frame(NamedTuple):
 
 
 class Panel(NamedTuple):
-    svg: Markup  # of the first frame
     frames: list[Frame]  # one for each layer, or one for all
+    planes: Sequence[Plane]  # what each frame draws
+    draw: Callable[..., Markup]
+
+    @property
+    def svg(self) -> Markup:
+        return self.draw(self.frames[0], titled=False)
+
+    def titled(self, frame: int) -> Markup:
+        return self.draw(self.frames[min(frame, len(self.frames) - 1)], titled=True)
 
 
 class GeometryFigure(NamedTuple):
+    words: list[str]
     layers: tuple[int, ...]
     panels: list[Panel]
     exact: bool  # false if no points have the reference's distances
@@ -55,11 +65,11 @@ def _figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
         for name, planes in (("Raw vectors", geometry.raw), ("The probe's space", geometry.probe))
     ]
     if not (reference := geometry.reference):
-        return GeometryFigure(geometry.layers, panels, exact=True)
+        return GeometryFigure(geometry.labels, geometry.layers, panels, exact=True)
     shape = "graph" if analysis.sentence.kind == "amr" else "tree"
     title = f"{'An exact' if reference.exact else 'The nearest'} embedding of the {shape}"
     panels.append(_panel(geometry, [reference], [title], REFERENCE))
-    return GeometryFigure(geometry.layers, panels, reference.exact)
+    return GeometryFigure(geometry.labels, geometry.layers, panels, reference.exact)
 
 
 def _panel(geometry: Geometry, planes: Sequence[Plane], titles: list[str], colour: str) -> Panel:
@@ -78,7 +88,7 @@ def _panel(geometry: Geometry, planes: Sequence[Plane], titles: list[str], colou
         far = np.linalg.norm(ends - points, axis=1, keepdims=True) > _NEEDS_A_LEADER
         places = np.hstack([points, middles, np.where(far, ends, points)]).round(1)
         frames.append(Frame(title, _note(plane), places.tolist()))
-    return Panel(_drawn(geometry, labels, frames[0].places, room, colour), frames)
+    return Panel(frames, planes, partial(_drawn, geometry, labels, room, colour))
 
 
 def _note(plane: Plane) -> str:
@@ -95,8 +105,9 @@ def _fitted(points: np.ndarray, room: np.ndarray) -> np.ndarray:
 
 
 def _drawn(
-    geometry: Geometry, labels: list[str], places: list[list[float]], room: np.ndarray, colour: str
+    geometry: Geometry, labels: list[str], room: np.ndarray, colour: str, frame: Frame, titled: bool
 ) -> Markup:
+    places = frame.places
     parts = [
         element(
             "line", x1=places[a][0], y1=places[a][1], x2=places[b][0], y2=places[b][1],
@@ -123,12 +134,19 @@ def _drawn(
                 data_words=index,
             )
         )  # fmt: skip
+    if titled:
+        line = partial(element, "text", x=room[0] / 2, fill="currentColor")
+        parts = [
+            line(frame.title, y=_LINE, font_size=16, font_weight=600),
+            line(frame.note, y=_LINE + 20),
+            element("g", *parts, transform=f"translate(0 {_HEADING})"),
+        ]
     words = geometry.labels
     joined = "; ".join(f"{words[a]} with {words[b]}" for a, b in geometry.edges) or "no words"
     return document(
         *parts,
         width=float(room[0]),
-        height=float(room[1]),
+        height=float(room[1]) + _HEADING * titled,
         description=f"The words “{' '.join(words)}” as points in a plane. Lines join {joined}.",
         font_size=_FONT_SIZE,
         text_anchor="middle",

@@ -80,7 +80,8 @@ def test_a_perfect_probe_draws_the_exact_embedding_and_raw_vectors_ignore_the_pr
 )
 def test_one_and_two_words_are_drawn_as_text(words, note):
     analysis = exact_analysis(Graph.from_heads(words, range(len(words))))
-    for svg, frames in geometry_figure(analysis, "paper").panels:
+    for panel in geometry_figure(analysis, "paper").panels:
+        svg, frames = panel.svg, panel.frames
         assert [text.text for text in ElementTree.fromstring(svg).findall(".//{*}text")] == words
         assert all(note in frame.note and np.isfinite(frame.places).all() for frame in frames)
 

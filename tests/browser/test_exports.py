@@ -47,6 +47,16 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
     rows = csv.DictReader(io.StringIO(saved(page, "Save the chart as CSV", DEPTHS)[1].decode()))
     assert "".join(row["label"] for row in rows if row["series"] == "Reference depth") == TYPED
 
+    page.get_by_role("slider", name="Layer of the geometry view").press("Home")
+    name, planes = saved(page, "Save the planes as SVG")
+    assert name == "geometry-layer-0.svg"
+    assert texts(planes, ".//{*}text")[0] == "Raw vectors, layer 0"
+    on_show = page.locator(".plane text").all_text_contents()
+    assert texts(planes, ".//{*}g[@class='point']/{*}text") == on_show
+    assert is_dark_on_white(saved(page, "Save the planes as PNG")[1])
+    assert saved(page, "Save the planes as CSV")[1].startswith(b"panel,word,x,y,variance kept")
+    expect(page.locator(".planes figure").first).to_contain_text("layer 0")
+
     page.get_by_role("button", name="Download").press("Enter")
     name, tree = saved(page, "SVG")
     assert (name, "".join(texts(tree, ".//{*}text[@class='form']"))) == ("tree.svg", TYPED)
@@ -66,3 +76,15 @@ def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
     assert list(dict.fromkeys(row[0] for row in rows)) == legend
     drawn = page.locator(f".st-key-{LAYERS} .js-plotly-plot").evaluate("it => it.data.at(-1).y")
     assert [float(row[2]) for row in rows if row[0] == legend[0]] == pytest.approx(drawn)
+
+
+def test_a_lesson_saves_the_frame_on_show(server, open_page):
+    page = open_page(f"{server.url}/lessons?lesson=trees&step=1", color_scheme="dark")
+    page.get_by_role("slider", name="Pair of words").press("ArrowRight")
+    name, svg = saved(page, "Save the picture as SVG")
+    assert name == "lesson-trees-1-frame-4.svg"
+    parts = ElementTree.fromstring(svg).findall(".//*[@data-words]")
+    lit = [part.get("data-words") for part in parts if "lit" in part.get("class").split()]
+    on_show = page.locator(".shown .lit").evaluate_all("all => all.map(it => it.dataset.words)")
+    assert lit == on_show != []
+    assert is_dark_on_white(saved(page, "Save the picture as PNG")[1])

@@ -3,10 +3,6 @@ const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
 const PLAY_TIME = 9000 // milliseconds from the first frame to the last
 const LONGEST_BEAT = 1400
 
-function add(parent, tag, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties))
-}
-
 const sizeOf = (svg, side) => Number(svg.getAttribute(side))
 const wordsOf = (part) => part.dataset.words.split(" ").map(Number)
 const nameOf = (words) => [...words].sort().join()
@@ -15,7 +11,7 @@ function light(svg, isLit) {
   for (const part of svg.querySelectorAll("[data-words]")) {
     part.classList.toggle("lit", isLit(wordsOf(part), part))
   }
-  svg.classList.toggle("pointing", Boolean(svg.querySelector(".arc.lit")))
+  svg.classList.toggle("stressing", Boolean(svg.querySelector(".arc.lit")))
 }
 
 function mountPicture(scene, { svg: markup, lit }) {
@@ -63,45 +59,28 @@ function mount(root, film) {
   const slider = add(track, "input", { type: "range", max: last, ariaLabel: film.slider })
   const label = add(player, "strong")
   const scenes = mountScenes(add(root, "div", { className: "stage" }), film)
-  const reading = add(root, "p", { className: "reading", role: "status" })
-  let timer = null
+  const foot = add(root, "div", { className: "foot" })
+  const reading = add(foot, "p", { className: "reading", role: "status" })
+  saveRow(foot, "picture", ["SVG", "PNG"], (format) => root.save(format, root.position))
 
-  function show(index) {
-    root.position = slider.value = index
+  const stopAt = playable(button, slider, Math.min(PLAY_TIME / last, LONGEST_BEAT), (index) => {
+    root.position = index
     slider.ariaValueText = label.textContent = frames[index].label
     reading.textContent = frames[index].reading
     strip.innerHTML = frames[index].strip ?? ""
     scenes.forEach((scene, i) => scene.classList.toggle("shown", i === index))
-  }
-
-  function stopAt(index) {
-    clearInterval(timer)
-    timer = null
-    button.textContent = "Play"
-    show(index)
-  }
-
-  button.onclick = () => {
-    if (timer) return stopAt(root.position)
-    button.textContent = "Pause"
-    show(0)
-    timer = setInterval(() => {
-      if (!slider.isConnected) clearInterval(timer)
-      else if (root.position + 1 < last) show(root.position + 1)
-      else stopAt(last)
-    }, Math.min(PLAY_TIME / last, LONGEST_BEAT))
-  }
-  slider.oninput = () => stopAt(slider.valueAsNumber)
+  })
   strip.onclick = (event) => {
     const bar = event.target.closest(".bar")
     if (bar) stopAt([...strip.querySelectorAll(".bar")].indexOf(bar))
   }
   // Another sentence in the same step opens at the same layer.
-  show(Math.min(root.position ?? film.start, last))
+  stopAt(Math.min(root.position ?? film.start, last))
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("#root")
+  root.save = (format, frame) => setTriggerValue("save", { format, frame })
   const content = JSON.stringify(data)
   if (root.content !== content) mount(root, data)
   root.content = content

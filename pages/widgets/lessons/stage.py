@@ -8,7 +8,11 @@ from pages.widgets.charts import show_figure
 from pages.widgets.components import add_style, component
 from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
-from pages.widgets.sentence.pictures import show_planes
+from pages.widgets.players import show_player
+from pages.widgets.sentence.geometry import show_planes
+from probing.exports.files import File, pictured
+from probing.exports.frames import stressed
+from probing.exports.standalone import standalone_svg
 from probing.exports.tables import chart_table
 from probing.lessons.slide import Film, Frame, Planes, Plot, Task
 
@@ -25,7 +29,7 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
     with st.container(key=f"lessons_stage_{step}", gap="xsmall"):
         match figure:
             case Film():
-                _show_film(figure, f"lessons_film_{step}")
+                _show_film(figure, step)
             case Plot():
                 alt = f"{figure.alt} {figure.reading}"
                 table = partial(chart_table, figure.chart)
@@ -38,10 +42,16 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
                 _show_tasks(figure)
 
 
-def _show_film(film: Film, key: str) -> None:
+def _show_film(film: Film, step: str) -> None:
     """Streamlit's slider reports only when let go, so this one lives in the browser."""
-    player = component("lessons/film.js", "scrolling.css", "lessons/film.css")
-    player(key=key, data=film._asdict() | {"frames": list(map(_frame, film.frames))})
+    data = film._asdict() | {"frames": list(map(_frame, film.frames))}
+
+    def files(frame: int) -> list[File]:
+        pictures = [stressed(*picture) for picture in film.frames[frame].pictures]
+        name = f"lesson-{step.replace('_', '-')}-frame-{frame + 1}"
+        return pictured(name, lambda: standalone_svg(*pictures, across=not film.stacked))
+
+    show_player("lessons/film.js", "lessons/film.css", f"lessons_film_{step}", data, files)
 
 
 def _frame(frame: Frame) -> dict[str, object]:

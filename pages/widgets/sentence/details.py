@@ -6,7 +6,6 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
-from pages.widgets.sentence.geometry import show_geometry
 from probing.analysis.beside import what_it_is
 from probing.analysis.flattery import parser_record
 from probing.analysis.result import View
@@ -55,6 +54,7 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
     # Plotly takes a moment to import, and the main picture need not wait for it.
     from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
+    from pages.widgets.sentence.geometry import show_geometry
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
     analysis = view.analysis

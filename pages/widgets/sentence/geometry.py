@@ -1,10 +1,13 @@
 """The geometry view. It plays in the browser, with no rerun."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.widgets.sentence.pictures import show_planes
+from pages.widgets.players import show_player
 from probing.analysis.result import View
-from probing.figures.sentence_geometry import geometry_figure
+from probing.exports.frames import geometry_files
+from probing.figures.sentence_geometry import GeometryFigure, geometry_figure
 
 _NO_EXACT_EMBEDDING = (
     " **No points have exactly this graph's distances**, because of its cycles, so the last "
@@ -32,3 +35,13 @@ def show_geometry(view: View) -> None:
         "shape matters. A plane hides the other dimensions: words that look close may be far "
         "apart, even in an exact embedding. Punctuation is left out."
     )
+
+
+def show_planes(figure: GeometryFigure, layer: int) -> None:
+    panels = [
+        {"svg": str(panel.svg), "frames": [frame._asdict() for frame in panel.frames]}
+        for panel in figure.panels
+    ]
+    data = {"layers": figure.layers, "layer": layer, "panels": panels}
+    files = partial(geometry_files, figure)
+    show_player("sentence/planes.js", "sentence/pictures.css", "sentence_planes", data, files)

@@ -10,7 +10,6 @@ import streamlit as st
 
 from pages.widgets.components import add_style, component
 from pages.widgets.every_page import prepare_every_page
-from probing.figures.sentence_geometry import GeometryFigure
 from probing.figures.svg import Markup
 
 
@@ -54,15 +53,6 @@ def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:
         on_click(st.session_state[key].get("layer"))
 
     _component("strip")(key=key, data=str(strip), on_layer_change=clicked)
-
-
-def show_planes(figure: GeometryFigure, layer: int) -> None:
-    panels = [
-        {"svg": str(svg), "frames": [frame._asdict() for frame in frames]}
-        for svg, frames in figure.panels
-    ]
-    data = {"layers": figure.layers, "layer": layer, "panels": panels}
-    _component("planes")(key="sentence_planes", data=data)
 
 
 def _component(name: str) -> Any:

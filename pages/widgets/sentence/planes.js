@@ -2,10 +2,6 @@
 const [GLIDE, BEAT] = [550, 950] // milliseconds
 const LEAST_SCALE = 0.85 // below this the panels wrap, or scroll
 
-function add(parent, tag, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties))
-}
-
 function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
 }
@@ -50,15 +46,16 @@ function mount(root, { layers, panels }) {
   root.replaceChildren()
   const row = add(root, "div", { className: "panels" })
   const movers = panels.map((panel) => mountPanel(row, panel))
-  const player = add(root, "div", { className: "player", hidden: layers.length < 2 })
-  const button = add(player, "button")
+  const foot = add(root, "div", { className: "foot" })
+  const player = add(foot, "div", { className: "player", hidden: layers.length < 2 })
+  const button = add(player, "button", { textContent: "Play the layers" })
   const slider = add(player, "input", { type: "range", max: layers.length - 1 })
   const readout = add(player, "span")
   slider.setAttribute("aria-label", "Layer of the geometry view")
-  let [timer, animation, placed] = [null, null, false]
+  saveRow(foot, "planes", ["SVG", "PNG", "CSV"], (format) => root.save(format, slider.valueAsNumber))
+  let [animation, placed] = [null, false]
 
-  function go(index) {
-    slider.value = index
+  const stopAt = playable(button, slider, BEAT, (index) => {
     set(slider, { "aria-valuetext": (readout.textContent = `Layer ${layers[index]}`) })
     const glides = placed && !matchMedia("(prefers-reduced-motion: reduce)").matches
     const [steps, start] = [movers.map((headFor) => headFor(index)), performance.now()]
@@ -70,26 +67,7 @@ function mount(root, { layers, panels }) {
     cancelAnimationFrame(animation)
     step()
     placed = true
-  }
-
-  function stopAt(index) {
-    clearInterval(timer)
-    timer = null
-    button.textContent = "Play the layers"
-    go(index)
-  }
-
-  button.onclick = () => {
-    if (timer) return stopAt(slider.valueAsNumber)
-    button.textContent = "Pause"
-    go(0)
-    timer = setInterval(() => {
-      const next = slider.valueAsNumber + 1
-      if (next < layers.length - 1 && row.isConnected) go(next)
-      else stopAt(next)
-    }, BEAT)
-  }
-  slider.oninput = () => stopAt(slider.valueAsNumber)
+  })
   row.onpointerover = row.onpointerleave = (event) => {
     const word = event.target.closest(".point")?.dataset.words
     for (const part of row.querySelectorAll("[data-words]")) {
@@ -99,8 +77,9 @@ function mount(root, { layers, panels }) {
   return stopAt
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("#root")
+  root.save = (format, frame) => setTriggerValue("save", { format, frame })
   const content = JSON.stringify(data.panels)
   // A rerun that changes neither the sentence nor the layer leaves a running play alone.
   if (root.content === content && root.layer === data.layer) return

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from pages.widgets.downloads import send_file, send_png
+from pages.widgets.downloads import send
 from probing.analysis.result import View
 from probing.exports.files import File, sentence_files
 from probing.figures.arcs import Diagram
@@ -31,10 +31,7 @@ def offer_downloads(view: View, drawings: Sequence[Diagram]) -> None:
         with st.popover("Download", icon=":material/download:", key="sentence_download"):
             chosen = _menu(view, drawings)
         for file in chosen:  # outside the menu, which may have closed by now
-            if file.svg:
-                send_png(file.name, file.svg())
-            else:
-                send_file(file.name, file.build())
+            send(file)
 
 
 def _menu(view: View, drawings: Sequence[Diagram]) -> list[File]:
@@ -47,6 +44,8 @@ def _menu(view: View, drawings: Sequence[Diagram]) -> list[File]:
                 for file in files:
                     if st.button(_LABELS[file.name], key=f"download-{file.name}", size="small"):
                         chosen.append(file)
+    if view.analysis.sentence.graph and view.analysis.sentence.kind == "dependency":
+        st.caption("CoNLL-U is saved without lemmas, features, ranges and empty nodes.")
     return chosen
 
 

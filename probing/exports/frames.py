@@ -1,0 +1,43 @@
+"""The files of a figure that plays: the frame on show as a picture, and a plane's numbers."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import fromstring, tostring
+
+import pandas as pd
+
+from probing.exports.files import File, pictured
+from probing.exports.standalone import standalone_svg
+from probing.figures.sentence_geometry import GeometryFigure
+from probing.figures.svg import Markup
+from probing.study.table import to_csv
+
+
+def geometry_files(figure: GeometryFigure, frame: int) -> list[File]:
+    def draw() -> Markup:
+        return standalone_svg(*(panel.titled(frame) for panel in figure.panels), across=True)
+
+    table = File("geometry", "csv", lambda: to_csv(geometry_table(figure)))
+    return [*pictured(f"geometry-layer-{figure.layers[frame]}", draw), table]
+
+
+def geometry_table(figure: GeometryFigure) -> pd.DataFrame:
+    """Every layer, in the plane's own units. Its y points up, where an SVG's points down."""
+    rows = [
+        {"panel": frame.title, "word": word, "x": x, "y": -y, "variance kept": plane.kept}
+        for panel in figure.panels
+        for frame, plane in zip(panel.frames, panel.planes, strict=True)
+        for word, (x, y) in zip(figure.words, plane.points.tolist(), strict=True)
+    ]
+    return pd.DataFrame(rows, dtype=object)
+
+
+def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
+    """An arc diagram with these words (i,) and edges (i, j) lit, as a lesson's player shows it."""
+    root, wanted = fromstring(picture), {frozenset(part) for part in parts}
+    for part in root.iterfind(".//*[@data-words]"):
+        if frozenset(map(int, part.attrib["data-words"].split())) in wanted:
+            kinds = part.get("class", "").split()
+            part.set("class", " ".join([*kinds, "lit"]))
+            if "arc" in kinds:
+                root.set("class", "arcs stressing")
+    return Markup(tostring(root, encoding="unicode"))
