@@ -1,4 +1,4 @@
-"""Treebank: on which real sentences does the probe find the gold structure?"""
+"""Treebank: on which real sentences does the probe find the structure?"""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -56,7 +56,7 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
 browsing = current_browsing()
 page_style()
 with st.container(key="treebank_page"), errors_shown():
-    show_title("Treebank", "On which real sentences does the probe find the gold structure?")
+    show_title("Treebank", "On which real sentences does the probe find the structure?")
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         name = sources.choose_bank(browsing)

@@ -36,7 +36,7 @@ _HELP = {
     "MIG": "Mutual information with the graph: 0 is pure noise and 1 is the graph itself.",
 }
 _TABLE_CAPTIONS = {
-    "layer": "Higher is better. The rows under the layers, and `wrong-graph`, are the baselines.",
+    "layer": "Scores are out of 1. The rows under the layers, and `wrong-graph`, are baselines.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
 }
 _ARCHIVES_OPENED = "your_study_archives_opened"
@@ -69,8 +69,8 @@ def _show_headlines(found: Sequence[Headline]) -> None:
             chosen = "best on dev" if each.chosen_on_dev else "the highest"
             st.metric(
                 f"{each.title}, layer {each.layer}",
-                _share(each.value),
-                f"{each.baseline}: {_share(each.baseline_value)}",
+                _headline_text(each, each.value),
+                f"{each.baseline}: {_headline_text(each, each.baseline_value)}",
                 delta_color="off",
                 delta_arrow="off",
                 help=f"{_HELP.get(each.title, _HELP['MIG'])} This layer is {chosen}.",
@@ -80,8 +80,11 @@ def _show_headlines(found: Sequence[Headline]) -> None:
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 
-def _share(value: float) -> str:
-    return "undefined" if math.isnan(value) else f"{value:z.3f}"
+def _headline_text(headline: Headline, value: float) -> str:
+    """As on the result pages: MIG as a ratio, and a probe's score in percent."""
+    if math.isnan(value):
+        return "undefined"
+    return f"{value:z.3f}" if headline.title.startswith("MIG") else f"{value:.1%}"
 
 
 def _show_links(study: Study) -> None:

@@ -148,7 +148,7 @@ def test_results_link_to_the_other_pages(lab, home):
     copy_of(lab.tuned, home / "b")
     page = visit(view="Results", name="b")
     uuas = lab.tuned.select("uuas", variant="paper", layer=1)["value"].item()
-    assert (page.metric[0].label, page.metric[0].value) == ("UUAS, layer 1", f"{uuas:.3f}")
+    assert (page.metric[0].label, page.metric[0].value) == ("UUAS, layer 1", f"{uuas:.1%}")
     links = [link.proto for link in page.get("page_link")]
     assert [(link.query_string, link.disabled) for link in links] == [("study=b", False)] * 4
 
