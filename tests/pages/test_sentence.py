@@ -8,6 +8,7 @@ from pages.widgets.sentence import waiting
 from probing.analysis import downloads, models, run
 from probing.analysis.examples import examples
 from probing.errors import ProbingError
+from tests.pages.support import assert_defaults_are_values
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("own_studies")
@@ -66,12 +67,22 @@ def test_the_url_restores_the_view_and_follows_the_controls():
     assert link(page) == {"text": "Mice hide.", "study": "tiny", "layer": "2", "variant": "near"}
 
 
-def test_a_browser_that_missed_the_first_run_still_gets_the_links_values():
-    page = rerun(visit(text="Owls hunt at night.", study="tiny", layer="1", variant="near"))
-    assert page.text_area("sentence_text").proto.default == "Owls hunt at night."
-    study = page.selectbox("sentence_study").proto
-    assert study.options[study.default] == "tiny"
-    assert list(page.select_slider("sentence_layer").proto.default) == [1]
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"text": CONLLU * 2, "sentence": "2", "study": "tiny", "layer": "1", "variant": "near"},
+        {"compare_layer": "3", "overlay_layers": "1,2"},
+        {"compare_study": "ewt-proj0-bert-embeddings"},
+        {"compare": "Owls hunt."},
+        {"text": AMR},
+        {"text": AMR, "structure": "tree"},
+    ],
+)
+def test_a_browser_that_missed_the_first_run_still_gets_the_links_values(given):
+    page = visit(**given)
+    assert_defaults_are_values(page)
+    if page.toggle:
+        assert_defaults_are_values(rerun(page.toggle[0].set_value(True)))
 
 
 def test_a_url_with_nonsense_opens_on_the_defaults():

@@ -7,6 +7,7 @@ from pages.widgets.treebank import preview, sources
 from probing.analysis import models
 from probing.errors import ProbingError
 from tests.banks.support import TEST, TRAIN, conllu, sampled  # noqa: F401
+from tests.pages.support import assert_defaults_are_values
 from tests.sentence_support import AMR, CONLLU
 from tests.support import toy_conllu
 
@@ -131,6 +132,12 @@ def test_the_link_holds_the_search_and_the_selection():
     page = rerun(page.text_input("treebank_words").input("nothing"))
     assert "No sentence matches" in said(page.info)
     assert link(page) == given | {"bank": "upload", "q": "nothing"}
+
+
+def test_a_browser_that_missed_the_first_run_still_gets_the_links_values(corpora, no_model):
+    page = visit(bank="bio-amr", q="the", split="training", sort="corpus", row="900")
+    in_popovers = {f"treebank_{name}" for name in ("study", "variant", "layer")}
+    assert_defaults_are_values(page, sent_on_every_run=in_popovers)
 
 
 def test_a_link_that_makes_no_sense_shows_the_defaults():

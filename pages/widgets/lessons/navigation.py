@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from pages.widgets.messages import literal
+from pages.widgets.state import write_url
 from probing.errors import shorten
 from probing.lessons.course import LESSONS, PLACES, Place
 from probing.lessons.slide import Choice
@@ -36,8 +37,7 @@ def write_link(visit: Visit, choice: Choice | None) -> None:
     visit.link = {"lesson": visit.place.name, "step": str(visit.place.number)}
     if choice and choice.value != choice.options[0]:
         visit.link[choice.name] = choice.value
-    if st.query_params.to_dict() != visit.link:
-        st.query_params.from_dict(visit.link)
+    write_url(visit.link)
 
 
 def show_navigation(visit: Visit) -> None:

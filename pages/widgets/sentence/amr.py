@@ -1,12 +1,14 @@
 """What only an AMR needs: its sentence, its alignment, and the way to its dependency tree."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_pictures
+from pages.widgets.state import wired
 from probing.analysis.sentences import Sentence
 from probing.corpus.amr import write_penman
 from probing.corpus.graph import Graph
@@ -28,13 +30,12 @@ class AmrEditor:
         self.sentence = self._corrected(self._completed())
 
     def switch_view(self) -> None:
-        def pick() -> None:
-            self._choices.as_tree = st.session_state["sentence_view"] == _VIEWS[1]
+        def pick(view: str) -> None:
+            self._choices.as_tree = view == _VIEWS[1]
 
-        set_widget("sentence_view", _VIEWS[self._choices.as_tree])
-        st.segmented_control(
-            "Structure", _VIEWS, required=True, key="sentence_view", on_change=pick
-        )
+        shown = _VIEWS[self._choices.as_tree]
+        wiring = wired("sentence_view", shown, pick)
+        st.segmented_control("Structure", _VIEWS, default=shown, required=True, **wiring)
 
     def show(self, *beside: Markup) -> None:
         graph = self.sentence.graph
@@ -60,14 +61,14 @@ class AmrEditor:
                     format_func=lambda node: _name(graph, node),
                     key=f"sentence_node_{self._key}",
                 )
-                set_widget("sentence_node_words", list(graph.nodes[node].words))
+                words = list(graph.nodes[node].words)
                 st.multiselect(
                     "Its words",
                     range(len(graph.words)),
+                    words,
                     format_func=lambda word: f"{word} {graph.words[word]}",
                     placeholder="No word",
-                    key="sentence_node_words",
-                    on_change=lambda: self._align(node, st.session_state["sentence_node_words"]),
+                    **wired("sentence_node_words", words, partial(self._align, node)),
                 )
                 st.button(
                     "Undo my changes",

@@ -20,6 +20,7 @@ from pages.widgets.sentence.link_fields import (
     write_alignment,
     write_heads,
 )
+from pages.widgets.state import link_to_follow, write_url
 from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples, stored_examples
 from probing.analysis.sentences import Submission
@@ -81,13 +82,8 @@ class Choices:
 
 
 def current_choices() -> Choices:
-    """A URL that we did not write ourselves, such as after Back, replaces them."""
     choices = st.session_state.setdefault("sentence_choices", Choices(examples()[0].text))
-    link = st.query_params.to_dict()
-    if "sentence_text" not in st.session_state:
-        link = choices.link | link  # a visit to another page is no reason to forget the sentence
-    # A widget outranks the URL, which lags behind when the visitor is quick.
-    if link != choices.link and _link_to(choices) == choices.link:
+    if (link := link_to_follow(choices.link, _link_to(choices), "sentence_text")) is not None:
         _follow(choices, link)
     # A pipeline is code, so a link must never name a folder.
     if choices.reference and choices.reference not in installed_pipelines():
@@ -98,18 +94,7 @@ def current_choices() -> Choices:
 
 
 def write_link(choices: Choices) -> None:
-    choices.link = _link_to(choices)
-    if st.query_params.to_dict() != choices.link:
-        st.query_params.from_dict(choices.link)
-
-
-def set_widget(key: str, value: object) -> None:
-    """Only if it differs: setting a widget discards what the visitor is typing into it.
-
-    The value is sent once, and is lost with a run that is cut short. Give it as the default too.
-    """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    choices.link = write_url(_link_to(choices))
 
 
 def _follow(choices: Choices, link: dict[str, str]) -> None:

@@ -1,12 +1,14 @@
 """The second picture: of another sentence, another layer or another model."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices, Compared, set_widget
+from pages.widgets.sentence.choices import Choices, Compared
 from pages.widgets.sentence.waiting import analysis_of
+from pages.widgets.state import wired
 from probing.analysis.beside import view_beside
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
@@ -65,15 +67,13 @@ def _ask_sentence(choices: Choices, view: View) -> None:
         alone = not choices.upload and not choices.position and "\n" not in choices.text.strip()
         is_prose = not view.analysis.sentence.graph
         take(choices.text if alone else " ".join(view.analysis.words) * is_prose)
-    set_widget("sentence_second_text", choices.second_text)
     st.text_area(
         "The second sentence",
         choices.second_text,
-        key="sentence_second_text",
         placeholder="Type the second sentence and press Enter, or paste its CoNLL-U or AMR",
         label_visibility="collapsed",
         height="content",
-        on_change=lambda: take(st.session_state["sentence_second_text"]),
+        **wired("sentence_second_text", choices.second_text, take),
     )
     tree = view.analysis.reference
     if tree and can_have_twin(tree) and view.analysis.probes.corpus.language == "en":
@@ -118,22 +118,18 @@ def _other_layer(choices: Choices, view: View) -> View | None:
 
 
 def _ask_layer(choices: Choices, second: View, label: str) -> None:
-    def slide() -> None:
-        choices.second_layer = st.session_state["sentence_second_layer"]
-
     layers = second.analysis.probes.stacks[second.variant].layers
     if len(layers) > 1:
         st.markdown(label, width="content")
-        set_widget("sentence_second_layer", second.layer)
-        st.select_slider(
-            label, layers, key="sentence_second_layer", on_change=slide,
-            label_visibility="collapsed",
-        )  # fmt: skip
+        slid = wired(
+            "sentence_second_layer", second.layer, partial(setattr, choices, "second_layer")
+        )
+        st.select_slider(label, layers, second.layer, label_visibility="collapsed", **slid)
 
 
 def _ask_model(choices: Choices, peers: Sequence[Study]) -> Study | None:
-    def pick() -> None:
-        choices.second_study, choices.second_layer = st.session_state["sentence_second_study"], None
+    def pick(name: str | None) -> None:
+        choices.second_study, choices.second_layer = name, None
 
     labels = model_menu(peers)
     if choices.second_study and choices.second_study not in labels:
@@ -143,10 +139,10 @@ def _ask_model(choices: Choices, peers: Sequence[Study]) -> Study | None:
     if not labels:
         st.caption("No other study of this corpus has a distance probe. Run one on *Your study*.")
         return None
-    set_widget("sentence_second_study", choices.second_study)
+    place = list(labels).index(choices.second_study) if choices.second_study else None
     st.selectbox(
-        "The second model", list(labels), index=None, format_func=labels.__getitem__, width=260,
-        key="sentence_second_study", on_change=pick, placeholder="Choose the second model",
-        label_visibility="collapsed",
+        "The second model", list(labels), place, labels.__getitem__, width=260,
+        placeholder="Choose the second model", label_visibility="collapsed",
+        **wired("sentence_second_study", choices.second_study, pick),
     )  # fmt: skip
     return next((study for study in peers if study.name == choices.second_study), None)

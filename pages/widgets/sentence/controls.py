@@ -1,10 +1,13 @@
 """The study, the variant and the layer, and the score that they give."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_strip
+from pages.widgets.state import wired
 from probing.analysis.beside import BaselineTree
 from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet, studies_of
@@ -46,15 +49,14 @@ def choose_study(choices: Choices, kind: GraphKind) -> tuple[Study, list[Study]]
             (n for n, study in studies.items() if study.model == model), next(iter(studies))
         )
 
-    def pick() -> None:
-        choices.study, choices.layer = st.session_state["sentence_study"], None
+    def pick(chosen: str) -> None:
+        choices.study, choices.layer = chosen, None
 
-    set_widget("sentence_study", name)
     offered = list(studies.values())
     labels = study_menu(offered)
     st.selectbox(
         "Study", list(labels), list(labels).index(name), format_func=labels.__getitem__,
-        key="sentence_study", on_change=pick, help=_about(studies[name]),
+        help=_about(studies[name]), **wired("sentence_study", name, pick),
     )  # fmt: skip
     return studies[name], of_same_corpus(studies[name], offered)
 
@@ -62,15 +64,10 @@ def choose_study(choices: Choices, kind: GraphKind) -> tuple[Study, list[Study]]
 def choose_variant(choices: Choices, probes: ProbeSet) -> str:
     if choices.variant not in probes.variants:
         choices.variant = None
-
-    def pick() -> None:
-        choices.variant = st.session_state["sentence_variant"]
-
     variant = choices.variant or probes.variants[0]
-    set_widget("sentence_variant", variant)
     st.segmented_control(
-        "Probe", probes.variants, default=variant, required=True, key="sentence_variant",
-        on_change=pick, help=_VARIANT_HELP,
+        "Probe", probes.variants, default=variant, required=True, help=_VARIANT_HELP,
+        **wired("sentence_variant", variant, partial(setattr, choices, "variant")),
     )  # fmt: skip
     return variant
 
@@ -82,10 +79,7 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
         choices.layer = None
     view = analysis.view(choices.layer, kind)
 
-    def slide() -> None:
-        choices.layer = st.session_state["sentence_layer"]
-
-    def click(layer: object) -> None:
+    def pick(layer: object) -> None:
         choices.layer = layer if isinstance(layer, int) else None
 
     if len(layers) == 1:
@@ -100,16 +94,9 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
         if analysis.linear_uuas is not None:
             colour = model_colour(analysis.probes.model.name)
             scores = analysis.uuas_by_layer(kind)
-            show_strip(uuas_strip(scores, view.layer, analysis.linear_uuas, colour), click)
-        set_widget("sentence_layer", view.layer)
-        st.select_slider(
-            "Layer",
-            layers,
-            view.layer,
-            key="sentence_layer",
-            on_change=slide,
-            label_visibility="collapsed",
-        )
+            show_strip(uuas_strip(scores, view.layer, analysis.linear_uuas, colour), pick)
+        wiring = wired("sentence_layer", view.layer, pick)
+        st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)
     return view
 
 

@@ -7,8 +7,9 @@ import streamlit as st
 
 from pages.widgets.charts import show_figure
 from pages.widgets.messages import errors_shown, literal
-from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
+from pages.widgets.state import wired
 from probing.analysis.beside import depth_curve, unequal_samples
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import has_probe, load_probes
@@ -57,15 +58,14 @@ def _choose(
     """Keeps the list `chosen` in step with a menu, and within its options."""
     key = f"sentence_{label.split()[-1]}_overlaid"
 
-    def pick() -> None:
-        chosen[:] = st.session_state[key]
+    def pick(picked: list[Any]) -> None:
+        chosen[:] = picked
 
     chosen[:] = dict.fromkeys(each for each in chosen if each in options)
     if options:
-        set_widget(key, list(chosen))
         st.multiselect(
-            label, options, format_func=describe, key=key, on_change=pick, placeholder=label,
-            label_visibility="collapsed",
+            label, options, list(chosen), describe, placeholder=label,
+            label_visibility="collapsed", **wired(key, list(chosen), pick),
         )  # fmt: skip
 
 

@@ -1,10 +1,13 @@
 """The text box, the examples and the upload, and the choice of one sentence from them."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.comparison import compare_menu
+from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission, read_sentences
@@ -22,16 +25,14 @@ _OUR_PARSER = "Our parser (English, UD)"
 def input_row(choices: Choices) -> None:
     texts = {example.title: example.text for example in examples()}
     text = "" if choices.upload else choices.text
-    set_widget("sentence_text", text)
     with st.container(horizontal=True, key="sentence_inputs"):
         st.text_area(
             "A sentence, CoNLL-U or PENMAN",
             text,
-            key="sentence_text",
             placeholder="Type a sentence and press Enter, or paste CoNLL-U or an AMR",
             label_visibility="collapsed",
             height="content",
-            on_change=lambda: choices.start(st.session_state["sentence_text"], retyped=True),
+            **wired("sentence_text", text, partial(choices.start, retyped=True)),
         )
         st.menu_button(
             "Examples",
@@ -80,16 +81,13 @@ def _read_text(text: str, choices: Choices) -> Submission:
 
 
 def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
-    def pick() -> None:
-        name = st.session_state["sentence_reference"]
+    def pick(name: str) -> None:
         choices.reference = name if name in pipelines else None
         choices.heads = {}  # they corrected another parser's tree
 
-    # On every run: in a closed popover a widget misses its value, and opens on its default.
-    st.session_state["sentence_reference"] = choices.reference or _OUR_PARSER
     st.radio(
         "The reference for plain text", [_OUR_PARSER, *pipelines], format_func=literal,
-        key="sentence_reference", on_change=pick,
+        **wired_in_popover("sentence_reference", choices.reference or _OUR_PARSER, pick),
     )  # fmt: skip
     st.caption("A spaCy pipeline also splits the words. CoNLL-U and AMR keep their own reference.")
 
@@ -129,24 +127,24 @@ def _show_skipped(skipped: list[Skipped]) -> None:
 
 
 def _picker(choices: Choices, sentences: list[Sentence]) -> None:
-    key = f"sentence_position_{choices.inputs}"
-
-    def pick() -> None:
-        choices.position = st.session_state[key] - 1
+    def pick(number: int) -> None:
+        choices.position = number - 1
 
     def describe(number: int) -> str:
         text = " ".join(sentences[number - 1].words) or "(a graph with no sentence)"
         return f"{number} of {len(sentences)}: {text[:_LONGEST_OPTION]}"
 
-    set_widget(key, choices.position + 1)
+    wiring = wired(f"sentence_position_{choices.inputs}", choices.position + 1, pick)
     if len(sentences) > _MOST_IN_A_MENU:
-        st.number_input("Sentence number", 1, len(sentences), key=key, on_change=pick, width=220)
+        st.number_input(
+            "Sentence number", 1, len(sentences), choices.position + 1, width=220, **wiring
+        )
     else:
         st.selectbox(
             "Which sentence",
             range(1, len(sentences) + 1),
+            choices.position,
             format_func=describe,
-            key=key,
-            on_change=pick,
             label_visibility="collapsed",
+            **wiring,
         )

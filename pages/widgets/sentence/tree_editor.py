@@ -1,12 +1,14 @@
 """Correcting the reference tree: a word's head and its label."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices, set_widget
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.state import wired
 from probing.analysis.corrections import (
     attachments,
     corrected,
@@ -43,11 +45,8 @@ class TreeEditor:
         return {name: f"{name} · {about}" if about else name for name, about in meanings.items()}
 
     def switch(self) -> None:
-        def flip() -> None:
-            self._choices.correcting = st.session_state["sentence_correcting"]
-
-        set_widget("sentence_correcting", self._choices.correcting)
-        st.toggle("Correct the tree", key="sentence_correcting", on_change=flip)
+        on, flip = self._choices.correcting, partial(setattr, self._choices, "correcting")
+        st.toggle("Correct the tree", on, **wired("sentence_correcting", on, flip))
 
     def clicked(self, request: dict[str, Any]) -> None:
         word = int(request["word"])
@@ -65,24 +64,24 @@ class TreeEditor:
             )
             _, head, label = attachments(tree)[word]
 
-            def attach() -> None:
-                new = st.session_state["sentence_head"]
+            def attach(new: int) -> None:
                 self._try(word, lambda: with_head(tree, word, None if new == _NO_HEAD else new))
 
-            def relabel() -> None:
-                self._try(word, lambda: with_label(tree, word, st.session_state["sentence_label"]))
+            def relabel(new: str) -> None:
+                self._try(word, lambda: with_label(tree, word, new))
 
-            heads, labels = {_NO_HEAD: "No head: it is the root"} | names, self.labels
-            set_widget("sentence_head", _NO_HEAD if head is None else head)
+            heads = {_NO_HEAD: "No head: it is the root"} | names
+            shown = _NO_HEAD if head is None else head
             st.selectbox(
-                "Its head", list(heads), format_func=heads.__getitem__, key="sentence_head",
-                on_change=attach,
+                "Its head", list(heads), list(heads).index(shown), heads.__getitem__,
+                **wired("sentence_head", shown, attach),
             )  # fmt: skip
-            set_widget("sentence_label", label)
+            labels = self.labels
+            offered = [label] if head is None else list(dict.fromkeys([*labels, label]))
             st.selectbox(
-                "Its label", [label] if head is None else list(labels), key="sentence_label",
-                format_func=lambda name: labels.get(name, name), on_change=relabel,
+                "Its label", offered, offered.index(label), lambda name: labels.get(name, name),
                 accept_new_options=True, disabled=head is None,
+                **wired("sentence_label", label, relabel),
             )  # fmt: skip
             st.button("Undo my changes", disabled=not self.analysis.corrected, on_click=self._undo)
 

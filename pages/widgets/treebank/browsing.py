@@ -1,13 +1,12 @@
 """What the visitor is looking at, kept in step with the URL."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 import streamlit as st
 
-from pages.widgets.sentence.choices import set_widget
 from pages.widgets.sentence.link_fields import number
+from pages.widgets.state import link_to_follow, write_url
 from probing.banks.bank import Bank
 from probing.banks.marks import PART_NAMES
 from probing.banks.search import Order, Query
@@ -48,34 +47,14 @@ class Browsing:
 
 
 def current_browsing() -> Browsing:
-    """A URL that we did not write ourselves, such as after Back, replaces it."""
     browsing = st.session_state.setdefault("treebank_browsing", Browsing())
-    link = st.query_params.to_dict()
-    if "treebank_bank" not in st.session_state:
-        link = browsing.link | link  # a visit to another page is no reason to lose one's place
-    # A widget outranks the URL, which lags behind when the visitor is quick.
-    if link != browsing.link and _link_to(browsing) == browsing.link:
+    if (link := link_to_follow(browsing.link, _link_to(browsing), "treebank_bank")) is not None:
         _follow(browsing, link)
     return browsing
 
 
 def write_link(browsing: Browsing) -> None:
-    browsing.link = _link_to(browsing)
-    if st.query_params.to_dict() != browsing.link:
-        st.query_params.from_dict(browsing.link)
-
-
-def wired(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """The options that make a widget show `value`, and give `change` its next one."""
-    key = f"treebank_{name}"
-    set_widget(key, value)
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
-
-
-def wired_in_popover(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Set on every run: in a closed popover a widget misses its value, and opens on its default."""
-    st.session_state[f"treebank_{name}"] = value
-    return wired(name, value, change)
+    browsing.link = write_url(_link_to(browsing))
 
 
 def _follow(browsing: Browsing, link: dict[str, str]) -> None:

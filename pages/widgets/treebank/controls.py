@@ -6,12 +6,11 @@ from typing import NamedTuple
 import streamlit as st
 
 from pages.widgets.messages import literal
+from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.treebank.browsing import (
     LONGEST_SEARCH,
     MOST_LABELS,
     Browsing,
-    wired,
-    wired_in_popover,
 )
 from probing.analysis.menus import short_name, study_menu
 from probing.analysis.probes import ProbeSet, load_probes
@@ -48,8 +47,8 @@ _SPLIT_HELP = """
 *Seen* marks a held-out sentence whose words are a training sentence's too.
 """
 _ORDER_HELP = (
-    "UUAS is the share of gold edges that the probe's tree finds. Sentences with fewer than "
-    f"{FEWEST_RANKED_EDGES} edges often get 0% or 100% by chance, so they follow the others. "
+    "UUAS is the share of the bank's edges that the probe's tree finds. Sentences with fewer "
+    f"than {FEWEST_RANKED_EDGES} edges often get 0% or 100% by chance, so they follow the others. "
     "Those with no score come last."
 )
 
@@ -83,14 +82,14 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
     with st.popover(title, icon=":material/tune:", key="treebank_probe"):
         st.selectbox(
             "Study", list(labels), format_func=labels.__getitem__,
-            **wired_in_popover("study", study.name, browsing.use),
+            **wired_in_popover("treebank_study", study.name, browsing.use),
         )  # fmt: skip
         st.segmented_control(
             "Probe", probes.variants, required=True,
-            **wired_in_popover("variant", variant, partial(setattr, browsing, "variant")),
+            **wired_in_popover("treebank_variant", variant, partial(setattr, browsing, "variant")),
         )  # fmt: skip
         if len(layers) > 1:
-            slid = wired_in_popover("layer", layer, partial(setattr, browsing, "layer"))
+            slid = wired_in_popover("treebank_layer", layer, partial(setattr, browsing, "layer"))
             st.select_slider("Layer", layers, **slid)
         st.caption(
             f"Fitted on {probes.stacks[variant].sentences:,} sentences of "
@@ -102,22 +101,24 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
 def choose_search(browsing: Browsing, bank: Bank, marks: Marks) -> None:
     query = browsing.query
     st.text_input(
-        "Words", type="search", max_chars=LONGEST_SEARCH, placeholder="Type, then press Enter",
-        help=_SEARCH_HELP, **wired("words", query.words, lambda text: browsing.search(words=text)),
+        "Words", query.words, type="search", max_chars=LONGEST_SEARCH, help=_SEARCH_HELP,
+        placeholder="Type, then press Enter",
+        **wired("treebank_words", query.words, lambda text: browsing.search(words=text)),
     )  # fmt: skip
     parts = {PART_NAMES[part]: part for part in Part if part == query.part or part in marks.parts}
     split = _ANY if query.part is None else PART_NAMES[query.part]
+    splits = [_ANY, *parts]
     st.selectbox(
-        "Split", [_ANY, *parts], width=120, help=_SPLIT_HELP,
-        **wired("split", split, lambda name: browsing.search(part=parts.get(name))),
+        "Split", splits, splits.index(split), width=120, help=_SPLIT_HELP,
+        **wired("treebank_split", split, lambda name: browsing.search(part=parts.get(name))),
     )  # fmt: skip
 
     def sort(order: Order) -> None:
         browsing.order, browsing.row = order, None
 
     st.selectbox(
-        "Sort", list(_ORDERS), format_func=_ORDERS.__getitem__, width=150, help=_ORDER_HELP,
-        **wired("sort", browsing.order, sort),
+        "Sort", list(_ORDERS), list(_ORDERS).index(browsing.order), _ORDERS.__getitem__, width=150,
+        help=_ORDER_HELP, **wired("treebank_sort", browsing.order, sort),
     )  # fmt: skip
     in_use = len(query.labels) + bool(query.id) + ((query.shortest, query.longest) != (None, None))
     title = "Filters" + f" ({in_use})" * bool(in_use)
@@ -137,18 +138,20 @@ def _filters(browsing: Browsing, bank: Bank) -> None:
         list(dict.fromkeys([*common, *query.labels])), accept_new_options=True,
         max_selections=MOST_LABELS, placeholder="Choose or type",
         help="A sentence must have all of them. The commonest are listed first.",
-        **wired_in_popover("labels", list(query.labels), choose_labels),
+        **wired_in_popover("treebank_labels", list(query.labels), choose_labels),
     )  # fmt: skip
     st.text_input(
         "Id contains", max_chars=LONGEST_SEARCH,
-        **wired_in_popover("id", query.id, lambda text: browsing.search(id=text)),
+        **wired_in_popover("treebank_id", query.id, lambda text: browsing.search(id=text)),
     )  # fmt: skip
+
+    def ask_length(label: str, bound: str) -> None:
+        def change(words: int | None) -> None:
+            browsing.search(**{bound: words})
+
+        wiring = wired_in_popover(f"treebank_{bound}", getattr(query, bound), change)
+        st.number_input(label, 0, value=None, step=1, width=140, **wiring)
+
     with st.container(horizontal=True):
-        st.number_input(
-            "Fewest words", 0, value=None, step=1, width=140,
-            **wired_in_popover("shortest", query.shortest, lambda n: browsing.search(shortest=n)),
-        )  # fmt: skip
-        st.number_input(
-            "Most words", 0, value=None, step=1, width=140,
-            **wired_in_popover("longest", query.longest, lambda n: browsing.search(longest=n)),
-        )  # fmt: skip
+        ask_length("Fewest words", "shortest")
+        ask_length("Most words", "longest")

@@ -5,8 +5,9 @@ import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.messages import errors_shown, literal
+from pages.widgets.state import wired
 from pages.widgets.treebank import preview
-from pages.widgets.treebank.browsing import Browsing, wired, write_link
+from pages.widgets.treebank.browsing import Browsing, write_link
 from pages.widgets.treebank.controls import Probe
 from pages.widgets.treebank.rows import show_rows
 from probing.banks.account import rows_of, tally
@@ -48,8 +49,9 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
         preview.show_about(bank, place, marks)
         if (pages := -(-len(places) // _PAGE)) > 1:
             firsts = (places[::_PAGE] + 1).tolist()
-            turned = wired("pages", start // _PAGE + 1, lambda page: choose(firsts[page - 1]))
-            st.pagination(pages, max_visible_pages=5, **turned)
+            shown = start // _PAGE + 1
+            turned = wired("treebank_pages", shown, lambda page: choose(firsts[page - 1]))
+            st.pagination(pages, default=shown, max_visible_pages=5, **turned)
         opened |= st.button(
             "Open", "treebank_open", type="primary", icon=":material/account_tree:",
             help="On the Sentence page, with its layers, depths and distances",

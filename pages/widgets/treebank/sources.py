@@ -4,7 +4,8 @@ import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
-from pages.widgets.treebank.browsing import UPLOAD, Browsing, wired
+from pages.widgets.state import wired
+from pages.widgets.treebank.browsing import UPLOAD, Browsing
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.banks.bank import Bank
 from probing.banks.shelf import LISTINGS, named_bank
@@ -23,8 +24,8 @@ def choose_bank(browsing: Browsing) -> str:
         browsing.bank = None
     name = browsing.bank or next(filter(is_on_disk, LISTINGS), next(iter(LISTINGS)))
     st.selectbox(
-        "Bank", list(_TITLES), format_func=_TITLES.__getitem__, width=165,
-        **wired("bank", name, browsing.open),
+        "Bank", list(_TITLES), list(_TITLES).index(name), _TITLES.__getitem__, width=165,
+        **wired("treebank_bank", name, browsing.open),
     )  # fmt: skip
     return name
 

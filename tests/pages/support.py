@@ -1,0 +1,18 @@
+"""Checks that hold on more than one page."""
+
+
+def assert_defaults_are_values(page, sent_on_every_run=()):
+    """What a browser shows if the run that set a widget was cut short."""
+    defaults = {}
+    for widget in (*page.text_area, *page.text_input, *page.toggle):
+        defaults[widget.key] = widget.proto.default, widget.value
+    for widget in page.selectbox:
+        default = widget.proto.default if widget.proto.HasField("default") else None
+        defaults[widget.key] = default, widget.index
+    for widget in (*page.multiselect, *page.button_group):
+        defaults[widget.key] = list(widget.proto.default), list(widget.indices)
+    for widget in page.select_slider:
+        defaults[widget.key] = int(widget.options[int(widget.proto.default[0])]), widget.value
+    wrong = {key: pair for key, pair in defaults.items() if pair[0] != pair[1]}
+    assert defaults
+    assert not wrong.keys() - sent_on_every_run, wrong
