@@ -14,6 +14,7 @@ from pages.widgets.study_tabs import RESULTS, show_next
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.birdseye.doubts import join_doubts
 from probing.figures.palette import BLUE, faint
+from probing.findings.mig import failed_controls
 from probing.folders import APP_ROOT
 from probing.study.archive import pack, unpack
 from probing.study.catalog import origin, own_first, remove_study
@@ -36,7 +37,7 @@ _HELP = {
     "MIG": "Mutual information with the graph: 0 is pure noise and 1 is the graph itself.",
 }
 _TABLE_CAPTIONS = {
-    "layer": "Scores are out of 1. The rows under the layers, and `wrong-graph`, are baselines.",
+    "layer": "Scores are out of 1. The last rows, and `wrong-graph`, are baselines and controls.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
 }
 _ARCHIVES_OPENED = "your_study_archives_opened"
@@ -103,6 +104,8 @@ def _show_links(study: Study) -> None:
 def _show_summary(study: Study) -> None:
     summary = summarise(study)
     tables = summary.tables
+    for warning in failed_controls(study):
+        st.warning(literal(warning), icon=":material/warning:")
     # Side by side, unless either has too many columns for that.
     narrow = len(tables) == 2 and tables[0].shape[1] <= 7 and tables[1].shape[1] == 1
     places = st.columns((13, 7)) if narrow else [st.container() for _ in tables]
@@ -121,13 +124,14 @@ def _show_summary(study: Study) -> None:
 def _show_table(table: pd.DataFrame) -> None:
     by = str(table.index.name)
     st.subheader(f"By {by}", anchor=False)
+    width = max(110, 24 + 7 * max(map(len, table.index)))
     rounded = table.round(3) + 0.0  # no negative zero
     st.dataframe(
         rounded.reset_index().style.map(_shade, subset=list(table)),
         height="content",
         hide_index=True,
         placeholder="",
-        column_config={by: st.column_config.Column(width=110, pinned=True)}
+        column_config={by: st.column_config.Column(width=width, pinned=by == "layer")}
         | {name: st.column_config.NumberColumn(format="%.3f") for name in table},
         alt=f"The study's results by {by}",
     )

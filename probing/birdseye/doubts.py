@@ -1,7 +1,7 @@
 """What can be wrong with a fit. A doubt travels with the number; the number is never clipped."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 DIVERGED = "diverged"
 STILL_RISING = "still rising"
@@ -9,6 +9,11 @@ TOO_LITTLE_DATA = "too little data"
 UNDEFINED = "undefined"
 
 _LEAST_SENTENCES = 100
+_MEANINGS = {
+    DIVERGED: "the fit broke down",
+    STILL_RISING: "training ended while the estimate still grew, so it may be too low",
+    TOO_LITTLE_DATA: f"under {_LEAST_SENTENCES} sentences",
+}
 _RISING_EPOCHS = 3
 
 
@@ -29,3 +34,9 @@ def doubts_about(value: float, history: Sequence[float], stopped: bool, sentence
 
 def join_doubts(*flags: str) -> str:
     return "; ".join(sorted({doubt for flag in flags for doubt in flag.split("; ") if doubt}))
+
+
+def explain_doubts(flags: Iterable[str]) -> list[str]:
+    """A sentence for each doubt whose name is not enough."""
+    doubts = join_doubts(*flags).split("; ")
+    return [f"{doubt.capitalize()}: {_MEANINGS[doubt]}." for doubt in doubts if doubt in _MEANINGS]

@@ -63,6 +63,7 @@ def compare(
 
 
 def print_summary(study: "Study") -> None:
+    from probing.findings.mig import failed_controls
     from probing.study.summary import summarise
 
     summary = summarise(study)
@@ -71,7 +72,7 @@ def print_summary(study: "Study") -> None:
         print()
         header = [str(table.index.name), *table.columns]
         print_table(header, [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()])
-    print("", *summary.notes, "", sep="\n")
+    print("", *failed_controls(study), *summary.notes, "", sep="\n")
 
 
 def _cell(value: object) -> str:

@@ -36,7 +36,7 @@ from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
 SLICES = {"relation": "Relation", "arc_length": "Arc length", "sentence_length": "Sentence length"}
-_LEAST_EDGES, _MOST_RELATIONS = 30, 20
+_LEAST_EDGES, _LEAST_RELATIONS = 30, 20
 _CLOSE = 0.01
 
 
@@ -68,6 +68,7 @@ def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | 
                 else " A paired interval cannot tell them apart."
             )
         findings.append(Finding(text))
+    findings += _other_sample(sentences, size)
     series += linear_series(linear_score(study, size, measure))
     return Exhibit(score_chart(measure, series), findings, structural_sample(study, size), rows)
 
@@ -89,6 +90,7 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
             f"{study.model.width:,} dimensions."
         )
         findings.append(Finding(text))
+    findings += _other_sample(probes.sentences, size)
     spaced = [point._replace(x=math.log2(float(point.x))) for point in points]
     series = [Series(f"{variant}, layer {layer}", study.model.name, spaced)]
     series += linear_series(linear_score(study, size, measure))
@@ -101,6 +103,7 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     control = study.select(measure, control=ARBITRARY_TREES, sentences=None)
     if control.empty:
         return None
+    asked = probes.sentences
     control, probes = _nearest(control, probes)
     real = probes.rows(study, measure)
     series = [
@@ -131,6 +134,7 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
         findings.append(
             Finding(f"Linear, which learns nothing, scores {score} on the arbitrary trees.")
         )
+    findings += _other_sample(asked, probes.sentences)
     sample = structural_sample(study, probes.sentences)
     return Exhibit(
         score_chart(measure, series), findings, sample, pd.concat([real, control, chain])
@@ -145,6 +149,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     own = every[every["model"] == study.model.name]
     if own.empty:
         return None
+    asked = probes.sentences
     _, probes = _nearest(own, probes)
     every, parts = every[every["sentences"] == probes.sentences], {}
     for variant in sorted(DISTANCE_VARIANTS, key=lambda each: each != probes.variant):
@@ -177,6 +182,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     )
     common = [group for group in groups if edges[group] >= _LEAST_EDGES and main[group].defined]
     findings = _recall_findings(SLICES[name].lower(), series[0].name, common, main, linear)
+    findings += _other_sample(asked, probes.sentences)
     return Exhibit(chart, findings, sample, pd.concat(parts.values()))
 
 
@@ -186,6 +192,11 @@ def _nearest(rows: pd.DataFrame, probes: Probes) -> tuple[pd.DataFrame, Probes]:
     variants = set(rows["variant"])
     variant = probes.variant if probes.variant in variants else max(variants)
     return rows[rows["variant"] == variant], Probes(int(rows["sentences"].iloc[0]), variant)
+
+
+def _other_sample(asked: int, used: int) -> list[Finding]:
+    text = f"The study has this for {used:,} training sentences, not the {asked:,} chosen above."
+    return [Finding(text, "warning")] * (used != asked)
 
 
 def _layer_of(rows: pd.DataFrame, study: Study, probes: Probes) -> int:
@@ -205,7 +216,8 @@ def _ordered(
 ) -> list[str]:
     if name != "relation":
         return sorted(groups, key=lambda group: list(map(int, re.findall(r"\d+", group))))
-    commonest = sorted(groups, key=lambda group: -edges[group])[:_MOST_RELATIONS]
+    count = max(_LEAST_RELATIONS, sum(edges[group] >= _LEAST_EDGES for group in groups))
+    commonest = sorted(groups, key=lambda group: -edges[group])[:count]
     return sorted(commonest, key=lambda group: -recall[group].value)
 
 

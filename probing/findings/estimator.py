@@ -19,7 +19,7 @@ _GAUSSIAN_GROUP = 16  # rows that a critic compares at once
 
 
 def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
-    """Each recipe on the sample that most of them share, at up to three layers."""
+    """Each recipe on the sample that most of them share. Up to three layers are drawn."""
     rows = study.select("mig", setting=None, control=None, sentences=None)
     checked = rows[rows["control"] == POSITION].groupby("sentences")["variant"].nunique()
     if checked.empty:
@@ -30,16 +30,15 @@ def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
         return {}
     layers = sorted(set.intersection(*fitted) or set.union(*fitted))
     layers = sorted({layers[0], layers[len(layers) * 7 // 13], layers[-1]})
-    rows = rows[rows["layer"].isna() | rows["layer"].isin(layers)]
     rows = rows.drop_duplicates(["variant", "control", "layer", "repeat"])
     return {
-        recipe: _controls(study, recipe, rows[rows["variant"] == recipe])
+        recipe: _controls(study, recipe, rows[rows["variant"] == recipe], layers)
         for recipe in RECIPES
         if recipe in fitted.index
     }
 
 
-def _controls(study: Study, recipe: str, rows: pd.DataFrame) -> Exhibit:
+def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -> Exhibit:
     model, wrong = (by_layer(rows[rows["control"] == name]) for name in ("", WRONG_GRAPH))
     flat = {
         name: [point_of(part, name)]
@@ -47,22 +46,27 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame) -> Exhibit:
         if not (part := rows[rows["control"] == name]).empty
     }
     series = [
-        Series("model", study.model.name, [p._replace(x=f"layer {p.x}") for p in model]),
+        Series(
+            "model", study.model.name, [p._replace(x=f"layer {p.x}") for p in model if p.x in drawn]
+        ),
         *(Series(name, name, points, "control") for name, points in flat.items()),
         Series(
             WRONG_GRAPH,
             WRONG_GRAPH,
-            [p._replace(x=f"{WRONG_GRAPH} {p.x}") for p in wrong],
+            [p._replace(x=f"{WRONG_GRAPH} {p.x}") for p in wrong if p.x in drawn],
             "control",
         ),
     ]
     verdict = judge_controls(model, flat.get(POSITION, ()), wrong)
     top, best = highest([*flat.get(POSITION, ()), *wrong]), highest(model)
     note = f"control {decimal(top.value)}, model {decimal(best.value)}" if top and best else ""
+    sample = f"{sentences_in(rows)}, {repeats_in(model)}."
+    if len(model) > len(series[0].points):
+        sample += f" The verdict is from all {len(model)} layers, not only those drawn."
     return Exhibit(
         Chart("bars", series, "", "MIG", from_zero=True),
         [verdict.finding],
-        f"{sentences_in(rows)}, {repeats_in(model)}.",
+        sample,
         rows,
         [Headline(f"Controls, recipe {recipe}", verdict.word, note)],
     )

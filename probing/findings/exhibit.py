@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from probing.birdseye.doubts import UNDEFINED, join_doubts
+from probing.birdseye.doubts import UNDEFINED, explain_doubts, join_doubts
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
 
@@ -101,4 +101,4 @@ class Exhibit:
             text += " They count in the means, and are marked († or hollow)."
         if UNDEFINED in counts:
             text += " One undefined repeat leaves its mean undefined."
-        return text
+        return " ".join([text, *explain_doubts(counts)])

@@ -117,6 +117,19 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     return Exhibit(chart, findings, sample, pd.concat(used), headlines)
 
 
+def failed_controls(study: Study) -> list[str]:
+    """A warning for each recipe whose numbers must not be read as structure."""
+    warnings = []
+    for recipe in mig_recipes(study):
+        rows = largest_sample(mig_rows(study, recipe))
+        model, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
+        flat = [] if position.empty else [point_of(position)]
+        verdict = judge_controls(by_layer(model), flat, by_layer(wrong))
+        if verdict.word == "fail":
+            warnings.append(f"MIG and MIL, recipe {recipe}. {verdict.finding.text}")
+    return warnings
+
+
 def peak_finding(series: Series, unit: str = "MIG") -> Finding:
     points = [point for point in series.points if point.defined]
     if (best := highest(points)) is None:

@@ -38,7 +38,8 @@ def coverage_of(study: Study) -> str:
         return "only the words that the AMR aligns are probed"
     if corpus.graph != "amr":
         return ""
-    aligner = f" ({corpus.aligned_here:,} graphs by our aligner)" * bool(corpus.aligned_here)
+    ours = corpus.aligned_here
+    aligner = f" (by our aligner in {ours:,} graphs of the whole bank)" * bool(ours)
     return f"{corpus.coverage:.0%} of nodes are aligned to a word{aligner}"
 
 

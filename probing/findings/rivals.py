@@ -21,11 +21,11 @@ def against_rivals(name: str, rivals: Sequence[Rival]) -> list[Finding]:
     if len(baselines) > 1 and all(rival.gap.low > 0 for rival in baselines):
         nearest = min(baselines, key=lambda rival: rival.gap.value)
         every = "both" if len(baselines) == 2 else f"all {len(baselines)}"
-        text = f"By paired intervals, {name} is above {every} baselines"
+        text = f"By paired intervals, {name} at its best is above {every} baselines"
         findings.append(Finding(f"{text}; the nearest is {_named(nearest)}."))
         rivals = [rival for rival in rivals if not rival.is_baseline]
     if rivals:
-        subject = "It" if findings else f"By paired intervals, {name}"
+        subject = "It" if findings else f"By paired intervals, {name} at its best"
         gaps = {_named(rival): rival.gap for rival in rivals}
         findings.append(Finding(f"{subject} {standing(gaps)}."))
     return findings

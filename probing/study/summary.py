@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from probing.birdseye.doubts import join_doubts
+from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
 from probing.study.store import Study
@@ -130,7 +130,7 @@ def _notes(study: Study) -> list[str]:
     ]
     doubts = shown[shown["flag"] != ""].groupby(["measure", "variant", "flag"]).size()
     notes += [
-        f"Flagged `{flag}`: {count:,} values of {measure} ({variant})."
+        f"Flagged as {flag}: {count:,} values of {measure} ({variant})."
         for (measure, variant, flag), count in doubts.items()
     ]
-    return notes
+    return notes + explain_doubts(shown["flag"])

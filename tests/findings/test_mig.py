@@ -5,7 +5,7 @@ import math
 import pytest
 
 from probing.findings import formalisms
-from probing.findings.mig import View, mig_baselines, mig_by_layer, mig_samples
+from probing.findings.mig import View, failed_controls, mig_baselines, mig_by_layer, mig_samples
 from probing.findings.peers import introduce
 from probing.study.catalog import find_study
 from probing.study.table import Row
@@ -143,3 +143,9 @@ def test_the_fair_pair_needs_the_same_sentences(tmp_path):
     assert "60% of nodes are aligned" in pair.sample
     corpora = formalisms.across_corpora(amr, [gold, amr, trees], "relative")
     assert list(drawn(corpora)) == ["made, dependency trees", "bank, AMR", "wrong-graph"]
+
+
+def test_only_a_recipe_whose_controls_fail_is_warned_of(tmp_path):
+    rows = [*mig_rows([0.3, 0.5]), *mig_rows([0.7, 0.8], "paper", position=0.9)]
+    [warning] = failed_controls(make_study(tmp_path, rows, layers=2))
+    assert "recipe paper. The controls fail: position reaches 0.90" in warning

@@ -106,3 +106,10 @@ def test_missing_and_undefined_rows(tmp_path, check):
     assert "undefined" in exhibit.doubts
     assert "nan" not in said(exhibit)
     assert all(finding.tone != "passed" for finding in exhibit.findings)
+
+
+def test_controls_are_judged_on_layers_that_are_not_drawn(tmp_path):
+    rows = mig_rows([0.3] * 5 + [0.7] + [0.3] * 7)
+    exhibit = estimator.controls_by_recipe(make_study(tmp_path, rows, layers=13))["relative"]
+    assert "the model reaches 0.70" in said(exhibit)
+    assert "all 13 layers" in exhibit.sample

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import probing
 from probing.findings import diagnostics
 from probing.findings.structural import Probes, scores_by_layer, structural_samples
 from probing.study.table import Row
@@ -100,3 +101,24 @@ def test_absent_diagnostics_are_none(tmp_path):
     assert diagnostics.by_rank(study, PROBES, "uuas") is None
     assert diagnostics.control_task(study, PROBES, "uuas") is None
     assert diagnostics.recall_by(study, PROBES, "relation") is None
+
+
+def test_a_diagnostic_from_another_sample_says_so(study):
+    other = PROBES._replace(sentences=7)
+    for exhibit_of in (
+        lambda probes: diagnostics.control_task(study, probes, "uuas"),
+        lambda probes: diagnostics.by_rank(study, probes, "uuas"),
+        lambda probes: diagnostics.paper_against_near(study, probes.sentences, "uuas"),
+        lambda probes: diagnostics.recall_by(study, probes, "relation"),
+    ):
+        assert "not the 7 chosen above" in said(exhibit_of(other))
+        assert "chosen above" not in said(exhibit_of(PROBES))
+
+
+def test_every_relation_with_enough_edges_is_ranked():
+    shipped = probing.open_study("ewt-bert-base")
+    exhibit = diagnostics.recall_by(shipped, PROBES._replace(sentences=12_544), "relation")
+    rows = exhibit.rows.query("measure == 'edges' and group.str.startswith('relation=')")
+    common = {group.partition("=")[2] for group in rows["group"][rows["value"] >= 30]}
+    assert len(common) > 20
+    assert {point.x.split()[0] for point in exhibit.chart.series[0].points} == common
