@@ -12,7 +12,7 @@ from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
 from probing.figures.comparison import difference_figure, measure_title, scores_figure
 from probing.study.catalog import own_first
-from probing.study.compare import baseline_of, comparable_pairs, compare_studies
+from probing.study.compare import baseline_of, comparable_pairs, compare_studies, same_depth
 from probing.study.store import RESULTS, Study
 from probing.study.table import to_csv
 from probing.study.verdict import Verdict, verdict
@@ -45,6 +45,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
         st.markdown(literal(answer.evidence))
     _show_by_layer(table, first, second)
     with st.expander("All differences", icon=":material/table:"):
+        st.caption("Second minus first, at each layer number that both studies have.")
         st.dataframe(table.round(3), hide_index=True, placeholder="", alt="All differences")
         download_button("CSV", f"{other}-minus-{name}.csv", lambda: to_csv(table))
 
@@ -60,24 +61,33 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
     )  # fmt: skip
     rows = measures[title]
     measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]
-    left, right = st.columns(2, gap="medium")
-    with left:
+    paired = same_depth(first, second)
+    places = st.columns(2 if paired else 1, gap="medium")
+    with places[0]:
         baseline = baseline_of(first, measure, variant, sentences)
         show_figure(scores_figure(rows, first, second, baseline), f"{title} of both, by layer")
-        st.caption(f"Fitted on {sentences:,} sentences. The dotted baseline needs no model.")
-    with right:
-        show_figure(difference_figure(rows), f"The difference in {title}, by layer")
-        paired = (
-            "paired by repeat; one repeat gives none"
-            if measure == "mig"
-            else "paired by test sentence; they leave out the chance in fitting a probe"
-        )
         st.caption(
-            f"Below zero, the second model holds less. Bars are 95% intervals, {paired}. The "
-            "answer above widens them to hold for all layers at once."
+            f"Fitted on {sentences:,} sentences. The dotted baseline needs no model."
+            + " The models differ in depth, so compare their peaks." * (not paired)
         )
+    if paired:
+        with places[1]:
+            _show_differences(rows, title, measure)
     if doubts := join_doubts(*rows["flag"]):
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
+
+
+def _show_differences(rows: pd.DataFrame, title: str, measure: str) -> None:
+    show_figure(difference_figure(rows), f"The difference in {title}, by layer")
+    pairing = (
+        "paired by repeat; one repeat gives none"
+        if measure == "mig"
+        else "paired by test sentence; they leave out the chance in fitting a probe"
+    )
+    st.caption(
+        f"Below zero, the second model holds less. Bars are 95% intervals, {pairing}. The "
+        "answer above widens those of UUAS to hold for all layers at once."
+    )
 
 
 def _stamp(study: Study) -> tuple[str, str, int]:

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from probing.figures.palette import BLUE, GREY, VERMILION, model_colour
 from probing.figures.plotly_base import new_figure, plain
+from probing.study.compare import whole_curves
 from probing.study.store import Study
 
 _HEIGHT = 300
@@ -30,35 +31,37 @@ def scores_figure(
     rows: pd.DataFrame, first: Study, second: Study, baseline: tuple[str, float] | None = None
 ) -> go.Figure:
     """`baseline` is the name and score of what needs no model."""
-    figure = _by_layer(rows, _title(rows))
-    for column, study, dash, symbol in (
-        ("first", first, "dash", "square-open"),
-        ("second", second, "solid", "circle"),
+    curves = whole_curves(first, second, rows["measure"].iloc[0], rows["variant"].iloc[0])
+    layers = sorted({int(layer) for curve in curves for layer in curve.index})
+    figure = _by_layer(rows, layers, _title(rows))
+    for curve, study, dash, symbol in (
+        (curves[0], first, "dash", "square-open"),
+        (curves[1], second, "solid", "circle"),
     ):
         figure.add_scatter(
-            x=rows["layer"].tolist(),
-            y=rows[column].tolist(),
+            x=curve.index.tolist(),
+            y=curve.tolist(),
             name=plain(study.name),
             mode="lines+markers",
             line={"color": model_colour(study.model.name), "dash": dash, "width": 2.5},
             marker={"symbol": symbol, "size": 9},
-            hovertemplate="%{y:.3f}",
+            hovertemplate=f"%{{y:{_format(rows)}}}",
         )
     if baseline:
         name, value = baseline
         figure.add_scatter(
-            x=rows["layer"].tolist(),
-            y=[value] * len(rows),
+            x=layers,
+            y=[value] * len(layers),
             name=name,
             mode="lines",
             line={"color": model_colour(name.lower()), "dash": "dot", "width": 2},
-            hovertemplate="%{y:.3f}",
+            hovertemplate=f"%{{y:{_format(rows)}}}",
         )
     return figure.update_layout(hovermode="x unified")
 
 
 def difference_figure(rows: pd.DataFrame) -> go.Figure:
-    figure = _by_layer(rows, f"{_title(rows)}, second − first")
+    figure = _by_layer(rows, rows["layer"].tolist(), f"{_title(rows)}, second − first")
     lower, higher, known = rows["high"] < 0, rows["low"] > 0, rows["low"].notna()
     cases = {
         _LOWER: lower,
@@ -66,11 +69,11 @@ def difference_figure(rows: pd.DataFrame) -> go.Figure:
         _UNCLEAR: known & ~lower & ~higher,
         _NO_INTERVAL: ~known,
     }
+    signed = f"+{_format(rows)}"
     for (name, colour, symbol), chosen in cases.items():
         if not (part := rows[chosen]).empty:
-            interval = " (%{customdata[0]:+.3f} to %{customdata[1]:+.3f})" * bool(
-                known[chosen].all()
-            )
+            interval = f" (%{{customdata[0]:{signed}}} to %{{customdata[1]:{signed}}})"
+            interval *= bool(known[chosen].all())
             figure.add_scatter(
                 x=part["layer"].tolist(),
                 y=part["difference"].tolist(),
@@ -79,7 +82,7 @@ def difference_figure(rows: pd.DataFrame) -> go.Figure:
                 marker={"color": colour, "symbol": symbol, "size": 12},
                 error_y=_error_bars(part, colour),
                 customdata=part[["low", "high"]].to_numpy().tolist(),
-                hovertemplate="Layer %{x}: %{y:+.3f}" + interval + "<extra></extra>",
+                hovertemplate=f"Layer %{{x}}: %{{y:{signed}}}{interval}<extra></extra>",
             )
     figure.add_hline(0, line={"color": GREY, "width": 1.5}, layer="below")
     # Zero stays in view, and a difference of a hair does not fill the figure.
@@ -98,16 +101,25 @@ def _error_bars(rows: pd.DataFrame, colour: str) -> dict[str, Any]:
     }
 
 
+def _is_share(rows: pd.DataFrame) -> bool:
+    return rows["measure"].iloc[0] in ("uuas", "root")
+
+
+def _format(rows: pd.DataFrame) -> str:
+    return ".1%" if _is_share(rows) else ".3f"
+
+
 def _title(rows: pd.DataFrame) -> str:
     return measure_title(rows["measure"].iloc[0], rows["variant"].iloc[0])
 
 
-def _by_layer(rows: pd.DataFrame, title: str) -> go.Figure:
-    least, most = int(rows["layer"].min()), int(rows["layer"].max())
+def _by_layer(rows: pd.DataFrame, layers: list[int], title: str) -> go.Figure:
+    least, most = min(layers), max(layers)
     return new_figure(
         _HEIGHT,
         showlegend=True,
         yaxis_title_text=title,
+        yaxis_tickformat="~%" if _is_share(rows) else None,
         xaxis_title_text="Layer (0 is the embeddings)",
         xaxis_dtick=1 + (most - least) // 16,
         xaxis_range=[least - 0.4, most + 0.4],

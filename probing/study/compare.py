@@ -96,6 +96,23 @@ def shared_size(first: Study, second: Study, measure: str, variant: str) -> Size
     return max(pairs, key=lambda pair: (min(pair), -max(pair)), default=None)
 
 
+def whole_curves(first: Study, second: Study, measure: str, variant: str) -> list[pd.Series]:
+    """Each study's mean by layer on their shared sample, with the layers that the other lacks."""
+    sizes = shared_size(first, second, measure, variant)
+    assert sizes
+    return [
+        study.select(measure, variant=variant, sentences=size)
+        .groupby("layer")["value"]
+        .agg(lambda values: values.mean(skipna=False))
+        for study, size in zip((first, second), sizes, strict=True)
+    ]
+
+
+def same_depth(first: Study, second: Study) -> bool:
+    """If not, a layer's number means something else in each."""
+    return first.model.layers == second.model.layers
+
+
 def shared_layers(
     first: Study, second: Study, measure: str, variant: str, sizes: SizePair
 ) -> list[int]:

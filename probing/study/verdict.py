@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
-from probing.study.compare import SizePair, shared_layers, shared_size, why_not_comparable
+from probing.study.compare import (
+    SizePair,
+    same_depth,
+    shared_layers,
+    shared_size,
+    why_not_comparable,
+)
 from probing.study.intervals import Interval, score_difference
 from probing.study.store import Study
 
@@ -41,9 +47,9 @@ def _from_probe(first: Study, second: Study, kind: ProbeKind, sizes: SizePair) -
         return score_difference("uuas", a, b, comparisons)
 
     layers = shared_layers(first, second, "uuas", kind, sizes)
-    same_depth = first.model.layers == second.model.layers
+    paired = same_depth(first, second)
     # A model studied at more layers would otherwise have more chances to be best.
-    choices = layers if same_depth else None
+    choices = layers if paired else None
     best = _best(first, kind, sizes[0], choices), _best(second, kind, sizes[1], choices)
     tested = len(first.sentence_scores(kind, best[0], sizes[0])["sentence"])
     top = difference(*best)
@@ -59,11 +65,11 @@ def _from_probe(first: Study, second: Study, kind: ProbeKind, sizes: SizePair) -
         f"{first.name} by {_points(top.value)} points (95% interval {_points(top.low)} to "
         f"{_points(top.high)}; {where}, chosen on dev; {tested:,} test sentences)."
     ]
-    by_layer = {layer: difference(layer, layer, len(layers)) for layer in layers if same_depth}
+    by_layer = {layer: difference(layer, layer, len(layers)) for layer in layers if paired}
     lower = {layer: each.value for layer, each in by_layer.items() if each.high < 0}
     higher = {layer: each.value for layer, each in by_layer.items() if each.low > 0}
     evidence += [_changes("lower", lower), _changes("higher", higher)]
-    if not same_depth:
+    if not paired:
         evidence.append("The models differ in depth, so their layers do not answer to each other.")
     elif not lower and not higher:
         evidence.append("No single layer differs by more than chance allows.")

@@ -1,5 +1,6 @@
 """The Your study page, without a browser."""
 
+import json
 import subprocess
 import sys
 
@@ -193,3 +194,21 @@ def test_comparing(lab, home):
     assert "paired by repeat" in texts(page.caption)
     page.selectbox(key="first").select("tuned")
     assert "higher at layer 2" in texts(rerun(page).markdown)
+
+
+@pytest.fixture
+def shipped(home, monkeypatch):
+    monkeypatch.setattr(catalog, "SHIPPED", APP_ROOT / "assets" / "studies")
+
+
+def test_models_of_unequal_depth_are_drawn_whole_and_not_subtracted(shipped):
+    page = visit(view="Compare", first="ewt-bert-base", second="ewt-bert-large")
+    [chart] = page.get("plotly_chart")
+    base, large, _ = json.loads(chart.proto.spec)["data"]
+    assert (base["x"], large["x"]) == (list(range(13)), list(range(25)))
+    same_depth = visit(view="Compare", first="ewt-bert-base", second="ewt-gpt2")
+    assert len(same_depth.get("plotly_chart")) == 2
+
+
+def test_results_warn_of_a_recipe_whose_controls_fail(shipped):
+    assert "recipe paper" in texts(visit(view="Results", name="ewt-bert-base").warning)
