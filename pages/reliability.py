@@ -58,11 +58,12 @@ if by_recipe:
         "*position* holds no word and *wrong-graph* is another sentence's, so a sound measure "
         "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers span the repeats."
     )
+    both = tuple(by_recipe.values())
     with st.grid(2, min_column_width=320, gap="medium"):
         for recipe, exhibit in by_recipe.items():
             with st.container():
                 st.markdown(f"**Recipe {recipe}**")
-                show.show_chart(exhibit, f"controls-{recipe}", tuple(by_recipe.values()))
+                show.show_chart(exhibit, f"controls-{recipe}", both, f"Recipe {recipe}.")
                 show.show_words(exhibit)
 if len(by_recipe) < 2:
     show.show_missing("two recipes on one sample", "reliability --recipes relative,paper")

@@ -58,10 +58,13 @@ def show_exhibit(exhibit: Exhibit, key: str, reading: str, study: Study | None =
         show_words(exhibit, reading)
 
 
-def show_chart(exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = ()) -> None:
+def show_chart(
+    exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = (), name: str = ""
+) -> None:
+    """`name` tells a screen reader which of the charts `beside` each other this is."""
     show_figure(
         remembered(_figure, exhibit, beside),
-        alt_text(exhibit),
+        f"{name} {alt_text(exhibit)}".strip(),
         table=lambda: chart_table(exhibit.chart),
         key=f"figure-{key}",
     )

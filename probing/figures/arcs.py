@@ -52,7 +52,7 @@ _STYLE = """
 .arcs.pointing .arc { opacity: .14 }
 .arcs.pointing .arc.lit { opacity: 1 }
 .arcs .arc.lit path { stroke-width: 2.6 }
-.arcs.stressing .arc:not(.lit) { opacity: .35 }
+.arcs.stressing .arc:not(.lit) { opacity: .55 }
 .arcs.stressing .arc.lit path:not(.halo) { stroke-width: 3 }
 .arcs .arc.lit path.halo { stroke-width: 10 }
 """

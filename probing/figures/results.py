@@ -30,8 +30,10 @@ def alt_text(exhibit: Exhibit) -> str:
     chart = exhibit.chart
     against = f" against {chart.x_title}" if chart.x_title else ""
     names = ", ".join(series.name for series in chart.series)
-    first = exhibit.findings[0].text if exhibit.findings else ""
-    return f"Chart of {chart.y_title}{against}: {names}. {first}".strip()
+    said = " ".join(finding.text for finding in exhibit.findings)
+    if chart.kind == "grid":
+        return f"Heatmap. Rows: {chart.y_title} ({names}). Columns: {chart.x_title}. {said}".strip()
+    return f"Chart of {chart.y_title}{against}: {names}. {said}".strip()
 
 
 def _height_for(lines: int) -> int:

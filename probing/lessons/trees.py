@@ -85,7 +85,7 @@ def squared_distance(_: Asked) -> Slide:
         [
             "Now measure the **squared** distance. Each edge is still 1. **Find the angle** at "
             "which the sisters fit too.",
-            "It is a right angle, by Pythagoras: 1² + 1² = 2.",
+            "It is a right angle, by Pythagoras: 1²\u00a0+\u00a01²\u00a0=\u00a02.",
             "This works for any tree. Give each edge a direction of its own, and the squared "
             "distance between two words counts the edges between them.",
         ],

@@ -29,7 +29,7 @@ def test_a_stressed_edge_is_thicker_and_the_others_are_dimmed():
     arcs = [part for part in root.iter() if "arc" in part.get("class", "").split()]
     assert {arc.get("data-words"): arc.get("opacity") for arc in arcs} == {
         "1 0": None,
-        "1 2": ".35",
+        "1 2": ".55",
     }
     assert "<b>" in root.itertext()
 

@@ -74,7 +74,8 @@ def test_a_page_opens_on_a_result(only_made, name, charts):
     ]
     assert len(page.metric) == 4
     assert len(page.get("plotly_chart")) == charts
-    assert all("Chart of" in str(chart.proto) for chart in page.get("plotly_chart"))
+    alts = [chart.proto.alt for chart in page.get("plotly_chart")]
+    assert all("Chart of" in alt or "Heatmap" in alt for alt in alts)
     assert literal("1,000 sentences") in markdown(page)
     assert set(page.dataframe[0].value["study"]) >= {"full"}
 

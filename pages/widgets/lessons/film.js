@@ -41,11 +41,18 @@ function mountScenes(stage, { frames, stacked }) {
   for (const svgs of drawn) {
     svgs.forEach((svg, i) => {
       svg.style.width = `calc(var(--unit) * ${sizeOf(svg, "width")})`
-      svg.style.setProperty("--own-width", sizeOf(svg, "width"))
       svg.parentElement.style.minHeight = `calc(var(--unit) * ${heights[i]})`
     })
   }
   return scenes
+}
+
+// On a phone, the word that a frame is about may lie beyond the edge of its picture.
+function reveal(word) {
+  if (!word) return
+  const picture = word.closest(".picture")
+  const [own, room] = [word, picture].map((each) => each.getBoundingClientRect())
+  picture.scrollLeft += own.x + own.width / 2 - (room.x + room.width / 2)
 }
 
 function mount(root, film) {
@@ -69,6 +76,7 @@ function mount(root, film) {
     reading.textContent = frames[index].reading
     strip.innerHTML = frames[index].strip ?? ""
     scenes.forEach((scene, i) => scene.classList.toggle("shown", i === index))
+    reveal(scenes[index].querySelector(".perturbed"))
   })
   strip.onclick = (event) => {
     const bar = event.target.closest(".bar")

@@ -63,7 +63,7 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
             show_depths(choices, view, peers)
     st.subheader("Distances", anchor=False)
     st.caption(
-        "Each cell is a pair of words, and the brightest are neighbours. "
+        "Each cell is a pair of words, and the brighter it is, the closer they are. "
         + "The more the two maps look alike, the better the probe has done."
         * bool(analysis.reference)
     )
