@@ -27,13 +27,10 @@ class Frame(NamedTuple):
 
 
 class Panel(NamedTuple):
+    svg: Markup  # of the first frame
     frames: list[Frame]  # one for each layer, or one for all
     planes: Sequence[Plane]  # what each frame draws
     draw: Callable[..., Markup]
-
-    @property
-    def svg(self) -> Markup:
-        return self.draw(self.frames[0], titled=False)
 
     def titled(self, frame: int) -> Markup:
         return self.draw(self.frames[min(frame, len(self.frames) - 1)], titled=True)
@@ -88,7 +85,8 @@ def _panel(geometry: Geometry, planes: Sequence[Plane], titles: list[str], colou
         far = np.linalg.norm(ends - points, axis=1, keepdims=True) > _NEEDS_A_LEADER
         places = np.hstack([points, middles, np.where(far, ends, points)]).round(1)
         frames.append(Frame(title, _note(plane), places.tolist()))
-    return Panel(frames, planes, partial(_drawn, geometry, labels, room, colour))
+    draw = partial(_drawn, geometry, labels, room, colour)
+    return Panel(draw(frames[0], titled=False), frames, planes, draw)
 
 
 def _note(plane: Plane) -> str:
