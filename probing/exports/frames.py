@@ -31,6 +31,14 @@ def geometry_table(figure: GeometryFigure) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object)
 
 
+def frame_files(
+    stem: str, pictures: Sequence[tuple[Markup, Sequence[Sequence[int]]]], stacked: bool
+) -> list[File]:
+    """Each picture comes with the parts to stress."""
+    drawn = [stressed(*picture) for picture in pictures]
+    return pictured(stem, lambda: standalone_svg(*drawn, across=not stacked))
+
+
 def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
     """An arc diagram with these words (i,) and edges (i, j) lit, as a lesson's player shows it."""
     root, wanted = fromstring(picture), {frozenset(part) for part in parts}

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from probing.figures.palette import BLUE, GREY, VERMILION, model_colour
 from probing.figures.plotly_base import new_figure, plain
+from probing.findings.structural import SHARES
 from probing.study.compare import whole_curves
 from probing.study.store import Study
 
@@ -102,7 +103,7 @@ def _error_bars(rows: pd.DataFrame, colour: str) -> dict[str, Any]:
 
 
 def _is_share(rows: pd.DataFrame) -> bool:
-    return rows["measure"].iloc[0] in ("uuas", "root")
+    return rows["measure"].iloc[0] in SHARES
 
 
 def _format(rows: pd.DataFrame) -> str:

@@ -86,10 +86,7 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
             unequal.append(f"{label} ({'; '.join(facts)})")
     controls = _controls(study, own)
     model = curves[0].points
-    position, wrong, tags = (
-        controls[name].points if name in controls else ()
-        for name in (POSITION, WRONG_GRAPH, TAG_WINDOW)
-    )
+    position, wrong, tags = _control_points(controls)
     verdict = judge_controls(model, position, wrong)
     unit = "nats" if view.nats else "MIG"
     findings = [peak_finding(curves[0], unit), verdict.finding, *against_tags(model, tags)]
@@ -122,9 +119,8 @@ def failed_controls(study: Study) -> list[str]:
     warnings = []
     for recipe in mig_recipes(study):
         rows = largest_sample(mig_rows(study, recipe))
-        model, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
-        flat = [] if position.empty else [point_of(position)]
-        verdict = judge_controls(by_layer(model), flat, by_layer(wrong))
+        position, wrong, _ = _control_points(_controls(study, rows))
+        verdict = judge_controls(by_layer(rows[rows["control"] == ""]), position, wrong)
         if verdict.word == "fail":
             warnings.append(f"MIG and MIL, recipe {recipe}. {verdict.finding.text}")
     return warnings
@@ -169,6 +165,11 @@ def _controls(study: Study, rows: pd.DataFrame) -> dict[str, Series]:
                 name, name, [point_of(part)], "reference" if bound else "control", True
             )
     return found
+
+
+def _control_points(controls: dict[str, Series]) -> list[Sequence[Point]]:
+    names = POSITION, WRONG_GRAPH, TAG_WINDOW
+    return [controls[name].points if name in controls else () for name in names]
 
 
 def _against_peers(own: Series, peers: Sequence[Series]) -> list[Finding]:

@@ -28,7 +28,7 @@ from probing.study.intervals import Interval, score_difference, score_interval
 from probing.study.store import Study
 
 TITLES = {"uuas": "UUAS", "dspr": "DSpr", "root": "Root", "nspr": "NSpr"}
-_SHARES = ("uuas", "root")  # printed out of 100; the others are correlations
+SHARES = ("uuas", "root")  # printed out of 100; the others are correlations
 _UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
@@ -73,12 +73,12 @@ def measures_of(study: Study, probes: Probes) -> list[str]:
 
 
 def score_text(measure: str, value: float, signed: bool = False) -> str:
-    return percent(value, signed) if measure in _SHARES else decimal(value, 2, signed)
+    return percent(value, signed) if measure in SHARES else decimal(value, 2, signed)
 
 
 def score_chart(measure: str, series: Sequence[Series], x_title: str = LAYER_AXIS) -> Chart:
-    title = TITLES[measure] + " (%)" * (measure in _SHARES)
-    return Chart("lines", series, x_title, title, percent=measure in _SHARES)
+    title = TITLES[measure] + " (%)" * (measure in SHARES)
+    return Chart("lines", series, x_title, title, percent=measure in SHARES)
 
 
 def best_score(study: Study, probes: Probes, measure: str) -> Score | None:

@@ -8,7 +8,15 @@ from probing.findings.diagnostics import SLICES, recall_by
 from probing.findings.exhibit import Chart, Point
 from probing.findings.wording import named_layers
 from probing.lessons.figures import bare_tree, layer_film, plot, scored_film
-from probing.lessons.material import CHOSEN, analysis_of, bert, full_probes, text_of, tree_of
+from probing.lessons.material import (
+    CHOSEN,
+    NEEDS_THE_MODEL,
+    analysis_of,
+    bert,
+    full_probes,
+    text_of,
+    tree_of,
+)
 from probing.lessons.slide import Asked, Choice, Film, Lesson, Picture, Slide, Step, Task
 
 _DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distractors"}
@@ -182,7 +190,7 @@ def your_turn(_: Asked) -> Slide:
                 {"text": text_of("two clauses"), "compare": text_of("no clause")},
             ),
         ],
-        "A sentence of your own needs the model, which is downloaded once.",
+        NEEDS_THE_MODEL,
     )  # fmt: skip
 
 

@@ -18,6 +18,7 @@ CHOSEN = (
     "The examples were chosen to illustrate. Their reference trees are our parser's, which reads "
     "BERT too."
 )
+NEEDS_THE_MODEL = "A sentence of your own needs the model, which is downloaded once."
 
 
 def text_of(name: str) -> str:

@@ -9,7 +9,15 @@ from probing.figures.lesson_pictures import bars_svg, table_svg, umbrella_svg
 from probing.figures.sentence_geometry import geometry_figure
 from probing.findings.wording import counted
 from probing.lessons.figures import bare_tree, found
-from probing.lessons.material import CHOSEN, analysis_of, bert, full_probes, text_of, tree_of
+from probing.lessons.material import (
+    CHOSEN,
+    NEEDS_THE_MODEL,
+    analysis_of,
+    bert,
+    full_probes,
+    text_of,
+    tree_of,
+)
 from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Planes, Slide, Step, Task
 from probing.structural.decode import spanning_tree
 
@@ -165,7 +173,7 @@ def your_turn(_: Asked) -> Slide:
                 {"text": text_of("fox"), "compare": text_of("nonsense")},
             ),
         ],
-        "A sentence of your own needs the model, which is downloaded once.",
+        NEEDS_THE_MODEL,
     )  # fmt: skip
 
 

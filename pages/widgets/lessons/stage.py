@@ -10,9 +10,8 @@ from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
 from pages.widgets.players import show_player
 from pages.widgets.sentence.geometry import show_planes
-from probing.exports.files import File, pictured
-from probing.exports.frames import stressed
-from probing.exports.standalone import standalone_svg
+from probing.exports.files import File
+from probing.exports.frames import frame_files
 from probing.exports.tables import chart_table
 from probing.lessons.slide import Film, Frame, Planes, Plot, Task
 
@@ -47,9 +46,8 @@ def _show_film(film: Film, step: str) -> None:
     data = film._asdict() | {"frames": list(map(_frame, film.frames))}
 
     def files(frame: int) -> list[File]:
-        pictures = [stressed(*picture) for picture in film.frames[frame].pictures]
         name = f"lesson-{step.replace('_', '-')}-frame-{frame + 1}"
-        return pictured(name, lambda: standalone_svg(*pictures, across=not film.stacked))
+        return frame_files(name, film.frames[frame].pictures, film.stacked)
 
     show_player("lessons/film.js", "lessons/film.css", f"lessons_film_{step}", data, files)
 
