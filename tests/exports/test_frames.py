@@ -31,6 +31,8 @@ def test_a_stressed_edge_is_thicker_and_the_others_are_dimmed():
         "1 0": None,
         "1 2": ".55",
     }
+    widths = [[path.get("stroke-width") for path in arc.findall(".//{*}path")] for arc in arcs]
+    assert ["3" in each for each in widths] == [arc.get("data-words") == "1 0" for arc in arcs]
     assert "<b>" in root.itertext()
 
 

@@ -74,8 +74,9 @@ def test_a_page_opens_on_a_result(only_made, name, charts):
     ]
     assert len(page.metric) == 4
     assert len(page.get("plotly_chart")) == charts
-    alts = [chart.proto.alt for chart in page.get("plotly_chart")]
-    assert all("Chart of" in alt or "Heatmap" in alt for alt in alts)
+    for chart in page.get("plotly_chart"):
+        is_grid = json.loads(chart.proto.spec)["data"][0]["type"] == "heatmap"
+        assert ("Heatmap" if is_grid else "Chart of") in chart.proto.alt
     assert literal("1,000 sentences") in markdown(page)
     assert set(page.dataframe[0].value["study"]) >= {"full"}
 

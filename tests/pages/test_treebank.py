@@ -8,6 +8,7 @@ from probing.analysis import models
 from probing.errors import ProbingError
 from tests.banks.support import TEST, TRAIN, conllu, sampled  # noqa: F401
 from tests.pages.support import assert_defaults_are_values
+from tests.pages.test_sentence import link, said
 from tests.sentence_support import AMR, CONLLU
 from tests.support import toy_conllu
 
@@ -61,14 +62,6 @@ def rows(page):
 
 def pictures(page):
     return "".join(component(page, "sentence_pictures")["pictures"])
-
-
-def said(elements):
-    return " ".join(element.value for element in elements).replace("\\", "")
-
-
-def link(page):
-    return {k: v[0] if isinstance(v, list) else v for k, v in page.query_params.items()}
 
 
 def test_it_opens_on_stored_scores_and_the_gold_tree_with_no_model(corpora, no_model):
