@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 
@@ -9,27 +8,13 @@ import probing
 from probing.folders import APP_ROOT
 from tests.pipeline_support import GERMAN, pipeline_folder  # noqa: F401
 from tests.sentence_support import BARE_AMR, CONLLU
-from tests.support import exact_embedding, toy_conllu, toy_graphs
+from tests.support import exact_embedding, toy_graphs
 
 
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PROBING_STUDIES", str(tmp_path / "studies"))
-
-
-def test_the_documented_examples_run(tmp_path):
-    (tmp_path / "treebank.conllu").write_text(toy_conllu(60))
-    manual = (APP_ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(example, names)
-    assert "Owls hunt at night" in (tmp_path / "owls" / "tree.svg").read_text(encoding="utf-8")
-    assert len(names["scores"]) == 60
-    assert set(names["uuas"]["layer"]) == {0, 1, 2}
-    assert names["mine"].model.name == "vectors:my-model"
-    assert {"difference", "low", "high"} < set(names["difference"].dropna(axis=1))
-    assert all(f"`{name}" in manual for name in probing.__all__)
 
 
 def test_importing_the_package_loads_nothing_heavy():

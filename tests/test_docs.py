@@ -1,0 +1,65 @@
+"""Every Python example in the README and the docs runs. A page's examples share their names."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+from plotly.basedatatypes import BaseFigure
+
+import probing
+from tests.sentence_support import AMR
+from tests.support import toy_conllu
+
+ROOT = Path(__file__).parents[1]
+_EXAMPLE = re.compile(r"^ *```(?:python|py)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+TEXTS = {
+    path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+    for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))
+}
+# The reader's own files, as the examples call them.
+INPUTS = {"treebank.conllu": toy_conllu(60), "graphs.amr": AMR}
+
+
+def check_api(names):
+    assert "Owls hunt at night" in Path("owls", "tree.svg").read_text(encoding="utf-8")
+    assert len(names["scores"]) == 60
+    assert set(names["uuas"]["layer"]) == {0, 1, 2}
+    assert names["mine"].model.name == "vectors:my-model"
+    assert {"difference", "low", "high"} < set(names["difference"].dropna(axis=1))
+
+
+def check_amr(names):
+    assert names["graph"].nodes[1].words == (0, 1)
+    assert "want-01" in names["picture"]
+
+
+def check_parser(names):
+    assert names["tree"].words[names["tree"].root] == "hunt"
+
+
+CHECKS = {"docs/api.md": check_api, "docs/amr.md": check_amr, "docs/parser.md": check_parser}
+
+
+@pytest.mark.parametrize(
+    "page", sorted({page for page, text in TEXTS.items() if _EXAMPLE.search(text)} | CHECKS.keys())
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PROBING_STUDIES", str(tmp_path / "studies"))
+    for name, content in INPUTS.items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    shown, names, text = [], {}, TEXTS[page]
+    monkeypatch.setattr(BaseFigure, "show", lambda figure, *_, **__: shown.append(figure))
+    for example in _EXAMPLE.finditer(text):
+        # Padded, so that a traceback gives the page's own line.
+        code = "\n" * text.count("\n", 0, example.start(1)) + textwrap.dedent(example[1])
+        exec(compile(code, ROOT / page, "exec"), names)
+    assert names.keys() - {"__builtins__"}
+    assert all(figure.data for figure in shown)
+    if check := CHECKS.get(page):
+        check(names)
+
+
+def test_the_api_reference_names_everything_public():
+    assert [name for name in probing.__all__ if f"`{name}" not in TEXTS["docs/api.md"]] == []
