@@ -54,7 +54,7 @@ def distance_probe() -> Iterator[Line]:
         _fill(bench.vectors, sample)
     (train, dev), (train_vectors, dev_vectors) = (
         [bench.sample_graphs(sample) for sample in samples],
-        [bench.anchor_vectors(sample, _LAYER) for sample in samples],
+        [bench.anchor_vectors(bench.sample_graphs(sample), _LAYER) for sample in samples],
     )
 
     def plainly() -> np.ndarray:
@@ -120,8 +120,8 @@ def paper_critic() -> Iterator[Line]:
     _, sampler, bench = _setting()
     sample = sampler.information(1000)
     _fill(bench.vectors, sample)
-    Walk(sample.members).run(bench)
     first = EstimateInformation(sample, "paper", repeat=0, layer=_LAYER)
+    Walk(tuple(bench.embedded_graphs(first.embedded))).run(bench)
     fits = [replace(first, repeat=repeat).fit(bench) for repeat in range(8)]
     with one_thread():
         expected, plain = timed(lambda: additive.estimate(fits[0], first.layout(bench)))

@@ -63,6 +63,12 @@ class Critic:
             total += scores.diagonal(dim1=1, dim2=2).sum() - peers * marginal.sum()
         return total.item() / sum(x.shape[0] * x.shape[1] for x, _ in batches)
 
+    def bounds_by_word(self, x: torch.Tensor, z: torch.Tensor) -> np.ndarray:
+        """(sentence, position): T(x, z) less the log mean of exp T(x, z') over the peers' z'."""
+        scores = self._scores(self._tower(0, x)[-1], self._tower(1, z)[-1])
+        own = scores.log_softmax(dim=2).diagonal(dim1=1, dim2=2)
+        return (own + math.log(scores.shape[1])).T.cpu().numpy()
+
     def loss_gradient(self, x: torch.Tensor, z: torch.Tensor) -> torch.Tensor:
         """The gradient of minus the batch's bound, laid out like `weights`."""
         towers = self._tower(0, x), self._tower(1, z)
@@ -112,15 +118,18 @@ def estimate_contrastive(
 
     estimates = []
     for x, z, seed in fits:
-        splits = zip(batches(x, seed, 0), batches(z, seed, 1), strict=True)
-        nats, history = _fit([list(zip(*sides, strict=True)) for sides in splits], seed, device)
-        stopped = len(history) < MOST_EPOCHS
-        estimates.append(Estimate(nats, doubts_about(nats, history, stopped, layout.sentences(0))))
+        sides = zip(batches(x, seed, 0), batches(z, seed, 1), strict=True)
+        train, stop, report = (list(zip(*split, strict=True)) for split in sides)
+        critic, history = _fit(train, stop, seed, device)
+        nats, by_row = critic.bound(report), np.full(len(x.values), np.nan)
+        for members, batch in zip(rows[2], report, strict=True):
+            by_row[members] = critic.bounds_by_word(*batch)
+        flag = doubts_about(nats, history, len(history) < MOST_EPOCHS, layout.sentences(0))
+        estimates.append(Estimate(nats, flag, by_row))
     return estimates
 
 
-def _fit(splits: list[list[Pair]], seed: int, device: str) -> tuple[float, list[float]]:
-    train, stop, report = splits
+def _fit(train: list[Pair], stop: list[Pair], seed: int, device: str) -> tuple[Critic, list[float]]:
     rng = np.random.default_rng(seed)
     x, z = train[0]
     critic = Critic((x.shape[2], z.shape[2]), seed, device, x.dtype)
@@ -138,7 +147,7 @@ def _fit(splits: list[list[Pair]], seed: int, device: str) -> tuple[float, list[
             break
     critic.weights.copy_(best)
     critic.refresh()
-    return critic.bound(report), history
+    return critic, history
 
 
 def _standardised(

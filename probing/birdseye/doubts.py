@@ -6,13 +6,18 @@ from collections.abc import Iterable, Sequence
 DIVERGED = "diverged"
 STILL_RISING = "still rising"
 TOO_LITTLE_DATA = "too little data"
+TOO_RARE = "too rare"
 UNDEFINED = "undefined"
+FAULTY_EMBEDDING = "faulty embedding"
 
 _LEAST_SENTENCES = 100
 _MEANINGS = {
     DIVERGED: "the fit broke down",
     STILL_RISING: "training ended while the estimate still grew, so it may be too low",
     TOO_LITTLE_DATA: f"under {_LEAST_SENTENCES} sentences",
+    TOO_RARE: "too few words are of this kind",
+    FAULTY_EMBEDDING: "an earlier Parsescope did not run DeepWalk as Hou and Sachan do, and put "
+    "word position into AMR graphs. Do not rely on these values; the study's next run renews them",
 }
 _RISING_EPOCHS = 3
 

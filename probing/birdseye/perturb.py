@@ -30,7 +30,7 @@ _AMR_GROUPS = {
     ),
     "op": re.compile(r"op\d+"),
 }
-_LEAST_NODES, _LEAST_SHARE = 30, 0.01
+LEAST_NODES, _LEAST_SHARE = 30, 0.01
 
 
 class Group(NamedTuple):
@@ -45,8 +45,8 @@ class Group(NamedTuple):
         names = {self.name, *self.name.split("+")}
         return label in names or (self.family == "relations" and label.split(":")[0] in names)
 
-    def anchors(self, graph: Graph) -> np.ndarray:
-        """Which anchors carry the tag, or stand at either end of the relation."""
+    def anchors(self, graph: Graph, heads: bool = True) -> np.ndarray:
+        """Which anchors carry the tag, or are the relation's dependents or, if asked, its heads."""
         marked = np.zeros(len(graph.anchors), dtype=bool)
         if self.family == "tags":
             for tags in filter(None, (graph.upos, graph.xpos)):
@@ -55,7 +55,8 @@ class Group(NamedTuple):
         anchor = graph.anchor_of_node
         for head, dependent, label in graph.edges:
             if self.has_label(label, graph.kind):
-                marked[[anchor[node] for node in (head, dependent) if node in anchor]] = True
+                ends = (head, dependent) if heads else (dependent,)
+                marked[[anchor[node] for node in ends if node in anchor]] = True
         return marked
 
     def rows(self, graphs: Sequence[Graph]) -> np.ndarray:
@@ -79,7 +80,7 @@ def default_groups(family: Family, graphs: Sequence[Graph]) -> list[Group]:
 
 def least_budget(nodes: int) -> int:
     """A rarer group would pull every group's budget down into the noise."""
-    return max(_LEAST_NODES, round(_LEAST_SHARE * nodes))
+    return max(LEAST_NODES, round(_LEAST_SHARE * nodes))
 
 
 def perturbed(
@@ -95,5 +96,6 @@ def perturbed(
         swapped[rows] = embedding[layout.wrong_rows[rows]]
         return Variable(swapped, one_scale=True)
     noise = np.zeros((len(embedding), 1), dtype=np.float32)
-    noise[rows] = 0.5 if kind == "amr" else 1.0
+    # The paper's text mixes half noise into an AMR's nodes. Its code replaces them wholly.
+    noise[rows] = 0.5 if kind == "amr" and not recipe.published else 1.0
     return Variable(embedding, keep=1 - noise, noise=noise)

@@ -17,6 +17,15 @@ class Recipe(NamedTuple):
         """Whether the critic is scored on sentences that it was not trained on."""
         return self.critic == "contrastive"
 
+    @property
+    def walks(self) -> bool:
+        return self.embedding == "deepwalk"
+
+    @property
+    def published(self) -> bool:
+        """Whether it is the authors' own pair, which takes their bounds and perturbation too."""
+        return self.walks and not self.holds_out
+
 
 RECIPES = {
     "relative": Recipe("offsets", "contrastive"),

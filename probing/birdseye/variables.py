@@ -11,13 +11,14 @@ import numpy as np
 
 from probing.corpus.graph import Graph
 
-_NOISE_WIDTH = 128
+WIDTH = 128  # of a graph embedding
 _CODE_WIDTH = 768  # as wide as BERT-base: under the paper's short schedule, width is speed
 
 
 class Estimate(NamedTuple):
     value: float
     flag: str = ""
+    by_row: np.ndarray | None = None  # each held-out row's own bound; NaN for the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,9 @@ class Fit(NamedTuple):
     seed: int
 
 
-def pure_noise(rows: int) -> Variable:
+def pure_noise(rows: int, width: int = WIDTH) -> Variable:
     """R, for the lower bound."""
-    return Variable(np.zeros((rows, _NOISE_WIDTH), dtype=np.float32), noise=1.0)
+    return Variable(np.zeros((rows, width), dtype=np.float32), noise=1.0)
 
 
 def nearly(embedding: np.ndarray) -> Variable:

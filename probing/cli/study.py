@@ -26,7 +26,7 @@ def study(
     ] = "quick",
     seed: Annotated[int, Option(help="Decides splits, samples and fits.")] = 0,
     probes: Annotated[
-        str, Option(help="Any of paper,near,depth,diagnostics,mig,mil,reliability.")
+        str, Option(help="Any of paper,near,depth,diagnostics,mig,mig_share,mil,reliability.")
     ] = "",
     layers: Annotated[
         str, Option(help="Such as 0,4-8. Default: all. Layer 0 is the embeddings.")
@@ -38,8 +38,10 @@ def study(
     ] = "",
     repeats: Annotated[int | None, Option(help="Repeats of MIG and MIL.")] = None,
     mil_layers: Annotated[str, Option(help="Layers for MIL. Default: the last.")] = "",
-    tags: Annotated[str, Option(help="UPOS or XPOS tags for MIL, such as NOUN,VERB.")] = "",
-    relations: Annotated[str, Option(help="Relations for MIL, such as nsubj,obl+nmod.")] = "",
+    tags: Annotated[
+        str, Option(help="UPOS or XPOS tags for MIL and mig_share, such as NOUN,VERB.")
+    ] = "",
+    relations: Annotated[str, Option(help="Relations likewise, such as nsubj,obl+nmod.")] = "",
     language: Annotated[
         str | None, Option(help="The corpus's ISO 639 code, if guessed wrongly.")
     ] = None,

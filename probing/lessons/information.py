@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from probing.birdseye.embeddings import WIDTH, offset_embedding
+from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.perturb import Group
+from probing.birdseye.variables import WIDTH
 from probing.corpus.graph import Graph
 from probing.figures.lesson_pictures import bars_svg
 from probing.figures.perturbed_nodes import perturbed_svg

@@ -1,20 +1,25 @@
 """Estimates of mutual information, as tasks. MIG and MIL are derived from their rows."""
 
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from probing.birdseye import variables
+from probing.birdseye.doubts import TOO_RARE, UNDEFINED, join_doubts
 from probing.birdseye.layout import Layout, lay_out
-from probing.birdseye.perturb import Group, perturbed
+from probing.birdseye.perturb import LEAST_NODES, Group, perturbed
 from probing.birdseye.recipes import RECIPES, estimate
-from probing.birdseye.variables import Estimate, Fit, Variable
+from probing.birdseye.shares import group_rows
+from probing.birdseye.variables import WIDTH, Estimate, Fit, Variable
 from probing.sinks import damped
 from probing.storage import derive_seed
+from probing.study.outdated import method_version
 from probing.study.samples import Sample
 from probing.study.table import (
     LOWER_BOUND,
+    NAMED_BY_POSITION,
     NOISY_GRAPH,
     POSITION,
     RANDOM_WORDS,
@@ -24,22 +29,23 @@ from probing.study.table import (
     Row,
 )
 from probing.study.task import Outcome, Task, anchors_in
-from probing.study.workbench import Workbench
+from probing.study.workbench import Embedded, Workbench
 
-_MOST_ON_ONE_LAYOUT = 4
+_MOST_ON_ONE_LAYOUT = 6
 _MOST_IN_A_STACK = 8
 _MOST_VALUES_IN_A_STACK = 150_000_000
 
 
-def layer_variable(bench: Workbench, sample: Sample, layer: int) -> Variable:
+def layer_variable(bench: Workbench, embedded: Embedded, layer: int) -> Variable:
     def load() -> Variable:
-        return Variable(damped(np.concatenate(bench.anchor_vectors(sample, layer))))
+        vectors = bench.anchor_vectors(bench.embedded_graphs(embedded), layer)
+        return Variable(damped(np.concatenate(vectors)))
 
-    return bench.keep("large", ("rows", sample.key, layer), load)
+    return bench.keep("large", ("rows", embedded, layer), load)
 
 
-def lengths_in(sample: Sample, bench: Workbench) -> list[int]:
-    return [len(graph.anchors) for graph in bench.sample_graphs(sample)]
+def lengths_in(embedded: Embedded, bench: Workbench) -> list[int]:
+    return [len(graph.anchors) for graph in bench.embedded_graphs(embedded)]
 
 
 def sample_rows(rows: np.ndarray, budget: int, seed: int) -> np.ndarray:
@@ -62,6 +68,19 @@ class EstimateInformation(Task):
     budget: int = 0
 
     @property
+    def version(self) -> int:
+        return method_version(self.recipe)
+
+    @property
+    def embedded(self) -> Embedded:
+        return Embedded(self.sample, RECIPES[self.recipe].walks, self.setting == NAMED_BY_POSITION)
+
+    @property
+    def fitted(self) -> "EstimateInformation":
+        """The task that stands for this one's critic."""
+        return self
+
+    @property
     def _additive(self) -> bool:
         return not RECIPES[self.recipe].holds_out
 
@@ -72,11 +91,11 @@ class EstimateInformation(Task):
     def needs_vectors(self) -> Sequence[Sample]:
         return () if self.layer is None else (self.sample,)
 
-    def needs_walks(self) -> Sequence[Sample]:
-        return (self.sample,) if RECIPES[self.recipe].embedding == "deepwalk" else ()
+    def needs_walks(self) -> Sequence[Embedded]:
+        return (self.embedded,) if self.embedded.walks else ()
 
     def seconds(self, bench: Workbench) -> float:
-        width = 128 if self.layer is None else bench.model.width
+        width = WIDTH if self.layer is None else bench.model.width
         if self._additive:
             return len(self.sample) * (4e-4 + 1e-6 * width)
         epochs = 5 if self.control in (LOWER_BOUND, WRONG_GRAPH, POSITION) else 10
@@ -86,22 +105,21 @@ class EstimateInformation(Task):
         if not self._additive:
             return (self.sample.key, self.recipe, self.repeat, self.layer), _MOST_ON_ONE_LAYOUT
         # A stack shares one width of X.
-        source = (
-            "graph" if self.control in (LOWER_BOUND, UPPER_BOUND, NOISY_GRAPH) else self.control
-        )
+        source = "layer" if self.layer is not None else self.control
+        source = UPPER_BOUND if source == NOISY_GRAPH else source
         room = _MOST_VALUES_IN_A_STACK // (anchors_in(self.sample, bench) * bench.model.width)
-        shared = (self.sample.key, self.recipe, source if self.layer is None else "layer")
-        return shared, max(1, min(room, _MOST_IN_A_STACK))
+        return (self.sample.key, self.recipe, source), max(1, min(room, _MOST_IN_A_STACK))
 
     @classmethod
     def run_together(
         cls, tasks: Sequence["EstimateInformation"], bench: Workbench
     ) -> list[Outcome]:
-        fits = [task.fit(bench) for task in tasks]
+        fits = {fitted: fitted.fit(bench) for fitted in dict.fromkeys(t.fitted for t in tasks)}
         # Layouts in one company differ at most in their wrong graphs, which are in Z by now.
-        layout = tasks[0].layout(bench)
-        estimates = estimate(fits, RECIPES[tasks[0].recipe], layout, bench.device)
-        return [task._outcome(each, layout) for task, each in zip(tasks, estimates, strict=True)]
+        layout, recipe = tasks[0].layout(bench), RECIPES[tasks[0].recipe]
+        results = estimate(list(fits.values()), recipe, layout, bench.device)
+        estimates = dict(zip(fits, results, strict=True))
+        return [Outcome(task.rows(estimates[task.fitted], layout, bench)) for task in tasks]
 
     def fit(self, bench: Workbench) -> Fit:
         # Every fit of a repeat starts from one seed, so differences between them are paired.
@@ -110,53 +128,79 @@ class EstimateInformation(Task):
 
     def layout(self, bench: Workbench) -> Layout:
         seed = derive_seed(bench.seed, "layout", self.repeat)
-        return lay_out(lengths_in(self.sample, bench), seed, held_out=not self._additive)
+        return lay_out(lengths_in(self.embedded, bench), seed, held_out=not self._additive)
 
     def _x(self, bench: Workbench) -> Variable:
         if self.layer is not None:
-            return layer_variable(bench, self.sample, self.layer)
+            return layer_variable(bench, self.embedded, self.layer)
         if self.control == POSITION:
-            return variables.position_vectors(lengths_in(self.sample, bench))
+            return variables.position_vectors(lengths_in(self.embedded, bench))
         if self.control == TAG_WINDOW:
-            return variables.tag_window_vectors(bench.sample_graphs(self.sample))
-        embedding = bench.embedding(self.sample, RECIPES[self.recipe].embedding)
+            return variables.tag_window_vectors(bench.embedded_graphs(self.embedded))
+        recipe, embedding = RECIPES[self.recipe], bench.embedding(self.embedded)
         if self.control == LOWER_BOUND:
-            return variables.pure_noise(len(embedding))
+            width = bench.model.width if recipe.published else WIDTH
+            return variables.pure_noise(len(embedding), width)
         if self.control == UPPER_BOUND:
-            return variables.nearly(embedding)
+            return Variable(embedding) if recipe.published else variables.nearly(embedding)
         # The paper mixes in standard noise. The offsets are ten times smaller than that, and would
         # drown at the first step, so their noise is as large as they are.
-        size = 1.0 if RECIPES[self.recipe].embedding == "deepwalk" else float(embedding.std())
+        size = 1.0 if recipe.walks else float(embedding.std())
         return Variable(embedding, 1 - self.noise, self.noise * size, one_scale=True)
 
     def _z(self, bench: Workbench, layout: Layout) -> Variable:
-        recipe = RECIPES[self.recipe]
-        embedding = bench.embedding(self.sample, recipe.embedding)
+        embedding = bench.embedding(self.embedded)
         if self.control == WRONG_GRAPH:
             return Variable(embedding[layout.wrong_rows], one_scale=True)
         if self.group is None:
             return Variable(embedding, one_scale=True)
-        group, graphs = self.group, bench.sample_graphs(self.sample)
+        group, graphs = self.group, bench.embedded_graphs(self.embedded)
         if self.control == RANDOM_WORDS:
             rows = np.arange(len(embedding))
         else:
-            rows = bench.keep(
-                "group", (self.sample.key, group), lambda: group.rows(graphs), room=32
-            )
+            rows = bench.keep("group", (self.embedded, group), lambda: group.rows(graphs), room=32)
         rows = sample_rows(rows, self.budget, derive_seed(bench.seed, "nodes", self.repeat, group))
-        return perturbed(embedding, rows, recipe, graphs[0].kind, layout)
+        return perturbed(embedding, rows, RECIPES[self.recipe], graphs[0].kind, layout)
 
-    def _outcome(self, result: Estimate, layout: Layout) -> Outcome:
+    def rows(self, result: Estimate, layout: Layout, bench: Workbench) -> list[Row]:
         group = self.group.name if self.group else ""
         row = Row(
             len(self.sample), "mi", result.value, self.recipe, self.setting, self.control,
             group, self.layer, self.repeat, result.flag,
         )  # fmt: skip
         if self.control != LOWER_BOUND:
-            return Outcome([row])
-        return Outcome(
-            [row, row._replace(measure="no_peer", value=layout.left_out, control="", flag="")]
-        )
+            return [row]
+        unused = len(self.sample) - len(bench.embedded_graphs(self.embedded)) + layout.left_out
+        return [row, row._replace(measure="no_peer", value=unused, control="", flag="")]
+
+
+@dataclass(frozen=True)
+class SplitInformation(EstimateInformation):
+    """A critic's bound for each kind of held-out word. Beside that critic's task it's free."""
+
+    groups: tuple[Group, ...] = ()
+
+    @property
+    def fitted(self) -> EstimateInformation:
+        return EstimateInformation(self.sample, self.recipe, self.repeat, self.layer, self.control)
+
+    def describe(self) -> str:
+        return f"MIG by kind of word, recipe {self.recipe}, on {len(self.sample):,} sentences"
+
+    def rows(self, result: Estimate, layout: Layout, bench: Workbench) -> list[Row]:
+        graphs, key = bench.embedded_graphs(self.embedded), (self.embedded, self.groups)
+        members = bench.keep("groups", key, lambda: group_rows(graphs, self.groups))
+        bounds = np.full(len(layout.wrong_rows), np.nan) if result.by_row is None else result.by_row
+        scored, rows = np.isfinite(bounds), []
+        whole = super().rows(result, layout, bench)[0]._replace(measure="word_mi")
+        for name, chosen in ({"": scored} | members).items():
+            own = bounds[chosen & scored]
+            doubt = UNDEFINED if not len(own) else TOO_RARE * (len(own) < LEAST_NODES)
+            value = own.mean() if len(own) else math.nan
+            rows.append(
+                whole._replace(group=name, value=value, flag=join_doubts(whole.flag, doubt))
+            )
+        return rows
 
 
 @dataclass(frozen=True)
@@ -165,6 +209,10 @@ class Note(Task):
 
     STAGE = "Mutual information"
     rows: tuple[Row, ...]
+
+    @property
+    def version(self) -> int:
+        return method_version(self.rows[0].variant)
 
     def run(self, bench: Workbench) -> Outcome:
         return Outcome(list(self.rows))

@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from probing.birdseye.doubts import TOO_RARE
 from probing.birdseye.perturb import FAMILIES, Family, Group, default_groups, least_budget
+from probing.birdseye.recipes import RECIPES
 from probing.corpus.graph import NO_TAG, Graph
 from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
 from probing.study.diagnostic_tasks import DiagnoseLinear, FindFailures, FitArbitraryTrees, VaryRank
-from probing.study.information_tasks import EstimateInformation, Note
+from probing.study.information_tasks import EstimateInformation, Note, SplitInformation
 from probing.study.reliability_tasks import InvertOffsets, PredictLinks, RecoverGaussians
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
 from probing.study.structural_tasks import FitProbe, ScoreLinear
 from probing.study.table import (
     LOWER_BOUND,
+    NAMED_BY_POSITION,
     NOISY_GRAPH,
     POSITION,
     RANDOM_WORDS,
@@ -26,6 +29,7 @@ from probing.study.table import (
     Row,
 )
 from probing.study.task import Task
+from probing.study.workbench import Embedded
 
 _LEAST_MI_SENTENCES = 20
 _RELIABILITY_SENTENCES = 1000
@@ -56,12 +60,18 @@ class Planner:
 
     def tasks(self) -> list[Task]:
         tasks = list(self._structural())
-        if any(map(self.settings.wants, ("mig", "mil", "reliability"))):
+        if any(map(self.settings.wants, ("mig", "mig_share", "mil", "reliability"))):
             for recipe in self.settings.chosen_recipes:
                 tasks += self._information(recipe)
         if self.settings.wants("reliability"):
             tasks += self._links()
         return list({task.key: task for task in tasks}.values())
+
+    def by_products(self, tasks: Sequence[Task]) -> dict[str, str]:
+        """Tasks that nobody asked for, but that are free beside another: from key to key."""
+        if self.settings.wants("mig_share"):
+            return {}
+        return {task.key: task.fitted.key for task in tasks if isinstance(task, SplitInformation)}
 
     def diagnostics(self, best_layer: Callable[[ProbeKind, int], int | None]) -> list[Task]:
         """These follow `tasks`, which find each kind of probe's best layer on a sample of a size.
@@ -90,32 +100,38 @@ class Planner:
             for layer in self._probed_layers:
                 yield from (FitProbe(*samples, kind, layer) for kind in self.kinds)
 
-    def _sample(self, size: int) -> Sample | None:
+    def _sample(self, size: int, recipe: str = "relative") -> Sample | None:
         sample = self.sampler.information(size)
-        if len(sample) >= _LEAST_MI_SENTENCES:
+        usable = len(self._graphs(sample, recipe))
+        if usable >= _LEAST_MI_SENTENCES:
             return sample
+        under = f" under recipe {recipe}" * (usable < len(sample))
         self._notice(
-            f"Mutual information is left out: it needs at least {_LEAST_MI_SENTENCES} sentences of "
-            f"5 to 128 aligned words, and the sample has {len(sample)}."
+            f"Mutual information is left out{under}: it needs at least {_LEAST_MI_SENTENCES} "
+            f"sentences of 5 to 128 aligned words, and the sample has {usable}."
         )
         return None
 
     def _information(self, recipe: str) -> Iterator[Task]:
         size, repeats = self.settings.effort(recipe)
-        if not (sample := self._sample(size)):
+        if not (sample := self._sample(size, recipe)):
             return
         bases = [EstimateInformation(sample, recipe, repeat) for repeat in range(repeats)]
-        if self.settings.wants("mig"):
-            yield from self._mig(bases, self.layers)
+        if self.settings.wants("mig") or self.settings.wants("mig_share"):
+            mig = self._mig(bases, self.layers)
+            yield from self._with_shares(mig, sample, recipe) if RECIPES[recipe].holds_out else mig
         if self.settings.wants("mil"):
             for family in FAMILIES:
                 yield from self._mil(bases, family)
         if self.settings.wants("reliability"):
             yield from self._reliability(bases)
 
-    def _mig(self, bases: list[EstimateInformation], layers: Sequence[int]) -> Iterator[Task]:
-        tagged = all(graph.upos for graph in self._graphs(bases[0].sample)) and any(
-            tag != NO_TAG for graph in self._graphs(bases[0].sample) for tag in graph.upos
+    def _mig(
+        self, bases: list[EstimateInformation], layers: Sequence[int]
+    ) -> Iterator[EstimateInformation]:
+        graphs = self._graphs(bases[0].sample)
+        tagged = all(graph.upos for graph in graphs) and any(
+            tag != NO_TAG for graph in graphs for tag in graph.upos
         )
         for control in (LOWER_BOUND, UPPER_BOUND, POSITION, *[TAG_WINDOW] * tagged):
             yield from (replace(base, control=control) for base in bases)
@@ -124,14 +140,28 @@ class Planner:
                 yield replace(base, layer=layer)
                 yield replace(base, layer=layer, control=WRONG_GRAPH)
 
+    def _with_shares(
+        self, mig: Iterator[EstimateInformation], sample: Sample, recipe: str
+    ) -> Iterator[Task]:
+        graphs = self._graphs(sample, recipe)
+        usual = [group for family in FAMILIES for group in default_groups(family, graphs)]
+        chosen = [group for family in FAMILIES for group in self._chosen(family)]
+        groups = tuple({group.name: group for group in (*usual, *chosen)}.values())
+        for task in mig:
+            yield task
+            if task.control in ("", UPPER_BOUND, TAG_WINDOW):
+                yield SplitInformation(
+                    sample, recipe, task.repeat, task.layer, task.control, groups=groups
+                )
+
     def _mil(self, bases: list[EstimateInformation], family: Family) -> Iterator[Task]:
         sample, recipe = bases[0].sample, bases[0].recipe
-        counts, kept, budget = self._groups(family, sample)
+        counts, kept, budget = self._groups(family, sample, recipe)
         # Chosen groups have a budget of their own, and stand apart from the usual ones.
         setting = f"budget={budget}" if self._chosen(family) else ""
         note = Row(len(sample), f"nodes_in_{family}", 0, recipe, setting)
         notes = [
-            note._replace(group=group.name, value=count, flag="" if group in kept else "too rare")
+            note._replace(group=group.name, value=count, flag="" if group in kept else TOO_RARE)
             for group, count in counts.items()
         ]
         if notes:
@@ -149,9 +179,11 @@ class Planner:
     def _chosen(self, family: Family) -> list[Group]:
         return [Group(family, name) for name in getattr(self.settings, family)]
 
-    def _groups(self, family: Family, sample: Sample) -> tuple[dict[Group, int], list[Group], int]:
+    def _groups(
+        self, family: Family, sample: Sample, recipe: str = "relative"
+    ) -> tuple[dict[Group, int], list[Group], int]:
         """Each group's count of nodes, the groups that are common enough, and their budget."""
-        graphs = self._graphs(sample)
+        graphs = self._graphs(sample, recipe)
         groups = self._chosen(family)
         if not self.settings.tags and not self.settings.relations:
             groups = default_groups(family, graphs)
@@ -169,17 +201,20 @@ class Planner:
     def _three_layers(self) -> list[int]:
         return sorted({self.layers[0], self.layers[len(self.layers) * 7 // 13], self.layers[-1]})
 
-    def _reliability_sample(self) -> Sample | None:
+    def _reliability_sample(self, recipe: str = "relative") -> Sample | None:
         sizes = [self.settings.effort(recipe).sentences for recipe in self.settings.chosen_recipes]
-        return self._sample(min(_RELIABILITY_SENTENCES, *sizes))
+        return self._sample(min(_RELIABILITY_SENTENCES, *sizes), recipe)
 
     def _reliability(self, bases: list[EstimateInformation]) -> Iterator[Task]:
         """Every recipe on one sample, so that they can stand side by side."""
-        if not (sample := self._reliability_sample()):
+        if not (sample := self._reliability_sample(bases[0].recipe)):
             return
         if sample != bases[0].sample:
             bases = [replace(b, sample=sample, setting=f"sentences={len(sample)}") for b in bases]
         yield from self._mig(bases[:_SIDE_BY_SIDE_REPEATS], self._three_layers())
+        if RECIPES[bases[0].recipe].published and self.sampler.corpus.kind == "amr":
+            renamed = [replace(base, setting=NAMED_BY_POSITION) for base in bases]
+            yield from self._mig(renamed, self._three_layers())
         for base in bases[:_RELIABILITY_REPEATS]:
             yield RecoverGaussians(base.recipe, base.repeat, _TRUE_NATS)
             for noise in _NOISE_SHARES:
@@ -196,7 +231,8 @@ class Planner:
         ]
         yield InvertOffsets(sample)
         yield from bases
-        yield from (replace(base, recipe=recipe) for recipe in recipes for base in bases)
+        for recipe in filter(self._reliability_sample, recipes):
+            yield from (replace(base, recipe=recipe) for base in bases)
         for layer in self._three_layers():
             yield from (replace(base, layer=layer, groups=tuple(kept)) for base in bases)
         deepest = [base for base in bases if base.hidden_layers == _HIDDEN_LAYERS[-1]]
@@ -204,8 +240,8 @@ class Planner:
             last = replace(base, layer=self.layers[-1], groups=tuple(kept), budget=budget)
             yield from (replace(last, corrupted=group) for group in kept)
 
-    def _graphs(self, sample: Sample) -> list[Graph]:
-        return [self.sampler.corpus.graphs[index] for index in sample.members]
+    def _graphs(self, sample: Sample, recipe: str = "relative") -> list[Graph]:
+        return Embedded(sample, RECIPES[recipe].walks).graphs(self.sampler.corpus.graphs)
 
     def _notice(self, text: str) -> None:
         if text not in self.notices:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from probing.birdseye.embeddings import deepwalk_embedding
+from probing.birdseye.deepwalk import WalkedGraph, deepwalk_embedding
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Words
 from probing.study.task import Outcome, Task
@@ -30,13 +30,12 @@ class Encode(Task):
 @dataclass(frozen=True)
 class Walk(Task):
     STAGE = "DeepWalk"
-    members: tuple[int, ...]
+    graphs: tuple[WalkedGraph, ...]
 
     def seconds(self, bench: Workbench) -> float:
-        return sum(len(bench.graphs[index].nodes) for index in self.members) * 0.003
+        return sum(len(graph.nodes) * graph.walks_per_node for graph in self.graphs) * 3e-5
 
     def run(self, bench: Workbench) -> Outcome:
-        graphs = [bench.graphs[index] for index in self.members]
-        embeddings = [deepwalk_embedding(graph, bench.seed)[None] for graph in graphs]
-        bench.walks.store([walk_key(graph) for graph in graphs], embeddings)
+        embeddings = [deepwalk_embedding(graph, bench.seed)[None] for graph in self.graphs]
+        bench.walks.store([walk_key(graph) for graph in self.graphs], embeddings)
         return Outcome()

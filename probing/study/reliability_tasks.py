@@ -6,17 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from probing.birdseye.doubts import UNDEFINED
-from probing.birdseye.embeddings import offset_embedding, steps_from_offsets
 from probing.birdseye.layout import lay_out
+from probing.birdseye.offsets import offset_embedding, steps_from_offsets
 from probing.birdseye.perturb import Group
 from probing.birdseye.recipes import RECIPES, estimate
 from probing.birdseye.variables import Fit, Variable, correlated_gaussians, position_vectors
 from probing.storage import derive_seed
 from probing.study.information_tasks import layer_variable, lengths_in, sample_rows
+from probing.study.outdated import method_version
 from probing.study.samples import Sample
 from probing.study.table import POSITION, Row
 from probing.study.task import Outcome, Task, anchors_in
-from probing.study.workbench import Workbench
+from probing.study.workbench import Embedded, Workbench
 
 _GAUSSIAN_SENTENCES, _GAUSSIAN_LENGTH = 1000, 16
 
@@ -35,15 +36,22 @@ class PredictLinks(Task):
     corrupted: Group | None = None  # `budget` of its words become noise
     budget: int = 0
 
+    @property
+    def version(self) -> int:
+        return method_version(self.recipe)
+
+    @property
+    def embedded(self) -> Embedded:
+        return Embedded(self.sample, bool(self.recipe) and RECIPES[self.recipe].walks)
+
     def describe(self) -> str:
         return f"Link prediction, on {len(self.sample):,} sentences"
 
     def needs_vectors(self) -> Sequence[Sample]:
         return () if self.layer is None else (self.sample,)
 
-    def needs_walks(self) -> Sequence[Sample]:
-        walks = self.recipe and RECIPES[self.recipe].embedding == "deepwalk"
-        return (self.sample,) if walks else ()
+    def needs_walks(self) -> Sequence[Embedded]:
+        return (self.embedded,) if self.embedded.walks else ()
 
     def seconds(self, bench: Workbench) -> float:
         return 0.3 + anchors_in(self.sample, bench) * 3e-5 * (1 + self.hidden_layers)
@@ -52,7 +60,7 @@ class PredictLinks(Task):
         from probing.birdseye.links import predict_links
 
         seed = derive_seed(bench.seed, "links", self.repeat)
-        graphs = bench.sample_graphs(self.sample)
+        graphs = bench.embedded_graphs(self.embedded)
         estimates = predict_links(
             graphs, self._input(bench), self.hidden_layers, seed, self.groups, bench.device
         )
@@ -62,19 +70,18 @@ class PredictLinks(Task):
         control = "" if self.recipe or self.layer is not None else POSITION
         return Outcome([
             Row(
-                len(graphs), "auc", value, self.recipe, setting, control, group, self.layer,
+                len(self.sample), "auc", value, self.recipe, setting, control, group, self.layer,
                 self.repeat, UNDEFINED if np.isnan(value) else flag,
             )
-            for group, (value, flag) in estimates.items()
+            for group, (value, flag, _) in estimates.items()
         ])  # fmt: skip
 
     def _input(self, bench: Workbench) -> Variable:
         if self.recipe:
-            embedding = bench.embedding(self.sample, RECIPES[self.recipe].embedding)
-            return Variable(embedding, one_scale=True)
+            return Variable(bench.embedding(self.embedded), one_scale=True)
         if self.layer is None:
-            return position_vectors(lengths_in(self.sample, bench))
-        clean = layer_variable(bench, self.sample, self.layer)
+            return position_vectors(lengths_in(self.embedded, bench))
+        clean = layer_variable(bench, self.embedded, self.layer)
         if not self.corrupted:
             return clean
         rows = self.corrupted.rows(bench.sample_graphs(self.sample))
@@ -128,5 +135,5 @@ class RecoverGaussians(Task):
                 _GAUSSIAN_SENTENCES, "gaussian_mi", value, self.recipe, f"true_mi={nats:g}",
                 repeat=self.repeat, flag=flag,
             )
-            for nats, (value, flag) in zip(self.true_nats, estimates, strict=True)
+            for nats, (value, flag, _) in zip(self.true_nats, estimates, strict=True)
         ])  # fmt: skip

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from probing.encoders.arrays import ArrayEncoder
-from probing.encoders.protocol import Encoder, unknown_share
+from probing.encoders.protocol import Encoder, ModelCard, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
 from probing.structural.probe import ProbeKind
@@ -63,6 +63,12 @@ def run_study(
     if not hardware.scheduler:
         _ = bench.device  # an absent device is refused before anything is written
     with writing(folder, encoder.card, corpus.card(), settings.seed) as writer:
+        by_products = planner.by_products(tasks)
+        if outdated := writer.outdated_rows():
+            reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
+            tasks = _with_renewals(tasks, writer.commands(), sampler, encoder.card)
+        done = {task.key for task in tasks} - writer.missing(tasks)
+        tasks = [t for t in tasks if t.key in done or by_products.get(t.key) not in done]
 
         def diagnostics() -> list[Task]:
             return planner.diagnostics(partial(_best_layer, folder))
@@ -87,6 +93,18 @@ def run_study(
             _execute(stages, bench, hardware, writer, reporter)
         writer.finish()
     return Study(folder)
+
+
+def _with_renewals(
+    tasks: list[Task], commands: Sequence[str], sampler: Sampler, model: ModelCard
+) -> list[Task]:
+    """With what earlier runs asked of a method that has since been corrected."""
+    for command in commands:
+        planner = Planner(Settings.from_command(command), sampler, model)
+        earlier = planner.tasks()
+        unasked = planner.by_products(earlier)
+        tasks = tasks + [task for task in earlier if task.version > 1 and task.key not in unasked]
+    return list({task.key: task for task in tasks}.values())
 
 
 def _best_layer(folder: Path, kind: ProbeKind, sentences: int) -> int | None:
@@ -120,9 +138,9 @@ def _corpus_notices(
 
 def _preparation(pending: Sequence[Task], bench: Workbench) -> list[Task]:
     to_encode = {sample.key: sample for task in pending for sample in task.needs_vectors()}
-    to_walk = {sample.key: sample for task in pending for sample in task.needs_walks()}
+    to_walk = dict.fromkeys(embedded for task in pending for embedded in task.needs_walks())
     sentences = [bench.graphs[i].words for sample in to_encode.values() for i in sample.members]
-    shapes = {walk_key(bench.graphs[i]): i for sample in to_walk.values() for i in sample.members}
+    shapes = {walk_key(graph): graph for each in to_walk for graph in bench.embedded_graphs(each)}
     return [
         *(Encode(tuple(shard)) for shard in bench.vectors.missing_shards(sentences)),
         *(
@@ -150,15 +168,15 @@ def _ready_the_model(
 def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Job]:
     """Companies are formed before dropping what is done, so a resumed run forms the same ones."""
     jobs: list[list[Task]] = []
-    filling: dict[tuple[type, Hashable], list[Task]] = defaultdict(list)
+    filling: dict[Hashable, list[Task]] = defaultdict(list)
     for task in tasks:
         shared, room = task.company(bench)
-        company = filling[type(task), shared]
+        company = filling[shared]
         if not company:
             jobs.append(company)
         company.append(task)
         if len(company) == room:
-            del filling[type(task), shared]
+            del filling[shared]
     return [left for job in jobs if (left := [task for task in job if task.key in missing])]
 
 
@@ -173,7 +191,7 @@ def _plan(
     model = bench.model
     encodes = [task for task in preparing if isinstance(task, Encode)]
     words = sum(len(sentence) for task in encodes for sentence in task.sentences)
-    walks = sum(len(task.members) for task in preparing if isinstance(task, Walk))
+    walks = sum(len(task.graphs) for task in preparing if isinstance(task, Walk))
     steps = [f"{Encode.STAGE}: {words:,} words at {model.layers} layers"] * bool(words)
     steps += [f"{Walk.STAGE}: {walks:,} graphs"] * bool(walks)
     for description, count in Counter(task.describe() for task in pending).items():

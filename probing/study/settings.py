@@ -3,12 +3,13 @@
 import re
 import shlex
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, get_type_hints
 
 from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
 
-PROBES = ("paper", "near", "depth", "diagnostics", "mig", "mil", "reliability")
+PROBES = ("paper", "near", "depth", "diagnostics", "mig", "mig_share", "mil", "reliability")
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -33,10 +34,10 @@ PRESETS = {
         {"contrastive": Effort(1000, 1), "additive": Effort(1000, 1)},
     ),
     "full": _Preset(
-        PROBES,
+        ("paper", "near", "depth", "diagnostics", "mig", "mil", "reliability"),
         ("relative", "paper"),
         None,
-        {"contrastive": Effort(3000, 20), "additive": Effort(1000, 5)},
+        {"contrastive": Effort(3000, 20), "additive": Effort(1000, 20)},
     ),
 }
 
@@ -97,6 +98,18 @@ class Settings:
                 text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
                 words += [_flag(field.name), text]
         return shlex.join(words)
+
+    @classmethod
+    def from_command(cls, command: str) -> "Settings":
+        """Those of a `probing study` command that a manifest records."""
+        given = dict(pairwise(shlex.split(command)))
+        read: dict[Any, Any] = {
+            str: str,
+            tuple[str, ...]: parse_names,
+            tuple[int, ...]: parse_layers,
+        }
+        kinds = {name: kind for name, kind in get_type_hints(cls).items() if _flag(name) in given}
+        return cls(**{name: read.get(kinds[name], int)(given[_flag(name)]) for name in kinds})
 
 
 def parse_names(text: str) -> tuple[str, ...]:

@@ -21,9 +21,11 @@ from safetensors.numpy import load_file
 from probing.corpus.graph import GraphKind
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.folders import ASSETS
 from probing.storage import absolute
 from probing.structural.probe import Probe, ProbeKind
 from probing.study.derive import with_ratios
+from probing.study.outdated import with_outdated_flagged
 from probing.study.table import COLUMNS, STORED_TYPES, select
 
 FORMAT, FORMAT_VERSION = "parsescope-study", 1
@@ -93,7 +95,7 @@ class Study:
     @cached_property
     def results(self) -> pd.DataFrame:
         """One value a row, in the columns that `probing results --csv` prints."""
-        table = with_ratios(self.stored_rows)
+        table = with_ratios(with_outdated_flagged(self.stored_rows))
         table["model"] = table["baseline"].where(table["baseline"] != "", self.model.name)
         table = table.assign(study=self.name, corpus=self.corpus.name, graph=self.corpus.graph)
         return table[list(COLUMNS)]
@@ -144,6 +146,12 @@ class Study:
         except (OSError, ValueError) as error:
             raise self._damaged(SPLITS_FILE) from error
 
+    def way_to(self, probes: str) -> str:
+        """What to do about missing probes. A shipped study is not the user's to run again."""
+        if self.folder.parent == ASSETS / "studies":
+            return "Choose a study that has it, such as the default one."
+        return f"Add it: run the study's command again with --probes {probes}."
+
     def _dev_rows(self, kind: ProbeKind, sentences: int | None = None) -> pd.DataFrame:
         measure, variant = ("nspr", "paper") if kind == "depth" else ("uuas", kind)
         sample = {"sentences": sentences} if sentences else {}
@@ -151,10 +159,7 @@ class Study:
 
     def _fitted(self, kind: ProbeKind, sentences: int | None = None) -> pd.DataFrame:
         if (rows := self._dev_rows(kind, sentences)).empty:
-            raise ProbingError(
-                f"The study {self.name} has no `{kind}` probe. Add it: run the study's command "
-                f"again with --probes {kind}."
-            )
+            raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows
 
     def _check_version(self) -> None:

@@ -84,7 +84,7 @@ class FitProbe(Scored):
         from probing.structural.fit import TrainingSet, fit_probe
 
         def load() -> TrainingSet:
-            vectors = bench.anchor_vectors(self.train, self.layer)
+            vectors = bench.anchor_vectors(bench.sample_graphs(self.train), self.layer)
             return TrainingSet(self._gold(bench, self.train), vectors, bench.device)
 
         data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
@@ -98,8 +98,8 @@ class FitProbe(Scored):
         return probe, {"variant": variant, "layer": self.layer, "flag": flag}
 
     def _predictions(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Predict:
-        key = (sample.key, self.layer)
-        vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(sample, self.layer), 2)
+        key, graphs = (sample.key, self.layer), bench.sample_graphs(sample)
+        vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(graphs, self.layer), 2)
         read = squared_norms if self.kind == "depth" else squared_distances
         return lambda group: read(probe.project(group.stack(vectors)))
 

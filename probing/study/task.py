@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from probing.storage import digest
 from probing.study.samples import Sample
 from probing.study.table import Row
-from probing.study.workbench import Workbench
+from probing.study.workbench import Embedded, Workbench
 
 
 @dataclass
@@ -19,15 +19,20 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Task:
-    # Raise it when the same task would give another result: studies then redo those tasks.
-    VERSION: ClassVar[int] = 1
     STAGE: ClassVar[str] = ""
+
+    @property
+    def version(self) -> int:
+        """Raise it when the same task would give another result: studies then redo those tasks."""
+        return 1
 
     @cached_property
     def key(self) -> str:
+        """It shows the version, so that a reader can tell the rows of a method that has changed."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
         settings = {name: v.key if isinstance(v, Sample) else v for name, v in values.items()}
-        return digest([type(self).__name__, self.VERSION, settings])[:12]
+        key = digest([type(self).__name__, self.version, settings])[:12]
+        return key if self.version == 1 else f"{key}v{self.version}"
 
     def describe(self) -> str:
         """The line of the plan that this task is counted in; empty for one of no weight."""
@@ -40,7 +45,7 @@ class Task:
     def needs_vectors(self) -> Sequence[Sample]:
         return ()
 
-    def needs_walks(self) -> Sequence[Sample]:
+    def needs_walks(self) -> Sequence[Embedded]:
         return ()
 
     def seconds(self, bench: Workbench) -> float:
@@ -48,7 +53,7 @@ class Task:
         return 0.1
 
     def company(self, bench: Workbench) -> tuple[Hashable, int]:
-        """Tasks of one type that agree on the first value run together, that many at a time."""
+        """Tasks that agree on the first value run together, that many at a time."""
         return self.key, 1
 
     def run(self, bench: Workbench) -> Outcome:

@@ -2,13 +2,16 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from probing.birdseye.embeddings import WIDTH, offset_embedding, walk_edges
+from probing.birdseye.deepwalk import WalkedGraph, walk_input, walked
+from probing.birdseye.layout import MIN_NODES
+from probing.birdseye.offsets import offset_embedding
+from probing.birdseye.variables import WIDTH
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
 from probing.encoders.protocol import ModelCard, Words
@@ -17,6 +20,21 @@ from probing.structural.gold import Gold
 from probing.study.samples import Sample
 
 T = TypeVar("T")
+
+
+class Embedded(NamedTuple):
+    """A sample as one embedding sees it."""
+
+    sample: Sample
+    walks: bool = False  # DeepWalk, which has nodes and anchors of its own; else the offsets
+    by_position: bool = False  # DeepWalk with its nodes renamed
+
+    def graphs(self, corpus: Sequence[Graph]) -> list[Graph]:
+        graphs = [corpus[index] for index in self.sample.members]
+        if not self.walks:
+            return graphs
+        seen = (each for each in map(walked, graphs) if len(each.anchors) >= MIN_NODES)
+        return [each.named_by_position() if self.by_position else each for each in seen]
 
 
 class Workbench:
@@ -59,29 +77,31 @@ class Workbench:
     def gold(self, sample: Sample) -> Gold:
         return self.keep("gold", sample.key, lambda: Gold(self.sample_graphs(sample)), room=3)
 
-    def anchor_vectors(self, sample: Sample, layer: int) -> list[np.ndarray]:
+    def embedded_graphs(self, embedded: Embedded) -> list[Any]:
+        return self.keep("embedded", embedded, lambda: embedded.graphs(self.graphs), room=4)
+
+    def anchor_vectors(self, graphs: Sequence[Graph], layer: int) -> list[np.ndarray]:
         """For each sentence, (anchor, hidden)."""
-        graphs = self.sample_graphs(sample)
         with self._lock:
             vectors = self.vectors.layer(layer, [graph.words for graph in graphs])
         for index, graph in enumerate(graphs):
-            if len(graph.anchors) < len(graph.words):
+            if len(graph.anchors) < len(graph.words) or isinstance(graph, WalkedGraph):
                 vectors[index] = graph.at_anchors(vectors[index])
         return vectors
 
-    def embedding(self, sample: Sample, name: str) -> np.ndarray:
+    def embedding(self, embedded: Embedded) -> np.ndarray:
         """(anchor, 128) for the whole sample."""
 
         def make() -> np.ndarray:
-            graphs = self.sample_graphs(sample)
-            if name == "offsets":
+            graphs = self.embedded_graphs(embedded)
+            if not embedded.walks:
                 return np.concatenate([offset_embedding(graph) for graph in graphs])
-            walked = self.walks.layer(0, [walk_key(graph) for graph in graphs])
-            return np.concatenate(walked, dtype=np.float32)
+            rows = self.walks.layer(0, [walk_key(graph) for graph in graphs])
+            return np.concatenate(rows, dtype=np.float32)
 
-        return self.keep("embedding", (sample.key, name), make, room=2)
+        return self.keep("embedding", embedded, make, room=2)
 
 
-def walk_key(graph: Graph) -> Words:
-    """Stands for a graph's shape in the vector cache, which expects one word for each row."""
-    return (digest(walk_edges(graph)),) * len(graph.anchors)
+def walk_key(graph: WalkedGraph) -> Words:
+    """Stands for a graph in the vector cache, which expects one word for each row."""
+    return (digest(walk_input(graph)),) * len(graph.anchors)

@@ -20,6 +20,7 @@ from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
 from probing.study import store
+from probing.study.outdated import is_outdated
 from probing.study.store import CorpusCard, Study
 from probing.study.table import IDENTITY, STORED_TYPES
 from probing.study.task import Outcome, Task
@@ -79,6 +80,12 @@ class StudyWriter:
             if task.key not in done or not all((self.folder / f).exists() for f in task.files())
         }
 
+    def outdated_rows(self) -> int:
+        return int(is_outdated(self._rows).sum())
+
+    def commands(self) -> list[str]:
+        return [run["command"] for run in self.manifest["runs"]]
+
     def begin(self, command: str, splits: dict[str, list[int]], skipped: Sequence[object]) -> None:
         run = {"command": command, "libraries": _library_versions()}
         for key, entries in (("runs", [run]), ("skipped", skipped)):
@@ -104,6 +111,8 @@ class StudyWriter:
             self._write_rows()
 
     def finish(self) -> None:
+        # Every run renews them, so any that are left, such as an old budget's, have no successor.
+        self._rows = self._rows[~is_outdated(self._rows)]
         self._write_rows()
         self.manifest["finished"] = True
         self._write_manifest()

@@ -1,15 +1,11 @@
-import os
 import random
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
-from probing.birdseye.embeddings import deepwalk_embedding, offset_embedding, steps_from_offsets
 from probing.birdseye.layout import lay_out
+from probing.birdseye.offsets import offset_embedding, steps_from_offsets
 from probing.corpus.graph import Graph
-from probing.folders import APP_ROOT
 from tests.support import random_tree
 
 
@@ -26,24 +22,6 @@ def test_offsets_give_the_graph_back(length):
     tree = random_tree(random.Random(length), length)
     steps = steps_from_offsets(offset_embedding(tree))
     assert np.array_equal(steps > 1e-3, tree.distances() <= 1)
-
-
-def test_deepwalk_puts_neighbours_closer_than_strangers():
-    tree = random_tree(random.Random(0), 25)
-    points = deepwalk_embedding(tree, seed=0)
-    apart = np.linalg.norm(points[:, None] - points, axis=2)
-    assert apart[tree.distances() == 1].mean() < 0.7 * apart[tree.distances() > 3].mean()
-
-
-def test_deepwalk_repeats_in_another_process():
-    program = (
-        "from probing.birdseye.embeddings import *; import sys;"
-        "sys.stdout.buffer.write(deepwalk_embedding(Graph.from_heads('abcde', [2, 0, 2, 5, 3]), 7))"
-    )
-    environment = os.environ | {"PYTHONHASHSEED": "123"}
-    there = subprocess.check_output([sys.executable, "-c", program], cwd=APP_ROOT, env=environment)
-    graph = Graph.from_heads("abcde", [2, 0, 2, 5, 3])
-    assert there == deepwalk_embedding(graph, 7).tobytes() != deepwalk_embedding(graph, 8).tobytes()
 
 
 def test_a_wrong_graph_is_another_sentences_of_the_same_length_and_split():

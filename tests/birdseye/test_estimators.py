@@ -28,7 +28,7 @@ def contrastive(fit, layout=LAYOUT, **options):
 def test_large_groups_recover_known_information(nats):
     layout = lay_out([5] * 4000, seed=0, held_out=True)
     result = contrastive(gaussians(nats, 5 * 4000), layout, peers=128)
-    assert result == (pytest.approx(nats, abs=0.02 + nats / 10), "")
+    assert result[:2] == (pytest.approx(nats, abs=0.02 + nats / 10), "")
 
 
 def test_independent_inputs_read_zero():
@@ -70,6 +70,23 @@ def test_the_contrastive_gradient_is_autograds():
     expected = torch.cat([parameter.grad.t().flatten() for parameter in plain.parameters()])
     assert critic.bound([(x, z)]) == pytest.approx(bound.item(), abs=1e-5)
     torch.testing.assert_close(critic.loss_gradient(x, z), expected, atol=1e-6, rtol=1e-4)
+
+
+def test_a_words_own_bound_is_the_plain_one():
+    critic, plain = Critic((10, 6), 0, "cpu", torch.float32), plain_contrastive.Critic(10, 6, 0)
+    generator = torch.Generator().manual_seed(0)
+    x, z = (torch.randn(7, 5, width, generator=generator) * 9 for width in (10, 6))
+    scores = plain.g(z[3]) @ plain.f(x[3, 2]) / 8
+    expected = scores[2] - scores.exp().mean().log()
+    assert critic.bounds_by_word(x, z)[2, 3] == pytest.approx(expected.item(), abs=1e-5)
+
+
+def test_only_the_words_that_hold_information_score():
+    fit = gaussians(3)
+    blind = np.arange(SENTENCES * LENGTH) % LENGTH < 4
+    by_row = contrastive(fit._replace(x=Variable(fit.x.values * ~blind[:, None]))).by_row
+    assert np.isfinite(by_row).sum() == LAYOUT.sentences(2) * LENGTH
+    assert np.nanmean(by_row[blind]) < 0.02 < 1.5 < np.nanmean(by_row[~blind])
 
 
 def test_each_fit_of_a_stack_is_the_plain_fit():

@@ -3,10 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from probing.birdseye.embeddings import offset_embedding
+from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.layout import lay_out
 from probing.birdseye.perturb import Group, default_groups, perturbed
 from probing.birdseye.recipes import RECIPES, estimate, recipe_name
+from probing.birdseye.shares import group_rows
 from probing.birdseye.variables import Fit, Variable, pure_noise
 from probing.corpus.amr import read_penman
 from probing.corpus.graph import Graph
@@ -35,6 +36,19 @@ TREE = Graph.from_heads(
 )
 def test_which_words_a_group_names(group, words):
     assert group.rows([TREE]).tolist() == words
+
+
+def test_for_a_share_an_arc_belongs_to_its_dependent():
+    found = group_rows([TREE], [Group("relations", "nsubj"), Group("tags", "NOUN")])
+    assert {name: np.flatnonzero(rows).tolist() for name, rows in found.items()} == {
+        "nsubj": [1], "NOUN": [1, 4], "arc_length=1": [0, 1, 3], "arc_length=2": [4],
+        "arc_length=3-5": [], "arc_length=6+": [],
+    }  # fmt: skip
+
+
+def test_the_authors_replace_an_amrs_nodes_wholly():
+    z = perturbed(np.ones((3, 2)), np.array([1]), RECIPES["paper"], "amr", None)
+    assert (z.keep.ravel().tolist(), z.noise.ravel().tolist()) == ([1, 0, 1], [0, 1, 0])
 
 
 def test_the_groups_of_an_amr():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from probing.birdseye.embeddings import offset_embedding
+from probing.birdseye.offsets import offset_embedding
 from probing.encoders.names import LINEAR, is_baseline
 from probing.findings.mil import mil_by_group, mil_panels
 from probing.findings.points import paired

@@ -33,7 +33,9 @@ def test_any_next_run_renews_them_and_redoes_nothing_else(home):
     rerun_study(home, "trees-recipes", "--probes", "depth")
     after = stored_rows(folder)
     assert all(row in after for row in before if not walked(row))
-    assert identities(after) > identities(before)
+    # Without its punctuation a sentence may be too short, which leaves one group too rare.
+    rare = {row["group"] for row in after if row["flag"] == "too rare"}
+    assert identities(after) > identities(row for row in before if row["group"] not in rare)
     assert not any(row in after for row in before if walked(row))
     assert not probing.open_study(folder).results["flag"].str.contains(FAULT).any()
 
