@@ -6,13 +6,14 @@ from pages.widgets import exhibits as show
 from pages.widgets.studies import (
     choose,
     choose_depth_axis,
-    choose_number,
     choose_recipe,
+    choose_sample,
     choose_study,
     open_studies,
     remembered,
 )
-from probing.findings import formalisms, mig, published
+from probing.findings import figure_two, formalisms, mig, published
+from probing.study.catalog import origin
 
 SHOW_HELP = (
     "**nats** is the unit of mutual information: how much a word's vector tells about its place "
@@ -38,25 +39,49 @@ MIG is thus a ratio of lower bounds, not a percentage of the information. It gro
 | `wrong-graph` | The real vectors, with the graph of another sentence of the same length. |
 | `tag-window` | The tags of a word and of two neighbours on each side. It need not score 0. |
 
-Recipe `paper` embeds each graph by DeepWalk and scores its critic on the training sentences.
+Recipe `paper` embeds each graph by DeepWalk, adds no $\epsilon$, and scores its critic on the
+training sentences. It names a tree's nodes by position, which puts position into $Z$, and an AMR's
+by variable.
 Recipe `relative` embeds a node by the offsets to its neighbours, compares only words at one
 position in sentences of one length, and scores on held-out sentences.
 """
 
-show.show_title("Bird's Eye", "How much of the whole graph does each layer hold?")
+title = show.show_title("Bird's Eye", "How much of the whole graph does each layer hold?")
 studies = open_studies()
+as_published = title.toggle(
+    "The paper's Figure 2",
+    key="figure2",
+    bind="query-params",
+    help="Hou and Sachan's main figure, from the shipped studies: BERT-base and BERT-large, syntax "
+    "beside meaning.",
+)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
+if as_published:
+    with controls:
+        figure = remembered(figure_two.figure_two, studies, choose_recipe(figure_two.RECIPES))
+        if not figure:
+            st.info("This figure needs the shipped studies. Install Parsescope again.")
+            st.stop()
+        show.show_findings([figure.answer])
+    show.show_side_by_side(figure.panels, "figure-2")
+    st.caption(
+        "MIG runs from 0 for pure noise to 1 for the graph itself. A band is the 95% interval of a "
+        f"mean. *position* and *wrong-graph* hold no structure, and should score 0. {published.MIG}"
+    )
+    show.show_data(figure.panels.values(), "figure-2.csv")
+    st.stop()
+
 with controls:
     study = choose_study(studies, "mig")
 if not (recipes := remembered(mig.mig_recipes, study)):
-    show.show_missing("MIG", "mig")
+    show.show_missing(study, studies, "MIG", "mig", mig.mig_recipes)
     st.stop()
 
 with controls:
     recipe = choose_recipe(recipes)
     view = mig.View(
         recipe,
-        choose_number("Sentences", remembered(mig.mig_samples, study, recipe), "sentences"),
+        choose_sample("Sentences", remembered(mig.mig_samples, study, recipe)),
         nats=choose("Show", ["MIG", "nats"], "show", SHOW_HELP) == "nats",
         by_depth=choose_depth_axis(),
     )
@@ -65,7 +90,11 @@ with controls:
         "Overlay", list(offered), key="overlay", bind="query-params", placeholder="Other studies"
     )
     baselines = remembered(mig.mig_baselines, study, studies, view)
-    if baselines and not st.toggle("Baselines", True, key="baselines", bind="query-params"):
+    if not baselines:
+        st.toggle(
+            "Baselines", disabled=True, help="No baseline has this recipe on these sentences."
+        )
+    elif not st.toggle("Baselines", True, key="baselines", bind="query-params"):
         baselines = []
 
 others = tuple(dict.fromkeys([*(offered[name] for name in names), *baselines]))
@@ -98,9 +127,13 @@ if corpora:
     st.subheader("Gold trees and gold AMR, each on its own corpus")
     show.show_exhibit(corpora, "corpora", READING)
 if not pair:
+    way = (
+        "See it for [BERT-base under recipe relative](?recipe=relative)."
+        if origin(study) == "shipped"
+        else f"Study an AMR bank twice with `--probes mig --recipes {recipe}`, once with `--parse`."
+    )
     st.info(
-        f"There is no fair pair for this model under recipe `{recipe}`. Study an AMR bank twice "
-        f"with `--probes mig --recipes {recipe}`, once with `--parse`.",
+        f"This model has no pair of graphs over the same sentences under recipe `{recipe}`. {way}",
         icon=":material/info:",
     )
 st.caption(f"Published, from other corpora. {published.MIG}")

@@ -1,5 +1,8 @@
 """Reliability: can the numbers of Bird's Eye and Worm's Eye be trusted?"""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets import exhibits as show
@@ -7,6 +10,8 @@ from pages.widgets.studies import choose_study, open_studies, remembered
 from probing.findings import estimator, links, published
 from probing.findings.controls import NEAR_ZERO
 from probing.findings.exhibit import Exhibit
+from probing.findings.peers import nearest_shipped
+from probing.study.store import Study
 
 FORMULAS = rf"""
 **Controls** pass when the means of `position` and `wrong-graph` lie within {NEAR_ZERO} of zero.
@@ -29,11 +34,8 @@ The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never t
 """
 
 
-def section(exhibit: Exhibit | None, key: str, what: str, reading: str) -> None:
-    if exhibit:
-        show.show_exhibit(exhibit, key, reading)
-    else:
-        show.show_missing(what, "reliability")
+def section(make: Callable[[Study], Exhibit | None], key: str, what: str, reading: str) -> None:
+    show.show_section(study, studies, partial(remembered, make), key, what, "reliability", reading)
 
 
 show.show_title("Reliability", "Can the numbers of Bird's Eye and Worm's Eye be trusted?")
@@ -58,19 +60,30 @@ if by_recipe:
         "*position* holds no word and *wrong-graph* is another sentence's, so a sound measure "
         "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers span the repeats."
     )
-    both = tuple(by_recipe.values())
-    with st.grid(2, min_column_width=320, gap="medium"):
-        for recipe, exhibit in by_recipe.items():
-            with st.container():
-                st.markdown(f"**Recipe {recipe}**")
-                show.show_chart(exhibit, f"controls-{recipe}", both, f"Recipe {recipe}.")
-                show.show_words(exhibit)
+    show.show_side_by_side({f"Recipe {name}": each for name, each in by_recipe.items()}, "controls")
 if len(by_recipe) < 2:
-    show.show_missing("two recipes on one sample", "reliability --recipes relative,paper")
+    show.show_missing(
+        study, studies, "two recipes on one sample", "reliability --recipes relative,paper",
+        lambda other: len(remembered(estimator.controls_by_recipe, other)) > 1,
+    )  # fmt: skip
+
+for named in (study, *nearest_shipped(study, studies)):
+    if by_naming := remembered(estimator.controls_by_naming, named):
+        st.header("How does position get into the paper's recipe?")
+        st.markdown(
+            "That recipe turns each node of a graph into numbers, starting from the node's name. "
+            "Its authors name a tree's nodes by word position, and an AMR's by variable, such as "
+            "*g2*. Here the same AMR graphs are named both ways."
+        )
+        show.show_findings([estimator.naming_answer(by_naming)])
+        show.show_study(named)
+        show.show_side_by_side(by_naming, "naming")
+        exhibits += by_naming.values()
+        break
 
 st.header("Can the graph be restored from its embedding?")
 section(
-    restored,
+    links.restored_graph,
     "restored",
     "link prediction",
     "AUC is the chance that a linked pair of words outscores an unlinked one: 1 gives every edge "
@@ -79,7 +92,7 @@ section(
 
 st.header("Does the estimate fall as noise is mixed in?")
 section(
-    noise,
+    estimator.under_noise,
     "noise",
     "noise check",
     f"A sound estimate falls from 100% to 0. Grey is the paper's Table 3, from {elsewhere}.",
@@ -87,7 +100,7 @@ section(
 
 st.header("Does the estimator recover known information?")
 section(
-    gaussians,
+    estimator.known_information,
     "gaussians",
     "check on Gaussians",
     "A perfect estimate would follow the true value. A lower bound stays under it, and a critic "
@@ -96,7 +109,7 @@ section(
 
 st.header("Why not probe by accuracy?")
 section(
-    by_depth,
+    links.accuracy_by_depth,
     "depth",
     "link prediction from word vectors",
     "Along a line the word vectors stay the same, so any rise is the classifier's doing; "

@@ -1,12 +1,14 @@
 """Structural probe: how well do trees decode over a corpus, against the baselines?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from pages.widgets import exhibits as show
 from pages.widgets.studies import (
     choose,
     choose_depth_axis,
-    choose_number,
+    choose_sample,
     choose_study,
     open_studies,
     remembered,
@@ -14,6 +16,7 @@ from pages.widgets.studies import (
 from probing.findings import diagnostics, published, structural
 from probing.findings.exhibit import Exhibit
 from probing.structural.scores import MEASURES_OF_DISTANCE
+from probing.study.store import Study
 
 READINGS = {
     "uuas": "UUAS is the share of gold edges that the probe's tree finds.",
@@ -47,11 +50,14 @@ behind a comparison are paired, and widened for the number of comparisons (Bonfe
 """
 
 
-def section(exhibit: Exhibit | None, key: str, what: str, probes: str, reading: str) -> None:
-    if exhibit:
-        show.show_exhibit(exhibit, key, reading)
-    else:
-        show.show_missing(what, probes)
+def section(
+    make: Callable[..., Exhibit | None], *given: object, key: str, what: str, reading: str,
+    probes: str = "diagnostics",
+) -> Exhibit | None:  # fmt: skip
+    def of(study: Study) -> Exhibit | None:
+        return remembered(make, study, *given)
+
+    return show.show_section(study, studies, of, key, what, probes, reading)
 
 
 show.show_title(
@@ -62,15 +68,17 @@ controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     study = choose_study(studies, "uuas")
 if not (sizes := remembered(structural.structural_samples, study, studies)):
-    show.show_missing("structural probes", "paper,near,depth")
+    show.show_missing(
+        study, studies, "structural probes", "paper,near,depth",
+        lambda other: structural.structural_samples(other, ()),
+    )  # fmt: skip
     st.stop()
 
 with controls:
-    size = choose_number(
-        "Training sentences", sizes, "sentences", "Models are compared only on equal samples."
-    )
+    size = choose_sample("Training sentences", sizes, "Models are compared only on equal samples.")
     variants = remembered(structural.distance_variants, study, size) or ["paper"]
-    probes = structural.Probes(size, choose("Distance probe", variants, "variant"))
+    alone = "This study fitted no other probe on this sample."
+    probes = structural.Probes(size, choose("Distance probe", variants, "variant", alone=alone))
     measures = {structural.TITLES[m]: m for m in remembered(structural.measures_of, study, probes)}
     measure = measures[choose("Score", list(measures), "score", "\n\n".join(READINGS.values()))]
     in_depths = choose_depth_axis()
@@ -108,51 +116,51 @@ with theirs:
 # The rest is about the distance probe, which has no Root or NSpr.
 of_distance = measure if measure in MEASURES_OF_DISTANCE else "uuas"
 st.header("Is it the model, or the probe?")
-control = remembered(diagnostics.control_task, study, probes, of_distance)
-section(
-    control,
-    "control",
-    "control task",
-    "diagnostics",
-    "The control is the same probe trained on arbitrary trees. The gap above it, the selectivity, "
-    "is what the probe cannot learn by itself.",
+control = section(
+    diagnostics.control_task,
+    probes,
+    of_distance,
+    key="control",
+    what="control task",
+    reading="The control is the same probe trained on arbitrary trees. The gap above it, the "
+    "selectivity, is what the probe cannot learn by itself.",
 )
 
 st.header("How many dimensions does a tree need?")
-ranks = remembered(diagnostics.by_rank, study, probes, of_distance)
-section(
-    ranks,
-    "rank",
-    "sweep of ranks",
-    "diagnostics",
-    "Where the curve levels off, more dimensions no longer help.",
+ranks = section(
+    diagnostics.by_rank,
+    probes,
+    of_distance,
+    key="rank",
+    what="sweep of ranks",
+    reading="Where the curve levels off, more dimensions no longer help.",
 )
 
 st.header("Does it help to weigh near pairs?")
-losses = remembered(diagnostics.paper_against_near, study, size, of_distance)
-section(
-    losses,
-    "near",
-    "pair of distance probes",
-    "paper,near",
-    "Both read the same vectors, so any gap comes from the loss: *near* weighs close words more.",
+losses = section(
+    diagnostics.paper_against_near,
+    size,
+    of_distance,
+    key="near",
+    what="pair of distance probes",
+    probes="paper,near",
+    reading="Both read the same vectors, so any gap comes from the loss: *near* weighs close words "
+    "more.",
 )
 
 st.header("Where does it fail?")
-slices = {
-    title: exhibit
-    for name, title in diagnostics.SLICES.items()
-    if (exhibit := remembered(diagnostics.recall_by, study, probes, name))
-}
+slices = {title: name for name, title in diagnostics.SLICES.items()}
+recalls = [remembered(diagnostics.recall_by, study, probes, name) for name in slices.values()]
 section(
-    slices[choose("Recall by", list(slices), "by")] if slices else None,
-    "recall",
-    "recall by relation or length",
-    "diagnostics",
-    "Recall is the share of a row's gold edges that the tree finds; Linear finds only those "
-    "between neighbours. Rows with few edges are rough.",
+    diagnostics.recall_by,
+    probes,
+    slices[choose("Recall by", list(slices), "by")] if any(recalls) else "relation",
+    key="recall",
+    what="recall by relation or length",
+    reading="Recall is the share of a row's gold edges that the tree finds; Linear finds only "
+    "those between neighbours. Rows with few edges are rough.",
 )
 
 with st.expander("Formulas and baselines"):
     st.markdown(FORMULAS)
-show.show_data([main, control, ranks, losses, *slices.values()], "structural-probe.csv")
+show.show_data([main, control, ranks, losses, *recalls], "structural-probe.csv")

@@ -1,11 +1,12 @@
 """The parts of a result page: headline numbers, a figure with its findings, and the data."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.charts import show_figure
 from pages.widgets.downloads import download_button
@@ -15,7 +16,8 @@ from pages.widgets.studies import remembered
 from probing.exports.tables import chart_table
 from probing.figures.results import alt_text, result_figure
 from probing.findings.exhibit import Exhibit, Finding, Headline
-from probing.findings.peers import introduce
+from probing.findings.peers import introduce, name_of, nearest_shipped
+from probing.study.catalog import origin
 from probing.study.store import Study
 from probing.study.table import to_csv
 
@@ -27,11 +29,13 @@ _TONES = {
 _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 
-def show_title(title: str, question: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+def show_title(title: str, question: str) -> DeltaGenerator:
+    """The row is returned, for a control that changes the whole page."""
+    with (row := st.container(horizontal=True, vertical_alignment="bottom", gap="small")):
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")
         prepare_every_page()
+    return row
 
 
 def show_study(study: Study) -> None:
@@ -94,12 +98,42 @@ def show_table(table: pd.DataFrame, alt: str) -> None:
     st.table(table.map(cell).rename(columns=literal), border="horizontal", hide_index=True, alt=alt)
 
 
-def show_missing(what: str, probes: str) -> None:
-    st.info(
-        f"This study has no {what}. Add `--probes {probes}` to its `probing study` command and run "
-        "it again.",
-        icon=":material/info:",
-    )
+def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
+    """On one scale, each under its title."""
+    with st.grid(2, min_column_width=320, gap="medium"):
+        for place, (title, exhibit) in enumerate(exhibits.items()):
+            with st.container():
+                st.markdown(("#### {}" if exhibit.chart.poster else "**{}**").format(title))
+                show_chart(exhibit, f"{key}-{place + 1}", tuple(exhibits.values()), f"{title}.")
+                show_words(exhibit)
+
+
+def show_missing(
+    study: Study, studies: Sequence[Study], what: str, probes: str, has: Callable[[Study], object]
+) -> None:
+    """A shipped study is not the reader's to run again, so it points to one that `has` it."""
+    way = f"Add `--probes {probes}` to its `probing study` command and run it again."
+    if origin(study) == "shipped":
+        other = next(filter(has, nearest_shipped(study, studies)), None)
+        way = f"See it for [{literal(name_of(other))}](?study={other.name})." if other else ""
+    st.info(f"This study has no {what}. {way}", icon=":material/info:")
+
+
+def show_section(
+    study: Study,
+    studies: Sequence[Study],
+    make: Callable[[Study], Exhibit | None],
+    key: str,
+    what: str,
+    probes: str,
+    reading: str,
+) -> Exhibit | None:
+    """The exhibit that `make` gives of the study, or else where to find one."""
+    if exhibit := make(study):
+        show_exhibit(exhibit, key, reading)
+    else:
+        show_missing(study, studies, what, probes, make)
+    return exhibit
 
 
 def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:

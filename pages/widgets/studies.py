@@ -22,7 +22,7 @@ _answers: Recent[Any] = Recent(room=256)
 
 _RECIPE_HELP = (
     "**relative** measures what a vector says about the graph beyond its word's position, on "
-    "held-out sentences. **paper** is Hou and Sachan's own set-up."
+    "held-out sentences. **paper** follows Hou and Sachan's code, on a far smaller sample."
 )
 _ACROSS_HELP = (
     "**depth** shows each layer as a share of its model's depth, so that models with different "
@@ -66,9 +66,13 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     return studies[names.index(name)]
 
 
-def choose(label: str, options: Sequence[str], key: str, help: str | None = None) -> str:
-    """Between names of our own, which Markdown cannot harm. A single option needs no control."""
+def choose(
+    label: str, options: Sequence[str], key: str, help: str | None = None, alone: str = ""
+) -> str:
+    """Between names of our own, which Markdown cannot harm. `alone` says why there is only one."""
     if len(options) < 2:
+        reason = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
+        st.segmented_control(label, options, default=options[0], help=reason, disabled=True)
         return options[0]
     chosen = st.segmented_control(
         label, options, default=options[0], required=True, key=key, help=help, bind="query-params"
@@ -76,12 +80,14 @@ def choose(label: str, options: Sequence[str], key: str, help: str | None = None
     return chosen if chosen in options else options[0]
 
 
-def choose_number(label: str, options: Sequence[int], key: str, help: str | None = None) -> int:
-    return int(choose(label, list(map(str, options)), key, help))
+def choose_sample(label: str, sizes: Sequence[int], help: str | None = None) -> int:
+    alone = "This study measured this on one sample only."
+    return int(choose(label, list(map(str, sizes)), "sentences", help, alone))
 
 
 def choose_recipe(recipes: Sequence[str]) -> str:
-    return choose("Recipe", recipes, "recipe", _RECIPE_HELP)
+    alone = f"This study was run under recipe {recipes[0]} only."
+    return choose("Recipe", recipes, "recipe", _RECIPE_HELP, alone)
 
 
 def choose_depth_axis() -> bool:

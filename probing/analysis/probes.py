@@ -122,8 +122,8 @@ def _read(study: Study) -> ProbeSet:
     stacks = {kind: _stack(study, kind) for kind in PROBE_KINDS if study.probe_layers(kind)}
     if stacks.keys().isdisjoint(DISTANCE_VARIANTS):
         raise ProbingError(
-            f"The study {study.name} has no distance probe, so it draws no tree. Run its command "
-            "again with --probes paper,near,depth, or choose another study."
+            f"The study {study.name} has no distance probe, so it draws no tree. "
+            + study.way_to("paper,near,depth")
         )
     content = hashlib.sha256(repr((study.corpus.language, study.corpus.scheme)).encode())
     for kind, stack in stacks.items():

@@ -4,6 +4,7 @@ a name which looks like a number or a date stays a name."""
 import math
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from probing.figures.palette import BLUE, GREY, VERMILION, faint
@@ -120,26 +121,29 @@ def dot_figure(chart: Chart) -> go.Figure:
 
 
 def grid_figure(chart: Chart) -> go.Figure:
-    """Signed changes: a row for each series, a column for each category."""
+    """A row for each series, a column for each category: shares if `from_zero`, else changes."""
     places = _places(chart)
     rows: dict[float | str, int] = {series.name: row for row, series in enumerate(chart.series)}
     figure = new_figure(
-        90 + 48 * len(rows),
+        90 + min(48, max(_ROW + 4, 400 // len(rows))) * len(rows),
         xaxis=_category_axis(places) | {"title_text": plain(chart.x_title)},
         yaxis=_category_axis(rows) | {"title_text": plain(chart.y_title), "autorange": "reversed"},
     )
-    cells: list[list[float | None]] = [[None] * len(places) for _ in rows]
+    cells, texts, hovers = (np.full((len(rows), len(places)), None) for _ in range(3))
     for row, series in enumerate(chart.series):
         for point in series.points:
-            cells[row][places[point.x]] = shown(point.value, chart)
-            text = marked(decimal(point.value, 3, signed=True), point)
-            figure.add_annotation(x=places[point.x], y=row, text=text, showarrow=False)
-    reach = max([0.01, *(abs(cell) for row in cells for cell in row if cell is not None)])
+            cell = row, places[point.x]
+            text = decimal(point.value) if chart.from_zero else decimal(point.value, 3, signed=True)
+            cells[cell], texts[cell] = shown(point.value, chart), marked(text, point)
+            hovers[cell] = hover(f"{series.name}, {point.x}", point, chart)
+    values = [cell for cell in cells.flat if cell is not None] or [0]
+    reach = max(0.01, *map(abs, values))
     # See-through colours keep the page's own text colour legible in both themes.
-    scale = [[0, faint(VERMILION, 0.65)], [0.5, faint(GREY, 0.08)], [1, faint(BLUE, 0.65)]]
+    scale = [faint(VERMILION, 0.65), faint(GREY, 0.08), faint(BLUE, 0.65)][chart.from_zero :]
     return figure.add_heatmap(
-        z=cells, zmin=-reach, zmax=reach, colorscale=scale, showscale=False, xgap=2, ygap=2,
-        hoverinfo="skip",
+        z=cells.tolist(), zmin=min(values) if chart.from_zero else -reach, zmax=reach,
+        colorscale=scale, showscale=False, xgap=2, ygap=2, text=texts.tolist(),
+        texttemplate="%{text}", hovertext=hovers.tolist(), hoverinfo="text",
     )  # fmt: skip
 
 

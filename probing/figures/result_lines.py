@@ -40,6 +40,15 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
     return figure.add_traces(traces)
 
 
+def poster_figure(chart: Chart, beside: Sequence[Chart]) -> go.Figure:
+    points = [p for each in (chart, *beside) for series in each.series for p in series.points]
+    ends = [0, *(end for p in points for end in (p.value, p.low, p.high) if math.isfinite(end))]
+    margin, large = 0.03 * (max(ends) - min(ends)), {"tickfont_size": 17, "title_font_size": 18}
+    figure = line_figure(chart, 430).update_layout(legend_font_size=16).update_xaxes(**large)
+    figure.update_traces(line_width=3.5, selector=lambda trace: trace.showlegend is not False)
+    return figure.update_yaxes(range=[min(ends) - margin, max(ends) + margin], **large)
+
+
 def _flat(series: Series, chart: Chart, xs: Sequence[float]) -> Iterator[go.Scatter]:
     style = style_of(series)
     for point in series.points:
@@ -92,8 +101,9 @@ def _band(series: Series, chart: Chart, colour: str) -> Iterator[go.Scatter]:
     """One closed shape for each unbroken run of points."""
     runs: list[list[tuple[float | str, float, float]]] = [[]]
     for point in series.points:
-        if math.isfinite(point.spread[0]):
-            runs[-1].append((point.x, *point.spread))
+        low, high = (point.low, point.high) if chart.poster else point.spread
+        if math.isfinite(low):
+            runs[-1].append((point.x, low, high))
         else:
             runs.append([])
     for run in filter(None, runs):

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from probing.figures.result_groups import bar_figure, bar_range, box_figure, dot_figure, grid_figure
-from probing.figures.result_lines import line_figure
+from probing.figures.result_lines import line_figure, poster_figure
 from probing.findings.exhibit import Chart, Exhibit
 
 HEIGHT = 375
 
 
 def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
-    """Bars share their scale with the charts `beside` them."""
+    """Bars and posters share their scale with the charts `beside` them."""
     match chart.kind:
+        case "lines" if chart.poster:
+            return poster_figure(chart, beside)
         case "lines":
             return line_figure(chart, _height_for(len(chart.series)))
         case "boxes":

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from probing.birdseye.doubts import FAULTY_EMBEDDING
 from probing.findings.exhibit import Finding, Point
 from probing.findings.points import highest
 from probing.findings.wording import decimal, listed
@@ -22,6 +23,12 @@ def judge_controls(
 ) -> Verdict:
     """By the means. Neither control holds a sentence's structure, so both should score 0."""
     controls = {POSITION: position, WRONG_GRAPH: wrong}
+    if any(FAULTY_EMBEDDING in point.flag for point in model):
+        return _warn(
+            "outdated",
+            "These values came from a faulty embedding, and say nothing of Hou and Sachan's "
+            "method. The study's next run renews them.",
+        )
     best = highest(model)
     if best is None:
         return _warn("undefined", "The controls cannot be judged: no layer has a defined mean.")
@@ -37,10 +44,12 @@ def judge_controls(
         if top.value > max(NEAR_ZERO, _FAILING_SHARE * best.value)
     ]
     if failed:
+        share = max(top.value for top in tops.values()) / best.value
         return _warn(
             "fail",
             f"The controls fail: {listed(failed)}, where the model's best is "
-            f"{decimal(best.value)}. A score can be earned here without the sentence's structure.",
+            f"{decimal(best.value)}. So {f'{share:.0%}' if share < 1 else 'all'} of that score can "
+            "be earned without the sentence's structure.",
         )
     unknown = [name for name, ps in controls.items() if not ps or not all(p.defined for p in ps)]
     if unknown:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import pandas as pd
@@ -13,14 +14,21 @@ from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, S
 from probing.findings.points import by_layer, by_setting, highest, largest_sample, point_of
 from probing.findings.wording import counted, decimal, marked, repeats_in, sentences_in
 from probing.study.store import Study
-from probing.study.table import LOWER_BOUND, NOISY_GRAPH, POSITION, TAG_WINDOW, WRONG_GRAPH
+from probing.study.table import (
+    LOWER_BOUND,
+    NAMED_BY_POSITION,
+    NOISY_GRAPH,
+    POSITION,
+    TAG_WINDOW,
+    WRONG_GRAPH,
+)
 
 _GAUSSIAN_GROUP = 16  # rows that a critic compares at once
 
 
 def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
     """Each recipe on the sample that most of them share. Up to three layers are drawn."""
-    rows = study.select("mig", setting=None, control=None, sentences=None)
+    rows = _as_named(study.select("mig", setting=None, control=None, sentences=None))
     checked = rows[rows["control"] == POSITION].groupby("sentences")["variant"].nunique()
     if checked.empty:
         return {}
@@ -36,6 +44,36 @@ def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
         for recipe in RECIPES
         if recipe in fitted.index
     }
+
+
+def controls_by_naming(study: Study) -> dict[str, Exhibit]:
+    """The same graphs and walks, with nodes under their own names and under their positions."""
+    renamed = study.select("mig", setting=NAMED_BY_POSITION, control=None)
+    if not (layers := sorted(set(renamed["layer"].dropna()))):
+        return {}
+    recipe, size = renamed["variant"].iloc[0], renamed["sentences"].iloc[0]
+    own = study.select("mig", variant=recipe, setting=None, control=None, sentences=size)
+    own = _as_named(own[own["layer"].isin(layers) | own["layer"].isna()])
+    named = {"Named by variable, as the authors do": own, "Named by word position": renamed}
+    return {
+        title: replace(_controls(study, recipe, rows, layers), headlines=())
+        for title, rows in named.items()
+    }
+
+
+def naming_answer(by_naming: dict[str, Exhibit]) -> Finding:
+    before, after = (
+        decimal(point_of(each.rows[each.rows["control"] == POSITION]).value)
+        for each in by_naming.values()
+    )
+    return Finding(
+        f"Word position alone scores {before} when nodes are named by variable, and {after} when "
+        "they are named by position. Nothing else differs."
+    )
+
+
+def _as_named(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["setting"] != NAMED_BY_POSITION]
 
 
 def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -> Exhibit:
@@ -78,7 +116,7 @@ def under_noise(study: Study) -> Exhibit | None:
     if rows.empty:
         return None
     size = int(rows["sentences"].iloc[0])
-    bounds = study.select("mi", setting=None, control=LOWER_BOUND, sentences=size)
+    bounds = _as_named(study.select("mi", setting=None, control=LOWER_BOUND, sentences=size))
     series, findings, farthest = [], [], []
     for recipe in RECIPES:
         if not (points := by_setting(rows[rows["variant"] == recipe], "noise")):

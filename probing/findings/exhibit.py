@@ -66,6 +66,7 @@ class Chart:
     ticks: Sequence[tuple[float, str]] = ()
     percent: bool = False
     from_zero: bool = False
+    poster: bool = False  # for a projector: large type, and bands that are the means' intervals
 
 
 class Finding(NamedTuple):

@@ -121,7 +121,7 @@ def failed_controls(study: Study) -> list[str]:
         rows = largest_sample(mig_rows(study, recipe))
         position, wrong, _ = _control_points(_controls(study, rows))
         verdict = judge_controls(by_layer(rows[rows["control"] == ""]), position, wrong)
-        if verdict.word == "fail":
+        if verdict.word in ("fail", "outdated"):
             warnings.append(f"MIG and MIL, recipe {recipe}. {verdict.finding.text}")
     return warnings
 
@@ -215,5 +215,5 @@ def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Se
     text += f"; the critic is scored on {scored} sentences."
     alone = study.select("no_peer", variant=view.recipe, sentences=view.sentences)["value"].max()
     if alone > 0:
-        text += f" Left out for having no peer of equal length: up to {alone:,.0f} a repeat."
+        text += f" Left out as too short, or alone in their length: up to {alone:,.0f} a repeat."
     return text

@@ -155,8 +155,9 @@ def _control_warning(study: Study, panel: Panel) -> list[Finding]:
     rows = mig_rows(study, panel.recipe)
     rows = rows[rows["sentences"] == panel.sentences]
     own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
-    if judge_controls(by_layer(own), [point_of(position)], by_layer(wrong)).word != "fail":
-        return []
+    verdict = judge_controls(by_layer(own), [point_of(position)], by_layer(wrong))
+    if verdict.word != "fail":
+        return [verdict.finding] * (verdict.word == "outdated")
     text = (
         f"Recipe {panel.recipe} fails its MIG controls on this sample, so what is lost here need "
         "not be structure."

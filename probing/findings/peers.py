@@ -9,6 +9,7 @@ import pandas as pd
 from probing.encoders.names import describe, is_baseline
 from probing.findings.exhibit import Point, Series
 from probing.findings.points import by_layer
+from probing.study.catalog import origin
 from probing.study.compare import why_not_comparable
 from probing.study.store import Study
 
@@ -43,11 +44,25 @@ def coverage_of(study: Study) -> str:
     return f"{corpus.coverage:.0%} of nodes are aligned to a word{aligner}"
 
 
+def nearest_shipped(study: Study, studies: Sequence[Study]) -> list[Study]:
+    """The other shipped studies: of the same corpus first, then of the same kind of graph."""
+    return sorted(
+        (each for each in studies if origin(each) == "shipped" and each.name != study.name),
+        key=lambda each: (
+            not share_sentences(study, each),
+            each.corpus.graph != study.corpus.graph,
+        ),
+    )
+
+
+def name_of(study: Study) -> str:
+    return f"{describe(study.model.name)} on {study.corpus.name}, {graphs_of(study)}"
+
+
 def introduce(study: Study) -> str:
-    text = f"{describe(study.model.name)} on {study.corpus.name}, {graphs_of(study)}"
     unknown = study.select("unknown_words")["value"].max()
     lacking = f"its table lacks {unknown:.1%} of the words" * bool(unknown >= 0.0005)
-    return "; ".join(filter(None, (text, coverage_of(study), lacking))) + "."
+    return "; ".join(filter(None, (name_of(study), coverage_of(study), lacking))) + "."
 
 
 def labels_for(studies: Sequence[Study]) -> list[str]:

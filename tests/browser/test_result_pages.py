@@ -48,5 +48,5 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
 
     page.get_by_role("link", name="Reliability").click()
     expect(page.get_by_text("corrupting nsubj lowers det by 0.100")).to_be_visible()
-    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    expect(page.locator(".js-plotly-plot")).to_have_count(9)
     expect(page.get_by_test_id("stException")).to_have_count(0)

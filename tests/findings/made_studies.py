@@ -30,7 +30,7 @@ def make_study(folder, rows, model=BERT, layers=4, seed=0, **corpus):
     }  # fmt: skip
     (folder / "manifest.json").write_text(json.dumps(manifest))
     table = pd.DataFrame(list(rows), columns=Row._fields).astype({"layer": "Int64"})
-    table.assign(task="made").to_csv(folder / "results.csv", index=False)
+    table.assign(task="madev2").to_csv(folder / "results.csv", index=False)
     return Study(folder)
 
 
@@ -71,6 +71,20 @@ def mil_rows(mig, losses, random=0.1, family="tags", rare=(), setting="", flag="
                 group=group, setting=setting, value=row.value * (1 - mil), flag=flag,
                 control="random-words" * (phase == len(losses)),
             )  # fmt: skip
+
+
+def share_rows(curve, repeats=5, tag="DT"):
+    """`curve` is the share of all words. Each group lies a little off it, under its own bound."""
+    groups = {"": (0, 2.0), tag: (0.1, 1.5), "nsubj": (0, 2.5), "arc_length=6+": (-0.1, 1.0)}
+    for repeat in range(repeats):
+        for phase, (group, (offset, upper)) in enumerate(groups.items()):
+            row = Row(1000, "word_mi", upper, "relative", group=group, repeat=repeat)
+            yield row._replace(control="upper-bound")
+            yield row._replace(control="tag-window", value=(0.6 + offset) * upper)
+            for layer, share in enumerate(curve):
+                yield row._replace(
+                    layer=layer, value=(share + offset + wobble(repeat, phase)) * upper
+                )
 
 
 def structural_rows(folder, test, dev=None, size=1000, variant="paper", linear=0.4):
@@ -152,7 +166,7 @@ def full_study(folder, curve=(0.2, 0.5, 0.4, 0.3), tags=("JJ", "NNS"), **cards):
     paper = list(
         mig_rows([0.8] * len(curve), "paper", position=0.9, wrong=0.6, flag="still rising")
     )
-    rows = [*relative, *paper]
+    rows = [*relative, *paper, *share_rows(curve, tag=tags[0])]
     for mig in (relative, paper):
         rows += mil_rows(mig, dict(zip(tags, (0.2, 0.1), strict=True)), rare=["UH"])
         rows += mil_rows(mig, {"det": 0.1, "nsubj": 0.1}, family="relations")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -62,7 +63,7 @@ def markdown(page):
     return "\n".join([*parts, *(table.value.to_csv() for table in page.table)])
 
 
-@pytest.mark.parametrize(("name", "charts"), list(zip(PAGES, (1, 1, 5, 7), strict=True)))
+@pytest.mark.parametrize(("name", "charts"), list(zip(PAGES, (1, 2, 5, 7), strict=True)))
 def test_a_page_opens_on_a_result(only_made, name, charts):
     page = visit(name)
     assert page.selectbox(key="study").options == [
@@ -147,11 +148,42 @@ def test_a_study_that_grew_is_read_again_and_a_damaged_one_is_named(
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_every_shipped_study_is_drawn_or_says_what_it_lacks(name):
-    page = visit(name)
-    for study in catalog.shipped_studies():
-        page.selectbox(key="study").select(study.name)
-        assert rerun(page).get("plotly_chart") or "--probes" in page.info[0].value
+def test_a_shipped_study_links_to_what_it_lacks(name):
+    page, shipped = visit(name), {study.name for study in catalog.shipped_studies()}
+    for study in sorted(shipped):
+        page.selectbox(key="study").select(study)
+        assert rerun(page).get("plotly_chart") or page.info
+        for info in page.info:
+            assert "--probes" not in info.value
+            key, target = re.search(r"\]\(\?(\w+)=([\w-]+)\)", info.value).groups()
+            assert key == "recipe" or target in shipped - {study}
+
+
+@pytest.mark.parametrize("model", ["bert-base", "bert-large", "gpt2", "modernbert-base"])
+def test_each_shipped_model_has_its_control_task_and_recall_on_one_sample(model):
+    page = visit("structural_probe", study=f"ewt-{model}")
+    text = markdown(page)
+    assert set(re.findall(r"Fitted on (\S+) sentences", text)) == {literal("4,000")}
+    assert "arbitrary-trees" in lines(page, 1) and "recall \\(paper" in text
+    assert ":material/warning:" not in text
+
+
+def test_a_control_with_one_option_is_disabled_with_its_reason(only_made):
+    page = visit("birds_eye", study="other")
+    recipe = next(each for each in page.segmented_control if each.label == "Recipe")
+    assert recipe.disabled and "recipe relative only" in recipe.help
+
+
+@pytest.mark.parametrize("recipe", ["relative", "paper"])
+def test_figure_2_has_both_models_and_both_graphs_on_one_scale(recipe):
+    page = visit("birds_eye", figure2="true", recipe=recipe)
+    specs = [json.loads(chart.proto.spec) for chart in page.get("plotly_chart")]
+    assert specs[0]["layout"]["yaxis"]["range"] == specs[1]["layout"]["yaxis"]["range"]
+    for chart in range(2):
+        names = {name.rstrip("†") for name in lines(page, chart)}
+        assert {"BERT-base", "BERT-large", "spaCy's vectors", "position"} < names
+    rows = page.dataframe[0].value
+    assert (set(rows["variant"]), set(rows["graph"])) == ({recipe}, {"dependency", "amr"})
 
 
 def test_no_page_imports_a_model_library(made):

@@ -1,0 +1,73 @@
+"""Hou and Sachan's Figure 2, from the shipped studies: two sizes of BERT, syntax beside AMR."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.encoders.names import DEFAULT_MODEL
+from probing.findings.exhibit import Exhibit, Finding
+from probing.findings.mig import View, mig_baselines, mig_by_layer, mig_samples
+from probing.findings.wording import decimal, listed
+from probing.study.catalog import origin
+from probing.study.store import Study
+from probing.study.table import POSITION, TAG_WINDOW
+
+RECIPES = ("relative", "paper")
+_CORPORA = {
+    "ud-ewt": "Syntax: dependency trees of English web text",
+    "bio-amr": "Meaning: AMR graphs of biomedical text",
+}
+_NAMES = {
+    DEFAULT_MODEL: "BERT-base",
+    "google-bert/bert-large-uncased": "BERT-large",
+    f"embeddings:{DEFAULT_MODEL}": "BERT's input embeddings",
+    "spacy:en_core_web_lg": "spaCy's vectors",
+}
+_MODELS = list(_NAMES)[:2]
+
+
+class FigureTwo(NamedTuple):
+    answer: Finding
+    panels: dict[str, Exhibit]  # by title
+
+
+def figure_two(studies: Sequence[Study], recipe: str) -> FigureTwo | None:
+    """With every baseline on the same sentences, the user's too."""
+    shipped = {
+        (study.corpus.name, study.model.name): study
+        for study in studies
+        if origin(study) == "shipped" and mig_samples(study, recipe)
+    }
+    if any((corpus, model) not in shipped for corpus in _CORPORA for model in _MODELS):
+        return None
+    panels = {}
+    for corpus, title in _CORPORA.items():
+        base, large = (shipped[corpus, model] for model in _MODELS)
+        view = View(recipe, mig_samples(base, recipe)[0])
+        whole = mig_by_layer(base, [large, *mig_baselines(base, studies, view)], view)
+        series = [
+            replace(each, name=_NAMES.get(each.subject, each.name))
+            for each in whole.chart.series
+            if each.subject != TAG_WINDOW
+        ]
+        panels[title] = replace(whole, chart=replace(whole.chart, series=series, poster=True))
+    return FigureTwo(_answer(*panels.values()), panels)
+
+
+def _answer(trees: Exhibit, amr: Exhibit) -> Finding:
+    def means(subject: str) -> list[str]:
+        return [
+            decimal(float(np.mean([point.value for point in series.points])))
+            for exhibit in (trees, amr)
+            for series in exhibit.chart.series
+            if series.subject == subject
+        ]
+
+    base, large = map(means, _MODELS)
+    return Finding(
+        f"Over its layers, BERT-base averages {base[0]} on syntax and {base[1]} on meaning, and "
+        f"BERT-large {listed(large)}. Word position alone earns {listed(means(POSITION))}. "
+        "The two corpora differ, which moves MIG too."
+    )
