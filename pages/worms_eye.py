@@ -35,8 +35,8 @@ A repeat gives every group the same seed and split, so differences are paired. T
 **A word's share** comes from the critic $T$ behind MIG. Among the $b$ held-out words at one
 position of sentences of one length, a word scores
 $T(x,z) - \log \frac{1}{b} \sum_{z'} e^{T(x,z')}$.
-A group's share is its mean score, over the mean that it gets when $x$ is the graph itself. The share
-of all words is a little above MIG, which weighs all pairs at once.
+A group's share is its mean score, over the mean that it gets when $x$ is the graph itself.
+The share of all words is a little above MIG, which weighs all pairs at once.
 """
 SHARES = (
     "A cell says how well a layer's vectors tell the place in the graph of one kind of word: 0 is "

@@ -119,7 +119,7 @@ def estimate_additive(fits: Sequence[Fit], layout: Layout, device: str = "cpu") 
                     table[place] = torch.from_numpy(variable.draw(rngs[place]))
         total = torch.zeros(len(fits), device=device)
         for start, length in spans:
-            inputs = [table.narrow(1, start, length).float() for table in tables]
+            inputs = [table.narrow(1, start, length) for table in tables]
             total += stack.bound(inputs, shuffle.narrow(2, start, length), train)
             if train:
                 optimiser.step(stack.gradient, RATE)
@@ -150,5 +150,6 @@ def has_stalled(bound: float, history: list[float]) -> bool:
 
 
 def _table(variables: list[Variable], device: str) -> torch.Tensor:
-    """(fit, row, width), left in float16 where the vectors came that way."""
-    return torch.from_numpy(np.stack([variable.values for variable in variables])).to(device)
+    """(fit, row, width). Widening float16 at every step would take a quarter of a fit."""
+    rows = np.stack([variable.values for variable in variables], dtype=np.float32)
+    return torch.from_numpy(rows).to(device)

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.layout import lay_out
+from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.perturb import Group, default_groups, perturbed
 from probing.birdseye.recipes import RECIPES, estimate, recipe_name
 from probing.birdseye.shares import group_rows
