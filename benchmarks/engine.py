@@ -20,16 +20,16 @@ from probing.structural.fit import RANK, TrainingSet, fit_probe
 from probing.structural.gold import Gold
 from probing.structural.probe import squared_distances
 from probing.study.derive import ratio
-from probing.study.information_tasks import EstimateInformation
 from probing.study.plan import Planner
-from probing.study.preparing import Walk
 from probing.study.report import Plan, Reporter
 from probing.study.run import Hardware, run_study
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
 from probing.study.source import load_corpus
 from probing.study.table import LOWER_BOUND, UPPER_BOUND
-from probing.study.workbench import Workbench
+from probing.study.tasks.information import EstimateInformation
+from probing.study.tasks.preparing import Walk
+from probing.study.tasks.workbench import Workbench
 
 _LAYER = 7
 

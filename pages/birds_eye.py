@@ -12,7 +12,7 @@ from pages.widgets.studies import (
     open_studies,
     remembered,
 )
-from probing.findings import figure_two, formalisms, mig, published
+from probing.findings import figure_two, mig, published, syntax_and_meaning
 from probing.study.catalog import origin
 
 SHOW_HELP = (
@@ -114,8 +114,8 @@ show.show_exhibit(
 )
 
 st.header("Syntax beside semantics")
-pair = remembered(formalisms.fair_pair, study, studies, recipe)
-corpora = remembered(formalisms.across_corpora, study, studies, recipe)
+pair = remembered(syntax_and_meaning.fair_pair, study, studies, recipe)
+corpora = remembered(syntax_and_meaning.across_corpora, study, studies, recipe)
 READING = (
     "The higher curve is the graph that the vectors hold more of, against the highest of these "
     "studies' *wrong-graph* controls."

@@ -1,7 +1,6 @@
 """Reliability: can the numbers of Bird's Eye and Worm's Eye be trusted?"""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
@@ -35,7 +34,9 @@ The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never t
 
 
 def section(make: Callable[[Study], Exhibit | None], key: str, what: str, reading: str) -> None:
-    show.show_section(study, studies, partial(remembered, make), key, what, "reliability", reading)
+    show.show_section(
+        study, studies, make, key=key, what=what, probes="reliability", reading=reading
+    )
 
 
 show.show_title("Reliability", "Can the numbers of Bird's Eye and Worm's Eye be trusted?")

@@ -16,10 +16,10 @@ from pages.widgets.sentence.pictures import prepare_page, show_pictures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
-from probing.analysis.beside import BaselineTree
-from probing.analysis.contrast import Side, account_of, sides
+from probing.analysis.baselines import BaselineTree
+from probing.analysis.contrast import Side, describe_differences, sides
 from probing.analysis.probes import load_probes
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.analysis.sentences import Sentence
 from probing.banks.provenance import training_note
 from probing.figures.arcs import Diagram
@@ -29,7 +29,7 @@ from probing.study.store import Study
 
 
 class Probed(NamedTuple):
-    view: View
+    view: LayerView
     peers: list[Study]  # the other studies of its corpus
     lower: LowerTree
     baseline: BaselineTree | None  # drawn in place of the probe's tree
@@ -116,7 +116,7 @@ def show_sentence(choices: Choices, sentence: Sentence) -> None:
     if shown:
         with st.container():
             if shown.compared:
-                st.markdown(literal(account_of(*shown.compared)))
+                st.markdown(literal(describe_differences(*shown.compared)))
             if shown.baseline:
                 shown.lower.explain(shown.baseline)
             explain_picture(shown.view, choices.is_example, probe_is_drawn=not shown.baseline)

@@ -1,6 +1,6 @@
 """Structural probe: how well do trees decode over a corpus, against the baselines?"""
 
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -14,9 +14,7 @@ from pages.widgets.studies import (
     remembered,
 )
 from probing.findings import diagnostics, published, structural
-from probing.findings.exhibit import Exhibit
 from probing.structural.scores import MEASURES_OF_DISTANCE
-from probing.study.store import Study
 
 READINGS = {
     "uuas": "UUAS is the share of gold edges that the probe's tree finds.",
@@ -48,16 +46,6 @@ sentence length and then over lengths 5 to 50.
 Intervals come from resampling the test sentences, and do not cover a probe's random start. Those
 behind a comparison are paired, and widened for the number of comparisons (Bonferroni).
 """
-
-
-def section(
-    make: Callable[..., Exhibit | None], *given: object, key: str, what: str, reading: str,
-    probes: str = "diagnostics",
-) -> Exhibit | None:  # fmt: skip
-    def of(study: Study) -> Exhibit | None:
-        return remembered(make, study, *given)
-
-    return show.show_section(study, studies, of, key, what, probes, reading)
 
 
 show.show_title(
@@ -115,6 +103,7 @@ with theirs:
 
 # The rest is about the distance probe, which has no Root or NSpr.
 of_distance = measure if measure in MEASURES_OF_DISTANCE else "uuas"
+section = partial(show.show_section, study, studies, probes="diagnostics")
 st.header("Is it the model, or the probe?")
 control = section(
     diagnostics.control_task,

@@ -11,13 +11,12 @@ from pages.widgets.treebank.browsing import UPLOAD, Browsing, current_browsing, 
 from pages.widgets.treebank.controls import choose_probe, choose_search
 from pages.widgets.treebank.results import show_results
 from pages.widgets.treebank.rows import page_style
-from probing.banks.account import cautions
 from probing.banks.bank import Bank
-from probing.banks.pictures import uuas_by_length
 from probing.banks.scores import scorebook
-from probing.banks.shelf import LISTINGS
 from probing.banks.studies import studies_for_bank, studies_of_named
-from probing.corpus.named import is_on_disk
+from probing.banks.wording import cautions
+from probing.corpus.named import NAMED_CORPORA, is_on_disk
+from probing.figures.treebank import uuas_by_length
 
 
 def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
@@ -25,11 +24,11 @@ def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
     with controls:
         probe = choose_probe(browsing, studies_for_bank(bank))
     book = scorebook(bank, probe.study, probe.probes)
-    marks = book.marks[probe.variant]
+    usage = book.usage[probe.variant]
     with search:
-        choose_search(browsing, bank, marks)
+        choose_search(browsing, bank, usage)
     with st.container():
-        for caution in cautions(bank, probe.study.corpus, marks):
+        for caution in cautions(bank, probe.study.corpus, usage):
             st.warning(literal(caution), icon=":material/info:")
     show_results(browsing, bank, book, probe)
 
@@ -44,7 +43,7 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
         study, probes, variant, layer = choose_probe(browsing, studies)
     st.subheader("The probe's score by sentence length", anchor=False)
     st.caption(
-        f"From the stored scores of the test sentences of {LISTINGS[name].title}, which need no "
+        f"From the stored scores of the test sentences of {NAMED_CORPORA[name].title}, which need no "
         "download. UUAS is the share of gold edges that the probe's tree finds. Linear joins each "
         "word to the next, and only what stands above it can be the model's doing."
     )

@@ -1,7 +1,6 @@
 """Worm's Eye: which parts of the graph carry what a layer holds?"""
 
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
@@ -113,12 +112,18 @@ with controls:
 losses = show_mil(study, studies)
 
 st.header("What each kind of word holds")
-make = partial(remembered, shares_by_group)
-if shares := make(study):
+if shares := remembered(shares_by_group, study):
     st.markdown(BOTH)
 meanings = literal(glosses(series.name for series in shares.chart.series)) if shares else ""
-what = "shares by kind of word"
-show.show_section(study, studies, make, "shares", what, "mig_share", f"{SHARES}\n\n{meanings}")
+show.show_section(
+    study,
+    studies,
+    shares_by_group,
+    key="shares",
+    what="shares by kind of word",
+    probes="mig_share",
+    reading=f"{SHARES}\n\n{meanings}",
+)
 
 if losses:
     show_example(study, *losses)

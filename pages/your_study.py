@@ -8,7 +8,7 @@ from pages.widgets.messages import errors_shown, literal
 from pages.widgets.study_comparison import show_comparison
 from pages.widgets.study_form import show_study_form
 from pages.widgets.study_jobs import show_jobs
-from pages.widgets.study_shelf import show_archive_opener, show_shelf
+from pages.widgets.study_list import show_archive_opener, show_study_list
 from pages.widgets.study_tabs import NEW, RESULTS, TABS, apply_wishes
 from probing.study.catalog import all_studies
 
@@ -31,7 +31,7 @@ if results.open:
         for problem in catalog.problems:
             st.warning(literal(problem), icon=":material/warning:")
         with errors_shown():
-            show_shelf(catalog.studies)
+            show_study_list(catalog.studies)
 
 if compare.open:
     with compare, errors_shown():

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from probing.analysis.notes import mismatches
 from probing.analysis.probes import ProbeSet, choose_probes
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.analysis.run import analyse, analyse_all
 from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph
@@ -42,7 +42,7 @@ StudyLike = Study | str | Path
 class ProbedSentence:
     """One sentence at one layer. A notebook shows it as its arc diagram."""
 
-    _view: View
+    _view: LayerView
 
     @property
     def words(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import sys
 
-from probing.analysis.recent import Recent
+from probing.bounded_cache import BoundedCache
 
 _PACKAGES = ("probing.", "pages.")
 
@@ -16,7 +16,7 @@ def forget_everything():
     for name, module in list(sys.modules.items()):
         if name.startswith(_PACKAGES):
             for value in vars(module).values():
-                if isinstance(value, Recent):
+                if isinstance(value, BoundedCache):
                     value.clear()
                 elif hasattr(type(value), "cache_clear"):
                     value.cache_clear()

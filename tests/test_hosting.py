@@ -8,12 +8,12 @@ from probing import hosting
 from probing.analysis.pipelines import Pipeline
 from probing.errors import ProbingError
 from probing.hosting import RIGHTS, Permissions, permissions_at
-from probing.study.archive import pack, unpack
+from probing.server.archive import pack, unpack
+from probing.server.job_process import run_job
+from probing.server.jobs import list_jobs, start_job
+from probing.server.uploads import Upload
 from probing.study.catalog import all_studies, find_study, remove_study
-from probing.study.job_process import run_job
-from probing.study.jobs import list_jobs, start_job
 from probing.study.store import Study
-from probing.study.uploads import Upload
 from tests.study.support import ONE_PROBE, copy_of, home, idle_jobs, lab
 from tests.support import TINY_BERT, toy_conllu
 

@@ -122,17 +122,18 @@ def show_missing(
 def show_section(
     study: Study,
     studies: Sequence[Study],
-    make: Callable[[Study], Exhibit | None],
+    make: Callable[..., Exhibit | None],
+    *given: object,
     key: str,
     what: str,
     probes: str,
     reading: str,
 ) -> Exhibit | None:
-    """The exhibit that `make` gives of the study, or else where to find one."""
-    if exhibit := make(study):
+    """The exhibit that `make(study, *given)` gives, or else where to find one."""
+    if exhibit := remembered(make, study, *given):
         show_exhibit(exhibit, key, reading)
     else:
-        show_missing(study, studies, what, probes, make)
+        show_missing(study, studies, what, probes, lambda other: remembered(make, other, *given))
     return exhibit
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
-from probing.analysis.recent import Recent
+from probing.bounded_cache import BoundedCache
 from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
 from probing.study.catalog import all_studies
@@ -17,8 +17,8 @@ from probing.study.store import MANIFEST, RESULTS, Study
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
 
-_studies: Recent[Study] = Recent(room=64)
-_answers: Recent[Any] = Recent(room=256)
+_studies: BoundedCache[Study] = BoundedCache(room=64)
+_answers: BoundedCache[Any] = BoundedCache(room=256)
 
 _RECIPE_HELP = (
     "**relative** measures what a vector says about the graph beyond its word's position, on "

@@ -11,11 +11,11 @@ from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
 from probing.figures.comparison import difference_figure, measure_title, scores_figure
+from probing.findings.verdict import Verdict, verdict
 from probing.study.catalog import own_first
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies, same_depth
 from probing.study.store import RESULTS, Study
 from probing.study.table import to_csv
-from probing.study.verdict import Verdict, verdict
 
 
 def show_comparison(studies: Sequence[Study]) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.uploads import upload_megabytes
 from probing.corpus.named import NAMED_CORPORA
-from probing.study.uploads import CorpusReport, Upload, inspect_uploads
+from probing.server.uploads import CorpusReport, Upload, inspect_uploads
 
 _UPLOAD, _NAMED = "Upload files", "A public corpus"
 _READ = "your_study_read"

@@ -7,8 +7,8 @@ from pages.widgets.messages import errors_shown
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
 from probing.encoders.names import DEFAULT_MODEL, describe
+from probing.server.jobs import may_use_model, start_job
 from probing.study.catalog import free_name
-from probing.study.jobs import may_use_model, start_job
 from probing.study.settings import Settings, parse_layers
 
 _MODELS = {

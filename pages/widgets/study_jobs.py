@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.study_tabs import RESULTS, show_next
-from probing.study.jobs import Job, JobStatus, list_jobs
+from probing.server.jobs import Job, JobStatus, list_jobs
 from probing.study.owners import may_change
 from probing.study.report import time_left_text
 

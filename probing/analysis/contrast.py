@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from probing.analysis.beside import unequal_samples
+from probing.analysis.baselines import unequal_samples
 from probing.analysis.menus import short_name
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.findings.wording import counted
 from probing.structural.decode import Pair
 
@@ -43,8 +43,8 @@ def matched_words(first: Sequence[str], second: Sequence[str]) -> dict[int, int]
 class Side:
     """One view, and what the other lacks. Everything counts words, not anchors."""
 
-    view: View
-    other: View
+    view: LayerView
+    other: LayerView
     counterpart: dict[int, int]
 
     @cached_property
@@ -87,12 +87,12 @@ class Side:
         return name + f", layer {self.view.layer}" * (probes.model.layers > 1)
 
 
-def sides(first: View, second: View) -> tuple[Side, Side]:
+def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:
     matched = matched_words(first.analysis.words, second.analysis.words)
     return Side(first, second, matched), Side(second, first, {j: i for i, j in matched.items()})
 
 
-def account_of(first: Side, second: Side) -> str:
+def describe_differences(first: Side, second: Side) -> str:
     """Plain text: how far the two trees differ, and what makes the comparison uneven."""
     gone, new = len(first.changed_edges), len(second.changed_edges)
     if gone or new:
@@ -119,7 +119,7 @@ def account_of(first: Side, second: Side) -> str:
     return " ".join(parts).strip()
 
 
-def _probe_edges(view: View) -> list[Pair]:
+def _probe_edges(view: LayerView) -> list[Pair]:
     places = view.analysis.places
     return [(places[left], places[right]) for left, right in view.edges]
 

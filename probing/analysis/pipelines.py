@@ -3,14 +3,14 @@
 import threading
 from typing import NamedTuple
 
-from probing.analysis.recent import Recent
 from probing.annotate.parser.stock import SpacyParser, installed_pipelines
+from probing.bounded_cache import BoundedCache
 from probing.corpus.scheme import scheme_of
 from probing.hosting import current_permissions
 
 # The first use of spaCy imports it and torch, which two threads cannot safely do at once.
 SPACY_LOCK = threading.Lock()
-_held: Recent[SpacyParser] = Recent(room=3)
+_held: BoundedCache[SpacyParser] = BoundedCache(room=3)
 
 
 class Pipeline(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probing.analysis.recent import Recent
+from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import GraphKind
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
@@ -16,7 +16,7 @@ from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
 from probing.study.catalog import all_studies, find_study
 from probing.study.store import RESULTS, CorpusCard, Study
 
-_loaded: Recent["ProbeSet"] = Recent(
+_loaded: BoundedCache["ProbeSet"] = BoundedCache(
     room=256 * 2**20, size=lambda probes: sum(s.weights.nbytes for s in probes.stacks.values())
 )
 

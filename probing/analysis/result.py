@@ -115,15 +115,15 @@ class Analysis:
             return None
         return self.readings[kind][stack.layers.index(layer)]
 
-    def view(self, layer: int | None = None, variant: str | None = None) -> "View":
+    def view(self, layer: int | None = None, variant: str | None = None) -> "LayerView":
         layer, kind = self.probes.choose(layer, variant)
         distances = self.reading(kind, layer)
         assert distances is not None
-        return View(self, layer, kind, distances, self.reading("depth", layer))
+        return LayerView(self, layer, kind, distances, self.reading("depth", layer))
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class LayerView:
     """One layer, under one distance probe."""
 
     analysis: Analysis

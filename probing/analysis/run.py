@@ -8,9 +8,9 @@ import numpy as np
 from probing.analysis.models import DEFAULT_CARD, MODELS
 from probing.analysis.notes import notes_on, parser_can_judge
 from probing.analysis.probes import ProbeSet
-from probing.analysis.recent import Recent
 from probing.analysis.result import Analysis
 from probing.analysis.sentences import Sentence
+from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
 from probing.encoders.protocol import ModelCard
@@ -20,7 +20,9 @@ from probing.structural.probe import squared_distances, squared_norms
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
 # So that a corrected alignment, or another study of the same model, needs no forward pass.
-_vectors: Recent[np.ndarray] = Recent(room=48 * 2**20, size=lambda vectors: vectors.nbytes)
+_vectors: BoundedCache[np.ndarray] = BoundedCache(
+    room=48 * 2**20, size=lambda vectors: vectors.nbytes
+)
 
 # For each sentence, the model's (layer, word, hidden).
 _VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]

@@ -2,10 +2,10 @@
 
 from probing.analysis.examples import stored_analysis, stored_sentence
 from probing.analysis.probes import ProbeSet
-from probing.analysis.recent import Recent
 from probing.analysis.result import Analysis
 from probing.analysis.run import analyse
 from probing.analysis.sentences import Sentence, Submission, read_sentences
+from probing.bounded_cache import BoundedCache
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
 
@@ -18,9 +18,9 @@ def _size(analysis: Analysis) -> int:
     )
 
 
-_submissions: Recent[Submission] = Recent(room=128)
+_submissions: BoundedCache[Submission] = BoundedCache(room=128)
 # Room for a long sentence under every shipped model, or an overlay would reload them at each click.
-_analyses: Recent[Analysis] = Recent(room=64 * 2**20, size=_size)
+_analyses: BoundedCache[Analysis] = BoundedCache(room=64 * 2**20, size=_size)
 
 
 def read_typed(text: str, pipeline: str | None = None) -> Submission:

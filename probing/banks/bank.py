@@ -11,9 +11,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from probing.analysis.recent import Recent
 from probing.analysis.sentences import Sentence
-from probing.banks.roster import Roster, fold
+from probing.banks.sentence_hashes import SentenceHashes, fold
+from probing.bounded_cache import BoundedCache
 from probing.corpus.amr import write_penman
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
@@ -31,7 +31,7 @@ class Bank:
         self.scheme, self.fingerprint = corpus.scheme, corpus.fingerprint
         self.checksums, self.skipped = corpus.checksums, corpus.skipped
         self.aligned_here = np.array(aligned_here, bool)
-        self.roster = Roster.of(corpus)
+        self.hashes = SentenceHashes.of(corpus)
         self.lengths = np.array([len(graph.words) for graph in graphs])
         self.ids = [graph.id for graph in graphs]
         # With a space at each end, so that a whole word is one with a space on each side.
@@ -43,7 +43,7 @@ class Bank:
         columns = (self._packed, self.ids, self.texts, self.labels, self.label_counts)
         self.nbytes = sum(sys.getsizeof(text) for column in columns for text in column)
         # What was worked out for this bank lives in it, and so goes when an upload does.
-        self.scorebooks: Recent = Recent(room=_STUDIES_REMEMBERED)
+        self.scorebooks: BoundedCache = BoundedCache(room=_STUDIES_REMEMBERED)
 
     def __len__(self) -> int:
         return len(self._packed)
@@ -55,7 +55,7 @@ class Bank:
             tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
             tuple(map(Edge._make, edges)),
             root, self.kind, tuple(upos), tuple(xpos), self.ids[place],
-            int(self.roster.lines[place]), origin,
+            int(self.hashes.lines[place]), origin,
         )  # fmt: skip
 
     def sentence(self, place: int) -> Sentence:
@@ -72,8 +72,8 @@ class Bank:
         return write_penman(graph).strip()
 
     def source(self, place: int) -> str:
-        file = self.roster.file_names[self.roster.files[place]]
-        return f"{file}, line {self.roster.lines[place]:,}"
+        file = self.hashes.file_names[self.hashes.files[place]]
+        return f"{file}, line {self.hashes.lines[place]:,}"
 
 
 def labelled_words(graph: Graph) -> list[tuple[str, tuple[int, ...]]]:

@@ -5,9 +5,9 @@ from enum import IntEnum
 import numpy as np
 
 from probing.analysis.probes import ProbeSet
-from probing.analysis.recent import Recent
 from probing.analysis.sentences import Sentence
-from probing.banks.roster import Roster, sentence_key, shipped_roster
+from probing.banks.sentence_hashes import SentenceHashes, sentence_key, shipped_hashes
+from probing.bounded_cache import BoundedCache
 from probing.errors import ProbingError
 from probing.study.catalog import all_studies
 from probing.study.store import Study
@@ -30,18 +30,18 @@ _HELD_OUT = {
     Part.UNUSED: "in the train split of {}, but not in the sample that the probes were fitted on",
 }
 
-_parts: Recent[dict[str, np.ndarray]] = Recent(room=32)
+_parts: BoundedCache[dict[str, np.ndarray]] = BoundedCache(room=32)
 
 
 def training_note(sentence: Sentence, probes: ProbeSet) -> str:
     """Plain text on whether the probes have seen these words, or "" if that is not known."""
-    roster = shipped_roster(probes.corpus.fingerprint)
-    if not roster or not sentence.words:
+    hashes = shipped_hashes(probes.corpus.fingerprint)
+    if not hashes or not sentence.words:
         return ""
-    places = roster.keys == np.uint64(sentence_key(sentence.words))
+    places = hashes.keys == np.uint64(sentence_key(sentence.words))
     if not places.any():
         return ""
-    by_probe = _parts.get((probes.study, probes.key), lambda: _parts_by_probe(probes, roster))
+    by_probe = _parts.get((probes.study, probes.key), lambda: _parts_by_probe(probes, hashes))
     parts = {kind: Part(parts[places].min()) for kind, parts in by_probe.items()}
     if not parts:
         return ""
@@ -57,16 +57,16 @@ def training_note(sentence: Sentence, probes: ProbeSet) -> str:
     )
 
 
-def parts_of_corpus(study: Study, roster: Roster, sample: int) -> np.ndarray:
+def parts_of_corpus(study: Study, hashes: SentenceHashes, sample: int) -> np.ndarray:
     """Each place's `Part`, for a probe that was fitted on `sample` sentences.
 
     Those are the front of the train order, less the ones that the study had to skip.
     """
-    splits, usable = study.splits(), roster.usable.copy()
+    splits, usable = study.splits(), hashes.usable.copy()
     for skipped in study.manifest.get("skipped", ()):
-        if skipped["file"] in roster.file_names:
-            in_file = roster.files == roster.file_names.index(skipped["file"])
-            usable[in_file & (roster.lines == skipped["line"])] = False
+        if skipped["file"] in hashes.file_names:
+            in_file = hashes.files == hashes.file_names.index(skipped["file"])
+            usable[in_file & (hashes.lines == skipped["line"])] = False
     parts = np.full(len(usable), Part.UNUSED, np.int8)
     parts[splits["dev"]], parts[splits["test"]] = Part.DEV, Part.TEST
     train = np.array(splits["train"])
@@ -74,12 +74,12 @@ def parts_of_corpus(study: Study, roster: Roster, sample: int) -> np.ndarray:
     return parts
 
 
-def _parts_by_probe(probes: ProbeSet, roster: Roster) -> dict[str, np.ndarray]:
+def _parts_by_probe(probes: ProbeSet, hashes: SentenceHashes) -> dict[str, np.ndarray]:
     for study in all_studies().studies:
         if (study.name, study.corpus) == (probes.study, probes.corpus):
             try:
                 return {
-                    kind: parts_of_corpus(study, roster, stack.sentences)
+                    kind: parts_of_corpus(study, hashes, stack.sentences)
                     for kind, stack in probes.stacks.items()
                 }
             except ProbingError:  # damaged splits, which the probes themselves do not need

@@ -1,91 +1,13 @@
-"""A corpus's sentences without their text, so that they can be recognised with no download.
+"""`python -m probing.banks.roster` writes the named corpora's sentence hashes again."""
 
-To write the shipped rosters again:
-
-    python -m probing.banks.roster
-"""
-
-import hashlib
-import json
 import sys
-import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
 
-import numpy as np
-from safetensors import safe_open
-from safetensors.numpy import save
-
-from probing.corpus.amr import has_alignment
+from probing.banks.sentence_hashes import write_shipped
 from probing.corpus.named import NAMED_CORPORA
 from probing.errors import ProbingError
-from probing.folders import ASSETS
-from probing.limits import MAX_WORDS
-from probing.storage import write_whole
-from probing.study.source import Corpus, load_corpus
-
-SHIPPED = ASSETS / "rosters"
-_ARRAYS = ("keys", "files", "lines", "usable")
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-
-
-class Roster(NamedTuple):
-    """Arrays over the places in a corpus."""
-
-    keys: np.ndarray  # see `sentence_key`
-    files: np.ndarray  # indices into `file_names`
-    lines: np.ndarray
-    usable: np.ndarray  # false where no model could be probed on it
-    file_names: tuple[str, ...]
-
-    @classmethod
-    def of(cls, corpus: Corpus) -> "Roster":
-        names, graphs = tuple(dict.fromkeys(corpus.files)), corpus.graphs
-        return cls(
-            np.array([sentence_key(graph.words) for graph in graphs], np.uint64),
-            np.array([names.index(name) for name in corpus.files], np.int16),
-            np.array([graph.line for graph in graphs], np.int32),
-            np.array([0 < len(g.words) <= MAX_WORDS and has_alignment(g) for g in graphs]),
-            names,
-        )
-
-
-def fold(text: str) -> str:
-    """The same for text that differs only in case, in its quotes or in its Unicode form."""
-    return unicodedata.normalize("NFC", text.casefold()).translate(_STRAIGHT_QUOTES)
-
-
-def sentence_key(words: Iterable[str]) -> int:
-    """A 64-bit hash that ignores how the sentence was split into words."""
-    letters = "".join(fold("".join(words)).split()).encode(errors="replace")
-    return int.from_bytes(hashlib.blake2b(letters, digest_size=8).digest())
-
-
-@lru_cache(maxsize=32)
-def shipped_roster(fingerprint: str) -> Roster | None:
-    for path in SHIPPED.glob("*.safetensors"):
-        with safe_open(path, "np") as stored:
-            about = json.loads(stored.metadata()["roster"])
-            if about["fingerprint"] == fingerprint:
-                keys, files, lines, usable = map(stored.get_tensor, _ARRAYS)
-                return Roster(keys, files, lines, usable, tuple(about["files"]))
-    return None
-
-
-def main() -> None:
-    try:
-        for name in NAMED_CORPORA:
-            corpus = load_corpus(name)
-            roster = Roster.of(corpus)
-            about = {"version": 1, "fingerprint": corpus.fingerprint, "files": roster.file_names}
-            arrays = {field: getattr(roster, field) for field in _ARRAYS}
-            path = SHIPPED / f"{name}.safetensors"
-            write_whole(path, save(arrays, {"roster": json.dumps(about)}))
-            print(path)
-    except ProbingError as error:
-        sys.exit(str(error))
-
 
 if __name__ == "__main__":
-    main()
+    try:
+        print(*map(write_shipped, NAMED_CORPORA), sep="\n")
+    except ProbingError as error:
+        sys.exit(str(error))

@@ -9,9 +9,9 @@ from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.run import analyse_all
 from probing.banks.bank import Bank
-from probing.banks.marks import mark, places_in
-from probing.banks.turns import turn
+from probing.banks.usage import places_in, usage_in
 from probing.corpus.reading import Skipped
+from probing.server.pacing import paced
 from probing.structural.probe import ProbeKind
 from probing.study.store import Study
 
@@ -38,7 +38,9 @@ class Scorebook:
     def __init__(self, bank: Bank, study: Study, probes: ProbeSet) -> None:
         self.probes = probes
         stacks = {kind: probes.stacks[kind] for kind in probes.variants}
-        self.marks = {kind: mark(bank, study, stack.sentences) for kind, stack in stacks.items()}
+        self.usage = {
+            kind: usage_in(bank, study, stack.sentences) for kind, stack in stacks.items()
+        }
         self.refused: dict[int, str] = {}  # by place: why the model cannot read it
         self._edges, self._linear = np.full((2, len(bank)), UNSCORED, np.int16)
         self._found = {
@@ -101,7 +103,7 @@ def score(bank: Bank, book: Scorebook, places: Sequence[int], shared: bool) -> I
     """Yields how many are done. What is done is kept, if the caller stops early."""
     done = 0
     for batch in _batches(bank, places, _WORDS_PER_BATCH[shared]):
-        with turn(shared):
+        with paced(shared):
             results = analyse_all(map(bank.sentence, batch), book.probes)
             for place, result in zip(batch, results, strict=True):
                 book.record(place, result)

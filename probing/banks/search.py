@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 
 from probing.banks.bank import Bank, labelled_words
-from probing.banks.marks import Marks
 from probing.banks.provenance import Part
-from probing.banks.roster import fold
 from probing.banks.scores import Scores
+from probing.banks.sentence_hashes import fold
+from probing.banks.usage import Usage
 from probing.corpus.amr.sentence import split_words
 from probing.corpus.graph import Graph
 
@@ -34,13 +34,13 @@ class Query:
     part: Part | None = None
 
 
-def find(bank: Bank, query: Query, marks: Marks) -> np.ndarray:
+def find(bank: Bank, query: Query, usage: Usage) -> np.ndarray:
     """The places of the sentences that match, in corpus order."""
     kept = bank.lengths >= (query.shortest or 0)
     if query.longest is not None:
         kept &= bank.lengths <= query.longest
     if query.part is not None:
-        kept &= marks.parts == query.part
+        kept &= usage.parts == query.part
     places = np.flatnonzero(kept).tolist()
     for one, other in _needles(query.words):
         places = [p for p in places if one in bank.texts[p] or other in bank.texts[p]]

@@ -2,7 +2,7 @@
 
 from probing.analysis.probes import studies_of
 from probing.banks.bank import Bank
-from probing.banks.shelf import LISTINGS
+from probing.corpus.named import NAMED_CORPORA
 from probing.errors import ProbingError
 from probing.study.store import Study
 
@@ -22,4 +22,4 @@ def studies_for_bank(bank: Bank) -> list[Study]:
 
 
 def studies_of_named(name: str) -> list[Study]:
-    return [study for study in studies_of(LISTINGS[name].kind) if study.corpus.name == name]
+    return [study for study in studies_of(NAMED_CORPORA[name].kind) if study.corpus.name == name]

@@ -5,12 +5,12 @@ import weakref
 from dataclasses import replace
 
 from probing.banks.bank import Bank
-from probing.banks.turns import turn
 from probing.corpus.amr import has_alignment
 from probing.corpus.formats import read_graphs
 from probing.corpus.reading import decode
 from probing.errors import ProbingError
 from probing.limits import MAX_UPLOAD_BYTES
+from probing.server.pacing import paced
 from probing.study.source import load_corpus
 
 SHARED_FILE_BYTES = 5 * 2**20
@@ -29,7 +29,7 @@ def uploaded_bank(name: str, content: bytes, shared: bool = False) -> Bank:
     if len(content) > (limit := largest_upload(shared)):
         way_out = _WAY_OUT if shared else "Upload a part of it."
         raise ProbingError(f"{name} is over this server's limit of {limit >> 20} MB. {way_out}")
-    with turn(shared):  # one at a time: while it is read, a file takes ten times its size
+    with paced(shared):  # one at a time: while it is read, a file takes ten times its size
         bank = _read(name, content, shared)
         if shared and sum(each.nbytes for each in (bank, *_held)) > SHARED_ROOM_BYTES:
             raise ProbingError(

@@ -15,10 +15,10 @@ import numpy as np
 import torch
 from torch.nn.functional import elu
 
-from probing.adam import Adam, flat_with_views
 from probing.birdseye.doubts import TOO_LITTLE_DATA, doubts_about
 from probing.birdseye.layout import Layout
 from probing.birdseye.variables import Estimate, Fit, Variable
+from probing.training.adam import Adam, flat_with_views
 
 HIDDEN = 64
 RATE = 1e-4

@@ -16,11 +16,11 @@ import numpy as np
 import torch
 from torch.nn.functional import gelu
 
-from probing.adam import Adam, flat_with_views
 from probing.birdseye.doubts import TOO_LITTLE_DATA, doubts_about
 from probing.birdseye.layout import PEERS_PER_BATCH, Layout
 from probing.birdseye.variables import Estimate, Fit, Variable
-from probing.hardware import training_dtype
+from probing.training.adam import Adam, flat_with_views
+from probing.training.hardware import training_dtype
 
 HIDDEN, OUTPUTS = 128, 64
 RATE, WEIGHT_DECAY = 2e-3, 0.01

@@ -17,7 +17,7 @@ from probing.birdseye.doubts import doubts_about
 from probing.birdseye.perturb import Group
 from probing.birdseye.variables import Estimate, Variable
 from probing.corpus.graph import Graph
-from probing.hardware import training_dtype
+from probing.training.hardware import training_dtype
 
 _UNITS = 128
 _SENTENCES_PER_BATCH = 16

@@ -46,10 +46,10 @@ def compare(
     csv: _Csv = False,
 ) -> None:
     """Print the second study minus the first by layer, with paired 95% intervals."""
+    from probing.findings.verdict import verdict
     from probing.study.catalog import find_study
     from probing.study.compare import compare_studies
     from probing.study.table import to_csv
-    from probing.study.verdict import verdict
 
     studies = find_study(first), find_study(second)
     table = compare_studies(*studies)
@@ -64,7 +64,7 @@ def compare(
 
 def print_summary(study: "Study") -> None:
     from probing.findings.mig import failed_controls
-    from probing.study.summary import summarise
+    from probing.findings.summary import summarise
 
     summary = summarise(study)
     print(f"{study.name}: {study.model.name} on {study.corpus.name}")

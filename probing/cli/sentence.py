@@ -12,7 +12,7 @@ from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 
 if TYPE_CHECKING:
-    from probing.analysis.result import View
+    from probing.analysis.result import LayerView
 
 
 def sentence(
@@ -91,7 +91,7 @@ def _folder(out: Path, number: int, count: int) -> Path:
     return out if count == 1 else out / str(number).zfill(max(3, len(str(count))))
 
 
-def _print_view(view: "View") -> None:
+def _print_view(view: "LayerView") -> None:
     """A row a word. Words are numbered from 0, as in the JSON."""
     analysis, reference = view.analysis, view.analysis.reference
     names = [f"{place} {analysis.words[place]}" for place in analysis.places]

@@ -25,7 +25,7 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 NumberedLines = list[tuple[int, str]]
 
 
-class Row(NamedTuple):
+class ConllRow(NamedTuple):
     id: str
     form: str
     lemma: str
@@ -42,7 +42,7 @@ class Row(NamedTuple):
         return self.id.isdigit()
 
 
-_COLUMNS = len(Row._fields)
+_COLUMNS = len(ConllRow._fields)
 
 
 @dataclass
@@ -51,11 +51,11 @@ class Block:
 
     line: int
     comments: list[str]
-    rows: list[Row]  # words, ranges and empty nodes
+    rows: list[ConllRow]  # words, ranges and empty nodes
     word_lines: list[int]
 
     @property
-    def word_rows(self) -> list[Row]:
+    def word_rows(self) -> list[ConllRow]:
         return [row for row in self.rows if row.is_word]
 
 
@@ -121,7 +121,7 @@ def write_conllu(graph: Graph) -> str:
         head, label = incoming.get(index, (0, "root"))
         upos = graph.upos[index] if graph.upos else NO_TAG
         xpos = graph.xpos[index] if graph.xpos else NO_TAG
-        row = Row(str(index + 1), word, "_", upos, xpos, "_", str(head), label, "_", "_")
+        row = ConllRow(str(index + 1), word, "_", upos, xpos, "_", str(head), label, "_", "_")
         lines.append("\t".join(map(_writable, row)))
     return "\n".join(lines) + "\n\n"
 
@@ -158,13 +158,13 @@ def _goes_on(last: str, line: str, has_rows: bool) -> bool:
     return int(after[1]) + (after[2] or "").startswith(".") == last_word + 1
 
 
-def _row(number: int, line: str, comments: list[str]) -> Row:
+def _row(number: int, line: str, comments: list[str]) -> ConllRow:
     tabbed = line.lstrip().split("\t")
     while len(tabbed) > _COLUMNS and not tabbed[-1].strip():
         tabbed.pop()
     if len(tabbed) == _COLUMNS:
         columns = [column.strip() for column in tabbed]
-        return Row._make(unquoted_row(columns, comments) if '"' in line else columns)
+        return ConllRow._make(unquoted_row(columns, comments) if '"' in line else columns)
     if separator := csv_separator(line):
         raise SentenceError(
             number,
@@ -176,7 +176,7 @@ def _row(number: int, line: str, comments: list[str]) -> Row:
         raise _wrong_columns(number, len(tabbed), "")
     for columns in (_WIDE_GAP.split(line.strip()), line.split()):
         if len(columns) == _COLUMNS:
-            return Row._make(columns)
+            return ConllRow._make(columns)
     raise _wrong_columns(number, len(columns), f" in {shorten(line.strip())}")
 
 
@@ -188,7 +188,7 @@ def _wrong_columns(number: int, found: int, where: str) -> SentenceError:
     )
 
 
-def _check_word(number: int, row: Row, expected_id: int) -> None:
+def _check_word(number: int, row: ConllRow, expected_id: int) -> None:
     if not _WORD_ID.fullmatch(row.id):
         raise SentenceError(
             number,
@@ -227,7 +227,7 @@ def _tree(block: Block) -> Graph:
     return replace(tree, origin=cast(Origin, origins[0])) if origins else tree
 
 
-def _head(line: int, row: Row, length: int) -> int:
+def _head(line: int, row: ConllRow, length: int) -> int:
     if _WORD_ID.fullmatch(row.head) and int(row.head) <= length:
         return int(row.head)
     fault = "no head" if row.head in ("_", "") else f"the head {shorten(row.head)}, out of range"

@@ -27,12 +27,18 @@ class NamedCorpus:
     # For a single file with customary splits: each split's range of sentences.
     ranges: tuple[tuple[str, int, int], ...] = ()
     description: str = ""
+    title: str = ""
+    kind: str = "dependency"
+    size: int = 0  # of the download, in bytes
+    terms: str = ""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
 _AMR_WORLD = (
     f"{_GITHUB}/flipz357/AMR-World/e088f76b928661a6028632dc7b0a4a0c419ba08a/data/reference_amrs"
 )
+
+_AMR_TERMS = "Annotated at LDC, SDL, the University of Colorado and ISI. It states no licence."
 
 NAMED_CORPORA = {
     "ud-ewt": NamedCorpus(
@@ -43,12 +49,16 @@ NAMED_CORPORA = {
             RemoteFile("test", "en_ewt-ud-test.conllu", "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd"),
         ),
         description="UD English EWT: 16,622 sentences of web text, with dependency trees.",
+        title="UD English EWT",
+        size=17_813_085,
+        terms="Annotated by the Stanford UD team and its contributors. Its licence is CC BY-SA 4.0.",
     ),
     "little-prince": NamedCorpus(
         _AMR_WORLD,
         (RemoteFile("all", "amr-bank-struct-v3.0.txt", "e01d58ff8b5bf086056d14bcac47bca83de8f2cd3b8f47532864e6a64138fdc9"),),
         ranges=(("dev", 0, 145), ("test", 145, 288), ("train", 288, 1562)),
         description="The Little Prince: 1,562 sentences with AMR graphs, which Parsescope aligns.",
+        title="The Little Prince", kind="amr", size=689_852, terms=_AMR_TERMS,
     ),
     # The mirror's training file is cut short, so these two are pooled and split by seed.
     "bio-amr": NamedCorpus(
@@ -58,6 +68,7 @@ NAMED_CORPORA = {
             RemoteFile("all", "alignment-release-test-bio.txt", "5b59dfb88d84eecd7979f68d1da25f90e74f83365bb5c0c66c96c27f0763287b"),
         ),
         description="Bio AMR: 1,000 sentences of cancer research, with aligned AMR graphs.",
+        title="Bio AMR", kind="amr", size=1_746_315, terms=_AMR_TERMS,
     ),
 }  # fmt: skip
 

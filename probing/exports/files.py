@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
 from probing.exports.notation import probe_conllu, reference_conllu, reference_penman
@@ -43,7 +43,7 @@ class File(NamedTuple):
         return f"{self.stem}.{self.format}"
 
 
-def sentence_files(view: View, diagrams: Sequence[Diagram]) -> list[File]:
+def sentence_files(view: LayerView, diagrams: Sequence[Diagram]) -> list[File]:
     """The pictures and the structures. `diagrams` share a file."""
     analysis, reference = view.analysis, view.analysis.reference
     files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
@@ -71,7 +71,7 @@ def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
 
 
 def save_sentence(
-    view: View, folder: Path, formats: Collection[str]
+    view: LayerView, folder: Path, formats: Collection[str]
 ) -> tuple[list[Path], list[str]]:
     """The paths written, and what to tell the user about them."""
     files = sentence_files(view, [tree_diagram(view)])
@@ -91,13 +91,13 @@ def save_sentence(
     return [folder / file.name for file in wanted], list(filter(None, notes))
 
 
-def _font_note(view: View) -> str:
+def _font_note(view: LayerView) -> str:
     reference = view.analysis.reference
     labels = [node.label for node in reference.nodes] if reference else []
     return font_note([*view.analysis.words, *labels])
 
 
-def _chart_files(view: View) -> list[File]:
+def _chart_files(view: LayerView) -> list[File]:
     from probing.exports.word_charts import depth_svg, heatmap_svg
     from probing.figures.sentence_charts import HEATMAP_TITLES, depth_figure, distance_figures
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.corpus.amr import write_penman
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
@@ -32,7 +32,7 @@ def reference_conllu(analysis: Analysis) -> str:
     return _comments(tree_origin=analysis.origin, tree_note=source) + write_conllu(tree)
 
 
-def probe_conllu(view: View) -> str:
+def probe_conllu(view: LayerView) -> str:
     """CoNLL-U wants a head and a label for every word, which is more than a probe predicts."""
     analysis, probes = view.analysis, view.analysis.probes
     root = int(analysis.scored.argmax()) if view.root is None else view.root

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from probing.figures.series_style import shown
 from probing.findings.exhibit import Chart
 
-Row = dict[str, object]
+Record = dict[str, object]
 
 
 def chart_table(chart: Chart) -> pd.DataFrame:
@@ -20,7 +20,7 @@ def chart_table(chart: Chart) -> pd.DataFrame:
     rows = []
     for series in chart.series:
         for point in series.points:
-            row: Row = {
+            row: Record = {
                 "series": series.name,
                 x: "" if series.flat else ticks.get(point.x, _whole(point.x)),
                 y: shown(point.value, chart),
@@ -36,7 +36,7 @@ def chart_table(chart: Chart) -> pd.DataFrame:
 
 def figure_table(figure: go.Figure) -> pd.DataFrame:
     """A row for each cell of a heatmap, or for each point of a named trace."""
-    rows: list[Row] = []
+    rows: list[Record] = []
     for trace in figure.data:
         if trace.type == "heatmap":
             rows += _cells(trace, figure.layout)
@@ -50,7 +50,7 @@ def as_typed(text: str | None) -> str:
     return html.unescape((text or "").replace("<br>", " "))
 
 
-def _cells(trace: go.Heatmap, layout: go.Layout) -> Iterator[Row]:
+def _cells(trace: go.Heatmap, layout: go.Layout) -> Iterator[Record]:
     rows, columns = _tick_names(layout.yaxis), _tick_names(layout.xaxis)
     if trace.customdata is not None:
         # Ticks cut a long word short. On the diagonal, the hover text has it whole, twice.
@@ -67,7 +67,7 @@ def _cells(trace: go.Heatmap, layout: go.Layout) -> Iterator[Row]:
             }
 
 
-def _points(trace: Any, figure: go.Figure) -> Iterator[Row]:
+def _points(trace: Any, figure: go.Figure) -> Iterator[Record]:
     across, up = figure.layout.xaxis, figure.layout.yaxis
     sideways = getattr(trace, "orientation", None) == "h" or (up.ticktext and not across.ticktext)
     places, values = (trace.y, trace.x) if sideways else (trace.x, trace.y)
@@ -78,7 +78,7 @@ def _points(trace: Any, figure: go.Figure) -> Iterator[Row]:
         names |= _whole_words(figure)
     x, y = _titles(as_typed(across.title.text), as_typed(up.title.text))
     for index, (place, value) in enumerate(zip(places, values, strict=True)):
-        row: Row = {"series": as_typed(trace.name), x: _whole(place)}
+        row: Record = {"series": as_typed(trace.name), x: _whole(place)}
         row |= {"label": names.get(place, "")} if names else {}
         row[y] = value
         if errors and errors.array is not None and value is not None:

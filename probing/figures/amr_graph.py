@@ -11,7 +11,7 @@ from math import ceil
 
 from probing.corpus.amr import reentrant_edges
 from probing.corpus.graph import Edge, Graph
-from probing.figures.layers import Box, Layout, lay_out
+from probing.figures.graph_layout import Box, Layout, lay_out
 from probing.figures.svg import Markup, document, element, number, text_width
 
 ACCENT, LIGHT_ACCENT, REENTRANT = "#0072B2", "#56B4E9", "#CC79A7"

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from probing.analysis.beside import DepthCurve, depth_curve
-from probing.analysis.result import View
+from probing.analysis.baselines import DepthCurve, depth_curve
+from probing.analysis.result import LayerView
 from probing.errors import ProbingError
 from probing.figures.palette import ORANGE, REFERENCE, model_colour
 from probing.figures.plotly_base import new_figure, plain
@@ -22,7 +22,7 @@ _LONGEST_TICK = 18
 _FEW_WORDS = 16
 
 
-def depth_figure(view: View, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
+def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
     """The reference's depths against the probe's squared norms, with the root at the top."""
     analysis = view.analysis
     if view.depths is None:
@@ -73,7 +73,7 @@ def depth_figure(view: View, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
     return figure
 
 
-def distance_figures(view: View) -> dict[str, go.Figure]:
+def distance_figures(view: LayerView) -> dict[str, go.Figure]:
     """The heatmaps `reference`, if there is one, and `probe`, on one colour scale."""
     reference = view.analysis.reference
     matrices = ({"reference": reference.distances()} if reference else {}) | {

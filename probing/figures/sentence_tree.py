@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.corpus.graph import NO_TAG, Origin
 from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Diagram, Status, Tree
@@ -16,11 +16,11 @@ ORIGIN_TITLES: dict[Origin | None, str] = {
 }
 
 
-def tree_svg(view: View, lower_title: str = "") -> Markup:
+def tree_svg(view: LayerView, lower_title: str = "") -> Markup:
     return tree_diagram(view, lower_title).svg()
 
 
-def tree_diagram(view: View, lower_title: str = "") -> Diagram:
+def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     analysis, reference = view.analysis, view.analysis.reference
     places, wanted = analysis.places, set(analysis.reference_edges)
     arcs = []
@@ -49,7 +49,7 @@ def _reference_title(analysis: Analysis) -> str:
     return "Given AMR" if analysis.sentence.kind == "amr" else ORIGIN_TITLES[analysis.origin]
 
 
-def _reference_arcs(analysis: Analysis, view: View) -> Iterator[Arc]:
+def _reference_arcs(analysis: Analysis, view: LayerView) -> Iterator[Arc]:
     assert analysis.reference
     places, found, scored = analysis.places, set(view.edges), set(analysis.reference_edges)
     undrawn = set(scored)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.diagnostics import SLICES, recall_by
 from probing.findings.exhibit import Chart, Point
@@ -23,7 +23,7 @@ _DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distr
 _SUBJECT, _VERB = "keys", "look"
 
 
-def _attachment(view: View) -> tuple[int, int, int]:
+def _attachment(view: LayerView) -> tuple[int, int, int]:
     """The last noun, then the verb and the object: first the one that it is nearer to."""
     words = view.analysis.words
     noun, rivals = len(words) - 2, (1, words.index("with") - 1)
@@ -32,7 +32,7 @@ def _attachment(view: View) -> tuple[int, int, int]:
 
 
 def _pair_film(*names: str) -> Film:
-    def frame(first: View) -> tuple[list[Picture], str]:
+    def frame(first: LayerView) -> tuple[list[Picture], str]:
         pictures, readings = [], []
         for view in (analysis_of(name).view(first.layer) for name in names):
             words, (noun, nearer, further) = view.analysis.words[:-1], _attachment(view)
@@ -95,7 +95,7 @@ def agreement(asked: Asked) -> Slide:
     rivals = [i for i, tag in enumerate(tree_of(name).upos) if tag == "NOUN" and i != subject]
     ceiling = float(analysis.readings["paper"][:, verb, :-1].max())
 
-    def frame(view: View) -> tuple[list[Picture], str]:
+    def frame(view: LayerView) -> tuple[list[Picture], str]:
         row, title = view.distances[verb, :-1], f"The probe's squared distance from “{_VERB}”"
         nearest = min([subject, *rivals], key=row.__getitem__)
         role = "its subject" if nearest == subject else "a distractor"

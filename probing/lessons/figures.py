@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import LINEAR, describe
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.lesson_charts import enlarged
@@ -20,7 +20,7 @@ from probing.lessons.slide import Film, Frame, Picture, Plot
 
 
 def layer_film(
-    analysis: Analysis, frame: Callable[[View], tuple[Sequence[Picture], str]], from_best: bool
+    analysis: Analysis, frame: Callable[[LayerView], tuple[Sequence[Picture], str]], from_best: bool
 ) -> Film:
     """`frame` gives a layer's pictures and its reading."""
     stack = analysis.probes.stacks["paper"]
@@ -33,7 +33,7 @@ def scored_film(analysis: Analysis, from_best: bool) -> Film:
     scores, linear = analysis.uuas_by_layer("paper"), analysis.linear_uuas or 0
     colour = model_colour(analysis.probes.model.name)
 
-    def frame(view: View) -> tuple[list[Picture], str]:
+    def frame(view: LayerView) -> tuple[list[Picture], str]:
         return [Picture(both_trees(view))], f"At layer {view.layer} the probe finds {found(view)}."
 
     film = layer_film(analysis, frame, from_best)
@@ -42,7 +42,7 @@ def scored_film(analysis: Analysis, from_best: bool) -> Film:
     return film._replace(frames=frames)
 
 
-def both_trees(view: View, lower_title: str = "") -> Markup:
+def both_trees(view: LayerView, lower_title: str = "") -> Markup:
     """As on the Sentence page, less the full stop, which is not scored and takes room."""
     words, above, below, tags, *_ = tree_diagram(view, lower_title)
     assert above
@@ -50,7 +50,7 @@ def both_trees(view: View, lower_title: str = "") -> Markup:
     return Diagram(words[:-1], above._replace(arcs=scored), below, tags[:-1]).svg()
 
 
-def found(view: View) -> str:
+def found(view: LayerView) -> str:
     return f"{view.found} of {len(view.analysis.reference_edges)} edges: UUAS {view.uuas:.0%}"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probing.analysis.beside import linear_tree
+from probing.analysis.baselines import linear_tree
 from probing.encoders.names import LINEAR, is_baseline
 from probing.findings.exhibit import Series
 from probing.findings.points import highest

@@ -1,7 +1,7 @@
 """Lesson 2: syntax rises and falls through the layers."""
 
 from probing.analysis.menus import short_name
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.encoders.names import is_baseline
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.peers import DEPTH_AXIS, by_depth
@@ -49,7 +49,7 @@ def depths(_: Asked) -> Slide:
     ceiling = float(max(analysis.readings["depth"][:, :-1].max(), true.max()))
     wanted = bars_svg("Depth in the tree", words, list(true), ceiling, [tree.root], (), 90, 0)
 
-    def frame(view: View) -> tuple[list[Picture], str]:
+    def frame(view: LayerView) -> tuple[list[Picture], str]:
         assert view.depths is not None and view.root is not None
         title = f"Squared length in the probe's space, layer {view.layer}"
         read = bars_svg(title, words, list(view.depths[:-1]), ceiling, [view.root], (), 90, 1)

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from probing.adam import Adam
-from probing.hardware import training_dtype
-from probing.sinks import damping_for
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, ProbeKind
+from probing.training.adam import Adam
+from probing.training.hardware import training_dtype
+from probing.training.sinks import damping_for
 
 RANK = 64
 _SENTENCES_PER_BATCH = 16

@@ -18,8 +18,8 @@ import psutil
 
 from probing.collector import collector_paused
 from probing.errors import ProbingError, shorten
-from probing.study.task import Outcome, Task
-from probing.study.workbench import Workbench
+from probing.study.tasks.task import Outcome, Task
+from probing.study.tasks.workbench import Workbench
 
 Job = Sequence[Task]  # tasks that run together
 Execute = Callable[[Sequence[Job]], Iterator[tuple[Job, list[Outcome]]]]

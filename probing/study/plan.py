@@ -11,12 +11,8 @@ from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
-from probing.study.diagnostic_tasks import DiagnoseLinear, FindFailures, FitArbitraryTrees, VaryRank
-from probing.study.information_tasks import EstimateInformation, Note, SplitInformation
-from probing.study.reliability_tasks import InvertOffsets, PredictLinks, RecoverGaussians
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
-from probing.study.structural_tasks import FitProbe, ScoreLinear
 from probing.study.table import (
     LOWER_BOUND,
     NAMED_BY_POSITION,
@@ -28,8 +24,17 @@ from probing.study.table import (
     WRONG_GRAPH,
     Row,
 )
-from probing.study.task import Task
-from probing.study.workbench import Embedded
+from probing.study.tasks.diagnostics import (
+    DiagnoseLinear,
+    FindFailures,
+    FitArbitraryTrees,
+    VaryRank,
+)
+from probing.study.tasks.information import EstimateInformation, Note, SplitInformation
+from probing.study.tasks.reliability import InvertOffsets, PredictLinks, RecoverGaussians
+from probing.study.tasks.structural import FitProbe, ScoreLinear
+from probing.study.tasks.task import Task
+from probing.study.tasks.workbench import Embedded
 
 _LEAST_MI_SENTENCES = 20
 _RELIABILITY_SENTENCES = 1000

@@ -9,7 +9,7 @@ from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.storage import absolute
 from probing.study.catalog import remember
-from probing.study.parsed import with_parser_trees
+from probing.study.parser_trees import with_parser_trees
 from probing.study.report import Reporter
 from probing.study.run import Hardware, run_study
 from probing.study.settings import Settings

@@ -17,17 +17,17 @@ from probing.folders import cache_folder
 from probing.structural.probe import ProbeKind
 from probing.study import executors
 from probing.study.executors import Execute, Job
-from probing.study.information_tasks import Note
 from probing.study.plan import Planner
-from probing.study.preparing import Encode, Walk
 from probing.study.report import Plan, Reporter, size_text
 from probing.study.samples import Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus
 from probing.study.store import MANIFEST, Study
 from probing.study.table import Row
-from probing.study.task import Task
-from probing.study.workbench import Workbench, walk_key
+from probing.study.tasks.information import Note
+from probing.study.tasks.preparing import Encode, Walk
+from probing.study.tasks.task import Task
+from probing.study.tasks.workbench import Workbench, walk_key
 from probing.study.writer import StudyWriter, writing
 
 _SKIPS_SHOWN = 5
@@ -166,16 +166,16 @@ def _ready_the_model(
 
 
 def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Job]:
-    """Companies are formed before dropping what is done, so a resumed run forms the same ones."""
+    """Batches are formed before dropping what is done, so a resumed run forms the same ones."""
     jobs: list[list[Task]] = []
     filling: dict[Hashable, list[Task]] = defaultdict(list)
     for task in tasks:
-        shared, room = task.company(bench)
-        company = filling[shared]
-        if not company:
-            jobs.append(company)
-        company.append(task)
-        if len(company) == room:
+        shared, room = task.batch(bench)
+        batch = filling[shared]
+        if not batch:
+            jobs.append(batch)
+        batch.append(task)
+        if len(batch) == room:
             del filling[shared]
     return [left for job in jobs if (left := [task for task in job if task.key in missing])]
 

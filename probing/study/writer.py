@@ -23,7 +23,7 @@ from probing.study import store
 from probing.study.outdated import is_outdated
 from probing.study.store import CorpusCard, Study
 from probing.study.table import IDENTITY, STORED_TYPES
-from probing.study.task import Outcome, Task
+from probing.study.tasks.task import Outcome, Task
 
 LOCK_FILE = ".lock"
 _LIBRARIES = ("parsescope", "torch", "transformers", "tokenizers", "numpy", "scipy", "gensim")

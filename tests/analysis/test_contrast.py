@@ -1,6 +1,6 @@
 import pytest
 
-from probing.analysis.contrast import account_of, matched_words, sides
+from probing.analysis.contrast import describe_differences, matched_words, sides
 from probing.analysis.twin import can_have_twin, nonsense_twin
 from probing.corpus.graph import Graph
 from probing.figures.sentence_contrast import contrast_diagram
@@ -30,7 +30,7 @@ def test_an_added_word_shifts_the_others_and_changes_only_its_own_edge():
     assert (first.changed_edges, second.changed_edges) == (set(), {(0, 1)})
     assert (first.changed_words, second.changed_words) == (set(), {0})
     assert second.changed_reference == {(1, 0)}
-    assert account_of(first, second).startswith(
+    assert describe_differences(first, second).startswith(
         "The probe's trees share 2 edges: 0 are only in the first, and 1 only in the second."
     )
     assert contrast_diagram(second).svg().count('class="arc right changed"') == 1
@@ -41,7 +41,7 @@ def test_two_layers_differ_below_the_words_only():
     tree, chain = (view_of("a b c d", [4, 4, 4, 0], layer) for layer in (1, 0))
     first, second = sides(tree, chain)
     assert (first.changed_edges, second.changed_edges) == ({(0, 3), (1, 3)}, {(0, 1), (1, 2)})
-    assert "UUAS goes from 100% to 33%" in account_of(first, second)
+    assert "UUAS goes from 100% to 33%" in describe_differences(first, second)
     drawn = contrast_diagram(second)
     assert drawn.below.title == "Probe, layer 0: 33%"
     assert {arc.span for arc in drawn.below.arcs if arc.changed} == second.changed_edges
@@ -50,7 +50,7 @@ def test_two_layers_differ_below_the_words_only():
 
 def test_equal_trees_are_said_to_be():
     view = view_of("a b", [2, 0])
-    assert account_of(*sides(view, view)) == (
+    assert describe_differences(*sides(view, view)) == (
         "The probe's trees have the same edges. UUAS stays at 100%."
     )
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from probing.analysis.flattery import compare_references
-from probing.analysis.recent import Recent
 from probing.analysis.sentences import read_sentences
+from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.structural.probe import Probe
@@ -76,7 +76,7 @@ def test_flattery_is_the_gap_between_the_two_references():
 
 
 def test_the_cache_drops_what_was_used_longest_ago():
-    cache = Recent(room=4, size=len)
+    cache = BoundedCache(room=4, size=len)
     for key in ("aa", "bb", "aa", "c"):
         cache.get(key, key.upper)
     assert [cache.find(key) for key in ("aa", "bb", "c")] == ["AA", None, "C"]

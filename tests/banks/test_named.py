@@ -7,14 +7,14 @@ import pytest
 
 from probing.analysis.probes import load_probes
 from probing.analysis.sentences import Sentence
-from probing.banks.account import split_name
-from probing.banks.marks import mark
+from probing.banks.named import named_bank
 from probing.banks.provenance import Part, training_note
-from probing.banks.roster import shipped_roster
 from probing.banks.scores import scorebook
-from probing.banks.shelf import LISTINGS, named_bank
+from probing.banks.sentence_hashes import shipped_hashes
 from probing.banks.studies import studies_for_bank
 from probing.banks.uploads import uploaded_bank
+from probing.banks.usage import usage_in
+from probing.banks.wording import split_name
 from probing.corpus.graph import Graph
 from probing.corpus.named import NAMED_CORPORA
 from probing.errors import ProbingError
@@ -24,18 +24,18 @@ from tests.banks.support import bank_of
 
 @pytest.mark.parametrize("name", NAMED_CORPORA)
 def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
-    bank, listing = named_bank(name), LISTINGS[name]
+    bank, listing = named_bank(name), NAMED_CORPORA[name]
     assert named_bank(name) is bank
     sizes = [(corpora / name / file.name).stat().st_size for file in NAMED_CORPORA[name].files]
     assert (listing.size, listing.kind) == (sum(sizes), bank.kind)
-    shipped = shipped_roster(bank.fingerprint)
+    shipped = shipped_hashes(bank.fingerprint)
     assert shipped, "run python -m probing.banks.roster"
-    assert all(map(np.array_equal, shipped, bank.roster))
+    assert all(map(np.array_equal, shipped, bank.hashes))
 
     study = studies_for_bank(bank)[0]
     probes = load_probes(study)
     book, stack = scorebook(bank, study, probes), probes.stacks["paper"]
-    parts, scores = book.marks["paper"].parts, book.at("paper", stack.best_layer)
+    parts, scores = book.usage["paper"].parts, book.at("paper", stack.best_layer)
     assert (parts == Part.TRAINING).sum() == stack.sentences
     tested = parts == Part.TEST
     assert ((scores.edges >= 0) == tested).all()
@@ -58,8 +58,8 @@ def test_sentences_are_recognised_with_no_corpus_on_disk(corpora, tmp_path, monk
     graphs.append(Graph.from_heads(["Owls", "hunt"], [2, 0]))
     monkeypatch.setenv("PROBING_DATA", str(tmp_path))
 
-    marks = mark(bank_of(graphs), sampled, 4000)
-    names = [split_name(marks, place) for place in range(5)]
+    usage = usage_in(bank_of(graphs), sampled, 4000)
+    names = [split_name(usage, place) for place in range(5)]
     assert names == ["Training", "Unused", "Dev", "Test", "New"]
     notes = [training_note(Sentence.of(graph), load_probes(sampled)) for graph in graphs]
     starts = ["a training sentence", "in the train split", "a dev sentence", "a test sentence"]
@@ -75,4 +75,4 @@ def test_an_uploaded_split_has_its_stored_scores_and_its_copies_marked(corpora):
     books = [scorebook(one, study, load_probes(study)) for one in (bank, named_bank("ud-ewt"))]
     ours, theirs = (book.at("near", 3).found for book in books)
     assert ours.tolist() == theirs[-len(bank) :].tolist()
-    assert split_name(books[0].marks["near"], bank.texts.index(" thanks ")) == "Test, seen"
+    assert split_name(books[0].usage["near"], bank.texts.index(" thanks ")) == "Test, seen"

@@ -7,13 +7,13 @@ import pytest
 
 from probing.analysis.probes import load_probes
 from probing.analysis.run import analyse
-from probing.banks import turns
-from probing.banks.account import cautions, split_name
-from probing.banks.marks import mark
 from probing.banks.provenance import Part
 from probing.banks.scores import UNSCORED, score, scorebook
 from probing.banks.studies import studies_for_bank
+from probing.banks.usage import usage_in
+from probing.banks.wording import cautions, split_name
 from probing.encoders.loading import load_encoder
+from probing.server import pacing
 from probing.study.samples import Sampler
 from probing.study.source import load_corpus
 from probing.study.store import Study
@@ -36,8 +36,8 @@ def test_training_is_the_sample_that_the_study_really_fitted(sampled, tmp_path):
 
     bank = bank_of(TRAIN, "renamed.conllu")
     assert studies_for_bank(bank)[0].name == "sampled"
-    parts = book_of(bank, sampled).marks["paper"].parts
-    assert set(bank.roster.lines[parts == Part.TRAINING]) == fitted
+    parts = book_of(bank, sampled).usage["paper"].parts
+    assert set(bank.hashes.lines[parts == Part.TRAINING]) == fitted
     assert (parts == Part.DEV).sum() == 5
     assert (parts == Part.UNUSED).sum() == len(TRAIN) - 5 - len(fitted)
 
@@ -45,7 +45,7 @@ def test_training_is_the_sample_that_the_study_really_fitted(sampled, tmp_path):
 def test_stored_scores_sum_to_the_studys_result_and_match_the_live_ones(sampled):  # noqa: F811
     bank, probes = bank_of(TEST), load_probes(sampled)
     book = book_of(bank, sampled)
-    assert (book.marks["paper"].parts == Part.TEST).all()
+    assert (book.usage["paper"].parts == Part.TEST).all()
     for layer, uuas in probes.stacks["paper"].test_uuas.items():
         scores = book.at("paper", layer)
         assert scores.found.sum() / scores.edges.sum() == pytest.approx(uuas, abs=1e-5)
@@ -75,31 +75,31 @@ def test_scoring_fills_every_layer_and_names_what_it_cannot_score(sampled):  # n
 
 def test_it_says_when_training_sentences_cannot_be_known(sampled):  # noqa: F811
     bank = bank_of(TRAIN[10:])
-    marks = mark(bank, sampled, SAMPLE)
-    assert split_name(marks, 0) == "Unknown"
-    assert "cannot be marked" in " ".join(cautions(bank, sampled.corpus, marks))
+    usage = usage_in(bank, sampled, SAMPLE)
+    assert split_name(usage, 0) == "Unknown"
+    assert "cannot be marked" in " ".join(cautions(bank, sampled.corpus, usage))
 
 
 def test_a_corpus_of_one_file_is_known_however_it_is_saved(own_studies):  # noqa: F811
     study = Study(own_studies / "tiny")
     bank = bank_of("\n\n" + toy_conllu(40).replace("\n", "\r\n"))
     book = book_of(bank, study)
-    training = np.flatnonzero(book.marks["near"].parts == Part.TRAINING)
+    training = np.flatnonzero(book.usage["near"].parts == Part.TRAINING)
     assert training.tolist() == sorted(study.splits()["train"])
     assert np.flatnonzero(book.at("near", 1).edges > 0).tolist() == sorted(study.splits()["test"])
 
 
 def test_on_a_shared_server_turns_exclude_each_other_and_end_in_a_rest(monkeypatch):
     rests, entered = [], threading.Event()
-    monkeypatch.setattr(turns.time, "sleep", rests.append)
+    monkeypatch.setattr(pacing.time, "sleep", rests.append)
 
     def other():
-        with turns.turn(shared=True):
+        with pacing.paced(shared=True):
             entered.set()
 
-    with turns.turn(shared=True):
+    with pacing.paced(shared=True):
         (thread := threading.Thread(target=other)).start()
-        with turns.turn(shared=False):
+        with pacing.paced(shared=False):
             assert not entered.wait(0.05)
     thread.join()
     assert entered.is_set()

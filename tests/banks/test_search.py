@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from probing.banks.account import tally
-from probing.banks.marks import Marks
 from probing.banks.provenance import Part
 from probing.banks.scores import Scores
 from probing.banks.search import Query, find, in_order, matched_words
+from probing.banks.usage import Usage
+from probing.banks.wording import tally
 from probing.corpus.graph import Graph
 from tests.banks.support import bank_of
 from tests.sentence_support import AMR, MARKUP
@@ -26,7 +26,7 @@ BANK = bank_of(
     ]
 )
 PARTS = np.array([Part.TRAINING, Part.TEST, Part.TEST, Part.DEV])
-MARKS = Marks(PARTS, PARTS == Part.TRAINING)
+USAGE = Usage(PARTS, PARTS == Part.TRAINING)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ MARKS = Marks(PARTS, PARTS == Part.TRAINING)
     ],
 )
 def test_a_search_finds(query, places):
-    assert find(BANK, query, MARKS).tolist() == places
+    assert find(BANK, query, USAGE).tolist() == places
 
 
 def test_the_words_that_matched_are_told():
@@ -64,9 +64,9 @@ def test_the_words_that_matched_are_told():
 
 def test_an_amr_is_found_by_concept_and_role():
     bank, query = bank_of(AMR), Query(labels=("want-01", "ARG1"))
-    assert find(bank, query, MARKS).tolist() == [0]
+    assert find(bank, query, USAGE).tolist() == [0]
     assert matched_words(bank.graph(0), query) == {2, 4}
-    assert not len(find(bank, Query(labels=("want",)), MARKS))
+    assert not len(find(bank, Query(labels=("want",)), USAGE))
 
 
 def test_short_sentences_swamp_neither_end_of_a_sort_by_score():
@@ -79,8 +79,8 @@ def test_short_sentences_swamp_neither_end_of_a_sort_by_score():
 
 def test_training_sentences_are_kept_out_of_the_held_out_score():
     scores = Scores(*np.array([[7, 1, 3, -1], [7, 3, 5, -1], [2, 1, 1, -1]]))
-    assert tally(BANK, np.arange(4), MARKS, scores) == (
+    assert tally(BANK, np.arange(4), USAGE, scores) == (
         "4 sentences. UUAS 50.0% on 2 test sentences (Linear 25.0%). "
         "UUAS 100.0% on 1 training sentence (Linear 28.6%)."
     )
-    assert tally(BANK, np.array([3]), MARKS, scores) == "1 of 4 sentences match."
+    assert tally(BANK, np.array([3]), USAGE, scores) == "1 of 4 sentences match."

@@ -4,10 +4,10 @@ import pytest
 
 from probing.analysis.sentences import read_sentences
 from probing.banks import uploads
-from probing.banks.pictures import gold_pictures
 from probing.banks.uploads import uploaded_bank
 from probing.corpus.formats import read_graphs
 from probing.errors import ProbingError
+from probing.figures.treebank import gold_pictures
 from tests.banks.support import bank_of
 from tests.sentence_support import AMR, BARE_AMR, CONLLU
 from tests.support import toy_conllu

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.load import Answer, is_right
 from benchmarks.visitor import Visitor
-from probing.study.archive import pack
+from probing.server.archive import pack
 from tests.server import SHARED_ON_LOOPBACK, running_server
 from tests.study.support import copy_of, lab
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from probing.server.jobs import list_jobs
 from probing.study.catalog import all_studies, remove_study
-from probing.study.jobs import list_jobs
 from tests.support import TINY_BERT, toy_conllu
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect

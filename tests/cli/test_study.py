@@ -9,8 +9,8 @@ import pytest
 
 from probing.study import catalog
 from probing.study.store import Study
-from probing.study.structural_tasks import FitProbe
 from probing.study.table import COLUMNS
+from probing.study.tasks.structural import FitProbe
 from tests.study.support import ONE_PROBE, command, copy_of, home, lab
 from tests.support import TINY_BERT
 

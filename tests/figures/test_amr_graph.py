@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 
 from probing.figures.amr_graph import amr_svg
-from probing.figures.layers import lay_out
+from probing.figures.graph_layout import lay_out
 from probing.figures.svg import text_width
 from tests.amr_support import amr_graphs, read_one
 

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from probing.findings import formalisms
+from probing.findings import syntax_and_meaning
 from probing.findings.mig import View, failed_controls, mig_baselines, mig_by_layer, mig_samples
 from probing.findings.peers import introduce
 from probing.study.catalog import find_study
@@ -133,15 +133,15 @@ def test_the_fair_pair_needs_the_same_sentences(tmp_path):
     )
     trees = small_study(tmp_path / "trees", CURVE, parsed=True, fingerprint="t", **bank)
     stranger = small_study(tmp_path / "stranger", CURVE, parsed=True, fingerprint="s")
-    assert formalisms.fair_pair(gold, [gold, amr, stranger], "relative") is None
-    assert formalisms.across_corpora(gold, [gold, trees], "relative") is None
-    pair = formalisms.fair_pair(gold, [gold, amr, stranger, trees], "relative")
+    assert syntax_and_meaning.fair_pair(gold, [gold, amr, stranger], "relative") is None
+    assert syntax_and_meaning.across_corpora(gold, [gold, trees], "relative") is None
+    pair = syntax_and_meaning.fair_pair(gold, [gold, amr, stranger, trees], "relative")
     assert (
         "syntax is above semantics at layers 1 and 3; semantics is above syntax at layer 0; "
         "the two cannot be told apart at layer 2"
     ) in said(pair)
     assert "60% of nodes are aligned" in pair.sample
-    corpora = formalisms.across_corpora(amr, [gold, amr, trees], "relative")
+    corpora = syntax_and_meaning.across_corpora(amr, [gold, amr, trees], "relative")
     assert list(drawn(corpora)) == ["made, dependency trees", "bank, AMR", "wrong-graph"]
 
 

@@ -6,8 +6,8 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from pages.widgets.warm_up import stop_address_look_ups
 from probing.analysis import downloads, models
-from probing.study.job_process import run_job
-from probing.study.jobs import list_jobs
+from probing.server.job_process import run_job
+from probing.server.jobs import list_jobs
 from tests.pages import test_sentence as sentence
 from tests.pages.test_your_study import press, rerun, texts, upload, visit
 from tests.sentence_support import CONLLU, own_studies

@@ -8,13 +8,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from pages.widgets.messages import literal
+from probing.findings.verdict import verdict
 from probing.folders import APP_ROOT
+from probing.server.archive import pack
+from probing.server.job_process import run_job
+from probing.server.jobs import list_jobs
 from probing.study import catalog
-from probing.study.archive import pack
-from probing.study.job_process import run_job
-from probing.study.jobs import list_jobs
 from probing.study.settings import Settings
-from probing.study.verdict import verdict
 from tests.study.support import copy_of, home, idle_jobs, lab
 from tests.support import TINY_BERT, toy_conllu
 
@@ -67,7 +67,7 @@ def test_the_page_imports_no_model_library():
     words = [sys.executable, "-X", "importtime", "-c", code]
     result = subprocess.run(words, capture_output=True, text=True, cwd=APP_ROOT, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert "probing.study.jobs" in imported
+    assert "probing.server.jobs" in imported
     assert not imported & {"torch", "transformers", "spacy", "gensim"}
 
 

@@ -28,13 +28,13 @@ FOLDERS = {
 
 
 def open_archive(data):
-    from probing.study.archive import unpack
+    from probing.server.archive import unpack
 
     return unpack(data)
 
 
 def list_jobs():
-    from probing.study.jobs import list_jobs
+    from probing.server.jobs import list_jobs
 
     return list_jobs()
 

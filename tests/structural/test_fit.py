@@ -7,11 +7,11 @@ import torch
 from benchmarks.plain import structural as plain
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.sinks import damped
 from probing.structural import scores
 from probing.structural.fit import Batch, TrainingSet, fit_probe, loss_gradient
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_distances, squared_norms
+from probing.training.sinks import damped
 from tests.support import exact_embedding, random_tree
 
 

@@ -152,7 +152,7 @@ def idle_jobs(monkeypatch):
     """A job's process only sleeps, which spares a test ten seconds of imports."""
     import subprocess
 
-    from probing.study.jobs import Job
+    from probing.server.jobs import Job
 
     children = []
 

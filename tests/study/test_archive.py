@@ -10,8 +10,9 @@ import pytest
 from safetensors.numpy import save
 
 from probing.errors import ProbingError
-from probing.study import archive, catalog
-from probing.study.archive import pack, unpack
+from probing.server import archive
+from probing.server.archive import pack, unpack
+from probing.study import catalog
 from probing.study.catalog import all_studies, find_study, origin, remember, remove_study
 from probing.study.writer import writing
 from tests.study.support import contents, copy_of

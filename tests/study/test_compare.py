@@ -10,14 +10,14 @@ from scipy import stats
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.figures.comparison import difference_figure, scores_figure
+from probing.findings.summary import headlines, summarise
+from probing.findings.verdict import verdict
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies
 from probing.study.intervals import mean_interval, score_difference, score_interval
 from probing.study.settings import Settings
 from probing.study.store import CorpusCard, Study, scores_file
-from probing.study.summary import headlines, summarise
 from probing.study.table import Row
-from probing.study.task import Outcome, Task
-from probing.study.verdict import verdict
+from probing.study.tasks.task import Outcome, Task
 from probing.study.writer import writing
 from tests.study.support import run
 

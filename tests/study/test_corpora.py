@@ -11,9 +11,9 @@ import pytest
 
 from probing.corpus.conll import write_conllu
 from probing.errors import ProbingError
+from probing.findings.summary import headlines, summarise
 from probing.study.settings import Settings
 from probing.study.source import load_corpus
-from probing.study.summary import headlines, summarise
 from probing.study.table import COLUMNS, to_csv
 from tests.study.support import ONE_PROBE, Recorder, run
 from tests.support import random_tree, toy_conllu, toy_graphs

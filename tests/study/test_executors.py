@@ -8,7 +8,7 @@ import pytest
 from probing.errors import ProbingError
 from probing.study import executors
 from probing.study.store import Study
-from probing.study.structural_tasks import FitProbe
+from probing.study.tasks.structural import FitProbe
 from tests.study.support import ONE_PROBE, Recorder, contents, run
 
 

@@ -8,11 +8,11 @@ import pytest
 from probing.birdseye import contrastive
 from probing.corpus.graph import Graph
 from probing.encoders.protocol import ModelCard
-from probing.study.information_tasks import EstimateInformation
-from probing.study.preparing import Walk
 from probing.study.samples import Sample
 from probing.study.settings import Settings
-from probing.study.workbench import Workbench
+from probing.study.tasks.information import EstimateInformation
+from probing.study.tasks.preparing import Walk
+from probing.study.tasks.workbench import Workbench
 from tests.release.make_fixtures import toy_amrs
 from tests.study.support import Recorder, run
 from tests.support import toy_graphs

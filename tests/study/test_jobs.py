@@ -7,12 +7,12 @@ import shutil
 import pytest
 
 from probing.errors import ProbingError
-from probing.study import uploads
+from probing.server import uploads
+from probing.server.job_process import run_job
+from probing.server.jobs import list_jobs, start_job
+from probing.server.uploads import Upload, inspect_uploads, store_uploads
 from probing.study.catalog import all_studies, free_name
-from probing.study.job_process import run_job
-from probing.study.jobs import list_jobs, start_job
 from probing.study.source import load_corpus
-from probing.study.uploads import Upload, inspect_uploads, store_uploads
 from tests.study.support import ONE_PROBE, contents, run, wait_for
 from tests.support import TINY_BERT, toy_conllu
 

@@ -16,7 +16,7 @@ import pytest
 from probing.errors import ProbingError
 from probing.folders import APP_ROOT
 from probing.study.store import Study
-from probing.study.structural_tasks import FitProbe
+from probing.study.tasks.structural import FitProbe
 from probing.study.writer import writing
 from tests.study.support import (
     ONE_PROBE,

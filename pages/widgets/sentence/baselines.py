@@ -7,10 +7,10 @@ import streamlit as st
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
-from probing.analysis.beside import BaselineTree, baseline_tree, linear_tree
+from probing.analysis.baselines import BaselineTree, baseline_tree, linear_tree
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.encoders.names import LINEAR, is_baseline
 from probing.errors import shorten
 from probing.study.store import Study
@@ -53,7 +53,7 @@ class LowerTree:
             type="tertiary",
         )  # fmt: skip
 
-    def baseline(self, view: View) -> BaselineTree | None:
+    def baseline(self, view: LayerView) -> BaselineTree | None:
         """None for the probe, which also stands in for a baseline that cannot be had."""
         if self._choices.lower == LINEAR:
             return linear_tree(view)
@@ -65,4 +65,4 @@ class LowerTree:
 
     def explain(self, baseline: BaselineTree) -> None:
         how = f" {_HOW_TO_ADD}" * (not self._studies)
-        st.caption(f"**The lower tree is a baseline's.** {literal(baseline.account)}{how}")
+        st.caption(f"**The lower tree is a baseline's.** {literal(baseline.explanation)}{how}")

@@ -9,10 +9,10 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, Compared
 from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
-from probing.analysis.beside import view_beside
+from probing.analysis.baselines import matching_view
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.analysis.service import read_typed
 from probing.analysis.twin import can_have_twin, nonsense_twin
 from probing.errors import ProbingError, shorten
@@ -35,7 +35,7 @@ def compare_menu(choices: Choices) -> None:
     )
 
 
-def second_view(choices: Choices, view: View, peers: Sequence[Study]) -> View | None:
+def second_view(choices: Choices, view: LayerView, peers: Sequence[Study]) -> LayerView | None:
     """Draws the controls of the comparison. None until there is something to compare with."""
     row = st.container(horizontal=True, vertical_alignment="center")
     controls = row.container(horizontal=True, vertical_alignment="center", key="sentence_second")
@@ -53,13 +53,13 @@ def second_view(choices: Choices, view: View, peers: Sequence[Study]) -> View | 
         other := analysis_of(view.analysis.sentence, load_probes(study), "second")
     ):
         return None
-    second = view_beside(view, other, choices.second_layer)
+    second = matching_view(view, other, choices.second_layer)
     with controls:
         _ask_layer(choices, second, "Its layer")
     return second
 
 
-def _ask_sentence(choices: Choices, view: View) -> None:
+def _ask_sentence(choices: Choices, view: LayerView) -> None:
     def take(text: str) -> None:
         choices.second_text = text
 
@@ -85,7 +85,7 @@ def _ask_sentence(choices: Choices, view: View) -> None:
         )
 
 
-def _other_sentence(choices: Choices, view: View) -> View | None:
+def _other_sentence(choices: Choices, view: LayerView) -> LayerView | None:
     sentences, skipped = read_typed(choices.second_text or "", choices.reference)
     if skipped:
         line, reason = skipped[0]
@@ -105,7 +105,7 @@ def _other_sentence(choices: Choices, view: View) -> View | None:
     return analysis.view(view.layer, view.variant) if analysis else None
 
 
-def _other_layer(choices: Choices, view: View) -> View | None:
+def _other_layer(choices: Choices, view: LayerView) -> LayerView | None:
     layers = view.analysis.probes.stacks[view.variant].layers
     if len(layers) == 1:
         st.caption("This study has probes at one layer only. Choose another study.")
@@ -117,7 +117,7 @@ def _other_layer(choices: Choices, view: View) -> View | None:
     return second
 
 
-def _ask_layer(choices: Choices, second: View, label: str) -> None:
+def _ask_layer(choices: Choices, second: LayerView, label: str) -> None:
     layers = second.analysis.probes.stacks[second.variant].layers
     if len(layers) > 1:
         st.markdown(label, width="content")

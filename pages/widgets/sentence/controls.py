@@ -8,10 +8,10 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
-from probing.analysis.beside import BaselineTree
+from probing.analysis.baselines import BaselineTree
 from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet, studies_of
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.corpus.graph import GraphKind
 from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
@@ -72,7 +72,7 @@ def choose_variant(choices: Choices, probes: ProbeSet) -> str:
     return variant
 
 
-def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
+def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerView:
     best, kind = analysis.probes.choose(None, variant)
     layers = analysis.probes.stacks[kind].layers
     if choices.layer not in layers:
@@ -100,7 +100,7 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> View:
     return view
 
 
-def show_score(view: View, baseline: BaselineTree | None) -> None:
+def show_score(view: LayerView, baseline: BaselineTree | None) -> None:
     """Of the lower tree, beside the probe's if that is a baseline's, and else beside Linear."""
     edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
     if view.uuas is None or linear is None:

@@ -10,16 +10,16 @@ from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
-from probing.analysis.beside import depth_curve, unequal_samples
+from probing.analysis.baselines import depth_curve, unequal_samples
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import has_probe, load_probes
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.errors import shorten
 from probing.figures.sentence_charts import depth_figure
 from probing.study.store import Study
 
 
-def show_depths(choices: Choices, view: View, peers: Sequence[Study]) -> None:
+def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
     analysis, account = view.analysis, _root_account(view)
     studies = {study.name: study for study in peers if has_probe(study, "depth")}
     labels = model_menu(list(studies.values()))
@@ -69,7 +69,7 @@ def _choose(
         )  # fmt: skip
 
 
-def _root_account(view: View) -> str:
+def _root_account(view: LayerView) -> str:
     if view.root is None:
         return "Punctuation cannot be the root."
     verdict = {True: ", as in the reference", False: ", unlike the reference", None: ""}

@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
-from probing.analysis.beside import what_it_is
+from probing.analysis.baselines import what_it_is
 from probing.analysis.flattery import parser_record
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.wording import counted
 from probing.study.store import Study
@@ -32,14 +32,14 @@ baselines.
 """
 
 
-def explain_picture(view: View, is_example: bool, probe_is_drawn: bool) -> None:
+def explain_picture(view: LayerView, is_example: bool, probe_is_drawn: bool) -> None:
     analysis = view.analysis
     if analysis.sentence.kind == "amr":
-        lines = [_amr_account(view, is_example)]
+        lines = [_about_amr(view, is_example)]
     else:
         below = "The tree that the probe reads from the model's vectors is below the words. "
         below *= probe_is_drawn
-        lines = [f"{below}Point at a word to light its edges. {_reference_account(view)}"]
+        lines = [f"{below}Point at a word to light its edges. {_about_reference(view)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
         name = literal(analysis.probes.corpus.name)
@@ -50,7 +50,7 @@ def explain_picture(view: View, is_example: bool, probe_is_drawn: bool) -> None:
     st.caption(" ".join(lines))
 
 
-def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
+def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
     # Plotly takes a moment to import, and the main picture need not wait for it.
     from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
@@ -78,7 +78,7 @@ def show_details(choices: Choices, view: View, peers: Sequence[Study]) -> None:
         st.markdown(_METHOD)
 
 
-def _reference_account(view: View) -> str:
+def _about_reference(view: LayerView) -> str:
     if count := len(view.analysis.corrected):
         return (
             f"**The reference is as corrected on this page**, at {counted(count, 'word')}. "
@@ -94,25 +94,25 @@ def _reference_account(view: View) -> str:
     if view.analysis.origin != "parser":
         return "**The reference is your gold tree.**" if view.analysis.origin else ""
     record = parser_record()
-    account = (
+    explanation = (
         "**The reference is our parser's, and can be wrong:** on English web text (UD EWT) it "
         f"gives {record.uas:.1%} of words the right head."
     )
     if view.analysis.probes.model.name != DEFAULT_MODEL:
-        return f"{account} It reads bert-base, and may favour that model's probes a little."
+        return f"{explanation} It reads bert-base, and may favour that model's probes a little."
     if flattery := record.flattery.get(view.variant):
         whose = (
             "this study's" if view.analysis.probes.study == record.study else f"{record.study}'s"
         )
-        account += (
+        explanation += (
             f" It reads BERT too, and may share its errors: at layer {flattery.layer}, {whose} "
             f"probe scores {flattery.against_parser:.1%} against the parser and "
             f"{flattery.against_gold:.1%} against gold trees."
         )
-    return account
+    return explanation
 
 
-def _amr_account(view: View, is_example: bool) -> str:
+def _about_amr(view: LayerView, is_example: bool) -> str:
     analysis, scored = view.analysis, len(view.analysis.reference_edges)
     whose = "a model-written example" if is_example else "your AMR"
     parts = [

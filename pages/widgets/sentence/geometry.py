@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets.players import show_player
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.exports.frames import geometry_files
 from probing.figures.sentence_geometry import GeometryFigure, geometry_figure
 
@@ -15,7 +15,7 @@ _NO_EXACT_EMBEDDING = (
 )
 
 
-def show_geometry(view: View) -> None:
+def show_geometry(view: LayerView) -> None:
     st.subheader("Geometry", anchor=False)
     figure = geometry_figure(view.analysis, view.variant)
     reading = "With no reference, there are no edges to draw."

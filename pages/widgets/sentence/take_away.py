@@ -6,7 +6,7 @@ from itertools import groupby
 import streamlit as st
 
 from pages.widgets.downloads import send
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.exports.files import File, sentence_files
 from probing.figures.arcs import Diagram
 
@@ -25,7 +25,7 @@ _LABELS = {
 
 
 @st.fragment
-def offer_downloads(view: View, drawings: Sequence[Diagram]) -> None:
+def offer_downloads(view: LayerView, drawings: Sequence[Diagram]) -> None:
     """`drawings` are the arc diagrams on show: one, or the two of a comparison."""
     with st.container(gap=None, width="content"):
         with st.popover("Download", icon=":material/download:", key="sentence_download"):
@@ -34,7 +34,7 @@ def offer_downloads(view: View, drawings: Sequence[Diagram]) -> None:
             send(file)
 
 
-def _menu(view: View, drawings: Sequence[Diagram]) -> list[File]:
+def _menu(view: LayerView, drawings: Sequence[Diagram]) -> list[File]:
     chosen = []
     for title, files in groupby(sentence_files(view, drawings), _row):
         with st.container(gap="xxsmall"):

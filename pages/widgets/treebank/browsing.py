@@ -8,8 +8,8 @@ import streamlit as st
 from pages.widgets.sentence.link_fields import number
 from pages.widgets.state import link_to_follow, write_url
 from probing.banks.bank import Bank
-from probing.banks.marks import PART_NAMES
 from probing.banks.search import Order, Query
+from probing.banks.usage import PART_NAMES
 
 UPLOAD = "upload"
 LONGEST_SEARCH, MOST_LABELS = 200, 10

@@ -15,9 +15,9 @@ from pages.widgets.treebank.browsing import (
 from probing.analysis.menus import short_name, study_menu
 from probing.analysis.probes import ProbeSet, load_probes
 from probing.banks.bank import Bank
-from probing.banks.marks import PART_NAMES, Marks
 from probing.banks.provenance import Part
 from probing.banks.search import FEWEST_RANKED_EDGES, Order
+from probing.banks.usage import PART_NAMES, Usage
 from probing.errors import shorten
 from probing.structural.probe import ProbeKind
 from probing.study.store import Study
@@ -98,14 +98,14 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
     return Probe(study, probes, variant, layer)
 
 
-def choose_search(browsing: Browsing, bank: Bank, marks: Marks) -> None:
+def choose_search(browsing: Browsing, bank: Bank, usage: Usage) -> None:
     query = browsing.query
     st.text_input(
         "Words", query.words, type="search", max_chars=LONGEST_SEARCH, help=_SEARCH_HELP,
         placeholder="Type, then press Enter",
         **wired("treebank_words", query.words, lambda text: browsing.search(words=text)),
     )  # fmt: skip
-    parts = {PART_NAMES[part]: part for part in Part if part == query.part or part in marks.parts}
+    parts = {PART_NAMES[part]: part for part in Part if part == query.part or part in usage.parts}
     split = _ANY if query.part is None else PART_NAMES[query.part]
     splits = [_ANY, *parts]
     st.selectbox(

@@ -13,23 +13,23 @@ from probing.analysis.models import MODELS
 from probing.analysis.run import check
 from probing.analysis.sentences import Submission
 from probing.analysis.service import ready_analysis, remembered_analysis
-from probing.banks.account import split_meaning
 from probing.banks.bank import Bank
-from probing.banks.marks import Marks
-from probing.banks.pictures import gold_pictures, probed_pictures
+from probing.banks.usage import Usage
+from probing.banks.wording import split_meaning
 from probing.encoders.names import describe
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.figures.treebank import gold_pictures, probed_pictures
 from probing.folders import APP_ROOT
 from probing.limits import MAX_TYPED_CHARACTERS
 
 _LONGEST_ID = 80
 
 
-def show_about(bank: Bank, place: int, marks: Marks) -> None:
-    flag = ":orange[:material/warning:] " * bool(marks.seen[place])
+def show_about(bank: Bank, place: int, usage: Usage) -> None:
+    flag = ":orange[:material/warning:] " * bool(usage.seen[place])
     with st.container(key="treebank_about"):
-        st.markdown(f"**Sentence {place + 1}.** {flag}{split_meaning(marks, place)}")
+        st.markdown(f"**Sentence {place + 1}.** {flag}{split_meaning(usage, place)}")
 
 
 def show_preview(bank: Bank, place: int, probe: Probe) -> bool:

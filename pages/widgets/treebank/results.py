@@ -10,18 +10,18 @@ from pages.widgets.treebank import preview
 from pages.widgets.treebank.browsing import Browsing, write_link
 from pages.widgets.treebank.controls import Probe
 from pages.widgets.treebank.rows import show_rows
-from probing.banks.account import rows_of, tally
 from probing.banks.bank import Bank
 from probing.banks.scores import Scorebook, portion, score
 from probing.banks.search import Query, find, in_order
+from probing.banks.wording import rows_of, tally
 from probing.findings.wording import counted
 
 _PAGE = 50
 
 
 def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) -> None:
-    marks, scores = book.marks[probe.variant], book.at(probe.variant, probe.layer)
-    places = in_order(bank, find(bank, browsing.query, marks), browsing.order, scores)
+    usage, scores = book.usage[probe.variant], book.at(probe.variant, probe.layer)
+    places = in_order(bank, find(bank, browsing.query, usage), browsing.order, scores)
     position = _position(browsing, places)
     start = position - position % _PAGE
     # From the page in view on, since those are the ones that the visitor sees lacking.
@@ -30,7 +30,7 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
 
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="treebank_tally"):
-            st.markdown(literal(tally(bank, places, marks, scores)))
+            st.markdown(literal(tally(bank, places, usage, scores)))
         _offer_scoring(browsing, len(waiting), len(places))
     progress = st.container()
     if not len(places):
@@ -42,11 +42,11 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
         browsing.row = number
 
     place, end = int(places[position]), start + _PAGE
-    rows = rows_of(bank, places[start:end], browsing.query, book, marks, scores)
+    rows = rows_of(bank, places[start:end], browsing.query, book, usage, scores)
     beyond = [int(places[at]) + 1 if 0 <= at < len(places) else None for at in (start - 1, end)]
     opened = show_rows(rows, place + 1, beyond, choose)
     with st.container(horizontal=True, vertical_alignment="center"):
-        preview.show_about(bank, place, marks)
+        preview.show_about(bank, place, usage)
         if (pages := -(-len(places) // _PAGE)) > 1:
             firsts = (places[::_PAGE] + 1).tolist()
             shown = start // _PAGE + 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from pages.widgets.components import add_style, component
-from probing.banks.account import Row
+from probing.banks.wording import ListedSentence
 
 _KEY = "treebank_rows"
 _TABLE = """
@@ -20,7 +20,10 @@ def page_style() -> None:
 
 
 def show_rows(
-    rows: Sequence[Row], chosen: int, beyond: Sequence[int | None], choose: Callable[[int], None]
+    rows: Sequence[ListedSentence],
+    chosen: int,
+    beyond: Sequence[int | None],
+    choose: Callable[[int], None],
 ) -> bool:
     """True if the visitor opened a row. `beyond` has the numbers before and after these rows."""
 

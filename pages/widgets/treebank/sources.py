@@ -8,13 +8,13 @@ from pages.widgets.state import wired
 from pages.widgets.treebank.browsing import UPLOAD, Browsing
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.banks.bank import Bank
-from probing.banks.shelf import LISTINGS, named_bank
+from probing.banks.named import named_bank
 from probing.banks.uploads import largest_upload, uploaded_bank
 from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError, shorten
 from probing.study.report import size_text
 
-_TITLES = {name: listing.title for name, listing in LISTINGS.items()} | {UPLOAD: "Your own file"}
+_TITLES = {name: each.title for name, each in NAMED_CORPORA.items()} | {UPLOAD: "Your own file"}
 
 
 def choose_bank(browsing: Browsing) -> str:
@@ -22,7 +22,7 @@ def choose_bank(browsing: Browsing) -> str:
     if browsing.bank and browsing.bank not in _TITLES:
         st.toast(literal(f"There is no bank {shorten(browsing.bank)}, so the default is shown."))
         browsing.bank = None
-    name = browsing.bank or next(filter(is_on_disk, LISTINGS), next(iter(LISTINGS)))
+    name = browsing.bank or next(filter(is_on_disk, NAMED_CORPORA), next(iter(NAMED_CORPORA)))
     st.selectbox(
         "Bank", list(_TITLES), list(_TITLES).index(name), _TITLES.__getitem__, width=165,
         **wired("treebank_bank", name, browsing.open),
@@ -36,10 +36,10 @@ def open_named(name: str) -> Bank:
 
 
 def offer_download(name: str) -> None:
-    listing = LISTINGS[name]
+    listing = NAMED_CORPORA[name]
     st.info(
         literal(
-            f"{NAMED_CORPORA[name].description} Its text does not ship with Parsescope, so "
+            f"{listing.description} Its text does not ship with Parsescope, so "
             f"browsing it needs a download of {size_text(listing.size)}. {listing.terms}"
         ),
         icon=":material/cloud_download:",

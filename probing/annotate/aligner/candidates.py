@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probing.annotate.aligner import english, lexicon
 from probing.annotate.aligner.english import DERIVED, PART, SAME, SIMILAR
-from probing.annotate.aligner.view import View
+from probing.annotate.aligner.view import GraphIndex
 
 _CUE = 0.7
 _CUE_STEP = 0.02  # the cost of each place down a list of cues
@@ -21,7 +21,7 @@ class Candidate(NamedTuple):
     is_shared: bool = False  # one part of a word, which other nodes may take too
 
 
-def candidates(view: View, node: int) -> list[Candidate]:
+def candidates(view: GraphIndex, node: int) -> list[Candidate]:
     """The best reading of each run of words, in word order."""
     if view.is_constant(node):
         found = _constant(view, node)
@@ -51,7 +51,7 @@ def spelling(text: str) -> str:
     return _NOT_SPELLING.sub("", text)
 
 
-def _concept(view: View, node: int) -> Iterator[Candidate]:
+def _concept(view: GraphIndex, node: int) -> Iterator[Candidate]:
     words, label, lemma = view.words, view.labels[node], view.lemma(node)
     if label in lexicon.PRONOUNS:
         forms = lexicon.PRONOUNS[label]
@@ -84,7 +84,7 @@ def _concept(view: View, node: int) -> Iterator[Candidate]:
         yield from _phrase(words, [part for part in lemma.split("-") if part])
 
 
-def _is_under_negation(view: View, node: int) -> bool:
+def _is_under_negation(view: GraphIndex, node: int) -> bool:
     """`unbelievable` negates the `possible-01` above `believe-01`."""
     return view.is_negated(node) or any(view.is_negated(head) for _, head in view.incoming[node])
 
@@ -106,7 +106,7 @@ def _phrase(words: list[str], parts: list[str]) -> Iterator[Candidate]:
                 yield Candidate((start,), PART if rank else DERIVED)
 
 
-def _constant(view: View, node: int) -> Iterator[Candidate]:
+def _constant(view: GraphIndex, node: int) -> Iterator[Candidate]:
     words, label, role = view.words, view.labels[node], view.role(node)
     if role == "wiki" or any(node in view.name_parts(head) for _, head in view.incoming[node]):
         return

@@ -3,12 +3,12 @@
 from probing.annotate.aligner import lexicon
 from probing.annotate.aligner.candidates import is_frame
 from probing.annotate.aligner.subgraphs import Alignment
-from probing.annotate.aligner.view import View
+from probing.annotate.aligner.view import GraphIndex
 
 _REACH = 3  # how far from a neighbour's word a paraphrase may stand
 
 
-def fill(view: View, aligned: Alignment) -> Alignment:
+def fill(view: GraphIndex, aligned: Alignment) -> Alignment:
     aligned = dict(aligned)
     for node in range(len(view.labels)):
         if node not in aligned and _is_content(view, node):
@@ -17,20 +17,20 @@ def fill(view: View, aligned: Alignment) -> Alignment:
     return aligned
 
 
-def _is_content(view: View, node: int) -> bool:
+def _is_content(view: GraphIndex, node: int) -> bool:
     label = view.labels[node]
     tables = (lexicon.PRONOUNS, lexicon.CUES, lexicon.NEARBY_CUES)
     is_grammar = any(label in table for table in tables) or is_frame(label) or label == "name"
     return not (view.is_constant(node) or is_grammar or view.children(node, "name"))
 
 
-def _twin(view: View, node: int, aligned: Alignment) -> tuple[int, ...]:
+def _twin(view: GraphIndex, node: int, aligned: Alignment) -> tuple[int, ...]:
     """In `red and green apples` one word stands for two nodes."""
     twins = [other for other in aligned if view.labels[other] == view.labels[node]]
     return aligned[min(twins, key=view.graph.steps_from(node).__getitem__)] if twins else ()
 
 
-def _paraphrase(view: View, node: int, aligned: Alignment) -> tuple[int, ...]:
+def _paraphrase(view: GraphIndex, node: int, aligned: Alignment) -> tuple[int, ...]:
     """The one content word that is left over beside the node's neighbours."""
     taken = {word for words in aligned.values() for word in words}
     beside = [aligned[other][0] for other in view.graph.neighbours[node] if other in aligned]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from probing.annotate.aligner import leftovers, subgraphs
 from probing.annotate.aligner.candidates import candidates
 from probing.annotate.aligner.placement import Placement
-from probing.annotate.aligner.view import View
+from probing.annotate.aligner.view import GraphIndex
 from probing.corpus.amr import has_alignment
 from probing.corpus.graph import Graph
 from probing.limits import MAX_WORDS
@@ -23,7 +23,7 @@ def align(graph: Graph) -> Graph:
     """
     if has_alignment(graph) or not graph.words or is_too_long(graph):
         return graph
-    view = View(graph)
+    view = GraphIndex(graph)
     # A named entity waits for its name: `city` is not to take any "city" in the sentence.
     seekers = [node for node in range(len(graph.nodes)) if not view.children(node, "name")]
     options = {node: candidates(view, node) for node in seekers}

@@ -9,7 +9,7 @@ from math import log1p
 
 from probing.annotate.aligner import lexicon
 from probing.annotate.aligner.candidates import Candidate, spelling
-from probing.annotate.aligner.view import View
+from probing.annotate.aligner.view import GraphIndex
 
 _PULL = 0.08
 _NEAR_STEPS, _NEAR_NODES = 4, 24
@@ -21,7 +21,7 @@ _CONNECTIVES = ("cause-01", "contrast-01", "have-concession-91", "infer-01")
 
 
 class Placement:
-    def __init__(self, view: View, options: dict[int, list[Candidate]]) -> None:
+    def __init__(self, view: GraphIndex, options: dict[int, list[Candidate]]) -> None:
         self._view = view
         self._options = {
             node: _with_priors(view, node, found) for node, found in options.items() if found
@@ -134,7 +134,7 @@ class Placement:
         return candidate
 
 
-def _with_priors(view: View, node: int, found: list[Candidate]) -> list[Candidate]:
+def _with_priors(view: GraphIndex, node: int, found: list[Candidate]) -> list[Candidate]:
     label = view.labels[node]
     if label in lexicon.PRONOUNS and view.labels.count(label) == 1:
         return found[:1]  # the later mentions of a pronoun are its re-entrancies

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from probing.annotate.aligner import english, lexicon
 from probing.annotate.aligner.candidates import candidates, cued, spelling
-from probing.annotate.aligner.view import View
+from probing.annotate.aligner.view import GraphIndex
 
 Alignment = dict[int, tuple[int, ...]]
 
@@ -21,7 +21,7 @@ _NOUN_ENDINGS = ("er", "ers", "or", "ors", "ist", "ists", "ion", "ions", "ment",
 _DEGREES = ("more", "most", "less", "least")
 
 
-def is_in_affix(view: View, node: int, aligned: Alignment) -> int | None:
+def is_in_affix(view: GraphIndex, node: int, aligned: Alignment) -> int | None:
     """For a negation, the node whose word already holds it, as `unhappy` does."""
     if view.role(node) != "polarity" or not view.is_constant(node):
         return None
@@ -38,7 +38,7 @@ def is_in_affix(view: View, node: int, aligned: Alignment) -> int | None:
     return None
 
 
-def complete(view: View, placed: Alignment) -> Alignment:
+def complete(view: GraphIndex, placed: Alignment) -> Alignment:
     aligned = dict(placed)
     for name in placed:
         aligned = _name_parts(view, name, placed[name]) | aligned
@@ -51,7 +51,7 @@ def complete(view: View, placed: Alignment) -> Alignment:
     return aligned
 
 
-def _name_parts(view: View, name: int, span: tuple[int, ...]) -> Alignment:
+def _name_parts(view: GraphIndex, name: int, span: tuple[int, ...]) -> Alignment:
     """Each string of a name takes its own words of the span, or failing that all of them."""
     parts, rest = {}, list(span)
     for part in view.name_parts(name):
@@ -63,7 +63,7 @@ def _name_parts(view: View, name: int, span: tuple[int, ...]) -> Alignment:
     return parts
 
 
-def _hosts(view: View, node: int, aligned: Alignment) -> Iterator[int]:
+def _hosts(view: GraphIndex, node: int, aligned: Alignment) -> Iterator[int]:
     """The nodes that this one may share a word with, the likeliest first."""
     label, heads = view.labels[node], [head for _, head in view.incoming[node]]
     if view.is_constant(node):
@@ -91,7 +91,7 @@ def _hosts(view: View, node: int, aligned: Alignment) -> Iterator[int]:
                 yield child
 
 
-def _own_word_near(view: View, node: int, aligned: Alignment, host: int) -> tuple[int, ...]:
+def _own_word_near(view: GraphIndex, node: int, aligned: Alignment, host: int) -> tuple[int, ...]:
     """`river` in `the river Nile`, or `what` in `what she said`."""
     span = aligned[host]
     if view.children(node, "name"):

@@ -9,7 +9,7 @@ from probing.corpus.graph import Graph
 _SENSE = re.compile(r"-[0-9]{2,3}$")
 
 
-class View:
+class GraphIndex:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.words = [_plain(word) for word in graph.words]

@@ -6,7 +6,7 @@ from itertools import islice
 from probing.annotate.parser.reference import ReferenceParser
 from probing.annotate.parser.text import split_sentences
 from probing.annotate.parser.trees import ROOT
-from probing.corpus.conll import Block, Row, read_block, split_blocks
+from probing.corpus.conll import Block, ConllRow, read_block, split_blocks
 from probing.corpus.formats import detect_format
 from probing.corpus.graph import Graph
 from probing.corpus.reading import SentenceError, Skipped
@@ -44,7 +44,7 @@ def _conll_blocks(text: str) -> Iterator[Block | Skipped]:
 
 
 def _prose_blocks(text: str) -> Iterator[Block]:
-    blank = Row._make("_" * len(Row._fields))
+    blank = ConllRow._make("_" * len(ConllRow._fields))
     for number, words in enumerate(split_sentences(text), start=1):
         typed = "".join(word.form + " " * word.space_after for word in words).rstrip()
         rows = [

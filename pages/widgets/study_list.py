@@ -15,12 +15,12 @@ from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.birdseye.doubts import join_doubts
 from probing.figures.palette import BLUE, faint
 from probing.findings.mig import failed_controls
+from probing.findings.summary import Headline, headlines, summarise
 from probing.folders import APP_ROOT
-from probing.study.archive import pack, unpack
+from probing.server.archive import pack, unpack
 from probing.study.catalog import origin, own_first, remove_study
 from probing.study.owners import may_change
 from probing.study.store import Study
-from probing.study.summary import Headline, headlines, summarise
 from probing.study.table import to_csv
 
 # File, title, icon, and the measure without which the page would have nothing to show.
@@ -43,7 +43,7 @@ _TABLE_CAPTIONS = {
 _ARCHIVES_OPENED = "your_study_archives_opened"
 
 
-def show_shelf(studies: Sequence[Study]) -> None:
+def show_study_list(studies: Sequence[Study]) -> None:
     if not studies:
         st.info("No study has finished yet. Start one, or open an archive.")
         return

@@ -9,8 +9,8 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 @contextmanager
-def turn(shared: bool) -> Iterator[None]:
-    """A turn ends in a rest as long as itself, so all turns together take half the time."""
+def paced(shared: bool) -> Iterator[None]:
+    """One block at a time, each followed by as long a rest, so together they take half the time."""
     if not shared:
         yield
         return

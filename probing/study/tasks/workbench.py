@@ -1,7 +1,6 @@
 """What a worker has at hand: the corpus, the caches, and the last few things that it built."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -12,6 +11,7 @@ from probing.birdseye.deepwalk import WalkedGraph, walk_input, walked
 from probing.birdseye.layout import MIN_NODES
 from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.variables import WIDTH
+from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
 from probing.encoders.protocol import ModelCard, Words
@@ -47,8 +47,8 @@ class Workbench:
         self.vectors = VectorCache(model, cache)
         # DeepWalk is slow enough to keep. It is stored as a model of one layer.
         self.walks = VectorCache(ModelCard("deepwalk", f"seed-{seed}", 1, WIDTH), cache)
-        self._kept: dict[str, OrderedDict[Hashable, Any]] = {}
-        self._lock = threading.RLock()
+        self._kept: dict[str, BoundedCache[Any]] = {}
+        self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Workbench, self._arguments
@@ -56,20 +56,13 @@ class Workbench:
     @property
     def device(self) -> str:
         """Resolved on the worker, which may have other hardware than the client."""
-        from probing.hardware import choose_device
+        from probing.training.hardware import choose_device
 
         return choose_device(self.asked_device)
 
-    def keep(self, shelf: str, key: Hashable, make: Callable[[], T], room: int = 1) -> T:
-        """`make()`, remembered among the `room` newest things on this shelf."""
-        with self._lock:
-            kept = self._kept.setdefault(shelf, OrderedDict())
-            if key not in kept:
-                while len(kept) >= room:
-                    kept.popitem(last=False)
-                kept[key] = make()
-            kept.move_to_end(key)
-            return kept[key]
+    def keep(self, kind: str, key: Hashable, make: Callable[[], T], room: int = 1) -> T:
+        """`make()`, remembered among the `room` newest things of this kind."""
+        return self._kept.setdefault(kind, BoundedCache(room)).get(key, make)
 
     def sample_graphs(self, sample: Sample) -> list[Graph]:
         return [self.graphs[index] for index in sample.members]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from probing.birdseye.deepwalk import WalkedGraph, deepwalk_embedding
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Words
-from probing.study.task import Outcome, Task
-from probing.study.workbench import Workbench, walk_key
+from probing.study.tasks.task import Outcome, Task
+from probing.study.tasks.workbench import Workbench, walk_key
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from probing.corpus.named import NAMED_CORPORA
 from probing.errors import ProbingError
+from probing.server.jobs import Job, JobStatus
 from probing.study.executors import OUT_OF_MEMORY
-from probing.study.jobs import Job, JobStatus
 from probing.study.report import Plan, Reporter
 from probing.study.request import StudyRequest
 from probing.study.settings import Settings

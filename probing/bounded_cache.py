@@ -8,11 +8,12 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Recent(Generic[T]):
+class BoundedCache(Generic[T]):
     """Keeps the values last used, while their sizes sum to no more than `room`."""
 
-    def __init__(self, room: int, size: Callable[[T], int] = lambda _: 1) -> None:
-        self._room, self._size = room, size
+    def __init__(self, room: int, size: Callable[[T], int] | None = None) -> None:
+        self._room, self._size = room, size or (lambda _: 1)
+        self._least_size = int(size is None)
         self._values: OrderedDict[Hashable, T] = OrderedDict()
         self._filled = 0
         self._being_made: set[Hashable] = set()
@@ -32,6 +33,7 @@ class Recent(Generic[T]):
                 self._values.move_to_end(key)
                 return self._values[key]
             self._being_made.add(key)
+            self._shrink_to(self._room - self._least_size)  # first, since a value may be huge
         try:
             value = make()
             with self._changed:
@@ -52,5 +54,8 @@ class Recent(Generic[T]):
             return  # it would push out all the others, and then itself
         self._values[key] = value
         self._filled += size
-        while self._filled > self._room:
+        self._shrink_to(self._room)
+
+    def _shrink_to(self, room: int) -> None:
+        while self._values and self._filled > room:
             self._filled -= self._size(self._values.popitem(last=False)[1])

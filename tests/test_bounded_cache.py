@@ -3,18 +3,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from probing.analysis.recent import Recent
+from probing.bounded_cache import BoundedCache
 
 
 def test_the_least_recently_used_go_and_one_too_large_pushes_out_none():
-    cache = Recent(room=4, size=len)
+    cache = BoundedCache(room=4, size=len)
     for word in ("aa", "bb", "aa", "c", "enormous"):
         assert cache.get(word, word.upper) == word.upper()
     assert [cache.find(word) for word in ("aa", "bb", "c", "enormous")] == ["AA", None, "C", None]
 
 
 def test_many_who_ask_at_once_make_it_once_and_hold_up_no_other():
-    cache, made, begun, go_on = Recent(room=4), [], threading.Event(), threading.Event()
+    cache, made, begun, go_on = BoundedCache(room=4), [], threading.Event(), threading.Event()
 
     def slow():
         made.append(1)
@@ -31,7 +31,7 @@ def test_many_who_ask_at_once_make_it_once_and_hold_up_no_other():
 
 
 def test_a_failure_is_not_kept():
-    cache = Recent(room=1)
+    cache = BoundedCache(room=1)
     with pytest.raises(ZeroDivisionError):
         cache.get("key", lambda: 1 / 0)
     assert cache.get("key", lambda: 1) == 1

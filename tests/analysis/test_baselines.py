@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from probing.analysis.beside import baseline_tree, depth_curve, linear_tree
+from probing.analysis.baselines import baseline_tree, depth_curve, linear_tree
 from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.notes import mismatches
 from probing.analysis.pipelines import Pipeline
@@ -42,11 +42,11 @@ def test_a_baseline_follows_the_layer_and_says_what_makes_the_comparison_uneven(
     view = under("a/model", 12_544).view(0)
     tree = baseline_tree(view, under("untrained", 4000))
     assert (tree.title, tree.view.uuas) == ("Untrained BERT, layer 0", pytest.approx(2 / 3))
-    assert "random weights" in tree.account
-    assert "60.0% at layer 1, its best" in tree.account
-    assert "12,544 sentences for model; 4,000 sentences for Untrained BERT" in tree.account
+    assert "random weights" in tree.explanation
+    assert "60.0% at layer 1, its best" in tree.explanation
+    assert "12,544 sentences for model; 4,000 sentences for Untrained BERT" in tree.explanation
     even = baseline_tree(replace(view, layer=9, variant="paper"), under("proj0", 12_544))
-    assert (even.view.layer, "unequal" in even.account) == (1, False)
+    assert (even.view.layer, "unequal" in even.explanation) == (1, False)
 
 
 def test_overlays_keep_their_models_colour_and_layers_differ_by_more_than_colour():

@@ -13,7 +13,6 @@ from probing.birdseye.perturb import LEAST_NODES, Group, perturbed
 from probing.birdseye.recipes import RECIPES, estimate
 from probing.birdseye.shares import group_rows
 from probing.birdseye.variables import WIDTH, Estimate, Fit, Variable
-from probing.sinks import damped
 from probing.storage import derive_seed
 from probing.study.outdated import method_version
 from probing.study.samples import Sample
@@ -28,8 +27,9 @@ from probing.study.table import (
     WRONG_GRAPH,
     Row,
 )
-from probing.study.task import Outcome, Task, anchors_in
-from probing.study.workbench import Embedded, Workbench
+from probing.study.tasks.task import Outcome, Task, anchors_in
+from probing.study.tasks.workbench import Embedded, Workbench
+from probing.training.sinks import damped
 
 _MOST_ON_ONE_LAYOUT = 6
 _MOST_IN_A_STACK = 8
@@ -101,7 +101,7 @@ class EstimateInformation(Task):
         epochs = 5 if self.control in (LOWER_BOUND, WRONG_GRAPH, POSITION) else 10
         return 0.1 + anchors_in(self.sample, bench) * epochs * (2e-6 + 4e-9 * width)
 
-    def company(self, bench: Workbench) -> tuple[Hashable, int]:
+    def batch(self, bench: Workbench) -> tuple[Hashable, int]:
         if not self._additive:
             return (self.sample.key, self.recipe, self.repeat, self.layer), _MOST_ON_ONE_LAYOUT
         # A stack shares one width of X.
@@ -115,7 +115,7 @@ class EstimateInformation(Task):
         cls, tasks: Sequence["EstimateInformation"], bench: Workbench
     ) -> list[Outcome]:
         fits = {fitted: fitted.fit(bench) for fitted in dict.fromkeys(t.fitted for t in tasks)}
-        # Layouts in one company differ at most in their wrong graphs, which are in Z by now.
+        # Layouts in one batch differ at most in their wrong graphs, which are in Z by now.
         layout, recipe = tasks[0].layout(bench), RECIPES[tasks[0].recipe]
         results = estimate(list(fits.values()), recipe, layout, bench.device)
         estimates = dict(zip(fits, results, strict=True))

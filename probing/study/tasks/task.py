@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from probing.storage import digest
 from probing.study.samples import Sample
 from probing.study.table import Row
-from probing.study.workbench import Embedded, Workbench
+from probing.study.tasks.workbench import Embedded, Workbench
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Task:
         """A rough cost on one core. Only the ratios between tasks matter."""
         return 0.1
 
-    def company(self, bench: Workbench) -> tuple[Hashable, int]:
+    def batch(self, bench: Workbench) -> tuple[Hashable, int]:
         """Tasks that agree on the first value run together, that many at a time."""
         return self.key, 1
 

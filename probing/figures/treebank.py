@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from probing.analysis.result import View
+from probing.analysis.result import LayerView
 from probing.corpus.graph import NO_TAG, Graph
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Arc, Diagram, Tree
@@ -34,7 +34,7 @@ def gold_pictures(graph: Graph) -> list[Markup]:
     return [Diagram(graph.words, above, below, tags).svg()]
 
 
-def probed_pictures(view: View) -> list[Markup]:
+def probed_pictures(view: LayerView) -> list[Markup]:
     """An AMR's own drawing follows the arcs, which leave out its unaligned nodes."""
     graph = view.analysis.reference
     return [tree_svg(view), *(gold_pictures(graph) if graph and graph.kind == "amr" else [])]

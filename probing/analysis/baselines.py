@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probing.analysis.menus import short_name
-from probing.analysis.result import Analysis, View
+from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import describe, split_name
 from probing.errors import ProbingError
 from probing.structural.probe import ProbeKind
@@ -27,8 +27,8 @@ _STATIC = "gives a word one vector whatever its sentence, so it knows neither or
 class BaselineTree(NamedTuple):
     name: str
     title: str
-    view: View
-    account: str  # plain text: what it is, and how to compare it fairly
+    view: LayerView
+    explanation: str  # plain text: what it is, and how to compare it fairly
 
 
 class DepthCurve(NamedTuple):
@@ -42,17 +42,17 @@ def what_it_is(baseline: str) -> str:
     return f"This baseline ({describe(baseline)}) {what}."
 
 
-def linear_tree(view: View) -> BaselineTree:
+def linear_tree(view: LayerView) -> BaselineTree:
     places = np.arange(len(view.distances))
     chain = replace(view, distances=np.abs(places[:, None] - places), depths=places)
-    account = (
+    explanation = (
         "Linear joins each word to the next, with the first as the root. It reads no vectors and "
         "fits nothing, so it shows what word order alone gives."
     )
-    return BaselineTree("Linear", "Linear baseline", chain, account)
+    return BaselineTree("Linear", "Linear baseline", chain, explanation)
 
 
-def view_beside(view: View, other: Analysis, layer: int | None) -> View:
+def matching_view(view: LayerView, other: Analysis, layer: int | None) -> LayerView:
     """The same sentence under other probes, at their best layer if they lack `layer`."""
     probes = other.probes
     _, kind = probes.choose(None, view.variant if view.variant in probes.variants else None)
@@ -60,9 +60,9 @@ def view_beside(view: View, other: Analysis, layer: int | None) -> View:
     return other.judged_like(view.analysis).view(layer, kind)
 
 
-def baseline_tree(view: View, baseline: Analysis) -> BaselineTree:
+def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     """At the view's layer and variant where the baseline has them, and else at its own best."""
-    probes, shown = baseline.probes, view_beside(view, baseline, view.layer)
+    probes, shown = baseline.probes, matching_view(view, baseline, view.layer)
     kind, model = shown.variant, probes.model.name
     stack = probes.stacks[kind]
     best = stack.best_layer

@@ -7,7 +7,7 @@ import numpy as np
 
 from probing.banks.bank import Bank
 from probing.banks.provenance import Part, parts_of_corpus
-from probing.banks.roster import Roster, shipped_roster
+from probing.banks.sentence_hashes import SentenceHashes, shipped_hashes
 from probing.study.source import split_of_file
 from probing.study.store import Study
 
@@ -21,7 +21,7 @@ PART_NAMES = {
 }
 
 
-class Marks(NamedTuple):
+class Usage(NamedTuple):
     """Arrays over a bank's sentences."""
 
     parts: np.ndarray  # of `Part`
@@ -34,35 +34,35 @@ def places_in(study: Study, bank: Bank) -> np.ndarray | None:
         return np.arange(len(bank))
     label_of = {checksum: label for label, checksum in study.corpus.checksums.items()}
     places: list[int] = []
-    for number, name in enumerate(bank.roster.file_names):
+    for number, name in enumerate(bank.hashes.file_names):
         label = label_of.get(bank.checksums[name])
         of_file = _places_of_file(study, label) if label else []
-        if len(of_file) != (bank.roster.files == number).sum():
+        if len(of_file) != (bank.hashes.files == number).sum():
             return None
         places += of_file
     return np.array(places)
 
 
-def mark(bank: Bank, study: Study, sample: int) -> Marks:
+def usage_in(bank: Bank, study: Study, sample: int) -> Usage:
     """For the study's probe that was fitted on `sample` sentences."""
-    places, roster = places_in(study, bank), shipped_roster(study.corpus.fingerprint)
-    if not roster and places is not None:
-        roster = _partial_roster(bank, study, places)
-    if not roster:
-        return Marks(np.full(len(bank), Part.UNKNOWN, np.int8), np.zeros(len(bank), bool))
-    of_corpus = parts_of_corpus(study, roster, sample)
+    places, hashes = places_in(study, bank), shipped_hashes(study.corpus.fingerprint)
+    if not hashes and places is not None:
+        hashes = _partial_hashes(bank, study, places)
+    if not hashes:
+        return Usage(np.full(len(bank), Part.UNKNOWN, np.int8), np.zeros(len(bank), bool))
+    of_corpus = parts_of_corpus(study, hashes, sample)
     by_words = np.full(len(bank), Part.OUTSIDE, np.int8)
     for part in (Part.UNUSED, Part.TEST, Part.DEV, Part.TRAINING):
-        by_words[np.isin(bank.roster.keys, roster.keys[of_corpus == part])] = part
-    return Marks(by_words if places is None else of_corpus[places], by_words == Part.TRAINING)
+        by_words[np.isin(bank.hashes.keys, hashes.keys[of_corpus == part])] = part
+    return Usage(by_words if places is None else of_corpus[places], by_words == Part.TRAINING)
 
 
 def _places_of_file(study: Study, label: str) -> list[int]:
     """The caller checks their number: a split may have more files than this one."""
-    if roster := shipped_roster(study.corpus.fingerprint):
-        numbers = [number for number, name in enumerate(roster.file_names) if name == label]
+    if hashes := shipped_hashes(study.corpus.fingerprint):
+        numbers = [number for number, name in enumerate(hashes.file_names) if name == label]
         if numbers:
-            return np.flatnonzero(roster.files == numbers[0]).tolist()
+            return np.flatnonzero(hashes.files == numbers[0]).tolist()
     if len(study.corpus.checksums) == 1:
         return list(range(study.corpus.sentences))
     splits, own = study.splits(), split_of_file(Path(label))
@@ -72,7 +72,7 @@ def _places_of_file(study: Study, label: str) -> list[int]:
     return sorted(place for name in names for place in splits[name])
 
 
-def _partial_roster(bank: Bank, study: Study, places: np.ndarray) -> Roster:
+def _partial_hashes(bank: Bank, study: Study, places: np.ndarray) -> SentenceHashes:
     """The study's corpus, as far as the bank shows it."""
 
     def spread(values: np.ndarray, elsewhere: int) -> np.ndarray:
@@ -80,11 +80,11 @@ def _partial_roster(bank: Bank, study: Study, places: np.ndarray) -> Roster:
         whole[places] = values
         return whole
 
-    own, labels = bank.roster, study.corpus.checksums
+    own, labels = bank.hashes, study.corpus.checksums
     label_of = {checksum: label for label, checksum in labels.items()}
     # A corpus of one file is known by its content too, so its checksum may differ.
     names = tuple(label_of.get(bank.checksums[n], next(iter(labels), n)) for n in own.file_names)
-    return Roster(
+    return SentenceHashes(
         spread(own.keys, 0), spread(own.files, -1), spread(own.lines, 0), spread(own.usable, True),
         names,
     )  # fmt: skip

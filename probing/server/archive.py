@@ -15,6 +15,7 @@ import numpy as np
 from probing.corpus.graph import GraphKind
 from probing.encoders.names import names_a_path
 from probing.errors import ProbingError, shorten
+from probing.findings.summary import summarise
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
@@ -24,7 +25,6 @@ from probing.study.catalog import free_name
 from probing.study.owners import claim
 from probing.study.source import SPLITS
 from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, Study
-from probing.study.summary import summarise
 
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(

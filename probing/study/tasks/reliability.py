@@ -12,12 +12,12 @@ from probing.birdseye.perturb import Group
 from probing.birdseye.recipes import RECIPES, estimate
 from probing.birdseye.variables import Fit, Variable, correlated_gaussians, position_vectors
 from probing.storage import derive_seed
-from probing.study.information_tasks import layer_variable, lengths_in, sample_rows
 from probing.study.outdated import method_version
 from probing.study.samples import Sample
 from probing.study.table import POSITION, Row
-from probing.study.task import Outcome, Task, anchors_in
-from probing.study.workbench import Embedded, Workbench
+from probing.study.tasks.information import layer_variable, lengths_in, sample_rows
+from probing.study.tasks.task import Outcome, Task, anchors_in
+from probing.study.tasks.workbench import Embedded, Workbench
 
 _GAUSSIAN_SENTENCES, _GAUSSIAN_LENGTH = 1000, 16
 

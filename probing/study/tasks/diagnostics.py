@@ -14,10 +14,10 @@ from probing.structural.control import arbitrary_tree
 from probing.structural.gold import Gold
 from probing.structural.recall import found_by_slice
 from probing.study.samples import Sample
-from probing.study.structural_tasks import FitProbe, Scored
 from probing.study.table import ARBITRARY_TREES, Row
-from probing.study.task import Outcome
-from probing.study.workbench import Workbench
+from probing.study.tasks.structural import FitProbe, Scored
+from probing.study.tasks.task import Outcome
+from probing.study.tasks.workbench import Workbench
 
 
 @dataclass(frozen=True)

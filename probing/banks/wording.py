@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from probing.banks.bank import Bank
-from probing.banks.marks import PART_NAMES, Marks
 from probing.banks.provenance import Part
 from probing.banks.scores import UNSCORED, Scorebook, Scores
 from probing.banks.search import Query, matched_words
+from probing.banks.usage import PART_NAMES, Usage
 from probing.findings.wording import counted
 from probing.study.store import CorpusCard
 
@@ -25,7 +25,7 @@ _MEANINGS = {
 }
 
 
-class Row(NamedTuple):
+class ListedSentence(NamedTuple):
     number: int  # its place in the bank, from 1
     words: list[str]
     matched: list[int]
@@ -37,8 +37,8 @@ class Row(NamedTuple):
 
 
 def rows_of(
-    bank: Bank, places: np.ndarray, query: Query, book: Scorebook, marks: Marks, scores: Scores
-) -> list[Row]:
+    bank: Bank, places: np.ndarray, query: Query, book: Scorebook, usage: Usage, scores: Scores
+) -> list[ListedSentence]:
     rows = []
     for place in places.tolist():
         graph, found, edges = bank.graph(place), int(scores.found[place]), int(scores.edges[place])
@@ -49,31 +49,31 @@ def rows_of(
         else:
             detail = "cannot be scored" if place in book.refused else "not scored"
         rows.append(
-            Row(
+            ListedSentence(
                 place + 1, words or ["(a graph with no sentence)"],
-                sorted(matched_words(graph, query)), len(graph.words), split_name(marks, place),
-                bool(marks.seen[place]), found / edges if edges > 0 else None, detail,
+                sorted(matched_words(graph, query)), len(graph.words), split_name(usage, place),
+                bool(usage.seen[place]), found / edges if edges > 0 else None, detail,
             )
         )  # fmt: skip
     return rows
 
 
-def split_name(marks: Marks, place: int) -> str:
-    return PART_NAMES[Part(marks.parts[place])] + ", seen" * _is_copy(marks, place)
+def split_name(usage: Usage, place: int) -> str:
+    return PART_NAMES[Part(usage.parts[place])] + ", seen" * _is_copy(usage, place)
 
 
-def split_meaning(marks: Marks, place: int) -> str:
-    if _is_copy(marks, place):
+def split_meaning(usage: Usage, place: int) -> str:
+    if _is_copy(usage, place):
         return "A training sentence has the same words, so its score is flattering."
-    return _MEANINGS[Part(marks.parts[place])]
+    return _MEANINGS[Part(usage.parts[place])]
 
 
-def tally(bank: Bank, places: np.ndarray, marks: Marks, scores: Scores) -> str:
+def tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
     """How many match, and their UUAS. Each split has its own, so that training flatters none."""
     total = counted(len(bank), "sentence")
     said = [f"{total}." if len(places) == len(bank) else f"{len(places):,} of {total} match."]
     for part in (Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING):
-        scored = places[(marks.parts[places] == part) & (scores.edges[places] != UNSCORED)]
+        scored = places[(usage.parts[places] == part) & (scores.edges[places] != UNSCORED)]
         if edges := int(scores.edges[scored].sum()):
             found, linear = (
                 counts[scored].sum() / edges for counts in (scores.found, scores.linear)
@@ -84,9 +84,9 @@ def tally(bank: Bank, places: np.ndarray, marks: Marks, scores: Scores) -> str:
     return " ".join(said)
 
 
-def cautions(bank: Bank, corpus: CorpusCard, marks: Marks) -> Iterator[str]:
+def cautions(bank: Bank, corpus: CorpusCard, usage: Usage) -> Iterator[str]:
     """`corpus` is the one that the probes learned."""
-    if (marks.parts == Part.UNKNOWN).any():
+    if (usage.parts == Part.UNKNOWN).any():
         yield (
             f"Training sentences cannot be marked here: a study keeps no text, and {bank.name} is "
             f"not one of the files of {corpus.name} as the study read them."
@@ -106,8 +106,8 @@ def cautions(bank: Bank, corpus: CorpusCard, marks: Marks) -> Iterator[str]:
         )
 
 
-def _is_copy(marks: Marks, place: int) -> bool:
-    return bool(marks.seen[place] and marks.parts[place] != Part.TRAINING)
+def _is_copy(usage: Usage, place: int) -> bool:
+    return bool(usage.seen[place] and usage.parts[place] != Part.TRAINING)
 
 
 def _cut(word: str) -> str:

@@ -32,12 +32,12 @@ from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, sourc
 from probing.errors import ProbingError
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
+from probing.server.uploads import Upload, store_uploads
 from probing.storage import cannot_write, write_whole
 from probing.study.catalog import check_name, taken_names
 from probing.study.owners import JOBS, check_may_change, claim, may_see, pass_on
 from probing.study.settings import Settings
 from probing.study.store import Study
-from probing.study.uploads import Upload, store_uploads
 from probing.study.writer import delete_folder
 
 _VERSION = 1
@@ -140,7 +140,7 @@ class Job:
             with (self.folder / "log.txt").open("wb") as log:
                 return subprocess.Popen(
                     # -P: a random.py in the working folder must not stand in for the library's.
-                    [sys.executable, "-P", "-m", "probing.study.job_process", str(self.folder)],
+                    [sys.executable, "-P", "-m", "probing.server.job_process", str(self.folder)],
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,

@@ -16,8 +16,8 @@ from probing.structural.probe import Probe, ProbeKind, squared_distances, square
 from probing.study.samples import Sample
 from probing.study.store import probe_file, scores_file
 from probing.study.table import Row
-from probing.study.task import Outcome, Task, anchors_in
-from probing.study.workbench import Workbench
+from probing.study.tasks.task import Outcome, Task, anchors_in
+from probing.study.tasks.workbench import Workbench
 
 _LEAST_SENTENCES = 100
 
@@ -65,7 +65,7 @@ class FitProbe(Scored):
     def seconds(self, bench: Workbench) -> float:
         return 0.8 + anchors_in(self.train, bench) * (1e-5 + 3e-8 * bench.model.width)
 
-    def company(self, bench: Workbench) -> tuple[Hashable, int]:
+    def batch(self, bench: Workbench) -> tuple[Hashable, int]:
         return (self.train.key, self.layer), 3
 
     def run(self, bench: Workbench) -> Outcome:

@@ -1,0 +1,75 @@
+"""A corpus's sentences without their text, so that they can be recognised with no download."""
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import safe_open
+from safetensors.numpy import save
+
+from probing.corpus.amr import has_alignment
+from probing.folders import ASSETS
+from probing.limits import MAX_WORDS
+from probing.storage import write_whole
+from probing.study.source import Corpus, load_corpus
+
+SHIPPED = ASSETS / "sentence-hashes"
+_ARRAYS = ("keys", "files", "lines", "usable")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+class SentenceHashes(NamedTuple):
+    """Arrays over the places in a corpus."""
+
+    keys: np.ndarray  # see `sentence_key`
+    files: np.ndarray  # indices into `file_names`
+    lines: np.ndarray
+    usable: np.ndarray  # false where no model could be probed on it
+    file_names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "SentenceHashes":
+        names, graphs = tuple(dict.fromkeys(corpus.files)), corpus.graphs
+        return cls(
+            np.array([sentence_key(graph.words) for graph in graphs], np.uint64),
+            np.array([names.index(name) for name in corpus.files], np.int16),
+            np.array([graph.line for graph in graphs], np.int32),
+            np.array([0 < len(g.words) <= MAX_WORDS and has_alignment(g) for g in graphs]),
+            names,
+        )
+
+
+def fold(text: str) -> str:
+    """The same for text that differs only in case, in its quotes or in its Unicode form."""
+    return unicodedata.normalize("NFC", text.casefold()).translate(_STRAIGHT_QUOTES)
+
+
+def sentence_key(words: Iterable[str]) -> int:
+    """A 64-bit hash that ignores how the sentence was split into words."""
+    letters = "".join(fold("".join(words)).split()).encode(errors="replace")
+    return int.from_bytes(hashlib.blake2b(letters, digest_size=8).digest())
+
+
+@lru_cache(maxsize=32)
+def shipped_hashes(fingerprint: str) -> SentenceHashes | None:
+    for path in SHIPPED.glob("*.safetensors"):
+        with safe_open(path, "np") as stored:
+            about = json.loads(stored.metadata()["roster"])
+            if about["fingerprint"] == fingerprint:
+                keys, files, lines, usable = map(stored.get_tensor, _ARRAYS)
+                return SentenceHashes(keys, files, lines, usable, tuple(about["files"]))
+    return None
+
+
+def write_shipped(name: str) -> Path:
+    corpus = load_corpus(name)
+    hashes, path = SentenceHashes.of(corpus), SHIPPED / f"{name}.safetensors"
+    about = {"version": 1, "fingerprint": corpus.fingerprint, "files": hashes.file_names}
+    arrays = {field: getattr(hashes, field) for field in _ARRAYS}
+    write_whole(path, save(arrays, {"roster": json.dumps(about)}))
+    return path

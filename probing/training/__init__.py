@@ -1,0 +1,1 @@
+"""What every fit shares: the optimiser, the device, and the scaling of its inputs."""
