@@ -52,7 +52,8 @@ by_depth = remembered(links.accuracy_by_depth, study)
 by_relation = remembered(links.accuracy_by_relation, study)
 corrupted = remembered(links.accuracy_when_corrupted, study)
 exhibits = [*by_recipe.values(), restored, noise, gaussians, by_depth, by_relation, corrupted]
-elsewhere = f"the {published.CORPUS[study.corpus.graph]}, another corpus"
+theirs = published.CORPUS.get(study.corpus.graph)
+elsewhere = f"the {theirs}, another corpus"
 show.show_headlines([each for exhibit in exhibits if exhibit for each in exhibit.headlines])
 
 st.header("Does the measure see structure, or position?")
@@ -88,7 +89,9 @@ section(
     "restored",
     "link prediction",
     "AUC is the chance that a linked pair of words outscores an unlinked one: 1 gives every edge "
-    f"back, and 0.5 is chance. Grey is Hou and Sachan's Table 1, from {elsewhere}.",
+    "back, and 0.5 is chance."
+    + f" Grey is Hou and Sachan's Table 1, from {elsewhere}."
+    * bool(theirs),
 )
 
 st.header("Does the estimate fall as noise is mixed in?")
@@ -96,7 +99,8 @@ section(
     estimator.under_noise,
     "noise",
     "noise check",
-    f"A sound estimate falls from 100% to 0. Grey is the paper's Table 3, from {elsewhere}.",
+    "A sound estimate falls from 100% to 0."
+    + f" Grey is the paper's Table 3, from {elsewhere}." * bool(theirs),
 )
 
 st.header("Does the estimator recover known information?")
@@ -118,13 +122,14 @@ section(
 )
 if by_relation and by_relation.table is not None:
     st.subheader("By relation")
-    ours, theirs = st.columns(2, gap="medium")
+    ours, other = st.columns(2, gap="medium")
     with ours:
         st.markdown("**AUC in this study**")
         show.show_table(by_relation.table, "AUC by relation and by the classifier's hidden layers")
-    with theirs:
-        st.markdown(f"**Published**, from {elsewhere} (Table 2)")
-        show.show_table(published.by_relation(study.corpus.graph), "Published AUC by relation")
+    if theirs:
+        with other:
+            st.markdown(f"**Published**, from {elsewhere} (Table 2)")
+            show.show_table(published.by_relation(study.corpus.graph), "Published AUC by relation")
     show.show_words(
         by_relation, "If accuracy measured the model, every column would agree on the order."
     )
@@ -134,7 +139,7 @@ if corrupted:
         corrupted,
         "corrupted",
         "A cell is the change in AUC from clean vectors. If accuracy followed each relation "
-        f"alone, only the diagonal would fall; on {elsewhere}, the paper saw others fall too.",
+        "alone, only the diagonal would fall; on its own corpora, the paper saw others fall too.",
     )
 
 with st.expander("Formulas and thresholds"):

@@ -61,7 +61,7 @@ def probed(choices: Choices, sentence: Sentence, amr: AmrEditor | None) -> Probe
     with status:
         if not (analysis := analysis_of(sentence, probes)):
             return None
-        is_tree = analysis.reference and sentence.kind == "dependency"
+        is_tree = analysis.reference and sentence.formalism.is_tree
         editor = TreeEditor(choices, analysis) if is_tree else None
     if editor:
         with under_variant:
@@ -100,7 +100,7 @@ def show_trees(shown: Probed, drawings: list[Diagram]) -> None:
 
 
 def show_sentence(choices: Choices, sentence: Sentence) -> None:
-    amr = AmrEditor(choices, sentence) if sentence.kind == "amr" else None
+    amr = AmrEditor(choices, sentence) if sentence.formalism.aligner else None
     if amr:
         sentence = amr.sentence.as_text(choices.reference) if choices.as_tree else amr.sentence
     shown = None

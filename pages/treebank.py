@@ -43,9 +43,9 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
         study, probes, variant, layer = choose_probe(browsing, studies)
     st.subheader("The probe's score by sentence length", anchor=False)
     st.caption(
-        f"From the stored scores of the test sentences of {NAMED_CORPORA[name].title}, which need no "
-        "download. UUAS is the share of gold edges that the probe's tree finds. Linear joins each "
-        "word to the next, and only what stands above it can be the model's doing."
+        f"From the stored scores of the test sentences of {NAMED_CORPORA[name].title}, which "
+        "need no download. UUAS is the share of gold edges that the probe's tree finds. Linear "
+        "joins each word to the next, and only what stands above it can be the model's doing."
     )
     figure = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
     alt = "Test UUAS of the probe and of the Linear baseline, by sentence length"

@@ -125,7 +125,7 @@ show.show_section(
     reading=f"{SHARES}\n\n{meanings}",
 )
 
-if losses:
+if losses and study.corpus.formalism.example:
     show_example(study, *losses)
 with st.expander("Formulas and controls"):
     st.markdown(FORMULAS)

@@ -81,7 +81,7 @@ class ProbedSentence:
     def graph_svg(self) -> str:
         """An AMR, laid out as a graph."""
         graph = self._view.analysis.reference
-        if not graph or graph.kind != "amr":
+        if not graph or self._view.analysis.sentence.formalism.layout != "graph":
             raise ProbingError("Only an AMR is drawn as a graph. For a tree, use tree_svg().")
         return str(amr_svg(graph))
 

@@ -39,7 +39,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
     first, second = by_name[name], by_name[other]
     table, answer = _compared(_stamp(first), _stamp(second), first, second)
     with st.container(border=True, gap="xsmall"):
-        held = "syntax" if first.corpus.graph == "dependency" else "semantics"
+        held = first.corpus.formalism.holds
         st.caption(f"Did the second model lose {held} that the first one had?")
         st.markdown(f"**{literal(answer.answer)}**")
         st.markdown(literal(answer.evidence))

@@ -55,8 +55,8 @@ def show_study_list(studies: Sequence[Study]) -> None:
         if origin(study) != "shipped" and may_change(study.folder):
             offer_delete(study)
     corpus = study.corpus
-    kind = "AMR graphs" if corpus.graph == "amr" else "dependency trees"
-    aligned = f", {corpus.coverage:.0%} of nodes aligned" * (corpus.graph == "amr")
+    kind = corpus.formalism.title
+    aligned = f", {corpus.coverage:.0%} of nodes aligned" * bool(corpus.formalism.aligner)
     about = f"{study.model.name} on {corpus.name}: {corpus.sentences:,} {kind}{aligned}"
     st.caption(literal(f"{about}, seed {study.seed}."))
     _show_headlines(headlines(study))

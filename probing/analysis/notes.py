@@ -28,7 +28,9 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
     if sentence.pipeline:
         yield from mismatches(sentence.pipeline, corpus)
     elif not sentence.graph and not parser_can_judge(corpus):
-        way = "PENMAN" if corpus.graph == "amr" else "CoNLL-U, or choose a spaCy pipeline,"
+        formalism = corpus.formalism
+        way = " or ".join(notation.title for notation in formalism.notations) or formalism.title
+        way += ", or choose a spaCy pipeline," * formalism.is_tree
         yield (
             f"These probes learned {corpus.name} (language {corpus.language}, scheme "
             f"{corpus.scheme}) and the parser gives English UD trees, so the probe's tree stands "
@@ -40,7 +42,7 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
             "English, so their trees mean little here. For another language, run a study of its "
             "treebank and give CoNLL-U."
         )
-    if sentence.graph and sentence.kind == "dependency" and corpus.scheme == "ud":
+    if sentence.graph and corpus.scheme == "ud":
         scheme = scheme_of(edge.label for edge in sentence.graph.edges)
         if scheme not in ("ud", "other"):
             yield (

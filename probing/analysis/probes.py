@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from probing.bounded_cache import BoundedCache
-from probing.corpus.graph import GraphKind
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError, shorten
+from probing.formalisms import formalism_named
 from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
 from probing.study.catalog import all_studies, find_study
 from probing.study.store import RESULTS, CorpusCard, Study
@@ -66,7 +66,7 @@ class ProbeSet:
         return stack.best_layer if layer is None else layer, kind
 
 
-def studies_of(kind: GraphKind) -> list[Study]:
+def studies_of(kind: str) -> list[Study]:
     """The studies whose probes draw this kind of graph, the default first."""
     return [
         study
@@ -82,7 +82,7 @@ def has_probe(study: Study, kind: ProbeKind) -> bool:
     return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))
 
 
-def choose_probes(kind: GraphKind, study: Study | str | Path | None, model: str | None) -> ProbeSet:
+def choose_probes(kind: str, study: Study | str | Path | None, model: str | None) -> ProbeSet:
     """Those of the study, or else of the first study of this model and kind of graph."""
     if study is None:
         study = _first_study_of(full_name(model or DEFAULT_MODEL), kind)
@@ -102,11 +102,11 @@ def load_probes(study: Study) -> ProbeSet:
     return _loaded.get((study.folder, study.name, written), lambda: _read(study))
 
 
-def _first_study_of(model: str, kind: GraphKind) -> Study:
+def _first_study_of(model: str, kind: str) -> Study:
     for study in studies_of(kind):
         if study.model.name == model and any(map(study.probe_layers, DISTANCE_VARIANTS)):
             return study
-    corpus = "little-prince" if kind == "amr" else "ud-ewt"
+    corpus = formalism_named(kind).corpus
     raise ProbingError(
         f"No study has {kind} probes for the model {shorten(model, 100)}. Check the name, or fit "
         f"some with `probing study {corpus} --model MODEL --out DIR`."

@@ -132,10 +132,9 @@ def _unless_refused(sentence: Sentence, probes: ProbeSet) -> Sentence | Skipped:
 
 def _check_kind(sentence: Sentence, probes: ProbeSet) -> None:
     if sentence.graph and sentence.kind != probes.corpus.graph:
-        names = {"amr": "AMR graphs", "dependency": "dependency trees"}
         raise ProbingError(
-            f"The probes of {probes.study} learned {names[probes.corpus.graph]}, and the input "
-            f"holds {names[sentence.kind]}. Choose a study of those."
+            f"The probes of {probes.study} learned {probes.corpus.formalism.title}, and the input "
+            f"holds {sentence.formalism.title}. Choose a study of those."
         )
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from probing.analysis.pipelines import SPACY_LOCK, Pipeline
-from probing.annotate.aligner import align
 from probing.annotate.parser.text import split_sentences
 from probing.annotate.parser.words import check_typed_length
 from probing.corpus.amr import has_alignment, with_node_words, with_sentence
 from probing.corpus.formats import detect_format, read_graphs
-from probing.corpus.graph import Graph, GraphKind
+from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
+from probing.formalisms import DEPENDENCY, Formalism, formalism_named
 from probing.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
 
 Alignment = Literal["given", "aligner", "corrected"]
@@ -34,18 +34,24 @@ class Sentence:
 
     @classmethod
     def of(cls, graph: Graph) -> "Sentence":
+        graph.check()
         return cls(graph.words, graph, graph.line)
 
     @property
-    def kind(self) -> GraphKind:
-        return self.graph.kind if self.graph else "dependency"
+    def formalism(self) -> Formalism:
+        """Text gets the parser's."""
+        return formalism_named(self.graph.kind) if self.graph else DEPENDENCY
+
+    @property
+    def kind(self) -> str:
+        return self.formalism.name
 
     def aligned(self) -> "Sentence":
         """An AMR that came with no alignment gets the aligner's."""
         graph = self.graph
         if not graph or not self.words or self.alignment != "given" or has_alignment(graph):
             return self
-        return replace(self, graph=align(graph), alignment="aligner")
+        return replace(self, graph=self.formalism.aligned(graph), alignment="aligner")
 
     def with_text(self, text: str) -> "Sentence":
         """An AMR that came with no sentence, over this one."""

@@ -14,8 +14,6 @@ import numpy as np
 from probing.analysis.sentences import Sentence
 from probing.banks.sentence_hashes import SentenceHashes, fold
 from probing.bounded_cache import BoundedCache
-from probing.corpus.amr import write_penman
-from probing.corpus.conll import write_conllu
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
 from probing.study.source import Corpus
 
@@ -29,6 +27,7 @@ class Bank:
         graphs = corpus.graphs
         self.name, self.kind, self.language = corpus.name, corpus.kind, corpus.language
         self.scheme, self.fingerprint = corpus.scheme, corpus.fingerprint
+        self.formalism = corpus.formalism
         self.checksums, self.skipped = corpus.checksums, corpus.skipped
         self.aligned_here = np.array(aligned_here, bool)
         self.hashes = SentenceHashes.of(corpus)
@@ -63,13 +62,11 @@ class Bank:
         return replace(sentence, alignment="aligner") if self.aligned_here[place] else sentence
 
     def notation(self, place: int) -> str:
-        """CoNLL-U or PENMAN. Our own alignments are left out, or they would pass for gold."""
+        """Our own alignments are left out, or they would pass for gold."""
         graph = self.graph(place)
-        if self.kind != "amr":
-            return write_conllu(graph).strip()
         if self.aligned_here[place]:
             graph = replace(graph, nodes=tuple(node._replace(words=()) for node in graph.nodes))
-        return write_penman(graph).strip()
+        return self.formalism.notations[0].write(graph).strip()
 
     def source(self, place: int) -> str:
         file = self.hashes.file_names[self.hashes.files[place]]

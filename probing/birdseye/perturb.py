@@ -1,47 +1,30 @@
 """Worm's Eye: which nodes a group names, and how they are perturbed."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from probing.birdseye.layout import Layout
 from probing.birdseye.recipes import Recipe
 from probing.birdseye.variables import Variable
-from probing.corpus.graph import NO_TAG, Graph, GraphKind
+from probing.corpus.graph import Graph
+from probing.formalisms import formalism_named
+from probing.formalisms.formalism import GroupFamily
 
-Family = Literal["tags", "relations"]
-FAMILIES: tuple[Family, ...] = ("tags", "relations")
-
-_TAG_CHOICES = (("IN", "NNP", "DT", "JJ", "NNS"), ("ADP", "PROPN", "DET", "ADJ", "NOUN"))
-_RELATION_CHOICES = (
-    ("prep", "pobj", "det", "nn", "nsubj"),
-    ("case", "obl+nmod", "det", "compound", "nsubj"),
-)
-# Appendix E of the paper.
-_AMR_GROUPS = {
-    "arg": re.compile(r"ARG\d+"),
-    "general": re.compile(
-        "accompanier|age|beneficiary|concession|condition|consist|consist-of|degree|destination|"
-        "direction|domain|duration|example|extent|frequency|instrument|location|manner|medium|mod|"
-        "name|part|path|polarity|poss|purpose|source|subevent|subset|time|topic|value|ord|range"
-    ),
-    "op": re.compile(r"op\d+"),
-}
+GROUP_FAMILIES: tuple[GroupFamily, ...] = get_args(GroupFamily)
 LEAST_NODES, _LEAST_SHARE = 30, 0.01
 
 
 class Group(NamedTuple):
     """A tag (UPOS or XPOS) or a relation. `obl+nmod` joins two; `nmod` includes `nmod:poss`."""
 
-    family: Family
+    family: GroupFamily
     name: str
 
-    def has_label(self, label: str, kind: GraphKind) -> bool:
-        if kind == "amr" and self.name in _AMR_GROUPS:
-            return bool(_AMR_GROUPS[self.name].fullmatch(label))
+    def has_label(self, label: str, kind: str) -> bool:
+        if pattern := formalism_named(kind).label_groups.get(self.name):
+            return bool(pattern.fullmatch(label))
         names = {self.name, *self.name.split("+")}
         return label in names or (self.family == "relations" and label.split(":")[0] in names)
 
@@ -63,19 +46,9 @@ class Group(NamedTuple):
         return np.flatnonzero(np.concatenate([self.anchors(graph) for graph in graphs]))
 
 
-def default_groups(family: Family, graphs: Sequence[Graph]) -> list[Group]:
-    """The paper's groups, or their nearest in this corpus's labels, or its five commonest."""
-    if graphs[0].kind == "amr":
-        return [Group(family, name) for name in _AMR_GROUPS if family == "relations"]
-    if family == "tags":
-        labels = Counter(tag for graph in graphs for tag in (*graph.upos, *graph.xpos))
-    else:
-        labels = Counter(edge.label.split(":")[0] for graph in graphs for edge in graph.edges)
-    for names in _TAG_CHOICES if family == "tags" else _RELATION_CHOICES:
-        if sum(name.split("+")[0] in labels for name in names) >= len(names) - 1:
-            return [Group(family, name) for name in names]
-    common = [name for name, _ in labels.most_common() if name.lower() not in (NO_TAG, "punct")]
-    return [Group(family, name) for name in common[:5]]
+def default_groups(family: GroupFamily, graphs: Sequence[Graph]) -> list[Group]:
+    names = formalism_named(graphs[0].kind).usual_groups(family, graphs)
+    return [Group(family, name) for name in names]
 
 
 def least_budget(nodes: int) -> int:
@@ -84,7 +57,7 @@ def least_budget(nodes: int) -> int:
 
 
 def perturbed(
-    embedding: np.ndarray, rows: np.ndarray, recipe: Recipe, kind: GraphKind, layout: Layout
+    embedding: np.ndarray, rows: np.ndarray, recipe: Recipe, kind: str, layout: Layout
 ) -> Variable:
     """Z' for these rows.
 
@@ -97,5 +70,5 @@ def perturbed(
         return Variable(swapped, one_scale=True)
     noise = np.zeros((len(embedding), 1), dtype=np.float32)
     # The paper's text mixes half noise into an AMR's nodes. Its code replaces them wholly.
-    noise[rows] = 0.5 if kind == "amr" and not recipe.published else 1.0
+    noise[rows] = 1.0 if recipe.published else formalism_named(kind).noise_share
     return Variable(embedding, keep=1 - noise, noise=noise)

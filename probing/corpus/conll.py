@@ -113,6 +113,14 @@ def read_block(lines: NumberedLines) -> Block:
 
 def write_conllu(graph: Graph) -> str:
     """One dependency tree as CoNLL-U, ending in its blank line."""
+    graph.check()
+    dependents = sorted([graph.root, *(edge.dependent for edge in graph.edges)])
+    own_words = all(node.words == (place,) for place, node in enumerate(graph.nodes))
+    if not own_words or dependents != list(range(len(graph.words))):
+        raise ProbingError(
+            "CoNLL-U holds a tree with one node and one head for each word, which this graph is "
+            "not. Write it in its own notation."
+        )
     incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in graph.edges}
     lines = [f"# tree_origin = {graph.origin}"] * (graph.origin != "gold")
     lines += [f"# sent_id = {graph.id}"] if graph.id else []

@@ -2,18 +2,27 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
-from probing.corpus.amr import read_penman
-from probing.corpus.conll import read_conll
-from probing.corpus.graph import UNIVERSAL_TAGS
+from probing.corpus.amr import read_penman, write_penman
+from probing.corpus.conll import read_conll, write_conllu
+from probing.corpus.graph import UNIVERSAL_TAGS, Graph
 from probing.corpus.reading import Reading, Skipped, read_text, split_lines
 from probing.corpus.spreadsheet import csv_separator, unquoted
 from probing.errors import shorten
 
-Notation = Literal["conll", "penman"]
+
+class Notation(NamedTuple):
+    name: str
+    title: str
+    suffixes: tuple[str, ...]  # of its files; the first is written
+    recognises: Callable[[str], bool]  # a stripped line
+    read: Callable[[str], Reading]
+    write: Callable[[Graph], str]  # refuses a graph that it cannot hold
+
 
 # Lines vote, so that neither a header nor a damaged first sentence decides for the whole file.
 _VOTES = 200
@@ -29,7 +38,7 @@ _OPENING_NODE = re.compile(
 )
 
 
-def detect_format(text: str) -> Notation | None:
+def detect_format(text: str) -> str | None:
     """The notation of a file, even a damaged one. None means ordinary prose, or nothing at all."""
     votes = Counter(islice(filter(None, map(_notation_of, split_lines(text))), _VOTES))
     return votes.most_common(1)[0][0] if votes else None
@@ -38,7 +47,7 @@ def detect_format(text: str) -> Notation | None:
 def read_graphs(text: str) -> Reading:
     notation = detect_format(text)
     if notation:
-        return read_penman(text) if notation == "penman" else read_conll(text)
+        return NOTATIONS[notation].read(text)
     for number, line in enumerate(map(str.strip, split_lines(text)), start=1):
         if line and not line.startswith("#"):
             reason = (
@@ -53,16 +62,22 @@ def read_file(path: Path | str) -> Reading:
     return read_graphs(read_text(Path(path)))
 
 
-def _notation_of(line: str) -> Notation | None:
+def _notation_of(line: str) -> str | None:
     line = line.strip()
-    if _CONLL_COMMENT.match(line) or _is_row(line) or csv_separator(line):
-        return "conll"
+    return next((name for name, notation in NOTATIONS.items() if notation.recognises(line)), None)
+
+
+def _is_conll(line: str) -> bool:
+    return bool(_CONLL_COMMENT.match(line) or _is_row(line) or csv_separator(line))
+
+
+def _is_penman(line: str) -> bool:
     if line.startswith("#"):
-        return "penman" if _PENMAN_COMMENT.match(line) else None
+        return bool(_PENMAN_COMMENT.match(line))
     line = " ".join(line.split())[:_JUDGED_CHARACTERS]
-    if _OPENING_NODE.match(line) or _ROLE_WITH_NODE.search(line) or _NODE_WITH_ROLE.search(line):
-        return "penman"
-    return None
+    return bool(
+        _OPENING_NODE.match(line) or _ROLE_WITH_NODE.search(line) or _NODE_WITH_ROLE.search(line)
+    )
 
 
 def _is_row(line: str) -> bool:
@@ -76,3 +91,10 @@ def _is_row(line: str) -> bool:
     return columns[-2:] == ["_", "_"] or (
         (has_head or columns[3] in UNIVERSAL_TAGS) and "_" in columns
     )
+
+
+CONLL = Notation(
+    "conll", "CoNLL-U", ("conllu", "conll", "conllx"), _is_conll, read_conll, write_conllu
+)
+PENMAN = Notation("penman", "PENMAN", ("penman", "amr"), _is_penman, read_penman, write_penman)
+NOTATIONS = {notation.name: notation for notation in (CONLL, PENMAN)}

@@ -19,7 +19,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-GraphKind = Literal["dependency", "amr"]
+from probing.errors import ProbingError, shorten
+
 Origin = Literal["gold", "parser", "corrected", "probe"]
 
 UNIVERSAL_TAGS = frozenset({
@@ -60,7 +61,7 @@ class Graph:
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
     root: int
-    kind: GraphKind = "dependency"
+    kind: str = "dependency"  # the name of its formalism
     upos: tuple[str, ...] = ()
     xpos: tuple[str, ...] = ()
     id: str = ""
@@ -115,7 +116,20 @@ class Graph:
                 if steps[other] < 0:
                     steps[other] = steps[node] + 1
                     queue.append(other)
+        if len(queue) < len(steps):
+            a, b = (shorten(self.nodes[node].label) for node in (start, steps.index(-1)))
+            raise self._refused(f"no path joins {a} to {b}. Add an edge, or split it")
         return steps
+
+    def check(self) -> None:
+        """Refuse a graph that no reader would have made."""
+        ends = {self.root, *(end for edge in self.edges for end in edge[:2])}
+        if stray := ends.difference(range(len(self.nodes))):
+            raise self._refused(f"it has no node {min(stray)}. Number its nodes from 0")
+        self.steps_from(self.root)
+
+    def _refused(self, fault: str) -> ProbingError:
+        return ProbingError(f"The graph of {shorten(' '.join(self.words), 60)} is faulty: {fault}.")
 
     @cached_property
     def anchors(self) -> tuple[Anchor, ...]:

@@ -5,12 +5,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
-
-Format = Literal["conllu", "conllx", "penman"]
 
 # Not str.splitlines, which also breaks at U+2028, U+0085 and form feeds inside words.
 _LINE_END = re.compile(r"\r*\n|\r")
@@ -54,7 +52,7 @@ class SentenceError(ProbingError):
 
 @dataclass
 class Reading:
-    format: Format
+    format: str
     graphs: list[Graph] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from probing.analysis.result import LayerView
+from probing.corpus.formats import NOTATIONS
 from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
-from probing.exports.notation import probe_conllu, reference_conllu, reference_penman
+from probing.exports.notation import probe_conllu, written_reference
 from probing.exports.png import font_note, to_png
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Diagram
@@ -26,8 +27,6 @@ MEDIA_TYPES = {
     "png": "image/png",
     "tex": "application/x-tex",
     "csv": "text/csv",
-    "conllu": "text/plain",
-    "penman": "text/plain",
     "json": "application/json",
 }
 
@@ -48,13 +47,13 @@ def sentence_files(view: LayerView, diagrams: Sequence[Diagram]) -> list[File]:
     analysis, reference = view.analysis, view.analysis.reference
     files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
     files.append(File("tree", "tex", partial(_tikz, diagrams)))
-    if reference and reference.kind == "amr":
-        if len(reference.nodes) <= MAX_DRAWN_NODES:
-            files += pictured("graph", lambda: _standalone(amr_svg(reference)))
-        files.append(File("reference", "penman", partial(reference_penman, analysis)))
-    else:
-        if reference:
-            files.append(File("reference", "conllu", partial(reference_conllu, analysis)))
+    formalism = analysis.sentence.formalism
+    if reference and formalism.layout == "graph" and len(reference.nodes) <= MAX_DRAWN_NODES:
+        files += pictured("graph", lambda: _standalone(amr_svg(reference)))
+    if reference and formalism.notations:
+        suffix = formalism.notations[0].suffixes[0]
+        files.append(File("reference", suffix, partial(written_reference, analysis)))
+    if formalism.is_tree:
         files.append(File("probe", "conllu", partial(probe_conllu, view)))
     return [*files, File("sentence", "json", lambda: json.dumps(view.as_dict()))]
 
@@ -63,11 +62,12 @@ def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
     """From names, or one string of them with commas. None and nothing mean all."""
     names = formats.split(",") if isinstance(formats, str) else formats or ()
     chosen = [name.strip().lower() for name in names if name.strip()]
-    if unknown := [name for name in chosen if name not in MEDIA_TYPES]:
+    known = [*MEDIA_TYPES, *(notation.suffixes[0] for notation in NOTATIONS.values())]
+    if unknown := [name for name in chosen if name not in known]:
         raise ProbingError(
-            f"There is no format {shorten(unknown[0])}. Choose from: {', '.join(MEDIA_TYPES)}."
+            f"There is no format {shorten(unknown[0])}. Choose from: {', '.join(known)}."
         )
-    return chosen or list(MEDIA_TYPES)
+    return chosen or known
 
 
 def save_sentence(
@@ -78,15 +78,16 @@ def save_sentence(
     if not {"svg", "png", "csv"}.isdisjoint(formats):
         files += _chart_files(view)
     if not (wanted := [file for file in files if file.format in formats]):
-        offered = ", ".join(name for name in MEDIA_TYPES if name not in {"conllu", "penman"})
-        notation = "penman" if view.analysis.sentence.kind == "amr" else "conllu"
+        offered = ", ".join(dict.fromkeys(f.format for f in files + _chart_files(view)))
         raise ProbingError(
-            f"This sentence has no {' or '.join(formats)} file. Choose from: {offered}, {notation}."
+            f"This sentence has no {' or '.join(formats)} file. Choose from: {offered}."
         )
     for file in wanted:
         write_whole(folder / file.name, file.build())
     notes = [_font_note(view)] if "png" in formats else []
-    if view.analysis.sentence.kind == "amr" and all(file.stem != "graph" for file in files):
+    if view.analysis.sentence.formalism.layout == "graph" and all(
+        file.stem != "graph" for file in files
+    ):
         notes.append(f"A graph of over {MAX_DRAWN_NODES} nodes is not drawn.")
     return [folder / file.name for file in wanted], list(filter(None, notes))
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from probing.analysis.result import Analysis, LayerView
-from probing.corpus.amr import write_penman
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
 from probing.encoders.names import describe
@@ -21,15 +20,26 @@ _ALIGNMENTS = {
 }
 
 
-def reference_conllu(analysis: Analysis) -> str:
+def written_reference(analysis: Analysis) -> str:
+    """In its formalism's first notation."""
+    assert analysis.reference
+    formalism = analysis.sentence.formalism
+    if formalism.is_tree:
+        notes = _about_tree(analysis)
+    else:
+        notes = _about_alignment(analysis) if formalism.aligner else ""
+    # The notes say whose it is, and the writer would say so again.
+    return notes + formalism.notations[0].write(replace(analysis.reference, origin="gold"))
+
+
+def _about_tree(analysis: Analysis) -> str:
     assert analysis.reference and analysis.origin
     pipeline = analysis.sentence.pipeline
     parser = f"the spaCy pipeline {describe(pipeline.name)}" if pipeline else "Parsescope's parser"
     basis = "the given tree" if analysis.sentence.graph else f"the tree of {parser}"
     unchanged = analysis.sentence.graph and not analysis.corrected
     source = _TREES["gold" if unchanged else analysis.origin].format(parser=parser, basis=basis)
-    tree = replace(analysis.reference, origin="gold")  # or the writer would add a second comment
-    return _comments(tree_origin=analysis.origin, tree_note=source) + write_conllu(tree)
+    return _comments(tree_origin=analysis.origin, tree_note=source)
 
 
 def probe_conllu(view: LayerView) -> str:
@@ -54,15 +64,13 @@ def probe_conllu(view: LayerView) -> str:
     return _comments(tree_origin="probe", tree_note=note) + write_conllu(tree)
 
 
-def reference_penman(analysis: Analysis) -> str:
-    assert analysis.reference
+def _about_alignment(analysis: Analysis) -> str:
     alignment = analysis.sentence.alignment
-    notes = _comments(
+    return _comments(
         graph_note="the graph that came with the input, unchanged",
         alignment_origin=alignment,
         alignment_note=_ALIGNMENTS[alignment],
     )
-    return notes + write_penman(analysis.reference)
 
 
 def _comments(**fields: str) -> str:

@@ -63,7 +63,7 @@ def _figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
     ]
     if not (reference := geometry.reference):
         return GeometryFigure(geometry.labels, geometry.layers, panels, exact=True)
-    shape = "graph" if analysis.sentence.kind == "amr" else "tree"
+    shape = "tree" if analysis.sentence.formalism.is_tree else "graph"
     title = f"{'An exact' if reference.exact else 'The nearest'} embedding of the {shape}"
     panels.append(_panel(geometry, [reference], [title], REFERENCE))
     return GeometryFigure(geometry.labels, geometry.layers, panels, reference.exact)

@@ -46,7 +46,8 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
 def _reference_title(analysis: Analysis) -> str:
     if (pipeline := analysis.sentence.pipeline) and not analysis.corrected:
         return describe(pipeline.name)
-    return "Given AMR" if analysis.sentence.kind == "amr" else ORIGIN_TITLES[analysis.origin]
+    formalism = analysis.sentence.formalism
+    return ORIGIN_TITLES[analysis.origin] if formalism.is_tree else f"Given {formalism.noun}"
 
 
 def _reference_arcs(analysis: Analysis, view: LayerView) -> Iterator[Arc]:

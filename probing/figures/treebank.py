@@ -11,6 +11,7 @@ from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY, model_colour
 from probing.figures.sentence_tree import ORIGIN_TITLES, tree_svg
 from probing.figures.svg import Markup
+from probing.formalisms import formalism_named
 from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
 from probing.structural.probe import ProbeKind
 from probing.study.store import Study
@@ -25,26 +26,28 @@ def gold_pictures(graph: Graph) -> list[Markup]:
     """What can be drawn with no model. Nothing, if the graph is too large."""
     if len(graph.words) > MAX_WORDS or len(graph.nodes) > MAX_DRAWN_NODES:
         return []
-    if graph.kind == "amr":
+    if formalism_named(graph.kind).layout == "graph":
         return [amr_svg(graph)]
-    arcs = [Arc(head, dependent, "plain", label) for head, dependent, label in graph.edges]
+    at = [anchor.word for anchor in graph.anchors]
+    arcs = [Arc(at[a], at[b], "plain", label) for a, b, label in graph.anchor_edges()]
+    top = graph.anchor_of_node.get(graph.root)
     tags = ["" if tag == NO_TAG else tag for tag in graph.upos]
-    above = Tree(ORIGIN_TITLES[graph.origin], arcs, graph.root)
+    above = Tree(ORIGIN_TITLES[graph.origin], arcs, None if top is None else at[top])
     below = Tree("No probe's tree yet", [], None)
     return [Diagram(graph.words, above, below, tags).svg()]
 
 
 def probed_pictures(view: LayerView) -> list[Markup]:
     """An AMR's own drawing follows the arcs, which leave out its unaligned nodes."""
-    graph = view.analysis.reference
-    return [tree_svg(view), *(gold_pictures(graph) if graph and graph.kind == "amr" else [])]
+    graph, whole = view.analysis.reference, view.analysis.sentence.formalism.layout == "graph"
+    return [tree_svg(view), *(gold_pictures(graph) if graph and whole else [])]
 
 
 def uuas_by_length(study: Study, variant: ProbeKind, layer: int, sample: int) -> "go.Figure":
     """The test sentences' UUAS in bands of length, beside the Linear baseline's."""
     from probing.figures.plotly_base import new_figure
 
-    counted = "Aligned words" if study.corpus.graph == "amr" else "Words"
+    counted = "Aligned words" if study.corpus.formalism.aligner else "Words"
     figure = new_figure(
         300, xaxis_title_text=f"{counted} in the sentence", xaxis_type="category",
         yaxis_title_text="UUAS", yaxis_tickformat=".0%", yaxis_range=[0, 1],

@@ -127,7 +127,7 @@ def under_noise(study: Study) -> Exhibit | None:
         farthest.append(bound)
     chart = Chart(
         "lines",
-        [*series, published.under_noise(study.corpus.graph)],
+        [*series, *published.under_noise(study.corpus.graph)],
         "Share of noise mixed into the graph embedding",
         "Estimate left (%)",
         [(step / 5, f"{step * 20}%") for step in range(6)],

@@ -37,7 +37,7 @@ def restored_graph(study: Study) -> Exhibit | None:
             Finding(f"With no classifier, a matrix square root of the offsets scores {area}.")
         )
     chart = Chart(
-        "lines", [*series, *position, published.restored(study.corpus.graph)], _DEPTH_AXIS, "AUC"
+        "lines", [*series, *position, *published.restored(study.corpus.graph)], _DEPTH_AXIS, "AUC"
     )
     headlines = [
         Headline("Graph restored", marked(decimal(best.value, 3), best), f"best AUC, {each.name}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from probing.birdseye.perturb import FAMILIES, Family
+from probing.birdseye.perturb import GROUP_FAMILIES
 from probing.birdseye.recipes import RECIPES
 from probing.findings.controls import judge_controls
 from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
@@ -22,6 +22,7 @@ from probing.findings.wording import (
     repeats_in,
     standing,
 )
+from probing.formalisms.formalism import GroupFamily
 from probing.study.intervals import Interval
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, WRONG_GRAPH
@@ -31,7 +32,7 @@ class Panel(NamedTuple):
     """Groups that were given one budget, and so may share a plot."""
 
     recipe: str
-    family: Family
+    family: GroupFamily
     sentences: int
     setting: str  # names the budget of groups that the user chose
     budget: int
@@ -48,7 +49,7 @@ def mil_panels(study: Study, recipe: str) -> dict[str, Panel]:
         Panel(recipe, row["group"], row["sentences"], row["setting"], int(row["value"]))
         for row in rows.to_dict("records")
     ]
-    panels.sort(key=lambda p: (-p.sentences, p.setting, FAMILIES.index(p.family)))
+    panels.sort(key=lambda p: (-p.sentences, p.setting, GROUP_FAMILIES.index(p.family)))
     named = {}
     for panel in panels:
         name = f"chosen {panel.family}, {panel.setting}" if panel.setting else panel.family

@@ -29,7 +29,7 @@ def peers_of(study: Study, studies: Sequence[Study]) -> list[Study]:
 def graphs_of(study: Study) -> str:
     if study.corpus.parsed:
         return "the parser's trees"
-    return "AMR" if study.corpus.graph == "amr" else "dependency trees"
+    return study.corpus.formalism.title
 
 
 def coverage_of(study: Study) -> str:
@@ -37,7 +37,7 @@ def coverage_of(study: Study) -> str:
     corpus = study.corpus
     if corpus.parsed:
         return "only the words that the AMR aligns are probed"
-    if corpus.graph != "amr":
+    if not corpus.formalism.aligner:
         return ""
     ours = corpus.aligned_here
     aligner = f" (by our aligner in {ours:,} graphs of the whole bank)" * bool(ours)

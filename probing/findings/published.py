@@ -9,7 +9,6 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from probing.corpus.graph import GraphKind
 from probing.findings.exhibit import Point, Series
 
 CORPUS = {"dependency": "Penn Treebank", "amr": "AMR Bank"}
@@ -62,17 +61,17 @@ _STRUCTURAL = (
 )
 
 
-def restored(graph: GraphKind) -> Series:
-    return _series(graph, enumerate(_RESTORED[graph]))
+def restored(graph: str) -> list[Series]:
+    """Empty for a kind of graph that the paper did not study."""
+    return _series(graph, enumerate(_RESTORED.get(graph, ())))
 
 
-def under_noise(graph: GraphKind) -> Series:
-    return _series(
-        graph, ((step / 10, left / 100) for step, left in enumerate(_UNDER_NOISE[graph]))
-    )
+def under_noise(graph: str) -> list[Series]:
+    steps = enumerate(_UNDER_NOISE.get(graph, ()))
+    return _series(graph, ((step / 10, left / 100) for step, left in steps))
 
 
-def by_relation(graph: GraphKind) -> pd.DataFrame:
+def by_relation(graph: str) -> pd.DataFrame:
     rows = [(name, *(f"{auc:.3f}" for auc in row)) for name, row in _BY_RELATION[graph].items()]
     return pd.DataFrame(rows, columns=["Hidden layers", *map(str, range(6))])
 
@@ -81,6 +80,8 @@ def structural() -> pd.DataFrame:
     return pd.DataFrame(_STRUCTURAL, columns=["Model", "UUAS", "DSpr", "Root", "NSpr"])
 
 
-def _series(graph: GraphKind, values: Iterable[tuple[float, float]]) -> Series:
+def _series(graph: str, values: Iterable[tuple[float, float]]) -> list[Series]:
     points = [Point(x, value) for x, value in values]
-    return Series(f"published ({CORPUS[graph]})", "published", points, "published")
+    return (
+        [Series(f"published ({CORPUS[graph]})", "published", points, "published")] if points else []
+    )

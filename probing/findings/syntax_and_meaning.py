@@ -21,7 +21,7 @@ def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhib
     for each in _of_model(study, studies, recipe):
         if not each.corpus.parsed:
             corpora.setdefault(each.corpus.fingerprint, each)
-    chosen = sorted(corpora.values(), key=lambda each: each.corpus.graph == "amr")
+    chosen = sorted(corpora.values(), key=lambda each: not each.corpus.formalism.is_tree)
     if len({each.corpus.graph for each in chosen}) < 2:
         return None
     curves, warnings, chart, sample, rows = _draw(chosen, recipe, None)
@@ -43,7 +43,7 @@ def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhib
 def fair_pair(study: Study, studies: Sequence[Study], recipe: str) -> Exhibit | None:
     """The same sentences and aligned words, under the parser's trees and under the gold AMR."""
     candidates = _of_model(study, studies, recipe)
-    for amr in (each for each in candidates if each.corpus.graph == "amr"):
+    for amr in (each for each in candidates if each.corpus.formalism.aligner):
         for trees in (each for each in candidates if _parsed_from(each, amr)):
             if sizes := set(mig_samples(trees, recipe)) & set(mig_samples(amr, recipe)):
                 curves, warnings, chart, sample, rows = _draw([trees, amr], recipe, max(sizes))

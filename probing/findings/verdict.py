@@ -73,7 +73,7 @@ def _from_probe(first: Study, second: Study, kind: ProbeKind, sizes: SizePair) -
         evidence.append("The models differ in depth, so their layers do not answer to each other.")
     elif not lower and not higher:
         evidence.append("No single layer differs by more than chance allows.")
-    held = "syntax" if first.corpus.graph == "dependency" else "of the AMR graph"
+    held = first.corpus.formalism.holds
     return Verdict(_answer(top, list(lower), held), " ".join(filter(None, evidence)))
 
 

@@ -8,11 +8,10 @@ import tempfile
 import zipfile
 import zlib
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_type_hints
 
 import numpy as np
 
-from probing.corpus.graph import GraphKind
 from probing.encoders.names import names_a_path
 from probing.errors import ProbingError, shorten
 from probing.findings.summary import summarise
@@ -128,7 +127,7 @@ def _check_manifest(study: Study) -> None:
             value = getattr(card, name)
             if kind in (str, int, bool) and not isinstance(value, kind):
                 raise TypeError(name)
-    if study.corpus.graph not in get_args(GraphKind) or not 0 <= study.corpus.coverage <= 1:
+    if not 0 <= study.corpus.coverage <= 1:
         raise ValueError("corpus")
     for key, fields in (("skipped", {"file", "line", "reason"}), ("runs", {"command"})):
         if not all(isinstance(e, dict) and fields <= set(e) for e in study.manifest[key]):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from probing.corpus.formats import read_graphs
 from probing.corpus.reading import Skipped, decode
 from probing.errors import ProbingError, shorten
+from probing.formalisms import Formalism, formalism_named
 from probing.limits import MAX_UPLOAD_BYTES
 from probing.storage import write_whole
 from probing.study.source import split_of_file
@@ -32,6 +33,7 @@ class FileReport(NamedTuple):
     words: int
     skipped: list[Skipped]
     example: str
+    formalism: Formalism | None
 
 
 class CorpusReport(NamedTuple):
@@ -53,7 +55,7 @@ def inspect_uploads(uploads: Sequence[Upload]) -> CorpusReport:
         notes.append("The seed splits one file: 80% to train on, 10% for dev and 10% for test.")
     elif absent := [s for s in ("dev", "test") if all(file.split != s for file in files)]:
         notes.append(f"A tenth of the training sentences is set aside for {' and '.join(absent)}.")
-    if any(file.format == "PENMAN" for file in files):
+    if any(file.formalism and file.formalism.aligner for file in files):
         notes.append("Graphs that come without alignments are aligned by rule when it starts.")
     if sum(file.sentences for file in files) < _ENOUGH_SENTENCES:
         notes.append("Scores mean little until there are some hundreds of sentences.")
@@ -75,11 +77,12 @@ def _inspect(upload: Upload, split: str | None) -> FileReport:
     return FileReport(
         upload.name,
         split or "by seed",
-        _FORMAT_TITLES[reading.format] if reading.graphs else "",
+        _FORMAT_TITLES.get(reading.format, reading.format) if reading.graphs else "",
         len(reading.graphs),
         sum(len(graph.words) for graph in reading.graphs),
         reading.skipped,
         next((" ".join(graph.words) for graph in reading.graphs if graph.words), ""),
+        formalism_named(reading.graphs[0].kind) if reading.graphs else None,
     )
 
 
@@ -92,8 +95,8 @@ def _refusal(files: Sequence[FileReport]) -> str:
             return f"Nothing could be read from {name}. {why}"
         if not file.words:
             return f"No graph in {name} has a sentence. Give each a `# ::snt` line."
-    if len({file.format == "PENMAN" for file in files}) > 1:
-        return "These files hold both dependency trees and AMR. Study one kind at a time."
+    if len(kinds := dict.fromkeys(file.formalism.title for file in files if file.formalism)) > 1:
+        return f"These files hold both {' and '.join(kinds)}. Study one kind at a time."
     if (total := sum(file.sentences for file in files)) < _LEAST_SENTENCES:
         return f"A study needs at least {_LEAST_SENTENCES} sentences, and this corpus has {total}."
     return ""

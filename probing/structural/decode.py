@@ -61,8 +61,7 @@ def reference_edges(graph: Graph) -> list[Pair]:
     """The edges that UUAS counts, as sorted pairs of anchors, without punctuation."""
     kept = ~graph.punctuation()
     edges = _pairs((a, b) for a, b, _ in graph.anchor_edges() if kept[a] and kept[b])
-    whole_tree = graph.kind == "dependency" and len(graph.anchors) == len(graph.nodes)
-    if whole_tree and len(edges) < kept.sum() - 1:
+    if len(graph.anchors) == len(graph.nodes) and len(edges) < kept.sum() - 1:
         # A punctuation mark had dependents. Hewitt and Manning rejoin the parts by gold distance.
         return spanning_tree(graph.distances(), kept)
     return edges

@@ -18,7 +18,7 @@ from probing.study.store import MANIFEST, Study
 from probing.study.writer import delete_folder
 
 SHIPPED = ASSETS / "studies"
-_FIRST = {"dependency": "ewt-bert-base", "amr": "little-prince-bert-base"}
+_FIRST = ("ewt-bert-base", "little-prince-bert-base")  # the default for each kind of graph
 _LINKS = ".links"
 
 
@@ -29,11 +29,8 @@ class Catalog(NamedTuple):
 
 def shipped_studies() -> list[Study]:
     """The default study first."""
-    order = list(_FIRST.values())
     folders = sorted(path.parent for path in SHIPPED.glob(f"*/{MANIFEST}"))
-    folders.sort(
-        key=lambda folder: order.index(folder.name) if folder.name in order else len(order)
-    )
+    folders.sort(key=lambda folder: (*_FIRST, folder.name).index(folder.name))
     return [Study(folder) for folder in folders]
 
 

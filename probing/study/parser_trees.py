@@ -13,6 +13,7 @@ from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL
 from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
+from probing.formalisms import DEPENDENCY
 from probing.study.report import Reporter
 from probing.study.source import Corpus
 
@@ -20,8 +21,9 @@ _SENTENCES_AT_ONCE = 256
 
 
 def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
-    if corpus.kind != "amr":
-        raise ProbingError(f"--parse is for AMR banks, and {corpus.name} has trees. Leave it out.")
+    if not corpus.formalism.aligner:
+        held = corpus.formalism.title
+        raise ProbingError(f"--parse is for AMR banks, and {corpus.name} has {held}. Leave it out.")
     from probing.annotate.parser.reference import ReferenceParser
 
     encoder, parser = load_encoder(DEFAULT_MODEL), ReferenceParser.load()
@@ -46,7 +48,7 @@ def over_anchors(tree: Graph | None, amr: Graph) -> Graph:
     """The whole tree, with only the AMR's anchors aligned. Paths still cross the other words."""
     if tree is None:
         unaligned = tuple(node._replace(words=()) for node in amr.nodes)
-        return replace(amr, nodes=unaligned, kind="dependency")  # which a study skips and counts
+        return replace(amr, nodes=unaligned, kind=DEPENDENCY.name)  # which a study skips and counts
     words = {anchor.word: anchor.words for anchor in amr.anchors}
     nodes = tuple(
         node._replace(words=words.get(index, ())) for index, node in enumerate(tree.nodes)

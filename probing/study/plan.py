@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from probing.birdseye.doubts import TOO_RARE
-from probing.birdseye.perturb import FAMILIES, Family, Group, default_groups, least_budget
+from probing.birdseye.perturb import GROUP_FAMILIES, Group, default_groups, least_budget
 from probing.birdseye.recipes import RECIPES
 from probing.corpus.graph import NO_TAG, Graph
 from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.formalisms.formalism import GroupFamily
 from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
@@ -126,7 +127,7 @@ class Planner:
             mig = self._mig(bases, self.layers)
             yield from self._with_shares(mig, sample, recipe) if RECIPES[recipe].holds_out else mig
         if self.settings.wants("mil"):
-            for family in FAMILIES:
+            for family in GROUP_FAMILIES:
                 yield from self._mil(bases, family)
         if self.settings.wants("reliability"):
             yield from self._reliability(bases)
@@ -149,8 +150,8 @@ class Planner:
         self, mig: Iterator[EstimateInformation], sample: Sample, recipe: str
     ) -> Iterator[Task]:
         graphs = self._graphs(sample, recipe)
-        usual = [group for family in FAMILIES for group in default_groups(family, graphs)]
-        chosen = [group for family in FAMILIES for group in self._chosen(family)]
+        usual = [group for family in GROUP_FAMILIES for group in default_groups(family, graphs)]
+        chosen = [group for family in GROUP_FAMILIES for group in self._chosen(family)]
         groups = tuple({group.name: group for group in (*usual, *chosen)}.values())
         for task in mig:
             yield task
@@ -159,7 +160,7 @@ class Planner:
                     sample, recipe, task.repeat, task.layer, task.control, groups=groups
                 )
 
-    def _mil(self, bases: list[EstimateInformation], family: Family) -> Iterator[Task]:
+    def _mil(self, bases: list[EstimateInformation], family: GroupFamily) -> Iterator[Task]:
         sample, recipe = bases[0].sample, bases[0].recipe
         counts, kept, budget = self._groups(family, sample, recipe)
         # Chosen groups have a budget of their own, and stand apart from the usual ones.
@@ -181,11 +182,11 @@ class Planner:
                 yield from (replace(perturbed, group=group) for group in kept)
                 yield replace(perturbed, group=Group(family, family), control=RANDOM_WORDS)
 
-    def _chosen(self, family: Family) -> list[Group]:
+    def _chosen(self, family: GroupFamily) -> list[Group]:
         return [Group(family, name) for name in getattr(self.settings, family)]
 
     def _groups(
-        self, family: Family, sample: Sample, recipe: str = "relative"
+        self, family: GroupFamily, sample: Sample, recipe: str = "relative"
     ) -> tuple[dict[Group, int], list[Group], int]:
         """Each group's count of nodes, the groups that are common enough, and their budget."""
         graphs = self._graphs(sample, recipe)
@@ -217,7 +218,7 @@ class Planner:
         if sample != bases[0].sample:
             bases = [replace(b, sample=sample, setting=f"sentences={len(sample)}") for b in bases]
         yield from self._mig(bases[:_SIDE_BY_SIDE_REPEATS], self._three_layers())
-        if RECIPES[bases[0].recipe].published and self.sampler.corpus.kind == "amr":
+        if RECIPES[bases[0].recipe].published and self.sampler.corpus.formalism.aligner:
             renamed = [replace(base, setting=NAMED_BY_POSITION) for base in bases]
             yield from self._mig(renamed, self._three_layers())
         for base in bases[:_RELIABILITY_REPEATS]:

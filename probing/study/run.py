@@ -123,7 +123,7 @@ def _corpus_notices(
         notices.append(
             f"Sentences skipped: {len(skipped):,}. The study's manifest.json lists them."
         )
-    if corpus.kind == "amr":
+    if corpus.formalism.aligner:
         notices.append(
             f"{corpus.coverage():.0%} of the nodes are aligned to a word. Parsescope aligned "
             f"{corpus.aligned_here:,} of the {len(corpus.graphs):,} graphs."

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from probing.corpus.formats import read_file
-from probing.corpus.graph import Graph, GraphKind
+from probing.corpus.formats import NOTATIONS, read_file
+from probing.corpus.graph import Graph
 from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
-from probing.corpus.scheme import scheme_of
 from probing.errors import ProbingError, shorten
+from probing.formalisms import Formalism, formalism_named
 from probing.storage import absolute, derive_seed, digest, file_sha256
 from probing.study.store import CorpusCard
 
@@ -26,8 +26,7 @@ _SPLIT_OF_WORD = {
     "val": "dev", "valid": "dev", "validation": "dev",
     "test": "test",
 }  # fmt: skip
-_ANNOTATED_SUFFIXES = (".conllu", ".conll", ".conllx", ".amr", ".penman")
-_CORPUS_SUFFIXES = (*_ANNOTATED_SUFFIXES, ".txt", ".tsv")
+_PLAIN_SUFFIXES = (".txt", ".tsv")
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
 # Words that are common in English and rare in other languages.
 _ENGLISH = frozenset({"the", "and", "that", "with", "you", "this", "it", "have", "from", "they"})
@@ -46,19 +45,23 @@ class Corpus:
     parsed: bool = False
 
     @property
-    def kind(self) -> GraphKind:
+    def kind(self) -> str:
         return self.graphs[0].kind
 
     @property
+    def formalism(self) -> Formalism:
+        formalism = formalism_named(self.kind)
+        # The parser's trees are seen through an AMR's anchors, and so have gaps.
+        return replace(formalism, is_tree=False) if self.parsed else formalism
+
+    @property
     def scheme(self) -> str:
-        labels = {edge.label for graph in self.graphs for edge in graph.edges}
-        return "amr" if self.kind == "amr" else scheme_of(labels)
+        return self.formalism.scheme_of(self.graphs)
 
     @cached_property
     def fingerprint(self) -> str:
         """Equal for equal content, however the files were named or saved."""
-        each = [digest([g.words, g.nodes, g.edges, g.root, g.upos, g.xpos]) for g in self.graphs]
-        return digest([each, self.splits])
+        return digest([list(map(_fingerprint, self.graphs)), self.splits])
 
     def coverage(self) -> float:
         """The share of nodes that are aligned to a word."""
@@ -125,7 +128,12 @@ def split_of_file(path: Path) -> str | None:
     """The split that a corpus file's name, or else its folder's, says it is."""
     words = re.findall("[a-z]+", str(path.with_suffix("")).lower())
     named = [_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD]
-    return named[-1] if named and path.suffix.lower() in _CORPUS_SUFFIXES else None
+    return named[-1] if named and path.suffix.lower() in _suffixes() else None
+
+
+def _suffixes(plain: bool = True) -> tuple[str, ...]:
+    own = (f".{suffix}" for notation in NOTATIONS.values() for suffix in notation.suffixes)
+    return (*own, *_PLAIN_SUFFIXES * plain)
 
 
 def _split_files(folder: Path) -> list[tuple[str, Path]]:
@@ -136,7 +144,7 @@ def _split_files(folder: Path) -> list[tuple[str, Path]]:
             continue
         if split := split_of_file(relative):
             files.append((split, path))
-        elif path.suffix.lower() in _ANNOTATED_SUFFIXES:
+        elif path.suffix.lower() in _suffixes(plain=False):
             files.append(("all", path))
     # A UD release keeps each split's plain text beside it.
     annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
@@ -148,7 +156,7 @@ def _split_files(folder: Path) -> list[tuple[str, Path]]:
         fault = f"does not say which split {unplaced[0]} is" if unplaced else "has no training file"
         raise ProbingError(
             f"{folder} {fault}. Put train, dev and test in the names of the files "
-            f"({', '.join(_CORPUS_SUFFIXES)}), or give a single file, which is split by seed."
+            f"({', '.join(_suffixes())}), or give a single file, which is split by seed."
         )
     return files
 
@@ -178,17 +186,23 @@ def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
     )
 
 
+def _fingerprint(graph: Graph) -> str:
+    """Stored studies are recognised by it, so its parts are named here and must not change."""
+    nodes = [(node.label, node.words, node.variable) for node in graph.nodes]
+    edges = [(edge.head, edge.dependent, edge.label) for edge in graph.edges]
+    return digest([graph.words, nodes, edges, graph.root, graph.upos, graph.xpos])
+
+
 def _checked(corpus: Corpus) -> Corpus:
-    """One kind of graph, with every AMR aligned."""
+    """One known kind of graph, each of them whole and aligned."""
     if not corpus.graphs:
         raise ProbingError("The corpus has no sentences. Give at least 10.")
-    if len({graph.kind for graph in corpus.graphs}) != 1:
-        raise ProbingError(f"{corpus.name} must hold either dependency trees or AMR, and not both.")
-    if corpus.kind != "amr":
-        return corpus
-    from probing.annotate.aligner import align
-
-    graphs = tuple(align(graph) if graph.words else graph for graph in corpus.graphs)
+    titles = [formalism_named(kind).title for kind in dict.fromkeys(g.kind for g in corpus.graphs)]
+    if len(titles) > 1:
+        raise ProbingError(f"{corpus.name} must hold either {' or '.join(titles)}, and not both.")
+    for graph in corpus.graphs:
+        graph.check()
+    graphs = tuple(map(corpus.formalism.aligned, corpus.graphs))
     changed = sum(old != new for old, new in zip(corpus.graphs, graphs, strict=True))
     return replace(corpus, graphs=graphs, aligned_here=changed)
 

@@ -18,10 +18,10 @@ import pandas as pd
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from probing.corpus.graph import GraphKind
 from probing.encoders.protocol import ModelCard
-from probing.errors import ProbingError
+from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS
+from probing.formalisms import FORMALISMS, Formalism, formalism_named
 from probing.storage import absolute
 from probing.structural.probe import Probe, ProbeKind
 from probing.study.derive import with_ratios
@@ -43,7 +43,7 @@ def scores_file(sentences: int, kind: str, layer: int) -> str:
 @dataclass(frozen=True)
 class CorpusCard:
     name: str
-    graph: GraphKind
+    graph: str
     language: str  # an ISO 639 code, or `und`
     scheme: str
     fingerprint: str
@@ -52,6 +52,10 @@ class CorpusCard:
     coverage: float  # the share of nodes that are aligned to a word
     aligned_here: int  # how many graphs came without alignments
     parsed: bool = False  # the trees are the reference parser's, over an AMR bank's anchors
+
+    @property
+    def formalism(self) -> Formalism:
+        return formalism_named(self.graph)
 
 
 class Study:
@@ -74,6 +78,11 @@ class Study:
             self.finished = bool(self.manifest["finished"])
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise self._damaged(MANIFEST) from error
+        if self.corpus.graph not in FORMALISMS:
+            raise ProbingError(
+                f"The study {self.name} is of {shorten(str(self.corpus.graph))} graphs, which this "
+                "Parsescope does not know. Upgrade Parsescope."
+            )
 
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"

@@ -8,9 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from probing.birdseye.deepwalk import deepwalk_embedding, random_walks, walked_amr, walked_tree
+from probing.birdseye.deepwalk import deepwalk_embedding, random_walks
 from probing.corpus.graph import Graph
 from probing.folders import APP_ROOT
+from probing.formalisms.amr import walked_amr
+from probing.formalisms.dependency import walked_tree
 from tests.amr_support import read_one
 from tests.support import random_tree
 
@@ -79,7 +81,7 @@ def test_a_name_has_one_start_in_every_sentence(monkeypatch):
 
 def test_deepwalk_repeats_in_another_process():
     program = (
-        "from probing.birdseye.deepwalk import *; from probing.corpus.amr import read_penman;"
+        "from probing.birdseye.deepwalk import *; from probing.formalisms.amr import *;"
         f"import sys; graph = walked_amr(read_penman({AMR!r}).graphs[0]);"
         "sys.stdout.buffer.write(deepwalk_embedding(graph, 7))"
     )

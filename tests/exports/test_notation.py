@@ -10,7 +10,7 @@ from probing.analysis.sentences import Sentence
 from probing.corpus.conll import write_conllu
 from probing.corpus.formats import read_graphs
 from probing.corpus.graph import Graph
-from probing.exports.notation import probe_conllu, reference_conllu
+from probing.exports.notation import probe_conllu, written_reference
 from probing.figures.sentence_tree import tree_svg
 from tests.sentence_support import AMR, MARKUP, exact_analysis
 
@@ -48,12 +48,12 @@ def test_a_comment_says_whose_tree_it_is():
         (replace(gold, corrected=True), "corrected", "the given tree, as corrected by a user"),
         (replace(parsed, corrected=True), "corrected", "the tree of Parsescope's parser, as corr"),
     ):
-        text = reference_conllu(analysis)
+        text = written_reference(analysis)
         assert text.startswith(f"# tree_origin = {origin}\n# tree_note = {note}")
         assert (only(text).words, only(text).edges) == (TREE.words, TREE.edges)
         again = exact_analysis(only(text))
         assert ("Gold tree" in tree_svg(again.view())) == (origin == "gold")
-        for saved in (reference_conllu(again), write_conllu(only(text))):
+        for saved in (written_reference(again), write_conllu(only(text))):
             assert only(saved).origin == origin
 
 

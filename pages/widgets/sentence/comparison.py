@@ -95,7 +95,7 @@ def _other_sentence(choices: Choices, view: LayerView) -> LayerView | None:
     if not sentences:
         return None
     sentence = sentences[0].aligned()
-    if choices.as_tree and sentence.kind == "amr":
+    if choices.as_tree and sentence.formalism.aligner:
         sentence = sentence.as_text(choices.reference)
     first = view.analysis.sentence
     if (sentence.words, sentence.graph) == (first.words, first.graph):

@@ -12,11 +12,11 @@ from probing.analysis.baselines import BaselineTree
 from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet, studies_of
 from probing.analysis.result import Analysis, LayerView
-from probing.corpus.graph import GraphKind
 from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
+from probing.formalisms import FORMALISMS
 from probing.study.store import Study
 
 _VARIANT_HELP = (
@@ -29,7 +29,7 @@ _UUAS_HELP = (
 )
 
 
-def choose_study(choices: Choices, kind: GraphKind) -> tuple[Study, list[Study]]:
+def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
     """The study, and the others of its corpus.
 
     A study of the other kind of graph gives way to one of the same model, if there is one.
@@ -39,7 +39,7 @@ def choose_study(choices: Choices, kind: GraphKind) -> tuple[Study, list[Study]]
         raise ProbingError(f"No study has {kind} probes. Run one on the Your study page.")
     name = choices.study
     if name not in studies:
-        others = studies_of("amr" if kind == "dependency" else "dependency") if name else []
+        others = [study for other in FORMALISMS for study in studies_of(other)] if name else []
         model = next((study.model for study in others if study.name == name), None)
         if name and not model:
             lack = f"There is no study {shorten(name)} with a distance probe here"

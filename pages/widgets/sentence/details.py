@@ -34,7 +34,7 @@ baselines.
 
 def explain_picture(view: LayerView, is_example: bool, probe_is_drawn: bool) -> None:
     analysis = view.analysis
-    if analysis.sentence.kind == "amr":
+    if analysis.sentence.formalism.aligner:
         lines = [_about_amr(view, is_example)]
     else:
         below = "The tree that the probe reads from the model's vectors is below the words. "

@@ -42,9 +42,11 @@ def _menu(view: LayerView, drawings: Sequence[Diagram]) -> list[File]:
             st.caption(title + " (the first of the two)" * of_first)
             with st.container(horizontal=True, gap="xsmall"):
                 for file in files:
-                    if st.button(_LABELS[file.name], key=f"download-{file.name}", size="small"):
+                    if st.button(
+                        _LABELS.get(file.name, file.name), key=f"download-{file.name}", size="small"
+                    ):
                         chosen.append(file)
-    if view.analysis.sentence.graph and view.analysis.sentence.kind == "dependency":
+    if view.analysis.sentence.graph and view.analysis.sentence.formalism.is_tree:
         st.caption("CoNLL-U is saved without lemmas, features, ranges and empty nodes.")
     return chosen
 

@@ -134,7 +134,7 @@ def _filters(browsing: Browsing, bank: Bank) -> None:
         browsing.search(labels=tuple(dict.fromkeys(" ".join(chosen).split()))[:MOST_LABELS])
 
     st.multiselect(
-        "Relations or concepts" if bank.kind == "amr" else "Relations or tags",
+        "Relations or concepts" if bank.formalism.aligner else "Relations or tags",
         list(dict.fromkeys([*common, *query.labels])), accept_new_options=True,
         max_selections=MOST_LABELS, placeholder="Choose or type",
         help="A sentence must have all of them. The commonest are listed first.",

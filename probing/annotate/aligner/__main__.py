@@ -13,7 +13,9 @@ _MEASURES = ("precision", "recall", "f1", "agreement", "coverage")
 
 def report(path: str) -> str:
     reading = read_file(path)
-    graphs = [g for g in reading.graphs if g.kind == "amr" and g.words and has_alignment(g)]
+    graphs = [
+        g for g in reading.graphs if g.nodes[g.root].variable and g.words and has_alignment(g)
+    ]
     if not graphs:
         raise ProbingError(
             f"{path} has no aligned AMR to score against. Give one with ~e.N markers."

@@ -7,12 +7,19 @@ import penman
 
 from probing.corpus.amr.nesting import reentrant_edges
 from probing.corpus.graph import Edge, Graph
+from probing.errors import ProbingError
 
 _LIKE_A_KEY = re.compile(r"(?<![^\s#])::(?=[\w-])")
 
 
 def write_penman(graph: Graph) -> str:
     """One AMR with its sentence and `~e.N` markers, ending in its blank line."""
+    graph.check()
+    if not all(graph.nodes[node].variable for node in (graph.root, *(e.head for e in graph.edges))):
+        raise ProbingError(
+            "PENMAN needs a variable on the root and on every node with edges from it, which this "
+            "graph lacks. Write it in its own notation."
+        )
     sentence = " ".join(graph.words)
     # On the ::snt line a word such as "::id" would start a field. ::tok has the exact words.
     fields = {"id": graph.id, "snt": _LIKE_A_KEY.sub(": :", sentence), "tok": sentence}

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from probing.birdseye.deepwalk import WalkedGraph, deepwalk_embedding
+from probing.birdseye.deepwalk import deepwalk_embedding
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Words
+from probing.formalisms.walked import WalkedGraph
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench, walk_key
 

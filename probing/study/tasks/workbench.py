@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from probing.birdseye.deepwalk import WalkedGraph, walk_input, walked
+from probing.birdseye.deepwalk import walk_input
 from probing.birdseye.layout import MIN_NODES
 from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.variables import WIDTH
@@ -15,6 +15,8 @@ from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
 from probing.encoders.protocol import ModelCard, Words
+from probing.formalisms import formalism_named
+from probing.formalisms.walked import WalkedGraph
 from probing.storage import digest
 from probing.structural.gold import Gold
 from probing.study.samples import Sample
@@ -33,7 +35,8 @@ class Embedded(NamedTuple):
         graphs = [corpus[index] for index in self.sample.members]
         if not self.walks:
             return graphs
-        seen = (each for each in map(walked, graphs) if len(each.anchors) >= MIN_NODES)
+        walked = (formalism_named(graph.kind).walked(graph) for graph in graphs)
+        seen = (each for each in walked if len(each.anchors) >= MIN_NODES)
         return [each.named_by_position() if self.by_position else each for each in seen]
 
 

@@ -1,0 +1,53 @@
+"""What Parsescope must know of a kind of graph."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from probing.corpus.formats import Notation
+from probing.corpus.graph import NO_TAG, Graph
+from probing.formalisms.walked import WalkedGraph, walked_whole
+
+GroupFamily = Literal["tags", "relations"]
+
+
+def labels_in(family: GroupFamily, graphs: Sequence[Graph]) -> Counter[str]:
+    if family == "tags":
+        return Counter(tag for graph in graphs for tag in (*graph.upos, *graph.xpos))
+    return Counter(edge.label.split(":")[0] for graph in graphs for edge in graph.edges)
+
+
+def commonest_groups(family: GroupFamily, graphs: Sequence[Graph]) -> Sequence[str]:
+    ranked = labels_in(family, graphs).most_common()
+    return [name for name, _ in ranked if name.lower() not in (NO_TAG, "punct")][:5]
+
+
+@dataclass(frozen=True, eq=False)
+class Formalism:
+    name: str  # a graph's `kind`, and a study's `graph`
+    title: str  # in the plural, as it stands in a sentence
+    notations: tuple[Notation, ...] = ()  # the first is the one written
+    noun: str = "graph"  # for one of them
+    holds: str = "structure"  # what a model that encodes these graphs knows
+    is_tree: bool = False  # a node for each word, and one head for each node but the root
+    layout: Literal["arcs", "graph"] = "arcs"  # `graph` is drawn whole, beside its arcs
+    # Gives words to the nodes of a graph that came without. None where nodes always have theirs.
+    aligner: Callable[[Graph], Graph] | None = None
+    scheme: Callable[[Iterable[str]], str] | None = None  # from labels, where it has several
+    corpus: str = "CORPUS"  # the named corpus to suggest
+
+    # For the Bird's Eye and the Worm's Eye.
+    walked: Callable[[Graph], WalkedGraph] = walked_whole
+    usual_groups: Callable[[GroupFamily, Sequence[Graph]], Sequence[str]] = commonest_groups
+    label_groups: Mapping[str, re.Pattern[str]] = field(default_factory=dict)
+    noise_share: float = 1.0  # of a perturbed node, by the paper's text
+    example: Callable[[str, str], Graph] | None = None  # for a scheme and a group's name
+
+    def aligned(self, graph: Graph) -> Graph:
+        return self.aligner(graph) if self.aligner else graph
+
+    def scheme_of(self, graphs: Sequence[Graph]) -> str:
+        labels = {edge.label for graph in graphs for edge in graph.edges}
+        return self.scheme(labels) if self.scheme else self.name
