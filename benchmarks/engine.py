@@ -16,9 +16,10 @@ from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
 from probing.encoders.transformer import TransformerEncoder
 from probing.folders import cache_folder
-from probing.structural.fit import RANK, TrainingSet, fit_probe
+from probing.structural.families import PAPER
+from probing.structural.fit import TrainingSet
 from probing.structural.gold import Gold
-from probing.structural.probe import squared_distances
+from probing.structural.probe import RANK, squared_distances
 from probing.study.derive import ratio
 from probing.study.plan import Planner
 from probing.study.report import Plan, Reporter
@@ -63,7 +64,7 @@ def distance_probe() -> Iterator[Line]:
         return structural.fit_distance_probe(batches, stopping, RANK, seed=0)
 
     def quickly(epochs: int | None) -> np.ndarray:
-        probe = fit_probe(TrainingSet(Gold(train), train_vectors), "paper", 0, epochs=epochs)
+        probe = PAPER.fit(TrainingSet(Gold(train), train_vectors), 0, epochs=epochs)
         return probe.matrix * probe.scale
 
     def uuas_and_seconds(fit: Callable[[], np.ndarray]) -> tuple[float, float]:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.widgets import exhibits as show
 from pages.widgets.studies import (
+    about_probes,
     choose,
     choose_depth_axis,
     choose_sample,
@@ -14,14 +15,8 @@ from pages.widgets.studies import (
     remembered,
 )
 from probing.findings import diagnostics, published, structural
-from probing.structural.scores import MEASURES_OF_DISTANCE
+from probing.structural.families import FAMILIES, PAPER, all_measures
 
-READINGS = {
-    "uuas": "UUAS is the share of gold edges that the probe's tree finds.",
-    "dspr": "DSpr is the rank correlation of predicted with gold distances.",
-    "root": "Root is the share of sentences whose shallowest word is the gold root.",
-    "nspr": "NSpr is the rank correlation of predicted with gold depths.",
-}
 FORMULAS = r"""
 The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
 edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
@@ -31,9 +26,12 @@ The control task ranks every word type at random, and builds each sentence's tre
 A probe can learn such trees only by heart.
 
 Variant `paper` weighs all pairs alike. Variant `near` divides a pair's loss by its gold distance.
+Variant `labelled` adds one direction in the probe's space for each relation. An edge is likely if
+it is short and points along one of them, and the tree is the likeliest with one root. Its control
+task gives each word type an arbitrary label too.
 
-UUAS and Root leave out punctuation. DSpr and NSpr are Spearman correlations, averaged within each
-sentence length and then over lengths 5 to 50.
+UUAS, UAS, LAS and Root leave out punctuation. DSpr and NSpr are Spearman correlations, averaged
+within each sentence length and then over lengths 5 to 50.
 
 | Baseline | What it is |
 | --- | --- |
@@ -64,11 +62,15 @@ if not (sizes := remembered(structural.structural_samples, study, studies)):
 
 with controls:
     size = choose_sample("Training sentences", sizes, "Models are compared only on equal samples.")
-    variants = remembered(structural.distance_variants, study, size) or ["paper"]
+    variants = remembered(structural.distance_variants, study, size) or [PAPER.name]
     alone = "This study fitted no other probe on this sample."
-    probes = structural.Probes(size, choose("Distance probe", variants, "variant", alone=alone))
-    measures = {structural.TITLES[m]: m for m in remembered(structural.measures_of, study, probes)}
-    measure = measures[choose("Score", list(measures), "score", "\n\n".join(READINGS.values()))]
+    probes = structural.Probes(
+        size, choose("Probe", variants, "variant", about_probes(variants), alone)
+    )
+    offered = [all_measures()[name] for name in remembered(structural.measures_of, study, probes)]
+    measures, meanings = {m.title: m for m in offered}, "\n\n".join(m.meaning for m in offered)
+    chosen = measures[choose("Score", list(measures), "score", meanings)]
+    measure, family = chosen.name, FAMILIES[probes.variant]
     in_depths = choose_depth_axis()
 
 main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
@@ -76,20 +78,19 @@ show.show_headlines(main.headlines)
 show.show_exhibit(
     main,
     "layers",
-    f"{READINGS[measure]} Only what stands above the baselines is the model's doing. "
+    f"{chosen.meaning} Only what stands above the baselines is the model's doing. "
     "The band is a 95% interval.",
     study,
 )
 
-st.header("All four scores")
+st.header("Every score")
 ours, theirs = st.columns([2, 1], gap="medium")
 with ours:
     st.markdown("**This corpus**")
-    if main.table is not None:
-        with st.container(key="scores"):
-            show.show_table(main.table, "Test scores of every model and baseline")
+    with st.container(key="scores"):
+        show.show_table(main.table, "Test scores of every model and baseline")
     st.caption(
-        "Test scores with 95% intervals, at the layers that were best on dev (distance probe / "
+        "Test scores with 95% intervals, at the layers that were best on dev (this probe / "
         "depth probe). Linear joins each word to the next; "
         "*Formulas and baselines*, below, explains the others."
     )
@@ -101,14 +102,15 @@ with theirs:
         "numbers may be one lower than ours."
     )
 
-# The rest is about the distance probe, which has no Root or NSpr.
-of_distance = measure if measure in MEASURES_OF_DISTANCE else "uuas"
+# The rest is about the tree, which has no Root or NSpr.
+of_tree = measure if chosen in family.measures else family.chooser.name
+of_distance = measure if chosen in PAPER.measures else PAPER.chooser.name
 section = partial(show.show_section, study, studies, probes="diagnostics")
 st.header("Is it the model, or the probe?")
 control = section(
     diagnostics.control_task,
     probes,
-    of_distance,
+    of_tree,
     key="control",
     what="control task",
     reading="The control is the same probe trained on arbitrary trees. The gap above it, the "
@@ -150,6 +152,16 @@ section(
     "those between neighbours. Rows with few edges are rough.",
 )
 
+if confused := remembered(diagnostics.confusions, study, probes):
+    st.header("Which relations does it confuse?")
+    table, words = st.columns([2, 1], gap="medium")
+    with table:
+        show.show_table(confused.table, "The commonest wrong relations")
+    with words:
+        show.show_words(
+            confused, "A relation is the label on an edge, such as *nsubj* for subject."
+        )
+
 with st.expander("Formulas and baselines"):
     st.markdown(FORMULAS)
-show.show_data([main, control, ranks, losses, *recalls], "structural-probe.csv")
+show.show_data([main, control, ranks, losses, *recalls, confused], "structural-probe.csv")

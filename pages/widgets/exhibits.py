@@ -86,7 +86,7 @@ def show_findings(findings: Iterable[Finding]) -> None:
         st.markdown(_TONES[tone] + literal(text))
 
 
-def show_table(table: pd.DataFrame, alt: str) -> None:
+def show_table(table: pd.DataFrame | None, alt: str) -> None:
     """Cells are text. An interval at the end of one is set in grey."""
 
     def cell(text: str) -> str:
@@ -95,7 +95,9 @@ def show_table(table: pd.DataFrame, alt: str) -> None:
             return literal(value)
         return f"{literal(value)} :gray[({interval[2:-1]})]".replace(" ", "\N{NO-BREAK SPACE}")
 
-    st.table(table.map(cell).rename(columns=literal), border="horizontal", hide_index=True, alt=alt)
+    if table is not None:
+        shown = table.map(cell).rename(columns=literal)
+        st.table(shown, border="horizontal", hide_index=True, alt=alt)
 
 
 def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:

@@ -8,6 +8,7 @@ from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
 from probing.encoders.names import DEFAULT_MODEL, describe
 from probing.server.jobs import may_use_model, start_job
+from probing.structural.families import FAMILIES
 from probing.study.catalog import free_name
 from probing.study.settings import Settings, parse_layers
 
@@ -25,7 +26,7 @@ _PRESETS = {
     "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
 }
 _MEASURES = {
-    "Structural probes": ("paper", "near", "depth"),
+    "Structural probes": tuple(FAMILIES),
     "Probe diagnostics": ("diagnostics",),
     "MIG": ("mig",),
     "MIL": ("mil",),

@@ -18,7 +18,7 @@ from probing.findings.mig import failed_controls
 from probing.findings.summary import Headline, headlines, summarise
 from probing.folders import APP_ROOT
 from probing.server.archive import pack, unpack
-from probing.study.catalog import origin, own_first, remove_study
+from probing.study.catalog import all_studies, origin, own_first, remove_study
 from probing.study.owners import may_change
 from probing.study.store import Study
 from probing.study.table import to_csv
@@ -30,12 +30,7 @@ _PAGES = (
     ("structural_probe", "Structural probe", "table_chart", "uuas"),
     ("sentence", "Sentence", "account_tree", "uuas"),
 )
-_HELP = {
-    "UUAS": "The share of gold edges in the tree that the distance probe decodes.",
-    "UUAS near": "The same, from a probe whose loss favours nearby words.",
-    "Root": "How often the depth probe finds the root.",
-    "MIG": "Mutual information with the graph: 0 is pure noise and 1 is the graph itself.",
-}
+_MIG_HELP = "Mutual information with the graph: 0 is pure noise and 1 is the graph itself."
 _TABLE_CAPTIONS = {
     "layer": "Scores are out of 1. The last rows, and `wrong-graph`, are baselines and controls.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
@@ -65,16 +60,16 @@ def show_study_list(studies: Sequence[Study]) -> None:
 
 
 def _show_headlines(found: Sequence[Headline]) -> None:
-    with st.grid(4, min_column_width=170):
+    with st.grid(max(len(found), 4), min_column_width=170):
         for each in found:
-            chosen = "best on dev" if each.chosen_on_dev else "the highest"
+            chosen = "best on dev" if each.meaning else "the highest"
             st.metric(
                 f"{each.title}, layer {each.layer}",
                 _headline_text(each, each.value),
                 f"{each.baseline}: {_headline_text(each, each.baseline_value)}",
                 delta_color="off",
                 delta_arrow="off",
-                help=f"{_HELP.get(each.title, _HELP['MIG'])} This layer is {chosen}.",
+                help=f"{each.meaning or _MIG_HELP} This layer is {chosen}.",
                 border=True,
             )
     if doubts := join_doubts(*(each.flag for each in found)):
@@ -85,7 +80,7 @@ def _headline_text(headline: Headline, value: float) -> str:
     """As on the result pages: MIG as a ratio, and a probe's score in percent."""
     if math.isnan(value):
         return "undefined"
-    return f"{value:z.3f}" if headline.title.startswith("MIG") else f"{value:.1%}"
+    return f"{value:z.3f}" if not headline.meaning else f"{value:.1%}"
 
 
 def _show_links(study: Study) -> None:
@@ -102,7 +97,7 @@ def _show_links(study: Study) -> None:
 
 
 def _show_summary(study: Study) -> None:
-    summary = summarise(study)
+    summary = summarise(study, all_studies().studies)
     tables = summary.tables
     for warning in failed_controls(study):
         st.warning(literal(warning), icon=":material/warning:")

@@ -10,7 +10,7 @@ from probing.analysis.menus import short_name
 from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import describe, split_name
 from probing.errors import ProbingError
-from probing.structural.probe import ProbeKind
+from probing.structural.families import DEPTH
 
 _WHAT_IT_IS = {
     "linear": "knows each word's position and nothing else",
@@ -44,7 +44,7 @@ def what_it_is(baseline: str) -> str:
 
 def linear_tree(view: LayerView) -> BaselineTree:
     places = np.arange(len(view.distances))
-    chain = replace(view, distances=np.abs(places[:, None] - places), depths=places)
+    chain = replace(view, distances=np.abs(places[:, None] - places), depths=places, parse=None)
     explanation = (
         "Linear joins each word to the next, with the first as the root. It reads no vectors and "
         "fits nothing, so it shows what word order alone gives."
@@ -84,9 +84,9 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
 def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") -> DepthCurve:
     """The default layer is the depth probe's best on dev."""
     probes = analysis.probes
-    if layer is None and "depth" in probes.stacks:
-        layer = probes.stacks["depth"].best_layer
-    if layer is None or (depths := analysis.reading("depth", layer)) is None:
+    if layer is None and DEPTH.name in probes.stacks:
+        layer = probes.stacks[DEPTH.name].best_layer
+    if layer is None or (depths := analysis.reading(DEPTH.name, layer)) is None:
         raise ProbingError(
             f"The study {probes.study} lacks that depth probe. Run its command again with "
             "--probes depth to add it."
@@ -95,7 +95,7 @@ def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") ->
     return DepthCurve(name, probes.model.name, depths)
 
 
-def unequal_samples(shown: Sequence[tuple[Analysis, ProbeKind]]) -> str:
+def unequal_samples(shown: Sequence[tuple[Analysis, str]]) -> str:
     """Empty if these probes were all fitted on as many sentences."""
     names: dict[int, list[str]] = {}
     for analysis, kind in shown:

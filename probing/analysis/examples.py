@@ -70,7 +70,10 @@ def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     readings = {kind: store.readings[f"{key}/{kind}"] for kind in probes.stacks}
     reference = sentence.graph or _graph(store.trees[key])
     notes = tuple(notes_on(sentence, probes.corpus))
-    return Analysis(sentence, probes, reference, readings, store.readings[f"{key}/raw"], notes)
+    parsing = [kind for kind, stack in probes.stacks.items() if stack.parsers]
+    points = {kind: store.readings[f"{key}/{kind}/points"] for kind in parsing}
+    raw = store.readings[f"{key}/raw"]
+    return Analysis(sentence, probes, reference, readings, raw, notes, points=points)
 
 
 def live_analyses(example: Example) -> list[Analysis]:
@@ -91,6 +94,7 @@ def write_store(path: Path = STORED) -> None:
             if analysis.reference and analysis.origin == "parser":
                 store.trees[key] = asdict(analysis.reference)
             store.readings.update({f"{key}/{k}": rows for k, rows in analysis.readings.items()})
+            store.readings.update({f"{key}/{k}/points": at for k, at in analysis.points.items()})
             store.readings[f"{key}/raw"] = analysis.raw
     index = {"format": _FORMAT, "words": store.words, "trees": store.trees}
     write_whole(path, save(store.readings, {"index": json.dumps(index)}))

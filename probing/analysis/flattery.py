@@ -19,9 +19,10 @@ from probing.encoders.cache import VectorCache
 from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
 from probing.storage import write_whole
+from probing.structural.families import FAMILIES, PAPER, corpus_score, tree_families
+from probing.structural.family import ProbeFamily
 from probing.structural.gold import Gold
-from probing.structural.probe import DISTANCE_VARIANTS, Probe, squared_distances
-from probing.structural.scores import corpus_score, score_distances
+from probing.structural.probe import Probe
 from probing.study.store import Study
 
 STORED = SHIPPED / "flattery.json"
@@ -61,11 +62,12 @@ def compare_references(
     vectors: Sequence[np.ndarray],
     gold: Sequence[Graph],
     parsed: Sequence[Graph],
+    family: ProbeFamily = PAPER,
 ) -> Flattery:
     """Each reference brings its own punctuation, as it would on the page."""
     points = [probe.project(rows) for rows in vectors]
     scores = [
-        score_distances(Gold(graphs), lambda group: squared_distances(group.stack(points)))[0]
+        family.score(probe, lambda group: group.stack(points), Gold(graphs))[0]
         for graphs in (parsed, gold)
     ]
     even = np.full(len(gold), 1 / len(gold))
@@ -88,10 +90,11 @@ def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
     inputs = [np.concatenate(rows, axis=1) for rows in zip(*layers, strict=True)]
     parsed = parser.parse_inputs(sentences, inputs)
     variants = {}
-    for variant in DISTANCE_VARIANTS:
+    for variant in tree_families():
         layer = study.best_layer(variant)
         probe, rows = study.probes(variant)[layer], vectors.layer(layer, sentences)
-        variants[variant] = compare_references(probe, layer, rows, gold, parsed)._asdict()
+        compared = compare_references(probe, layer, rows, gold, parsed, FAMILIES[variant])
+        variants[variant] = compared._asdict()
     return {"format": _FORMAT, "study": study.name, "sentences": len(gold), "variants": variants}
 
 

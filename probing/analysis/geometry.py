@@ -12,7 +12,6 @@ import numpy as np
 
 from probing.analysis.result import Analysis
 from probing.structural.decode import Pair
-from probing.structural.probe import ProbeKind
 
 _ROUNDING = 1e-6
 
@@ -33,7 +32,7 @@ class Geometry(NamedTuple):
     reference: Plane | None
 
 
-def geometry_of(analysis: Analysis, variant: ProbeKind) -> Geometry:
+def geometry_of(analysis: Analysis, variant: str) -> Geometry:
     """Punctuation is left out, as it is of the score, unless there is nothing else."""
     shown = np.flatnonzero(analysis.scored | ~analysis.scored.any())
     place = {anchor: index for index, anchor in enumerate(shown.tolist())}

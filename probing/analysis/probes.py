@@ -12,7 +12,8 @@ from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError, shorten
 from probing.formalisms import formalism_named
-from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
+from probing.structural.families import FAMILIES, tree_families
+from probing.structural.probe import Probe
 from probing.study.catalog import all_studies, find_study
 from probing.study.store import RESULTS, CorpusCard, Study
 
@@ -27,6 +28,7 @@ class ProbeStack(NamedTuple):
     best_layer: int  # on dev
     test_uuas: dict[int, float]  # by layer; empty for the depth probe
     sentences: int = 0  # how many it was fitted on
+    parsers: tuple[Probe, ...] = ()  # by layer, for a family that parses
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
@@ -42,19 +44,19 @@ class ProbeSet:
     study: str
     model: ModelCard
     corpus: CorpusCard
-    stacks: dict[ProbeKind, ProbeStack]
+    stacks: dict[str, ProbeStack]
     key: str  # equal for equal probes
 
     @property
-    def variants(self) -> list[ProbeKind]:
-        return [variant for variant in DISTANCE_VARIANTS if variant in self.stacks]
+    def variants(self) -> list[str]:
+        return [variant for variant in tree_families() if variant in self.stacks]
 
-    def choose(self, layer: int | None, variant: str | None) -> tuple[int, ProbeKind]:
+    def choose(self, layer: int | None, variant: str | None) -> tuple[int, str]:
         """The default variant is `paper` where the study has it; the default layer, its best."""
         kind = next((kind for kind in self.variants if variant in (kind, None)), None)
         if kind is None:
             raise ProbingError(
-                f"The study {self.study} has no distance probe {variant!r}. "
+                f"The study {self.study} has no probe {variant!r}. "
                 f"Choose from: {', '.join(self.variants)}."
             )
         stack = self.stacks[kind]
@@ -73,11 +75,11 @@ def studies_of(kind: str) -> list[Study]:
         for study in all_studies().studies
         if study.corpus.graph == kind
         and not study.corpus.parsed
-        and any(has_probe(study, variant) for variant in DISTANCE_VARIANTS)
+        and any(has_probe(study, variant) for variant in tree_families())
     ]
 
 
-def has_probe(study: Study, kind: ProbeKind) -> bool:
+def has_probe(study: Study, kind: str) -> bool:
     """Told by its files: reading every study's results would slow each click."""
     return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))
 
@@ -104,7 +106,7 @@ def load_probes(study: Study) -> ProbeSet:
 
 def _first_study_of(model: str, kind: str) -> Study:
     for study in studies_of(kind):
-        if study.model.name == model and any(map(study.probe_layers, DISTANCE_VARIANTS)):
+        if study.model.name == model and any(map(study.probe_layers, tree_families())):
             return study
     corpus = formalism_named(kind).corpus
     raise ProbingError(
@@ -119,8 +121,8 @@ def _read(study: Study) -> ProbeSet:
             f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
             "they cannot read a whole sentence. Choose another study."
         )
-    stacks = {kind: _stack(study, kind) for kind in PROBE_KINDS if study.probe_layers(kind)}
-    if stacks.keys().isdisjoint(DISTANCE_VARIANTS):
+    stacks = {kind: _stack(study, kind) for kind in FAMILIES if study.probe_layers(kind)}
+    if stacks.keys().isdisjoint(tree_families()):
         raise ProbingError(
             f"The study {study.name} has no distance probe, so it draws no tree. "
             + study.way_to("paper,near,depth")
@@ -131,10 +133,12 @@ def _read(study: Study) -> ProbeSet:
     return ProbeSet(study.name, study.model, study.corpus, stacks, content.hexdigest()[:20])
 
 
-def _stack(study: Study, kind: ProbeKind) -> ProbeStack:
+def _stack(study: Study, kind: str) -> ProbeStack:
     probes = study.probes(kind)
     weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
     tested = study.select("uuas", variant=kind).dropna(subset="value")
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     sentences = study.probe_sentences(kind) or 0
-    return ProbeStack(tuple(probes), np.stack(weights), study.best_layer(kind), uuas, sentences)
+    parsers = tuple(probes.values()) * FAMILIES[kind].parses
+    best = study.best_layer(kind)
+    return ProbeStack(tuple(probes), np.stack(weights), best, uuas, sentences, parsers)

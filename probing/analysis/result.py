@@ -5,9 +5,10 @@ words; `Analysis.places` leads from an anchor to its word.
 """
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -23,7 +24,11 @@ from probing.structural.decode import (
     spanning_parents,
     spanning_tree,
 )
-from probing.structural.probe import ProbeKind
+from probing.structural.families import DEPTH, FAMILIES
+from probing.structural.family import Parse
+from probing.structural.gold import heads_and_labels
+
+Verdict = Literal["right", "mislabelled", "wrong"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +37,11 @@ class Analysis:
     probes: ProbeSet
     reference: Graph | None  # None where the parser's tree would be no fair judge
     # By kind of probe: (layer, anchor, anchor) squared distances, or (layer, anchor) squared norms.
-    readings: dict[ProbeKind, np.ndarray]
+    readings: dict[str, np.ndarray]
     raw: np.ndarray  # squared distances with no probe, at each of the model's layers
     notes: tuple[str, ...] = ()
     corrected: frozenset[int] = frozenset()  # the words whose head or label the user changed
+    points: dict[str, np.ndarray] = field(default_factory=dict)  # for probes that parse
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -99,45 +105,73 @@ class Analysis:
             return None
         return len(set(edges) & set(self.reference_edges)) / len(self.reference_edges)
 
-    def uuas_by_layer(self, variant: ProbeKind) -> dict[int, float]:
+    def uuas_by_layer(self, variant: str) -> dict[int, float]:
         """Empty if there is no edge to find."""
         if not self.reference_edges:
             return {}
         layers = self.probes.stacks[variant].layers
-        parents = spanning_parents(self.readings[variant], np.tile(self.scored, (len(layers), 1)))
+        if parses := [self.parse(variant, layer) for layer in layers if variant in self.points]:
+            parents = np.stack([parse.heads for parse in parses])
+        else:
+            kept = np.tile(self.scored, (len(layers), 1))
+            parents = spanning_parents(self.readings[variant], kept)
         left, right = np.array(self.reference_edges).T
         found = (parents[:, left] == right) | (parents[:, right] == left)
         return dict(zip(layers, found.mean(axis=1).tolist(), strict=True))
 
-    def reading(self, kind: ProbeKind, layer: int) -> np.ndarray | None:
+    def reading(self, kind: str, layer: int) -> np.ndarray | None:
         stack = self.probes.stacks.get(kind)
         if not stack or layer not in stack.layers:
             return None
         return self.readings[kind][stack.layers.index(layer)]
 
+    def parse(self, kind: str, layer: int) -> Parse:
+        """Only for a kind of probe that has `points`."""
+        if (kind, layer) not in self._parses:
+            stack = self.probes.stacks[kind]
+            place = stack.layers.index(layer)
+            points, kept = self.points[kind][place, None], self.scored[None]
+            heads, labels = FAMILIES[kind].parse(stack.parsers[place], points, kept)
+            self._parses[kind, layer] = Parse(heads[0], labels[0])
+        return self._parses[kind, layer]
+
+    @cached_property
+    def _parses(self) -> dict[tuple[str, int], Parse]:
+        return {}
+
     def view(self, layer: int | None = None, variant: str | None = None) -> "LayerView":
         layer, kind = self.probes.choose(layer, variant)
         distances = self.reading(kind, layer)
         assert distances is not None
-        return LayerView(self, layer, kind, distances, self.reading("depth", layer))
+        parse = self.parse(kind, layer) if kind in self.points else None
+        return LayerView(self, layer, kind, distances, self.reading(DEPTH.name, layer), parse)
 
 
 @dataclass(frozen=True, eq=False)
 class LayerView:
-    """One layer, under one distance probe."""
+    """One layer, under one probe that draws a tree."""
 
     analysis: Analysis
     layer: int
-    variant: ProbeKind
+    variant: str
     distances: np.ndarray
     depths: np.ndarray | None  # None if the study has no depth probe at this layer
+    parse: Parse | None = None  # from a probe that reads directions and labels itself
 
     @cached_property
     def edges(self) -> list[Pair]:
+        if self.parse:
+            return sorted((min(arc), max(arc)) for arc in self.arcs)
         return spanning_tree(self.distances, self.analysis.scored)
 
     @property
     def root(self) -> int | None:
+        if self.parse and self.analysis.scored.any():
+            return int(shallowest(self.parse.heads, self.analysis.scored))
+        return self.shallowest
+
+    @property
+    def shallowest(self) -> int | None:
         if self.depths is None or not self.analysis.scored.any():
             return None
         return int(shallowest(self.depths, self.analysis.scored))
@@ -154,7 +188,39 @@ class LayerView:
     @property
     def arcs(self) -> list[Pair]:
         """The edges as (head, dependent), away from the root. With no root they stay undirected."""
+        if self.parse:
+            return [
+                (head, word) for word, head in enumerate(self.parse.heads.tolist()) if head >= 0
+            ]
         return self.edges if self.root is None else directed_from(self.root, self.edges)
+
+    def label(self, dependent: int) -> str:
+        return str(self.parse.labels[dependent]) if self.parse else ""
+
+    @cached_property
+    def verdicts(self) -> dict[int, Verdict]:
+        """By dependent, and for a parse the root too. Direction counts only in a parse."""
+        reference, wanted = self.analysis.reference, set(self.analysis.reference_edges)
+        if not reference:
+            return {}
+        if not self.parse:
+            return {
+                b: "right" if (min(a, b), max(a, b)) in wanted else "wrong" for a, b in self.arcs
+            }
+        heads, labels = heads_and_labels(reference)
+        return {
+            word: "wrong"
+            if self.parse.heads[word] != heads[word]
+            else ("right" if self.label(word) == labels[word] else "mislabelled")
+            for word in np.flatnonzero(self.analysis.scored).tolist()
+        }
+
+    @property
+    def attachment(self) -> tuple[float, float] | None:
+        """UAS and LAS, for a parse."""
+        if not self.parse or not (verdicts := list(self.verdicts.values())):
+            return None
+        return 1 - verdicts.count("wrong") / len(verdicts), verdicts.count("right") / len(verdicts)
 
     @property
     def found(self) -> int:
@@ -170,7 +236,8 @@ class LayerView:
             return self.analysis.notes
         lack = (
             f"The study {self.analysis.probes.study} has no depth probe at layer {self.layer}, so "
-            "the probe's tree has no root. Run its command again with --probes depth to add one."
+            f"{'there is no depth plot' if self.parse else 'the tree below has no root'}. Run its "
+            "command again with --probes depth to add one."
         )
         return (*self.analysis.notes, lack)
 
@@ -182,6 +249,15 @@ class LayerView:
             at_place = dict(zip(places, values.tolist(), strict=True))
             return [at_place.get(word) for word in range(len(analysis.words))]
 
+        parsed = {}
+        if self.parse:
+            kept, (uas, las) = analysis.scored, self.attachment or (None, None)
+            parsed = {
+                "probe_heads": np.where(kept, self.parse.heads + 1, np.array(None)).tolist(),
+                "probe_labels": [label or None for label in self.parse.labels.tolist()],
+                "uas": uas,
+                "las": las,
+            }
         return {
             "words": list(analysis.words),
             "reference_edges": [[places[a], places[b]] for a, b in analysis.reference_edges],
@@ -200,7 +276,7 @@ class LayerView:
             "layer": self.layer,
             "variant": self.variant,
             "notes": list(self.notes),
-        }
+        } | parsed
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

@@ -15,7 +15,8 @@ from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.structural.probe import squared_distances, squared_norms
+from probing.structural.families import FAMILIES
+from probing.structural.probe import squared_distances
 
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
@@ -66,10 +67,12 @@ def read_vectors(
     sentence: Sentence, probes: ProbeSet, reference: Graph | None, vectors: np.ndarray
 ) -> Analysis:
     anchored = reference.at_anchors(vectors) if reference else vectors
-    readings = {}
+    readings, points = {}, {}
     for kind, stack in probes.stacks.items():
-        measure = squared_norms if kind == "depth" else squared_distances
-        readings[kind] = measure(stack.project(anchored)).astype(np.float32)
+        projected = stack.project(anchored)
+        readings[kind] = FAMILIES[kind].read(projected).astype(np.float32)
+        if stack.parsers:
+            points[kind] = projected
         if not np.isfinite(readings[kind]).all():
             raise ProbingError(
                 f"{probes.model.name} gave NaN or infinite values for this sentence. "
@@ -77,7 +80,7 @@ def read_vectors(
             )
     raw = squared_distances(anchored).astype(np.float32)
     notes = tuple(notes_on(sentence, probes.corpus))
-    return Analysis(sentence, probes, reference, readings, raw, notes)
+    return Analysis(sentence, probes, reference, readings, raw, notes, points=points)
 
 
 def _analyse_batch(

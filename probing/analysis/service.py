@@ -13,9 +13,8 @@ _ENTRY_BYTES = 50_000  # an allowance for all but the arrays, which also bounds 
 
 
 def _size(analysis: Analysis) -> int:
-    return (
-        _ENTRY_BYTES + analysis.raw.nbytes + sum(rows.nbytes for rows in analysis.readings.values())
-    )
+    arrays = analysis.raw, *analysis.readings.values(), *analysis.points.values()
+    return _ENTRY_BYTES + sum(rows.nbytes for rows in arrays)
 
 
 _submissions: BoundedCache[Submission] = BoundedCache(room=128)

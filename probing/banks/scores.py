@@ -12,7 +12,6 @@ from probing.banks.bank import Bank
 from probing.banks.usage import places_in, usage_in
 from probing.corpus.reading import Skipped
 from probing.server.pacing import paced
-from probing.structural.probe import ProbeKind
 from probing.study.store import Study
 
 UNSCORED = -1
@@ -50,12 +49,12 @@ class Scorebook:
         if (places := places_in(study, bank)) is not None:
             self._copy_stored(study, places)
 
-    def at(self, variant: ProbeKind, layer: int) -> Scores:
+    def at(self, variant: str, layer: int) -> Scores:
         found = self._found[variant][self.probes.stacks[variant].layers.index(layer)].copy()
         edges, linear = np.where(found == UNSCORED, UNSCORED, [self._edges, self._linear])
         return Scores(found, edges, linear)
 
-    def waiting(self, places: np.ndarray, variant: ProbeKind) -> np.ndarray:
+    def waiting(self, places: np.ndarray, variant: str) -> np.ndarray:
         """Those of `places`, in order, that may yet be scored."""
         lacking = (self._found[variant] == UNSCORED).any(axis=0)
         lacking[list(self.refused)] = False

@@ -65,8 +65,9 @@ def compare(
 def print_summary(study: "Study") -> None:
     from probing.findings.mig import failed_controls
     from probing.findings.summary import summarise
+    from probing.study.catalog import all_studies
 
-    summary = summarise(study)
+    summary = summarise(study, all_studies().studies)
     print(f"{study.name}: {study.model.name} on {study.corpus.name}")
     for table in summary.tables:
         print()

@@ -22,7 +22,7 @@ def sentence(
     model: Annotated[str | None, Option(help="A model that some study has probes for.")] = None,
     study: Annotated[str | None, Option(help="A study's name or folder.")] = None,
     layer: Annotated[int | None, Option(help="Default: the best on dev.")] = None,
-    variant: Annotated[str | None, Option(help="paper (the default) or near.")] = None,
+    variant: Annotated[str | None, Option(help="paper (the default), near or labelled.")] = None,
     reference: Annotated[
         str | None, Option(help="A spaCy pipeline to split and parse text, in place of ours.")
     ] = None,
@@ -104,10 +104,11 @@ def _print_view(view: "LayerView") -> None:
         for head, dependent, label in reference.anchor_edges():
             heads[dependent].append(f"{names[head]} ({label})")
     if view.root is not None:
-        probed[view.root].append("root")
+        probed[view.root].append("root" + " (wrong)" * (view.verdicts.get(view.root) == "wrong"))
     for head, dependent in view.arcs:
-        is_wrong = bool(reference) and (min(head, dependent), max(head, dependent)) not in wanted
-        probed[dependent].append(names[head] + " (wrong)" * is_wrong)
+        verdict = view.verdicts.get(dependent, "right")
+        about = ", ".join(filter(None, (view.label(dependent), verdict * (verdict != "right"))))
+        probed[dependent].append(names[head] + f" ({about})" * bool(about))
     columns = {"word": names}
     if reference:
         columns[f"{analysis.origin} head"] = [", ".join(cell) for cell in heads]
@@ -119,6 +120,8 @@ def _print_view(view: "LayerView") -> None:
     score = "No UUAS"
     if view.uuas is not None:
         score = f"UUAS {view.uuas:.2f} ({view.found} of {len(wanted)} edges)"
+    if view.attachment:
+        score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
     print(" ".join(analysis.words))
     print(f"{score}: {analysis.probes.study}, layer {view.layer}, variant {view.variant}")
     print_table(list(columns), zip(*columns.values(), strict=True))

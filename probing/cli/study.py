@@ -26,7 +26,8 @@ def study(
     ] = "quick",
     seed: Annotated[int, Option(help="Decides splits, samples and fits.")] = 0,
     probes: Annotated[
-        str, Option(help="Any of paper,near,depth,diagnostics,mig,mig_share,mil,reliability.")
+        str,
+        Option(help="Any of paper,near,labelled,depth,diagnostics,mig,mig_share,mil,reliability."),
     ] = "",
     layers: Annotated[
         str, Option(help="Such as 0,4-8. Default: all. Layer 0 is the embeddings.")

@@ -43,19 +43,22 @@ def _about_tree(analysis: Analysis) -> str:
 
 
 def probe_conllu(view: LayerView) -> str:
-    """CoNLL-U wants a head and a label for every word, which is more than a probe predicts."""
+    """CoNLL-U wants a head and a label for every word, which may be more than a probe predicts."""
     analysis, probes = view.analysis, view.analysis.probes
     root = int(analysis.scored.argmax()) if view.root is None else view.root
     heads = [0 if word == root else root + 1 for word in range(len(analysis.words))]
-    for head, dependent in directed_from(root, view.edges):
+    for head, dependent in view.arcs if view.parse else directed_from(root, view.edges):
         heads[dependent] = head + 1
-    labels = ["dep" if scored else "punct" for scored in analysis.scored]
+    labels = [
+        view.label(word) or ("dep" if kept else "punct")
+        for word, kept in enumerate(analysis.scored)
+    ]
     tree = Graph.from_heads(analysis.words, heads, labels)
     note = (
         f"read from layer {view.layer} of {describe(probes.model.name)} by the {view.variant} "
-        f"probe of the study {describe(probes.study)}; not gold. The probe predicts no labels, "
-        "and punctuation is hung on the root."
+        f"probe of the study {describe(probes.study)}; not gold. Punctuation is hung on the root."
     )
+    note += " The probe predicts no labels." * (not view.parse)
     if view.root is None:
         note += " It predicted no root either, so the first word stands in."
     if reference := analysis.reference:

@@ -43,11 +43,13 @@ _OPENING = r"""% Compiles with pdflatex. In a paper, the picture needs T1 fonts,
 \usepackage{tikz-dependency}
 \definecolor{probeblue}{HTML}{1683C4}
 \definecolor{probered}{HTML}{D55E00}
+\definecolor{probepurple}{HTML}{B5608F}
 \definecolor{probehalo}{HTML}{F5E194}
 \tikzset{
   found line/.style={black!80},
   missed line/.style={probered, semithick, dashed},
   right line/.style={probeblue, thick},
+  mislabelled line/.style={probepurple, thick, dash dot},
   wrong line/.style={probered, semithick, dashed},
   unscored line/.style={black!50, dotted},
   changed line/.style={probehalo, solid, line width=4pt, -}}
@@ -55,6 +57,7 @@ _OPENING = r"""% Compiles with pdflatex. In a paper, the picture needs T1 fonts,
 \depstyle{found arc}{edge style={found line}}
 \depstyle{missed arc}{edge style={missed line}, label style={text=probered}}
 \depstyle{right arc}{edge style={right line}, label style={text=probeblue}}
+\depstyle{mislabelled arc}{edge style={mislabelled line}, label style={text=probepurple}}
 \depstyle{wrong arc}{edge style={wrong line}, label style={text=probered}}
 \depstyle{unscored arc}{edge style={unscored line}, label style={text=black!55}}
 \depstyle{changed arc}{edge style={preaction={draw, changed line}}}
@@ -135,7 +138,7 @@ def _picture(diagram: Diagram) -> Iterator[str]:
 def _gaps(diagram: Diagram, widths: list[float]) -> list[float]:
     """Between the words, so that each arc has room for its label."""
     arcs = [arc for tree in (diagram.above, diagram.below) if tree for arc in tree.arcs]
-    room = [text_width(arc.label, _LABEL_SIZE) + 20 for arc in arcs]
+    room = [text_width(arc.text, _LABEL_SIZE) + 20 for arc in arcs]
     centres = arc_layout.centres(widths, [arc.span for arc in arcs], room)
     return [
         right - left - sum(pair) / 2
@@ -147,7 +150,8 @@ def _edges(tree: Tree, widths: list[float], below: bool) -> Iterator[str]:
     spans = [arc.span for arc in tree.arcs]
     levels = arc_layout.levels(spans)
     ports, root_port = arc_layout.ports(spans, levels, widths, tree.root)
-    heights = [_FIRST_STEP + (_STEP_BELOW if below else _STEP_ABOVE) * level for level in levels]
+    step = _STEP_BELOW if below and not tree.is_labelled else _STEP_ABOVE
+    heights = [_FIRST_STEP + step * level for level in levels]
     side = ["edge below"] * below
     if (root := tree.root) is not None:  # first, so that labels cover its line
         near = [high for (a, b), high in zip(spans, heights, strict=True) if a <= root <= b]
@@ -170,7 +174,7 @@ def _edges(tree: Tree, widths: list[float], below: bool) -> Iterator[str]:
             f"edge start x offset={offsets[arc.head]}pt",
             f"edge end x offset={offsets[arc.dependent]}pt",
         ]
-        label = latex(arc.label) or r"$\times$" * (arc.status == "wrong")
+        label = " ".join(filter(None, (r"$\times$" * (arc.status == "wrong"), latex(arc.label))))
         options += ["hide label"] * (not label)
         words = f"{{{arc.head + 1}}}{{{arc.dependent + 1}}}"
         yield rf"  \depedge[{', '.join(options)}]{words}{{{label}}}"

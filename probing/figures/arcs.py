@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from probing.figures import arc_layout
 from probing.figures.svg import Markup, document, element, number, text_width
 
-Status = Literal["found", "missed", "right", "wrong", "unscored", "plain"]
+Status = Literal["found", "missed", "right", "mislabelled", "wrong", "unscored", "plain"]
 
 _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
@@ -21,11 +21,12 @@ MEANINGS: dict[Status, str] = {
     "found": "found",
     "missed": "missed",
     "right": "right",
+    "mislabelled": "right head, wrong label",
     "wrong": "wrong",
     "unscored": "not scored",
 }
 # A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
-# Both colours have a contrast of about 4 on white and on near-black.
+# The colours have a contrast of about 4 on white and on near-black.
 _STYLE = """
 .arcs text { fill: currentColor; text-anchor: middle; dominant-baseline: central }
 .arcs .key text { text-anchor: start }
@@ -39,6 +40,9 @@ _STYLE = """
 .arcs .missed path, .arcs .wrong path { stroke-width: 1.8; stroke-dasharray: 4 4.5 }
 .arcs .missed text { font-weight: 600 }
 .arcs .wrong path.cross { stroke-width: 2.2; stroke-dasharray: none }
+.arcs .mislabelled { color: #B5608F }
+.arcs .mislabelled path { stroke-width: 2; stroke-dasharray: 9 3 1 3 }
+.arcs .mislabelled text { text-decoration: line-through }
 .arcs .unscored { opacity: .55 }
 .arcs .unscored path { stroke-dasharray: .1 4 }
 .arcs .arc path.halo, .arcs .key path.halo, .arcs .word path.halo {
@@ -67,6 +71,10 @@ class Arc(NamedTuple):
     changed: bool = False  # corrected, or not in the picture that this one is compared with
 
     @property
+    def text(self) -> str:
+        return f"× {self.label}" if self.label and self.status == "wrong" else self.label
+
+    @property
     def span(self) -> arc_layout.Span:
         return min(self.head, self.dependent), max(self.head, self.dependent)
 
@@ -76,6 +84,10 @@ class Tree(NamedTuple):
     arcs: Sequence[Arc]
     root: int | None
     root_status: Status = "plain"
+
+    @property
+    def is_labelled(self) -> bool:
+        return any(arc.label for arc in self.arcs)
 
 
 class Diagram(NamedTuple):
@@ -100,7 +112,7 @@ class _Side:
         self.spans = [arc.span for arc in tree.arcs]
         levels = arc_layout.levels(self.spans)
         self.ports, self.root_port = arc_layout.ports(self.spans, levels, widths, tree.root)
-        step = _STEP_ABOVE if sign < 0 else _STEP_BELOW
+        step = _STEP_ABOVE if sign < 0 or tree.is_labelled else _STEP_BELOW
         self.rises = [_FIRST_STEP + step * level for level in levels]
         # The root's label must clear the arcs that end at its word or pass over it.
         near = (
@@ -148,7 +160,7 @@ class _Side:
 
 
 def _drawn(diagram: Diagram) -> Markup:
-    """The words' places do not depend on the lower tree."""
+    """The words' places depend on the lower tree only if it has labels."""
     words, above, below, tags, idle, changed_words = diagram
     tags = tags or [""] * len(words)
     widths = [
@@ -156,7 +168,12 @@ def _drawn(diagram: Diagram) -> Markup:
         for word, tag in zip(words, tags, strict=True)
     ]
     upper, lower = _Side(above, widths, -1) if above else None, _Side(below, widths, 1)
-    xs = arc_layout.centres(widths, upper.spans if upper else [], upper.room() if upper else [])
+    spaced = [side for side in (upper, lower) if side and (side is upper or side.tree.is_labelled)]
+    spans, rooms = (
+        [s for side in spaced for s in side.spans],
+        [r for side in spaced for r in side.room()],
+    )
+    xs = arc_layout.centres(widths, spans, rooms)
     sentence_width = xs[-1] + widths[-1] / 2
     trees = [above, below] if above else [below]
     width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
@@ -204,7 +221,7 @@ def _drawn(diagram: Diagram) -> Markup:
 def _gap(arc: Arc) -> float:
     """The break in an arc's line that holds its label, or its cross."""
     if arc.label:
-        return text_width(arc.label, _LABEL_SIZE) + 6
+        return text_width(arc.text, _LABEL_SIZE) + 6
     return 2 * _CROSS + 9 if arc.status == "wrong" else 0
 
 
@@ -225,7 +242,7 @@ def _arc(
     parts.append(element("path", d=_path(*steps)))
     parts += [_arrowhead(tip, y, sign)] if arc.directed else []
     if arc.label:
-        parts.append(element("text", arc.label, x=middle, y=crest, font_size=_LABEL_SIZE))
+        parts.append(element("text", arc.text, x=middle, y=crest, font_size=_LABEL_SIZE))
     elif arc.status == "wrong":
         parts.append(_cross(middle, crest))
     classes = f"arc {arc.status}" + " changed" * arc.changed

@@ -10,13 +10,12 @@ import plotly.graph_objects as go
 
 from probing.figures.palette import BLUE, GREY, VERMILION, model_colour
 from probing.figures.plotly_base import new_figure, plain
-from probing.findings.structural import SHARES
+from probing.structural.families import PAPER, all_measures
 from probing.study.compare import whole_curves
 from probing.study.store import Study
 
 _HEIGHT = 300
 _LEAST_REACH = 0.01
-_MEASURE_TITLES = {"uuas": "UUAS", "dspr": "DSpr", "root": "Root", "nspr": "NSpr", "mig": "MIG"}
 # Name, colour and symbol: the three cases differ by more than colour.
 _LOWER = "lower", VERMILION, "triangle-down"
 _HIGHER = "higher", BLUE, "triangle-up"
@@ -25,7 +24,9 @@ _NO_INTERVAL = "no interval", GREY, "circle-open"
 
 
 def measure_title(measure: str, variant: str) -> str:
-    return _MEASURE_TITLES[measure] + f" {variant}" * (measure == "mig" or variant != "paper")
+    if not (structural := all_measures().get(measure)):
+        return f"MIG {variant}"
+    return structural.title + f" {variant}" * (variant != PAPER.variant)
 
 
 def scores_figure(
@@ -103,7 +104,8 @@ def _error_bars(rows: pd.DataFrame, colour: str) -> dict[str, Any]:
 
 
 def _is_share(rows: pd.DataFrame) -> bool:
-    return rows["measure"].iloc[0] in SHARES
+    measure = all_measures().get(rows["measure"].iloc[0])
+    return bool(measure and measure.is_share)
 
 
 def _format(rows: pd.DataFrame) -> str:

@@ -12,6 +12,8 @@ ORANGE, VERMILION, PURPLE, GREY = "#E69F00", "#D55E00", "#CC79A7", "#8A8F98"
 
 REFERENCE = GREY  # gold or parsed structure, true values and published figures
 
+CATEGORIES = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, "#999933", "#7B68EE")
+
 _MODELS = {
     "google-bert/bert-base-uncased": BLUE,
     "google-bert/bert-large-uncased": VERMILION,

@@ -61,10 +61,10 @@ def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Fig
         style = style_of(Series(curve.name, curve.model, (), "baseline", variation=before))
         line = {"color": style.colour, "dash": style.dash, "width": style.width}
         add(curve.name, curve.depths, 2, line=line, marker={"symbol": style.symbol, "size": 8})
-    if view.root is not None:
+    if view.shallowest is not None:
         figure.add_scatter(
-            x=[view.root],
-            y=[float(view.depths[view.root])],
+            x=[view.shallowest],
+            y=[float(view.depths[view.shallowest])],
             name="Predicted root",
             mode="markers",
             marker={"symbol": "star", "size": 18, "color": ORANGE},

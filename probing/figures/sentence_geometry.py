@@ -12,7 +12,6 @@ from probing.analysis.result import Analysis
 from probing.figures.label_places import label_places
 from probing.figures.palette import REFERENCE, model_colour
 from probing.figures.svg import Markup, document, element, text_width
-from probing.structural.probe import ProbeKind
 
 _FONT_SIZE, _LINE, _LONGEST_LABEL = 14, 16, 16
 _LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 64, 0.9, 38
@@ -44,17 +43,17 @@ class GeometryFigure(NamedTuple):
 
 
 # A figure holds every layer, so the slider finds it here for as long as its analysis is kept.
-_kept: WeakKeyDictionary[Analysis, dict[ProbeKind, GeometryFigure]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Analysis, dict[str, GeometryFigure]] = WeakKeyDictionary()
 
 
-def geometry_figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
+def geometry_figure(analysis: Analysis, variant: str) -> GeometryFigure:
     by_variant = _kept.setdefault(analysis, {})
     if variant not in by_variant:
         by_variant[variant] = _figure(analysis, variant)
     return by_variant[variant]
 
 
-def _figure(analysis: Analysis, variant: ProbeKind) -> GeometryFigure:
+def _figure(analysis: Analysis, variant: str) -> GeometryFigure:
     geometry = geometry_of(analysis, variant)
     colour = model_colour(analysis.probes.model.name)
     panels = [

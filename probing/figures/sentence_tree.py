@@ -22,12 +22,13 @@ def tree_svg(view: LayerView, lower_title: str = "") -> Markup:
 
 def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     analysis, reference = view.analysis, view.analysis.reference
-    places, wanted = analysis.places, set(analysis.reference_edges)
-    arcs = []
-    for head, dependent in view.arcs:
-        is_right = (min(head, dependent), max(head, dependent)) in wanted
-        status: Status = "plain" if not reference else "right" if is_right else "wrong"
-        arcs.append(Arc(places[head], places[dependent], status, directed=view.root is not None))
+    places, directed = analysis.places, view.root is not None
+    arcs = [
+        Arc(
+            places[head], places[word], view.verdicts.get(word, "plain"), view.label(word), directed
+        )
+        for head, word in view.arcs
+    ]
     root_status: dict[bool | None, Status] = {True: "right", False: "wrong", None: "plain"}
     root = None if view.root is None else places[view.root]
     lower_title = lower_title or f"Probe, layer {view.layer}"
@@ -56,9 +57,8 @@ def _reference_arcs(analysis: Analysis, view: LayerView) -> Iterator[Arc]:
     undrawn = set(scored)
     for head, dependent, label in analysis.reference.anchor_edges():
         pair = (min(head, dependent), max(head, dependent))
-        status: Status = (
-            "unscored" if pair not in scored else "found" if pair in found else "missed"
-        )
+        is_found = view.verdicts.get(dependent) != "wrong" if view.parse else pair in found
+        status: Status = "unscored" if pair not in scored else "found" if is_found else "missed"
         undrawn.discard(pair)
         changed = dependent in analysis.corrected
         yield Arc(places[head], places[dependent], status, label, changed=changed)

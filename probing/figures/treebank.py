@@ -13,7 +13,6 @@ from probing.figures.sentence_tree import ORIGIN_TITLES, tree_svg
 from probing.figures.svg import Markup
 from probing.formalisms import formalism_named
 from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
-from probing.structural.probe import ProbeKind
 from probing.study.store import Study
 
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ def probed_pictures(view: LayerView) -> list[Markup]:
     return [tree_svg(view), *(gold_pictures(graph) if graph and whole else [])]
 
 
-def uuas_by_length(study: Study, variant: ProbeKind, layer: int, sample: int) -> "go.Figure":
+def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> "go.Figure":
     """The test sentences' UUAS in bands of length, beside the Linear baseline's."""
     from probing.figures.plotly_base import new_figure
 

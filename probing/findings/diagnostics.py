@@ -1,4 +1,4 @@
-"""A closer look at the distance probe: its two losses, its rank, its control task, its misses."""
+"""A closer look at a probe's tree: the two losses, the rank, the control task, the misses."""
 
 import math
 import re
@@ -20,7 +20,6 @@ from probing.findings.points import (
     with_setting,
 )
 from probing.findings.structural import (
-    TITLES,
     Probes,
     best_score,
     linear_score,
@@ -29,34 +28,37 @@ from probing.findings.structural import (
     score_gap,
     score_text,
     structural_sample,
+    title_of,
 )
 from probing.findings.wording import counted, listed, percent
-from probing.structural.probe import DISTANCE_VARIANTS
+from probing.structural.families import FAMILIES, NEAR, PAPER, tree_families
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
 SLICES = {"relation": "Relation", "arc_length": "Arc length", "sentence_length": "Sentence length"}
 _LEAST_EDGES, _LEAST_RELATIONS = 30, 20
+_MOST_CONFUSIONS = 12
 _CLOSE = 0.01
 
 
 def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | None:
     """On `sentences` if both were fitted there, else on the largest sample that has both."""
-    rows = study.select(measure, sentences=None)
+    rows, pair = study.select(measure, sentences=None), (PAPER.name, NEAR.name)
+    rows = rows[rows["variant"].isin(pair)]
     rows = rows[rows.groupby("sentences")["variant"].transform("nunique") > 1]
     if (rows := largest_sample(rows, sentences)).empty:
         return None
     size = int(rows["sentences"].iloc[0])
     series: list[Series] = []
-    for variant in DISTANCE_VARIANTS:
+    for variant in pair:
         series.append(
             layer_series(study, variant, by_layer(rows[rows["variant"] == variant]), series)
         )
-    paper, near = (best_score(study, Probes(size, v), measure) for v in DISTANCE_VARIANTS)
+    paper, near = (best_score(study, Probes(size, v), measure) for v in pair)
     findings = []
     if paper and near:
         text = (
-            f"{TITLES[measure]} is {score_text(measure, near.point.value)} for near (layer "
+            f"{title_of(measure)} is {score_text(measure, near.point.value)} for near (layer "
             f"{near.point.x}) and {score_text(measure, paper.point.value)} for paper (layer "
             f"{paper.point.x})."
         )
@@ -152,7 +154,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     asked = probes.sentences
     _, probes = _nearest(own, probes)
     every, parts = every[every["sentences"] == probes.sentences], {}
-    for variant in sorted(DISTANCE_VARIANTS, key=lambda each: each != probes.variant):
+    for variant in sorted(tree_families(), key=lambda each: each != probes.variant):
         rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
         if not rows.empty:
             layer = _layer_of(rows, study, probes._replace(variant=variant))
@@ -169,7 +171,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
             LINEAR if points is linear else study.model.name,
             [points[g]._replace(x=f"{g} ({edges[g]:,})") for g in groups if g in points],
             "baseline" if points is linear else "measured",
-            variation=int(label.startswith("near")),
+            variation=0 if points is linear else tree_families().index(label.partition(",")[0]),
         )
         for label, points in recalls.items()
         if points
@@ -186,11 +188,39 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     return Exhibit(chart, findings, sample, pd.concat(parts.values()))
 
 
+def confusions(study: Study, probes: Probes) -> Exhibit | None:
+    """Its table has the commonest mistakes of a probe that names relations."""
+    rows = study.select(
+        "confusion", variant=probes.variant, setting=None, group=None, sentences=None
+    )
+    if rows.empty:
+        return None
+    rows, used = _nearest(rows, probes)
+    rows = rows[rows["layer"] == (layer := _layer_of(rows, study, used))]
+    counts = rows.assign(
+        read=rows["setting"].str.removeprefix("read_as="),
+        share=rows["value"] / rows.groupby("group")["value"].transform("sum"),
+    )
+    wrong = counts[counts["group"] != counts["read"]]
+    text = (
+        f"Of the {counts['value'].sum():,.0f} words that get the right head, "
+        f"{wrong['value'].sum() / counts['value'].sum():.1%} get the wrong relation."
+    )
+    worst = wrong.nlargest(_MOST_CONFUSIONS, "value")[["group", "read", "value", "share"]]
+    cells = [(a, b, f"{count:,.0f}", f"{share:.0%}") for a, b, count, share in worst.to_numpy()]
+    table = pd.DataFrame(cells, columns=["Gold relation", "Read as", "Words", "Of that relation"])
+    findings = [Finding(text), *_other_sample(probes.sentences, used.sentences)]
+    sample = f"Layer {layer}. {structural_sample(study, used.sentences)}"
+    return Exhibit(Chart("bars", [], "", ""), findings, sample, rows, table=table)
+
+
 def _nearest(rows: pd.DataFrame, probes: Probes) -> tuple[pd.DataFrame, Probes]:
     """The rows of `probes`, or else of the sample and variant that the study has."""
     rows = largest_sample(rows, probes.sentences)
     variants = set(rows["variant"])
-    variant = probes.variant if probes.variant in variants else max(variants)
+    variant = (
+        probes.variant if probes.variant in variants else min(variants, key=list(FAMILIES).index)
+    )
     return rows[rows["variant"] == variant], Probes(int(rows["sentences"].iloc[0]), variant)
 
 
@@ -201,7 +231,7 @@ def _other_sample(asked: int, used: int) -> list[Finding]:
 
 def _layer_of(rows: pd.DataFrame, study: Study, probes: Probes) -> int:
     """A study that grew may hold rows for a layer that was once the best."""
-    layers, best = set(map(int, rows["layer"])), probes.best_layer(study, "uuas")
+    layers, best = set(map(int, rows["layer"])), probes.best_layer(study, probes.measures[0])
     return best if best is not None and best in layers else max(layers)
 
 

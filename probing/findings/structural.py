@@ -10,6 +10,7 @@ import pandas as pd
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
 from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.margins import margins
 from probing.findings.peers import (
     DEPTH_AXIS,
     LAYER_AXIS,
@@ -22,13 +23,10 @@ from probing.findings.peers import (
 from probing.findings.points import by_layer, point_of
 from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import decimal, listed, marked, percent
-from probing.structural.probe import DISTANCE_VARIANTS
-from probing.structural.scores import MEASURES_OF_DEPTH
+from probing.structural.families import PAPER, all_measures, scorers, tree_families
 from probing.study.intervals import Interval, score_difference, score_interval
 from probing.study.store import Study
 
-TITLES = {"uuas": "UUAS", "dspr": "DSpr", "root": "Root", "nspr": "NSpr"}
-SHARES = ("uuas", "root")  # printed out of 100; the others are correlations
 _UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
@@ -36,20 +34,23 @@ class Probes(NamedTuple):
     """Which fitted probes to read."""
 
     sentences: int
-    variant: str = "paper"  # of the distance probe
+    variant: str = PAPER.name  # the family that draws the tree
+
+    @property
+    def measures(self) -> list[str]:
+        return list(scorers(self.variant))
 
     def kind(self, measure: str) -> str:
-        return "depth" if measure in MEASURES_OF_DEPTH else self.variant
+        return scorers(self.variant)[measure].name
 
     def rows(self, study: Study, measure: str, **columns: object) -> pd.DataFrame:
-        variant = "paper" if measure in MEASURES_OF_DEPTH else self.variant
+        variant = scorers(self.variant)[measure].variant
         return study.select(measure, variant=variant, sentences=self.sentences, **columns)
 
     def best_layer(self, study: Study, measure: str) -> int | None:
         """Chosen on dev, so that the test score is not the best of many."""
-        chooser = "nspr" if measure in MEASURES_OF_DEPTH else "uuas"
-        dev = self.rows(study, chooser, setting="split=dev").sort_values("layer")
-        return None if dev.empty else int(dev["layer"].iloc[dev["value"].fillna(-1).argmax()])
+        fitted = study.probe_layers(kind := self.kind(measure), self.sentences)
+        return study.best_layer(kind, self.sentences) if fitted else None
 
 
 class Score(NamedTuple):
@@ -65,20 +66,24 @@ def structural_samples(study: Study, studies: Sequence[Study]) -> list[int]:
 
 
 def distance_variants(study: Study, sentences: int) -> list[str]:
-    return [v for v in DISTANCE_VARIANTS if not Probes(sentences, v).rows(study, "uuas").empty]
+    return [name for name in tree_families() if study.probe_layers(name, sentences)]
 
 
 def measures_of(study: Study, probes: Probes) -> list[str]:
-    return [measure for measure in TITLES if probes.best_layer(study, measure) is not None]
+    return [measure for measure in probes.measures if probes.best_layer(study, measure) is not None]
+
+
+def title_of(measure: str) -> str:
+    return all_measures()[measure].title
 
 
 def score_text(measure: str, value: float, signed: bool = False) -> str:
-    return percent(value, signed) if measure in SHARES else decimal(value, 2, signed)
+    return percent(value, signed) if all_measures()[measure].is_share else decimal(value, 2, signed)
 
 
 def score_chart(measure: str, series: Sequence[Series], x_title: str = LAYER_AXIS) -> Chart:
-    title = TITLES[measure] + " (%)" * (measure in SHARES)
-    return Chart("lines", series, x_title, title, percent=measure in SHARES)
+    is_share = all_measures()[measure].is_share
+    return Chart("lines", series, x_title, title_of(measure) + " (%)" * is_share, percent=is_share)
 
 
 def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
@@ -111,16 +116,20 @@ def structural_sample(study: Study, sentences: int) -> str:
 def scores_by_layer(
     study: Study, studies: Sequence[Study], probes: Probes, measure: str, in_depths: bool = False
 ) -> Exhibit:
-    """With every study of the same sentences. Its table holds all four scores."""
+    """With every study of the same sentences. Its table holds every score."""
     peers = peers_of(study, studies)
     shown = [study, *(peer for peer in peers if measures_of(peer, probes))]
     shown[1:] = sorted(shown[1:], key=lambda peer: is_baseline(peer.model.name))
     labels = labels_for(shown)
     scores = {
-        label: {name: score for name in TITLES if (score := best_score(each, probes, name))}
+        label: {
+            name: score for name in probes.measures if (score := best_score(each, probes, name))
+        }
         for label, each in zip(labels, shown, strict=True)
     }
-    linear = {name: s for name in TITLES if (s := linear_score(study, probes.sentences, name))}
+    linear = {
+        name: s for name in probes.measures if (s := linear_score(study, probes.sentences, name))
+    }
     scores[describe(LINEAR) + " (chain)" * (describe(LINEAR) in labels)] = linear
     series: list[Series] = []
     used = [score.rows for row in scores.values() for score in row.values()]
@@ -135,6 +144,10 @@ def scores_by_layer(
     series += linear_series(linear.get(measure))
     baselines = {each.name for each in series if each.role == "baseline"}
     findings = _findings(measure, scores, baselines, study.model.layers > 1)
+    if measure == probes.measures[0] and (
+        said := margins(study, studies, probes.variant, probes.sentences)
+    ):
+        findings.insert(1, Finding(said))
     ceiling = study.select("uuas_ceiling", sentences=probes.sentences)
     if measure == "uuas" and not ceiling.empty:
         limit = point_of(ceiling)
@@ -152,14 +165,18 @@ def scores_by_layer(
         pd.concat(used).drop_duplicates(),
         _headlines(scores[labels[0]], linear),
         _table(
-            scores, {label for label, s in zip(labels, shown, strict=True) if s.model.layers > 1}
+            probes,
+            scores,
+            {label for label, s in zip(labels, shown, strict=True) if s.model.layers > 1},
         ),
     )
 
 
 def _sizes(study: Study) -> list[int]:
     rows = study.results
-    return sample_sizes(rows[rows["measure"].isin(TITLES) & (rows["setting"] == "split=dev")])
+    return sample_sizes(
+        rows[rows["measure"].isin(all_measures()) & (rows["setting"] == "split=dev")]
+    )
 
 
 def _by_sentence(study: Study, kind: str, layer: int, size: int) -> dict[str, np.ndarray] | None:
@@ -190,9 +207,9 @@ def _findings(
 ) -> list[Finding]:
     (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
     if not own.point.defined:
-        return [Finding(f"{TITLES[measure]} is undefined on these test sentences.", "warning")]
+        return [Finding(f"{title_of(measure)} is undefined on these test sentences.", "warning")]
     where = f" at layer {own.point.x}, the best on dev" * layered
-    text = f"{name} scores {TITLES[measure]} {score_text(measure, own.point.value)}{where}."
+    text = f"{name} scores {title_of(measure)} {score_text(measure, own.point.value)}{where}."
     rivals = [
         Rival(
             other,
@@ -208,7 +225,7 @@ def _findings(
 def _headlines(own: dict[str, Score], linear: dict[str, Score]) -> list[Headline]:
     return [
         Headline(
-            f"{TITLES[measure]}, layer {score.point.x}",
+            f"{title_of(measure)}, layer {score.point.x}",
             marked(score_text(measure, score.point.value), score.point),
             f"Linear: {score_text(measure, linear[measure].point.value)}"
             if measure in linear
@@ -218,16 +235,19 @@ def _headlines(own: dict[str, Score], linear: dict[str, Score]) -> list[Headline
     ]
 
 
-def _table(scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFrame:
+def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFrame:
     def cell(measure: str, point: Point) -> str:
         text = marked(score_text(measure, point.value), point)
         if math.isnan(point.low):
             return text
         return f"{text} [{score_text(measure, point.low)}, {score_text(measure, point.high)}]"
 
-    rows = []
+    rows, measures = [], probes.measures
+    choosers = dict.fromkeys(family.chooser.name for family in scorers(probes.variant).values())
     for name, row in scores.items():
-        layers = "/".join(str(row[m].point.x) if m in row else "–" for m in ("uuas", "nspr"))
-        cells = [cell(measure, row[measure].point) if measure in row else "–" for measure in TITLES]
+        layers = "/".join(str(row[m].point.x) if m in row else "–" for m in choosers)
+        cells = [
+            cell(measure, row[measure].point) if measure in row else "–" for measure in measures
+        ]
         rows.append((name, layers if name in layered else "–", *cells))
-    return pd.DataFrame(rows, columns=["Model", "Layers", *TITLES.values()])
+    return pd.DataFrame(rows, columns=["Model", "Layers", *map(title_of, measures)])

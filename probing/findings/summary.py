@@ -1,6 +1,7 @@
 """A study's headline numbers, in a few small tables."""
 
 import math
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,24 +9,13 @@ import pandas as pd
 
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
-from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
+from probing.encoders.names import LINEAR
+from probing.findings.margins import margins
+from probing.structural.families import FAMILIES, PAPER, all_measures, tree_families
+from probing.structural.family import ProbeFamily
+from probing.structural.scores import Measure
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
-
-_STRUCTURAL = (
-    ("UUAS", "uuas", "paper"),
-    ("UUAS near", "uuas", "near"),
-    ("DSpr", "dspr", "paper"),
-    ("Root", "root", "paper"),
-    ("NSpr", "nspr", "paper"),
-)
-
-
-_HEADLINES: tuple[tuple[str, str, str, ProbeKind], ...] = (
-    ("UUAS", "uuas", "paper", "paper"),
-    ("UUAS near", "uuas", "near", "near"),
-    ("Root", "root", "paper", "depth"),
-)
 
 
 class Summary(NamedTuple):
@@ -40,20 +30,32 @@ class Headline(NamedTuple):
     baseline: str
     baseline_value: float
     flag: str
-    chosen_on_dev: bool = True
+    meaning: str = ""  # empty for MIG, whose layer is the highest and not the best on dev
 
 
 def headlines(study: Study) -> list[Headline]:
     """The main measures, each at its best layer and beside its baseline."""
     found = []
-    for title, measure, variant, kind in _HEADLINES:
+    for kind, family in FAMILIES.items():
         if size := study.probe_sentences(kind):
-            layer = study.best_layer(kind)
-            rows = study.select(measure, variant=variant, layer=layer, sentences=size)
-            linear = study.select(measure, model="linear", sentences=size)["value"].mean()
-            flag = join_doubts(*rows["flag"])
-            found.append(Headline(title, rows["value"].mean(), layer, "Linear", linear, flag))
+            layer, measure = study.best_layer(kind), family.measures[0]
+            rows = study.select(measure.name, variant=family.variant, sentences=size)
+            own = rows[rows["layer"] == layer]
+            other = study.select(measure.name, model=LINEAR, sentences=size)
+            name, other = (
+                ("Layer 0", rows[rows["layer"] == 0]) if other.empty else ("Linear", other)
+            )
+            values = own["value"].mean(), layer, name, other["value"].mean()
+            found.append(
+                Headline(
+                    _title(family, measure), *values, join_doubts(*own["flag"]), measure.meaning
+                )
+            )
     return found + list(islice(filter(None, (_best_mig(study, recipe) for recipe in RECIPES)), 1))
+
+
+def _title(family: ProbeFamily, measure: Measure) -> str:
+    return measure.title + f" {family.name}" * (family.variant != PAPER.variant)
 
 
 def _best_mig(study: Study, recipe: str) -> Headline | None:
@@ -68,21 +70,27 @@ def _best_mig(study: Study, recipe: str) -> Headline | None:
     control = max(controls, key=controls.__getitem__, default=POSITION)
     flag = join_doubts(*real["flag"][real["layer"] == layer])
     return Headline(
-        f"MIG {recipe}", means.max(), layer, control, controls.get(control, math.nan), flag, False
+        f"MIG {recipe}", means.max(), layer, control, controls.get(control, math.nan), flag
     )
 
 
-def summarise(study: Study) -> Summary:
+def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
+    """`studies` may hold its baselines."""
     tables = [_by_layer(study), _by_group(study)]
-    return Summary([table for table in tables if not table.empty], _notes(study))
+    return Summary([table for table in tables if not table.empty], _notes(study, studies))
 
 
 def _by_layer(study: Study) -> pd.DataFrame:
     columns = {}
-    for title, measure, variant in _STRUCTURAL:
-        if not (rows := study.select(measure, variant=variant)).empty:
-            linear = study.select(measure, model="linear", sentences=rows["sentences"].max())
-            columns[title] = _means(rows, "layer") | {"linear": linear["value"].mean()}
+    for family in FAMILIES.values():
+        # To keep the table narrow, only the paper's probes show their correlations.
+        for measure in (
+            m for m in family.measures if m.is_share or family.variant == PAPER.variant
+        ):
+            if not (rows := study.select(measure.name, variant=family.variant)).empty:
+                chain = study.select(measure.name, model=LINEAR, sentences=rows["sentences"].max())
+                linear = {LINEAR: chain["value"].mean()}
+                columns[_title(family, measure)] = _means(rows, "layer") | linear
     for recipe in RECIPES:
         if not (rows := study.select("mig", variant=recipe, control=None)).empty:
             control = rows["control"]
@@ -111,11 +119,11 @@ def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
     return {str(key): part["value"].mean(skipna=False) for key, part in rows.groupby(by)}
 
 
-def _notes(study: Study) -> list[str]:
+def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     notes = [
         f"Probe {kind}: test scores, fitted on {size:,} sentences; best on dev at layer "
-        f"{study.best_layer(kind)}."
-        for kind in DISTANCE_VARIANTS
+        f"{study.best_layer(kind)}. {margins(study, studies, kind)}".strip()
+        for kind in tree_families()
         if (size := study.probe_sentences(kind))
     ]
     for recipe in RECIPES:
@@ -125,9 +133,7 @@ def _notes(study: Study) -> list[str]:
                 f"MIG {recipe}: mean of {repeats} repeat{'s' * (repeats != 1)} on "
                 f"{rows['sentences'].max():,} sentences."
             )
-    shown = study.results[
-        study.results["measure"].isin(["uuas", "dspr", "root", "nspr", "mig", "mil"])
-    ]
+    shown = study.results[study.results["measure"].isin([*all_measures(), "mig", "mil"])]
     doubts = shown[shown["flag"] != ""].groupby(["measure", "variant", "flag"]).size()
     notes += [
         f"Flagged as {flag}: {count:,} values of {measure} ({variant})."

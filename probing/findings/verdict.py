@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from probing.structural.probe import DISTANCE_VARIANTS, ProbeKind
+from probing.findings.wording import named_layers
+from probing.structural.families import tree_families
 from probing.study.compare import (
     SizePair,
     same_depth,
@@ -32,7 +33,7 @@ def verdict(first: Study, second: Study) -> Verdict:
     """
     if reason := why_not_comparable(first, second):
         return Verdict("These studies cannot be compared.", reason)
-    for kind in DISTANCE_VARIANTS:
+    for kind in tree_families():
         if sizes := shared_size(first, second, "uuas", kind):
             return _from_probe(first, second, kind, sizes)
     return Verdict(
@@ -40,7 +41,7 @@ def verdict(first: Study, second: Study) -> Verdict:
     )
 
 
-def _from_probe(first: Study, second: Study, kind: ProbeKind, sizes: SizePair) -> Verdict:
+def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verdict:
     def difference(in_first: int, in_second: int, comparisons: int = 1) -> Interval:
         a = first.sentence_scores(kind, in_first, sizes[0])
         b = second.sentence_scores(kind, in_second, sizes[1])
@@ -49,8 +50,8 @@ def _from_probe(first: Study, second: Study, kind: ProbeKind, sizes: SizePair) -
     layers = shared_layers(first, second, "uuas", kind, sizes)
     paired = same_depth(first, second)
     # A model studied at more layers would otherwise have more chances to be best.
-    choices = layers if paired else None
-    best = _best(first, kind, sizes[0], choices), _best(second, kind, sizes[1], choices)
+    choices = layers if paired else ()
+    best = first.best_layer(kind, sizes[0], choices), second.best_layer(kind, sizes[1], choices)
     tested = len(first.sentence_scores(kind, best[0], sizes[0])["sentence"])
     top = difference(*best)
     if tested < _LEAST_TEST_SENTENCES or math.isnan(top.low):
@@ -82,18 +83,12 @@ def _answer(top: Interval, lower: Sequence[int], held: str) -> str:
         return f"Yes: the probe reads less {held} from the second model."
     if lower:
         best = "gained" if top.low > 0 else "shows no loss"
-        return f"In part: the best layer {best}, but {_layers_text(lower)} lost some."
+        return f"In part: the best layer {best}, but {named_layers(lower)} lost some."
     if top.low > 0:
         return f"No: the probe reads more {held} from the second model."
     if top.low < 0:
         return f"No loss shows, though one of up to {-100 * top.low:.1f} points is not ruled out."
     return "No loss shows."
-
-
-def _best(study: Study, kind: ProbeKind, size: int, choices: Sequence[int] | None) -> int:
-    dev = study.select("uuas", variant=kind, setting="split=dev", sentences=size)
-    dev = (dev[dev["layer"].isin(choices)] if choices else dev).sort_values("layer")
-    return int(dev["layer"].iloc[dev["value"].fillna(-1).argmax()])
 
 
 def _changes(direction: str, changes: dict[int, float]) -> str:
@@ -102,14 +97,7 @@ def _changes(direction: str, changes: dict[int, float]) -> str:
     most = max(changes, key=lambda layer: abs(changes[layer]))
     where = f", most at layer {most}" * (len(changes) > 1)
     size = f"{100 * abs(changes[most]):.1f} points"
-    return f"It is {direction} at {_layers_text(list(changes))}{where}, by {size}."
-
-
-def _layers_text(layers: Sequence[int]) -> str:
-    starts = [layer for layer in layers if layer - 1 not in layers]
-    ends = [layer for layer in layers if layer + 1 not in layers]
-    runs = [str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True)]
-    return f"layer{'s' * (len(layers) > 1)} {', '.join(runs)}"
+    return f"It is {direction} at {named_layers(list(changes))}{where}, by {size}."
 
 
 def _points(share: float) -> str:

@@ -5,7 +5,7 @@ from probing.analysis.result import LayerView
 from probing.encoders.names import is_baseline
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.peers import DEPTH_AXIS, by_depth
-from probing.findings.structural import TITLES, score_chart, score_text, structural_sample
+from probing.findings.structural import score_chart, score_text, structural_sample, title_of
 from probing.lessons.figures import layer_film, linear_series, plot, scored_film
 from probing.lessons.material import (
     CHOSEN,
@@ -69,7 +69,7 @@ def depths(_: Asked) -> Slide:
 
 
 def a_corpus(asked: Asked) -> Slide:
-    measures = {title: measure for measure, title in TITLES.items()}
+    measures = {title_of(measure): measure for measure in full_probes().measures}
     choice = Choice.of(asked, "score", "Score", list(measures))
     measure, probes = measures[choice.value], full_probes()
     series, best = curve(bert(), "BERT", probes, measure), at_best_layer(bert(), probes, measure)

@@ -18,8 +18,7 @@ from probing.findings.summary import summarise
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
-from probing.structural.probe import PROBE_KINDS
-from probing.structural.scores import MEASURES_OF_DEPTH, MEASURES_OF_DISTANCE, corpus_score
+from probing.structural.families import DEPTH, FAMILIES, PAPER
 from probing.study.catalog import free_name
 from probing.study.owners import claim
 from probing.study.source import SPLITS
@@ -27,7 +26,7 @@ from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, Study
 
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(
-    r"manifest\.json|results\.csv|splits\.json|(probes|scores)/[0-9]+/[a-z]+-[0-9]+\.safetensors"
+    r"manifest\.json|results\.csv|splits\.json|(probes|scores)/[0-9]+/[a-z_-]+-[0-9]+\.safetensors"
 )
 _LITTER = re.compile(r"__MACOSX/.*|(.*/)?(\.[^/]*|Thumbs\.db)|.*/")
 _MOST_UNPACKED_BYTES = 500_000_000
@@ -135,14 +134,15 @@ def _check_manifest(study: Study) -> None:
 
 
 def _check_probes(study: Study) -> None:
-    for kind in PROBE_KINDS:
+    for kind, family in FAMILIES.items():
         if sentences := study.probe_sentences(kind):
             linear = study.sentence_scores("linear", 0, sentences)
+            for measure in (*PAPER.measures, *DEPTH.measures):
+                measure.of(linear)
             for layer in study.probes(kind):
                 scores = study.sentence_scores(kind, layer, sentences)
-                for measure in MEASURES_OF_DEPTH if kind == "depth" else MEASURES_OF_DISTANCE:
-                    corpus_score(measure, scores)
-                    corpus_score(measure, linear)
+                for measure in family.measures:
+                    measure.of(scores)
                 if scores["sentence"].shape != scores["length"].shape:
                     raise ValueError(kind)
 

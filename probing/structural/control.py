@@ -2,11 +2,14 @@
 
 Every word type gets an arbitrary rank. A sentence's highest-ranked word is its root, and the words
 on either side of it are arranged in the same way. Such a tree depends on the words and their order,
-as a parse does, and on nothing that a model could have learnt from text.
+as a parse does, and on nothing that a model could have learnt from text. Each word type has an
+arbitrary label too, for the edge to its head.
 """
 
 from probing.corpus.graph import Graph
 from probing.storage import derive_seed
+
+_LABELS = 35  # about as many relations as UD has
 
 
 def arbitrary_tree(graph: Graph, seed: int) -> Graph:
@@ -24,4 +27,7 @@ def arbitrary_tree(graph: Graph, seed: int) -> Graph:
             top = max(range(start, stop), key=ranks.__getitem__)
             heads[top] = head
             spans += [(start, top, top + 1), (top + 1, stop, top + 1)]
-    return Graph.from_heads(words, heads, upos=["PUNCT" if mark else "X" for mark in punctuation])
+    labels = [str(derive_seed(seed, "label", word.lower()) % _LABELS) for word in words]
+    return Graph.from_heads(
+        words, heads, labels, ["PUNCT" if mark else "X" for mark in punctuation]
+    )

@@ -1,26 +1,18 @@
-"""Fitting a probe.
-
-    distance loss = sum over pairs of w_ij | |B(h_i - h_j)|^2 - d_ij | / n^2
-    depth loss    = sum over words of | |B h_i|^2 - depth_i | / n
-
-w is 1 for `paper` and 1/d for `near`. Distances come from the Gram matrix of the projected words,
-so no (word, word, rank) tensor is ever made, and batches hold one length, so nothing is padded.
-"""
+"""Fitting a probe to one layer. Batches hold one length of sentence, so nothing is padded."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from probing.structural.gold import Gold
-from probing.structural.probe import Probe, ProbeKind
+from probing.structural.gold import Gold, LengthGroup
+from probing.structural.probe import RANK, Probe
 from probing.training.adam import Adam
 from probing.training.hardware import training_dtype
 from probing.training.sinks import damping_for
 
-RANK = 64
 _SENTENCES_PER_BATCH = 16
 _EPOCHS = 10
 _PEAK_RATE = 5e-4
@@ -39,92 +31,96 @@ class Batch(NamedTuple):
     depths: torch.Tensor  # (sentence, word)
 
 
+# The gradient of a loss, summed over the batch's sentences, with respect to the projected words.
+Pull = Callable[[torch.Tensor, Batch], torch.Tensor]
+
+
 class TrainingSet:
     """One layer's vectors, scaled and batched once for all the probes that are fitted to it."""
 
     def __init__(self, gold: Gold, vectors: Sequence[np.ndarray], device: str = "cpu") -> None:
-        self.device = device
+        self.gold, self.device, self._vectors = gold, device, vectors
         self.words = sum(map(len, vectors))
-        self._parts: list[tuple[list[np.ndarray], np.ndarray, np.ndarray]] = []
+        self.weight_decay = min(_DECAY_TIMES_WORDS / self.words, _MOST_DECAY)
+        self.parts: list[tuple[LengthGroup, np.ndarray]] = []  # each batch's places in its group
         for group in gold.groups:
             count = math.ceil(len(group.members) / _SENTENCES_PER_BATCH)
-            for part in np.array_split(np.arange(len(group.members)), count):
-                rows = [vectors[group.members[place]] for place in part]
-                self._parts.append((rows, group.distances[part], group.depths[part]))
+            self.parts += [(group, p) for p in np.array_split(range(len(group.members)), count)]
         squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
         norms: list[np.ndarray] = []
-        for rows, _, _ in self._parts:
-            squared = torch.from_numpy(np.stack(rows)).float().square()
+        for index in range(len(self.parts)):
+            squared = torch.from_numpy(self.vectors(index)).float().square()
             squares += squared.sum(dim=(0, 1))
             norms.extend(squared.sum(dim=2).numpy())
         # The root mean square, not the deviation: inputs are not centred, because a shift would
         # not fold into the depth probe, so a large constant feature must be scaled down too.
         size = (squares / self.words).sqrt()
         self.scale = torch.where(size > 0, 1 / size, 0).float()
-        self.damping = damping_for([each for rows, _, _ in self._parts for each in rows], norms)
+        in_order = [vectors[member] for group in gold.groups for member in group.members]
+        self.damping = damping_for(in_order, norms)
         if self.damping:
             self.scale = torch.from_numpy(self.damping.scale)
         self._kept: dict[int, Batch] = {}
 
-    def __len__(self) -> int:
-        return len(self._parts)
+    def vectors(self, index: int) -> np.ndarray:
+        """A batch as the model gave it: (sentence, word, hidden)."""
+        group, places = self.parts[index]
+        return np.stack([self._vectors[group.members[place]] for place in places])
 
     def batch(self, index: int) -> Batch:
         if index in self._kept:
             return self._kept[index]
-        rows, distances, depths = self._parts[index]
-        inputs = torch.from_numpy(np.stack(rows)).float().mul_(self.scale)
+        group, places = self.parts[index]
+        inputs = torch.from_numpy(self.vectors(index)).float().mul_(self.scale)
         if self.damping:
             inputs = torch.from_numpy(self.damping.shrink(inputs.numpy()))
         batch = Batch(
             inputs.to(self.device, training_dtype(self.device)),
-            torch.from_numpy(distances).to(self.device, torch.float32),
-            torch.from_numpy(depths).to(self.device, torch.float32),
+            torch.from_numpy(group.distances[places]).to(self.device, torch.float32),
+            torch.from_numpy(group.depths[places]).to(self.device, torch.float32),
         )
         if self.words * len(self.scale) <= _MOST_VALUES_KEPT:
             self._kept[index] = batch
         return batch
 
+    def starting_matrix(self, rank: int, generator: torch.Generator) -> torch.Tensor:
+        """With squared distances near 1, whatever the shape."""
+        width = len(self.scale)
+        return torch.randn(rank, width, generator=generator) / math.sqrt(rank * width)
 
-def fit_probe(
-    data: TrainingSet, kind: ProbeKind, seed: int, rank: int = RANK, epochs: int | None = None
-) -> Probe:
-    generator = torch.Generator().manual_seed(seed)
-    width = len(data.scale)
-    # Starts with squared distances near 1, whatever the shape.
-    matrix = torch.randn(rank, width, generator=generator) / math.sqrt(rank * width)
-    optimiser = Adam(matrix.to(data.device), min(_DECAY_TIMES_WORDS / data.words, _MOST_DECAY))
-    epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / len(data)))
-    order = torch.cat([torch.randperm(len(data), generator=generator) for _ in range(epochs)])
-    for step, index in enumerate(order.tolist()):
-        gradient = loss_gradient(optimiser.weights, data.batch(index), kind)
-        optimiser.step(gradient, _PEAK_RATE * _one_cycle((step + 0.5) / len(order)))
-    fitted = optimiser.weights.cpu().numpy()
-    fitted = data.damping.shrink(fitted) if data.damping else fitted
-    return Probe(fitted.astype(np.float16), data.scale.numpy())
+    def schedule(
+        self, generator: torch.Generator, epochs: int | None = None
+    ) -> Iterator[tuple[int, float]]:
+        """For each step, its batch, and its share of the peak rate."""
+        count = len(self.parts)
+        epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / count))
+        order = torch.cat([torch.randperm(count, generator=generator) for _ in range(epochs)])
+        for step, index in enumerate(order.tolist()):
+            yield index, _one_cycle((step + 0.5) / len(order))
+
+    def probe(self, matrix: torch.Tensor) -> Probe:
+        """One that reads the model's own vectors, from a matrix that was fitted to the batches."""
+        fitted = matrix.cpu().numpy()
+        fitted = self.damping.shrink(fitted) if self.damping else fitted
+        return Probe(fitted.astype(np.float16), self.scale.numpy())
+
+    def fit_linear(
+        self, pull: Pull, seed: int, rank: int = RANK, epochs: int | None = None
+    ) -> Probe:
+        """For a loss whose gradient is written out, to spare autograd."""
+        generator = torch.Generator().manual_seed(seed)
+        matrix = self.starting_matrix(rank, generator).to(self.device)
+        optimiser = Adam(matrix, self.weight_decay)
+        for index, pace in self.schedule(generator, epochs):
+            optimiser.step(loss_gradient(matrix, self.batch(index), pull), _PEAK_RATE * pace)
+        return self.probe(matrix)
 
 
-def loss_gradient(matrix: torch.Tensor, batch: Batch, kind: ProbeKind) -> torch.Tensor:
-    """The gradient, with respect to `matrix`, of the loss summed over the batch's sentences."""
-    sentences, length, _ = batch.inputs.shape
+def loss_gradient(matrix: torch.Tensor, batch: Batch, pull: Pull) -> torch.Tensor:
+    """With respect to `matrix`."""
     inputs = batch.inputs.flatten(0, 1)
-    points = (inputs @ matrix.to(inputs.dtype).T).float().view(sentences, length, -1)
-    if kind == "depth":
-        signs = (points.square().sum(dim=2) - batch.depths).sign_()
-        pull = points * signs.mul_(2 / length).unsqueeze(2)
-    else:
-        gram = points @ points.mT
-        norms = gram.diagonal(dim1=1, dim2=2)
-        errors = (norms.unsqueeze(1) + norms.unsqueeze(2)).sub_(gram, alpha=2)
-        signs = errors.sub_(batch.distances).sign_()
-        if kind == "near":
-            signs /= batch.distances.clamp(min=1)
-        # d/dp_i = 4 sum_j s_ij (p_i - p_j) / n^2, in which the diagonal cancels.
-        factor = 4 / length**2
-        pull = (points * signs.sum(dim=2, keepdim=True)).baddbmm_(
-            signs, points, beta=factor, alpha=-factor
-        )
-    return (pull.flatten(0, 1).to(inputs.dtype).T @ inputs).float()
+    points = (inputs @ matrix.to(inputs.dtype).T).float().view(*batch.inputs.shape[:2], -1)
+    return (pull(points, batch).flatten(0, 1).to(inputs.dtype).T @ inputs).float()
 
 
 def _one_cycle(progress: float, warm_up: float = 0.1) -> float:

@@ -10,6 +10,8 @@ import numpy as np
 from probing.corpus.graph import Graph
 from probing.structural.decode import reference_edges
 
+ROOT_LABEL = "root"
+
 
 @dataclass(frozen=True, eq=False)
 class LengthGroup:
@@ -37,6 +39,15 @@ class LengthGroup:
         return np.stack([~graph.punctuation() for graph in self.graphs])
 
     @cached_property
+    def heads(self) -> np.ndarray:
+        """For trees: (sentence, anchor), with -1 at the root."""
+        return np.array([heads_and_labels(graph)[0] for graph in self.graphs])
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return np.array([heads_and_labels(graph)[1] for graph in self.graphs])
+
+    @cached_property
     def edges(self) -> np.ndarray:
         """The reference edges, a row each: (sentence in the group, left, right)."""
         rows = [
@@ -45,6 +56,14 @@ class LengthGroup:
             for pair in reference_edges(graph)
         ]
         return np.array(rows, dtype=np.int64).reshape(-1, 3)
+
+
+def heads_and_labels(tree: Graph) -> tuple[list[int], list[str]]:
+    """For each word. A relation loses its subtype, so `nmod:poss` is `nmod`."""
+    heads, labels = [-1] * len(tree.nodes), [ROOT_LABEL] * len(tree.nodes)
+    for head, dependent, label in tree.edges:
+        heads[dependent], labels[dependent] = head, label.split(":")[0] or label
+    return heads, labels
 
 
 class Gold:

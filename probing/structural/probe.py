@@ -3,10 +3,10 @@
 distance(i, j) = |B(h_i - h_j)|^2        depth(i) = |B h_i|^2
 """
 
+import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -15,10 +15,7 @@ from safetensors.numpy import save
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 
-# `paper` and `near` are distance probes; `near` divides each pair's loss by its gold distance.
-ProbeKind = Literal["paper", "near", "depth"]
-DISTANCE_VARIANTS: tuple[ProbeKind, ...] = ("paper", "near")
-PROBE_KINDS: tuple[ProbeKind, ...] = (*DISTANCE_VARIANTS, "depth")
+RANK = 64
 _FORMAT = 1
 
 
@@ -28,14 +25,21 @@ class Probe:
 
     matrix: np.ndarray  # (rank, hidden), float16
     scale: np.ndarray  # (hidden,), float32
+    extras: dict[str, np.ndarray] = field(default_factory=dict)  # what else its family needs
+    labels: tuple[str, ...] = ()  # the relations that it can name
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """(..., hidden) to (..., rank)."""
         return (vectors * self.scale) @ self.matrix.astype(np.float32).T
 
+    def content_key(self) -> str:
+        arrays = {"matrix": self.matrix, "scale": self.scale, **self.extras}
+        return hashlib.sha256(save(arrays)).hexdigest()[:20]
+
     def to_bytes(self, model: ModelCard) -> bytes:
         made_for = {"format": _FORMAT, "model": model.name, "revision": model.revision}
-        return save({"matrix": self.matrix, "scale": self.scale}, {"probe": json.dumps(made_for)})
+        about = json.dumps(made_for | ({"labels": self.labels} if self.labels else {}))
+        return save({"matrix": self.matrix, "scale": self.scale, **self.extras}, {"probe": about})
 
     @classmethod
     def load(cls, path: Path, model: ModelCard) -> "Probe":
@@ -43,9 +47,11 @@ class Probe:
         try:
             with safe_open(path, framework="np") as file:
                 made_for = json.loads(file.metadata()["probe"])
-                probe = cls(file.get_tensor("matrix"), file.get_tensor("scale"))
+                arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            labels = tuple(made_for.get("labels", ()))
+            probe = cls(arrays.pop("matrix"), arrays.pop("scale"), arrays, labels)
             name, revision = made_for["model"], made_for["revision"]
-        except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
+        except (OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
             raise ProbingError(
                 f"The probe {path} is missing or damaged. Run the study's command again."
             ) from error

@@ -5,6 +5,8 @@ difference all come from the same arrays.
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +16,67 @@ from probing.structural.gold import Gold, LengthGroup
 # Predictions for a group: (sentence, anchor, anchor) distances, or (sentence, anchor) depths.
 Predict = Callable[[LengthGroup], np.ndarray]
 SentenceScores = dict[str, np.ndarray]
+# With, for each group, which of its reference edges the tree found.
+Scored = tuple[SentenceScores, list[np.ndarray]]
 
-MEASURES_OF_DISTANCE = ("uuas", "dspr")
-MEASURES_OF_DEPTH = ("root", "nspr")
 _SPEARMAN_LENGTHS = (5, 50)
 
 
-def score_distances(gold: Gold, predict: Predict) -> tuple[SentenceScores, list[np.ndarray]]:
-    """The scores, and for each group which of its reference edges the tree found."""
+class Measure(NamedTuple):
+    name: str
+    title: str
+    meaning: str
+    is_share: bool  # printed out of 100; else a correlation
+    pool: Callable[[Mapping[str, np.ndarray], np.ndarray], np.ndarray]  # of weighted sentences
+
+    def of(self, scores: Mapping[str, np.ndarray], weights: np.ndarray | None = None) -> np.ndarray:
+        """Over all sentences; NaN if undefined. `weights` is (..., sentence) counts."""
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return self.pool(scores, np.ones(len(scores["length"])) if weights is None else weights)
+
+
+def share(name: str, title: str, meaning: str, part: str, whole: str) -> Measure:
+    """One count of each sentence over another, pooled."""
+    return Measure(name, title, meaning, True, lambda s, w: (w @ s[part]) / (w @ s[whole]))
+
+
+def _mean_root(scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
+    counted = np.isfinite(scores["root"])
+    return (weights @ np.where(counted, scores["root"], 0)) / (weights @ counted)
+
+
+def _by_length(name: str, scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
+    lengths, values = scores["length"].astype(int), scores[name]
+    in_length = lengths[:, None] == np.arange(_SPEARMAN_LENGTHS[0], _SPEARMAN_LENGTHS[1] + 1)
+    in_length &= np.isfinite(values)[:, None]
+    by_length = (weights @ np.where(in_length, values[:, None], 0)) / (weights @ in_length)
+    return _mean_of_defined(by_length)
+
+
+UUAS = share(
+    "uuas", "UUAS", "UUAS is the share of gold edges that the probe's tree finds.", "found", "edges"
+)
+DSPR = Measure(
+    "dspr", "DSpr", "DSpr is the rank correlation of predicted with gold distances.", False,
+    partial(_by_length, "dspr"),
+)  # fmt: skip
+ROOT = Measure(
+    "root", "Root", "Root is the share of sentences whose shallowest word is the gold root.", True,
+    _mean_root,
+)  # fmt: skip
+NSPR = Measure(
+    "nspr", "NSpr", "NSpr is the rank correlation of predicted with gold depths.", False,
+    partial(_by_length, "nspr"),
+)  # fmt: skip
+
+
+def score_distances(gold: Gold, predict: Predict, heads: Predict | None = None) -> Scored:
+    """The tree is the distances' minimum spanning tree, unless its `heads` are given."""
     scores = _blank(gold, "edges", "found", "dspr")
     found_by_group = []
     for group in gold.groups:
         distances = predict(group)
-        parents = spanning_parents(distances, group.kept)
+        parents = heads(group) if heads else spanning_parents(distances, group.kept)
         sentence, left, right = group.edges.T
         found = (parents[sentence, left] == right) | (parents[sentence, right] == left)
         found_by_group.append(found)
@@ -48,25 +98,6 @@ def score_depths(gold: Gold, predict: Predict) -> SentenceScores:
         scores["root"][group.members] = np.where(group.kept.any(axis=1), chosen == best, np.nan)
         scores["nspr"][group.members] = spearman(depths, group.depths)
     return scores
-
-
-def corpus_score(
-    measure: str, scores: Mapping[str, np.ndarray], weights: np.ndarray | None = None
-) -> np.ndarray:
-    """One measure over all sentences; NaN if undefined. `weights` is (..., sentence) counts."""
-    lengths = scores["length"].astype(int)
-    weights = np.ones(len(lengths)) if weights is None else weights
-    with np.errstate(invalid="ignore", divide="ignore"):
-        if measure == "uuas":
-            return (weights @ scores["found"]) / (weights @ scores["edges"])
-        values = scores[measure]
-        counted = np.isfinite(values)
-        if measure == "root":
-            return (weights @ np.where(counted, values, 0)) / (weights @ counted)
-        in_length = lengths[:, None] == np.arange(_SPEARMAN_LENGTHS[0], _SPEARMAN_LENGTHS[1] + 1)
-        in_length &= counted[:, None]
-        by_length = (weights @ np.where(in_length, values[:, None], 0)) / (weights @ in_length)
-        return _mean_of_defined(by_length)
 
 
 def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:

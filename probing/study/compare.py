@@ -7,7 +7,7 @@ import pandas as pd
 from probing.birdseye.doubts import join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.errors import ProbingError
-from probing.structural.scores import MEASURES_OF_DEPTH, MEASURES_OF_DISTANCE
+from probing.structural.families import FAMILIES
 from probing.study.intervals import mean_interval, score_difference
 from probing.study.store import Study
 from probing.study.table import POSITION
@@ -133,8 +133,10 @@ def _paired(
 
 
 def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
-    wanted = [(m, variant, variant) for m in MEASURES_OF_DISTANCE for variant in ("paper", "near")]
-    for measure, variant, kind in [*wanted, *((m, "paper", "depth") for m in MEASURES_OF_DEPTH)]:
+    wanted = [
+        (m.name, each.variant, kind) for kind, each in FAMILIES.items() for m in each.measures
+    ]
+    for measure, variant, kind in wanted:
         if not (sizes := shared_size(first, second, measure, variant)):
             continue
         for row in _paired(first, second, measure, variant, sizes).to_dict("records"):

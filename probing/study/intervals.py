@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probing.structural.scores import corpus_score
+from probing.structural.families import corpus_score
 
 _RESAMPLES = 1000
 

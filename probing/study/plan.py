@@ -1,7 +1,8 @@
 """From settings to the list of tasks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from probing.birdseye.doubts import TOO_RARE
 from probing.birdseye.perturb import GROUP_FAMILIES, Group, default_groups, least_budget
@@ -11,9 +12,12 @@ from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.formalisms.formalism import GroupFamily
-from probing.structural.probe import DISTANCE_VARIANTS, PROBE_KINDS, ProbeKind
+from probing.structural.families import FAMILIES, PAPER
+from probing.structural.family import ProbeFamily
+from probing.study.plan_probes import Done, probe_tasks
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
+from probing.study.store import Study
 from probing.study.table import (
     LOWER_BOUND,
     NAMED_BY_POSITION,
@@ -25,15 +29,8 @@ from probing.study.table import (
     WRONG_GRAPH,
     Row,
 )
-from probing.study.tasks.diagnostics import (
-    DiagnoseLinear,
-    FindFailures,
-    FitArbitraryTrees,
-    VaryRank,
-)
 from probing.study.tasks.information import EstimateInformation, Note, SplitInformation
 from probing.study.tasks.reliability import InvertOffsets, PredictLinks, RecoverGaussians
-from probing.study.tasks.structural import FitProbe, ScoreLinear
 from probing.study.tasks.task import Task
 from probing.study.tasks.workbench import Embedded
 
@@ -44,7 +41,6 @@ _SIDE_BY_SIDE_REPEATS = 5
 _NOISE_SHARES = tuple(tenths / 10 for tenths in range(1, 11))
 _TRUE_NATS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 _HIDDEN_LAYERS = range(6)
-_RANKS = tuple(2**power for power in range(9))
 
 
 class Planner:
@@ -58,14 +54,24 @@ class Planner:
                     f"{model.layers - 1}."
                 )
         self.layers = sorted(settings.layers or range(model.layers))
-        self.kinds = [kind for kind in PROBE_KINDS if settings.wants(kind)]
-        if settings.wants("diagnostics") and "paper" not in self.kinds:
-            self.kinds.insert(0, "paper")
+        self.families = [family for family in FAMILIES.values() if self._is_wanted(family)]
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
 
-    def tasks(self) -> list[Task]:
-        tasks = list(self._structural())
+    def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
+        """Some depend on what others find, so ask again as the study grows."""
+        tasks: list[Task] = []
+        if self.families:
+            samples = self.sampler.structural(self.settings.training_sentences)
+            diagnosed = self.settings.wants("diagnostics")
+            tasks += probe_tasks(
+                self.families, samples, self._probed_layers, diagnosed, stored, done
+            )
+        return tasks + self.information_tasks
+
+    @cached_property
+    def information_tasks(self) -> list[Task]:
+        tasks: list[Task] = []
         if any(map(self.settings.wants, ("mig", "mig_share", "mil", "reliability"))):
             for recipe in self.settings.chosen_recipes:
                 tasks += self._information(recipe)
@@ -73,38 +79,17 @@ class Planner:
             tasks += self._links()
         return list({task.key: task for task in tasks}.values())
 
-    def by_products(self, tasks: Sequence[Task]) -> dict[str, str]:
-        """Tasks that nobody asked for, but that are free beside another: from key to key."""
-        if self.settings.wants("mig_share"):
-            return {}
-        return {task.key: task.fitted.key for task in tasks if isinstance(task, SplitInformation)}
+    def by_products(self) -> list[tuple[Task, Task]]:
+        """Tasks that nobody asked for, each with the task beside which it costs nothing."""
+        unasked = [] if self.settings.wants("mig_share") else self.information_tasks
+        return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
 
-    def diagnostics(self, best_layer: Callable[[ProbeKind, int], int | None]) -> list[Task]:
-        """These follow `tasks`, which find each kind of probe's best layer on a sample of a size.
-
-        Until it is known, any layer stands for it.
-        """
-        if not self.settings.wants("diagnostics") or not self._probed_layers:
-            return []
-        samples = self.sampler.structural(self.settings.training_sentences)
-        best = {
-            kind: self.layers[0] if (layer := best_layer(kind, len(samples[0]))) is None else layer
-            for kind in DISTANCE_VARIANTS
-            if kind in self.kinds
-        }
-        return [
-            DiagnoseLinear(*samples),
-            *(FindFailures(*samples, kind, layer) for kind, layer in best.items()),
-            *(VaryRank(*samples, "paper", best["paper"], rank) for rank in _RANKS),
-            *(FitArbitraryTrees(*samples, "paper", layer) for layer in self.layers),
-        ]
-
-    def _structural(self) -> Iterator[Task]:
-        if self.kinds:
-            samples = self.sampler.structural(self.settings.training_sentences)
-            yield ScoreLinear(*samples)
-            for layer in self._probed_layers:
-                yield from (FitProbe(*samples, kind, layer) for kind in self.kinds)
+    def _is_wanted(self, family: ProbeFamily) -> bool:
+        formalism = self.sampler.corpus.formalism
+        if not (suits := family.suits(formalism)) and family.name in self.settings.probes:
+            self._notice(f"The {family.name} probe is left out: it cannot read these graphs.")
+        diagnosed = family is PAPER and self.settings.wants("diagnostics")
+        return suits and (diagnosed or self.settings.wants(family.name))
 
     def _sample(self, size: int, recipe: str = "relative") -> Sample | None:
         sample = self.sampler.information(size)

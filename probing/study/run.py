@@ -4,17 +4,15 @@ import shlex
 import shutil
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from probing.encoders.arrays import ArrayEncoder
 from probing.encoders.protocol import Encoder, ModelCard, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
-from probing.structural.probe import ProbeKind
 from probing.study import executors
 from probing.study.executors import Execute, Job
 from probing.study.plan import Planner
@@ -22,7 +20,7 @@ from probing.study.report import Plan, Reporter, size_text
 from probing.study.samples import Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus
-from probing.study.store import MANIFEST, Study
+from probing.study.store import Study
 from probing.study.table import Row
 from probing.study.tasks.information import Note
 from probing.study.tasks.preparing import Encode, Walk
@@ -50,12 +48,11 @@ def run_study(
 ) -> Study:
     sampler = Sampler(corpus, settings.seed, encoder.refusal)
     planner = Planner(settings, sampler, encoder.card)
-    tasks = planner.tasks()
-    if not tasks:
+    if not planner.tasks():
         raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
-    skipped = [*corpus.skipped, *sampler.skipped()]
+    skipped, extra = [*corpus.skipped, *sampler.skipped()], list[Task]()
     if (unknown := unknown_share(encoder, [graph.words for graph in corpus.graphs])) is not None:
-        tasks.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
+        extra.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
         planner.notices.append(f"{unknown:.1%} of the corpus's words are not in the table.")
     for text in (*_corpus_notices(corpus, skipped, sampler), *planner.notices):
         reporter.notice(text)
@@ -63,54 +60,51 @@ def run_study(
     if not hardware.scheduler:
         _ = bench.device  # an absent device is refused before anything is written
     with writing(folder, encoder.card, corpus.card(), settings.seed) as writer:
-        by_products = planner.by_products(tasks)
         if outdated := writer.outdated_rows():
             reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
-            tasks = _with_renewals(tasks, writer.commands(), sampler, encoder.card)
-        done = {task.key for task in tasks} - writer.missing(tasks)
-        tasks = [t for t in tasks if t.key in done or by_products.get(t.key) not in done]
+            extra += _renewals(writer.commands(), sampler, encoder.card)
+        unasked = {task.key for task, source in planner.by_products() if writer.is_done(source)}
 
-        def diagnostics() -> list[Task]:
-            return planner.diagnostics(partial(_best_layer, folder))
+        def wanted() -> list[Task]:
+            tasks = {t.key: t for t in (*planner.tasks(writer.stored(), writer.is_done), *extra)}
+            return [t for t in tasks.values() if t.key not in unasked or writer.is_done(t)]
 
-        def jobs_left(wanted: list[Task]) -> list[Job]:
-            return _jobs(wanted, writer.missing(wanted), bench)
-
-        everything = tasks + diagnostics()
-        pending = [task for job in jobs_left(everything) for task in job]
+        tasks = wanted()
+        pending = [task for task in tasks if not _is_settled(task, writer)]
         preparing = _preparation(pending, bench)
-        reporter.plan(_plan(corpus, bench, preparing, pending, len(everything), folder))
+        reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
             writer.begin(f"{command} {flags}", sampler.order, skipped)
-            stages = (
-                lambda: [[task] for task in preparing],
-                lambda: jobs_left(tasks),
-                lambda: jobs_left(diagnostics()),
-            )
-            _execute(stages, bench, hardware, writer, reporter)
+            total = sum(task.seconds(bench) for task in (*preparing, *pending))
+            waves = _waves(preparing, wanted, writer, bench)
+            _execute(waves, total, bench, hardware, writer, reporter)
         writer.finish()
     return Study(folder)
 
 
-def _with_renewals(
-    tasks: list[Task], commands: Sequence[str], sampler: Sampler, model: ModelCard
-) -> list[Task]:
-    """With what earlier runs asked of a method that has since been corrected."""
+def _renewals(commands: Sequence[str], sampler: Sampler, model: ModelCard) -> Iterator[Task]:
+    """What earlier runs asked of a method that has since been corrected."""
     for command in commands:
         planner = Planner(Settings.from_command(command), sampler, model)
-        earlier = planner.tasks()
-        unasked = planner.by_products(earlier)
-        tasks = tasks + [task for task in earlier if task.version > 1 and task.key not in unasked]
-    return list({task.key: task for task in tasks}.values())
+        unasked = {task.key for task, _ in planner.by_products()}
+        yield from (t for t in planner.information_tasks if t.version > 1 and t.key not in unasked)
 
 
-def _best_layer(folder: Path, kind: ProbeKind, sentences: int) -> int | None:
-    study = Study(folder) if (folder / MANIFEST).exists() else None
-    fitted = study and study.probe_layers(kind, sentences)
-    return study.best_layer(kind, sentences) if study and fitted else None
+def _is_settled(task: Task, writer: StudyWriter) -> bool:
+    return all(map(writer.is_done, (task, *task.after)))
+
+
+def _waves(
+    preparing: list[Task], wanted: Callable[[], list[Task]], writer: StudyWriter, bench: Workbench
+) -> Iterator[list[Job]]:
+    """The tasks whose turn has come, listed again after each wave, until none is left."""
+    if preparing:
+        yield [[task] for task in preparing]
+    while jobs := _jobs([t for t in wanted() if all(map(writer.is_done, t.after))], writer, bench):
+        yield jobs
 
 
 def _corpus_notices(
@@ -165,7 +159,7 @@ def _ready_the_model(
     return preparing
 
 
-def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Job]:
+def _jobs(tasks: Sequence[Task], writer: StudyWriter, bench: Workbench) -> list[Job]:
     """Batches are formed before dropping what is done, so a resumed run forms the same ones."""
     jobs: list[list[Task]] = []
     filling: dict[Hashable, list[Task]] = defaultdict(list)
@@ -177,7 +171,7 @@ def _jobs(tasks: Sequence[Task], missing: set[str], bench: Workbench) -> list[Jo
         batch.append(task)
         if len(batch) == room:
             del filling[shared]
-    return [left for job in jobs if (left := [task for task in job if task.key in missing])]
+    return [left for job in jobs if (left := [task for task in job if not writer.is_done(task)])]
 
 
 def _plan(
@@ -216,17 +210,16 @@ def _check_room(folder: Path, needed: int) -> int:
 
 
 def _execute(
-    stages: Sequence[Callable[[], Sequence[Job]]],
+    waves: Iterator[list[Job]],
+    total: float,
     bench: Workbench,
     hardware: Hardware,
     writer: StudyWriter,
     reporter: Reporter,
 ) -> None:
-    """A stage is listed again when its turn comes, since it may depend on the results before it."""
-    total = sum(task.seconds(bench) for stage in stages for job in stage() for task in job)
     done, started = 0.0, time.monotonic()
     with _executor(bench, hardware, total) as execute:
-        for jobs in filter(None, (stage() for stage in stages)):
+        for jobs in waves:
             reporter.progress(jobs[0][0].STAGE, min(done / total, 1), None)
             for job, outcomes in execute(jobs):
                 writer.add(job, outcomes)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, get_type_hints
 
 from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
+from probing.structural.families import FAMILIES
 
-PROBES = ("paper", "near", "depth", "diagnostics", "mig", "mig_share", "mil", "reliability")
+_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability")
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -20,7 +21,7 @@ class Effort(NamedTuple):
 
 @dataclass(frozen=True)
 class _Preset:
-    probes: tuple[str, ...]
+    analyses: tuple[str, ...]  # beside every family of probe
     recipes: tuple[str, ...]
     training_sentences: int | None
     effort: dict[str, Effort]  # by critic
@@ -28,13 +29,13 @@ class _Preset:
 
 PRESETS = {
     "quick": _Preset(
-        ("paper", "near", "depth", "mig", "mil"),
+        ("mig", "mil"),
         ("relative",),
         1000,
         {"contrastive": Effort(1000, 1), "additive": Effort(1000, 1)},
     ),
     "full": _Preset(
-        ("paper", "near", "depth", "diagnostics", "mig", "mil", "reliability"),
+        ("diagnostics", "mig", "mil", "reliability"),
         ("relative", "paper"),
         None,
         {"contrastive": Effort(3000, 20), "additive": Effort(1000, 20)},
@@ -60,7 +61,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         _check_choices("preset", (self.preset,), tuple(PRESETS))
-        _check_choices("probe", self.probes, PROBES)
+        _check_choices("probe", self.probes, (*FAMILIES, *_ANALYSES))
         object.__setattr__(self, "recipes", tuple(map(recipe_name, self.recipes)))
         for field in fields(self):
             if isinstance(value := getattr(self, field.name), list | tuple | range):
@@ -74,7 +75,7 @@ class Settings:
             )
 
     def wants(self, probe: str) -> bool:
-        return probe in (self.probes or PRESETS[self.preset].probes)
+        return probe in (self.probes or (*FAMILIES, *PRESETS[self.preset].analyses))
 
     @property
     def chosen_recipes(self) -> tuple[str, ...]:

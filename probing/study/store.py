@@ -8,6 +8,7 @@ scores/<n>/<kind>-<layer>.safetensors     each test sentence's scores
 """
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +24,8 @@ from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS
 from probing.formalisms import FORMALISMS, Formalism, formalism_named
 from probing.storage import absolute
-from probing.structural.probe import Probe, ProbeKind
+from probing.structural.families import FAMILIES
+from probing.structural.probe import Probe
 from probing.study.derive import with_ratios
 from probing.study.outdated import with_outdated_flagged
 from probing.study.table import COLUMNS, STORED_TYPES, select
@@ -119,26 +121,30 @@ class Study:
             return rows
         return rows[rows["sentences"] == rows["sentences"].max()]
 
-    def probe_sentences(self, kind: ProbeKind) -> int | None:
+    def probe_sentences(self, kind: str) -> int | None:
         """The size of the largest sample that a probe of this kind was fitted on."""
         rows = self._dev_rows(kind)
         return None if rows.empty else int(rows["sentences"].iloc[0])
 
-    def probe_layers(self, kind: ProbeKind, sentences: int | None = None) -> list[int]:
+    def probe_layers(self, kind: str, sentences: int | None = None) -> list[int]:
         return sorted(map(int, self._dev_rows(kind, sentences)["layer"]))
 
-    def best_layer(self, kind: ProbeKind, sentences: int | None = None) -> int:
-        """By dev UUAS, or dev NSpr for the depth probe. The sample is the largest, unless given."""
+    def best_layer(
+        self, kind: str, sentences: int | None = None, among: Collection[int] = ()
+    ) -> int:
+        """On dev, by the family's own measure. The sample is the largest, unless given."""
         rows = self._fitted(kind, sentences).sort_values("layer")
+        rows = rows[rows["layer"].isin(among)] if among else rows
         return int(rows["layer"].iloc[rows["value"].fillna(-1).argmax()])
 
-    def probes(self, kind: ProbeKind, model: ModelCard | None = None) -> dict[int, Probe]:
-        """By layer. `model` is the one whose vectors they are to read; another is refused."""
-        sentences = int(self._fitted(kind)["sentences"].iloc[0])
-        return {
-            layer: Probe.load(self.folder / probe_file(sentences, kind, layer), model or self.model)
-            for layer in self.probe_layers(kind)
-        }
+    def probe(self, kind: str, layer: int, sentences: int, model: ModelCard | None = None) -> Probe:
+        """`model` is the one whose vectors it is to read; another is refused."""
+        return Probe.load(self.folder / probe_file(sentences, kind, layer), model or self.model)
+
+    def probes(self, kind: str, model: ModelCard | None = None) -> dict[int, Probe]:
+        """By layer, from the largest sample."""
+        size = int(self._fitted(kind)["sentences"].iloc[0])
+        return {layer: self.probe(kind, layer, size, model) for layer in self.probe_layers(kind)}
 
     def sentence_scores(self, kind: str, layer: int, sentences: int) -> dict[str, np.ndarray]:
         """Arrays over the test sentences; `sentence` gives their places in the corpus."""
@@ -161,12 +167,17 @@ class Study:
             return "Choose a study that has it, such as the default one."
         return f"Add it: run the study's command again with --probes {probes}."
 
-    def _dev_rows(self, kind: ProbeKind, sentences: int | None = None) -> pd.DataFrame:
-        measure, variant = ("nspr", "paper") if kind == "depth" else ("uuas", kind)
+    def _dev_rows(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
+        if not (family := FAMILIES.get(kind)):
+            raise ProbingError(
+                f"There is no probe {shorten(kind)}. Choose from: {', '.join(FAMILIES)}."
+            )
         sample = {"sentences": sentences} if sentences else {}
-        return self.select(measure, setting="split=dev", variant=variant, **sample)
+        return self.select(
+            family.chooser.name, setting="split=dev", variant=family.variant, **sample
+        )
 
-    def _fitted(self, kind: ProbeKind, sentences: int | None = None) -> pd.DataFrame:
+    def _fitted(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
         if (rows := self._dev_rows(kind, sentences)).empty:
             raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows

@@ -68,17 +68,16 @@ class StudyWriter:
         self._rows = pd.DataFrame(columns=list(STORED_TYPES)).astype(STORED_TYPES)
         if existing:
             self.manifest, self._rows = existing.manifest, existing.stored_rows
+        self._keys = set(self._rows["task"])
         # The same model may have moved, and the same corpus may have a new name or language.
         self.manifest |= {"model": asdict(model), "corpus": asdict(corpus)}
 
-    def missing(self, tasks: Sequence[Task]) -> set[str]:
-        """The keys of the tasks that have no rows, or whose files are gone."""
-        done = set(self._rows["task"])
-        return {
-            task.key
-            for task in tasks
-            if task.key not in done or not all((self.folder / f).exists() for f in task.files())
-        }
+    def is_done(self, task: Task) -> bool:
+        """It has rows, and none of its files is gone."""
+        return task.key in self._keys and all((self.folder / f).exists() for f in task.files())
+
+    def stored(self) -> Study | None:
+        return Study(self.folder) if (self.folder / store.MANIFEST).exists() else None
 
     def outdated_rows(self) -> int:
         return int(is_outdated(self._rows).sum())
@@ -98,6 +97,7 @@ class StudyWriter:
     def add(self, tasks: Sequence[Task], outcomes: Sequence[Outcome]) -> None:
         records = []
         for task, outcome in zip(tasks, outcomes, strict=True):
+            self._keys.add(task.key)  # with no rows too, or it would come round again
             for name, content in outcome.files.items():
                 write_whole(self.folder / name, content)
             for row in outcome.rows:

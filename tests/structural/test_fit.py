@@ -8,7 +8,8 @@ from benchmarks.plain import structural as plain
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural import scores
-from probing.structural.fit import Batch, TrainingSet, fit_probe, loss_gradient
+from probing.structural.families import FAMILIES, PAPER, corpus_score
+from probing.structural.fit import Batch, TrainingSet, loss_gradient
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_distances, squared_norms
 from probing.training.sinks import damped
@@ -26,7 +27,9 @@ def test_the_gradient_is_that_of_the_plain_loss(kind):
         plain.depth_loss(matrix, vectors, depths).backward()
     else:
         plain.distance_loss(matrix, (vectors, distances), near=kind == "near").backward()
-    gradient = loss_gradient(matrix.detach(), Batch(vectors, distances, depths), kind)
+    gradient = loss_gradient(
+        matrix.detach(), Batch(vectors, distances, depths), FAMILIES[kind].pull
+    )
     torch.testing.assert_close(gradient, matrix.grad, atol=1e-4, rtol=1e-4)
 
 
@@ -44,16 +47,16 @@ def hidden_trees(count, seed):
 
 def held_out_score(kind, change=lambda rows: rows):
     (train, train_vectors), (test, test_vectors) = hidden_trees(3000, 1), hidden_trees(100, 2)
-    probe = fit_probe(TrainingSet(train, [*map(change, train_vectors)]), kind, seed=0)
+    probe = FAMILIES[kind].fit(TrainingSet(train, [*map(change, train_vectors)]), seed=0)
 
     def points(group):
         return probe.project(change(group.stack(test_vectors)))
 
     if kind == "depth":
         found = scores.score_depths(test, lambda group: squared_norms(points(group)))
-        return scores.corpus_score("root", found)
+        return corpus_score("root", found)
     found, _ = scores.score_distances(test, lambda group: squared_distances(points(group)))
-    return scores.corpus_score("uuas", found)
+    return corpus_score("uuas", found)
 
 
 @pytest.mark.parametrize("kind", ["paper", "near", "depth"])
@@ -94,7 +97,7 @@ def test_damping_can_be_undone_and_leaves_ordinary_vectors_alone():
 
 def test_the_seed_decides_the_probe():
     data = TrainingSet(*hidden_trees(30, 1))
-    first, again, other = (fit_probe(data, "paper", seed, epochs=2).matrix for seed in (1, 1, 2))
+    first, again, other = (PAPER.fit(data, seed, epochs=2).matrix for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 
@@ -113,7 +116,7 @@ def test_a_stored_probe_reads_its_own_model_alone(tmp_path):
 
 
 def test_a_set_too_large_to_keep_scaled_gives_the_same_probe(monkeypatch):
-    kept = fit_probe(TrainingSet(*hidden_trees(30, 1)), "paper", 0, epochs=2)
+    kept = PAPER.fit(TrainingSet(*hidden_trees(30, 1)), 0, epochs=2)
     monkeypatch.setattr("probing.structural.fit._MOST_VALUES_KEPT", 0)
-    remade = fit_probe(TrainingSet(*hidden_trees(30, 1)), "paper", 0, epochs=2)
+    remade = PAPER.fit(TrainingSet(*hidden_trees(30, 1)), 0, epochs=2)
     assert np.array_equal(kept.matrix, remade.matrix)

@@ -9,6 +9,7 @@ from benchmarks.plain import structural as plain
 from probing.corpus.formats import read_file
 from probing.corpus.graph import Graph
 from probing.structural import decode, scores
+from probing.structural.families import corpus_score
 from probing.structural.gold import Gold
 from probing.structural.probe import squared_distances, squared_norms
 from tests.support import exact_embedding, random_tree, toy_graphs
@@ -20,7 +21,7 @@ def all_scores(graphs, points):
     gold = Gold(graphs)
     found, _ = scores.score_distances(gold, lambda group: squared_distances(group.stack(points)))
     found |= scores.score_depths(gold, lambda group: squared_norms(group.stack(points)))
-    return [float(scores.corpus_score(measure, found)) for measure in MEASURES]
+    return [float(corpus_score(measure, found)) for measure in MEASURES]
 
 
 def test_exactly_embedded_trees_score_one():
@@ -47,7 +48,7 @@ def test_scores_equal_the_plain_ones():
 def test_the_linear_baseline_on_ewt_test(corpora):
     gold = Gold(read_file(corpora / "ud-ewt/en_ewt-ud-test.conllu").graphs)
     found, _ = scores.score_distances(gold, scores.linear_distances)
-    assert scores.corpus_score("uuas", found) == pytest.approx(0.430, abs=0.0005)
+    assert corpus_score("uuas", found) == pytest.approx(0.430, abs=0.0005)
 
 
 def test_punctuation_leaves_before_the_tree_is_drawn():

@@ -8,6 +8,7 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
+from pages.widgets.studies import about_probes
 from probing.analysis.baselines import BaselineTree
 from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet, studies_of
@@ -17,12 +18,10 @@ from probing.errors import ProbingError, shorten
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
 from probing.formalisms import FORMALISMS
+from probing.structural.labelled import LAS, UAS
+from probing.structural.scores import UUAS
 from probing.study.store import Study
 
-_VARIANT_HELP = (
-    "**paper** is Hewitt and Manning's distance probe. **near** divides each pair's loss by its "
-    "true distance, so it spends its effort on neighbours."
-)
 _UUAS_HELP = (
     "Undirected unlabelled attachment score: the share of the reference's edges that the probe's "
     "tree has too. Punctuation is left out."
@@ -66,7 +65,8 @@ def choose_variant(choices: Choices, probes: ProbeSet) -> str:
         choices.variant = None
     variant = choices.variant or probes.variants[0]
     st.segmented_control(
-        "Probe", probes.variants, default=variant, required=True, help=_VARIANT_HELP,
+        "Probe", probes.variants, default=variant, required=True,
+        help=about_probes(probes.variants),
         **wired("sentence_variant", variant, partial(setattr, choices, "variant")),
     )  # fmt: skip
     return variant
@@ -111,6 +111,14 @@ def show_score(view: LayerView, baseline: BaselineTree | None) -> None:
     if baseline:
         label, shown = f"UUAS of {literal(baseline.name)}", baseline.view
         beside = f"Probe {view.uuas:.0%}"
+    if shown.attachment:
+        uas, las = shown.attachment
+        st.metric(
+            label.replace("UUAS", "LAS", 1), f"{las:.0%}", f"UAS {uas:.0%} · UUAS {shown.uuas:.0%}",
+            delta_color="off", delta_arrow="off",
+            help=f"{LAS.meaning} {UAS.meaning} {UUAS.meaning}",
+        )  # fmt: skip
+        return
     detail = f"{shown.found} of {edges} edges · {beside}"
     st.metric(
         label, f"{shown.uuas:.0%}", detail, delta_color="off", delta_arrow="off", help=_UUAS_HELP

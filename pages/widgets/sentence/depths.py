@@ -16,14 +16,15 @@ from probing.analysis.probes import has_probe, load_probes
 from probing.analysis.result import Analysis, LayerView
 from probing.errors import shorten
 from probing.figures.sentence_charts import depth_figure
+from probing.structural.families import DEPTH
 from probing.study.store import Study
 
 
 def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
     analysis, account = view.analysis, _root_account(view)
-    studies = {study.name: study for study in peers if has_probe(study, "depth")}
+    studies = {study.name: study for study in peers if has_probe(study, DEPTH.name)}
     labels = model_menu(list(studies.values()))
-    layers = analysis.probes.stacks["depth"].layers
+    layers = analysis.probes.stacks[DEPTH.name].layers
     st.subheader("Depth", anchor=False)
     st.caption(f"A vector's squared norm should follow its word's depth. {literal(account)}")
     # The study on show is not its own overlay, and is no mistake either.
@@ -46,7 +47,7 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
     alt = f"Depth of each word. {account}{also}"
     show_figure(depth_figure(view, curves), alt, key="sentence_depths")
     if others:
-        samples = unequal_samples([(each, "depth") for each in (analysis, *others)])
+        samples = unequal_samples([(each, DEPTH.name) for each in (analysis, *others)])
         st.caption(
             f"Each added model is at its depth probe's best layer on dev. {literal(samples)}"
         )

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
+from pages.widgets.studies import margins_of
 from probing.analysis.baselines import what_it_is
 from probing.analysis.flattery import parser_record
 from probing.analysis.result import LayerView
@@ -24,7 +25,8 @@ A probe is one linear map $B$, fitted on a corpus while the model stays frozen. 
 makes $\lVert B(h_i - h_j) \rVert^2$ match the number of edges between words $i$ and $j$; the tree
 shown is the minimum spanning tree of those distances. The depth probe, a second map, makes
 $\lVert B h_i \rVert^2$ match the depth of word $i$; the shallowest word is the root, and the arrows
-point away from it. Neither probe predicts labels.
+point away from it. The *labelled* probe needs no second map: each relation has a direction in its
+space, and it takes the tree whose edges are shortest and best follow those directions.
 
 A right tree shows that the structure *can be read* from the vectors. It does not show that the
 model uses it. One sentence is an anecdote: the Structural probe page has corpus scores and
@@ -45,6 +47,7 @@ def explain_picture(view: LayerView, is_example: bool, probe_is_drawn: bool) -> 
         name = literal(analysis.probes.corpus.name)
         whose = "this probe's" if probe_is_drawn else "the chosen study's"
         lines.append(f"On the test sentences of {name}, {whose} UUAS is {corpus:.1%}.")
+    lines.append(literal(margins_of(view.analysis.probes, view.variant)))
     if probe_is_drawn and is_baseline(analysis.probes.model.name):
         lines.append(literal(what_it_is(analysis.probes.model.name)))
     st.caption(" ".join(lines))
@@ -55,12 +58,22 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
     from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
     from pages.widgets.sentence.geometry import show_geometry
+    from probing.figures.relations import relations_figure
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
     analysis = view.analysis
     if view.depths is not None:
         with st.container():  # so that what follows keeps its place as overlays come and go
             show_depths(choices, view, peers)
+    if figure := relations_figure(view):
+        st.subheader("Why labels can be read", anchor=False)
+        st.caption(
+            "Each point is an edge: the step from a word to its head in the probe's space. Small "
+            "points are training edges, coloured by their true relation. Large ones are this "
+            "sentence's, coloured by the relation that the probe gave. The plane was chosen to "
+            "part the commonest relations, and hides the other dimensions."
+        )
+        show_figure(figure, "Edges as points, by relation", key="sentence_relations")
     st.subheader("Distances", anchor=False)
     st.caption(
         "Each cell is a pair of words, and the brighter it is, the closer they are. "

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.state import wired, wired_in_popover
+from pages.widgets.studies import margins_of
 from pages.widgets.treebank.browsing import (
     LONGEST_SEARCH,
     MOST_LABELS,
@@ -19,7 +20,6 @@ from probing.banks.provenance import Part
 from probing.banks.search import FEWEST_RANKED_EDGES, Order
 from probing.banks.usage import PART_NAMES, Usage
 from probing.errors import shorten
-from probing.structural.probe import ProbeKind
 from probing.study.store import Study
 
 _ORDERS: dict[Order, str] = {
@@ -56,7 +56,7 @@ _ORDER_HELP = (
 class Probe(NamedTuple):
     study: Study
     probes: ProbeSet
-    variant: ProbeKind
+    variant: str
     layer: int
 
 
@@ -93,7 +93,8 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
             st.select_slider("Layer", layers, **slid)
         st.caption(
             f"Fitted on {probes.stacks[variant].sentences:,} sentences of "
-            f"{literal(study.corpus.name)}. Layer {best} is the best on dev."
+            f"{literal(study.corpus.name)}. Layer {best} is the best on dev. "
+            + literal(margins_of(probes, variant))
         )
     return Probe(study, probes, variant, layer)
 

@@ -1,7 +1,4 @@
-"""What a structural probe's score rests on, as tasks: rank, kinds of edge, and a control task.
-
-Each fits its own probe, from the seed of the stored one, and keeps the scores alone.
-"""
+"""What a structural probe's score rests on, as tasks: rank, kinds of edge, and a control task."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,72 +8,77 @@ import numpy as np
 
 from probing.structural import scores
 from probing.structural.control import arbitrary_tree
+from probing.structural.families import PAPER
 from probing.structural.gold import Gold
+from probing.structural.probe import Probe
 from probing.structural.recall import found_by_slice
 from probing.study.samples import Sample
 from probing.study.table import ARBITRARY_TREES, Row
-from probing.study.tasks.structural import FitProbe, Scored
+from probing.study.tasks.structural import LINEAR_COLUMNS, AtLayer, FitProbe, Scored, UsesProbe
 from probing.study.tasks.task import Outcome
 from probing.study.tasks.workbench import Workbench
 
 
 @dataclass(frozen=True)
 class _Variation(FitProbe):
+    """It fits a probe of its own, from the seed of the stored one, and keeps the scores alone."""
+
     STAGE = "Probe diagnostics"
 
     def files(self) -> Sequence[str]:
         return ()
 
-    def _test(self, bench: Workbench, **options: Any) -> tuple[scores.SentenceScores, Any, Any]:
-        """The test sentences' scores, the edges found, and the columns of their rows."""
-        probe, columns = self._fit(bench, **options)
-        predict = self._predictions(probe, bench, self.test)
-        return *scores.score_distances(self._gold(bench, self.test), predict), columns
+    def _tested(self, probe: Probe, bench: Workbench, **columns: Any) -> Outcome:
+        scored, _ = self._score(probe, bench, self.test)
+        return Outcome(self._rows(self.family, scored, **self._columns(probe), **columns))
 
 
 @dataclass(frozen=True)
-class VaryRank(_Variation):
+class VaryRank(_Variation, stored_as="VaryRank"):
     rank: int
 
     def seconds(self, bench: Workbench) -> float:
         return super().seconds(bench) * (0.5 + self.rank / 128)
 
     def run(self, bench: Workbench) -> Outcome:
-        tested, _, columns = self._test(bench, rank=self.rank)
-        return Outcome(self._rows(tested, setting=f"rank={self.rank}", **columns))
+        return self._tested(self._fit(bench, rank=self.rank), bench, setting=f"rank={self.rank}")
 
 
 @dataclass(frozen=True)
-class FindFailures(_Variation):
-    def run(self, bench: Workbench) -> Outcome:
-        _, found, columns = self._test(bench)
-        return Outcome(_recall_rows(len(self.train), bench.gold(self.test), found, **columns))
-
-
-@dataclass(frozen=True)
-class FitArbitraryTrees(_Variation):
+class FitArbitraryTrees(_Variation, stored_as="FitArbitraryTrees"):
     TARGET = ARBITRARY_TREES
 
     def _gold(self, bench: Workbench, sample: Sample) -> Gold:
         return _arbitrary_gold(bench, sample)
 
     def run(self, bench: Workbench) -> Outcome:
-        tested, _, columns = self._test(bench)
-        return Outcome(self._rows(tested, control=ARBITRARY_TREES, **columns))
+        return self._tested(self._fit(bench), bench, control=ARBITRARY_TREES)
 
 
 @dataclass(frozen=True)
-class DiagnoseLinear(Scored):
+class FindFailures(UsesProbe, stored_as="FindFailures"):
+    STAGE = "Probe diagnostics"
+
+    def settings(self) -> dict[str, Any]:
+        """Without the probe's content, as stored studies know it."""
+        return AtLayer.settings(self)
+
+    def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
+        _, found = self._score(probe, bench, self.test)
+        return _recall_rows(len(self.train), bench.gold(self.test), found, **self._columns(probe))
+
+
+@dataclass(frozen=True)
+class DiagnoseLinear(Scored, stored_as="DiagnoseLinear"):
     STAGE = "Probe diagnostics"
 
     def run(self, bench: Workbench) -> Outcome:
-        columns: dict[str, Any] = {"variant": "paper", "baseline": "linear"}
         gold, arbitrary = bench.gold(self.test), _arbitrary_gold(bench, self.test)
         _, found = scores.score_distances(gold, scores.linear_distances)
         control, _ = scores.score_distances(arbitrary, scores.linear_distances)
         return Outcome(
-            _recall_rows(len(self.train), gold, found, **columns)
-            + self._rows(control, control=ARBITRARY_TREES, **columns)
+            _recall_rows(len(self.train), gold, found, **LINEAR_COLUMNS)
+            + self._rows(PAPER, control, control=ARBITRARY_TREES, **LINEAR_COLUMNS)
         )
 
 

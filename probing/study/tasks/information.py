@@ -53,7 +53,7 @@ def sample_rows(rows: np.ndarray, budget: int, seed: int) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class EstimateInformation(Task):
+class EstimateInformation(Task, stored_as="EstimateInformation"):
     """I(X; Z). X is a layer, or else what `control` names. Z is the graph's embedding."""
 
     STAGE = "Mutual information"
@@ -175,7 +175,7 @@ class EstimateInformation(Task):
 
 
 @dataclass(frozen=True)
-class SplitInformation(EstimateInformation):
+class SplitInformation(EstimateInformation, stored_as="SplitInformation"):
     """A critic's bound for each kind of held-out word. Beside that critic's task it's free."""
 
     groups: tuple[Group, ...] = ()
@@ -204,7 +204,7 @@ class SplitInformation(EstimateInformation):
 
 
 @dataclass(frozen=True)
-class Note(Task):
+class Note(Task, stored_as="Note"):
     """Rows that the plan already knows, such as a perturbation budget."""
 
     STAGE = "Mutual information"

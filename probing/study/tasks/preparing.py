@@ -1,6 +1,6 @@
 """Tasks that fill the cache. They add no result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from probing.birdseye.deepwalk import deepwalk_embedding
 from probing.encoders.loading import load_encoder
@@ -31,7 +31,7 @@ class Encode(Task):
 @dataclass(frozen=True)
 class Walk(Task):
     STAGE = "DeepWalk"
-    graphs: tuple[WalkedGraph, ...]
+    graphs: tuple[WalkedGraph, ...] = field(compare=False)
 
     def seconds(self, bench: Workbench) -> float:
         return sum(len(graph.nodes) * graph.walks_per_node for graph in self.graphs) * 3e-5

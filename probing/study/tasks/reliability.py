@@ -23,7 +23,7 @@ _GAUSSIAN_SENTENCES, _GAUSSIAN_LENGTH = 1000, 16
 
 
 @dataclass(frozen=True)
-class PredictLinks(Task):
+class PredictLinks(Task, stored_as="PredictLinks"):
     """AUC from a layer's word vectors, from a recipe's graph embedding, or else from position."""
 
     STAGE = "Reliability"
@@ -91,7 +91,7 @@ class PredictLinks(Task):
 
 
 @dataclass(frozen=True)
-class InvertOffsets(Task):
+class InvertOffsets(Task, stored_as="InvertOffsets"):
     """The offset embedding needs no classifier: a matrix square root gives the graph back."""
 
     STAGE = "Reliability"
@@ -109,7 +109,7 @@ class InvertOffsets(Task):
 
 
 @dataclass(frozen=True)
-class RecoverGaussians(Task):
+class RecoverGaussians(Task, stored_as="RecoverGaussians"):
     """A critic on variables of known mutual information, laid out as sentences of 16 words."""
 
     STAGE = "Reliability"

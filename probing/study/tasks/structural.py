@@ -1,24 +1,30 @@
 """Fitting and scoring structural probes, as tasks."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
 from safetensors.numpy import save
 
 from probing.birdseye.doubts import DIVERGED, TOO_LITTLE_DATA, UNDEFINED, join_doubts
+from probing.encoders.names import LINEAR
+from probing.formalisms import formalism_named
 from probing.storage import derive_seed
 from probing.structural import scores
 from probing.structural.decode import edges_beyond_a_tree, reference_edges
+from probing.structural.families import DEPTH, FAMILIES, PAPER
+from probing.structural.family import Points, ProbeFamily
 from probing.structural.gold import Gold
-from probing.structural.probe import Probe, ProbeKind, squared_distances, squared_norms
+from probing.structural.probe import Probe
 from probing.study.samples import Sample
 from probing.study.store import probe_file, scores_file
 from probing.study.table import Row
 from probing.study.tasks.task import Outcome, Task, anchors_in
 from probing.study.tasks.workbench import Workbench
 
+LINEAR_COLUMNS: dict[str, Any] = {"variant": PAPER.variant, "baseline": LINEAR}
 _LEAST_SENTENCES = 100
 
 
@@ -29,16 +35,14 @@ class Scored(Task):
     dev: Sample
     test: Sample
 
-    def _rows(self, sentence_scores: scores.SentenceScores, **columns: Any) -> list[Row]:
-        measures = (
-            scores.MEASURES_OF_DEPTH if "root" in sentence_scores else scores.MEASURES_OF_DISTANCE
-        )
-        flag = columns.pop("flag", "")
-        rows = []
-        for measure in measures:
-            value = float(scores.corpus_score(measure, sentence_scores))
+    def _rows(
+        self, family: ProbeFamily, scored: scores.SentenceScores, **columns: Any
+    ) -> list[Row]:
+        flag, rows = columns.pop("flag", ""), []
+        for measure in family.measures:
+            value = float(measure.of(scored))
             doubts = join_doubts(flag, UNDEFINED * bool(np.isnan(value)))
-            rows.append(Row(len(self.train), measure, value, flag=doubts, **columns))
+            rows.append(Row(len(self.train), measure.name, value, flag=doubts, **columns))
         return rows
 
     def _stored(self, sentence_scores: scores.SentenceScores) -> bytes:
@@ -47,14 +51,43 @@ class Scored(Task):
 
 
 @dataclass(frozen=True)
-class FitProbe(Scored):
-    TARGET: ClassVar[str] = "gold"
-    kind: ProbeKind
+class AtLayer(Scored):
+    """About one kind of probe at one layer."""
+
+    kind: str
     layer: int
+
+    @property
+    def family(self) -> ProbeFamily:
+        return FAMILIES[self.kind]
 
     def describe(self) -> str:
         sizes = f"{len(self.train):,} / {len(self.dev):,} / {len(self.test):,}"
         return f"{self.STAGE}, on {sizes} train / dev / test sentences"
+
+    def _columns(self, probe: Probe) -> dict[str, Any]:
+        flag = join_doubts(
+            DIVERGED * (not np.isfinite(probe.matrix).all()),
+            TOO_LITTLE_DATA * (len(self.train) < _LEAST_SENTENCES),
+        )
+        return {"variant": self.family.variant, "layer": self.layer, "flag": flag}
+
+    def _points(self, probe: Probe, bench: Workbench, sample: Sample) -> Points:
+        key, graphs = (sample.key, self.layer), bench.sample_graphs(sample)
+        vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(graphs, self.layer), 2)
+        return lambda group: probe.project(group.stack(vectors))
+
+    def _gold(self, bench: Workbench, sample: Sample) -> Gold:
+        return bench.gold(sample)
+
+    def _score(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Scored:
+        points = self._points(probe, bench, sample)
+        return self.family.score(probe, points, self._gold(bench, sample))
+
+
+@dataclass(frozen=True)
+class FitProbe(AtLayer, stored_as="FitProbe"):
+    TARGET: ClassVar[str] = "gold"
 
     def files(self) -> Sequence[str]:
         return [name(len(self.train), self.kind, self.layer) for name in (probe_file, scores_file)]
@@ -63,25 +96,24 @@ class FitProbe(Scored):
         return self.train, self.dev, self.test
 
     def seconds(self, bench: Workbench) -> float:
-        return 0.8 + anchors_in(self.train, bench) * (1e-5 + 3e-8 * bench.model.width)
+        words = anchors_in(self.train, bench)
+        return self.family.cost * (0.8 + words * (1e-5 + 3e-8 * bench.model.width))
 
     def batch(self, bench: Workbench) -> tuple[Hashable, int]:
-        return (self.train.key, self.layer), 3
+        return (self.TARGET, self.train.key, self.layer), len(FAMILIES)
 
     def run(self, bench: Workbench) -> Outcome:
-        probe, columns = self._fit(bench)
-        dev, test = (self._score(probe, bench, sample) for sample in (self.dev, self.test))
+        probe = self._fit(bench)
+        dev, test = (self._score(probe, bench, sample)[0] for sample in (self.dev, self.test))
+        columns = self._columns(probe)
         return Outcome(
-            [*self._rows(dev, setting="split=dev", **columns), *self._rows(test, **columns)],
+            self._rows(self.family, dev, setting="split=dev", **columns)
+            + self._rows(self.family, test, **columns),
             dict(zip(self.files(), (probe.to_bytes(bench.model), self._stored(test)), strict=True)),
         )
 
-    def _gold(self, bench: Workbench, sample: Sample) -> Gold:
-        return bench.gold(sample)
-
-    def _fit(self, bench: Workbench, **options: Any) -> tuple[Probe, dict[str, Any]]:
-        """The probe, and the columns of its rows."""
-        from probing.structural.fit import TrainingSet, fit_probe
+    def _fit(self, bench: Workbench, **options: Any) -> Probe:
+        from probing.structural.fit import TrainingSet
 
         def load() -> TrainingSet:
             vectors = bench.anchor_vectors(bench.sample_graphs(self.train), self.layer)
@@ -89,42 +121,65 @@ class FitProbe(Scored):
 
         data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
         seed = derive_seed(bench.seed, "probe", self.kind, self.layer)
-        probe = fit_probe(data, self.kind, seed, **options)
-        flag = join_doubts(
-            DIVERGED * (not np.isfinite(probe.matrix).all()),
-            TOO_LITTLE_DATA * (len(self.train) < _LEAST_SENTENCES),
-        )
-        variant = "paper" if self.kind == "depth" else self.kind
-        return probe, {"variant": variant, "layer": self.layer, "flag": flag}
-
-    def _predictions(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Predict:
-        key, graphs = (sample.key, self.layer), bench.sample_graphs(sample)
-        vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(graphs, self.layer), 2)
-        read = squared_norms if self.kind == "depth" else squared_distances
-        return lambda group: read(probe.project(group.stack(vectors)))
-
-    def _score(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.SentenceScores:
-        gold, predict = bench.gold(sample), self._predictions(probe, bench, sample)
-        if self.kind == "depth":
-            return scores.score_depths(gold, predict)
-        return scores.score_distances(gold, predict)[0]
+        return self.family.fit(data, seed, **options)
 
 
 @dataclass(frozen=True)
-class ScoreLinear(Scored):
+class UsesProbe(AtLayer):
+    """It carries a probe that another task fitted, so a worker needs no study folder.
+
+    The plan gives it one once the tasks that it comes `after` are done.
+    """
+
+    probe: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    def settings(self) -> dict[str, Any]:
+        """The probe is named by its content, so its task is redone whenever the probe is."""
+        return super().settings() | {"probe": self.probe and self.probe.content_key()}
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return (self.test,)
+
+    def run(self, bench: Workbench) -> Outcome:
+        assert self.probe
+        return Outcome(self.rows(self.probe, bench))
+
+    def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class CountConfusions(UsesProbe, stored_as="CountConfusions"):
+    """Of the test words that get the right head: their gold relation, and the one that is read."""
+
+    def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
+        points, counts = self._points(probe, bench, self.test), Counter[tuple[str, str]]()
+        for group in bench.gold(self.test).groups:
+            heads, labels = self.family.parse(probe, points(group), group.kept)
+            headed = group.kept & (heads == group.heads)
+            counts.update(zip(group.labels[headed].tolist(), labels[headed].tolist(), strict=True))
+        row = Row(len(self.train), "confusion", 0, **self._columns(probe))
+        return [
+            row._replace(group=gold, setting=f"read_as={read}", value=count)
+            for (gold, read), count in counts.items()
+        ]
+
+
+@dataclass(frozen=True)
+class ScoreLinear(Scored, stored_as="ScoreLinear"):
     """The left-to-right chain, which needs no model, and the best UUAS that any tree could get."""
 
     def files(self) -> Sequence[str]:
-        return [scores_file(len(self.train), "linear", 0)]
+        return [scores_file(len(self.train), LINEAR, 0)]
 
     def run(self, bench: Workbench) -> Outcome:
         gold, size = bench.gold(self.test), len(self.train)
         distance, _ = scores.score_distances(gold, scores.linear_distances)
         depth = scores.score_depths(gold, scores.linear_depths)
-        columns = {"variant": "paper", "baseline": "linear"}
-        rows = [*self._rows(distance, **columns), *self._rows(depth, **columns)]
+        rows = self._rows(PAPER, distance, **LINEAR_COLUMNS)
+        rows += self._rows(DEPTH, depth, **LINEAR_COLUMNS)
         rows.append(Row(size, "test_sentences", len(gold)))
-        if gold.graphs[0].kind == "amr" and (edges := distance["edges"].sum()):
+        if not formalism_named(gold.graphs[0].kind).is_tree and (edges := distance["edges"].sum()):
             beyond = sum(edges_beyond_a_tree(reference_edges(graph)) for graph in gold.graphs)
             rows.append(Row(size, "uuas_ceiling", 1 - beyond / edges))
         return Outcome(rows, {self.files()[0]: self._stored(distance | depth)})

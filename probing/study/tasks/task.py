@@ -20,6 +20,13 @@ class Outcome:
 @dataclass(frozen=True)
 class Task:
     STAGE: ClassVar[str] = ""
+    STORED_AS: ClassVar[str]
+    # The tasks that must be done first. Like any field that is not compared, it is not in the key.
+    after: tuple["Task", ...] = field(default=(), kw_only=True, compare=False, repr=False)
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        """Stored studies know a task by this name and its fields' names, so those must stay."""
+        cls.STORED_AS = stored_as or cls.__name__
 
     @property
     def version(self) -> int:
@@ -29,10 +36,12 @@ class Task:
     @cached_property
     def key(self) -> str:
         """It shows the version, so that a reader can tell the rows of a method that has changed."""
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        settings = {name: v.key if isinstance(v, Sample) else v for name, v in values.items()}
-        key = digest([type(self).__name__, self.version, settings])[:12]
+        key = digest([self.STORED_AS, self.version, self.settings()])[:12]
         return key if self.version == 1 else f"{key}v{self.version}"
+
+    def settings(self) -> dict[str, Any]:
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
+        return {name: v.key if isinstance(v, Sample) else v for name, v in values.items()}
 
     def describe(self) -> str:
         """The line of the plan that this task is counted in; empty for one of no weight."""

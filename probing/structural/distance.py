@@ -1,0 +1,49 @@
+"""The distance probes: loss = sum over pairs of w_ij | |B(h_i - h_j)|^2 - d_ij | / n^2.
+
+Distances come from the Gram matrix of the projected words, so no (word, word, rank) tensor is made.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from probing.structural.family import ProbeFamily
+from probing.structural.probe import RANK, Probe
+
+if TYPE_CHECKING:
+    import torch
+
+    from probing.structural.fit import Batch, TrainingSet
+
+
+@dataclass(eq=False)
+class DistanceFamily(ProbeFamily):
+    name: str
+    description: str
+    favours_near: bool = False  # w is 1/d, and else 1
+    has_control_task: bool = False
+
+    def fit(
+        self, data: "TrainingSet", seed: int, rank: int = RANK, epochs: int | None = None
+    ) -> Probe:
+        return data.fit_linear(self.pull, seed, rank, epochs)
+
+    def pull(self, points: "torch.Tensor", batch: "Batch") -> "torch.Tensor":
+        gram = points @ points.mT
+        norms = gram.diagonal(dim1=1, dim2=2)
+        errors = (norms.unsqueeze(1) + norms.unsqueeze(2)).sub_(gram, alpha=2)
+        signs = errors.sub_(batch.distances).sign_()
+        if self.favours_near:
+            signs /= batch.distances.clamp(min=1)
+        # d/dp_i = 4 sum_j s_ij (p_i - p_j) / n^2, in which the diagonal cancels.
+        factor = 4 / points.shape[1] ** 2
+        return (points * signs.sum(dim=2, keepdim=True)).baddbmm_(
+            signs, points, beta=factor, alpha=-factor
+        )
+
+
+PAPER = DistanceFamily("paper", "is Hewitt and Manning's distance probe.", has_control_task=True)
+NEAR = DistanceFamily(
+    "near",
+    "divides each pair's loss by its true distance, so it spends its effort on neighbours.",
+    favours_near=True,
+)

@@ -1,0 +1,50 @@
+"""From settings to the tasks of the structural probes."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from probing.structural.families import PAPER
+from probing.structural.family import ProbeFamily
+from probing.study.samples import Sample
+from probing.study.store import Study
+from probing.study.tasks.diagnostics import (
+    DiagnoseLinear,
+    FindFailures,
+    FitArbitraryTrees,
+    VaryRank,
+)
+from probing.study.tasks.structural import CountConfusions, FitProbe, ScoreLinear
+from probing.study.tasks.task import Task
+
+Done = Callable[[Task], bool]
+_RANKS = tuple(2**power for power in range(9))
+
+
+def probe_tasks(
+    families: Sequence[ProbeFamily],
+    samples: tuple[Sample, Sample, Sample],
+    layers: Sequence[int],
+    diagnosed: bool,
+    stored: Study | None,
+    done: Done,
+) -> Iterator[Task]:
+    """Some are at a family's best layer. Until its fits are `done`, any layer stands for that."""
+    yield ScoreLinear(*samples)
+    fits = [FitProbe(*samples, family.name, layer) for layer in layers for family in families]
+    yield from fits
+    if diagnosed and layers:
+        yield DiagnoseLinear(*samples)
+    for family in families if layers else ():
+        own, size = tuple(fit for fit in fits if fit.kind == family.name), len(samples[0])
+        layer, probe = layers[0], None
+        if stored and all(map(done, own)):
+            layer = stored.best_layer(family.name, size)
+            probe = stored.probe(family.name, layer, size)
+        best = *samples, family.name, layer
+        if family.parses:
+            yield CountConfusions(*best, probe=probe, after=own)
+        if diagnosed and family.draws_tree:
+            yield FindFailures(*best, probe=probe, after=own)
+        if diagnosed and family is PAPER:
+            yield from (VaryRank(*best, rank, after=own) for rank in _RANKS)
+        if diagnosed and family.has_control_task:
+            yield from (FitArbitraryTrees(*samples, family.name, each) for each in layers)
