@@ -16,10 +16,10 @@ import psutil
 
 from benchmarks.harness import Line, print_line
 from benchmarks.visitor import Page, Visitor
-from probing.analysis.downloads import built_on_default, check_loadable, needs_download
 from probing.analysis.probes import choose_probes, studies_of
 from probing.analysis.run import analyse
 from probing.analysis.sentences import read_sentences
+from probing.encoders.downloads import built_on_default, check_loadable, needs_download
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.figures.sentence_tree import tree_svg
@@ -153,7 +153,7 @@ def _is_here(model: ModelCard) -> bool:
         check_loadable(model)
     except ProbingError:
         return False
-    return built_on_default(model) or not needs_download(model)
+    return built_on_default(model) or not needs_download(model.name, model.revision)
 
 
 def _correctness(answers: list[Answer]) -> Iterator[Line]:

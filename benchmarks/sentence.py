@@ -12,11 +12,12 @@ from statistics import median
 import psutil
 
 from benchmarks.harness import Line, timed
-from probing.analysis.models import DEFAULT_CARD, MODELS
+from probing.analysis.models import MODELS
 from probing.analysis.probes import ProbeSet, choose_probes
 from probing.analysis.run import analyse
 from probing.analysis.sentences import read_sentences
 from probing.encoders.checkpoint import Checkpoint
+from probing.encoders.pool import DEFAULT_CARD
 from tests.server import find_chromium, running_server
 
 _ANALYSES, _SUBMISSIONS, _COLD_STARTS = 30, 10, 3

@@ -58,3 +58,9 @@ def file_sha256(path: Path) -> str:
 def derive_seed(*parts: object) -> int:
     """A seed for one purpose, independent of the seeds for every other."""
     return int(digest(parts)[:15], 16)
+
+
+def size_text(size: int) -> str:
+    if 0 < size < 1e5:
+        return f"{max(1, round(size / 1e3))} kB"
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.{1 if size < 1e7 else 0}f} MB"

@@ -12,7 +12,7 @@ def forget_everything():
     if models := sys.modules.get("probing.analysis.models"):
         for loading in models.MODELS._held.values():
             assert loading.ended.wait(120), f"{loading.card.name} is still loading"
-        models.MODELS.__init__()
+        models.MODELS.__init__(warm_up=models.MODELS._warm_up)
     for name, module in list(sys.modules.items()):
         if name.startswith(_PACKAGES):
             for value in vars(module).values():

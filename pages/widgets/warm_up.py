@@ -81,8 +81,9 @@ def _warm_up(server: Permissions) -> None:
 
 
 def _load_models(server: Permissions) -> None:
-    from probing.analysis.models import DEFAULT_CARD, MODELS
+    from probing.analysis.models import MODELS
     from probing.encoders.names import describe
+    from probing.encoders.pool import DEFAULT_CARD
     from probing.study.catalog import offered_studies
 
     offered = [study.model for study in offered_studies(server.offered)]

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from probing.annotate.parser.reference import SHIPPED, ReferenceParser
+from probing.annotate.parser.reference import SHIPPED
+from probing.annotate.parser.shipped import cached_inputs, parser_encoder, shipped_parser
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
-from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
 from probing.storage import write_whole
 from probing.structural.gold import Gold
@@ -77,16 +77,12 @@ def compare_references(
 
 
 def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
-    parser, sentences = ReferenceParser.load(), [graph.words for graph in gold]
+    parser, sentences = shipped_parser(), [graph.words for graph in gold]
     parser.check_model(study.model)
+    parsed = parser.parse_inputs(
+        sentences, list(cached_inputs(sentences, parser_encoder(), parser.wiring))
+    )
     vectors = VectorCache(study.model)
-    if shards := vectors.missing_shards(sentences):
-        encoder = load_encoder(study.model.name, study.model.revision)
-        for shard in shards:
-            vectors.store(shard, encoder.encode(shard))
-    layers = [vectors.layer(layer, sentences) for layer in parser.wiring.layers]
-    inputs = [np.concatenate(rows, axis=1) for rows in zip(*layers, strict=True)]
-    parsed = parser.parse_inputs(sentences, inputs)
     variants = {}
     for variant in DISTANCE_VARIANTS:
         layer = study.best_layer(variant)

@@ -3,9 +3,10 @@
 import threading
 from typing import NamedTuple
 
-from probing.annotate.parser.stock import SpacyParser, installed_pipelines
+from probing.annotate.parser.stock import SpacyParser
 from probing.bounded_cache import BoundedCache
 from probing.corpus.scheme import scheme_of
+from probing.encoders.downloads import installed_pipelines
 from probing.hosting import current_permissions
 
 # The first use of spaCy imports it and torch, which two threads cannot safely do at once.

@@ -5,14 +5,16 @@ from itertools import islice
 
 import numpy as np
 
-from probing.analysis.models import DEFAULT_CARD, MODELS
+from probing.analysis.models import MODELS
 from probing.analysis.notes import notes_on, parser_can_judge
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.sentences import Sentence
+from probing.annotate.parser.shipped import shipped_parser
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
+from probing.encoders.pool import DEFAULT_CARD
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.probe import squared_distances, squared_norms
@@ -88,8 +90,7 @@ def _analyse_batch(
     if places := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
         typed, same = [sentences[place] for place in places], probes.model == DEFAULT_CARD
         for_parser = [vectors[place] for place in places] if same else source(DEFAULT_CARD, typed)
-        with MODELS.using(DEFAULT_CARD) as model:
-            trees = model.parser().parse_many([sentence.words for sentence in typed], for_parser)
+        trees = shipped_parser().parse_many([sentence.words for sentence in typed], for_parser)
         for place, tree in zip(places, trees, strict=True):
             references[place] = tree
     for sentence, reference, rows in zip(sentences, references, vectors, strict=True):

@@ -18,7 +18,7 @@ def cache(
     from probing.encoders.cache import cached_models
     from probing.encoders.names import full_name
     from probing.folders import cache_folder
-    from probing.study.report import size_text
+    from probing.storage import size_text
 
     models = [each for each in cached_models() if not model or each.name == full_name(model)]
     if model and not models:

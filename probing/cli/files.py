@@ -48,12 +48,10 @@ def parse(file: _File) -> None:
     if not text.strip():
         raise nothing_read(file, [])
     from probing.annotate.parser.files import parse_file_text
-    from probing.annotate.parser.reference import ReferenceParser
-    from probing.encoders.loading import load_encoder
-    from probing.encoders.names import DEFAULT_MODEL
+    from probing.annotate.parser.shipped import parser_encoder, shipped_parser
 
     parsed, skipped = 0, []
-    for result in parse_file_text(text, load_encoder(DEFAULT_MODEL), ReferenceParser.load()):
+    for result in parse_file_text(text, parser_encoder(), shipped_parser()):
         if isinstance(result, Skipped):
             skipped.append(result)
             notice_skipped(result)

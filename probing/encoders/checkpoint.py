@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from probing.encoders.names import DEFAULT_MODEL, LINEAR, full_name, source_of
+from probing.encoders.names import DEFAULT_MODEL, full_name
 from probing.errors import ProbingError, shorten
 from probing.storage import digest, file_sha256
 
@@ -105,21 +105,10 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     name = full_name(model)
     if Path(name).is_absolute() or name.startswith((".", "~")):
         return _folder_checkpoint(Path(name), revision)
-    revision = revision or _usual_revision(name)
+    revision = revision or usual_revision(name)
     with _explained(name, "configuration"):
         config = _cached_file(name, "config.json", revision) or _download_config(name, revision)
     return Checkpoint(name, Path(config).parent.name)
-
-
-def is_on_disk(model: str) -> bool:
-    """Whether a study of it could start with no download. It asks no server."""
-    prefix, source = source_of(full_name(model))
-    if source == LINEAR or prefix == "spacy" or Path(source).is_absolute():
-        return True
-    try:
-        return not prefix and Checkpoint(source, _usual_revision(source)).is_downloaded()
-    except ValueError:  # not a name that the hub would take
-        return False
 
 
 def _download_config(name: str, revision: str) -> str:
@@ -139,7 +128,7 @@ def _download_config(name: str, revision: str) -> str:
     return hf_hub_download(name, "config.json", revision=revision)
 
 
-def _usual_revision(name: str) -> str:
+def usual_revision(name: str) -> str:
     return DEFAULT_REVISION if name == DEFAULT_MODEL else "main"
 
 

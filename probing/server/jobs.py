@@ -27,7 +27,7 @@ import psutil
 import probing
 from probing.corpus import named
 from probing.corpus.named import NAMED_CORPORA
-from probing.encoders.checkpoint import is_on_disk
+from probing.encoders.downloads import needs_download
 from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of
 from probing.errors import ProbingError
 from probing.folders import studies_folder
@@ -180,7 +180,7 @@ def may_use_model(model: str) -> bool:
     """Whether the asker may have it downloaded, or it needs no download."""
     if current_permissions().may("downloads"):
         return True
-    return source_of(full_name(model)) == ("", DEFAULT_MODEL) or is_on_disk(model)
+    return source_of(full_name(model)) == ("", DEFAULT_MODEL) or not needs_download(model)
 
 
 def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: Settings) -> Job:

@@ -6,40 +6,31 @@ graph differs.
 
 from dataclasses import replace
 
-import numpy as np
-
+from probing.annotate.parser.shipped import cached_inputs, parser_encoder, shipped_parser
 from probing.corpus.graph import Graph
-from probing.encoders.cache import VectorCache
-from probing.encoders.checkpoint import DEFAULT_MODEL
-from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
 from probing.study.report import Reporter
 from probing.study.source import Corpus
 
-_SENTENCES_AT_ONCE = 256
+_SENTENCES_PER_REPORT = 256
 
 
 def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
     if not corpus.formalism.aligner:
         held = corpus.formalism.title
         raise ProbingError(f"--parse is for AMR banks, and {corpus.name} has {held}. Leave it out.")
-    from probing.annotate.parser.reference import ReferenceParser
-
-    encoder, parser = load_encoder(DEFAULT_MODEL), ReferenceParser.load()
+    parser, encoder = shipped_parser(), parser_encoder()
     sentences = [g.words for g in corpus.graphs if g.words and not encoder.refusal(g.words)]
-    cache = VectorCache(encoder.card)
-    shards = cache.missing_shards(sentences)
-    for done, shard in enumerate(shards):
-        reporter.progress("Word vectors for the parser", done / len(shards), None)
-        cache.store(shard, encoder.encode(shard))
+
+    def encoded(share: float) -> None:
+        reporter.progress("Word vectors for the parser", share, None)
+
     trees = {}
-    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        reporter.progress("Parsing", start / len(sentences), None)
-        part = sentences[start : start + _SENTENCES_AT_ONCE]
-        layers = [cache.layer(layer, part) for layer in range(encoder.card.layers)]
-        for words, *vectors in zip(part, *layers, strict=True):
-            trees[words] = parser.parse(words, np.stack(vectors, dtype=np.float32))
+    for done, rows in enumerate(cached_inputs(sentences, encoder, parser.wiring, encoded)):
+        if done % _SENTENCES_PER_REPORT == 0:
+            reporter.progress("Parsing", done / len(sentences), None)
+        trees[sentences[done]] = parser.parse_inputs([sentences[done]], [rows])[0]
     graphs = tuple(over_anchors(trees.get(amr.words), amr) for amr in corpus.graphs)
     return replace(corpus, graphs=graphs, parsed=True)
 

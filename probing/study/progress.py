@@ -6,7 +6,8 @@ import time
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from probing.study.report import Plan, Reporter, size_text, time_left_text
+from probing.storage import size_text
+from probing.study.report import Plan, Reporter, time_left_text
 
 _SECONDS_BETWEEN_LINES = 10
 

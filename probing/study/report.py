@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from probing.storage import size_text
+
 
 class Plan(NamedTuple):
     title: str
@@ -39,12 +41,6 @@ class Reporter:
 
     def progress(self, stage: str, share: float, seconds_left: float | None) -> None:
         pass
-
-
-def size_text(size: int) -> str:
-    if 0 < size < 1e5:
-        return f"{max(1, round(size / 1e3))} kB"
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.{1 if size < 1e7 else 0}f} MB"
 
 
 def time_left_text(seconds: float | None) -> str:

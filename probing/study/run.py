@@ -14,11 +14,12 @@ from probing.encoders.arrays import ArrayEncoder
 from probing.encoders.protocol import Encoder, ModelCard, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
+from probing.storage import size_text
 from probing.structural.probe import ProbeKind
 from probing.study import executors
 from probing.study.executors import Execute, Job
 from probing.study.plan import Planner
-from probing.study.report import Plan, Reporter, size_text
+from probing.study.report import Plan, Reporter
 from probing.study.samples import Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus

@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from probing.analysis.models import DEFAULT_CARD, MODELS
+from probing.analysis.models import MODELS
 from probing.analysis.probes import choose_probes, studies_of
 from probing.analysis.run import analyse, analyse_all
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.analysis.service import read_typed, remembered_analysis
 from probing.corpus.reading import Skipped
+from probing.encoders.pool import DEFAULT_CARD
 from probing.encoders.transformer import TransformerEncoder
 from probing.errors import ProbingError
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, MARKUP, own_studies  # noqa: F401
@@ -148,7 +149,7 @@ def test_a_study_with_one_variant_some_layers_and_no_depth_probe_still_draws_a_t
     ids=["words", "characters", "no sentence", "wrong kind", "own vectors", "parsed"],
 )
 def test_refusals_come_before_any_model_loads(text, study, message, monkeypatch):
-    monkeypatch.setattr("probing.analysis.models.Loading", None)
+    monkeypatch.setattr("probing.encoders.pool.Loading", None)
     monkeypatch.setattr(MODELS, "_held", {})
     with pytest.raises(ProbingError, match=message):
         probed(text, study)

@@ -4,9 +4,10 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from probing.annotate.parser.stock import SpacyParser, installed_pipelines
+from probing.annotate.parser.stock import SpacyParser
 from probing.annotate.parser.trees import tree_of
 from probing.corpus.scheme import scheme_of
+from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError
 from tests.pipeline_support import WORDS, de_tiny, pipeline_folder  # noqa: F401
 

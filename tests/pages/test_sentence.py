@@ -5,8 +5,9 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence import waiting
-from probing.analysis import downloads, models, run
+from probing.analysis import models, run
 from probing.analysis.examples import examples
+from probing.encoders import downloads, pool
 from probing.errors import ProbingError
 from tests.pages.support import assert_defaults_are_values
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("own_studies")
 
 @pytest.fixture(scope="module", autouse=True)
 def loaded_model():
-    models.MODELS.start(models.DEFAULT_CARD).encoder()
+    models.MODELS.start(pool.DEFAULT_CARD).encoder()
 
 
 def visit(**link):
@@ -180,7 +181,7 @@ def test_a_link_alone_downloads_no_other_model(monkeypatch):
         asked.append(name)
         raise ProbingError("The hub did not give it.")
 
-    monkeypatch.setattr(models, "load_encoder", refuse)
+    monkeypatch.setattr(pool, "load_encoder", refuse)
     monkeypatch.setattr(downloads, "_size_on_hub", lambda name, revision: 17_000_000)
     page = visit(text=CONLLU, study="remote")
     assert (asked, pictures(page), "17 MB" in said(page.info)) == ([], [], True)
@@ -192,8 +193,8 @@ def test_with_no_network_the_examples_open_and_new_text_says_why_not(monkeypatch
     def offline(name, revision):
         raise ProbingError("The hub cannot be reached.")
 
-    monkeypatch.setattr(models, "load_encoder", offline)
-    monkeypatch.setattr(waiting, "MODELS", models.Models())
+    monkeypatch.setattr(pool, "load_encoder", offline)
+    monkeypatch.setattr(waiting, "MODELS", pool.Models())
     assert said(visit(text="Nobody has typed this yet.").error) == "The hub cannot be reached."
     page = visit(text=examples()[3].text)
     assert pictures(page)

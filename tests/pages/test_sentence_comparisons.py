@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from probing.analysis import downloads, models, run
+from probing.analysis import run
+from probing.encoders import downloads, pool
 from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
 from tests.pipeline_support import GERMAN, de_tiny, pipeline_folder  # noqa: F401
 from tests.sentence_support import AMR, CONLLU, own_studies  # noqa: F401
@@ -68,7 +69,7 @@ def test_several_models_and_layers_are_overlaid_with_one_in_memory(monkeypatch):
 def test_an_overlay_downloads_nothing_unasked_and_a_missing_one_spoils_no_other(monkeypatch):
     visit(text=CONLLU, study="tiny", overlay="untrained")
     asked = []
-    monkeypatch.setattr(models, "load_encoder", lambda name, revision: asked.append(name))
+    monkeypatch.setattr(pool, "load_encoder", lambda name, revision: asked.append(name))
     monkeypatch.setattr(downloads, "_size_on_hub", lambda name, revision: 17_000_000)
     page = visit(text=CONLLU, study="tiny", overlay="remote,uninstalled,untrained")
     assert (asked, len(curves(page))) == ([], 4)

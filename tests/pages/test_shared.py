@@ -5,7 +5,7 @@ from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from pages.widgets.warm_up import stop_address_look_ups
-from probing.analysis import downloads, models
+from probing.encoders import downloads, pool
 from probing.server.job_process import run_job
 from probing.server.jobs import list_jobs
 from tests.pages import test_sentence as sentence
@@ -35,8 +35,8 @@ def test_a_failed_study_shows_no_folder(tmp_path, idle_jobs, monkeypatch):
 
 def test_a_missing_model_is_not_even_offered_and_the_hub_is_not_asked(own_studies, monkeypatch):
     monkeypatch.setenv("PROBING_OFFER", "remote")
-    monkeypatch.setattr(sentence.waiting, "MODELS", models.Models())
-    monkeypatch.setattr(models, "load_encoder", None)
+    monkeypatch.setattr(sentence.waiting, "MODELS", pool.Models())
+    monkeypatch.setattr(pool, "load_encoder", None)
     monkeypatch.setattr(downloads, "_size_on_hub", None)
     page = sentence.visit(text=CONLLU, study="remote")
     assert "not-downloaded is not on this shared server" in sentence.said(page.error)

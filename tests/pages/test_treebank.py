@@ -5,6 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.treebank import preview, sources
 from probing.analysis import models
+from probing.encoders import pool
 from probing.errors import ProbingError
 from tests.banks.support import TEST, TRAIN, conllu, sampled  # noqa: F401
 from tests.pages.support import assert_defaults_are_values
@@ -26,11 +27,11 @@ def no_model(monkeypatch):
     """Every load fails, as with no network and an empty cache. It gives the attempts."""
     attempts = []
 
-    def fail(loading):
+    def fail(loading, warm_up):
         attempts.append(loading.card.name)
         raise ProbingError("There is no network.")
 
-    monkeypatch.setattr(models.Loading, "_load", fail)
+    monkeypatch.setattr(pool.Loading, "_load", fail)
     monkeypatch.setattr(models.MODELS, "_held", {})
     return attempts
 

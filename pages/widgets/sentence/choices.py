@@ -24,7 +24,7 @@ from pages.widgets.state import link_to_follow, write_url
 from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples, stored_examples
 from probing.analysis.sentences import Submission
-from probing.annotate.parser.stock import installed_pipelines
+from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
 
 Compared = Literal["sentence", "model", "layer"]

@@ -5,17 +5,18 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
 from pages.widgets.warm_up import settle_memory
-from probing.analysis.downloads import check_loadable, download_notice, needs_consent
-from probing.analysis.models import DEFAULT_CARD, MODELS, Loading
+from probing.analysis.models import MODELS
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.run import check, models_for
 from probing.analysis.sentences import Sentence
 from probing.analysis.service import ready_analysis, remembered_analysis
+from probing.encoders.downloads import check_loadable, download_notice, needs_consent
 from probing.encoders.names import describe
+from probing.encoders.pool import DEFAULT_CARD, Loading
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.study.report import size_text
+from probing.storage import size_text
 
 _GLANCE_SECONDS = 0.25
 

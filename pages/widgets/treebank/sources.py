@@ -12,7 +12,7 @@ from probing.banks.named import named_bank
 from probing.banks.uploads import largest_upload, uploaded_bank
 from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError, shorten
-from probing.study.report import size_text
+from probing.storage import size_text
 
 _TITLES = {name: each.title for name, each in NAMED_CORPORA.items()} | {UPLOAD: "Your own file"}
 

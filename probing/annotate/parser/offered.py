@@ -4,7 +4,7 @@ import json
 from importlib.util import find_spec
 from pathlib import Path
 
-from probing.annotate.parser.stock import installed_pipelines
+from probing.encoders.downloads import installed_pipelines
 
 
 def parsing_pipelines() -> list[str]:

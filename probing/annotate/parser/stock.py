@@ -1,12 +1,9 @@
 """Any installed spaCy pipeline as the reference, for other languages and other schemes."""
 
 import os
-import sys
 import threading
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
-from importlib.metadata import entry_points
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +11,7 @@ from typing import TYPE_CHECKING
 from probing.annotate.parser.trees import relations, tree_of
 from probing.annotate.parser.words import LONGEST_RUN, check_typed_length, paragraphs
 from probing.corpus.graph import Graph
+from probing.encoders.downloads import installed_pipelines
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError, shorten
 from probing.limits import MAX_TYPED_CHARACTERS
@@ -21,18 +19,6 @@ from probing.limits import MAX_TYPED_CHARACTERS
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
-
-
-def installed_pipelines() -> list[str]:
-    """The names of the installed pipeline packages, found without importing spaCy."""
-    # The search opens a file of every package, so it is repeated only after an install.
-    folders = filter(os.path.isdir, sys.path)
-    return list(_installed(tuple((each, Path(each).stat().st_mtime_ns) for each in folders)))
-
-
-@lru_cache(maxsize=1)
-def _installed(folders: tuple[tuple[str, int], ...]) -> list[str]:
-    return sorted({point.name for point in entry_points(group="spacy_models")})
 
 
 class SpacyParser:

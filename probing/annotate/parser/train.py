@@ -15,13 +15,13 @@ import numpy as np
 from probing.annotate.parser.fit import Schedule, Split, fit_parser
 from probing.annotate.parser.reference import TRAIN_COMMAND, ReferenceParser
 from probing.annotate.parser.scores import running_text, score_trees
+from probing.annotate.parser.shipped import cached_inputs
 from probing.annotate.parser.text import split_text
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.conll import read_conll
 from probing.corpus.graph import Graph
 from probing.corpus.named import fetch_corpus
 from probing.corpus.reading import read_text
-from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder, Words
@@ -72,13 +72,9 @@ def _trees(parser: ReferenceParser, sentences: Sequence[Words], encoder: Encoder
 
 
 def _inputs(sentences: Sequence[Words], encoder: Encoder, wiring: Wiring) -> list[np.ndarray]:
-    cache = VectorCache(encoder.card)
-    shards = cache.missing_shards(sentences)
-    for number, shard in enumerate(shards, start=1):
-        _report(f"Encoding part {number} of {len(shards)}")
-        cache.store(shard, encoder.encode(shard))
-    layers = [cache.layer(layer, sentences) for layer in wiring.layers]
-    return [np.concatenate(rows, axis=1) for rows in zip(*layers, strict=True)]
+    return list(
+        cached_inputs(sentences, encoder, wiring, lambda share: _report(f"Encoded {share:.0%}"))
+    )
 
 
 def _report(message: str) -> None:

@@ -1,16 +1,17 @@
 """Whether a study's model is on this machine, and what fetching it would take."""
 
 import os
+import sys
 from functools import lru_cache
+from importlib.metadata import entry_points
 from pathlib import Path
 
-from probing.annotate.parser.stock import installed_pipelines
-from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
-from probing.encoders.names import LINEAR, describe, source_of, split_name
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint, usual_revision
+from probing.encoders.names import LINEAR, describe, full_name, source_of, split_name
 from probing.encoders.protocol import ModelCard, source_revision
 from probing.errors import ProbingError
 from probing.hosting import current_permissions
-from probing.study.report import size_text
+from probing.storage import size_text
 
 WEIGHTS = "model.safetensors"
 # Of the shipped models' weights, so that their size is known with no network.
@@ -23,6 +24,18 @@ _SHIPPED_BYTES = {
 _PATIENCE_SECONDS = 3
 _USUAL_VOCABULARY = 30_000
 _USUAL_TABLE_BYTES = 1_000_000_000
+
+
+def installed_pipelines() -> list[str]:
+    """The names of the installed spaCy pipelines, found without importing spaCy."""
+    # The search opens a file of every package, so it is repeated only after an install.
+    folders = filter(os.path.isdir, sys.path)
+    return list(_installed(tuple((each, Path(each).stat().st_mtime_ns) for each in folders)))
+
+
+@lru_cache(maxsize=1)
+def _installed(folders: tuple[tuple[str, int], ...]) -> list[str]:
+    return sorted({point.name for point in entry_points(group="spacy_models")})
 
 
 def check_loadable(card: ModelCard) -> None:
@@ -53,15 +66,14 @@ def built_on_default(card: ModelCard) -> bool:
     return source == (("", DEFAULT_MODEL), DEFAULT_REVISION)
 
 
-def needs_download(card: ModelCard) -> bool:
+def needs_download(model: str, revision: str | None = None) -> bool:
     """Whether loading it may fetch something. It asks no server."""
-    prefix, source = source_of(card.name)
+    prefix, source = source_of(full_name(model))
     if source == LINEAR or prefix in ("vectors", "spacy") or Path(source).is_absolute():
         return False
+    revision = source_revision(revision or usual_revision(source))
     try:
-        return (
-            bool(prefix) or not Checkpoint(source, source_revision(card.revision)).is_downloaded()
-        )
+        return bool(prefix) or not Checkpoint(source, revision).is_downloaded()
     except ValueError:  # not a name that the hub would take
         return True
 
@@ -69,7 +81,11 @@ def needs_download(card: ModelCard) -> bool:
 def needs_consent(card: ModelCard) -> bool:
     """Whether a visitor must agree to a download first. It refuses one who may not agree."""
     asker = current_permissions()
-    if not asker.dashboard or built_on_default(card) or not needs_download(card):
+    if (
+        not asker.dashboard
+        or built_on_default(card)
+        or not needs_download(card.name, card.revision)
+    ):
         return False
     if not asker.may("downloads"):
         raise ProbingError(

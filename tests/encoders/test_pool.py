@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from probing import hosting
-from probing.analysis import downloads, models
-from probing.analysis.models import DEFAULT_CARD, Models
+from probing.encoders import downloads, pool
+from probing.encoders.pool import DEFAULT_CARD, Models
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.hosting import Permissions
 
-SMALL = models.Loading(ModelCard("a/b", "0", 2, 8)).size
+SMALL = pool.Loading(ModelCard("a/b", "0", 2, 8)).size
 
 
 class FakeEncoder:
@@ -38,9 +38,9 @@ def loads(monkeypatch):
         seen.append(name)
         return FakeEncoder(name, revision)
 
-    monkeypatch.setattr(models, "load_encoder", load)
-    for module in (models, downloads):
-        monkeypatch.setattr(module, "needs_download", lambda card: False)
+    monkeypatch.setattr(pool, "load_encoder", load)
+    for module in (pool, downloads):
+        monkeypatch.setattr(module, "needs_download", lambda *model: False)
     return seen
 
 
@@ -86,9 +86,9 @@ def test_a_running_model_is_waited_for_and_never_joined_by_its_replacement(loads
     held = Models(room=SMALL)
     waiting, wait = threading.Event(), held._changed.wait
     held._changed.wait = lambda: (waiting.set(), wait())
-    with ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(1) as threads:
         with held.using(card("a/1")) as first:
-            second = pool.submit(held.start, card("a/2"), background=False)
+            second = threads.submit(held.start, card("a/2"), background=False)
             assert waiting.wait(60)
             assert (first.encoder().card, loads) == (card("a/1"), ["a/1"])
         assert second.result(60).encoder().card == card("a/2")
@@ -106,7 +106,7 @@ def test_a_class_cannot_make_models_load_in_turn(loads, visitor, monkeypatch):
             refusals.append(str(error))
     assert (loads, len(refusals)) == (["a/0", "a/1"], 44)
     assert "no room for 2 while others are using 0, 1" in refusals[0]
-    monkeypatch.setattr(models, "_IN_USE_SECONDS", -1)
+    monkeypatch.setattr(pool, "_IN_USE_SECONDS", -1)
     assert held.start(card("a/2")).encoder()
 
 
@@ -120,7 +120,7 @@ def test_a_visitor_alone_may_switch_but_not_push_out_what_the_host_keeps(loads, 
 
 
 def test_on_a_dashboard_a_download_needs_both_the_right_and_consent(loads, visitor, monkeypatch):
-    monkeypatch.setattr(downloads, "needs_download", lambda card: True)
+    monkeypatch.setattr(downloads, "needs_download", lambda *model: True)
     held = Models()
     visitor("student")
     with pytest.raises(ProbingError, match="--allow downloads"):
@@ -136,7 +136,7 @@ def test_on_a_dashboard_a_download_needs_both_the_right_and_consent(loads, visit
 
 
 def test_another_model_leaves_the_default_in_place(loads, monkeypatch):
-    monkeypatch.setattr(models.Loading, "_load", lambda self: None)
+    monkeypatch.setattr(pool.Loading, "_load", lambda self, warm_up: None)
     held = Models(room=1)
     default = held.start(DEFAULT_CARD, background=False)
     held.start(card("a/other"), background=False)
@@ -156,6 +156,13 @@ def test_a_failed_load_says_why_and_is_tried_again(loads, monkeypatch, error):
     assert held.start(card("a/model")).encoder().card == card("a/model")
 
 
+def test_the_warm_up_comes_before_each_load(loads):
+    held = Models(warm_up=lambda card: loads.append(f"before {card.name}"))
+    for _ in range(2):
+        held.start(card("a/1")).encoder()
+    assert loads == ["before a/1", "a/1"]
+
+
 def test_another_revision_is_refused(loads):
     with pytest.raises(ProbingError, match="revision 11111111, and this machine has revision 0000"):
         Models().start(replace(card("a/model"), revision="1" * 40)).encoder()
@@ -170,7 +177,7 @@ def test_a_download_can_be_watched(loads, monkeypatch):
             halfway.set()
             go_on.wait()
 
-    monkeypatch.setattr(models, "needs_download", lambda card: True)
+    monkeypatch.setattr(pool, "needs_download", lambda *model: True)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     loading = Models().start(card("a/model"))
     halfway.wait(60)

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from probing.analysis.downloads import (
+from probing.encoders.downloads import (
     built_on_default,
     check_loadable,
     download_notice,
     needs_download,
 )
-from probing.analysis.models import DEFAULT_CARD
+from probing.encoders.pool import DEFAULT_CARD
 from probing.encoders.protocol import ModelCard, derived_card
 from probing.errors import ProbingError
 
@@ -22,9 +22,9 @@ def card(name):
 def test_what_may_download_is_known_offline(tiny_encoder, tmp_path):
     tiny_encoder.fetch()
     for name in ("nobody/nothing", "untrained:nobody/nothing", "static:glove", "not a name!"):
-        assert needs_download(card(name))
+        assert needs_download(name)
     for here in (tiny_encoder.card, card(str(tmp_path)), card("linear"), card("vectors:mine")):
-        assert not needs_download(here)
+        assert not needs_download(here.name, here.revision)
 
 
 @pytest.mark.parametrize("missing", [None, "config.json", "vocab.txt", "part-2.safetensors"])
@@ -36,7 +36,7 @@ def test_a_download_that_was_cut_short_is_still_a_download(tmp_path, monkeypatch
         (snapshot / file).touch()
     (snapshot / "model.safetensors.index.json").write_text(json.dumps({"weight_map": shards}))
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    assert needs_download(card("a/b")) == bool(missing)
+    assert needs_download("a/b", "0" * 40) == bool(missing)
 
 
 def test_a_baseline_of_the_default_model_needs_only_its_files():

@@ -1,0 +1,226 @@
+"""The models in this process: the default one, and others while there is room."""
+
+import gc
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
+from probing.encoders.downloads import (
+    WEIGHTS,
+    check_loadable,
+    memory_needed,
+    needs_consent,
+    needs_download,
+)
+from probing.encoders.loading import load_encoder
+from probing.encoders.names import describe, split_name
+from probing.encoders.protocol import Encoder, ModelCard
+from probing.errors import ProbingError
+from probing.hosting import current_permissions
+
+DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
+WARM_UP = ("Owls", "hunt", ".")
+# Importing transformers is not thread-safe, and two loads at once would double the peak memory.
+_ONE_LOAD_AT_A_TIME = threading.Lock()
+_ROOM_BYTES = 1_500_000_000  # on a shared server, beside the models kept; BERT-large fits
+_LEAST_BYTES = 100_000_000  # an allowance for a tokenizer and the rest, which also bounds the count
+_IN_USE_SECONDS = 60  # how long after a visitor's last sentence their model is safe from others
+
+
+class Loading:
+    """One model, on its way into memory or already there. Any thread may watch it."""
+
+    def __init__(self, card: ModelCard) -> None:
+        self.card = card
+        self.downloaded: tuple[int, int] | None = None  # bytes done and in all, while downloading
+        self.error: str | None = None
+        self.ended = threading.Event()
+        self.size = max(memory_needed(card), _LEAST_BYTES)
+        self.callers = 0  # the threads that are running it now
+        self.used: dict[str, float] = {}  # when each recent visitor last asked for it
+        self._encoder: Encoder | None = None
+
+    def encoder(self) -> Encoder:
+        self.ended.wait()
+        if not (encoder := self._encoder):
+            raise ProbingError(self.error or "The model made way for another. Try again.")
+        return encoder
+
+    def release(self) -> None:
+        """Let the weights go, whoever still watches this object."""
+        self._encoder = None
+
+    def run(self, warm_up: Callable[[ModelCard], None]) -> None:
+        try:
+            with _ONE_LOAD_AT_A_TIME:
+                self._load(warm_up)
+        except ProbingError as error:
+            self.error = str(error)
+        except Exception as error:  # nobody else would see it, on this thread
+            self.error = (
+                f"Cannot load {self.card.name} ({error!r}). Free some memory and try again."
+            )
+        finally:
+            self.downloaded = None
+            self.ended.set()
+
+    def _load(self, warm_up: Callable[[ModelCard], None]) -> None:
+        if self.card != DEFAULT_CARD:
+            _collect_garbage()  # a model that this one replaces may be held by a cycle of its own
+        warm_up(self.card)
+        name, revision = self.card.name, self.card.revision
+        encoder = load_encoder(name, revision)
+        if encoder.card != self.card:
+            raise ProbingError(
+                f"These probes were fitted to {name} at revision {revision[:8]}, and this machine "
+                f"has revision {encoder.card.revision[:8]}. Restore it, or run a new study."
+            )
+        if not split_name(name)[0] and needs_download(name, revision):
+            self._download_weights()
+        encoder.fetch()
+        encoder.encode([WARM_UP])
+        self._encoder = encoder
+
+    def _download_weights(self) -> None:
+        from huggingface_hub import hf_hub_download
+        from tqdm import tqdm
+
+        loading = self
+
+        class Watched(tqdm):
+            def __init__(self, *args: object, **options: object) -> None:
+                super().__init__(*args, **options | {"disable": False})
+
+            def update(self, n: float | None = 1) -> None:
+                super().update(n)
+                loading.downloaded = (int(self.n), int(self.total or 0))
+
+        # If the weights have another name or cannot be had, `fetch` finds them or says why.
+        with suppress(Exception):
+            hf_hub_download(
+                self.card.name, WEIGHTS, revision=self.card.revision, tqdm_class=Watched
+            )
+        self.downloaded = None
+
+
+class Models:
+    """A model makes way for another only when nobody is running it, and when no other visitor has
+    just used it. So a class cannot make the server load models in turn: the latecomer is told to
+    wait. Elsewhere there is one user, who is never refused and holds one model beside those kept.
+    """
+
+    def __init__(
+        self, room: int | None = None, warm_up: Callable[[ModelCard], None] = lambda card: None
+    ) -> None:
+        self._room = room
+        self._warm_up = warm_up  # runs before each load, on its thread
+        self._held: dict[ModelCard, Loading] = {}  # the least recently used first
+        self._kept = {DEFAULT_CARD}
+        self._changed = threading.Condition()
+
+    def held(self, card: ModelCard) -> Loading | None:
+        return self._held.get(card)
+
+    def keep(self, card: ModelCard) -> Loading:
+        """The host's order: download it if need be, load it, and never let it go."""
+        self._kept.add(card)
+        return self.start(card, background=False)
+
+    def start(self, card: ModelCard, background: bool = True, agreed: bool = False) -> Loading:
+        """Load the model unless it is held. One that failed is tried again.
+
+        On a dashboard, only the default is downloaded unless the visitor has `agreed`.
+        """
+        with self._changed:
+            loading, is_new = self._admit(card, agreed)
+        if is_new and background:
+            threading.Thread(target=self._run, args=[loading], name="load", daemon=True).start()
+        elif is_new:
+            self._run(loading)
+        return loading
+
+    @contextmanager
+    def using(self, card: ModelCard) -> Iterator[Loading]:
+        """The model stays in memory within the block. Hold on to nothing of it afterwards."""
+        with self._changed:
+            loading, is_new = self._admit(card, agreed=False)
+            loading.callers += 1
+        try:
+            if is_new:
+                self._run(loading)
+            yield loading
+        finally:
+            with self._changed:
+                loading.callers -= 1
+                self._changed.notify_all()
+
+    def _run(self, loading: Loading) -> None:
+        try:
+            loading.run(self._warm_up)
+        except KeyboardInterrupt:
+            loading.error = f"Loading {loading.card.name} was interrupted. Try again."
+            raise
+        finally:
+            with self._changed:
+                self._changed.notify_all()
+
+    def _admit(self, card: ModelCard, agreed: bool) -> tuple[Loading, bool]:
+        """The model's place, and whether the caller is the one to load it."""
+        visitor, is_new = current_permissions().visitor, False
+        while not (loading := self.held(card)) or loading.error:
+            check_loadable(card)
+            if card not in self._kept and needs_consent(card) and not agreed:
+                raise ProbingError(
+                    f"{describe(card.name)} has to be downloaded first. Choose its study on the "
+                    "Sentence page, and agree to that."
+                )
+            loading = Loading(card)
+            if is_new := card in self._kept or self._make_room(loading, visitor):
+                break
+            self._changed.wait()
+        now = time.monotonic()
+        recent = {who: when for who, when in loading.used.items() if now - when < _IN_USE_SECONDS}
+        loading.used = recent | {visitor: now}
+        self._held = {key: one for key, one in self._held.items() if key != card} | {card: loading}
+        return loading, is_new
+
+    def _make_room(self, wanted: Loading, visitor: str) -> bool:
+        """False if what must go is still loading or running. A model too large may stay alone."""
+        self._held = {c: one for c, one in self._held.items() if c in self._kept or not one.error}
+        others = [one for card, one in self._held.items() if card not in self._kept]
+        room = self._room or _ROOM_BYTES * current_permissions().shared
+        excess = sum(one.size for one in others) + min(wanted.size, room) - room
+        in_use = [one for one in others if _used_by_another(one, visitor)]
+        leaving = []
+        for one in others:
+            if excess > 0 and one not in in_use:
+                leaving.append(one)
+                excess -= one.size
+        if excess > 0:
+            names = ", ".join(describe(one.card.name) for one in in_use)
+            raise ProbingError(
+                f"The server has no room for {describe(wanted.card.name)} while others are using "
+                f"{names}. Choose a model that is in use, or try again in a minute. The host can "
+                "keep this one ready, with --offer and its study's name."
+            )
+        if any(one.callers or not one.ended.is_set() for one in leaving):
+            return False
+        for one in leaving:
+            self._held.pop(one.card).release()
+        return True
+
+
+def _used_by_another(loading: Loading, visitor: str) -> bool:
+    since = time.monotonic() - _IN_USE_SECONDS
+    return any(who != visitor and when > since for who, when in loading.used.items())
+
+
+def _collect_garbage() -> None:
+    """Also among the objects that the dashboard has told the collector to pass over."""
+    frozen = gc.get_freeze_count()
+    gc.unfreeze()
+    gc.collect()
+    if frozen:
+        gc.freeze()
