@@ -1,11 +1,10 @@
 """Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs."""
 
-import json
 import os
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +14,11 @@ from probing.storage import digest, file_sha256
 
 DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
 
-_WEIGHT_FILES = (
-    "model.safetensors",
-    "model.safetensors.index.json",
-    "pytorch_model.bin",
-    "pytorch_model.bin.index.json",
+# In order of preference. A repository often holds the same weights in several formats.
+_WEIGHT_FORMATS = (
+    ["model.safetensors*", "model*-of-*.safetensors"],
+    ["pytorch_model.bin*", "pytorch_model*-of-*.bin"],
 )
-_VOCABULARY_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "tokenizer.model", "spiece.model",
-                     "spm.model", "sentencepiece.bpe.model", "sentencepiece.model")  # fmt: skip
 _MODEL_FILE_PATTERNS = ("*.safetensors", "pytorch_model*.bin", "config.json", "*token*", "*vocab*",
                         "merges.txt", "*.model")  # fmt: skip
 
@@ -37,11 +33,18 @@ class Checkpoint:
         return Path(self.name).is_absolute()
 
     def is_downloaded(self) -> bool:
-        """Whole, so that loading it fetches nothing."""
-        if self.is_folder:
-            return Path(self.name).is_dir()
-        parts = (("config.json",), _VOCABULARY_FILES, _WEIGHT_FILES)
-        return all(any(map(self._has, files)) for files in parts)
+        """Whether all its weights are here. It asks no server."""
+        try:
+            return self._snapshot(local_files_only=True)
+        except OSError:
+            return False
+
+    def fetch(self, tqdm_class: type | None = None) -> None:
+        """The weights. The few small files come when transformers first reads them."""
+        if not self.is_downloaded():
+            with _explained(self.name, "weights"):
+                _check_hub(self.name, self.revision)
+                self._snapshot(tqdm_class=tqdm_class)
 
     def load_config(self) -> Any:
         from transformers import AutoConfig
@@ -51,9 +54,8 @@ class Checkpoint:
     def load_tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
-        tokenizer = self._load(AutoTokenizer, "tokenizer")
-        # With no vocabulary file, transformers makes a tokenizer of special tokens alone.
-        if not tokenizer.is_fast or len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
+        tokenizer = self._load(AutoTokenizer, "tokenizer", _is_usable)
+        if not _is_usable(tokenizer):
             raise ProbingError(
                 f"{self.name} has no usable tokenizer: save one that gives character offsets "
                 "beside the weights (tokenizer.save_pretrained), or choose another model."
@@ -77,27 +79,33 @@ class Checkpoint:
             )
         return (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
 
-    def _has(self, file: str) -> bool:
-        path = _cached_file(self.name, file, self.revision)
-        if not path or not file.endswith(".index.json"):
-            return bool(path)
-        try:
-            shards = set(json.loads(Path(path).read_bytes())["weight_map"].values())
-        except (OSError, ValueError, KeyError):
-            return False
-        return all(_cached_file(self.name, shard, self.revision) for shard in shards)
+    def _snapshot(self, **options: Any) -> bool:
+        """Whether there are weights. The hub's client raises if some of them are missing."""
+        from huggingface_hub import snapshot_download
 
-    def _load(self, auto_class: Any, part: str, **options: Any) -> Any:
-        options["trust_remote_code"] = False
-        if not self.is_folder:
-            options["revision"] = self.revision
+        if self.is_folder:
+            return Path(self.name).is_dir()
+        for weights in _WEIGHT_FORMATS:
+            wanted = ["config.json", *weights]
+            folder = snapshot_download(
+                self.name, revision=self.revision, allow_patterns=wanted, **options
+            )
+            if any(any(Path(folder).glob(pattern)) for pattern in weights):
+                return True
+        return False
+
+    def _load(
+        self, auto_class: Any, part: str, is_whole: Callable[[Any], bool] = bool, **options: Any
+    ) -> Any:
+        load = partial(auto_class.from_pretrained, self.name, trust_remote_code=False, **options)
         with _explained(self.name, part):
-            if not self.is_folder and self.is_downloaded():
-                try:
-                    return auto_class.from_pretrained(self.name, local_files_only=True, **options)
-                except OSError:
-                    pass  # an interrupted download: fetch the rest
-            return auto_class.from_pretrained(self.name, **options)
+            if self.is_folder:
+                return load()
+            if self.is_downloaded():
+                with suppress(OSError):
+                    if is_whole(loaded := load(revision=self.revision, local_files_only=True)):
+                        return loaded
+            return load(revision=self.revision)  # which fetches the files that are missing
 
 
 def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
@@ -107,29 +115,38 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
         return _folder_checkpoint(Path(name), revision)
     revision = revision or usual_revision(name)
     with _explained(name, "configuration"):
-        config = _cached_file(name, "config.json", revision) or _download_config(name, revision)
-    return Checkpoint(name, Path(config).parent.name)
-
-
-def _download_config(name: str, revision: str) -> str:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    # The hub's client tries for half a minute even where there is plainly no network.
-    for is_last_try in (False, True):
-        try:
-            get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision))
-            break
-        except Exception as error:
-            if type(error).__name__ != "ConnectError":
-                break  # the download may yet succeed, or will say why not
-            if is_last_try:
-                raise
-            time.sleep(1)
-    return hf_hub_download(name, "config.json", revision=revision)
+        return Checkpoint(name, _cached_commit(name, revision) or _hub_commit(name, revision))
 
 
 def usual_revision(name: str) -> str:
     return DEFAULT_REVISION if name == DEFAULT_MODEL else "main"
+
+
+def _cached_commit(name: str, revision: str) -> str | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, "config.json", revision=revision)
+    return Path(config).parent.name if isinstance(config, str) else None
+
+
+def _hub_commit(name: str, revision: str) -> str:
+    """From now on, the cache too gives this commit for `revision`."""
+    from huggingface_hub import hf_hub_download
+
+    _check_hub(name, revision)
+    return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
+
+
+def _check_hub(name: str, revision: str) -> None:
+    """Fail at once. A download would try for half a minute where there is plainly no network."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision))
+
+
+def _is_usable(tokenizer: Any) -> bool:
+    # With no vocabulary file, transformers makes a tokenizer of special tokens alone.
+    return tokenizer.is_fast and len(tokenizer) > len(tokenizer.all_special_tokens) + 1
 
 
 def _folder_checkpoint(folder: Path, revision: str | None) -> Checkpoint:
@@ -146,13 +163,6 @@ def _folder_checkpoint(folder: Path, revision: str | None) -> Checkpoint:
             "restore it, or run a new study."
         )
     return Checkpoint(str(folder), found)
-
-
-def _cached_file(name: str, file: str, revision: str) -> str | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    path = try_to_load_from_cache(name, file, revision=revision)
-    return path if isinstance(path, str) else None
 
 
 @contextmanager

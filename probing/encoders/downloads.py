@@ -13,7 +13,6 @@ from probing.errors import ProbingError
 from probing.hosting import current_permissions
 from probing.storage import size_text
 
-WEIGHTS = "model.safetensors"
 # Of the shipped models' weights, so that their size is known with no network.
 _SHIPPED_BYTES = {
     "google-bert/bert-base-uncased": 440_449_768,
@@ -133,7 +132,7 @@ def _size_on_hub(name: str, revision: str) -> int | None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     try:
-        url = hf_hub_url(name, WEIGHTS, revision=revision)
+        url = hf_hub_url(name, "model.safetensors", revision=revision)
         return get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS).size
     except Exception:  # the hub and its HTTP client fail in many ways
         return None

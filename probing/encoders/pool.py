@@ -4,11 +4,10 @@ import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
 from probing.encoders.downloads import (
-    WEIGHTS,
     check_loadable,
     memory_needed,
     needs_consent,
@@ -84,7 +83,6 @@ class Loading:
         self._encoder = encoder
 
     def _download_weights(self) -> None:
-        from huggingface_hub import hf_hub_download
         from tqdm import tqdm
 
         loading = self
@@ -95,13 +93,11 @@ class Loading:
 
             def update(self, n: float | None = 1) -> None:
                 super().update(n)
-                loading.downloaded = (int(self.n), int(self.total or 0))
+                if self.unit == "B":  # one bar counts bytes received, and another those written
+                    now = int(self.n), int(self.total or 0)
+                    loading.downloaded = max(now, loading.downloaded or now)
 
-        # If the weights have another name or cannot be had, `fetch` finds them or says why.
-        with suppress(Exception):
-            hf_hub_download(
-                self.card.name, WEIGHTS, revision=self.card.revision, tqdm_class=Watched
-            )
+        Checkpoint(self.card.name, self.card.revision).fetch(Watched)
         self.downloaded = None
 
 

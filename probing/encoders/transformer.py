@@ -64,8 +64,7 @@ class TransformerEncoder:
         return outputs.hidden_states
 
     def fetch(self) -> None:
-        if not self.checkpoint.is_downloaded():
-            self.checkpoint.load_model()
+        self.checkpoint.fetch()
 
     def load(self) -> None:
         with self._model_lock:

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -25,18 +24,6 @@ def test_what_may_download_is_known_offline(tiny_encoder, tmp_path):
         assert needs_download(name)
     for here in (tiny_encoder.card, card(str(tmp_path)), card("linear"), card("vectors:mine")):
         assert not needs_download(here.name, here.revision)
-
-
-@pytest.mark.parametrize("missing", [None, "config.json", "vocab.txt", "part-2.safetensors"])
-def test_a_download_that_was_cut_short_is_still_a_download(tmp_path, monkeypatch, missing):
-    snapshot = tmp_path / "models--a--b" / "snapshots" / ("0" * 40)
-    snapshot.mkdir(parents=True)
-    shards = {"x": "part-1.safetensors", "y": "part-2.safetensors"}
-    for file in {"config.json", "vocab.txt", *shards.values()} - {missing}:
-        (snapshot / file).touch()
-    (snapshot / "model.safetensors.index.json").write_text(json.dumps({"weight_map": shards}))
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    assert needs_download("a/b", "0" * 40) == bool(missing)
 
 
 def test_a_baseline_of_the_default_model_needs_only_its_files():

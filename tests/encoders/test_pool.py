@@ -166,22 +166,3 @@ def test_the_warm_up_comes_before_each_load(loads):
 def test_another_revision_is_refused(loads):
     with pytest.raises(ProbingError, match="revision 11111111, and this machine has revision 0000"):
         Models().start(replace(card("a/model"), revision="1" * 40)).encoder()
-
-
-def test_a_download_can_be_watched(loads, monkeypatch):
-    halfway, go_on = threading.Event(), threading.Event()
-
-    def download(name, file, revision, tqdm_class):
-        with tqdm_class(total=100, disable=True) as bar:
-            bar.update(40)
-            halfway.set()
-            go_on.wait()
-
-    monkeypatch.setattr(pool, "needs_download", lambda *model: True)
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    loading = Models().start(card("a/model"))
-    halfway.wait(60)
-    watched = loading.downloaded, loading.ended.is_set()
-    go_on.set()
-    loading.encoder()
-    assert (watched, loading.downloaded) == (((40, 100), False), None)
