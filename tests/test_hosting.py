@@ -155,6 +155,21 @@ def test_a_study_downloads_nothing_unless_allowed(home, become, idle_jobs, monke
         job.resume()
 
 
+@pytest.mark.parametrize(("rights", "offline"), [([], "1"), (["downloads"], None)])
+def test_only_one_who_may_download_gets_a_models_newest_weights(
+    home, become, monkeypatch, rights, offline
+):
+    def launch(command, env, **options):
+        raise LookupError(env.get("HF_HUB_OFFLINE"))
+
+    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+    monkeypatch.setattr("probing.server.jobs.needs_download", lambda model: False)
+    monkeypatch.setattr("subprocess.Popen", launch)
+    become("ann", "studies", *rights)
+    with pytest.raises(LookupError, match=f"^{offline}$"):
+        start_job("new", CORPUS, "ann/model", ONE_PROBE)
+
+
 def test_the_host_offers_studies_and_one_of_a_folder_is_shown_only_on_purpose(lab, home, become):
     copy_of(lab.base, home / "plain")
     with_model(lab.base, home / "local", str(home / "checkpoint"))

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from probing.encoders.names import DEFAULT_MODEL, full_name
+from probing.encoders.names import DEFAULT_MODEL, full_name, source_of
 from probing.errors import ProbingError, shorten
 from probing.storage import digest, file_sha256
 
@@ -116,6 +116,25 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     revision = revision or usual_revision(name)
     with _explained(name, "configuration"):
         return Checkpoint(name, _cached_commit(name, revision) or _hub_commit(name, revision))
+
+
+def update_from_hub(model: str, revision: str | None = None) -> str | None:
+    """Let `find_checkpoint` see where a branch or tag points now. If it cannot, a notice."""
+    prefix, name = source_of(full_name(model))
+    revision, commit = revision or usual_revision(name), None
+    with suppress(ValueError):  # a folder, or another name that the hub would not take
+        commit = None if prefix else _cached_commit(name, revision)
+    if not commit or commit == revision:
+        return None
+    try:
+        _hub_commit(name, revision)
+    except Exception:  # the hub and its HTTP client fail in many ways
+        return (
+            f"The Hugging Face hub did not say whether {name} has changed, so this study uses the "
+            f"copy on this machine, revision {commit[:8]}. For newer weights, start another study "
+            "when the hub can be reached."
+        )
+    return None
 
 
 def usual_revision(name: str) -> str:

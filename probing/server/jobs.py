@@ -136,6 +136,9 @@ class Job:
     def _launch(self) -> subprocess.Popen[bytes]:
         # From a checkout that is not installed, the child must be told where the package is.
         paths = [str(Path(probing.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+        if not current_permissions().may("downloads") and not needs_download(self.asked["model"]):
+            env["HF_HUB_OFFLINE"] = "1"  # or a new study would fetch the model's newest weights
         try:
             with (self.folder / "log.txt").open("wb") as log:
                 return subprocess.Popen(
@@ -144,7 +147,7 @@ class Job:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+                    env=env,
                     start_new_session=True,
                 )
         except OSError as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from probing.encoders.checkpoint import full_name
+from probing.encoders.checkpoint import full_name, update_from_hub
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
@@ -35,6 +35,9 @@ class StudyRequest:
             corpus = with_parser_trees(corpus, reporter)
         encoder = self.model
         if isinstance(encoder, str):
+            is_new = not (folder / MANIFEST).is_file()
+            if is_new and (notice := update_from_hub(encoder, self.revision)):
+                reporter.notice(notice)
             encoder = load_encoder(encoder, self.revision or _pinned_revision(folder, encoder))
         study = run_study(corpus, encoder, folder, self.settings, self.hardware, reporter)
         try:

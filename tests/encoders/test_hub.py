@@ -8,11 +8,19 @@ import huggingface_hub
 import pytest
 from huggingface_hub.utils._http import default_client_factory
 
+import probing
 from probing.encoders import pool
-from probing.encoders.checkpoint import Checkpoint, find_checkpoint
+from probing.encoders.checkpoint import (
+    DEFAULT_MODEL,
+    DEFAULT_REVISION,
+    Checkpoint,
+    find_checkpoint,
+    update_from_hub,
+)
 from probing.encoders.downloads import needs_download
 from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
+from tests.support import toy_graphs
 
 NAME, FIRST, SECOND = "ann/model", "1" * 40, "2" * 40
 SHARDS = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
@@ -153,3 +161,37 @@ def test_a_download_can_be_watched(hub):
     loading, size = Watching(load_encoder(NAME).card), len(hub.files["model.safetensors"])
     loading.run(lambda card: None)
     assert (loading.error, max(filter(None, seen)), seen[-1]) == (None, (size, size), None)
+
+
+@pytest.mark.filterwarnings("error:The Hugging Face hub")
+def test_a_new_study_takes_the_newest_revision_and_an_old_one_keeps_its_own(hub, tmp_path):
+    def revision(folder, layers=(0,)):
+        options = {"probes": "paper", "layers": layers, "workers": 1, "device": "cpu"}
+        study = probing.run_study(toy_graphs(30), tmp_path / folder, model=NAME, **options)
+        return study.model.revision
+
+    assert revision("old") == FIRST
+    hub.main = SECOND
+    assert revision("new") == SECOND
+    hub.is_up = False
+    assert revision("old", layers=(0, 1)) == FIRST
+    with pytest.warns(UserWarning, match="the copy on this machine, revision 22222222"):
+        assert revision("offline") == SECOND
+
+
+def test_a_baseline_follows_its_model(hub):
+    find_checkpoint(NAME)
+    hub.main = SECOND
+    assert update_from_hub(f"proj0:embeddings:{NAME}") is None
+    assert find_checkpoint(NAME).revision == SECOND
+
+
+def test_the_hub_is_not_asked_about_what_cannot_move(hub, tmp_path):
+    find_checkpoint(NAME)
+    find_checkpoint(DEFAULT_MODEL, "main")
+    assert find_checkpoint(DEFAULT_MODEL).revision == DEFAULT_REVISION
+    hub.requests = 0
+    update_from_hub(NAME, FIRST)
+    for model in (DEFAULT_MODEL, "untrained", "linear", f"spacy:{NAME}", str(tmp_path), "a b!"):
+        assert update_from_hub(model) is None
+    assert hub.requests == 0
