@@ -16,7 +16,7 @@ from probing.banks.scores import scorebook
 from probing.banks.studies import studies_for_bank, studies_of_named
 from probing.banks.wording import cautions
 from probing.corpus.named import NAMED_CORPORA, is_on_disk
-from probing.figures.treebank import uuas_by_length
+from probing.figures.treebank import length_figure, uuas_by_length
 
 
 def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
@@ -47,9 +47,10 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
         "need no download. UUAS is the share of gold edges that the probe's tree finds. Linear "
         "joins each word to the next, and only what stands above it can be the model's doing."
     )
-    figure = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
+    table = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
+    figure = length_figure(table, study.model.name)
     alt = "Test UUAS of the probe and of the Linear baseline, by sentence length"
-    show_figure(figure, alt, key="treebank_uuas_by_length")
+    show_figure(figure, alt, lambda: table.drop(columns="sentences"), key="treebank_uuas_by_length")
 
 
 browsing = current_browsing()

@@ -10,7 +10,6 @@ import streamlit as st
 
 from pages.widgets.components import component
 from pages.widgets.downloads import send_file
-from probing.exports.tables import figure_table
 from probing.figures.plotly_base import CONFIG, TEMPLATE
 from probing.storage import digest
 from probing.study.table import to_csv
@@ -22,11 +21,11 @@ _LEGEND_ROW, _NARROW = 20, 900  # pixels
 
 
 def show_figure(
-    figure: go.Figure, alt: str, *, table: Callable[[], pd.DataFrame] | None = None, **options: Any
+    figure: go.Figure, alt: str, table: Callable[[], pd.DataFrame], **options: Any
 ) -> Any:
     """`alt` is what a screen reader says in its place. `options` go to `st.plotly_chart`.
 
-    `table` gives the chart's CSV, where that should hold more than the figure's own points.
+    `table` gives the chart's CSV.
     """
     key = digest(options.get("key") or [alt, figure.to_json()])
     words = re.findall(r"[^\W_]+", str(options.get("key") or alt).removeprefix("figure-").lower())
@@ -37,9 +36,7 @@ def show_figure(
         options["height"] = "stretch"
     with st.container(gap=None, width=width, height=height, key=f"chart-frame-{key}"):
         chosen = st.plotly_chart(figure, alt=alt, config=_CONFIG, **options)
-        _offer_files(
-            f"save-{key}", name, width != "stretch", table or (lambda: figure_table(figure))
-        )
+        _offer_files(f"save-{key}", name, width != "stretch", table)
     return chosen
 
 

@@ -1,6 +1,7 @@
 """Two studies of one corpus, side by side."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -10,7 +11,13 @@ from pages.widgets.downloads import download_button
 from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
-from probing.figures.comparison import difference_figure, measure_title, scores_figure
+from probing.figures.comparison import (
+    difference_figure,
+    difference_table,
+    measure_title,
+    scores_figure,
+    scores_table,
+)
 from probing.findings.verdict import Verdict, verdict
 from probing.study.catalog import own_first
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies, same_depth
@@ -65,7 +72,10 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
     places = st.columns(2 if paired else 1, gap="medium")
     with places[0]:
         baseline = baseline_of(first, measure, variant, sentences)
-        show_figure(scores_figure(rows, first, second, baseline), f"{title} of both, by layer")
+        table = partial(scores_table, rows, first, second, baseline)
+        show_figure(
+            scores_figure(rows, first, second, baseline), f"{title} of both, by layer", table
+        )
         st.caption(
             f"Fitted on {sentences:,} sentences. The dotted baseline needs no model."
             + " The models differ in depth, so compare their peaks." * (not paired)
@@ -78,7 +88,8 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
 
 
 def _show_differences(rows: pd.DataFrame, title: str, measure: str) -> None:
-    show_figure(difference_figure(rows), f"The difference in {title}, by layer")
+    alt = f"The difference in {title}, by layer"
+    show_figure(difference_figure(rows), alt, partial(difference_table, rows))
     pairing = (
         "paired by repeat; one repeat gives none"
         if measure == "mig"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from probing.analysis.result import LayerView
 from probing.corpus.formats import NOTATIONS
@@ -18,9 +18,6 @@ from probing.figures.sentence_tree import tree_diagram
 from probing.figures.svg import Markup
 from probing.limits import MAX_DRAWN_NODES
 from probing.storage import write_whole
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 MEDIA_TYPES = {
     "svg": "image/svg+xml",
@@ -99,27 +96,24 @@ def _font_note(view: LayerView) -> str:
 
 
 def _chart_files(view: LayerView) -> list[File]:
+    from probing.exports.tables import depth_table, distance_table
     from probing.exports.word_charts import depth_svg, heatmap_svg
-    from probing.figures.sentence_charts import HEATMAP_TITLES, depth_figure, distance_figures
+    from probing.figures.sentence_charts import HEATMAP_TITLES, distance_maps
+    from probing.study.table import to_csv
+
+    def charted(stem: str, draw: Callable[[], Markup], table: Callable) -> list[File]:
+        return [*pictured(stem, draw), File(stem, "csv", lambda: to_csv(table()))]
 
     where = f"{describe(view.analysis.probes.model.name)}, layer {view.layer}"
     files = []
     if view.depths is not None:
-        files += _charted("depths", depth_figure(view), depth_svg, f"Depth in {where}")
-    for name, figure in distance_figures(view).items():
+        draw = partial(depth_svg, view, f"Depth in {where}")
+        files += charted("depths", draw, partial(depth_table, view))
+    for name in distance_maps(view)[0]:
         title = HEATMAP_TITLES[name] + f" in {where}" * (name == "probe")
-        files += _charted(f"{name}-distances", figure, heatmap_svg, title)
+        draw = partial(heatmap_svg, view, name, title)
+        files += charted(f"{name}-distances", draw, partial(distance_table, view, name))
     return files
-
-
-def _charted(
-    stem: str, figure: "go.Figure", draw: Callable[["go.Figure", str], Markup], title: str
-) -> list[File]:
-    from probing.exports.tables import figure_table
-    from probing.study.table import to_csv
-
-    table = File(stem, "csv", lambda: to_csv(figure_table(figure)))
-    return [*pictured(stem, partial(draw, figure, title)), table]
 
 
 def pictured(stem: str, draw: Callable[[], Markup]) -> list[File]:

@@ -1,18 +1,25 @@
-"""The depth plot and the heatmaps as SVG, drawn from the page's own Plotly figures.
+"""The depth plot and the heatmaps as SVG, from the same data as the page's figures.
 
 Plotly draws only in a browser, which a command cannot count on.
 """
 
 from collections.abc import Iterator
 from math import ceil, cos, pi, sin
-from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
-from probing.exports.tables import as_typed
+from probing.analysis.result import LayerView
 from probing.figures.palette import GREY
+from probing.figures.sentence_charts import (
+    COLOUR_SCALE,
+    DepthSeries,
+    depth_range,
+    depth_series,
+    distance_maps,
+    tick_words,
+)
+from probing.figures.series_style import Style
 from probing.figures.svg import INK, Markup, document, element, number, text_width
 
 _SIZE, _MARGIN, _LINE = 13, 12, 26
@@ -21,14 +28,14 @@ _CELL, _SHADES, _BAR = 24, 128, 10
 _MOST_TICKS = 6
 
 
-def depth_svg(figure: go.Figure, title: str) -> Markup:
-    words = list(map(as_typed, figure.layout.xaxis.ticktext))
+def depth_svg(view: LayerView, title: str) -> Markup:
+    words, series = tick_words(view.analysis.labels), depth_series(view)
     needed = max(text_width(word, _SIZE) for word in words) + 8
     upright = needed <= _WIDEST_STEP or needed * len(words) <= _LEAST_WIDTH
     step = max(needed if upright else 28, _LEAST_WIDTH / len(words))
     left, top = _AXIS if upright else max(_AXIS, needed * 0.72), _MARGIN + 2 * _LINE
     right, foot = left + step * len(words), top + _PLOT_HEIGHT
-    deepest, shallowest = figure.layout.yaxis.range
+    deepest, shallowest = depth_range(series)
 
     def y_of(depth: float) -> float:
         return top + _PLOT_HEIGHT * (depth - shallowest) / (deepest - shallowest)
@@ -42,13 +49,12 @@ def depth_svg(figure: go.Figure, title: str) -> Markup:
         x = left + step * (place + 0.5)
         parts.append(_text(word, x, foot + 12, *(("middle", 0) if upright else ("end", -45))))
     x, y = left, _MARGIN + 1.4 * _LINE
-    for trace in figure.data:
-        points = [(left + step * (a + 0.5), y_of(b)) for a, b in zip(trace.x, trace.y, strict=True)]
-        parts += [*_line(trace, points), *(_marker(trace, *point) for point in points)]
-        name = as_typed(trace.name)
-        parts += [*_line(trace, [(x, y), (x + 28, y)]), _marker(trace, x + 14, y)]
-        parts.append(_text(name, x + 34, y))
-        x += 46 + text_width(name, _SIZE)
+    for each in series:
+        points = [(left + step * (a + 0.5), y_of(b)) for a, b in each.depths.items()]
+        parts += [*_line(each.style, points), *(_marker(each, *point) for point in points)]
+        parts += [*_line(each.style, [(x, y), (x + 28, y)]), _marker(each, x + 14, y)]
+        parts.append(_text(each.name, x + 34, y))
+        x += 46 + text_width(each.name, _SIZE)
     return _picture(
         parts,
         width=max(right, x, text_width(title, _SIZE) + _MARGIN) + _MARGIN,
@@ -57,14 +63,13 @@ def depth_svg(figure: go.Figure, title: str) -> Markup:
     )
 
 
-def heatmap_svg(figure: go.Figure, title: str) -> Markup:
-    (trace,), words = figure.data, list(map(as_typed, figure.layout.xaxis.ticktext))
+def heatmap_svg(view: LayerView, name: str, title: str) -> Markup:
+    words, (maps, farthest) = tick_words(view.analysis.labels), distance_maps(view)
     labels = max(text_width(word, _SIZE) for word in words) + 6
     cell = min(2 * _CELL, max(_CELL * 12 / len(words), _CELL * 2 / 3))
     left, top, side = _MARGIN + labels, _MARGIN + _LINE, cell * len(words)
-    colours = sample_colorscale([list(stop) for stop in trace.colorscale], _SHADES)
-    colours = colours[::-1] if trace.reversescale else colours
-    shades = (np.clip(np.asarray(trace.z) / trace.zmax, 0, 1) * (_SHADES - 1)).round().astype(int)
+    colours = sample_colorscale(COLOUR_SCALE, _SHADES)[::-1]
+    shades = (np.clip(maps[name] / farthest, 0, 1) * (_SHADES - 1)).round().astype(int)
     parts = [_title(title)]
     for shade in np.unique(shades):  # one path a colour, since 200 words make 40,000 cells
         square = f"h{number(cell - 1)}v{number(cell - 1)}h-{number(cell - 1)}z"
@@ -81,8 +86,8 @@ def heatmap_svg(figure: go.Figure, title: str) -> Markup:
     for shade, colour in enumerate(reversed(colours)):  # each covers the rest, to leave no seams
         y = length * shade / _SHADES
         parts.append(element("rect", x=x, y=top + y, width=_BAR, height=length - y, fill=colour))
-    for value in _ticks(trace.zmax):
-        parts.append(_text(str(value), x + _BAR + 5, top + length * (1 - value / trace.zmax)))
+    for value in _ticks(farthest):
+        parts.append(_text(str(value), x + _BAR + 5, top + length * (1 - value / farthest)))
     return _picture(
         parts,
         width=max(x + _BAR + 30, text_width(title, _SIZE) + _MARGIN) + _MARGIN,
@@ -111,22 +116,22 @@ def _text(text: str, x: float, y: float, anchor: str = "start", angle: int = 0) 
     return element("text", text, y=0.35 * _SIZE, transform=place, text_anchor=anchor, fill=INK)
 
 
-def _line(trace: Any, points: list[tuple[float, float]]) -> Iterator[Markup]:
-    if "lines" in trace.mode:
+def _line(style: Style, points: list[tuple[float, float]]) -> Iterator[Markup]:
+    if style.width:
         yield element(
-            "polyline", points=_joined(points), fill="none", stroke=trace.line.color,
-            stroke_width=trace.line.width, stroke_dasharray="3 3" if trace.line.dash else None,
+            "polyline", points=_joined(points), fill="none", stroke=style.colour,
+            stroke_width=style.width, stroke_dasharray=None if style.dash == "solid" else "3 3",
         )  # fmt: skip
 
 
-def _marker(trace: Any, x: float, y: float) -> Markup:
-    colour, size = trace.marker.color or trace.line.color, trace.marker.size
-    if trace.marker.symbol == "square-open":
+def _marker(series: DepthSeries, x: float, y: float) -> Markup:
+    colour, size = series.style.colour, series.size
+    if series.style.symbol == "square-open":
         return element(
             "rect", x=x - size / 2, y=y - size / 2, width=size, height=size, fill="none",
             stroke=colour, stroke_width=2,
         )  # fmt: skip
-    if trace.marker.symbol == "star":
+    if series.style.symbol == "star":
         reaches = enumerate([0.62 * size, 0.25 * size] * 5)
         tips = [(x + far * sin(tip * pi / 5), y - far * cos(tip * pi / 5)) for tip, far in reaches]
         return element("polygon", points=_joined(tips), fill=colour)

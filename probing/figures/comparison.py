@@ -15,6 +15,7 @@ from probing.study.compare import whole_curves
 from probing.study.store import Study
 
 _HEIGHT = 300
+_LAYER = "Layer (0 is the embeddings)"
 _LEAST_REACH = 0.01
 _MEASURE_TITLES = {"uuas": "UUAS", "dspr": "DSpr", "root": "Root", "nspr": "NSpr", "mig": "MIG"}
 # Name, colour and symbol: the three cases differ by more than colour.
@@ -61,8 +62,47 @@ def scores_figure(
     return figure.update_layout(hovermode="x unified")
 
 
+def scores_table(
+    rows: pd.DataFrame, first: Study, second: Study, baseline: tuple[str, float] | None = None
+) -> pd.DataFrame:
+    curves = whole_curves(first, second, rows["measure"].iloc[0], rows["variant"].iloc[0])
+    names = [first.name, second.name]
+    if baseline:
+        names.append(baseline[0])
+        curves.append(pd.Series(baseline[1], curves[0].index.union(curves[1].index)))
+    return pd.concat(curves, keys=names, names=["series", _LAYER]).reset_index(name=_title(rows))
+
+
+def difference_table(rows: pd.DataFrame) -> pd.DataFrame:
+    table = pd.concat(part.assign(series=name) for (name, *_), part in _cases(rows).items())
+    titles = {"layer": _LAYER, "difference": _difference_title(rows)}
+    return table[["series", *titles, "low", "high"]].rename(columns=titles)
+
+
 def difference_figure(rows: pd.DataFrame) -> go.Figure:
-    figure = _by_layer(rows, rows["layer"].tolist(), f"{_title(rows)}, second − first")
+    figure = _by_layer(rows, rows["layer"].tolist(), _difference_title(rows))
+    signed = f"+{_format(rows)}"
+    for (name, colour, symbol), part in _cases(rows).items():
+        interval = f" (%{{customdata[0]:{signed}}} to %{{customdata[1]:{signed}}})"
+        interval *= bool(part["low"].notna().all())
+        figure.add_scatter(
+            x=part["layer"].tolist(),
+            y=part["difference"].tolist(),
+            name=name,
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 12},
+            error_y=_error_bars(part, colour),
+            customdata=part[["low", "high"]].to_numpy().tolist(),
+            hovertemplate=f"Layer %{{x}}: %{{y:{signed}}}{interval}<extra></extra>",
+        )
+    figure.add_hline(0, line={"color": GREY, "width": 1.5}, layer="below")
+    # Zero stays in view, and a difference of a hair does not fill the figure.
+    ends = [-_LEAST_REACH, _LEAST_REACH, *rows[["difference", "low", "high"]].stack().dropna()]
+    margin = 0.08 * (max(ends) - min(ends))
+    return figure.update_yaxes(range=[min(ends) - margin, max(ends) + margin])
+
+
+def _cases(rows: pd.DataFrame) -> dict[tuple[str, str, str], pd.DataFrame]:
     lower, higher, known = rows["high"] < 0, rows["low"] > 0, rows["low"].notna()
     cases = {
         _LOWER: lower,
@@ -70,26 +110,11 @@ def difference_figure(rows: pd.DataFrame) -> go.Figure:
         _UNCLEAR: known & ~lower & ~higher,
         _NO_INTERVAL: ~known,
     }
-    signed = f"+{_format(rows)}"
-    for (name, colour, symbol), chosen in cases.items():
-        if not (part := rows[chosen]).empty:
-            interval = f" (%{{customdata[0]:{signed}}} to %{{customdata[1]:{signed}}})"
-            interval *= bool(known[chosen].all())
-            figure.add_scatter(
-                x=part["layer"].tolist(),
-                y=part["difference"].tolist(),
-                name=name,
-                mode="markers",
-                marker={"color": colour, "symbol": symbol, "size": 12},
-                error_y=_error_bars(part, colour),
-                customdata=part[["low", "high"]].to_numpy().tolist(),
-                hovertemplate=f"Layer %{{x}}: %{{y:{signed}}}{interval}<extra></extra>",
-            )
-    figure.add_hline(0, line={"color": GREY, "width": 1.5}, layer="below")
-    # Zero stays in view, and a difference of a hair does not fill the figure.
-    ends = [-_LEAST_REACH, _LEAST_REACH, *rows[["difference", "low", "high"]].stack().dropna()]
-    margin = 0.08 * (max(ends) - min(ends))
-    return figure.update_yaxes(range=[min(ends) - margin, max(ends) + margin])
+    return {case: rows[chosen] for case, chosen in cases.items() if chosen.any()}
+
+
+def _difference_title(rows: pd.DataFrame) -> str:
+    return f"{_title(rows)}, second − first"
 
 
 def _error_bars(rows: pd.DataFrame, colour: str) -> dict[str, Any]:
@@ -121,7 +146,7 @@ def _by_layer(rows: pd.DataFrame, layers: list[int], title: str) -> go.Figure:
         showlegend=True,
         yaxis_title_text=title,
         yaxis_tickformat="~%" if _is_share(rows) else None,
-        xaxis_title_text="Layer (0 is the embeddings)",
+        xaxis_title_text=_LAYER,
         xaxis_dtick=1 + (most - least) // 16,
         xaxis_range=[least - 0.4, most + 0.4],
     )

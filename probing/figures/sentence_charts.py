@@ -1,7 +1,7 @@
 """A sentence's depths and distances. Axes count positions, so a repeated word keeps its places."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,76 +11,94 @@ from probing.analysis.result import LayerView
 from probing.errors import ProbingError
 from probing.figures.palette import ORANGE, REFERENCE, model_colour
 from probing.figures.plotly_base import new_figure, plain
-from probing.figures.series_style import style_of
+from probing.figures.series_style import Style, style_of
 from probing.findings.exhibit import Series
 
 HEATMAP_TITLES = {
     "reference": "Edges apart in the reference",
     "probe": "The probe's squared distance",
 }
+COLOUR_SCALE = "Viridis"  # reversed, so that near words are bright
 _LONGEST_TICK = 18
 _FEW_WORDS = 16
 
 
-def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
-    """The reference's depths against the probe's squared norms, with the root at the top."""
-    analysis = view.analysis
+class DepthSeries(NamedTuple):
+    name: str
+    depths: dict[int, float]  # by the word's place
+    style: Style  # of width 0, it marks a point of another series
+    size: int = 8
+    digits: int = 2
+
+
+def depth_series(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> list[DepthSeries]:
+    """The reference's depths and the probe's squared norms, for a figure or a table."""
+    analysis, series = view.analysis, []
     if view.depths is None:
         raise ProbingError(view.notes[-1])
-    words = [plain(word) for word in analysis.labels]
-    reference = analysis.reference.depths() if analysis.reference else np.zeros(1)
-    curves = [depth_curve(analysis, view.layer), *overlays]
-    deepest = max(1.0, float(reference.max()), *(float(curve.depths.max()) for curve in curves))
-    figure = new_figure(
-        380 if overlays else 300,
-        xaxis=_word_axis(analysis.labels) | {"range": [-0.5, len(words) - 0.5]},
-        yaxis={"title_text": "Depth", "range": [deepest * 1.08, -deepest * 0.08]},
-        hovermode="x",
-    )
-
-    def add(name: str, depths: np.ndarray, digits: int, **look: Any) -> None:
-        figure.add_scatter(
-            x=list(range(len(words))),
-            y=depths.tolist(),
-            name=plain(name),
-            mode="lines+markers",
-            customdata=words,
-            hovertemplate=f"%{{customdata}}: %{{y:.{digits}f}}<extra></extra>",
-            **look,
-        )
-
     if analysis.reference:
-        line = {"color": REFERENCE, "dash": "dot", "width": 1.5}
-        marker = {"symbol": "square-open", "size": 11, "line_width": 2}
-        add("Reference depth", reference, 0, line=line, marker=marker)
-    colour = model_colour(analysis.probes.model.name)
+        depths = dict(enumerate(analysis.reference.depths().tolist()))
+        style = Style(REFERENCE, "dot", "square-open", 1.5)
+        series.append(DepthSeries("Reference depth", depths, style, size=11, digits=0))
+    curves = [depth_curve(analysis, view.layer), *overlays]
     name = curves[0].name if overlays else "Probe's squared norm"
-    add(name, view.depths, 2, line={"color": colour, "width": 2.5}, marker_size=8)
+    style = Style(model_colour(curves[0].model), "solid", "circle", 2.5)
+    series.append(DepthSeries(name, dict(enumerate(view.depths.tolist())), style))
     for place, curve in enumerate(overlays, start=1):
         before = sum(other.model == curve.model for other in curves[:place])
         style = style_of(Series(curve.name, curve.model, (), "baseline", variation=before))
-        line = {"color": style.colour, "dash": style.dash, "width": style.width}
-        add(curve.name, curve.depths, 2, line=line, marker={"symbol": style.symbol, "size": 8})
+        series.append(DepthSeries(curve.name, dict(enumerate(curve.depths.tolist())), style))
     if view.root is not None:
+        root = {view.root: float(view.depths[view.root])}
+        series.append(DepthSeries("Predicted root", root, Style(ORANGE, "solid", "star", 0), 18))
+    return series
+
+
+def depth_range(series: Sequence[DepthSeries]) -> tuple[float, float]:
+    """From the foot of the plot to its top, where the root is."""
+    deepest = max(1.0, *(max(each.depths.values()) for each in series))
+    return deepest * 1.08, -deepest * 0.08
+
+
+def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
+    labels, series = view.analysis.labels, depth_series(view, overlays)
+    figure = new_figure(
+        380 if overlays else 300,
+        xaxis=_word_axis(labels) | {"range": [-0.5, len(labels) - 0.5]},
+        yaxis={"title_text": "Depth", "range": depth_range(series)},
+        hovermode="x",
+    )
+    for name, depths, (colour, dash, symbol, width), size, digits in series:
+        hover = f"%{{customdata}}: %{{y:.{digits}f}}<extra></extra>"
+        outline = 2 * symbol.endswith("-open")
         figure.add_scatter(
-            x=[view.root],
-            y=[float(view.depths[view.root])],
-            name="Predicted root",
-            mode="markers",
-            marker={"symbol": "star", "size": 18, "color": ORANGE},
-            hoverinfo="skip",
+            x=list(depths),
+            y=list(depths.values()),
+            name=plain(name),
+            mode="lines+markers" if width else "markers",
+            line={"color": colour, "dash": dash, "width": width},
+            marker={"color": colour, "symbol": symbol, "size": size, "line_width": outline},
+            customdata=[plain(labels[place]) for place in depths],
+            **{"hovertemplate": hover} if width else {"hoverinfo": "skip"},
         )
     return figure
 
 
-def distance_figures(view: LayerView) -> dict[str, go.Figure]:
-    """The heatmaps `reference`, if there is one, and `probe`, on one colour scale."""
+def distance_maps(view: LayerView) -> tuple[dict[str, np.ndarray], float]:
+    """The matrices `reference`, if there is one, and `probe`, and the end of their one scale."""
     reference = view.analysis.reference
-    matrices = ({"reference": reference.distances()} if reference else {}) | {
-        "probe": view.distances
-    }
-    farthest = max(1.0, *(float(matrix.max()) for matrix in matrices.values()))
-    return {name: _heatmap(view.analysis.labels, m, farthest) for name, m in matrices.items()}
+    maps = ({"reference": reference.distances()} if reference else {}) | {"probe": view.distances}
+    farthest = max(1.0, *(float(matrix.max()) for matrix in maps.values()))
+    return {name: matrix.astype(float).round(2) for name, matrix in maps.items()}, farthest
+
+
+def distance_figures(view: LayerView) -> dict[str, go.Figure]:
+    maps, farthest = distance_maps(view)
+    return {name: _heatmap(view.analysis.labels, m, farthest) for name, m in maps.items()}
+
+
+def tick_words(labels: list[str]) -> list[str]:
+    return [w if len(w) <= _LONGEST_TICK else w[: _LONGEST_TICK - 1] + "…" for w in labels]
 
 
 def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Figure:
@@ -93,10 +111,10 @@ def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Fi
     )
     gap = 1 if len(words) < 60 else 0
     return figure.add_heatmap(
-        z=distances.astype(float).round(2),
+        z=distances,
         customdata=[[f"{row} – {column}" for column in words] for row in words],
         hovertemplate="%{customdata}: %{z}<extra></extra>",
-        colorscale="Viridis",
+        colorscale=COLOUR_SCALE,
         reversescale=True,
         zmin=0,
         zmax=farthest,
@@ -107,7 +125,7 @@ def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Fi
 
 
 def _word_axis(labels: list[str]) -> dict[str, Any]:
-    ticks = [w if len(w) <= _LONGEST_TICK else w[: _LONGEST_TICK - 1] + "…" for w in labels]
+    ticks = tick_words(labels)
     return {
         "tickmode": "array",
         "tickvals": list(range(len(ticks))),

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from probing.analysis.result import LayerView
 from probing.corpus.graph import NO_TAG, Graph
@@ -43,26 +44,35 @@ def probed_pictures(view: LayerView) -> list[Markup]:
     return [tree_svg(view), *(gold_pictures(graph) if graph and whole else [])]
 
 
-def uuas_by_length(study: Study, variant: ProbeKind, layer: int, sample: int) -> "go.Figure":
+def uuas_by_length(study: Study, variant: ProbeKind, layer: int, sample: int) -> pd.DataFrame:
     """The test sentences' UUAS in bands of length, beside the Linear baseline's."""
-    from probing.figures.plotly_base import new_figure
-
     counted = "Aligned words" if study.corpus.formalism.aligner else "Words"
-    figure = new_figure(
-        300, xaxis_title_text=f"{counted} in the sentence", xaxis_type="category",
-        yaxis_title_text="UUAS", yaxis_tickformat=".0%", yaxis_range=[0, 1],
-    )  # fmt: skip
-    for name, colour, stored in (
-        ("Probe", model_colour(study.model.name), study.sentence_scores(variant, layer, sample)),
-        ("Linear", GREY, study.sentence_scores("linear", 0, sample)),
+    rows = []
+    for name, stored in (
+        ("Probe", study.sentence_scores(variant, layer, sample)),
+        ("Linear", study.sentence_scores("linear", 0, sample)),
     ):
         bands = (np.clip(stored["length"], 1, _LONGEST + 1).astype(int) - 1) // _LENGTH_STEP
         found, edges = (np.bincount(bands, stored[column]) for column in ("found", "edges"))
-        kept = np.flatnonzero(edges)
+        for band in np.flatnonzero(edges).tolist():
+            rows.append((name, _band_name(band), found[band] / edges[band], (bands == band).sum()))
+    return pd.DataFrame(rows, columns=["series", f"{counted} in the sentence", "UUAS", "sentences"])
+
+
+def length_figure(table: pd.DataFrame, model: str) -> "go.Figure":
+    """Of the table from `uuas_by_length`."""
+    from probing.figures.plotly_base import new_figure
+
+    length = table.columns[1]
+    figure = new_figure(
+        300, xaxis_title_text=length, xaxis_type="category",
+        yaxis_title_text="UUAS", yaxis_tickformat=".0%", yaxis_range=[0, 1],
+    )  # fmt: skip
+    for name, colour in (("Probe", model_colour(model)), ("Linear", GREY)):
+        bars = table[table["series"] == name]
         figure.add_bar(
-            x=[_band_name(band) for band in kept.tolist()], y=found[kept] / edges[kept], name=name,
-            marker_color=colour, customdata=np.bincount(bands)[kept],
-            hovertemplate="%{y:.1%} over %{customdata} sentences",
+            x=bars[length].tolist(), y=bars["UUAS"], name=name, marker_color=colour,
+            customdata=bars["sentences"], hovertemplate="%{y:.1%} over %{customdata} sentences",
         )  # fmt: skip
     return figure
 

@@ -15,7 +15,6 @@ from markdown_it import MarkdownIt
 
 from pages.widgets.messages import literal
 from probing.exports.standalone import standalone_svg
-from probing.exports.tables import as_typed
 from probing.exports.tikz import latex, tikz_document
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.plotly_base import plain
@@ -96,7 +95,7 @@ def test_no_text_adds_a_line_or_a_command_to_a_tikz_picture(text):
 @given(ANYTHING)
 def test_plotly_finds_no_tag_formula_or_template_and_knows_every_entity(text):
     assert not re.search(r"[<>$]|%\{|&(?!(amp|lt|gt|#36|#37);)", plain(text))
-    assert html.unescape(plain(text)) == as_typed(plain(text)) == text
+    assert html.unescape(plain(text)) == text
 
 
 @given(st.lists(TYPED | st.sampled_from(["\t=1", "a\nb", "a\r\nb"]), min_size=2, max_size=4))

@@ -16,7 +16,6 @@ from probing.exports.tikz import tikz_document
 from probing.exports.word_charts import depth_svg, heatmap_svg
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Arc, Diagram, Tree
-from probing.figures.sentence_charts import depth_figure, distance_figures
 from probing.figures.svg import INK, document, element
 from tests.sentence_support import AMR, exact_analysis
 
@@ -106,7 +105,7 @@ def test_tikz_has_every_edge_with_its_side_and_its_look():
 
 def test_the_depth_plot_puts_each_word_at_its_depth():
     view = exact_analysis(Graph.from_heads(WORDS, [2, 0, 2, 3])).view(0)
-    drawn = depth_svg(depth_figure(view), "Depth")
+    drawn = depth_svg(view, "Depth")
     assert [text.text for text in parts(drawn, "text") if text.text in WORDS] == WORDS
     lines = [line.get("points").split() for line in parts(drawn, "polyline")]
     ys = np.array([float(point.split(",")[1]) for line in lines[::2] for point in line])
@@ -116,7 +115,7 @@ def test_the_depth_plot_puts_each_word_at_its_depth():
 
 def test_a_heatmap_gives_equal_distances_one_colour_and_neighbours_the_brightest():
     view = exact_analysis(Graph.from_heads(WORDS, [2, 0, 2, 3])).view(1)
-    drawn = heatmap_svg(distance_figures(view)["reference"], "Distances")
+    drawn = heatmap_svg(view, "reference", "Distances")
     cells = parts(drawn, "path")
     assert [path.get("d").count("M") for path in cells] == [4, 6, 4, 2]
     assert (cells[0].get("fill"), cells[-1].get("fill")) == ("rgb(253, 231, 37)", "rgb(68, 1, 84)")

@@ -4,10 +4,8 @@ import pandas as pd
 import pytest
 
 from probing.corpus.graph import Graph
-from probing.exports.tables import chart_table, figure_table
-from probing.figures.comparison import difference_figure
-from probing.figures.results import result_figure
-from probing.figures.sentence_charts import depth_figure, distance_figures
+from probing.exports.tables import chart_table, depth_table, distance_table
+from probing.figures.comparison import difference_table
 from probing.findings.exhibit import Chart, Fit, Point, Series
 from probing.study.table import to_csv
 from tests.sentence_support import exact_analysis
@@ -21,14 +19,14 @@ def view():
 
 
 def test_the_depth_plot_gives_whole_words_as_typed(view):
-    table = figure_table(depth_figure(view))
+    table = depth_table(view)
     assert table["label"].tolist() == [*WORDS, *WORDS, WORDS[0]]
     assert table["Depth"].tolist() == pytest.approx([1, 0, 1, 0, 1, 2, 0], abs=1e-4)
     assert to_csv(table).splitlines()[1].startswith("Reference depth,0,'=SUM(A1),1")
 
 
 def test_a_heatmap_gives_a_row_for_each_pair(view):
-    table = figure_table(distance_figures(view)["reference"])
+    table = distance_table(view, "reference")
     assert (len(table), table.iloc[2].tolist()) == (9, [0, WORDS[0], 2, WORDS[2], 2])
 
 
@@ -46,14 +44,7 @@ def test_a_result_chart_gives_its_own_units_intervals_flags_and_repeats():
     )
 
 
-def test_bars_on_their_side_keep_their_names_and_error_bars():
-    chart = Chart("bars", [Series("s", "m", [Point("a<b", 0.5, 0.25, 1)])], "Group", "MIL")
-    assert figure_table(result_figure(chart)).to_dict("records") == [
-        {"series": "s", "Group": 0, "label": "a<b", "MIL": 0.5, "low": 0.25, "high": 1}
-    ]
-
-
 def test_a_difference_keeps_its_interval():
     rows = pd.DataFrame({"layer": [3], "difference": 0.5, "low": 0.25, "high": 1.0})
-    table = figure_table(difference_figure(rows.assign(measure="uuas", variant="paper")))
+    table = difference_table(rows.assign(measure="uuas", variant="paper"))
     assert table.iloc[0].tolist() == ["higher", 3, 0.5, 0.25, 1]

@@ -9,7 +9,7 @@ from scipy import stats
 
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.figures.comparison import difference_figure, scores_figure
+from probing.figures.comparison import difference_figure, scores_figure, scores_table
 from probing.findings.summary import headlines, summarise
 from probing.findings.verdict import verdict
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies
@@ -208,6 +208,11 @@ def test_the_figures_show_the_table_and_keep_names_as_text(made):
     second.name = "<s>$tuned$"
     rows = compare_studies(first, second)
     curves = scores_figure(rows, first, second, ("Linear", 0.4)).data
+    named = zip((first.name, second.name, "Linear"), curves, strict=True)
+    drawn = [
+        [name, *point] for name, curve in named for point in zip(curve.x, curve.y, strict=True)
+    ]
+    assert scores_table(rows, first, second, ("Linear", 0.4)).to_numpy().tolist() == drawn
     assert [curve.name for curve in curves] == ["a", "&lt;s&gt;&#36;tuned&#36;", "Linear"]
     assert curves[1].y == pytest.approx((0.5, 0.6, 0.8))
     points = {trace.name: trace for trace in difference_figure(rows).data}

@@ -15,6 +15,7 @@ from probing.analysis.menus import model_menu
 from probing.analysis.probes import has_probe, load_probes
 from probing.analysis.result import Analysis, LayerView
 from probing.errors import shorten
+from probing.exports.tables import depth_table
 from probing.figures.sentence_charts import depth_figure
 from probing.study.store import Study
 
@@ -44,7 +45,9 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
                     others.append(other)
     also = f" Also drawn: {'; '.join(curve.name for curve in curves)}." * bool(curves)
     alt = f"Depth of each word. {account}{also}"
-    show_figure(depth_figure(view, curves), alt, key="sentence_depths")
+    show_figure(
+        depth_figure(view, curves), alt, lambda: depth_table(view, curves), key="sentence_depths"
+    )
     if others:
         samples = unequal_samples([(each, "depth") for each in (analysis, *others)])
         st.caption(

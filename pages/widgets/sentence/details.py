@@ -1,6 +1,7 @@
 """Under the main picture: whose reference it is, and the detail that follows."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -55,6 +56,7 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
     from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
     from pages.widgets.sentence.geometry import show_geometry
+    from probing.exports.tables import distance_table
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
     analysis = view.analysis
@@ -72,7 +74,8 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
             st.markdown(f"**{HEATMAP_TITLES[name]}**", text_alignment="center")
             alt = f"{HEATMAP_TITLES[name]}, for each pair of words"
             width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
-            show_figure(figure, alt, key=f"sentence_{name}_map", width=width)
+            table = partial(distance_table, view, name)
+            show_figure(figure, alt, table, key=f"sentence_{name}_map", width=width)
     show_geometry(view)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)
