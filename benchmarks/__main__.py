@@ -14,6 +14,7 @@ _BENCHMARKS = {
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),
     "vectors": ("engine", "word_vectors"),
+    "onednn": ("engine", "onednn"),
     "quick": ("studies", "quick_preset"),
     "scaling": ("studies", "scaling"),
     "memory": ("studies", "memory"),

@@ -14,6 +14,7 @@ from benchmarks.plain import additive, contrastive, structural, vectors
 from probing.birdseye.additive import estimate_additive
 from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
+from probing.encoders.onednn import onednn_pays, use_onednn
 from probing.encoders.transformer import TransformerEncoder
 from probing.folders import cache_folder
 from probing.structural.fit import RANK, TrainingSet, fit_probe
@@ -155,3 +156,21 @@ def word_vectors() -> Iterator[Line]:
     inside = (sum(marks[1::2]) - sum(marks[::2])) / ours
     yield speed_up("Word vectors", plain, ours, 2.3)
     yield Line("  its time inside the model", f"{inside:.0%}", "aim: 95%", inside >= 0.95)
+
+
+def onednn() -> Iterator[Line]:
+    import torch
+
+    if not onednn_pays():
+        yield Line("The model through oneDNN", "not used on this processor", "", True)
+        return
+    model, ids = find_checkpoint(DEFAULT_MODEL).load_model(), torch.arange(512).view(16, 32)
+
+    def seconds() -> float:
+        with torch.inference_mode():
+            model(ids)
+            return timed(lambda: [model(ids) for _ in range(10)])[1]
+
+    plain = seconds()
+    use_onednn(model)
+    yield speed_up("The model through oneDNN", plain, seconds(), 1)

@@ -1,12 +1,13 @@
 """Adam for fits that compute their own gradients.
 
-Our models are so small that autograd and torch.optim would take a third of each step.
+Our models are so small that autograd and an Optimizer object would take a third of each step.
 """
 
 import math
 from collections.abc import Sequence
 
 import torch
+from torch.optim.adamw import adamw
 
 
 def flat_with_views(
@@ -29,9 +30,8 @@ class Adam:
         self._steps = torch.zeros((), device=weights.device)
 
     def step(self, gradient: torch.Tensor, rate: float) -> None:
-        self._steps.add_(1)
-        torch._fused_adamw_(
+        adamw(
             [self.weights], [gradient], [self._mean], [self._square], [], [self._steps],
             lr=rate, beta1=0.9, beta2=0.999, weight_decay=self.weight_decay, eps=1e-8,
-            amsgrad=False, maximize=False,
+            amsgrad=False, maximize=False, fused=True,
         )  # fmt: skip
