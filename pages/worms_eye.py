@@ -98,7 +98,8 @@ def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
     with picture:
         # `st.html` strips SVG. The builder has escaped every piece of text in this one.
         drawing = perturbed_svg(example).replace("\n", " ").replace("\r", " ")
-        st.markdown(f'<div style="margin-bottom: 1rem">{drawing}</div>', unsafe_allow_html=True)
+        style = "margin-bottom: 1rem; overflow-x: auto"
+        st.markdown(f'<div style="{style}">{drawing}</div>', unsafe_allow_html=True)
     if main.table is not None and not main.table.empty:
         with st.expander("Every pair's difference in MIL, with its interval"):
             show.show_table(main.table, "Paired differences in MIL")

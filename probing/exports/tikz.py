@@ -125,10 +125,12 @@ def _picture(diagram: Diagram) -> Iterator[str]:
         yield rf"  \wordgroup[group style={{draw=none, fill=probehalo}}]{word}"
     if diagram.above:
         yield from _edges(diagram.above, widths, below=False)
-    yield from _edges(diagram.below, widths, below=True)
+    if diagram.below:
+        yield from _edges(diagram.below, widths, below=True)
     if diagram.above:
         yield _key(diagram.above, "south west", "north west")
-    yield _key(diagram.below, "north west", "south west")
+    if diagram.below:
+        yield _key(diagram.below, "north west", "south west")
     yield r"\end{dependency}"
 
 

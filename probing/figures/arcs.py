@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from probing.figures import arc_layout
 from probing.figures.svg import Markup, document, element, number, text_width
 
-Status = Literal["found", "missed", "right", "wrong", "unscored", "plain"]
+Status = Literal["found", "missed", "right", "wrong", "unscored", "plain", "marked"]
 
 _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
@@ -47,6 +47,10 @@ _STYLE = """
 .arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
 .arcs .word .tag { opacity: .7; letter-spacing: .04em }
 .arcs .word.idle { opacity: .55 }
+.arcs .arc.marked { color: #D55E00 }
+.arcs .marked path { stroke-width: 2.6 }
+.arcs .marked text { font-weight: 600 }
+.arcs .word.marked rect { fill: #D55E00; fill-opacity: .25; stroke: #D55E00; stroke-width: 2 }
 .arcs .word.lit rect { fill-opacity: .4 }
 .arcs .word.near rect { fill-opacity: .14 }
 .arcs.pointing .arc { opacity: .14 }
@@ -83,10 +87,11 @@ class Diagram(NamedTuple):
 
     words: Sequence[str]
     above: Tree | None
-    below: Tree
+    below: Tree | None
     tags: Sequence[str] = ()
     idle: frozenset[int] = frozenset()  # words that take no part, and are dimmed
     changed_words: frozenset[int] = frozenset()
+    marked: frozenset[int] = frozenset()  # words in a box
 
     def svg(self) -> Markup:
         return _drawn(self)
@@ -149,16 +154,16 @@ class _Side:
 
 def _drawn(diagram: Diagram) -> Markup:
     """The words' places do not depend on the lower tree."""
-    words, above, below, tags, idle, changed_words = diagram
+    words, above, below, tags, idle, changed_words, marked = diagram
     tags = tags or [""] * len(words)
     widths = [
         max(text_width(word, _WORD_SIZE) * 0.95, text_width(tag, _TAG_SIZE), 12)
         for word, tag in zip(words, tags, strict=True)
     ]
-    upper, lower = _Side(above, widths, -1) if above else None, _Side(below, widths, 1)
+    upper = _Side(above, widths, -1) if above else None
     xs = arc_layout.centres(widths, upper.spans if upper else [], upper.room() if upper else [])
     sentence_width = xs[-1] + widths[-1] / 2
-    trees = [above, below] if above else [below]
+    trees = [tree for tree in (above, below) if tree]
     width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
     xs = [x + (width - sentence_width) / 2 for x in xs]
     top = _KEY_HEIGHT + upper.height if upper else _MARGIN
@@ -166,10 +171,11 @@ def _drawn(diagram: Diagram) -> Markup:
     drawing = (
         [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top)] if above and upper else []
     )
-    drawing += [
-        lower.draw(words, xs, bottom),
-        _key(below, bottom + lower.height + _KEY_HEIGHT / 2)[0],
-    ]
+    height = bottom + _MARGIN
+    if below:
+        lower = _Side(below, widths, 1)
+        height = bottom + lower.height + _KEY_HEIGHT
+        drawing += [lower.draw(words, xs, bottom), _key(below, height - _KEY_HEIGHT / 2)[0]]
     for index, (word, tag, x, room) in enumerate(zip(words, tags, xs, widths, strict=True)):
         drawing.append(
             element(
@@ -185,7 +191,7 @@ def _drawn(diagram: Diagram) -> Markup:
                 *[_halo("M", x - room / 2 + 3, top + 22, "h", room - 6)] * (index in changed_words),
                 element("text", word, x=x, y=top + 15, font_size=_WORD_SIZE, class_="form"),
                 element("text", tag, x=x, y=top + 33, font_size=_TAG_SIZE, class_="tag"),
-                class_="word" + " idle" * (index in idle),
+                class_="word" + " idle" * (index in idle) + " marked" * (index in marked),
                 data_words=index,
             )
         )
@@ -193,7 +199,7 @@ def _drawn(diagram: Diagram) -> Markup:
         element("style", _STYLE),
         *drawing,
         width=width,
-        height=bottom + lower.height + _KEY_HEIGHT,
+        height=height,
         description=" ".join(
             [f"Arc diagram of “{' '.join(words)}”.", *(_told(t, words) for t in trees)]
         ),

@@ -8,6 +8,7 @@ from probing.figures.sentence_tree import tree_diagram
 def contrast_diagram(side: Side) -> Diagram:
     title = side.title + ("" if side.view.uuas is None else f": {side.view.uuas:.0%}")
     diagram = tree_diagram(side.view, title)
+    assert diagram.below
     lower = [arc._replace(changed=arc.span in side.changed_edges) for arc in diagram.below.arcs]
     if above := diagram.above:
         changed = side.changed_reference

@@ -140,7 +140,7 @@ def damage(asked: Asked) -> Slide:
     for point in _mil_exhibit(choice.value).chart.series[0].points:
         example = example_for(bert().corpus, Group(panel.family, str(point.x)))
         reading = f"{example.description}\nOver the corpus, its MIL is {decimal(point.value)}."
-        frames.append(Frame(str(point.x), [Picture(Markup(perturbed_svg(example)))], reading))
+        frames.append(Frame(str(point.x), [Picture(perturbed_svg(example))], reading))
     return Slide(
         [
             "Which parts of the graph carry the information? The **Worm's Eye** probe damages one "

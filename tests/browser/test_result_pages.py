@@ -39,7 +39,7 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
     expect(page.get_by_text(f"JJ is above {TAG}.")).to_be_visible()
     expect(page).to_have_url(re.compile("worms_eye.*study=made"))
     expect(page.locator(".xtick", has_text=TAG)).to_be_visible()
-    expect(page.locator("svg .perturbed")).to_have_text("oldJJ")
+    expect(page.locator("svg .word.marked")).to_have_text("oldJJ")
 
     page.get_by_role("link", name="Structural probe").click()
     expect(page.get_by_role("cell", name="<b>mine")).to_be_visible()

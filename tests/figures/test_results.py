@@ -79,9 +79,9 @@ def test_names_stay_text(kind):
 
 def test_the_diagram_marks_the_perturbed_words():
     arcs = (Edge(1, 0, "nsubj"), Edge(1, 2, "obj"))
-    example = Example(
-        ("Owls", "hunt", "mice"), ("NNS", "VBP", "NNS"), arcs, frozenset(), frozenset({0, 2}), "<b>"
-    )
+    words, tags = ("Owls", "hunt", "<b>"), ("NNS", "VBP", "NNS")
+    example = Example(words, tags, arcs, frozenset(arcs[1:]), frozenset({1, 2}), "")
     picture = ElementTree.fromstring(perturbed_svg(example))
-    assert [g[1].text for g in picture if g.get("class") == "perturbed"] == ["Owls", "mice"]
-    assert picture.get("aria-label") == "Owls hunt mice. <b>"
+    assert [g[1].text for g in picture.findall("*[@class='word marked']")] == ["hunt", "<b>"]
+    assert [g.get("data-words") for g in picture.findall(".//*[@class='arc marked']")] == ["1 2"]
+    assert picture.find("*[@class='below']") is None

@@ -76,7 +76,7 @@ function mount(root, film) {
     reading.textContent = frames[index].reading
     strip.innerHTML = frames[index].strip ?? ""
     scenes.forEach((scene, i) => scene.classList.toggle("shown", i === index))
-    reveal(scenes[index].querySelector(".perturbed"))
+    reveal(scenes[index].querySelector(".word.marked"))
   })
   strip.onclick = (event) => {
     const bar = event.target.closest(".bar")
