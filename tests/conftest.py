@@ -1,6 +1,7 @@
 """Fixtures that several folders of tests share."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,17 @@ def tiny_encoder():
     from probing.encoders.loading import load_encoder
 
     return load_encoder(TINY_BERT)
+
+
+@pytest.fixture
+def no_fonts(monkeypatch):
+    """Only the face that comes with the package."""
+    import resvg_py
+
+    from probing.exports import png
+
+    bare = partial(resvg_py.svg_to_bytes, skip_system_fonts=True)
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", bare)
+    png._without_glyphs.cache_clear()
+    yield
+    png._without_glyphs.cache_clear()

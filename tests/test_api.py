@@ -31,9 +31,9 @@ def test_a_result_moves_between_layers_and_shows_itself():
     assert moved.tree_svg() in moved._repr_html_()
 
 
-def test_saving_warns_of_a_character_that_the_png_lacks(tmp_path):
-    result = probing.probe_sentence(CONLLU.replace("mice", "mice\U00016fe4\U0001d2e0\U00011f50"))
-    with pytest.warns(UserWarning, match="a PNG shows boxes"):
+def test_saving_warns_of_a_character_that_the_png_lacks(tmp_path, no_fonts):
+    result = probing.probe_sentence(CONLLU.replace("mice", "mice猫"))
+    with pytest.warns(UserWarning, match="has 猫, so a PNG shows boxes"):
         assert tmp_path / "out" / "tree.png" in result.save("out", "png")
 
 

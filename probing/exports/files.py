@@ -81,18 +81,12 @@ def save_sentence(
         )
     for file in wanted:
         write_whole(folder / file.name, file.build())
-    notes = [_font_note(view)] if "png" in formats else []
+    notes = [font_note(file.svg() for file in wanted if file.svg)]
     if view.analysis.sentence.formalism.layout == "graph" and all(
         file.stem != "graph" for file in files
     ):
         notes.append(f"A graph of over {MAX_DRAWN_NODES} nodes is not drawn.")
     return [folder / file.name for file in wanted], list(filter(None, notes))
-
-
-def _font_note(view: LayerView) -> str:
-    reference = view.analysis.reference
-    labels = [node.label for node in reference.nodes] if reference else []
-    return font_note([*view.analysis.words, *labels])
 
 
 def _chart_files(view: LayerView) -> list[File]:

@@ -3,7 +3,6 @@
 It covers Latin, Greek and Cyrillic. Other scripts and emoji come from the machine's own fonts.
 """
 
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from xml.etree.ElementTree import fromstring
@@ -16,7 +15,7 @@ _SCALE = 3
 _LONGEST_SIDE, _MOST_PIXELS = 16_000, 16_000_000  # what a phone's browser can draw
 _IN_NO_FONT = "\U0010fffd"
 _END_OF_LATIN = 0x180
-_MOST_CHECKED, _CELL = 400, 32
+_CELL = 32
 
 
 def to_png(svg: Markup) -> bytes:
@@ -32,13 +31,8 @@ def png_scale(svg: str) -> float:
 
 def font_note(texts: Iterable[str]) -> str:
     """A warning if a PNG made here cannot show all of `texts`, or else empty."""
-    unusual = dict.fromkeys(
-        character
-        for text in texts
-        for character in text
-        if ord(character) >= _END_OF_LATIN and unicodedata.category(character)[0] in "LNPS"
-    )
-    if not (missing := _without_glyphs("".join(unusual)[:_MOST_CHECKED])):
+    unusual = dict.fromkeys(each for text in texts for each in text if ord(each) >= _END_OF_LATIN)
+    if not (missing := _without_glyphs("".join(unusual))):
         return ""
     return (
         f"No font on this machine has {' '.join(missing[:5])}, so a PNG shows boxes there. "

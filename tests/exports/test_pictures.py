@@ -1,11 +1,9 @@
 import io
 import re
-from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-import resvg_py
 from PIL import Image
 
 from probing.corpus.formats import read_graphs
@@ -33,15 +31,6 @@ def parts(svg, tag):
 
 def pixels(data):
     return np.asarray(Image.open(io.BytesIO(data)).convert("RGBA"))
-
-
-@pytest.fixture
-def no_fonts(monkeypatch):
-    bare = partial(resvg_py.svg_to_bytes, skip_system_fonts=True)
-    monkeypatch.setattr(resvg_py, "svg_to_bytes", bare)
-    png._without_glyphs.cache_clear()
-    yield
-    png._without_glyphs.cache_clear()
 
 
 @pytest.mark.parametrize("picture", [DIAGRAM.svg(), amr_svg(read_graphs(AMR).graphs[0])])
@@ -78,8 +67,15 @@ def test_a_png_is_opaque_and_has_its_text_on_a_machine_with_no_fonts(no_fonts):
 
 
 def test_characters_that_no_font_has_are_named(no_fonts):
-    assert png.font_note(["Zoë", "“Ωμέγα”", "Жук\u200b"]) == ""
+    assert png.font_note(["Zoë", "“Ωμέγα”", "Жук\u200b\ufe0f\u2003", "e\u0301"]) == ""
     assert "has 猫 😀, so" in png.font_note(["a猫", "Ω😀猫"])
+
+
+@pytest.mark.parametrize(
+    "character", ["\u0941", "\u093f", "\u05b7", "\U00016fe4", "\U00011f50", "\U000f0000"], ids=ascii
+)
+def test_marks_and_new_or_private_characters_are_named_too(no_fonts, character):
+    assert f"has {character}, so" in png.font_note([f"mice{character}"])
 
 
 def test_a_very_wide_picture_stays_within_what_viewers_open():
