@@ -98,8 +98,10 @@ class ProbedSentence:
 
     def save(self, folder: str | Path, formats: str | Iterable[str] | None = None) -> list[Path]:
         """Write the files of `probing sentence --out`: all, or those in formats such as `svg`."""
-        paths, notes = save_sentence(self._view, absolute(folder), chosen_formats(formats))
-        for note in notes:
+        paths, notes, replaced = save_sentence(
+            self._view, absolute(folder), chosen_formats(formats)
+        )
+        for note in filter(None, [*notes, replaced]):
             _warn(note)
         return paths
 

@@ -37,6 +37,13 @@ def test_saving_warns_of_a_character_that_the_png_lacks(tmp_path, no_fonts):
         assert tmp_path / "out" / "tree.png" in result.save("out", "png")
 
 
+def test_saving_warns_of_the_files_that_it_replaces():
+    result = probing.probe_sentence(CONLLU)
+    result.save("out", "tex")
+    with pytest.warns(UserWarning, match=r"Replaced in .*out: tree\.tex\.$"):
+        result.save("out", "tex,json")
+
+
 def test_own_vectors_serve_a_study_and_then_a_sentence():
     graphs = toy_graphs(30)
     vectors = [exact_embedding(graph, 20) for graph in graphs]

@@ -68,7 +68,10 @@ def sentence(
         view = result.view(layer, variant)
         record, notes = view.as_dict(), list(view.notes)
         if out:
-            paths, about_files = save_sentence(view, _folder(out, number, len(sentences)), wanted)
+            folder = _folder(out, number, len(sentences))
+            paths, about_files, replaced = save_sentence(view, folder, wanted)
+            if replaced:
+                notice(replaced)
             record["files"] = list(map(str, paths))
             notes += about_files
             written += len(paths)

@@ -1,6 +1,7 @@
 """Every file that a probed sentence gives. Each is built, and its writer imported, on demand."""
 
 import json
+import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -69,8 +70,8 @@ def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
 
 def save_sentence(
     view: LayerView, folder: Path, formats: Collection[str]
-) -> tuple[list[Path], list[str]]:
-    """The paths written, and what to tell the user about them."""
+) -> tuple[list[Path], list[str], str]:
+    """The paths written, notes on what they show, and a notice if any replaced a file."""
     files = sentence_files(view, [tree_diagram(view)])
     if not {"svg", "png", "csv"}.isdisjoint(formats):
         files += _chart_files(view)
@@ -79,6 +80,7 @@ def save_sentence(
         raise ProbingError(
             f"This sentence has no {' or '.join(formats)} file. Choose from: {offered}."
         )
+    old = [file.name for file in wanted if os.path.exists(folder / file.name)]  # noqa: PTH110
     for file in wanted:
         write_whole(folder / file.name, file.build())
     notes = [font_note(file.svg() for file in wanted if file.svg)]
@@ -86,7 +88,8 @@ def save_sentence(
         file.stem != "graph" for file in files
     ):
         notes.append(f"A graph of over {MAX_DRAWN_NODES} nodes is not drawn.")
-    return [folder / file.name for file in wanted], list(filter(None, notes))
+    replaced = f"Replaced in {folder}: {', '.join(old)}." if old else ""
+    return [folder / file.name for file in wanted], list(filter(None, notes)), replaced
 
 
 def _chart_files(view: LayerView) -> list[File]:

@@ -129,6 +129,15 @@ def test_several_sentences_get_numbered_folders_and_a_refused_one_keeps_its_numb
     assert written == [f"{n}/{f}" for n in ("001", "003") for f in ("reference.penman", "tree.tex")]
 
 
+def test_out_names_the_files_that_it_replaces(run, tmp_path):
+    (tmp_path / "002").mkdir()
+    (tmp_path / "002" / "tree.tex").write_text("mine")
+    options = "--study", "tiny", "--out", tmp_path, "--formats", "tex,json"
+    _, _, notices = run(f"{CONLLU}\n{CONLLU}", *options)
+    replaced = [line for line in notices.splitlines() if "Replaced" in line]
+    assert replaced == [f"Replaced in {tmp_path / '002'}: tree.tex."]
+
+
 def test_what_a_study_cannot_give_is_left_out_and_said(run, tmp_path):
     _, _, notices = run(CONLLU, "--study", "partial", "--out", tmp_path, "--formats", "csv")
     assert {path.stem for path in tmp_path.iterdir()} == {"reference-distances", "probe-distances"}
