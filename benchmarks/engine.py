@@ -14,7 +14,7 @@ from benchmarks.plain import additive, contrastive, structural, vectors
 from probing.birdseye.additive import estimate_additive
 from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
-from probing.encoders.onednn import onednn_pays, use_onednn
+from probing.encoders.onednn import use_onednn
 from probing.encoders.transformer import TransformerEncoder
 from probing.folders import cache_folder
 from probing.structural.fit import RANK, TrainingSet, fit_probe
@@ -161,9 +161,6 @@ def word_vectors() -> Iterator[Line]:
 def onednn() -> Iterator[Line]:
     import torch
 
-    if not onednn_pays():
-        yield Line("The model through oneDNN", "not used on this processor", "", True)
-        return
     model, ids = find_checkpoint(DEFAULT_MODEL).load_model(), torch.arange(512).view(16, 32)
 
     def seconds() -> float:
@@ -173,4 +170,7 @@ def onednn() -> Iterator[Line]:
 
     plain = seconds()
     use_onednn(model)
-    yield speed_up("The model through oneDNN", plain, seconds(), 1)
+    if any(type(module) is torch.nn.Linear for module in model.modules()):
+        yield Line("The model through oneDNN", "not used on this processor", "", True)
+    else:
+        yield speed_up("The model through oneDNN", plain, seconds(), 1)

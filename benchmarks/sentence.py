@@ -12,9 +12,8 @@ from statistics import median
 import psutil
 
 from benchmarks.harness import Line, timed
-from probing.analysis.models import MODELS
 from probing.analysis.probes import ProbeSet, choose_probes
-from probing.analysis.run import analyse
+from probing.analysis.run import MODELS, analyse
 from probing.analysis.sentences import read_sentences
 from probing.encoders.checkpoint import Checkpoint
 from probing.encoders.pool import DEFAULT_CARD

@@ -9,10 +9,10 @@ _PACKAGES = ("probing.", "pages.")
 
 def forget_everything():
     """Caches are found, not listed, so that a new one cannot be left out."""
-    if models := sys.modules.get("probing.analysis.models"):
-        for loading in models.MODELS._held.values():
+    if run := sys.modules.get("probing.analysis.run"):
+        for loading in run.MODELS._held.values():
             assert loading.ended.wait(120), f"{loading.card.name} is still loading"
-        models.MODELS.__init__(warm_up=models.MODELS._warm_up)
+        run.MODELS.__init__(warm_up=run.MODELS._warm_up)
     for name, module in list(sys.modules.items()):
         if name.startswith(_PACKAGES):
             for value in vars(module).values():

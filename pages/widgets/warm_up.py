@@ -81,7 +81,7 @@ def _warm_up(server: Permissions) -> None:
 
 
 def _load_models(server: Permissions) -> None:
-    from probing.analysis.models import MODELS
+    from probing.analysis.run import MODELS
     from probing.encoders.names import describe
     from probing.encoders.pool import DEFAULT_CARD
     from probing.study.catalog import offered_studies

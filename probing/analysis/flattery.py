@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from probing.annotate.parser.reference import SHIPPED
-from probing.annotate.parser.shipped import cached_inputs, parser_encoder, shipped_parser
+from probing.annotate.parser.reference import SHIPPED, cached_inputs, shipped_parser
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
 from probing.errors import ProbingError
@@ -80,7 +79,7 @@ def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
     parser, sentences = shipped_parser(), [graph.words for graph in gold]
     parser.check_model(study.model)
     parsed = parser.parse_inputs(
-        sentences, list(cached_inputs(sentences, parser_encoder(), parser.wiring))
+        sentences, list(cached_inputs(sentences, parser.encoder(), parser.wiring))
     )
     vectors = VectorCache(study.model)
     variants = {}

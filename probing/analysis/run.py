@@ -5,16 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from probing.analysis.models import MODELS
 from probing.analysis.notes import notes_on, parser_can_judge
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
-from probing.analysis.sentences import Sentence
-from probing.annotate.parser.shipped import shipped_parser
+from probing.analysis.sentences import Sentence, read_sentences
+from probing.annotate.parser.reference import shipped_parser
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
-from probing.encoders.pool import DEFAULT_CARD
+from probing.encoders.pool import DEFAULT_CARD, WARM_UP, Models
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.probe import squared_distances, squared_norms
@@ -28,6 +27,17 @@ _vectors: BoundedCache[np.ndarray] = BoundedCache(
 
 # For each sentence, the model's (layer, word, hidden).
 _VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]
+
+
+def _warm_up(card: ModelCard) -> None:
+    """Ready what the first sentence will need besides the model."""
+    read_sentences(" ".join(WARM_UP))
+    if card == DEFAULT_CARD:
+        shipped_parser().check_model(card)
+        shipped_parser().parse(WARM_UP, np.zeros((card.layers, len(WARM_UP), card.width)))
+
+
+MODELS = Models(warm_up=_warm_up)
 
 
 def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:

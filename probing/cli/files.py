@@ -48,10 +48,10 @@ def parse(file: _File) -> None:
     if not text.strip():
         raise nothing_read(file, [])
     from probing.annotate.parser.files import parse_file_text
-    from probing.annotate.parser.shipped import parser_encoder, shipped_parser
+    from probing.annotate.parser.reference import shipped_parser
 
-    parsed, skipped = 0, []
-    for result in parse_file_text(text, parser_encoder(), shipped_parser()):
+    parser, parsed, skipped = shipped_parser(), 0, []
+    for result in parse_file_text(text, parser.encoder(), parser):
         if isinstance(result, Skipped):
             skipped.append(result)
             notice_skipped(result)

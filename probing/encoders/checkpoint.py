@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import huggingface_hub as hub
+
 from probing.encoders.names import DEFAULT_MODEL, full_name, source_of
 from probing.errors import ProbingError, shorten
 from probing.storage import digest, file_sha256
@@ -34,10 +36,9 @@ class Checkpoint:
 
     def is_downloaded(self) -> bool:
         """Whether all its weights are here. It asks no server."""
-        try:
+        with suppress(OSError):
             return self._snapshot(local_files_only=True)
-        except OSError:
-            return False
+        return False
 
     def fetch(self, tqdm_class: type | None = None) -> None:
         """The weights. The few small files come when transformers first reads them."""
@@ -81,13 +82,11 @@ class Checkpoint:
 
     def _snapshot(self, **options: Any) -> bool:
         """Whether there are weights. The hub's client raises if some of them are missing."""
-        from huggingface_hub import snapshot_download
-
         if self.is_folder:
             return Path(self.name).is_dir()
         for weights in _WEIGHT_FORMATS:
             wanted = ["config.json", *weights]
-            folder = snapshot_download(
+            folder = hub.snapshot_download(
                 self.name, revision=self.revision, allow_patterns=wanted, **options
             )
             if any(any(Path(folder).glob(pattern)) for pattern in weights):
@@ -142,25 +141,19 @@ def usual_revision(name: str) -> str:
 
 
 def _cached_commit(name: str, revision: str) -> str | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    config = try_to_load_from_cache(name, "config.json", revision=revision)
+    config = hub.try_to_load_from_cache(name, "config.json", revision=revision)
     return Path(config).parent.name if isinstance(config, str) else None
 
 
 def _hub_commit(name: str, revision: str) -> str:
     """From now on, the cache too gives this commit for `revision`."""
-    from huggingface_hub import hf_hub_download
-
     _check_hub(name, revision)
-    return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
+    return Path(hub.hf_hub_download(name, "config.json", revision=revision)).parent.name
 
 
 def _check_hub(name: str, revision: str) -> None:
     """Fail at once. A download would try for half a minute where there is plainly no network."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision))
+    hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json", revision=revision))
 
 
 def _is_usable(tokenizer: Any) -> bool:

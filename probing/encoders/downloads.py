@@ -6,6 +6,8 @@ from functools import lru_cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
+import huggingface_hub as hub
+
 from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint, usual_revision
 from probing.encoders.names import LINEAR, describe, full_name, source_of, split_name
 from probing.encoders.protocol import ModelCard, source_revision
@@ -129,10 +131,8 @@ def _size_by_shape(card: ModelCard) -> int:
 
 @lru_cache(maxsize=32)  # failures too, or every click would wait for the hub
 def _size_on_hub(name: str, revision: str) -> int | None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
     try:
-        url = hf_hub_url(name, "model.safetensors", revision=revision)
-        return get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS).size
+        url = hub.hf_hub_url(name, "model.safetensors", revision=revision)
+        return hub.get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS).size
     except Exception:  # the hub and its HTTP client fail in many ways
         return None

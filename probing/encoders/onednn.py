@@ -17,14 +17,10 @@ class _OneDnnLinear(torch.nn.Module):
         return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
 
 
-def onednn_pays() -> bool:
-    wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
-    return wide and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-
-
 def use_onednn(model: torch.nn.Module) -> None:
     """Swap the layers in place, for inference. Where it would not pay, nothing changes."""
-    if not onednn_pays():
+    wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if not wide or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return
     for parent in list(model.modules()):
         for name, child in parent.named_children():

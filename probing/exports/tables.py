@@ -15,7 +15,8 @@ from probing.findings.exhibit import Chart
 def chart_table(chart: Chart) -> pd.DataFrame:
     """A row for each point, in the chart's units, with its interval, its flag and its repeats."""
     ticks: dict[float | str, str] = dict(chart.ticks)
-    x, y = _titles(chart.x_title, "value" if chart.kind == "grid" else chart.y_title)
+    x = chart.x_title or "x"
+    y = "value" if chart.kind == "grid" or chart.y_title in ("", x) else chart.y_title
     rows = []
     for series in chart.series:
         for point in series.points:
@@ -48,10 +49,6 @@ def distance_table(view: LayerView, name: str) -> pd.DataFrame:
     words, cells = view.analysis.labels, np.ndenumerate(distance_maps(view)[0][name])
     rows = [(row, words[row], column, words[column], value) for (row, column), value in cells]
     return pd.DataFrame(rows, columns=["row", "row label", "column", "column label", "value"])
-
-
-def _titles(x: str, y: str) -> tuple[str, str]:
-    return x or "x", y if y and y != x else "value"
 
 
 def _whole(value: object) -> object:

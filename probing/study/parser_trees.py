@@ -6,7 +6,7 @@ graph differs.
 
 from dataclasses import replace
 
-from probing.annotate.parser.shipped import cached_inputs, parser_encoder, shipped_parser
+from probing.annotate.parser.reference import cached_inputs, shipped_parser
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
@@ -20,7 +20,8 @@ def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
     if not corpus.formalism.aligner:
         held = corpus.formalism.title
         raise ProbingError(f"--parse is for AMR banks, and {corpus.name} has {held}. Leave it out.")
-    parser, encoder = shipped_parser(), parser_encoder()
+    parser = shipped_parser()
+    encoder = parser.encoder()
     sentences = [g.words for g in corpus.graphs if g.words and not encoder.refusal(g.words)]
 
     def encoded(share: float) -> None:

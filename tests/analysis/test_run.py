@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from probing.analysis.models import MODELS
 from probing.analysis.probes import choose_probes, studies_of
-from probing.analysis.run import analyse, analyse_all
+from probing.analysis.run import MODELS, analyse, analyse_all
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.analysis.service import read_typed, remembered_analysis
 from probing.corpus.reading import Skipped

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence import waiting
-from probing.analysis import models, run
+from probing.analysis import run
 from probing.analysis.examples import examples
 from probing.encoders import downloads, pool
 from probing.errors import ProbingError
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("own_studies")
 
 @pytest.fixture(scope="module", autouse=True)
 def loaded_model():
-    models.MODELS.start(pool.DEFAULT_CARD).encoder()
+    run.MODELS.start(pool.DEFAULT_CARD).encoder()
 
 
 def visit(**link):

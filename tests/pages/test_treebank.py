@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from pages.widgets.treebank import preview, sources
-from probing.analysis import models
+from probing.analysis import run
 from probing.encoders import pool
 from probing.errors import ProbingError
 from tests.banks.support import TEST, TRAIN, conllu, sampled  # noqa: F401
@@ -32,7 +32,7 @@ def no_model(monkeypatch):
         raise ProbingError("There is no network.")
 
     monkeypatch.setattr(pool.Loading, "_load", fail)
-    monkeypatch.setattr(models.MODELS, "_held", {})
+    monkeypatch.setattr(run.MODELS, "_held", {})
     return attempts
 
 

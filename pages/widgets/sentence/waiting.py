@@ -5,10 +5,9 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
 from pages.widgets.warm_up import settle_memory
-from probing.analysis.models import MODELS
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
-from probing.analysis.run import check, models_for
+from probing.analysis.run import MODELS, check, models_for
 from probing.analysis.sentences import Sentence
 from probing.analysis.service import ready_analysis, remembered_analysis
 from probing.encoders.downloads import check_loadable, download_notice, needs_consent

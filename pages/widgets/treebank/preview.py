@@ -9,8 +9,7 @@ from pages.widgets.sentence.link_fields import fits
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.waiting import model_is_ready
 from pages.widgets.treebank.controls import Probe
-from probing.analysis.models import MODELS
-from probing.analysis.run import check
+from probing.analysis.run import MODELS, check
 from probing.analysis.sentences import Submission
 from probing.analysis.service import ready_analysis, remembered_analysis
 from probing.banks.bank import Bank

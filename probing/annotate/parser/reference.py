@@ -8,8 +8,9 @@ spaCy's own folder format is not used: it is twice the size and holds a vocabula
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,9 @@ from threadpoolctl import ThreadpoolController
 from probing.annotate.parser.trees import relations, tree_of
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.graph import Graph
-from probing.encoders.protocol import ModelCard, Words
+from probing.encoders.cache import VectorCache
+from probing.encoders.loading import load_encoder
+from probing.encoders.protocol import Encoder, ModelCard, Words
 from probing.errors import ProbingError
 from probing.folders import ASSETS
 from probing.storage import write_whole
@@ -35,6 +38,7 @@ _FORMAT = 1
 _META_FILE = "parser.json"
 _WEIGHTS_FILE = "weights.safetensors"
 _SENTENCES_PER_BATCH = 64
+_SENTENCES_AT_ONCE = 256  # read from the cache
 
 
 class ReferenceParser:
@@ -89,6 +93,9 @@ class ReferenceParser:
         """The model whose vectors this parser reads."""
         return self.wiring.card
 
+    def encoder(self) -> Encoder:
+        return load_encoder(self.card.name, self.card.revision)
+
     def check_model(self, card: ModelCard) -> None:
         """Another model of the same width would give a tree too, and a wrong one."""
         if card != self.card:
@@ -128,3 +135,26 @@ class ReferenceParser:
         if not np.isfinite(inputs).all():
             raise ProbingError("The parser got NaN or infinite vectors. Encode the words again.")
         return inputs
+
+
+@cache
+def shipped_parser() -> ReferenceParser:
+    return ReferenceParser.load()
+
+
+def cached_inputs(
+    sentences: Sequence[Words],
+    encoder: Encoder,
+    wiring: Wiring,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Iterator[np.ndarray]:
+    """For `parse_inputs`, by way of the cache. `progress` is told the share that is encoded."""
+    vectors = VectorCache(encoder.card)
+    shards = vectors.missing_shards(sentences)
+    for done, shard in enumerate(shards):
+        progress(done / len(shards))
+        vectors.store(shard, encoder.encode(shard))
+    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        part = sentences[start : start + _SENTENCES_AT_ONCE]
+        layers = [vectors.layer(layer, part) for layer in wiring.layers]
+        yield from (np.concatenate(rows, axis=1) for rows in zip(*layers, strict=True))

@@ -13,9 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from probing.annotate.parser.fit import Schedule, Split, fit_parser
-from probing.annotate.parser.reference import TRAIN_COMMAND, ReferenceParser
+from probing.annotate.parser.reference import TRAIN_COMMAND, ReferenceParser, cached_inputs
 from probing.annotate.parser.scores import running_text, score_trees
-from probing.annotate.parser.shipped import cached_inputs
 from probing.annotate.parser.text import split_text
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.conll import read_conll
