@@ -5,14 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from probing.analysis.models import DEFAULT_CARD, MODELS
 from probing.analysis.notes import notes_on, parser_can_judge
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
-from probing.analysis.sentences import Sentence
+from probing.analysis.sentences import Sentence, read_sentences
+from probing.annotate.parser.reference import shipped_parser
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
+from probing.encoders.pool import DEFAULT_CARD, WARM_UP, Models
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.families import FAMILIES
@@ -27,6 +28,17 @@ _vectors: BoundedCache[np.ndarray] = BoundedCache(
 
 # For each sentence, the model's (layer, word, hidden).
 _VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]
+
+
+def _warm_up(card: ModelCard) -> None:
+    """Ready what the first sentence will need besides the model."""
+    read_sentences(" ".join(WARM_UP))
+    if card == DEFAULT_CARD:
+        shipped_parser().check_model(card)
+        shipped_parser().parse(WARM_UP, np.zeros((card.layers, len(WARM_UP), card.width)))
+
+
+MODELS = Models(warm_up=_warm_up)
 
 
 def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
@@ -91,8 +103,7 @@ def _analyse_batch(
     if places := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
         typed, same = [sentences[place] for place in places], probes.model == DEFAULT_CARD
         for_parser = [vectors[place] for place in places] if same else source(DEFAULT_CARD, typed)
-        with MODELS.using(DEFAULT_CARD) as model:
-            trees = model.parser().parse_many([sentence.words for sentence in typed], for_parser)
+        trees = shipped_parser().parse_many([sentence.words for sentence in typed], for_parser)
         for place, tree in zip(places, trees, strict=True):
             references[place] = tree
     for sentence, reference, rows in zip(sentences, references, vectors, strict=True):

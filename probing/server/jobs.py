@@ -27,7 +27,7 @@ import psutil
 import probing
 from probing.corpus import named
 from probing.corpus.named import NAMED_CORPORA
-from probing.encoders.checkpoint import is_on_disk
+from probing.encoders.downloads import needs_download
 from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of
 from probing.errors import ProbingError
 from probing.folders import studies_folder
@@ -136,6 +136,9 @@ class Job:
     def _launch(self) -> subprocess.Popen[bytes]:
         # From a checkout that is not installed, the child must be told where the package is.
         paths = [str(Path(probing.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+        if not current_permissions().may("downloads") and not needs_download(self.asked["model"]):
+            env["HF_HUB_OFFLINE"] = "1"  # or a new study would fetch the model's newest weights
         try:
             with (self.folder / "log.txt").open("wb") as log:
                 return subprocess.Popen(
@@ -144,7 +147,7 @@ class Job:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+                    env=env,
                     start_new_session=True,
                 )
         except OSError as error:
@@ -180,7 +183,7 @@ def may_use_model(model: str) -> bool:
     """Whether the asker may have it downloaded, or it needs no download."""
     if current_permissions().may("downloads"):
         return True
-    return source_of(full_name(model)) == ("", DEFAULT_MODEL) or is_on_disk(model)
+    return source_of(full_name(model)) == ("", DEFAULT_MODEL) or not needs_download(model)
 
 
 def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: Settings) -> Job:

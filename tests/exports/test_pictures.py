@@ -1,11 +1,9 @@
 import io
 import re
-from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-import resvg_py
 from PIL import Image
 
 from probing.corpus.formats import read_graphs
@@ -16,7 +14,6 @@ from probing.exports.tikz import tikz_document
 from probing.exports.word_charts import depth_svg, heatmap_svg
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Arc, Diagram, Tree
-from probing.figures.sentence_charts import depth_figure, distance_figures
 from probing.figures.svg import INK, document, element
 from tests.sentence_support import AMR, exact_analysis
 
@@ -34,15 +31,6 @@ def parts(svg, tag):
 
 def pixels(data):
     return np.asarray(Image.open(io.BytesIO(data)).convert("RGBA"))
-
-
-@pytest.fixture
-def no_fonts(monkeypatch):
-    bare = partial(resvg_py.svg_to_bytes, skip_system_fonts=True)
-    monkeypatch.setattr(resvg_py, "svg_to_bytes", bare)
-    png._without_glyphs.cache_clear()
-    yield
-    png._without_glyphs.cache_clear()
 
 
 @pytest.mark.parametrize("picture", [DIAGRAM.svg(), amr_svg(read_graphs(AMR).graphs[0])])
@@ -79,8 +67,15 @@ def test_a_png_is_opaque_and_has_its_text_on_a_machine_with_no_fonts(no_fonts):
 
 
 def test_characters_that_no_font_has_are_named(no_fonts):
-    assert png.font_note(["Zoë", "“Ωμέγα”", "Жук\u200b"]) == ""
+    assert png.font_note(["Zoë", "“Ωμέγα”", "Жук\u200b\ufe0f\u2003", "e\u0301"]) == ""
     assert "has 猫 😀, so" in png.font_note(["a猫", "Ω😀猫"])
+
+
+@pytest.mark.parametrize(
+    "character", ["\u0941", "\u093f", "\u05b7", "\U00016fe4", "\U00011f50", "\U000f0000"], ids=ascii
+)
+def test_marks_and_new_or_private_characters_are_named_too(no_fonts, character):
+    assert f"has {character}, so" in png.font_note([f"mice{character}"])
 
 
 def test_a_very_wide_picture_stays_within_what_viewers_open():
@@ -106,7 +101,7 @@ def test_tikz_has_every_edge_with_its_side_and_its_look():
 
 def test_the_depth_plot_puts_each_word_at_its_depth():
     view = exact_analysis(Graph.from_heads(WORDS, [2, 0, 2, 3])).view(0)
-    drawn = depth_svg(depth_figure(view), "Depth")
+    drawn = depth_svg(view, "Depth")
     assert [text.text for text in parts(drawn, "text") if text.text in WORDS] == WORDS
     lines = [line.get("points").split() for line in parts(drawn, "polyline")]
     ys = np.array([float(point.split(",")[1]) for line in lines[::2] for point in line])
@@ -116,7 +111,7 @@ def test_the_depth_plot_puts_each_word_at_its_depth():
 
 def test_a_heatmap_gives_equal_distances_one_colour_and_neighbours_the_brightest():
     view = exact_analysis(Graph.from_heads(WORDS, [2, 0, 2, 3])).view(1)
-    drawn = heatmap_svg(distance_figures(view)["reference"], "Distances")
+    drawn = heatmap_svg(view, "reference", "Distances")
     cells = parts(drawn, "path")
     assert [path.get("d").count("M") for path in cells] == [4, 6, 4, 2]
     assert (cells[0].get("fill"), cells[-1].get("fill")) == ("rgb(253, 231, 37)", "rgb(68, 1, 84)")

@@ -12,7 +12,7 @@ import probing
 from probing.corpus.formats import read_graphs
 from probing.corpus.graph import Graph
 from probing.encoders.protocol import ModelCard
-from probing.figures.relations import relations_figure
+from probing.figures.relations import edge_points, relations_figure
 from probing.figures.sentence_tree import tree_diagram
 from probing.findings import diagnostics
 from probing.findings.margins import margins
@@ -38,9 +38,8 @@ TREE = Graph.from_heads(
 def is_tree(heads):
     def reaches_root(word):
         for _ in heads:
-            if (word := heads[word]) < 0:
-                return True
-        return False
+            word = word if word < 0 else heads[word]
+        return word < 0
 
     return list(heads).count(-1) == 1 and all(map(reaches_root, range(len(heads))))
 
@@ -158,7 +157,7 @@ def test_a_sentence_has_labels_in_its_record_picture_and_exports(studies, tmp_pa
     assert read_graphs((tmp_path / "probe.conllu").read_text()).graphs[0].edges == tree.edges
     lower = [line for line in (tmp_path / "tree.tex").read_text().split("\n") if "below" in line]
     assert any(line.endswith("{nsubj}") for line in lower)
-    assert len(relations_figure(result._view).data[-1].x) == len(tree.words) - 2
+    assert len(relations_figure(edge_points(result._view)).data[-1].x) == len(tree.words) - 2
 
 
 def test_a_wrong_label_is_marked_apart_from_a_wrong_head(studies):

@@ -1,6 +1,7 @@
 """Under the main picture: whose reference it is, and the detail that follows."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -58,14 +59,15 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
     from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
     from pages.widgets.sentence.geometry import show_geometry
-    from probing.figures.relations import relations_figure
+    from probing.exports.tables import distance_table
+    from probing.figures.relations import edge_points, relations_figure
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
     analysis = view.analysis
     if view.depths is not None:
         with st.container():  # so that what follows keeps its place as overlays come and go
             show_depths(choices, view, peers)
-    if figure := relations_figure(view):
+    if (edges := edge_points(view)) is not None:
         st.subheader("Why labels can be read", anchor=False)
         st.caption(
             "Each point is an edge: the step from a word to its head in the probe's space. Small "
@@ -73,7 +75,8 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
             "sentence's, coloured by the relation that the probe gave. The plane was chosen to "
             "part the commonest relations, and hides the other dimensions."
         )
-        show_figure(figure, "Edges as points, by relation", key="sentence_relations")
+        alt = "Edges as points, by relation"
+        show_figure(relations_figure(edges), alt, table=lambda: edges, key="sentence_relations")
     st.subheader("Distances", anchor=False)
     st.caption(
         "Each cell is a pair of words, and the brighter it is, the closer they are. "
@@ -85,7 +88,8 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
             st.markdown(f"**{HEATMAP_TITLES[name]}**", text_alignment="center")
             alt = f"{HEATMAP_TITLES[name]}, for each pair of words"
             width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
-            show_figure(figure, alt, key=f"sentence_{name}_map", width=width)
+            table = partial(distance_table, view, name)
+            show_figure(figure, alt, table, key=f"sentence_{name}_map", width=width)
     show_geometry(view)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)

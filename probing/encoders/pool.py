@@ -1,21 +1,18 @@
-"""The models in this process: the default one with its parser, and others while there is room."""
+"""The models in this process: the default one, and others while there is room."""
 
 import gc
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from probing.analysis.downloads import (
-    WEIGHTS,
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
+from probing.encoders.downloads import (
     check_loadable,
     memory_needed,
     needs_consent,
     needs_download,
 )
-from probing.analysis.sentences import read_sentences
-from probing.annotate.parser.reference import ReferenceParser
-from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
 from probing.encoders.loading import load_encoder
 from probing.encoders.names import describe, split_name
 from probing.encoders.protocol import Encoder, ModelCard
@@ -23,7 +20,7 @@ from probing.errors import ProbingError
 from probing.hosting import current_permissions
 
 DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
-_WARM_UP = ("Owls", "hunt", ".")
+WARM_UP = ("Owls", "hunt", ".")
 # Importing transformers is not thread-safe, and two loads at once would double the peak memory.
 _ONE_LOAD_AT_A_TIME = threading.Lock()
 _ROOM_BYTES = 1_500_000_000  # on a shared server, beside the models kept; BERT-large fits
@@ -43,7 +40,6 @@ class Loading:
         self.callers = 0  # the threads that are running it now
         self.used: dict[str, float] = {}  # when each recent visitor last asked for it
         self._encoder: Encoder | None = None
-        self._parser: ReferenceParser | None = None
 
     def encoder(self) -> Encoder:
         self.ended.wait()
@@ -51,20 +47,14 @@ class Loading:
             raise ProbingError(self.error or "The model made way for another. Try again.")
         return encoder
 
-    def parser(self) -> ReferenceParser:
-        """Only the default model has one."""
-        self.encoder()
-        assert self._parser
-        return self._parser
-
     def release(self) -> None:
         """Let the weights go, whoever still watches this object."""
         self._encoder = None
 
-    def run(self) -> None:
+    def run(self, warm_up: Callable[[ModelCard], None]) -> None:
         try:
             with _ONE_LOAD_AT_A_TIME:
-                self._load()
+                self._load(warm_up)
         except ProbingError as error:
             self.error = str(error)
         except Exception as error:  # nobody else would see it, on this thread
@@ -75,10 +65,10 @@ class Loading:
             self.downloaded = None
             self.ended.set()
 
-    def _load(self) -> None:
+    def _load(self, warm_up: Callable[[ModelCard], None]) -> None:
         if self.card != DEFAULT_CARD:
             _collect_garbage()  # a model that this one replaces may be held by a cycle of its own
-        read_sentences(" ".join(_WARM_UP))
+        warm_up(self.card)
         name, revision = self.card.name, self.card.revision
         encoder = load_encoder(name, revision)
         if encoder.card != self.card:
@@ -86,18 +76,13 @@ class Loading:
                 f"These probes were fitted to {name} at revision {revision[:8]}, and this machine "
                 f"has revision {encoder.card.revision[:8]}. Restore it, or run a new study."
             )
-        if not split_name(name)[0] and needs_download(self.card):
+        if not split_name(name)[0] and needs_download(name, revision):
             self._download_weights()
         encoder.fetch()
-        vectors = encoder.encode([_WARM_UP])[0]
-        if self.card == DEFAULT_CARD:
-            self._parser = ReferenceParser.load()
-            self._parser.check_model(self.card)
-            self._parser.parse(_WARM_UP, vectors)
+        encoder.encode([WARM_UP])
         self._encoder = encoder
 
     def _download_weights(self) -> None:
-        from huggingface_hub import hf_hub_download
         from tqdm import tqdm
 
         loading = self
@@ -108,13 +93,11 @@ class Loading:
 
             def update(self, n: float | None = 1) -> None:
                 super().update(n)
-                loading.downloaded = (int(self.n), int(self.total or 0))
+                if self.unit == "B":  # one bar counts bytes received, and another those written
+                    now = int(self.n), int(self.total or 0)
+                    loading.downloaded = max(now, loading.downloaded or now)
 
-        # If the weights have another name or cannot be had, `fetch` finds them or says why.
-        with suppress(Exception):
-            hf_hub_download(
-                self.card.name, WEIGHTS, revision=self.card.revision, tqdm_class=Watched
-            )
+        Checkpoint(self.card.name, self.card.revision).fetch(Watched)
         self.downloaded = None
 
 
@@ -124,8 +107,11 @@ class Models:
     wait. Elsewhere there is one user, who is never refused and holds one model beside those kept.
     """
 
-    def __init__(self, room: int | None = None) -> None:
+    def __init__(
+        self, room: int | None = None, warm_up: Callable[[ModelCard], None] = lambda card: None
+    ) -> None:
         self._room = room
+        self._warm_up = warm_up  # runs before each load, on its thread
         self._held: dict[ModelCard, Loading] = {}  # the least recently used first
         self._kept = {DEFAULT_CARD}
         self._changed = threading.Condition()
@@ -168,7 +154,7 @@ class Models:
 
     def _run(self, loading: Loading) -> None:
         try:
-            loading.run()
+            loading.run(self._warm_up)
         except KeyboardInterrupt:
             loading.error = f"Loading {loading.card.name} was interrupted. Try again."
             raise
@@ -234,6 +220,3 @@ def _collect_garbage() -> None:
     gc.collect()
     if frozen:
         gc.freeze()
-
-
-MODELS = Models()
