@@ -13,16 +13,16 @@ from pages.widgets.treebank.results import show_results
 from pages.widgets.treebank.rows import page_style
 from probing.banks.bank import Bank
 from probing.banks.scores import scorebook
-from probing.banks.studies import studies_for_bank, studies_of_named
 from probing.banks.wording import cautions
 from probing.corpus.named import NAMED_CORPORA, is_on_disk
 from probing.figures.treebank import length_figure, uuas_by_length
+from probing.study.choosing import studies_of
 
 
 def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
     search = controls.container(horizontal=True, vertical_alignment="bottom", key="treebank_search")
     with controls:
-        probe = choose_probe(browsing, studies_for_bank(bank))
+        probe = choose_probe(browsing, bank.studies())
     book = scorebook(bank, probe.study, probe.probes)
     usage = book.usage[probe.variant]
     with search:
@@ -37,7 +37,8 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
     """A corpus that is not here still has its stored scores."""
     with st.container(), errors_shown():
         sources.offer_download(name)
-    if not (studies := studies_of_named(name)):
+    of_kind = studies_of(NAMED_CORPORA[name].kind)
+    if not (studies := [study for study in of_kind if study.corpus.name == name]):
         return
     with controls:
         study, probes, variant, layer = choose_probe(browsing, studies)

@@ -18,13 +18,14 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from probing.analysis.notes import notes_on
-from probing.analysis.probes import ProbeSet, load_probes, studies_of
+from probing.analysis.probes import ProbeSet, load_probes
 from probing.analysis.result import Analysis
 from probing.analysis.run import analyse
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.corpus.graph import Edge, Graph, Node
 from probing.folders import ASSETS
 from probing.storage import digest, write_whole
+from probing.study.choosing import studies_of
 
 FOLDER = ASSETS / "examples"
 STORED = FOLDER / "analyses.safetensors"

@@ -10,11 +10,11 @@ import numpy as np
 from probing.bounded_cache import BoundedCache
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
-from probing.errors import ProbingError, shorten
-from probing.formalisms import formalism_named
+from probing.errors import ProbingError
 from probing.structural.families import FAMILIES, tree_families
 from probing.structural.probe import Probe
-from probing.study.catalog import all_studies, find_study
+from probing.study.catalog import find_study
+from probing.study.choosing import studies_of
 from probing.study.store import RESULTS, CorpusCard, Study
 
 _loaded: BoundedCache["ProbeSet"] = BoundedCache(
@@ -68,26 +68,10 @@ class ProbeSet:
         return stack.best_layer if layer is None else layer, kind
 
 
-def studies_of(kind: str) -> list[Study]:
-    """The studies whose probes draw this kind of graph, the default first."""
-    return [
-        study
-        for study in all_studies().studies
-        if study.corpus.graph == kind
-        and not study.corpus.parsed
-        and any(has_probe(study, variant) for variant in tree_families())
-    ]
-
-
-def has_probe(study: Study, kind: str) -> bool:
-    """Told by its files: reading every study's results would slow each click."""
-    return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))
-
-
 def choose_probes(kind: str, study: Study | str | Path | None, model: str | None) -> ProbeSet:
     """Those of the study, or else of the first study of this model and kind of graph."""
     if study is None:
-        study = _first_study_of(full_name(model or DEFAULT_MODEL), kind)
+        study = studies_of(kind, full_name(model or DEFAULT_MODEL))[0]
     study = study if isinstance(study, Study) else find_study(study)
     if model and full_name(model) != study.model.name:
         raise ProbingError(
@@ -102,17 +86,6 @@ def load_probes(study: Study) -> ProbeSet:
     results = study.folder / RESULTS
     written = results.stat().st_mtime_ns if results.exists() else 0
     return _loaded.get((study.folder, study.name, written), lambda: _read(study))
-
-
-def _first_study_of(model: str, kind: str) -> Study:
-    for study in studies_of(kind):
-        if study.model.name == model and any(map(study.probe_layers, tree_families())):
-            return study
-    corpus = formalism_named(kind).corpus
-    raise ProbingError(
-        f"No study has {kind} probes for the model {shorten(model, 100)}. Check the name, or fit "
-        f"some with `probing study {corpus} --model MODEL --out DIR`."
-    )
 
 
 def _read(study: Study) -> ProbeSet:

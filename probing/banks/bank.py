@@ -15,7 +15,9 @@ from probing.analysis.sentences import Sentence
 from probing.banks.sentence_hashes import SentenceHashes, fold
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.study.choosing import studies_of
 from probing.study.source import Corpus
+from probing.study.store import Study
 
 _STUDIES_REMEMBERED = 8
 
@@ -46,6 +48,10 @@ class Bank:
 
     def __len__(self) -> int:
         return len(self._packed)
+
+    def studies(self) -> list[Study]:
+        content = self.fingerprint, *self.checksums.values()
+        return studies_of(self.kind, language=self.language, content=content)
 
     def graph(self, place: int) -> Graph:
         words, nodes, edges, root, upos, xpos, origin = json.loads(self._packed[place])

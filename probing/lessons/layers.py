@@ -20,6 +20,7 @@ from probing.lessons.material import (
     tree_of,
 )
 from probing.lessons.slide import Asked, Choice, Lesson, Picture, Slide, Step, Task
+from probing.structural.families import DEPTH
 
 _MEANINGS = {
     "uuas": "the share of true edges found",
@@ -46,7 +47,7 @@ def one_sentence(_: Asked) -> Slide:
 def depths(_: Asked) -> Slide:
     analysis, tree = analysis_of("bridge"), tree_of("bridge")
     words, true = analysis.words[:-1], tree.depths()[:-1]
-    ceiling = float(max(analysis.readings["depth"][:, :-1].max(), true.max()))
+    ceiling = float(max(analysis.readings[DEPTH.name][:, :-1].max(), true.max()))
     wanted = bars_svg("Depth in the tree", words, list(true), ceiling, [tree.root], (), 90, 0)
 
     def frame(view: LayerView) -> tuple[list[Picture], str]:

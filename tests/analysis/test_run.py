@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from probing.analysis.probes import choose_probes, studies_of
+from probing.analysis.probes import choose_probes
 from probing.analysis.run import MODELS, analyse, analyse_all
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.analysis.service import read_typed, remembered_analysis
@@ -14,6 +14,7 @@ from probing.corpus.reading import Skipped
 from probing.encoders.pool import DEFAULT_CARD
 from probing.encoders.transformer import TransformerEncoder
 from probing.errors import ProbingError
+from probing.study.choosing import studies_of
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, MARKUP, own_studies  # noqa: F401
 from tests.support import TINY_BERT
 

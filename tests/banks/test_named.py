@@ -11,7 +11,6 @@ from probing.banks.named import named_bank
 from probing.banks.provenance import Part, training_note
 from probing.banks.scores import scorebook
 from probing.banks.sentence_hashes import shipped_hashes
-from probing.banks.studies import studies_for_bank
 from probing.banks.uploads import uploaded_bank
 from probing.banks.usage import usage_in
 from probing.banks.wording import split_name
@@ -32,7 +31,7 @@ def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
     assert shipped, "run python -m probing.banks.roster"
     assert all(map(np.array_equal, shipped, bank.hashes))
 
-    study = studies_for_bank(bank)[0]
+    study = bank.studies()[0]
     probes = load_probes(study)
     book, stack = scorebook(bank, study, probes), probes.stacks["paper"]
     parts, scores = book.usage["paper"].parts, book.at("paper", stack.best_layer)

@@ -9,7 +9,6 @@ from probing.analysis.probes import load_probes
 from probing.analysis.run import analyse
 from probing.banks.provenance import Part
 from probing.banks.scores import UNSCORED, score, scorebook
-from probing.banks.studies import studies_for_bank
 from probing.banks.usage import usage_in
 from probing.banks.wording import cautions, split_name
 from probing.encoders.loading import load_encoder
@@ -35,7 +34,7 @@ def test_training_is_the_sample_that_the_study_really_fitted(sampled, tmp_path):
     assert len(fitted) < SAMPLE  # the model refused some
 
     bank = bank_of(TRAIN, "renamed.conllu")
-    assert studies_for_bank(bank)[0].name == "sampled"
+    assert bank.studies()[0].name == "sampled"
     parts = book_of(bank, sampled).usage["paper"].parts
     assert set(bank.hashes.lines[parts == Part.TRAINING]) == fitted
     assert (parts == Part.DEV).sum() == 5

@@ -11,15 +11,16 @@ from pages.widgets.state import wired
 from pages.widgets.studies import about_probes
 from probing.analysis.baselines import BaselineTree
 from probing.analysis.menus import of_same_corpus, study_menu
-from probing.analysis.probes import ProbeSet, studies_of
+from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import describe
-from probing.errors import ProbingError, shorten
+from probing.errors import shorten
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
-from probing.formalisms import FORMALISMS
 from probing.structural.labelled import LAS, UAS
 from probing.structural.scores import UUAS
+from probing.study.catalog import all_studies
+from probing.study.choosing import studies_of
 from probing.study.store import Study
 
 _UUAS_HELP = (
@@ -34,11 +35,9 @@ def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
     A study of the other kind of graph gives way to one of the same model, if there is one.
     """
     studies = {study.name: study for study in studies_of(kind)}
-    if not studies:
-        raise ProbingError(f"No study has {kind} probes. Run one on the Your study page.")
     name = choices.study
     if name not in studies:
-        others = [study for other in FORMALISMS for study in studies_of(other)] if name else []
+        others = [s for s in all_studies().studies if s.corpus.graph != kind] if name else []
         model = next((study.model for study in others if study.name == name), None)
         if name and not model:
             lack = f"There is no study {shorten(name)} with a distance probe here"

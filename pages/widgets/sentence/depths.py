@@ -12,12 +12,13 @@ from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
 from probing.analysis.baselines import depth_curve, unequal_samples
 from probing.analysis.menus import model_menu
-from probing.analysis.probes import has_probe, load_probes
+from probing.analysis.probes import load_probes
 from probing.analysis.result import Analysis, LayerView
 from probing.errors import shorten
 from probing.exports.tables import depth_table
 from probing.figures.sentence_charts import depth_figure
 from probing.structural.families import DEPTH
+from probing.study.choosing import has_probe
 from probing.study.store import Study
 
 

@@ -1,0 +1,45 @@
+"""Which studies' probes can read a sentence."""
+
+from collections.abc import Collection
+
+from probing.errors import ProbingError, shorten
+from probing.formalisms import formalism_named
+from probing.structural.families import tree_families
+from probing.study.catalog import all_studies
+from probing.study.store import Study
+
+
+def studies_of(
+    kind: str, model: str | None = None, language: str = "und", content: Collection[str] = ()
+) -> list[Study]:
+    """Those that draw this kind of graph, the most fitting first. There is at least one.
+
+    Studies of the `content`, by fingerprint or checksum, lead; then those of the language.
+    """
+
+    def distance(study: Study) -> tuple[bool, bool]:
+        corpus = study.corpus
+        is_other = {corpus.fingerprint, *corpus.checksums.values()}.isdisjoint(content)
+        return is_other, language not in (corpus.language, "und")
+
+    studies = [
+        study
+        for study in all_studies().studies
+        if (study.corpus.graph, study.corpus.parsed) == (kind, False)
+        and model in (None, study.model.name)
+        and any(has_probe(study, family) for family in tree_families())
+    ]
+    if not studies:
+        of_model = (
+            f" for the model {shorten(model, 100)}. Check the name, or fit" if model else ". Fit"
+        )
+        raise ProbingError(
+            f"No study has {kind} probes{of_model} some on the Your study page, or with "
+            f"`probing study {formalism_named(kind).corpus} --model MODEL --out DIR`."
+        )
+    return sorted(studies, key=distance)
+
+
+def has_probe(study: Study, kind: str) -> bool:
+    """Told by its files: reading every study's results would slow each click."""
+    return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))
