@@ -14,27 +14,51 @@ study little-prince-bert-base little-prince --probes paper,near,depth,mig,mil --
 study little-prince-syntax-bert-base little-prince --parse --probes mig --recipes relative --repeats 10
 study bio-amr-bert-base bio-amr --probes paper,near,depth,mig,mil --recipes relative --repeats 10
 study bio-amr-bert-base bio-amr --probes mig,mil,reliability --repeats 5
+study bio-amr-bert-base bio-amr --probes mig,mil,reliability --recipes paper
+
+# A new MIG fit brings its shares by kind of word. These add five repeats to fits that lack them.
+shares="--probes mig_share --recipes relative --repeats 5"
+study ewt-bert-base ud-ewt $shares
+study little-prince-bert-base little-prince $shares
+study bio-amr-bert-base bio-amr $shares
 
 # Models and baselines are compared on one sample.
 probes_only="--sentences 4000 --probes paper,depth"
 with_mig="--sentences 4000 --probes paper,depth,mig --recipes relative --repeats 3"
 mig_only="--probes mig --recipes relative --repeats 3"
+as_published="--probes mig --recipes paper --repeats 10"
+# To keep the assets small, only BERT-base has the labelled probe at every layer. The others have it
+# at layer 0, and around the distance probe's best.
+labelled="--sentences 4000 --probes labelled"
 
-study ewt-bert-base ud-ewt $probes_only
-study ewt-gpt2 ud-ewt --model openai-community/gpt2 $with_mig
-study ewt-modernbert-base ud-ewt --model answerdotai/ModernBERT-base $with_mig
-study ewt-bert-large ud-ewt --model google-bert/bert-large-uncased $with_mig
+study ewt-bert-base ud-ewt --sentences 4000 --probes paper,near,labelled,depth,diagnostics
+
+model() {
+  study "ewt-$1" ud-ewt --model "$2" $with_mig
+  study "ewt-$1" ud-ewt --model "$2" --sentences 4000 --probes diagnostics
+  study "ewt-$1" ud-ewt --model "$2" $labelled,diagnostics --layers "$3"
+}
+model gpt2 openai-community/gpt2 0,4-9
+model modernbert-base answerdotai/ModernBERT-base 0,12-17
+model bert-large google-bert/bert-large-uncased 0,11-17
+study ewt-bert-large ud-ewt --model google-bert/bert-large-uncased $as_published
+study bio-amr-bert-large bio-amr --model google-bert/bert-large-uncased $as_published
 study little-prince-bert-large little-prince --model google-bert/bert-large-uncased $mig_only
 study bio-amr-bert-large bio-amr --model google-bert/bert-large-uncased $mig_only
 
 study ewt-untrained-bert-base ud-ewt --model untrained $probes_only
-study ewt-decay0-bert-embeddings ud-ewt --model decay0 $probes_only
-study ewt-proj0-bert-embeddings ud-ewt --model proj0 $probes_only
-study ewt-bert-embeddings ud-ewt --model embeddings $with_mig
-study little-prince-bert-embeddings little-prince --model embeddings $mig_only
-study bio-amr-bert-embeddings bio-amr --model embeddings $mig_only
+study ewt-untrained-bert-base ud-ewt --model untrained $labelled --layers 0-4,8,12
+study ewt-decay0-bert-embeddings ud-ewt --model decay0 $probes_only,labelled
+study ewt-proj0-bert-embeddings ud-ewt --model proj0 $probes_only,labelled
 
-# These need version 3.8.0 of the pipeline: `python -m spacy download en_core_web_lg`.
-study ewt-spacy-vectors ud-ewt --model spacy:en_core_web_lg $with_mig
-study little-prince-spacy-vectors little-prince --model spacy:en_core_web_lg $mig_only
-study bio-amr-spacy-vectors bio-amr --model spacy:en_core_web_lg $mig_only
+static() {
+  study "ewt-$1" ud-ewt --model "$2" $with_mig
+  study "ewt-$1" ud-ewt --model "$2" $labelled
+  study "ewt-$1" ud-ewt --model "$2" $as_published
+  study "little-prince-$1" little-prince --model "$2" $mig_only
+  study "bio-amr-$1" bio-amr --model "$2" $mig_only
+  study "bio-amr-$1" bio-amr --model "$2" $as_published
+}
+static bert-embeddings embeddings
+# This needs version 3.8.0 of the pipeline: `python -m spacy download en_core_web_lg`.
+static spacy-vectors spacy:en_core_web_lg

@@ -11,6 +11,7 @@ _BENCHMARKS = {
     "switching": ("load", "switching"),
     "inputs": ("inputs", "degenerate_input"),
     "probe": ("engine", "distance_probe"),
+    "labelled": ("engine", "labelled_probe"),
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),
     "vectors": ("engine", "word_vectors"),

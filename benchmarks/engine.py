@@ -17,7 +17,7 @@ from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
 from probing.encoders.onednn import use_onednn
 from probing.encoders.transformer import TransformerEncoder
 from probing.folders import cache_folder
-from probing.structural.families import PAPER
+from probing.structural.families import LABELLED, NEAR, PAPER
 from probing.structural.fit import TrainingSet
 from probing.structural.gold import Gold
 from probing.structural.probe import RANK, squared_distances
@@ -91,6 +91,18 @@ def distance_probe() -> Iterator[Line]:
 class _Stopwatch(Reporter):
     def plan(self, plan: Plan) -> None:
         self.started = time.perf_counter()
+
+
+def labelled_probe() -> Iterator[Line]:
+    _, sampler, bench = _setting()
+    _fill(bench.vectors, train := sampler.structural(4000)[0])
+    graphs = bench.sample_graphs(train)
+    data = TrainingSet(Gold(graphs), bench.anchor_vectors(graphs, _LAYER))
+    with one_thread():
+        LABELLED.fit(data, 0)  # builds the batches, which both share
+        near, labelled = (timed(partial(each.fit, data, 0))[1] for each in (NEAR, LABELLED))
+    ratio = labelled / near
+    yield Line("A labelled fit over a near fit", f"{ratio:.1f}×", "at most 5×", ratio <= 5)
 
 
 def mig_curve() -> Iterator[Line]:

@@ -43,10 +43,6 @@ def model_colour(name: str) -> str:
     return known or _OTHER_MODELS[zlib.crc32(name.encode(errors="replace")) % len(_OTHER_MODELS)]
 
 
-def control_colour(name: str) -> str:
-    return _CONTROLS.get(name, GREY)
-
-
 def subject_colour(name: str) -> str:
     """For a model, a baseline, a control or a recipe."""
     return _RECIPES.get(name) or model_colour(name)

@@ -49,6 +49,20 @@ def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     expect(probed).to_contain_text(re.compile(r"layer [1-9]The plane"))
 
 
+def test_the_labelled_probe_puts_labels_on_the_lower_arcs_of_a_new_sentence(server, open_page):
+    page = open_page(f"{server.url}/?text=A+heron+caught+the+small+fish.")
+    lower = page.locator(".below .arc:not(.root)")
+    expect(lower).to_have_count(5)
+    expect(lower.locator("text")).to_have_count(0)
+    page.get_by_role("radio", name="labelled").click()
+    expect(lower.locator("text")).to_have_text(["det", "nsubj", "det", "amod", "obj"])
+    expect(page).to_have_url(re.compile("variant=labelled"))
+    expect(
+        page.get_by_text(re.compile(r"a margin of \+[\d.]+ over its own layer 0"))
+    ).to_be_visible()
+    expect(page.locator(".textpoint", has_text="caught → heron")).to_be_visible()
+
+
 def test_hover_and_focus_light_a_words_edges_in_both_trees(server, open_page):
     page = open_page(f"{server.url}/?text=Owls+hunt+at+night.")
     expect(words(page)).to_have_text(["Owls", "hunt", "at", "night", "."])
