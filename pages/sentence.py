@@ -12,6 +12,7 @@ from pages.widgets.sentence.choices import Choices, current_choices, write_link
 from pages.widgets.sentence.comparison import second_view
 from pages.widgets.sentence.details import explain_picture, show_details
 from pages.widgets.sentence.inputs import chosen_sentence, input_row
+from pages.widgets.sentence.language import language_menu
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
@@ -75,6 +76,7 @@ def probed(choices: Choices, sentence: Sentence, amr: AmrEditor | None) -> Probe
                 second = second_view(choices, view, peers)
         for note in dict.fromkeys(view.notes + (second.notes if second else ())):
             st.warning(literal(note), icon=":material/info:")
+        language_menu(choices, view, second)
         if sentence.graph and not choices.is_example and (split := training_note(sentence, probes)):
             st.caption(f":material/label: {literal(split)}")
     with row, st.container(width=182):

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from probing.analysis.notes import mismatches
-from probing.analysis.probes import ProbeSet, choose_probes
+from probing.analysis.notes import language_note, mismatches
+from probing.analysis.probes import ProbeSet, choose_probes, language_of_study
 from probing.analysis.result import LayerView
 from probing.analysis.run import analyse, analyse_all
 from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph
+from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
 from probing.encoders.arrays import ArrayEncoder
 from probing.encoders.checkpoint import DEFAULT_MODEL
@@ -126,13 +127,15 @@ def probe_sentence(
     variant: str | None = None,
     reference: str | Path | None = None,
     vectors: ArrayLike | None = None,
+    language: str | None = None,
 ) -> ProbedSentence:
     """Probe one sentence, given as text, CoNLL-U, PENMAN or a graph from `read_corpus`.
 
     `reference` is a spaCy pipeline, by name or folder, to split and parse text in place of ours.
     `vectors` is its (layer, word, hidden), for a study that was run on your own vectors.
+    `language` is its ISO 639 code, in place of the one that would be identified.
     """
-    sentences = _sentences(source, reference)
+    sentences = _sentences(source, reference, language, study)
     if len(sentences) > 1:
         raise ProbingError(
             f"The input holds {len(sentences):,} sentences. Give one, or use probe_sentences."
@@ -142,6 +145,8 @@ def probe_sentence(
     own = None if vectors is None else _own_vectors(sentences[0], vectors, probes.model)
     analysis = analyse(sentences[0], probes, own)
     _warn_of_mismatches(sentences[0], probes)
+    if note := language_note(sentences[0], probes.corpus):
+        _warn(note)
     return ProbedSentence(analysis.view(layer, variant))
 
 
@@ -153,9 +158,10 @@ def probe_sentences(
     layer: int | None = None,
     variant: str | None = None,
     reference: str | Path | None = None,
+    language: str | None = None,
 ) -> Iterator[ProbedSentence]:
     """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
-    sentences = _sentences(source, reference)
+    sentences = _sentences(source, reference, language, study)
     probes = choose_probes(sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
     _warn_of_mismatches(sentences[0], probes)
@@ -163,6 +169,8 @@ def probe_sentences(
         if isinstance(result, Skipped):
             _warn(f"Skipped line {result.line}: {result.reason}")
         else:
+            if note := language_note(result.sentence, probes.corpus):
+                _warn(note)
             yield ProbedSentence(result.view(layer, variant))
 
 
@@ -242,12 +250,17 @@ def _warn(text: str) -> None:
 
 
 def _sentences(
-    source: str | Graph | Iterable[Graph], reference: str | Path | None
+    source: str | Graph | Iterable[Graph],
+    reference: str | Path | None,
+    language: str | None,
+    study: StudyLike | None,
 ) -> list[Sentence]:
-    pipeline = str(reference) if reference else None
+    pipeline, chosen = str(reference) if reference else None, Language.chosen(language)
     skipped: list[Skipped] = []
     if isinstance(source, str):
-        sentences, skipped = read_sentences(source, prose_limit=None, pipeline=pipeline)
+        sentences, skipped = read_sentences(
+            source, None, pipeline, chosen, language_of_study(study)
+        )
     elif isinstance(source, Path):
         raise ProbingError(
             f"{source} is a path. Give its text, or the graphs of read_corpus(path)."
@@ -256,7 +269,7 @@ def _sentences(
         graphs = [source] if isinstance(source, Graph) else list(source)
         if not all(isinstance(graph, Graph) for graph in graphs):
             raise ProbingError("Give one string, or graphs from read_corpus.")
-        sentences = [Sentence.of(graph) for graph in graphs]
+        sentences = [Sentence.of(graph, chosen) for graph in graphs]
     if not sentences:
         why = f"Line {skipped[0].line}: {skipped[0].reason}" if skipped else "Give a sentence."
         raise ProbingError(f"Nothing could be read. {why}")

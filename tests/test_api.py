@@ -66,6 +66,15 @@ def test_a_study_shows_its_progress_unless_told_not_to(capsys, progress):
     assert (output, "Disk: about" in shown, "%" in shown) == ("", progress, progress)
 
 
+def test_another_language_warns_and_has_no_score_unless_overruled():
+    with pytest.warns(UserWarning, match="in German"):
+        assert probing.probe_sentence(GERMAN).uuas is None
+    with pytest.warns(UserWarning, match="in German"):
+        assert [one.uuas for one in probing.probe_sentences(GERMAN)] == [None]
+    overruled = probing.probe_sentence(GERMAN, language="en")
+    assert (overruled.to_dict()["reference"], overruled.notes) == ("parser", ())
+
+
 def test_a_pipeline_of_another_language_and_scheme_is_used_with_a_warning(pipeline_folder):  # noqa: F811
     with pytest.warns(UserWarning, match="language de|follows TIGER") as warned:
         result = probing.probe_sentence(GERMAN, reference=pipeline_folder)

@@ -8,7 +8,7 @@ An analysis is stored under its sentence and a digest of the probes, so a stale 
 """
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from probing.analysis.result import Analysis
 from probing.analysis.run import analyse
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.corpus.graph import Edge, Graph, Node
+from probing.corpus.language import ENGLISH
 from probing.folders import ASSETS
 from probing.storage import digest, write_whole
 from probing.study.choosing import studies_of
@@ -61,16 +62,21 @@ def stored_examples() -> list[Example]:
 
 def stored_sentence(text: str) -> Sentence | None:
     words = _store().words.get(text.strip())
-    return Sentence(tuple(words), line=1) if words else None
+    return Sentence(tuple(words), line=1, language=ENGLISH) if words else None
 
 
 def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     store, key = _store(), _key(sentence, probes)
-    if sentence.pipeline or f"{key}/raw" not in store.readings:
+    if (
+        sentence.pipeline
+        or sentence.language not in (None, ENGLISH)
+        or f"{key}/raw" not in store.readings
+    ):
         return None
     readings = {kind: store.readings[f"{key}/{kind}"] for kind in probes.stacks}
     reference = sentence.graph or _graph(store.trees[key])
-    notes = tuple(notes_on(sentence, probes.corpus))
+    # An example is English, and identifying that would load py3langid.
+    notes = tuple(notes_on(replace(sentence, language=ENGLISH), probes.corpus))
     parsing = [kind for kind, stack in probes.stacks.items() if stack.parsers]
     points = {kind: store.readings[f"{key}/{kind}/points"] for kind in parsing}
     raw = store.readings[f"{key}/raw"]

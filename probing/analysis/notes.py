@@ -1,30 +1,27 @@
 """What a reader should know before trusting a sentence's picture."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from probing.analysis.pipelines import Pipeline
 from probing.analysis.sentences import Sentence
-from probing.corpus.scheme import scheme_of
+from probing.corpus.language import ENGLISH, UNKNOWN, Language
+from probing.corpus.scheme import SCHEME_TITLES, scheme_title, schemes_of
 from probing.study.store import CorpusCard
-
-_MOST_OTHER_SCRIPT = 0.25
-_NO_ONE_LANGUAGE = ("und", "xx")
-_SCHEMES = {
-    "ud": "UD",
-    "clearnlp": "ClearNLP",
-    "stanford": "Stanford Dependencies",
-    "tiger": "TIGER",
-    "amr": "AMR",
-}
 
 
 def parser_can_judge(corpus: CorpusCard) -> bool:
     """The parser gives English UD trees, so it can only judge probes that learned those."""
-    return (corpus.language, corpus.scheme) == ("en", "ud")
+    return (Language.of(corpus.language), corpus.scheme) == (ENGLISH, "ud")
+
+
+def parser_can_read(sentence: Sentence) -> bool:
+    """An English parser, ours or a pipeline, gives other text a tree that means nothing."""
+    return _parser_language(sentence) != ENGLISH or sentence.language_under(ENGLISH) == ENGLISH
 
 
 def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
+    if note := language_note(sentence, corpus):
+        yield note
     if sentence.pipeline:
         yield from mismatches(sentence.pipeline, corpus)
     elif not sentence.graph and not parser_can_judge(corpus):
@@ -32,47 +29,65 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
         way = " or ".join(notation.title for notation in formalism.notations) or formalism.title
         way += ", or choose a spaCy pipeline," * formalism.is_tree
         yield (
-            f"These probes learned {corpus.name} (language {corpus.language}, scheme "
-            f"{corpus.scheme}) and the parser gives English UD trees, so the probe's tree stands "
-            f"alone, with no UUAS. Give {way} to have a reference."
+            f"These probes learned {corpus.name} ({Language.of(corpus.language).name}, "
+            f"{scheme_title(corpus.scheme)}) and the parser gives English UD trees, so the probe's "
+            f"tree stands alone, with no UUAS. Give {way} to have a reference."
         )
-    if corpus.language == "en" and _in_other_script(sentence):
-        yield (
-            "This does not look like English. The shipped parser and these probes are for "
-            "English, so their trees mean little here. For another language, run a study of its "
-            "treebank and give CoNLL-U."
-        )
-    if sentence.graph and corpus.scheme == "ud":
-        scheme = scheme_of(edge.label for edge in sentence.graph.edges)
-        if scheme not in ("ud", "other"):
+    if sentence.graph and sentence.formalism.is_tree and corpus.scheme in SCHEME_TITLES:
+        schemes = schemes_of(edge.label for edge in sentence.graph.edges)
+        if schemes and corpus.scheme not in schemes:
             yield (
-                f"This tree's relations are those of the {scheme} scheme, and the probes learned "
-                "UD. The two choose different heads, so some misses are not the model's fault."
+                f"This tree's relations are those of {' or '.join(map(scheme_title, schemes))}, "
+                f"and the probes learned {scheme_title(corpus.scheme)}. Schemes choose different "
+                "heads, so some misses are not the model's fault."
             )
 
 
+def language_of(sentence: Sentence, corpus: CorpusCard) -> Language:
+    """As it is taken under these probes."""
+    expected = _parser_language(sentence) if sentence.pipeline else Language.of(corpus.language)
+    return sentence.language_under(expected)
+
+
+def language_note(sentence: Sentence, corpus: CorpusCard) -> str | None:
+    found, learned = language_of(sentence, corpus), Language.of(corpus.language)
+    if sentence.pipeline and found == _parser_language(sentence):
+        return None  # `mismatches` tells of the pipeline's
+    if not found.differs_from(learned):
+        return None
+    result = "its score means little"
+    if not sentence.graph and not parser_can_read(sentence):
+        result = "the probe's tree means little. The parser is for English, so there is no score"
+    elif not sentence.graph and not sentence.pipeline:
+        result = "the probe's tree means little"
+    return (
+        f"This sentence is taken to be in {found.name}, and these probes are for {learned.name}, "
+        f"so {result}. To probe {found.name}, choose or run a study of a corpus in it, and give "
+        f"the sentence with its tree. If it is in {learned.name} after all, set the language "
+        f"(--language {learned.code} in a command)."
+    )
+
+
+def _parser_language(sentence: Sentence) -> Language:
+    return Language.of(sentence.pipeline.language) if sentence.pipeline else ENGLISH
+
+
 def mismatches(pipeline: Pipeline, corpus: CorpusCard) -> Iterator[str]:
-    languages = {pipeline.language, corpus.language}
-    if len(languages) > 1 and languages.isdisjoint(_NO_ONE_LANGUAGE):
+    own, learned = Language.of(pipeline.language), Language.of(corpus.language)
+    if own.differs_from(learned) and UNKNOWN not in (own, learned):
         yield (
             f"{pipeline.name} is for the language {pipeline.language}, and these probes learned "
             f"{corpus.language}, so the UUAS means little. Choose a pipeline and a study of one "
             "language."
         )
-    theirs, ours = (_SCHEMES.get(one.scheme, "an unknown scheme") for one in (pipeline, corpus))
+    theirs, ours = (scheme_title(one.scheme) for one in (pipeline, corpus))
     if pipeline.scheme != corpus.scheme:
         yield (
             f"By its labels, {pipeline.name} follows {theirs}, and these probes learned {ours}. "
             "Schemes choose different heads, so some misses are not the model's fault."
         )
-    elif pipeline.scheme not in _SCHEMES:
+    elif pipeline.scheme not in SCHEME_TITLES:
         yield (
             f"The labels of {pipeline.name} and of {corpus.name} fit no scheme that Parsescope "
             "knows. Check that they follow the same one before you trust the UUAS."
         )
-
-
-def _in_other_script(sentence: Sentence) -> bool:
-    letters = [character for word in sentence.words for character in word if character.isalpha()]
-    others = sum("LATIN" not in unicodedata.name(letter, "") for letter in letters)
-    return others > _MOST_OTHER_SCRIPT * len(letters)

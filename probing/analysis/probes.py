@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probing.bounded_cache import BoundedCache
+from probing.corpus.language import ENGLISH, Language
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
@@ -79,6 +80,13 @@ def choose_probes(kind: str, study: Study | str | Path | None, model: str | None
             f"{full_name(model)}. Leave out the model, or give a study of it."
         )
     return load_probes(study)
+
+
+def language_of_study(study: Study | str | Path | None) -> Language:
+    """What to expect of a text that is too short to show its own."""
+    if study is None:
+        return ENGLISH
+    return Language.of((study if isinstance(study, Study) else find_study(study)).corpus.language)
 
 
 def load_probes(study: Study) -> ProbeSet:

@@ -4,7 +4,6 @@ Arrays and edges count anchors (see `probing.corpus.graph`). In a dependency tre
 words; `Analysis.places` leads from an anchor to its word.
 """
 
-import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -15,6 +14,7 @@ import numpy as np
 from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
 from probing.corpus.graph import Graph, Origin
+from probing.corpus.reading import is_punctuation
 from probing.structural.decode import (
     Pair,
     directed_from,
@@ -72,7 +72,7 @@ class Analysis:
         """For each anchor, true unless it is punctuation."""
         if self.reference:
             return ~self.reference.punctuation()
-        return np.array([not _is_punctuation(word) for word in self.words])
+        return np.array([not is_punctuation(word) for word in self.words])
 
     @cached_property
     def reference_edges(self) -> list[Pair]:
@@ -281,7 +281,3 @@ class LayerView:
 
 def _rounded(values: np.ndarray) -> np.ndarray:
     return values.astype(np.float64).round(4)
-
-
-def _is_punctuation(word: str) -> bool:
-    return all(unicodedata.category(character).startswith("P") for character in word)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from probing.analysis.notes import notes_on, parser_can_judge
+from probing.analysis.notes import notes_on, parser_can_judge, parser_can_read
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.sentences import Sentence, read_sentences
@@ -111,11 +111,14 @@ def _analyse_batch(
 
 
 def _own_reference(sentence: Sentence) -> Graph | None:
-    return sentence.pipeline.parser().parse(sentence.words) if sentence.pipeline else sentence.graph
+    if sentence.pipeline and parser_can_read(sentence):
+        return sentence.pipeline.parser().parse(sentence.words)
+    return sentence.graph
 
 
 def _needs_parser(sentence: Sentence, probes: ProbeSet) -> bool:
-    return not sentence.graph and not sentence.pipeline and parser_can_judge(probes.corpus)
+    is_ours = not sentence.graph and not sentence.pipeline
+    return is_ours and parser_can_judge(probes.corpus) and parser_can_read(sentence)
 
 
 def _encode(card: ModelCard, sentences: list[Sentence]) -> list[np.ndarray]:

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from probing.analysis.pipelines import SPACY_LOCK, Pipeline
 from probing.annotate.parser.text import split_sentences
 from probing.annotate.parser.words import check_typed_length
 from probing.corpus.amr import has_alignment, with_node_words, with_sentence
-from probing.corpus.formats import detect_format, read_graphs
-from probing.corpus.graph import Graph
+from probing.corpus.formats import is_prose, read_graphs
+from probing.corpus.graph import Alignment, Graph
+from probing.corpus.language import ENGLISH, Language, identify
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY, Formalism, formalism_named
 from probing.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
-
-Alignment = Literal["given", "aligner", "corrected"]
 
 # How Python shows a bad byte in an argument. No tokenizer takes one.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -31,11 +30,12 @@ class Sentence:
     line: int = 0
     alignment: Alignment = "given"
     pipeline: Pipeline | None = None  # parses the words in place of our parser
+    language: Language | None = None  # as the user says, or as its text showed; else not yet known
 
     @classmethod
-    def of(cls, graph: Graph) -> "Sentence":
+    def of(cls, graph: Graph, language: Language | None = None) -> "Sentence":
         graph.check()
-        return cls(graph.words, graph, graph.line)
+        return cls(graph.words, graph, graph.line, graph.alignment, language=language)
 
     @property
     def formalism(self) -> Formalism:
@@ -45,6 +45,9 @@ class Sentence:
     @property
     def kind(self) -> str:
         return self.formalism.name
+
+    def language_under(self, expected: Language) -> Language:
+        return self.language or identify(self.words, expected)
 
     def aligned(self) -> "Sentence":
         """An AMR that came with no alignment gets the aligner's."""
@@ -57,11 +60,12 @@ class Sentence:
         """An AMR that came with no sentence, over this one."""
         assert self.graph
         check_typed_length(text)
-        return Sentence.of(with_sentence(self.graph, text))
+        return Sentence.of(with_sentence(self.graph, text), self.language)
 
     def as_text(self, pipeline: str | None = None) -> "Sentence":
         """Its words alone, to be parsed."""
-        return Sentence(self.words, pipeline=Pipeline.named(pipeline) if pipeline else None)
+        chosen = Pipeline.named(pipeline) if pipeline else None
+        return Sentence(self.words, pipeline=chosen, language=self.language)
 
     def corrected(self, node: int, words: Iterable[int]) -> "Sentence":
         assert self.graph
@@ -87,25 +91,35 @@ class Submission(NamedTuple):
 
 
 def read_sentences(
-    text: str, prose_limit: int | None = MAX_TYPED_CHARACTERS, pipeline: str | None = None
+    text: str,
+    prose_limit: int | None = MAX_TYPED_CHARACTERS,
+    pipeline: str | None = None,
+    language: Language | None = None,
+    expected: Language = ENGLISH,
 ) -> Submission:
-    """The notation is told by content. Prose is split by the spaCy `pipeline`, or by our rules."""
-    if detect_format(text):
+    """The notation is told by content. Prose is split by the spaCy `pipeline`, or by our rules.
+
+    `language` is the user's word for it. `expected` is that of a text too short to show its own.
+    """
+    if not is_prose(text):
         reading = read_graphs(_SURROGATE.sub("\ufffd", text))
-        return Submission([Sentence.of(graph) for graph in reading.graphs], reading.skipped)
+        return Submission(
+            [Sentence.of(graph, language) for graph in reading.graphs], reading.skipped
+        )
     check_typed_length(text, prose_limit)
     if not text.strip():
         return Submission([], [])
     if pipeline:
         chosen = Pipeline.named(pipeline)
         split = chosen.parser().split_sentences(text)
-        return Submission(
-            [Sentence(words, line=line, pipeline=chosen) for line, words in split], []
-        )
+        sentences = [
+            Sentence(words, line=line, pipeline=chosen, language=language) for line, words in split
+        ]
+        return Submission(sentences, [])
     with SPACY_LOCK:
         sentences = [
-            Sentence(tuple(word.form for word in words), line=words[0].line)
-            for words in split_sentences(text)
+            Sentence(tuple(word.form for word in words), line=words[0].line, language=found)
+            for words, found in split_sentences(text, language, expected)
         ]
     return Submission(sentences, [])
 

@@ -6,6 +6,7 @@ from probing.analysis.result import Analysis
 from probing.analysis.run import analyse
 from probing.analysis.sentences import Sentence, Submission, read_sentences
 from probing.bounded_cache import BoundedCache
+from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
 
@@ -22,15 +23,21 @@ _submissions: BoundedCache[Submission] = BoundedCache(room=128)
 _analyses: BoundedCache[Analysis] = BoundedCache(room=64 * 2**20, size=_size)
 
 
-def read_typed(text: str, pipeline: str | None = None) -> Submission:
+def read_typed(
+    text: str,
+    pipeline: str | None = None,
+    language: Language | None = None,
+    expected: Language = ENGLISH,
+) -> Submission:
     if len(text) > MAX_TYPED_CHARACTERS:
         raise ProbingError(
             f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}. "
             "Shorten it. A treebank or an AMR bank can be uploaded as a file."
         )
-    if not pipeline and (sentence := stored_sentence(text)):
+    if not pipeline and language in (None, ENGLISH) and (sentence := stored_sentence(text)):
         return Submission([sentence], [])
-    return _submissions.get((text, pipeline), lambda: read_sentences(text, pipeline=pipeline))
+    given = text, MAX_TYPED_CHARACTERS, pipeline, language, expected
+    return _submissions.get(given, lambda: read_sentences(*given))
 
 
 def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:

@@ -54,13 +54,13 @@ class Bank:
         return studies_of(self.kind, language=self.language, content=content)
 
     def graph(self, place: int) -> Graph:
-        words, nodes, edges, root, upos, xpos, origin = json.loads(self._packed[place])
+        words, nodes, edges, root, upos, xpos, origin, alignment = json.loads(self._packed[place])
         return Graph(
             tuple(words),
             tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
             tuple(map(Edge._make, edges)),
             root, self.kind, tuple(upos), tuple(xpos), self.ids[place],
-            int(self.hashes.lines[place]), origin,
+            int(self.hashes.lines[place]), origin, alignment,
         )  # fmt: skip
 
     def sentence(self, place: int) -> Sentence:
@@ -105,5 +105,6 @@ def _pack(graph: Graph) -> bytes:
         graph.upos,
         graph.xpos,
         graph.origin,
+        graph.alignment,
     ]
     return json.dumps(fields, separators=(",", ":")).encode()

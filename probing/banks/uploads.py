@@ -7,6 +7,7 @@ from dataclasses import replace
 from probing.banks.bank import Bank
 from probing.corpus.amr import has_alignment
 from probing.corpus.formats import read_graphs
+from probing.corpus.language import language_of_corpus
 from probing.corpus.reading import decode
 from probing.errors import ProbingError
 from probing.limits import MAX_UPLOAD_BYTES
@@ -52,6 +53,7 @@ def _read(name: str, content: bytes, shared: bool) -> Bank:
     corpus = replace(
         load_corpus(reading.graphs),
         name=name,
+        language=language_of_corpus(name, [graph.words for graph in reading.graphs]).code,
         files=(name,) * len(reading.graphs),
         checksums={name: hashlib.sha256(content).hexdigest()},
         skipped=tuple({"file": name, **entry._asdict()} for entry in reading.skipped),

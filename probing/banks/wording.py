@@ -10,11 +10,12 @@ from probing.banks.provenance import Part
 from probing.banks.scores import UNSCORED, Scorebook, Scores
 from probing.banks.search import Query, matched_words
 from probing.banks.usage import PART_NAMES, Usage
+from probing.corpus.language import Language
+from probing.corpus.scheme import scheme_title
 from probing.findings.wording import counted
 from probing.study.store import CorpusCard
 
 _MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
-_WORDS_TO_TELL_A_LANGUAGE = 1000
 _MEANINGS = {
     Part.TRAINING: "The probe was fitted on this sentence, so its score is flattering.",
     Part.DEV: "The probe was not fitted on this sentence, though dev chose the best layer.",
@@ -91,18 +92,17 @@ def cautions(bank: Bank, corpus: CorpusCard, usage: Usage) -> Iterator[str]:
             f"Training sentences cannot be marked here: a study keeps no text, and {bank.name} is "
             f"not one of the files of {corpus.name} as the study read them."
         )
-    languages = {bank.language, corpus.language}
-    # All that is told of an upload is whether it is English, and that takes some text.
-    if len(languages) > 1 and "en" in languages and bank.lengths.sum() >= _WORDS_TO_TELL_A_LANGUAGE:
+    found, learned = Language.of(bank.language), Language.of(corpus.language)
+    if found.differs_from(learned):
         yield (
-            f"{bank.name} does not seem to be in the language of {corpus.name}, which these probes "
-            "learned, so their scores mean little. Run a study of this bank to have probes for it."
+            f"{bank.name} seems to be in {found.name}, and these probes are for {learned.name}, so "
+            "their scores mean little. Run a study of this bank to have probes for it."
         )
     if bank.scheme != corpus.scheme and "other" not in (bank.scheme, corpus.scheme):
         yield (
-            f"The relations of {bank.name} are those of the {bank.scheme} scheme, and the probes "
-            f"learned {corpus.scheme}. Schemes choose different heads, so some misses are not the "
-            "model's fault."
+            f"The relations of {bank.name} are those of {scheme_title(bank.scheme)}, and the "
+            f"probes learned {scheme_title(corpus.scheme)}. Schemes choose different heads, so "
+            "some misses are not the model's fault."
         )
 
 

@@ -8,14 +8,20 @@ from typing import Annotated
 from typer import Argument, Option
 
 from probing.cli.output import notice, notice_skipped
-from probing.corpus.reading import Skipped, decode, read_text
+from probing.corpus.language import Language
+from probing.corpus.reading import Skipped, decode, read_text, unpacked
 from probing.errors import ProbingError
 
 _File = Annotated[Path, Argument(help="A file, or - for standard input.")]
+LanguageOption = Annotated[
+    str | None, Option(help="The text's ISO 639 code, such as en. Default: identified.")
+]
 
 
 def read_input(file: Path) -> str:
-    return decode(sys.stdin.buffer.read(), "The input") if str(file) == "-" else read_text(file)
+    if str(file) != "-":
+        return read_text(file)
+    return decode(unpacked(sys.stdin.buffer.read(), "The input"), "The input")
 
 
 def nothing_read(file: Path, skipped: list[Skipped]) -> ProbingError:
@@ -42,16 +48,16 @@ def check(
         raise nothing_read(file, reading.skipped)
 
 
-def parse(file: _File) -> None:
+def parse(file: _File, language: LanguageOption = None) -> None:
     """Print CoNLL-U from the reference parser. Given CoNLL-U, it keeps the sentences and words."""
-    text = read_input(file)
+    text, chosen = read_input(file), Language.chosen(language)
     if not text.strip():
         raise nothing_read(file, [])
     from probing.annotate.parser.files import parse_file_text
     from probing.annotate.parser.reference import shipped_parser
 
     parser, parsed, skipped = shipped_parser(), 0, []
-    for result in parse_file_text(text, parser.encoder(), parser):
+    for result in parse_file_text(text, parser.encoder(), parser, chosen):
         if isinstance(result, Skipped):
             skipped.append(result)
             notice_skipped(result)

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from probing.cli.files import nothing_read, read_input
+from probing.cli.files import LanguageOption, nothing_read, read_input
 from probing.cli.output import notice, notice_skipped, print_table
+from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
+from probing.limits import MAX_TYPED_CHARACTERS
 
 if TYPE_CHECKING:
     from probing.analysis.result import LayerView
@@ -32,22 +34,22 @@ def sentence(
     formats: Annotated[
         str, Option(help="For --out, any of svg,png,tex,csv,conllu,penman,json. Default: all.")
     ] = "",
+    language: LanguageOption = None,
 ) -> None:
     """Read each sentence's tree out of a model's vectors, and score it against the reference."""
     if (text is None) == (file is None):
         raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
     if formats and not out:
         raise ProbingError("--formats chooses the files for --out. Add --out and a folder.")
-    from probing.analysis.probes import choose_probes
+    from probing.analysis.probes import choose_probes, language_of_study
     from probing.analysis.run import analyse_all
     from probing.analysis.sentences import check_pipeline_is_used, read_sentences
     from probing.exports.files import chosen_formats, save_sentence
 
     wanted = chosen_formats(formats)
-    if file:
-        sentences, skipped = read_sentences(read_input(file), prose_limit=None, pipeline=reference)
-    else:
-        sentences, skipped = read_sentences(text or "", pipeline=reference)
+    given, limit = (read_input(file), None) if file else (text or "", MAX_TYPED_CHARACTERS)
+    chosen, expected = Language.chosen(language), language_of_study(study)
+    sentences, skipped = read_sentences(given, limit, reference, chosen, expected)
     source = file or Path("the text")
     if not sentences:
         raise nothing_read(source, skipped)

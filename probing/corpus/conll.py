@@ -9,14 +9,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
+from probing.corpus.columns import CONLLU, DECLARATION, Layout, declared_layout, undeclared_layout
 from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph, Origin
-from probing.corpus.reading import Reading, SentenceError, is_blank, split_lines
+from probing.corpus.reading import (
+    Reading,
+    SentenceError,
+    Skipped,
+    is_blank,
+    is_punctuation,
+    split_lines,
+)
 from probing.corpus.spreadsheet import csv_separator, is_empty_row, unquoted, unquoted_row
 from probing.errors import ProbingError, shorten
 
 _WORD_ID = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE_ID = re.compile(r"[0-9]+[-.][0-9]+")
-_ORIGIN = re.compile(r"#\s*tree_origin\s*=\s*(parser|corrected|probe)\s*$")
+_ORIGIN = re.compile(r"#\s*tree_origin\s*=\s*(gold|parser|corrected|probe)\s*$")
+_GENERATOR = re.compile(r"#\s*(generator|udpipe_model|parser)\s*=")
+_MARKUP = re.compile(r"\s*</?[A-Za-z][^<>\t]*>\s*")  # such as <s id="1">, round a sentence
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 _SENTENCE_TEXT = re.compile(r"#\s*text\s*=")
 _LEADING_ID = re.compile(r'\s*"?([0-9]{1,9})(-[0-9]+|\.[0-9]+)?"?\s')
@@ -42,9 +52,6 @@ class ConllRow(NamedTuple):
         return self.id.isdigit()
 
 
-_COLUMNS = len(ConllRow._fields)
-
-
 @dataclass
 class Block:
     """One sentence as written, with its words in order but its heads not yet checked."""
@@ -53,6 +60,8 @@ class Block:
     comments: list[str]
     rows: list[ConllRow]  # words, ranges and empty nodes
     word_lines: list[int]
+    layout: Layout = CONLLU
+    origin: Origin = "gold"
 
     @property
     def word_rows(self) -> list[ConllRow]:
@@ -61,11 +70,13 @@ class Block:
 
 def read_conll(text: str) -> Reading:
     reading = Reading("conllx")
-    for lines in split_blocks(text):
+    for block in read_blocks(text):
+        if isinstance(block, Skipped):
+            reading.skipped.append(block)
+            continue
+        if _shows_conllu(block):
+            reading.format = "conllu"
         try:
-            block = read_block(lines)
-            if _shows_conllu(block):
-                reading.format = "conllu"
             reading.graphs.append(_tree(block))
         except SentenceError as error:
             reading.skipped.append(error.skipped)
@@ -74,41 +85,29 @@ def read_conll(text: str) -> Reading:
     return reading
 
 
-def split_blocks(text: str) -> Iterator[NumberedLines]:
-    """The lines of each sentence. A block of comments alone is a header, not a sentence."""
-    block: NumberedLines = []
-    has_rows = False
-    for number, line in enumerate(split_lines(text), start=1):
-        if is_blank(line) or is_empty_row(line):
+def read_blocks(text: str) -> Iterator[Block | Skipped]:
+    """Each sentence, or why it is unreadable. Columns and a generator are named once for all."""
+    declaration, is_generated = "", False
+    for lines in _split_blocks(text):
+        comments = [_comment(line) for _, line in lines if _is_comment(line)]
+        declaration = _stated(DECLARATION, comments) or declaration
+        is_generated = is_generated or any(map(_GENERATOR.match, comments))
+        if not (rows := [(number, line) for number, line in lines if not _is_comment(line)]):
+            continue  # a header
+        block = Block(lines[0][0], comments, [], [])
+        try:
+            block.layout = (
+                declared_layout(block.line, declaration)
+                if declaration
+                else undeclared_layout([line for _, line in rows])
+            )
+            _read_rows(block, rows)
+        except SentenceError as error:
+            yield error.skipped
             continue
-        if block and block[-1][0] < number - 1 and not _goes_on(block[-1][1], line, has_rows):
-            if has_rows:
-                yield block
-            block, has_rows = [], False
-        block.append((number, line))
-        has_rows = has_rows or not _is_comment(line)
-    if has_rows:
+        unstated = "parser" if is_generated or block.layout.is_parser_output else "gold"
+        block.origin = cast(Origin, _stated(_ORIGIN, comments) or unstated)
         yield block
-
-
-def read_block(lines: NumberedLines) -> Block:
-    block = Block(lines[0][0], [], [], [])
-    for number, line in lines:
-        if _is_comment(line):
-            block.comments.append(_comment(line))
-            continue
-        row = _row(number, line, block.comments)
-        if not _RANGE_OR_EMPTY_NODE_ID.fullmatch(row.id):
-            _check_word(number, row, expected_id=len(block.word_lines) + 1)
-            block.word_lines.append(number)
-        block.rows.append(row)
-    if not block.word_lines:
-        raise SentenceError(
-            block.line,
-            f"the sentence has no word rows: an id such as {shorten(block.rows[0].id)} marks a "
-            "range or an empty node. Give each word a row with a whole number, from 1.",
-        )
-    return block
 
 
 def write_conllu(graph: Graph) -> str:
@@ -143,6 +142,46 @@ def _writable(cell: str) -> str:
     return cell
 
 
+def _split_blocks(text: str) -> Iterator[NumberedLines]:
+    block: NumberedLines = []
+    has_rows = False
+    for number, line in enumerate(split_lines(text), start=1):
+        if is_blank(line) or is_empty_row(line) or _MARKUP.fullmatch(line):
+            continue
+        if block and block[-1][0] < number - 1 and not _goes_on(block[-1][1], line, has_rows):
+            yield block
+            block, has_rows = [], False
+        block.append((number, line))
+        has_rows = has_rows or not _is_comment(line)
+    yield block
+
+
+def _read_rows(block: Block, lines: NumberedLines) -> None:
+    for number, line in lines:
+        row = _row(number, line, block)
+        if not _RANGE_OR_EMPTY_NODE_ID.fullmatch(row.id):
+            _check_word(number, row, block)
+            block.word_lines.append(number)
+        block.rows.append(row)
+    if not (words := block.word_rows):
+        raise SentenceError(
+            block.line,
+            f"the sentence has no word rows: an id such as {shorten(block.rows[0].id)} marks a "
+            "range or an empty node. Give each word a row with a whole number, from 1.",
+        )
+    is_a_mark = len(words) == 1 and words[0].upos in ("PUNCT", "SYM", "X", NO_TAG)
+    if all(row.form == "_" for row in words) and not is_a_mark:
+        raise SentenceError(
+            block.word_lines[0],
+            "every word is _, as in a treebank that is published without its text. "
+            "Put the words back first; the treebank's README should say how.",
+        )
+
+
+def _stated(pattern: re.Pattern[str], comments: list[str]) -> str:
+    return next((match[1] for comment in comments if (match := pattern.match(comment))), "")
+
+
 def _is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", '"#'))
 
@@ -166,13 +205,14 @@ def _goes_on(last: str, line: str, has_rows: bool) -> bool:
     return int(after[1]) + (after[2] or "").startswith(".") == last_word + 1
 
 
-def _row(number: int, line: str, comments: list[str]) -> ConllRow:
+def _row(number: int, line: str, block: Block) -> ConllRow:
+    layout, width = block.layout, len(block.layout.names)
     tabbed = line.lstrip().split("\t")
-    while len(tabbed) > _COLUMNS and not tabbed[-1].strip():
+    while len(tabbed) > width and not tabbed[-1].strip():
         tabbed.pop()
-    if len(tabbed) == _COLUMNS:
-        columns = [column.strip() for column in tabbed]
-        return ConllRow._make(unquoted_row(columns, comments) if '"' in line else columns)
+    if len(tabbed) == width:
+        cells = layout.standard([column.strip() for column in tabbed])
+        return ConllRow._make(unquoted_row(cells, block.comments) if '"' in line else cells)
     if separator := csv_separator(line):
         raise SentenceError(
             number,
@@ -181,22 +221,25 @@ def _row(number: int, line: str, comments: list[str]) -> ConllRow:
     # Pasted text has spaces for tabs. A row that is short of tabs is no such row: splitting it at
     # spaces could make up the count by cutting a form in two.
     if len(tabbed) > 1:
-        raise _wrong_columns(number, len(tabbed), "")
+        raise SentenceError(
+            number,
+            f"found {len(tabbed)} columns, expected {width}. Write _ for an empty one. For another "
+            "layout, name its columns in a first line such as `# global.columns = ID FORM HEAD "
+            "DEPREL`.",
+        )
     for columns in (_WIDE_GAP.split(line.strip()), line.split()):
-        if len(columns) == _COLUMNS:
-            return ConllRow._make(columns)
-    raise _wrong_columns(number, len(columns), f" in {shorten(line.strip())}")
-
-
-def _wrong_columns(number: int, found: int, where: str) -> SentenceError:
-    return SentenceError(
+        if len(columns) == width:
+            return ConllRow._make(layout.standard(columns))
+    raise SentenceError(
         number,
-        f"found {found} column{'s' * (found != 1)}{where}, expected {_COLUMNS}. Separate the "
-        "columns with tabs, write _ for an empty one, and start a comment with #.",
+        f"found {len(columns)} column{'s' * (len(columns) != 1)} in {shorten(line.strip())}, "
+        f"expected {width}. Separate the columns with tabs, write _ for an empty one, and start a "
+        "comment with #.",
     )
 
 
-def _check_word(number: int, row: ConllRow, expected_id: int) -> None:
+def _check_word(number: int, row: ConllRow, block: Block) -> None:
+    expected_id = len(block.word_lines) + 1
     if not _WORD_ID.fullmatch(row.id):
         raise SentenceError(
             number,
@@ -208,42 +251,67 @@ def _check_word(number: int, row: ConllRow, expected_id: int) -> None:
         raise SentenceError(
             number, f"the word id is {shorten(row.id)}, expected {expected_id}. {way_out}."
         )
+    if not row.form and (row.upos == "SPACE" or row.xpos == "_SP"):
+        raise SentenceError(
+            number,
+            f"word {row.id} is only white space: spaCy's SPACE token. Put single spaces between "
+            "the words of the text, and parse it again.",
+        )
     if not row.form:
-        raise SentenceError(number, f"word {row.id} has an empty form. Fill in column 2.")
+        where = block.layout.column("FORM")
+        raise SentenceError(number, f"word {row.id} has an empty form. Fill in {where}.")
 
 
 def _tree(block: Block) -> Graph:
-    rows = block.word_rows
+    rows, column = block.word_rows, block.layout.column("HEAD")
     if all(row.head in ("_", "") for row in rows):
         raise SentenceError(
             block.word_lines[0],
-            "no word has a head. Fill in column 7, or let `probing parse` add a tree.",
+            f"no word has a head. Fill in {column}, or let `probing parse` add a tree.",
         )
-    heads = [_head(line, row, len(rows)) for line, row in zip(block.word_lines, rows, strict=True)]
+    numbered = zip(block.word_lines, rows, strict=True)
+    heads = [_head(line, row, len(rows), column) for line, row in numbered]
+    labels = [row.deprel or "_" for row in rows]
+    if len(rows) > 1 and set(labels) == {"_"} and heads == list(range(len(rows))):
+        raise SentenceError(
+            block.word_lines[0],
+            "the sentence has no tree: no word has a relation, and each head is just the word "
+            "before, as in an unparsed file. Let `probing parse` add a tree.",
+        )
+    if heads.count(0) > 1 and not _shows_conllu(block):
+        _hang_punctuation(rows, heads, labels)
     _check_tree(heads, block.word_lines)
-    ids = [match[1] for comment in block.comments if (match := _SENTENCE_ID.match(comment))]
-    origins = [match[1] for comment in block.comments if (match := _ORIGIN.match(comment))]
     tree = Graph.from_heads(
         words=[row.form.replace("\N{NO-BREAK SPACE}", " ") for row in rows],
         heads=heads,
-        labels=[row.deprel or "_" for row in rows],
+        labels=labels,
         upos=[row.upos or NO_TAG for row in rows],
         xpos=[row.xpos or NO_TAG for row in rows],
-        id=ids[0] if ids else "",
+        id=_stated(_SENTENCE_ID, block.comments),
         line=block.line,
     )
-    return replace(tree, origin=cast(Origin, origins[0])) if origins else tree
+    return tree if block.origin == tree.origin else replace(tree, origin=block.origin)
 
 
-def _head(line: int, row: ConllRow, length: int) -> int:
+def _head(line: int, row: ConllRow, length: int, column: str) -> int:
     if _WORD_ID.fullmatch(row.head) and int(row.head) <= length:
         return int(row.head)
     fault = "no head" if row.head in ("_", "") else f"the head {shorten(row.head)}, out of range"
     raise SentenceError(
         line,
         f"word {row.id} ({shorten(row.form)}) has {fault}. "
-        f"Column 7 takes a word id from 1 to {length}, or 0 for the root.",
+        f"{column.capitalize()} takes a word id from 1 to {length}, or 0 for the root.",
     )
+
+
+def _hang_punctuation(rows: list[ConllRow], heads: list[int], labels: list[str]) -> None:
+    """CoNLL-X may leave marks unattached. Under the root they change no edge that is scored."""
+    parents = set(heads)
+    roots = [word for word, head in enumerate(heads) if head == 0]
+    marks = {word for word in roots if is_punctuation(rows[word].form) and word + 1 not in parents}
+    root = next((word for word in roots if word not in marks), roots[0])
+    for word in marks - {root}:
+        heads[word], labels[word] = root + 1, "punct"
 
 
 def _check_tree(heads: list[int], lines: list[int]) -> None:

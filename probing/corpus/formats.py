@@ -10,6 +10,7 @@ from typing import NamedTuple
 from probing.corpus.amr import read_penman, write_penman
 from probing.corpus.conll import read_conll, write_conllu
 from probing.corpus.graph import UNIVERSAL_TAGS, Graph
+from probing.corpus.other_notations import other_notation
 from probing.corpus.reading import Reading, Skipped, read_text, split_lines
 from probing.corpus.spreadsheet import csv_separator, unquoted
 from probing.errors import shorten
@@ -46,6 +47,8 @@ def detect_format(text: str) -> str | None:
 
 def read_graphs(text: str) -> Reading:
     notation = detect_format(text)
+    if refusal := other_notation(text, notation):
+        return Reading("conllu", skipped=[refusal])
     if notation:
         return NOTATIONS[notation].read(text)
     for number, line in enumerate(map(str.strip, split_lines(text)), start=1):
@@ -56,6 +59,10 @@ def read_graphs(text: str) -> Reading:
             )
             return Reading("conllu", skipped=[Skipped(number, reason)])
     return Reading("conllu")
+
+
+def is_prose(text: str) -> bool:
+    return not detect_format(text) and not other_notation(text)
 
 
 def read_file(path: Path | str) -> Reading:
@@ -94,7 +101,12 @@ def _is_row(line: str) -> bool:
 
 
 CONLL = Notation(
-    "conll", "CoNLL-U", ("conllu", "conll", "conllx"), _is_conll, read_conll, write_conllu
+    "conll",
+    "CoNLL-U",
+    ("conllu", "conll", "conllx", "conllup"),
+    _is_conll,
+    read_conll,
+    write_conllu,
 )
 PENMAN = Notation("penman", "PENMAN", ("penman", "amr"), _is_penman, read_penman, write_penman)
 NOTATIONS = {notation.name: notation for notation in (CONLL, PENMAN)}

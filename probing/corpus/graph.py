@@ -13,7 +13,7 @@ undirected, read off at the anchors.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -22,12 +22,14 @@ import numpy as np
 from probing.errors import ProbingError, shorten
 
 Origin = Literal["gold", "parser", "corrected", "probe"]
+Alignment = Literal["given", "aligner", "corrected"]
 
 UNIVERSAL_TAGS = frozenset({
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
 })  # fmt: skip
 _PENN_PUNCTUATION = frozenset({"''", ",", ".", ":", "``", "-LRB-", "-RRB-"})
+_PUNCTUATION_TAGS = _PENN_PUNCTUATION | {"$,", "$.", "$(", "$[", "PU"}  # German and Chinese too
 NO_TAG = "_"
 
 
@@ -67,6 +69,7 @@ class Graph:
     id: str = ""
     line: int = 0  # where the sentence starts in its file; 0 if it has none
     origin: Origin = "gold"  # unless its file says otherwise, as our exports do
+    alignment: Alignment = field(default="given", compare=False)  # who put words on its nodes
 
     @classmethod
     def from_heads(
@@ -171,7 +174,7 @@ class Graph:
         return np.array([steps[anchor.node] for anchor in self.anchors], dtype=np.int16)
 
     def punctuation(self) -> np.ndarray:
-        """Which anchors are punctuation: by UPOS, else by Penn tag, else by relation."""
+        """Which anchors are punctuation: by UPOS, else by tag, else by relation."""
         by_relation = {edge.dependent for edge in self.edges if edge.label.lower() == "punct"}
 
         def is_punctuation(anchor: Anchor) -> bool:
@@ -179,7 +182,7 @@ class Graph:
             xpos = self.xpos[anchor.word] if self.xpos else NO_TAG
             if upos.upper() in UNIVERSAL_TAGS:
                 return upos.upper() == "PUNCT"
-            return not _PENN_PUNCTUATION.isdisjoint((upos, xpos)) or anchor.node in by_relation
+            return not _PUNCTUATION_TAGS.isdisjoint((upos, xpos)) or anchor.node in by_relation
 
         return np.array([is_punctuation(anchor) for anchor in self.anchors], dtype=bool)
 

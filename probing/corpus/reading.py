@@ -1,8 +1,10 @@
 """What every reader returns, and the step they share: from bytes to lines."""
 
 import codecs
+import gzip
 import re
 import unicodedata
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -23,10 +25,13 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_GZIP = b"\x1f\x8b"
 _CONTAINERS = {
     b"PK\x03\x04": "a zip archive or an Office document",
     b"\xd0\xcf\x11\xe0": "an Office document",
-    b"\x1f\x8b": "a gzip archive",
+    _GZIP: "a gzip archive",
+    b"BZh": "a bzip2 archive",
+    b"\x28\xb5\x2f\xfd": "a Zstandard archive",
     b"\xfd7zXZ": "an xz archive",
     b"7z\xbc\xaf": "a 7-Zip archive",
     b"%PDF": "a PDF",
@@ -74,9 +79,17 @@ class Reading:
 
 def read_text(path: Path) -> str:
     try:
-        return decode(path.read_bytes(), str(path))
+        return decode(unpacked(path.read_bytes(), str(path)), str(path))
     except OSError as error:
         raise ProbingError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def unpacked(data: bytes, name: str) -> bytes:
+    """Not for uploads: a small archive can unpack to more than a server's limits allow."""
+    try:
+        return gzip.decompress(data) if data.startswith(_GZIP) else data
+    except (OSError, EOFError, zlib.error) as error:
+        raise ProbingError(f"{name} is a damaged gzip archive. Fetch it again.") from error
 
 
 def decode(data: bytes, name: str) -> str:
@@ -129,6 +142,10 @@ def normalised(text: str) -> str:
     if unicodedata.is_normalized("NFC", text):
         return text
     return _RUN.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+
+
+def is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(character).startswith("P") for character in word)
 
 
 def is_blank(line: str) -> bool:

@@ -4,6 +4,7 @@ Schemes disagree on heads (in UD a noun governs its preposition; in the others i
 so a probe trained on one cannot be scored against a parser trained on another.
 """
 
+import re
 from collections.abc import Iterable
 
 _UD = """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
@@ -20,25 +21,51 @@ _CLEARNLP = """acl acomp advcl advmod agent amod appos attr aux auxpass case cc 
     oprd parataxis pcomp pobj poss preconj predet prep prt punct quantmod relcl xcomp"""
 _TIGER = """ac adc ag ams app avc cc cd cj cm cp cvc da dep dm ep ju mnr mo ng nk nmc oa oa2 oc og
     op par pd pg ph pm pnc punct rc re rs sb sbp sp svp uc vo"""
+_SUD = """appos cc clf comp compound conj det discourse dislocated flat goeswith list mod orphan
+    parataxis reparandum subj udep unk vocative"""
+_LTH = """adv amod appo bnf conj coord dir dtv ext extr hmod hyph im lgs loc mnr name nmod obj oprd
+    p pmod posthon prd prn prp prt put sbj sub suffix title tmp vc voc"""
 
+SCHEME_TITLES = {
+    "ud": "UD",
+    "clearnlp": "ClearNLP",
+    "stanford": "Stanford Dependencies",
+    "tiger": "TIGER",
+    "sud": "SUD (Surface-syntactic UD)",
+    "lth": "CoNLL-2008/2009 (LTH)",
+    "amr": "AMR",
+}
 # In order of preference, where the labels fit several equally well.
 _RELATIONS = {
     "ud": frozenset(f"{_UD} {_UD_1}".split()),
     "clearnlp": frozenset(_CLEARNLP.split()),
     "stanford": frozenset(_STANFORD.split()),
     "tiger": frozenset(_TIGER.split()),
+    "sud": frozenset(_SUD.split()),
+    "lth": frozenset(_LTH.split()),
 }
 _SAY_NOTHING = frozenset({"", "_", "--", "dep", "punct", "root"})
 _LEAST_SHARE = 0.75
 
 
 def scheme_of(labels: Iterable[str]) -> str:
-    """One of "ud", "clearnlp" (spaCy's English), "stanford", "tiger" (spaCy's German), "other".
+    """A key of `SCHEME_TITLES`, or "other". spaCy's English is "clearnlp", and its German "tiger".
 
     >>> scheme_of(["nsubj:pass", "case", "obl"]), scheme_of(["nsubj", "prep", "pobj"])
     ('ud', 'clearnlp')
     """
-    found = {label.lower().partition(":")[0] for label in set(labels)} - _SAY_NOTHING
-    best = max(_RELATIONS, key=lambda scheme: len(found & _RELATIONS[scheme]))
-    fits = found and len(found & _RELATIONS[best]) >= _LEAST_SHARE * len(found)
-    return best if fits else "other"
+    return next(iter(schemes_of(labels)), "other")
+
+
+def schemes_of(labels: Iterable[str]) -> list[str]:
+    """All that fit best, as several do for a short sentence. None if the labels say nothing."""
+    if not (found := {re.split("[:@]", label.lower())[0] for label in set(labels)} - _SAY_NOTHING):
+        return []
+    known = {scheme: len(found & relations) for scheme, relations in _RELATIONS.items()}
+    if (most := max(known.values())) < _LEAST_SHARE * len(found):
+        return ["other"]
+    return [scheme for scheme, count in known.items() if count == most]
+
+
+def scheme_title(scheme: str) -> str:
+    return SCHEME_TITLES.get(scheme, "an unknown scheme")

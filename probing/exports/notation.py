@@ -29,7 +29,8 @@ def written_reference(analysis: Analysis) -> str:
     else:
         notes = _about_alignment(analysis) if formalism.aligner else ""
     # The notes say whose it is, and the writer would say so again.
-    return notes + formalism.notations[0].write(replace(analysis.reference, origin="gold"))
+    unmarked = replace(analysis.reference, origin="gold", alignment="given")
+    return notes + formalism.notations[0].write(unmarked)
 
 
 def _about_tree(analysis: Analysis) -> str:

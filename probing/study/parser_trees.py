@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from probing.annotate.parser.reference import cached_inputs, shipped_parser
 from probing.corpus.graph import Graph
+from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
 from probing.study.report import Reporter
@@ -20,6 +21,11 @@ def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
     if not corpus.formalism.aligner:
         held = corpus.formalism.title
         raise ProbingError(f"--parse is for AMR banks, and {corpus.name} has {held}. Leave it out.")
+    if (language := Language.of(corpus.language)) != ENGLISH:
+        raise ProbingError(
+            f"{corpus.name} is taken to be in {language.name}, and the parser is for English. "
+            "Leave out --parse, or add --language en if it is English after all."
+        )
     parser = shipped_parser()
     encoder = parser.encoder()
     sentences = [g.words for g in corpus.graphs if g.words and not encoder.refusal(g.words)]

@@ -11,6 +11,7 @@ import numpy as np
 
 from probing.corpus.formats import NOTATIONS, read_file
 from probing.corpus.graph import Graph
+from probing.corpus.language import language_of_corpus
 from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
 from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, formalism_named
@@ -27,9 +28,6 @@ _SPLIT_OF_WORD = {
     "test": "test",
 }  # fmt: skip
 _PLAIN_SUFFIXES = (".txt", ".tsv")
-_UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
-# Words that are common in English and rare in other languages.
-_ENGLISH = frozenset({"the", "and", "that", "with", "you", "this", "it", "have", "from", "they"})
 
 
 @dataclass(frozen=True)
@@ -105,7 +103,7 @@ def load_corpus(
         )
     elif isinstance(source, str) and source in NAMED_CORPORA:
         named = NAMED_CORPORA[source]
-        corpus = replace(_read(source, fetch_files(source, progress)), language=named.language)
+        corpus = _read(source, fetch_files(source, progress), named.language)
         if named.ranges:
             splits = tuple(name for name, start, stop in named.ranges for _ in range(start, stop))
             corpus = replace(corpus, splits=splits)
@@ -161,7 +159,7 @@ def _split_files(folder: Path) -> list[tuple[str, Path]]:
     return files
 
 
-def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
+def _read(name: str, files: list[tuple[str, Path]], language: str = "") -> Corpus:
     graphs: list[Graph] = []
     splits: list[str] = []
     names: list[str] = []
@@ -178,7 +176,7 @@ def _read(name: str, files: list[tuple[str, Path]]) -> Corpus:
         names += [labels[path]] * len(reading.graphs)
         skipped += [{"file": labels[path], **entry._asdict()} for entry in reading.skipped]
     checksums = {label: file_sha256(path) for path, label in labels.items()}
-    language = _language(files[0][1].name, graphs)
+    language = language or _language(files[0][1].name, graphs)
     return _checked(
         Corpus(
             name, tuple(graphs), tuple(splits), tuple(names), language, checksums, tuple(skipped)
@@ -203,12 +201,9 @@ def _checked(corpus: Corpus) -> Corpus:
     for graph in corpus.graphs:
         graph.check()
     graphs = tuple(map(corpus.formalism.aligned, corpus.graphs))
-    changed = sum(old != new for old, new in zip(corpus.graphs, graphs, strict=True))
+    changed = sum(graph.alignment == "aligner" for graph in graphs)
     return replace(corpus, graphs=graphs, aligned_here=changed)
 
 
 def _language(file_name: str, graphs: Sequence[Graph]) -> str:
-    if match := _UD_FILE_NAME.match(file_name):
-        return match[1]
-    words = [word.lower() in _ENGLISH for graph in graphs[:1000] for word in graph.words]
-    return "en" if words and sum(words) > 0.03 * len(words) else "und"
+    return language_of_corpus(file_name, [graph.words for graph in graphs]).code

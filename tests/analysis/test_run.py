@@ -110,9 +110,18 @@ def test_words_after_an_invisible_character_keep_their_vectors(mark):
     assert np.allclose(marked.distances[-3:, -3:], clean.distances[-3:, -3:], atol=1e-3)
 
 
-@pytest.mark.parametrize("text", ["猫头鹰在夜间捕食。", "البومة تصطاد في الليل"])
-def test_another_script_gets_a_notice(text):
-    assert "are for English" in probed(text).notes[0]
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("猫头鹰在夜间捕食。", "Chinese"),
+        ("البومة تصطاد في الليل", "Arabic"),
+        ("Die Eule jagt Mäuse.", "German"),
+    ],
+)
+def test_another_language_gets_a_notice_and_no_score(text, name):
+    analysis = probed(text)
+    assert (analysis.reference, analysis.view().uuas) == (None, None)
+    assert f"in {name}, and these probes are for English" in analysis.notes[0]
     assert probed("Zoë ate a crème brûlée.").notes == ()
 
 

@@ -120,7 +120,7 @@ def test_a_file_keeps_its_layout_its_comments_and_its_unreadable_graphs():
     result = align_text(f"# A header\n\n{WANTS}{rest}")
     assert result.text == (
         "# A header\n\n# ::id wants\n# ::snt The owl wants to sleep.\n"
-        "# ::tok The owl wants to sleep .\n"
+        "# alignment_origin = aligner\n# ::tok The owl wants to sleep .\n"
         "(w / want-01~e.2\n    :ARG0 (o / owl~e.1)\n"
         "    :ARG1 (s / sleep-01~e.4\n        :ARG0 o))\n"
         f"{rest}"

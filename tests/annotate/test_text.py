@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from probing.annotate.parser import words as word_rules
 from probing.annotate.parser.scores import running_text, score_trees
-from probing.annotate.parser.text import split_text
+from probing.annotate.parser.text import split_sentences, split_text
 from probing.corpus.conll import read_conll
 from probing.corpus.graph import Graph
+from probing.corpus.language import ENGLISH, Language
 from probing.corpus.reading import read_text
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
@@ -83,6 +84,55 @@ def test_words_are_split_as_in_the_treebank(text, expected):
 )
 def test_sentences(text, expected):
     assert shown(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Kim et al. found it in Eq. 3 and Thm. 2.", "Kim et al. found it in Eq. 3 and Thm . 2 ."),
+        ("Ask Kim et al. They know.", "Ask Kim et al . | They know ."),
+        ("Come at 3 p.m. His bus is late.", "Come at 3 p.m . | His bus is late ."),
+        ("It fell in 1453.[2][a] War ended.", "It fell in 1453 . [ 2 ] [ a ] | War ended ."),
+        ("To do:\n1. Feed owls\n2. Rest", "To do : | 1 . Feed owls | 2 . Rest"),
+        ("To do: 1. Feed owls 2. Rest", "To do : | 1 . Feed owls | 2 . Rest"),
+        ("a. The owl hunts.\nb. It sleeps.", "a. The owl hunts . | b. It sleeps ."),
+        ("- feed the owls\n- rest", "- feed the owls | - rest"),
+        ("Owls hunt mice\nBats eat moths", "Owls hunt mice | Bats eat moths"),
+        ("Owls hunt\nBats fly\nMice hide.", "Owls hunt | Bats fly | Mice hide ."),
+        ("the owl hunts\nthe bat flies", "the owl hunts | the bat flies"),
+        ("Night life\nThe owl hunts.", "Night life | The owl hunts ."),
+        ("Last year we saw\nParis by night.", "Last year we saw Paris by night ."),
+        ("```text\nOwls hunt.\n```", "Owls hunt ."),
+        ("We flew to\nParis", "We flew to Paris"),
+        ("The owl hunts\nmice at night", "The owl hunts mice at night"),
+        ("It is on page\n12. Then stop.", "It is on page 12 . | Then stop ."),
+    ],
+)
+def test_abbreviations_lists_and_lines_are_cut_where_a_reader_would(text, expected):
+    assert shown(text) == expected
+
+
+def with_languages(*arguments, **options):
+    split = split_sentences(*arguments, **options)
+    return [(" ".join(word.form for word in words), language.code) for words, language in split]
+
+
+def test_english_rules_split_english_only():
+    german = "Wir sind am 3. Mai im Nord-Haus bzw. im Garten. Gut so."
+    assert with_languages(german) == [
+        ("Wir sind am 3 . Mai im Nord-Haus bzw . im Garten .", "de"),
+        ("Gut so .", "de"),
+    ]
+    assert with_languages("im Haus", expected=Language("de")) == [("im Haus", "de")]
+    assert with_languages("im Haus", Language("de")) == [("im Haus", "de")]
+    assert with_languages("Wir sind heute im Haus", ENGLISH) == [("Wir sind heute i m Haus", "en")]
+
+
+def test_each_sentence_of_a_mixed_text_has_its_own_language():
+    english = "The owls can't see the mice that are hiding in the barn."
+    found = with_languages(f"{english} Wir sind heute im Haus. {english}")
+    assert [code for _, code in found] == ["en", "de", "en"]
+    assert (found[1][0], "ca n't" in found[2][0]) == ("Wir sind heute im Haus .", True)
 
 
 def test_invisible_characters_make_no_words_and_break_none():

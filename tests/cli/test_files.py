@@ -86,7 +86,7 @@ def test_parse_keeps_what_was_typed_and_its_output_loads(command, tmp_path):
         "?!",
     ]
     (path := tmp_path / "notes.txt").write_text("\n\n".join(lines), "utf-16", newline="\r\n")
-    status, out, err = command("parse", path)
+    status, out, err = command("parse", path, "--language", "en")
     reading = read_conll(out)
     assert (status, reading.skipped, "Skipped" in err) == (0, [], False)
     assert ["".join(g.words) for g in reading.graphs] == [line.replace(" ", "") for line in lines]
@@ -101,6 +101,21 @@ def test_parse_gives_heads_to_bare_words_and_counts_what_it_skips(command, tmp_p
     (tree,) = read_conll(out).graphs
     assert (status, tree.words, tree.root) == (0, ("New York", "sleeps"), 1)
     assert "Skipped line 1: the sentence has 201 words" in err
+
+
+def test_parse_leaves_out_other_languages_and_does_not_call_its_trees_gold(command, tmp_path):
+    german = "Die Eule jagt nachts Mäuse."
+    (path := tmp_path / "in").write_text(f"The owl hunts mice at night.\n\n{german}", "utf-8")
+    _, out, err = command("parse", path)
+    assert [graph.origin for graph in read_conll(out).graphs] == ["parser"]
+    assert "Skipped line 3: the sentence is taken to be in German" in err
+    rows = "".join(f"{word}\t{n}\n" for n, word in enumerate(german.split(), 1))
+    path.write_text(f"# global.columns = FORM ID\n# tree_origin = gold\n{rows}", "utf-8")
+    assert "in German" in command("parse", path).refusal()
+    (tree,) = read_conll(command("parse", path, "--language", "en")[1]).graphs
+    assert (tree.words, tree.origin) == (tuple(german.split()), "parser")
+    path.write_text("(S (NP Owls) (VP hunt))")
+    assert "constituency" in command("parse", path).refusal()
 
 
 def test_check_loads_no_heavy_library(tmp_path):

@@ -158,3 +158,12 @@ def test_files_that_cannot_be_written_get_one_message(run, tmp_path, out, format
     where = ["--out", tmp_path / out] if out else []
     status, output, notices = run(CONLLU, "--study", "tiny", "--formats", formats, *where)
     assert (status, output, message in notices.splitlines()[-1]) == (1, "", True)
+
+
+def test_the_language_is_identified_or_given_or_that_of_the_study(run):
+    def probed(*words):
+        return json.loads(run(*words, "--json")[1])
+
+    assert probed(GERMAN, "--study", "tiny")["uuas"] is None
+    assert probed(GERMAN, "--study", "tiny", "--language", "en")["reference"] == "parser"
+    assert probed("im Haus", "--study", "german")["words"] == ["im", "Haus"]

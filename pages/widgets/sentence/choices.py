@@ -24,6 +24,7 @@ from pages.widgets.state import link_to_follow, write_url
 from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples, stored_examples
 from probing.analysis.sentences import Submission
+from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
 
@@ -48,6 +49,7 @@ class Choices:
     position: int = 0  # of the sentence, among several
     as_tree: bool = False  # an AMR's words under the dependency probes
     reference: str | None = None  # an installed spaCy pipeline, in place of our parser
+    language: Language | None = None  # in place of the one that is identified
     lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
     overlay: list[str] = field(default_factory=list)  # other studies, on the depth plot
     overlay_layers: list[int] = field(default_factory=list)
@@ -71,6 +73,7 @@ class Choices:
         """A `retyped` text may still be half of a minimal pair."""
         self.text, self.position, self.as_tree, self.upload = text, 0, False, None
         self.heads, self.alignments = {}, {}
+        self.language = None
         self.inputs += 1
         if self.comparing == "sentence" and not retyped:
             self.compare(None)
@@ -111,11 +114,20 @@ def _follow(choices: Choices, link: dict[str, str]) -> None:
     choices.compare(next((kind for name, kind in _COMPARED.items() if name in link), None))
     choices.second_text, choices.second_study = link.get("compare"), link.get("compare_study")
     choices.second_layer = number(link.get("compare_layer"))
+    choices.language = _linked_language(link.get("language"))
     try:
         choices.heads[choices.position] = read_heads(link.get("heads", ""))
         choices.alignments[choices.position] = read_alignment(link.get("align", ""))
     except ProbingError as error:
         st.toast(literal(error), duration="long")
+
+
+def _linked_language(code: str | None) -> Language | None:
+    try:
+        return Language.chosen(code)
+    except ProbingError as error:
+        st.toast(literal(f"{error} The link's language is left out."), duration="long")
+        return None
 
 
 def _link_to(choices: Choices) -> dict[str, str]:
@@ -131,6 +143,7 @@ def _link_to(choices: Choices) -> dict[str, str]:
         "layer": choices.layer,
         "variant": choices.variant,
         "reference": choices.reference,
+        "language": choices.language.code if linked and choices.language else None,
         "heads": heads if linked and heads else None,
         "align": alignment if linked and alignment else None,
         "compare": second if linked and second and fits(choices.text, second) else None,

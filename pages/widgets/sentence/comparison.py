@@ -7,14 +7,15 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices, Compared
+from pages.widgets.sentence.language import read_as_chosen
 from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
 from probing.analysis.baselines import matching_view
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
 from probing.analysis.result import LayerView
-from probing.analysis.service import read_typed
 from probing.analysis.twin import can_have_twin, nonsense_twin
+from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError, shorten
 from probing.study.store import Study
 
@@ -76,7 +77,11 @@ def _ask_sentence(choices: Choices, view: LayerView) -> None:
         **wired("sentence_second_text", choices.second_text, take),
     )
     tree = view.analysis.reference
-    if tree and can_have_twin(tree) and view.analysis.probes.corpus.language == "en":
+    if (
+        tree
+        and can_have_twin(tree)
+        and Language.of(view.analysis.probes.corpus.language) == ENGLISH
+    ):
         st.button(
             "Nonsense twin",
             icon=":material/shuffle:",
@@ -86,7 +91,7 @@ def _ask_sentence(choices: Choices, view: LayerView) -> None:
 
 
 def _other_sentence(choices: Choices, view: LayerView) -> LayerView | None:
-    sentences, skipped = read_typed(choices.second_text or "", choices.reference)
+    sentences, skipped = read_as_chosen(choices.second_text or "", choices)
     if skipped:
         line, reason = skipped[0]
         raise ProbingError(f"The second sentence cannot be read. Line {line}: {reason}")

@@ -101,7 +101,7 @@ def _about_reference(view: LayerView) -> str:
             f"**The reference is as corrected on this page**, at {counted(count, 'word')}. "
             "The probe's tree does not depend on it, and the score does."
         )
-    if pipeline := view.analysis.sentence.pipeline:
+    if view.analysis.reference and (pipeline := view.analysis.sentence.pipeline):
         return (
             f"**The reference is from spaCy's {literal(pipeline.name)}, and can be wrong:** "
             "Parsescope has not measured how often."

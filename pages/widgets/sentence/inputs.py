@@ -7,13 +7,13 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.comparison import compare_menu
+from pages.widgets.sentence.language import in_chosen_language, read_as_chosen
 from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission, read_sentences
-from probing.analysis.service import read_typed
 from probing.annotate.parser.offered import parsing_pipelines
-from probing.corpus.formats import detect_format
+from probing.corpus.formats import is_prose
 from probing.corpus.reading import Skipped, decode
 from probing.errors import ProbingError
 
@@ -72,12 +72,12 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
     choices.position = min(choices.position, len(sentences) - 1)
     if len(sentences) > 1:
         _picker(choices, sentences)
-    return sentences[choices.position]
+    return in_chosen_language(sentences[choices.position], choices)
 
 
 def _read_text(text: str, choices: Choices) -> Submission:
     with st.spinner(literal(f"Loading {choices.reference or 'the word splitter'}")):
-        return read_typed(text, choices.reference)
+        return read_as_chosen(text, choices)
 
 
 def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
@@ -104,7 +104,7 @@ def _uploader(choices: Choices) -> None:
         try:
             text = decode(content, file.name)
             # Prose is split when it is shown, by whichever parser is chosen then.
-            choices.upload = file.name, read_sentences(text) if detect_format(text) else text
+            choices.upload = file.name, text if is_prose(text) else read_sentences(text)
         except ProbingError as error:
             choices.upload = file.name, error.with_traceback(None)
 

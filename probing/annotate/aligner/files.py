@@ -8,9 +8,10 @@ from probing.annotate.aligner.pipeline import MAX_NODES, align, is_too_long
 from probing.corpus.amr import has_alignment
 from probing.corpus.amr.entries import Entry, split_entries
 from probing.corpus.amr.reader import label_tokens, read_entry
-from probing.corpus.amr.writer import marker
+from probing.corpus.amr.writer import marker, origin_comment
 from probing.corpus.formats import detect_format
 from probing.corpus.graph import Graph
+from probing.corpus.other_notations import refuse_other_notation
 from probing.corpus.reading import SentenceError, Skipped, split_lines
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
@@ -27,7 +28,8 @@ class AlignedText:
 
 
 def align_text(text: str) -> AlignedText:
-    if detect_format(text) == "conll":
+    refuse_other_notation(text, notation := detect_format(text))
+    if notation == "conll":
         raise ProbingError(
             "This is a CoNLL file, whose nodes are its words already. Give a PENMAN file to align."
         )
@@ -62,8 +64,13 @@ def _check(graph: Graph) -> None:
 
 
 def _mark(entry: Entry, graph: Graph, insertions: Insertions) -> None:
+    if entry.find("tokens") and graph.alignment == "given":
+        return  # its alignments count those tokens, some of which may be no words
+    above = insertions[entry.tokens[0].line]
+    if not entry.find("alignment_origin"):
+        above.append((0, origin_comment(graph)))
     if not entry.find("tok"):
-        insertions[entry.tokens[0].line].append((0, f"# ::tok {' '.join(graph.words)}\n"))
+        above.append((0, f"# ::tok {' '.join(graph.words)}\n"))
 
     pairs = pairwise(entry.tokens)
     if any(token.kind == "marker" and last.kind != "role" for last, token in pairs):

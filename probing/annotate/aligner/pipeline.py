@@ -34,7 +34,7 @@ def align(graph: Graph) -> Graph:
     aligned = subgraphs.complete(view, placed)
     aligned = subgraphs.complete(view, leftovers.fill(view, aligned))
     nodes = (node._replace(words=aligned.get(index, ())) for index, node in enumerate(graph.nodes))
-    return replace(graph, nodes=tuple(nodes))
+    return replace(graph, nodes=tuple(nodes), alignment="aligner") if aligned else graph
 
 
 def is_too_long(graph: Graph) -> bool:

@@ -1,51 +1,71 @@
 """A whole file through the reference parser, as CoNLL-U."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from probing.annotate.parser.reference import ReferenceParser
 from probing.annotate.parser.text import split_sentences
 from probing.annotate.parser.trees import ROOT
-from probing.corpus.conll import Block, ConllRow, read_block, split_blocks
+from probing.corpus.columns import DECLARATION
+from probing.corpus.conll import Block, ConllRow, read_blocks
 from probing.corpus.formats import detect_format
 from probing.corpus.graph import Graph
-from probing.corpus.reading import SentenceError, Skipped
+from probing.corpus.language import Language, language_of_corpus
+from probing.corpus.other_notations import refuse_other_notation
+from probing.corpus.reading import Skipped
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
+_ABOUT_THE_OLD_TREE = re.compile(r"#\s*tree_(origin|note)\s*=")
 
 
 def parse_file_text(
-    text: str, encoder: Encoder, parser: ReferenceParser
+    text: str, encoder: Encoder, parser: ReferenceParser, language: Language | None = None
 ) -> Iterator[str | Skipped]:
     """For each sentence in order, its CoNLL-U with the closing blank line, or why it has none.
 
     Prose is split by us. CoNLL-U and CoNLL-X keep their comments and rows: UPOS, HEAD and DEPREL
-    become the parser's, and DEPS, which described the old tree, is emptied.
+    become the parser's, and DEPS, which described the old tree, is emptied. `language` is the
+    text's; without it, that is identified.
     """
     parser.check_model(encoder.card)
-    notation = detect_format(text)
+    refuse_other_notation(text, notation := detect_format(text))
     if notation == "penman":
         raise ProbingError(
             "This is a PENMAN file, and the parser takes plain text, CoNLL-U or CoNLL-X. "
             "To align its graphs with their words, use `probing align`."
         )
-    return _parsed(_conll_blocks(text) if notation else _prose_blocks(text), encoder, parser)
+    own = Language.of(parser.language)
+    if language and (reason := _other_language(language, own)):
+        raise ProbingError(f"The text is {reason}")
+    if not notation:
+        return _parsed(_prose_blocks(text, language, own), encoder, parser)
+    # A treebank is judged as a whole, so that it keeps every sentence.
+    blocks = list(read_blocks(text))
+    sentences = [_words(block) for block in blocks if isinstance(block, Block)]
+    if reason := _other_language(language or language_of_corpus("", sentences), own):
+        raise ProbingError(f"The file is {reason}")
+    return _parsed(blocks, encoder, parser)
 
 
-def _conll_blocks(text: str) -> Iterator[Block | Skipped]:
-    for lines in split_blocks(text):
-        try:
-            yield read_block(lines)
-        except SentenceError as error:
-            yield error.skipped
+def _other_language(language: Language, own: Language) -> str | None:
+    if language == own:
+        return None
+    return (
+        f"taken to be in {language.name}, and the parser is for {own.name}. Use a parser for that "
+        f"language, or add --language {own.code} if it is {own.name} after all."
+    )
 
 
-def _prose_blocks(text: str) -> Iterator[Block]:
+def _prose_blocks(text: str, language: Language | None, own: Language) -> Iterator[Block | Skipped]:
     blank = ConllRow._make("_" * len(ConllRow._fields))
-    for number, words in enumerate(split_sentences(text), start=1):
+    for number, (words, found) in enumerate(split_sentences(text, language, own), start=1):
+        if reason := _other_language(found, own):
+            yield Skipped(words[0].line, f"the sentence is {reason}")
+            continue
         typed = "".join(word.form + " " * word.space_after for word in words).rstrip()
         rows = [
             blank._replace(id=str(index), form=form, misc="_" if space_after else "SpaceAfter=No")
@@ -78,7 +98,10 @@ def _words(block: Block) -> list[str]:
 
 def _conllu(block: Block, tree: Graph) -> str:
     incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in tree.edges}
-    lines = list(block.comments)
+    lines = [
+        c for c in block.comments if not (DECLARATION.match(c) or _ABOUT_THE_OLD_TREE.match(c))
+    ]
+    lines.append("# tree_origin = parser")  # or it would be read back as gold
     for row in block.rows:
         if row.is_word:
             index = int(row.id) - 1

@@ -10,8 +10,9 @@ labels, subtypes included.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from probing.corpus.conll import Block, read_block, split_blocks
+from probing.corpus.conll import Block, read_blocks
 from probing.corpus.graph import NO_TAG, Graph
+from probing.corpus.reading import SentenceError
 
 _Span = tuple[int, int]
 _ABOVE_ROOT = (-1, -1)
@@ -45,8 +46,9 @@ def score_trees(gold: Sequence[Graph], predicted: Sequence[Graph]) -> dict[str, 
 def running_text(conllu: str) -> str:
     """The text that a treebank annotates: sentences run on, with a blank line at a paragraph."""
     parts = []
-    for lines in split_blocks(conllu):
-        block = read_block(lines)
+    for block in read_blocks(conllu):
+        if not isinstance(block, Block):
+            raise SentenceError(*block)
         if any(comment.startswith(("# newpar", "# newdoc")) for comment in block.comments):
             parts.append("\n\n")
         parts.append(_sentence_text(block))

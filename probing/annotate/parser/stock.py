@@ -8,8 +8,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from probing.annotate.parser.lines import passages
 from probing.annotate.parser.trees import relations, tree_of
-from probing.annotate.parser.words import LONGEST_RUN, check_typed_length, paragraphs
+from probing.annotate.parser.words import LONGEST_RUN, check_typed_length
 from probing.corpus.graph import Graph
 from probing.encoders.downloads import installed_pipelines
 from probing.encoders.protocol import Words
@@ -50,7 +51,7 @@ class SpacyParser:
 
     def split_sentences(self, text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
         """As `split_text`, lazily and with no limit, each with the line where it starts."""
-        for runs in paragraphs(text):
+        for runs in passages(text):
             if sum(len(run) + 1 for _, run in runs) > self._nlp.max_length:
                 raise ProbingError(
                     f"The paragraph at line {runs[0][0]} is over spaCy's limit of "

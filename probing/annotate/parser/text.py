@@ -6,23 +6,29 @@ sentence with the one before, and it knows neither `!!` nor a sentence that ends
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from probing.annotate.parser.words import EMOJI, Word, check_typed_length, paragraphs, split_words
+from probing.annotate.parser.lines import LABEL, OPENER, passages
+from probing.annotate.parser.words import EMOJI, Run, Word, check_typed_length, split_words
+from probing.corpus.language import ENGLISH, Language, identify
 from probing.limits import MAX_TYPED_CHARACTERS
 
-_STOP = re.compile(r"[.!?…。！？؟]+")
+_STOP = re.compile(r"[.!?…。！？؟।]+")
 _ELLIPSIS = re.compile(r"[.…]{2,}|…")
 _CLOSER = re.compile(r"""["'”’»」）)\]}*]+|</\w+>""")
 _FACE = re.compile(rf"[:;=]-?[()DPp]+|{EMOJI}")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]+\.)+")
 # These may end a sentence; a title such as `Dr.` may not.
 _FINAL_ABBREVIATION = re.compile(
-    r"(?i)(etc|inc|ltd|corp|co|jr|ft|hrs?|lbs?|oz)\.|(?!e\.g|i\.e|p\.s|v\.)([a-z]\.)+"
+    r"(?i)(etc|al|ave|blvd|rd|resp|inc|ltd|corp|co|jr|ft|hrs?|lbs?|oz)\.|(?!e\.g|i\.e|p\.s|v\.)([a-z]\.)+"
 )
-_OPENER = re.compile(
-    "A|After|And|But|He|How|However|I|If|In|It|My|Our|She|So|That|The|Then|There|These|They|This"
-    "|We|What|When|Why|You"
-)
+_LONGEST_NOTE = 4  # in words, brackets included: `[citation needed]`
+_LONGEST_ABBREVIATION = 4
+
+
+class TypedSentence(NamedTuple):
+    words: list[Word]
+    language: Language
 
 
 def split_text(text: str, limit: int | None = MAX_TYPED_CHARACTERS) -> list[tuple[str, ...]]:
@@ -32,53 +38,97 @@ def split_text(text: str, limit: int | None = MAX_TYPED_CHARACTERS) -> list[tupl
     [('Owls', 'ca', "n't", 're-read', '.'), ('Why', 'not', '?')]
     """
     check_typed_length(text, limit)
-    return [tuple(word.form for word in sentence) for sentence in split_sentences(text)]
+    return [tuple(word.form for word in words) for words, _ in split_sentences(text)]
 
 
-def split_sentences(text: str) -> Iterator[list[Word]]:
-    """As `split_text`, lazily and with no limit, keeping each word's line and spacing."""
-    for runs in paragraphs(text):
-        words = split_words(runs)
-        start = index = 0
-        while index < len(words):
-            stop = _after_trailing_marks(words, index)
-            if stop == len(words) or _ends_sentence(words, start, index, stop):
-                yield _with_full_stop(words[start:stop])
-                start = stop
-            index = stop
+def split_sentences(
+    text: str, language: Language | None = None, expected: Language = ENGLISH
+) -> Iterator[TypedSentence]:
+    """As `split_text`, lazily and with no limit, keeping each word's line and spacing.
+
+    Unless `language` is given, a sentence that is too short to show its own has that of the one
+    before it, of its paragraph, of the text, or else `expected`.
+    """
+    of_text = language or identify(text.split(), expected)
+    for runs in passages(text):
+        own = of_passage = language or identify([run for _, run in runs], of_text)
+        for words in _sentences(split_words(runs, of_passage), of_passage):
+            typed = _runs_of(words)
+            own = language or identify([run for _, run in typed], own)
+            if (own == ENGLISH) != (of_passage == ENGLISH):
+                words = split_words(typed, own)
+            yield TypedSentence(_with_full_stop(words), own)
+
+
+def _sentences(words: list[Word], language: Language) -> Iterator[list[Word]]:
+    start = index = 0
+    while index < len(words):
+        stop = _after_trailing_marks(words, index)
+        if stop == len(words) or _ends_sentence(words, start, index, stop, language):
+            yield words[start:stop]
+            start = stop
+        index = stop
+
+
+def _runs_of(words: list[Word]) -> list[Run]:
+    typed = "".join(word.form + " " * word.space_after for word in words)
+    return [(words[0].line, run) for run in typed.split()]
 
 
 def _after_trailing_marks(words: list[Word], index: int) -> int:
-    """Past a stop and what clings to it: more stops, closing quotes and brackets, smileys."""
+    """Past a stop and what clings to it: stops, closing quotes and brackets, smileys, footnotes."""
     stop = index + 1
     if _STOP.fullmatch(words[index].form) or _FINAL_ABBREVIATION.fullmatch(words[index].form):
-        while stop < len(words) and (
-            _STOP.fullmatch(words[stop].form)
-            or _FACE.fullmatch(words[stop].form)
-            or (_CLOSER.fullmatch(words[stop].form) and not words[stop - 1].space_after)
-        ):
-            stop += 1
+        while stop < len(words) and (clinging := _clinging(words, stop)):
+            stop += clinging
     return stop
 
 
-def _ends_sentence(words: list[Word], start: int, index: int, stop: int) -> bool:
+def _clinging(words: list[Word], index: int) -> int:
+    """How many words from here on belong with the mark before."""
+    form, touches = words[index].form, not words[index - 1].space_after
+    if form == "[" and touches:
+        note = [word.form for word in words[index : index + _LONGEST_NOTE + 1]]
+        return note.index("]") + 1 if "]" in note else 0
+    return bool(
+        _STOP.fullmatch(form) or _FACE.fullmatch(form) or (touches and _CLOSER.fullmatch(form))
+    )
+
+
+def _ends_sentence(
+    words: list[Word], start: int, index: int, stop: int, language: Language
+) -> bool:
     """Whether the sentence from `start` ends with the marks from `index` to `stop`."""
     mark, following = words[index].form, words[stop].form
+    if index <= start + 1 and LABEL.fullmatch("".join(w.form for w in words[start:index]) + mark):
+        return False  # it stays with its item
     if _FINAL_ABBREVIATION.fullmatch(mark):
         has_own_stop = any(_STOP.fullmatch(word.form) for word in words[index + 1 : stop])
-        return has_own_stop or bool(_OPENER.fullmatch(following))
+        return has_own_stop or following == "I" or bool(OPENER.fullmatch(following))
     if not _STOP.fullmatch(mark) or following[0] in ",;:)]":
         return False
     if index > start and words[index - 1].space_after and not words[stop - 1].space_after:
         return False  # the mark leans on the next word, as in `!important`
     if index == start + 1 and words[start].form.isdigit():
-        return False  # the number of an item in a list
-    if mark == "." and following.isdigit() and words[index - 1].form in ("No", "Nos", "pp"):
-        return False
+        return False  # the number of an item, however large
+    if mark == "." and stop == index + 1 and index > start:
+        before = words[index - 1]
+        if not before.space_after and _is_abbreviated(before.form, following, language):
+            return False
     if _ELLIPSIS.fullmatch(mark):
         return following[0].isupper() and words[stop - 1].space_after
     # "Why?" she asked.
     return not (_CLOSER.fullmatch(words[stop - 1].form) and following[0].islower())
+
+
+def _is_abbreviated(word: str, following: str, language: Language) -> bool:
+    """Whether the dot between these two is that of an abbreviation which no list of ours has."""
+    is_short = len(word) <= _LONGEST_ABBREVIATION
+    goes_on = following[0].islower() or following[0].isdigit()
+    if language != ENGLISH:  # `bzw. die`, `z. B.`, `am 3. Mai`
+        is_ordinal = word.isdigit() and len(word) <= 2
+        return is_ordinal or (is_short and goes_on) or (len(word) == 1 and word.islower())
+    return (word == "pp" and following.isdigit()) or (is_short and word.istitle() and goes_on)
 
 
 def _with_full_stop(sentence: list[Word]) -> list[Word]:

@@ -1,13 +1,16 @@
-"""Text to words: spaCy's English tokenizer, with its rules moved towards those of the treebank."""
+"""Text to words: spaCy's English tokenizer, with its rules moved towards those of the treebank.
+
+In any other language only punctuation comes off: German `im` is not `I'm`.
+"""
 
 import re
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from probing.corpus.reading import split_lines
+from probing.corpus.language import ENGLISH, Language
+from probing.corpus.reading import is_blank, split_lines
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
 
@@ -20,7 +23,7 @@ LONGEST_RUN = 100
 _MODIFIER = "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
 _ICON = f"[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]{_MODIFIER}*"
 EMOJI = f"[\U0001f1e6-\U0001f1ff]{{2}}|{_ICON}(?:\u200d{_ICON})*"
-_ALWAYS_A_WORD = re.compile(f"({EMOJI}|</?[A-Za-z]{{1,10}}>|[。！？，、；：「」（）،؛؟])")
+_ALWAYS_A_WORD = re.compile(f"({EMOJI}|</?[A-Za-z]{{1,10}}>|[。！？，、；：「」（）،؛؟।])")
 _RUN = re.compile(r"[^\s\x00-\x1f\x7f]+")
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -30,17 +33,26 @@ _EDGE_PUNCTUATION = "\"'“”‘’()[]<>.,;:!?"
 _BOUND_PREFIXES = """anti arch bi co counter cross de e ex extra hyper inter intra macro micro mid
     mis multi neo non over post pre pro pseudo psycho quasi re semi socio sub super tri ultra un"""
 _ABBREVIATIONS = """approx. Attn. Capt. Col. cf. dept. Dept. eg. etc. ext. Fig. Fri. Ft. ie. Lt.
-    Mon. Reps. Sgt. Sr. Thur. Thurs. Tue. Tues. ft. hr. hrs. lb. lbs. oz."""
+    Mon. Reps. Sgt. Sr. Thur. Thurs. Tue. Tues. ft. hr. hrs. lb. lbs. oz. al. AL. Ave. Blvd. Ch.
+    Chap. Eq. Eqn. Eqs. eq. Figs. Rd. Ref. Refs. resp. Sec. Sect. Tab. Univ. viz. Vol. Vols. vol."""
+_TITLES = "Dr. Dra. Prof. Hr. Fr. Sr. Sra. Mme. Mlle. Nr. St."  # in other languages
 # spaCy takes these for a contraction, an abbreviation, one word or a smiley.
 _UNWANTED_RULES = "id Id wed Wed Miss. Mass. Ill. Wash. Ore. and/or ): 8)"
 _STOPS = r"(?<!\.[A-Za-z])[.!?…]{2,}"  # but not the last dot of `U.S.?`
 _MARK_RUNS = _STOPS + r"|-{2,}|\*{2,}|={2,}|_{2,}|\+{3,}|<{2,}|>{2,}|\${2,}|''|``|‘’|’’"
 _OPENING = r"""[…,:;!?¿¡()\[\]{}<>_#*&'"“”`‘’„«»$£€¥₹©]"""
 _CLOSING = r"""[…,:;!?()\[\]{}<>_*&'"“”`‘’«»—–®™]"""
+_INNER_MARKS = (
+    _STOPS,
+    r"-{2,}|[…—–!?;()\[\]\"“”]",
+    r"(?<!\.[A-Za-z])\.(?=[\"”’']?\[)",
+)  # `1453.[2]`
 _INITIALS = r"(?:[A-Za-z]\.){2,}"
 _TELEPHONE = r"(?:\d-)?(?:\d{3}-)?\d{3}-\d{4}|\d-\d{4}|\d{5}-\d{4}"
 
 _lock = threading.Lock()
+
+Run = tuple[int, str]  # a line, and characters between spaces on it
 
 
 class Word(NamedTuple):
@@ -57,35 +69,39 @@ def check_typed_length(text: str, limit: int | None = MAX_TYPED_CHARACTERS) -> N
         )
 
 
-def paragraphs(text: str) -> Iterator[list[tuple[int, str]]]:
+def paragraphs(text: str) -> Iterator[list[Run]]:
     """Between blank lines, each run of visible characters with its line."""
-    runs: list[tuple[int, str]] = []
+    runs: list[Run] = []
     # A lone surrogate, which is how Python shows a bad byte in an argument, cannot be encoded.
     text = _SURROGATE.sub("\ufffd", text).replace("\u2029", "\n\n")
     for number, line in enumerate([*split_lines(text), ""], start=1):
-        found = [(number, run) for raw in _RUN.findall(line) if (run := raw.strip(_INVISIBLE))]
+        raws = [] if is_blank(line) else _RUN.findall(line)
+        found = [(number, run) for raw in raws if (run := raw.strip(_INVISIBLE))]
         runs += found
         if runs and not found:
             yield runs
             runs = []
 
 
-def split_words(runs: Iterable[tuple[int, str]]) -> list[Word]:
+def split_words(runs: Iterable[Run], language: Language = ENGLISH) -> list[Word]:
     words = []
-    with _lock, _forgetting():
-        for line, run in runs:
-            *joined, last = [form for form in _split_run(run) if form.strip(_INVISIBLE)]
-            words += [Word(form, False, line) for form in joined]
-            words.append(Word(last, True, line))
+    with _lock:
+        tokenizer = _tokenizer() if language == ENGLISH else _plain_tokenizer()
+        # Otherwise spaCy keeps every word that it has seen, for as long as a server runs.
+        with tokenizer.vocab.memory_zone():
+            for line, run in runs:
+                *joined, last = (f for f in _split_run(run, tokenizer) if f.strip(_INVISIBLE))
+                words += [Word(form, False, line) for form in joined]
+                words.append(Word(last, True, line))
     return words
 
 
-def _split_run(run: str) -> Iterator[str]:
+def _split_run(run: str, tokenizer: "Tokenizer") -> Iterator[str]:
     for index, part in enumerate(_ALWAYS_A_WORD.split(run)):
         if index % 2:
             yield part
         elif len(part) <= LONGEST_RUN:
-            yield from (token.text for token in _tokenizer()(part))
+            yield from (token.text for token in tokenizer(part))
         else:
             # An address, or a script without spaces: only the marks at its ends come off.
             start = len(part) - len(part.lstrip(_EDGE_PUNCTUATION))
@@ -93,18 +109,11 @@ def _split_run(run: str) -> Iterator[str]:
             yield from (part[:start], part[start:stop], part[stop:])
 
 
-def _forgetting() -> AbstractContextManager[object]:
-    """Otherwise spaCy keeps every word that it has seen, for as long as a server runs."""
-    return _tokenizer().vocab.memory_zone()
-
-
 @cache
 def _tokenizer() -> "Tokenizer":
     from spacy.lang.char_classes import ALPHA, ALPHA_LOWER, ALPHA_UPPER
     from spacy.lang.en import English
     from spacy.symbols import ORTH
-    from spacy.tokenizer import Tokenizer
-    from spacy.vocab import Vocab
 
     stock = English.Defaults
     unwanted = set(_UNWANTED_RULES.split())
@@ -122,14 +131,33 @@ def _tokenizer() -> "Tokenizer":
         _CLOSING,
     ]
     infixes = [
-        _STOPS,
-        r"-{2,}|[…—–!?;()\[\]\"“”]",
+        *_INNER_MARKS,
         rf"(?<=[{ALPHA_LOWER}]{{2}})\.(?=[{ALPHA_UPPER}][{ALPHA_LOWER}])",
         rf"(?<=[{ALPHA}]),|,(?=[{ALPHA}])",
         rf"(?=[-‐‑]\w)(?<=[\w.%])(?i:{after_no_prefix})[-‐‑]",
         r"(?<=[0-9])[+*^](?=[0-9])",
         rf"(?<=[{ALPHA}0-9])[:<>=/](?=[{ALPHA}])|(?<=[{ALPHA}])/(?=[0-9])",
     ]
+    return _assembled(rules, prefixes, suffixes, infixes)
+
+
+@cache
+def _plain_tokenizer() -> "Tokenizer":
+    from spacy.symbols import ORTH
+
+    rules = {title: [{ORTH: title}] for title in _TITLES.split()}
+    # The dot stays on an initial.
+    suffixes = [_MARK_RUNS, r"(?<!^[A-Z])\.", "%", _CLOSING]
+    return _assembled(rules, [_MARK_RUNS, "[—–]", _OPENING], suffixes, list(_INNER_MARKS))
+
+
+def _assembled(
+    rules: dict, prefixes: list[str], suffixes: list[str], infixes: list[str]
+) -> "Tokenizer":
+    from spacy.lang.tokenizer_exceptions import URL_MATCH
+    from spacy.tokenizer import Tokenizer
+    from spacy.vocab import Vocab
+
     whole = [_INITIALS, _TELEPHONE, r"[\w.+-]+@[\w.-]*\w"]
     return Tokenizer(
         Vocab(),
@@ -138,5 +166,5 @@ def _tokenizer() -> "Tokenizer":
         suffix_search=re.compile(f"(?:{'|'.join(suffixes)})$").search,
         infix_finditer=re.compile("|".join(infixes)).finditer,
         token_match=re.compile("|".join(whole)).fullmatch,
-        url_match=stock.url_match,
+        url_match=URL_MATCH,
     )

@@ -3,6 +3,7 @@
 ISI     # ::alignments 1-1.1 2-1 3-1.2.r      word-path; from 1; re-entrancies count; .r is a role
 JAMR    # ::alignments 1-2|0.0 2-4|0+0.1      span|paths; from 0; re-entrancies do not count
 JAMR    # ::node  0.0  boy  1-2               path, concept and span, between tabs
+IBM     # ::node  7  boy  1-2                 with # ::short {7: 'b'}, which gives the variable
 """
 
 import re
@@ -21,6 +22,7 @@ _SPAN = r"([0-9]{1,9})-([0-9]{1,9})"
 _ISI = re.compile(rf"([0-9]{{1,9}})-({_PATH})(\.r)?")
 _JAMR = re.compile(rf"\*?{_SPAN}\|({_PATH}(?:\+{_PATH})*)")
 _JAMR_NODE = re.compile(rf"(\S+)\s+(\S.*?)\s{_SPAN}")
+_SHORT = re.compile(r"""[{,]\s*["']?([\w.]+)["']?:\s*["']([^"']+)["']""")
 
 
 class Mention(NamedTuple):
@@ -44,7 +46,9 @@ def read_links(entry: Entry, nodes: list[Node], mentions: list[Mention]) -> list
     if line := entry.find("alignments"):
         return list(_line_links(line, mentions))
     lines = [field for field in entry.fields if field.key == "node"]
-    return list(_node_links(lines, nodes, mentions)) if lines else []
+    short = entry.find("short")
+    variables = dict(_SHORT.findall(short.value)) if short else {}
+    return list(_node_links(lines, nodes, mentions, variables)) if lines else []
 
 
 def _line_links(field: Field, mentions: list[Mention]) -> Iterator[Link]:
@@ -65,7 +69,9 @@ def _line_links(field: Field, mentions: list[Mention]) -> Iterator[Link]:
             )
 
 
-def _node_links(fields: list[Field], nodes: list[Node], mentions: list[Mention]) -> Iterator[Link]:
+def _node_links(
+    fields: list[Field], nodes: list[Node], mentions: list[Mention], variables: dict[str, str]
+) -> Iterator[Link]:
     # Some parsers write a variable, or a number of their own, where JAMR writes the path.
     names = _jamr_paths(mentions) | {node.variable: index for index, node in enumerate(nodes)}
     labelled = defaultdict(list)
@@ -75,7 +81,7 @@ def _node_links(fields: list[Field], nodes: list[Node], mentions: list[Mention])
         if not (match := _JAMR_NODE.fullmatch(field.value)):
             continue  # a node with no span is unaligned
         label, written = match[2].strip().strip('"'), " ".join(field.value.split())
-        found = names.get(match[1])
+        found = names.get(variables.get(match[1], match[1]))
         if found is None or nodes[found].label.strip('"') != label:
             if len(labelled[label]) != 1:
                 raise _no_such_node(written, field.line)

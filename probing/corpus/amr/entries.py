@@ -26,7 +26,9 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _KEY = re.compile(r"(?<![^\s#])::([\w-]+)(?!\S)")
-_KEYS_OF_ONE_GRAPH = frozenset({"id", "snt", "tok"})
+_ALIGNMENT_ORIGIN = re.compile(r"\s*#\s*(alignment_origin)\s*=\s*(aligner|corrected)\s*")
+TOKENS_KEY = re.compile(r"tok(-[a-z]{2,3})?")  # with a language, as in ::tok-pt
+_KEYS_OF_ONE_GRAPH = frozenset({"id", "snt", "tok", "tokens"})
 # A sentence may hold "::", so only a key that corpora use can follow it on its line.
 _KEYS_AFTER_SENTENCE = frozenset({"id", "tok", "date", "annotator", "save-date", "file"})
 
@@ -51,6 +53,7 @@ class Field(NamedTuple):
 class Entry:
     fields: list[Field] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
+    closed_early: bool = False  # so its brackets no longer tell where it ends
 
     @property
     def line(self) -> int:
@@ -70,10 +73,12 @@ def split_entries(lines: list[str]) -> Iterator[Entry]:
 
 
 def read_fields(comment: str, line: int) -> list[Field]:
+    if origin := _ALIGNMENT_ORIGIN.fullmatch(comment):
+        return [Field(origin[1], origin[2], line)]
     keys: list[re.Match[str]] = []
     for key in _KEY.finditer(comment):
         within = keys[-1][1] if keys else ""
-        if within != "tok" and (within != "snt" or key[1] in _KEYS_AFTER_SENTENCE):
+        if not TOKENS_KEY.fullmatch(within) and (within != "snt" or key[1] in _KEYS_AFTER_SENTENCE):
             keys.append(key)
     ends = [*(key.start() for key in keys), len(comment)][1:]
     values = [comment[key.end() : end].strip() for key, end in zip(keys, ends, strict=True)]
@@ -95,9 +100,10 @@ def _gather(lines: list[str]) -> Iterator[Entry]:
             continue
         tokens = [] if is_blank(line) else _tokens(line, number)
         for token in tokens:
-            if entry.tokens and _starts_entry(token, entry.tokens, depth, after_gap):
+            if entry.tokens and _starts_entry(token, entry, depth, after_gap):
                 yield entry
                 entry, keys, depth = Entry(), set(), 0
+            entry.closed_early |= bool(entry.tokens) and depth <= 0 and token.kind != "close"
             entry.tokens.append(token)
             depth += (token.kind == "open") - (token.kind == "close")
             after_gap = False
@@ -118,11 +124,15 @@ def _tokens(line: str, number: int) -> list[Token]:
     return tokens
 
 
-def _starts_entry(token: Token, before: list[Token], depth: int, after_gap: bool) -> bool:
+def _starts_entry(token: Token, entry: Entry, depth: int, after_gap: bool) -> bool:
+    before = entry.tokens
     first, last = before[0], before[-1]
     is_graph = first.kind == "open"
     if token.line == last.line:
-        return token.kind == "open" and is_graph and depth == 0
+        return token.kind == "open" and is_graph and depth == 0 and not entry.closed_early
+    is_under_it = is_graph and not after_gap and token.start > first.start
+    if is_under_it and (entry.closed_early or token.kind != "open"):
+        return False
     if token.kind == "open":
         if _awaits_value(before):
             return False

@@ -7,6 +7,8 @@ writer finds the same nesting again.
 """
 
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import cast
 
 import penman
 from penman.models.amr import model
@@ -14,8 +16,8 @@ from penman.models.amr import model
 from probing.corpus.amr import alignments, syntax
 from probing.corpus.amr.alignments import Link, Mention
 from probing.corpus.amr.entries import Entry, Token, split_entries
-from probing.corpus.amr.sentence import split_tokens, split_words
-from probing.corpus.graph import Edge, Graph, Node
+from probing.corpus.amr.tokens import read_tokens
+from probing.corpus.graph import Alignment, Edge, Graph, Node
 from probing.corpus.reading import Reading, SentenceError, split_lines
 from probing.errors import shorten
 
@@ -35,15 +37,17 @@ def read_entry(entry: Entry) -> Graph:
     links = _marker_links(entry.tokens, walk.mentions)
     if all(link.node is None for link in links):
         links += alignments.read_links(entry, walk.nodes, walk.mentions)
-    words = _words(entry, indexed=bool(links))
+    tokens = read_tokens(entry, indexed=bool(links))
+    places = list(accumulate(map(bool, tokens), initial=0))  # among the tokens that are words
     aligned: list[set[int]] = [set() for _ in walk.nodes]
     for link in links:
-        _check_range(link, len(words))
+        _check_range(link, len(tokens))
         if link.node is not None:
-            aligned[link.node].update(link.words)
-    name = entry.find("id")
+            words = (places[token] for token in link.words if tokens[token])
+            aligned[link.node].update(words if tokens else link.words)
+    name, origin = entry.find("id"), entry.find("alignment_origin")
     return Graph(
-        words=words,
+        words=tuple(filter(None, tokens)),
         nodes=tuple(
             node._replace(words=tuple(sorted(indices)))
             for node, indices in zip(walk.nodes, aligned, strict=True)
@@ -53,6 +57,7 @@ def read_entry(entry: Entry) -> Graph:
         kind="amr",
         id=name.value if name else "",
         line=entry.line,
+        alignment=cast(Alignment, origin.value) if origin and any(aligned) else "given",
     )
 
 
@@ -119,14 +124,6 @@ def _marker_links(tokens: list[Token], mentions: list[Mention]) -> list[Link]:
         for place, token in enumerate(tokens)
         if token.kind == "marker"
     ]
-
-
-def _words(entry: Entry, indexed: bool) -> tuple[str, ...]:
-    if tokens := entry.find("tok"):
-        return split_tokens(tokens.value)
-    if sentence := entry.find("snt"):
-        return split_tokens(sentence.value) if indexed else split_words(sentence.value)
-    return ()
 
 
 def _check_range(link: Link, length: int) -> None:

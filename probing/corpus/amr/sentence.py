@@ -1,12 +1,11 @@
 """A graph's sentence: splitting it into words, supplying it, and correcting an alignment."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
 from probing.corpus.graph import Graph
-from probing.corpus.reading import normalised
+from probing.corpus.reading import is_punctuation, normalised
 from probing.errors import ProbingError, shorten
 
 _TOKEN = re.compile(r'(?:<[\w:-]+(?: [\w:-]+="[^"<>]*")+ ?/?>|\S)+')
@@ -31,7 +30,7 @@ def split_tokens(sentence: str) -> tuple[str, ...]:
 def split_words(sentence: str) -> tuple[str, ...]:
     """Punctuation and clitics become words, unless the sentence is already split that way."""
     chunks = split_tokens(sentence)
-    if len(chunks) > 1 and _is_punctuation(chunks[-1]) and not _UNSPLIT.search(sentence):
+    if len(chunks) > 1 and is_punctuation(chunks[-1]) and not _UNSPLIT.search(sentence):
         return chunks
     return tuple(word for chunk in chunks for word in _split_chunk(chunk))
 
@@ -58,7 +57,7 @@ def with_node_words(graph: Graph, node: int, words: Iterable[int]) -> Graph:
     _check_words(graph.nodes[node].label, chosen, len(graph.words))
     nodes = list(graph.nodes)
     nodes[node] = nodes[node]._replace(words=tuple(map(int, chosen)))
-    return replace(graph, nodes=tuple(nodes))
+    return replace(graph, nodes=tuple(nodes), alignment="corrected")
 
 
 def _check_words(label: str, words: tuple[int, ...], length: int) -> None:
@@ -70,12 +69,8 @@ def _check_words(label: str, words: tuple[int, ...], length: int) -> None:
             )
 
 
-def _is_punctuation(chunk: str) -> bool:
-    return all(unicodedata.category(character).startswith("P") for character in chunk)
-
-
 def _split_chunk(chunk: str) -> list[str]:
-    if _is_punctuation(chunk) or " " in chunk:
+    if is_punctuation(chunk) or " " in chunk:
         return [chunk]
     return [word for part in _DASH.split(chunk) if part for word in _split_edges(part)]
 

@@ -1,11 +1,13 @@
 """From a graph to PENMAN, nested as it was read."""
 
+import json
 import re
 from collections.abc import Sequence
 
 import penman
 
 from probing.corpus.amr.nesting import reentrant_edges
+from probing.corpus.amr.sentence import has_alignment, split_tokens
 from probing.corpus.graph import Edge, Graph
 from probing.errors import ProbingError
 
@@ -23,8 +25,17 @@ def write_penman(graph: Graph) -> str:
     sentence = " ".join(graph.words)
     # On the ::snt line a word such as "::id" would start a field. ::tok has the exact words.
     fields = {"id": graph.id, "snt": _LIKE_A_KEY.sub(": :", sentence), "tok": sentence}
+    if len(split_tokens(sentence)) != len(graph.words):  # a word has a space in it
+        fields |= {"tok": "", "tokens": json.dumps(graph.words, ensure_ascii=False)}
     metadata = {key: value for key, value in fields.items() if value}
-    return penman.format(penman.Tree(_nest(graph), metadata), indent=4) + "\n\n"
+    written = penman.format(penman.Tree(_nest(graph), metadata), indent=4)
+    return f"{origin_comment(graph)}{written}\n\n"
+
+
+def origin_comment(graph: Graph) -> str:
+    """Without it, a guess would be read back as an alignment that came with the graph."""
+    is_ours = graph.alignment != "given" and has_alignment(graph)
+    return f"# alignment_origin = {graph.alignment}\n" * is_ours
 
 
 def marker(words: Sequence[int]) -> str:

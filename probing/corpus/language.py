@@ -1,0 +1,140 @@
+"""A language as a value, and which one a text is in.
+
+A text is taken to be in the language expected of it until py3langid all but rules that out. So a
+name, a greeting or a sentence of nonsense words stays in the language of its surroundings.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from probing.bounded_cache import BoundedCache
+from probing.errors import ProbingError, shorten
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+# Not all of py3langid's 140: its dialects and creoles take short English sentences for their own.
+_IDENTIFIED = dict(re.findall(r"(\w+) (\w+)", """
+    am Amharic  ar Arabic  bg Bulgarian  bn Bengali  ca Catalan  cs Czech  cy Welsh  da Danish
+    de German  el Greek  en English  es Spanish  et Estonian  eu Basque  fa Persian  fi Finnish
+    fr French  ga Irish  gu Gujarati  he Hebrew  hi Hindi  hr Croatian  hu Hungarian  hy Armenian
+    id Indonesian  is Icelandic  it Italian  ja Japanese  ka Georgian  km Khmer  kn Kannada
+    ko Korean  la Latin  lt Lithuanian  lv Latvian  ml Malayalam  my Burmese  nl Dutch  no Norwegian
+    pa Punjabi  pl Polish  pt Portuguese  ro Romanian  ru Russian  si Sinhala  sk Slovak
+    sl Slovenian  sr Serbian  sv Swedish  sw Swahili  ta Tamil  te Telugu  th Thai  tr Turkish
+    uk Ukrainian  ur Urdu  vi Vietnamese  zh Chinese
+"""))  # fmt: skip
+_NAMES = _IDENTIFIED | {"und": "an unknown language", "mul": "many languages"}
+_CODES = {name.lower(): code for code, name in _IDENTIFIED.items()} | {"eng": "en", "xx": "mul"}
+_CODE = re.compile(r"[a-z]{2,3}")
+_CODE_LIKE = re.compile(r"(?=[!-~]*$).*[0-9@/_=]")  # such as an address, which is in no language
+_UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
+
+_RULED_OUT = 0.05
+_LEAST_WORDS = 4
+_RULED_OUT_IF_SHORT = 0.005  # for a word fewer
+_LEAST_TO_NAME, _LEAST_TO_NAME_BY_SCRIPT = 0.2, 0.5
+_LEAST_OTHER_LETTERS, _LEAST_OTHER_SHARE = 3, 0.25  # in another script, which needs fewer words
+_JUDGED_WORDS, _JUDGED_LETTERS = 2000, 100  # of a text, and of a word
+
+_identifier: "BoundedCache[LanguageIdentifier]" = BoundedCache(room=1)
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str  # ISO 639
+
+    @classmethod
+    def of(cls, stored: str) -> "Language":
+        """From a code, a tag such as en-GB, or a name in English."""
+        code = re.split("[-_]", stored.strip().lower())[0]
+        return cls(_CODES.get(code, code))
+
+    @classmethod
+    def chosen(cls, given: str | None) -> "Language | None":
+        """As `of`, for what a user typed."""
+        if given and not _CODE.fullmatch(cls.of(given).code):
+            raise ProbingError(
+                f"There is no language {shorten(given)}. Give its ISO 639 code, such as en or de."
+            )
+        return cls.of(given) if given else None
+
+    @property
+    def name(self) -> str:
+        return _NAMES.get(self.code, f"the language {self.code}")
+
+    def differs_from(self, other: "Language") -> bool:
+        """Surely so. All that is known of an unknown language is that it is not English."""
+        pair = {self, other}
+        return len(pair) > 1 and MANY not in pair and (UNKNOWN not in pair or ENGLISH in pair)
+
+
+ENGLISH, UNKNOWN, MANY = Language("en"), Language("und"), Language("mul")
+LANGUAGES = tuple(map(Language, sorted(_IDENTIFIED, key=_IDENTIFIED.__getitem__)))
+
+
+def identify(words: Sequence[str], expected: Language = ENGLISH) -> Language:
+    """The first call with enough words to go by loads py3langid, which takes about a second."""
+    spread = (word[:_JUDGED_LETTERS] for word in words[:: len(words) // _JUDGED_WORDS + 1])
+    judged = [word for word in spread if any(map(str.isalpha, word)) and not _CODE_LIKE.match(word)]
+    letters = [letter for word in judged for letter in word if letter.isalpha()]
+    others = len(letters) - sum(map(_is_latin, letters))
+    is_latin = others < _LEAST_OTHER_LETTERS or others < _LEAST_OTHER_SHARE * len(letters)
+    distinct = set(judged)
+    if not is_latin or len(distinct) >= _LEAST_WORDS:
+        threshold = _RULED_OUT
+    elif len(distinct) == _LEAST_WORDS - 1 and any(map(str.islower, distinct)):  # so not a name
+        threshold = _RULED_OUT_IF_SHORT
+    else:
+        return expected
+    chances = _chances(text := " ".join(judged))
+    code = max(chances, key=chances.__getitem__)
+    if chances[code] < (_LEAST_TO_NAME if is_latin else _LEAST_TO_NAME_BY_SCRIPT):
+        return UNKNOWN if expected == ENGLISH and not is_latin else expected
+    if expected == ENGLISH and is_latin and _is_english_but_for_accents(text):
+        return expected
+    if expected.code in chances:
+        return Language(code) if chances[expected.code] < threshold else expected
+    # A language that py3langid is not asked about would be taken for a neighbour of it.
+    return Language(code) if expected == MANY or Language(code) == ENGLISH else expected
+
+
+def language_of_corpus(file_name: str, sentences: Sequence[Sequence[str]]) -> Language:
+    """As a UD file's name says, or else by sentences from all over it."""
+    if match := _UD_FILE_NAME.match(file_name):
+        return Language(match[1])
+    return identify([word for words in sentences[:: len(sentences) // 100 + 1] for word in words])
+
+
+def runs_right_to_left(words: Iterable[str]) -> bool:
+    """By the script of most of its words, so no language need be known."""
+    firsts = (next(filter(str.isalpha, word), "") for word in words)
+    backward = [unicodedata.bidirectional(first) in ("R", "AL") for first in firsts if first]
+    return 2 * sum(backward) > len(backward)
+
+
+def _chances(text: str) -> dict[str, float]:
+    return dict(_identifier.get(None, _load).rank(text))
+
+
+def _is_english_but_for_accents(text: str) -> bool:
+    """py3langid would take `Zoë ate a crème brûlée` for French."""
+    bare = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return bare != text and _chances(bare)[ENGLISH.code] >= 2 * _RULED_OUT
+
+
+def _is_latin(letter: str) -> bool:
+    return letter.isascii() or "LATIN" in unicodedata.name(
+        unicodedata.normalize("NFKC", letter)[0], ""
+    )
+
+
+def _load() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(list(_IDENTIFIED))
+    return identifier
