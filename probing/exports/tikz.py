@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
 from probing.figures.arcs import MEANINGS, Arc, Diagram, Tree
 from probing.figures.svg import number, text_width
@@ -78,8 +79,28 @@ def latex(text: str) -> str:
 
 def tikz_document(diagrams: Sequence[Diagram]) -> str:
     """A page for each diagram."""
-    body = "\n".join(line for diagram in diagrams for line in _picture(diagram))
+    body = "\n".join(line for diagram in diagrams for line in _picture(_as_read(diagram)))
     return f"{_OPENING}{_stand_ins(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _as_read(diagram: Diagram) -> Diagram:
+    """A deptext runs from left to right, so Hebrew or Arabic is given to it last word first."""
+    if not runs_right_to_left(diagram.words):
+        return diagram
+    last = len(diagram.words) - 1
+
+    def mirrored(tree: Tree) -> Tree:
+        arcs = [a._replace(head=last - a.head, dependent=last - a.dependent) for a in tree.arcs]
+        return tree._replace(arcs=arcs, root=None if tree.root is None else last - tree.root)
+
+    return diagram._replace(
+        words=diagram.words[::-1],
+        above=diagram.above and mirrored(diagram.above),
+        below=diagram.below and mirrored(diagram.below),
+        tags=diagram.tags[::-1],
+        idle=frozenset(last - word for word in diagram.idle),
+        changed_words=frozenset(last - word for word in diagram.changed_words),
+    )
 
 
 def _composed(text: str) -> str:

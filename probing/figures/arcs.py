@@ -5,9 +5,10 @@ them and `pointing` to the picture, or the gentler `stressing`. Text takes the p
 picture serves both themes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
 from probing.figures.svg import Markup, document, element, number, text_width
 
@@ -135,7 +136,9 @@ class _Side:
             for arc, (left, right) in zip(self.tree.arcs, self.ports, strict=True)
         ]
 
-    def draw(self, words: Sequence[str], xs: list[float], y: float) -> Markup:
+    def draw(
+        self, words: Sequence[str], xs: list[float], y: float, at: Callable[[float], float]
+    ) -> Markup:
         root = self.tree.root
         ends = [
             (xs[a] + left, xs[b] + right)
@@ -147,9 +150,9 @@ class _Side:
         for arc, (left, right), rise in zip(self.tree.arcs, ends, self.rises, strict=True):
             crossing = [x for x, height in uprights if left < x < right and height > rise]
             middle = arc_layout.label_place(left, right, _gap(arc) + _ARROW, crossing)
-            arcs.append(_arc(arc, words, (left, middle, right), y, self.sign * rise))
+            arcs.append(_arc(arc, words, (at(left), at(middle), at(right)), y, self.sign * rise))
         if root is not None:
-            x, end = xs[root] + self.root_port, y + self.sign * self.root_rise
+            x, end = at(xs[root] + self.root_port), y + self.sign * self.root_rise
             label = "root ×" if self.tree.root_status == "wrong" else "root"
             arcs.append(
                 element(
@@ -180,16 +183,18 @@ def _drawn(diagram: Diagram) -> Markup:
     trees = [tree for tree in (above, below) if tree]
     width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
     xs = [x + (width - sentence_width) / 2 for x in xs]
+    at = (lambda x: width - x) if runs_right_to_left(words) else float  # where an x is drawn
     top = _KEY_HEIGHT + upper.height if upper else _MARGIN
     bottom = top + (44 if any(tags) else 30)
     drawing = (
-        [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top)] if above and upper else []
+        [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top, at)] if above and upper else []
     )
     height = bottom + _MARGIN
     if below:
         lower = _Side(below, widths, 1)
         height = bottom + lower.height + _KEY_HEIGHT
-        drawing += [lower.draw(words, xs, bottom), _key(below, height - _KEY_HEIGHT / 2)[0]]
+        drawing += [lower.draw(words, xs, bottom, at), _key(below, height - _KEY_HEIGHT / 2)[0]]
+    xs = list(map(at, xs))
     for index, (word, tag, x, room) in enumerate(zip(words, tags, xs, widths, strict=True)):
         drawing.append(
             element(
@@ -231,12 +236,13 @@ def _gap(arc: Arc) -> float:
 def _arc(
     arc: Arc, words: Sequence[str], xs: tuple[float, float, float], y: float, rise: float
 ) -> Markup:
-    """`xs` places its left end, its label and its right end."""
+    """`xs` places its end at the earlier word, its label and its other end."""
     (left, middle, right), sign, crest = xs, (1 if rise > 0 else -1), y + rise
-    gap = min(_gap(arc), right - left)
+    gap = min(_gap(arc), abs(right - left))
     tip = right if arc.dependent > arc.head else left
     steps: list[str | float] = []
-    for end, inward in ((left, 1), (right, -1)):
+    way = 1 if left < right else -1
+    for end, inward in ((left, way), (right, -way)):
         bend = min(_SHOULDER, abs(middle - end) - gap / 2)
         steps += ["M", end, y + sign * _ARROW * (arc.directed and end == tip)]
         steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
