@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from probing.corpus.language import MANY, Language
 from probing.errors import ProbingError, shorten
 from probing.formalisms import formalism_named
 from probing.structural.families import tree_families
@@ -10,7 +11,7 @@ from probing.study.store import Study
 
 
 def studies_of(
-    kind: str, model: str | None = None, language: str = "und", content: Collection[str] = ()
+    kind: str, model: str | None = None, language: str = MANY.code, content: Collection[str] = ()
 ) -> list[Study]:
     """Those that draw this kind of graph, the most fitting first. There is at least one.
 
@@ -20,7 +21,7 @@ def studies_of(
     def distance(study: Study) -> tuple[bool, bool]:
         corpus = study.corpus
         is_other = {corpus.fingerprint, *corpus.checksums.values()}.isdisjoint(content)
-        return is_other, language not in (corpus.language, "und")
+        return is_other, Language.of(language).differs_from(Language.of(corpus.language))
 
     studies = [
         study

@@ -42,6 +42,11 @@ def scores_file(sentences: int, kind: str, layer: int) -> str:
     return f"scores/{sentences}/{kind}-{layer}.safetensors"
 
 
+def _cell(name: str) -> str:
+    """A file's name need not be Unicode, and a table's text must be."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 @dataclass(frozen=True)
 class CorpusCard:
     name: str
@@ -107,8 +112,9 @@ class Study:
     def results(self) -> pd.DataFrame:
         """One value a row, in the columns that `probing results --csv` prints."""
         table = with_ratios(with_outdated_flagged(self.stored_rows))
-        table["model"] = table["baseline"].where(table["baseline"] != "", self.model.name)
-        table = table.assign(study=self.name, corpus=self.corpus.name, graph=self.corpus.graph)
+        table["model"] = table["baseline"].where(table["baseline"] != "", _cell(self.model.name))
+        names = {"study": self.name, "corpus": self.corpus.name, "graph": self.corpus.graph}
+        table = table.assign(**{column: _cell(name) for column, name in names.items()})
         return table[list(COLUMNS)]
 
     def select(self, measure: str, **columns: object) -> pd.DataFrame:
@@ -116,7 +122,7 @@ class Study:
 
         `setting`, `control` and `group` must be empty unless given; None lets a column be anything.
         """
-        rows = select(self.results, measure, **{"model": self.model.name} | columns)
+        rows = select(self.results, measure, **{"model": _cell(self.model.name)} | columns)
         if "sentences" in columns or rows.empty:
             return rows
         return rows[rows["sentences"] == rows["sentences"].max()]

@@ -109,7 +109,7 @@ def test_too_few_sentences_are_refused(tmp_path, size):
 def test_ten_sentences_give_flagged_probes_and_no_mutual_information(tmp_path):
     recorder = Recorder()
     study = run(toy_graphs(10), tmp_path / "study", Settings(layers=(1,)), reporter=recorder)
-    assert study.select("uuas")["flag"].tolist() == ["too little data"] * 2
+    assert study.select("uuas")["flag"].tolist() == ["too little data"] * 3
     assert study.select("mig").empty
     assert "Mutual information is left out" in recorder.notices[-1]
     assert any("too little data" in note for note in summarise(study).notes)
@@ -172,7 +172,7 @@ def test_words_like_formulas_stay_text_in_csv(tmp_path):
 
 def test_headlines_are_test_scores_at_the_layer_chosen_on_dev(lab):
     found = {each.title: each for each in headlines(lab.tuned)}
-    assert list(found) == ["UUAS", "UUAS near", "Root", "MIG relative"]
+    assert list(found) == ["UUAS", "UUAS near", "LAS labelled", "Root", "MIG relative"]
     by_layer = summarise(lab.tuned).tables[0]
     assert found["UUAS"].layer == 1  # layer 2 is wrecked
     assert found["UUAS"].value == by_layer.loc["1", "UUAS"] > by_layer.loc["2", "UUAS"]
