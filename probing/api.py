@@ -209,9 +209,6 @@ def run_study(
     known = [field.name for field in fields(Settings)]
     if unknown := sorted(set(settings) - set(known)):
         raise ProbingError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
-    for field in fields(Settings):
-        if field.default == () and isinstance(value := settings.get(field.name), str | int):
-            settings[field.name] = (value,)
     chosen = Settings(**settings)
     encoder: str | Encoder = model
     if vectors is not None:

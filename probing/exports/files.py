@@ -18,6 +18,7 @@ from probing.figures.arcs import Diagram
 from probing.figures.sentence_tree import tree_diagram
 from probing.figures.svg import Markup
 from probing.limits import MAX_DRAWN_NODES
+from probing.shapes import plain
 from probing.storage import write_whole
 
 MEDIA_TYPES = {
@@ -58,7 +59,7 @@ def sentence_files(view: LayerView, diagrams: Sequence[Diagram]) -> list[File]:
 
 def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
     """From names, or one string of them with commas. None and nothing mean all."""
-    names = formats.split(",") if isinstance(formats, str) else formats or ()
+    names = formats.split(",") if isinstance(formats, str) else plain(formats) or ()
     chosen = [name.strip().lower() for name in names if name.strip()]
     known = [*MEDIA_TYPES, *(notation.suffixes[0] for notation in NOTATIONS.values())]
     if unknown := [name for name in chosen if name not in known]:

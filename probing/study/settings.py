@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
+from probing.shapes import has_shape, plain
 from probing.structural.families import FAMILIES
 
 _ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability")
@@ -60,12 +61,22 @@ class Settings:
     relations: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        for field in fields(self):
+            value = plain(given := getattr(self, field.name))
+            if field.default == () and not isinstance(value, tuple):
+                value = () if value is None else (value,)
+            if not has_shape(value, field.type):
+                kind = "whole numbers" if "int" in str(field.type) else "names"
+                raise ProbingError(
+                    f"The setting {field.name} cannot be {shorten(str(given))}. It takes {kind}, "
+                    f"as {_flag(field.name)} does."
+                )
+            if isinstance(value, tuple):
+                named = map(recipe_name, value) if field.name == "recipes" else value
+                value = tuple(dict.fromkeys(named))
+            object.__setattr__(self, field.name, value)
         _check_choices("preset", (self.preset,), tuple(PRESETS))
         _check_choices("probe", self.probes, (*FAMILIES, *_ANALYSES))
-        object.__setattr__(self, "recipes", tuple(map(recipe_name, self.recipes)))
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), list | tuple | range):
-                object.__setattr__(self, field.name, tuple(dict.fromkeys(value)))
         for name, least in (("sentences", 10), ("mi_sentences", 10), ("repeats", 1), ("seed", 0)):
             if (value := getattr(self, name)) is not None and value < least:
                 raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
