@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from probing.encoders.protocol import ModelCard, Words
+from probing.encoders.protocol import ModelCard, Words, check_magnitude
 from probing.errors import ProbingError
 
 NAME_PREFIX = "vectors:"
@@ -70,4 +70,7 @@ def _checked(number: int, words: Words, given: ArrayLike) -> np.ndarray:
         raise ProbingError(
             f"Array {number} holds NaN or infinite values. Check the model's output."
         )
-    return array if array.ndim == 3 else array[None]
+    array = array if array.ndim == 3 else array[None]
+    for layer, largest in enumerate(np.abs(array).max(axis=(1, 2), initial=0).tolist()):
+        check_magnitude(largest, f"array {number} at layer {layer}")
+    return array

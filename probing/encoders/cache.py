@@ -3,15 +3,15 @@
     <cache>/<digest of the model card>/model.json
                                       /<digest of the sentences>.safetensors    a shard
 
-A shard holds a few thousand words: one tensor a layer, and its sentences' digests and lengths.
-Shards are written whole and never changed, so any number of studies can share the folder.
+A shard holds a few thousand words: one tensor a layer, its sentences' digests and lengths, and
+checksums. Shards are written whole and never changed, so many studies can share the folder.
 """
 
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,10 +19,12 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from probing.encoders.protocol import ModelCard, Words
+from probing.checksums import KEY, checksum, checksums, has_zeroed_run
+from probing.encoders.protocol import ModelCard, Words, check_magnitude
 from probing.errors import ProbingError
 from probing.folders import cache_folder
-from probing.storage import digest, write_whole
+from probing.shapes import read_json
+from probing.storage import cannot_write, digest, write_whole
 
 # Raise this when the same model and text would give other vectors.
 _VERSION = 1
@@ -30,6 +32,16 @@ _WORDS_PER_SHARD = 2500
 _CARD_FILE = "model.json"
 # float16 overflows at 65,504 and loses digits near 0.0001.
 _FLOAT16_RANGE = (0.01, 60_000.0)
+# Half a disk block. A table's unknown words are zeros too, but seldom so many in a row, and then
+# their shard is only computed once more, with checksums.
+_ZEROED_BYTES = 2048
+
+
+@dataclass
+class _StoredCard:
+    format: int
+    name: str
+    revision: str
 
 
 class _Place(NamedTuple):
@@ -45,21 +57,27 @@ class VectorCache:
         self._places: dict[str, _Place] = {}
         self._indexed: set[Path] = set()
 
-    def missing_shards(self, sentences: Sequence[Words]) -> list[list[Words]]:
+    def missing_shards(
+        self, sentences: Sequence[Words], layers: Collection[int] | None = None
+    ) -> list[list[Words]]:
         """The sentences still to encode, in groups of similar length.
+
+        Their shards are checked at `layers`, or at all, and a damaged one is deleted. That is done
+        here, once, so that `layer` costs no more than its reading.
 
         Groups are cut before looking at the disk. An interrupted run therefore goes on with the
         same batches, and gets the same vectors to the last bit.
         """
-        self._index_new_shards()
+        keys = {words: digest(words) for words in set(map(tuple, sentences))}
+        self._drop_damaged(keys.values(), range(self.card.layers) if layers is None else layers)
         groups: list[list[Words]] = [[]]
         filled = 0
-        for words in sorted({tuple(words) for words in sentences}, key=_by_length):
+        for words in sorted(keys, key=_by_length):
             if filled >= _WORDS_PER_SHARD:
                 groups.append([])
                 filled = 0
             filled += len(words)
-            if digest(words) not in self._places:
+            if keys[words] not in self._places:
                 groups[-1].append(words)
         return [group for group in groups if group]
 
@@ -75,12 +93,13 @@ class VectorCache:
                     f"{self.card.name} gave NaN or infinite values at layer {layer}: "
                     "check its weights, or choose another model."
                 )
+            check_magnitude(largest, f"{self.card.name} at layer {layer}")
             fits = _FLOAT16_RANGE[0] < largest < _FLOAT16_RANGE[1]
             tensors[str(layer)] = rows.astype(np.float16 if fits else np.float32)
-        if not (self.folder / _CARD_FILE).exists():
+        if not read_json(self.folder / _CARD_FILE, _StoredCard):
             card = {"format": _VERSION, **asdict(self.card)}
             write_whole(self.folder / _CARD_FILE, json.dumps(card))
-        content = save(tensors, metadata={"sentences": " ".join(keys)})
+        content = save(tensors, {"sentences": " ".join(keys), KEY: json.dumps(checksums(tensors))})
         write_whole(self.folder / f"{digest(keys)}.safetensors", content)
 
     def layer(self, layer: int, sentences: Sequence[Words]) -> list[np.ndarray]:
@@ -103,6 +122,20 @@ class VectorCache:
             ) from error
         return [vectors[index] for index in range(len(sentences))]
 
+    def _drop_damaged(self, keys: Collection[str], layers: Collection[int]) -> None:
+        checked: set[Path] = set()
+        while True:  # a deleted shard may leave its sentences to another
+            self._index_new_shards()
+            shards = {self._places[key].shard for key in keys if key in self._places} - checked
+            checked |= shards
+            if not (damaged := [shard for shard in shards if not _is_intact(shard, layers)]):
+                return
+            for shard in damaged:
+                try:
+                    shard.unlink(missing_ok=True)
+                except OSError as error:
+                    raise cannot_write(shard, error) from error
+
     def _index_new_shards(self) -> None:
         on_disk = set(self.folder.glob("*.safetensors"))
         if not self._indexed <= on_disk:  # the cache was cleared
@@ -111,14 +144,32 @@ class VectorCache:
             try:
                 with safe_open(shard, framework="np") as file:
                     keys = file.metadata()["sentences"].split()
-                    lengths = file.get_tensor("lengths").tolist()
-            except (OSError, SafetensorError, KeyError, TypeError):
+                    sizes = list(zip(keys, file.get_tensor("lengths").tolist(), strict=True))
+            except (OSError, SafetensorError, KeyError, TypeError, ValueError):
                 continue  # damaged from outside: its sentences count as missing and are redone
             start = 0
-            for key, length in zip(keys, lengths, strict=True):
+            for key, length in sizes:
                 self._places.setdefault(key, _Place(shard, start, start + length))
                 start += length
             self._indexed.add(shard)
+
+
+def _is_intact(shard: Path, layers: Collection[int]) -> bool:
+    try:
+        with safe_open(shard, framework="np") as file:
+            written, words = json.loads(file.metadata().get(KEY, "{}")), file.get_tensor("lengths")
+
+            def is_intact(name: str) -> bool:
+                rows = file.get_tensor(name)
+                if len(rows) != words.sum():
+                    return False
+                if written:
+                    return written[name] == checksum(rows)
+                return not has_zeroed_run(rows, _ZEROED_BYTES)
+
+            return all(is_intact(str(layer)) for layer in layers)
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
+        return False
 
 
 def _by_length(words: Words) -> tuple[int, Words]:
@@ -139,13 +190,10 @@ def cached_models() -> list[CachedModel]:
     """Only folders that carry our card are listed, so clearing never touches anything else."""
     models = []
     for card_file in cache_folder().glob(f"*/{_CARD_FILE}"):
-        try:
-            card = json.loads(card_file.read_text(encoding="utf-8"))
-            name, revision = card["name"], card["revision"]
-            ours = card_file.parent.name == digest([card["format"], name, revision])
-        except (OSError, ValueError, KeyError, TypeError):
+        if not (card := read_json(card_file, _StoredCard)):
             continue
-        if ours:
+        name, revision = card["name"], card["revision"]
+        if card_file.parent.name == digest([card["format"], name, revision]):
             size = sum(map(_size, card_file.parent.glob("*")))
             models.append(CachedModel(name, revision, size, card_file.parent))
     return sorted(models)

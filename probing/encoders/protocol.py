@@ -7,8 +7,11 @@ from typing import Protocol
 import numpy as np
 
 from probing.encoders.names import full_name
+from probing.errors import ProbingError
 
 Words = Sequence[str]
+# The fits sum squares in float32, which reaches from 1e-38 to 1e38.
+_MAGNITUDES = (1e-12, 1e12)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,16 @@ class Encoder(Protocol):
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
         """For each sentence, float32 (layer, word, hidden)."""
+
+
+def check_magnitude(largest: float, source: str) -> None:
+    """Refuse vectors that a fit would silently read as all zeros."""
+    if largest and not _MAGNITUDES[0] <= largest <= _MAGNITUDES[1]:
+        raise ProbingError(
+            f"The largest value of {source} is {largest:.0e}, which is too "
+            f"{'large' if largest > 1 else 'small'} to compute with. Multiply the vectors by one "
+            "number that brings them near 1."
+        )
 
 
 def unknown_share(encoder: Encoder, sentences: Sequence[Words]) -> float | None:

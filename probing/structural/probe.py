@@ -12,11 +12,13 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from probing.checksums import KEY, checksums, has_zeroed_run
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 
 RANK = 64
 _FORMAT = 1
+_ZEROED_BYTES = 64  # a fit starts from noise, and never ends on so many zeros in a row
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +35,15 @@ class Probe:
         return (vectors * self.scale) @ self.matrix.astype(np.float32).T
 
     def content_key(self) -> str:
-        arrays = {"matrix": self.matrix, "scale": self.scale, **self.extras}
-        return hashlib.sha256(save(arrays)).hexdigest()[:20]
+        return hashlib.sha256(save(self._arrays())).hexdigest()[:20]
 
     def to_bytes(self, model: ModelCard) -> bytes:
         made_for = {"format": _FORMAT, "model": model.name, "revision": model.revision}
-        about = json.dumps(made_for | ({"labels": self.labels} if self.labels else {}))
-        return save({"matrix": self.matrix, "scale": self.scale, **self.extras}, {"probe": about})
+        about = made_for | ({"labels": self.labels} if self.labels else {})
+        return save(self._arrays(), {"probe": json.dumps(about | {KEY: checksums(self._arrays())})})
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {"matrix": self.matrix, "scale": self.scale, **self.extras}
 
     @classmethod
     def load(cls, path: Path, model: ModelCard) -> "Probe":
@@ -50,19 +54,29 @@ class Probe:
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             labels = tuple(made_for.get("labels", ()))
             probe = cls(arrays.pop("matrix"), arrays.pop("scale"), arrays, labels)
-            name, revision = made_for["model"], made_for["revision"]
+            name, revision = made_for["model"], str(made_for["revision"])
         except (OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
-            raise ProbingError(
-                f"The probe {path} is missing or damaged. Run the study's command again."
-            ) from error
+            raise _damaged(path) from error
+        if KEY in made_for:
+            intact = made_for[KEY] == checksums(probe._arrays())
+        else:
+            intact = not has_zeroed_run(probe.matrix, _ZEROED_BYTES)
+        if not intact:
+            raise _damaged(path)
         if revision != model.revision:
             raise ProbingError(
                 f"This probe was fitted to {name} (revision {revision[:8]}) and cannot read "
                 f"{model.name} (revision {model.revision[:8]}). Run a study of that model."
             )
         if probe.matrix.shape[1:] != probe.scale.shape or probe.scale.shape != (model.width,):
-            raise ProbingError(f"The probe {path} has the wrong shape. Run the study again.")
+            raise _damaged(path)
         return probe
+
+
+def _damaged(path: Path) -> ProbingError:
+    return ProbingError(
+        f"The probe {path} is missing or damaged. Run the study's command again, which restores it."
+    )
 
 
 def squared_distances(points: np.ndarray) -> np.ndarray:
