@@ -6,6 +6,7 @@ from pathlib import Path
 from probing.corpus.named import NAMED_CORPORA
 from probing.errors import ProbingError
 from probing.server.jobs import Job, JobStatus
+from probing.shapes import record
 from probing.study.executors import OUT_OF_MEMORY
 from probing.study.report import Plan, Reporter
 from probing.study.request import StudyRequest
@@ -40,9 +41,9 @@ def run_job(job: Job) -> None:
         corpus = (
             asked["corpus"] if asked["corpus"] in NAMED_CORPORA else job.folder / asked["corpus"]
         )
-        StudyRequest(corpus, asked["model"], job.study_folder, Settings(**asked["settings"])).run(
-            reporter
-        )
+        StudyRequest(
+            corpus, asked["model"], job.study_folder, record(Settings, asked["settings"])
+        ).run(reporter)
         status.state, status.share = "finished", 1.0
     except ProbingError as error:
         status.state, status.error = "failed", str(error)

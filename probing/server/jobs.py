@@ -10,6 +10,7 @@
 """
 
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -33,6 +34,7 @@ from probing.errors import ProbingError
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.server.uploads import Upload, store_uploads
+from probing.shapes import read_json, record
 from probing.storage import cannot_write, write_whole
 from probing.study.catalog import check_name, taken_names
 from probing.study.owners import JOBS, check_may_change, claim, may_see, pass_on
@@ -56,6 +58,22 @@ class JobStatus:
     notices: list[str] = field(default_factory=list)
     error: str = ""
 
+    def __post_init__(self) -> None:
+        if not (0 <= self.share <= 1 and 0 <= (self.seconds_left or 0) < math.inf):
+            raise ValueError("the progress is out of range")
+
+
+@dataclass
+class _Asked:
+    corpus: str
+    model: str
+    settings: Settings
+
+
+@dataclass
+class _Process:
+    pid: int
+
 
 @dataclass(frozen=True)
 class Job:
@@ -71,22 +89,24 @@ class Job:
 
     @property
     def asked(self) -> dict[str, Any]:
-        """`corpus` (a name, or a path inside `folder`), `model` and `settings`."""
-        return self._read("job.json")
+        """`corpus` (a name, or a path inside `folder`), `model` and `settings`, unless damaged."""
+        return read_json(self.folder / "job.json", _Asked) or {}
 
     def status(self) -> JobStatus:
         with _starting:
             alive = self._process() is not None  # first: it may finish between the two looks
-            try:
-                status = JobStatus(**self._read("status.json"))
-            except TypeError:
-                status = JobStatus()
+            stored = read_json(path := self.folder / "status.json", JobStatus)
+        status = record(JobStatus, stored or {})
+        if stored is None and path.exists():
+            status.notices.append("The job's status.json is damaged. Resuming writes it again.")
         if status.state == "running" and not alive:
             status.state = "stopped"
         if status.state != "running" and self._study_is_finished():
             status.state = "finished"  # killed at the last moment, or completed by the command
         elif status.state == "finished":
             status.state = "stopped"  # its folder was deleted by hand
+        if status.state in ("stopped", "failed") and not self.asked:
+            status.state, status.error = "failed", self._cannot_resume()
         return status
 
     def set_status(self, status: JobStatus) -> None:
@@ -98,7 +118,9 @@ class Job:
         with _starting:
             if self.status().state in ("running", "finished"):
                 return
-            _check_may_run(self.asked.get("corpus"), self.asked.get("model", ""))
+            if not (asked := self.asked):
+                raise ProbingError(self._cannot_resume())
+            _check_may_run(asked["corpus"], asked["model"])
             self.cancel()  # a process that has reported its failure may not have left yet
             self.set_status(JobStatus())
             child = self._launch()
@@ -160,18 +182,20 @@ class Job:
             return False
 
     def _process(self) -> psutil.Process | None:
-        with suppress(KeyError, psutil.Error):
-            process = psutil.Process(self._read("process.json")["pid"])
+        if not (stored := read_json(self.folder / "process.json", _Process)):
+            return None
+        with suppress(ValueError, OverflowError, psutil.Error):
+            process = psutil.Process(stored["pid"])
             # After a restart the number may belong to another program.
             if str(self.folder) in process.cmdline():
                 return process
         return None
 
-    def _read(self, name: str) -> dict[str, Any]:
-        try:
-            return json.loads((self.folder / name).read_bytes())
-        except (OSError, ValueError):
-            return {}
+    def _cannot_resume(self) -> str:
+        return (
+            f"job.json of the study {self.name} is damaged, so it cannot go on. Discard the "
+            "study, and start it again."
+        )
 
 
 def list_jobs() -> list[Job]:

@@ -4,7 +4,9 @@ import json
 import os
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,6 +14,7 @@ from typing import Literal, NamedTuple
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS, studies_folder
 from probing.hosting import current_permissions
+from probing.shapes import read_json
 from probing.storage import absolute, cannot_write, digest, write_whole
 from probing.study.owners import JOBS, check_may_change, may_see
 from probing.study.store import MANIFEST, Study
@@ -20,6 +23,11 @@ from probing.study.writer import delete_folder
 SHIPPED = ASSETS / "studies"
 _FIRST = ("ewt-bert-base", "little-prince-bert-base")  # the default for each kind of graph
 _LINKS = ".links"
+
+
+@dataclass
+class _Link:
+    folder: str
 
 
 class Catalog(NamedTuple):
@@ -40,12 +48,13 @@ def all_studies() -> Catalog:
     A visitor to a shared server gets only those that they may see.
     """
     asker, catalog = current_permissions(), Catalog(shipped_studies(), [])
-    seen = {study.folder for study in catalog.studies}
-    names = {study.name for study in catalog.studies}
-    for folder in _own_folders():
-        if folder in seen:
-            continue
-        seen.add(folder)
+    for link, target in _links().items():
+        if not target and not asker.shared:
+            catalog.problems.append(
+                f"{link} is damaged, so the study that it points to is not listed. Run that "
+                "study's command again, or delete this file."
+            )
+    for folder, name in _own_names().items():
         try:
             study = Study(folder)
         except ProbingError as error:
@@ -53,9 +62,7 @@ def all_studies() -> Catalog:
                 catalog.problems.append(asker.redact(error))
             continue
         if study.finished:
-            if study.name in names:
-                study.name += f"-{digest(str(folder))[:4]}"
-            names.add(study.name)
+            study.name = name
             if study.name in asker.offered or may_see(folder, study.model.name):
                 catalog.studies.append(study)
     return catalog
@@ -140,13 +147,22 @@ def find_study(name_or_folder: str | Path) -> Study:
     asker = current_permissions()
     if asker.may("paths") and _holds_study(folder := absolute(name_or_folder)) and may_see(folder):
         return Study(folder)
-    studies = all_studies().studies
+    asked, studies = str(name_or_folder), all_studies().studies
     for study in studies:
-        if study.name == str(name_or_folder):
+        if study.name == asked:
             return study
-    for folder in _own_folders():  # unfinished, or damaged: either is better said than hidden
-        if folder.name == str(name_or_folder) and not asker.shared:
-            return Study(folder)
+    listed = {study.folder: study for study in studies}
+    # The others are unfinished or damaged: either is better said than hidden.
+    own = {f: name for f, name in _own_names().items() if f in listed or not asker.shared}
+    for folder, name in own.items():
+        if asked in (name, _long_name(folder)):
+            return listed.get(folder) or Study(folder)
+    if namesakes := [folder for folder in own if folder.name == asked]:
+        choices = (own[folder] + f" ({folder})" * asker.may("paths") for folder in namesakes)
+        raise ProbingError(
+            f"The name {shorten(asked, 100)} is ambiguous: several studies have a folder of that "
+            f"name. Give one of: {', '.join(choices)}."
+        )
     names = f", or one of: {', '.join(study.name for study in studies)}" * bool(studies)
     raise ProbingError(
         f"There is no study {shorten(str(name_or_folder), 200)}. Give a folder that "
@@ -154,13 +170,28 @@ def find_study(name_or_folder: str | Path) -> Study:
     )
 
 
+def _own_names() -> dict[Path, str]:
+    """Where folders share a name none keeps it, so that it never passes from one to another."""
+    shipped = [path.parent for path in SHIPPED.glob(f"*/{MANIFEST}")]
+    known = set(map(absolute, shipped))
+    own = [folder for folder in dict.fromkeys(_own_folders()) if folder not in known]
+    uses = Counter(folder.name for folder in (*shipped, *own))
+    return {folder: _long_name(folder) if uses[folder.name] > 1 else folder.name for folder in own}
+
+
+def _long_name(folder: Path) -> str:
+    return f"{folder.name}-{digest(str(folder))[:4]}"
+
+
+def _links() -> dict[Path, Path | None]:
+    """None for a damaged one."""
+    stored = {p: read_json(p, _Link) for p in sorted((studies_folder() / _LINKS).glob("*.json"))}
+    return {path: link and Path(link["folder"]) for path, link in stored.items()}
+
+
 def _own_folders() -> list[Path]:
     folders = sorted(path.parent for path in studies_folder().glob(f"[!.]*/{MANIFEST}"))
-    for link in sorted((studies_folder() / _LINKS).glob("*.json")):
-        try:
-            folders.append(Path(json.loads(link.read_bytes())["folder"]))
-        except (OSError, ValueError, KeyError, TypeError):
-            continue
+    folders += filter(None, _links().values())
     # A link outlives a study that was deleted or whose disk is not mounted.
     return [absolute(folder) for folder in folders if _holds_study(folder)]
 
