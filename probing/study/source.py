@@ -41,6 +41,7 @@ class Corpus:
     skipped: tuple[dict[str, object], ...] = ()  # file, line and reason
     aligned_here: int = 0
     parsed: bool = False
+    notices: tuple[str, ...] = ()
 
     @property
     def kind(self) -> str:
@@ -114,11 +115,7 @@ def load_corpus(
                 f"There is no corpus {shorten(str(source), 200)}. Give a file, a folder of splits, "
                 f"or one of: {', '.join(NAMED_CORPORA)}."
             )
-        corpus = (
-            _read(path.name, _split_files(path))
-            if path.is_dir()
-            else _read(path.stem, [("all", path)])
-        )
+        corpus = _read_folder(path) if path.is_dir() else _read(path.stem, [("all", path)])
     return replace(corpus, language=language) if language else corpus
 
 
@@ -134,9 +131,33 @@ def _suffixes(plain: bool = True) -> tuple[str, ...]:
     return (*own, *_PLAIN_SUFFIXES * plain)
 
 
-def _split_files(folder: Path) -> list[tuple[str, Path]]:
+def _read_folder(folder: Path) -> Corpus:
+    paths = sorted(folder.rglob("*"))
+    copies = {path for path in paths if _is_release_copy(path.relative_to(folder), folder)}
+    corpus = _read(folder.name, _split_files(folder, [p for p in paths if p not in copies]))
+    notice = (
+        "Files passed over, since an AMR release has their graphs again under alignments/ or "
+        f"split/: {len(copies):,}."
+    )
+    return replace(corpus, notices=(notice,) * bool(copies))
+
+
+def _is_release_copy(path: Path, folder: Path) -> bool:
+    """The LDC gives every graph four times: in amrs/ and alignments/, each split/ and unsplit/."""
+    if path.suffix.lower() not in _suffixes():
+        return False
+    if any(
+        up.name == "unsplit" and (folder / up.with_name("split")).is_dir() for up in path.parents
+    ):
+        return True
+    aligned = Path(*("alignments" if part == "amrs" else part for part in path.parts))
+    names = (path.name, path.name.replace("amrs", "alignments"))
+    return aligned != path and any((folder / aligned.with_name(name)).is_file() for name in names)
+
+
+def _split_files(folder: Path, paths: Sequence[Path]) -> list[tuple[str, Path]]:
     files = []
-    for path in sorted(folder.rglob("*")):
+    for path in paths:
         relative = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in relative.parts):
             continue
