@@ -72,7 +72,7 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
         where = f" at layer {best}, its best on dev" * layered
         parts.append(
             f"On the test sentences of {probes.corpus.name}, its UUAS is "
-            f"{stack.test_uuas[best]:.1%}{where}."
+            f"{stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
         )
     if kind != view.variant:
         parts.append(f"It has no {view.variant} probe, so this is its {kind} one.")

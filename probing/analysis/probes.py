@@ -1,6 +1,7 @@
 """A study's structural probes, stacked so that one product reads every layer."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,11 @@ class ProbeStack(NamedTuple):
     test_uuas: dict[int, float]  # by layer; empty for the depth probe
     sentences: int = 0  # how many it was fitted on
     parsers: tuple[Probe, ...] = ()  # by layer, for a family that parses
+    flags: Mapping[int, str] = {}  # of `test_uuas`
+
+    def doubts(self, layer: int) -> str:
+        """To follow the layer's test UUAS wherever it is quoted."""
+        return f" (flagged: {flag})" if (flag := self.flags.get(layer)) else ""
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
@@ -66,7 +72,7 @@ class ProbeSet:
                 f"The study {self.study} has no `{kind}` probe at layer {layer}. "
                 f"Choose from: {', '.join(map(str, stack.layers))}."
             )
-        return stack.best_layer if layer is None else layer, kind
+        return stack.best_layer if layer is None else int(layer), kind
 
 
 def choose_probes(kind: str, study: Study | str | Path | None, model: str | None) -> ProbeSet:
@@ -122,4 +128,5 @@ def _stack(study: Study, kind: str) -> ProbeStack:
     sentences = study.probe_sentences(kind) or 0
     parsers = tuple(probes.values()) * FAMILIES[kind].parses
     best = study.best_layer(kind)
-    return ProbeStack(tuple(probes), np.stack(weights), best, uuas, sentences, parsers)
+    flags = dict(zip(uuas, tested["flag"], strict=True))
+    return ProbeStack(tuple(probes), np.stack(weights), best, uuas, sentences, parsers, flags)

@@ -9,6 +9,9 @@ TOO_LITTLE_DATA = "too little data"
 TOO_RARE = "too rare"
 UNDEFINED = "undefined"
 FAULTY_EMBEDDING = "faulty embedding"
+SEEN_IN_TRAINING = "seen in training"
+REPEATED = "repeated sentences"
+CONSTANT_VECTORS = "constant vectors"
 
 _LEAST_SENTENCES = 100
 _MEANINGS = {
@@ -18,6 +21,11 @@ _MEANINGS = {
     TOO_RARE: "too few words are of this kind",
     FAULTY_EMBEDDING: "an earlier Parsescope did not run DeepWalk as Hou and Sachan do, and put "
     "word position into AMR graphs. Do not rely on these values; the study's next run renews them",
+    SEEN_IN_TRAINING: "the probe was fitted on some of the sentences that score it, so the score "
+    "is too high",
+    REPEATED: "the sample holds sentences more than once, so the estimate may be too high",
+    CONSTANT_VECTORS: "all the words of a sentence have one vector at this layer, so the score "
+    "says nothing about the model",
 }
 _RISING_EPOCHS = 3
 

@@ -8,9 +8,6 @@ import tempfile
 import zipfile
 import zlib
 from pathlib import Path
-from typing import get_type_hints
-
-import numpy as np
 
 from probing.encoders.names import names_a_path
 from probing.errors import ProbingError, shorten
@@ -18,11 +15,9 @@ from probing.findings.summary import summarise
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.storage import cannot_write, write_whole
-from probing.structural.families import DEPTH, FAMILIES, PAPER
 from probing.study.catalog import free_name
 from probing.study.owners import claim
-from probing.study.source import SPLITS
-from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, Study
+from probing.study.store import MANIFEST, RESULTS, DamagedFile, Study
 
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(
@@ -95,56 +90,28 @@ def _read(data: bytes) -> tuple[str, dict[str, bytes]]:
 
 def _check_whole(folder: Path) -> None:
     """Read all that a page will read, so that a bad archive fails here and not on every page."""
-    part = MANIFEST
     try:
         study = Study(folder)
-        _check_manifest(study)
         if not study.finished:
             raise ProbingError(
                 "The study in this archive is unfinished. Finish it where it was started."
             )
-        part = RESULTS
         if study.results.empty:
-            raise ValueError(part)
+            raise _damaged(RESULTS)
         summarise(study)
-        part = SPLITS_FILE
-        np.concatenate([np.array(study.splits()[name], dtype=int) for name in SPLITS])
-        part = "probe or score file"
-        _check_probes(study)
-    except ProbingError as error:
+        study.splits()
+        if file := next(study.damaged_files(), None):
+            raise _damaged(file)
+    except DamagedFile as error:
         # The advice for a damaged folder, to run its command again, is of no use here.
-        if part == MANIFEST and error.__cause__ is None:
-            raise
-        raise _refused(f"has a missing, damaged or foreign {part}") from error
-    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-        raise _refused(f"has a missing, damaged or foreign {part}") from error
+        raise _damaged(error.file) from error
+    except (ValueError, LookupError, TypeError, OverflowError) as error:
+        raise _damaged(RESULTS) from error  # its rows do not fit together
 
 
-def _check_manifest(study: Study) -> None:
-    for card in (study.model, study.corpus):
-        for name, kind in get_type_hints(type(card)).items():
-            value = getattr(card, name)
-            if kind in (str, int, bool) and not isinstance(value, kind):
-                raise TypeError(name)
-    if not 0 <= study.corpus.coverage <= 1:
-        raise ValueError("corpus")
-    for key, fields in (("skipped", {"file", "line", "reason"}), ("runs", {"command"})):
-        if not all(isinstance(e, dict) and fields <= set(e) for e in study.manifest[key]):
-            raise ValueError(key)
-
-
-def _check_probes(study: Study) -> None:
-    for kind, family in FAMILIES.items():
-        if sentences := study.probe_sentences(kind):
-            linear = study.sentence_scores("linear", 0, sentences)
-            for measure in (*PAPER.measures, *DEPTH.measures):
-                measure.of(linear)
-            for layer in study.probes(kind):
-                scores = study.sentence_scores(kind, layer, sentences)
-                for measure in family.measures:
-                    measure.of(scores)
-                if scores["sentence"].shape != scores["length"].shape:
-                    raise ValueError(kind)
+def _damaged(file: str) -> ProbingError:
+    part = f"probe or score file, {file}" if "/" in file else file
+    return _refused(f"has a missing, damaged or foreign {part}")
 
 
 def _refused(fault: str) -> ProbingError:

@@ -16,6 +16,7 @@ from contextlib import contextmanager
 
 import psutil
 
+from probing.birdseye.doubts import CONSTANT_VECTORS, join_doubts
 from probing.collector import collector_paused
 from probing.errors import ProbingError, shorten
 from probing.study.tasks.task import Outcome, Task
@@ -44,7 +45,7 @@ def run_job(job: Job, bench: Workbench) -> list[Outcome]:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        return type(job[0]).run_together(job, bench)
+        return [_flagged(outcome, bench) for outcome in type(job[0]).run_together(job, bench)]
     except (MemoryError, RuntimeError) as error:
         # On the CPU, torch says so only in the words of a RuntimeError.
         if isinstance(error, MemoryError | torch.OutOfMemoryError) or re.search(
@@ -54,6 +55,17 @@ def run_job(job: Job, bench: Workbench) -> list[Outcome]:
         raise
     finally:
         torch.set_num_threads(threads)
+
+
+def _flagged(outcome: Outcome, bench: Workbench) -> Outcome:
+    """Where all words are alike, ties are broken by position, which alone finds some edges."""
+    rows = [
+        row._replace(flag=join_doubts(row.flag, CONSTANT_VECTORS))
+        if row.layer in bench.constant_layers
+        else row
+        for row in outcome.rows
+    ]
+    return Outcome(rows, outcome.files)
 
 
 def default_workers(bench: Workbench, seconds: float) -> int:

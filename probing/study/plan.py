@@ -14,6 +14,8 @@ from probing.errors import ProbingError
 from probing.formalisms.formalism import GroupFamily
 from probing.structural.families import FAMILIES, PAPER
 from probing.structural.family import ProbeFamily
+from probing.study.manifest import Overlap
+from probing.study.overlap import in_training, repeats_in
 from probing.study.plan_probes import Done, probe_tasks
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
@@ -83,6 +85,16 @@ class Planner:
         """Tasks that nobody asked for, each with the task beside which it costs nothing."""
         unasked = [] if self.settings.wants("mig_share") else self.information_tasks
         return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
+
+    def overlaps(self) -> Iterator[Overlap]:
+        if self.families and self._probed_layers:
+            samples = self.sampler.structural(self.settings.training_sentences)
+            yield from in_training(*map(self._graphs, samples))
+        fits = (
+            t for t in self.information_tasks if isinstance(t, EstimateInformation | PredictLinks)
+        )
+        for sample in {task.sample.key: task.sample for task in fits}.values():
+            yield from repeats_in(self._graphs(sample))
 
     def _is_wanted(self, family: ProbeFamily) -> bool:
         formalism = self.sampler.corpus.formalism

@@ -10,14 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probing.encoders.arrays import ArrayEncoder
-from probing.encoders.protocol import Encoder, ModelCard, unknown_share
+from probing.encoders.protocol import Encoder, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
+from probing.shapes import plain
 from probing.storage import size_text
 from probing.study import executors
 from probing.study.executors import Execute, Job
+from probing.study.overlap import overlap_notices
 from probing.study.plan import Planner
 from probing.study.report import Plan, Reporter
+from probing.study.restoring import damage_notice, tasks_and_restorations
 from probing.study.samples import Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus
@@ -38,6 +41,9 @@ class Hardware:
     workers: int | None = None
     scheduler: str | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "workers", plain(self.workers))
+
 
 def run_study(
     corpus: Corpus,
@@ -55,20 +61,30 @@ def run_study(
     if (unknown := unknown_share(encoder, [graph.words for graph in corpus.graphs])) is not None:
         extra.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
         planner.notices.append(f"{unknown:.1%} of the corpus's words are not in the table.")
-    for text in (*_corpus_notices(corpus, skipped, sampler), *planner.notices):
+    overlaps = list(planner.overlaps())
+    notices = *_corpus_notices(corpus, skipped, sampler), *overlap_notices(overlaps)
+    for text in (*notices, *planner.notices):
         reporter.notice(text)
     bench = Workbench(corpus.graphs, encoder.card, settings.seed, cache_folder(), hardware.device)
     if not hardware.scheduler:
         _ = bench.device  # an absent device is refused before anything is written
     with writing(folder, encoder.card, corpus.card(), settings.seed) as writer:
-        if outdated := writer.outdated_rows():
+        earlier: list[Planner] = []
+        outdated, damage = writer.outdated_rows(), damage_notice(writer)
+        if outdated or damage:
+            recorded = dict.fromkeys(map(Settings.from_command, writer.commands()))
+            earlier = [Planner(each, sampler, encoder.card) for each in recorded]
+        if outdated:
             reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
-            extra += _renewals(writer.commands(), sampler, encoder.card)
+            extra += _renewals(earlier)
+        if damage:
+            reporter.notice(damage)
         unasked = {task.key for task, source in planner.by_products() if writer.is_done(source)}
 
         def wanted() -> list[Task]:
-            tasks = {t.key: t for t in (*planner.tasks(writer.stored(), writer.is_done), *extra)}
-            return [t for t in tasks.values() if t.key not in unasked or writer.is_done(t)]
+            own, lost = tasks_and_restorations(planner, earlier if damage else (), writer)
+            asked = (t for t in (*own, *extra) if t.key not in unasked or writer.is_done(t))
+            return list({task.key: task for task in (*asked, *lost)}.values())
 
         tasks = wanted()
         pending = [task for task in tasks if not _is_settled(task, writer)]
@@ -78,18 +94,18 @@ def run_study(
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
-            writer.begin(f"{command} {flags}", sampler.order, skipped)
+            writer.begin(f"{command} {flags}", sampler.order, skipped, overlaps)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))
             waves = _waves(preparing, wanted, writer, bench)
             _execute(waves, total, bench, hardware, writer, reporter)
+        writer.keep_splits(sampler.order)
         writer.finish()
     return Study(folder)
 
 
-def _renewals(commands: Sequence[str], sampler: Sampler, model: ModelCard) -> Iterator[Task]:
+def _renewals(earlier: Sequence[Planner]) -> Iterator[Task]:
     """What earlier runs asked of a method that has since been corrected."""
-    for command in commands:
-        planner = Planner(Settings.from_command(command), sampler, model)
+    for planner in earlier:
         unasked = {task.key for task, _ in planner.by_products()}
         yield from (t for t in planner.information_tasks if t.version > 1 and t.key not in unasked)
 
@@ -111,7 +127,8 @@ def _waves(
 def _corpus_notices(
     corpus: Corpus, skipped: list[dict[str, object]], sampler: Sampler
 ) -> list[str]:
-    notices = [
+    notices = list(corpus.notices)
+    notices += [
         f"Skipped {s['file']}, line {s['line']}: {s['reason']}" for s in skipped[:_SKIPS_SHOWN]
     ]
     if skipped:
@@ -136,8 +153,11 @@ def _preparation(pending: Sequence[Task], bench: Workbench) -> list[Task]:
     to_walk = dict.fromkeys(embedded for task in pending for embedded in task.needs_walks())
     sentences = [bench.graphs[i].words for sample in to_encode.values() for i in sample.members]
     shapes = {walk_key(graph): graph for each in to_walk for graph in bench.embedded_graphs(each)}
+    # A task that comes after others is at the best layer, which may be any.
+    read = {layer for task in pending if (layer := getattr(task, "layer", None)) is not None}
+    layers = None if any(task.after for task in pending) else read
     return [
-        *(Encode(tuple(shard)) for shard in bench.vectors.missing_shards(sentences)),
+        *(Encode(tuple(shard)) for shard in bench.vectors.missing_shards(sentences, layers)),
         *(
             Walk(tuple(shapes[key] for key in shard))
             for shard in bench.walks.missing_shards(list(shapes))

@@ -7,28 +7,32 @@ probes/<n>/<kind>-<layer>.safetensors     fitted on n sentences
 scores/<n>/<kind>-<layer>.safetensors     each test sentence's scores
 """
 
-import json
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
+from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS
-from probing.formalisms import FORMALISMS, Formalism, formalism_named
+from probing.formalisms import FORMALISMS
+from probing.shapes import has_shape, read_json, record
 from probing.storage import absolute
-from probing.structural.families import FAMILIES
+from probing.structural.families import DEPTH, FAMILIES, PAPER
+from probing.structural.family import ProbeFamily
 from probing.structural.probe import Probe
 from probing.study.derive import with_ratios
+from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
 from probing.study.outdated import with_outdated_flagged
-from probing.study.table import COLUMNS, STORED_TYPES, select
+from probing.study.overlap import with_overlap_flagged
+from probing.study.scores_file import read_scores
+from probing.study.table import COLUMNS, select
+from probing.study.table_file import no_rows, whole_tasks
 
 FORMAT, FORMAT_VERSION = "parsescope-study", 1
 MANIFEST, RESULTS, SPLITS_FILE = "manifest.json", "results.csv", "splits.json"
@@ -47,22 +51,12 @@ def _cell(name: str) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
-@dataclass(frozen=True)
-class CorpusCard:
-    name: str
-    graph: str
-    language: str  # an ISO 639 code, or `und`
-    scheme: str
-    fingerprint: str
-    checksums: dict[str, str]
-    sentences: int
-    coverage: float  # the share of nodes that are aligned to a word
-    aligned_here: int  # how many graphs came without alignments
-    parsed: bool = False  # the trees are the reference parser's, over an AMR bank's anchors
+class DamagedFile(ProbingError):
+    """`file` is its path inside the study."""
 
-    @property
-    def formalism(self) -> Formalism:
-        return formalism_named(self.graph)
+    def __init__(self, message: str, file: str = "") -> None:
+        super().__init__(message)
+        self.file = file
 
 
 class Study:
@@ -76,15 +70,11 @@ class Study:
                 f"{self.folder} is not a study: it has no {MANIFEST}. Give a folder that "
                 "`probing study --out` wrote."
             )
-        try:
-            self.manifest: dict[str, Any] = json.loads((self.folder / MANIFEST).read_bytes())
-            self._check_version()
-            self.model = ModelCard(**self.manifest["model"])
-            self.corpus = CorpusCard(**self.manifest["corpus"])
-            self.seed = int(self.manifest["seed"])
-            self.finished = bool(self.manifest["finished"])
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise self._damaged(MANIFEST) from error
+        self.manifest = self._read_manifest()
+        self.model = record(ModelCard, self.manifest["model"])
+        self.corpus = record(CorpusCard, self.manifest["corpus"])
+        self.seed: int = self.manifest["seed"]
+        self.finished: bool = self.manifest["finished"]
         if self.corpus.graph not in FORMALISMS:
             raise ProbingError(
                 f"The study {self.name} is of {shorten(str(self.corpus.graph))} graphs, which this "
@@ -96,22 +86,40 @@ class Study:
 
     @cached_property
     def stored_rows(self) -> pd.DataFrame:
-        if not (self.folder / RESULTS).exists() and not self.finished:
-            return pd.DataFrame(columns=list(STORED_TYPES)).astype(STORED_TYPES)
+        rows, is_whole = self.surviving_rows()
+        if not is_whole:
+            raise self._damaged(RESULTS)
+        return rows
+
+    def surviving_rows(self) -> tuple[pd.DataFrame, bool]:
+        """The rows that can be trusted, and whether none is lost."""
+        manifest = self._read_manifest()  # anew, since a run may have changed both files
         try:
-            return pd.read_csv(
-                self.folder / RESULTS,
-                dtype=STORED_TYPES,
-                keep_default_na=False,  # a tag may be called NA
-                na_values={"value": [""], "layer": [""]},
-            )[list(STORED_TYPES)]
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise self._damaged(RESULTS) from error
+            data = (self.folder / RESULTS).read_bytes()
+        except OSError as error:
+            return no_rows(), isinstance(error, FileNotFoundError) and not manifest["finished"]
+        rows, is_whole = whole_tasks(data, manifest.get("rows", 0))
+        return rows, is_whole and not manifest.get("restoring")
+
+    def damaged_files(self) -> Iterator[str]:
+        """The probes and scores that the table stands for, and that are missing or damaged."""
+        rows = self.stored_rows
+        for size in select(rows, "test_sentences")["sentences"]:
+            yield from self._unless_scored(scores_file(size, LINEAR, 0), PAPER, DEPTH)
+        for kind, family in FAMILIES.items():
+            fits = select(rows, family.chooser.name, setting="split=dev", variant=family.variant)
+            for size, layer in zip(fits["sentences"], fits["layer"], strict=True):
+                yield from self._unless_scored(scores_file(size, kind, layer), family)
+                try:
+                    self.probe(kind, layer, size)
+                except ProbingError:
+                    yield probe_file(size, kind, layer)
 
     @cached_property
     def results(self) -> pd.DataFrame:
         """One value a row, in the columns that `probing results --csv` prints."""
-        table = with_ratios(with_outdated_flagged(self.stored_rows))
+        overlaps = [record(Overlap, each) for each in self.manifest.get("overlap", ())]
+        table = with_ratios(with_overlap_flagged(with_outdated_flagged(self.stored_rows), overlaps))
         table["model"] = table["baseline"].where(table["baseline"] != "", _cell(self.model.name))
         names = {"study": self.name, "corpus": self.corpus.name, "graph": self.corpus.graph}
         table = table.assign(**{column: _cell(name) for column, name in names.items()})
@@ -140,7 +148,7 @@ class Study:
     ) -> int:
         """On dev, by the family's own measure. The sample is the largest, unless given."""
         rows = self._fitted(kind, sentences).sort_values("layer")
-        rows = rows[rows["layer"].isin(among)] if among else rows
+        rows = rows[rows["layer"].isin(among)] if len(among) else rows
         return int(rows["layer"].iloc[rows["value"].fillna(-1).argmax()])
 
     def probe(self, kind: str, layer: int, sentences: int, model: ModelCard | None = None) -> Probe:
@@ -155,17 +163,18 @@ class Study:
     def sentence_scores(self, kind: str, layer: int, sentences: int) -> dict[str, np.ndarray]:
         """Arrays over the test sentences; `sentence` gives their places in the corpus."""
         name = scores_file(sentences, kind, layer)
-        try:
-            return {k: v.astype(np.float64) for k, v in load_file(self.folder / name).items()}
-        except (OSError, SafetensorError) as error:
-            raise self._damaged(name) from error
+        if not (scores := read_scores(self.folder / name)):
+            raise self._damaged(name)
+        return scores
 
     def splits(self) -> dict[str, list[int]]:
         """Places in the corpus, in the order that samples are taken in."""
-        try:
-            return json.loads((self.folder / SPLITS_FILE).read_bytes())
-        except (OSError, ValueError) as error:
-            raise self._damaged(SPLITS_FILE) from error
+        stored = read_json(self.folder / SPLITS_FILE, Splits) or {}
+        splits = {each.name: stored.get(each.name, []) for each in fields(Splits)}
+        places = sorted(place for members in splits.values() for place in members)
+        if len(places) != self.corpus.sentences or places != list(range(len(places))):
+            raise self._damaged(SPLITS_FILE)
+        return splits
 
     def way_to(self, probes: str) -> str:
         """What to do about missing probes. A shipped study is not the user's to run again."""
@@ -188,17 +197,34 @@ class Study:
             raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows
 
-    def _check_version(self) -> None:
-        if self.manifest["format"] != FORMAT:
-            raise ValueError(self.manifest["format"])
-        if self.manifest["version"] > FORMAT_VERSION:
+    def _unless_scored(self, name: str, *families: ProbeFamily) -> Iterator[str]:
+        """The file's name, unless the families' measures can all be taken from it."""
+        scores = read_scores(self.folder / name) or {}
+        try:
+            for measure in (measure for family in families for measure in family.measures):
+                measure.of(scores)
+        except KeyError:
+            yield name
+
+    def _read_manifest(self) -> dict[str, Any]:
+        manifest = read_json(self.folder / MANIFEST, Header)
+        if manifest and manifest["version"] > FORMAT_VERSION:
             raise ProbingError(
-                f"The study {self.name} has format version {self.manifest['version']}, and this "
+                f"The study {self.name} has format version {manifest['version']}, and this "
                 f"Parsescope reads up to {FORMAT_VERSION}. Upgrade Parsescope."
             )
+        if not has_shape(manifest, Manifest):
+            raise self._damaged(MANIFEST)
+        return manifest
 
-    def _damaged(self, file: str) -> ProbingError:
-        return ProbingError(
-            f"{file} of the study {self.name} is damaged, or is not Parsescope's. Restore it "
-            "from a copy, or run the study again into a new folder."
+    def _damaged(self, file: str) -> DamagedFile:
+        if self.folder.parent == ASSETS / "studies":
+            way_out = "Install Parsescope again."
+        elif file == MANIFEST:  # nothing else says whose results these are
+            way_out = "Restore it from a copy, or run the study again into a new folder."
+        else:
+            way_out = "Run the study's command again, which restores it."
+        fault = "is not Parsescope's" if file == MANIFEST else "missing"
+        return DamagedFile(
+            f"{file} of the study {self.name} is damaged, or {fault}. {way_out}", file
         )

@@ -1,6 +1,6 @@
 """Adding to a study's folder, so that it is whole at every moment.
 
-A task's files are written first and its rows last. It counts as done once its key is in the table.
+A task's files are written first and its rows last. It is done while all of them are intact.
 """
 
 import json
@@ -18,11 +18,14 @@ from filelock import FileLock, Timeout
 
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.shapes import read_json
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
 from probing.study import store
+from probing.study.manifest import CorpusCard, Overlap
 from probing.study.outdated import is_outdated
-from probing.study.store import CorpusCard, Study
+from probing.study.store import Study
 from probing.study.table import IDENTITY, STORED_TYPES
+from probing.study.table_file import lacks_counts, no_rows, table_text
 from probing.study.tasks.task import Outcome, Task
 
 LOCK_FILE = ".lock"
@@ -65,19 +68,29 @@ class StudyWriter:
             "skipped": [],
             "runs": [],
         }
-        self._rows = pd.DataFrame(columns=list(STORED_TYPES)).astype(STORED_TYPES)
+        self._rows, is_whole = existing.surviving_rows() if existing else (no_rows(), True)
+        self.lost_rows, self.damaged_files = not is_whole, set[str]()
         if existing:
-            self.manifest, self._rows = existing.manifest, existing.stored_rows
+            self.manifest, existing.stored_rows = existing.manifest, self._rows
+            self.damaged_files = set(existing.damaged_files())
+        self._changed, self._counted = self.lost_rows, not lacks_counts(folder / store.RESULTS)
         self._keys = set(self._rows["task"])
         # The same model may have moved, and the same corpus may have a new name or language.
         self.manifest |= {"model": asdict(model), "corpus": asdict(corpus)}
 
+    def has_rows(self, task: Task) -> bool:
+        return task.key in self._keys
+
     def is_done(self, task: Task) -> bool:
-        """It has rows, and none of its files is gone."""
-        return task.key in self._keys and all((self.folder / f).exists() for f in task.files())
+        return self.has_rows(task) and self.damaged_files.isdisjoint(task.files())
 
     def stored(self) -> Study | None:
-        return Study(self.folder) if (self.folder / store.MANIFEST).exists() else None
+        """The study so far, even while lost rows are being restored."""
+        if not (self.folder / store.MANIFEST).exists():
+            return None
+        study = Study(self.folder)
+        study.stored_rows = self._rows
+        return study
 
     def outdated_rows(self) -> int:
         return int(is_outdated(self._rows).sum())
@@ -85,14 +98,33 @@ class StudyWriter:
     def commands(self) -> list[str]:
         return [run["command"] for run in self.manifest["runs"]]
 
-    def begin(self, command: str, splits: dict[str, list[int]], skipped: Sequence[object]) -> None:
+    def begin(
+        self,
+        command: str,
+        splits: dict[str, list[int]],
+        skipped: Sequence[object],
+        overlaps: Sequence[Overlap] = (),
+    ) -> None:
         run = {"command": command, "libraries": _library_versions()}
-        for key, entries in (("runs", [run]), ("skipped", skipped)):
-            known = {json.dumps(entry) for entry in self.manifest[key]}
+        added: dict[str, Sequence[object]] = {
+            "runs": [run],
+            "skipped": skipped,
+            "overlap": list(map(asdict, overlaps)),
+        }
+        for key, entries in added.items():
+            known = {json.dumps(entry) for entry in self.manifest.setdefault(key, [])}
             self.manifest[key] += [entry for entry in entries if json.dumps(entry) not in known]
         self.manifest["splits"] = {name: len(members) for name, members in splits.items()}
+        self.manifest.pop("rows", None)  # a redone task may have fewer
+        if self.lost_rows:
+            self.manifest["restoring"] = True
+        self._changed = True
         self._write_manifest()
-        write_whole(self.folder / store.SPLITS_FILE, json.dumps(splits, separators=(",", ":")))
+        self.keep_splits(splits)
+
+    def keep_splits(self, splits: dict[str, list[int]]) -> None:
+        if read_json(path := self.folder / store.SPLITS_FILE, dict) != splits:
+            write_whole(path, json.dumps(splits, separators=(",", ":")))
 
     def add(self, tasks: Sequence[Task], outcomes: Sequence[Outcome]) -> None:
         records = []
@@ -100,6 +132,10 @@ class StudyWriter:
             self._keys.add(task.key)  # with no rows too, or it would come round again
             for name, content in outcome.files.items():
                 write_whole(self.folder / name, content)
+                self.damaged_files.discard(name)
+            if replaced := task.replaces():
+                is_old = [self._rows[name] == value for name, value in replaced.items()]
+                self._rows = self._rows[~pd.concat(is_old, axis=1).all(axis=1)]
             for row in outcome.rows:
                 value = round(float(row.value), 5) if math.isfinite(row.value) else math.nan
                 records.append((*row._replace(value=value), task.key))
@@ -112,15 +148,17 @@ class StudyWriter:
 
     def finish(self) -> None:
         # Every run renews them, so any that are left, such as an old budget's, have no successor.
-        self._rows = self._rows[~is_outdated(self._rows)]
-        self._write_rows()
+        outdated = is_outdated(self._rows)
+        if self._changed or outdated.any():
+            self._rows = self._rows[~outdated]
+            self._write_rows()
+            self.manifest["rows"] = len(self._rows)
+        self.manifest.pop("restoring", None)
         self.manifest["finished"] = True
         self._write_manifest()
 
     def _write_rows(self) -> None:
-        write_whole(
-            self.folder / store.RESULTS, self._rows.to_csv(index=False, lineterminator="\n")
-        )
+        write_whole(self.folder / store.RESULTS, table_text(self._rows, self._counted))
 
     def _write_manifest(self) -> None:
         text = json.dumps(self.manifest, indent=1, ensure_ascii=False)

@@ -91,7 +91,7 @@ def test_damaged_and_foreign_archives_are_refused(lab, home, changes, message):
         (lambda m: m.update(skipped=[3]), "manifest.json"),
         (lambda m: m["model"].update(name=5), "manifest.json"),
         (lambda m: m["model"].update(revision="another"), "probe or score file"),
-        (lambda m: m["corpus"].update(graph="ccg"), "manifest.json"),
+        (lambda m: m["corpus"].update(graph="ccg"), "ccg.*Upgrade"),
     ],
 )
 def test_a_wrong_manifest_is_refused(lab, home, edit, message):

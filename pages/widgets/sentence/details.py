@@ -46,8 +46,9 @@ def explain_picture(view: LayerView, is_example: bool, probe_is_drawn: bool) -> 
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
         name = literal(analysis.probes.corpus.name)
+        doubts = literal(analysis.probes.stacks[view.variant].doubts(view.layer))
         whose = "this probe's" if probe_is_drawn else "the chosen study's"
-        lines.append(f"On the test sentences of {name}, {whose} UUAS is {corpus:.1%}.")
+        lines.append(f"On the test sentences of {name}, {whose} UUAS is {corpus:.1%}{doubts}.")
     lines.append(literal(margins_of(view.analysis.probes, view.variant)))
     if probe_is_drawn and is_baseline(analysis.probes.model.name):
         lines.append(literal(what_it_is(analysis.probes.model.name)))

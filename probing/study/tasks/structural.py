@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
-from safetensors.numpy import save
 
 from probing.birdseye.doubts import DIVERGED, TOO_LITTLE_DATA, UNDEFINED, join_doubts
 from probing.encoders.names import LINEAR
@@ -19,6 +18,7 @@ from probing.structural.family import Points, ProbeFamily
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
 from probing.study.samples import Sample
+from probing.study.scores_file import scores_bytes
 from probing.study.store import probe_file, scores_file
 from probing.study.table import Row
 from probing.study.tasks.task import Outcome, Task, anchors_in
@@ -46,8 +46,7 @@ class Scored(Task):
         return rows
 
     def _stored(self, sentence_scores: scores.SentenceScores) -> bytes:
-        arrays = {name: values.astype(np.float16) for name, values in sentence_scores.items()}
-        return save(arrays | {"sentence": np.array(self.test.members, dtype=np.int32)})
+        return scores_bytes(sentence_scores, self.test.members)
 
 
 @dataclass(frozen=True)
@@ -151,6 +150,11 @@ class UsesProbe(AtLayer):
 @dataclass(frozen=True)
 class CountConfusions(UsesProbe, stored_as="CountConfusions"):
     """Of the test words that get the right head: their gold relation, and the one that is read."""
+
+    def replaces(self) -> dict[str, object]:
+        """Another probe confuses other pairs."""
+        size, variant = len(self.train), self.family.variant
+        return {"sentences": size, "measure": "confusion", "variant": variant}
 
     def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
         points, counts = self._points(probe, bench, self.test), Counter[tuple[str, str]]()

@@ -20,7 +20,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Task:
     STAGE: ClassVar[str] = ""
-    STORED_AS: ClassVar[str]
+    STORED_AS: ClassVar[str] = "Task"
     # The tasks that must be done first. Like any field that is not compared, it is not in the key.
     after: tuple["Task", ...] = field(default=(), kw_only=True, compare=False, repr=False)
 
@@ -50,6 +50,10 @@ class Task:
     def files(self) -> Sequence[str]:
         """What it writes inside the study, beside its rows."""
         return ()
+
+    def replaces(self) -> dict[str, object]:
+        """By their columns, earlier rows that go even where this task has none in their place."""
+        return {}
 
     def needs_vectors(self) -> Sequence[Sample]:
         return ()

@@ -52,6 +52,7 @@ class Workbench:
         self.walks = VectorCache(ModelCard("deepwalk", f"seed-{seed}", 1, WIDTH), cache)
         self._kept: dict[str, BoundedCache[Any]] = {}
         self._lock = threading.Lock()
+        self.constant_layers: set[int] = set()  # among those that have been read
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Workbench, self._arguments
@@ -80,6 +81,8 @@ class Workbench:
         """For each sentence, (anchor, hidden)."""
         with self._lock:
             vectors = self.vectors.layer(layer, [graph.words for graph in graphs])
+        if _is_constant(vectors):
+            self.constant_layers.add(layer)
         for index, graph in enumerate(graphs):
             if len(graph.anchors) < len(graph.words) or isinstance(graph, WalkedGraph):
                 vectors[index] = graph.at_anchors(vectors[index])
@@ -96,6 +99,14 @@ class Workbench:
             return np.concatenate(rows, dtype=np.float32)
 
         return self.keep("embedding", embedded, make, room=2)
+
+
+def _is_constant(sentences: Sequence[np.ndarray]) -> bool:
+    """Whether no sentence's words differ by more than float16's last digit."""
+    longer = [rows for rows in sentences if len(rows) > 1]
+    return bool(longer) and all(
+        np.allclose(rows, rows[0].astype(np.float32), rtol=2e-3, atol=0) for rows in longer
+    )
 
 
 def walk_key(graph: WalkedGraph) -> Words:

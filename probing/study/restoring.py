@@ -1,0 +1,37 @@
+"""Which tasks a run takes on for a damaged study. What is lost may be any earlier command's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from probing.study.plan import Planner
+from probing.study.store import RESULTS, Study
+from probing.study.tasks.task import Task
+from probing.study.writer import StudyWriter
+
+
+def damage_notice(writer: StudyWriter) -> str:
+    """Empty for a study that is whole."""
+    files = [RESULTS] * writer.lost_rows + sorted(writer.damaged_files)
+    more = f" and {len(files) - 1:,} more" * (len(files) > 1)
+    return f"Restoring what is missing or damaged: {files[0]}{more}." if files else ""
+
+
+def tasks_and_restorations(
+    planner: Planner, earlier: Sequence[Planner], writer: StudyWriter
+) -> tuple[list[Task], list[Task]]:
+    """The planner's tasks, and those that the `earlier` ones had done, or may have."""
+
+    def restorations(stored: Study | None) -> Iterator[Task]:
+        for each in earlier:
+            tasks = each.tasks(stored, writer.is_done)
+            yield from (task for task in tasks if writer.lost_rows or writer.has_rows(task))
+
+    # The best layer is chosen among all the study's probes, so it waits until all are back.
+    lost = tuple(task for task in restorations(None) if task.files() and not writer.is_done(task))
+    stored = None if lost else writer.stored()
+
+    def waiting(task: Task) -> Task:
+        return replace(task, after=task.after + lost) if task.after and lost else task
+
+    own = planner.tasks(stored, writer.is_done)
+    return list(map(waiting, own)), list(map(waiting, restorations(stored)))

@@ -1,0 +1,42 @@
+"""A file of scores: one value for each test sentence, under each name."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from probing.checksums import KEY, checksums, has_zeroed_run
+
+_SELDOM_ZERO = ("length", "edges", "found")
+_ZEROED_BYTES = 128
+
+
+def scores_bytes(scores: Mapping[str, np.ndarray], places: Sequence[int]) -> bytes:
+    arrays = {name: values.astype(np.float16) for name, values in scores.items()}
+    arrays["sentence"] = np.array(places, dtype=np.int32)
+    return save(arrays, {KEY: json.dumps(checksums(arrays))})
+
+
+def read_scores(path: Path) -> dict[str, np.ndarray] | None:
+    """None if the file is missing or damaged."""
+    try:
+        with safe_open(path, framework="np") as file:
+            written = (file.metadata() or {}).get(KEY)
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        intact = json.loads(written) == checksums(arrays) if written else _looks_intact(arrays)
+        intact &= all(each.shape == (len(arrays["sentence"]),) for each in arrays.values())
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
+        return None
+    return {name: each.astype(np.float64) for name, each in arrays.items()} if intact else None
+
+
+def _looks_intact(arrays: Mapping[str, np.ndarray]) -> bool:
+    long = (arrays[n] for n in _SELDOM_ZERO if n in arrays and arrays[n].nbytes >= _ZEROED_BYTES)
+    return (
+        bool(arrays["length"].all())
+        and len(np.unique(arrays["sentence"])) == len(arrays["sentence"])
+        and not any(has_zeroed_run(array, _ZEROED_BYTES) for array in long)
+    )
