@@ -6,7 +6,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from probing.encoders.arrays import ArrayEncoder
@@ -17,7 +17,7 @@ from probing.shapes import plain
 from probing.storage import size_text
 from probing.study import executors
 from probing.study.executors import Execute, Job
-from probing.study.overlap import overlap_notices
+from probing.study.overlap import matters, overlap_notices
 from probing.study.plan import Planner
 from probing.study.report import Plan, Reporter
 from probing.study.restoring import damage_notice, tasks_and_restorations
@@ -90,11 +90,13 @@ def run_study(
         pending = [task for task in tasks if not _is_settled(task, writer)]
         preparing = _preparation(pending, bench)
         reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
+        # Even with nothing to do, so that a study from before the count gets its flags.
+        writer.record("overlap", (asdict(each) for each in overlaps if pending or matters(each)))
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
-            writer.begin(f"{command} {flags}", sampler.order, skipped, overlaps)
+            writer.begin(f"{command} {flags}", sampler.order, skipped)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))
             waves = _waves(preparing, wanted, writer, bench)
             _execute(waves, total, bench, hardware, writer, reporter)

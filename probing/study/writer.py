@@ -6,7 +6,7 @@ A task's files are written first and its rows last. It is done while all of them
 import json
 import math
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import PackageNotFoundError, version
@@ -21,7 +21,7 @@ from probing.errors import ProbingError
 from probing.shapes import read_json
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
 from probing.study import store
-from probing.study.manifest import CorpusCard, Overlap
+from probing.study.manifest import CorpusCard
 from probing.study.outdated import is_outdated
 from probing.study.store import Study
 from probing.study.table import IDENTITY, STORED_TYPES
@@ -98,22 +98,15 @@ class StudyWriter:
     def commands(self) -> list[str]:
         return [run["command"] for run in self.manifest["runs"]]
 
-    def begin(
-        self,
-        command: str,
-        splits: dict[str, list[int]],
-        skipped: Sequence[object],
-        overlaps: Sequence[Overlap] = (),
-    ) -> None:
-        run = {"command": command, "libraries": _library_versions()}
-        added: dict[str, Sequence[object]] = {
-            "runs": [run],
-            "skipped": skipped,
-            "overlap": list(map(asdict, overlaps)),
-        }
-        for key, entries in added.items():
-            known = {json.dumps(entry) for entry in self.manifest.setdefault(key, [])}
-            self.manifest[key] += [entry for entry in entries if json.dumps(entry) not in known]
+    def record(self, key: str, entries: Iterable[object]) -> None:
+        """Add to a list in the manifest, which the run's end will write."""
+        known = {json.dumps(entry) for entry in self.manifest.get(key, ())}
+        if new := [entry for entry in entries if json.dumps(entry) not in known]:
+            self.manifest[key] = [*self.manifest.get(key, ()), *new]
+
+    def begin(self, command: str, splits: dict[str, list[int]], skipped: Sequence[object]) -> None:
+        self.record("runs", [{"command": command, "libraries": _library_versions()}])
+        self.record("skipped", skipped)
         self.manifest["splits"] = {name: len(members) for name, members in splits.items()}
         self.manifest.pop("rows", None)  # a redone task may have fewer
         if self.lost_rows:

@@ -58,6 +58,10 @@ def test_test_sentences_in_train_are_counted_and_flagged(tmp_path):
     assert SEEN in headlines(study)[0].flag
     assert SEEN in load_probes(study).stacks["paper"].doubts(0)
 
+    del study.manifest["overlap"]  # as in a study from before the count
+    (study.folder / "manifest.json").write_text(json.dumps(study.manifest))
+    assert flagged(run(bank, study.folder)[0], SEEN) == flagged(study, SEEN)
+
 
 def test_a_corpus_given_twice_flags_mutual_information(tmp_path):
     graphs = [graph for graph in GRAPHS if len(graph.words) >= 5] * 2
