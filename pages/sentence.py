@@ -110,9 +110,10 @@ def show_sentence(choices: Choices, sentence: Sentence) -> None:
         with errors_shown():
             shown = probed(choices, sentence, amr)
     drawings = shown.drawings() if shown else []
+    graph_is_drawn = False
     # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
     if amr and not choices.as_tree and len(drawings) < 2:
-        amr.show(*(drawing.svg() for drawing in drawings))
+        graph_is_drawn = amr.show(*(drawing.svg() for drawing in drawings))
     elif shown:
         show_trees(shown, drawings)
     if shown:
@@ -121,7 +122,7 @@ def show_sentence(choices: Choices, sentence: Sentence) -> None:
                 st.markdown(literal(describe_differences(*shown.compared)))
             if shown.baseline:
                 shown.lower.explain(shown.baseline)
-            explain_picture(shown.view, choices.is_example, probe_is_drawn=not shown.baseline)
+            explain_picture(shown.view, choices.is_example, not shown.baseline, graph_is_drawn)
             offer_downloads(shown.view, drawings)
     if amr and sentence.graph and sentence.words:
         amr.alignment_form()

@@ -1,7 +1,10 @@
 """Sizes past which input is refused, before any model runs."""
 
 MAX_WORDS = 200
+MAX_EDGES = 2000  # of one graph, which is shown with an arc for each
 MAX_DRAWN_NODES = 2 * MAX_WORDS
+MAX_DRAWN_EDGES = 3 * MAX_WORDS
+MAX_DRAWN_BOXES = 2000  # about a second's work; no graph of the named AMR banks needs over 300
 MAX_MI_NODES = 128
 MAX_TYPED_CHARACTERS = 20_000
 MAX_PENMAN_NESTING = 200

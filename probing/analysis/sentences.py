@@ -15,7 +15,7 @@ from probing.corpus.language import ENGLISH, Language, identify
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY, Formalism, formalism_named
-from probing.limits import MAX_TYPED_CHARACTERS, MAX_WORDS
+from probing.limits import MAX_EDGES, MAX_TYPED_CHARACTERS, MAX_WORDS
 
 # How Python shows a bad byte in an argument. No tokenizer takes one.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -54,6 +54,8 @@ class Sentence:
         graph = self.graph
         if not graph or not self.words or self.alignment != "given" or has_alignment(graph):
             return self
+        if len(graph.edges) > MAX_EDGES:  # it will be refused, so the aligner's time is spared
+            return self
         return replace(self, graph=self.formalism.aligned(graph), alignment="aligner")
 
     def with_text(self, text: str) -> "Sentence":
@@ -78,6 +80,11 @@ class Sentence:
         if len(self.words) > MAX_WORDS:
             return (
                 f"the sentence has {len(self.words):,} words, over the limit of {MAX_WORDS}. "
+                "Split it."
+            )
+        if self.graph and len(self.graph.edges) > MAX_EDGES:
+            return (
+                f"the graph has {len(self.graph.edges):,} edges, over the limit of {MAX_EDGES:,}. "
                 "Split it."
             )
         if self.graph and not self.graph.anchors:

@@ -13,11 +13,10 @@ from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
 from probing.exports.notation import probe_conllu, written_reference
 from probing.exports.png import font_note, to_png
-from probing.figures.amr_graph import amr_svg
+from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.arcs import Diagram
 from probing.figures.sentence_tree import tree_diagram
 from probing.figures.svg import Markup
-from probing.limits import MAX_DRAWN_NODES
 from probing.shapes import plain
 from probing.storage import write_whole
 
@@ -47,7 +46,7 @@ def sentence_files(view: LayerView, diagrams: Sequence[Diagram]) -> list[File]:
     files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
     files.append(File("tree", "tex", partial(_tikz, diagrams)))
     formalism = analysis.sentence.formalism
-    if reference and formalism.layout == "graph" and len(reference.nodes) <= MAX_DRAWN_NODES:
+    if reference and formalism.layout == "graph" and not why_not_drawn(reference):
         files += pictured("graph", lambda: _standalone(amr_svg(reference)))
     if reference and formalism.notations:
         suffix = formalism.notations[0].suffixes[0]
@@ -85,10 +84,8 @@ def save_sentence(
     for file in wanted:
         write_whole(folder / file.name, file.build())
     notes = [font_note(file.svg() for file in wanted if file.svg)]
-    if view.analysis.sentence.formalism.layout == "graph" and all(
-        file.stem != "graph" for file in files
-    ):
-        notes.append(f"A graph of over {MAX_DRAWN_NODES} nodes is not drawn.")
+    if view.analysis.reference and view.analysis.sentence.formalism.layout == "graph":
+        notes.append(why_not_drawn(view.analysis.reference))
     replaced = f"Replaced in {folder}: {', '.join(old)}." if old else ""
     return [folder / file.name for file in wanted], list(filter(None, notes)), replaced
 

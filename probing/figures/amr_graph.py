@@ -11,8 +11,10 @@ from math import ceil
 
 from probing.corpus.amr import reentrant_edges
 from probing.corpus.graph import Edge, Graph
-from probing.figures.graph_layout import Box, Layout, lay_out
+from probing.errors import ProbingError
+from probing.figures.graph_layout import Box, Layout, boxes_needed, lay_out
 from probing.figures.svg import Markup, document, element, number, text_width
+from probing.limits import MAX_DRAWN_BOXES, MAX_DRAWN_EDGES, MAX_DRAWN_NODES, MAX_WORDS
 
 ACCENT, LIGHT_ACCENT, REENTRANT = "#0072B2", "#56B4E9", "#CC79A7"
 
@@ -47,7 +49,25 @@ _STYLE = f"""
 Point = tuple[float, float]
 
 
+def why_not_drawn(graph: Graph) -> str:
+    """Empty for a graph that can be drawn in a moment."""
+    nodes, edges, words = len(graph.nodes), len(graph.edges), len(graph.words)
+    links = [(edge.head, edge.dependent) for edge in graph.edges if edge.head != edge.dependent]
+    if nodes > MAX_DRAWN_NODES or words > MAX_WORDS:
+        fault = "large"
+    elif edges > MAX_DRAWN_EDGES or boxes_needed(nodes, links, graph.root) > MAX_DRAWN_BOXES:
+        fault = "dense"
+    else:
+        return ""
+    return (
+        f"With {nodes:,} nodes, {edges:,} edges and {words:,} words, the graph is too {fault} to "
+        "draw. To see a part of it, give that part alone."
+    )
+
+
 def amr_svg(graph: Graph) -> Markup:
+    if reason := why_not_drawn(graph):
+        raise ProbingError(reason)
     loops: dict[int, list[str]] = defaultdict(list)
     for edge in graph.edges:
         if edge.head == edge.dependent:

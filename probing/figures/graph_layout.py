@@ -50,11 +50,7 @@ def lay_out(
     root: int,
 ) -> Layout:
     """`links` join two different nodes, and may form cycles."""
-    rank = _walk_order(len(node_widths), links, root)
-    downward = [(a, b) if rank[a] < rank[b] else (b, a) for a, b in links]
-    levels = [0] * len(node_widths)
-    for upper, lower in sorted(downward, key=lambda link: rank[link[0]]):
-        levels[lower] = max(levels[lower], levels[upper] + 1)
+    downward, levels = _levels(len(node_widths), links, root)
     nodes = [Box(2 * level, width) for level, width in zip(levels, node_widths, strict=True)]
     chains, labels = [], []
     for (upper, lower), width in zip(downward, label_widths, strict=True):
@@ -67,6 +63,24 @@ def lay_out(
             bottom.above.append(top)
     rows = _untangle(nodes)
     return Layout(nodes, chains, labels, _place(rows), len(rows))
+
+
+def boxes_needed(count: int, links: Sequence[tuple[int, int]], root: int) -> int:
+    """The measure of a layout's work: a few long links cost as much as many short ones."""
+    downward, levels = _levels(count, links, root)
+    return count + sum(2 * (levels[lower] - levels[upper]) - 1 for upper, lower in downward)
+
+
+def _levels(
+    count: int, links: Sequence[tuple[int, int]], root: int
+) -> tuple[list[tuple[int, int]], list[int]]:
+    """Each link from its upper node to its lower one, and each node's level."""
+    rank = _walk_order(count, links, root)
+    downward = [(a, b) if rank[a] < rank[b] else (b, a) for a, b in links]
+    levels = [0] * count
+    for upper, lower in sorted(downward, key=lambda link: rank[link[0]]):
+        levels[lower] = max(levels[lower], levels[upper] + 1)
+    return downward, levels
 
 
 def _walk_order(count: int, links: Sequence[tuple[int, int]], root: int) -> list[int]:

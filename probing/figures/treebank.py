@@ -7,13 +7,13 @@ import pandas as pd
 
 from probing.analysis.result import LayerView
 from probing.corpus.graph import NO_TAG, Graph
-from probing.figures.amr_graph import amr_svg
+from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY, model_colour
 from probing.figures.sentence_tree import ORIGIN_TITLES, tree_svg
 from probing.figures.svg import Markup
 from probing.formalisms import formalism_named
-from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
+from probing.limits import MAX_WORDS
 from probing.study.store import Study
 
 if TYPE_CHECKING:
@@ -24,10 +24,10 @@ _LENGTH_STEP, _LONGEST = 5, 40
 
 def gold_pictures(graph: Graph) -> list[Markup]:
     """What can be drawn with no model. Nothing, if the graph is too large."""
-    if len(graph.words) > MAX_WORDS or len(graph.nodes) > MAX_DRAWN_NODES:
-        return []
     if formalism_named(graph.kind).layout == "graph":
-        return [amr_svg(graph)]
+        return [] if why_not_drawn(graph) else [amr_svg(graph)]
+    if len(graph.words) > MAX_WORDS:
+        return []
     at = [anchor.word for anchor in graph.anchors]
     arcs = [Arc(at[a], at[b], "plain", label) for a, b, label in graph.anchor_edges()]
     top = graph.anchor_of_node.get(graph.root)

@@ -1,11 +1,14 @@
 from itertools import combinations
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given, settings
 
-from probing.figures.amr_graph import amr_svg
-from probing.figures.graph_layout import lay_out
+from probing.errors import ProbingError
+from probing.figures.amr_graph import amr_svg, why_not_drawn
+from probing.figures.graph_layout import boxes_needed, lay_out
 from probing.figures.svg import text_width
+from probing.figures.treebank import gold_pictures
 from tests.amr_support import amr_graphs, read_one
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -74,6 +77,27 @@ def test_markup_shows_as_typed():
 
 def test_a_graph_with_markers_but_no_sentence_is_drawn():
     assert labels(draw("(o / owl~3)"), "unaligned") == ["owl"]
+
+
+def ladder(depth, mentions):
+    """A chain of nodes, each of which also points at the last one."""
+    opened = "".join(f"(v{n} / owl{' :mod z' * mentions} :ARG0 " for n in range(depth))
+    return read_one(f"{opened}(z / end){')' * depth}")
+
+
+@pytest.mark.parametrize(("depth", "mentions"), [(1, 600), (60, 1)], ids=["many", "long"])
+def test_a_graph_whose_edges_are_too_much_work_is_drawn_nowhere(depth, mentions):
+    graph = ladder(depth, mentions)
+    with pytest.raises(ProbingError, match=f"{len(graph.edges)} edges.*too dense"):
+        amr_svg(graph)
+    assert gold_pictures(graph) == []
+    assert not why_not_drawn(ladder(60, 0))
+
+
+def test_the_work_is_known_before_it_is_done():
+    links = [(0, 1), (1, 2), (2, 3), (0, 3), (3, 1)]
+    chains = lay_out([9] * 4, links, [9] * 5, 0).chains
+    assert boxes_needed(4, links, 0) == len({box for chain in chains for box in chain})
 
 
 @settings(max_examples=40)

@@ -13,9 +13,8 @@ from probing.analysis.sentences import Sentence
 from probing.corpus.amr import write_penman
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
-from probing.figures.amr_graph import amr_svg
+from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.svg import Markup
-from probing.limits import MAX_DRAWN_NODES, MAX_WORDS
 
 _VIEWS = ("AMR", "Dependency tree")
 
@@ -37,18 +36,17 @@ class AmrEditor:
         wiring = wired("sentence_view", shown, pick)
         st.segmented_control("Structure", _VIEWS, default=shown, required=True, **wiring)
 
-    def show(self, *beside: Markup) -> None:
+    def show(self, *beside: Markup) -> bool:
+        """Whether the graph is among the pictures."""
         graph = self.sentence.graph
         assert graph
-        if len(graph.nodes) <= MAX_DRAWN_NODES and len(graph.words) <= MAX_WORDS:
+        if not (reason := why_not_drawn(graph)):
             show_pictures(amr_svg(graph), *beside, on_edit=self._clicked if graph.words else None)
-            return
-        st.caption(
-            f"With {len(graph.nodes):,} nodes and {len(graph.words):,} words, "
-            "the graph is too large to draw."
-        )
+            return True
+        st.caption(literal(reason))
         if beside:
             show_pictures(*beside)
+        return False
 
     def alignment_form(self) -> None:
         graph = self.sentence.graph

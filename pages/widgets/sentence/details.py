@@ -35,10 +35,12 @@ baselines.
 """
 
 
-def explain_picture(view: LayerView, is_example: bool, probe_is_drawn: bool) -> None:
+def explain_picture(
+    view: LayerView, is_example: bool, probe_is_drawn: bool, graph_is_drawn: bool
+) -> None:
     analysis = view.analysis
     if analysis.sentence.formalism.aligner:
-        lines = [_about_amr(view, is_example)]
+        lines = [_about_amr(view, is_example, graph_is_drawn)]
     else:
         below = "The tree that the probe reads from the model's vectors is below the words. "
         below *= probe_is_drawn
@@ -130,14 +132,15 @@ def _about_reference(view: LayerView) -> str:
     return explanation
 
 
-def _about_amr(view: LayerView, is_example: bool) -> str:
+def _about_amr(view: LayerView, is_example: bool, graph_is_drawn: bool) -> str:
     analysis, scored = view.analysis, len(view.analysis.reference_edges)
     whose = "a model-written example" if is_example else "your AMR"
-    parts = [
-        f"**The reference is {whose}**, {_ALIGNED_BY[analysis.sentence.alignment]}.",
-        "In the graph, re-entrancies are dashed, and nodes with no word are dimmed.",
-        "To correct an alignment, click a node and then its word.",
-    ]
+    parts = [f"**The reference is {whose}**, {_ALIGNED_BY[analysis.sentence.alignment]}."]
+    if graph_is_drawn:
+        parts.append(
+            "In the graph, re-entrancies are dashed, and nodes with no word are dimmed. "
+            "To correct an alignment, click a node and then its word."
+        )
     if lost := analysis.unrecoverable:
         parts.append(
             f"**Any tree must miss {lost} of the {scored} scored edges**: it has no cycle."
