@@ -1,5 +1,6 @@
 """Keeping a page's own state, its widgets and the URL in step."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -37,6 +38,16 @@ def wired(key: str, value: object, change: Callable[[Any], object]) -> dict[str,
 
 
 def wired_in_popover(key: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Set on every run: in a closed popover a widget misses its value, and opens on its default."""
-    st.session_state[key] = value
-    return wired(key, value, change)
+    """A closed popover's widget hears of no new value, and would send its old one back as a change.
+
+    So a value that came from elsewhere gets a new widget, of which the browser remembers nothing.
+    """
+    renewals = st.session_state.setdefault("popover_renewals", Counter())
+
+    def current() -> str:
+        return f"{key}_{renewals[key]}" if renewals[key] else key
+
+    if st.session_state.get(current(), value) != value:
+        renewals[key] += 1
+    st.session_state[current()] = value  # on every run, or the popover would open on the default
+    return wired(current(), value, change)

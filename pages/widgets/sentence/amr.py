@@ -66,6 +66,7 @@ class AmrEditor:
                     words,
                     format_func=lambda word: f"{word} {graph.words[word]}",
                     placeholder="No word",
+                    select_all=False,
                     **wired("sentence_node_words", words, partial(self._align, node)),
                 )
                 st.button(

@@ -69,7 +69,7 @@ def _choose(
     chosen[:] = dict.fromkeys(each for each in chosen if each in options)
     if options:
         st.multiselect(
-            label, options, list(chosen), describe, placeholder=label,
+            label, options, list(chosen), describe, placeholder=label, select_all=False,
             label_visibility="collapsed", **wired(key, list(chosen), pick),
         )  # fmt: skip
 

@@ -138,6 +138,7 @@ def _filters(browsing: Browsing, bank: Bank) -> None:
         "Relations or concepts" if bank.formalism.aligner else "Relations or tags",
         list(dict.fromkeys([*common, *query.labels])), accept_new_options=True,
         max_selections=MOST_LABELS, placeholder="Choose or type",
+        select_all=False,  # or Enter would take every label that resembles the one typed
         help="A sentence must have all of them. The commonest are listed first.",
         **wired_in_popover("treebank_labels", list(query.labels), choose_labels),
     )  # fmt: skip
