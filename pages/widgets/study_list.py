@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from pages.widgets.access import permissions
 from pages.widgets.downloads import download_button
 from pages.widgets.messages import literal
 from pages.widgets.study_corpus import show_skipped
@@ -17,7 +18,9 @@ from probing.figures.palette import BLUE, faint
 from probing.findings.mig import failed_controls
 from probing.findings.summary import Headline, headlines, summarise
 from probing.folders import APP_ROOT
+from probing.limits import MAX_UPLOAD_BYTES
 from probing.server.archive import pack, unpack
+from probing.server.pacing import paced
 from probing.study.catalog import all_studies, origin, own_first, remove_study
 from probing.study.owners import may_change
 from probing.study.store import Study
@@ -171,12 +174,13 @@ def show_archive_opener() -> None:
     opened = st.session_state.get(_ARCHIVES_OPENED, 0)
     file = st.file_uploader(
         "A study's .zip file, from the Results tab of any Parsescope",
-        max_upload_size=upload_megabytes(),
+        max_upload_size=upload_megabytes(MAX_UPLOAD_BYTES),  # probes outweigh a corpus
         key=f"archive_{opened}",
     )
     st.caption("It is checked whole, and then joins your studies. Nothing in it is run.")
     if file:
-        study = unpack(file.getvalue())
+        with paced(permissions().shared):
+            study = unpack(file.getvalue())
         release_upload(file)
         st.session_state[_ARCHIVES_OPENED] = opened + 1
         show_next(f"Opened {study.name}.", view=RESULTS, name=study.name)

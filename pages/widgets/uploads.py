@@ -4,12 +4,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from probing.limits import MAX_UPLOAD_BYTES
+from probing.server.intake import largest_upload
 
 
-def upload_megabytes() -> int:
-    """Our limit, or the host's if that is lower."""
-    return min(MAX_UPLOAD_BYTES >> 20, st.get_option("server.maxUploadSize"))
+def upload_megabytes(limit: int | None = None) -> int:
+    """Our limit, by default that for a corpus, or the host's if that is lower."""
+    return min((limit or largest_upload()) >> 20, st.get_option("server.maxUploadSize"))
 
 
 def release_upload(file: UploadedFile) -> None:

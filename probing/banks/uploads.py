@@ -1,61 +1,50 @@
-"""A visitor's file as a bank. It is never written to disk, and only the caller holds it."""
+"""A visitor's file as a bank, or as sentences. It is never written to disk."""
 
 import hashlib
-import weakref
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from probing.analysis.sentences import Sentence, Submission
+from probing.annotate.parser.words import check_typed_length
 from probing.banks.bank import Bank
 from probing.corpus.amr import has_alignment
-from probing.corpus.formats import read_graphs
-from probing.corpus.language import language_of_corpus
-from probing.corpus.reading import decode
+from probing.corpus.formats import is_prose
 from probing.errors import ProbingError
-from probing.limits import MAX_UPLOAD_BYTES
-from probing.server.pacing import paced
+from probing.server.intake import read_upload, take_room
 from probing.study.source import load_corpus
 
-SHARED_FILE_BYTES = 5 * 2**20
-SHARED_SENTENCES = 20_000
-SHARED_ROOM_BYTES = 256 * 2**20  # for the uploads of all visitors together
-
-_held: weakref.WeakSet[Bank] = weakref.WeakSet()
-_WAY_OUT = "Upload a part of it, or open it in a Parsescope of your own."
+_BYTES_A_PART = 170  # of a graph in memory: a word, a node or an edge
 
 
-def largest_upload(shared: bool) -> int:
-    return SHARED_FILE_BYTES if shared else MAX_UPLOAD_BYTES
+@dataclass(frozen=True, eq=False)
+class SentenceFile:
+    name: str
+    content: Submission | str | ProbingError  # its graphs, its prose, or why it cannot be read
 
 
-def uploaded_bank(name: str, content: bytes, shared: bool = False) -> Bank:
-    if len(content) > (limit := largest_upload(shared)):
-        way_out = _WAY_OUT if shared else "Upload a part of it."
-        raise ProbingError(f"{name} is over this server's limit of {limit >> 20} MB. {way_out}")
-    with paced(shared):  # one at a time: while it is read, a file takes ten times its size
-        bank = _read(name, content, shared)
-        if shared and sum(each.nbytes for each in (bank, *_held)) > SHARED_ROOM_BYTES:
-            raise ProbingError(
-                f"This shared server has no room for {name} beside its other visitors' uploads. "
-                "Try again later, or upload a part of it."
-            )
-        _held.add(bank)
+def uploaded_bank(name: str, data: bytes) -> Bank:
+    with read_upload(name, data) as (_, reading):
+        reading.require_graphs(name)
+        corpus = replace(
+            load_corpus(reading.graphs, name=name),
+            checksums={name: hashlib.sha256(data).hexdigest()},
+            skipped=tuple({"file": name, **entry._asdict()} for entry in reading.skipped),
+        )
+        bank = Bank(corpus, [bool(g.words) and not has_alignment(g) for g in reading.graphs])
+        take_room(bank, bank.nbytes)
     return bank
 
 
-def _read(name: str, content: bytes, shared: bool) -> Bank:
-    reading = read_graphs(decode(content, name))
-    reading.require_graphs(name)
-    count = len(reading.graphs) + len(reading.skipped)
-    if shared and count > SHARED_SENTENCES:
-        raise ProbingError(
-            f"{name} has {count:,} sentences, over this shared server's limit of "
-            f"{SHARED_SENTENCES:,}. {_WAY_OUT}"
-        )
-    corpus = replace(
-        load_corpus(reading.graphs),
-        name=name,
-        language=language_of_corpus(name, [graph.words for graph in reading.graphs]).code,
-        files=(name,) * len(reading.graphs),
-        checksums={name: hashlib.sha256(content).hexdigest()},
-        skipped=tuple({"file": name, **entry._asdict()} for entry in reading.skipped),
-    )
-    return Bank(corpus, [bool(g.words) and not has_alignment(g) for g in reading.graphs])
+def uploaded_sentences(name: str, data: bytes) -> SentenceFile:
+    """Prose is split when it is shown, by whichever parser is chosen then."""
+    try:
+        with read_upload(name, data) as (text, reading):
+            if is_prose(text):
+                check_typed_length(text)
+                return SentenceFile(name, text)
+            graphs = reading.graphs
+            file = SentenceFile(name, Submission(list(map(Sentence.of, graphs)), reading.skipped))
+            parts = sum(len(g.words) + len(g.nodes) + len(g.edges) for g in graphs)
+            take_room(file, _BYTES_A_PART * parts)
+            return file
+    except ProbingError as error:
+        return SentenceFile(name, ProbingError(str(error)))  # the first holds on to the text

@@ -16,5 +16,7 @@ def paced(shared: bool) -> Iterator[None]:
         return
     with _ONE_AT_A_TIME:
         start = time.thread_time()
-        yield
-        time.sleep(time.thread_time() - start)
+        try:
+            yield
+        finally:  # work that ends in a refusal took its time too
+            time.sleep(time.thread_time() - start)

@@ -6,11 +6,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from probing.corpus.formats import read_graphs
-from probing.corpus.reading import Skipped, decode
+from probing.corpus.reading import Skipped
 from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, formalism_named
-from probing.limits import MAX_UPLOAD_BYTES
+from probing.server.intake import check_size, read_upload
 from probing.storage import write_whole
 from probing.study.source import split_of_file
 
@@ -73,17 +72,17 @@ def store_uploads(uploads: Sequence[Upload], folder: Path) -> Path:
 
 
 def _inspect(upload: Upload, split: str | None) -> FileReport:
-    reading = read_graphs(decode(upload.data, shorten(upload.name, 80)))
-    return FileReport(
-        upload.name,
-        split or "by seed",
-        _FORMAT_TITLES.get(reading.format, reading.format) if reading.graphs else "",
-        len(reading.graphs),
-        sum(len(graph.words) for graph in reading.graphs),
-        reading.skipped,
-        next((" ".join(graph.words) for graph in reading.graphs if graph.words), ""),
-        formalism_named(reading.graphs[0].kind) if reading.graphs else None,
-    )
+    with read_upload(*upload) as (_, reading):
+        return FileReport(
+            upload.name,
+            split or "by seed",
+            _FORMAT_TITLES.get(reading.format, reading.format) if reading.graphs else "",
+            len(reading.graphs),
+            sum(len(graph.words) for graph in reading.graphs),
+            reading.skipped,
+            next((" ".join(graph.words) for graph in reading.graphs if graph.words), ""),
+            formalism_named(reading.graphs[0].kind) if reading.graphs else None,
+        )
 
 
 def _refusal(files: Sequence[FileReport]) -> str:
@@ -106,11 +105,7 @@ def _by_safe_name(uploads: Sequence[Upload]) -> dict[str, bytes]:
     """Under names that stay inside a folder on any system."""
     if not uploads:
         raise ProbingError("Upload a corpus: one file, or one for each split.")
-    if (size := sum(len(upload.data) for upload in uploads)) > MAX_UPLOAD_BYTES:
-        raise ProbingError(
-            f"The upload is {size / 2**20:.1f} MB, over the limit of {MAX_UPLOAD_BYTES >> 20} MB. "
-            "Upload a part of it, or run `probing study`, which takes any size."
-        )
+    check_size(sum(len(upload.data) for upload in uploads))
     files: dict[str, bytes] = {}
     for given, data in uploads:
         name = re.sub(r"[^\w.-]", "_", given)[-_NAME_CHARACTERS:].strip(".") or "corpus"

@@ -96,11 +96,13 @@ def load_corpus(
     source: CorpusSource,
     language: str | None = None,
     progress: DownloadProgress | None = None,
+    name: str = "sentences",
 ) -> Corpus:
+    """`name` is for graphs that are already read: that of their file, if they had one."""
     if not isinstance(source, str | Path):
-        name, graphs, count = "sentences", tuple(source), len(source)
+        graphs, count = tuple(source), len(source)
         corpus = _checked(
-            Corpus(name, graphs, ("all",) * count, (name,) * count, _language("", graphs))
+            Corpus(name, graphs, ("all",) * count, (name,) * count, _language(name, graphs))
         )
     elif isinstance(source, str) and source in NAMED_CORPORA:
         named = NAMED_CORPORA[source]

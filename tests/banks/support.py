@@ -22,9 +22,9 @@ def conllu(graphs):
     return "".join(map(write_conllu, graphs))
 
 
-def bank_of(content, name="mine.conllu", **options):
+def bank_of(content, name="mine.conllu"):
     text = content if isinstance(content, str) else conllu(content)
-    return uploaded_bank(name, text.encode(), **options)
+    return uploaded_bank(name, text.encode())
 
 
 @pytest.fixture(scope="module")

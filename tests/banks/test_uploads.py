@@ -3,11 +3,13 @@ import gc
 import pytest
 
 from probing.analysis.sentences import read_sentences
-from probing.banks import uploads
-from probing.banks.uploads import uploaded_bank
+from probing.banks.uploads import uploaded_bank, uploaded_sentences
 from probing.corpus.formats import read_graphs
 from probing.errors import ProbingError
 from probing.figures.treebank import gold_pictures
+from probing.hosting import Permissions
+from probing.server import intake, pacing
+from probing.server.uploads import Upload, inspect_uploads
 from tests.banks.support import bank_of
 from tests.sentence_support import AMR, BARE_AMR, CONLLU
 from tests.support import toy_conllu
@@ -54,23 +56,59 @@ def test_our_alignment_never_passes_for_the_banks_own():
         assert reopened.aligned().graph.nodes == bank.graph(place).nodes
 
 
-def test_a_shared_server_takes_less(monkeypatch):
-    monkeypatch.setattr(uploads, "SHARED_SENTENCES", 3)
-    for text in (toy_conllu(4), CONLLU + "#" * uploads.SHARED_FILE_BYTES):
-        assert len(bank_of(text))
+def test_a_files_name_gives_its_language():
+    assert bank_of(CONLLU, "de_gsd-ud-dev.conllu").language == "de"
+
+
+def as_sentences(text):
+    file = uploaded_sentences("mine", text.encode())
+    if isinstance(file.content, ProbingError):
+        raise file.content
+    return file
+
+
+def as_corpus(text):
+    return inspect_uploads([Upload("mine", text.encode())])
+
+
+def share(monkeypatch):
+    monkeypatch.setattr(intake, "current_permissions", lambda: Permissions(shared=True))
+
+
+@pytest.mark.parametrize("read", [bank_of, as_sentences, as_corpus])
+def test_a_shared_server_takes_less_on_every_page_and_rests_after_each(monkeypatch, read):
+    monkeypatch.setattr(intake, "SHARED_UPLOAD_SENTENCES", 3)
+    monkeypatch.setattr(intake, "SHARED_UPLOAD_BYTES", 5000)
+    monkeypatch.setattr(pacing.time, "sleep", (rests := []).append)
+    texts = toy_conllu(4), CONLLU + "#" * 5000
+    assert all(map(read, texts))
+    assert not rests
+    share(monkeypatch)
+    for text in texts:
         with pytest.raises(ProbingError, match="server's limit"):
-            bank_of(text, shared=True)
+            read(text)
+    assert read(CONLLU)
+    assert len(rests) == 2  # a file that is too large is not read at all
 
 
-def test_uploads_share_a_bounded_room_and_give_it_back(monkeypatch):
-    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
-    first = bank_of(CONLLU, shared=True)
-    monkeypatch.setattr(uploads, "SHARED_ROOM_BYTES", 1.5 * first.nbytes)
+@pytest.mark.parametrize("first", [bank_of, as_sentences])
+@pytest.mark.parametrize("second", [bank_of, as_sentences])
+def test_uploads_share_a_bounded_room_and_give_it_back(monkeypatch, first, second):
+    share(monkeypatch)
+    monkeypatch.setattr(intake, "_held", type(intake._held)())
+    kept = first(toy_conllu(3))
+    monkeypatch.setattr(intake, "SHARED_ROOM_BYTES", intake._held[kept])
     with pytest.raises(ProbingError, match="no room"):
-        bank_of(CONLLU, shared=True)
-    del first
+        second(CONLLU)
+    del kept
     gc.collect()
-    assert len(bank_of(CONLLU, shared=True)) == 1
+    assert second(CONLLU)
+
+
+def test_prose_that_is_too_long_to_show_is_not_kept():
+    assert as_sentences("Owls hunt.").content == "Owls hunt."
+    with pytest.raises(ProbingError, match="over the limit of 20,000"):
+        as_sentences("owl " * 6000)
 
 
 def test_an_exported_parser_tree_does_not_pass_for_gold():

@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from probing.errors import ProbingError
-from probing.server import uploads
 from probing.server.job_process import run_job
 from probing.server.jobs import list_jobs, start_job
 from probing.server.uploads import Upload, inspect_uploads, store_uploads
@@ -141,10 +140,10 @@ def test_stored_uploads_are_the_corpus_that_was_shown(tmp_path, names, corpus):
         ([("dev.conllu", TOY), ("test.conllu", TOY)], "No file has `train`"),
         ([("train.conllu", TOY), ("train.conllu", TOY)], "nearly the same name"),
         ([("train.conllu", TOY), ("train.txt", TOY)], "nearly the same name"),
-        ([("train.conllu", TOY * 60), ("test.conllu", TOY * 60)], "over the limit of 1 MB"),
+        ([("train.conllu", TOY * 60), ("test.conllu", TOY * 60)], "limit of 1 MB"),
     ],
 )
 def test_uploads_that_no_study_could_use_are_refused_at_once(monkeypatch, files, message):
-    monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 2**20)
+    monkeypatch.setattr("probing.server.intake.MAX_UPLOAD_BYTES", 2**20)
     with pytest.raises(ProbingError, match=message):
         raise ProbingError(inspect_uploads([Upload(*file) for file in files]).refusal)

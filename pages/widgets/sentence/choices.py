@@ -23,7 +23,7 @@ from pages.widgets.sentence.link_fields import (
 from pages.widgets.state import link_to_follow, write_url
 from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples, stored_examples
-from probing.analysis.sentences import Submission
+from probing.banks.uploads import SentenceFile
 from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
@@ -53,8 +53,7 @@ class Choices:
     lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
     overlay: list[str] = field(default_factory=list)  # other studies, on the depth plot
     overlay_layers: list[int] = field(default_factory=list)
-    # In place of `text`: a file's name, and its graphs, its prose or why it cannot be read.
-    upload: tuple[str, Submission | str | ProbingError] | None = None
+    upload: SentenceFile | None = None  # in place of `text`
     inputs: int = 0  # counts them, so that each gets fresh widgets
     correcting: bool = False
     heads: dict[int, Corrections] = field(default_factory=dict)  # by the sentence's position

@@ -11,10 +11,10 @@ from pages.widgets.sentence.language import in_chosen_language, read_as_chosen
 from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.analysis.examples import examples
-from probing.analysis.sentences import Sentence, Submission, read_sentences
+from probing.analysis.sentences import Sentence, Submission
 from probing.annotate.parser.offered import parsing_pipelines
-from probing.corpus.formats import is_prose
-from probing.corpus.reading import Skipped, decode
+from probing.banks.uploads import uploaded_sentences
+from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 
 _MOST_IN_A_MENU = 1000
@@ -52,7 +52,7 @@ def input_row(choices: Choices) -> None:
 
 def chosen_sentence(choices: Choices) -> Sentence | None:
     if choices.upload:
-        name, submission = choices.upload
+        name, submission = choices.upload.name, choices.upload.content
         if isinstance(submission, ProbingError):
             raise ProbingError(str(submission))
         if isinstance(submission, str):
@@ -99,14 +99,8 @@ def _uploader(choices: Choices) -> None:
         if not (file := st.session_state[key]):
             return
         choices.start(choices.text)
-        content = file.getvalue()
+        choices.upload = uploaded_sentences(file.name, file.getvalue())
         release_upload(file)
-        try:
-            text = decode(content, file.name)
-            # Prose is split when it is shown, by whichever parser is chosen then.
-            choices.upload = file.name, text if is_prose(text) else read_sentences(text)
-        except ProbingError as error:
-            choices.upload = file.name, error.with_traceback(None)
 
     st.file_uploader(
         "CoNLL-U, CoNLL-X, PENMAN or plain text",

@@ -13,6 +13,7 @@ from probing.analysis.run import MODELS, check
 from probing.analysis.sentences import Submission
 from probing.analysis.service import ready_analysis, remembered_analysis
 from probing.banks.bank import Bank
+from probing.banks.uploads import SentenceFile
 from probing.banks.usage import Usage
 from probing.banks.wording import split_meaning
 from probing.encoders.names import describe
@@ -92,7 +93,8 @@ def open_on_sentence_page(bank: Bank, place: int, probe: Probe) -> None:
     choices = Choices(text, probe.study.name, probe.layer, probe.variant)
     choices.inputs = earlier.inputs + 1 if earlier else 0
     if len(text) > MAX_TYPED_CHARACTERS:
-        choices.text, choices.upload = "", (bank.name, Submission([bank.sentence(place)], []))
+        choices.text = ""
+        choices.upload = SentenceFile(bank.name, Submission([bank.sentence(place)], []))
     st.session_state["sentence_choices"] = choices
     link = {"study": probe.study.name, "layer": str(probe.layer), "variant": probe.variant}
     st.switch_page(

@@ -9,7 +9,7 @@ from pages.widgets.treebank.browsing import UPLOAD, Browsing
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.banks.bank import Bank
 from probing.banks.named import named_bank
-from probing.banks.uploads import largest_upload, uploaded_bank
+from probing.banks.uploads import uploaded_bank
 from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError, shorten
 from probing.storage import size_text
@@ -86,11 +86,10 @@ def ask_for_file(browsing: Browsing) -> Bank | None:
 
 
 def _uploader(browsing: Browsing) -> None:
-    shared = permissions().shared
     file = st.file_uploader(
         "A treebank in CoNLL-U or CoNLL-X, or an AMR bank in PENMAN",
         key=f"treebank_file_{browsing.uploads}",
-        max_upload_size=min(upload_megabytes(), largest_upload(shared) >> 20),
+        max_upload_size=upload_megabytes(),
     )
     st.caption(
         "The file is held in memory for this tab alone: it is not saved, and nobody else sees it. "
@@ -99,7 +98,7 @@ def _uploader(browsing: Browsing) -> None:
     if file:
         with st.spinner(literal(f"Reading {file.name}")):
             try:
-                browsing.upload = uploaded_bank(file.name, file.getvalue(), shared)
+                browsing.upload = uploaded_bank(file.name, file.getvalue())
                 browsing.upload_fault = ""
             except ProbingError as error:
                 browsing.upload_fault = str(error)
