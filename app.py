@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parent
 if str(ROOT) not in sys.path:
     sys.path.insert(0, str(ROOT))  # pages import their widgets from `pages.widgets`
 
+from pages.widgets.links import check_rest_of_link  # noqa: E402
 from pages.widgets.messages import errors_shown  # noqa: E402
 from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
 
@@ -41,6 +42,7 @@ def main() -> None:
     ]
     with errors_shown():
         st.navigation(pages, position="top").run()
+        check_rest_of_link()
 
 
 # As a plain script, a link to any page but the first would bypass this file on a fresh server.

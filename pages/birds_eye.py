@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.links import linked_list, linked_toggle
 from pages.widgets.studies import (
     choose,
     choose_depth_axis,
@@ -48,13 +49,13 @@ position in sentences of one length, and scores on held-out sentences.
 
 title = show.show_title("Bird's Eye", "How much of the whole graph does each layer hold?")
 studies = open_studies()
-as_published = title.toggle(
-    "The paper's Figure 2",
-    key="figure2",
-    bind="query-params",
-    help="Hou and Sachan's main figure, from the shipped studies: BERT-base and BERT-large, syntax "
-    "beside meaning.",
-)
+with title:
+    as_published = linked_toggle(
+        "The paper's Figure 2",
+        "figure2",
+        help="Hou and Sachan's main figure, from the shipped studies: BERT-base and BERT-large, "
+        "syntax beside meaning.",
+    )
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 if as_published:
     with controls:
@@ -86,15 +87,13 @@ with controls:
         by_depth=choose_depth_axis(),
     )
     offered = {s.name: s for s in studies if s is not study and remembered(mig.mig_recipes, s)}
-    names = st.multiselect(
-        "Overlay", list(offered), key="overlay", bind="query-params", placeholder="Other studies"
-    )
+    names = linked_list("Overlay", "overlay", list(offered), placeholder="Other studies")
     baselines = remembered(mig.mig_baselines, study, studies, view)
     if not baselines:
         st.toggle(
             "Baselines", disabled=True, help="No baseline has this recipe on these sentences."
         )
-    elif not st.toggle("Baselines", True, key="baselines", bind="query-params"):
+    elif not linked_toggle("Baselines", "baselines", True):
         baselines = []
 
 others = tuple(dict.fromkeys([*(offered[name] for name in names), *baselines]))

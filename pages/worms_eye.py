@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
 from pages.widgets.studies import choose, choose_recipe, choose_study, open_studies, remembered
 from probing.birdseye.perturb import Group
@@ -88,8 +89,8 @@ def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
     st.header("What a group perturbs")
     picture, words = st.columns([2, 1], gap="medium")
     with words:
-        name = st.selectbox("Group", names_in(main), key="example", bind="query-params", width=250)
-        example = example_for(study.corpus, Group(panel.family, name or ""))
+        name = linked_menu("Group", "example", names_in(main), width=250)
+        example = example_for(study.corpus, Group(panel.family, name))
         st.markdown(literal(example.description))
         st.caption(
             "For MIL, a tag marks the words that carry it, and a relation marks both of its ends. "

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.widgets.access import allowed, permissions, remember_visitor, show_what_is_off
 from pages.widgets.exhibits import show_title
+from pages.widgets.links import linked
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.study_comparison import show_comparison
 from pages.widgets.study_form import show_study_form
@@ -20,7 +21,8 @@ with st.container(), errors_shown():
     show_jobs()
 
 first = NEW if permissions().may("studies") else RESULTS
-new, results, compare, archive = st.tabs(TABS, default=first, key="view", bind="query-params")
+_, wiring = linked("view", TABS, first, alone=True)
+new, results, compare, archive = st.tabs(TABS, default=first, **wiring)
 with new, errors_shown():
     if allowed("studies"):
         show_study_form()  # drawn even when hidden, or the upload would be lost

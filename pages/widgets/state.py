@@ -1,6 +1,5 @@
 """Keeping a page's own state, its widgets and the URL in step."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -42,12 +41,14 @@ def wired_in_popover(key: str, value: object, change: Callable[[Any], object]) -
 
     So a value that came from elsewhere gets a new widget, of which the browser remembers nothing.
     """
-    renewals = st.session_state.setdefault("popover_renewals", Counter())
+    if st.session_state.get(key_in_popover(key), value) != value:
+        st.session_state[f"{key}_renewals"] = st.session_state.get(f"{key}_renewals", 0) + 1
+    key = key_in_popover(key)
+    st.session_state[key] = value  # on every run, or the popover would open on the default
+    return wired(key, value, change)
 
-    def current() -> str:
-        return f"{key}_{renewals[key]}" if renewals[key] else key
 
-    if st.session_state.get(current(), value) != value:
-        renewals[key] += 1
-    st.session_state[current()] = value  # on every run, or the popover would open on the default
-    return wired(current(), value, change)
+def key_in_popover(key: str) -> str:
+    """The one that the widget has now."""
+    renewals = st.session_state.get(f"{key}_renewals")
+    return f"{key}_{renewals}" if renewals else key

@@ -7,6 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 import streamlit as st
 
 from pages.widgets.access import permissions
+from pages.widgets.links import linked, linked_menu
 from pages.widgets.messages import literal
 from probing.analysis.probes import ProbeSet
 from probing.bounded_cache import BoundedCache
@@ -23,6 +24,7 @@ T = TypeVar("T")
 _studies: BoundedCache[Study] = BoundedCache(room=64)
 _answers: BoundedCache[Any] = BoundedCache(room=256)
 
+_LAST_STUDY = "last_study"
 _RECIPE_HELP = (
     "**relative** measures what a vector says about the graph beyond its word's position, on "
     "held-out sentences. **paper** follows Hou and Sachan's code, on a far smaller sample."
@@ -59,13 +61,15 @@ def remembered(
 
 
 def choose_study(studies: Sequence[Study], measure: str) -> Study:
-    """It opens on the first study that has rows of `measure`."""
+    """It opens on the study chosen on another page, or else the first with rows of `measure`."""
     names = [study.name for study in studies]
     has_rows = [bool((study.results["measure"] == measure).any()) for study in studies]
     first = has_rows.index(True) if any(has_rows) else 0
-    name = st.selectbox(
-        "Study", names, first, key="study", bind="query-params", persist_state="session", width=270
-    )
+    has_arrived = "study" not in st.session_state and "study" not in st.query_params
+    if has_arrived and (last := st.session_state.get(_LAST_STUDY)) in names:
+        st.query_params["study"] = last
+    name = linked_menu("Study", "study", names, first, width=270)
+    st.session_state[_LAST_STUDY] = st.query_params.get("study")
     return studies[names.index(name)]
 
 
@@ -73,14 +77,13 @@ def choose(
     label: str, options: Sequence[str], key: str, help: str | None = None, alone: str = ""
 ) -> str:
     """Between names of our own, which Markdown cannot harm. `alone` says why there is only one."""
-    if len(options) < 2:
-        reason = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
-        st.segmented_control(label, options, default=options[0], help=reason, disabled=True)
-        return options[0]
-    chosen = st.segmented_control(
-        label, options, default=options[0], required=True, key=key, help=help, bind="query-params"
+    chosen, wiring = linked(key, options, options[0])
+    if is_alone := len(options) < 2:
+        help = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
+    st.segmented_control(
+        label, options, default=chosen, required=True, help=help, disabled=is_alone, **wiring
     )
-    return chosen if chosen in options else options[0]
+    return chosen
 
 
 def choose_sample(label: str, sizes: Sequence[int], help: str | None = None) -> int:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pages.widgets.charts import show_figure
 from pages.widgets.downloads import download_button
+from pages.widgets.links import linked, linked_menu
 from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
@@ -36,13 +37,13 @@ def show_comparison(studies: Sequence[Study]) -> None:
         return
     by_name = {study.name: study for study in studies}
     left, right = st.columns(2)
-    name = left.selectbox("First: the base model", list(partners), key="first", bind="query-params")
+    with left:
+        name = linked_menu("First: the base model", "first", list(partners))
     # Models before baselines, which nobody has tuned.
     others = sorted(partners[name], key=lambda each: is_baseline(by_name[each].model.name))
-    other = right.selectbox(
-        "Second: the tuned model", others, key="second", bind="query-params",
-        help="Studies with the same corpus and seed as the first.",
-    )  # fmt: skip
+    with right:
+        about = "Studies with the same corpus and seed as the first."
+        other = linked_menu("Second: the tuned model", "second", others, help=about)
     first, second = by_name[name], by_name[other]
     table, answer = _compared(_stamp(first), _stamp(second), first, second)
     with st.container(border=True, gap="xsmall"):
@@ -62,9 +63,10 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
     measures = {
         measure_title(str(measure), str(variant)): rows for (measure, variant), rows in parts
     }
-    title = st.segmented_control(
-        "Measure", list(measures), default=next(iter(measures)), required=True, key="measure",
-        bind="query-params", label_visibility="collapsed", wrap=True,
+    title, wiring = linked("measure", list(measures), next(iter(measures)))
+    st.segmented_control(
+        "Measure", list(measures), default=title, required=True, label_visibility="collapsed",
+        wrap=True, **wiring,
     )  # fmt: skip
     rows = measures[title]
     measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]

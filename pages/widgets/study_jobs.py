@@ -69,7 +69,7 @@ def _offer_actions(job: Job, status: JobStatus) -> Callable[[], None] | None:
 
     def open_results() -> None:
         job.discard()
-        show_next(view=RESULTS, name=job.name)
+        show_next(link={"view": RESULTS, "name": job.name})
 
     if status.state == "running":
         return job.cancel if button("Cancel", "pause") else None

@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.downloads import download_button
+from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
 from pages.widgets.study_corpus import show_skipped
 from pages.widgets.study_tabs import RESULTS, show_next
@@ -47,8 +48,7 @@ def show_study_list(studies: Sequence[Study]) -> None:
         return
     by_name = {study.name: study for study in own_first(studies)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        # Not `study`: Streamlit would strip that from the links to the other pages as ours.
-        study = by_name[st.selectbox("Study", list(by_name), key="name", bind="query-params")]
+        study = by_name[linked_menu("Study", "name", list(by_name))]
         _offer_downloads(study)
         if origin(study) != "shipped" and may_change(study.folder):
             offer_delete(study)
@@ -183,5 +183,5 @@ def show_archive_opener() -> None:
             study = unpack(file.getvalue())
         release_upload(file)
         st.session_state[_ARCHIVES_OPENED] = opened + 1
-        show_next(f"Opened {study.name}.", view=RESULTS, name=study.name)
+        show_next(f"Opened {study.name}.", {"view": RESULTS, "name": study.name})
         st.rerun()

@@ -109,6 +109,8 @@ def describe_differences(first: Side, second: Side) -> str:
         parts.append(f"UUAS {change}.")
     if first.changed_reference or second.changed_reference:
         parts.append("The references differ too.")
+        if first.view.analysis.origin != second.view.analysis.origin:
+            parts.append("They have different sources, so that need not be the words' doing.")
     if first.view.variant != second.view.variant:
         parts.append(
             f"The second study has no {first.view.variant} probe, so this is its "

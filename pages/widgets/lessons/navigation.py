@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from pages.widgets.links import check_link
 from pages.widgets.messages import literal
 from pages.widgets.state import write_url
-from probing.errors import shorten
 from probing.lessons.course import LESSONS, PLACES, Place
 from probing.lessons.slide import Choice
 
@@ -35,8 +35,10 @@ def current_visit() -> Visit:
 
 def write_link(visit: Visit, choice: Choice | None) -> None:
     visit.link = {"lesson": visit.place.name, "step": str(visit.place.number)}
+    check_link(visit.asked, visit.link | ({choice.name: choice.value} if choice else {}))
     if choice and choice.value != choice.options[0]:
         visit.link[choice.name] = choice.value
+    visit.asked = visit.link
     write_url(visit.link)
 
 
@@ -90,8 +92,4 @@ def _known(name: str, number: object) -> Place | None:
 
 def _linked_place(link: dict[str, str]) -> Place:
     name, step = link.get("lesson", PLACES[0].name), link.get("step", "1")
-    if place := _known(name, step):
-        return place
-    lack = f"step {shorten(step)} in this lesson" if name in LESSONS else f"lesson {shorten(name)}"
-    st.toast(literal(f"There is no {lack}, so the first is shown."))
-    return _known(name, 1) or PLACES[0]
+    return _known(name, step) or _known(name, 1) or PLACES[0]

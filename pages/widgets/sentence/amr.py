@@ -83,11 +83,16 @@ class AmrEditor:
     def _completed(self) -> Sentence:
         if self._given.words:
             return self._given.aligned()
-        text = st.text_input(
-            "This graph has no sentence. Which sentence does it stand for?",
-            key=f"sentence_of_graph_{self._key}",
-            on_change=self._undo,
-        )
+
+        def take(text: str) -> None:
+            self._choices.graph_texts[self._position] = text
+            self._undo()
+
+        text = self._choices.graph_texts.get(self._position, "")
+        st.text_input(
+            "This graph has no sentence. Which sentence does it stand for?", text,
+            **wired(f"sentence_of_graph_{self._key}", text, take),
+        )  # fmt: skip
         return self._given.with_text(text).aligned() if text.strip() else self._given
 
     def _corrected(self, aligned: Sentence) -> Sentence:

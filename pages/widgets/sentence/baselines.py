@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from pages.widgets.links import say_lost
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
@@ -36,7 +37,7 @@ class LowerTree:
         self._labels = {LINEAR: "Linear"} | model_menu(list(self._studies.values()))
         if choices.lower and choices.lower not in self._labels:
             gone = f"{shorten(choices.lower)} is no baseline of this corpus, so the probe is shown."
-            st.toast(literal(gone))
+            say_lost(gone)
             choices.lower = None
 
     def menu(self) -> None:

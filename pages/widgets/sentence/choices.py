@@ -4,12 +4,13 @@ Widgets are not bound to it directly: the default layer depends on the study, an
 stay out of it.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 import streamlit as st
 
-from pages.widgets.messages import literal
+from pages.widgets.links import check_link, say_lost
 from pages.widgets.sentence.link_fields import (
     Alignment,
     fits,
@@ -27,6 +28,7 @@ from probing.banks.uploads import SentenceFile
 from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
+from probing.storage import digest
 
 Compared = Literal["sentence", "model", "layer"]
 
@@ -36,6 +38,9 @@ _COMPARED: dict[str, Compared] = {
     "compare_study": "model",
     "compare_layer": "layer",
 }
+# A change to one sentence: the one on show, or with a number, another of the same text.
+_EDIT = re.compile(r"(heads|align|snt)(?:_([1-9][0-9]{0,8}))?")
+_ABOUT_THE_TEXT = ("sentence", "structure", "language", "compare", "too_long")
 
 
 @dataclass
@@ -58,6 +63,7 @@ class Choices:
     correcting: bool = False
     heads: dict[int, Corrections] = field(default_factory=dict)  # by the sentence's position
     alignments: dict[int, Alignment] = field(default_factory=dict)
+    graph_texts: dict[int, str] = field(default_factory=dict)  # typed for graphs that had none
     comparing: Compared | None = None
     second_text: str | None = None
     second_study: str | None = None
@@ -71,7 +77,7 @@ class Choices:
     def start(self, text: str, retyped: bool = False) -> None:
         """A `retyped` text may still be half of a minimal pair."""
         self.text, self.position, self.as_tree, self.upload = text, 0, False, None
-        self.heads, self.alignments = {}, {}
+        self.heads, self.alignments, self.graph_texts = {}, {}, {}
         self.language = None
         self.inputs += 1
         if self.comparing == "sentence" and not retyped:
@@ -90,7 +96,7 @@ def current_choices() -> Choices:
     # A pipeline is code, so a link must never name a folder.
     if choices.reference and choices.reference not in installed_pipelines():
         name = shorten(choices.reference)
-        st.toast(literal(f"No spaCy pipeline {name} is installed, so our parser is the reference."))
+        say_lost(f"No spaCy pipeline {name} is installed, so our parser is the reference.")
         choices.reference = None
     return choices
 
@@ -100,8 +106,7 @@ def write_link(choices: Choices) -> None:
 
 
 def _follow(choices: Choices, link: dict[str, str]) -> None:
-    if (text := link.get("text", examples()[0].text)) != choices.text:
-        choices.start(text)
+    link = _follow_text(choices, link)
     choices.study, choices.variant = link.get("study"), link.get("variant")
     choices.layer = number(link.get("layer"))
     choices.position = max((number(link.get("sentence")) or 1) - 1, 0)
@@ -113,39 +118,101 @@ def _follow(choices: Choices, link: dict[str, str]) -> None:
     choices.compare(next((kind for name, kind in _COMPARED.items() if name in link), None))
     choices.second_text, choices.second_study = link.get("compare"), link.get("compare_study")
     choices.second_layer = number(link.get("compare_layer"))
-    choices.language = _linked_language(link.get("language"))
+    choices.language = _linked_language(link.pop("language", None))
+    choices.heads, choices.alignments, choices.graph_texts = {}, {}, {}
+    for edit in filter(None, map(_EDIT.fullmatch, list(link))):
+        position = int(edit[2]) - 1 if edit[2] else choices.position
+        _follow_edit(choices, edit[1], position, link.pop(edit[0]))
+    if link.pop("too_long", None):
+        say_lost("A sentence that was typed on this page is too long for a link. Type it again.")
+    link.pop("compare", None)
+    check_link(link, {"sentence": "1"} | _link_to(choices))
+
+
+def _follow_text(choices: Choices, link: dict[str, str]) -> dict[str, str]:
+    """Gives the rest of the link, less what is about a text that is gone."""
+    rest = {name: value for name, value in link.items() if name not in ("text", "held")}
+    held = None if "text" in link else link.get("held")
+    if held and held == _held(choices):
+        return rest
+    if (text := link.get("text", examples()[0].text)) != choices.text or choices.upload:
+        choices.start(text)
+    if not held:
+        return rest
+    say_lost(
+        "This link was made from an uploaded file or a long text, which a link cannot hold. An "
+        "example is shown instead. Upload or paste yours again."
+    )
+    return {
+        name: value
+        for name, value in rest.items()
+        if name not in _ABOUT_THE_TEXT and not _EDIT.fullmatch(name)
+    }
+
+
+def _follow_edit(choices: Choices, name: str, position: int, value: str) -> None:
     try:
-        choices.heads[choices.position] = read_heads(link.get("heads", ""))
-        choices.alignments[choices.position] = read_alignment(link.get("align", ""))
+        if name == "heads":
+            choices.heads[position] = read_heads(value)
+        elif name == "align":
+            choices.alignments[position] = read_alignment(value)
+        else:
+            choices.graph_texts[position] = value
     except ProbingError as error:
-        st.toast(literal(error), duration="long")
+        say_lost(error)
+
+
+def _held(choices: Choices) -> str | None:
+    """A mark in place of an input that no link can hold, by which a new visit knows its lack."""
+    if choices.upload or not fits(choices.text):
+        return digest([choices.upload.name if choices.upload else choices.text, choices.inputs])[:8]
+    return None
+
+
+def _edits(choices: Choices) -> dict[str, str]:
+    written = {
+        "heads": {place: write_heads(heads) for place, heads in choices.heads.items()},
+        "align": {place: write_alignment(nodes) for place, nodes in choices.alignments.items()},
+        "snt": choices.graph_texts,
+    }
+    return {
+        name if place == choices.position else f"{name}_{place + 1}": value
+        for name, values in written.items()
+        for place, value in sorted(values.items())
+        if value
+    }
 
 
 def _linked_language(code: str | None) -> Language | None:
     try:
         return Language.chosen(code)
     except ProbingError as error:
-        st.toast(literal(f"{error} The link's language is left out."), duration="long")
+        say_lost(f"{error} The link's language is left out.")
         return None
 
 
 def _link_to(choices: Choices) -> dict[str, str]:
-    linked = fits(choices.text) and not choices.upload
-    second = choices.second_text if choices.comparing == "sentence" else None
-    heads = write_heads(choices.heads.get(choices.position, ()))
-    alignment = write_alignment(choices.alignments.get(choices.position, {}))
+    linked = not (held := _held(choices))
+    typed = _edits(choices)
+    if choices.comparing == "sentence" and choices.second_text:
+        typed["compare"] = choices.second_text
+    too_long = [
+        name
+        for name, text in typed.items()
+        if name.startswith(("snt", "compare")) and not fits(choices.text * linked, text)
+    ]
     fields = {
         "text": choices.text if linked and choices.text != examples()[0].text else None,
-        "sentence": choices.position + 1 if linked and choices.position else None,
+        "held": held,
+        "sentence": choices.position + 1 if choices.position else None,
         "structure": "tree" if choices.as_tree else None,
         "study": choices.study,
         "layer": choices.layer,
         "variant": choices.variant,
         "reference": choices.reference,
-        "language": choices.language.code if linked and choices.language else None,
-        "heads": heads if linked and heads else None,
-        "align": alignment if linked and alignment else None,
-        "compare": second if linked and second and fits(choices.text, second) else None,
+        "language": choices.language.code if choices.language else None,
+        **{name: value for name, value in typed.items() if name not in too_long},
+        "too_long": ",".join(too_long) or None,
         "compare_study": choices.second_study if choices.comparing == "model" else None,
         "compare_layer": choices.second_layer if choices.comparing in ("model", "layer") else None,
         "lower": choices.lower,

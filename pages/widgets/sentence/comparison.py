@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets.messages import literal
+from pages.widgets.links import offered, say_lost
 from pages.widgets.sentence.choices import Choices, Compared
 from pages.widgets.sentence.language import read_as_chosen
 from pages.widgets.sentence.waiting import analysis_of
@@ -19,6 +19,7 @@ from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError, shorten
 from probing.study.store import Study
 
+_LAYER = "sentence_second_layer"
 _MENU: dict[str, Compared] = {
     "With another sentence": "sentence",
     "With another layer": "layer",
@@ -55,6 +56,7 @@ def second_view(choices: Choices, view: LayerView, peers: Sequence[Study]) -> La
     ):
         return None
     second = matching_view(view, other, choices.second_layer)
+    choices.second_layer = offered("compare_layer", choices.second_layer, [second.layer], _LAYER)
     with controls:
         _ask_layer(choices, second, "Its layer")
     return second
@@ -64,14 +66,17 @@ def _ask_sentence(choices: Choices, view: LayerView) -> None:
     def take(text: str) -> None:
         choices.second_text = text
 
+    words, formalism = view.analysis.words, view.analysis.sentence.formalism
     if choices.second_text is None:
-        alone = not choices.upload and not choices.position and "\n" not in choices.text.strip()
-        is_prose = not view.analysis.sentence.graph
-        take(choices.text if alone else " ".join(view.analysis.words) * is_prose)
+        # The text as it was typed, if it is this sentence and no more.
+        alone = not choices.upload and "".join(choices.text.split()) == "".join(words)
+        take("" if view.analysis.sentence.graph else choices.text if alone else " ".join(words))
     st.text_area(
         "The second sentence",
         choices.second_text,
-        placeholder="Type the second sentence and press Enter, or paste its CoNLL-U or AMR",
+        placeholder="Type the second sentence and press Enter, or paste its CoNLL-U"
+        if formalism.is_tree
+        else f"Paste the second {formalism.noun}",
         label_visibility="collapsed",
         height="content",
         **wired("sentence_second_text", choices.second_text, take),
@@ -103,6 +108,11 @@ def _other_sentence(choices: Choices, view: LayerView) -> LayerView | None:
     if choices.as_tree and sentence.formalism.aligner:
         sentence = sentence.as_text(choices.reference)
     first = view.analysis.sentence
+    if first.formalism.aligner and not sentence.graph:
+        raise ProbingError(
+            f"Only the aligned words of the first {first.formalism.noun} are probed, so it cannot "
+            "be compared with plain text. Paste a second graph, or choose Dependency tree above."
+        )
     if (sentence.words, sentence.graph) == (first.words, first.graph):
         st.caption("The two are the same so far. Change a word to make a minimal pair.")
         return None
@@ -115,7 +125,7 @@ def _other_layer(choices: Choices, view: LayerView) -> LayerView | None:
     if len(layers) == 1:
         st.caption("This study has probes at one layer only. Choose another study.")
         return None
-    if choices.second_layer not in layers:
+    if offered("compare_layer", choices.second_layer, layers, _LAYER) is None:
         choices.second_layer = layers[-1] if view.layer == layers[0] else layers[0]
     second = view.analysis.view(choices.second_layer, view.variant)
     _ask_layer(choices, second, "Second layer")
@@ -126,9 +136,7 @@ def _ask_layer(choices: Choices, second: LayerView, label: str) -> None:
     layers = second.analysis.probes.stacks[second.variant].layers
     if len(layers) > 1:
         st.markdown(label, width="content")
-        slid = wired(
-            "sentence_second_layer", second.layer, partial(setattr, choices, "second_layer")
-        )
+        slid = wired(_LAYER, second.layer, partial(setattr, choices, "second_layer"))
         st.select_slider(label, layers, second.layer, label_visibility="collapsed", **slid)
 
 
@@ -139,7 +147,7 @@ def _ask_model(choices: Choices, peers: Sequence[Study]) -> Study | None:
     labels = model_menu(peers)
     if choices.second_study and choices.second_study not in labels:
         name = shorten(choices.second_study)
-        st.toast(literal(f"{name} is not another study of this corpus, so it is not compared."))
+        say_lost(f"{name} is not another study of this corpus, so it is not compared.")
         choices.second_study = None
     if not labels:
         st.caption("No other study of this corpus has a distance probe. Run one on *Your study*.")

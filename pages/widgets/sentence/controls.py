@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.widgets.links import offered, say_lost
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_strip
@@ -14,7 +15,6 @@ from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import describe
-from probing.errors import shorten
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
 from probing.structural.labelled import LAS, UAS
@@ -39,10 +39,10 @@ def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
     if name not in studies:
         others = [s for s in all_studies().studies if s.corpus.graph != kind] if name else []
         model = next((study.model for study in others if study.name == name), None)
-        if name and not model:
-            lack = f"There is no study {shorten(name)} with a distance probe here"
-            st.toast(literal(f"{lack}, so the default is shown."))
-            choices.study = None
+        if not model:
+            choices.study = offered("study", name, studies)
+        elif "sentence_study" not in st.session_state:  # or else the visitor changed the input
+            say_lost(f"The study {name} is of another kind of graph, so another reads this one.")
         name = next(
             (n for n, study in studies.items() if study.model == model), next(iter(studies))
         )
@@ -50,18 +50,17 @@ def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
     def pick(chosen: str) -> None:
         choices.study, choices.layer = chosen, None
 
-    offered = list(studies.values())
-    labels = study_menu(offered)
+    listed = list(studies.values())
+    labels = study_menu(listed)
     st.selectbox(
         "Study", list(labels), list(labels).index(name), format_func=labels.__getitem__,
         help=_about(studies[name]), **wired("sentence_study", name, pick),
     )  # fmt: skip
-    return studies[name], of_same_corpus(studies[name], offered)
+    return studies[name], of_same_corpus(studies[name], listed)
 
 
 def choose_variant(choices: Choices, probes: ProbeSet) -> str:
-    if choices.variant not in probes.variants:
-        choices.variant = None
+    choices.variant = offered("variant", choices.variant, probes.variants, "sentence_variant")
     variant = choices.variant or probes.variants[0]
     st.segmented_control(
         "Probe", probes.variants, default=variant, required=True,
@@ -74,8 +73,7 @@ def choose_variant(choices: Choices, probes: ProbeSet) -> str:
 def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerView:
     best, kind = analysis.probes.choose(None, variant)
     layers = analysis.probes.stacks[kind].layers
-    if choices.layer not in layers:
-        choices.layer = None
+    choices.layer = offered("layer", choices.layer, layers, "sentence_layer")
     view = analysis.view(choices.layer, kind)
 
     def pick(layer: object) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.charts import show_figure
+from pages.widgets.links import offered
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
@@ -14,7 +15,6 @@ from probing.analysis.baselines import depth_curve, unequal_samples
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
 from probing.analysis.result import Analysis, LayerView
-from probing.errors import shorten
 from probing.exports.tables import depth_table
 from probing.figures.sentence_charts import depth_figure
 from probing.structural.families import DEPTH
@@ -30,12 +30,13 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
     st.subheader("Depth", anchor=False)
     st.caption(f"A vector's squared norm should follow its word's depth. {literal(account)}")
     # The study on show is not its own overlay, and is no mistake either.
-    for name in set(choices.overlay) - {*labels, analysis.probes.study}:
-        st.toast(literal(f"{shorten(name)} has no depth probe for this corpus, so it is left out."))
+    choices.overlay = [name for name in choices.overlay if name != analysis.probes.study]
     with st.container(horizontal=True):
-        _choose("Add other models", choices.overlay, list(labels), labels.__getitem__)
+        _choose("Add other models", "overlay", choices.overlay, list(labels), labels.__getitem__)
         several = layers if len(layers) > 1 else ()
-        _choose("Add other layers", choices.overlay_layers, several, "Layer {}".format)
+        _choose(
+            "Add other layers", "overlay_layers", choices.overlay_layers, several, "Layer {}".format
+        )
     curves = [depth_curve(analysis, n) for n in choices.overlay_layers if n != view.layer]
     others: list[Analysis] = []
     with st.container():
@@ -58,7 +59,7 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
 
 
 def _choose(
-    label: str, chosen: list[Any], options: Sequence[Any], describe: Callable[[Any], str]
+    label: str, name: str, chosen: list[Any], options: Sequence[Any], describe: Callable[[Any], str]
 ) -> None:
     """Keeps the list `chosen` in step with a menu, and within its options."""
     key = f"sentence_{label.split()[-1]}_overlaid"
@@ -66,7 +67,9 @@ def _choose(
     def pick(picked: list[Any]) -> None:
         chosen[:] = picked
 
-    chosen[:] = dict.fromkeys(each for each in chosen if each in options)
+    chosen[:] = dict.fromkeys(
+        each for each in chosen if offered(name, each, options, key) is not None
+    )
     if options:
         st.multiselect(
             label, options, list(chosen), describe, placeholder=label, select_all=False,

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.widgets.links import offered
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.comparison import compare_menu
@@ -69,7 +70,8 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
     if not sentences:
         st.info("Type a sentence and press Enter, or pick one of the examples.")
         return None
-    choices.position = min(choices.position, len(sentences) - 1)
+    if not offered("sentence", choices.position + 1, range(1, len(sentences) + 1)):
+        choices.position = 0
     if len(sentences) > 1:
         _picker(choices, sentences)
     return in_chosen_language(sentences[choices.position], choices)

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from pages.widgets.links import check_link
 from pages.widgets.sentence.link_fields import number
 from pages.widgets.state import link_to_follow, write_url
 from probing.banks.bank import Bank
@@ -70,6 +71,7 @@ def _follow(browsing: Browsing, link: dict[str, str]) -> None:
     )
     browsing.order = next((o for o in get_args(Order) if o == link.get("sort")), _FIRST_ORDER)
     browsing.row = number(link.get("row"))
+    check_link(link, {"sort": _FIRST_ORDER} | _link_to(browsing))
 
 
 def _link_to(browsing: Browsing) -> dict[str, str]:

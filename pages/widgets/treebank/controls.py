@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from pages.widgets.links import offered
 from pages.widgets.messages import literal
-from pages.widgets.state import wired, wired_in_popover
+from pages.widgets.state import key_in_popover, wired, wired_in_popover
 from pages.widgets.studies import margins_of
 from pages.widgets.treebank.browsing import (
     LONGEST_SEARCH,
@@ -19,7 +20,6 @@ from probing.banks.bank import Bank
 from probing.banks.provenance import Part
 from probing.banks.search import FEWEST_RANKED_EDGES, Order
 from probing.banks.usage import PART_NAMES, Usage
-from probing.errors import shorten
 from probing.study.store import Study
 
 _ORDERS: dict[Order, str] = {
@@ -63,18 +63,15 @@ class Probe(NamedTuple):
 def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
     """The first study is the default."""
     by_name = {study.name: study for study in studies}
-    if browsing.study and browsing.study not in by_name:
-        lack = f"There is no study {shorten(browsing.study)} with probes for this bank"
-        st.toast(literal(f"{lack}, so the default is shown."))
-        browsing.study = None
+    browsing.study = offered("study", browsing.study, by_name)
     study = by_name[browsing.study or studies[0].name]
     probes = load_probes(study)
-    if browsing.variant not in probes.variants:
-        browsing.variant = None
+    browsing.variant = offered(
+        "variant", browsing.variant, probes.variants, key_in_popover("treebank_variant")
+    )
     best, variant = probes.choose(None, browsing.variant)
     layers = probes.stacks[variant].layers
-    if browsing.layer not in layers:
-        browsing.layer = None
+    browsing.layer = offered("layer", browsing.layer, layers, key_in_popover("treebank_layer"))
     layer = best if browsing.layer is None else browsing.layer
 
     labels = study_menu(studies)

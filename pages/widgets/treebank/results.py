@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets.access import permissions
+from pages.widgets.links import offered
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.state import wired
 from pages.widgets.treebank import preview
@@ -74,9 +75,8 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
 
 def _position(browsing: Browsing, places: np.ndarray) -> int:
     """Of the chosen sentence among the matches. The first stands in for one that is not there."""
+    browsing.row = offered("row", browsing.row, places + 1)
     found = np.flatnonzero(places + 1 == (browsing.row or 0))
-    if not len(found):
-        browsing.row = None
     return int(found[0]) if len(found) else 0
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.widgets.access import permissions
+from pages.widgets.links import offered
 from pages.widgets.messages import literal
 from pages.widgets.state import wired
 from pages.widgets.treebank.browsing import UPLOAD, Browsing
@@ -11,7 +12,7 @@ from probing.banks.bank import Bank
 from probing.banks.named import named_bank
 from probing.banks.uploads import uploaded_bank
 from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
-from probing.errors import ProbingError, shorten
+from probing.errors import ProbingError
 from probing.storage import size_text
 
 _TITLES = {name: each.title for name, each in NAMED_CORPORA.items()} | {UPLOAD: "Your own file"}
@@ -19,9 +20,7 @@ _TITLES = {name: each.title for name, each in NAMED_CORPORA.items()} | {UPLOAD: 
 
 def choose_bank(browsing: Browsing) -> str:
     """It opens on the first corpus that is on disk."""
-    if browsing.bank and browsing.bank not in _TITLES:
-        st.toast(literal(f"There is no bank {shorten(browsing.bank)}, so the default is shown."))
-        browsing.bank = None
+    browsing.bank = offered("bank", browsing.bank, _TITLES)
     name = browsing.bank or next(filter(is_on_disk, NAMED_CORPORA), next(iter(NAMED_CORPORA)))
     st.selectbox(
         "Bank", list(_TITLES), list(_TITLES).index(name), _TITLES.__getitem__, width=165,

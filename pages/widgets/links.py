@@ -1,0 +1,111 @@
+"""One rule for every page: a link is restored, or the page says what could not be.
+
+Controls are not given `bind="query-params"`. That drops an unknown value without a word, and strips
+the page's address as the visitor leaves it, so that Back returns to the defaults.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from pages.widgets.state import wired
+from probing.errors import shorten
+
+T = TypeVar("T")
+
+_CHECKED = "link_checked"
+
+
+def say_lost(message: object) -> None:
+    """It stays until it is closed: a link may load slowly, or in a tab that is out of sight."""
+    st.toast(literal(message), icon=":material/link_off:", duration="infinite")
+
+
+def offered(name: str, asked: T | None, options: Collection[T], key: str = "") -> T | None:
+    """`asked`, or None if it is not on offer.
+
+    A choice that the widget `key` held goes quietly: the visitor's own click took it away.
+    """
+    if asked is None or asked in options:
+        return asked
+    held = st.session_state.get(key)
+    if asked not in (held if isinstance(held, list) else [held]):
+        _say_missing(name, asked)
+    return None
+
+
+def check_link(link: Mapping[str, str], restored: Mapping[str, str]) -> None:
+    """For a page that writes its whole address itself. `restored` is what it made of `link`."""
+    st.session_state[_CHECKED] = True
+    for name, value in link.items():
+        if value and value != restored.get(name):
+            _say_missing(name, value)
+
+
+def check_rest_of_link() -> None:
+    """After a visit's first page: the parameters for which it had no control."""
+    if _CHECKED not in st.session_state:
+        link = st.query_params.to_dict()
+        check_link(link, {name: link[name] for name in link if name in st.session_state})
+
+
+def linked(
+    name: str, options: Sequence[str], default: str, alone: bool = False
+) -> tuple[str, dict[str, Any]]:
+    """The parameter's value, and the options that tie a widget to it.
+
+    `alone` is for a choice, such as a tab, after which the other parameters mean nothing.
+    """
+
+    def change(value: str) -> None:
+        if alone:
+            st.query_params.from_dict({name: value} if value != default else {})
+        else:
+            _write(name, [value] * (value != default))
+
+    value = next(reversed(_read(name, options)), default)
+    return value, wired(name, value, change)
+
+
+def linked_menu(label: str, name: str, options: Sequence[str], first: int = 0, **look: Any) -> str:
+    value, wiring = linked(name, options, options[first])
+    st.selectbox(label, options, options.index(value), **wiring, **look)
+    return value
+
+
+def linked_list(label: str, name: str, options: Sequence[str], **look: Any) -> list[str]:
+    values = _read(name, options)
+    wiring = wired(name, values, lambda chosen: _write(name, chosen))
+    st.multiselect(label, options, values, select_all=False, **wiring, **look)
+    return values
+
+
+def linked_toggle(label: str, name: str, default: bool = False, **look: Any) -> bool:
+    other = "false" if default else "true"
+    is_on = default != (other in _read(name, ("true", "false")))
+    wiring = wired(name, is_on, lambda on: _write(name, [other] * (on != default)))
+    st.toggle(label, is_on, **wiring, **look)
+    return is_on
+
+
+def _read(name: str, options: Sequence[str]) -> list[str]:
+    asked = filter(None, dict.fromkeys(st.query_params.get_all(name)))
+    values = [value for value in asked if offered(name, value, options, key=name)]
+    _write(name, values)
+    return values
+
+
+def _write(name: str, values: list[str]) -> None:
+    if values == st.query_params.get_all(name):
+        return
+    if values:
+        st.query_params[name] = values
+    else:
+        del st.query_params[name]
+
+
+def _say_missing(name: str, value: object) -> None:
+    asked = shorten(f"{name}={value}", 60)
+    say_lost(f"The link asks for {asked}, which is not available here. The page opens without it.")
