@@ -30,7 +30,7 @@ def offered(name: str, asked: T | None, options: Collection[T], key: str = "") -
     """
     if asked is None or asked in options:
         return asked
-    held = st.session_state.get(key)
+    held = st.session_state.get(key) if key else None
     if asked not in (held if isinstance(held, list) else [held]):
         _say_missing(name, asked)
     return None

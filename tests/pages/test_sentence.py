@@ -89,7 +89,7 @@ def test_a_browser_that_missed_the_first_run_still_gets_the_links_values(given):
 def test_a_url_with_nonsense_opens_on_the_defaults():
     page = visit(study="gone", layer="99", variant="depth", sentence="-4")
     assert pictures(page) == pictures(visit())
-    assert "There is no study 'gone'" in said(page.toast)
+    assert "'study=gone'" in said(page.toast)
 
 
 def test_the_slider_and_the_variant_recompute_nothing(monkeypatch):
@@ -160,7 +160,7 @@ def test_a_refusal_is_one_message(view, message):
 
 def test_a_text_too_long_for_an_address_stays_out_of_it():
     page = rerun(visit().text_area[0].set_value(CONLLU * 60))
-    assert (link(page), len(page.selectbox[0].options)) == ({}, 60)
+    assert (list(link(page)), len(page.selectbox[0].options)) == (["held"], 60)
     assert "Gold tree" in pictures(rerun(page))[0]
 
 

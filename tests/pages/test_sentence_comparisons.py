@@ -31,7 +31,7 @@ def test_a_study_with_no_distance_probe_is_not_offered():
     page = visit(study="no-probes")
     assert page.selectbox[0].options[0] == "bert-base"
     assert {"tiny", "no-probes"} & set(page.selectbox[0].options) == {"tiny"}
-    assert "no study 'no-probes' with a distance probe" in said(page.toast)
+    assert "'study=no-probes'" in said(page.toast)
 
 
 def test_the_lower_tree_is_a_baselines_and_the_url_restores_it():

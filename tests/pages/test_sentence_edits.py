@@ -38,6 +38,38 @@ def test_a_second_text_that_will_not_do_leaves_the_first_picture(second, message
     assert len(pictures(page)) == 1
 
 
+def test_a_comparison_opens_on_the_chosen_sentence_of_a_paragraph():
+    page = visit(text="Owls hunt at night. Mice hide.")
+    rerun(page.menu_button(key="sentence_compare").click_index(0))
+    assert page.text_area("sentence_second_text").value == "Owls hunt at night ."
+    assert not page.error
+
+
+def test_an_amr_is_compared_with_an_amr_alone_and_then_offers_no_click_on_its_graph():
+    page = visit(text=AMR, compare="The boy wants to sleep.")
+    assert "cannot be compared with plain text" in said(page.error)
+    assert "click a node" in said(page.caption)
+    rerun(page.text_area("sentence_second_text").set_value(AMR.replace("boy", "owl")))
+    assert "The probe's trees" in said(page.markdown)
+    assert "click a node" not in said(page.caption)
+
+
+def test_references_from_two_sources_are_said_to_be():
+    page = visit(text=CONLLU.replace("obj", "obl"), compare="Owls hunt mice.")
+    assert "different sources" in said(page.markdown)
+
+
+def test_a_dense_amr_is_probed_and_not_drawn_and_a_denser_one_is_refused():
+    def dense(edges):
+        return visit(text=AMR.replace(":ARG0 b)", ":mod b " * edges + ")"))
+
+    page = dense(700)
+    assert "too dense to draw" in said(page.caption)
+    assert "click a node" not in said(page.caption)
+    assert (len(pictures(page)), len(page.metric)) == (1, 1)
+    assert "2,002 edges, over the limit" in said(dense(2000).error)
+
+
 def test_two_layers_and_two_models_are_compared():
     page = visit(text=CONLLU, study="tiny", layer="1", compare_layer="99")
     assert ["Probe, layer 0" in picture for picture in pictures(page)] == [False, True]

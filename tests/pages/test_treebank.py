@@ -137,6 +137,7 @@ def test_a_browser_that_missed_the_first_run_still_gets_the_links_values(corpora
 def test_a_link_that_makes_no_sense_shows_the_defaults():
     nonsense = dict.fromkeys(("study", "variant", "sort", "split", "max_words"), "<b>")
     page = upload(conllu(TEST), **nonsense, layer="99", row="99")
+    assert "'row=99'" in said(page.toast)
     assert link(page) == {"bank": "upload"}
     assert len(rows(page)) == 20
 
