@@ -65,11 +65,13 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     names = [study.name for study in studies]
     has_rows = [bool((study.results["measure"] == measure).any()) for study in studies]
     first = has_rows.index(True) if any(has_rows) else 0
-    has_arrived = "study" not in st.session_state and "study" not in st.query_params
-    if has_arrived and (last := st.session_state.get(_LAST_STUDY)) in names:
+    page, last = st.session_state.get(_LAST_STUDY, (measure, None))
+    # A run that was cut short may leave the menu's value behind, so the page is asked too.
+    has_arrived = page != measure or "study" not in st.session_state
+    if has_arrived and "study" not in st.query_params and last in names:
         st.query_params["study"] = last
     name = linked_menu("Study", "study", names, first, width=270)
-    st.session_state[_LAST_STUDY] = st.query_params.get("study")
+    st.session_state[_LAST_STUDY] = measure, st.query_params.get("study")
     return studies[names.index(name)]
 
 
