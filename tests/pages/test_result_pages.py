@@ -85,7 +85,7 @@ def test_a_page_opens_on_a_result(only_made, name, charts):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_users_names_stay_text(only_made, name):
     text = markdown(visit(name, study="odd *name*"))
-    assert literal(f"{MARKUP} on {MARKUP}, AMR; 60% of nodes") in text
+    assert literal(f"{MARKUP} on {MARKUP}, AMR graphs; 60% of nodes") in text
     prose = "\n".join(line for line in text.splitlines() if "<svg" not in line)
     assert "![x]" not in prose
     assert "<s>" not in text

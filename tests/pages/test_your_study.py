@@ -111,7 +111,7 @@ def test_start_cancel_resume_and_see_the_results(idle_jobs):
     [job] = list_jobs()
     assert job.name == "toy-bert_uncased_L-2_H-128_A-2"
     assert Settings(**job.asked["settings"]) == Settings(
-        "quick", 3, ("paper", "near", "depth"), (1,)
+        "quick", 3, ("paper", "near", "labelled", "depth"), (1,)
     )
 
     page = visit()  # a reload
