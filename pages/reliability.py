@@ -60,7 +60,8 @@ st.header("Does the measure see structure, or position?")
 if by_recipe:
     st.caption(
         "*position* holds no word and *wrong-graph* is another sentence's, so a sound measure "
-        "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers span the repeats."
+        "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers span the repeats. "
+        "Recipe *paper* follows Hou and Sachan's code, on a sample far smaller than theirs."
     )
     show.show_side_by_side({f"Recipe {name}": each for name, each in by_recipe.items()}, "controls")
 if len(by_recipe) < 2:
@@ -75,7 +76,8 @@ for named in (study, *nearest_shipped(study, studies)):
         st.markdown(
             "That recipe turns each node of a graph into numbers, starting from the node's name. "
             "Its authors name a tree's nodes by word position, and an AMR's by variable, such as "
-            "*g2*. Here the same AMR graphs are named both ways."
+            "*g2*. Here the same AMR graphs are named both ways. MIG can pass 1, since the score "
+            "of the graph itself is an estimate too."
         )
         show.show_findings([estimator.naming_answer(by_naming)])
         show.show_study(named)

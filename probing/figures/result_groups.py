@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from probing.figures.palette import BLUE, GREY, VERMILION, faint
+from probing.figures.palette import BLUE, GREY, VERMILION, faint, lighter
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import hover, shown, style_of
+from probing.figures.svg import INK
 from probing.findings.exhibit import Chart, Point
 from probing.findings.wording import decimal, marked
-from probing.study.table import RANDOM_WORDS
+from probing.study.table import RANDOM_WORDS, TAG_WINDOW
 
 _ROW = 24
 
@@ -138,12 +139,13 @@ def grid_figure(chart: Chart) -> go.Figure:
             hovers[cell] = hover(f"{series.name}, {point.x}", point, chart)
     values = [cell for cell in cells.flat if cell is not None] or [0]
     reach = max(0.01, *map(abs, values))
-    # See-through colours keep the page's own text colour legible in both themes.
-    scale = [faint(VERMILION, 0.65), faint(GREY, 0.08), faint(BLUE, 0.65)][chart.from_zero :]
+    # Pale colours under dark text are legible in both themes.
+    scale = [lighter(VERMILION), lighter(GREY, 0.9), lighter(BLUE)][chart.from_zero :]
+    figure.update_xaxes(ticktext=[plain(x).replace(TAG_WINDOW, "tag-<br>window") for x in places])
     return figure.add_heatmap(
         z=cells.tolist(), zmin=min(values) if chart.from_zero else -reach, zmax=reach,
         colorscale=scale, showscale=False, xgap=2, ygap=2, text=texts.tolist(),
-        texttemplate="%{text}", hovertext=hovers.tolist(), hoverinfo="text",
+        texttemplate="%{text}", textfont_color=INK, hovertext=hovers.tolist(), hoverinfo="text",
     )  # fmt: skip
 
 

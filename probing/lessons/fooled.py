@@ -109,13 +109,15 @@ def a_failed_control(asked: Asked) -> Slide:
         )
     return Slide(
         [
-            "Here is MIG by the recipe of the paper that proposed it. It looks splendid.",
-            "**Add the controls.** Vectors that hold only a word's *position* score as high. BERT "
-            "scores nearly as high against *another sentence's* tree.",
-            "That recipe fails its controls. **Ours** holds position fixed, and both fall to zero.",
+            "Here is MIG for trees, by the recipe of the paper that proposed it. It looks great.",
+            "**Add the controls.** A word's *position* alone earns most of that score. So does "
+            "BERT against *another sentence's* tree.",
+            "On our trees, that recipe fails its controls. **Ours** holds position fixed, and both "
+            "fall to zero.",
         ],
         plot(chart, reading),
-        "The paper is Hou and Sachan (2021), whose corpus is larger than ours. "
+        "The paper is Hou and Sachan (2021), whose corpus is far larger than ours. On graphs of "
+        "meaning, position earns little. "
         f"{exhibit.sample.partition(';')[0]}, which the band spans. A hollow point has a doubtful "
         "fit.",
         choice,

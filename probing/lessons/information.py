@@ -163,7 +163,7 @@ def against_random_words(asked: Asked) -> Slide:
         [
             "It is tempting to rank the groups, and to say that BERT cares most about the first.",
             "So damage as many **random words**. They cost more than any group does.",
-            "We find no kind of word that matters more than words at large. The ranking says "
+            "Here no kind of word matters more than words at large. The ranking says "
             "little about what BERT favours.",
         ],
         plot(
@@ -190,7 +190,8 @@ def your_turn(_: Asked) -> Slide:
                 "Open the Bird's Eye", "birds_eye", study,
             ),
             Task(
-                "Some relations differ from one another. Does any stand above random words?",
+                "Does any relation stand above random words? Then scroll to “What each kind of "
+                "word holds”: which words does BERT place best?",
                 "Open the Worm's Eye", "worms_eye", study | {"groups": "relations"},
             ),
         ],

@@ -209,10 +209,13 @@ def test_untrained_bert_beats_linear_and_a_random_lstm_matches_layer_0():
     assert len(slide("controls", 2).choice.options) == 3
 
 
-def test_the_papers_recipe_fails_its_controls_and_ours_passes():
+def test_the_papers_recipe_fails_its_controls_on_trees_and_ours_passes():
     model, position, wrong = (means("mig", control=c) for c in ("", "position", "wrong-graph"))
     assert model.max() > 0.85
-    assert position[0] > model.max() - 0.02 and wrong.max() > model.max() - 0.1
+    assert model.max() > position[0] > 0.75 * model.max() < wrong.max()
+    amr = find_study("bio-amr-bert-base")
+    own, position = (means("mig", amr, control=control) for control in ("", "position"))
+    assert position[0] < 0.3 * own.max() and (own < model).all()
     for control in ("position", "wrong-graph"):
         assert np.abs(means("mig", variant="relative", control=control)).max() < 0.005
 

@@ -143,7 +143,7 @@ def test_only_like_studies_are_offered(made):
     ("changes", "answer", "evidence"),
     [
         ((-1, -1, -2, -3), "Yes: the probe reads less syntax", "layers 0–3, most at layer 3"),
-        ((0, 0, -1, -3), "In part: the best layer shows no loss, but layers 2 and", "by 30.0 points"),
+        ((0, 0, -1, -3), "In part: the best layer shows no loss, but layers 2 and 3", "by 30.0"),
         ((-1, 1, 0, -1), "In part: the best layer gained, but layers 0 and 3", "higher at layer 1"),
         ((0, 1, 0, 0), "No: the probe reads more syntax", "by +10.0 points"),
         ((WOBBLE,) * 4, "No loss shows, though one of up to 2.0 points", "No single layer differs"),
