@@ -129,7 +129,7 @@ def test_another_language_gets_a_notice_and_no_score(text, name):
 def test_typed_text_stands_alone_under_a_study_of_another_language_or_scheme(study):
     view = probed("Eulen jagen nachts Mäuse.", study).view()
     assert (view.analysis.reference, view.uuas, len(view.edges)) == (None, None, 3)
-    assert "to have a reference" in view.notes[0]
+    assert "to have a reference" in view.notes[-1]
 
 
 def test_gold_is_a_reference_in_any_language():

@@ -87,7 +87,7 @@ def test_crossing_arcs_are_learnt_and_a_seed_repeats(tmp_path):
 def test_prose_becomes_conllu(parse):
     first, second = parse("Maria saw\nthe  owl. Oscar found a lamp.\n")
     assert first == (
-        "# sent_id = 1\n# text = Maria saw the owl.\n"
+        "# sent_id = 1\n# text = Maria saw the owl.\n# tree_origin = parser\n"
         "1\tMaria\t_\tPROPN\t_\t_\t2\tnsubj\t_\t_\n"
         "2\tsaw\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
         "3\tthe\t_\tDET\t_\t_\t4\tdet\t_\t_\n"
@@ -109,7 +109,7 @@ def test_conllu_keeps_its_rows_and_loses_its_tree(parse):
         "5\t.\t_\t_\t_\t_\t_\t_\t5\tP"
     )
     assert parse(given) == [
-        "# sent_id = s\n# a note\n"
+        "# sent_id = s\n# a note\n# tree_origin = parser\n"
         "1\tMaria\tMaria\tPROPN\tNNP\tNumber=Sing\t2\tnsubj\t_\tKey=Value\n"
         "2\tsaw\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
         "3-4\ttheowl\t_\t_\t_\t_\t_\t_\t_\t_\n"
@@ -137,7 +137,7 @@ def test_skipped_sentences_are_reported_in_their_place(parse):
 
 
 def test_overlong_prose_is_reported_with_its_line(parse):
-    (skipped,) = parse("\n\n" + "owl\n" * 201)
+    (skipped,) = parse("\n\n" + "owl " * 201)
     assert skipped.line == 3
     assert parse(" \n") == []
 

@@ -81,4 +81,4 @@ def test_a_visitors_study_outlives_a_reload_and_is_hidden_from_others(open_page,
         expect(bob.get_by_role("combobox", name="Study")).to_have_value("ewt-bert-base")
         assert "base" not in options_of(bob, "Study")
         bob.goto(f"{server.url}/?study=base")
-        expect(bob.get_by_text("There is no study 'base'")).to_be_visible()
+        expect(bob.get_by_text("asks for 'study=base'")).to_be_visible()

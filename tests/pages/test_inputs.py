@@ -67,7 +67,7 @@ def test_an_amr_from_a_chat_is_drawn_and_one_cut_short_is_counted(give):
         (linked, "(n / node :mod " * 201 + "1" + ")" * 201, "more than 200 levels"),
         (uploaded, from_spreadsheet(CYCLE, ","), "separated by commas"),
         (uploaded, "owl " * 5001, "over the limit of 20,000"),
-        (uploaded, "<!doctype html>\n<pre>" + CONLLU, "saved.txt is a web page"),
+        (uploaded, "<!doctype html>\n<pre>" + CONLLU, "'saved.txt' is a web page"),
     ],
     ids=["marker", "variable", "columns", "nesting", "commas", "length", "html"],
 )

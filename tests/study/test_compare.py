@@ -185,7 +185,7 @@ def test_a_small_test_split_gives_no_verdict(made):
 
 def test_a_wrecked_layer_is_found_in_real_studies(lab):
     table = compare_studies(lab.base, lab.tuned)
-    assert set(table["measure"]) == {"uuas", "dspr", "root", "nspr", "mig"}
+    assert set(table["measure"]) == {"uuas", "uas", "las", "dspr", "root", "nspr", "mig"}
     assert (table["difference"][table["layer"] == 1] == 0).all()
     assert table["difference"].to_numpy() == pytest.approx(
         (table["second"] - table["first"]).to_numpy(), abs=1e-3

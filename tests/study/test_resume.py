@@ -69,7 +69,7 @@ def test_after_kill_9_the_same_command_gives_the_same_numbers(lab, tmp_path, com
 
 def test_after_a_full_disk_the_same_command_gives_the_same_numbers(lab, tmp_path, monkeypatch):
     folder, sync, failed_on = tmp_path / "study", os.fsync, set()
-    for allowed in (0, 1, 2, 3, 4, 5, 7, 11):
+    for allowed in (0, 1, 2, 3, 4, 5, 7, 11, 15):
         room = iter(range(allowed))
 
         def sync_until_full(descriptor, room=room):
