@@ -15,7 +15,7 @@ DownloadProgress = Callable[[str, int, int], None]
 
 class RemoteFile(NamedTuple):
     split: str  # train, dev or test; `all` where the corpus has no files of splits
-    name: str
+    name: str  # its path on disk; at the address, it stands in no folder
     sha256: str
 
 
@@ -70,6 +70,36 @@ NAMED_CORPORA = {
         description="Bio AMR: 1,000 sentences of cancer research, with aligned AMR graphs.",
         title="Bio AMR", kind="amr", size=1_746_315, terms=_AMR_TERMS,
     ),
+    # The first articles of each of the corpus's own lists.
+    "craft": NamedCorpus(
+        f"{_GITHUB}/UCDenver-ccp/CRAFT/2abe82b8bb8089448b84937d5f61d8c218011322/structural-annotation/treebank/penn",
+        (
+            RemoteFile("train", "train/11532192.tree", "ebbc619e44561768d549baf97676f0384179d3a3a574a0b2945225ef34403ccd"),
+            RemoteFile("train", "train/11597317.tree", "3e2cea07f961e454ffb05944c49f7b865b13951726989a327d72b20baf34c4fb"),
+            RemoteFile("train", "train/11897010.tree", "7ab4a5b4b9771491b6710a328cfec1fa05f65cb42490290c72fc942edd58138d"),
+            RemoteFile("train", "train/12079497.tree", "0aae3f0b4697a22073df56f3c68987e00f481f8aeb9030579b4c0ee423420bfd"),
+            RemoteFile("train", "train/12546709.tree", "f3193b8e061099e1b53ecd72f5c6e6072ee3e4210395800f84c9690ce3530d56"),
+            RemoteFile("train", "train/12585968.tree", "fd051eba4167efdfac53264d61d512bdd213104490cb052e00d5591f8fd055ad"),
+            RemoteFile("train", "train/12925238.tree", "60a71940a9ee3d8c90442a255ac6920fce73a3ace816be952007b32c4f470a0e"),
+            RemoteFile("train", "train/14609438.tree", "5c807e84e836cafbddcf061a804d17ee3b2eb68c58425d46de12e0a7d265a0a9"),
+            RemoteFile("train", "train/14611657.tree", "292ef2ce9e25ed71c4a2bbe3fc996689650b4524479fd5dfdd8e98fe5227d5eb"),
+            RemoteFile("train", "train/14723793.tree", "3c62a0fda4cddfb83c9ef8d505dd37a4a4f27dda61f68e363f394ac8c9594734"),
+            RemoteFile("train", "train/14737183.tree", "87e51518c40d5d926a4b740bc82863632d3cd0989df8f36573f236d64f793959"),
+            RemoteFile("train", "train/15005800.tree", "80ac48887c13f5714d31b920cd2ac776172883da7c683710b111bace535c81bf"),
+            RemoteFile("train", "train/15040800.tree", "1074b366b5c5e3f8eb56ed5fb72a684bcd7914467a16280495203c6c71754e9b"),
+            RemoteFile("train", "train/15061865.tree", "e583e75b7527131bbb86143cb89caaec6283833ead6b64666c53f7e32c3b104b"),
+            RemoteFile("dev", "dev/17194222.tree", "16478eebc27153cb7cf87a4cb00b074851a2a2e198d0a9d62d944c09f01c62b4"),
+            RemoteFile("dev", "dev/17244351.tree", "7bf0e8e4a825be51226f66671fdf3a644e0e3a57000922821897e1a0252dd9b1"),
+            RemoteFile("dev", "dev/17425782.tree", "52f3216be10335bb3224ffca42cf9c67ea07f6d40083d34ce04975100940292e"),
+            RemoteFile("test", "test/11319941.tree", "51e068fe455fd812eeeb273c303f749f40bdfcf5f1612bd67a2748aa1ac6cc60"),
+            RemoteFile("test", "test/11604102.tree", "85c4206bd32984c956e6054b24e3ab0dfcf019b57e9d661bf479028356b54718"),
+            RemoteFile("test", "test/14624252.tree", "bd076124a0721ee651bb94b43693ec7bb42bd284295e15b403ccdbdc8ce62efe"),
+            RemoteFile("test", "test/14675480.tree", "6376a295c00c2c95caa802a4907ad023f87dbc3464e5032a1b009ab82896ed3e"),
+        ),
+        description="CRAFT: 6,043 sentences of biomedical articles, with phrase trees.",
+        title="CRAFT", kind="constituency", size=2_523_198,
+        terms="Annotated at the University of Colorado. Its licence is CC BY 3.0.",
+    ),
 }  # fmt: skip
 
 
@@ -88,7 +118,7 @@ def fetch_files(name: str, progress: DownloadProgress | None = None) -> list[tup
     files = []
     for remote in corpus.files:
         path = corpora_folder() / name / remote.name
-        address = f"{corpus.address}/{remote.name}"
+        address = f"{corpus.address}/{path.name}"
         if not path.exists():
             _download(address, remote.sha256, path, progress)
         elif file_sha256(path) != remote.sha256:
