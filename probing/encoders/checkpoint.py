@@ -80,6 +80,15 @@ class Checkpoint:
             )
         return (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
 
+    def load_with_head(self, auto_class: Any) -> Any | None:
+        """The model with its head for words. None if the checkpoint holds no such weights."""
+        import torch
+
+        model, report = self._load(
+            auto_class, "weights", dtype=torch.float32, output_loading_info=True
+        )
+        return None if report["missing_keys"] else model.eval()
+
     def _snapshot(self, **options: Any) -> bool:
         """Whether there are weights. The hub's client raises if some of them are missing."""
         if self.is_folder:

@@ -1,9 +1,14 @@
 """From a name to its encoder."""
 
+from typing import TYPE_CHECKING
+
 from probing.encoders.checkpoint import find_checkpoint
 from probing.encoders.names import LINEAR, full_name, split_name
 from probing.encoders.protocol import Encoder, source_revision
 from probing.errors import ProbingError
+
+if TYPE_CHECKING:
+    from probing.encoders.predictor import Predictor
 
 
 def load_encoder(model: str, revision: str | None = None, device: str = "cpu") -> Encoder:
@@ -30,6 +35,15 @@ def load_encoder(model: str, revision: str | None = None, device: str = "cpu") -
             f"{rest} has changed since it was studied: restore it, or run a new study."
         )
     return encoder
+
+
+def predictor_of(encoder: Encoder) -> "Predictor":
+    """Refuses an encoder that predicts no words."""
+    from probing.encoders.predictor import no_head
+
+    if not hasattr(encoder, "predictor"):
+        raise no_head(encoder.card.name)
+    return encoder.predictor()
 
 
 def _from_files(prefix: str, rest: str, device: str) -> Encoder:

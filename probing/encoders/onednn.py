@@ -22,7 +22,11 @@ def use_onednn(model: torch.nn.Module) -> None:
     wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
     if not wide or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return
+    from transformers.pytorch_utils import Conv1D  # GPT-2's linear layer, stored transposed
+
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is torch.nn.Linear:
                 setattr(parent, name, _OneDnnLinear(child.weight, child.bias))
+            elif type(child) is Conv1D:
+                setattr(parent, name, _OneDnnLinear(child.weight.T.contiguous(), child.bias))

@@ -36,6 +36,8 @@ def source_revision(revision: str) -> str:
 
 
 class Encoder(Protocol):
+    """One that can also predict words has a method `predictor`: see `loading.predictor_of`."""
+
     card: ModelCard
 
     def refusal(self, words: Words) -> str | None:

@@ -11,6 +11,7 @@ import torch
 from probing.encoders.checkpoint import Checkpoint
 from probing.encoders.onednn import use_onednn
 from probing.encoders.pieces import Pieces, cut_into_pieces
+from probing.encoders.predictor import Predictor, no_head
 from probing.encoders.protocol import ModelCard, Words
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
@@ -39,6 +40,7 @@ class TransformerEncoder:
         self._tokenizer = checkpoint.load_tokenizer()
         self._tokenizer_lock = threading.Lock()
         self._model_lock = threading.Lock()
+        self._predictor: Predictor | None = None
         self.card = ModelCard(
             checkpoint.name, checkpoint.revision, config.num_hidden_layers + 1, config.hidden_size
         )
@@ -69,6 +71,17 @@ class TransformerEncoder:
     def load(self) -> None:
         with self._model_lock:
             _ = self.model
+
+    def predictor(self) -> Predictor:
+        """The model with its own head for words, on the body that `encode` runs."""
+        if self.card.name != self.checkpoint.name:  # a baseline that is made from it
+            raise no_head(self.card.name)
+        with self._model_lock:
+            if not self._predictor:
+                self._predictor = Predictor(
+                    self.checkpoint, self.card, self.model, self._model_lock, self.max_pieces
+                )
+        return self._predictor
 
     def pieces(self, words: Words) -> Pieces:
         with self._tokenizer_lock:

@@ -1,0 +1,203 @@
+"""Word probabilities from a model's own head, from hidden states that may have been edited.
+
+A masked model fills a blank. A decoder sees only the words before it, and predicts the next.
+"""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from probing.encoders.checkpoint import Checkpoint
+from probing.encoders.pieces import Pieces, cut_into_pieces
+from probing.encoders.protocol import ModelCard, Words
+from probing.errors import ProbingError, shorten
+
+_PIECES_PER_BATCH = 768
+_STAND_IN = "a"  # holds a blank's place while the text is cut into pieces
+
+
+class Prompt(NamedTuple):
+    ids: tuple[int, ...]
+    of_word: tuple[tuple[int, ...], ...]  # the positions of each word that the model sees
+    asked: int  # the position whose state gives the prediction
+
+
+def no_head(name: str) -> ProbingError:
+    return ProbingError(
+        f"{name} has no trained head that predicts words, so choose a masked language model or a "
+        "decoder that was saved with its head."
+    )
+
+
+class Predictor:
+    """Safe to share between threads: its hooks exist only while it holds the body's lock."""
+
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        card: ModelCard,
+        body: Any,
+        lock: threading.Lock,
+        max_pieces: int,
+    ) -> None:
+        import transformers
+
+        self.card, self._lock, self._max_pieces = card, lock, max_pieces
+        self._tokenizer, self._tokenizer_lock = checkpoint.load_tokenizer(), threading.Lock()
+        config = body.config
+        self.is_masked = (
+            type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+            and self._tokenizer.mask_token_id is not None
+            and not getattr(config, "is_decoder", False)
+        )
+        is_decoder = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        if checkpoint.load_config().is_encoder_decoder or not (self.is_masked or is_decoder):
+            raise no_head(card.name)
+        kind = "AutoModelForMaskedLM" if self.is_masked else "AutoModelForCausalLM"
+        if not (whole := checkpoint.load_with_head(getattr(transformers, kind))):
+            raise no_head(card.name)
+        self._whole = _with_body(whole, body)
+        self._body = getattr(body, "decoder", body)  # OPT's head calls that part directly
+        self._blocks = _blocks_of(body, card)
+        self._device = body.device
+
+    def prompt(self, words: Words, blank: int) -> Prompt:
+        cut = self._cut([*words[:blank], _STAND_IN, *words[blank + 1 :]])
+        first, last = cut.of_word[blank][0], cut.of_word[blank][-1]
+        # A tokenizer may give the space before the stand-in a piece of its own.
+        ids = [*cut.ids[: first + 1], *cut.ids[last + 1 :]]
+        of_word = [
+            [first] if word == blank else [p - (last - first) * (p > last) for p in places]
+            for word, places in enumerate(cut.of_word)
+        ]
+        return self._asking(Pieces(ids, of_word), first)
+
+    def contrast(self, first: Words, second: Words) -> tuple[Prompt, int, int] | None:
+        """For sentences that differ in one piece, the prompt that asks for it, and both pieces."""
+        one, other = self._cut(first), self._cut(second)
+        places = [p for p, (a, b) in enumerate(zip(one.ids, other.ids, strict=False)) if a != b]
+        if len(one.ids) != len(other.ids) or len(places) != 1 or len(one.ids) > self._max_pieces:
+            return None
+        pieces = one.ids[places[0]], other.ids[places[0]]
+        if self._tokenizer.unk_token_id in pieces or not (self.is_masked or places[0]):
+            return None
+        return self._asking(one, places[0]), *pieces
+
+    def piece(self, words: Words, blank: int, candidate: str) -> int:
+        """The candidate's one piece, as it would stand in the blank."""
+        cut = self._cut([*words[:blank], candidate])
+        ids = [cut.ids[position] for position in cut.of_word[-1]]
+        if len(ids) > 1 or ids[0] == self._tokenizer.unk_token_id:
+            fault = f"cuts it into {len(ids)} pieces" if len(ids) > 1 else "does not know it"
+            raise ProbingError(
+                f"{shorten(candidate)} cannot fill the blank: the model {fault}, and a blank holds "
+                "one. Choose a commoner word."
+            )
+        return ids[0]
+
+    def spelling(self, piece: int) -> str:
+        with self._tokenizer_lock:
+            text = self._tokenizer.decode([piece]).strip()
+            return text or self._tokenizer.convert_ids_to_tokens(piece)
+
+    def states(self, prompts: Sequence[Prompt]) -> np.ndarray:
+        """(layer, prompt, piece, hidden), for prompts of one length."""
+        ids = torch.tensor([prompt.ids for prompt in prompts], device=self._device)
+        with self._lock, torch.inference_mode():
+            states = self._body(input_ids=ids, output_hidden_states=True).hidden_states
+            return torch.stack(states).cpu().numpy()
+
+    def predict(
+        self, prompts: Sequence[Prompt], layer: int, states: np.ndarray, pieces: Any = None
+    ) -> np.ndarray:
+        """Log-probabilities, (prompt, vocabulary), had the layer held these states.
+
+        `states` is (prompt, piece, hidden). The layers below are not run again for each prompt.
+        `pieces` keeps only some of the vocabulary: the same for all, or a row for each prompt.
+        """
+        step, parts = max(1, _PIECES_PER_BATCH // states.shape[1]), []
+        for at in (slice(start, start + step) for start in range(0, len(prompts), step)):
+            part = self._predict(prompts[at], layer, states[at])
+            if pieces is not None:
+                wanted = np.broadcast_to(pieces, (len(prompts), np.shape(pieces)[-1]))
+                part = np.take_along_axis(part, wanted[at], axis=1)
+            parts.append(part)
+        return np.concatenate(parts)
+
+    def _predict(self, prompts: Sequence[Prompt], layer: int, states: np.ndarray) -> np.ndarray:
+        # One prompt leads the way up to the layer: its positions and masks suit every row.
+        ids = torch.tensor([prompts[0].ids], device=self._device)
+        edited = torch.from_numpy(states).to(self._device, torch.float32)
+        with self._lock, torch.inference_mode(), self._hooks(layer, edited, prompts):
+            try:
+                logits = self._whole(input_ids=ids, use_cache=False).logits
+            except (RuntimeError, ValueError) as error:
+                if "memory" in str(error):
+                    raise
+                raise _cannot_edit(self.card.name) from error
+            return logits[:, 0].log_softmax(dim=-1).cpu().numpy()
+
+    @contextmanager
+    def _hooks(self, layer: int, states: torch.Tensor, prompts: Sequence[Prompt]) -> Iterator[None]:
+        def substitute(block: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+            if args:
+                return (states, *args[1:]), options
+            return args, options | {"hidden_states": states}
+
+        def keep_what_is_asked(body: Any, args: Any, output: Any) -> None:
+            last = states if layer == len(self._blocks) else output.last_hidden_state
+            output.last_hidden_state = last[range(len(prompts)), [p.asked for p in prompts], None]
+
+        with ExitStack() as hooks:
+            for block in self._blocks[layer : layer + 1]:
+                hooks.enter_context(block.register_forward_pre_hook(substitute, with_kwargs=True))
+            hooks.enter_context(self._body.register_forward_hook(keep_what_is_asked))
+            yield
+
+    def _cut(self, words: Words) -> Pieces:
+        with self._tokenizer_lock:
+            return cut_into_pieces(self._tokenizer, words)
+
+    def _asking(self, cut: Pieces, position: int) -> Prompt:
+        if len(cut.ids) > self._max_pieces:
+            raise ProbingError(
+                f"The sentence has {len(cut.ids)} word pieces, and {self.card.name} takes at most "
+                f"{self._max_pieces}. Shorten it."
+            )
+        if self.is_masked:
+            ids = *cut.ids[:position], self._tokenizer.mask_token_id, *cut.ids[position + 1 :]
+            return Prompt(ids, tuple(map(tuple, cut.of_word)), position)
+        if not position:
+            raise ProbingError(
+                f"{self.card.name} reads from the left: put a word before the blank."
+            )
+        seen = (tuple(p for p in places if p < position) for places in cut.of_word)
+        return Prompt(tuple(cut.ids[:position]), tuple(filter(None, seen)), position - 1)
+
+
+def _with_body(whole: Any, body: Any) -> Any:
+    """The head on the encoder's own body. The copy that was loaded with it is let go."""
+    output = whole.get_output_embeddings()
+    if output is not None and output.weight is whole.get_input_embeddings().weight:
+        output.weight = body.get_input_embeddings().weight
+    setattr(whole, whole.base_model_prefix, body)
+    return whole.to(body.device)
+
+
+def _blocks_of(body: Any, card: ModelCard) -> list[torch.nn.Module]:
+    """Block n reads layer n."""
+    for module in body.modules():
+        if isinstance(module, torch.nn.ModuleList) and len(module) == card.layers - 1:
+            return list(module)
+    raise _cannot_edit(card.name)
+
+
+def _cannot_edit(name: str) -> ProbingError:
+    return ProbingError(
+        f"The layers of {name} cannot be edited one at a time. Choose a model that is built like "
+        "BERT, RoBERTa, GPT-2 or Llama."
+    )

@@ -1,0 +1,258 @@
+"""Whether the model uses what a probe reads, as tasks: rewiring trees, and erasing a subspace."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from probing.encoders.loading import load_encoder, predictor_of
+from probing.interventions import erasing, rewiring
+from probing.interventions.pairs import Pair
+from probing.interventions.templates import BLANK, CONSTRUCTIONS, PLURAL, SINGULAR, Item, items
+from probing.storage import derive_seed
+from probing.structural.decode import spanning_tree
+from probing.structural.probe import Probe, squared_distances
+from probing.study.samples import Sample
+from probing.study.table import Row
+from probing.study.tasks.structural import UsesProbe
+from probing.study.tasks.task import Outcome, Task
+from probing.study.tasks.workbench import Workbench
+
+if TYPE_CHECKING:
+    from probing.encoders.predictor import Predictor, Prompt
+
+ERASED, RANDOM_SUBSPACE = "erased", "random-subspace"
+STRENGTH = 1.0  # the edit that just reaches the tree
+_STAGE = "Use of the tree"
+_SENTENCES_FOR_COVARIANCE = 1000
+_PROMPTS_AT_ONCE = 48
+
+
+@dataclass(frozen=True)
+class ScorePairs(Task, stored_as="ScorePairs"):
+    """The untouched model on one suite."""
+
+    STAGE = _STAGE
+    sentences: int
+    suite: str
+    pairs: tuple[Pair, ...]
+
+    def seconds(self, bench: Workbench) -> float:
+        return _seconds(bench, len(self.pairs), 0)
+
+    def run(self, bench: Workbench) -> Outcome:
+        predictor = _predictor(bench)
+        right = [asked.right(predictor, -1) for asked in _asked(predictor, self.pairs)]
+        values = {"pair_accuracy": np.concatenate(right).mean(), "pairs": len(self.pairs)}
+        return Outcome([Row(self.sentences, *each, group=self.suite) for each in values.items()])
+
+
+@dataclass(frozen=True)
+class _Edit(UsesProbe):
+    """One group's tasks run together, so that the untouched model is run once for all layers."""
+
+    STAGE = _STAGE
+    group: str
+
+    def batch(self, bench: Workbench) -> tuple[Hashable, int]:
+        return (self.STORED_AS, self.train.key, self.kind, self.group), bench.model.layers
+
+    def run(self, bench: Workbench) -> Outcome:
+        return self.run_together([self], bench)[0]
+
+    @property
+    def fitted(self) -> Probe:
+        assert self.probe
+        return self.probe
+
+    def _row(self, measure: str, value: Any, **columns: Any) -> Row:
+        columns = self._columns(self.fitted) | columns
+        return Row(len(self.train), measure, float(value), group=self.group, **columns)
+
+    def _by_edit(self, measure: str, values: Sequence[Any], **columns: Any) -> Iterator[Row]:
+        """The first value is the probe's, and the rest are its controls'."""
+        yield self._row(measure, values[0], **columns)
+        for repeat, value in enumerate(values[1:]):
+            yield self._row(measure, value, control=RANDOM_SUBSPACE, repeat=repeat, **columns)
+
+    def _paired(self, measure: str, differences: np.ndarray) -> Iterator[Row]:
+        """A mean over sentences, and its standard error."""
+        count = len(differences)
+        error = differences.std(ddof=1) / np.sqrt(count) if count > 1 else np.nan
+        yield self._row(measure, differences.mean())
+        yield self._row(f"{measure}_error", error)
+
+
+@dataclass(frozen=True)
+class EraseSubspace(_Edit, stored_as="EraseSubspace"):
+    pairs: tuple[Pair, ...]
+
+    def describe(self) -> str:
+        return "Erasing, for each suite of pairs and each layer"
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return (Sample(self.train.members[:_SENTENCES_FOR_COVARIANCE]),)
+
+    def seconds(self, bench: Workbench) -> float:
+        return _seconds(bench, len(self.pairs) * (1 + erasing.CONTROLS), self.layer)
+
+    @classmethod
+    def run_together(cls, tasks: Sequence[Any], bench: Workbench) -> list[Outcome]:
+        predictor, erasers = _predictor(bench), [task._erasers(bench) for task in tasks]
+        untouched, edited = [], defaultdict(list)
+        for asked in _asked(predictor, tasks[0].pairs):
+            untouched.append(asked.right(predictor, -1)[0])
+            for task, each in zip(tasks, erasers, strict=True):
+                edited[task.layer].append(asked.right(predictor, task.layer, each))
+        return [
+            Outcome(list(task._measured(each, np.hstack(untouched), np.hstack(edited[task.layer]))))
+            for task, each in zip(tasks, erasers, strict=True)
+        ]
+
+    def _erasers(self, bench: Workbench) -> list[erasing.Eraser]:
+        def make() -> list[erasing.Eraser]:
+            graphs = bench.sample_graphs(self.needs_vectors()[0])
+            vectors = np.concatenate(bench.anchor_vectors(graphs, self.layer))
+            seed = derive_seed(bench.seed, "erase", self.layer)
+            return erasing.erasers(self.fitted, vectors, seed)
+
+        return bench.keep("erasers", self.fitted.content_key(), make, room=bench.model.layers)
+
+    def _measured(
+        self, erasers: list[erasing.Eraser], untouched: np.ndarray, right: np.ndarray
+    ) -> Iterator[Row]:
+        """`right` is (edit, pair)."""
+        yield from self._by_edit("pair_accuracy", right.mean(axis=1), setting=ERASED)
+        yield from self._paired("pair_change", right[0] - untouched)
+        yield from self._paired("pair_gap", right[0] - right[1:].mean(axis=0))
+        shares = [erasers[0].share, np.mean([each.share for each in erasers[1:]])]
+        yield from self._by_edit("variance_removed", shares)
+
+
+@dataclass(frozen=True)
+class RewireTrees(_Edit, stored_as="RewireTrees"):
+    @property
+    def items(self) -> list[Item]:
+        return items(next(each for each in CONSTRUCTIONS if each.name == self.group))
+
+    def settings(self) -> dict[str, Any]:
+        trees = [(tree.words, tree.edges) for item in self.items for tree in item]
+        return super().settings() | {"trees": trees, "strength": STRENGTH}
+
+    def describe(self) -> str:
+        return "Rewiring, for each construction and each layer"
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return ()
+
+    def seconds(self, bench: Workbench) -> float:
+        return _seconds(bench, 2 * len(self.items) * (1 + rewiring.CONTROLS), self.layer)
+
+    @classmethod
+    def run_together(cls, tasks: Sequence[Any], bench: Workbench) -> list[Outcome]:
+        predictor, chosen = _predictor(bench), tasks[0].items
+        words, blank = chosen[0].plural.words, chosen[0].plural.words.index(BLANK)
+        verbs = [predictor.piece(words, blank, verb) for verb in (SINGULAR, PLURAL)]
+        prompts = [predictor.prompt(item.plural.words, blank) for item in chosen]
+        rewirers = [rewiring.Rewirer(task.fitted, bench.seed) for task in tasks]
+        odds, took = defaultdict(list), defaultdict(list)
+        for places in _by_length(prompts):
+            part = [prompts[place] for place in places]
+            trees = [[tree.distances() for tree in chosen[place]] for place in places]
+            states = predictor.states(part)
+            for task, rewirer in zip(tasks, rewirers, strict=True):
+                sentences = list(zip(part, states[task.layer], trees, strict=True))
+                edited = np.stack(
+                    [rewiring.rewired_states(rewirer, *each, STRENGTH) for each in sentences]
+                )  # (sentence, tree, edit, piece, hidden)
+                rows = edited.reshape(-1, *edited.shape[3:])
+                asked = [prompt for prompt in part for _ in range(len(rows) // len(part))]
+                singular, plural = predictor.predict(asked, task.layer, rows, verbs).T
+                odds[task.layer] += list((plural - singular).reshape(edited.shape[:3]))
+                for prompt, both, distances in zip(part, edited[:, :, 0], trees, strict=True):
+                    took[task.layer] += [
+                        _is_read(task.fitted, prompt, *each)
+                        for each in zip(both, distances, strict=True)
+                    ]
+        return [
+            Outcome(list(task._measured(np.stack(odds[task.layer]), took[task.layer])))
+            for task in tasks
+        ]
+
+    def _measured(self, odds: np.ndarray, took: list[bool]) -> Iterator[Row]:
+        """`odds` is (sentence, tree, edit): the log-odds of the plural verb."""
+        effects = odds[:, 1] - odds[:, 0]
+        yield from self._by_edit("rewire_effect", effects.mean(axis=0))
+        yield from self._paired("rewire_gap", effects[:, 0] - effects[:, 1:].mean(axis=1))
+        for name, under in zip(Item._fields, odds[:, :, 0].T, strict=True):
+            chance = np.mean((1 + np.tanh(under / 2)) / 2)
+            yield self._row("plural_chance", chance, setting=f"tree={name}")
+        yield self._row("edits_read", np.mean(took))
+
+
+@dataclass
+class _Asked:
+    """Pairs whose prompts have one length."""
+
+    prompts: list["Prompt"]
+    pieces: np.ndarray  # (pair, 2): the good and the bad
+    states: np.ndarray  # (layer, pair, piece, hidden)
+
+    def right(
+        self, predictor: "Predictor", layer: int, erasers: Sequence[erasing.Eraser] = ()
+    ) -> np.ndarray:
+        """(edit, pair): 1 where the good piece is the likelier, and a half for a tie."""
+        states = self.states[layer]
+        is_text = np.zeros((*states.shape[:2], 1), bool)
+        for row, prompt in enumerate(self.prompts):
+            is_text[row, [place for word in prompt.of_word for place in word]] = True
+        edits = [np.where(is_text, eraser.apply(states), states) for eraser in erasers] or [states]
+        good, bad = predictor.predict(
+            self.prompts * len(edits),
+            layer % len(self.states),
+            np.concatenate(edits),
+            np.tile(self.pieces, (len(edits), 1)),
+        ).T
+        return (np.sign(good - bad).reshape(len(edits), -1).astype(float) + 1) / 2
+
+
+def _asked(predictor: "Predictor", pairs: Sequence[Pair]) -> Iterator[_Asked]:
+    contrasts = (predictor.contrast(pair.good.split(), pair.bad.split()) for pair in pairs)
+    prompts, *pieces = zip(*filter(None, contrasts), strict=True)
+    for places in _by_length(prompts):
+        part = [prompts[place] for place in places]
+        yield _Asked(part, np.array(pieces).T[places], predictor.states(part))
+
+
+def _by_length(prompts: Sequence["Prompt"]) -> Iterator[list[int]]:
+    places = defaultdict(list)
+    for place, prompt in enumerate(prompts):
+        places[len(prompt.ids)].append(place)
+    for same in places.values():
+        yield from (
+            same[at : at + _PROMPTS_AT_ONCE] for at in range(0, len(same), _PROMPTS_AT_ONCE)
+        )
+
+
+def _is_read(probe: Probe, prompt: "Prompt", states: np.ndarray, distances: np.ndarray) -> bool:
+    """Whether the probe's tree is as short, by the wanted distances, as any tree can be."""
+    read = squared_distances(probe.project(rewiring.word_vectors(prompt, states)))
+    kept = np.ones(len(read), bool)
+    wanted = distances[: len(read), : len(read)]
+    lengths = (sum(wanted[edge] for edge in spanning_tree(d, kept)) for d in (read, wanted))
+    return len(set(lengths)) == 1
+
+
+def _predictor(bench: Workbench) -> "Predictor":
+    model = bench.model
+    return predictor_of(
+        bench.keep(
+            "large", "encoder", lambda: load_encoder(model.name, model.revision, bench.device)
+        )
+    )
+
+
+def _seconds(bench: Workbench, sentences: int, layer: int) -> float:
+    return sentences * 10 * 12 * bench.model.width**2 * (bench.model.layers - layer) * 2e-11
