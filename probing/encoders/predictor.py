@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from probing.encoders.checkpoint import Checkpoint
+from probing.encoders.onednn import use_onednn
 from probing.encoders.pieces import Pieces, cut_into_pieces
 from probing.encoders.protocol import ModelCard, Words
 from probing.errors import ProbingError, shorten
@@ -185,6 +186,8 @@ def _with_body(whole: Any, body: Any) -> Any:
     if output is not None and output.weight is whole.get_input_embeddings().weight:
         output.weight = body.get_input_embeddings().weight
     setattr(whole, whole.base_model_prefix, body)
+    if body.device.type == "cpu":
+        use_onednn(whole)
     return whole.to(body.device)
 
 

@@ -45,7 +45,7 @@ class ScorePairs(Task, stored_as="ScorePairs"):
     def run(self, bench: Workbench) -> Outcome:
         predictor = _predictor(bench)
         right = [asked.right(predictor, -1) for asked in _asked(predictor, self.pairs)]
-        values = {"pair_accuracy": np.concatenate(right).mean(), "pairs": len(self.pairs)}
+        values = {"pair_accuracy": np.hstack(right).mean(), "pairs": len(self.pairs)}
         return Outcome([Row(self.sentences, *each, group=self.suite) for each in values.items()])
 
 
