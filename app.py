@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -13,16 +14,17 @@ from pages.widgets.links import check_rest_of_link  # noqa: E402
 from pages.widgets.messages import errors_shown  # noqa: E402
 from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
 
-# File, title and icon. The file's name is the page's URL.
+# File, title, icon and menu. The file's name is the page's URL.
 PAGES = (
-    ("sentence", "Sentence", "account_tree"),
-    ("lessons", "Lessons", "school"),
-    ("treebank", "Treebank", "library_books"),
-    ("birds_eye", "Bird's Eye", "show_chart"),
-    ("worms_eye", "Worm's Eye", "candlestick_chart"),
-    ("structural_probe", "Structural probe", "table_chart"),
-    ("reliability", "Reliability", "fact_check"),
-    ("your_study", "Your study", "science"),
+    ("sentence", "Sentence", "account_tree", ""),
+    ("rewire", "Rewire", "cable", ""),
+    ("lessons", "Lessons", "school", ""),
+    ("treebank", "Treebank", "library_books", ""),
+    ("your_study", "Your study", "science", ""),
+    ("structural_probe", "Structural probe", "table_chart", "Corpus results"),
+    ("birds_eye", "Bird's Eye", "show_chart", "Corpus results"),
+    ("worms_eye", "Worm's Eye", "candlestick_chart", "Corpus results"),
+    ("reliability", "Reliability", "fact_check", "Corpus results"),
 )
 
 
@@ -31,15 +33,11 @@ def main() -> None:
     st.set_page_config(page_title="Parsescope", page_icon="🔭", layout="wide")
     # The usual space above a page's title would push its main figure off a laptop's screen.
     st.html("<style>.stMainBlockContainer { padding-top: 4.25rem }</style>")
-    pages = [
-        st.Page(
-            ROOT / "pages" / f"{name}.py",
-            title=title,
-            icon=f":material/{icon}:",
-            default=name == "sentence",
-        )
-        for name, title, icon in PAGES
-    ]
+    pages: dict[str, list[Any]] = {}
+    for name, title, icon, menu in PAGES:
+        file, is_first = ROOT / "pages" / f"{name}.py", name == "sentence"
+        page = st.Page(file, title=title, icon=f":material/{icon}:", default=is_first)
+        pages.setdefault(menu, []).append(page)
     with errors_shown():
         st.navigation(pages, position="top").run()
         check_rest_of_link()

@@ -1,6 +1,7 @@
 """Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ _WEIGHT_FORMATS = (
 )
 _MODEL_FILE_PATTERNS = ("*.safetensors", "pytorch_model*.bin", "config.json", "*token*", "*vocab*",
                         "merges.txt", "*.model")  # fmt: skip
+# While it builds a model, transformers changes settings that all threads share.
+_ONE_BUILD_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -64,12 +67,9 @@ class Checkpoint:
         return tokenizer
 
     def load_model(self) -> Any:
-        import torch
         from transformers import AutoModel
 
-        model, report = self._load(
-            AutoModel, "weights", dtype=torch.float32, output_loading_info=True
-        )
+        model, report = self._load_weights(AutoModel)
         missing = sorted(
             k for k in report["missing_keys"] if not k.startswith(("pooler", "decoder"))
         )
@@ -82,12 +82,14 @@ class Checkpoint:
 
     def load_with_head(self, auto_class: Any) -> Any | None:
         """The model with its head for words. None if the checkpoint holds no such weights."""
+        model, report = self._load_weights(auto_class)
+        return None if report["missing_keys"] else model.eval()
+
+    def _load_weights(self, auto_class: Any) -> Any:
         import torch
 
-        model, report = self._load(
-            auto_class, "weights", dtype=torch.float32, output_loading_info=True
-        )
-        return None if report["missing_keys"] else model.eval()
+        with _ONE_BUILD_AT_A_TIME:
+            return self._load(auto_class, "weights", dtype=torch.float32, output_loading_info=True)
 
     def _snapshot(self, **options: Any) -> bool:
         """Whether there are weights. The hub's client raises if some of them are missing."""

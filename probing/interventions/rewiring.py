@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from probing.storage import derive_seed
-from probing.structural.probe import Probe
 
 if TYPE_CHECKING:
     from probing.encoders.predictor import Prompt
@@ -23,8 +22,9 @@ _STEPS, _RATE = 200, 0.02
 class Rewirer:
     """A probe's map, and its controls'. Each is `shape` after orthonormal directions of its own."""
 
-    def __init__(self, probe: Probe, seed: int = 0, controls: int = CONTROLS) -> None:
-        left, sizes, directions = np.linalg.svd(probe.matrix * probe.scale, full_matrices=False)
+    def __init__(self, matrix: np.ndarray, seed: int = 0, controls: int = CONTROLS) -> None:
+        """`matrix` is B, (rank, hidden), with the probe's scale folded in."""
+        left, sizes, directions = np.linalg.svd(matrix, full_matrices=False)
         real = sizes > 1e-6 * sizes[0]
         self._shape = (left[:, real] * sizes[real]).T
         self._inverse = left[:, real] / sizes[real]

@@ -25,6 +25,21 @@ _REFUSAL = "sentence_refused_edit"
 _NO_HEAD = -1  # a menu takes None for no choice
 
 
+def head_menus(
+    tree: Graph, word_key: str, head_key: str, attach: Callable[[int, int | None], None]
+) -> int:
+    """A menu of words, and one of the chosen word's head. It gives the word."""
+    names = {place: f"{place + 1} {word}" for place, word in enumerate(tree.words)}
+    word = st.selectbox("Word", list(names), format_func=names.__getitem__, key=word_key)
+    heads, head = {_NO_HEAD: "No head: it is the root"} | names, attachments(tree)[word].head
+    shown = _NO_HEAD if head is None else head
+    st.selectbox(
+        "Its head", list(heads), list(heads).index(shown), heads.__getitem__,
+        **wired(head_key, shown, lambda new: attach(word, None if new == _NO_HEAD else new)),
+    )  # fmt: skip
+    return word
+
+
 class TreeEditor:
     """An analysis against a dependency tree, with the visitor's corrections on top."""
 
@@ -57,25 +72,17 @@ class TreeEditor:
 
     def form(self) -> None:
         tree = self._tree
-        names = {place: f"{place + 1} {word}" for place, word in enumerate(tree.words)}
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            word = st.selectbox(
-                "Word", list(names), format_func=names.__getitem__, key=self._word_key
-            )
-            _, head, label = attachments(tree)[word]
 
-            def attach(new: int) -> None:
-                self._try(word, lambda: with_head(tree, word, None if new == _NO_HEAD else new))
+        def attach(word: int, head: int | None) -> None:
+            self._try(word, lambda: with_head(tree, word, head))
+
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            word = head_menus(tree, self._word_key, "sentence_head", attach)
+            _, head, label = attachments(tree)[word]
 
             def relabel(new: str) -> None:
                 self._try(word, lambda: with_label(tree, word, new))
 
-            heads = {_NO_HEAD: "No head: it is the root"} | names
-            shown = _NO_HEAD if head is None else head
-            st.selectbox(
-                "Its head", list(heads), list(heads).index(shown), heads.__getitem__,
-                **wired("sentence_head", shown, attach),
-            )  # fmt: skip
             labels = self.labels
             offered = [label] if head is None else list(dict.fromkeys([*labels, label]))
             st.selectbox(

@@ -156,7 +156,7 @@ class RewireTrees(_Edit, stored_as="RewireTrees"):
         words, blank = chosen[0].plural.words, chosen[0].plural.words.index(BLANK)
         verbs = [predictor.piece(words, blank, verb) for verb in (SINGULAR, PLURAL)]
         prompts = [predictor.prompt(item.plural.words, blank) for item in chosen]
-        rewirers = [rewiring.Rewirer(task.fitted, bench.seed) for task in tasks]
+        rewirers = [rewiring.Rewirer(t.fitted.matrix * t.fitted.scale, bench.seed) for t in tasks]
         odds, took = defaultdict(list), defaultdict(list)
         for places in _by_length(prompts):
             part = [prompts[place] for place in places]

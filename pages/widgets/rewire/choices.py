@@ -1,0 +1,114 @@
+"""What the visitor has chosen on the Rewire page, kept in step with the URL."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import streamlit as st
+
+from pages.widgets.links import check_link, say_lost
+from pages.widgets.state import link_to_follow, wired, write_url
+from probing.analysis.blanks import checked_heads
+from probing.analysis.rewire_examples import EXAMPLES, Example
+from probing.analysis.rewire_service import typed_words
+from probing.errors import ProbingError
+
+T = TypeVar("T")
+
+READINGS = ("A", "B")
+STRENGTHS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
+TEXT_KEY = "rewire_text"
+
+
+@dataclass
+class Choices:
+    text: str = EXAMPLES[0].text
+    heads: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by reading; else as it opens
+    candidates: str = ", ".join(EXAMPLES[0].candidates)
+    layer: int | None = None
+    strength: float = 1.0
+    # Those of `study`, `results`, `construction` and `suite` that are not at their first option.
+    menus: dict[str, str] = field(default_factory=dict)
+    followed: dict[str, str] | None = None  # a link, until the page has said what it could not do
+    written: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def example(self) -> Example | None:
+        return next((each for each in EXAMPLES if each.text == self.text.strip()), None)
+
+    def type(self, text: str) -> None:
+        self.text, self.heads = text, {}
+        if self.example:
+            self.candidates = ", ".join(self.example.candidates)
+
+    def link(self) -> dict[str, str]:
+        usual, link = Choices(), dict(self.menus)
+        usual.type(self.text)
+        if self.text != EXAMPLES[0].text:
+            link["text"] = self.text or " "
+        if self.candidates != usual.candidates:
+            link["candidates"] = self.candidates or ","
+        link |= {name.lower(): ",".join(map(str, heads)) for name, heads in self.heads.items()}
+        if self.layer is not None:
+            link["layer"] = str(self.layer)
+        if self.strength != usual.strength:
+            link["strength"] = f"{self.strength:g}"
+        return link
+
+
+def current_choices() -> Choices:
+    choices: Choices = st.session_state.setdefault("rewire_choices", Choices())
+    if (link := link_to_follow(choices.written, choices.link(), TEXT_KEY)) is not None:
+        choices = st.session_state["rewire_choices"] = _from_link(link)
+    return choices
+
+
+def write_link(choices: Choices) -> None:
+    link = choices.link()
+    if choices.followed is not None:
+        check_link(choices.followed, link)
+    choices.followed, choices.written = None, write_url(link)
+
+
+def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width: int = 300) -> str:
+    """Between the keys of `titles`. `write_link` reports a link that asks for another."""
+    options = list(titles)
+
+    def choose(value: str) -> None:
+        choices.menus.pop(name, None)
+        choices.menus |= {name: value} if value != options[0] else {}
+
+    asked = choices.menus.get(name, options[0])
+    choose(value := asked if asked in titles else options[0])
+    if choices.followed and asked == value:
+        choices.followed.pop(name, None)
+    wiring = wired(f"rewire_{name}", value, choose)
+    st.selectbox(label, options, options.index(value), titles.__getitem__, width=width, **wiring)
+    return value
+
+
+def _from_link(link: dict[str, str]) -> Choices:
+    """What it has dealt with leaves `followed`."""
+    left = dict(link)
+    choices = Choices(followed=left)
+    choices.type(left.pop("text", choices.text))
+    choices.candidates = left.pop("candidates", choices.candidates)
+    choices.menus = {n: link[n] for n in ("study", "results", "construction", "suite") if n in link}
+    choices.layer = _read(link.get("layer"), int)
+    if (strength := _read(link.get("strength"), float)) in STRENGTHS:
+        choices.strength = strength
+        del left["strength"]
+    for name in READINGS:
+        if heads := left.pop(name.lower(), None):
+            try:
+                choices.heads[name] = checked_heads(typed_words(choices.text), heads)
+            except ProbingError as error:
+                say_lost(f"The link's tree {name} is left out. {error}")
+    return choices
+
+
+def _read(text: str | None, kind: Callable[[str], T]) -> T | None:
+    try:
+        return kind(text or "")
+    except ValueError:
+        return None

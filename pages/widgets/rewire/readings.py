@@ -1,0 +1,98 @@
+"""One sentence under two trees, each of which the visitor can re-attach."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from pages.widgets.rewire.choices import READINGS, Choices
+from pages.widgets.sentence.pictures import show_pictures
+from pages.widgets.sentence.tree_editor import head_menus
+from pages.widgets.sentence.waiting import model_is_ready
+from probing.analysis.blanks import Edit, checked_candidates, heads_of
+from probing.analysis.corrections import with_head
+from probing.analysis.probes import ProbeSet
+from probing.analysis.rewire_examples import meaning_of
+from probing.analysis.rewire_service import ready_rewiring, remembered_rewiring, typed_words
+from probing.analysis.rewired import Rewired, compared, starting_heads
+from probing.encoders.pool import DEFAULT_CARD
+from probing.errors import ProbingError
+from probing.figures.rewired import chances_svg, rewired_diagram
+
+_REFUSAL = "rewire_refused_edit"
+_UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels to offer
+
+
+def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
+    """None while a download awaits consent."""
+    words, candidates = typed_words(choices.text), checked_candidates(choices.candidates)
+    if example := choices.example:
+        heads = dict(zip(READINGS, example.readings.values(), strict=True)) | choices.heads
+    else:
+        if len(choices.heads) < len(READINGS):
+            if not model_is_ready(DEFAULT_CARD, "rewire_download_parser"):
+                return None
+            choices.heads = dict.fromkeys(READINGS, starting_heads(words)) | choices.heads
+        heads = choices.heads
+    edits = [Edit(words, heads[name], candidates, layer, choices.strength) for name in READINGS]
+    is_ready = all(ready_rewiring(edit, probes) for edit in edits)
+    if not is_ready and not model_is_ready(probes.model, "rewire_download"):
+        return None
+    return [ready_rewiring(edit, probes) or remembered_rewiring(edit, probes) for edit in edits]
+
+
+def show_readings(choices: Choices, results: list[Rewired]) -> None:
+    for note in results[0].notes:
+        st.warning(literal(note), icon=":material/info:")
+    with st.container(key="rewire_verdict"):
+        st.markdown(literal(compared(*results)))
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        st.error(literal(f"{refusal} The tree is unchanged."), icon=":material/block:")
+    with st.grid(2, min_column_width=420, gap="small"):
+        for name, result, other in zip(READINGS, results, reversed(results), strict=True):
+            with st.container(gap="xsmall"):
+                _show_reading(choices, name, result, other)
+    st.caption(
+        "**Click a word and then its new head** to re-attach it. The layer's vectors are then "
+        "moved until the probe reads your tree, and the model runs on. A *random edit* is as "
+        "large, along random directions. The bars share 100% among the words compared. One "
+        "sentence proves little: one edit in thirteen would beat the other twelve by luck."
+    )
+    with st.expander("Re-attach with menus, or move the root"):
+        for name, result in zip(READINGS, results, strict=True):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.markdown(f"**Tree {name}**", width="content")
+                head_menus(
+                    result.edit.tree,
+                    f"rewire_word_{name}_{len(result.edit.words)}",
+                    f"rewire_head_{name}",
+                    partial(_attach, choices, name, result.edit),
+                )
+
+
+def _show_reading(choices: Choices, name: str, result: Rewired, other: Rewired) -> None:
+    def clicked(request: dict[str, Any]) -> None:
+        if "head" in request:
+            _attach(choices, name, result.edit, int(request["word"]), int(request["head"]))
+
+    title = ": ".join(filter(None, (f"Tree {name}", meaning_of(result.edit))))
+    show_pictures(
+        rewired_diagram(result, title, other).svg(),
+        chances_svg(result),
+        labels=_UNLABELLED,
+        on_edit=clicked,
+        key=f"rewire_tree_{name}",
+    )
+    lines = (
+        f"Likeliest {when}: " + ", ".join(f"{word} {chance:.0%}" for word, chance in top.items())
+        for when, top in (("before", result.top_before), ("after", result.top_after))
+    )
+    st.caption(literal("\n".join(lines)))
+
+
+def _attach(choices: Choices, name: str, edit: Edit, word: int, head: int | None) -> None:
+    try:
+        choices.heads[name] = heads_of(with_head(edit.tree, word, head))
+    except ProbingError as error:
+        st.session_state[_REFUSAL] = str(error)

@@ -1,0 +1,217 @@
+"""One sentence, rewired: what the model then puts in its blank, beside the random controls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from probing.analysis.blanks import Edit, heads_of
+from probing.analysis.probes import ProbeSet, choose_probes
+from probing.analysis.run import MODELS, analyse
+from probing.analysis.sentences import Sentence
+from probing.bounded_cache import BoundedCache
+from probing.corpus.language import Language, identify
+from probing.encoders.loading import predictor_of
+from probing.encoders.names import split_name
+from probing.errors import ProbingError
+from probing.formalisms import DEPENDENCY
+from probing.interventions.rewiring import Rewirer, rewired_states, word_vectors
+from probing.interventions.templates import BLANK
+from probing.structural.decode import Pair, spanning_tree
+from probing.structural.distance import NEAR, PAPER
+from probing.structural.probe import squared_distances
+from probing.study.choosing import has_probe, studies_of
+from probing.study.store import Study
+
+if TYPE_CHECKING:
+    from probing.encoders.predictor import Predictor, Prompt
+
+Chances = Mapping[str, float]
+_TOP_WORDS, _MOST_PIECES = 5, 128
+_LEAST_SHIFT = 0.005  # it would be shown as 0 points
+
+_rewirers: BoundedCache[Rewirer] = BoundedCache(room=16)
+# So that another tree, layer or strength does not run the untouched model again.
+_states: BoundedCache[np.ndarray] = BoundedCache(room=24 * 2**20, size=lambda each: each.nbytes)
+
+
+@dataclass(frozen=True, repr=False)
+class Rewired:
+    """Chances are the model's probabilities for the blank, among all its words."""
+
+    edit: Edit
+    before: dict[str, float]  # by candidate
+    after: dict[str, float]
+    controls: list[dict[str, float]]
+    top_before: dict[str, float]
+    top_after: dict[str, float]
+    probe_edges: list[Pair]  # the tree that the probe reads after the edit
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        """Whether the change from the untouched model is beyond the controls'."""
+        untouched = [self.before] * (1 + len(self.controls))
+        return Shift.between(untouched, [self.after, *self.controls]).told("The edit")
+
+    def to_dict(self) -> dict[str, object]:
+        """The fields of `probing rewire --json`."""
+        asked = {name: value for name, value in vars(self.edit).items() if name != "candidates"}
+        found = {name: value for name, value in vars(self).items() if name != "edit"}
+        return asked | found | {"verdict": self.verdict}
+
+    def __repr__(self) -> str:
+        return f"<Rewired {' '.join(self.edit.words)!r}, layer {self.edit.layer}: {self.verdict}>"
+
+
+def shares(chances: Chances) -> dict[str, float]:
+    """Each candidate's chance if the blank must be one of them. One alone keeps its own."""
+    total = (sum(chances.values()) or 1) if len(chances) > 1 else 1
+    return {word: chance / total for word, chance in chances.items()}
+
+
+class Shift(NamedTuple):
+    """How the last candidate's share changes, under the probe's edit and under each control."""
+
+    word: str
+    start: float
+    end: float
+    controls: list[float]
+
+    @classmethod
+    def between(cls, first: list[Chances], second: list[Chances]) -> "Shift":
+        """Each holds the chances under the probe's edit, and then under the controls."""
+        *_, word = first[0]
+        starts, ends = ([shares(each)[word] for each in side] for side in (first, second))
+        moves = [end - start for start, end in zip(starts, ends, strict=True)]
+        return cls(word, starts[0], ends[0], moves[1:])
+
+    @classmethod
+    def of_readings(cls, first: Rewired, second: Rewired) -> "Shift":
+        return cls.between(*([each.after, *each.controls] for each in (first, second)))
+
+    @property
+    def is_beyond(self) -> bool:
+        return abs(self.end - self.start) > max(_LEAST_SHIFT, *map(abs, self.controls))
+
+    def told(self, cause: str) -> str:
+        def points(share: float) -> str:
+            return f"{100 * share:+z.0f}".replace("-", "−")
+
+        if abs(move := self.end - self.start) <= _LEAST_SHIFT:
+            return f"{cause} leaves “{self.word}” at {self.end:.0%}: nothing happens."
+        standing = "beyond all" if self.is_beyond else "not beyond the"
+        return (
+            f"{cause} takes “{self.word}” from {self.start:.0%} to {self.end:.0%} "
+            f"({points(move)} points), which is {standing} {len(self.controls)} random edits of "
+            f"the same size ({points(min(self.controls))} to {points(max(self.controls))})."
+        )
+
+
+def compared(first: Rewired, second: Rewired) -> str:
+    """One sentence under the trees A and B."""
+    if first.edit == second.edit:
+        return f"{first.verdict} The two trees are alike: re-attach a word in one."
+    return Shift.of_readings(first, second).told("Going from tree A to tree B")
+
+
+def editable_studies() -> list[Study]:
+    """The default one first."""
+    return [
+        study
+        for study in studies_of(DEPENDENCY.name)
+        if not split_name(study.model.name)[0]
+        and any(has_probe(study, family.name) for family in (NEAR, PAPER))
+    ]
+
+
+def edited_kind(probes: ProbeSet) -> str:
+    """The distance probe along which an edit is made."""
+    if split_name(probes.model.name)[0]:
+        from probing.encoders.predictor import no_head
+
+        raise no_head(probes.model.name)
+    kinds = [family.name for family in (NEAR, PAPER) if family.name in probes.stacks]
+    if not kinds or probes.corpus.formalism is not DEPENDENCY:
+        raise ProbingError(
+            f"The study {probes.study} has no `near` or `paper` probe of dependency trees to edit "
+            "along. Choose a study that has, such as the default one."
+        )
+    return kinds[0]
+
+
+def rewire(edit: Edit, probes: ProbeSet) -> Rewired:
+    layer, kind = probes.choose(edit.layer, edited_kind(probes))
+    stack = probes.stacks[kind]
+    matrix = stack.weights[stack.layers.index(layer)].T
+    rewirer = _rewirers.get((probes.key, kind, layer), lambda: Rewirer(matrix))
+    with MODELS.using(probes.model) as model:
+        predictor = predictor_of(model.encoder())
+        pieces = {word: predictor.piece(edit.words, edit.blank, word) for word in edit.candidates}
+        prompt, states = _untouched(predictor, edit.words)
+        trees = [edit.tree.distances()]
+        edited = rewired_states(rewirer, prompt, states[layer], trees, edit.strength)[0]
+        rows = np.concatenate([states[layer, None], edited])
+        chances = np.exp(predictor.predict([prompt] * len(rows), layer, rows))
+        tops = [_top(predictor, row) for row in chances[:2]]
+        sees_all = predictor.is_masked
+    if len(set(pieces.values())) < len(pieces):
+        raise ProbingError("Two of the words to compare are one word to this model. Leave one out.")
+    pieces = pieces or dict(list(tops[0].items())[:2])
+    before, after, *controls = (_named(pieces, row) for row in chances)
+    read = squared_distances(word_vectors(prompt, edited[0]) @ matrix.T)
+    edges = spanning_tree(read, np.ones(len(read), bool))
+    top_words = _named(tops[0], chances[0]), _named(tops[1], chances[1])
+    return Rewired(edit, before, after, controls, *top_words, edges, _notes(edit, probes, sees_all))
+
+
+def starting_heads(words: tuple[str, ...]) -> tuple[int, ...]:
+    """The parser's, with the default model's likeliest word in the blank. Else, a chain."""
+    probes = choose_probes(DEPENDENCY.name, None, None)
+    with MODELS.using(probes.model) as model:
+        predictor = predictor_of(model.encoder())
+        prompt, states = _untouched(predictor, words)
+        filler, *_ = _top(predictor, predictor.predict([prompt], len(states) - 1, states[-1:])[0])
+    filled = Sentence(tuple(filler if word == BLANK else word for word in words))
+    tree = analyse(filled, probes).reference
+    return heads_of(tree) if tree else tuple(range(len(words)))
+
+
+def _untouched(predictor: "Predictor", words: tuple[str, ...]) -> tuple["Prompt", np.ndarray]:
+    """With its states: (layer, piece, hidden)."""
+    prompt = predictor.prompt(words, words.index(BLANK))
+    if not prompt.of_word:
+        raise ProbingError("This model reads from the left: put a word before the blank.")
+    if len(prompt.ids) > _MOST_PIECES:
+        raise ProbingError(
+            f"The model cuts the sentence into {len(prompt.ids)} pieces, and rewiring takes "
+            f"{_MOST_PIECES}. Shorten it."
+        )
+    return prompt, _states.get((predictor.card, prompt), lambda: predictor.states([prompt])[:, 0])
+
+
+def _top(predictor: "Predictor", chances: np.ndarray) -> dict[str, int]:
+    top: dict[str, int] = {}
+    likeliest = np.argpartition(-chances, _TOP_WORDS)[:_TOP_WORDS]
+    for piece in sorted(likeliest.tolist(), key=lambda piece: -chances[piece]):
+        top.setdefault(predictor.spelling(piece), piece)
+    return top
+
+
+def _named(pieces: dict[str, int], chances: np.ndarray) -> dict[str, float]:
+    return {word: float(f"{chances[piece]:.6g}") for word, piece in pieces.items()}
+
+
+def _notes(edit: Edit, probes: ProbeSet, sees_all: bool) -> tuple[str, ...]:
+    notes, learned = [], Language.of(probes.corpus.language)
+    if (found := identify([w for w in edit.words if w != BLANK], learned)).differs_from(learned):
+        notes.append(
+            f"This sentence is taken to be in {found.name}, and these probes are for "
+            f"{learned.name}, so the edit means little."
+        )
+    if not sees_all:
+        notes.append(
+            "This model reads from the left, so only the words before the blank are moved."
+        )
+    return tuple(notes)

@@ -1,0 +1,82 @@
+"""A rewired sentence: its tree above the one that the probe now reads, and the blank's chances."""
+
+from probing.analysis.rewired import Rewired, shares
+from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.palette import GREY
+from probing.figures.svg import Markup, document, element, text_width
+
+_WIDTH, _ROW, _SIZE, _KEY_SIZE = 500, 27, 16, 13
+_BAR = "#1683C4"  # as the probe's arcs, legible in both themes
+
+
+def rewired_diagram(
+    result: Rewired, title: str, other: Rewired | None = None, with_probe: bool = True
+) -> Diagram:
+    """Arcs that the `other` reading lacks are marked. An edit uses no labels."""
+    edit, tree = result.edit, result.edit.tree
+    others = (other or result).edit.heads
+    arcs = [
+        Arc(head, word, "plain", changed=others[word] != head + 1) for head, word, _ in tree.edges
+    ]
+    wanted = {arc.span for arc in arcs}
+    read = [
+        Arc(*edge, "right" if edge in wanted else "wrong", directed=False)
+        for edge in result.probe_edges
+    ]
+    below = Tree("The probe now reads", read, None) if with_probe else None
+    return Diagram(edit.words, Tree(title, arcs, None), below, marked=frozenset({edit.blank}))
+
+
+def chances_svg(result: Rewired) -> Markup:
+    """For each candidate: a bar after the edit, a tick before it, and the controls' range."""
+    before, after = shares(result.before), shares(result.after)
+    left = min(max(text_width(word, _SIZE) for word in after), 150) + 10
+
+    def at(share: float) -> float:
+        return left + share * (_WIDTH - left - 52)
+
+    parts, told = [], []
+    for row, (word, share) in enumerate(after.items()):
+        controls, y = [shares(each)[word] for each in result.controls], _ROW * row + 14
+        low, high = min(controls), max(controls)
+        parts += [
+            _text(word, left - 8, y, _SIZE, text_anchor="end"),
+            _box(at(0), at(1), y, 22, fill=GREY, opacity=0.1),
+            _range(at(low), at(high), y),
+            _box(at(0), at(share), y, 10, fill=_BAR),
+            _tick(at(before[word]), y),
+            _text(f"{share:.0%}", at(1) + 8, y, _SIZE, font_weight=600),
+        ]
+        told.append(
+            f"{word}: {share:.0%} after the edit, {before[word]:.0%} before it, and {low:.0%} to "
+            f"{high:.0%} after random edits."
+        )
+    y = _ROW * len(after) + 12
+    parts += [
+        _box(left, left + 20, y, 10, fill=_BAR),
+        _text("after the edit", left + 26, y, _KEY_SIZE),
+        _tick(left + 128, y, 14),
+        _text("before", left + 136, y, _KEY_SIZE),
+        _range(left + 196, left + 216, y, 14),
+        _text(f"{len(result.controls)} random edits", left + 222, y, _KEY_SIZE),
+    ]
+    return document(*parts, width=_WIDTH, height=y + 10, description=" ".join(told), class_="odds")
+
+
+def _text(text: str, x: float, y: float, size: int, **look: str | float) -> Markup:
+    return element(
+        "text", text, x=x, y=y, font_size=size, fill="currentColor", dominant_baseline="central",
+        **look,
+    )  # fmt: skip
+
+
+def _box(left: float, right: float, y: float, height: float, **look: str | float) -> Markup:
+    return element("rect", x=left, y=y - height / 2, width=right - left, height=height, **look)
+
+
+def _range(left: float, right: float, y: float, height: float = 22) -> Markup:
+    return _box(left, max(right, left + 1), y, height, fill=GREY, opacity=0.5)
+
+
+def _tick(x: float, y: float, height: float = 24) -> Markup:
+    return _box(x - 1, x + 1, y, height, fill="currentColor")

@@ -1,0 +1,210 @@
+"""Whether the model uses what the probe reads, over many sentences: rewiring and erasing."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pandas as pd
+
+from probing.encoders.names import describe
+from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
+from probing.findings.peers import LAYER_AXIS
+from probing.findings.points import by_layer, point_of
+from probing.findings.wording import counted, decimal, named_layers, percent
+from probing.interventions.blimp import SUITES
+from probing.interventions.templates import CONSTRUCTIONS, SENTENCES
+from probing.structural.distance import NEAR
+from probing.study.intervals import Interval
+from probing.study.store import Study
+from probing.study.tasks.use import ERASED, RANDOM_SUBSPACE, STRENGTH
+
+_TITLES = {each.name: each.title for each in CONSTRUCTIONS} | {
+    name: suite.title + " (needs no tree)" * (not suite.needs_tree)
+    for name, suite in SUITES.items()
+}
+LIMIT = "An effect shows that the model is sensitive to the probe's directions, not that it parses."
+
+
+class Experiment(NamedTuple):
+    measure: str
+    setting: str
+    gap: str  # the measure of its paired difference from the controls' mean
+    sign: int  # the way in which use of the tree would move it
+    shown: Callable[..., str]
+
+
+REWIRING = Experiment("rewire_effect", "", "rewire_gap", 1, decimal)
+ERASING = Experiment("pair_accuracy", ERASED, "pair_gap", -1, percent)
+
+
+class AtLayer(NamedTuple):
+    own: Point  # its interval is the gap's, moved to its value
+    controls: Point
+    gap: Interval
+    side: int  # 1 beyond the controls as use would have it, -1 beyond them the other way, else 0
+
+    @property
+    def layer(self) -> int:
+        return int(self.own.x)
+
+
+def title_of(group: str) -> str:
+    return _TITLES.get(group, group)
+
+
+def groups_in(study: Study, experiment: Experiment) -> list[str]:
+    found = set(study.select(experiment.gap, group=None)["group"])
+    return [*(name for name in _TITLES if name in found), *sorted(found - set(_TITLES))]
+
+
+def has_use(study: Study) -> bool:
+    return bool(study.results["measure"].isin([ERASING.gap, REWIRING.gap]).any())
+
+
+def layers_of(study: Study, experiment: Experiment, group: str) -> list[AtLayer]:
+    """Beyond: outside the controls' range, by a paired interval widened for all layers."""
+    from scipy.special import stdtrit
+
+    rows = _rows(study, experiment, group)
+    values = rows[(rows["measure"] == experiment.measure) & (rows["setting"] == experiment.setting)]
+    own, controls = (by_layer(values[values["control"] == c]) for c in ("", RANDOM_SUBSPACE))
+    gaps, errors = (_values(rows, experiment.gap + suffix) for suffix in ("", "_error"))
+    freedom, found = _count(study, experiment, group) - 1, []
+    usual, widened = (float(stdtrit(freedom, 1 - 0.025 / n)) for n in (1, len(own)))
+    for point, random in zip(own, controls, strict=True):
+        gap, error = gaps[point.x], errors[point.x]
+        low, high = random.spread
+        side = ((point.value > high) - (point.value < low)) * (abs(gap) > widened * error)
+        reach = usual * error
+        point = point._replace(low=point.value - reach, high=point.value + reach)
+        found.append(
+            AtLayer(point, random, Interval(gap, gap - reach, gap + reach), side * experiment.sign)
+        )
+    return found
+
+
+def strongest(layers: list[AtLayer], experiment: Experiment) -> AtLayer:
+    return max(layers, key=lambda each: (each.side > 0, experiment.sign * each.gap.value))
+
+
+def rewiring(study: Study, group: str) -> Exhibit:
+    rows, layers = _rows(study, REWIRING, group), layers_of(study, REWIRING, group)
+    top, count = strongest(layers, REWIRING), len(layers[0].controls.fits)
+    text = f"At no layer does the tree move the verb beyond the {count} random edits."
+    if beyond := _on_side(layers, 1):
+        singular, plural = (
+            _values(rows, "plural_chance", f"tree={tree}")[top.layer]
+            for tree in ("singular", "plural")
+        )
+        text = (
+            f"The tree moves the verb beyond all {count} random edits at {beyond}. At layer "
+            f"{top.layer}, “were” gets {singular:.0%} under one tree and {plural:.0%} under the "
+            "other."
+        )
+    findings = [Finding(text)]
+    if reverse := _on_side(layers, -1):
+        findings.append(Finding(f"At {reverse} it moves the verb less than any random edit."))
+    took = pd.Series(_values(rows, "edits_read")).mean()
+    sample = (
+        f"{describe(study.model.name)}, along the {rows['variant'].iloc[0]} probe, at strength "
+        f"{STRENGTH:g}, on {SENTENCES} model-labelled sentences. The probe then reads the intended "
+        f"tree after {took:.0%} of the edits."
+    )
+    series = _series(study, layers, "along the probe", f"{count} random edits")
+    chart = Chart("lines", series, LAYER_AXIS, "Shift towards “were” (log-odds)", from_zero=True)
+    return Exhibit(chart, findings, sample, rows, table=_overview(study, REWIRING))
+
+
+def erasing(study: Study, group: str) -> Exhibit:
+    rows, layers = _rows(study, ERASING, group), layers_of(study, ERASING, group)
+    top, count = strongest(layers, ERASING), len(layers[0].controls.fits)
+    untouched = study.select(ERASING.measure, group=group)
+    start = point_of(untouched)
+    text = "At no layer does erasing the probe's directions cost more than erasing random ones."
+    if beyond := _on_side(layers, 1):
+        text = (
+            f"Erasing the probe's directions costs more than erasing random ones at {beyond}. At "
+            f"layer {top.layer}, accuracy falls from {start.value:.0%} to {top.own.value:.0%}, "
+            f"where random ones leave {top.controls.value:.0%}."
+        )
+    findings = [Finding(text)]
+    if reverse := _on_side(layers, -1):
+        findings.append(Finding(f"At {reverse} the random ones cost more."))
+    removed = _values(rows, "variance_removed").values()
+    sample = (
+        f"{describe(study.model.name)}, along the {rows['variant'].iloc[0]} probe, on "
+        f"{counted(_count(study, ERASING, group), 'pair')}. Erasing removes {min(removed):.0%} to "
+        f"{max(removed):.0%} of a layer's variance, and each control at least as much."
+    )
+    series = _series(study, layers, "the probe's directions erased", f"{count} random sets erased")
+    series.append(Series("untouched", "published", [start], "reference", flat=True))
+    chart = Chart("lines", series, LAYER_AXIS, "Pairs judged rightly (%)", percent=True)
+    rows = pd.concat([untouched, rows])
+    return Exhibit(chart, findings, sample, rows, table=_overview(study, ERASING))
+
+
+def use_notes(study: Study) -> list[str]:
+    """A line for each construction and each suite."""
+    return [
+        f"{make.__name__.capitalize()}, {group}: " + " ".join(f.text for f in exhibit.findings)
+        for make, experiment in ((rewiring, REWIRING), (erasing, ERASING))
+        for group in groups_in(study, experiment)
+        for exhibit in [make(study, group)]
+    ]
+
+
+def _overview(study: Study, experiment: Experiment) -> pd.DataFrame:
+    """Each group at the layer where it stands furthest from its controls."""
+    lines, shown = [], experiment.shown
+    for group in groups_in(study, experiment):
+        layers = layers_of(study, experiment, group)
+        top = strongest(layers, experiment)
+        line = {
+            "Sentences": title_of(group),
+            "Beyond the controls": _on_side(layers, 1) or "nowhere",
+        }
+        if experiment is ERASING:
+            line["Untouched"] = shown(point_of(study.select(ERASING.measure, group=group)).value)
+        gap, low, high = top.gap
+        interval = "" if math.isnan(low) else f" [{shown(low)}, {shown(high)}]"
+        line |= {
+            "Strongest layer": str(top.layer),
+            "Probe": shown(top.own.value),
+            "Controls": " to ".join(map(shown, top.controls.spread)),
+            "Difference (95% interval)": shown(gap, signed=True) + interval,
+        }
+        lines.append(line)
+    return pd.DataFrame(lines)
+
+
+def _rows(study: Study, experiment: Experiment, group: str) -> pd.DataFrame:
+    """From the largest sample, and of `near` where the study has run both probes."""
+    gaps, rows = study.select(experiment.gap, group=group), study.results
+    variant = NEAR.variant if NEAR.variant in set(gaps["variant"]) else gaps["variant"].iloc[0]
+    sample = rows["sentences"] == gaps["sentences"].iloc[0]
+    return rows[sample & (rows["group"] == group) & (rows["variant"] == variant)]
+
+
+def _values(rows: pd.DataFrame, measure: str, setting: str = "") -> dict[float | str, float]:
+    rows = rows[
+        (rows["measure"] == measure) & (rows["setting"] == setting) & (rows["control"] == "")
+    ]
+    return dict(zip(rows["layer"].tolist(), rows["value"].tolist(), strict=True))
+
+
+def _count(study: Study, experiment: Experiment, group: str) -> int:
+    if experiment is REWIRING:
+        return SENTENCES
+    return int(study.select("pairs", group=group)["value"].iloc[0])
+
+
+def _on_side(layers: list[AtLayer], side: int) -> str:
+    found = [each.layer for each in layers if each.side == side]
+    return named_layers(found) if found else ""
+
+
+def _series(study: Study, layers: list[AtLayer], own: str, random: str) -> list[Series]:
+    return [
+        Series(own, study.model.name, [each.own for each in layers]),
+        Series(random, RANDOM_SUBSPACE, [each.controls for each in layers], "baseline"),
+    ]
