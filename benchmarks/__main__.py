@@ -7,6 +7,7 @@ from benchmarks.harness import print_line
 
 _BENCHMARKS = {
     "sentence": ("sentence", "sentence_page"),
+    "rewire": ("rewire", "rewire_page"),
     "load": ("load", "classroom"),
     "switching": ("load", "switching"),
     "inputs": ("inputs", "degenerate_input"),

@@ -119,7 +119,7 @@ def show_many(choices: Choices) -> None:
 
 
 choices = current_choices()
-with show.show_title("Does the model use the tree?", "Change it, and watch the prediction."):
+with show.show_title("Does the model use the tree?", "Click a word, then its new head."):
     model_status = st.container()
     add_style("rewire/page.css")
 with st.container(), errors_shown():

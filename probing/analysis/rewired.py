@@ -1,6 +1,6 @@
 """One sentence, rewired: what the model then puts in its blank, beside the random controls."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,10 +50,14 @@ class Rewired:
     notes: tuple[str, ...] = ()
 
     @property
+    def shift(self) -> "Shift":
+        """From the untouched model."""
+        return Shift.between([self.before] * (1 + len(self.controls)), [self.after, *self.controls])
+
+    @property
     def verdict(self) -> str:
-        """Whether the change from the untouched model is beyond the controls'."""
-        untouched = [self.before] * (1 + len(self.controls))
-        return Shift.between(untouched, [self.after, *self.controls]).told("The edit")
+        """Whether the change is beyond the controls'."""
+        return self.shift.told("The edit")
 
     def to_dict(self) -> dict[str, object]:
         """The fields of `probing rewire --json`."""
@@ -80,16 +84,12 @@ class Shift(NamedTuple):
     controls: list[float]
 
     @classmethod
-    def between(cls, first: list[Chances], second: list[Chances]) -> "Shift":
+    def between(cls, first: Sequence[Chances], second: Sequence[Chances]) -> "Shift":
         """Each holds the chances under the probe's edit, and then under the controls."""
         *_, word = first[0]
         starts, ends = ([shares(each)[word] for each in side] for side in (first, second))
         moves = [end - start for start, end in zip(starts, ends, strict=True)]
         return cls(word, starts[0], ends[0], moves[1:])
-
-    @classmethod
-    def of_readings(cls, first: Rewired, second: Rewired) -> "Shift":
-        return cls.between(*([each.after, *each.controls] for each in (first, second)))
 
     @property
     def is_beyond(self) -> bool:
@@ -109,11 +109,12 @@ class Shift(NamedTuple):
         )
 
 
-def compared(first: Rewired, second: Rewired) -> str:
-    """One sentence under the trees A and B."""
+def compared(first: Rewired, second: Rewired) -> tuple[Shift, str]:
+    """One sentence under the trees A and B, with its verdict."""
     if first.edit == second.edit:
-        return f"{first.verdict} The two trees are alike: re-attach a word in one."
-    return Shift.of_readings(first, second).told("Going from tree A to tree B")
+        return first.shift, f"{first.verdict} The trees are alike: re-attach a word in one."
+    shift = Shift.between(*([each.after, *each.controls] for each in (first, second)))
+    return shift, shift.told("Going from tree A to tree B")
 
 
 def editable_studies() -> list[Study]:

@@ -14,7 +14,9 @@ class _OneDnnLinear(torch.nn.Module):
         self.bias = None if bias is None else bias.detach()
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+        inputs = inputs.to(self.weight.dtype)
+        linear = torch.ops.mkldnn._linear_pointwise
+        return linear(inputs, self.weight, self.bias, "none", [], "").float()
 
 
 def use_onednn(model: torch.nn.Module) -> None:
@@ -30,3 +32,11 @@ def use_onednn(model: torch.nn.Module) -> None:
                 setattr(parent, name, _OneDnnLinear(child.weight, child.bias))
             elif type(child) is Conv1D:
                 setattr(parent, name, _OneDnnLinear(child.weight.T.contiguous(), child.bias))
+
+
+def multiply_in(dtype: torch.dtype, model: torch.nn.Module) -> None:
+    """For the swapped layers' products alone. All that lies between them stays in float32."""
+    for layer in model.modules():
+        if isinstance(layer, _OneDnnLinear):
+            layer.weight = layer.weight.to(dtype)
+            layer.bias = None if layer.bias is None else layer.bias.to(dtype)

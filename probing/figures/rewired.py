@@ -1,6 +1,8 @@
 """A rewired sentence: its tree above the one that the probe now reads, and the blank's chances."""
 
-from probing.analysis.rewired import Rewired, shares
+import math
+
+from probing.analysis.rewired import Rewired, Shift, shares
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY
 from probing.figures.svg import Markup, document, element, text_width
@@ -61,6 +63,36 @@ def chances_svg(result: Rewired) -> Markup:
         _text(f"{len(result.controls)} random edits", left + 222, y, _KEY_SIZE),
     ]
     return document(*parts, width=_WIDTH, height=y + 10, description=" ".join(told), class_="odds")
+
+
+def shift_svg(shift: Shift) -> Markup:
+    """The edit's shift and each control's, as dots on one axis."""
+    own, left, right = shift.end - shift.start, 16, _WIDTH - 16
+    reach = math.ceil(10 * max(0.05, abs(own), *map(abs, shift.controls))) / 10
+
+    def at(move: float) -> float:
+        return left + (move + reach) / (2 * reach) * (right - left)
+
+    def note(text: str, x: float, y: float, **look: str | float) -> Markup:
+        half = text_width(text, _KEY_SIZE) / 2
+        x = min(max(x, half), _WIDTH - half)
+        return _text(text, x, y, _KEY_SIZE, text_anchor="middle", **look)
+
+    parts = [_box(left, right, 26, 1, fill=GREY), _tick(at(0), 26, 16)]
+    parts += [
+        element("circle", cx=at(move), cy=26, r=5, fill=GREY, opacity=0.6)
+        for move in shift.controls
+    ]
+    parts += [
+        element("circle", cx=at(own), cy=26, r=7, fill=_BAR),
+        note("the edit", at(own), 9, font_weight=600),
+        note(f"−{100 * reach:.0f}", left, 44),
+        note("0", at(0), 44),
+        note(f"+{100 * reach:.0f} points", right, 44),
+        element("circle", cx=left + 62, cy=44, r=5, fill=GREY, opacity=0.6),
+        _text("a random edit", left + 72, 44, _KEY_SIZE),
+    ]
+    return document(*parts, width=_WIDTH, height=52, description=shift.told("The edit"))
 
 
 def _text(text: str, x: float, y: float, size: int, **look: str | float) -> Markup:

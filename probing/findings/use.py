@@ -22,7 +22,10 @@ _TITLES = {each.name: each.title for each in CONSTRUCTIONS} | {
     name: suite.title + " (needs no tree)" * (not suite.needs_tree)
     for name, suite in SUITES.items()
 }
-LIMIT = "An effect shows that the model is sensitive to the probe's directions, not that it parses."
+LIMIT = (
+    "An effect shows that the model is sensitive to the probe's directions, not that it parses. "
+    "With so few controls, a lone layer may be beyond them by luck."
+)
 
 
 class Experiment(NamedTuple):

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from probing.lessons import ambiguity, fooled, information, layers, trees
+from probing.lessons import ambiguity, fooled, information, layers, trees, use
 from probing.lessons.slide import Asked, Lesson, Slide, Step
 
 LESSONS = {
-    each.LESSON.name: each.LESSON for each in (trees, layers, ambiguity, information, fooled)
+    each.LESSON.name: each.LESSON for each in (trees, layers, ambiguity, information, fooled, use)
 }
 
 

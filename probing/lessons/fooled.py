@@ -156,7 +156,7 @@ def your_turn(_: Asked) -> Slide:
             "Ask three things of any probe. What does **no model** score? What can **the probe "
             "learn by itself**? Would a **shallow cue** do as well?",
             "And even a sound probe shows only that structure *can be read* from the vectors, not "
-            "that the model *uses* it.",
+            "that the model *uses* it. The next lesson tests that.",
         ],
         [
             Task(

@@ -7,6 +7,7 @@ import pytest
 
 from app import PAGES
 from probing.analysis.probes import load_probes
+from probing.analysis.rewire_examples import EXAMPLES
 from probing.analysis.service import read_typed, ready_analysis
 from probing.errors import ProbingError
 from probing.folders import APP_ROOT
@@ -40,12 +41,12 @@ def test_every_step_has_something_to_move_and_each_move_shows(place):
             assert ElementTree.fromstring(picture.svg).get("aria-label")
 
 
-def test_next_walks_every_step_of_five_lessons_and_back_returns():
+def test_next_walks_every_step_of_six_lessons_and_back_returns():
     walked = [Place("trees", 1)]
     while following := walked[-1].moved(1):
         assert following.moved(-1) == walked[-1]
         walked.append(following)
-    assert len(LESSONS) == 5 and walked[0].moved(-1) is None
+    assert len(LESSONS) == 6 and walked[0].moved(-1) is None
     assert [place.step for place in walked] == [s for each in LESSONS.values() for s in each.steps]
 
 
@@ -58,6 +59,9 @@ def test_what_is_not_on_offer_gives_the_usual_slide():
 def test_a_task_opens_a_real_page_on_stored_sentences(task):
     assert (task.page or "sentence") in [name for name, *_ in PAGES]
     query, probes = dict(parse_qsl(urlsplit(task.url).query)), load_probes(material.bert())
+    if task.page == "rewire":
+        assert query.get("text", EXAMPLES[0].text) in [example.text for example in EXAMPLES]
+        return
     assert ("text" in query) == (not task.page)
     for text in filter(None, map(query.get, ("text", "compare"))):
         assert ready_analysis(read_typed(text).sentences[0], probes)

@@ -18,7 +18,7 @@ from probing.analysis.rewire_service import ready_rewiring, remembered_rewiring,
 from probing.analysis.rewired import Rewired, compared, starting_heads
 from probing.encoders.pool import DEFAULT_CARD
 from probing.errors import ProbingError
-from probing.figures.rewired import chances_svg, rewired_diagram
+from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
 
 _REFUSAL = "rewire_refused_edit"
 _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels to offer
@@ -45,8 +45,11 @@ def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rew
 def show_readings(choices: Choices, results: list[Rewired]) -> None:
     for note in results[0].notes:
         st.warning(literal(note), icon=":material/info:")
-    with st.container(key="rewire_verdict"):
-        st.markdown(literal(compared(*results)))
+    shift, verdict = compared(*results)
+    with st.grid(2, min_column_width=420, gap="small"):
+        with st.container(key="rewire_verdict"):
+            st.markdown(f"**{literal(verdict)}** One sentence proves little.")
+        show_pictures(shift_svg(shift), key="rewire_shift")
     if refusal := st.session_state.pop(_REFUSAL, None):
         st.error(literal(f"{refusal} The tree is unchanged."), icon=":material/block:")
     with st.grid(2, min_column_width=420, gap="small"):
@@ -54,10 +57,11 @@ def show_readings(choices: Choices, results: list[Rewired]) -> None:
             with st.container(gap="xsmall"):
                 _show_reading(choices, name, result, other)
     st.caption(
-        "**Click a word and then its new head** to re-attach it. The layer's vectors are then "
-        "moved until the probe reads your tree, and the model runs on. A *random edit* is as "
-        "large, along random directions. The bars share 100% among the words compared. One "
-        "sentence proves little: one edit in thirteen would beat the other twelve by luck."
+        "An *edit* moves one layer's vectors until the probe reads the upper tree, and lets the "
+        "model run on. A *random edit* is as large and aims at the same tree, but along random "
+        "directions. Each is made for both trees, so a grey dot is one of them going from A to B. "
+        "By luck alone, one edit in thirteen beats the other twelve. The bars share 100% among the "
+        "words compared; the likeliest words are out of all that the model knows."
     )
     with st.expander("Re-attach with menus, or move the root"):
         for name, result in zip(READINGS, results, strict=True):

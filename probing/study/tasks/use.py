@@ -246,12 +246,17 @@ def _is_read(probe: Probe, prompt: "Prompt", states: np.ndarray, distances: np.n
 
 
 def _predictor(bench: Workbench) -> "Predictor":
-    model = bench.model
-    return predictor_of(
-        bench.keep(
-            "large", "encoder", lambda: load_encoder(model.name, model.revision, bench.device)
-        )
-    )
+    """Twice as fast where the CPU has bfloat16. It is not the encoder that fills the cache."""
+    from probing.encoders.onednn import multiply_in
+    from probing.training.hardware import training_dtype
+
+    def load() -> "Predictor":
+        encoder: Any = load_encoder(bench.model.name, bench.model.revision, bench.device)
+        predictor = predictor_of(encoder)
+        multiply_in(training_dtype(bench.device), encoder.model)
+        return predictor
+
+    return bench.keep("large", "predictor", load)
 
 
 def _seconds(bench: Workbench, sentences: int, layer: int) -> float:

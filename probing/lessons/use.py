@@ -1,0 +1,154 @@
+"""Lesson 6: is the tree only read, or used?"""
+
+from probing.analysis.probes import load_probes
+from probing.analysis.rewire_examples import EXAMPLES, Example, meaning_of, stored_rewiring
+from probing.analysis.rewired import Rewired, compared, edited_kind, shares
+from probing.errors import ProbingError
+from probing.figures.arcs import Diagram
+from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
+from probing.findings import use
+from probing.lessons.figures import plot
+from probing.lessons.material import NEEDS_THE_MODEL, bert
+from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+
+CONSTRUCTIONS = {
+    "One subject, or two": "coordination",
+    "Who was sick?": "relative-clause",
+    "Visiting relatives": "participle",
+}
+SUITES = {
+    "Across a clause": "distractor_agreement_relative_clause",
+    "Next to its subject": "regular_plural_subject_verb_agreement_1",
+    "Wore or worn": "irregular_past_participle_verbs",
+}
+_CHOSEN = "The examples were chosen by running them, to show each outcome."
+
+
+def readings_of(example: Example) -> list[Rewired]:
+    """At the layer whose trees the probe reads best."""
+    probes = load_probes(bert())
+    edits = example.edits(probes.stacks[edited_kind(probes)].best_layer)
+    if len(found := list(filter(None, (stored_rewiring(e, probes) for e in edits)))) < len(edits):
+        raise ProbingError(
+            f"The stored rewiring of “{example.text}” is missing, or is of other probes. Run "
+            "`python -m probing.analysis.rewire_examples`, and start the dashboard again."
+        )
+    return found
+
+
+def change_the_tree(_: Asked) -> Slide:
+    frames, results = [], readings_of(EXAMPLES[0])
+    for name, result, other in zip("AB", results, reversed(results), strict=True):
+        tree = rewired_diagram(result, meaning_of(result.edit).capitalize(), other, False)
+        pictures = [Picture(tree.svg()), Picture(chances_svg(result))]
+        reading = f"Of the two verbs, “were” gets {shares(result.after)['were']:.0%}."
+        frames.append(Frame(f"Tree {name}", pictures, reading))
+    return Slide(
+        [
+            "A probe can read a tree that the model ignores. To test for use, **change the tree** "
+            "and watch the model.",
+            "This sentence has two trees. We move BERT's vectors until the probe reads one, and "
+            "let BERT fill the blank. That is an **edit**.",
+            "**Drag to the other tree.** No word changes, yet *were* gains.",
+        ],
+        Film("Tree", frames, stacked=True),
+        f"The edit is at layer {results[0].edit.layer}. The next step explains the grey band.",
+    )
+
+
+def any_push(_: Asked) -> Slide:
+    frames = []
+    for number, example in enumerate(EXAMPLES, start=1):
+        first, second = readings_of(example)
+        above = rewired_diagram(first, f"Tree A: {meaning_of(first.edit)}", second)
+        below = rewired_diagram(second, f"Tree B: {meaning_of(second.edit)}", first).above
+        trees = Diagram(above.words, above.above, below, marked=above.marked)
+        shift, verdict = compared(first, second)
+        pictures = [Picture(trees.svg()), Picture(shift_svg(shift))]
+        frames.append(Frame(f"Sentence {number}", pictures, verdict))
+    return Slide(
+        [
+            "Any push on the vectors moves the prediction a little. So we also make **random "
+            "edits**: as large, but along random directions.",
+            "An effect counts only if the blue dot is beyond all the grey ones.",
+            "**Drag through the sentences.** Sometimes it is, and sometimes nothing happens.",
+        ],
+        Film("Sentence", frames, stacked=True),
+        _CHOSEN,
+    )
+
+
+def many_sentences(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "like", "Sentences like", list(CONSTRUCTIONS))
+    exhibit = use.rewiring(bert(), CONSTRUCTIONS[choice.value])
+    return Slide(
+        [
+            "One sentence may be luck. Here are many, edited at one layer after another.",
+            "The line is how far the tree moves the verb. **Where does it leave the grey?**",
+            "The effect is largest in the middle layers. Near the top the probe still reads the "
+            "new tree, but the verb is already decided.",
+        ],
+        plot(exhibit.chart, exhibit.findings[0].text),
+        f"A shift of 0.7 doubles the odds of *were*. {exhibit.sample}",
+        choice,
+    )
+
+
+def erase_it(asked: Asked) -> Slide:
+    choice = Choice.of(asked, "verb", "The verb", list(SUITES))
+    exhibit = use.erasing(bert(), SUITES[choice.value])
+    figure = plot(exhibit.chart, exhibit.findings[0].text)
+    figure.figure.update_yaxes(range=[40, 100])
+    return Slide(
+        [
+            "A second test: **erase** all that the probe can read. Can BERT still choose between "
+            "*The man who saw the dogs has* and *have*?",
+            "Erasing harms it most where the verb is far from its subject. **Try the others.**",
+            "So BERT is sensitive to these directions. That is less than parsing: they may hold "
+            "more than the tree.",
+        ],
+        figure,
+        f"Guessing gets 50%. The pairs are from BLiMP. {exhibit.sample}",
+        choice,
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    return Slide(
+        [
+            "**Read** is not **used**. To show use, change the vectors, and compare with random "
+            "changes of the same size.",
+            "A null result is a result too: the model may have decided by other cues, or at "
+            "another layer.",
+        ],
+        [
+            Task(
+                "Step through the layers. At which does the second tree stop mattering?",
+                "Open the two trees", "rewire", {},
+            ),
+            Task(
+                "Here nothing happens. Can another layer, or a stronger edit, change that? What "
+                "do the random edits do meanwhile?",
+                "Open the stubborn sentence", "rewire", {"text": EXAMPLES[3].text},
+            ),
+            Task(
+                "Write a sentence with two trees that want different words. Predict, and then "
+                "re-attach.",
+                "Open another example", "rewire", {"text": EXAMPLES[1].text},
+            ),
+        ],
+        NEEDS_THE_MODEL,
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "use",
+    "Read, or used?",
+    (
+        Step("Change the tree, and watch", change_the_tree),
+        Step("Any push moves something", any_push),
+        Step("Over many sentences", many_sentences),
+        Step("Take the tree away", erase_it),
+        Step("Your turn", your_turn),
+    ),
+)

@@ -1,0 +1,46 @@
+import re
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
+
+
+def were(tree):
+    return int(
+        re.search(r"were: (\d+)% after", tree.locator(".odds").get_attribute("aria-label"))[1]
+    )
+
+
+def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server, open_page):
+    page = open_page(f"{server.url}/rewire")
+    page.get_by_role("textbox", name="A sentence").fill(
+        "We met the son of the doctors who ___ sick."
+    )
+    page.keyboard.press("Enter")
+    verdict, trees = page.locator(".st-key-rewire_verdict"), page.locator(".edits-tree")
+    expect(verdict).to_contain_text("The trees are alike")
+    for side, noun in enumerate(("son", "doctors")):
+        for word in ("sick", noun):
+            trees.nth(side).locator(".word", has_text=word).click()
+        read = re.compile(f"{noun} with sick \\(right\\)")
+        expect(trees.nth(side).locator(".arcs")).to_have_attribute("aria-label", read)
+    expect(verdict).to_contain_text("Going from tree A to tree B")
+    assert were(trees.last) > were(trees.first) + 5
+    expect(page).to_have_url(re.compile(r"a=[^&]*%2C4%2C2&b=[^&]*%2C7%2C2"))
+    again = open_page(page.url)
+    expect(again.locator(".st-key-rewire_verdict")).to_have_text(verdict.inner_text())
+
+
+def test_the_navigation_fits_one_line_and_leads_to_every_page(server, open_page):
+    from app import PAGES
+
+    page = open_page(f"{server.url}/rewire")
+    for name, title, _, menu in PAGES:
+        if menu:
+            page.get_by_text(menu).first.click()
+        link = page.get_by_role("link", name=title).first
+        expect(link).to_be_in_viewport()
+        assert link.get_attribute("href").endswith("/" + name * (name != "sentence"))
+        if menu:
+            page.keyboard.press("Escape")
+            expect(link).to_be_hidden()

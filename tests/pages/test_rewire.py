@@ -1,0 +1,74 @@
+"""The Rewire page, without a browser or a model."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from pages.widgets.rewire import readings
+from pages.widgets.sentence import waiting
+from probing.analysis.rewire_examples import EXAMPLES
+from probing.folders import APP_ROOT
+from tests.pages.support import assert_defaults_are_values
+
+
+@pytest.fixture(autouse=True)
+def no_model(monkeypatch):
+    monkeypatch.setattr(waiting, "load_default_model", lambda: None)
+    monkeypatch.setattr(readings, "model_is_ready", lambda *_: pytest.fail("it needs the model"))
+
+
+def visit(**link):
+    page = AppTest.from_file(APP_ROOT / "pages" / "rewire.py", default_timeout=120)
+    page.query_params.update(link)
+    assert not page.run().exception
+    return page
+
+
+def verdict(page):
+    return next(each.value for each in page.markdown if "One sentence proves" in each.value)
+
+
+def link_of(page):
+    return {name: "".join(value) for name, value in page.query_params.items()}
+
+
+def test_it_opens_on_a_result_and_its_address_restores_every_choice():
+    page = visit()
+    opening = verdict(page)
+    assert "is beyond all 12" in opening and len(page.get("plotly_chart")) == 2
+    assert not (page.error or page.toast or page.query_params)
+    page.text_input("rewire_text").input(EXAMPLES[3].text).run()
+    assert page.text_input("rewire_candidates").value == "is, are"
+    next(menu for menu in page.selectbox if menu.label == "Layer").select(3).run()
+    page.selectbox("rewire_results").select("ewt-gpt2").run()
+    page.selectbox("rewire_suite").select("anaphor_number_agreement").run()
+    assert set(link_of(page)) == {"text", "layer", "results", "suite"}
+    again = visit(**link_of(page))
+    assert not again.toast and verdict(again) == verdict(page) != opening
+    assert [menu.value for menu in again.selectbox] == [menu.value for menu in page.selectbox]
+    assert_defaults_are_values(again)
+
+
+def test_a_links_tree_is_restored_and_a_cycle_is_refused():
+    first = ",".join(map(str, next(iter(EXAMPLES[0].readings.values()))))
+    page = visit(b=first)
+    assert "alike" in verdict(page)
+    page.selectbox("rewire_word_A_11").select(1).run()
+    page.selectbox("rewire_head_A").select(0).run()
+    assert "cycle" in page.error[0].value
+    assert link_of(page) == {"b": first} and page.selectbox("rewire_head_A").value == 2
+
+
+@pytest.mark.parametrize(
+    "link",
+    [{"layer": "40"}, {"layer": "x"}, {"strength": "nan"}, {"a": "1,2"}, {"study": "none"},
+     {"suite": "none"}, {"other": "1"}],
+    ids=str,
+)  # fmt: skip
+def test_what_a_link_cannot_restore_is_said(link):
+    page = visit(**link)
+    assert len(page.toast) == 1 and not page.query_params and "is beyond" in verdict(page)
+
+
+def test_bad_text_gets_its_message_and_the_corpus_results_stay():
+    page = visit(text="Owls hunt.")
+    assert "no blank" in page.error[0].value and len(page.get("plotly_chart")) == 2
