@@ -4,6 +4,7 @@ import numpy as np
 
 from probing.birdseye.variables import WIDTH
 from probing.corpus.graph import Graph
+from probing.formalisms import formalism_named
 
 
 def offset_embedding(graph: Graph) -> np.ndarray:
@@ -11,12 +12,15 @@ def offset_embedding(graph: Graph) -> np.ndarray:
 
     P is the adjacency plus the identity, rows normalised, and C = (2P + P^2) / 3 is how often two
     nodes meet within two steps of a walk: what DeepWalk approximates by sampling. It needs no
-    training, and means the same in every sentence.
+    training, and means the same in every sentence. Where words are leaves it takes two edges to
+    reach any other word, so there a step is two edges.
     """
     steps = np.eye(len(graph.nodes))
     for node, others in enumerate(graph.neighbours):
         steps[node, list(others)] = 1
     steps /= steps.sum(axis=1, keepdims=True)
+    if formalism_named(graph.kind).has_phrases:
+        steps = steps @ steps
     nodes = [anchor.node for anchor in graph.anchors]
     meetings = ((2 * steps + steps @ steps) / 3)[np.ix_(nodes, nodes)]
     embedding = np.zeros((len(nodes), WIDTH), dtype=np.float32)

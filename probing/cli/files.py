@@ -9,12 +9,15 @@ from typer import Argument, Option
 
 from probing.cli.output import notice, notice_skipped
 from probing.corpus.language import Language
-from probing.corpus.reading import Skipped, decode, read_text, unpacked
+from probing.corpus.reading import Reading, Skipped, decode, read_text, unpacked
 from probing.errors import ProbingError
 
 _File = Annotated[Path, Argument(help="A file, or - for standard input.")]
 LanguageOption = Annotated[
     str | None, Option(help="The text's ISO 639 code, such as en. Default: identified.")
+]
+GraphOption = Annotated[
+    str | None, Option(help="The kind of graph to read, such as enhanced for CoNLL-U's DEPS.")
 ]
 
 
@@ -30,22 +33,38 @@ def nothing_read(file: Path, skipped: list[Skipped]) -> ProbingError:
 
 
 def check(
-    file: _File, as_json: Annotated[bool, Option("--json", help="One JSON object.")] = False
+    file: Annotated[Path, Argument(help="A file, a folder as for study, or - for standard input.")],
+    as_json: Annotated[bool, Option("--json", help="One JSON object.")] = False,
+    graph: GraphOption = None,
 ) -> None:
-    """Read a CoNLL-U, CoNLL-X or PENMAN file, and say what was read and what was skipped."""
-    from probing.corpus.formats import read_graphs
+    """Read a corpus, and say what was read and what was skipped."""
+    from probing.formalisms import read_as
 
-    reading = read_graphs(read_input(file))
-    summary = reading.summary()
+    paths = [file]
+    if file.is_dir():
+        from probing.study.source import corpus_files
+
+        paths = [path for _, path in corpus_files(file)[0]]
+    whole, skipped = Reading(""), []
+    for path in paths:
+        reading = read_as(read_input(path), graph)
+        whole.format = reading.format if reading.graphs or not whole.format else whole.format
+        whole.graphs += reading.graphs
+        whole.skipped += reading.skipped
+        where = {"file": path.relative_to(file).as_posix()} if path != file else {}
+        skipped += [where | each._asdict() for each in reading.skipped]
+    kinds = ", ".join(dict.fromkeys(each.kind for each in whole.graphs))
+    summary = whole.summary() | {"skipped": skipped, "graph": kinds}
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))
     else:
-        for name, value in (summary | {"skipped": len(reading.skipped)}).items():
+        for name, value in ({"graph": kinds} | summary | {"skipped": len(skipped)}).items():
             print(f"{name}: {value}")
-        for line, reason in reading.skipped:
-            print(f"  line {line}: {reason}")
-    if not reading.graphs:
-        raise nothing_read(file, reading.skipped)
+        for each in skipped:
+            where_from = f"{each['file']}, " if "file" in each else ""
+            print(f"  {where_from}line {each['line']}: {each['reason']}")
+    if not whole.graphs:
+        raise nothing_read(file, whole.skipped)
 
 
 def parse(file: _File, language: LanguageOption = None) -> None:

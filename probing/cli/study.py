@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from probing.cli.files import GraphOption
 from probing.cli.output import notice
 from probing.cli.results import print_summary
 from probing.encoders.checkpoint import DEFAULT_MODEL
@@ -13,7 +14,7 @@ from probing.encoders.checkpoint import DEFAULT_MODEL
 
 def study(
     corpus: Annotated[
-        str, Argument(help="ud-ewt, little-prince, bio-amr, a file, or a folder of splits.")
+        str, Argument(help="A name such as ud-ewt, little-prince or craft; a file; or a folder.")
     ],
     out: Annotated[
         Path, Option(help="The study's folder. An existing study is resumed or extended.")
@@ -48,7 +49,7 @@ def study(
     ] = None,
     parse: Annotated[
         bool,
-        Option("--parse", help="For AMR: study the parser's trees over the same aligned words."),
+        Option("--parse", help="Study the parser's dependency trees over the same words."),
     ] = False,
     revision: Annotated[str | None, Option(help="A branch, tag or commit of a hub model.")] = None,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
@@ -56,6 +57,7 @@ def study(
     scheduler: Annotated[
         str | None, Option(help="The address of a Dask scheduler to run on.")
     ] = None,
+    graph: GraphOption = None,
 ) -> None:
     """Run or resume a study of one model on one corpus."""
     from probing.study.progress import TerminalReporter
@@ -77,6 +79,7 @@ def study(
         revision,
         language,
         parse,
+        graph,
     )
     with closing(TerminalReporter()) as reporter:
         try:

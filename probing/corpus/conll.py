@@ -5,7 +5,7 @@ reports no line numbers.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
@@ -51,6 +51,10 @@ class ConllRow(NamedTuple):
     def is_word(self) -> bool:
         return self.id.isdigit()
 
+    @property
+    def word(self) -> str:
+        return self.form.replace("\N{NO-BREAK SPACE}", " ")
+
 
 @dataclass
 class Block:
@@ -67,8 +71,12 @@ class Block:
     def word_rows(self) -> list[ConllRow]:
         return [row for row in self.rows if row.is_word]
 
+    @property
+    def id(self) -> str:
+        return _stated(_SENTENCE_ID, self.comments)
 
-def read_conll(text: str) -> Reading:
+
+def read_conll(text: str, read: Callable[[Block], Graph] | None = None) -> Reading:
     reading = Reading("conllx")
     for block in read_blocks(text):
         if isinstance(block, Skipped):
@@ -77,7 +85,7 @@ def read_conll(text: str) -> Reading:
         if _shows_conllu(block):
             reading.format = "conllu"
         try:
-            reading.graphs.append(_tree(block))
+            reading.graphs.append((read or basic_tree)(block))
         except SentenceError as error:
             reading.skipped.append(error.skipped)
     if not reading.graphs:
@@ -113,24 +121,37 @@ def read_blocks(text: str) -> Iterator[Block | Skipped]:
 def write_conllu(graph: Graph) -> str:
     """One dependency tree as CoNLL-U, ending in its blank line."""
     graph.check()
-    dependents = sorted([graph.root, *(edge.dependent for edge in graph.edges)])
-    own_words = all(node.words == (place,) for place, node in enumerate(graph.nodes))
-    if not own_words or dependents != list(range(len(graph.words))):
+    if word_tree_fault(graph):
         raise ProbingError(
             "CoNLL-U holds a tree with one node and one head for each word, which this graph is "
             "not. Write it in its own notation."
         )
-    incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in graph.edges}
+    return conllu_text(graph, conllu_rows(graph, graph))
+
+
+def word_tree_fault(graph: Graph) -> str:
+    own_words = [node.words for node in graph.nodes] == [(w,) for w in range(len(graph.words))]
+    return "it needs one node and one head for each word" * (
+        not own_words or not graph.has_one_head_each()
+    )
+
+
+def conllu_rows(graph: Graph, tree: Graph | None) -> list[ConllRow]:
+    """The graph's words and tags, with the tree's heads."""
+    heads = {e.dependent: (str(e.head + 1), e.label) for e in tree.edges} if tree else {}
+    upos, xpos = (tags or (NO_TAG,) * len(graph.words) for tags in (graph.upos, graph.xpos))
+    top = ("0", "root") if tree else ("_", "_")
+    return [
+        ConllRow(str(i + 1), word, "_", upos[i], xpos[i], "_", *heads.get(i, top), "_", "_")
+        for i, word in enumerate(graph.words)
+    ]
+
+
+def conllu_text(graph: Graph, rows: list[ConllRow]) -> str:
     lines = [f"# tree_origin = {graph.origin}"] * (graph.origin != "gold")
     lines += [f"# sent_id = {graph.id}"] if graph.id else []
     lines.append(f"# text = {' '.join(graph.words)}")
-    for index, word in enumerate(graph.words):
-        head, label = incoming.get(index, (0, "root"))
-        upos = graph.upos[index] if graph.upos else NO_TAG
-        xpos = graph.xpos[index] if graph.xpos else NO_TAG
-        row = ConllRow(str(index + 1), word, "_", upos, xpos, "_", str(head), label, "_", "_")
-        lines.append("\t".join(map(_writable, row)))
-    return "\n".join(lines) + "\n\n"
+    return "\n".join([*lines, *("\t".join(map(_writable, row)) for row in rows)]) + "\n\n"
 
 
 def _writable(cell: str) -> str:
@@ -262,7 +283,7 @@ def _check_word(number: int, row: ConllRow, block: Block) -> None:
         raise SentenceError(number, f"word {row.id} has an empty form. Fill in {where}.")
 
 
-def _tree(block: Block) -> Graph:
+def basic_tree(block: Block) -> Graph:
     rows, column = block.word_rows, block.layout.column("HEAD")
     if all(row.head in ("_", "") for row in rows):
         raise SentenceError(
@@ -282,12 +303,12 @@ def _tree(block: Block) -> Graph:
         _hang_punctuation(rows, heads, labels)
     _check_tree(heads, block.word_lines)
     tree = Graph.from_heads(
-        words=[row.form.replace("\N{NO-BREAK SPACE}", " ") for row in rows],
+        words=[row.word for row in rows],
         heads=heads,
         labels=labels,
         upos=[row.upos or NO_TAG for row in rows],
         xpos=[row.xpos or NO_TAG for row in rows],
-        id=_stated(_SENTENCE_ID, block.comments),
+        id=block.id,
         line=block.line,
     )
     return tree if block.origin == tree.origin else replace(tree, origin=block.origin)

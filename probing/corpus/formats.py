@@ -1,15 +1,19 @@
-"""Tells CoNLL from PENMAN from prose by content, and reads whichever it is."""
+"""Tells the notations from each other and from prose by content, and reads whichever it is."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from probing.corpus.amr import read_penman, write_penman
-from probing.corpus.conll import read_conll, write_conllu
+from probing.corpus.brackets import is_bracketed, read_brackets, write_brackets
+from probing.corpus.conll import write_conllu
+from probing.corpus.enhanced import read_basic
 from probing.corpus.graph import UNIVERSAL_TAGS, Graph
+from probing.corpus.json_lines import is_json_graph, read_json_lines, write_json_line
+from probing.corpus.newick import is_newick, read_newick, write_newick
 from probing.corpus.other_notations import other_notation
 from probing.corpus.reading import Reading, Skipped, read_text, split_lines
 from probing.corpus.spreadsheet import csv_separator, unquoted
@@ -45,20 +49,27 @@ def detect_format(text: str) -> str | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
-def read_graphs(text: str) -> Reading:
+def read_graphs(text: str, preferred: Sequence[Notation] = ()) -> Reading:
+    """A `preferred` notation reads in place of the usual one of its name."""
     notation = detect_format(text)
     if refusal := other_notation(text, notation):
         return Reading("conllu", skipped=[refusal])
     if notation:
-        return NOTATIONS[notation].read(text)
+        return (NOTATIONS | {each.name: each for each in preferred})[notation].read(text)
     for number, line in enumerate(map(str.strip, split_lines(text)), start=1):
         if line and not line.startswith("#"):
             reason = (
-                f"{shorten(line)} is neither a CoNLL row nor a PENMAN graph. Give ten columns a "
-                "word, or a graph such as (s / sleep-01); `probing parse` adds trees to plain text."
+                f"{shorten(line)} is in none of {notation_titles()}. Give ten columns a word, a "
+                "graph such as (s / sleep-01) or a tree such as (S (NP Owls) (VP hunt)); "
+                "`probing parse` adds trees to plain text."
             )
             return Reading("conllu", skipped=[Skipped(number, reason)])
     return Reading("conllu")
+
+
+def notation_titles() -> str:
+    *others, last = (notation.title for notation in NOTATIONS.values())
+    return f"{', '.join(others)} or {last}"
 
 
 def is_prose(text: str) -> bool:
@@ -105,8 +116,20 @@ CONLL = Notation(
     "CoNLL-U",
     ("conllu", "conll", "conllx", "conllup"),
     _is_conll,
-    read_conll,
+    read_basic,
     write_conllu,
 )
 PENMAN = Notation("penman", "PENMAN", ("penman", "amr"), _is_penman, read_penman, write_penman)
-NOTATIONS = {notation.name: notation for notation in (CONLL, PENMAN)}
+BRACKETS = Notation(
+    "brackets",
+    "brackets",
+    ("mrg", "tree", "trees", "ptb", "penn", "parse", "psd"),
+    is_bracketed,
+    read_brackets,
+    write_brackets,
+)
+NEWICK = Notation("newick", "Newick", ("nwk", "newick"), is_newick, read_newick, write_newick)
+JSON_LINES = Notation(
+    "jsonl", "JSON Lines", ("jsonl",), is_json_graph, read_json_lines, write_json_line
+)
+NOTATIONS = {each.name: each for each in (CONLL, PENMAN, BRACKETS, NEWICK, JSON_LINES)}

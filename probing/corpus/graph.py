@@ -1,4 +1,4 @@
-"""The one type for a sentence and its structure, whether a dependency tree or an AMR.
+"""The one type for a sentence and its structure, of whatever formalism.
 
 Probes read word vectors, so they see a graph through its *anchors*: the nodes that own a word.
 
@@ -12,10 +12,10 @@ dependency tree every word is an anchor. Distances and depths are paths in the w
 undirected, read off at the anchors.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -83,21 +83,69 @@ class Graph:
         line: int = 0,
     ) -> "Graph":
         """A dependency tree from heads as in CoNLL-U: 1 is the first word, 0 marks the root."""
-        labels = labels or ["dep"] * len(words)
+        words, heads = tuple(words), list(heads)
+        labels = labels if len(labels) else ["dep"] * len(words)
+        if {len(heads), len(labels), *filter(None, (len(upos), len(xpos)))} != {len(words)}:
+            raise ProbingError("Give one head for each word, and as many of any labels and tags.")
+        if 0 not in heads or not set(heads) <= set(range(len(words) + 1)):
+            raise ProbingError(f"Give heads from 1 to {len(words)}, and 0 for the root.")
         return cls(
-            words=tuple(words),
+            words=words,
             nodes=tuple(Node(word, (index,)) for index, word in enumerate(words)),
             edges=tuple(
-                Edge(head - 1, index, label)
+                Edge(int(head) - 1, index, label)
                 for index, (head, label) in enumerate(zip(heads, labels, strict=True))
                 if head
             ),
-            root=list(heads).index(0),
+            root=heads.index(0),
             upos=tuple(upos),
             xpos=tuple(xpos),
             id=id,
             line=line,
         )
+
+    @classmethod
+    def from_edges(
+        cls,
+        words: Sequence[str],
+        edges: Iterable[Sequence[int | str]],
+        root: int | None = None,
+        nodes: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        kind: str = "custom",
+        id: str = "",
+    ) -> "Graph":
+        """From edges (head, dependent) or (head, dependent, label), with words counted from 0.
+
+        `nodes` labels further nodes, which have no word and are counted on from the last word.
+        The root need not be given if just one node has no head.
+        """
+        from probing.corpus.building import from_edges
+
+        return from_edges(words, edges, root, nodes, tags, kind, id)
+
+    @classmethod
+    def from_brackets(cls, text: str) -> "Graph":
+        """A phrase tree from Penn-style brackets, such as `(S (NP Owls) (VP hunt))`."""
+        from probing.corpus.building import from_brackets
+
+        return from_brackets(text)
+
+    @classmethod
+    def from_networkx(
+        cls,
+        graph: Any,
+        words: Sequence[Hashable] | None = None,
+        root: Hashable | None = None,
+        kind: str = "custom",
+    ) -> "Graph":
+        """`words` lists the nodes that are words, in order; by default, all.
+
+        A node's text is its attribute `label`, or else its name. An edge may have a `label` too.
+        """
+        from probing.corpus.building import from_networkx
+
+        return from_networkx(graph, words, root, kind)
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
@@ -121,17 +169,21 @@ class Graph:
                     queue.append(other)
         if len(queue) < len(steps):
             a, b = (shorten(self.nodes[node].label) for node in (start, steps.index(-1)))
-            raise self._refused(f"no path joins {a} to {b}. Add an edge, or split it")
+            raise self.refused(f"no path joins {a} to {b}. Add an edge, or split it")
         return steps
 
     def check(self) -> None:
         """Refuse a graph that no reader would have made."""
         ends = {self.root, *(end for edge in self.edges for end in edge[:2])}
         if stray := ends.difference(range(len(self.nodes))):
-            raise self._refused(f"it has no node {min(stray)}. Number its nodes from 0")
+            raise self.refused(f"it has no node {min(stray)}. Number its nodes from 0")
         self.steps_from(self.root)
 
-    def _refused(self, fault: str) -> ProbingError:
+    def has_one_head_each(self) -> bool:
+        dependents = sorted([self.root, *(edge.dependent for edge in self.edges)])
+        return dependents == list(range(len(self.nodes)))
+
+    def refused(self, fault: str) -> ProbingError:
         return ProbingError(f"The graph of {shorten(' '.join(self.words), 60)} is faulty: {fault}.")
 
     @cached_property

@@ -26,6 +26,7 @@ _OTHERS = (
     _Other(
         "JSON",
         r"""\A[\[\s]*\{\s*["'][^"'\n]*["']\s*:|\A\s*\[[\[\s]*"[^"\n]*"\s*,\s*["\d]""",
+        'Give CoNLL-U, plain text, or a graph a line, as {"words": ["a", "b"], "edges": [[0, 1]]}.',
         passes_for="penman",
     ),
     _Other(
@@ -39,8 +40,9 @@ _OTHERS = (
         "Malt-TAB (word, tag, head, relation)", rf"{_MALT_ROW}\n{_MALT_ROW}", passes_for="conll"
     ),
     _Other(
-        "a bracketed constituency tree",
-        rf"(\(\s*)?[(\[]\.?({_LABEL}\s*[(\[]\.?{_LABEL}[\s(]|[0-4] \([0-4] )",
+        "a tree in square brackets",
+        rf"\[\.?{_LABEL}\s*\[\.?{_LABEL}[\s(]",
+        "Write it with round ones, as in (S (NP Owls) (VP hunt)).",
     ),
     _Other("Stanford's tuple notation", r"[\w:]+\(\S+-[0-9]+'*, ?\S+-[0-9]+'*\)"),
     _Other("XML", rf"<\?xml\s|\A\s*({_TAG}){{3}}"),

@@ -1,12 +1,19 @@
 """The kinds of graph, one a file. Everything else asks a `Formalism`, and never its name."""
 
-from probing.corpus.formats import NOTATIONS
+from probing.corpus.formats import JSON_LINES, NOTATIONS, read_graphs
+from probing.corpus.graph import Graph
+from probing.corpus.reading import Reading, Skipped
 from probing.errors import ProbingError, shorten
 from probing.formalisms.amr import AMR
+from probing.formalisms.constituency import CONSTITUENCY
+from probing.formalisms.custom import CUSTOM, HIERARCHY
 from probing.formalisms.dependency import DEPENDENCY
+from probing.formalisms.enhanced import ENHANCED
 from probing.formalisms.formalism import Formalism
 
-FORMALISMS = {each.name: each for each in (DEPENDENCY, AMR)}
+FORMALISMS = {
+    each.name: each for each in (DEPENDENCY, AMR, CONSTITUENCY, ENHANCED, CUSTOM, HIERARCHY)
+}
 
 
 def register(formalism: Formalism) -> None:
@@ -21,3 +28,31 @@ def formalism_named(name: str) -> Formalism:
             f"{', '.join(FORMALISMS)}."
         )
     return FORMALISMS[name]
+
+
+def check_graph(graph: Graph) -> None:
+    """Refuse a graph that is not whole, or not of the kind that it says."""
+    graph.check()
+    formalism = formalism_named(graph.kind)
+    if fault := formalism.fault(graph):
+        raise graph.refused(f"to be one of the {formalism.title}, {fault}")
+
+
+def read_as(text: str, kind: str | None = None) -> Reading:
+    """The text's graphs. A `kind` chooses between those that its notation holds."""
+    reading = read_graphs(text, formalism_named(kind).notations if kind else ())
+    checked = Reading(reading.format, skipped=reading.skipped)
+    for graph in reading.graphs:
+        try:
+            if reading.format == JSON_LINES.name:  # only there does the user name the kind
+                check_graph(graph)
+            checked.graphs.append(graph)
+        except ProbingError as error:
+            checked.skipped.append(Skipped(graph.line, str(error)))
+    checked.skipped.sort(key=lambda skipped: skipped.line)
+    if others := [graph.kind for graph in checked.graphs if kind and graph.kind != kind]:
+        raise ProbingError(
+            f"The input holds {formalism_named(others[0]).title}, which cannot be read as "
+            f"{kind}. Leave out --graph."
+        )
+    return checked

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from probing.corpus.conll import word_tree_fault
 from probing.corpus.formats import CONLL
 from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.scheme import scheme_of
@@ -58,6 +59,7 @@ DEPENDENCY = Formalism(
     noun="tree",
     holds="syntax",
     is_tree=True,
+    fault=word_tree_fault,
     scheme=scheme_of,
     corpus="ud-ewt",
     walked=walked_tree,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from probing.corpus.formats import Notation
+from probing.corpus.formats import NOTATIONS, Notation
 from probing.corpus.graph import NO_TAG, Graph
 from probing.formalisms.walked import WalkedGraph, walked_whole
 
@@ -32,7 +32,10 @@ class Formalism:
     noun: str = "graph"  # for one of them
     holds: str = "structure"  # what a model that encodes these graphs knows
     is_tree: bool = False  # a node for each word, and one head for each node but the root
+    has_phrases: bool = False  # its words are leaves, so it is read as phrases, and not as edges
+    is_ordered: bool = True  # if not, any words may form a phrase
     layout: Literal["arcs", "graph"] = "arcs"  # `graph` is drawn whole, beside its arcs
+    fault: Callable[[Graph], str] = lambda _: ""  # why a graph is not one of these
     # Gives words to the nodes of a graph that came without. None where nodes always have theirs.
     aligner: Callable[[Graph], Graph] | None = None
     scheme: Callable[[Iterable[str]], str] | None = None  # from labels, where it has several
@@ -44,6 +47,11 @@ class Formalism:
     label_groups: Mapping[str, re.Pattern[str]] = field(default_factory=dict)
     noise_share: float = 1.0  # of a perturbed node, by the paper's text
     example: Callable[[str, str], Graph] | None = None  # for a scheme and a group's name
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether its files are read as another kind unless `--graph` names it."""
+        return any(NOTATIONS.get(each.name, each) != each for each in self.notations)
 
     def aligned(self, graph: Graph) -> Graph:
         return self.aligner(graph) if self.aligner else graph

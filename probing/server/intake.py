@@ -4,9 +4,9 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from probing.corpus.formats import read_graphs
 from probing.corpus.reading import Reading, decode
 from probing.errors import ProbingError, shorten
+from probing.formalisms import read_as
 from probing.hosting import current_permissions
 from probing.limits import (
     MAX_UPLOAD_BYTES,
@@ -39,7 +39,7 @@ def read_upload(name: str, data: bytes) -> Iterator[tuple[str, Reading]]:
     shared = current_permissions().shared
     with paced(shared):  # one at a time: while it is read, a file takes ten times its size
         text = decode(data, shorten(name, 80))
-        reading = read_graphs(text)
+        reading = read_as(text)
         count = len(reading.graphs) + len(reading.skipped)
         if shared and count > SHARED_UPLOAD_SENTENCES:
             raise ProbingError(

@@ -6,6 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from probing.corpus.formats import NOTATIONS
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, formalism_named
@@ -13,7 +14,10 @@ from probing.server.intake import check_size, read_upload
 from probing.storage import write_whole
 from probing.study.source import split_of_file
 
-_FORMAT_TITLES = {"conllu": "CoNLL-U", "conllx": "CoNLL-X", "penman": "PENMAN"}
+_FORMAT_TITLES = {name: each.title for name, each in NOTATIONS.items()} | {
+    "conllu": "CoNLL-U",
+    "conllx": "CoNLL-X",
+}
 _LEAST_SENTENCES = 10
 _ENOUGH_SENTENCES = 200
 _NAME_CHARACTERS = 60  # at four bytes each, within every file system's limit

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from probing.corpus.graph import Graph
+from probing.corpus.nested import Phrase, words_under
 
 Pair = tuple[int, int]
 
@@ -65,6 +66,13 @@ def reference_edges(graph: Graph) -> list[Pair]:
         # A punctuation mark had dependents. Hewitt and Manning rejoin the parts by gold distance.
         return spanning_tree(graph.distances(), kept)
     return edges
+
+
+def reference_phrases(tree: Graph) -> list[Phrase]:
+    """Those that bracket F1 counts: no punctuation, no single word, and not the whole sentence."""
+    kept = (~tree.punctuation()).tolist()
+    phrases = {tuple(word for word in words if kept[word]) for words in words_under(tree)}
+    return sorted(phrase for phrase in phrases if 1 < len(phrase) < sum(kept))
 
 
 def edges_beyond_a_tree(edges: Iterable[Pair]) -> int:

@@ -4,11 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from probing.encoders.names import LINEAR
+from probing.formalisms import Formalism
 from probing.structural.depth import DEPTH
 from probing.structural.distance import NEAR, PAPER
 from probing.structural.family import ProbeFamily
 from probing.structural.labelled import LABELLED
-from probing.structural.scores import Measure
+from probing.structural.phrases import BRACKET_F1, BRANCHINGS, PhraseFamily
+from probing.structural.scores import UUAS, Measure
 
 FAMILIES: dict[str, ProbeFamily] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH)}
 
@@ -22,8 +25,28 @@ def tree_families() -> list[str]:
     return [name for name, family in FAMILIES.items() if family.draws_tree]
 
 
+def families_of(formalism: Formalism) -> dict[str, ProbeFamily]:
+    """As they read these graphs."""
+    if not formalism.has_phrases:
+        return FAMILIES
+    return {
+        name: PhraseFamily(each, formalism.is_ordered) if each.chooser is UUAS else each
+        for name, each in FAMILIES.items()
+    }
+
+
+def tree_measure(formalism: Formalism) -> Measure:
+    return BRACKET_F1 if formalism.has_phrases else UUAS
+
+
+def baselines_of(measure: str) -> list[str]:
+    """The structures that need no model, by their names in the results table."""
+    return list(BRANCHINGS) if measure == BRACKET_F1.name else [LINEAR]
+
+
 def all_measures() -> dict[str, Measure]:
-    return {measure.name: measure for family in FAMILIES.values() for measure in family.measures}
+    measures = (measure for family in FAMILIES.values() for measure in family.measures)
+    return {measure.name: measure for measure in (*measures, BRACKET_F1)}
 
 
 def corpus_score(
@@ -32,7 +55,8 @@ def corpus_score(
     return all_measures()[measure].of(scores, weights)
 
 
-def scorers(variant: str) -> dict[str, ProbeFamily]:
+def scorers(variant: str, formalism: Formalism) -> dict[str, ProbeFamily]:
     """By measure: the family of this name, and beside it those that draw no tree."""
-    chosen = [each for each in FAMILIES.values() if each.name == variant or not each.draws_tree]
+    families = families_of(formalism).values()
+    chosen = [each for each in families if each.name == variant or not each.draws_tree]
     return {measure.name: family for family in chosen for measure in family.measures}

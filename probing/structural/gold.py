@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from probing.corpus.graph import Graph
-from probing.structural.decode import reference_edges
+from probing.corpus.nested import Phrase
+from probing.structural.decode import reference_edges, reference_phrases
 
 ROOT_LABEL = "root"
 
@@ -79,3 +80,8 @@ class Gold:
 
     def __len__(self) -> int:
         return len(self.graphs)
+
+    @cached_property
+    def phrases(self) -> list[list[Phrase]]:
+        """For trees whose words are leaves."""
+        return list(map(reference_phrases, self.graphs))

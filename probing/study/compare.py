@@ -6,8 +6,9 @@ import pandas as pd
 
 from probing.birdseye.doubts import join_doubts
 from probing.birdseye.recipes import RECIPES
+from probing.encoders.names import describe
 from probing.errors import ProbingError
-from probing.structural.families import FAMILIES
+from probing.structural.families import baselines_of
 from probing.study.intervals import mean_interval, score_difference
 from probing.study.store import Study
 from probing.study.table import POSITION
@@ -70,7 +71,8 @@ def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[st
             study.select("mig", variant=variant, control=POSITION, sentences=None),
         )
     else:
-        name, rows = "Linear", study.select(measure, model="linear", sentences=None)
+        first = baselines_of(measure)[0]
+        name, rows = describe(first), study.select(measure, model=first, sentences=None)
     gap = (rows["sentences"] - size).abs()
     value = rows["value"][gap == gap.min()].mean(skipna=False)
     return None if pd.isna(value) else (name, float(value))
@@ -134,7 +136,7 @@ def _paired(
 
 def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     wanted = [
-        (m.name, each.variant, kind) for kind, each in FAMILIES.items() for m in each.measures
+        (m.name, each.variant, kind) for kind, each in first.families.items() for m in each.measures
     ]
     for measure, variant, kind in wanted:
         if not (sizes := shared_size(first, second, measure, variant)):

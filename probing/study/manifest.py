@@ -18,7 +18,7 @@ class CorpusCard:
     sentences: int
     coverage: float  # the share of nodes that are aligned to a word
     aligned_here: int  # how many graphs came without alignments
-    parsed: bool = False  # the trees are the reference parser's, over an AMR bank's anchors
+    parsed: bool = False  # the trees are the reference parser's, over another graph's anchors
 
     def __post_init__(self) -> None:
         if not 0 <= self.coverage <= 1:

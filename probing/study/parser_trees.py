@@ -1,4 +1,4 @@
-"""The fair counterpart of an AMR bank: its sentences and anchors, under the parser's trees.
+"""A corpus's fair counterpart: its sentences and anchors, under the parser's trees.
 
 Corpus size and domain move MIG too. With the same sentences and words on both sides, only the
 graph differs.
@@ -18,9 +18,9 @@ _SENTENCES_PER_REPORT = 256
 
 
 def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
-    if not corpus.formalism.aligner:
+    if corpus.formalism.is_tree:
         held = corpus.formalism.title
-        raise ProbingError(f"--parse is for AMR banks, and {corpus.name} has {held}. Leave it out.")
+        raise ProbingError(f"{corpus.name} has {held} already. Leave out --parse.")
     if (language := Language.of(corpus.language)) != ENGLISH:
         raise ProbingError(
             f"{corpus.name} is taken to be in {language.name}, and the parser is for English. "

@@ -12,10 +12,11 @@ from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.formalisms.formalism import GroupFamily
-from probing.structural.families import FAMILIES, PAPER
+from probing.structural.families import PAPER, families_of
 from probing.structural.family import ProbeFamily
 from probing.study.manifest import Overlap
 from probing.study.overlap import in_training, repeats_in
+from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
@@ -43,6 +44,7 @@ _SIDE_BY_SIDE_REPEATS = 5
 _NOISE_SHARES = tuple(tenths / 10 for tenths in range(1, 11))
 _TRUE_NATS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 _HIDDEN_LAYERS = range(6)
+_ABOUT_EDGES = ("diagnostics", "reliability")
 
 
 class Planner:
@@ -56,7 +58,8 @@ class Planner:
                     f"{model.layers - 1}."
                 )
         self.layers = sorted(settings.layers or range(model.layers))
-        self.families = [family for family in FAMILIES.values() if self._is_wanted(family)]
+        self.formalism = sampler.corpus.formalism
+        self.families = list(filter(self._is_wanted, families_of(self.formalism).values()))
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
 
@@ -65,9 +68,15 @@ class Planner:
         tasks: list[Task] = []
         if self.families:
             samples = self.sampler.structural(self.settings.training_sentences)
-            diagnosed = self.settings.wants("diagnostics")
-            tasks += probe_tasks(
-                self.families, samples, self._probed_layers, diagnosed, stored, done
+            fitted = self.families, samples, self._probed_layers
+            if self.formalism.has_phrases:
+                tasks += phrase_tasks(*fitted, stored, done)
+            else:
+                tasks += probe_tasks(*fitted, self.settings.wants("diagnostics"), stored, done)
+        if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
+            self._notice(
+                "The probe's diagnostics and link prediction are left out: they count edges "
+                f"between words, and {self.formalism.title} have none."
             )
         return tasks + self.information_tasks
 
@@ -77,7 +86,7 @@ class Planner:
         if any(map(self.settings.wants, ("mig", "mig_share", "mil", "reliability"))):
             for recipe in self.settings.chosen_recipes:
                 tasks += self._information(recipe)
-        if self.settings.wants("reliability"):
+        if self.settings.wants("reliability") and not self.formalism.has_phrases:
             tasks += self._links()
         return list({task.key: task for task in tasks}.values())
 
@@ -97,8 +106,7 @@ class Planner:
             yield from repeats_in(self._graphs(sample))
 
     def _is_wanted(self, family: ProbeFamily) -> bool:
-        formalism = self.sampler.corpus.formalism
-        if not (suits := family.suits(formalism)) and family.name in self.settings.probes:
+        if not (suits := family.suits(self.formalism)) and family.name in self.settings.probes:
             self._notice(f"The {family.name} probe is left out: it cannot read these graphs.")
         diagnosed = family is PAPER and self.settings.wants("diagnostics")
         return suits and (diagnosed or self.settings.wants(family.name))
@@ -215,7 +223,7 @@ class Planner:
         if sample != bases[0].sample:
             bases = [replace(b, sample=sample, setting=f"sentences={len(sample)}") for b in bases]
         yield from self._mig(bases[:_SIDE_BY_SIDE_REPEATS], self._three_layers())
-        if RECIPES[bases[0].recipe].published and self.sampler.corpus.formalism.aligner:
+        if RECIPES[bases[0].recipe].published and self.formalism.aligner:
             renamed = [replace(base, setting=NAMED_BY_POSITION) for base in bases]
             yield from self._mig(renamed, self._three_layers())
         for base in bases[:_RELIABILITY_REPEATS]:

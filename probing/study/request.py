@@ -27,10 +27,11 @@ class StudyRequest:
     revision: str | None = None
     language: str | None = None
     parse: bool = False
+    graph: str | None = None
 
     def run(self, reporter: Reporter) -> Study:
         folder = absolute(self.folder)
-        corpus = load_corpus(self.corpus, self.language, reporter.download)
+        corpus = load_corpus(self.corpus, self.language, reporter.download, kind=self.graph)
         if self.parse:
             corpus = with_parser_trees(corpus, reporter)
         encoder = self.model

@@ -27,7 +27,9 @@ def tasks_and_restorations(
             yield from (task for task in tasks if writer.lost_rows or writer.has_rows(task))
 
     # The best layer is chosen among all the study's probes, so it waits until all are back.
-    lost = tuple(task for task in restorations(None) if task.files() and not writer.is_done(task))
+    lost = tuple(
+        t for t in restorations(None) if t.files() and not t.after and not writer.is_done(t)
+    )
     stored = None if lost else writer.stored()
 
     def waiting(task: Task) -> Task:

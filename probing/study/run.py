@@ -95,6 +95,7 @@ def run_study(
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
+            flags += f" --graph {corpus.kind}" * corpus.formalism.is_asked_for
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
             writer.begin(f"{command} {flags}", sampler.order, skipped)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))

@@ -12,7 +12,7 @@ from probing.birdseye.layout import MIN_NODES
 from probing.corpus.graph import Graph
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError
-from probing.limits import MAX_MI_NODES, MAX_WORDS
+from probing.limits import MAX_EDGES, MAX_MI_NODES, MAX_WORDS
 from probing.storage import digest
 from probing.study.source import SPLITS, Corpus
 
@@ -90,6 +90,8 @@ class Sampler:
             return "the graph has no sentence. Add a `# ::snt` line."
         if len(graph.words) > MAX_WORDS:
             return f"the sentence has {len(graph.words)} words, over the limit of {MAX_WORDS}."
+        if len(graph.edges) > MAX_EDGES:
+            return f"the graph has {len(graph.edges):,} edges, over the limit of {MAX_EDGES:,}."
         if not graph.anchors:
             return "no node is aligned to a word."
         return self._refusal(graph.words)

@@ -15,9 +15,13 @@ _ZEROED_BYTES = 128
 
 
 def scores_bytes(scores: Mapping[str, np.ndarray], places: Sequence[int]) -> bytes:
-    arrays = {name: values.astype(np.float16) for name, values in scores.items()}
-    arrays["sentence"] = np.array(places, dtype=np.int32)
+    arrays = {name: _compact(values) for name, values in scores.items()}
+    arrays["sentence"] = np.array(places, dtype=np.min_scalar_type(max(places, default=0)))
     return save(arrays, {KEY: json.dumps(checksums(arrays))})
+
+
+def _compact(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.uint8 if np.isin(values, range(256)).all() else np.float16)
 
 
 def read_scores(path: Path) -> dict[str, np.ndarray] | None:

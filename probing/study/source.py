@@ -9,12 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from probing.corpus.formats import NOTATIONS, read_file
+from probing.corpus.formats import NOTATIONS
 from probing.corpus.graph import Graph
 from probing.corpus.language import language_of_corpus
 from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
+from probing.corpus.reading import read_text
 from probing.errors import ProbingError, shorten
-from probing.formalisms import Formalism, formalism_named
+from probing.formalisms import Formalism, check_graph, formalism_named, read_as
 from probing.storage import absolute, derive_seed, digest, file_sha256
 from probing.study.store import CorpusCard
 
@@ -97,16 +98,19 @@ def load_corpus(
     language: str | None = None,
     progress: DownloadProgress | None = None,
     name: str = "sentences",
+    kind: str | None = None,
 ) -> Corpus:
-    """`name` is for graphs that are already read: that of their file, if they had one."""
+    """`name` is for graphs that are already read. `kind` is for files that hold several."""
     if not isinstance(source, str | Path):
-        graphs, count = tuple(source), len(source)
+        count = len(graphs := tuple(source))
+        if not all(isinstance(each, Graph) and kind in (None, each.kind) for each in graphs):
+            raise ProbingError(f"Give a corpus's name, a path, or {kind or 'a list of'} graphs.")
         corpus = _checked(
             Corpus(name, graphs, ("all",) * count, (name,) * count, _language(name, graphs))
         )
     elif isinstance(source, str) and source in NAMED_CORPORA:
         named = NAMED_CORPORA[source]
-        corpus = _read(source, fetch_files(source, progress), named.language)
+        corpus = _read(source, fetch_files(source, progress), kind, named.language)
         if named.ranges:
             splits = tuple(name for name, start, stop in named.ranges for _ in range(start, stop))
             corpus = replace(corpus, splits=splits)
@@ -117,7 +121,9 @@ def load_corpus(
                 f"There is no corpus {shorten(str(source), 200)}. Give a file, a folder of splits, "
                 f"or one of: {', '.join(NAMED_CORPORA)}."
             )
-        corpus = _read_folder(path) if path.is_dir() else _read(path.stem, [("all", path)])
+        corpus = (
+            _read_folder(path, kind) if path.is_dir() else _read(path.stem, [("all", path)], kind)
+        )
     return replace(corpus, language=language) if language else corpus
 
 
@@ -133,13 +139,19 @@ def _suffixes(plain: bool = True) -> tuple[str, ...]:
     return (*own, *_PLAIN_SUFFIXES * plain)
 
 
-def _read_folder(folder: Path) -> Corpus:
+def corpus_files(folder: Path) -> tuple[list[tuple[str, Path]], int]:
+    """Each file with its split, and how many are passed over as copies."""
     paths = sorted(folder.rglob("*"))
     copies = {path for path in paths if _is_release_copy(path.relative_to(folder), folder)}
-    corpus = _read(folder.name, _split_files(folder, [p for p in paths if p not in copies]))
+    return _split_files(folder, [path for path in paths if path not in copies]), len(copies)
+
+
+def _read_folder(folder: Path, kind: str | None) -> Corpus:
+    files, copies = corpus_files(folder)
+    corpus = _read(folder.name, files, kind)
     notice = (
         "Files passed over, since an AMR release has their graphs again under alignments/ or "
-        f"split/: {len(copies):,}."
+        f"split/: {copies:,}."
     )
     return replace(corpus, notices=(notice,) * bool(copies))
 
@@ -173,16 +185,18 @@ def _split_files(folder: Path, paths: Sequence[Path]) -> list[tuple[str, Path]]:
     if len(files) == 1:
         return [("all", files[0][1])]
     unplaced = [path.name for split, path in files if split == "all"]
+    if files and len(unplaced) == len(files):
+        return files  # such as a file for each article; the seed splits their sentences
     if unplaced or not any(split == "train" for split, _ in files):
         fault = f"does not say which split {unplaced[0]} is" if unplaced else "has no training file"
         raise ProbingError(
             f"{folder} {fault}. Put train, dev and test in the names of the files "
-            f"({', '.join(_suffixes())}), or give a single file, which is split by seed."
+            f"({', '.join(_suffixes())}), or in none, to have them split by seed."
         )
     return files
 
 
-def _read(name: str, files: list[tuple[str, Path]], language: str = "") -> Corpus:
+def _read(name: str, files: list[tuple[str, Path]], kind: str | None, language: str = "") -> Corpus:
     graphs: list[Graph] = []
     splits: list[str] = []
     names: list[str] = []
@@ -192,7 +206,7 @@ def _read(name: str, files: list[tuple[str, Path]], language: str = "") -> Corpu
     top = os.path.commonpath([path.parent for _, path in files])
     labels = {p: p.name if unique else p.relative_to(top).as_posix() for _, p in files}
     for split, path in files:
-        reading = read_file(path)
+        reading = read_as(read_text(path), kind)
         reading.require_graphs(path)
         graphs += reading.graphs
         splits += [split] * len(reading.graphs)
@@ -222,7 +236,7 @@ def _checked(corpus: Corpus) -> Corpus:
     if len(titles) > 1:
         raise ProbingError(f"{corpus.name} must hold either {' or '.join(titles)}, and not both.")
     for graph in corpus.graphs:
-        graph.check()
+        check_graph(graph)
     graphs = tuple(map(corpus.formalism.aligned, corpus.graphs))
     changed = sum(graph.alignment == "aligner" for graph in graphs)
     return replace(corpus, graphs=graphs, aligned_here=changed)

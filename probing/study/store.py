@@ -23,8 +23,9 @@ from probing.folders import ASSETS
 from probing.formalisms import FORMALISMS
 from probing.shapes import has_shape, read_json, record
 from probing.storage import absolute
-from probing.structural.families import DEPTH, FAMILIES, PAPER
+from probing.structural.families import DEPTH, PAPER, families_of
 from probing.structural.family import ProbeFamily
+from probing.structural.phrases import BRANCHINGS
 from probing.structural.probe import Probe
 from probing.study.derive import with_ratios
 from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
@@ -80,6 +81,7 @@ class Study:
                 f"The study {self.name} is of {shorten(str(self.corpus.graph))} graphs, which this "
                 "Parsescope does not know. Upgrade Parsescope."
             )
+        self.families = families_of(self.corpus.formalism)
 
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
@@ -106,7 +108,10 @@ class Study:
         rows = self.stored_rows
         for size in select(rows, "test_sentences")["sentences"]:
             yield from self._unless_scored(scores_file(size, LINEAR, 0), PAPER, DEPTH)
-        for kind, family in FAMILIES.items():
+        for size, name in rows[["sentences", "baseline"]][rows["baseline"].isin(BRANCHINGS)].values:
+            if not read_scores(self.folder / scores_file(size, name, 0)):
+                yield scores_file(size, name, 0)
+        for kind, family in self.families.items():
             fits = select(rows, family.chooser.name, setting="split=dev", variant=family.variant)
             for size, layer in zip(fits["sentences"], fits["layer"], strict=True):
                 yield from self._unless_scored(scores_file(size, kind, layer), family)
@@ -183,9 +188,9 @@ class Study:
         return f"Add it: run the study's command again with --probes {probes}."
 
     def _dev_rows(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
-        if not (family := FAMILIES.get(kind)):
+        if not (family := self.families.get(kind)):
             raise ProbingError(
-                f"There is no probe {shorten(kind)}. Choose from: {', '.join(FAMILIES)}."
+                f"There is no probe {shorten(kind)}. Choose from: {', '.join(self.families)}."
             )
         sample = {"sentences": sentences} if sentences else {}
         return self.select(

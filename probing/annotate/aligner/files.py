@@ -9,7 +9,7 @@ from probing.corpus.amr import has_alignment
 from probing.corpus.amr.entries import Entry, split_entries
 from probing.corpus.amr.reader import label_tokens, read_entry
 from probing.corpus.amr.writer import marker, origin_comment
-from probing.corpus.formats import detect_format
+from probing.corpus.formats import NOTATIONS, PENMAN, detect_format
 from probing.corpus.graph import Graph
 from probing.corpus.other_notations import refuse_other_notation
 from probing.corpus.reading import SentenceError, Skipped, split_lines
@@ -29,9 +29,10 @@ class AlignedText:
 
 def align_text(text: str) -> AlignedText:
     refuse_other_notation(text, notation := detect_format(text))
-    if notation == "conll":
+    if notation and notation != PENMAN.name:
         raise ProbingError(
-            "This is a CoNLL file, whose nodes are its words already. Give a PENMAN file to align."
+            f"This is a file in {NOTATIONS[notation].title}, whose nodes have their words already. "
+            "Give a PENMAN file to align."
         )
     lines, result = split_lines(text), AlignedText()
     insertions: Insertions = defaultdict(list)

@@ -7,7 +7,7 @@ import penman
 from probing.corpus.amr.entries import Entry, Token
 from probing.corpus.reading import SentenceError
 from probing.errors import shorten
-from probing.limits import MAX_PENMAN_NESTING
+from probing.limits import MAX_NESTING
 
 _MARKER = re.compile(r"~(?:[a-z]\.?)?([0-9]{1,9}(?:,[0-9]{1,9})*)")
 _LIKE_A_VARIABLE = re.compile(r"[a-z][0-9]*")
@@ -78,10 +78,10 @@ def _check_brackets(tokens: list[Token]) -> None:
         if place and not depth:
             raise _after_the_end(tokens[place - 1], token)
         depth += (token.kind == "open") - (token.kind == "close")
-        if depth > MAX_PENMAN_NESTING:
+        if depth > MAX_NESTING:
             raise SentenceError(
                 token.line,
-                f"the graph is nested more than {MAX_PENMAN_NESTING} levels deep. "
+                f"the graph is nested more than {MAX_NESTING} levels deep. "
                 "Split it into smaller graphs.",
             )
     if depth:

@@ -103,11 +103,20 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
     def run(self, bench: Workbench) -> Outcome:
         probe = self._fit(bench)
-        dev, test = (self._score(probe, bench, sample)[0] for sample in (self.dev, self.test))
-        columns = self._columns(probe)
+        scored = [self._score(probe, bench, sample)[0] for sample in (self.dev, self.test)]
+        return self._outcome(self.family, probe, scored, bench)
+
+    def _outcome(
+        self,
+        family: ProbeFamily,
+        probe: Probe,
+        scored: list[scores.SentenceScores],
+        bench: Workbench,
+    ) -> Outcome:
+        (dev, test), columns = scored, self._columns(probe)
         return Outcome(
-            self._rows(self.family, dev, setting="split=dev", **columns)
-            + self._rows(self.family, test, **columns),
+            self._rows(family, dev, setting="split=dev", **columns)
+            + self._rows(family, test, **columns),
             dict(zip(self.files(), (probe.to_bytes(bench.model), self._stored(test)), strict=True)),
         )
 

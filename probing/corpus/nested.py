@@ -1,0 +1,120 @@
+"""Trees whose words are their leaves: as branches within branches, and as a `Graph`.
+
+In the graph the words come first, and a chain of only children is one node, whose label lists the
+chain. An edge is labelled with the smallest phrase around its dependent.
+
+    (S (NP (NNS Owls)) (VP (VBP hunt) (NP (NNS mice))))      nodes: NP Owls, hunt, NP mice, S, VP
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.corpus.reading import is_punctuation
+from probing.limits import MAX_NESTING
+
+Phrase = tuple[int, ...]  # its words, in order
+
+
+class Branch(NamedTuple):
+    label: str
+    children: "Sequence[Branch | int]"  # a number is a word's place
+
+    @property
+    def words(self) -> list[int]:
+        return [w for c in self.children for w in ([c] if isinstance(c, int) else c.words)]
+
+
+def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Graph:
+    nodes = [Node(word, (place,)) for place, word in enumerate(words)]
+    tags, edges = [NO_TAG] * len(words), list[Edge]()
+
+    def add(part: Branch | int, parent: int | None, around: str) -> None:
+        chain = []
+        while isinstance(part, Branch) and len(part.children) == 1:
+            chain += [part.label] * bool(part.label)
+            part = part.children[0]
+        if isinstance(part, int):
+            node, tags[part] = part, chain.pop() if chain else NO_TAG
+            nodes[part] = Node(" ".join([*chain, words[part]]), (part,))
+            is_bare_mark = tags[part] == NO_TAG and is_punctuation(words[part])
+            around = "punct" if is_bare_mark else chain[-1] if chain else around
+        else:
+            node = len(nodes)
+            nodes.append(Node(" ".join([*chain, part.label]).strip()))
+        if parent is not None:
+            edges.append(Edge(parent, node, around))
+        for child in () if isinstance(part, int) else part.children:
+            add(child, node, nodes[node].label.rpartition(" ")[2])
+
+    add(top, None, "")
+    root = len(words) if len(nodes) > len(words) else 0
+    tagged = tuple(tags) * (set(tags) != {NO_TAG})
+    return Graph(tuple(words), tuple(nodes), tuple(edges), root, kind, tagged, tagged, line=line)
+
+
+def branches_of(tree: Graph) -> Branch:
+    """With its chains unfolded, and each branch's children in the order of their first words."""
+    under, children = words_under(tree), _children(tree)
+
+    def unfold(node: int) -> Branch | int:
+        label, words, _ = tree.nodes[node]
+        parts: Sequence[Branch | int] = words
+        if words:
+            chain = label.removesuffix(tree.words[words[0]]).split()
+            chain += [tag for tag in tree.xpos[words[0] :][:1] if tag != NO_TAG]
+        else:
+            chain = label.split() or [""]
+            parts = [unfold(child) for child in sorted(children[node], key=under.__getitem__)]
+        for each in reversed(chain):
+            parts = [Branch(each, parts)]
+        return parts[0]
+
+    top = unfold(tree.root)
+    return top if isinstance(top, Branch) else Branch("", [top])
+
+
+def branches_from(phrases: Collection[Phrase], length: int, label: str) -> Branch:
+    """The tree over `length` words that has these phrases. No two of them may cross."""
+    tops: list[Branch | int] = list(range(length))
+    for phrase in sorted({*phrases, tuple(range(length))}, key=len):
+        branch = Branch(label, list({id(tops[word]): tops[word] for word in phrase}.values()))
+        for word in phrase:
+            tops[word] = branch
+    return branch
+
+
+def words_under(tree: Graph) -> list[Phrase]:
+    """For each node."""
+    depths, under = tree.steps_from(tree.root), [list(node.words) for node in tree.nodes]
+    for head, dependent, _ in sorted(tree.edges, key=lambda edge: -depths[edge.dependent]):
+        under[head] += under[dependent]
+    return [tuple(sorted(words)) for words in under]
+
+
+def nesting_fault(tree: Graph) -> str:
+    """Why the graph is not such a tree; empty if it is."""
+    if not tree.has_one_head_each():
+        return "each node but the root must have one parent"
+    leaves = [
+        node.words for node, below in zip(tree.nodes, _children(tree), strict=True) if not below
+    ]
+    if sorted(leaves) != [(word,) for word in range(len(tree.words))]:
+        return "its words, and nothing else, must be its leaves"
+    if max(tree.steps_from(tree.root)) > MAX_NESTING:
+        return f"it may have at most {MAX_NESTING} levels"
+    return ""
+
+
+def phrase_fault(tree: Graph) -> str:
+    fault = nesting_fault(tree)
+    if not fault and any(words[-1] - words[0] >= len(words) for words in words_under(tree)):
+        return "the words of each phrase must stand together"
+    return fault
+
+
+def _children(tree: Graph) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in tree.nodes]
+    for head, dependent, _ in tree.edges:
+        children[head].append(dependent)
+    return children

@@ -1,0 +1,106 @@
+"""Phrases, read from a distance probe and a depth probe together, and their bracket F1.
+
+In a tree, two words' lowest common ancestor lies at (depth_i + depth_j - distance_ij) / 2. The
+clusters whose mean of that is greatest merge, again and again. A cluster that is no deeper than
+its parent by a margin is then dissolved, so a phrase may have more than two parts.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from probing.corpus.nested import Phrase
+from probing.structural import scores
+from probing.structural.family import ProbeFamily
+from probing.structural.gold import Gold
+from probing.structural.probe import Probe
+
+if TYPE_CHECKING:
+    from probing.structural.fit import TrainingSet
+
+Clusters = dict[Phrase, float]  # how far each lies below its parent
+
+MARGIN = "margin"  # among a probe's extras, and in the results table
+MARGINS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
+# The phrases of both trees stand where UUAS has edges, so each match is found twice.
+BRACKET_F1 = scores.share(
+    "bracket_f1",
+    "Bracket F1",
+    "Bracket F1 is the share of phrases, counted over the gold tree and the probe's, that are in "
+    "both. A phrase is a group of words that a tree keeps together.",
+    "found",
+    "edges",
+)
+# From the words that are scored, to a tree that needs no model.
+BRANCHINGS: dict[str, Callable[[Phrase], list[Phrase]]] = {
+    "right-branching": lambda words: [words[start:] for start in range(1, len(words) - 1)],
+    "left-branching": lambda words: [words[:stop] for stop in range(2, len(words))],
+}
+
+
+def branching(name: str, kept: np.ndarray) -> list[Phrase]:
+    return BRANCHINGS[name](tuple(np.flatnonzero(kept).tolist()))
+
+
+def clusters(
+    distances: np.ndarray, depths: np.ndarray, kept: np.ndarray, is_ordered: bool = True
+) -> Clusters:
+    """Of the binary tree over the kept words."""
+    words = np.flatnonzero(kept)
+    means = ((depths[:, None] + depths.astype(float) - distances) / 2)[np.ix_(words, words)]
+    means = np.nan_to_num(means)
+    members: list[Phrase] = [(word,) for word in words.tolist()]
+    alive, heights, below = np.arange(len(words)), dict[Phrase, float](), {}
+    while len(alive) > 1:
+        if is_ordered:
+            left, right = alive[:-1], alive[1:]
+        else:
+            left, right = (alive[places] for places in np.triu_indices(len(alive), 1))
+        best = means[left, right].argmax()
+        a, b = left[best], right[best]
+        parts, height = (members[a], members[b]), float(means[a, b])
+        below |= {part: heights[part] - height for part in parts if len(part) > 1}
+        members[a] = tuple(sorted(parts[0] + parts[1]))
+        heights[members[a]], share = height, len(parts[0]) / len(members[a])
+        means[a] = means[:, a] = share * means[a] + (1 - share) * means[b]
+        alive = alive[alive != b]
+    return below
+
+
+def beyond(margin: float, below: Clusters) -> list[Phrase]:
+    return sorted(phrase for phrase, gap in below.items() if gap > margin + 1e-9)
+
+
+def best_margin(dev: Gold, trees: Sequence[Clusters]) -> float:
+    def f1(margin: float) -> float:
+        return float(BRACKET_F1.of(score_phrases(dev, [beyond(margin, tree) for tree in trees])))
+
+    return max(MARGINS, key=f1)
+
+
+def matches(read: Collection[Phrase], wanted: Collection[Phrase]) -> tuple[int, int]:
+    """The two counts whose ratio is bracket F1."""
+    return 2 * len(set(read) & set(wanted)), len(read) + len(wanted)
+
+
+def score_phrases(gold: Gold, read: Sequence[Collection[Phrase]]) -> scores.SentenceScores:
+    found, both = np.array(list(map(matches, read, gold.phrases)), float).T
+    lengths = np.array([len(graph.words) for graph in gold.graphs], float)
+    return {"length": lengths, "found": found, "edges": both}
+
+
+@dataclass(eq=False)
+class PhraseFamily(ProbeFamily):
+    """A family of distance probes, as it reads trees whose words are leaves."""
+
+    distance: ProbeFamily
+    is_ordered: bool = True
+    measures = BRACKET_F1, scores.DSPR
+
+    def __post_init__(self) -> None:
+        self.name, self.description = self.distance.name, self.distance.description
+
+    def fit(self, data: "TrainingSet", seed: int) -> Probe:
+        return self.distance.fit(data, seed)

@@ -1,0 +1,32 @@
+"""From settings to the tasks of the structural probes, for trees whose words are leaves."""
+
+from collections.abc import Iterator, Sequence
+
+from probing.structural.families import DEPTH
+from probing.structural.family import ProbeFamily
+from probing.structural.phrases import PhraseFamily
+from probing.study.plan_probes import Done
+from probing.study.samples import Sample
+from probing.study.store import Study
+from probing.study.tasks.phrases import FitPhrases, ScoreBranching
+from probing.study.tasks.structural import FitProbe
+from probing.study.tasks.task import Task
+
+
+def phrase_tasks(
+    families: Sequence[ProbeFamily],
+    samples: tuple[Sample, Sample, Sample],
+    layers: Sequence[int],
+    stored: Study | None,
+    done: Done,
+) -> Iterator[Task]:
+    """Phrases are read with depths, so the depth probe is fitted even if nobody asked for it."""
+    yield ScoreBranching(*samples)
+    for layer in layers:
+        yield (depth := FitProbe(*samples, DEPTH.name, layer))
+        probe = stored.probe(DEPTH.name, layer, len(samples[0])) if stored and done(depth) else None
+        for family in families:
+            if isinstance(family, PhraseFamily):
+                yield FitPhrases(*samples, family.name, layer, depth=probe, after=(depth,))
+            elif family is not DEPTH:
+                yield FitProbe(*samples, family.name, layer)

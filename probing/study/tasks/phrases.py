@@ -1,0 +1,88 @@
+"""Fitting and scoring the probes that read phrases, as tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from probing.encoders.names import LINEAR
+from probing.formalisms import formalism_named
+from probing.structural import scores
+from probing.structural.families import DEPTH, PAPER, families_of
+from probing.structural.phrases import (
+    BRACKET_F1,
+    BRANCHINGS,
+    MARGIN,
+    Clusters,
+    PhraseFamily,
+    best_margin,
+    beyond,
+    branching,
+    clusters,
+    score_phrases,
+)
+from probing.structural.probe import Probe
+from probing.study.samples import Sample
+from probing.study.store import scores_file
+from probing.study.table import Row
+from probing.study.tasks.structural import FitProbe, ScoreLinear
+from probing.study.tasks.task import Outcome
+from probing.study.tasks.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class FitPhrases(FitProbe, stored_as="FitPhrases"):
+    """A distance probe, scored with the depth probe of its layer, which it comes `after`."""
+
+    depth: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    def run(self, bench: Workbench) -> Outcome:
+        family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
+        assert isinstance(family, PhraseFamily)
+        probe = self._fit(bench)
+        dev, test = (self._clusters(family, probe, bench, each) for each in (self.dev, self.test))
+        margin = best_margin(bench.gold(self.dev), dev)
+        probe = replace(probe, extras={MARGIN: np.array([margin])})
+        scored = [
+            self._score(probe, bench, sample)[0]
+            | score_phrases(bench.gold(sample), [beyond(margin, tree) for tree in trees])
+            for sample, trees in ((self.dev, dev), (self.test, test))
+        ]
+        outcome = self._outcome(family, probe, scored, bench)
+        outcome.rows.append(Row(len(self.train), MARGIN, margin, **self._columns(probe)))
+        return outcome
+
+    def _clusters(
+        self, family: PhraseFamily, probe: Probe, bench: Workbench, sample: Sample
+    ) -> list[Clusters]:
+        assert self.depth
+        points, heights = (self._points(each, bench, sample) for each in (probe, self.depth))
+        found = {
+            member: clusters(distances, depths, kept, family.is_ordered)
+            for group in bench.gold(sample).groups
+            for member, distances, depths, kept in zip(
+                group.members, family.read(points(group)), DEPTH.read(heights(group)), group.kept,
+                strict=True,
+            )
+        }  # fmt: skip
+        return [found[member] for member in range(len(sample))]
+
+
+@dataclass(frozen=True)
+class ScoreBranching(ScoreLinear, stored_as="ScoreBranching"):
+    """The chain has distances and depths, but no phrases: two one-sided trees stand in there."""
+
+    def files(self) -> Sequence[str]:
+        return [scores_file(len(self.train), name, 0) for name in (LINEAR, *BRANCHINGS)]
+
+    def run(self, bench: Workbench) -> Outcome:
+        chain, gold = super().run(bench), bench.gold(self.test)
+        chain.rows = [row for row in chain.rows if row.measure != scores.UUAS.name]
+        for name, file in zip(BRANCHINGS, self.files()[1:], strict=True):
+            scored = score_phrases(gold, [branching(name, ~g.punctuation()) for g in gold.graphs])
+            value = float(BRACKET_F1.of(scored))
+            chain.rows.append(
+                Row(len(self.train), BRACKET_F1.name, value, PAPER.variant, baseline=name)
+            )
+            chain.files[file] = self._stored(scored)
+        return chain
