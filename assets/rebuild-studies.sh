@@ -22,6 +22,13 @@ study ewt-bert-base ud-ewt $shares
 study little-prince-bert-base little-prince $shares
 study bio-amr-bert-base bio-amr $shares
 
+study craft-bert-base craft --probes near,depth
+on_craft="--recipes relative --repeats 3 --mi-sentences 2000"
+study craft-bert-base craft --probes mig,mil $on_craft
+study craft-syntax-bert-base craft --parse --probes mig $on_craft
+study ewt-enhanced-bert-base ud-ewt --graph enhanced --probes mig --recipes relative --repeats 3
+study ewt-enhanced-bert-base ud-ewt --graph enhanced --sentences 4000 --probes paper,depth --layers 6
+
 # Models and baselines are compared on one sample.
 probes_only="--sentences 4000 --probes paper,depth"
 with_mig="--sentences 4000 --probes paper,depth,mig --recipes relative --repeats 3"

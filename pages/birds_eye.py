@@ -113,19 +113,20 @@ show.show_exhibit(
 )
 
 st.header("Syntax beside semantics")
-pair = remembered(syntax_and_meaning.fair_pair, study, studies, recipe)
+pairs = remembered(syntax_and_meaning.fair_pairs, study, studies, recipe)
 corpora = remembered(syntax_and_meaning.across_corpora, study, studies, recipe)
 READING = (
     "The higher curve is the graph that the vectors hold more of, against the highest of these "
     "studies' *wrong-graph* controls."
 )
-if pair:
+if pairs:
     st.subheader("The fair pair: the same sentences and words")
-    show.show_exhibit(pair, "pair", f"{READING} The parser reads BERT, which may flatter syntax.")
+    other = choose("Dependency trees beside", list(pairs), "pair", alone="It has no other pair.")
+    show.show_exhibit(pairs[other], "pair", READING)
 if corpora:
-    st.subheader("Gold trees and gold AMR, each on its own corpus")
+    st.subheader("Gold graphs, each on its own corpus")
     show.show_exhibit(corpora, "corpora", READING)
-if not pair:
+if not pairs:
     way = (
         "See it for [BERT-base under recipe relative](?recipe=relative)."
         if origin(study) == "shipped"
@@ -139,4 +140,4 @@ st.caption(f"Published, from other corpora. {published.MIG}")
 
 with st.expander("Formulas and controls"):
     st.markdown(FORMULAS)
-show.show_data([main, pair, corpora], "birds-eye.csv")
+show.show_data([main, *pairs.values(), corpora], "birds-eye.csv")

@@ -33,7 +33,16 @@ The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never t
 """
 
 
-def section(make: Callable[[Study], Exhibit | None], key: str, what: str, reading: str) -> None:
+def section(
+    make: Callable[[Study], Exhibit | None],
+    key: str,
+    what: str,
+    reading: str,
+    of_edges: bool = False,
+) -> None:
+    if of_edges and study.corpus.formalism.has_phrases:
+        st.caption("This check predicts edges between words, and these trees have none.")
+        return
     show.show_section(
         study, studies, make, key=key, what=what, probes="reliability", reading=reading
     )
@@ -94,6 +103,7 @@ section(
     "back, and 0.5 is chance."
     + f" Grey is Hou and Sachan's Table 1, from {elsewhere}."
     * bool(theirs),
+    of_edges=True,
 )
 
 st.header("Does the estimate fall as noise is mixed in?")
@@ -121,6 +131,7 @@ section(
     "link prediction from word vectors",
     "Along a line the word vectors stay the same, so any rise is the classifier's doing; "
     "0.5 is chance.",
+    of_edges=True,
 )
 if by_relation and by_relation.table is not None:
     st.subheader("By relation")

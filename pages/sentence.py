@@ -14,6 +14,7 @@ from pages.widgets.sentence.details import explain_picture, show_details
 from pages.widgets.sentence.inputs import chosen_sentence, input_row
 from pages.widgets.sentence.language import language_menu
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
+from pages.widgets.sentence.structure import Structures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
@@ -23,9 +24,8 @@ from probing.analysis.probes import load_probes
 from probing.analysis.result import LayerView
 from probing.analysis.sentences import Sentence
 from probing.banks.provenance import training_note
-from probing.figures.arcs import Diagram
 from probing.figures.sentence_contrast import contrast_diagram
-from probing.figures.sentence_tree import tree_diagram
+from probing.figures.sentence_tree import Picture, picture_of
 from probing.study.store import Study
 
 
@@ -37,25 +37,26 @@ class Probed(NamedTuple):
     compared: tuple[Side, Side] | None
     editor: TreeEditor | None  # while the tree is being corrected
 
-    def drawings(self) -> list[Diagram]:
+    def drawings(self) -> list[Picture]:
         if self.compared:
             return [contrast_diagram(side) for side in self.compared]
         if self.baseline:
-            return [tree_diagram(self.baseline.view, self.baseline.title)]
-        return [tree_diagram(self.view)]
+            return [picture_of(self.baseline.view, self.baseline.title)]
+        return [picture_of(self.view)]
 
 
-def probed(choices: Choices, sentence: Sentence, amr: AmrEditor | None) -> Probed | None:
+def probed(
+    choices: Choices, sentence: Sentence, kind: str, structures: Structures
+) -> Probed | None:
     """Draws the controls, and gives what they choose."""
     row = st.container(horizontal=True, gap="medium", key="sentence_controls")
     status = st.container()
     with row:
         with st.container(width=215, gap=None, key="sentence_source"):
-            study, peers = controls.choose_study(choices, sentence.kind)
-            lower = LowerTree(choices, peers)
+            study, peers = controls.choose_study(choices, kind)
+            lower = LowerTree(choices, study, peers)
             lower.menu()
-        if amr:
-            amr.switch_view()
+        structures.switch()
         probes = load_probes(study)
         with (under_variant := st.container(width="content", gap="xsmall")):
             variant = controls.choose_variant(choices, probes)
@@ -85,7 +86,7 @@ def probed(choices: Choices, sentence: Sentence, amr: AmrEditor | None) -> Probe
     return Probed(view, peers, lower, baseline, compared, editor if choices.correcting else None)
 
 
-def show_trees(shown: Probed, drawings: list[Diagram]) -> None:
+def show_trees(shown: Probed, drawings: list[Picture]) -> None:
     editor = shown.editor
     with st.container(gap="xsmall"):
         with st.container():
@@ -103,12 +104,12 @@ def show_trees(shown: Probed, drawings: list[Diagram]) -> None:
 
 def show_sentence(choices: Choices, sentence: Sentence) -> None:
     amr = AmrEditor(choices, sentence) if sentence.formalism.aligner else None
-    if amr:
-        sentence = amr.sentence.as_text(choices.reference) if choices.as_tree else amr.sentence
+    structures = Structures(choices, sentence)
+    sentence, kind = structures.applied(amr.sentence if amr else sentence)
     shown = None
     if sentence.words:
         with errors_shown():
-            shown = probed(choices, sentence, amr)
+            shown = probed(choices, sentence, kind, structures)
     drawings = shown.drawings() if shown else []
     graph_is_drawn = False
     # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.

@@ -1,10 +1,9 @@
 """Structural probe: how well do trees decode over a corpus, against the baselines?"""
 
-from functools import partial
-
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.probe_checks import NEAR, show_checks
 from pages.widgets.studies import (
     about_probes,
     choose,
@@ -15,7 +14,7 @@ from pages.widgets.studies import (
     remembered,
 )
 from probing.findings import diagnostics, published, structural
-from probing.structural.families import FAMILIES, PAPER, all_measures
+from probing.structural.families import PAPER, all_measures
 
 FORMULAS = r"""
 The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
@@ -30,12 +29,16 @@ Variant `labelled` adds one direction in the probe's space for each relation. An
 it is short and points along one of them, and the tree is the likeliest with one root. Its control
 task gives each word type an arbitrary label too.
 
-UUAS, UAS, LAS and Root leave out punctuation. DSpr and NSpr are Spearman correlations, averaged
-within each sentence length and then over lengths 5 to 50.
+A phrase tree is read from both probes. Two words' smallest shared phrase lies at half of their two
+depths less their distance, and the neighbours that share the deepest phrase are joined first.
+
+UUAS, UAS, LAS, Bracket F1 and Root leave out punctuation. DSpr and NSpr are Spearman correlations,
+averaged within each sentence length and then over lengths 5 to 50.
 
 | Baseline | What it is |
 | --- | --- |
 | Linear | A chain from left to right. It needs no model. |
+| Right-, Left-branching | Each word makes a phrase with all that follow it, or all before it. |
 | Input embeddings | One vector for each word, whatever its sentence. |
 | Decay0 | Those vectors averaged over the sentence, with weight $2^{-d}$ at distance $d$. |
 | Proj0 | Those vectors through a random, frozen BiLSTM. |
@@ -52,7 +55,7 @@ show.show_title(
 studies = open_studies()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    study = choose_study(studies, "uuas")
+    study = choose_study(studies, "dspr")
 if not (sizes := remembered(structural.structural_samples, study, studies)):
     show.show_missing(
         study, studies, "structural probes", "paper,near,depth",
@@ -60,17 +63,18 @@ if not (sizes := remembered(structural.structural_samples, study, studies)):
     )  # fmt: skip
     st.stop()
 
+formalism = study.corpus.formalism
 with controls:
     size = choose_sample("Training sentences", sizes, "Models are compared only on equal samples.")
     variants = remembered(structural.distance_variants, study, size) or [PAPER.name]
     alone = "This study fitted no other probe on this sample."
     probes = structural.Probes(
-        size, choose("Probe", variants, "variant", about_probes(variants), alone)
+        size, choose("Probe", variants, "variant", about_probes(variants), alone), formalism
     )
     offered = [all_measures()[name] for name in remembered(structural.measures_of, study, probes)]
     measures, meanings = {m.title: m for m in offered}, "\n\n".join(m.meaning for m in offered)
     chosen = measures[choose("Score", list(measures), "score", meanings)]
-    measure, family = chosen.name, FAMILIES[probes.variant]
+    measure, family = chosen.name, study.families[probes.variant]
     in_depths = choose_depth_axis()
 
 main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
@@ -84,15 +88,17 @@ show.show_exhibit(
 )
 
 st.header("Every score")
-ours, theirs = st.columns([2, 1], gap="medium")
+# A table of more than four scores needs the whole width.
+ours, theirs = (
+    st.columns([2, 1], gap="medium") if len(offered) <= 4 else (st.container(), st.container())
+)
 with ours:
     st.markdown("**This corpus**")
     with st.container(key="scores"):
         show.show_table(main.table, "Test scores of every model and baseline")
     st.caption(
         "Test scores with 95% intervals, at the layers that were best on dev (this probe / "
-        "depth probe). Linear joins each word to the next; "
-        "*Formulas and baselines*, below, explains the others."
+        "depth probe). *Formulas and baselines*, below, explains the baselines."
     )
 with theirs:
     st.markdown("**Published**, from the Penn Treebank")
@@ -102,66 +108,18 @@ with theirs:
         "numbers may be one lower than ours."
     )
 
-# The rest is about the tree, which has no Root or NSpr.
-of_tree = measure if chosen in family.measures else family.chooser.name
-of_distance = measure if chosen in PAPER.measures else PAPER.chooser.name
-section = partial(show.show_section, study, studies, probes="diagnostics")
-st.header("Is it the model, or the probe?")
-control = section(
-    diagnostics.control_task,
-    probes,
-    of_tree,
-    key="control",
-    what="control task",
-    reading="The control is the same probe trained on arbitrary trees. The gap above it, the "
-    "selectivity, is what the probe cannot learn by itself.",
-)
-
-st.header("How many dimensions does a tree need?")
-ranks = section(
-    diagnostics.by_rank,
-    probes,
-    of_distance,
-    key="rank",
-    what="sweep of ranks",
-    reading="Where the curve levels off, more dimensions no longer help.",
-)
-
-st.header("Does it help to weigh near pairs?")
-losses = section(
-    diagnostics.paper_against_near,
-    size,
-    of_distance,
-    key="near",
-    what="pair of distance probes",
-    probes="paper,near",
-    reading="Both read the same vectors, so any gap comes from the loss: *near* weighs close words "
-    "more.",
-)
-
-st.header("Where does it fail?")
-slices = {title: name for name, title in diagnostics.SLICES.items()}
-recalls = [remembered(diagnostics.recall_by, study, probes, name) for name in slices.values()]
-section(
-    diagnostics.recall_by,
-    probes,
-    slices[choose("Recall by", list(slices), "by")] if any(recalls) else "relation",
-    key="recall",
-    what="recall by relation or length",
-    reading="Recall is the share of a row's gold edges that the tree finds; Linear finds only "
-    "those between neighbours. Rows with few edges are rough.",
-)
-
-if confused := remembered(diagnostics.confusions, study, probes):
-    st.header("Which relations does it confuse?")
-    table, words = st.columns([2, 1], gap="medium")
-    with table:
-        show.show_table(confused.table, "The commonest wrong relations")
-    with words:
-        show.show_words(
-            confused, "A relation is the label on an edge, such as *nsubj* for subject."
-        )
+distance = study.families[PAPER.name]
+of_distance = measure if chosen in distance.measures else distance.chooser.name
+if formalism.has_phrases:
+    st.caption("The other checks of a probe count edges between words, and these trees have none.")
+    checks = [remembered(diagnostics.paper_against_near, study, size, of_distance)]
+    if checks[0]:
+        st.header("Does it help to weigh near pairs?")
+        show.show_exhibit(checks[0], "near", NEAR)
+else:
+    of_tree = measure if chosen in family.measures else family.chooser.name
+    checks = show_checks(study, studies, probes, of_tree, of_distance)
 
 with st.expander("Formulas and baselines"):
     st.markdown(FORMULAS)
-show.show_data([main, control, ranks, losses, *recalls, confused], "structural-probe.csv")
+show.show_data([main, *checks], "structural-probe.csv")

@@ -15,7 +15,9 @@ from probing.banks.bank import Bank
 from probing.banks.scores import scorebook
 from probing.banks.wording import cautions
 from probing.corpus.named import NAMED_CORPORA, is_on_disk
+from probing.encoders.names import BASELINE_RULES, describe
 from probing.figures.treebank import length_figure, uuas_by_length
+from probing.structural.families import baselines_of, tree_measure
 from probing.study.choosing import studies_of
 
 
@@ -43,14 +45,16 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
     with controls:
         study, probes, variant, layer = choose_probe(browsing, studies)
     st.subheader("The probe's score by sentence length", anchor=False)
+    measure = tree_measure(study.corpus.formalism)
+    baseline = baselines_of(measure.name)[0]
     st.caption(
         f"From the stored scores of the test sentences of {NAMED_CORPORA[name].title}, which "
-        "need no download. UUAS is the share of gold edges that the probe's tree finds. Linear "
-        "joins each word to the next, and only what stands above it can be the model's doing."
+        f"need no download. {measure.meaning} {describe(baseline)} {BASELINE_RULES[baseline]}, "
+        "and only what stands above it can be the model's doing."
     )
     table = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
     figure = length_figure(table, study.model.name)
-    alt = "Test UUAS of the probe and of the Linear baseline, by sentence length"
+    alt = f"Test {measure.title} of the probe and of {describe(baseline)}, by sentence length"
     show_figure(figure, alt, lambda: table.drop(columns="sentences"), key="treebank_uuas_by_length")
 
 

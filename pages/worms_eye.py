@@ -93,7 +93,8 @@ def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
         example = example_for(study.corpus, Group(panel.family, name))
         st.markdown(literal(example.description))
         st.caption(
-            "For MIL, a tag marks the words that carry it, and a relation marks both of its ends. "
+            "For MIL, a tag marks the words that carry it, a relation both of its ends, and a "
+            "phrase label the words whose smallest phrase has it. "
             "The study draws the budget from all such nodes. The example is model-labelled."
         )
     with picture:

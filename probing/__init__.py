@@ -9,6 +9,7 @@ from probing.errors import ProbingError
 
 if TYPE_CHECKING:
     from probing.api import (
+        Graph,
         ProbedSentence,
         compare_studies,
         open_study,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "Graph",
     "ProbedSentence",
     "ProbingError",
     "compare_studies",

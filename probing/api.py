@@ -41,7 +41,7 @@ StudyLike = Study | str | Path
 
 @dataclass(frozen=True, repr=False)
 class ProbedSentence:
-    """One sentence at one layer. A notebook shows it as its arc diagram."""
+    """One sentence at one layer. A notebook shows it as its picture."""
 
     _view: LayerView
 
@@ -60,7 +60,12 @@ class ProbedSentence:
 
     @property
     def uuas_by_layer(self) -> dict[int, float]:
-        return self._view.analysis.uuas_by_layer(self._view.variant)
+        return {} if self.uuas is None else self._view.analysis.scores_by_layer(self._view.variant)
+
+    @property
+    def bracket_f1(self) -> float | None:
+        """From 0 to 1, for a phrase tree. None if neither tree has a phrase."""
+        return self._view.score if self._view.analysis.formalism.has_phrases else None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -107,7 +112,8 @@ class ProbedSentence:
         return paths
 
     def __repr__(self) -> str:
-        score = "no UUAS" if self.uuas is None else f"UUAS {self.uuas:.2f}"
+        title, value = self._view.analysis.measure.title, self._view.score
+        score = f"no {title}" if value is None else f"{title} {value:.2f}"
         return f"<ProbedSentence {' '.join(self.words)!r}, layer {self.layer}, {score}>"
 
     def _repr_svg_(self) -> str:
@@ -128,19 +134,21 @@ def probe_sentence(
     reference: str | Path | None = None,
     vectors: ArrayLike | None = None,
     language: str | None = None,
+    graph: str | None = None,
 ) -> ProbedSentence:
-    """Probe one sentence, given as text, CoNLL-U, PENMAN or a graph from `read_corpus`.
+    """Probe one sentence, given as text, in a notation such as CoNLL-U, or as a `Graph`.
 
     `reference` is a spaCy pipeline, by name or folder, to split and parse text in place of ours.
     `vectors` is its (layer, word, hidden), for a study that was run on your own vectors.
     `language` is its ISO 639 code, in place of the one that would be identified.
+    `graph` is the kind to read: `enhanced` for CoNLL-U's DEPS, or `constituency` for text.
     """
-    sentences = _sentences(source, reference, language, study)
+    sentences = _sentences(source, reference, language, study, graph)
     if len(sentences) > 1:
         raise ProbingError(
             f"The input holds {len(sentences):,} sentences. Give one, or use probe_sentences."
         )
-    probes = choose_probes(sentences[0].kind, study, model)
+    probes = choose_probes(graph or sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
     own = None if vectors is None else _own_vectors(sentences[0], vectors, probes.model)
     analysis = analyse(sentences[0], probes, own)
@@ -159,10 +167,11 @@ def probe_sentences(
     variant: str | None = None,
     reference: str | Path | None = None,
     language: str | None = None,
+    graph: str | None = None,
 ) -> Iterator[ProbedSentence]:
     """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
-    sentences = _sentences(source, reference, language, study)
-    probes = choose_probes(sentences[0].kind, study, model)
+    sentences = _sentences(source, reference, language, study, graph)
+    probes = choose_probes(graph or sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
     _warn_of_mismatches(sentences[0], probes)
     for result in analyse_all(sentences, probes):
@@ -174,9 +183,9 @@ def probe_sentences(
             yield ProbedSentence(result.view(layer, variant))
 
 
-def read_corpus(source: str | Path) -> list[Graph]:
+def read_corpus(source: str | Path, *, graph: str | None = None) -> list[Graph]:
     """The graphs of a named corpus, a file or a folder of splits, in order, with AMR aligned."""
-    corpus = load_corpus(source)
+    corpus = load_corpus(source, kind=graph)
     for skipped in corpus.skipped:
         _warn("Skipped {file}, line {line}: {reason}".format(**skipped))
     return list(corpus.graphs)
@@ -194,6 +203,7 @@ def run_study(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: bool = True,
+    graph: str | None = None,
     **settings: Any,
 ) -> Study:
     """Run or resume a study in the folder `out`. Its table is `.results`.
@@ -213,9 +223,12 @@ def run_study(
     encoder: str | Encoder = model
     if vectors is not None:
         name = Path(out).name if model == DEFAULT_MODEL else model
-        encoder = ArrayEncoder(name, [graph.words for graph in load_corpus(corpus).graphs], vectors)
+        sentences = [each.words for each in load_corpus(corpus, kind=graph).graphs]
+        encoder = ArrayEncoder(name, sentences, vectors)
     hardware = Hardware(device, workers, scheduler)
-    request = StudyRequest(corpus, encoder, Path(out), chosen, hardware, revision, language)
+    request = StudyRequest(
+        corpus, encoder, Path(out), chosen, hardware, revision, language, graph=graph
+    )
     with closing(_Reporter(progress)) as reporter:
         return request.run(reporter)
 
@@ -251,12 +264,13 @@ def _sentences(
     reference: str | Path | None,
     language: str | None,
     study: StudyLike | None,
+    kind: str | None,
 ) -> list[Sentence]:
     pipeline, chosen = str(reference) if reference else None, Language.chosen(language)
     skipped: list[Skipped] = []
     if isinstance(source, str):
         sentences, skipped = read_sentences(
-            source, None, pipeline, chosen, language_of_study(study)
+            source, None, pipeline, chosen, language_of_study(study), kind
         )
     elif isinstance(source, Path):
         raise ProbingError(

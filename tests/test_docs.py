@@ -8,6 +8,7 @@ import pytest
 from plotly.basedatatypes import BaseFigure
 
 import probing
+from probing.corpus.nested import words_under
 from tests.sentence_support import AMR
 from tests.support import toy_conllu
 
@@ -38,7 +39,19 @@ def check_parser(names):
     assert names["tree"].words[names["tree"].root] == "hunt"
 
 
-CHECKS = {"docs/api.md": check_api, "docs/amr.md": check_amr, "docs/parser.md": check_parser}
+def check_structures(names):
+    tree = names["tree_of"]("x = f(a + b)")
+    assert words_under(tree)[len(tree.words) :] == [tuple(range(8)), (2, 3, 4, 5, 6, 7), (4, 5, 6)]
+    scores = names["trained"].select("bracket_f1", model=None).set_index("model")["value"]
+    assert scores[names["tiny"]] > max(scores["right-branching"], scores["left-branching"])
+
+
+CHECKS = {
+    "docs/structures.md": check_structures,
+    "docs/api.md": check_api,
+    "docs/amr.md": check_amr,
+    "docs/parser.md": check_parser,
+}
 
 
 @pytest.mark.parametrize(

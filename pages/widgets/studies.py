@@ -9,11 +9,9 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.links import linked, linked_menu
 from pages.widgets.messages import literal
-from probing.analysis.probes import ProbeSet
 from probing.bounded_cache import BoundedCache
 from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
-from probing.findings.margins import margins
 from probing.structural.families import FAMILIES
 from probing.study.catalog import all_studies
 from probing.study.store import MANIFEST, RESULTS, Study
@@ -100,19 +98,6 @@ def choose_recipe(recipes: Sequence[str]) -> str:
 
 def about_probes(names: Sequence[str]) -> str:
     return "\n\n".join(f"**{name}** {FAMILIES[name].description}" for name in names)
-
-
-def margins_of(probes: ProbeSet, variant: str) -> str:
-    """Worked out once: it reads the results of the study's baselines."""
-
-    def say() -> str:
-        study = next(each for each in studies if each.name == probes.study)
-        return margins(study, studies, variant, probes.stacks[variant].sentences)
-
-    if not FAMILIES[variant].parses:
-        return ""
-    studies = all_studies().studies
-    return _answers.get((probes.study, probes.key, variant, *(s.name for s in studies)), say)
 
 
 def choose_depth_axis() -> bool:

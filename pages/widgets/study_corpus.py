@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.uploads import upload_megabytes
+from probing.corpus.formats import notation_titles
 from probing.corpus.named import NAMED_CORPORA
 from probing.server.uploads import CorpusReport, Upload, inspect_uploads
 
@@ -48,7 +49,7 @@ def ask_named_corpus() -> ChosenCorpus:
 
 def ask_uploads() -> ChosenCorpus | None:
     files = st.file_uploader(
-        "CoNLL-U, CoNLL-X or PENMAN: one file, or files with train, dev and test in their names",
+        f"{notation_titles()}: one file, or files with train, dev and test in their names",
         accept_multiple_files=True,
         max_upload_size=upload_megabytes(),
         key="corpus_files",

@@ -31,8 +31,8 @@ from probing.study.table import to_csv
 _PAGES = (
     ("birds_eye", "Bird's Eye", "show_chart", "mig"),
     ("worms_eye", "Worm's Eye", "candlestick_chart", "mil"),
-    ("structural_probe", "Structural probe", "table_chart", "uuas"),
-    ("sentence", "Sentence", "account_tree", "uuas"),
+    ("structural_probe", "Structural probe", "table_chart", "dspr"),
+    ("sentence", "Sentence", "account_tree", "dspr"),
 )
 _MIG_HELP = "Mutual information with the graph: 0 is pure noise and 1 is the graph itself."
 _TABLE_CAPTIONS = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from probing.analysis.menus import short_name
 from probing.analysis.result import Analysis, LayerView
-from probing.encoders.names import describe, split_name
+from probing.encoders.names import BASELINE_RULES, describe, split_name
 from probing.errors import ProbingError
 from probing.structural.families import DEPTH
 
@@ -45,11 +45,12 @@ def what_it_is(baseline: str) -> str:
 def linear_tree(view: LayerView) -> BaselineTree:
     places = np.arange(len(view.distances))
     chain = replace(view, distances=np.abs(places[:, None] - places), depths=places, parse=None)
+    name = describe(view.analysis.baseline)  # read as phrases, the chain branches to the right
     explanation = (
-        "Linear joins each word to the next, with the first as the root. It reads no vectors and "
-        "fits nothing, so it shows what word order alone gives."
+        f"{name} {BASELINE_RULES[view.analysis.baseline]}. It reads no vectors and fits nothing, "
+        "so it shows what word order alone gives."
     )
-    return BaselineTree("Linear", "Linear baseline", chain, explanation)
+    return BaselineTree(name, f"{name} baseline", chain, explanation)
 
 
 def matching_view(view: LayerView, other: Analysis, layer: int | None) -> LayerView:
@@ -71,7 +72,7 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     if best in stack.test_uuas:
         where = f" at layer {best}, its best on dev" * layered
         parts.append(
-            f"On the test sentences of {probes.corpus.name}, its UUAS is "
+            f"On the test sentences of {probes.corpus.name}, its {baseline.measure.title} is "
             f"{stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
         )
     if kind != view.variant:

@@ -58,8 +58,8 @@ class Side:
         )
 
     @cached_property
-    def changed_edges(self) -> set[Pair]:
-        """Of the probe's tree. Direction is no change, since UUAS does not score it."""
+    def changed_edges(self) -> set[tuple[int, ...]]:
+        """Of the probe's tree, or its phrases. Direction is not scored, so it is no change."""
         theirs = {frozenset(edge) for edge in _probe_edges(self.other)}
         return {
             edge
@@ -95,18 +95,19 @@ def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:
 def describe_differences(first: Side, second: Side) -> str:
     """Plain text: how far the two trees differ, and what makes the comparison uneven."""
     gone, new = len(first.changed_edges), len(second.changed_edges)
+    unit = first.view.analysis.UNIT
     if gone or new:
-        kept = len(first.view.edges) - gone
+        kept = len(first.view.parts) - gone
         parts = [
-            f"The probe's trees share {counted(kept, 'edge')}: {gone} "
+            f"The probe's trees share {counted(kept, unit)}: {gone} "
             f"{'is' if gone == 1 else 'are'} only in the first, and {new} only in the second."
         ]
     else:
-        parts = ["The probe's trees have the same edges."]
-    if first.view.uuas is not None and second.view.uuas is not None:
-        before, after = f"{first.view.uuas:.0%}", f"{second.view.uuas:.0%}"
+        parts = [f"The probe's trees have the same {unit}s."]
+    if first.view.score is not None and second.view.score is not None:
+        before, after = f"{first.view.score:.0%}", f"{second.view.score:.0%}"
         change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
-        parts.append(f"UUAS {change}.")
+        parts.append(f"{first.view.analysis.measure.title} {change}.")
     if first.changed_reference or second.changed_reference:
         parts.append("The references differ too.")
         if first.view.analysis.origin != second.view.analysis.origin:
@@ -121,9 +122,8 @@ def describe_differences(first: Side, second: Side) -> str:
     return " ".join(parts).strip()
 
 
-def _probe_edges(view: LayerView) -> list[Pair]:
-    places = view.analysis.places
-    return [(places[left], places[right]) for left, right in view.edges]
+def _probe_edges(view: LayerView) -> list[tuple[int, ...]]:
+    return [tuple(view.analysis.places[anchor] for anchor in part) for part in view.parts]
 
 
 def _reference_arcs(analysis: Analysis) -> set[tuple[int, int, str]]:

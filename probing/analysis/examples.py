@@ -18,6 +18,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from probing.analysis.notes import notes_on
+from probing.analysis.phrases import analysis_type
 from probing.analysis.probes import ProbeSet, load_probes
 from probing.analysis.result import Analysis
 from probing.analysis.run import analyse
@@ -26,6 +27,7 @@ from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.language import ENGLISH
 from probing.folders import ASSETS
 from probing.storage import digest, write_whole
+from probing.structural.families import FAMILIES
 from probing.study.choosing import studies_of
 
 FOLDER = ASSETS / "examples"
@@ -77,14 +79,14 @@ def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     reference = sentence.graph or _graph(store.trees[key])
     # An example is English, and identifying that would load py3langid.
     notes = tuple(notes_on(replace(sentence, language=ENGLISH), probes.corpus))
-    parsing = [kind for kind, stack in probes.stacks.items() if stack.parsers]
+    parsing = [kind for kind, stack in probes.stacks.items() if FAMILIES[kind].parses]
     points = {kind: store.readings[f"{key}/{kind}/points"] for kind in parsing}
     raw = store.readings[f"{key}/raw"]
-    return Analysis(sentence, probes, reference, readings, raw, notes, points=points)
+    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
 
 
 def live_analyses(example: Example) -> list[Analysis]:
-    """Under the default studies. An AMR has two: its own, and that of its words as a tree."""
+    """Under the default studies. A graph has two: its own, and that of its words as a tree."""
     sentence = read_sentences(example.text).sentences[0]
     sentences = [sentence, sentence.as_text()] if sentence.graph else [sentence]
     return [analyse(one, load_probes(studies_of(one.kind)[0])) for one in sentences]

@@ -3,10 +3,18 @@
 from collections.abc import Iterator
 
 from probing.analysis.pipelines import Pipeline
+from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
+from probing.bounded_cache import BoundedCache
 from probing.corpus.language import ENGLISH, UNKNOWN, Language
+from probing.corpus.named import NAMED_CORPORA
 from probing.corpus.scheme import SCHEME_TITLES, scheme_title, schemes_of
+from probing.findings.margins import margins
+from probing.structural.families import FAMILIES
+from probing.study.catalog import all_studies
 from probing.study.store import CorpusCard
+
+_margins: BoundedCache[str] = BoundedCache(room=64)
 
 
 def parser_can_judge(corpus: CorpusCard) -> bool:
@@ -24,6 +32,11 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
         yield note
     if sentence.pipeline:
         yield from mismatches(sentence.pipeline, corpus)
+    elif not sentence.graph and corpus.formalism.has_phrases:
+        yield (
+            "Typed text has no reference phrase tree, so the probe's stands alone, with no score. "
+            f"Give {corpus.formalism.notations[0].title} to have one."
+        )
     elif not sentence.graph and not parser_can_judge(corpus):
         formalism = corpus.formalism
         way = " or ".join(notation.title for notation in formalism.notations) or formalism.title
@@ -91,3 +104,24 @@ def mismatches(pipeline: Pipeline, corpus: CorpusCard) -> Iterator[str]:
             f"The labels of {pipeline.name} and of {corpus.name} fit no scheme that Parsescope "
             "knows. Check that they follow the same one before you trust the UUAS."
         )
+
+
+def source_note(corpus: CorpusCard) -> str:
+    """The one open corpus of phrase trees is far from everyday text. Empty for other graphs."""
+    named = NAMED_CORPORA.get(corpus.name) if corpus.formalism.has_phrases else None
+    if not named:
+        return ""
+    return f"These probes learned from {named.description} They may read other text less well."
+
+
+def margins_of(probes: ProbeSet, variant: str) -> str:
+    """Worked out once: it reads the results of the study's baselines."""
+
+    def say() -> str:
+        study = next((each for each in studies if each.name == probes.study), None)
+        return margins(study, studies, variant, probes.stacks[variant].sentences) if study else ""
+
+    if not FAMILIES[variant].parses:
+        return ""
+    studies = all_studies().studies
+    return _margins.get((probes.study, probes.key, variant, *(s.name for s in studies)), say)

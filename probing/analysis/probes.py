@@ -13,7 +13,7 @@ from probing.corpus.language import ENGLISH, Language
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.structural.families import FAMILIES, tree_families
+from probing.structural.families import FAMILIES, tree_families, tree_measure
 from probing.structural.probe import Probe
 from probing.study.catalog import find_study
 from probing.study.choosing import studies_of
@@ -28,9 +28,9 @@ class ProbeStack(NamedTuple):
     layers: tuple[int, ...]
     weights: np.ndarray  # (layer, hidden, rank)
     best_layer: int  # on dev
-    test_uuas: dict[int, float]  # by layer; empty for the depth probe
+    test_uuas: dict[int, float]  # or bracket F1, by layer; empty for the depth probe
     sentences: int = 0  # how many it was fitted on
-    parsers: tuple[Probe, ...] = ()  # by layer, for a family that parses
+    fitted: tuple[Probe, ...] = ()  # by layer, where they hold more than their weights
     flags: Mapping[int, str] = {}  # of `test_uuas`
 
     def doubts(self, layer: int) -> str:
@@ -123,10 +123,12 @@ def _read(study: Study) -> ProbeSet:
 def _stack(study: Study, kind: str) -> ProbeStack:
     probes = study.probes(kind)
     weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
-    tested = study.select("uuas", variant=kind).dropna(subset="value")
+    tested = study.select(tree_measure(study.corpus.formalism).name, variant=kind).dropna(
+        subset="value"
+    )
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     sentences = study.probe_sentences(kind) or 0
-    parsers = tuple(probes.values()) * FAMILIES[kind].parses
+    fitted = tuple(probe for probe in probes.values() if probe.extras)
     best = study.best_layer(kind)
     flags = dict(zip(uuas, tested["flag"], strict=True))
-    return ProbeStack(tuple(probes), np.stack(weights), best, uuas, sentences, parsers, flags)
+    return ProbeStack(tuple(probes), np.stack(weights), best, uuas, sentences, fitted, flags)

@@ -7,7 +7,7 @@ words; `Analysis.places` leads from an anchor to its word.
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
 from probing.corpus.graph import Graph, Origin
 from probing.corpus.reading import is_punctuation
+from probing.formalisms import Formalism
 from probing.structural.decode import (
     Pair,
     directed_from,
@@ -24,15 +25,26 @@ from probing.structural.decode import (
     spanning_parents,
     spanning_tree,
 )
-from probing.structural.families import DEPTH, FAMILIES
+from probing.structural.families import DEPTH, FAMILIES, baselines_of, tree_measure
 from probing.structural.family import Parse
 from probing.structural.gold import heads_and_labels
+from probing.structural.scores import Measure
 
 Verdict = Literal["right", "mislabelled", "wrong"]
 
 
+class Counts(NamedTuple):
+    found: int
+    whole: int
+
+    @property
+    def share(self) -> float | None:
+        return self.found / self.whole if self.whole else None
+
+
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    UNIT: ClassVar[str] = "edge"  # what a tree's score counts
     sentence: Sentence
     probes: ProbeSet
     reference: Graph | None  # None where the parser's tree would be no fair judge
@@ -46,6 +58,20 @@ class Analysis:
     @property
     def words(self) -> tuple[str, ...]:
         return self.sentence.words
+
+    @property
+    def formalism(self) -> Formalism:
+        """The one that the probes learned."""
+        return self.probes.corpus.formalism
+
+    @property
+    def measure(self) -> Measure:
+        return tree_measure(self.formalism)
+
+    @property
+    def baseline(self) -> str:
+        """The tree that word order alone gives."""
+        return baselines_of(self.measure.name)[0]
 
     @property
     def origin(self) -> Origin | None:
@@ -88,11 +114,9 @@ class Analysis:
         """How many edges of an AMR are not scored: they lack a word of their own at each end."""
         return len(self.reference.edges) - len(self.reference_edges) if self.reference else 0
 
-    @cached_property
-    def linear_uuas(self) -> float | None:
-        """The score of the baseline that joins each word to the next."""
-        kept = np.flatnonzero(self.scored).tolist()
-        return self.share_found(list(pairwise(kept)))
+    @property
+    def baseline_counts(self) -> Counts:
+        return self.counts(list(pairwise(np.flatnonzero(self.scored).tolist())))
 
     def judged_like(self, other: "Analysis") -> "Analysis":
         """With the corrections made to `other`, which is of the same sentence."""
@@ -100,16 +124,18 @@ class Analysis:
             return self
         return replace(self, reference=other.reference, corrected=other.corrected)
 
-    def share_found(self, edges: list[Pair]) -> float | None:
-        if not self.reference_edges:
-            return None
-        return len(set(edges) & set(self.reference_edges)) / len(self.reference_edges)
+    def counts(self, edges: list[Any]) -> Counts:
+        return Counts(len(set(edges) & set(self.reference_edges)), len(self.reference_edges))
 
-    def uuas_by_layer(self, variant: str) -> dict[int, float]:
-        """Empty if there is no edge to find."""
-        if not self.reference_edges:
-            return {}
+    def scores_by_layer(self, variant: str) -> dict[int, float]:
+        """Empty if there is nothing to find."""
+        counts = self.counts_by_layer(variant)
+        return {layer: each.found / each.whole for layer, each in counts.items() if each.whole}
+
+    def counts_by_layer(self, variant: str) -> dict[int, Counts]:
         layers = self.probes.stacks[variant].layers
+        if not self.reference_edges:
+            return dict.fromkeys(layers, Counts(0, 0))
         if parses := [self.parse(variant, layer) for layer in layers if variant in self.points]:
             parents = np.stack([parse.heads for parse in parses])
         else:
@@ -117,7 +143,7 @@ class Analysis:
             parents = spanning_parents(self.readings[variant], kept)
         left, right = np.array(self.reference_edges).T
         found = (parents[:, left] == right) | (parents[:, right] == left)
-        return dict(zip(layers, found.mean(axis=1).tolist(), strict=True))
+        return {at: Counts(int(row.sum()), len(row)) for at, row in zip(layers, found, strict=True)}
 
     def reading(self, kind: str, layer: int) -> np.ndarray | None:
         stack = self.probes.stacks.get(kind)
@@ -131,7 +157,7 @@ class Analysis:
             stack = self.probes.stacks[kind]
             place = stack.layers.index(layer)
             points, kept = self.points[kind][place, None], self.scored[None]
-            heads, labels = FAMILIES[kind].parse(stack.parsers[place], points, kept)
+            heads, labels = FAMILIES[kind].parse(stack.fitted[place], points, kept)
             self._parses[kind, layer] = Parse(heads[0], labels[0])
         return self._parses[kind, layer]
 
@@ -165,6 +191,11 @@ class LayerView:
         return spanning_tree(self.distances, self.analysis.scored)
 
     @property
+    def parts(self) -> list[Any]:
+        """What the score counts, each as its anchors."""
+        return self.edges
+
+    @property
     def root(self) -> int | None:
         if self.parse and self.analysis.scored.any():
             return int(shallowest(self.parse.heads, self.analysis.scored))
@@ -178,12 +209,15 @@ class LayerView:
 
     @property
     def root_is_right(self) -> bool | None:
+        return self.is_top(self.root)
+
+    def is_top(self, anchor: int | None) -> bool | None:
         """As in a study's Root score: no scored word is shallower in the reference."""
         reference = self.analysis.reference
-        if self.root is None or not reference:
+        if anchor is None or not reference:
             return None
         depths = reference.depths()
-        return bool(depths[self.root] == depths[self.analysis.scored].min())
+        return bool(depths[anchor] == depths[self.analysis.scored].min())
 
     @property
     def arcs(self) -> list[Pair]:
@@ -224,11 +258,20 @@ class LayerView:
 
     @property
     def found(self) -> int:
-        return len(set(self.edges) & set(self.analysis.reference_edges))
+        return self.analysis.counts(self.edges).found
+
+    @property
+    def tally(self) -> str:
+        return f"{self.found} of {len(self.analysis.reference_edges)} edges"
+
+    @property
+    def score(self) -> float | None:
+        """By the analysis's measure."""
+        return self.analysis.counts(self.parts).share
 
     @property
     def uuas(self) -> float | None:
-        return self.analysis.share_found(self.edges)
+        return self.score if self.analysis.reference_edges else None
 
     @property
     def notes(self) -> tuple[str, ...]:

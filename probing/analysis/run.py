@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from probing.analysis.notes import notes_on, parser_can_judge, parser_can_read
+from probing.analysis.phrases import analysis_type
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.sentences import Sentence, read_sentences
@@ -83,7 +84,7 @@ def read_vectors(
     for kind, stack in probes.stacks.items():
         projected = stack.project(anchored)
         readings[kind] = FAMILIES[kind].read(projected).astype(np.float32)
-        if stack.parsers:
+        if FAMILIES[kind].parses:
             points[kind] = projected
         if not np.isfinite(readings[kind]).all():
             raise ProbingError(
@@ -92,7 +93,7 @@ def read_vectors(
             )
     raw = squared_distances(anchored).astype(np.float32)
     notes = tuple(notes_on(sentence, probes.corpus))
-    return Analysis(sentence, probes, reference, readings, raw, notes, points=points)
+    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
 
 
 def _analyse_batch(

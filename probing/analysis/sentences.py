@@ -1,4 +1,4 @@
-"""From what the user gave, whether prose, CoNLL or PENMAN, to sentences that can be probed."""
+"""From what the user gave, whether prose or graphs, to sentences that can be probed."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,14 @@ from probing.corpus.graph import Alignment, Graph
 from probing.corpus.language import ENGLISH, Language, identify
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
-from probing.formalisms import DEPENDENCY, Formalism, formalism_named
+from probing.formalisms import (
+    DEPENDENCY,
+    ENHANCED,
+    Formalism,
+    check_graph,
+    formalism_named,
+    read_as,
+)
 from probing.limits import MAX_EDGES, MAX_TYPED_CHARACTERS, MAX_WORDS
 
 # How Python shows a bad byte in an argument. No tokenizer takes one.
@@ -34,7 +41,7 @@ class Sentence:
 
     @classmethod
     def of(cls, graph: Graph, language: Language | None = None) -> "Sentence":
-        graph.check()
+        check_graph(graph)
         return cls(graph.words, graph, graph.line, graph.alignment, language=language)
 
     @property
@@ -103,13 +110,15 @@ def read_sentences(
     pipeline: str | None = None,
     language: Language | None = None,
     expected: Language = ENGLISH,
+    kind: str | None = None,
 ) -> Submission:
     """The notation is told by content. Prose is split by the spaCy `pipeline`, or by our rules.
 
     `language` is the user's word for it. `expected` is that of a text too short to show its own.
+    `kind` chooses among the graphs that a notation holds.
     """
     if not is_prose(text):
-        reading = read_graphs(_SURROGATE.sub("\ufffd", text))
+        reading = read_as(_SURROGATE.sub("\ufffd", text), kind)
         return Submission(
             [Sentence.of(graph, language) for graph in reading.graphs], reading.skipped
         )
@@ -137,3 +146,12 @@ def check_pipeline_is_used(sentence: Sentence, pipeline: str | None) -> None:
             f"The input brings its own reference, so {pipeline} has nothing to parse. Give plain "
             "text, or leave the pipeline out."
         )
+
+
+def enhanced_counterpart(sentence: Sentence, text: str) -> Sentence | None:
+    """The enhanced graph that `text` holds beside this basic tree, if it does."""
+    if not sentence.graph or not sentence.formalism.is_tree:
+        return None
+    graphs = read_graphs(_SURROGATE.sub("\ufffd", text), ENHANCED.notations).graphs
+    own = (graph for graph in graphs if (graph.line, graph.kind) == (sentence.line, ENHANCED.name))
+    return next((Sentence.of(graph, sentence.language) for graph in own), None)

@@ -1,4 +1,4 @@
-"""A treebank or an AMR bank in memory, ready to search.
+"""A corpus in memory, ready to search.
 
 Graphs are kept as JSON and rebuilt when asked for: as objects they take several times the room.
 """

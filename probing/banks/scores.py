@@ -1,4 +1,4 @@
-"""A bank's UUAS under a study's probes: stored for its test sentences, computed for the rest."""
+"""A bank's scores under a study's probes: stored for its test sentences, computed for the rest."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from probing.banks.bank import Bank
 from probing.banks.usage import places_in, usage_in
 from probing.corpus.reading import Skipped
 from probing.server.pacing import paced
+from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import Study
 
 UNSCORED = -1
@@ -20,14 +21,15 @@ _WORDS_PER_BATCH = {True: 100, False: 500}  # by whether the server is shared
 
 
 class Scores(NamedTuple):
-    """Counts of edges for each sentence. All three are `UNSCORED` where it has no score yet."""
+    """For each sentence, a score's two counts. All are `UNSCORED` where it has no score yet."""
 
     found: np.ndarray
     edges: np.ndarray
-    linear: np.ndarray  # found by the baseline that joins each word to the next
+    linear: np.ndarray  # the same two, for the baseline that word order alone gives
+    linear_edges: np.ndarray
 
-    def uuas(self) -> np.ndarray:
-        """NaN where there is no score, or no edge to find."""
+    def shares(self) -> np.ndarray:
+        """NaN where there is no score, or nothing to find."""
         return np.where(self.edges > 0, self.found / np.maximum(self.edges, 1), np.nan)
 
 
@@ -41,22 +43,23 @@ class Scorebook:
             kind: usage_in(bank, study, stack.sentences) for kind, stack in stacks.items()
         }
         self.refused: dict[int, str] = {}  # by place: why the model cannot read it
-        self._edges, self._linear = np.full((2, len(bank)), UNSCORED, np.int16)
-        self._found = {
-            kind: np.full((len(stack.layers), len(bank)), UNSCORED, np.int16)
+        self.measure = tree_measure(probes.corpus.formalism)
+        self.baseline = baselines_of(self.measure.name)[0]
+        self._linear = np.full((2, len(bank)), UNSCORED, np.int16)
+        self._counts = {
+            kind: np.full((len(stack.layers), 2, len(bank)), UNSCORED, np.int16)
             for kind, stack in stacks.items()
         }
         if (places := places_in(study, bank)) is not None:
             self._copy_stored(study, places)
 
     def at(self, variant: str, layer: int) -> Scores:
-        found = self._found[variant][self.probes.stacks[variant].layers.index(layer)].copy()
-        edges, linear = np.where(found == UNSCORED, UNSCORED, [self._edges, self._linear])
-        return Scores(found, edges, linear)
+        found, edges = self._counts[variant][self.probes.stacks[variant].layers.index(layer)].copy()
+        return Scores(found, edges, *np.where(found == UNSCORED, UNSCORED, self._linear))
 
     def waiting(self, places: np.ndarray, variant: str) -> np.ndarray:
         """Those of `places`, in order, that may yet be scored."""
-        lacking = (self._found[variant] == UNSCORED).any(axis=0)
+        lacking = (self._counts[variant] == UNSCORED).any(axis=(0, 1))
         lacking[list(self.refused)] = False
         return places[lacking[places]]
 
@@ -65,28 +68,24 @@ class Scorebook:
         if isinstance(result, Skipped):
             self.refused[place] = result.reason
             return
-        edges = len(result.reference_edges)
-        self._edges[place], self._linear[place] = edges, round((result.linear_uuas or 0) * edges)
-        for kind, found in self._found.items():
-            shares = list(result.uuas_by_layer(kind).values()) or [0.0]
-            counts = np.rint(np.multiply(shares, edges))
-            found[:, place] = np.where(found[:, place] == UNSCORED, counts, found[:, place])
+        self._linear[:, place] = result.baseline_counts
+        for kind, counts in self._counts.items():
+            new, old = list(result.counts_by_layer(kind).values()), counts[..., place]
+            counts[..., place] = np.where(old == UNSCORED, new, old)
 
     def _copy_stored(self, study: Study, places: np.ndarray) -> None:
         here = np.full(study.corpus.sentences, -1)
         here[places] = np.arange(len(places))
 
-        def copy(into: np.ndarray, stored: dict[str, np.ndarray], name: str) -> None:
+        def copy(into: np.ndarray, stored: dict[str, np.ndarray]) -> None:
             ours = here[stored["sentence"].astype(int)]
-            into[ours[ours >= 0]] = stored[name][ours >= 0]
+            into[:, ours[ours >= 0]] = [stored[name][ours >= 0] for name in ("found", "edges")]
 
-        for kind, found in self._found.items():
+        for kind, counts in self._counts.items():
             stack = self.probes.stacks[kind]
-            linear = study.sentence_scores("linear", 0, stack.sentences)
-            copy(self._edges, linear, "edges")
-            copy(self._linear, linear, "found")
-            for row, layer in zip(found, stack.layers, strict=True):
-                copy(row, study.sentence_scores(kind, layer, stack.sentences), "found")
+            copy(self._linear, study.sentence_scores(self.baseline, 0, stack.sentences))
+            for row, layer in zip(counts, stack.layers, strict=True):
+                copy(row, study.sentence_scores(kind, layer, stack.sentences))
 
 
 def scorebook(bank: Bank, study: Study, probes: ProbeSet) -> Scorebook:

@@ -61,7 +61,7 @@ def in_order(bank: Bank, places: np.ndarray, order: Order, scores: Scores) -> np
     if order in ("shortest", "longest"):
         lengths = bank.lengths[places]
         return places[np.argsort(lengths if order == "shortest" else -lengths, kind="stable")]
-    uuas, edges = scores.uuas()[places], scores.edges[places]
+    uuas, edges = scores.shares()[places], scores.edges[places]
     by_score = np.nan_to_num(uuas if order == "lowest" else -uuas)
     return places[np.lexsort((-edges, by_score, edges < FEWEST_RANKED_EDGES, np.isnan(uuas)))]
 

@@ -12,7 +12,9 @@ from probing.banks.search import Query, matched_words
 from probing.banks.usage import PART_NAMES, Usage
 from probing.corpus.language import Language
 from probing.corpus.scheme import scheme_title
+from probing.encoders.names import describe
 from probing.findings.wording import counted
+from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import CorpusCard
 
 _MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
@@ -47,6 +49,7 @@ def rows_of(
         words += ["…"] * (len(graph.words) > _MOST_LISTED_WORDS)
         if edges != UNSCORED:
             detail = f"{found} of {edges}" if edges else "no edge"
+            detail = f"{found // 2} right" if bank.formalism.has_phrases else detail
         else:
             detail = "cannot be scored" if place in book.refused else "not scored"
         rows.append(
@@ -70,18 +73,19 @@ def split_meaning(usage: Usage, place: int) -> str:
 
 
 def tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
-    """How many match, and their UUAS. Each split has its own, so that training flatters none."""
+    """How many match, and their score. Each split has its own, so that training flatters none."""
+    measure = tree_measure(bank.formalism)
+    baseline = describe(baselines_of(measure.name)[0])
     total = counted(len(bank), "sentence")
     said = [f"{total}." if len(places) == len(bank) else f"{len(places):,} of {total} match."]
     for part in (Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING):
         scored = places[(usage.parts[places] == part) & (scores.edges[places] != UNSCORED)]
         if edges := int(scores.edges[scored].sum()):
-            found, linear = (
-                counts[scored].sum() / edges for counts in (scores.found, scores.linear)
-            )
+            found = scores.found[scored].sum() / edges
+            linear = scores.linear[scored].sum() / max(scores.linear_edges[scored].sum(), 1)
             name = "" if part == Part.UNKNOWN else f"{PART_NAMES[part].lower()} "
             size = counted(len(scored), f"{name}sentence")
-            said.append(f"UUAS {found:.1%} on {size} (Linear {linear:.1%}).")
+            said.append(f"{measure.title} {found:.1%} on {size} ({baseline} {linear:.1%}).")
     return " ".join(said)
 
 

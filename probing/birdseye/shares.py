@@ -23,7 +23,7 @@ def group_rows(graphs: Sequence[Graph], groups: Sequence[Group]) -> dict[str, np
         for group in groups
     }
     by_arc = np.concatenate([_by_arc_length(graph) for graph in graphs])
-    return named | dict(zip(ARC_LENGTHS, by_arc.T, strict=True))
+    return named | (dict(zip(ARC_LENGTHS, by_arc.T, strict=True)) if by_arc.any() else {})
 
 
 def _by_arc_length(graph: Graph) -> np.ndarray:

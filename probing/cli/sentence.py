@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from probing.cli.files import LanguageOption, nothing_read, read_input
+from probing.cli.files import GraphOption, LanguageOption, nothing_read, read_input
 from probing.cli.output import notice, notice_skipped, print_table
 from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
@@ -14,11 +14,12 @@ from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
 
 if TYPE_CHECKING:
+    from probing.analysis.phrases import PhraseView
     from probing.analysis.result import LayerView
 
 
 def sentence(
-    text: Annotated[str | None, Argument(help="Text, CoNLL-U or PENMAN.")] = None,
+    text: Annotated[str | None, Argument(help="Text, CoNLL-U, PENMAN or brackets.")] = None,
     file: Annotated[Path | None, Option(help="The same from a file, or - for stdin.")] = None,
     as_json: Annotated[bool, Option("--json", help="One JSON object a sentence.")] = False,
     model: Annotated[str | None, Option(help="A model that some study has probes for.")] = None,
@@ -32,15 +33,17 @@ def sentence(
         Path | None, Option(help="A folder for the figures, their data and the trees.")
     ] = None,
     formats: Annotated[
-        str, Option(help="For --out, any of svg,png,tex,csv,conllu,penman,json. Default: all.")
+        str, Option(help="For --out, such as svg,png,tex,csv,conllu,penman,mrg,json. Default: all.")
     ] = "",
     language: LanguageOption = None,
+    graph: GraphOption = None,
 ) -> None:
     """Read each sentence's tree out of a model's vectors, and score it against the reference."""
     if (text is None) == (file is None):
         raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
     if formats and not out:
         raise ProbingError("--formats chooses the files for --out. Add --out and a folder.")
+    from probing.analysis.notes import margins_of, source_note
     from probing.analysis.probes import choose_probes, language_of_study
     from probing.analysis.run import analyse_all
     from probing.analysis.sentences import check_pipeline_is_used, read_sentences
@@ -49,13 +52,15 @@ def sentence(
     wanted = chosen_formats(formats)
     given, limit = (read_input(file), None) if file else (text or "", MAX_TYPED_CHARACTERS)
     chosen, expected = Language.chosen(language), language_of_study(study)
-    sentences, skipped = read_sentences(given, limit, reference, chosen, expected)
+    sentences, skipped = read_sentences(given, limit, reference, chosen, expected, graph)
     source = file or Path("the text")
     if not sentences:
         raise nothing_read(source, skipped)
     check_pipeline_is_used(sentences[0], reference)
-    probes = choose_probes(sentences[0].kind, study, model)
+    probes = choose_probes(graph or sentences[0].kind, study, model)
     layer, variant = probes.choose(layer, variant)
+    if about := source_note(probes.corpus) or margins_of(probes, variant):
+        notice(about)
     for unread in skipped:
         notice_skipped(unread)
     noted: set[str] = set()
@@ -97,10 +102,36 @@ def _folder(out: Path, number: int, count: int) -> Path:
 
 
 def _print_view(view: "LayerView") -> None:
+    from probing.analysis.phrases import PhraseView
+
+    analysis, score = view.analysis, f"No {view.analysis.measure.title}"
+    if view.score is not None:
+        score = f"{analysis.measure.title} {view.score:.2f} ({view.tally})"
+    if view.attachment:
+        score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
+    print(" ".join(analysis.words))
+    print(f"{score}: {analysis.probes.study}, layer {view.layer}, variant {view.variant}")
+    columns = _phrase_columns(view) if isinstance(view, PhraseView) else _word_columns(view)
+    print_table(list(columns), zip(*columns.values(), strict=True))
+    print()
+
+
+def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
+    """A row a phrase, of either tree."""
+    trees = {"probe": view.parts}
+    if view.analysis.reference:
+        trees = {"reference": view.analysis.reference_phrases} | trees
+    phrases = sorted({p for tree in trees.values() for p in tree}, key=lambda p: (p[0], -len(p)))
+    columns = {
+        f"in {who}": ["yes" if p in tree else "no" for p in phrases] for who, tree in trees.items()
+    }
+    return columns | {"phrase": [" ".join(view.analysis.words[w] for w in p) for p in phrases]}
+
+
+def _word_columns(view: "LayerView") -> dict[str, list[str]]:
     """A row a word. Words are numbered from 0, as in the JSON."""
     analysis, reference = view.analysis, view.analysis.reference
     names = [f"{place} {analysis.words[place]}" for place in analysis.places]
-    wanted = set(analysis.reference_edges)
     heads: list[list[str]] = [[] for _ in names]
     probed: list[list[str]] = [[] for _ in names]
     if reference:
@@ -122,12 +153,4 @@ def _print_view(view: "LayerView") -> None:
         columns["depth"] = [str(depth) for depth in reference.depths()]
     if view.depths is not None:
         columns["probe depth"] = [f"{depth:.2f}" for depth in view.depths]
-    score = "No UUAS"
-    if view.uuas is not None:
-        score = f"UUAS {view.uuas:.2f} ({view.found} of {len(wanted)} edges)"
-    if view.attachment:
-        score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
-    print(" ".join(analysis.words))
-    print(f"{score}: {analysis.probes.study}, layer {view.layer}, variant {view.variant}")
-    print_table(list(columns), zip(*columns.values(), strict=True))
-    print()
+    return columns

@@ -31,7 +31,7 @@ _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _LABEL = r"[A-Z][^\s()/a-z]{0,20}"
 # Prose has brackets too, so it takes a phrase inside a phrase, or an opening and no more.
 _SIGN = re.compile(
-    rf"(\(\s*){{1,2}}({_LABEL}(\s*$|\s*\({_LABEL}[\s(]|\s[^/]*\({_LABEL}\s.*\)\s*\)$)"
+    rf"(\(\s*){{1,2}}({_LABEL}(\s*$|\s*\((-?{_LABEL}|[^\w\s()]+)[\s(]|\s[^/]*\({_LABEL}\s.*\)\s*\)$)"
     r"|[\w-]+\s*\([\w-]+\s[^/]*\)\s*\)$|[0-4] \([0-4] )"
 )
 
@@ -137,7 +137,7 @@ def _parse(entry: NumberedLines) -> list[tuple[Branch, list[str]]]:
                 raise SentenceError(number, _outside(token, bool(trees)))
             if token == "(":
                 stack.append(("", []))
-                if len(stack) > MAX_NESTING:
+                if len(stack) > MAX_NESTING + (not stack[0][0]):  # an outer bracket is no level
                     raise SentenceError(
                         number, f"the tree has over {MAX_NESTING} levels. Split it."
                     )

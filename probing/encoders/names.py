@@ -9,7 +9,13 @@ import re
 from pathlib import Path
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
-LINEAR = "linear"
+LINEAR, RIGHT_BRANCHING, LEFT_BRANCHING = "linear", "right-branching", "left-branching"
+# The trees that need no model.
+BASELINE_RULES = {
+    LINEAR: "joins each word to the next",
+    RIGHT_BRANCHING: "makes a phrase of each word with all that follow it",
+    LEFT_BRANCHING: "makes a phrase of each word with all that come before it",
+}
 GENSIM_DATA_NAME = re.compile(r"(glove|word2vec|fasttext|conceptnet)-[\w-]+")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
@@ -94,8 +100,8 @@ def names_a_path(name: str) -> bool:
 
 def describe(name: str) -> str:
     """A short name for a legend or a table."""
-    if name == LINEAR:
-        return "Linear"
+    if name in BASELINE_RULES:
+        return name.capitalize()
     prefix, rest = split_name(name)
     if prefix:
         return _TITLES[prefix].format(describe(rest))

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from probing.analysis.phrases import PhraseView
 from probing.analysis.result import LayerView
 from probing.corpus.formats import NOTATIONS
 from probing.encoders.names import describe
@@ -15,7 +16,8 @@ from probing.exports.notation import probe_conllu, written_reference
 from probing.exports.png import font_note, to_png
 from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.arcs import Diagram
-from probing.figures.sentence_tree import tree_diagram
+from probing.figures.phrase_trees import PhraseDiagram
+from probing.figures.sentence_tree import Picture, picture_of
 from probing.figures.svg import Markup
 from probing.shapes import plain
 from probing.storage import write_whole
@@ -40,7 +42,7 @@ class File(NamedTuple):
         return f"{self.stem}.{self.format}"
 
 
-def sentence_files(view: LayerView, diagrams: Sequence[Diagram]) -> list[File]:
+def sentence_files(view: LayerView, diagrams: Sequence[Picture]) -> list[File]:
     """The pictures and the structures. `diagrams` share a file."""
     analysis, reference = view.analysis, view.analysis.reference
     files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
@@ -51,7 +53,10 @@ def sentence_files(view: LayerView, diagrams: Sequence[Diagram]) -> list[File]:
     if reference and formalism.notations:
         suffix = formalism.notations[0].suffixes[0]
         files.append(File("reference", suffix, partial(written_reference, analysis)))
-    if formalism.is_tree:
+    if isinstance(view, PhraseView):
+        notation = analysis.formalism.notations[0]
+        files.append(File("probe", notation.suffixes[0], lambda: notation.write(view.tree)))
+    elif formalism.is_tree:
         files.append(File("probe", "conllu", partial(probe_conllu, view)))
     return [*files, File("sentence", "json", lambda: json.dumps(view.as_dict()))]
 
@@ -72,7 +77,7 @@ def save_sentence(
     view: LayerView, folder: Path, formats: Collection[str]
 ) -> tuple[list[Path], list[str], str]:
     """The paths written, notes on what they show, and a notice if any replaced a file."""
-    files = sentence_files(view, [tree_diagram(view)])
+    files = sentence_files(view, [picture_of(view)])
     if not {"svg", "png", "csv"}.isdisjoint(formats):
         files += _chart_files(view)
     if not (wanted := [file for file in files if file.format in formats]):
@@ -122,7 +127,10 @@ def _standalone(*pictures: Markup) -> Markup:
     return standalone_svg(*pictures)
 
 
-def _tikz(diagrams: Sequence[Diagram]) -> str:
+def _tikz(diagrams: Sequence[Picture]) -> str:
+    from probing.exports.forest import forest_document
     from probing.exports.tikz import tikz_document
 
-    return tikz_document(diagrams)
+    if trees := [each for each in diagrams if isinstance(each, PhraseDiagram)]:
+        return forest_document(trees)
+    return tikz_document([each for each in diagrams if isinstance(each, Diagram)])

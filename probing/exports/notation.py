@@ -1,4 +1,4 @@
-"""A probed sentence as CoNLL-U or PENMAN. Comments say whose structure it is."""
+"""A probed sentence in its own notation. Comments say whose structure it is."""
 
 from dataclasses import replace
 
@@ -26,8 +26,10 @@ def written_reference(analysis: Analysis) -> str:
     formalism = analysis.sentence.formalism
     if formalism.is_tree:
         notes = _about_tree(analysis)
+    elif formalism.aligner:
+        notes = _about_alignment(analysis)
     else:
-        notes = _about_alignment(analysis) if formalism.aligner else ""
+        return formalism.notations[0].write(analysis.reference)
     # The notes say whose it is, and the writer would say so again.
     unmarked = replace(analysis.reference, origin="gold", alignment="given")
     return notes + formalism.notations[0].write(unmarked)

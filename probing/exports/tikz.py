@@ -80,7 +80,7 @@ def latex(text: str) -> str:
 def tikz_document(diagrams: Sequence[Diagram]) -> str:
     """A page for each diagram."""
     body = "\n".join(line for diagram in diagrams for line in _picture(_as_read(diagram)))
-    return f"{_OPENING}{_stand_ins(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    return f"{_OPENING}{stand_ins(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
 def _as_read(diagram: Diagram) -> Diagram:
@@ -114,7 +114,7 @@ def _printable(character: str) -> str:
     return "\ufffd" if unicodedata.category(character) in ("Cc", "Cs") else character
 
 
-def _stand_ins(body: str) -> str:
+def stand_ins(body: str) -> str:
     lines = []
     for character in sorted(each for each in set(body) if not each.isascii()):
         code = f"{ord(character):04X}"

@@ -33,6 +33,8 @@ _CONTROLS = {
     "lower-bound": GREY,
     "upper-bound": GREY,
     "linear": GREY,
+    "right-branching": GREY,
+    "left-branching": ORANGE,
     "arbitrary-trees": ORANGE,
 }
 

@@ -17,7 +17,7 @@ def edge_points(view: LayerView) -> pd.DataFrame | None:
     if not view.parse:
         return None
     stack, words = view.analysis.probes.stacks[view.variant], view.analysis.labels
-    probe = stack.parsers[place := stack.layers.index(view.layer)]
+    probe = stack.fitted[place := stack.layers.index(view.layer)]
     if (plane := probe.extras.get("plane")) is None:
         return None
     sample = zip(probe.extras["sample_labels"], probe.extras["sample_edges"].tolist(), strict=True)

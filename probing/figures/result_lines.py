@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import plotly.graph_objects as go
 
 from probing.figures.palette import faint
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import hover, shown, style_of
-from probing.findings.exhibit import Chart, Series
+from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import marked
 
 _MOST_TICKS = 13
@@ -65,14 +66,14 @@ def _flat(series: Series, chart: Chart, xs: Sequence[float]) -> Iterator[go.Scat
 
 
 def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
-    style, points = style_of(series), series.points
+    undefined = [point for point in series.points if not point.defined]
+    style, points = style_of(series), list(_with_gaps(series))
     if series.role in ("measured", "baseline"):
-        yield from _band(series, chart, style.colour)
-    undefined = [point for point in points if not point.defined]
+        yield from _band(points, chart, style.colour)
     yield go.Scatter(
         x=[point.x for point in points],
         y=[shown(point.value, chart) for point in points],
-        name=plain(series.name + " (undefined)" * (len(undefined) == len(points))),
+        name=plain(series.name + " (undefined)" * (len(undefined) == len(series.points))),
         cliponaxis=False,
         mode="lines" if series.role == "reference" else "lines+markers",
         line={"color": style.colour, "dash": style.dash, "width": style.width},
@@ -97,10 +98,18 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
         )
 
 
-def _band(series: Series, chart: Chart, colour: str) -> Iterator[go.Scatter]:
+def _with_gaps(series: Series) -> Iterator[Point]:
+    yield from series.points[:1]
+    for before, point in pairwise(series.points):
+        if float(point.x) - float(before.x) > 2.5 * series.step:
+            yield Point(before.x, math.nan)
+        yield point
+
+
+def _band(points: Sequence[Point], chart: Chart, colour: str) -> Iterator[go.Scatter]:
     """One closed shape for each unbroken run of points."""
     runs: list[list[tuple[float | str, float, float]]] = [[]]
-    for point in series.points:
+    for point in points:
         low, high = (point.low, point.high) if chart.poster else point.spread
         if math.isfinite(low):
             runs[-1].append((point.x, low, high))

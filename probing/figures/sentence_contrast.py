@@ -1,12 +1,16 @@
-"""One side of a comparison as an arc diagram, with what the other side lacks marked."""
+"""One side of a comparison, with what the other side lacks marked."""
 
 from probing.analysis.contrast import Side
-from probing.figures.arcs import Diagram
-from probing.figures.sentence_tree import tree_diagram
+from probing.analysis.phrases import PhraseView
+from probing.figures.phrase_trees import PhraseDiagram
+from probing.figures.sentence_tree import Picture, phrase_diagram, tree_diagram
 
 
-def contrast_diagram(side: Side) -> Diagram:
-    title = side.title + ("" if side.view.uuas is None else f": {side.view.uuas:.0%}")
+def contrast_diagram(side: Side) -> Picture:
+    title = side.title + ("" if side.view.score is None else f": {side.view.score:.0%}")
+    if isinstance(side.view, PhraseView):
+        words, (*given, probed), idle = phrase_diagram(side.view, title)
+        return PhraseDiagram(words, [*given, probed._replace(changed=side.changed_edges)], idle)
     diagram = tree_diagram(side.view, title)
     assert diagram.below
     lower = [arc._replace(changed=arc.span in side.changed_edges) for arc in diagram.below.arcs]

@@ -62,7 +62,9 @@ def _figure(analysis: Analysis, variant: str) -> GeometryFigure:
     ]
     if not (reference := geometry.reference):
         return GeometryFigure(geometry.labels, geometry.layers, panels, exact=True)
-    shape = "tree" if analysis.sentence.formalism.is_tree else "graph"
+    shape = (
+        "tree" if analysis.sentence.formalism.is_tree or analysis.formalism.has_phrases else "graph"
+    )
     title = f"{'An exact' if reference.exact else 'The nearest'} embedding of the {shape}"
     panels.append(_panel(geometry, [reference], [title], REFERENCE))
     return GeometryFigure(geometry.labels, geometry.layers, panels, reference.exact)

@@ -11,7 +11,9 @@ from probing.figures.svg import FONT, Markup, element, number
 _TALLEST, _TOP, _BAR = 38, 2, 14
 
 
-def uuas_strip(uuas: Mapping[int, float], chosen: int, linear: float, colour: str) -> Markup:
+def uuas_strip(
+    uuas: Mapping[int, float], chosen: int, linear: float, colour: str, title: str = "UUAS"
+) -> Markup:
     """`linear` is the baseline's score, drawn as a dashed line."""
     foot, width = _TOP + _TALLEST, min(_BAR, 260 / len(uuas))
     bars = []
@@ -20,7 +22,7 @@ def uuas_strip(uuas: Mapping[int, float], chosen: int, linear: float, colour: st
         bars.append(
             element(
                 "g",
-                element("title", f"Layer {layer}: UUAS {score:.0%}"),
+                element("title", f"Layer {layer}: {title} {score:.0%}"),
                 element(
                     "rect", x=x, y=_TOP, width=width, height=_TALLEST, rx=2, fill=GREY,
                     opacity=0.13,
@@ -49,7 +51,7 @@ def uuas_strip(uuas: Mapping[int, float], chosen: int, linear: float, colour: st
         height=foot,
         overflow="visible",
         role="img",
-        aria_label=f"This sentence's UUAS: {scores}. The Linear baseline has {linear:.0%}.",
+        aria_label=f"This sentence's {title}: {scores}. Word order alone gives {linear:.0%}.",
         font_family=FONT,
         class_="strip",
     )

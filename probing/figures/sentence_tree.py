@@ -1,13 +1,17 @@
-"""A sentence's analysis as an arc diagram."""
+"""A sentence's analysis as an arc diagram, or as phrase trees."""
 
 from collections.abc import Iterator
 
+from probing.analysis.phrases import PhraseView
 from probing.analysis.result import Analysis, LayerView
 from probing.corpus.graph import NO_TAG, Origin
+from probing.corpus.nested import Phrase, branches_of
 from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Diagram, Status, Tree
+from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
 from probing.figures.svg import Markup
 
+Picture = Diagram | PhraseDiagram
 ORIGIN_TITLES: dict[Origin | None, str] = {
     "gold": "Gold tree",
     "parser": "Parser's tree",
@@ -17,7 +21,25 @@ ORIGIN_TITLES: dict[Origin | None, str] = {
 
 
 def tree_svg(view: LayerView, lower_title: str = "") -> Markup:
-    return tree_diagram(view, lower_title).svg()
+    return picture_of(view, lower_title).svg()
+
+
+def picture_of(view: LayerView, lower_title: str = "") -> Picture:
+    if isinstance(view, PhraseView):
+        return phrase_diagram(view, lower_title)
+    return tree_diagram(view, lower_title)
+
+
+def phrase_diagram(view: PhraseView, title: str = "") -> PhraseDiagram:
+    analysis, wanted = view.analysis, view.analysis.reference_phrases
+    idle = frozenset(place for place, kept in enumerate(analysis.scored) if not kept)
+    probed = PhraseTree(title or f"Probe, layer {view.layer}", view.branches)
+    if not analysis.reference:
+        return PhraseDiagram(analysis.words, [probed], idle)
+    found: dict[Phrase, Status] = {p: "found" if p in view.parts else "missed" for p in wanted}
+    right: dict[Phrase, Status] = {p: "right" if p in wanted else "wrong" for p in view.parts}
+    given = PhraseTree(ORIGIN_TITLES[analysis.origin], branches_of(analysis.reference), found)
+    return PhraseDiagram(analysis.words, [given, probed._replace(statuses=right)], idle)
 
 
 def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:

@@ -7,13 +7,17 @@ import pandas as pd
 
 from probing.analysis.result import LayerView
 from probing.corpus.graph import NO_TAG, Graph
+from probing.corpus.nested import branches_of
+from probing.encoders.names import describe
 from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY, model_colour
+from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
 from probing.figures.sentence_tree import ORIGIN_TITLES, tree_svg
 from probing.figures.svg import Markup
 from probing.formalisms import formalism_named
 from probing.limits import MAX_WORDS
+from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import Study
 
 if TYPE_CHECKING:
@@ -28,6 +32,9 @@ def gold_pictures(graph: Graph) -> list[Markup]:
         return [] if why_not_drawn(graph) else [amr_svg(graph)]
     if len(graph.words) > MAX_WORDS:
         return []
+    if formalism_named(graph.kind).has_phrases:
+        tree = PhraseTree(ORIGIN_TITLES[graph.origin], branches_of(graph))
+        return [PhraseDiagram(graph.words, [tree]).svg()]
     at = [anchor.word for anchor in graph.anchors]
     arcs = [Arc(at[a], at[b], "plain", label) for a, b, label in graph.anchor_edges()]
     top = graph.anchor_of_node.get(graph.root)
@@ -44,33 +51,36 @@ def probed_pictures(view: LayerView) -> list[Markup]:
 
 
 def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> pd.DataFrame:
-    """The test sentences' UUAS in bands of length, beside the Linear baseline's."""
+    """The test sentences' score in bands of length, beside what word order alone gives."""
     counted = "Aligned words" if study.corpus.formalism.aligner else "Words"
-    rows = []
+    measure, rows = tree_measure(study.corpus.formalism), []
+    baseline = baselines_of(measure.name)[0]
     for name, stored in (
         ("Probe", study.sentence_scores(variant, layer, sample)),
-        ("Linear", study.sentence_scores("linear", 0, sample)),
+        (describe(baseline), study.sentence_scores(baseline, 0, sample)),
     ):
         bands = (np.clip(stored["length"], 1, _LONGEST + 1).astype(int) - 1) // _LENGTH_STEP
         found, edges = (np.bincount(bands, stored[column]) for column in ("found", "edges"))
         for band in np.flatnonzero(edges).tolist():
             rows.append((name, _band_name(band), found[band] / edges[band], (bands == band).sum()))
-    return pd.DataFrame(rows, columns=["series", f"{counted} in the sentence", "UUAS", "sentences"])
+    return pd.DataFrame(
+        rows, columns=["series", f"{counted} in the sentence", measure.title, "sentences"]
+    )
 
 
 def length_figure(table: pd.DataFrame, model: str) -> "go.Figure":
     """Of the table from `uuas_by_length`."""
     from probing.figures.plotly_base import new_figure
 
-    length = table.columns[1]
+    length, measure = table.columns[1:3]
     figure = new_figure(
         300, xaxis_title_text=length, xaxis_type="category",
-        yaxis_title_text="UUAS", yaxis_tickformat=".0%", yaxis_range=[0, 1],
+        yaxis_title_text=measure, yaxis_tickformat=".0%", yaxis_range=[0, 1],
     )  # fmt: skip
-    for name, colour in (("Probe", model_colour(model)), ("Linear", GREY)):
+    for name, colour in zip(table["series"].unique(), (model_colour(model), GREY), strict=False):
         bars = table[table["series"] == name]
         figure.add_bar(
-            x=bars[length].tolist(), y=bars["UUAS"], name=name, marker_color=colour,
+            x=bars[length].tolist(), y=bars[measure], name=name, marker_color=colour,
             customdata=bars["sentences"], hovertemplate="%{y:.1%} over %{customdata} sentences",
         )  # fmt: skip
     return figure

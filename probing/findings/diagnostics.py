@@ -31,7 +31,7 @@ from probing.findings.structural import (
     title_of,
 )
 from probing.findings.wording import counted, listed, percent
-from probing.structural.families import FAMILIES, NEAR, PAPER, tree_families
+from probing.structural.families import FAMILIES, NEAR, PAPER, baselines_of, tree_families
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
@@ -54,7 +54,9 @@ def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | 
         series.append(
             layer_series(study, variant, by_layer(rows[rows["variant"] == variant]), series)
         )
-    paper, near = (best_score(study, Probes(size, v), measure) for v in pair)
+    paper, near = (
+        best_score(study, Probes(size, v, study.corpus.formalism), measure) for v in pair
+    )
     findings = []
     if paper and near:
         text = (
@@ -71,7 +73,8 @@ def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | 
             )
         findings.append(Finding(text))
     findings += _other_sample(sentences, size)
-    series += linear_series(linear_score(study, size, measure))
+    chain = baselines_of(measure)[0]
+    series += linear_series(linear_score(study, size, measure, chain), chain)
     return Exhibit(score_chart(measure, series), findings, structural_sample(study, size), rows)
 
 

@@ -53,6 +53,7 @@ class Series:
     role: Role = "measured"
     flat: bool = False  # one value that holds for every x
     variation: int = 0  # tells apart several series of one subject
+    step: float = math.inf  # between measured neighbours; no line crosses a far wider gap
 
 
 @dataclass(frozen=True)

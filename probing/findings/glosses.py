@@ -12,6 +12,8 @@ _MEANINGS = {
     "prep": "preposition", "pobj": "object of a preposition", "nn": "part of a compound",
     "arg": "core role, such as ARG0", "general": "other role, such as time",
     "op": "item of a list or a name",
+    "NP": "noun phrase", "VP": "verb phrase", "PP": "prepositional phrase", "S": "clause",
+    "NML": "noun modifier of several words", "ADJP": "adjective phrase", "ADVP": "adverb phrase",
 }  # fmt: skip
 
 

@@ -52,7 +52,9 @@ def mil_panels(study: Study, recipe: str) -> dict[str, Panel]:
     panels.sort(key=lambda p: (-p.sentences, p.setting, GROUP_FAMILIES.index(p.family)))
     named = {}
     for panel in panels:
-        name = f"chosen {panel.family}, {panel.setting}" if panel.setting else panel.family
+        is_phrase = study.corpus.formalism.has_phrases and panel.family == "relations"
+        name = "phrases" if is_phrase else panel.family
+        name = f"chosen {name}, {panel.setting}" if panel.setting else name
         if panel.sentences != panels[0].sentences:
             name += f", {panel.sentences} sentences"
         named[name] = panel

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import pandas as pd
 
@@ -36,7 +37,7 @@ def coverage_of(study: Study) -> str:
     """Empty where every word is a node."""
     corpus = study.corpus
     if corpus.parsed:
-        return "only the words that the AMR aligns are probed"
+        return "only the words that the AMR aligns are probed" * (corpus.coverage < 0.99)
     if not corpus.formalism.aligner:
         return ""
     ours = corpus.aligned_here
@@ -93,6 +94,7 @@ def layer_series(
         "baseline" if is_baseline(model) else "measured",
         flat=study.model.layers == 1,
         variation=sum(series.subject == model for series in before),
+        step=min((float(b.x) - float(a.x) for a, b in pairwise(points)), default=1),
     )
 
 
@@ -103,7 +105,8 @@ def control_series(study: Study, control: str, rows: pd.DataFrame) -> Series:
 def by_depth(series: Series, study: Study) -> Series:
     """Layers as shares of the model's depth, so that models of any depth line up."""
     last = max(study.model.layers - 1, 1)
-    return replace(series, points=[p._replace(x=float(p.x) / last) for p in series.points])
+    points = [p._replace(x=float(p.x) / last) for p in series.points]
+    return replace(series, points=points, step=series.step / last)
 
 
 def sample_sizes(rows: pd.DataFrame) -> list[int]:

@@ -23,7 +23,8 @@ from probing.findings.peers import (
 from probing.findings.points import by_layer, point_of
 from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import decimal, listed, marked, percent
-from probing.structural.families import PAPER, all_measures, scorers, tree_families
+from probing.formalisms import DEPENDENCY, Formalism
+from probing.structural.families import PAPER, all_measures, baselines_of, scorers, tree_families
 from probing.study.intervals import Interval, score_difference, score_interval
 from probing.study.store import Study
 
@@ -35,16 +36,17 @@ class Probes(NamedTuple):
 
     sentences: int
     variant: str = PAPER.name  # the family that draws the tree
+    formalism: Formalism = DEPENDENCY
 
     @property
     def measures(self) -> list[str]:
-        return list(scorers(self.variant))
+        return list(scorers(self.variant, self.formalism))
 
     def kind(self, measure: str) -> str:
-        return scorers(self.variant)[measure].name
+        return scorers(self.variant, self.formalism)[measure].name
 
     def rows(self, study: Study, measure: str, **columns: object) -> pd.DataFrame:
-        variant = scorers(self.variant)[measure].variant
+        variant = scorers(self.variant, self.formalism)[measure].variant
         return study.select(measure, variant=variant, sentences=self.sentences, **columns)
 
     def best_layer(self, study: Study, measure: str) -> int | None:
@@ -92,12 +94,13 @@ def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
     return _score(study, probes.rows(study, measure, layer=layer), probes.kind(measure), layer)
 
 
-def linear_score(study: Study, sentences: int, measure: str) -> Score | None:
-    return _score(study, study.select(measure, model=LINEAR, sentences=sentences), LINEAR, 0)
+def linear_score(study: Study, sentences: int, measure: str, name: str = LINEAR) -> Score | None:
+    """Of the chain, or of another tree that needs no model."""
+    return _score(study, study.select(measure, model=name, sentences=sentences), name, 0)
 
 
-def linear_series(score: Score | None) -> list[Series]:
-    return [Series(describe(LINEAR), LINEAR, [score.point], "baseline", True)] if score else []
+def linear_series(score: Score | None, name: str = LINEAR) -> list[Series]:
+    return [Series(describe(name), name, [score.point], "baseline", True)] if score else []
 
 
 def score_gap(measure: str, first: Score, second: Score, comparisons: int = 1) -> Interval:
@@ -127,10 +130,13 @@ def scores_by_layer(
         }
         for label, each in zip(labels, shown, strict=True)
     }
-    linear = {
-        name: s for name in probes.measures if (s := linear_score(study, probes.sentences, name))
-    }
-    scores[describe(LINEAR) + " (chain)" * (describe(LINEAR) in labels)] = linear
+    chains: dict[str, dict[str, Score]] = {}
+    for name in probes.measures:
+        for chain in baselines_of(name):
+            if score := linear_score(study, probes.sentences, name, chain):
+                chains.setdefault(chain, {})[name] = score
+    for chain, row in chains.items():
+        scores[describe(chain) + " (chain)" * (describe(chain) in labels)] = row
     series: list[Series] = []
     used = [score.rows for row in scores.values() for score in row.values()]
     for label, each in zip(labels, shown, strict=True):
@@ -141,10 +147,10 @@ def scores_by_layer(
             curve = layer_series(each, label, points, series)
             series.append(by_depth(curve, each) if in_depths else curve)
             used.append(rows)
-    series += linear_series(linear.get(measure))
+    series += [s for chain, row in chains.items() for s in linear_series(row.get(measure), chain)]
     baselines = {each.name for each in series if each.role == "baseline"}
     findings = _findings(measure, scores, baselines, study.model.layers > 1)
-    if measure == probes.measures[0] and (
+    if probes.kind(measure) == probes.variant and (
         said := margins(study, studies, probes.variant, probes.sentences)
     ):
         findings.insert(1, Finding(said))
@@ -152,8 +158,9 @@ def scores_by_layer(
     if measure == "uuas" and not ceiling.empty:
         limit = point_of(ceiling)
         series.append(Series("best that any tree can do", "ceiling", [limit], "reference", True))
+        graphs = study.corpus.formalism.title
         findings.append(
-            Finding(f"No tree can score above {percent(limit.value)} on these AMR graphs.")
+            Finding(f"No tree can score above {percent(limit.value)} on these {graphs}.")
         )
     if absent := [peer.name for peer in peers if peer not in shown and _sizes(peer)]:
         text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences"
@@ -163,7 +170,7 @@ def scores_by_layer(
         findings,
         structural_sample(study, probes.sentences),
         pd.concat(used).drop_duplicates(),
-        _headlines(scores[labels[0]], linear),
+        _headlines(scores[labels[0]], chains),
         _table(
             probes,
             scores,
@@ -222,14 +229,16 @@ def _findings(
     return [Finding(text), *against_rivals(name, rivals)]
 
 
-def _headlines(own: dict[str, Score], linear: dict[str, Score]) -> list[Headline]:
+def _headlines(own: dict[str, Score], chains: dict[str, dict[str, Score]]) -> list[Headline]:
+    def beside(measure: str) -> str:
+        score = chains.get(chain := baselines_of(measure)[0], {}).get(measure)
+        return f"{describe(chain)}: {score_text(measure, score.point.value)}" if score else ""
+
     return [
         Headline(
             f"{title_of(measure)}, layer {score.point.x}",
             marked(score_text(measure, score.point.value), score.point),
-            f"Linear: {score_text(measure, linear[measure].point.value)}"
-            if measure in linear
-            else "",
+            beside(measure),
         )
         for measure, score in own.items()
     ]
@@ -243,7 +252,9 @@ def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str
         return f"{text} [{score_text(measure, point.low)}, {score_text(measure, point.high)}]"
 
     rows, measures = [], probes.measures
-    choosers = dict.fromkeys(family.chooser.name for family in scorers(probes.variant).values())
+    choosers = dict.fromkeys(
+        family.chooser.name for family in scorers(probes.variant, probes.formalism).values()
+    )
     for name, row in scores.items():
         layers = "/".join(str(row[m].point.x) if m in row else "–" for m in choosers)
         cells = [

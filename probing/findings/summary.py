@@ -9,9 +9,9 @@ import pandas as pd
 
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
-from probing.encoders.names import LINEAR
+from probing.encoders.names import describe
 from probing.findings.margins import margins
-from probing.structural.families import FAMILIES, PAPER, all_measures, tree_families
+from probing.structural.families import PAPER, all_measures, baselines_of, tree_families
 from probing.structural.family import ProbeFamily
 from probing.structural.scores import Measure
 from probing.study.store import Study
@@ -36,14 +36,15 @@ class Headline(NamedTuple):
 def headlines(study: Study) -> list[Headline]:
     """The main measures, each at its best layer and beside its baseline."""
     found = []
-    for kind, family in FAMILIES.items():
+    for kind, family in study.families.items():
         if size := study.probe_sentences(kind):
             layer, measure = study.best_layer(kind), family.measures[0]
             rows = study.select(measure.name, variant=family.variant, sentences=size)
             own = rows[rows["layer"] == layer]
-            other = study.select(measure.name, model=LINEAR, sentences=size)
+            chain = baselines_of(measure.name)[0]
+            other = study.select(measure.name, model=chain, sentences=size)
             name, other = (
-                ("Layer 0", rows[rows["layer"] == 0]) if other.empty else ("Linear", other)
+                ("Layer 0", rows[rows["layer"] == 0]) if other.empty else (describe(chain), other)
             )
             values = own["value"].mean(), layer, name, other["value"].mean()
             found.append(
@@ -82,14 +83,17 @@ def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
 
 def _by_layer(study: Study) -> pd.DataFrame:
     columns = {}
-    for family in FAMILIES.values():
+    for family in study.families.values():
         # To keep the table narrow, only the paper's probes show their correlations.
         for measure in (
             m for m in family.measures if m.is_share or family.variant == PAPER.variant
         ):
             if not (rows := study.select(measure.name, variant=family.variant)).empty:
-                chain = study.select(measure.name, model=LINEAR, sentences=rows["sentences"].max())
-                linear = {LINEAR: chain["value"].mean()}
+                size = rows["sentences"].max()
+                linear = {
+                    name: study.select(measure.name, model=name, sentences=size)["value"].mean()
+                    for name in baselines_of(measure.name)
+                }
                 columns[_title(family, measure)] = _means(rows, "layer") | linear
     for recipe in RECIPES:
         if not (rows := study.select("mig", variant=recipe, control=None)).empty:

@@ -1,4 +1,4 @@
-"""Syntax beside semantics: one model's MIG for dependency trees and for AMR."""
+"""Syntax beside semantics: one model's MIG for different kinds of graph."""
 
 import math
 from collections.abc import Sequence
@@ -11,15 +11,18 @@ from probing.findings.mig import mig_rows, mig_samples
 from probing.findings.peers import LAYER_AXIS, control_series, coverage_of, graphs_of, layer_series
 from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
 from probing.findings.wording import decimal, listed, named_layers, repeats_in, sentences_in
+from probing.formalisms import Formalism
 from probing.study.store import Study
 from probing.study.table import POSITION, WRONG_GRAPH
+
+_FLATTERED = Finding("The parser reads BERT, which may flatter its trees.")
 
 
 def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhibit | None:
     """One study of the model for each gold corpus, if they cover both kinds of graph."""
     corpora: dict[str, Study] = {}
     for each in _of_model(study, studies, recipe):
-        if not each.corpus.parsed:
+        if not each.corpus.parsed and not each.corpus.formalism.is_asked_for:
             corpora.setdefault(each.corpus.fingerprint, each)
     chosen = sorted(corpora.values(), key=lambda each: not each.corpus.formalism.is_tree)
     if len({each.corpus.graph for each in chosen}) < 2:
@@ -40,15 +43,23 @@ def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhib
     return Exhibit(chart, [*findings, *warnings], sample, rows)
 
 
-def fair_pair(study: Study, studies: Sequence[Study], recipe: str) -> Exhibit | None:
-    """The same sentences and aligned words, under the parser's trees and under the gold AMR."""
-    candidates = _of_model(study, studies, recipe)
-    for amr in (each for each in candidates if each.corpus.formalism.aligner):
-        for trees in (each for each in candidates if _parsed_from(each, amr)):
-            if sizes := set(mig_samples(trees, recipe)) & set(mig_samples(amr, recipe)):
-                curves, warnings, chart, sample, rows = _draw([trees, amr], recipe, max(sizes))
-                return Exhibit(chart, [*_compare(*curves), *warnings], sample, rows)
-    return None
+def fair_pairs(study: Study, studies: Sequence[Study], recipe: str) -> dict[str, Exhibit]:
+    """The same sentences and words, under dependency trees and under another kind of graph.
+
+    By the other kind's name. The study's own pair comes first, and AMR's next.
+    """
+    candidates, pairs = _of_model(study, studies, recipe), {}
+    others = [each for each in candidates if not each.corpus.formalism.is_tree]
+    for other in sorted(others, key=lambda s: (s is not study, not s.corpus.formalism.aligner)):
+        for trees in (each for each in candidates if _trees_of(each, other)):
+            noun = other.corpus.formalism.noun
+            sizes = set(mig_samples(trees, recipe)) & set(mig_samples(other, recipe))
+            if sizes and noun not in pairs:
+                curves, warnings, chart, sample, rows = _draw([trees, other], recipe, max(sizes))
+                findings = [*_compare(*curves, other.corpus.formalism), *warnings]
+                findings += [_FLATTERED] * trees.corpus.parsed
+                pairs[noun] = Exhibit(chart, findings, sample, rows)
+    return pairs
 
 
 def _of_model(study: Study, studies: Sequence[Study], recipe: str) -> list[Study]:
@@ -56,9 +67,11 @@ def _of_model(study: Study, studies: Sequence[Study], recipe: str) -> list[Study
     return [s for s in ordered if s.model.name == study.model.name and mig_samples(s, recipe)]
 
 
-def _parsed_from(trees: Study, amr: Study) -> bool:
-    same_files = sorted(trees.corpus.checksums.values()) == sorted(amr.corpus.checksums.values())
-    return trees.corpus.parsed and same_files and trees.seed == amr.seed
+def _trees_of(trees: Study, other: Study) -> bool:
+    ours, theirs = (sorted(each.corpus.checksums.values()) for each in (trees, other))
+    return (
+        trees.corpus.formalism.is_tree and bool(ours) and (ours, trees.seed) == (theirs, other.seed)
+    )
 
 
 def _draw(
@@ -85,19 +98,21 @@ def _draw(
     return curves, warnings, chart, "\n".join(samples), pd.concat(used)
 
 
-def _compare(trees: Series, amr: Series) -> list[Finding]:
-    other = {point.x: point for point in amr.points if point.defined}
+def _compare(trees: Series, graphs: Series, formalism: Formalism) -> list[Finding]:
+    other = {point.x: point for point in graphs.points if point.defined}
     shared = [point for point in trees.points if point.defined and point.x in other]
     if not shared:
         return [Finding("No layer has a defined mean under both graphs.", "warning")]
     gaps = {int(point.x): paired(point, other[point.x], len(shared)) for point in shared}
-    tops = (max(p.value for p in points if p.defined) for points in (trees.points, amr.points))
-    peaks = "The highest MIG is {} for the trees and {} for AMR.".format(*map(decimal, tops))
+    tops = (max(p.value for p in points if p.defined) for points in (trees.points, graphs.points))
+    peaks = "The highest MIG is {} for dependency trees and {} for {}.".format(
+        *map(decimal, tops), formalism.title
+    )
     if all(math.isnan(gap.low) for gap in gaps.values()):
         return [Finding(f"{peaks} One repeat gives no interval, so the gap is untested.")]
     sides = {
-        "syntax is above semantics": [layer for layer, gap in gaps.items() if gap.low > 0],
-        "semantics is above syntax": [layer for layer, gap in gaps.items() if gap.high < 0],
+        "dependency trees are higher": [layer for layer, gap in gaps.items() if gap.low > 0],
+        f"{formalism.title} are higher": [layer for layer, gap in gaps.items() if gap.high < 0],
         "the two cannot be told apart": [x for x, gap in gaps.items() if not gap.excludes_zero],
     }
     clauses = [f"{claim} at {named_layers(layers)}" for claim, layers in sides.items() if layers]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probing.findings.wording import named_layers
-from probing.structural.families import tree_families
+from probing.structural.families import tree_families, tree_measure
 from probing.study.compare import (
     SizePair,
     same_depth,
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 def verdict(first: Study, second: Study) -> Verdict:
-    """From test UUAS: each model at its best layer on dev, then layer by layer.
+    """From test UUAS, or bracket F1: each model at its best layer on dev, then layer by layer.
 
     The intervals of the layers are widened to hold together. Otherwise one of thirteen would often
     seem to differ by chance.
@@ -34,7 +34,7 @@ def verdict(first: Study, second: Study) -> Verdict:
     if reason := why_not_comparable(first, second):
         return Verdict("These studies cannot be compared.", reason)
     for kind in tree_families():
-        if sizes := shared_size(first, second, "uuas", kind):
+        if sizes := shared_size(first, second, tree_measure(first.corpus.formalism).name, kind):
             return _from_probe(first, second, kind, sizes)
     return Verdict(
         "No verdict.", "It needs a distance probe in both studies, fitted on the same sentences."
@@ -42,12 +42,14 @@ def verdict(first: Study, second: Study) -> Verdict:
 
 
 def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verdict:
+    measure = tree_measure(first.corpus.formalism)
+
     def difference(in_first: int, in_second: int, comparisons: int = 1) -> Interval:
         a = first.sentence_scores(kind, in_first, sizes[0])
         b = second.sentence_scores(kind, in_second, sizes[1])
-        return score_difference("uuas", a, b, comparisons)
+        return score_difference(measure.name, a, b, comparisons)
 
-    layers = shared_layers(first, second, "uuas", kind, sizes)
+    layers = shared_layers(first, second, measure.name, kind, sizes)
     paired = same_depth(first, second)
     # A model studied at more layers would otherwise have more chances to be best.
     choices = layers if paired else ()
@@ -57,13 +59,13 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
     if tested < _LEAST_TEST_SENTENCES or math.isnan(top.low):
         return Verdict(
             "Too few sentences to tell.",
-            f"The test split has {tested}, and a verdict needs {_LEAST_TEST_SENTENCES} that have "
-            "edges. Study a larger corpus.",
+            f"The test split has {tested}, and a verdict needs {_LEAST_TEST_SENTENCES} that can "
+            "be scored. Study a larger corpus.",
         )
     where = f"layer {best[1]}" + (f" against {best[0]}" if best[0] != best[1] else " in both")
     evidence = [
-        f"Best layer against best layer, the UUAS of {second.name} differs from that of "
-        f"{first.name} by {_points(top.value)} points (95% interval {_points(top.low)} to "
+        f"Best layer against best layer, the {measure.title} of {second.name} differs from "
+        f"that of {first.name} by {_points(top.value)} points (95% interval {_points(top.low)} to "
         f"{_points(top.high)}; {where}, chosen on dev; {tested:,} test sentences)."
     ]
     by_layer = {layer: difference(layer, layer, len(layers)) for layer in layers if paired}

@@ -53,6 +53,11 @@ class Formalism:
         """Whether its files are read as another kind unless `--graph` names it."""
         return any(NOTATIONS.get(each.name, each) != each for each in self.notations)
 
+    @property
+    def is_language(self) -> bool:
+        """Whether its words are surely a sentence."""
+        return self.holds != Formalism.holds
+
     def aligned(self, graph: Graph) -> Graph:
         return self.aligner(graph) if self.aligner else graph
 

@@ -119,7 +119,7 @@ def agreement(asked: Asked) -> Slide:
 
 def centre_embedding(_: Asked) -> Slide:
     analysis = analysis_of("two clauses")
-    most = max(analysis.uuas_by_layer("paper").values())
+    most = max(analysis.scores_by_layer("paper").values())
     return Slide(
         [
             "The dog chased the cat, the cat bit the mouse, and the mouse ran away. Nested like "

@@ -30,7 +30,7 @@ def layer_film(
 
 def scored_film(analysis: Analysis, from_best: bool) -> Film:
     """The two trees at each layer, with the sentence's scores on the slider."""
-    scores, linear = analysis.uuas_by_layer("paper"), analysis.linear_uuas or 0
+    scores, linear = analysis.scores_by_layer("paper"), analysis.baseline_counts.share or 0
     colour = model_colour(analysis.probes.model.name)
 
     def frame(view: LayerView) -> tuple[list[Picture], str]:

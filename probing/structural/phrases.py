@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from probing.corpus.nested import Phrase
+from probing.encoders.names import LEFT_BRANCHING, RIGHT_BRANCHING
 from probing.structural import scores
 from probing.structural.family import ProbeFamily
 from probing.structural.gold import Gold
@@ -35,8 +36,8 @@ BRACKET_F1 = scores.share(
 )
 # From the words that are scored, to a tree that needs no model.
 BRANCHINGS: dict[str, Callable[[Phrase], list[Phrase]]] = {
-    "right-branching": lambda words: [words[start:] for start in range(1, len(words) - 1)],
-    "left-branching": lambda words: [words[:stop] for stop in range(2, len(words))],
+    RIGHT_BRANCHING: lambda words: [words[start:] for start in range(1, len(words) - 1)],
+    LEFT_BRANCHING: lambda words: [words[:stop] for stop in range(2, len(words))],
 }
 
 

@@ -34,8 +34,8 @@ def test_an_exactly_embedded_tree_comes_back_with_its_directions(seed):
 def test_the_strip_agrees_with_each_view_and_the_chain_with_the_linear_baseline(seed):
     rng = random.Random(seed)
     analysis = exact_analysis(random_tree(rng, 9), random_tree(rng, 9))
-    assert analysis.uuas_by_layer("paper") == {n: analysis.view(n).uuas for n in (0, 1)}
-    assert analysis.view(0).uuas == analysis.linear_uuas
+    assert analysis.scores_by_layer("paper") == {n: analysis.view(n).uuas for n in (0, 1)}
+    assert analysis.view(0).uuas == analysis.baseline_counts.share
 
 
 def test_a_wrong_tree_is_scored_without_punctuation():

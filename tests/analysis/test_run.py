@@ -141,7 +141,7 @@ def test_gold_is_a_reference_in_any_language():
 def test_a_study_with_one_variant_some_layers_and_no_depth_probe_still_draws_a_tree():
     view = probed(CONLLU, "partial").view()
     assert (view.variant, view.root, len(view.edges)) == ("near", None, 2)
-    assert list(view.analysis.uuas_by_layer("near")) == [0, 2]
+    assert list(view.analysis.scores_by_layer("near")) == [0, 2]
     assert "no depth probe" in view.notes[0]
 
 

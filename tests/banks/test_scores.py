@@ -67,8 +67,8 @@ def test_scoring_fills_every_layer_and_names_what_it_cannot_score(sampled):  # n
     analysis = analyse(bank.sentence(9), probes)
     for layer in probes.stacks["paper"].layers:
         scores = book_of(bank, sampled).at("paper", layer)
-        assert scores.uuas()[9] == analysis.view(layer).uuas
-        assert scores.linear[9] / scores.edges[9] == analysis.linear_uuas
+        assert scores.shares()[9] == analysis.view(layer).uuas
+        assert scores.linear[9] / scores.edges[9] == analysis.baseline_counts.share
         assert scores.found[30] == UNSCORED
 
 

@@ -117,3 +117,24 @@ def test_a_long_sentence_scrolls_inside_its_frame(server, open_page):
     assert frame.bounding_box()["x"] < words(page).first.bounding_box()["x"]
     words(page).last.scroll_into_view_if_needed()
     expect(words(page).last).to_be_in_viewport(ratio=0.99)
+
+
+def test_pasted_brackets_give_both_phrase_trees_and_typed_text_the_probes_alone(server, open_page):
+    page, typed = open_page(server.url), ["A", "heron", "caught", "the", "small", "fish"]
+    box(page).fill(
+        "(S (NP (DT A) (NN heron)) (VP (VBD caught) (NP (DT the) (JJ small) (NN fish))))"
+    )
+    box(page).press("Enter")
+    given, probed = (page.locator(".phrases .tree").nth(place) for place in (0, 1))
+    expect(given.locator(".form")).to_have_text(typed)
+    expect(probed.locator(".form")).to_have_text(typed)
+    expect(given.locator(".arc.found, .arc.missed")).to_have_count(3)
+    expect(probed.locator('.arc.right[data-words="0 1"]')).to_have_count(1)
+    expect(page.locator(DEPTH_TICKS)).to_have_text(typed)
+    expect(page.get_by_text(re.compile("learned from CRAFT.*biomedical"))).to_be_visible()
+    box(page).fill("Owls hunt small mice")
+    box(page).press("Enter")
+    page.get_by_role("radio", name="Phrases").click()
+    expect(page.locator(".phrases .form")).to_have_text(["Owls", "hunt", "small", "mice"])
+    expect(page.locator(".phrases .right, .phrases .wrong")).to_have_count(0)
+    expect(page).to_have_url(re.compile("structure=constituency"))

@@ -5,7 +5,7 @@ import pytest
 from probing.corpus.amr import read_penman, reentrant_edges, write_penman
 from probing.corpus.formats import read_file
 from probing.corpus.graph import Edge, Node
-from probing.limits import MAX_PENMAN_NESTING
+from probing.limits import MAX_NESTING
 from tests.amr_support import WANTS, read_one, unlocated
 
 LAST = "(z / zebra :mod (y / young))"
@@ -226,9 +226,9 @@ def nested(depth):
 
 
 def test_nesting_up_to_the_limit_is_read_and_written():
-    graph = read_one(nested(MAX_PENMAN_NESTING))
+    graph = read_one(nested(MAX_NESTING))
     assert read_one(write_penman(graph)) == graph
-    for depth in (MAX_PENMAN_NESTING + 1, 5000):
+    for depth in (MAX_NESTING + 1, 5000):
         assert "more than 200 levels" in refusal(nested(depth)).reason
 
 

@@ -82,7 +82,9 @@ def test_the_edges_are_added_nearest_first():
 
 
 def test_the_bridge_comes_together_and_frays_and_the_fox_never_falls():
-    bridge, fox = (list(analysis_of(n).uuas_by_layer("paper").values()) for n in ("bridge", "fox"))
+    bridge, fox = (
+        list(analysis_of(n).scores_by_layer("paper").values()) for n in ("bridge", "fox")
+    )
     assert np.mean(bridge[5:8]) > 0.1 + max(np.mean(bridge[:3]), np.mean(bridge[-3:]))
     assert analysis_of("bridge").view().uuas == 1 > bridge[-1]
     assert fox == sorted(fox) and fox[-1] == 1
@@ -144,7 +146,7 @@ def test_the_probe_does_not_notice_broken_agreement():
 def test_centre_embedding_defeats_the_probe_and_not_the_parser():
     heads = [head_of("two clauses", word) for word in ("dog", "cat", "mouse", "chased", "bit")]
     assert heads == ["chased", "bit", "ran", "cat", "mouse"]
-    assert max(analysis_of("two clauses").uuas_by_layer("paper").values()) < 0.6
+    assert max(analysis_of("two clauses").scores_by_layer("paper").values()) < 0.6
     assert {"mouse", "ran"} in joined("no clause") - joined("two clauses")
 
 
@@ -191,7 +193,7 @@ def test_the_tags_are_those_that_the_note_explains():
 
 
 def test_linear_is_perfect_on_the_dogs_and_worse_on_longer_sentences():
-    scores = [analysis_of(name).linear_uuas for name in ("dogs", "owls", "bridge", "fox")]
+    scores = [analysis_of(name).baseline_counts.share for name in ("dogs", "owls", "bridge", "fox")]
     assert scores[0] == 1 > max(scores[1:])
     assert f"{means('uuas', model=LINEAR, variant=None)[0]:.0%} of" in slide("controls", 1).text[1]
 

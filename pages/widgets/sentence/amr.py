@@ -1,4 +1,4 @@
-"""What only an AMR needs: its sentence, its alignment, and the way to its dependency tree."""
+"""What only an AMR needs: its sentence and its alignment."""
 
 from functools import partial
 from typing import Any
@@ -16,8 +16,6 @@ from probing.errors import ProbingError
 from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.svg import Markup
 
-_VIEWS = ("AMR", "Dependency tree")
-
 
 class AmrEditor:
     """One AMR as given, with the visitor's changes on top."""
@@ -27,14 +25,6 @@ class AmrEditor:
         self._key = f"{choices.inputs}_{choices.position}"
         self._position = choices.position
         self.sentence = self._corrected(self._completed())
-
-    def switch_view(self) -> None:
-        def pick(view: str) -> None:
-            self._choices.as_tree = view == _VIEWS[1]
-
-        shown = _VIEWS[self._choices.as_tree]
-        wiring = wired("sentence_view", shown, pick)
-        st.segmented_control("Structure", _VIEWS, default=shown, required=True, **wiring)
 
     def show(self, *beside: Markup) -> bool:
         """Whether the graph is among the pictures."""

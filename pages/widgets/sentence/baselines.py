@@ -12,8 +12,9 @@ from probing.analysis.baselines import BaselineTree, baseline_tree, linear_tree
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
 from probing.analysis.result import LayerView
-from probing.encoders.names import LINEAR, is_baseline
+from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import shorten
+from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import Study
 
 _PROBE = "the probe"
@@ -27,14 +28,15 @@ _HOW_TO_ADD = (
 class LowerTree:
     """The choice among the probe, Linear, and the baselines in `peers`."""
 
-    def __init__(self, choices: Choices, peers: Sequence[Study]) -> None:
+    def __init__(self, choices: Choices, study: Study, peers: Sequence[Study]) -> None:
         self._choices = choices
         self._studies = {
-            study.name: study
-            for study in peers
-            if is_baseline(study.model.name) and study.model.name != LINEAR
+            peer.name: peer
+            for peer in peers
+            if is_baseline(peer.model.name) and peer.model.name != LINEAR
         }
-        self._labels = {LINEAR: "Linear"} | model_menu(list(self._studies.values()))
+        chain = baselines_of(tree_measure(study.corpus.formalism).name)[0]
+        self._labels = {LINEAR: describe(chain)} | model_menu(list(self._studies.values()))
         if choices.lower and choices.lower not in self._labels:
             gone = f"{shorten(choices.lower)} is no baseline of this corpus, so the probe is shown."
             say_lost(gone)

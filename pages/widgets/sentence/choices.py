@@ -31,6 +31,7 @@ from probing.errors import ProbingError, shorten
 from probing.storage import digest
 
 Compared = Literal["sentence", "model", "layer"]
+AS_TREE = "tree"
 
 # The first of these fields that a link has says what it compares.
 _COMPARED: dict[str, Compared] = {
@@ -52,7 +53,7 @@ class Choices:
     layer: int | None = None
     variant: str | None = None
     position: int = 0  # of the sentence, among several
-    as_tree: bool = False  # an AMR's words under the dependency probes
+    structure: str | None = None  # `tree` for a graph's words under the parser, or a formalism
     reference: str | None = None  # an installed spaCy pipeline, in place of our parser
     language: Language | None = None  # in place of the one that is identified
     lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
@@ -71,12 +72,17 @@ class Choices:
     link: dict[str, str] = field(default_factory=dict)  # what the URL last held
 
     @property
+    def as_tree(self) -> bool:
+        return self.structure == AS_TREE
+
+    @property
     def is_example(self) -> bool:
         return not self.upload and any(self.text == example.text for example in stored_examples())
 
     def start(self, text: str, retyped: bool = False) -> None:
         """A `retyped` text may still be half of a minimal pair."""
-        self.text, self.position, self.as_tree, self.upload = text, 0, False, None
+        self.text, self.position, self.upload = text, 0, None
+        self.structure = self.structure if retyped and self.structure != AS_TREE else None
         self.heads, self.alignments, self.graph_texts = {}, {}, {}
         self.language = None
         self.inputs += 1
@@ -110,7 +116,7 @@ def _follow(choices: Choices, link: dict[str, str]) -> None:
     choices.study, choices.variant = link.get("study"), link.get("variant")
     choices.layer = number(link.get("layer"))
     choices.position = max((number(link.get("sentence")) or 1) - 1, 0)
-    choices.as_tree = link.get("structure") == "tree"
+    choices.structure = link.get("structure")
     choices.reference, choices.lower = link.get("reference"), link.get("lower")
     choices.overlay = listed(link.get("overlay"))
     layers = map(number, listed(link.get("overlay_layers")))
@@ -205,7 +211,7 @@ def _link_to(choices: Choices) -> dict[str, str]:
         "text": choices.text if linked and choices.text != examples()[0].text else None,
         "held": held,
         "sentence": choices.position + 1 if choices.position else None,
-        "structure": "tree" if choices.as_tree else None,
+        "structure": choices.structure,
         "study": choices.study,
         "layer": choices.layer,
         "variant": choices.variant,

@@ -14,9 +14,11 @@ from probing.analysis.baselines import matching_view
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
 from probing.analysis.result import LayerView
+from probing.analysis.sentences import enhanced_counterpart
 from probing.analysis.twin import can_have_twin, nonsense_twin
 from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError, shorten
+from probing.formalisms import ENHANCED
 from probing.study.store import Study
 
 _LAYER = "sentence_second_layer"
@@ -105,7 +107,9 @@ def _other_sentence(choices: Choices, view: LayerView) -> LayerView | None:
     if not sentences:
         return None
     sentence = sentences[0].aligned()
-    if choices.as_tree and sentence.formalism.aligner:
+    if choices.structure == ENHANCED.name:
+        sentence = enhanced_counterpart(sentence, choices.second_text or "") or sentence
+    elif choices.as_tree and not sentence.formalism.is_tree:
         sentence = sentence.as_text(choices.reference)
     first = view.analysis.sentence
     if first.formalism.aligner and not sentence.graph:

@@ -14,7 +14,7 @@ from probing.analysis.baselines import BaselineTree
 from probing.analysis.menus import of_same_corpus, study_menu
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis, LayerView
-from probing.encoders.names import describe
+from probing.encoders.names import BASELINE_RULES, describe
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
 from probing.structural.labelled import LAS, UAS
@@ -23,10 +23,10 @@ from probing.study.catalog import all_studies
 from probing.study.choosing import studies_of
 from probing.study.store import Study
 
-_UUAS_HELP = (
-    "Undirected unlabelled attachment score: the share of the reference's edges that the probe's "
-    "tree has too. Punctuation is left out."
-)
+_HELP = {
+    UUAS: "Undirected unlabelled attachment score: the share of the reference's edges that the "
+    "probe's tree has too. Punctuation is left out."
+}
 
 
 def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
@@ -83,15 +83,16 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
         st.caption(f"This study has probes at layer {best} only.")
         return view
     with st.container(gap=None, key="sentence_layers"):
+        scores, title = analysis.scores_by_layer(kind), analysis.measure.title
         st.markdown(
-            "Layer, with this sentence's UUAS at each" if analysis.reference_edges else "Layer",
+            f"Layer, with this sentence's {title} at each" if scores else "Layer",
             help=f"Layer 0 is the embeddings. Layer {best} is the best on the study's dev "
-            "sentences. The dashed line is the Linear baseline, which joins each word to the next.",
+            f"sentences. The dashed line is the {describe(analysis.baseline)} baseline, which "
+            f"{BASELINE_RULES[analysis.baseline]}.",
         )
-        if analysis.linear_uuas is not None:
-            colour = model_colour(analysis.probes.model.name)
-            scores = analysis.uuas_by_layer(kind)
-            show_strip(uuas_strip(scores, view.layer, analysis.linear_uuas, colour), pick)
+        if len(scores) == len(layers):
+            colour, chain = model_colour(analysis.probes.model.name), analysis.baseline_counts
+            show_strip(uuas_strip(scores, view.layer, chain.share or 0, colour, title), pick)
         wiring = wired("sentence_layer", view.layer, pick)
         st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)
     return view
@@ -99,15 +100,19 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
 
 def show_score(view: LayerView, baseline: BaselineTree | None) -> None:
     """Of the lower tree, beside the probe's if that is a baseline's, and else beside Linear."""
-    edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
-    if view.uuas is None or linear is None:
-        why = "no edge to score" if view.analysis.reference else "no reference"
-        st.metric("UUAS", None, why, delta_color="off", delta_arrow="off", help=_UUAS_HELP)
+    analysis = view.analysis
+    title, meaning = analysis.measure.title, _HELP.get(analysis.measure, analysis.measure.meaning)
+    shown = baseline.view if baseline else view
+    if view.score is None or shown.score is None:
+        why = f"no {analysis.UNIT} to score" if analysis.reference else "no reference"
+        st.metric(title, None, why, delta_color="off", delta_arrow="off", help=meaning)
         return
-    label, shown, beside = "UUAS", view, f"Linear {linear:.0%}"
+    label, beside = (
+        title,
+        f"{describe(analysis.baseline)} {analysis.baseline_counts.share or 0:.0%}",
+    )
     if baseline:
-        label, shown = f"UUAS of {literal(baseline.name)}", baseline.view
-        beside = f"Probe {view.uuas:.0%}"
+        label, beside = f"{title} of {literal(baseline.name)}", f"Probe {view.score:.0%}"
     if shown.attachment:
         uas, las = shown.attachment
         st.metric(
@@ -116,9 +121,10 @@ def show_score(view: LayerView, baseline: BaselineTree | None) -> None:
             help=f"{LAS.meaning} {UAS.meaning} {UUAS.meaning}",
         )  # fmt: skip
         return
-    detail = f"{shown.found} of {edges} edges · {beside}"
+    # Phrases have three counts, which the pictures show.
+    detail = beside if analysis.formalism.has_phrases else f"{shown.tally} · {beside}"
     st.metric(
-        label, f"{shown.uuas:.0%}", detail, delta_color="off", delta_arrow="off", help=_UUAS_HELP
+        label, f"{shown.score:.0%}", detail, delta_color="off", delta_arrow="off", help=meaning
     )
 
 

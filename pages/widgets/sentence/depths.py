@@ -78,8 +78,10 @@ def _choose(
 
 
 def _root_account(view: LayerView) -> str:
-    if view.root is None:
+    if view.analysis.formalism.has_phrases:
+        return "Here that is the number of phrases around the word."
+    if view.shallowest is None:
         return "Punctuation cannot be the root."
     verdict = {True: ", as in the reference", False: ", unlike the reference", None: ""}
-    word = view.analysis.labels[view.root]
-    return f"The probe puts “{word}” at the top{verdict[view.root_is_right]}."
+    word = view.analysis.labels[view.shallowest]
+    return f"The probe puts “{word}” at the top{verdict[view.is_top(view.shallowest)]}."

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
-from pages.widgets.studies import margins_of
 from probing.analysis.baselines import what_it_is
 from probing.analysis.flattery import parser_record
+from probing.analysis.notes import margins_of, source_note
 from probing.analysis.result import LayerView
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.wording import counted
@@ -21,6 +21,10 @@ _ALIGNED_BY = {
     "aligner": "which came unaligned, so our aligner matched its nodes to the words",
     "corrected": "with the alignment as you corrected it",
 }
+_PHRASES = (
+    "A phrase is a group of words that belong together. The probe finds the groups, and does not "
+    "name them. Single words, the whole sentence and punctuation are not scored."
+)
 _METHOD = r"""
 A probe is one linear map $B$, fitted on a corpus while the model stays frozen. The distance probe
 makes $\lVert B(h_i - h_j) \rVert^2$ match the number of edges between words $i$ and $j$; the tree
@@ -28,6 +32,9 @@ shown is the minimum spanning tree of those distances. The depth probe, a second
 $\lVert B h_i \rVert^2$ match the depth of word $i$; the shallowest word is the root, and the arrows
 point away from it. The *labelled* probe needs no second map: each relation has a direction in its
 space, and it takes the tree whose edges are shortest and best follow those directions.
+
+For phrases, two words' depths and distance together tell how deep their smallest shared phrase
+lies. The words that share the deepest phrase are joined first, and so on up to the sentence.
 
 A right tree shows that the structure *can be read* from the vectors. It does not show that the
 model uses it. One sentence is an anecdote: the Structural probe page has corpus scores and
@@ -41,16 +48,23 @@ def explain_picture(
     analysis = view.analysis
     if analysis.sentence.formalism.aligner:
         lines = [_about_amr(view, is_example, graph_is_drawn)]
+    elif analysis.formalism.has_phrases:
+        lines = [
+            _PHRASES,
+            _about_reference(view, is_example),
+            literal(source_note(analysis.probes.corpus)),
+        ]
     else:
         below = "The tree that the probe reads from the model's vectors is below the words. "
         below *= probe_is_drawn
-        lines = [f"{below}Point at a word to light its edges. {_about_reference(view)}"]
+        lines = [f"{below}Point at a word to light its edges. {_about_reference(view, is_example)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
         name = literal(analysis.probes.corpus.name)
         doubts = literal(analysis.probes.stacks[view.variant].doubts(view.layer))
         whose = "this probe's" if probe_is_drawn else "the chosen study's"
-        lines.append(f"On the test sentences of {name}, {whose} UUAS is {corpus:.1%}{doubts}.")
+        score = f"{analysis.measure.title} is {corpus:.1%}{doubts}"
+        lines.append(f"On the test sentences of {name}, {whose} {score}.")
     lines.append(literal(margins_of(view.analysis.probes, view.variant)))
     if probe_is_drawn and is_baseline(analysis.probes.model.name):
         lines.append(literal(what_it_is(analysis.probes.model.name)))
@@ -98,7 +112,9 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
         st.markdown(_METHOD)
 
 
-def _about_reference(view: LayerView) -> str:
+def _about_reference(view: LayerView, is_example: bool) -> str:
+    if view.analysis.sentence.graph and is_example and not view.analysis.corrected:
+        return "**The reference is a model-labelled example.**"
     if count := len(view.analysis.corrected):
         return (
             f"**The reference is as corrected on this page**, at {counted(count, 'word')}. "

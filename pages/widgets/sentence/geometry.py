@@ -19,7 +19,11 @@ def show_geometry(view: LayerView) -> None:
     st.subheader("Geometry", anchor=False)
     figure = geometry_figure(view.analysis, view.variant)
     reading = "With no reference, there are no edges to draw."
-    if view.analysis.reference:
+    if view.analysis.reference and view.analysis.formalism.has_phrases:
+        reading = (
+            "Words of one phrase should lie together. A good probe resembles the last picture."
+        )
+    elif view.analysis.reference:
         reading = (
             "Lines are the reference's edges, and its root is bold. A good probe resembles the "
             "last picture."

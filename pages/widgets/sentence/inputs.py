@@ -15,6 +15,7 @@ from probing.analysis.examples import examples
 from probing.analysis.sentences import Sentence, Submission
 from probing.annotate.parser.offered import parsing_pipelines
 from probing.banks.uploads import uploaded_sentences
+from probing.corpus.formats import notation_titles
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 
@@ -30,7 +31,7 @@ def input_row(choices: Choices) -> None:
         st.text_area(
             "A sentence, CoNLL-U or PENMAN",
             text,
-            placeholder="Type a sentence and press Enter, or paste CoNLL-U or an AMR",
+            placeholder="Type a sentence and press Enter, or paste CoNLL-U, brackets or an AMR",
             label_visibility="collapsed",
             height="content",
             **wired("sentence_text", text, partial(choices.start, retyped=True)),
@@ -105,7 +106,7 @@ def _uploader(choices: Choices) -> None:
         release_upload(file)
 
     st.file_uploader(
-        "CoNLL-U, CoNLL-X, PENMAN or plain text",
+        f"Plain text, {notation_titles()}",
         key=key,
         on_change=read,
         max_upload_size=upload_megabytes(),

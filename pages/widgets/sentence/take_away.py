@@ -8,25 +8,27 @@ import streamlit as st
 from pages.widgets.downloads import send
 from probing.analysis.result import LayerView
 from probing.exports.files import File, sentence_files
-from probing.figures.arcs import Diagram
+from probing.figures.sentence_tree import Picture
 
-_ROWS = {"tree": "Arc diagram", "graph": "AMR graph"}
+_ROWS = {"tree": "The trees", "graph": "AMR graph"}
 _LABELS = {
     "tree.svg": "SVG",
     "tree.png": "PNG",
-    "tree.tex": "TikZ",
+    "tree.tex": "LaTeX",
     "graph.svg": "Graph SVG",
     "graph.png": "Graph PNG",
     "reference.conllu": "Reference as CoNLL-U",
     "reference.penman": "PENMAN",
     "probe.conllu": "Probe's tree as CoNLL-U",
+    "reference.mrg": "Reference as brackets",
+    "probe.mrg": "Probe's tree as brackets",
     "sentence.json": "JSON",
 }
 
 
 @st.fragment
-def offer_downloads(view: LayerView, drawings: Sequence[Diagram]) -> None:
-    """`drawings` are the arc diagrams on show: one, or the two of a comparison."""
+def offer_downloads(view: LayerView, drawings: Sequence[Picture]) -> None:
+    """`drawings` are the pictures on show: one, or the two of a comparison."""
     with st.container(gap=None, width="content"):
         with st.popover("Download", icon=":material/download:", key="sentence_download"):
             chosen = _menu(view, drawings)
@@ -34,7 +36,7 @@ def offer_downloads(view: LayerView, drawings: Sequence[Diagram]) -> None:
             send(file)
 
 
-def _menu(view: LayerView, drawings: Sequence[Diagram]) -> list[File]:
+def _menu(view: LayerView, drawings: Sequence[Picture]) -> list[File]:
     chosen = []
     for title, files in groupby(sentence_files(view, drawings), _row):
         with st.container(gap="xxsmall"):

@@ -8,23 +8,24 @@ import streamlit as st
 from pages.widgets.links import offered
 from pages.widgets.messages import literal
 from pages.widgets.state import key_in_popover, wired, wired_in_popover
-from pages.widgets.studies import margins_of
 from pages.widgets.treebank.browsing import (
     LONGEST_SEARCH,
     MOST_LABELS,
     Browsing,
 )
 from probing.analysis.menus import short_name, study_menu
+from probing.analysis.notes import margins_of
 from probing.analysis.probes import ProbeSet, load_probes
 from probing.banks.bank import Bank
 from probing.banks.provenance import Part
 from probing.banks.search import FEWEST_RANKED_EDGES, Order
 from probing.banks.usage import PART_NAMES, Usage
+from probing.structural.families import tree_measure
 from probing.study.store import Study
 
 _ORDERS: dict[Order, str] = {
-    "highest": "Highest UUAS",
-    "lowest": "Lowest UUAS",
+    "highest": "Highest score",
+    "lowest": "Lowest score",
     "corpus": "Corpus order",
     "shortest": "Shortest",
     "longest": "Longest",
@@ -47,9 +48,8 @@ _SPLIT_HELP = """
 *Seen* marks a held-out sentence whose words are a training sentence's too.
 """
 _ORDER_HELP = (
-    "UUAS is the share of the bank's edges that the probe's tree finds. Sentences with fewer "
-    f"than {FEWEST_RANKED_EDGES} edges often get 0% or 100% by chance, so they follow the others. "
-    "Those with no score come last."
+    f"Sentences with fewer than {FEWEST_RANKED_EDGES} edges or phrases often get 0% or 100% by "
+    "chance, so they follow the others. Those with no score come last."
 )
 
 
@@ -116,7 +116,8 @@ def choose_search(browsing: Browsing, bank: Bank, usage: Usage) -> None:
 
     st.selectbox(
         "Sort", list(_ORDERS), list(_ORDERS).index(browsing.order), _ORDERS.__getitem__, width=150,
-        help=_ORDER_HELP, **wired("treebank_sort", browsing.order, sort),
+        help=f"{tree_measure(bank.formalism).meaning} {_ORDER_HELP}",
+        **wired("treebank_sort", browsing.order, sort),
     )  # fmt: skip
     in_use = len(query.labels) + bool(query.id) + ((query.shortest, query.longest) != (None, None))
     title = "Filters" + f" ({in_use})" * bool(in_use)

@@ -16,7 +16,7 @@ from probing.banks.bank import Bank
 from probing.banks.uploads import SentenceFile
 from probing.banks.usage import Usage
 from probing.banks.wording import split_meaning
-from probing.encoders.names import describe
+from probing.encoders.names import BASELINE_RULES, describe
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.figures.treebank import gold_pictures, probed_pictures
@@ -45,12 +45,12 @@ def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
     if pictures := probed_pictures(view) if view else gold_pictures(sentence.graph):
         show_pictures(*pictures, key="treebank_pictures")
     said = []
-    if view and view.uuas is not None:
-        edges, linear = len(view.analysis.reference_edges), view.analysis.linear_uuas
-        whose = "gold" if sentence.graph.origin == "gold" else "reference"
+    if view and view.score is not None:
+        analysis = view.analysis
         said.append(
-            f"The probe finds {view.found} of {edges} {whose} edges: UUAS {view.uuas:.0%}. "
-            f"Linear, which joins each word to the next, gets {linear:.0%}."
+            f"The probe finds {view.tally}: {analysis.measure.title} {view.score:.0%}. "
+            f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}, gets "
+            f"{analysis.baseline_counts.share or 0:.0%}."
         )
     if sentence.alignment == "aligner":
         said.append("The graph came unaligned, so our aligner matched its nodes to the words.")

@@ -45,7 +45,7 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
     place, end = int(places[position]), start + _PAGE
     rows = rows_of(bank, places[start:end], browsing.query, book, usage, scores)
     beyond = [int(places[at]) + 1 if 0 <= at < len(places) else None for at in (start - 1, end)]
-    opened = show_rows(rows, place + 1, beyond, choose)
+    opened = show_rows(rows, book.measure.title, place + 1, beyond, choose)
     with st.container(horizontal=True, vertical_alignment="center"):
         preview.show_about(bank, place, usage)
         if (pages := -(-len(places) // _PAGE)) > 1:

@@ -53,6 +53,7 @@ function select(list, chosen, focus) {
 export default function ({ data, parentElement, setTriggerValue }) {
   const list = parentElement.querySelector("#list")
   const body = list.querySelector("tbody")
+  list.querySelector("#measure").textContent = data.measure
   const [rows, focused] = [JSON.stringify(data.rows), body.matches(":focus-within")]
   const fresh = list.rows !== rows
   if (fresh) body.replaceChildren(...data.rows.map(line))

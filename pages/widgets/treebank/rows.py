@@ -10,7 +10,8 @@ from probing.banks.wording import ListedSentence
 _KEY = "treebank_rows"
 _TABLE = """
 <div id="list"><table role="grid" aria-label="Sentences. Arrow keys choose one, and Enter opens it">
-<thead><tr><th>No.</th><th>Sentence</th><th>Words</th><th>Split</th><th>UUAS</th></tr></thead>
+<thead><tr><th>No.</th><th>Sentence</th><th>Words</th>
+<th>Split</th><th id="measure"></th></tr></thead>
 <tbody></tbody></table></div>
 """
 
@@ -21,6 +22,7 @@ def page_style() -> None:
 
 def show_rows(
     rows: Sequence[ListedSentence],
+    measure: str,
     chosen: int,
     beyond: Sequence[int | None],
     choose: Callable[[int], None],
@@ -33,7 +35,12 @@ def show_rows(
 
     result = component("treebank/rows.js", "treebank/rows.css", html=_TABLE)(
         key=_KEY,
-        data={"rows": [row._asdict() for row in rows], "chosen": chosen, "beyond": list(beyond)},
+        data={
+            "rows": [row._asdict() for row in rows],
+            "measure": measure,
+            "chosen": chosen,
+            "beyond": list(beyond),
+        },
         on_choose_change=lambda: told("choose"),
         on_open_change=lambda: told("open"),
     )

@@ -11,6 +11,7 @@ from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.banks.bank import Bank
 from probing.banks.named import named_bank
 from probing.banks.uploads import uploaded_bank
+from probing.corpus.formats import notation_titles
 from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError
 from probing.storage import size_text
@@ -86,7 +87,7 @@ def ask_for_file(browsing: Browsing) -> Bank | None:
 
 def _uploader(browsing: Browsing) -> None:
     file = st.file_uploader(
-        "A treebank in CoNLL-U or CoNLL-X, or an AMR bank in PENMAN",
+        f"A corpus in {notation_titles()}",
         key=f"treebank_file_{browsing.uploads}",
         max_upload_size=upload_megabytes(),
     )

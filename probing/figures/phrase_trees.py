@@ -1,0 +1,149 @@
+"""Phrase trees as a textbook draws them: the given tree, and the probe's beside or below it.
+
+Words and phrases have the classes and `data-words` of the arc diagram, so a page links them alike.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from probing.corpus.nested import Branch, Phrase
+from probing.figures.arcs import Status
+from probing.figures.svg import Markup, document, element, number, text_width
+
+_WORD_SIZE, _LABEL_SIZE, _KEY_SIZE = 17, 14, 13
+_STEP, _GAP, _MARGIN, _KEY_HEIGHT, _BETWEEN = 38, 10, 8, 44, 36
+_WIDEST_ROW = 1500  # past this, one tree stands below the other
+SIGNS: dict[Status, str] = {"found": "", "missed": "× ", "right": "●", "wrong": "×", "plain": "●"}
+_STYLE = """
+.phrases text { fill: currentColor; text-anchor: middle; dominant-baseline: central }
+.phrases .key text { text-anchor: start }
+.phrases .title, .phrases .label { font-weight: 600 }
+.phrases .tag { opacity: .7 }
+.phrases path { fill: none; stroke: currentColor; stroke-width: 1.4; stroke-linecap: round }
+.phrases .right { color: #1683C4 }
+.phrases .right path { stroke-width: 2 }
+.phrases .missed, .phrases .wrong { color: #D55E00 }
+.phrases .missed path, .phrases .wrong path { stroke-width: 1.8; stroke-dasharray: 4 4.5 }
+.phrases .arc path.halo { stroke: #E6B800; stroke-width: 22; stroke-dasharray: none; opacity: .4 }
+.phrases .word rect { fill: #56B4E9; fill-opacity: 0 }
+.phrases .word.idle { opacity: .55 }
+.phrases .word.lit rect { fill-opacity: .4 }
+.phrases.pointing .arc:not(.lit) { opacity: .35 }
+"""
+
+
+class PhraseTree(NamedTuple):
+    title: str
+    top: Branch
+    statuses: Mapping[Phrase, Status] = {}  # by a phrase's words, without punctuation
+    changed: Collection[Phrase] = ()  # not in the picture that this one is compared with
+
+
+class PhraseDiagram(NamedTuple):
+    """What the picture shows, in any format."""
+
+    words: Sequence[str]
+    trees: Sequence[PhraseTree]
+    idle: frozenset[int] = frozenset()  # punctuation, which is dimmed and counts in no phrase
+
+    def phrase_of(self, branch: Branch) -> Phrase:
+        return tuple(sorted(set(branch.words) - self.idle))
+
+    def svg(self) -> Markup:
+        drawings = [_Drawing(self, tree) for tree in self.trees]
+        in_a_row = sum(each.width + _BETWEEN for each in drawings) <= _WIDEST_ROW
+        x = y = width = height = 0.0
+        groups = []
+        for each in drawings:
+            place = f"translate({number(x)} {number(y)})"
+            groups.append(element("g", *each.parts, transform=place, class_="tree"))
+            width, height = max(width, x + each.width), max(height, y + each.height)
+            x, y = (width + _BETWEEN, y) if in_a_row else (x, height + _GAP)
+        told = " ".join(f"{tree.title}: {self._told(tree, tree.top)}." for tree in self.trees)
+        return document(
+            element("style", _STYLE), *groups, width=width, height=height, description=told,
+            class_="arcs phrases",
+        )  # fmt: skip
+
+    def _told(self, tree: PhraseTree, part: Branch | int) -> str:
+        if isinstance(part, int):
+            return self.words[part]
+        said = (part.label, tree.statuses.get(self.phrase_of(part), ""))
+        inside = (self._told(tree, child) for child in part.children)
+        return f"[{' '.join(filter(None, (*said, *inside)))}]"
+
+
+@dataclass
+class _Drawing:
+    """One tree. Each word has a column of its own, so no two lines cross."""
+
+    diagram: PhraseDiagram
+    tree: PhraseTree
+    parts: list[Markup] = field(default_factory=list)
+    width: float = _MARGIN
+    height: float = 0
+
+    def __post_init__(self) -> None:
+        self._add(self.tree.top, _KEY_HEIGHT + _STEP / 4, 0)
+        self.width += _MARGIN
+        self.parts.append(element("g", *self._key(), class_="key", font_size=_KEY_SIZE))
+
+    def _add(self, part: Branch | int, y: float, least_width: float) -> float:
+        """Gives the x at which it stands."""
+        if isinstance(part, int):
+            return self._add_word(part, y, least_width)
+        phrase, is_chain = self.diagram.phrase_of(part), len(part.children) == 1
+        status = self.tree.statuses.get(phrase, "plain")
+        text = (SIGNS[status] * (status == "missed") + part.label) or SIGNS[status] or "●"
+        is_tag = is_chain and isinstance(part.children[0], int)
+        least_width = max(least_width, text_width(text, _LABEL_SIZE)) / len(part.children)
+        below = y + _STEP * (0.8 if is_chain else 1)
+        xs = [self._add(child, below, least_width) for child in part.children]
+        x = (xs[0] + xs[-1]) / 2
+        lines = " ".join(f"M {number(x)} {y + 9:g} L {number(to)} {below - 10:g}" for to in xs)
+        halo = element("path", d=f"M {number(x)} {y:g} h 0.1", class_="halo")
+        self.parts.append(
+            element(
+                "g",
+                *[halo] * (phrase in self.tree.changed),
+                element("path", d=lines),
+                element(
+                    "text", text, x=x, y=y, class_="tag" if is_tag else "label",
+                    font_size=_LABEL_SIZE - 2 * is_tag + 6 * (text == SIGNS["wrong"]),
+                ),
+                class_=f"arc {status}",
+                data_words=" ".join(map(str, part.words)),
+            )
+        )  # fmt: skip
+        return x
+
+    def _add_word(self, place: int, y: float, least_width: float) -> float:
+        word = self.diagram.words[place]
+        room = max(text_width(word, _WORD_SIZE) * 0.95, least_width, 12) + _GAP
+        x, self.width, self.height = (
+            self.width + room / 2,
+            self.width + room,
+            max(self.height, y + 18),
+        )
+        self.parts.append(
+            element(
+                "g",
+                element("rect", x=x - room / 2, y=y - 11, width=room, height=24, rx=6),
+                element("text", word, x=x, y=y + 1, font_size=_WORD_SIZE, class_="form"),
+                class_="word" + " idle" * (place in self.diagram.idle),
+                data_words=place,
+            )
+        )
+        return x
+
+    def _key(self) -> Iterator[Markup]:
+        x, shown = float(_MARGIN), set(self.tree.statuses.values())
+        entries = [("title", self.tree.title)]
+        entries += [
+            (s, f"{SIGNS[s].strip()} {s}") for s in ("missed", "right", "wrong") if s in shown
+        ]
+        for kind, text in entries:
+            yield element("text", text, x=x, y=14, class_=kind)
+            x += text_width(text, _KEY_SIZE) + 16
+        self.width = max(self.width, x)
