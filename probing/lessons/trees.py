@@ -104,7 +104,7 @@ def squared_distance(_: Asked) -> Slide:
 def the_probe(_: Asked) -> Slide:
     analysis = analysis_of("owls")
     view, figure = analysis.view(), geometry_figure(analysis, "paper")
-    raw = analysis.share_found(spanning_tree(analysis.raw[view.layer], analysis.scored))
+    raw = analysis.counts(spanning_tree(analysis.raw[view.layer], analysis.scored)).share
     rank = analysis.probes.stacks["paper"].weights.shape[-1]
     return Slide(
         [

@@ -71,14 +71,14 @@ def test_an_amr_is_found_by_concept_and_role():
 
 def test_short_sentences_swamp_neither_end_of_a_sort_by_score():
     found, edges = np.array([[-1, 1, 0, 0, 9, 5, 18, 2], [-1, 1, 2, 0, 10, 10, 20, 5]])
-    scores, places = Scores(found, edges, found), np.arange(8)
+    scores, places = Scores(found, edges, found, edges), np.arange(8)
     assert in_order(BANK, places, "highest", scores).tolist() == [6, 4, 5, 7, 1, 2, 3, 0]
     assert in_order(BANK, places, "lowest", scores).tolist() == [7, 5, 6, 4, 2, 1, 3, 0]
     assert in_order(BANK, places[:4], "shortest", scores).tolist() == [1, 2, 0, 3]
 
 
 def test_training_sentences_are_kept_out_of_the_held_out_score():
-    scores = Scores(*np.array([[7, 1, 3, -1], [7, 3, 5, -1], [2, 1, 1, -1]]))
+    scores = Scores(*np.array([[7, 1, 3, -1], [7, 3, 5, -1], [2, 1, 1, -1], [7, 3, 5, -1]]))
     assert tally(BANK, np.arange(4), USAGE, scores) == (
         "4 sentences. UUAS 50.0% on 2 test sentences (Linear 25.0%). "
         "UUAS 100.0% on 1 training sentence (Linear 28.6%)."

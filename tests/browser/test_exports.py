@@ -61,7 +61,7 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
     name, tree = saved(page, "SVG")
     assert (name, "".join(texts(tree, ".//{*}text[@class='form']"))) == ("tree.svg", TYPED)
     assert is_dark_on_white(saved(page, "PNG")[1])
-    assert rb"\textless{}b\textgreater{}" in saved(page, "TikZ")[1]
+    assert rb"\textless{}b\textgreater{}" in saved(page, "LaTeX")[1]
     conllu = saved(page, "Reference as CoNLL-U")[1].decode()
     assert "".join(read_graphs(conllu).graphs[0].words) == TYPED
     assert conllu.startswith("# tree_origin = parser")

@@ -76,7 +76,7 @@ def test_an_empty_file_has_nothing_and_prose_says_what_is_expected():
     assert (read_graphs(" \n").graphs, read_graphs(" \n").skipped) == ([], [])
     (skipped,) = read_graphs("# Notes\n\nOwls hunt.").skipped
     assert skipped.line == 3
-    assert "neither a CoNLL row nor a PENMAN graph" in skipped.reason
+    assert "in none of CoNLL-U, PENMAN, brackets" in skipped.reason
 
 
 def test_files_are_read_by_content_whatever_their_name_or_encoding(tmp_path):

@@ -9,10 +9,7 @@ from probing.errors import ProbingError
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("(S (NP Owls) (VP hunt))", "constituency"),
-        ("( (S\n    (NP-SBJ (NNS Owls))\n    (VP (VBP hunt))))", "constituency"),
-        ("(ROOT\n  (S (NP (NNS Owls))))", "constituency"),
-        ("[S [NP Owls] [VP hunt]]", "constituency"),
+        ("[S [NP Owls] [VP hunt]]", "square brackets"),
         ('{"text": "Owls hunt."}\n{"text": "Bats fly."}', "JSON"),
         ('[{"amr": "(h / hunt-01 :ARG0 (o / owl))"}]', "JSON"),
         ("[\n {'id': 1, 'text': 'Owls'}]", "JSON"),
@@ -36,7 +33,7 @@ def test_another_notation_is_named_by_every_reader(text, name):
 
 
 def test_the_line_is_where_the_notation_starts():
-    assert read_graphs("My tree\r\n\r\n  (S (NP Owls) (VP hunt))").skipped[0].line == 3
+    assert read_graphs("My tree\r\n\r\n  [S [NP Owls] [VP hunt]]").skipped[0].line == 3
 
 
 @pytest.mark.parametrize(

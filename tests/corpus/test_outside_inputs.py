@@ -23,13 +23,14 @@ def facts_of(path):
         return {"refusal": skipped[0].reason}
     first, graph = sentences[0], sentences[0].graph
     corpus = CorpusCard("toy", first.kind, "en", "ud", "", {}, 1, 1.0, 0)
-    facts = {"lengths": [len(one.words) for one in sentences]}
+    facts = {"kind": first.kind, "lengths": [len(one.words) for one in sentences]}
     facts["notes"] = " ".join(notes_on(first, corpus))
     if graph:
         facts |= {"scored": len(reference_edges(graph)), "origin": graph.origin}
         facts["nodes"] = [node.words[0] for node in graph.nodes if node.words]
         facts["first letters"] = "".join(word[0] for word in graph.words)
-        places = word_places(tree_svg(exact_analysis(graph).view())) if graph.upos else []
+        is_tree = first.formalism.is_tree
+        places = word_places(tree_svg(exact_analysis(graph).view())) if is_tree else []
         facts["backwards"] = places != sorted(places)
     return facts
 
@@ -39,7 +40,7 @@ RIGHT = {
     "amrlib-tokens-past-end.amr": {"nodes": [4, 1], "lengths": [6]},
     "amrlib-tokens.amr": {"nodes": [4, 3, 6, 8], "lengths": [11]},
     "blank-words.conllu": {"refusal": "every word is _"},
-    "brackets.mrg": {"refusal": "constituency"},
+    "brackets.mrg": {"kind": "constituency"},
     "camr.amr": {"refusal": "Chinese AMR"},
     "conll2009.conll": {"scored": 1, "lengths": [2]},
     "conllx8.conll": {"scored": 1, "lengths": [2]},

@@ -133,11 +133,11 @@ def test_the_fair_pair_needs_the_same_sentences(tmp_path):
     )
     trees = small_study(tmp_path / "trees", CURVE, parsed=True, fingerprint="t", **bank)
     stranger = small_study(tmp_path / "stranger", CURVE, parsed=True, fingerprint="s")
-    assert syntax_and_meaning.fair_pair(gold, [gold, amr, stranger], "relative") is None
+    assert syntax_and_meaning.fair_pairs(gold, [gold, amr, stranger], "relative") == {}
     assert syntax_and_meaning.across_corpora(gold, [gold, trees], "relative") is None
-    pair = syntax_and_meaning.fair_pair(gold, [gold, amr, stranger, trees], "relative")
+    pair = syntax_and_meaning.fair_pairs(gold, [gold, amr, stranger, trees], "relative")["AMR"]
     assert (
-        "syntax is above semantics at layers 1 and 3; semantics is above syntax at layer 0; "
+        "dependency trees are higher at layers 1 and 3; AMR graphs are higher at layer 0; "
         "the two cannot be told apart at layer 2"
     ) in said(pair)
     assert "60% of nodes are aligned" in pair.sample

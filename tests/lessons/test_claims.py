@@ -69,7 +69,7 @@ def test_only_squared_distance_fits_the_tree_and_only_at_a_right_angle():
 def test_the_probes_space_holds_the_owls_tree_and_the_raw_one_does_not():
     analysis, view = analysis_of("owls"), analysis_of("owls").view()
     assert view.uuas == 1
-    assert analysis.share_found(spanning_tree(analysis.raw[view.layer], analysis.scored)) < 0.5
+    assert analysis.counts(spanning_tree(analysis.raw[view.layer], analysis.scored)).share < 0.5
 
 
 def test_the_edges_are_added_nearest_first():

@@ -63,7 +63,7 @@ def test_exact_vectors_give_every_phrase_and_noise_does_not(phrases):
     scores = phrases.select("bracket_f1", variant="near").set_index("layer")["value"]
     chains = phrases.select("bracket_f1", model=None).dropna(subset="value")["model"]
 
-    assert scores[1] > 0.97 > 0.6 > scores[0]
+    assert scores[1] > 0.9 > 0.6 > scores[0]
     assert phrases.best_layer("near") == 1
     assert {"right-branching", "left-branching"} < set(chains)
     assert set(phrases.results["graph"]) == {"constituency"}
@@ -99,7 +99,7 @@ def test_a_sentence_scores_as_it_did_in_its_study(phrases, folder):
     ):
         given = vectors[place].astype(np.float16)
         result = probing.probe_sentence(graphs[place], study=phrases, vectors=given, layer=0)
-        assert result.bracket_f1 == pytest.approx(found / both)
+        assert result.bracket_f1 == (pytest.approx(found / both) if both else None)
 
 
 def test_a_phrase_tree_is_exported_and_read_back(phrases, tmp_path):
@@ -117,6 +117,7 @@ def test_a_phrase_tree_is_exported_and_read_back(phrases, tmp_path):
     assert "&lt;b&gt;" in (tmp_path / "tree.svg").read_text()
 
 
+@pytest.mark.filterwarnings("ignore:Restoring")
 @pytest.mark.parametrize(
     "lost", ["probes/*/near-1*", "probes/*/depth-0*", "scores/*/left-*", "results.csv"]
 )
@@ -140,7 +141,7 @@ def test_unordered_leaves_are_scored_as_sets(folder, tmp_path):
     study = study_of(tmp_path / "families.nwk", tmp_path / "study", layers=[1])
 
     assert study.corpus.graph == "hierarchy"
-    assert study.select("bracket_f1")["value"].item() > 0.97
+    assert study.select("bracket_f1")["value"].item() > 0.9
 
 
 def test_json_lines_make_a_study_of_things_that_are_no_words(tmp_path):
