@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from probing.corpus.reading import is_blank, read_text, split_lines
+from probing.corpus.reading import is_blank, normalised, read_text, split_lines
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
 from probing.storage import absolute
 
 _SIDES = ("sentence_good", "sentence_bad")
+_FORMAT = 'Write one pair a line, as {"sentence_good": "Owls hunt.", "sentence_bad": "Owls hunts."}'
 
 
 class Pair(NamedTuple):
@@ -36,16 +37,13 @@ def read_suites(places: Sequence[str | Path]) -> dict[str, list[Pair]]:
     return dict(suites)
 
 
-_FORMAT = 'Write one pair a line, as {"sentence_good": "Owls hunt.", "sentence_bad": "Owls hunts."}'
-
-
 def _pairs_in(file: Path) -> Iterator[tuple[str, Pair]]:
     for number, line in enumerate(split_lines(read_text(file)), start=1):
         if is_blank(line):
             continue
         try:
             entry = json.loads(line)
-            good, bad = (" ".join(entry[side].encode().decode().split()) for side in _SIDES)
+            good, bad = (_sentence(entry[side]) for side in _SIDES)
             suite = str(entry.get("UID") or file.stem).encode(errors="replace").decode()
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise ProbingError(f"{file}, line {number}: this is not a pair. {_FORMAT}") from error
@@ -55,3 +53,8 @@ def _pairs_in(file: Path) -> Iterator[tuple[str, Pair]]:
                 "Mend or remove the line."
             )
         yield " ".join(suite.split()), Pair(good, bad, entry.get("one_prefix_method") is not False)
+
+
+def _sentence(text: str) -> str:
+    """Encoding refuses a lone surrogate, which JSON can hold and no tokenizer takes."""
+    return " ".join(normalised(text.encode().decode()).split())

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from app import PAGES
+from tests.browser.navigation import link_to
+
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
 
@@ -32,13 +35,9 @@ def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server
 
 
 def test_the_navigation_fits_one_line_and_leads_to_every_page(server, open_page):
-    from app import PAGES
-
     page = open_page(f"{server.url}/rewire")
     for name, title, _, menu in PAGES:
-        if menu:
-            page.get_by_text(menu).first.click()
-        link = page.get_by_role("link", name=title).first
+        link = link_to(page, title)
         expect(link).to_be_in_viewport()
         assert link.get_attribute("href").endswith("/" + name * (name != "sentence"))
         if menu:

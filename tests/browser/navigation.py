@@ -1,0 +1,10 @@
+"""Moving between pages as a visitor does."""
+
+from app import PAGES
+
+
+def link_to(page, title):
+    """It opens the page's menu first, if it has one."""
+    if menu := next(menu for _, name, _, menu in PAGES if name == title):
+        page.get_by_text(menu).first.click()
+    return page.get_by_role("link", name=title).first
