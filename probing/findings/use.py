@@ -94,6 +94,8 @@ def rewiring(study: Study, group: str) -> Exhibit:
     rows, layers = _rows(study, REWIRING, group), layers_of(study, REWIRING, group)
     top, count = strongest(layers, REWIRING), len(layers[0].controls.fits)
     text = f"At no layer does the tree move the verb beyond the {count} random edits."
+    if not any(each.own.value or any(each.controls.spread) for each in layers):
+        text = "This tests nothing here: the two trees are alike in the words before the blank."
     if beyond := _on_side(layers, 1):
         singular, plural = (
             _values(rows, "plural_chance", f"tree={tree}")[top.layer]

@@ -28,6 +28,11 @@ class UsePlan:
     def __init__(self, settings: Settings, corpus: Corpus, encoder: Encoder) -> None:
         only_paper = PAPER.name in settings.probes and NEAR.name not in settings.probes
         self.family = PAPER if only_paper else NEAR
+        if corpus.formalism.has_phrases:
+            raise ProbingError(
+                f"The probe `use` cannot edit {corpus.formalism.title}. Leave it out, or study "
+                "dependency trees."
+            )
         self.notices: list[str] = []
         suites = read_suites(settings.pairs)
         self._predictor = predictor_of(encoder)

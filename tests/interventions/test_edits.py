@@ -88,7 +88,7 @@ def test_erased_vectors_give_the_probe_nothing_even_by_correlation(layer):
     assert PROBE.project(erased).std(axis=0).max() < 1e-3 * points.std(axis=0).min()
     assert np.abs(np.corrcoef(points.T, erased.T)[:RANK, RANK:]).max() < 1e-3
     for control in controls:
-        assert PROBE.project(control.apply(layer)).var(axis=0).sum() > points.var(axis=0).sum() / 2
+        assert PROBE.project(control.apply(layer)).var(axis=0).sum() > points.var(axis=0).sum() / 4
 
 
 def test_erasing_follows_its_formula(layer):

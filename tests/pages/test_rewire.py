@@ -27,6 +27,10 @@ def verdict(page):
     return next(each.value for each in page.markdown if "One sentence proves" in each.value)
 
 
+def menu(page, label):
+    return next(each for each in page.selectbox if each.label == label)
+
+
 def link_of(page):
     return {name: "".join(value) for name, value in page.query_params.items()}
 
@@ -38,13 +42,13 @@ def test_it_opens_on_a_result_and_its_address_restores_every_choice():
     assert not (page.error or page.toast or page.query_params)
     page.text_input("rewire_text").input(EXAMPLES[3].text).run()
     assert page.text_input("rewire_candidates").value == "is, are"
-    next(menu for menu in page.selectbox if menu.label == "Layer").select(3).run()
+    menu(page, "Layer").select(3).run()
     page.selectbox("rewire_results").select("ewt-gpt2").run()
     page.selectbox("rewire_suite").select("anaphor_number_agreement").run()
     assert set(link_of(page)) == {"text", "layer", "results", "suite"}
     again = visit(**link_of(page))
     assert not again.toast and verdict(again) == verdict(page) != opening
-    assert [menu.value for menu in again.selectbox] == [menu.value for menu in page.selectbox]
+    assert [each.value for each in again.selectbox] == [each.value for each in page.selectbox]
     assert_defaults_are_values(again)
 
 
@@ -52,10 +56,10 @@ def test_a_links_tree_is_restored_and_a_cycle_is_refused():
     first = ",".join(map(str, next(iter(EXAMPLES[0].readings.values()))))
     page = visit(b=first)
     assert "alike" in verdict(page)
-    page.selectbox("rewire_word_A_11").select(1).run()
-    page.selectbox("rewire_head_A").select(0).run()
+    menu(page, "Word").select(1).run()
+    menu(page, "Its head").select(0).run()
     assert "cycle" in page.error[0].value
-    assert link_of(page) == {"b": first} and page.selectbox("rewire_head_A").value == 2
+    assert link_of(page) == {"b": first} and menu(page, "Its head").value == 2
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from probing.analysis.rewired import Rewired, compared, starting_heads
 from probing.encoders.pool import DEFAULT_CARD
 from probing.errors import ProbingError
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
+from probing.storage import digest
 
 _REFUSAL = "rewire_refused_edit"
 _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels to offer
@@ -63,14 +64,15 @@ def show_readings(choices: Choices, results: list[Rewired]) -> None:
         "By luck alone, one edit in thirteen beats the other twelve. The bars share 100% among the "
         "words compared; the likeliest words are out of all that the model knows."
     )
+    sentence = digest(results[0].edit.words)
     with st.expander("Re-attach with menus, or move the root"):
         for name, result in zip(READINGS, results, strict=True):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.markdown(f"**Tree {name}**", width="content")
                 head_menus(
                     result.edit.tree,
-                    f"rewire_word_{name}_{len(result.edit.words)}",
-                    f"rewire_head_{name}",
+                    f"rewire_word_{name}_{sentence}",
+                    f"rewire_head_{name}_{sentence}",
                     partial(_attach, choices, name, result.edit),
                 )
 

@@ -33,9 +33,14 @@ def head_menus(
     word = st.selectbox("Word", list(names), format_func=names.__getitem__, key=word_key)
     heads, head = {_NO_HEAD: "No head: it is the root"} | names, attachments(tree)[word].head
     shown = _NO_HEAD if head is None else head
+
+    def change(new: int) -> None:
+        if new in heads:  # after another sentence, the browser may send an old option's text
+            attach(word, None if new == _NO_HEAD else new)
+
     st.selectbox(
         "Its head", list(heads), list(heads).index(shown), heads.__getitem__,
-        **wired(head_key, shown, lambda new: attach(word, None if new == _NO_HEAD else new)),
+        **wired(head_key, shown, change),
     )  # fmt: skip
     return word
 
