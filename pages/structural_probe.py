@@ -101,7 +101,7 @@ with ours:
         "depth probe). *Formulas and baselines*, below, explains the baselines."
     )
 with theirs:
-    st.markdown("**Published**, from the Penn Treebank")
+    st.markdown("**Published**, for the Penn Treebank's dependency trees")
     show.show_table(published.structural(), "Published scores on the Penn Treebank")
     st.caption(
         "Hewitt and Manning (2019): another corpus and scheme, and cased models. Their layer "

@@ -111,7 +111,9 @@ def source_note(corpus: CorpusCard) -> str:
     named = NAMED_CORPORA.get(corpus.name) if corpus.formalism.has_phrases else None
     if not named:
         return ""
-    return f"These probes learned from {named.description} They may read other text less well."
+    return (
+        f"These probes learned from part of {named.description} They may read other text less well."
+    )
 
 
 def margins_of(probes: ProbeSet, variant: str) -> str:

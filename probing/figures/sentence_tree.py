@@ -38,7 +38,7 @@ def phrase_diagram(view: PhraseView, title: str = "") -> PhraseDiagram:
         return PhraseDiagram(analysis.words, [probed], idle)
     found: dict[Phrase, Status] = {p: "found" if p in view.parts else "missed" for p in wanted}
     right: dict[Phrase, Status] = {p: "right" if p in wanted else "wrong" for p in view.parts}
-    given = PhraseTree(ORIGIN_TITLES[analysis.origin], branches_of(analysis.reference), found)
+    given = PhraseTree("Given tree", branches_of(analysis.reference), found)
     return PhraseDiagram(analysis.words, [given, probed._replace(statuses=right)], idle)
 
 

@@ -131,7 +131,7 @@ def test_pasted_brackets_give_both_phrase_trees_and_typed_text_the_probes_alone(
     expect(given.locator(".arc.found, .arc.missed")).to_have_count(3)
     expect(probed.locator('.arc.right[data-words="0 1"]')).to_have_count(1)
     expect(page.locator(DEPTH_TICKS)).to_have_text(typed)
-    expect(page.get_by_text(re.compile("learned from CRAFT.*biomedical"))).to_be_visible()
+    expect(page.get_by_text(re.compile("from part of CRAFT.*biomedical"))).to_be_visible()
     box(page).fill("Owls hunt small mice")
     box(page).press("Enter")
     page.get_by_role("radio", name="Phrases").click()
