@@ -79,7 +79,10 @@ class PhraseView(LayerView):
     @property
     def tree(self) -> Graph:
         tree = graph_of(self.branches, self.analysis.words, self.analysis.formalism.name)
-        return replace(tree, origin="probe")
+        # Scorers of brackets want a tag above each word, and know punctuation by it.
+        tags = tuple("X" if kept else "." for kept in self.analysis.scored)
+        tags = self.analysis.reference.xpos if self.analysis.reference else tags
+        return replace(tree, upos=tags, xpos=tags, origin="probe")
 
     def as_dict(self) -> dict[str, object]:
         trees = {"reference": self.analysis.reference_phrases, "probe": self.parts}

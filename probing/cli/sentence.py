@@ -125,7 +125,7 @@ def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
     columns = {
         f"in {who}": ["yes" if p in tree else "no" for p in phrases] for who, tree in trees.items()
     }
-    return columns | {"phrase": [" ".join(view.analysis.words[w] for w in p) for p in phrases]}
+    return {"phrase": [" ".join(view.analysis.words[w] for w in p) for p in phrases]} | columns
 
 
 def _word_columns(view: "LayerView") -> dict[str, list[str]]:
