@@ -14,7 +14,7 @@ from probing.figures.svg import Markup, document, element, number, text_width
 _WORD_SIZE, _LABEL_SIZE, _KEY_SIZE = 17, 14, 13
 _STEP, _GAP, _MARGIN, _KEY_HEIGHT, _BETWEEN = 38, 10, 8, 44, 36
 _WIDEST_ROW = 1500  # past this, one tree stands below the other
-SIGNS: dict[Status, str] = {"found": "", "missed": "× ", "right": "●", "wrong": "×", "plain": "●"}
+SIGNS: dict[Status, str] = {"found": "", "missed": "× ", "right": "•", "wrong": "×", "plain": "•"}
 _STYLE = """
 .phrases text { fill: currentColor; text-anchor: middle; dominant-baseline: central }
 .phrases .key text { text-anchor: start }
@@ -95,7 +95,7 @@ class _Drawing:
             return self._add_word(part, y, least_width)
         phrase, is_chain = self.diagram.phrase_of(part), len(part.children) == 1
         status = self.tree.statuses.get(phrase, "plain")
-        text = (SIGNS[status] * (status == "missed") + part.label) or SIGNS[status] or "●"
+        text = (SIGNS[status] * (status == "missed") + part.label) or SIGNS[status] or "•"
         is_tag = is_chain and isinstance(part.children[0], int)
         least_width = max(least_width, text_width(text, _LABEL_SIZE)) / len(part.children)
         below = y + _STEP * (0.8 if is_chain else 1)
@@ -110,7 +110,7 @@ class _Drawing:
                 element("path", d=lines),
                 element(
                     "text", text, x=x, y=y, class_="tag" if is_tag else "label",
-                    font_size=_LABEL_SIZE - 2 * is_tag + 6 * (text == SIGNS["wrong"]),
+                    font_size=_LABEL_SIZE - 2 * is_tag + 8 * (not part.label),
                 ),
                 class_=f"arc {status}",
                 data_words=" ".join(map(str, part.words)),
