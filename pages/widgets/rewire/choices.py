@@ -65,8 +65,7 @@ def current_choices() -> Choices:
 
 def write_link(choices: Choices) -> None:
     link = choices.link()
-    if choices.followed is not None:
-        check_link(choices.followed, link)
+    check_link(choices.followed or {}, link)
     choices.followed, choices.written = None, write_url(link)
 
 
