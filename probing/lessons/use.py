@@ -86,7 +86,7 @@ def many_sentences(asked: Asked) -> Slide:
             "One sentence may be luck. Here are many, edited at one layer after another.",
             "The line is how far the tree moves the verb. **Where does it leave the grey?**",
             "The effect is largest in the middle layers. Near the top the probe still reads the "
-            "new tree, but the verb is already decided.",
+            "new tree, but the verb hardly moves.",
         ],
         plot(exhibit.chart, exhibit.findings[0].text),
         f"A shift of 0.7 doubles the odds of *were*. {exhibit.sample}",
