@@ -7,7 +7,7 @@ from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY
 from probing.figures.svg import Markup, document, element, text_width
 
-_WIDTH, _ROW, _SIZE, _KEY_SIZE = 500, 27, 16, 13
+_WIDTH, _ROW, _SIZE, _KEY_SIZE = 440, 27, 16, 13
 _BAR = "#1683C4"  # as the probe's arcs, legible in both themes
 
 
@@ -53,7 +53,7 @@ def chances_svg(result: Rewired) -> Markup:
             f"{word}: {share:.0%} after the edit, {before[word]:.0%} before it, and {low:.0%} to "
             f"{high:.0%} after random edits."
         )
-    y = _ROW * len(after) + 12
+    left, y = min(left, 80), _ROW * len(after) + 12
     parts += [
         _box(left, left + 20, y, 10, fill=_BAR),
         _text("after the edit", left + 26, y, _KEY_SIZE),

@@ -63,7 +63,11 @@ def any_push(_: Asked) -> Slide:
         above = rewired_diagram(first, f"Tree A: {meaning_of(first.edit)}", second)
         below = rewired_diagram(second, f"Tree B: {meaning_of(second.edit)}", first).above
         trees = Diagram(above.words, above.above, below, marked=above.marked)
-        shift, verdict = compared(first, second)
+        shift = compared(first, second)[0]
+        verdict = (
+            f"From A to B, “{shift.word}” goes from {shift.start:.0%} to {shift.end:.0%}: "
+            f"{'beyond' if shift.is_beyond else 'not beyond'} the random edits."
+        )
         pictures = [Picture(trees.svg()), Picture(shift_svg(shift))]
         frames.append(Frame(f"Sentence {number}", pictures, verdict))
     return Slide(
@@ -97,7 +101,7 @@ def many_sentences(asked: Asked) -> Slide:
 def erase_it(asked: Asked) -> Slide:
     choice = Choice.of(asked, "verb", "The verb", list(SUITES))
     exhibit = use.erasing(bert(), SUITES[choice.value])
-    figure = plot(exhibit.chart, exhibit.findings[0].text)
+    figure = plot(exhibit.chart, exhibit.findings[0].text.partition(". ")[0].rstrip(".") + ".")
     figure.figure.update_yaxes(range=[40, 100])
     return Slide(
         [

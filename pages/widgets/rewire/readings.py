@@ -99,6 +99,8 @@ def _show_reading(choices: Choices, name: str, result: Rewired, other: Rewired) 
 
 def _attach(choices: Choices, name: str, edit: Edit, word: int, head: int | None) -> None:
     try:
-        choices.heads[name] = heads_of(with_head(edit.tree, word, head))
+        # After a run that was cut short, the last sentence's menus may still report.
+        if edit.words == typed_words(choices.text):
+            choices.heads[name] = heads_of(with_head(edit.tree, word, head))
     except ProbingError as error:
         st.session_state[_REFUSAL] = str(error)
