@@ -46,15 +46,15 @@ model() {
   study "ewt-$1" ud-ewt --model "$2" $labelled,diagnostics --layers "$3"
 }
 model gpt2 openai-community/gpt2 0,4-9
-model modernbert-base answerdotai/ModernBERT-base 0,12-17
-model bert-large google-bert/bert-large-uncased 0,11-17
+model modernbert-base answerdotai/ModernBERT-base 0,14-16
+model bert-large google-bert/bert-large-uncased 0,14-16
 study ewt-bert-large ud-ewt --model google-bert/bert-large-uncased $as_published
 study bio-amr-bert-large bio-amr --model google-bert/bert-large-uncased $as_published
 study little-prince-bert-large little-prince --model google-bert/bert-large-uncased $mig_only
 study bio-amr-bert-large bio-amr --model google-bert/bert-large-uncased $mig_only
 
 study ewt-untrained-bert-base ud-ewt --model untrained $probes_only
-study ewt-untrained-bert-base ud-ewt --model untrained $labelled --layers 0-4,8,12
+study ewt-untrained-bert-base ud-ewt --model untrained $labelled --layers 0,1,8
 study ewt-decay0-bert-embeddings ud-ewt --model decay0 $probes_only,labelled
 study ewt-proj0-bert-embeddings ud-ewt --model proj0 $probes_only,labelled
 
@@ -69,3 +69,6 @@ static() {
 static bert-embeddings embeddings
 # This needs version 3.8.0 of the pipeline: `python -m spacy download en_core_web_lg`.
 static spacy-vectors spacy:en_core_web_lg
+
+# A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
+rm -r "$studies/ewt-bert-base/probes/4000"

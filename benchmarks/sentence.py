@@ -89,7 +89,7 @@ def page_figures(chromium: str) -> tuple[float, float, int]:
 def _whole_analysis(text: str, probes: ProbeSet) -> None:
     analysis = analyse(read_sentences(text).sentences[0], probes)
     for variant in probes.variants:
-        analysis.uuas_by_layer(variant)
+        analysis.scores_by_layer(variant)
     analysis.view().as_dict()
 
 

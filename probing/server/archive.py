@@ -100,7 +100,10 @@ def _check_whole(folder: Path) -> None:
             raise _damaged(RESULTS)
         summarise(study)
         study.splits()
-        if file := next(study.damaged_files(), None):
+        # Only the largest sample's probes are ever read, and a shipped study has no others.
+        read = tuple(f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.families)
+        lost = (f for f in study.damaged_files() if f.startswith(("scores/", *read)))
+        if file := next(lost, None):
             raise _damaged(file)
     except DamagedFile as error:
         # The advice for a damaged folder, to run its command again, is of no use here.
