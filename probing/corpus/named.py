@@ -1,10 +1,11 @@
 """Corpora known by name: pinned addresses, fetched on first use and checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from probing.corpus.language import MANY, Language
 from probing.errors import ProbingError
 from probing.folders import corpora_folder
 from probing.storage import file_sha256
@@ -17,6 +18,7 @@ class RemoteFile(NamedTuple):
     split: str  # train, dev or test; `all` where the corpus has no files of splits
     name: str  # its path on disk; at the address, it stands in no folder
     sha256: str
+    address: str = ""  # where it is not at the corpus's
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,14 @@ class NamedCorpus:
     address: str
     files: tuple[RemoteFile, ...]
     language: str = "en"
-    # For a single file with customary splits: each split's range of sentences.
+    # Where files are not splits: each split's ranges of sentences, in order.
     ranges: tuple[tuple[str, int, int], ...] = ()
     description: str = ""
     title: str = ""
     kind: str = "dependency"
     size: int = 0  # of the download, in bytes
     terms: str = ""
+    part_of: str = ""  # a larger named corpus, in whose folder its files lie
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -39,6 +42,51 @@ _AMR_WORLD = (
 )
 
 _AMR_TERMS = "Annotated at LDC, SDL, the University of Colorado and ISI. It states no licence."
+
+PUD = "pud"
+# Each language's commit, checksum and size.
+_PUD_FILES = {
+    "ar": ("ecbbe34ab5813d0b6651ef9d0cfd8e4b98c0c3a4", "a6d574a46815f6d6e7fa2e92944a2bbde0acaad5013010d92a99f1ef711ce17b", 2_339_267),
+    "de": ("1e408181737116e59ed73f78927666cf677d1dc2", "0a53a894ef8fb28b9f34598d546a5a495ff3db54f01d7198444c22bd3fbaf958", 1_688_013),
+    "en": ("37788eaa1f29dbe48d7d235d59d9c1bbbbe3f165", "8c23ea47522ca67cca7d1783e536aaa11e01a4b28465b9c40b7d222bf64863d2", 1_355_907),
+    "es": ("4a5fc2b4b4cbe335870836d505cd25a16a24f6ac", "4c143cbf4ea9debebc94659a1fcee516e0de2ceba342ac943df3582f333f56de", 1_698_466),
+    "fi": ("10910224b4422bd80ed34ef144e72ceaabfc75c5", "a33821b600b818be9d3b0620d33ca54057605ab68845cdee3d649220dbd62e6e", 1_405_997),
+    "fr": ("d4423aab45038a69c4a49ca48b56a18936937c95", "d305b524a3f14c5f7e397ab0e2e3dca351acf5bb2f4233d721040cf4b28fc03c", 1_786_902),
+    "hi": ("cddf652429412f5938c6afd7888b05f92daabb9b", "061ed942c7d40a9312d572e1751e0093a77497fc7e9b222ab159a52694e3ddc0", 3_013_589),
+    "ko": ("24f761eef345f3709c36c23b6a964a2ce9a59efd", "662fcdaf236a223699b410c812ca66e3e69c380c078ae552a88f207ba240981c", 1_906_429),
+    "pt": ("8e6327529565444df1a472d2b90b02bc47b6962c", "6fb673563b068c0693144aba16c9406f8672ef9d6a7703d8ccf71a44a07df937", 1_565_522),
+    "ru": ("9671a1c5b5f9eec29297ba69661eeec2c97c4478", "a37e076d24f0c3cfd5d48a11bbfec36026da5dc46180b7a12dc991dc372de1ea", 1_868_376),
+    "tr": ("4136bd81e86e5bfeee6a78c47fe2aa84bf7b886a", "0af8fcc0debeca30ba7ebeeb206bf225ea8a64333414297cf7a505a79d657ab1", 1_352_437),
+    "zh": ("0fac7efa55abcb79e07ba1ceefe1139f9f0c58b9", "d3393dd44eb9ae71a6eaa626581c1f760db6148f0d2c6378c2200835e2ede37a", 2_169_911),
+}  # fmt: skip
+_PUD_SENTENCES = 1000
+# Every file has the same sent_ids in the same order, and must be split alike: otherwise a test
+# sentence's translation is trained on. Each genre and source language is a multiple of 25 long.
+_PUD_BLOCK = (("train", 0, 17), ("dev", 17, 20), ("test", 20, 25))
+
+
+def _pud(codes: Sequence[str], language: Language, title: str, part_of: str = "") -> NamedCorpus:
+    files = []
+    for code in codes:
+        commit, sha256, _ = _PUD_FILES[code]
+        address = f"{_GITHUB}/UniversalDependencies/UD_{Language(code).name}-PUD/{commit}"
+        files.append(RemoteFile("all", f"{code}_pud-ud-test.conllu", sha256, address))
+    blocks = range(0, _PUD_SENTENCES * len(codes), _PUD_BLOCK[-1][-1])
+    where = language.name if part_of else f"each of {len(codes)} languages"
+    return NamedCorpus(
+        "",
+        tuple(files),
+        language.code,
+        tuple((split, at + start, at + stop) for at in blocks for split, start, stop in _PUD_BLOCK),
+        f"Parallel UD: {_PUD_SENTENCES:,} sentences of news and Wikipedia in {where}, with "
+        "dependency trees.",
+        title,
+        size=sum(_PUD_FILES[code][2] for code in codes),
+        terms="Annotated by Google, DFKI and UD contributors. Its licence is CC BY-SA 3.0 "
+        "(Finnish: 4.0).",
+        part_of=part_of,
+    )
+
 
 NAMED_CORPORA = {
     "ud-ewt": NamedCorpus(
@@ -100,11 +148,27 @@ NAMED_CORPORA = {
         title="CRAFT", kind="constituency", size=2_523_198,
         terms="Annotated at the University of Colorado. Its licence is CC BY 3.0.",
     ),
+    PUD: _pud(tuple(_PUD_FILES), MANY, "Parallel UD"),
+    **{
+        f"{PUD}-{code}": _pud([code], Language(code), f"{Language(code).name} PUD", part_of=PUD)
+        for code in _PUD_FILES
+    },
 }  # fmt: skip
+# What a menu offers. A part is still known by its name.
+LISTED_CORPORA = {name: corpus for name, corpus in NAMED_CORPORA.items() if not corpus.part_of}
+
+
+def parts_of(name: str) -> dict[Language, str]:
+    """The names of a corpus's parts, in the order that it holds them."""
+    return {Language(c.language): part for part, c in NAMED_CORPORA.items() if c.part_of == name}
+
+
+def folder_of(name: str) -> Path:
+    return corpora_folder() / (NAMED_CORPORA[name].part_of or name)
 
 
 def is_on_disk(name: str) -> bool:
-    return all((corpora_folder() / name / file.name).exists() for file in NAMED_CORPORA[name].files)
+    return all((folder_of(name) / file.name).exists() for file in NAMED_CORPORA[name].files)
 
 
 def fetch_corpus(name: str, progress: DownloadProgress | None = None) -> dict[str, Path]:
@@ -117,8 +181,8 @@ def fetch_files(name: str, progress: DownloadProgress | None = None) -> list[tup
     corpus = NAMED_CORPORA[name]
     files = []
     for remote in corpus.files:
-        path = corpora_folder() / name / remote.name
-        address = f"{corpus.address}/{path.name}"
+        path = folder_of(name) / remote.name
+        address = f"{remote.address or corpus.address}/{path.name}"
         if not path.exists():
             _download(address, remote.sha256, path, progress)
         elif file_sha256(path) != remote.sha256:

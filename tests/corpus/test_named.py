@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from probing.corpus.named import NAMED_CORPORA, NamedCorpus, RemoteFile, fetch_corpus
+from probing.corpus.named import NAMED_CORPORA, NamedCorpus, RemoteFile, fetch_corpus, folder_of
 from probing.errors import ProbingError
 from probing.study.source import load_corpus
 from tests.support import toy_conllu
@@ -94,5 +94,5 @@ def test_a_changed_file_is_refused_and_kept(server):
 @pytest.mark.parametrize("name", NAMED_CORPORA)
 def test_the_pinned_checksums_are_those_of_the_releases(corpora, name):
     for remote in NAMED_CORPORA[name].files:
-        content = (corpora / name / remote.name).read_bytes()
+        content = (folder_of(name) / remote.name).read_bytes()
         assert hashlib.sha256(content).hexdigest() == remote.sha256
