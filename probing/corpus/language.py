@@ -6,7 +6,7 @@ name, a greeting or a sentence of nonsense words stays in the language of its su
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -37,6 +37,7 @@ _RULED_OUT = 0.05
 _LEAST_WORDS = 4
 _RULED_OUT_IF_SHORT = 0.005  # for a word fewer
 _LEAST_TO_NAME, _LEAST_TO_NAME_BY_SCRIPT = 0.2, 0.5
+_LIKELY_ODDS, _LEAST_IF_LIKELY = 5, 0.1
 _LEAST_OTHER_LETTERS, _LEAST_OTHER_SHARE = 3, 0.25  # in another script, which needs fewer words
 _JUDGED_WORDS, _JUDGED_LETTERS = 2000, 100  # of a text, and of a word
 
@@ -76,8 +77,13 @@ ENGLISH, UNKNOWN, MANY = Language("en"), Language("und"), Language("mul")
 LANGUAGES = tuple(map(Language, sorted(_IDENTIFIED, key=_IDENTIFIED.__getitem__)))
 
 
-def identify(words: Sequence[str], expected: Language = ENGLISH) -> Language:
-    """The first call with enough words to go by loads py3langid, which takes about a second."""
+def identify(
+    words: Sequence[str], expected: Language = ENGLISH, likely: Collection[Language] = ()
+) -> Language:
+    """The first call with enough words to go by loads py3langid, which takes about a second.
+
+    In a close call with a neighbour, as Russian has with Bulgarian, a `likely` language wins.
+    """
     spread = (word[:_JUDGED_LETTERS] for word in words[:: len(words) // _JUDGED_WORDS + 1])
     judged = [word for word in spread if any(map(str.isalpha, word)) and not _CODE_LIKE.match(word)]
     letters = [letter for word in judged for letter in word if letter.isalpha()]
@@ -91,8 +97,10 @@ def identify(words: Sequence[str], expected: Language = ENGLISH) -> Language:
     else:
         return expected
     chances = _chances(text := " ".join(judged))
-    code = max(chances, key=chances.__getitem__)
-    if chances[code] < (_LEAST_TO_NAME if is_latin else _LEAST_TO_NAME_BY_SCRIPT):
+    favoured = {one.code for one in likely if chances.get(one.code, 0) >= _LEAST_IF_LIKELY}
+    odds = {code: chance * _LIKELY_ODDS ** (code in favoured) for code, chance in chances.items()}
+    code = max(odds, key=odds.__getitem__)
+    if odds[code] < (_LEAST_TO_NAME if is_latin else _LEAST_TO_NAME_BY_SCRIPT):
         return UNKNOWN if expected == ENGLISH and not is_latin else expected
     if expected == ENGLISH and is_latin and _is_english_but_for_accents(text):
         return expected

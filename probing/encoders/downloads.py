@@ -18,6 +18,7 @@ from probing.storage import size_text
 # Of the shipped models' weights, so that their size is known with no network.
 _SHIPPED_BYTES = {
     "google-bert/bert-base-uncased": 440_449_768,
+    "google-bert/bert-base-multilingual-cased": 714_290_682,
     "google-bert/bert-large-uncased": 1_344_951_957,
     "openai-community/gpt2": 548_105_171,
     "answerdotai/ModernBERT-base": 598_635_032,

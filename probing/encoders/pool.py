@@ -20,6 +20,12 @@ from probing.errors import ProbingError
 from probing.hosting import current_permissions
 
 DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
+MULTILINGUAL_CARD = ModelCard(
+    "google-bert/bert-base-multilingual-cased",
+    "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+    layers=13,
+    width=768,
+)
 WARM_UP = ("Owls", "hunt", ".")
 # Importing transformers is not thread-safe, and two loads at once would double the peak memory.
 _ONE_LOAD_AT_A_TIME = threading.Lock()

@@ -1,17 +1,19 @@
 """A whole file through the reference parser, as CoNLL-U."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from probing.annotate.parser.reference import ReferenceParser
+from probing.annotate.parser.shipped import MULTILINGUAL, ShippedParser, cautions, parser_for
 from probing.annotate.parser.text import split_sentences
+from probing.annotate.parser.tokens import Token, text_of, tokens_of_words
 from probing.annotate.parser.trees import ROOT
 from probing.corpus.columns import DECLARATION
 from probing.corpus.conll import Block, ConllRow, read_blocks
 from probing.corpus.formats import detect_format
 from probing.corpus.graph import Graph
-from probing.corpus.language import Language, language_of_corpus
+from probing.corpus.language import ENGLISH, MANY, Language, language_of_corpus
 from probing.corpus.other_notations import refuse_other_notation
 from probing.corpus.reading import Skipped
 from probing.encoders.protocol import Encoder
@@ -20,6 +22,25 @@ from probing.errors import ProbingError
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
 _ABOUT_THE_OLD_TREE = re.compile(r"#\s*tree_(origin|note)\s*=")
+_SAMPLES, _SAMPLE_CHARACTERS = 40, 500
+
+
+def choose_parser(text: str, language: Language | None) -> tuple[ShippedParser, list[str]]:
+    """One for the whole file, and what to know before trusting it there."""
+    if language and language != MANY:
+        found = [language]
+    elif detect_format(text):
+        blocks = (block for block in read_blocks(text) if isinstance(block, Block))
+        found = [language_of_corpus("", list(map(_words, blocks)))]
+    else:
+        step = max(len(text) // _SAMPLES, _SAMPLE_CHARACTERS)
+        samples = [text[at : at + _SAMPLE_CHARACTERS] for at in range(0, len(text), step)]
+        sampled = text if step == _SAMPLE_CHARACTERS else "\n\n".join(samples)
+        found = [sentence.language for sentence in split_sentences(sampled)]
+    parser = MULTILINGUAL if language == MANY else parser_for(found)
+    if parser != MULTILINGUAL:
+        return parser, []
+    return parser, [note for one in dict.fromkeys(found) for note in cautions(one)]
 
 
 def parse_file_text(
@@ -38,7 +59,7 @@ def parse_file_text(
             "This is a PENMAN file, and the parser takes plain text, CoNLL-U or CoNLL-X. "
             "To align its graphs with their words, use `probing align`."
         )
-    own = Language.of(parser.language)
+    own, language = Language.of(parser.language), None if language == MANY else language
     if language and (reason := _other_language(language, own)):
         raise ProbingError(f"The text is {reason}")
     if not notation:
@@ -52,27 +73,35 @@ def parse_file_text(
 
 
 def _other_language(language: Language, own: Language) -> str | None:
-    if language == own:
+    if own in (language, MANY):
         return None
     return (
-        f"taken to be in {language.name}, and the parser is for {own.name}. Use a parser for that "
-        f"language, or add --language {own.code} if it is {own.name} after all."
+        f"taken to be in {language.name}, and the parser is for {own.name}. For the multilingual "
+        f"one, add --language {MANY.code}; or add --language {own.code} if it is {own.name} after all."
     )
 
 
 def _prose_blocks(text: str, language: Language | None, own: Language) -> Iterator[Block | Skipped]:
-    blank = ConllRow._make("_" * len(ConllRow._fields))
-    for number, (words, found) in enumerate(split_sentences(text, language, own), start=1):
+    sentences = split_sentences(text, language, ENGLISH if own == MANY else own)
+    for number, (words, found) in enumerate(sentences, start=1):
         if reason := _other_language(found, own):
             yield Skipped(words[0].line, f"the sentence is {reason}")
             continue
-        typed = "".join(word.form + " " * word.space_after for word in words).rstrip()
-        rows = [
-            blank._replace(id=str(index), form=form, misc="_" if space_after else "SpaceAfter=No")
-            for index, (form, space_after, _) in enumerate(words, start=1)
-        ]
-        comments = [f"# sent_id = {number}", f"# text = {typed}"]
-        yield Block(words[0].line, comments, rows, [word.line for word in words])
+        tokens = list(tokens_of_words(words))
+        comments = [f"# sent_id = {number}", f"# text = {text_of(tokens).rstrip()}"]
+        rows = list(_rows(tokens))
+        yield Block(words[0].line, comments, rows, [words[0].line] * len(rows))
+
+
+def _rows(tokens: Sequence[Token]) -> Iterator[ConllRow]:
+    """A contraction is a range row above its words."""
+    blank, first = ConllRow._make("_" * len(ConllRow._fields)), 1
+    for typed, words, space_after in tokens:
+        last, misc = first + len(words) - 1, "_" if space_after else "SpaceAfter=No"
+        yield blank._replace(id=f"{first}-{last}" if last > first else str(first), form=typed, misc=misc)
+        if last > first:
+            yield from (blank._replace(id=str(at), form=w) for at, w in enumerate(words, first))
+        first = last + 1
 
 
 def _parsed(

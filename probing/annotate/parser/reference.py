@@ -19,6 +19,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 from threadpoolctl import ThreadpoolController
 
+from probing.annotate.parser.shipped import ENGLISH_ONLY, PARSERS, ShippedParser
 from probing.annotate.parser.trees import relations, tree_of
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.graph import Graph
@@ -26,14 +27,12 @@ from probing.encoders.cache import VectorCache
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder, ModelCard, Words
 from probing.errors import ProbingError
-from probing.folders import ASSETS
 from probing.storage import write_whole
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-SHIPPED = ASSETS / "parser"
-TRAIN_COMMAND = "python -m probing.annotate.parser.train --out assets/parser"
+SHIPPED = ENGLISH_ONLY.folder
 _FORMAT = 1
 _META_FILE = "parser.json"
 _WEIGHTS_FILE = "weights.safetensors"
@@ -68,9 +67,10 @@ class ReferenceParser:
             parser = cls(nlp, wiring, meta["language"])
             parser.training, parser.scores = meta["training"], meta["scores"]
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+            command = next((one for one in PARSERS if one.folder == folder), ENGLISH_ONLY).command
             raise ProbingError(
                 f"Cannot load the parser in {folder} ({error}). "
-                f"Install Parsescope again, or rebuild it with `{TRAIN_COMMAND}`."
+                f"Install Parsescope again, or rebuild it with `{command}`."
             ) from error
         return parser
 
@@ -137,9 +137,13 @@ class ReferenceParser:
         return inputs
 
 
+def shipped_parser(which: ShippedParser = ENGLISH_ONLY) -> ReferenceParser:
+    return _loaded(which.folder)
+
+
 @cache
-def shipped_parser() -> ReferenceParser:
-    return ReferenceParser.load()
+def _loaded(folder: Path) -> ReferenceParser:
+    return ReferenceParser.load(folder)
 
 
 def cached_inputs(

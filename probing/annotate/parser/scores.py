@@ -7,15 +7,19 @@ gold tag is punctuation (for a word that gold lacks, whose predicted tag is). LA
 labels, subtypes included.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
+from probing.annotate.parser.tokens import Token
 from probing.corpus.conll import Block, read_blocks
 from probing.corpus.graph import NO_TAG, Graph
 from probing.corpus.reading import SentenceError
 
 _Span = tuple[int, int]
 _ABOVE_ROOT = (-1, -1)
+_SHARES = 5  # odd, so that half of `im` is not `i`
 
 
 class _Word(NamedTuple):
@@ -49,10 +53,28 @@ def running_text(conllu: str) -> str:
     for block in read_blocks(conllu):
         if not isinstance(block, Block):
             raise SentenceError(*block)
-        if any(comment.startswith(("# newpar", "# newdoc")) for comment in block.comments):
+        if opens_paragraph(block):
             parts.append("\n\n")
         parts.append(_sentence_text(block))
     return "".join(parts).strip()
+
+
+def opens_paragraph(block: Block) -> bool:
+    return any(comment.startswith(("# newpar", "# newdoc")) for comment in block.comments)
+
+
+def as_written(graph: Graph, tokens: Iterable[Token]) -> Graph:
+    """For `score_trees`: its words become the characters that they cover in the text.
+
+    A contraction's words share its characters, so each character is there several times over.
+    One that is left whole, or taken apart where gold has it whole, matches no gold word.
+    """
+    forms: list[str] = []
+    for token in tokens:
+        stretched = "".join(character * _SHARES for character in "".join(token.typed.split()))
+        ends = [len(stretched) * part // len(token.words) for part in range(len(token.words) + 1)]
+        forms += [stretched[start:stop] for start, stop in pairwise(ends)]
+    return replace(graph, words=tuple(forms))
 
 
 def _sentence_text(block: Block) -> str:

@@ -1,21 +1,24 @@
-"""Text to sentences of words, by rule. No model is needed.
+"""Text to sentences of words. No language model is needed.
 
 spaCy's `sentencizer` is not used, since it ignores spaces: it leaves the opening quote of a
 sentence with the one before, and it knows neither `!!` nor a sentence that ends in `etc.`
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from probing.annotate.parser.lines import LABEL, OPENER, passages
+from probing.annotate.parser.splitter import Splitter, shipped_splitters
 from probing.annotate.parser.words import EMOJI, Run, Word, check_typed_length, split_words
 from probing.corpus.language import ENGLISH, Language, identify
+from probing.corpus.named import PUD, parts_of
 from probing.limits import MAX_TYPED_CHARACTERS
 
 _STOP = re.compile(r"[.!?…。！？؟।]+")
 _ELLIPSIS = re.compile(r"[.…]{2,}|…")
 _CLOSER = re.compile(r"""["'”’»」）)\]}*]+|</\w+>""")
+_OTHER_CLOSERS = frozenset("“‘«»")
 _FACE = re.compile(rf"[:;=]-?[()DPp]+|{EMOJI}")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]+\.)+")
 # These may end a sentence; a title such as `Dr.` may not.
@@ -24,6 +27,7 @@ _FINAL_ABBREVIATION = re.compile(
 )
 _LONGEST_NOTE = 4  # in words, brackets included: `[citation needed]`
 _LONGEST_ABBREVIATION = 4
+_LAST_DAY = 31
 
 
 class TypedSentence(NamedTuple):
@@ -42,28 +46,47 @@ def split_text(text: str, limit: int | None = MAX_TYPED_CHARACTERS) -> list[tupl
 
 
 def split_sentences(
-    text: str, language: Language | None = None, expected: Language = ENGLISH
+    text: str,
+    language: Language | None = None,
+    expected: Language = ENGLISH,
+    splitters: Mapping[Language, Splitter] | None = None,
 ) -> Iterator[TypedSentence]:
     """As `split_text`, lazily and with no limit, keeping each word's line and spacing.
 
     Unless `language` is given, a sentence that is too short to show its own has that of the one
     before it, of its paragraph, of the text, or else `expected`.
     """
-    of_text = language or identify(text.split(), expected)
+
+    def splitter_of(own: Language) -> Splitter | None:
+        if own == ENGLISH:  # it has rules of its own
+            return None
+        return (shipped_splitters() if splitters is None else splitters).get(own)
+
+    def words_of(runs: list[Run], own: Language) -> list[Word]:
+        return splitter.split(runs) if (splitter := splitter_of(own)) else split_words(runs, own)
+
+    of_text = language or identify_typed(text.split(), expected)
     for runs in passages(text):
-        own = of_passage = language or identify([run for _, run in runs], of_text)
-        for words in _sentences(split_words(runs, of_passage), of_passage):
+        own = of_passage = language or identify_typed([run for _, run in runs], of_text)
+        for words in _sentences(words_of(runs, of_passage), of_passage):
             typed = _runs_of(words)
-            own = language or identify([run for _, run in typed], own)
-            if (own == ENGLISH) != (of_passage == ENGLISH):
-                words = split_words(typed, own)
+            own = language or identify_typed([run for _, run in typed], own)
+            if own != of_passage:
+                words = words_of(typed, own)
+            if splitter := splitter_of(own):
+                words = splitter.expand(words)
             yield TypedSentence(_with_full_stop(words), own)
+
+
+def identify_typed(runs: Sequence[str], expected: Language = ENGLISH) -> Language:
+    """Those who type are most likely to try a language that the parser learned."""
+    return identify(runs, expected, parts_of(PUD))
 
 
 def _sentences(words: list[Word], language: Language) -> Iterator[list[Word]]:
     start = index = 0
     while index < len(words):
-        stop = _after_trailing_marks(words, index)
+        stop = _after_trailing_marks(words, index, language)
         if stop == len(words) or _ends_sentence(words, start, index, stop, language):
             yield words[start:stop]
             start = stop
@@ -75,21 +98,26 @@ def _runs_of(words: list[Word]) -> list[Run]:
     return [(words[0].line, run) for run in typed.split()]
 
 
-def _after_trailing_marks(words: list[Word], index: int) -> int:
+def _after_trailing_marks(words: list[Word], index: int, language: Language) -> int:
     """Past a stop and what clings to it: stops, closing quotes and brackets, smileys, footnotes."""
     stop = index + 1
     if _STOP.fullmatch(words[index].form) or _FINAL_ABBREVIATION.fullmatch(words[index].form):
-        while stop < len(words) and (clinging := _clinging(words, stop)):
+        while stop < len(words) and (clinging := _clinging(words, stop, language)):
             stop += clinging
     return stop
 
 
-def _clinging(words: list[Word], index: int) -> int:
+def _clinging(words: list[Word], index: int, language: Language) -> int:
     """How many words from here on belong with the mark before."""
     form, touches = words[index].form, not words[index - 1].space_after
     if form == "[" and touches:
         note = [word.form for word in words[index : index + _LONGEST_NOTE + 1]]
         return note.index("]") + 1 if "]" in note else 0
+    if language != ENGLISH and form in _OTHER_CLOSERS:
+        # German closes with `“` or `«`, and French puts a space before `»`.
+        stands_free = words[index].space_after or not words[index + 1].form[0].isalnum()
+        if stands_free and (touches or form == "»"):
+            return 1
     return bool(
         _STOP.fullmatch(form) or _FACE.fullmatch(form) or (touches and _CLOSER.fullmatch(form))
     )
@@ -118,7 +146,8 @@ def _ends_sentence(
     if _ELLIPSIS.fullmatch(mark):
         return following[0].isupper() and words[stop - 1].space_after
     # "Why?" she asked.
-    return not (_CLOSER.fullmatch(words[stop - 1].form) and following[0].islower())
+    closer = words[stop - 1].form
+    return not ((_CLOSER.fullmatch(closer) or closer in _OTHER_CLOSERS) and following[0].islower())
 
 
 def _is_abbreviated(word: str, following: str, language: Language) -> bool:
@@ -126,8 +155,10 @@ def _is_abbreviated(word: str, following: str, language: Language) -> bool:
     is_short = len(word) <= _LONGEST_ABBREVIATION
     goes_on = following[0].islower() or following[0].isdigit()
     if language != ENGLISH:  # `bzw. die`, `z. B.`, `am 3. Mai`
-        is_ordinal = word.isdigit() and len(word) <= 2
-        return is_ordinal or (is_short and goes_on) or (len(word) == 1 and word.islower())
+        is_ordinal = word.isdecimal() and len(word) <= 2 and int(word) <= _LAST_DAY
+        is_cased = word.lower() != word.upper()  # in Korean, most words are short
+        goes_on = following[0].islower() or (goes_on and is_cased)
+        return is_ordinal or (is_short and goes_on) or (len(word) == 1 and is_cased)
     return (word == "pp" and following.isdigit()) or (is_short and word.istitle() and goes_on)
 
 

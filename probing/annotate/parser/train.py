@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from probing.annotate.parser.fit import Schedule, Split, fit_parser
-from probing.annotate.parser.reference import TRAIN_COMMAND, ReferenceParser, cached_inputs
+from probing.annotate.parser.reference import ReferenceParser, cached_inputs
 from probing.annotate.parser.scores import running_text, score_trees
+from probing.annotate.parser.shipped import ENGLISH_ONLY
 from probing.annotate.parser.text import split_text
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.conll import read_conll
@@ -34,13 +35,24 @@ def train_parser(
     files: Mapping[str, Path], encoder: Encoder, wiring: Wiring, schedule: Schedule
 ) -> ReferenceParser:
     """Fit on the file of `train` and choose the epoch on that of `dev`."""
-    splits = []
-    for name in ("train", "dev"):
-        graphs = read_conll(read_text(files[name])).graphs
-        splits.append(Split(graphs, _inputs([graph.words for graph in graphs], encoder, wiring)))
-    parser = fit_parser(wiring, splits[0], splits[1], schedule, _report)
+    train, dev = (read_conll(read_text(files[name])).graphs for name in ("train", "dev"))
+    return fit_on(train, dev, list(files.values()), encoder, wiring, schedule)
+
+
+def fit_on(
+    train: Sequence[Graph],
+    dev: Sequence[Graph],
+    files: Sequence[Path],
+    encoder: Encoder,
+    wiring: Wiring,
+    schedule: Schedule,
+) -> ReferenceParser:
+    """`files` are those that the graphs came from, for the record."""
+    inputs = _inputs([graph.words for graph in (*train, *dev)], encoder, wiring)
+    splits = Split(train, inputs[: len(train)]), Split(dev, inputs[len(train) :])
+    parser = fit_parser(wiring, *splits, schedule, report)
     parser.training |= {
-        "files": {path.name: file_sha256(path) for path in files.values()},
+        "files": {path.name: file_sha256(path) for path in files},
         "libraries": {name: version(name) for name in ("spacy", "thinc", "transformers")},
     }
     return parser
@@ -57,12 +69,12 @@ def evaluate(parser: ReferenceParser, file: Path, encoder: Encoder) -> dict[str,
     }
     scores = {}
     for setting, sentences in given.items():
-        found = score_trees(gold, _trees(parser, sentences, encoder))
+        found = score_trees(gold, parsed(parser, sentences, encoder))
         scores[setting] = {measure: round(value, 4) for measure, value in found.items()}
     return scores
 
 
-def _trees(parser: ReferenceParser, sentences: Sequence[Words], encoder: Encoder) -> list[Graph]:
+def parsed(parser: ReferenceParser, sentences: Sequence[Words], encoder: Encoder) -> list[Graph]:
     """A sentence that is too long gets no tags and no heads, so it counts against the parser."""
     usable = [words for words in sentences if not encoder.refusal(words)]
     trees = parser.parse_inputs(usable, _inputs(usable, encoder, parser.wiring))
@@ -72,11 +84,11 @@ def _trees(parser: ReferenceParser, sentences: Sequence[Words], encoder: Encoder
 
 def _inputs(sentences: Sequence[Words], encoder: Encoder, wiring: Wiring) -> list[np.ndarray]:
     return list(
-        cached_inputs(sentences, encoder, wiring, lambda share: _report(f"Encoded {share:.0%}"))
+        cached_inputs(sentences, encoder, wiring, lambda share: report(f"Encoded {share:.0%}"))
     )
 
 
-def _report(message: str) -> None:
+def report(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
@@ -90,7 +102,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         encoder = load_encoder(DEFAULT_MODEL, DEFAULT_REVISION)
         if chosen.only != "score":
             parser = train_parser(files, encoder, Wiring(encoder.card), Schedule())
-            parser.training = {"command": TRAIN_COMMAND, "corpus": _CORPUS} | parser.training
+            parser.training = {"command": ENGLISH_ONLY.command, "corpus": _CORPUS} | parser.training
             parser.save(chosen.out)
         if chosen.only != "fit":
             parser = ReferenceParser.load(chosen.out)

@@ -1,6 +1,6 @@
 """Text to words: spaCy's English tokenizer, with its rules moved towards those of the treebank.
 
-In any other language only punctuation comes off: German `im` is not `I'm`.
+In any other language only punctuation comes off here, and `splitter.py` goes on from there.
 """
 
 import re
@@ -50,6 +50,8 @@ _INNER_MARKS = (
 _INITIALS = r"(?:[A-Za-z]\.){2,}"
 _TELEPHONE = r"(?:\d-)?(?:\d{3}-)?\d{3}-\d{4}|\d-\d{4}|\d{5}-\d{4}"
 
+_ADDRESS = re.compile(r"(?i)[a-z]+://.+|www\..+|[\w.+-]+@[\w.-]*\w")
+
 _lock = threading.Lock()
 
 Run = tuple[int, str]  # a line, and characters between spaces on it
@@ -59,6 +61,11 @@ class Word(NamedTuple):
     form: str
     space_after: bool
     line: int
+    contraction: str | None = None  # on its first word, as it was written; empty on the others
+
+    @property
+    def written(self) -> str:
+        return self.form if self.contraction is None else self.contraction
 
 
 def check_typed_length(text: str, limit: int | None = MAX_TYPED_CHARACTERS) -> None:
@@ -94,6 +101,12 @@ def split_words(runs: Iterable[Run], language: Language = ENGLISH) -> list[Word]
                 words += [Word(form, False, line) for form in joined]
                 words.append(Word(last, True, line))
     return words
+
+
+def is_one_word(piece: str) -> bool:
+    """In any language: an address, an emoji, a tag, or a long run of code."""
+    is_code = len(piece) > LONGEST_RUN and piece.isascii()
+    return is_code or bool(_ALWAYS_A_WORD.fullmatch(piece) or (piece.isascii() and _ADDRESS.fullmatch(piece)))
 
 
 def _split_run(run: str, tokenizer: "Tokenizer") -> Iterator[str]:
