@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from probing.corpus.language import MANY
 from probing.encoders.names import DEFAULT_MODEL, describe, is_baseline, source_of, split_name
+from probing.encoders.pool import MULTILINGUAL_CARD
 from probing.study.catalog import origin
 from probing.study.store import Study
 
@@ -21,6 +23,8 @@ def short_name(model: str) -> str:
     ('Proj0', 'bert-large')
     """
     prefix, rest = split_name(model)
+    if model == MULTILINGUAL_CARD.name:
+        return "Multilingual BERT"
     if prefix in _ON_DEFAULT and source_of(model) == ("", DEFAULT_MODEL):
         return _ON_DEFAULT[prefix]
     if prefix == "spacy" and rest == describe(rest):
@@ -31,11 +35,12 @@ def short_name(model: str) -> str:
 def study_menu(studies: Sequence[Study]) -> dict[str, str]:
     """Labels by name: shipped models, shipped baselines, then the user's under their own names."""
     shipped = [study for study in studies if origin(study) == "shipped"]
-    several_corpora = len({study.corpus.name for study in shipped}) > 1
+    # The multilingual model's name says enough.
+    corpora = {study.corpus.name for study in shipped if study.corpus.language != MANY.code}
     labels = {
         study.name: "Baseline: " * is_baseline(study.model.name)
         + short_name(study.model.name)
-        + f", {study.corpus.name}" * several_corpora
+        + f", {study.corpus.name}" * (len(corpora) > 1 and study.corpus.name in corpora)
         for study in sorted(shipped, key=lambda study: is_baseline(study.model.name))
     }
     return _distinct(labels | {s.name: s.name for s in studies if s.name not in labels})

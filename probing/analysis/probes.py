@@ -1,18 +1,21 @@
 """A study's structural probes, stacked so that one product reads every layer."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from probing.analysis.sentences import Sentence
+from probing.annotate.parser.shipped import MULTILINGUAL, parser_for
 from probing.bounded_cache import BoundedCache
-from probing.corpus.language import ENGLISH, Language
+from probing.corpus.language import ENGLISH, MANY, UNKNOWN, Language, language_of_corpus
 from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.formalisms import DEPENDENCY
 from probing.structural.families import FAMILIES, tree_families
 from probing.structural.probe import Probe
 from probing.study.catalog import find_study
@@ -88,11 +91,47 @@ def choose_probes(kind: str, study: Study | str | Path | None, model: str | None
     return load_probes(study)
 
 
+def probes_for(
+    sentences: Sequence[Sentence], study: Study | str | Path | None, model: str | None
+) -> ProbeSet:
+    """As `choose_probes`. With neither given, the sentences' language chooses the model."""
+    if study is None and model is None:
+        study = study_for_language(sentences)
+    return choose_probes(sentences[0].kind, study, model)
+
+
+def study_for_language(sentences: Sequence[Sentence]) -> Study | None:
+    """None where the default will do, or where no multilingual probes read this kind of graph."""
+    if sentences[0].kind != DEPENDENCY.name or parser_for(languages_of(sentences)) != MULTILINGUAL:
+        return None
+    try:
+        return multilingual_study()
+    except ProbingError:  # the default then says that it is for English
+        return None
+
+
+def languages_of(sentences: Sequence[Sentence]) -> list[Language]:
+    """Each one's, as far as is known. Those that came as trees are judged together."""
+    if all(sentence.language for sentence in sentences):
+        return [sentence.language_under(ENGLISH) for sentence in sentences]
+    if pipeline := sentences[0].pipeline:
+        own = Language.of(pipeline.language)
+        if own not in (MANY, UNKNOWN):
+            return [own]
+    return [language_of_corpus("", [sentence.words for sentence in sentences])]
+
+
+def multilingual_study() -> Study:
+    studies = studies_of(DEPENDENCY.name, MULTILINGUAL.card.name)
+    return min(studies, key=lambda study: Language.of(study.corpus.language) != MANY)
+
+
 def language_of_study(study: Study | str | Path | None) -> Language:
     """What to expect of a text that is too short to show its own."""
     if study is None:
         return ENGLISH
-    return Language.of((study if isinstance(study, Study) else find_study(study)).corpus.language)
+    own = Language.of((study if isinstance(study, Study) else find_study(study)).corpus.language)
+    return ENGLISH if own == MANY else own
 
 
 def load_probes(study: Study) -> ProbeSet:

@@ -1,6 +1,7 @@
 """Analyses for the dashboard: stored, remembered, or else computed. Shared by all visitors."""
 
 from probing.analysis.examples import stored_analysis, stored_sentence
+from probing.analysis.language_examples import example_analysis, example_sentence
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.run import analyse
@@ -34,7 +35,8 @@ def read_typed(
             f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}. "
             "Shorten it. A treebank or an AMR bank can be uploaded as a file."
         )
-    if not pipeline and language in (None, ENGLISH) and (sentence := stored_sentence(text)):
+    sentence = None if pipeline else stored_sentence(text) or example_sentence(text)
+    if sentence and language in (None, sentence.language):
         return Submission([sentence], [])
     given = text, MAX_TYPED_CHARACTERS, pipeline, language, expected
     return _submissions.get(given, lambda: read_sentences(*given))
@@ -43,7 +45,7 @@ def read_typed(
 def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     """The analysis, if it needs no model. Always the same object, so its figures stay cached."""
     key = _key(sentence, probes)
-    if stored := stored_analysis(sentence, probes):
+    if stored := stored_analysis(sentence, probes) or example_analysis(sentence, probes):
         return _analyses.get(key, lambda: stored)
     return _analyses.find(key)
 

@@ -89,8 +89,7 @@ def _prose_blocks(text: str, language: Language | None, own: Language) -> Iterat
             continue
         tokens = list(tokens_of_words(words))
         comments = [f"# sent_id = {number}", f"# text = {text_of(tokens).rstrip()}"]
-        rows = list(_rows(tokens))
-        yield Block(words[0].line, comments, rows, [words[0].line] * len(rows))
+        yield Block(words[0].line, comments, list(_rows(tokens)), [word.line for word in words])
 
 
 def _rows(tokens: Sequence[Token]) -> Iterator[ConllRow]:
