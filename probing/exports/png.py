@@ -3,6 +3,7 @@
 It covers Latin, Greek and Cyrillic. Other scripts and emoji come from the machine's own fonts.
 """
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from xml.etree.ElementTree import fromstring
@@ -16,6 +17,8 @@ _LONGEST_SIDE, _MOST_PIXELS = 16_000, 16_000_000  # what a phone's browser can d
 _IN_NO_FONT = "\U0010fffd"
 _END_OF_LATIN = 0x180
 _CELL = 32
+# resvg ignores `direction`, and heeds the right-to-left marks that are put around such a text.
+_BACKWARD_TEXT = re.compile(r'(<text [^>]*direction="rtl"[^>]*>)([^<]*)')
 
 
 def to_png(svg: Markup) -> bytes:
@@ -65,7 +68,7 @@ def _render(svg: Markup, scale: float) -> bytes:
     from font_source_sans_pro import font_files_ttf
 
     return resvg_py.svg_to_bytes(
-        svg_string=str(svg),
+        svg_string=_BACKWARD_TEXT.sub("\\1\u200f\\2\u200f", svg),
         zoom=scale,
         dpi=96,
         font_files=[font_files_ttf[weight] for weight in _WEIGHTS],

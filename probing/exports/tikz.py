@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from probing.corpus.language import runs_right_to_left
+from probing.exports.tex_scripts import in_scripts, script_preamble
 from probing.figures import arc_layout
 from probing.figures.arcs import MEANINGS, Arc, Diagram, Tree
 from probing.figures.svg import number, text_width
@@ -28,6 +29,7 @@ _ESCAPES = {character: f"\\{character}" for character in "#$%_{}"} | {
     "[": "{[}",
     "]": "{]}",
 }
+_MIRRORED = dict(zip("()[]{}«»‹›", ")(][}{»«›‹", strict=True))
 _LIGATURE = re.compile(r"([-,‘’–!?])(?=[-,‘’])")
 
 _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE = 8.5, 6.5, 6.5  # for `text_width`, which errs on the wide side
@@ -80,7 +82,8 @@ def latex(text: str) -> str:
 def tikz_document(diagrams: Sequence[Diagram]) -> str:
     """A page for each diagram."""
     body = "\n".join(line for diagram in diagrams for line in _picture(_as_read(diagram)))
-    return f"{_OPENING}{_stand_ins(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    preamble = _OPENING + script_preamble(body) + _stand_ins(body)
+    return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
 def _as_read(diagram: Diagram) -> Diagram:
@@ -94,7 +97,7 @@ def _as_read(diagram: Diagram) -> Diagram:
         return tree._replace(arcs=arcs, root=None if tree.root is None else last - tree.root)
 
     return diagram._replace(
-        words=diagram.words[::-1],
+        words=[_MIRRORED.get(word, word) for word in reversed(diagram.words)],
         above=diagram.above and mirrored(diagram.above),
         below=diagram.below and mirrored(diagram.below),
         tags=diagram.tags[::-1],
@@ -136,8 +139,8 @@ def _picture(diagram: Diagram) -> Iterator[str]:
     )
     yield r"  \begin{deptext}"
     cells = [
-        rf"|[text=black!55]| {latex(word)}" if place in diagram.idle else f"{{{latex(word)}}}"
-        for place, word in enumerate(diagram.words)
+        rf"|[text=black!55]| {word}" if place in diagram.idle else f"{{{word}}}"
+        for place, word in enumerate(in_scripts(word, latex) for word in diagram.words)
     ]
     ends = [rf"\&[{gap:.0f}pt]" for gap in _gaps(diagram, widths)] + [r"\\"]
     yield from (f"    {cell} {end}" for cell, end in zip(cells, ends, strict=True))

@@ -18,6 +18,7 @@ _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
+_END_OF_LATIN = "\u0250"
 MEANINGS: dict[Status, str] = {
     "found": "found",
     "missed": "missed",
@@ -172,7 +173,7 @@ def _drawn(diagram: Diagram) -> Markup:
     words, above, below, tags, idle, changed_words, marked = diagram
     tags = tags or [""] * len(words)
     widths = [
-        max(text_width(word, _WORD_SIZE) * 0.95, text_width(tag, _TAG_SIZE), 12)
+        max(_word_width(word), text_width(tag, _TAG_SIZE), 12)
         for word, tag in zip(words, tags, strict=True)
     ]
     upper = _Side(above, widths, -1) if above else None
@@ -183,7 +184,8 @@ def _drawn(diagram: Diagram) -> Markup:
     trees = [tree for tree in (above, below) if tree]
     width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
     xs = [x + (width - sentence_width) / 2 for x in xs]
-    at = (lambda x: width - x) if runs_right_to_left(words) else float  # where an x is drawn
+    direction = "rtl" if runs_right_to_left(words) else None
+    at = (lambda x: width - x) if direction else float  # where an x is drawn
     top = _KEY_HEIGHT + upper.height if upper else _MARGIN
     bottom = top + (44 if any(tags) else 30)
     drawing = (
@@ -208,7 +210,15 @@ def _drawn(diagram: Diagram) -> Markup:
                     rx=6,
                 ),
                 *[_halo("M", x - room / 2 + 3, top + 22, "h", room - 6)] * (index in changed_words),
-                element("text", word, x=x, y=top + 15, font_size=_WORD_SIZE, class_="form"),
+                element(
+                    "text",
+                    word,
+                    x=x,
+                    y=top + 15,
+                    font_size=_WORD_SIZE,
+                    class_="form",
+                    direction=_direction(word, direction),
+                ),
                 element("text", tag, x=x, y=top + 33, font_size=_TAG_SIZE, class_="tag"),
                 class_="word" + " idle" * (index in idle) + " marked" * (index in marked),
                 data_words=index,
@@ -224,6 +234,16 @@ def _drawn(diagram: Diagram) -> Markup:
         ),
         class_="arcs",
     )
+
+
+def _word_width(word: str) -> float:
+    """The page's Latin face is narrow. Other scripts come from other fonts, and need it all."""
+    return text_width(word, _WORD_SIZE) * (0.95 if max(word, default="") < _END_OF_LATIN else 1)
+
+
+def _direction(word: str, of_sentence: str | None) -> str | None:
+    """A bracket follows its sentence, and so faces the right way. `C++` and `-5` stay as typed."""
+    return None if any(each.isascii() and each.isalnum() for each in word[:2]) else of_sentence
 
 
 def _gap(arc: Arc) -> float:

@@ -13,9 +13,28 @@ INK = "#31333F"  # for text that stands on a white ground of its own
 
 # XML has no way to write these, not even as character references.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_NARROW = frozenset("ijlI.,:;!'|’‘ ")
-_SLIM = frozenset('frt()[]-/\\"')
-_BROAD = frozenset("mwMW@%—…")
+# In ems, where a letter is far from the usual. Beyond Latin, fitted to words set in Noto Sans.
+_EMS = {
+    character: ems
+    for characters, ems in (
+        ("ijlI.,:;!'|’‘ ", 0.32),
+        ('frt()[]-/\\"', 0.42),
+        ("mwMW@%—…", 0.98),
+        ("жмфы", 0.78),
+        ("шщюЖМШЩЫЮ", 0.95),
+        ("ािीोौॉः।", 0.3),  # Devanagari's vowel signs
+        ("रषदइईह", 0.5),
+        ("अकखजझणफसल", 0.77),
+        ("आओऔऑ", 1.05),
+        ("\u094d", -0.25),  # the virama, which joins two consonants in less room
+        ("اأإآءةرز،", 0.34),  # Arabic letters, as they are when joined
+        ("بتثدذلنيئوؤ", 0.5),
+        ("سشصض", 1.05),
+    )
+    for character in characters
+}
+_ARABIC_TAIL = 0.2  # a last letter has a longer form
+_LATER_HANGUL_PARTS = range(0x1160, 0x1200)  # they join the first part's square
 
 
 class Markup(str):
@@ -62,7 +81,8 @@ def number(value: float) -> str:
 
 def text_width(text: str, size: float) -> float:
     """Pixels that `text` needs. The viewer picks the face, so this errs on the wide side."""
-    return size * sum(map(_ems, text))
+    tail = _ARABIC_TAIL * (bool(text) and unicodedata.bidirectional(text[-1]) == "AL")
+    return size * max(sum(map(_ems, text)) + tail, 0)
 
 
 def _value(value: str | float) -> str:
@@ -70,14 +90,13 @@ def _value(value: str | float) -> str:
 
 
 def _ems(character: str) -> float:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+    if character in _EMS:
+        return _EMS[character]
+    if (
+        unicodedata.category(character) in ("Mn", "Me", "Cf")
+        or ord(character) in _LATER_HANGUL_PARTS
+    ):
         return 0.0
     if unicodedata.east_asian_width(character) in "WF":
         return 1.25 if unicodedata.category(character) == "So" else 1.0  # emoji are wider still
-    if character in _NARROW:
-        return 0.32
-    if character in _SLIM:
-        return 0.42
-    if character in _BROAD:
-        return 0.98
     return 0.74 if character.isupper() else 0.62

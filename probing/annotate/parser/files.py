@@ -97,7 +97,9 @@ def _rows(tokens: Sequence[Token]) -> Iterator[ConllRow]:
     blank, first = ConllRow._make("_" * len(ConllRow._fields)), 1
     for typed, words, space_after in tokens:
         last, misc = first + len(words) - 1, "_" if space_after else "SpaceAfter=No"
-        yield blank._replace(id=f"{first}-{last}" if last > first else str(first), form=typed, misc=misc)
+        yield blank._replace(
+            id=f"{first}-{last}" if last > first else str(first), form=typed, misc=misc
+        )
         if last > first:
             yield from (blank._replace(id=str(at), form=w) for at, w in enumerate(words, first))
         first = last + 1

@@ -87,7 +87,9 @@ def gaps_of(runs: Sequence[Run]) -> list[Gaps]:
 
 def save_splitters(splitters: Mapping[Language, Splitter], folder: Path) -> None:
     stored = {language.code: vars(splitter) for language, splitter in splitters.items()}
-    text = json.dumps(stored, ensure_ascii=False, sort_keys=True, separators=(",", ":"), default=sorted)
+    text = json.dumps(
+        stored, ensure_ascii=False, sort_keys=True, separators=(",", ":"), default=sorted
+    )
     write_whole(folder / SPLITTERS_FILE, gzip.compress(text.encode(), mtime=0))
 
 

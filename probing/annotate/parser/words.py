@@ -106,7 +106,9 @@ def split_words(runs: Iterable[Run], language: Language = ENGLISH) -> list[Word]
 def is_one_word(piece: str) -> bool:
     """In any language: an address, an emoji, a tag, or a long run of code."""
     is_code = len(piece) > LONGEST_RUN and piece.isascii()
-    return is_code or bool(_ALWAYS_A_WORD.fullmatch(piece) or (piece.isascii() and _ADDRESS.fullmatch(piece)))
+    return is_code or bool(
+        _ALWAYS_A_WORD.fullmatch(piece) or (piece.isascii() and _ADDRESS.fullmatch(piece))
+    )
 
 
 def _split_run(run: str, tokenizer: "Tokenizer") -> Iterator[str]:
