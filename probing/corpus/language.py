@@ -100,7 +100,8 @@ def identify(
     favoured = {one.code for one in likely if chances.get(one.code, 0) >= _LEAST_IF_LIKELY}
     odds = {code: chance * _LIKELY_ODDS ** (code in favoured) for code, chance in chances.items()}
     code = max(odds, key=odds.__getitem__)
-    if odds[code] < (_LEAST_TO_NAME if is_latin else _LEAST_TO_NAME_BY_SCRIPT):
+    sure = sum(sorted(chances.values())[-2:]) if code in favoured else chances[code]
+    if sure < (_LEAST_TO_NAME if is_latin else _LEAST_TO_NAME_BY_SCRIPT):
         return UNKNOWN if expected == ENGLISH and not is_latin else expected
     if expected == ENGLISH and is_latin and _is_english_but_for_accents(text):
         return expected

@@ -1,7 +1,7 @@
 r"""Words beyond Latin in lualatex and xelatex: each script's font, shaping and direction.
 
 >>> print(in_scripts("ק.מ", str))
-\inHebrew{מ}.\inHebrew{ק}
+\textHebrew{מ}.\textHebrew{ק}
 """
 
 import unicodedata
@@ -19,18 +19,16 @@ class _Script(NamedTuple):
 # By the first word of a character's Unicode name.
 _SCRIPTS = {
     "ARABIC": _Script("Arabic", "Noto Sans Arabic", backward=True),
+    "ARABIC-INDIC": _Script("Default", "Noto Sans Arabic"),  # digits run forward
     "HEBREW": _Script("Hebrew", "Noto Sans Hebrew", backward=True),
     "DEVANAGARI": _Script("Devanagari", "Noto Sans Devanagari"),
     "CYRILLIC": _Script("Cyrillic", "Noto Sans"),
     "HANGUL": _Script("Hangul", "Noto Sans CJK KR"),
-    **dict.fromkeys(
-        ("CJK", "IDEOGRAPHIC", "FULLWIDTH", "HIRAGANA", "KATAKANA"),
-        _Script("CJK", "Noto Sans CJK SC"),
-    ),
+    "CJK": _Script("CJK", "Noto Sans CJK SC"),
 }
 _PREAMBLE = r"""% With lualatex or xelatex, each script is set in the font named here, if installed.
 \ifLuaTeX\defaultfontfeatures{Renderer=HarfBuzz}\fi
-\newcommand{\scriptfont}[4]{\ifPDFTeX\else
+\newcommand{\wordfont}[4]{\ifPDFTeX\else
   \IfFontExistsTF{#3}{\expandafter\newfontfamily\csname font#2\endcsname{#3}[Script=#2]}
     {\PackageWarningNoLine{parsescope}{The font #3 is missing}}\fi
   \protected\def#1##1{\mbox{\csname font#2\endcsname\ifLuaTeX\textdir #4\fi\relax##1}}}
@@ -43,18 +41,20 @@ def in_scripts(word: str, escape: Callable[[str], str]) -> str:
     if any(script and script.backward for script, _ in runs):
         runs.reverse()
     return "".join(
-        rf"\in{script.name}{{{escape(run)}}}" if script else escape(run) for script, run in runs
+        rf"\text{script.name}{{{escape(run)}}}" if script else escape(run) for script, run in runs
     )
 
 
 def script_preamble(body: str) -> str:
     lines = [
-        rf"\scriptfont{{\in{name}}}{{{name}}}{{{font}}}{{{'TRT' if backward else 'TLT'}}}" + "\n"
+        rf"\wordfont{{\text{name}}}{{{name}}}{{{font}}}{{{'TRT' if backward else 'TLT'}}}" + "\n"
         for name, font, backward in dict.fromkeys(_SCRIPTS.values())
-        if rf"\in{name}{{" in body
+        if rf"\text{name}{{" in body
     ]
     return _PREAMBLE * bool(lines) + "".join(lines)
 
 
 def _script_of(character: str) -> _Script | None:
-    return _SCRIPTS.get(unicodedata.name(character, "").partition(" ")[0])
+    name = unicodedata.name(character, "").partition(" ")[0]
+    is_wide = unicodedata.east_asian_width(character) in "WF"  # as kana and `「` are
+    return _SCRIPTS.get(name) or (_SCRIPTS["CJK"] if is_wide else None)

@@ -78,7 +78,7 @@ def test_words_are_split_as_in_the_treebank(text, expected):
         ),
         ("Great! :) Thanks. 🦉 Bye", "Great ! :) | Thanks . 🦉 | Bye"),
         ("owls hunt. bats fly.They do", "owls hunt . | bats fly . | They do"),
-        ("猫头鹰在夜里捕猎。它们很安静。", "猫头鹰在夜里捕猎 。 | 它们很安静 。"),
+        ("猫头鹰在夜里捕猎。它们很安静。", "猫头鹰 在 夜里 捕猎 。 | 它们 很 安静 。"),
         ("هل تصطاد البومة؟ نعم.", "هل تصطاد البومة ؟ | نعم ."),
     ],
 )
@@ -120,11 +120,11 @@ def with_languages(*arguments, **options):
 def test_english_rules_split_english_only():
     german = "Wir sind am 3. Mai im Nord-Haus bzw. im Garten. Gut so."
     assert with_languages(german) == [
-        ("Wir sind am 3 . Mai im Nord-Haus bzw . im Garten .", "de"),
+        ("Wir sind an dem 3. Mai in dem Nord - Haus bzw. in dem Garten .", "de"),
         ("Gut so .", "de"),
     ]
-    assert with_languages("im Haus", expected=Language("de")) == [("im Haus", "de")]
-    assert with_languages("im Haus", Language("de")) == [("im Haus", "de")]
+    assert with_languages("im Haus", expected=Language("de")) == [("in dem Haus", "de")]
+    assert with_languages("im Haus", Language("nl")) == [("im Haus", "nl")]
     assert with_languages("Wir sind heute im Haus", ENGLISH) == [("Wir sind heute i m Haus", "en")]
 
 
@@ -132,7 +132,7 @@ def test_each_sentence_of_a_mixed_text_has_its_own_language():
     english = "The owls can't see the mice that are hiding in the barn."
     found = with_languages(f"{english} Wir sind heute im Haus. {english}")
     assert [code for _, code in found] == ["en", "de", "en"]
-    assert (found[1][0], "ca n't" in found[2][0]) == ("Wir sind heute im Haus .", True)
+    assert (found[1][0], "ca n't" in found[2][0]) == ("Wir sind heute in dem Haus .", True)
 
 
 def test_invisible_characters_make_no_words_and_break_none():

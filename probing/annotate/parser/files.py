@@ -76,8 +76,9 @@ def _other_language(language: Language, own: Language) -> str | None:
     if own in (language, MANY):
         return None
     return (
-        f"taken to be in {language.name}, and the parser is for {own.name}. For the multilingual "
-        f"one, add --language {MANY.code}; or add --language {own.code} if it is {own.name} after all."
+        f"taken to be in {language.name}, and the parser is for {own.name}. Add --language "
+        f"{MANY.code} for the multilingual one, or --language {own.code} if it is {own.name} "
+        "after all."
     )
 
 
