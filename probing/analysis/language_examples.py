@@ -25,6 +25,7 @@ from probing.corpus.conll import read_conll, write_conllu
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.storage import write_whole
+from probing.structural.families import FAMILIES
 
 STORED = FOLDER / "languages.safetensors"
 
@@ -62,7 +63,7 @@ def example_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
         return store.arrays[f"{language.code}/{name}"]
 
     readings = {kind: stored(kind) for kind in probes.stacks}
-    points = {kind: stored(f"{kind}/points") for kind, one in probes.stacks.items() if one.parsers}
+    points = {kind: stored(f"{kind}/points") for kind in probes.stacks if FAMILIES[kind].parses}
     return Analysis(sentence, probes, tree, readings, stored("raw"), points=points)
 
 
