@@ -3,12 +3,12 @@
 from probing.banks.bank import Bank
 from probing.bounded_cache import BoundedCache
 from probing.collector import collector_paused
-from probing.corpus.named import NAMED_CORPORA, is_on_disk
+from probing.corpus.named import LISTED_CORPORA, is_on_disk
 from probing.errors import ProbingError
 from probing.folders import corpora_folder
 from probing.study.source import load_corpus
 
-_banks: BoundedCache[Bank] = BoundedCache(room=len(NAMED_CORPORA))
+_banks: BoundedCache[Bank] = BoundedCache(room=len(LISTED_CORPORA))
 
 
 def named_bank(name: str) -> Bank:

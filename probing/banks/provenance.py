@@ -10,7 +10,9 @@ from probing.banks.sentence_hashes import SentenceHashes, sentence_key, shipped_
 from probing.bounded_cache import BoundedCache
 from probing.errors import ProbingError
 from probing.study.catalog import all_studies
+from probing.study.source import Corpus
 from probing.study.store import Study
+from probing.study.trained_on import stored_training_keys
 
 
 class Part(IntEnum):
@@ -72,6 +74,16 @@ def parts_of_corpus(study: Study, hashes: SentenceHashes, sample: int) -> np.nda
     train = np.array(splits["train"])
     parts[train[usable[train]][:sample]] = Part.TRAINING
     return parts
+
+
+def training_keys(study: Study, sample: int, at_hand: Corpus) -> np.ndarray | None:
+    """Those of the `sample` sentences that a probe was fitted on; None if nothing tells."""
+    hashes = shipped_hashes(study.corpus.fingerprint)
+    if not hashes and at_hand.fingerprint == study.corpus.fingerprint:
+        hashes = SentenceHashes.of(at_hand)
+    if (stored := stored_training_keys(study.folder, sample)) is not None or not hashes:
+        return stored
+    return hashes.keys[parts_of_corpus(study, hashes, sample) == Part.TRAINING]
 
 
 def _parts_by_probe(probes: ProbeSet, hashes: SentenceHashes) -> dict[str, np.ndarray]:

@@ -3,11 +3,11 @@
 import sys
 
 from probing.banks.sentence_hashes import write_shipped
-from probing.corpus.named import NAMED_CORPORA
+from probing.corpus.named import LISTED_CORPORA
 from probing.errors import ProbingError
 
 if __name__ == "__main__":
     try:
-        print(*map(write_shipped, NAMED_CORPORA), sep="\n")
+        print(*map(write_shipped, LISTED_CORPORA), sep="\n")
     except ProbingError as error:
         sys.exit(str(error))

@@ -1,9 +1,6 @@
 """A corpus's sentences without their text, so that they can be recognised with no download."""
 
-import hashlib
 import json
-import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,14 +10,16 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from probing.corpus.amr import has_alignment
+from probing.corpus.named import parts_of
 from probing.folders import ASSETS
 from probing.limits import MAX_WORDS
 from probing.storage import write_whole
 from probing.study.source import Corpus, load_corpus
+from probing.study.trained_on import fold as fold
+from probing.study.trained_on import sentence_key as sentence_key
 
 SHIPPED = ASSETS / "sentence-hashes"
 _ARRAYS = ("keys", "files", "lines", "usable")
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class SentenceHashes(NamedTuple):
@@ -43,16 +42,12 @@ class SentenceHashes(NamedTuple):
             names,
         )
 
-
-def fold(text: str) -> str:
-    """The same for text that differs only in case, in its quotes or in its Unicode form."""
-    return unicodedata.normalize("NFC", text.casefold()).translate(_STRAIGHT_QUOTES)
-
-
-def sentence_key(words: Iterable[str]) -> int:
-    """A 64-bit hash that ignores how the sentence was split into words."""
-    letters = "".join(fold("".join(words)).split()).encode(errors="replace")
-    return int.from_bytes(hashlib.blake2b(letters, digest_size=8).digest())
+    def of_file(self, number: int) -> "SentenceHashes":
+        own = self.files == number
+        return SentenceHashes(
+            self.keys[own], self.files[own] - number, self.lines[own], self.usable[own],
+            (self.file_names[number],),
+        )  # fmt: skip
 
 
 @lru_cache(maxsize=32)
@@ -60,9 +55,11 @@ def shipped_hashes(fingerprint: str) -> SentenceHashes | None:
     for path in SHIPPED.glob("*.safetensors"):
         with safe_open(path, "np") as stored:
             about = json.loads(stored.metadata()["roster"])
-            if about["fingerprint"] == fingerprint:
+            parts = about.get("parts", [])  # one for each file
+            if fingerprint in (about["fingerprint"], *parts):
                 keys, files, lines, usable = map(stored.get_tensor, _ARRAYS)
-                return SentenceHashes(keys, files, lines, usable, tuple(about["files"]))
+                whole = SentenceHashes(keys, files, lines, usable, tuple(about["files"]))
+                return whole.of_file(parts.index(fingerprint)) if fingerprint in parts else whole
     return None
 
 
@@ -70,6 +67,8 @@ def write_shipped(name: str) -> Path:
     corpus = load_corpus(name)
     hashes, path = SentenceHashes.of(corpus), SHIPPED / f"{name}.safetensors"
     about = {"version": 1, "fingerprint": corpus.fingerprint, "files": hashes.file_names}
+    if parts := parts_of(name).values():
+        about["parts"] = [load_corpus(part).fingerprint for part in parts]
     arrays = {field: getattr(hashes, field) for field in _ARRAYS}
     write_whole(path, save(arrays, {"roster": json.dumps(about)}))
     return path

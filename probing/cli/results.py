@@ -1,7 +1,8 @@
-"""`probing results` and `probing compare`."""
+"""`probing results`, `probing compare` and `probing evaluate`."""
 
 import math
 import sys
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -10,6 +11,8 @@ from probing.cli.output import notice, print_table
 from probing.errors import ProbingError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from probing.study.store import Study
 
 _Csv = Annotated[bool, Option("--csv", help="Every value, one a row, as CSV.")]
@@ -20,24 +23,39 @@ def results(
         str | None, Argument(help="A study's folder or name. Default: the shipped ones.")
     ] = None,
     csv: _Csv = False,
+    intervals: Annotated[
+        bool, Option("--intervals", help="With --csv: add low and high, the 95% interval.")
+    ] = False,
 ) -> None:
     """Print a study's results."""
     import pandas as pd
 
+    from probing.study import transfer
     from probing.study.catalog import find_study, shipped_studies
-    from probing.study.table import to_csv
+    from probing.study.intervals import with_intervals
+    from probing.study.table import COLUMNS, to_csv
 
-    studies = [find_study(study)] if study is not None else shipped_studies()
-    if not studies:
+    if intervals and not csv:
+        raise ProbingError("--intervals adds two columns to --csv. Give both.")
+    by_language = study in (None, transfer.NAME) and transfer.table_path().exists()
+    studies = shipped_studies() if study is None else [] if by_language else [find_study(study)]
+    if not studies and not by_language:
         raise ProbingError("This installation ships no study. Give a study's folder or name.")
     for each in studies:
         if not each.finished:
             notice(f"The study {each.name} is unfinished. Run its command again to complete it.")
     if csv:
-        sys.stdout.write(to_csv(pd.concat([each.results for each in studies])))
+        tables = [
+            with_intervals(each.results, each.sentence_scores) if intervals else each.results
+            for each in studies
+        ]
+        table = pd.concat([*tables, transfer.shipped_table()] if by_language else tables)
+        sys.stdout.write(to_csv(table if intervals else table[list(COLUMNS)]))
         return
     for each in studies:
         print_summary(each)
+    if by_language:
+        _print_languages(transfer.shipped_table())
 
 
 def compare(
@@ -60,6 +78,56 @@ def compare(
             list(table.columns), [list(map(_cell, row)) for row in table.itertuples(index=False)]
         )
         print("", f"Did {studies[1].name} lose structure?", *verdict(*studies), sep="\n")
+
+
+def evaluate(
+    study: Annotated[str, Argument(help="A study's folder or name.")],
+    corpus: Annotated[
+        str,
+        Argument(help="A file, scored whole; or a name or a folder of splits, on its test split."),
+    ],
+    csv: _Csv = False,
+    probes: Annotated[str, Option(help="Such as near,depth. Default: all of the study's.")] = "",
+    layers: Annotated[str, Option(help="Such as 0,4-8. Default: all of the study's.")] = "",
+    model: Annotated[
+        str | None, Option(help="Another checkpoint of the same architecture, to read instead.")
+    ] = None,
+    revision: Annotated[str | None, Option(help="Another revision of a hub model.")] = None,
+    device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
+) -> None:
+    """Score a study's stored probes on another corpus, with nothing refitted."""
+    from probing.banks.evaluation import Evaluation
+    from probing.study.catalog import find_study
+    from probing.study.progress import TerminalReporter
+    from probing.study.settings import parse_layers, parse_names
+    from probing.study.table import to_csv
+
+    asked = Evaluation(
+        find_study(study), corpus, parse_names(probes), parse_layers(layers), model, revision,
+        device,
+    )  # fmt: skip
+    with closing(TerminalReporter()) as reporter:
+        table = asked.run(reporter)
+    if csv:
+        sys.stdout.write(to_csv(table))
+        return
+    from probing.findings.evaluation import evaluation_tables, introduce_evaluation
+
+    print(*introduce_evaluation(asked.study, table), sep="\n")
+    for each in evaluation_tables(asked.study, table):
+        print()
+        print_table(list(each.columns), each.to_numpy().tolist())
+
+
+def _print_languages(table: "pd.DataFrame") -> None:
+    from probing.findings.languages import LanguageResults
+    from probing.study.transfer import NAME
+
+    results = LanguageResults(table)
+    print(f"{NAME}: {results.model} on each language", "", sep="\n")
+    own = results.own_table()
+    print_table(list(own.columns), own.to_numpy().tolist())
+    print("", results.own_caption(), *(text for text, _ in results.matrix().findings), sep="\n")
 
 
 def print_summary(study: "Study") -> None:

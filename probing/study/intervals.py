@@ -1,16 +1,20 @@
 """95% intervals: bootstrap over test sentences, and Student's t over repeats."""
 
 import math
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from probing.structural.families import corpus_score
+from probing.encoders.names import LINEAR
+from probing.structural.families import FAMILIES, corpus_score
 
 _RESAMPLES = 1000
+# As `Study.sentence_scores`: from a kind of probe, a layer and the size of its training sample.
+ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
 
 
 class Interval(NamedTuple):
@@ -26,6 +30,19 @@ class Interval(NamedTuple):
 def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
     resampled = corpus_score(measure, scores, _resamples(len(scores["length"])))
     return _percentiles(float(corpus_score(measure, scores)), resampled)
+
+
+def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
+    """With `low` and `high`, which only the test scores of the probes and of Linear have."""
+    kinds = {(f.variant, m.name): kind for kind, f in FAMILIES.items() for m in f.measures}
+    scores_of, ends = cache(scores_of), np.full((len(results), 2), math.nan)
+    for place, row in enumerate(results.to_dict("records")):
+        kind = kinds.get((row["variant"], row["measure"]))
+        if kind and not (row["setting"] or row["control"] or row["group"]):
+            kind, layer = (LINEAR, 0) if pd.isna(row["layer"]) else (kind, row["layer"])
+            scores = scores_of(kind, layer, row["sentences"])
+            ends[place] = score_interval(row["measure"], scores)[1:]
+    return results.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))
 
 
 def score_difference(

@@ -51,6 +51,16 @@ def _cell(name: str) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
+def as_results(
+    rows: pd.DataFrame, study: str, corpus: CorpusCard, model: ModelCard
+) -> pd.DataFrame:
+    """Stored rows, with the columns that they all share."""
+    names = {"study": study, "corpus": corpus.name, "graph": corpus.graph}
+    models = rows["baseline"].where(rows["baseline"] != "", _cell(model.name))
+    shared = {column: _cell(name) for column, name in names.items()}
+    return rows.assign(model=models, **shared)[list(COLUMNS)]
+
+
 class DamagedFile(ProbingError):
     """`file` is its path inside the study."""
 
@@ -120,10 +130,7 @@ class Study:
         """One value a row, in the columns that `probing results --csv` prints."""
         overlaps = [record(Overlap, each) for each in self.manifest.get("overlap", ())]
         table = with_ratios(with_overlap_flagged(with_outdated_flagged(self.stored_rows), overlaps))
-        table["model"] = table["baseline"].where(table["baseline"] != "", _cell(self.model.name))
-        names = {"study": self.name, "corpus": self.corpus.name, "graph": self.corpus.graph}
-        table = table.assign(**{column: _cell(name) for column, name in names.items()})
-        return table[list(COLUMNS)]
+        return as_results(table, self.name, self.corpus, self.model)
 
     def select(self, measure: str, **columns: object) -> pd.DataFrame:
         """The model's rows of a measure, from the largest sample unless `sentences` is given.

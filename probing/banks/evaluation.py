@@ -1,0 +1,266 @@
+"""A study's stored probes, scored on another corpus with nothing refitted."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import load
+
+from probing.banks.provenance import training_keys
+from probing.birdseye.doubts import SEEN_IN_TRAINING, UNDEFINED, join_doubts
+from probing.corpus.named import NAMED_CORPORA
+from probing.encoders.loading import load_encoder
+from probing.encoders.names import LINEAR, split_name
+from probing.encoders.protocol import Encoder
+from probing.errors import ProbingError
+from probing.findings.evaluation import OTHER_CHECKPOINT, TRAINED_SENTENCES
+from probing.folders import cache_folder
+from probing.structural.families import FAMILIES
+from probing.study.executors import run_job
+from probing.study.intervals import ScoresOf, with_intervals
+from probing.study.manifest import Overlap
+from probing.study.overlap import matters
+from probing.study.report import Reporter
+from probing.study.samples import Sample, Sampler
+from probing.study.settings import Settings
+from probing.study.source import Corpus, CorpusSource, load_corpus
+from probing.study.store import Study, as_results, scores_file
+from probing.study.table import STORED_TYPES, Row
+from probing.study.tasks.preparing import Encode
+from probing.study.tasks.structural import ScoreLinear, UsesProbe
+from probing.study.tasks.task import Outcome, Task
+from probing.study.tasks.workbench import Workbench
+from probing.study.trained_on import sentence_key
+from probing.training.hardware import choose_device
+
+_SKIPS_SHOWN = 5
+
+
+class _Sampler(Sampler):
+    def of(self, places: list[int]) -> Sample:
+        return self._usable(places)
+
+
+@dataclass(frozen=True)
+class _ScoreProbe(UsesProbe):
+    """Of `train`, only the size is used."""
+
+    def run(self, bench: Workbench) -> Outcome:
+        assert self.probe
+        scored = self._score(self.probe, bench, self.test)[0]
+        rows = self._rows(self.family, scored, **self._columns(self.probe))
+        return Outcome(
+            rows, {scores_file(len(self.train), self.kind, self.layer): self._stored(scored)}
+        )
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    study: Study
+    corpus: CorpusSource | Corpus
+    probes: Sequence[str] = ()  # default: all that the study has, and likewise the layers
+    layers: Sequence[int] = ()
+    model: str | None = None  # with `revision`: another checkpoint, in place of the study's
+    revision: str | None = None
+    device: str = "auto"
+
+    def run(self, reporter: Reporter) -> pd.DataFrame:
+        """The columns of a study's results, then `low` and `high`."""
+        return with_intervals(*self.scored(reporter))
+
+    def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
+        """The results, and each sentence's scores."""
+        study, source = self.study, self.corpus
+        layers_of = self._chosen_layers()
+        corpus = (
+            source if isinstance(source, Corpus) else load_corpus(source, None, reporter.download)
+        )
+        kinds_by_size = self._suited(list(layers_of), corpus, reporter)
+        encoder = self._encoder(reporter)
+        bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
+        sampler = _Sampler(corpus, study.seed, encoder.refusal)
+        tests = {size: self._test_sample(sampler, size, reporter) for size in kinds_by_size}
+        _report_skipped(sampler, reporter)
+        rows: list[Row] = []
+        files: dict[str, bytes] = {}
+        for size, test in tests.items():
+            chosen = {kind: layers_of[kind] for kind in kinds_by_size[size]}
+            tasks = list(self._tasks(chosen, size, test))
+            _fill_cache(encoder, bench, test, set().union(*chosen.values()), reporter)
+            count, doubt = self._count_trained(corpus, size, test, reporter)
+            doubt = join_doubts(doubt, OTHER_CHECKPOINT * self._is_other(encoder))
+            rows.append(count)
+            for done, task in enumerate(tasks):
+                reporter.progress("Scoring", done / len(tasks), None)
+                [outcome] = run_job([task], bench)
+                files |= outcome.files
+                rows += [
+                    row if row.layer is None else row._replace(flag=join_doubts(row.flag, doubt))
+                    for row in outcome.rows
+                ]
+
+        def scores_of(kind: str, layer: int, size: int) -> dict[str, np.ndarray]:
+            arrays = load(files[scores_file(size, kind, layer)])
+            return {name: values.astype(np.float64) for name, values in arrays.items()}
+
+        table = pd.DataFrame([(*row, "") for row in rows], columns=list(STORED_TYPES))
+        table = table.astype(STORED_TYPES).round({"value": 5})
+        return as_results(table, study.name, corpus.card(), encoder.card), scores_of
+
+    def _chosen_layers(self) -> dict[str, list[int]]:
+        """By kind of probe. What is asked for and is not there is refused."""
+        study, asked = self.study, Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
+        if study.corpus.parsed:
+            raise ProbingError(
+                f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
+                "they cannot read another corpus. Choose another study."
+            )
+        stored = {kind: study.probe_layers(kind) for kind in asked.probes or FAMILIES}
+        lacking = [kind for kind, layers in stored.items() if not layers]
+        if lacking and (asked.probes or len(lacking) == len(stored)):
+            raise ProbingError(
+                f"The study {study.name} has no `{lacking[0]}` probe. {study.way_to(lacking[0])}"
+            )
+        known = sorted(set().union(*stored.values()))
+        if absent := set(asked.layers).difference(known):
+            raise ProbingError(
+                f"The study {study.name} has no such probe at layer {min(absent)}. Choose from: "
+                f"{', '.join(map(str, known))}."
+            )
+        wanted = set(asked.layers or known)
+        return {kind: at for kind in stored if (at := sorted(wanted.intersection(stored[kind])))}
+
+    def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
+        """The kinds that can read the corpus, by the size of their training sample."""
+        by_size, learned, given = defaultdict(list), self.study.corpus, corpus.formalism
+        if not (suited := [kind for kind in kinds if FAMILIES[kind].suits(given)]):
+            raise ProbingError(
+                f"The {kinds[0]} probe of {self.study.name} cannot read {given.title}. Give a "
+                f"corpus of {learned.formalism.title}."
+            )
+        for kind in kinds:
+            if kind in suited:
+                by_size[self.study.probe_sentences(kind) or 0].append(kind)
+            else:
+                reporter.notice(f"The {kind} probe is left out: it cannot read {given.title}.")
+        if learned.graph != corpus.kind:
+            reporter.notice(
+                f"The probes learned {learned.formalism.title}, and are scored on {given.title}."
+            )
+        return by_size
+
+    def _encoder(self, reporter: Reporter) -> Encoder:
+        own, device = self.study.model, choose_device(self.device)
+        if split_name(own.name)[0] == "vectors":
+            raise ProbingError(
+                f"The study {self.study.name} was given its vectors as arrays, so no model can "
+                "read another corpus. Give that corpus to probing.run_study as its test split."
+            )
+        revision = self.revision or (None if self.model else own.revision)
+        encoder = load_encoder(self.model or own.name, revision, device)
+        if not self._is_other(encoder):
+            return encoder
+        card = encoder.card
+        family, own_family = _architecture(encoder), _studied_architecture(self.study)
+        if (card.layers, card.width, family) != (own.layers, own.width, own_family or family):
+            raise ProbingError(
+                f"{card.name} ({family}, {card.layers} layers of width {card.width}) is not a "
+                f"checkpoint of the architecture of {own.name} ({own_family or 'not at hand'}, "
+                f"{own.layers} layers of width {own.width}). Run a study of it instead."
+            )
+        reporter.notice(
+            f"The probes were fitted to {own.name} (revision {own.revision[:8]}), and read another "
+            f"checkpoint: {card.name} (revision {card.revision[:8]}). A lower score shows that "
+            "the structure has moved, not that it is gone."
+        )
+        return encoder
+
+    def _is_other(self, encoder: Encoder) -> bool:
+        return encoder.card.revision != self.study.model.revision
+
+    def _test_sample(self, sampler: _Sampler, size: int, reporter: Reporter) -> Sample:
+        corpus, places = sampler.corpus, sampler.order["test"]
+        is_named = isinstance(self.corpus, str) and self.corpus in NAMED_CORPORA
+        if not is_named and set(corpus.splits) == {"all"}:
+            places = list(range(len(corpus.graphs)))
+        elif corpus.fingerprint == self.study.corpus.fingerprint:
+            # So that its stored scores come out again.
+            own = self.study.sentence_scores(LINEAR, 0, size)["sentence"].astype(int).tolist()
+            if len(own) < len(places):
+                reporter.notice(
+                    f"As in the study itself, {len(own):,} of the {len(places):,} test sentences "
+                    "are scored."
+                )
+            places = own
+        elif "test" not in corpus.splits:
+            reporter.notice(f"{corpus.name} has no test split, so a seeded tenth of it is scored.")
+        if not (sample := sampler.of(places)):
+            raise ProbingError(
+                f"No sentence of {corpus.name} can be scored. The first is skipped because "
+                f"{sampler.skipped()[0]['reason']}"
+            )
+        return sample
+
+    def _tasks(self, layers_of: dict[str, list[int]], size: int, test: Sample) -> Iterator[Task]:
+        samples = Sample(tuple(range(size))), Sample(()), test
+        yield ScoreLinear(*samples)
+        # By layer, since the bench holds one layer's vectors at a time.
+        for layer in sorted(set().union(*layers_of.values())):
+            for kind in (name for name, layers in layers_of.items() if layer in layers):
+                yield _ScoreProbe(*samples, kind, layer, probe=self.study.probe(kind, layer, size))
+
+    def _count_trained(
+        self, corpus: Corpus, size: int, test: Sample, reporter: Reporter
+    ) -> tuple[Row, str]:
+        """The row that counts the scored sentences that were trained on, and the scores' doubt."""
+        if (keys := training_keys(self.study, size, corpus)) is None:
+            reporter.notice(
+                f"The study {self.study.name} has no record of its training sentences, so it is "
+                "not known whether any are among these. A new run of it would keep one."
+            )
+            return Row(size, TRAINED_SENTENCES, np.nan, flag=UNDEFINED), ""
+        graphs, trained = [corpus.graphs[place] for place in test.members], set(keys.tolist())
+        seen = [graph for graph in graphs if sentence_key(graph.words) in trained]
+        part, whole = (sum(len(graph.edges) for graph in each) for each in (seen, graphs))
+        if flatters := matters(Overlap(size, "test", len(seen), part / max(whole, 1))):
+            reporter.notice(
+                f"The probes were trained on {len(seen):,} of these {len(graphs):,} sentences. "
+                "That makes the scores too high."
+            )
+        return Row(size, TRAINED_SENTENCES, len(seen)), SEEN_IN_TRAINING * flatters
+
+
+def _architecture(encoder: Encoder) -> str:
+    return getattr(getattr(encoder, "config", None), "model_type", type(encoder).__name__)
+
+
+def _studied_architecture(study: Study) -> str | None:
+    """None if its checkpoint is gone. The probes still fix the number of layers and their width."""
+    try:
+        return _architecture(load_encoder(study.model.name, study.model.revision))
+    except ProbingError:
+        return None
+
+
+def _report_skipped(sampler: Sampler, reporter: Reporter) -> None:
+    skipped = [*sampler.corpus.skipped, *sampler.skipped()]
+    for text in sampler.corpus.notices:
+        reporter.notice(text)
+    for each in skipped[:_SKIPS_SHOWN]:
+        reporter.notice("Skipped {file}, line {line}: {reason}".format(**each))
+    if skipped[_SKIPS_SHOWN:]:
+        reporter.notice(f"Sentences skipped in all: {len(skipped):,}.")
+
+
+def _fill_cache(
+    encoder: Encoder, bench: Workbench, test: Sample, layers: set[int], reporter: Reporter
+) -> None:
+    sentences = [graph.words for graph in bench.sample_graphs(test)]
+    if shards := bench.vectors.missing_shards(sentences, layers):
+        reporter.progress("Fetching the model", 0, None)
+        encoder.fetch()
+    for done, shard in enumerate(shards):
+        reporter.progress(Encode.STAGE, done / len(shards), None)
+        bench.vectors.store(shard, encoder.encode(shard))

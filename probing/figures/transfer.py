@@ -1,0 +1,67 @@
+"""The transfer matrix: a row for what a probe was trained on, a column for where it is tested."""
+
+import plotly.graph_objects as go
+
+from probing.figures.palette import BLUE, GREY, VERMILION, lighter
+from probing.figures.plotly_base import new_figure, plain
+from probing.figures.series_style import hover
+from probing.figures.svg import INK
+from probing.findings.exhibit import Chart
+from probing.findings.wording import decimal, marked
+
+_ROW = 26  # pixels
+
+
+def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
+    """`chosen` is the row and column to frame. A click gives a point whose y and x are those."""
+    rows, columns = [each.name for each in chart.series], [p.x for p in chart.series[0].points]
+    figure = new_figure(
+        90 + _ROW * len(rows),
+        xaxis=_axis(columns, chart.x_title)
+        | {"side": "top", "tickangle": -45, "range": [-0.5, len(columns) - 0.5]},
+        yaxis=_axis(rows, chart.y_title) | {"range": [len(rows) - 0.5, -0.5]},
+        showlegend=False,
+    )
+    # Pale colours under dark text are legible in both themes.
+    figure.add_heatmap(
+        z=[[100 * point.value for point in each.points] for each in chart.series],
+        colorscale=[lighter(GREY, 0.95), lighter(BLUE, 0.75), lighter(BLUE, 0.25)],
+        showscale=False, xgap=2, ygap=2, hoverinfo="skip",
+    )  # fmt: skip
+    cells = [
+        (row, column, each.name, point)
+        for row, each in enumerate(chart.series)
+        for column, point in enumerate(each.points)
+    ]
+    # A heatmap's cells cannot be selected, so unseen markers take the clicks.
+    unchanged = {"marker_opacity": 0, "textfont_color": INK}
+    figure.add_scatter(
+        x=[column for _, column, _, _ in cells],
+        y=[row for row, _, _, _ in cells],
+        mode="markers+text",
+        text=[marked(decimal(100 * point.value, 0), point) for *_, point in cells],
+        textfont={"color": INK, "size": 13},
+        hovertext=[hover(f"{name} → {point.x}", point, chart) for *_, name, point in cells],
+        hoverinfo="text",
+        marker={"symbol": "square", "size": _ROW, "opacity": 0},
+        selected=unchanged,
+        unselected=unchanged,
+    )
+    row, column = chosen
+    figure.add_shape(
+        type="rect", x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5,
+        line={"color": VERMILION, "width": 3},
+    )  # fmt: skip
+    # Below the line, no row is one language.
+    return figure.add_hline(len(columns) - 0.5, line={"color": GREY, "width": 2})
+
+
+def _axis(names: list, title: str) -> dict[str, object]:
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": list(map(plain, names)),
+        "title_text": plain(title),
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }

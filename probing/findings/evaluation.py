@@ -1,0 +1,65 @@
+"""The table of `probing evaluate`, in words and figures."""
+
+import math
+from collections.abc import Iterator
+
+import pandas as pd
+
+from probing.birdseye.doubts import explain_doubts, join_doubts
+from probing.findings.wording import DAGGER, counted, decimal, percent
+from probing.structural.families import FAMILIES, all_measures
+from probing.study.store import Study
+from probing.study.table import select
+
+OTHER_CHECKPOINT = "other checkpoint"  # a flag
+TRAINED_SENTENCES = "trained_sentences"  # a measure
+
+
+def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
+    probed = table[table["layer"].notna()]
+    model, corpus = probed["model"].iloc[0], probed["corpus"].iloc[0]
+    yield f"The probes of {study.name}, reading {model} on {corpus}. Nothing is refitted."
+    flags = join_doubts(*probed["flag"])
+    if OTHER_CHECKPOINT in flags:
+        yield f"This is not the checkpoint that they were fitted to, {study.model.name}."
+    scored = select(table, "test_sentences").set_index("sentences")["value"]
+    for size, seen in select(table, TRAINED_SENTENCES)[["sentences", "value"]].to_numpy():
+        count = "an unknown number" if math.isnan(seen) else f"{seen:,.0f}"
+        yield (
+            f"{counted(int(scored[size]), 'sentence')} scored, with {count} among the "
+            f"{size:,.0f} that the probes were trained on."
+        )
+    yield "In brackets are 95% intervals. * marks the layer that the study chose on its dev split."
+    if flags:
+        yield " ".join([f"{DAGGER} Flagged: {flags}.", *explain_doubts([flags])])
+
+
+def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """One for each kind of probe: a row for each layer, and one for the baseline. All is text."""
+    for kind, family in FAMILIES.items():
+        names = [measure.name for measure in family.measures]
+        rows = table[table["measure"].isin(names)]
+        own = rows[rows["layer"].notna() & (rows["variant"] == family.variant)]
+        if own.empty:
+            continue
+        best, size = study.best_layer(kind), own["sentences"].iloc[0]
+        lines = {f"layer {at}{' *' * (at == best)}": part for at, part in own.groupby("layer")}
+        baselines = rows[rows["layer"].isna() & (rows["sentences"] == size)]
+        lines |= {str(name).capitalize(): part for name, part in baselines.groupby("model")}
+        yield pd.DataFrame(
+            [
+                [title, *(score_text(select(part, name)) for name in names)]
+                for title, part in lines.items()
+            ],
+            columns=[kind, *(measure.title for measure in family.measures)],
+        )
+
+
+def score_text(rows: pd.DataFrame) -> str:
+    """The first row's value, with its interval. Empty if there is no row."""
+    if rows.empty:
+        return ""
+    row = rows.iloc[0]
+    text = percent if all_measures()[row["measure"]].is_share else decimal
+    ends = "" if math.isnan(row["low"]) else f" [{text(row['low'])}, {text(row['high'])}]"
+    return text(row["value"]) + DAGGER * bool(row["flag"]) + ends

@@ -1,0 +1,161 @@
+"""Whether a probe that was trained on one language reads trees in another."""
+
+from functools import cached_property
+from statistics import fmean
+
+import pandas as pd
+
+from probing.corpus.language import Language
+from probing.corpus.named import NAMED_CORPORA
+from probing.encoders.names import LINEAR, describe
+from probing.findings.evaluation import score_text
+from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Point, Series
+from probing.findings.peers import LAYER_AXIS
+from probing.findings.points import by_layer, highest, repeats_in
+from probing.findings.wording import decimal, marked, named_layers, percent
+from probing.structural.families import NEAR, PAPER
+from probing.study.table import select
+from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, trained_on
+
+# By the least share that is kept of an own probe's lead over Linear.
+_ANSWERS = ((0.9, "Very nearly"), (2 / 3, "Largely"), (1 / 3, "Partly"))
+_SCORE_AXIS = "Links found, % (UUAS)"
+_OWN_SCORES = {
+    "UUAS, near": ("uuas", NEAR.variant),
+    "UUAS, paper": ("uuas", PAPER.variant),
+    "LAS": ("las", "labelled"),
+    "Root": ("root", PAPER.variant),
+}
+
+
+class LanguageResults:
+    """Of the table of `probing.study.transfer`. A source is what a probe was trained on."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        chosen = select(table, CHOSEN_LAYER).iloc[0]
+        self.table, self.layer, self.model = table, int(chosen["value"]), str(chosen["model"])
+        self._uuas = select(table, "uuas", setting=None)
+
+    @cached_property
+    def languages(self) -> dict[str, Language]:
+        """By the corpus's name. Those that the other languages' probe reads best come first."""
+        rows = self._uuas[self._uuas["setting"] == trained_on(OTHERS, "")]
+        names = rows[rows["layer"] == self.layer].sort_values("value", ascending=False)["corpus"]
+        return {name: Language(NAMED_CORPORA[name].language) for name in names}
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """Their titles."""
+        count = len(self.languages)
+        titles = {name: language.name for name, language in self.languages.items()}
+        return titles | {ALL: f"All {count}", OTHERS: f"The other {count - 1}"}
+
+    def matrix(self) -> Exhibit:
+        """A series for each source, and one for Linear."""
+        series = [
+            Series(title, source, [self._cell(source, name) for name in self.languages])
+            for source, title in (self.sources | {LINEAR: "Linear"}).items()
+        ]
+        chart = Chart("grid", series, "Tested on", "Trained on", percent=True, from_zero=True)
+        reach = max(point.high - point.low for each in series for point in each.points) / 2
+        sample = (
+            f"{describe(self.model)}, layer {self.layer}, which was best on dev sentences; probe "
+            f"{NEAR.name}. Each language has the same {self._size('test_sentences'):,} test "
+            f"sentences, so a 95% interval reaches up to {percent(reach)} points either way."
+        )
+        return Exhibit(chart, [self._answer()], sample, self.table)
+
+    def pair(self, source: str, scored: str) -> Exhibit:
+        """By layer, beside the language's own probe; or, if it is that, beside the joint one."""
+        language, other = self.sources[scored], ALL if source == scored else scored
+        series = [
+            Series(f"Trained on {self._within(each)}", self.model, self._curve(each, scored), role,
+                   variation=place)
+            for place, (each, role) in enumerate({source: "measured", other: "baseline"}.items())
+        ]  # fmt: skip
+        linear = self._cell(LINEAR, scored)
+        series.append(Series("Linear", LINEAR, [linear], "control", flat=True))
+        cell, beside = self._cell(source, scored), self._cell(other, scored)
+        text = (
+            f"Trained on {self._within(source)}, the probe finds {percent(cell.value)}% of the "
+            f"links in {language} at layer {self.layer} (95% interval {percent(cell.low)} to "
+            f"{percent(cell.high)}). Trained on {self._within(other)}, it finds "
+            f"{percent(beside.value)}%."
+        )
+        chart = Chart("lines", series, LAYER_AXIS, _SCORE_AXIS, percent=True)
+        return Exhibit(chart, [Finding(text)], "", self._rows(source, scored))
+
+    def own_table(self) -> pd.DataFrame:
+        lines = []
+        for name, language in self.languages.items():
+            rows, peak = self.table[self.table["corpus"] == name], highest(self._mig(name))
+            scores = {
+                title: score_text(select(rows, measure, variant=variant, layer=self.layer))
+                for title, (measure, variant) in _OWN_SCORES.items()
+            }
+            mig = f"{marked(decimal(peak.value), peak)}, layer {peak.x}" if peak else "undefined"
+            best = str(self._best_layer(name))
+            lines.append({"Language": language.name, "Best layer": best, **scores, "Peak MIG": mig})
+        return pd.DataFrame(lines)
+
+    def own_caption(self) -> str:
+        first = next(iter(self.languages))
+        trained = self._rows(first, first)["sentences"].max()
+        return (
+            f"On dev sentences, every language's own probe is best at "
+            f"{named_layers({self._best_layer(name) for name in self.languages})}. Scores are at "
+            f"layer {self.layer}, after training on {trained:,} sentences, with 95% intervals. MIG "
+            f"is by recipe relative, from {repeats_in(self._mig(first))}."
+        )
+
+    def _answer(self) -> Finding:
+        own = fmean(self._cell(name, name).value for name in self.languages)
+        unseen, linear = (
+            fmean(self._cell(source, name).value for name in self.languages)
+            for source in (OTHERS, LINEAR)
+        )
+        kept = (unseen - linear) / (own - linear) if own > linear else 0
+        answer = next((word for least, word in _ANSWERS if kept >= least), "Not in this model")
+        worst = list(self.languages)[-1]
+        return Finding(
+            f"{answer}: trained only on other languages, a probe finds {unseen:.0%} of the links "
+            f"between a language's words, against {own:.0%} when trained on that language and "
+            f"{linear:.0%} by joining each word to the next; but in {self.sources[worst]} it finds "
+            f"only {self._cell(OTHERS, worst).value:.0%}."
+        )
+
+    def _within(self, source: str) -> str:
+        """Its title inside a sentence."""
+        title = self.sources[source]
+        return title if source in self.languages else title.lower()
+
+    @cached_property
+    def _by_pair(self) -> dict[tuple[object, ...], pd.DataFrame]:
+        rows = self._uuas
+        rows = rows[(rows["variant"] == NEAR.variant) | (rows["model"] == LINEAR)]
+        return dict(iter(rows.groupby([rows["model"] == LINEAR, "setting", "corpus"])))
+
+    def _rows(self, source: str, scored: str) -> pd.DataFrame:
+        is_linear = source == LINEAR
+        return self._by_pair[is_linear, "" if is_linear else trained_on(source, scored), scored]
+
+    def _curve(self, source: str, scored: str) -> list[Point]:
+        return [
+            Point(row["layer"], row["value"], row["low"], row["high"],
+                  (Fit(0, row["value"], row["flag"]),))
+            for row in self._rows(source, scored).sort_values("layer").to_dict("records")
+        ]  # fmt: skip
+
+    def _cell(self, source: str, scored: str) -> Point:
+        point = next(p for p in self._curve(source, scored) if p.x in (self.layer, None))
+        return point._replace(x=self.sources[scored])
+
+    def _best_layer(self, name: str) -> int:
+        rows = select(self._uuas, "uuas", corpus=name, variant=NEAR.variant, setting="split=dev")
+        return int(rows["layer"].iloc[rows["value"].argmax()])
+
+    def _mig(self, name: str) -> list[Point]:
+        return by_layer(select(self.table, "mig", corpus=name))
+
+    def _size(self, measure: str) -> int:
+        return int(select(self.table, measure)["value"].max())
