@@ -1,11 +1,18 @@
-"""The transfer matrix: a row for what a probe was trained on, a column for where it is tested."""
+"""The Languages page: the transfer matrix, and one sentence in two languages."""
 
+from collections.abc import Mapping
+
+import pandas as pd
 import plotly.graph_objects as go
 
+from probing.analysis.result import LayerView
+from probing.corpus.language import Language
 from probing.figures.palette import BLUE, GREY, VERMILION, lighter
 from probing.figures.plotly_base import new_figure, plain
+from probing.figures.relations import edge_points, relations_figure
+from probing.figures.sentence_tree import tree_svg
 from probing.figures.series_style import hover
-from probing.figures.svg import INK
+from probing.figures.svg import INK, Markup
 from probing.findings.exhibit import Chart
 from probing.findings.wording import decimal, marked
 
@@ -54,6 +61,46 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     )  # fmt: skip
     # Below the line, no row is one language.
     return figure.add_hline(len(columns) - 0.5, line={"color": GREY, "width": 2})
+
+
+def translation_svg(view: LayerView, language: Language) -> Markup:
+    return tree_svg(view, f"Probe on {language.name}")
+
+
+def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:
+    """As `edge_points`, for sentences under one probe. Training edges have no `language`."""
+    parts = []
+    for language, view in views.items():
+        points = edge_points(view)
+        assert points is not None
+        is_own = points["edge"] != ""
+        words = [view.analysis.labels[word] for _, word in view.arcs]
+        parts.append(points[is_own].assign(word=words, language=language.name))
+    return pd.concat([points[~is_own].assign(word="", language=""), *parts], ignore_index=True)
+
+
+def pair_edges_figure(edges: pd.DataFrame) -> go.Figure:
+    """The first language's points are filled and named above; the second's are hollow."""
+    figure, own = relations_figure(edges), edges[edges["edge"] != ""]
+    names, points = own["language"].unique(), figure.data[-1]
+    is_first = (own["language"] == names[0]).tolist()
+    colours = list(points.marker.color)
+    points.update(
+        mode="markers+text",
+        text=list(map(plain, own["word"])),
+        textposition=["top center" if first else "bottom center" for first in is_first],
+        marker_color=[
+            c if first else lighter(c, 1) for c, first in zip(colours, is_first, strict=True)
+        ],
+        marker_line={
+            "color": [INK if first else c for c, first in zip(colours, is_first, strict=True)],
+            "width": [2 if first else 3.5 for first in is_first],
+        },
+    )
+    for name, symbol in zip(names, ("circle", "circle-open"), strict=True):
+        marker = {"symbol": symbol, "size": 14, "color": GREY, "line_width": 2}
+        figure.add_scatter(x=[None], y=[None], name=plain(name), mode="markers", marker=marker)
+    return figure
 
 
 def _axis(names: list, title: str) -> dict[str, object]:

@@ -5,17 +5,18 @@ from statistics import fmean
 
 import pandas as pd
 
-from probing.corpus.language import Language
+from probing.bounded_cache import BoundedCache
+from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.names import LINEAR, describe
 from probing.findings.evaluation import score_text
 from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Point, Series
 from probing.findings.peers import LAYER_AXIS
-from probing.findings.points import by_layer, highest, repeats_in
-from probing.findings.wording import decimal, marked, named_layers, percent
+from probing.findings.points import by_layer, highest
+from probing.findings.wording import decimal, marked, named_layers, percent, repeats_in
 from probing.structural.families import NEAR, PAPER
 from probing.study.table import select
-from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, trained_on
+from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, shipped_table, trained_on
 
 # By the least share that is kept of an own probe's lead over Linear.
 _ANSWERS = ((0.9, "Very nearly"), (2 / 3, "Largely"), (1 / 3, "Partly"))
@@ -26,6 +27,9 @@ _OWN_SCORES = {
     "LAS": ("las", "labelled"),
     "Root": ("root", PAPER.variant),
 }
+
+
+_shipped: BoundedCache["LanguageResults"] = BoundedCache(room=1)
 
 
 class LanguageResults:
@@ -49,6 +53,15 @@ class LanguageResults:
         count = len(self.languages)
         titles = {name: language.name for name, language in self.languages.items()}
         return titles | {ALL: f"All {count}", OTHERS: f"The other {count - 1}"}
+
+    def name_of(self, language: Language) -> str:
+        return next(name for name, each in self.languages.items() if each == language)
+
+    def two_languages(self, source: str, scored: str) -> tuple[Language, Language]:
+        """The pair's. Where it has only one, English or else the first language is the other."""
+        second = self.languages[scored]
+        firsts = self.languages.get(source, ENGLISH), ENGLISH, *self.languages.values()
+        return next(first for first in firsts if first != second), second
 
     def matrix(self) -> Exhibit:
         """A series for each source, and one for Linear."""
@@ -159,3 +172,9 @@ class LanguageResults:
 
     def _size(self, measure: str) -> int:
         return int(select(self.table, measure)["value"].max())
+
+
+def shipped_results() -> LanguageResults:
+    """The same object for every visitor."""
+    table = shipped_table()
+    return _shipped.get(id(table), lambda: LanguageResults(table))

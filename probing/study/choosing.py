@@ -15,13 +15,15 @@ def studies_of(
 ) -> list[Study]:
     """Those that draw this kind of graph, the most fitting first. There is at least one.
 
-    Studies of the `content`, by fingerprint or checksum, lead; then those of the language.
+    Studies of the `content`, by fingerprint or checksum, lead; then those of the language, and
+    then those of many languages.
     """
 
-    def distance(study: Study) -> tuple[bool, bool]:
+    def distance(study: Study) -> tuple[bool, bool, bool]:
         corpus = study.corpus
         is_other = {corpus.fingerprint, *corpus.checksums.values()}.isdisjoint(content)
-        return is_other, Language.of(language).differs_from(Language.of(corpus.language))
+        asked, own = Language.of(language), Language.of(corpus.language)
+        return is_other, asked.differs_from(own), own == MANY != asked
 
     studies = [
         study

@@ -15,13 +15,13 @@ from probing.banks.uploads import uploaded_bank
 from probing.banks.usage import usage_in
 from probing.banks.wording import split_name
 from probing.corpus.graph import Graph
-from probing.corpus.named import NAMED_CORPORA
+from probing.corpus.named import LISTED_CORPORA, NAMED_CORPORA
 from probing.errors import ProbingError
 from probing.study.catalog import find_study
 from tests.banks.support import bank_of
 
 
-@pytest.mark.parametrize("name", NAMED_CORPORA)
+@pytest.mark.parametrize("name", LISTED_CORPORA)
 def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
     bank, listing = named_bank(name), NAMED_CORPORA[name]
     assert named_bank(name) is bank
@@ -40,6 +40,11 @@ def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
     assert ((scores.edges >= 0) == tested).all()
     uuas = scores.found[tested].sum() / scores.edges[tested].sum()
     assert uuas == pytest.approx(stack.test_uuas[stack.best_layer], abs=1e-5)
+
+
+def test_a_language_has_its_share_of_the_parallel_hashes(corpora):
+    bank = named_bank("pud-ko")
+    assert all(map(np.array_equal, shipped_hashes(bank.fingerprint), bank.hashes))
 
 
 def test_a_corpus_that_is_not_here_is_not_fetched(tmp_path, monkeypatch):
