@@ -43,7 +43,9 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
         if own.empty:
             continue
         best, size = study.best_layer(kind), own["sentences"].iloc[0]
-        lines = {f"layer {at}{' *' * (at == best)}": part for at, part in own.groupby("layer")}
+        lines = {
+            f"layer {at}{' *' if at == best else ''}": part for at, part in own.groupby("layer")
+        }
         baselines = rows[rows["layer"].isna() & (rows["sentences"] == size)]
         lines |= {str(name).capitalize(): part for name, part in baselines.groupby("model")}
         yield pd.DataFrame(
