@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from probing.analysis.notes import notes_on
 from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
 from probing.annotate.parser.shipped import (
@@ -12,6 +13,8 @@ from probing.annotate.parser.shipped import (
     measured_languages,
 )
 from probing.corpus.language import ENGLISH, Language
+from probing.corpus.named import PUD, parts_of
+from probing.encoders.protocol import ModelCard
 
 
 def parser_of(sentence: Sentence, probes: ProbeSet) -> ShippedParser | None:
@@ -26,9 +29,19 @@ def parser_of(sentence: Sentence, probes: ProbeSet) -> ShippedParser | None:
     return MULTILINGUAL if probes.model == MULTILINGUAL.card else None
 
 
-def multilingual_notes(sentence: Sentence, probes: ProbeSet) -> Iterator[str]:
-    """For a sentence that the multilingual parser judges."""
-    found, learned = sentence.language_under(ENGLISH), Language.of(probes.corpus.language)
+def notes_under(sentence: Sentence, probes: ProbeSet) -> Iterator[str]:
+    """What a reader should know before trusting this sentence's picture."""
+    learned = Language.of(probes.corpus.language)
+    if parser_of(sentence, probes) != MULTILINGUAL:
+        yield from notes_on(sentence, probes.corpus)
+        found = sentence.language_under(ENGLISH) if probes.corpus.name == PUD else ENGLISH
+        if found not in parts_of(PUD):
+            yield (
+                f"This sentence is taken to be in {found.name}, which these probes did not "
+                "learn. Their accuracy there is unmeasured."
+            )
+        return
+    found = sentence.language_under(ENGLISH)
     if found.differs_from(learned):
         yield (
             f"These probes learned {learned.name} alone, and this sentence is taken to be in "
@@ -36,6 +49,13 @@ def multilingual_notes(sentence: Sentence, probes: ProbeSet) -> Iterator[str]:
         )
     if found not in measured_languages():
         yield from cautions(found)
+
+
+def why_multilingual(sentence: Sentence, card: ModelCard) -> str:
+    """For a visitor who only typed a sentence, and is asked to download a model."""
+    if card != MULTILINGUAL.card or (found := sentence.language_under(ENGLISH)) == ENGLISH:
+        return ""
+    return f"This text is taken to be in {found.name}, which needs the multilingual model."
 
 
 def splitting_note(sentence: Sentence, probes: ProbeSet) -> str | None:

@@ -92,12 +92,16 @@ def choose_probes(kind: str, study: Study | str | Path | None, model: str | None
 
 
 def probes_for(
-    sentences: Sequence[Sentence], study: Study | str | Path | None, model: str | None
+    sentences: Sequence[Sentence],
+    kind: str | None,
+    study: Study | str | Path | None,
+    model: str | None,
 ) -> ProbeSet:
     """As `choose_probes`. With neither given, the sentences' language chooses the model."""
-    if study is None and model is None:
+    kind = kind or sentences[0].kind
+    if study is None and model is None and kind == sentences[0].kind:
         study = study_for_language(sentences)
-    return choose_probes(sentences[0].kind, study, model)
+    return choose_probes(kind, study, model)
 
 
 def study_for_language(sentences: Sequence[Sentence]) -> Study | None:

@@ -24,6 +24,7 @@ from pages.widgets.sentence.link_fields import (
 from pages.widgets.state import link_to_follow, write_url
 from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples, stored_examples
+from probing.analysis.language_examples import language_examples
 from probing.banks.uploads import SentenceFile
 from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
@@ -56,6 +57,7 @@ class Choices:
     structure: str | None = None  # `tree` for a graph's words under the parser, or a formalism
     reference: str | None = None  # an installed spaCy pipeline, in place of our parser
     language: Language | None = None  # in place of the one that is identified
+    is_new_text: bool = False  # until a study has been found for its language
     lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
     overlay: list[str] = field(default_factory=list)  # other studies, on the depth plot
     overlay_layers: list[int] = field(default_factory=list)
@@ -77,14 +79,15 @@ class Choices:
 
     @property
     def is_example(self) -> bool:
-        return not self.upload and any(self.text == example.text for example in stored_examples())
+        stored = *stored_examples(), *language_examples().values()
+        return not self.upload and any(self.text == example.text for example in stored)
 
     def start(self, text: str, retyped: bool = False) -> None:
         """A `retyped` text may still be half of a minimal pair."""
         self.text, self.position, self.upload = text, 0, None
         self.structure = self.structure if retyped and self.structure != AS_TREE else None
         self.heads, self.alignments, self.graph_texts = {}, {}, {}
-        self.language = None
+        self.language, self.is_new_text = None, True
         self.inputs += 1
         if self.comparing == "sentence" and not retyped:
             self.compare(None)
@@ -113,6 +116,7 @@ def write_link(choices: Choices) -> None:
 
 def _follow(choices: Choices, link: dict[str, str]) -> None:
     link = _follow_text(choices, link)
+    choices.is_new_text = False  # the link's study stays
     choices.study, choices.variant = link.get("study"), link.get("variant")
     choices.layer = number(link.get("layer"))
     choices.position = max((number(link.get("sentence")) or 1) - 1, 0)

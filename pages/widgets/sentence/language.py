@@ -5,16 +5,16 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.widgets.sentence.choices import Choices
-from pages.widgets.state import wired
-from probing.analysis.notes import language_note
-from probing.analysis.probes import language_of_study
-from probing.analysis.result import LayerView
+from probing.analysis.probes import language_of_study, languages_of, study_for_language
 from probing.analysis.sentences import Sentence, Submission
 from probing.analysis.service import read_typed
+from probing.annotate.parser.shipped import measured_languages
 from probing.corpus.language import ENGLISH, LANGUAGES, Language
+from probing.encoders.names import LINEAR
 from probing.errors import ProbingError
+from probing.study.catalog import all_studies
 
-_GUESS = "Let Parsescope guess"
+_KEY, _GUESS = "sentence_language", "Let Parsescope guess"
 
 
 def read_as_chosen(text: str, choices: Choices) -> Submission:
@@ -30,24 +30,44 @@ def in_chosen_language(sentence: Sentence, choices: Choices) -> Sentence:
     return replace(sentence, language=choices.language) if choices.language else sentence
 
 
-def language_menu(choices: Choices, *views: LayerView | None) -> None:
-    """Under a notice about the language, and for as long as the visitor overrules the guess."""
-    analyses = (view.analysis for view in views if view and view.analysis.notes)
-    if not choices.language and not any(
-        language_note(a.sentence, a.probes.corpus) for a in analyses
-    ):
-        return
+def usual_study(choices: Choices, sentence: Sentence) -> str | None:
+    """The multilingual one, if the sentence needs it.
 
-    def pick(code: str) -> None:
-        choices.language = Language(code) if code else None
+    When a text comes in, a study of another language gives way. One that is chosen later stays.
+    """
+    is_new, choices.is_new_text = choices.is_new_text, False
+    language = _language_of(sentence, choices)
+    if not (usual := study_for_language([replace(sentence, language=language)])):
+        return None
+    chosen = next((one for one in all_studies().studies if one.name == choices.study), None)
+    if is_new and (not chosen or language.differs_from(Language.of(chosen.corpus.language))):
+        choices.study, choices.second_study, choices.overlay = None, None, []
+        choices.lower = LINEAR if choices.lower == LINEAR else None
+    return usual.name
+
+
+def language_menu(choices: Choices, sentence: Sentence | None) -> None:
+    """It names the language that the text is read in. The parser's languages come first."""
+    ordered = sorted(LANGUAGES, key=lambda one: one not in measured_languages())
+    options = {_GUESS: None} | {one.name: one for one in ordered}
+
+    def pick() -> None:
+        choices.language, choices.is_new_text = options[st.session_state[_KEY]], True
         choices.heads = {}  # the words may change
 
-    chosen = choices.language.code if choices.language else ""
-    codes = list(dict.fromkeys(["", ENGLISH.code, *(each.code for each in LANGUAGES), chosen]))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("The language of your text", width="content")
-        st.selectbox(
-            "The language of your text", codes, codes.index(chosen),
-            lambda code: Language(code).name if code else _GUESS,
-            width=220, label_visibility="collapsed", **wired("sentence_language", chosen, pick),
-        )  # fmt: skip
+    shown = _language_of(sentence, choices) if sentence else choices.language
+    st.menu_button(
+        shown.name if shown and shown in LANGUAGES else "Other" if shown else "Language",
+        list(options)[not choices.language :],
+        key=_KEY,
+        icon=":material/translate:",
+        help=f"The language of your text, as {'you chose' if choices.language else 'guessed'}.",
+        on_click=pick,
+    )
+
+
+def _language_of(sentence: Sentence, choices: Choices) -> Language:
+    """A graph among the examples is English, and telling that would load the identifier."""
+    if choices.is_example and not sentence.language:
+        return ENGLISH
+    return languages_of([sentence])[0]

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
 from pages.widgets.warm_up import settle_memory
+from probing.analysis.languages import why_multilingual
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.run import MODELS, check, models_for
@@ -26,17 +27,18 @@ def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Anal
     if analysis := ready_analysis(sentence, probes):
         return analysis
     for card in models_for(sentence, probes):
-        if not model_is_ready(card, f"sentence_download_{purpose}_{probes.study}"):
+        key = f"sentence_download_{purpose}_{probes.study}"
+        if not model_is_ready(card, key, why_multilingual(sentence, card)):
             return None
     return remembered_analysis(sentence, probes)
 
 
-def model_is_ready(card: ModelCard, key: str) -> bool:
+def model_is_ready(card: ModelCard, key: str, reason: str = "") -> bool:
     """Waits for it to load. False while a download awaits consent, on a button with this key."""
     held, agreed = MODELS.held(card), False
     if not held or held.error:
         check_loadable(card)
-        if needs_consent(card) and not (agreed := _agrees_to_download(card, key)):
+        if needs_consent(card) and not (agreed := _agrees_to_download(card, key, reason)):
             return False
     _wait_for(MODELS.start(card, agreed=agreed))
     return True
@@ -63,10 +65,10 @@ def _watch(loading: Loading) -> None:
     st.caption(literal(_progress(loading)[1]), text_alignment="right")
 
 
-def _agrees_to_download(card: ModelCard, key: str) -> bool:
+def _agrees_to_download(card: ModelCard, key: str, reason: str) -> bool:
     offer = st.empty()
     with offer.container():
-        st.info(literal(download_notice(card)))
+        st.info(literal(f"{reason} {download_notice(card)}".strip()))
         agreed = st.button("Download and load it", key, icon=":material/download:", type="primary")
     if agreed:
         offer.empty()
