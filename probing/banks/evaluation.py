@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,12 @@ from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.findings.evaluation import OTHER_CHECKPOINT, TRAINED_SENTENCES
 from probing.folders import cache_folder
-from probing.structural.families import FAMILIES
+from probing.formalisms import formalism_named
+from probing.structural.families import DEPTH, FAMILIES, families_of
+from probing.structural.family import ProbeFamily
+from probing.structural.phrases import MARGIN, PhraseFamily, beyond, score_phrases
+from probing.structural.probe import Probe
+from probing.structural.scores import SentenceScores
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
 from probing.study.manifest import Overlap
@@ -28,8 +35,9 @@ from probing.study.settings import Settings
 from probing.study.source import Corpus, CorpusSource, load_corpus
 from probing.study.store import Study, as_results, scores_file
 from probing.study.table import STORED_TYPES, Row
+from probing.study.tasks.phrases import FitPhrases, ScoreBranching
 from probing.study.tasks.preparing import Encode
-from probing.study.tasks.structural import ScoreLinear, UsesProbe
+from probing.study.tasks.structural import AtLayer, ScoreLinear, UsesProbe
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench
 from probing.study.trained_on import sentence_key
@@ -49,11 +57,27 @@ class _ScoreProbe(UsesProbe):
 
     def run(self, bench: Workbench) -> Outcome:
         assert self.probe
+        return _outcome(self, self.family, self.probe, self._score(self.probe, bench, self.test)[0])
+
+
+@dataclass(frozen=True)
+class _ScorePhrases(FitPhrases, UsesProbe):
+    """With the margin that the study chose on its dev split."""
+
+    def run(self, bench: Workbench) -> Outcome:
+        family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
+        assert self.probe and isinstance(family, PhraseFamily)
+        trees = self._clusters(family, self.probe, bench, self.test)
+        read = [beyond(float(self.probe.extras[MARGIN][0]), tree) for tree in trees]
         scored = self._score(self.probe, bench, self.test)[0]
-        rows = self._rows(self.family, scored, **self._columns(self.probe))
-        return Outcome(
-            rows, {scores_file(len(self.train), self.kind, self.layer): self._stored(scored)}
+        return _outcome(
+            self, family, self.probe, scored | score_phrases(bench.gold(self.test), read)
         )
+
+
+def _outcome(task: AtLayer, family: ProbeFamily, probe: Probe, scored: SentenceScores) -> Outcome:
+    file = scores_file(len(task.train), task.kind, task.layer)
+    return Outcome(task._rows(family, scored, **task._columns(probe)), {file: task._stored(scored)})
 
 
 @dataclass(frozen=True)
@@ -72,11 +96,7 @@ class Evaluation:
 
     def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
         """The results, and each sentence's scores."""
-        study, source = self.study, self.corpus
-        layers_of = self._chosen_layers()
-        corpus = (
-            source if isinstance(source, Corpus) else load_corpus(source, None, reporter.download)
-        )
+        study, layers_of, corpus = self.study, self._chosen_layers(), self._corpus(reporter)
         kinds_by_size = self._suited(list(layers_of), corpus, reporter)
         encoder = self._encoder(reporter)
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
@@ -109,13 +129,22 @@ class Evaluation:
         table = table.astype(STORED_TYPES).round({"value": 5})
         return as_results(table, study.name, corpus.card(), encoder.card), scores_of
 
+    def _corpus(self, reporter: Reporter) -> Corpus:
+        if isinstance(self.corpus, Corpus):
+            return self.corpus
+        corpus, kind = load_corpus(self.corpus, None, reporter.download), self.study.corpus.graph
+        if corpus.kind != kind:
+            with suppress(ProbingError):  # CoNLL-U, for one, may hold the study's kind as well
+                return load_corpus(self.corpus, kind=kind)
+        return corpus
+
     def _chosen_layers(self) -> dict[str, list[int]]:
         """By kind of probe. What is asked for and is not there is refused."""
         study, asked = self.study, Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
         if study.corpus.parsed:
             raise ProbingError(
-                f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
-                "they cannot read another corpus. Choose another study."
+                f"The probes of {study.name} were fitted only to the words that another graph "
+                "covers, so they cannot read another corpus. Choose another study."
             )
         stored = {kind: study.probe_layers(kind) for kind in asked.probes or FAMILIES}
         lacking = [kind for kind, layers in stored.items() if not layers]
@@ -135,7 +164,8 @@ class Evaluation:
     def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
         """The kinds that can read the corpus, by the size of their training sample."""
         by_size, learned, given = defaultdict(list), self.study.corpus, corpus.formalism
-        if not (suited := [kind for kind in kinds if FAMILIES[kind].suits(given)]):
+        suited = [kind for kind in kinds if FAMILIES[kind].suits(given)]
+        if not suited or given.has_phrases != learned.formalism.has_phrases:
             raise ProbingError(
                 f"The {kinds[0]} probe of {self.study.name} cannot read {given.title}. Give a "
                 f"corpus of {learned.formalism.title}."
@@ -205,11 +235,16 @@ class Evaluation:
 
     def _tasks(self, layers_of: dict[str, list[int]], size: int, test: Sample) -> Iterator[Task]:
         samples = Sample(tuple(range(size))), Sample(()), test
-        yield ScoreLinear(*samples)
+        probe = partial(self.study.probe, sentences=size)
+        yield (ScoreBranching if self.study.corpus.formalism.has_phrases else ScoreLinear)(*samples)
         # By layer, since the bench holds one layer's vectors at a time.
         for layer in sorted(set().union(*layers_of.values())):
             for kind in (name for name, layers in layers_of.items() if layer in layers):
-                yield _ScoreProbe(*samples, kind, layer, probe=self.study.probe(kind, layer, size))
+                at, fitted = (*samples, kind, layer), probe(kind, layer)
+                if isinstance(self.study.families[kind], PhraseFamily):
+                    yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
+                else:
+                    yield _ScoreProbe(*at, probe=fitted)
 
     def _count_trained(
         self, corpus: Corpus, size: int, test: Sample, reporter: Reporter

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from probing.birdseye.doubts import explain_doubts, join_doubts
+from probing.encoders.names import describe
 from probing.findings.wording import DAGGER, counted, decimal, percent
-from probing.structural.families import FAMILIES, all_measures
+from probing.structural.families import all_measures
 from probing.study.store import Study
 from probing.study.table import select
 
@@ -36,7 +37,7 @@ def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
 
 def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """One for each kind of probe: a row for each layer, and one for the baseline. All is text."""
-    for kind, family in FAMILIES.items():
+    for kind, family in study.families.items():
         names = [measure.name for measure in family.measures]
         rows = table[table["measure"].isin(names)]
         own = rows[rows["layer"].notna() & (rows["variant"] == family.variant)]
@@ -47,7 +48,7 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
             f"layer {at}{' *' if at == best else ''}": part for at, part in own.groupby("layer")
         }
         baselines = rows[rows["layer"].isna() & (rows["sentences"] == size)]
-        lines |= {str(name).capitalize(): part for name, part in baselines.groupby("model")}
+        lines |= {describe(str(name)): part for name, part in baselines.groupby("model")}
         yield pd.DataFrame(
             [
                 [title, *(score_text(select(part, name)) for name in names)]

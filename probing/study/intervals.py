@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from probing.encoders.names import LINEAR
 from probing.structural.families import FAMILIES, corpus_score
+from probing.structural.phrases import BRACKET_F1
 
 _RESAMPLES = 1000
 # As `Study.sentence_scores`: from a kind of probe, a layer and the size of its training sample.
@@ -33,13 +33,14 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
 
 
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
-    """With `low` and `high`, which only the test scores of the probes and of Linear have."""
+    """With `low` and `high`, which only the test scores of the probes and their baselines have."""
     kinds = {(f.variant, m.name): kind for kind, f in FAMILIES.items() for m in f.measures}
+    kinds |= {(f.variant, BRACKET_F1.name): kind for kind, f in FAMILIES.items() if f.draws_tree}
     scores_of, ends = cache(scores_of), np.full((len(results), 2), math.nan)
     for place, row in enumerate(results.to_dict("records")):
         kind = kinds.get((row["variant"], row["measure"]))
         if kind and not (row["setting"] or row["control"] or row["group"]):
-            kind, layer = (LINEAR, 0) if pd.isna(row["layer"]) else (kind, row["layer"])
+            kind, layer = (row["model"], 0) if pd.isna(row["layer"]) else (kind, row["layer"])
             scores = scores_of(kind, layer, row["sentences"])
             ends[place] = score_interval(row["measure"], scores)[1:]
     return results.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))

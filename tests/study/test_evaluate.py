@@ -65,6 +65,20 @@ def test_a_corpus_with_splits_is_scored_on_the_test_sample_of_the_study(tmp_path
     assert value(evaluated(study, folder)[0], "test_sentences") == 25
 
 
+def test_phrase_trees_score_as_stored_too(lab, tmp_path):
+    (folder := tmp_path / "bank").mkdir()
+    for seed, name in enumerate(("train", "dev", "test")):
+        words = [[f"(X {word})" for word in graph.words] for graph in toy_graphs(12, seed)]
+        trees = (f"(S (NP {' '.join(w[:2])}) (VP {' '.join(w[2:])}))\n" for w in words)
+        (folder / f"{name}.mrg").write_text("".join(trees))
+    study = run(folder, tmp_path / "study", Settings(probes=("near",), layers=(1,)))
+    table, _ = evaluated(study, folder)
+    assert len(select(table, "bracket_f1").dropna(subset="low")) == 3  # with two baselines
+    assert_as_stored(table, study)
+    with pytest.raises(ProbingError, match="cannot read"):
+        evaluated(lab.base, folder)
+
+
 def test_new_sentences_score_as_a_plain_loop_scores_them(lab, tiny_encoder):
     graphs, before = toy_graphs(30, seed=5), (lab.base.folder / "results.csv").read_bytes()
     table, _ = evaluated(lab.base, graphs, probes="near", layers=2)
