@@ -6,6 +6,7 @@ It runs ordinary studies in FOLDER, and so resumes. Only their scores are kept i
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,7 @@ from probing.banks.evaluation import Evaluation
 from probing.corpus.named import parts_of
 from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
+from probing.storage import digest
 from probing.structural.families import NEAR, all_measures
 from probing.structural.scores import UUAS
 from probing.study import transfer
@@ -38,7 +40,10 @@ class Transfer:
         self.whole = load_corpus(joint.corpus.name, progress=reporter.download)
         self.parts = [load_corpus(name) for name in parts_of(joint.corpus.name).values()]
         self.encoder = load_encoder(joint.model.name, joint.model.revision)
-        self.layer = joint.best_layer(NEAR.name)
+
+    @cached_property
+    def layer(self) -> int:
+        return self.joint.best_layer(NEAR.name)
 
     def table(self) -> pd.DataFrame:
         tables = [self._across(self.joint, transfer.ALL, self.parts)]
@@ -57,8 +62,9 @@ class Transfer:
         return pd.concat(tables, ignore_index=True).assign(study=transfer.NAME)
 
     def _own_study(self, part: Corpus) -> Study:
-        self._study(part, probes=(NEAR.name, "mig"), recipes=("relative",), repeats=self.repeats)
-        return self._study(part, probes=("paper", "labelled", "depth"), layers=(self.layer,))
+        self._study(part, probes=(NEAR.name,))
+        mig = {"probes": ("mig",), "recipes": ("relative",), "repeats": self.repeats}
+        return self._study(part, layers=(self.layer,), **mig)
 
     def _study_without(self, part: Corpus) -> Study:
         whole = self.whole
@@ -79,16 +85,23 @@ class Transfer:
         return run_study(corpus, self.encoder, folder, settings, self.hardware, self.reporter)
 
     def _across(self, study: Study, source: str, parts: list[Corpus]) -> pd.DataFrame:
-        return pd.DataFrame(self._rows_across(study, source, parts)).astype({"layer": "Int64"})
+        """Kept under the probes' content, so that a later run need not score them again."""
+        probes = [probe.content_key() for probe in study.probes(NEAR.name).values()]
+        key = digest([source, [part.fingerprint for part in parts], probes])
+        path = self.folder / f"{key}.csv.gz"
+        if not path.exists():
+            transfer.write_table(pd.DataFrame(self._rows_across(study, source, parts)), path)
+        return transfer.read_table(path)
 
     def _rows_across(self, study: Study, source: str, parts: list[Corpus]) -> Iterator[dict]:
-        """The whole test split is scored once, and then taken apart by language."""
-        evaluation = Evaluation(study, self.whole, [NEAR.name], device=self.hardware.device)
+        """For several languages, the whole test split is scored once and then taken apart."""
+        corpus = self.whole if parts[1:] else parts[0]
+        evaluation = Evaluation(study, corpus, [NEAR.name], device=self.hardware.device)
         results, scores_of = evaluation.scored(self.reporter)
         rows = results[(results["measure"] == UUAS.name) & results["layer"].notna()]
         for row in rows.to_dict("records"):
             scores = scores_of(NEAR.name, row["layer"], row["sentences"])
-            files = [self.whole.files[int(place)] for place in scores["sentence"]]
+            files = [corpus.files[int(place)] for place in scores["sentence"]]
             for part in parts:
                 own = [file in part.checksums for file in files]
                 found = score_interval(UUAS.name, {name: at[own] for name, at in scores.items()})

@@ -12,22 +12,15 @@ from probing.encoders.names import LINEAR, describe
 from probing.findings.evaluation import score_text
 from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Point, Series
 from probing.findings.peers import LAYER_AXIS
-from probing.findings.points import by_layer, highest
+from probing.findings.points import point_of
 from probing.findings.wording import decimal, marked, named_layers, percent, repeats_in
-from probing.structural.families import NEAR, PAPER
-from probing.study.table import select
+from probing.structural.families import NEAR
+from probing.study.table import WRONG_GRAPH, select
 from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, shipped_table, trained_on
 
 # By the least share that is kept of an own probe's lead over Linear.
 _ANSWERS = ((0.9, "Very nearly"), (2 / 3, "Largely"), (1 / 3, "Partly"))
 _SCORE_AXIS = "Links found, % (UUAS)"
-_OWN_SCORES = {
-    "UUAS, near": ("uuas", NEAR.variant),
-    "UUAS, paper": ("uuas", PAPER.variant),
-    "LAS": ("las", "labelled"),
-    "Root": ("root", PAPER.variant),
-}
-
 
 _shipped: BoundedCache["LanguageResults"] = BoundedCache(room=1)
 
@@ -101,24 +94,26 @@ class LanguageResults:
     def own_table(self) -> pd.DataFrame:
         lines = []
         for name, language in self.languages.items():
-            rows, peak = self.table[self.table["corpus"] == name], highest(self._mig(name))
-            scores = {
-                title: score_text(select(rows, measure, variant=variant, layer=self.layer))
-                for title, (measure, variant) in _OWN_SCORES.items()
-            }
-            mig = f"{marked(decimal(peak.value), peak)}, layer {peak.x}" if peak else "undefined"
-            best = str(self._best_layer(name))
-            lines.append({"Language": language.name, "Best layer": best, **scores, "Peak MIG": mig})
+            own, mig = select(self._rows(name, name), "uuas", layer=self.layer), self._mig(name)
+            lines.append(
+                {
+                    "Language": language.name,
+                    "Best layer": str(self._best_layer(name)),
+                    "UUAS": score_text(own),
+                    "MIG": marked(decimal(mig.value), mig),
+                    "MIG of a wrong graph": decimal(self._mig(name, WRONG_GRAPH).value),
+                }
+            )
         return pd.DataFrame(lines)
 
     def own_caption(self) -> str:
         first = next(iter(self.languages))
         trained = self._rows(first, first)["sentences"].max()
         return (
-            f"On dev sentences, every language's own probe is best at "
+            f"On dev sentences, the languages' own probes are best at "
             f"{named_layers({self._best_layer(name) for name in self.languages})}. Scores are at "
             f"layer {self.layer}, after training on {trained:,} sentences, with 95% intervals. MIG "
-            f"is by recipe relative, from {repeats_in(self._mig(first))}."
+            f"is by recipe relative, from {repeats_in([self._mig(first)])}."
         )
 
     def _answer(self) -> Finding:
@@ -167,8 +162,8 @@ class LanguageResults:
         rows = select(self._uuas, "uuas", corpus=name, variant=NEAR.variant, setting="split=dev")
         return int(rows["layer"].iloc[rows["value"].argmax()])
 
-    def _mig(self, name: str) -> list[Point]:
-        return by_layer(select(self.table, "mig", corpus=name))
+    def _mig(self, name: str, control: str = "") -> Point:
+        return point_of(select(self.table, "mig", corpus=name, layer=self.layer, control=control))
 
     def _size(self, measure: str) -> int:
         return int(select(self.table, measure)["value"].max())

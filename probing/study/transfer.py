@@ -38,7 +38,7 @@ def shipped_table() -> pd.DataFrame:
     """Do not change it."""
     path = table_path()
     try:
-        return _read(path, path.stat().st_mtime_ns)
+        return _remembered(path, path.stat().st_mtime_ns)
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise ProbingError(
             f"The shipped table {path.name} is missing or damaged. Install Parsescope again."
@@ -51,7 +51,11 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, written: int) -> pd.DataFrame:
+def _remembered(path: Path, written: int) -> pd.DataFrame:
+    return read_table(path)
+
+
+def read_table(path: Path) -> pd.DataFrame:
     numbers = {name: [""] for name, kind in _TYPES.items() if kind != "str"}
     return pd.read_csv(
         path, dtype=_TYPES, usecols=list(_TYPES), keep_default_na=False, na_values=numbers

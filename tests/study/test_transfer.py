@@ -48,7 +48,7 @@ def test_each_cell_is_what_evaluate_gives(twins, tmp_path, command, monkeypatch)
     table = transfer.shipped_table()
     assert select(table, "chosen_layer")["value"].item() == joint.best_layer("near")
 
-    work = {path.name: Study(path) for path in (tmp_path / "work").iterdir()}
+    work = {path.name: Study(path) for path in (tmp_path / "work").glob("twins*")}
     sources = {
         "": work["twins-fi"],
         "trained_on=twins-en": work["twins-en"],
@@ -63,7 +63,7 @@ def test_each_cell_is_what_evaluate_gives(twins, tmp_path, command, monkeypatch)
         )
         assert cells.eval("low < value < high").all()
     assert work["twins-without-fi"].corpus.fingerprint == work["twins-en"].corpus.fingerprint
-    assert len(select(table, "mig", corpus="twins-fi")) == joint.model.layers
+    assert select(table, "mig", corpus="twins-fi")["layer"].item() == joint.best_layer("near")
 
     printed = pd.read_csv(io.StringIO(command("results", "--csv").out))
     assert (tuple(printed), len(printed)) == (COLUMNS, len(made))
