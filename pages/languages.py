@@ -1,0 +1,42 @@
+"""Languages: is syntax in the same place in every language?"""
+
+import streamlit as st
+
+from pages.widgets import exhibits as show
+from pages.widgets.languages import choose_pair, show_matrix, show_translations
+from pages.widgets.messages import literal
+from pages.widgets.studies import remembered
+from probing.findings.languages import shipped_results
+
+show.show_title("Languages", "Is syntax in the same place in every language?")
+results = shipped_results()
+matrix = remembered(results.matrix)
+st.caption(
+    "A probe reads the links between a sentence's words out of one layer of a model. This model, "
+    "multilingual BERT, learned from plain text in all of these languages."
+)
+show.show_findings(matrix.findings)
+
+grid, side = st.columns([3, 2], gap="medium")
+with side:
+    source, scored = choose_pair(results)
+    pair = remembered(results.pair, source, scored)
+    show.show_chart(pair, "pair")
+    show.show_findings(pair.findings)
+with grid:
+    show_matrix(results, matrix, source, scored)
+    st.caption(
+        "Each cell is the percentage of links found. Click one to see it by layer. *Linear* joins "
+        f"each word to the next, with no model. {literal(matrix.sample)}"
+    )
+
+st.header("Does one probe read both languages alike?")
+show_translations(results.two_languages(source, scored))
+
+with st.expander("Each language under its own probes"):
+    show.show_table(remembered(results.own_table), "Each language's own scores")
+    st.caption(
+        literal(remembered(results.own_caption))
+        + " UUAS is the percentage of links found. *Bird's Eye* explains MIG."
+    )
+show.show_data([matrix], "languages.csv")
