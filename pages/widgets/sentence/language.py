@@ -9,12 +9,12 @@ from probing.analysis.probes import language_of_study, languages_of, study_for_l
 from probing.analysis.sentences import Sentence, Submission
 from probing.analysis.service import read_typed
 from probing.annotate.parser.shipped import measured_languages
-from probing.corpus.language import ENGLISH, LANGUAGES, Language
+from probing.corpus.language import ENGLISH, LANGUAGES, UNKNOWN, Language
 from probing.encoders.names import LINEAR
 from probing.errors import ProbingError
 from probing.study.catalog import all_studies
 
-_KEY, _GUESS = "sentence_language", "Let Parsescope guess"
+_KEY, _GUESS, _OTHER = "sentence_language", "Let Parsescope guess", "Other"
 
 
 def read_as_chosen(text: str, choices: Choices) -> Submission:
@@ -48,8 +48,8 @@ def usual_study(choices: Choices, sentence: Sentence) -> str | None:
 
 def language_menu(choices: Choices, sentence: Sentence | None) -> None:
     """It names the language that the text is read in. The parser's languages come first."""
-    ordered = sorted(LANGUAGES, key=lambda one: one not in measured_languages())
-    options = {_GUESS: None} | {one.name: one for one in ordered}
+    learned = {one.name: one for one in LANGUAGES if one in measured_languages()}
+    options = {_GUESS: None, **learned, _OTHER: UNKNOWN} | {one.name: one for one in LANGUAGES}
 
     def pick() -> None:
         choices.language, choices.is_new_text = options[st.session_state[_KEY]], True
@@ -57,7 +57,7 @@ def language_menu(choices: Choices, sentence: Sentence | None) -> None:
 
     shown = _language_of(sentence, choices) if sentence else choices.language
     st.menu_button(
-        shown.name if shown and shown in LANGUAGES else "Other" if shown else "Language",
+        shown.name if shown and shown in LANGUAGES else _OTHER if shown else "Language",
         list(options)[not choices.language :],
         key=_KEY,
         icon=":material/translate:",

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from probing.corpus.language import ENGLISH, MANY, Language
+from probing.corpus.language import ENGLISH, MANY, UNKNOWN, Language
 from probing.encoders.pool import DEFAULT_CARD, MULTILINGUAL_CARD
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
@@ -75,6 +75,7 @@ def cautions(language: Language) -> Iterator[str]:
         )
     elif accuracy.words < _POOR_SPLITTING:
         yield (
-            f"About {1 - accuracy.words:.0%} of {language.name} words are split wrongly. If you "
-            "put a space between all the words, the spaces decide."
+            f"About {1 - accuracy.words:.0%} of {language.name} words are split wrongly. A space "
+            "always parts two words. To let spaces alone decide, set the language to Other "
+            f"(--language {UNKNOWN.code} in a command)."
         )
