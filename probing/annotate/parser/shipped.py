@@ -14,7 +14,7 @@ from probing.errors import ProbingError
 from probing.folders import ASSETS
 
 LANGUAGES_FILE = "languages.json"
-_POOR_SPLITTING = 0.98
+_POOR_SPLITTING = 0.99
 _STRAY_SHARE = 0.1
 
 
