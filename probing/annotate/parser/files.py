@@ -11,13 +11,14 @@ from probing.annotate.parser.tokens import Token, text_of, tokens_of_words
 from probing.annotate.parser.trees import ROOT
 from probing.corpus.columns import DECLARATION
 from probing.corpus.conll import Block, ConllRow, read_blocks
-from probing.corpus.formats import detect_format
+from probing.corpus.formats import NOTATIONS, detect_format
 from probing.corpus.graph import Graph
 from probing.corpus.language import ENGLISH, MANY, Language, language_of_corpus
 from probing.corpus.other_notations import refuse_other_notation
 from probing.corpus.reading import Skipped
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
+from probing.formalisms import DEPENDENCY
 
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
@@ -27,9 +28,10 @@ _SAMPLES, _SAMPLE_CHARACTERS = 40, 500
 
 def choose_parser(text: str, language: Language | None) -> tuple[ShippedParser, list[str]]:
     """One for the whole file, and what to know before trusting it there."""
+    notation = _parsable_notation(text)
     if language and language != MANY:
         found = [language]
-    elif detect_format(text):
+    elif notation:
         blocks = (block for block in read_blocks(text) if isinstance(block, Block))
         found = [language_of_corpus("", list(map(_words, blocks)))]
     else:
@@ -53,12 +55,7 @@ def parse_file_text(
     text's; without it, that is identified.
     """
     parser.check_model(encoder.card)
-    refuse_other_notation(text, notation := detect_format(text))
-    if notation == "penman":
-        raise ProbingError(
-            "This is a PENMAN file, and the parser takes plain text, CoNLL-U or CoNLL-X. "
-            "To align its graphs with their words, use `probing align`."
-        )
+    notation = _parsable_notation(text)
     own, language = Language.of(parser.language), None if language == MANY else language
     if language and (reason := _other_language(language, own)):
         raise ProbingError(f"The text is {reason}")
@@ -70,6 +67,20 @@ def parse_file_text(
     if reason := _other_language(language or language_of_corpus("", sentences), own):
         raise ProbingError(f"The file is {reason}")
     return _parsed(blocks, encoder, parser)
+
+
+def _parsable_notation(text: str) -> str | None:
+    """None for prose."""
+    refuse_other_notation(text, notation := detect_format(text))
+    if notation and notation not in (each.name for each in DEPENDENCY.notations):
+        way = "To align its graphs with their words, use `probing align`."
+        if notation != "penman":
+            way = "To probe its constituency trees or graphs, use `probing sentence --file`."
+        raise ProbingError(
+            f"This is a file in {NOTATIONS[notation].title}, and the parser takes plain text, "
+            f"CoNLL-U or CoNLL-X. {way}"
+        )
+    return notation
 
 
 def _other_language(language: Language, own: Language) -> str | None:
