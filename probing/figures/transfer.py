@@ -28,6 +28,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
         | {"side": "top", "tickangle": -45, "range": [-0.5, len(columns) - 0.5]},
         yaxis=_axis(rows, chart.y_title) | {"range": [len(rows) - 0.5, -0.5]},
         showlegend=False,
+        margin_r=24,
     )
     # Pale colours under dark text are legible in both themes.
     figure.add_heatmap(
@@ -111,4 +112,5 @@ def _axis(names: list, title: str) -> dict[str, object]:
         "showgrid": False,
         "zeroline": False,
         "fixedrange": True,
+        "ticklabeloverflow": "allow",
     }

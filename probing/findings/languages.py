@@ -62,11 +62,19 @@ class LanguageResults:
             Series(title, source, [self._cell(source, name) for name in self.languages])
             for source, title in (self.sources | {LINEAR: "Linear"}).items()
         ]
-        chart = Chart("grid", series, "Tested on", "Trained on", percent=True, from_zero=True)
+        chart = Chart(
+            "grid",
+            series,
+            "Links found (%) when tested on",
+            "Trained on",
+            percent=True,
+            from_zero=True,
+        )
         reach = max(point.high - point.low for each in series for point in each.points) / 2
         sample = (
-            f"{describe(self.model)}, layer {self.layer}, which was best on dev sentences; probe "
-            f"{NEAR.name}. Each language has the same {self._size('test_sentences'):,} test "
+            f"The probe {NEAR.name} reads layer {self.layer} of {describe(self.model)}, its best "
+            "on held-out sentences. Rows of many languages had that much more training text. "
+            f"Each language has the same {self._size('test_sentences'):,} test "
             f"sentences, so a 95% interval reaches up to {percent(reach)} points either way."
         )
         return Exhibit(chart, [self._answer()], sample, self.table)
@@ -88,6 +96,7 @@ class LanguageResults:
             f"{percent(cell.high)}). Trained on {self._within(other)}, it finds "
             f"{percent(beside.value)}%."
         )
+        text += " The first was fitted at this layer only." * (len(series[0].points) == 1)
         chart = Chart("lines", series, LAYER_AXIS, _SCORE_AXIS, percent=True)
         return Exhibit(chart, [Finding(text)], "", self._rows(source, scored))
 
@@ -127,7 +136,7 @@ class LanguageResults:
         worst = list(self.languages)[-1]
         return Finding(
             f"{answer}: trained only on other languages, a probe finds {unseen:.0%} of the links "
-            f"between a language's words, against {own:.0%} when trained on that language and "
+            f"between a language's words on average, against {own:.0%} when trained on that language and "
             f"{linear:.0%} by joining each word to the next; but in {self.sources[worst]} it finds "
             f"only {self._cell(OTHERS, worst).value:.0%}."
         )
