@@ -24,6 +24,7 @@ PAGES = (
     ("structural_probe", "Structural probe", "table_chart", "Corpus results"),
     ("birds_eye", "Bird's Eye", "show_chart", "Corpus results"),
     ("worms_eye", "Worm's Eye", "candlestick_chart", "Corpus results"),
+    ("languages", "Languages", "translate", "Corpus results"),
     ("reliability", "Reliability", "fact_check", "Corpus results"),
 )
 
