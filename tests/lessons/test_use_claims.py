@@ -27,4 +27,5 @@ def test_erasing_harms_most_where_the_verb_is_far_from_its_subject():
         -bert().select("pair_gap", group=group)["value"].min() for group in SUITES.values()
     )
     assert far > 3 * max(others)
-    assert any(each.side > 0 for each in use.layers_of(bert(), use.ERASING, [*SUITES.values()][0]))
+    layers = use.layers_of(bert(), use.ERASING, SUITES["Across a clause"])
+    assert any(each.side > 0 for each in layers)
