@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         probe_sentence,
         probe_sentences,
         read_corpus,
+        rewire_sentence,
         run_study,
     )
 
@@ -28,6 +29,7 @@ __all__ = [
     "probe_sentence",
     "probe_sentences",
     "read_corpus",
+    "rewire_sentence",
     "run_study",
 ]
 

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from probing.analysis.notes import language_note, mismatches
 from probing.analysis.probes import ProbeSet, choose_probes, language_of_study
 from probing.analysis.result import LayerView
+from probing.analysis.rewire_service import rewire_sentence as rewire_sentence
 from probing.analysis.run import analyse, analyse_all
 from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph

@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from probing.cli import app, cache, files, results, sentence, study
+from probing.cli import app, cache, files, results, rewire, sentence, study
 from probing.cli.output import notice
 from probing.errors import ProbingError
 
@@ -26,6 +26,7 @@ commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_opt
 for command in (
     files.check,
     sentence.sentence,
+    rewire.rewire,
     files.parse,
     files.align,
     study.study,

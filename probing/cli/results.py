@@ -133,6 +133,7 @@ def _print_languages(table: "pd.DataFrame") -> None:
 def print_summary(study: "Study") -> None:
     from probing.findings.mig import failed_controls
     from probing.findings.summary import summarise
+    from probing.findings.use import use_notes
     from probing.study.catalog import all_studies
 
     summary = summarise(study, all_studies().studies)
@@ -141,7 +142,7 @@ def print_summary(study: "Study") -> None:
         print()
         header = [str(table.index.name), *table.columns]
         print_table(header, [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()])
-    print("", *failed_controls(study), *summary.notes, "", sep="\n")
+    print("", *failed_controls(study), *summary.notes, *use_notes(study), "", sep="\n")
 
 
 def _cell(value: object) -> str:

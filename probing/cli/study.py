@@ -28,7 +28,9 @@ def study(
     seed: Annotated[int, Option(help="Decides splits, samples and fits.")] = 0,
     probes: Annotated[
         str,
-        Option(help="Any of paper,near,labelled,depth,diagnostics,mig,mig_share,mil,reliability."),
+        Option(
+            help="Any of paper,near,labelled,depth,diagnostics,mig,mig_share,mil,reliability,use."
+        ),
     ] = "",
     layers: Annotated[
         str, Option(help="Such as 0,4-8. Default: all. Layer 0 is the embeddings.")
@@ -44,6 +46,9 @@ def study(
         str, Option(help="UPOS or XPOS tags for MIL and mig_share, such as NOUN,VERB.")
     ] = "",
     relations: Annotated[str, Option(help="Relations likewise, such as nsubj,obl+nmod.")] = "",
+    pairs: Annotated[
+        str, Option(help="For use: files or folders of minimal pairs, in BLiMP's format.")
+    ] = "",
     language: Annotated[
         str | None, Option(help="The corpus's ISO 639 code, if guessed wrongly.")
     ] = None,
@@ -68,7 +73,7 @@ def study(
     settings = Settings(
         preset, seed, parse_names(probes), parse_layers(layers), sentences, mi_sentences,
         parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
-        parse_names(relations),
+        parse_names(relations), parse_names(pairs),
     )  # fmt: skip
     request = StudyRequest(
         corpus,

@@ -30,6 +30,7 @@ _CONTROLS = {
     "tag-window": GREEN,
     "wrong-graph": GREY,
     "random-words": GREY,
+    "random-subspace": GREY,
     "lower-bound": GREY,
     "upper-bound": GREY,
     "linear": GREY,

@@ -18,6 +18,7 @@ from probing.study.manifest import Overlap
 from probing.study.overlap import in_training, repeats_in
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
+from probing.study.plan_use import UsePlan
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
 from probing.study.store import Study
@@ -48,9 +49,11 @@ _ABOUT_EDGES = ("diagnostics", "reliability")
 
 
 class Planner:
-    def __init__(self, settings: Settings, sampler: Sampler, model: ModelCard) -> None:
-        self.settings, self.sampler = settings, sampler
-        self.notices: list[str] = []
+    def __init__(
+        self, settings: Settings, sampler: Sampler, model: ModelCard, use: UsePlan | None = None
+    ) -> None:
+        self.settings, self.sampler, self.use = settings, sampler, use
+        self.notices: list[str] = list(use.notices) if use else []
         for layer in (*settings.layers, *settings.mil_layers):
             if not 0 <= layer < model.layers:
                 raise ProbingError(
@@ -73,6 +76,7 @@ class Planner:
                 tasks += phrase_tasks(*fitted, stored, done)
             else:
                 tasks += probe_tasks(*fitted, self.settings.wants("diagnostics"), stored, done)
+            tasks += self.use.tasks(samples, self.layers, stored, done) if self.use else []
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
             self._notice(
                 "The probe's diagnostics and link prediction are left out: they count edges "
@@ -109,7 +113,8 @@ class Planner:
         if not (suits := family.suits(self.formalism)) and family.name in self.settings.probes:
             self._notice(f"The {family.name} probe is left out: it cannot read these graphs.")
         diagnosed = family is PAPER and self.settings.wants("diagnostics")
-        return suits and (diagnosed or self.settings.wants(family.name))
+        edited = self.use is not None and family is self.use.family
+        return suits and (diagnosed or edited or self.settings.wants(family.name))
 
     def _sample(self, size: int, recipe: str = "relative") -> Sample | None:
         sample = self.sampler.information(size)

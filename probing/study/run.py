@@ -19,6 +19,7 @@ from probing.study import executors
 from probing.study.executors import Execute, Job
 from probing.study.overlap import matters, overlap_notices
 from probing.study.plan import Planner
+from probing.study.plan_use import UsePlan
 from probing.study.report import Plan, Reporter
 from probing.study.restoring import damage_notice, tasks_and_restorations
 from probing.study.samples import Sampler
@@ -54,7 +55,7 @@ def run_study(
     reporter: Reporter,
 ) -> Study:
     sampler = Sampler(corpus, settings.seed, encoder.refusal)
-    planner = Planner(settings, sampler, encoder.card)
+    planner = _planner(settings, sampler, encoder)
     if not planner.tasks():
         raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
     skipped, extra = [*corpus.skipped, *sampler.skipped()], list[Task]()
@@ -73,7 +74,7 @@ def run_study(
         outdated, damage = writer.outdated_rows(), damage_notice(writer)
         if outdated or damage:
             recorded = dict.fromkeys(map(Settings.from_command, writer.commands()))
-            earlier = [Planner(each, sampler, encoder.card) for each in recorded]
+            earlier = [_planner(each, sampler, encoder) for each in recorded]
         if outdated:
             reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
             extra += _renewals(earlier)
@@ -104,6 +105,11 @@ def run_study(
         writer.keep_splits(sampler.order)
         writer.finish()
     return Study(folder)
+
+
+def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
+    use = UsePlan(settings, sampler.corpus, encoder) if settings.wants("use") else None
+    return Planner(settings, sampler, encoder.card, use)
 
 
 def _renewals(earlier: Sequence[Planner]) -> Iterator[Task]:

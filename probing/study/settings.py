@@ -11,7 +11,7 @@ from probing.errors import ProbingError, shorten
 from probing.shapes import has_shape, plain
 from probing.structural.families import FAMILIES
 
-_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability")
+_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use")
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -59,6 +59,7 @@ class Settings:
     mil_layers: tuple[int, ...] = ()  # default: the last of `layers`
     tags: tuple[str, ...] = ()
     relations: tuple[str, ...] = ()
+    pairs: tuple[str, ...] = ()  # for `use`: files or folders in BLiMP's format, in BLiMP's place
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -80,6 +81,8 @@ class Settings:
         for name, least in (("sentences", 10), ("mi_sentences", 10), ("repeats", 1), ("seed", 0)):
             if (value := getattr(self, name)) is not None and value < least:
                 raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
+        if self.pairs and not self.wants("use"):
+            raise ProbingError("--pairs is read by the probe `use` alone. Add --probes use.")
         if both := set(self.tags) & set(self.relations):
             raise ProbingError(
                 f"{shorten(min(both))} is given as a tag and as a relation: keep one."

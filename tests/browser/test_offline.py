@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from app import PAGES
+from tests.browser.navigation import link_to
 from tests.server import running_server
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
@@ -27,8 +28,8 @@ def test_with_no_network_and_no_model_every_page_opens(open_page, tmp_path):
         }
         with running_server(**bare) as server:
             page = open_page(server.url)
-            for name, title, _ in PAGES:
-                page.get_by_role("link", name=title).first.click()
+            for name, title, *_ in PAGES:
+                link_to(page, title).click()
                 figure, words = SHOWS.get(name, (".js-plotly-plot", "Download CSV"))
                 if name != "sentence":
                     expect(page.get_by_role("heading", level=1)).not_to_contain_text("Is this")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from probing.folders import studies_folder
+from tests.browser.navigation import link_to
 from tests.findings.made_studies import full_study
 
 TAG = "<s>*a*$1$"
@@ -35,18 +36,18 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
     assert (rows["flag"] == "still rising").sum() == 20
 
     # The study stays chosen from page to page.
-    page.get_by_role("link", name="Worm's Eye").click()
+    link_to(page, "Worm's Eye").click()
     expect(page.get_by_text(f"JJ is above {TAG}.")).to_be_visible()
     expect(page).to_have_url(re.compile("worms_eye.*study=made"))
     expect(page.locator(".xtick", has_text=TAG)).to_be_visible()
     expect(page.locator("svg .word.marked")).to_have_text("oldJJ")
 
-    page.get_by_role("link", name="Structural probe").click()
+    link_to(page, "Structural probe").click()
     expect(page.get_by_role("cell", name="<b>mine")).to_be_visible()
     page.get_by_role("radio", name="Arc length").click()
     expect(page.locator(".ytick", has_text="10+ (60)")).to_be_visible()
 
-    page.get_by_role("link", name="Reliability").click()
+    link_to(page, "Reliability").click()
     expect(page.get_by_text("corrupting nsubj lowers det by 0.100")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(9)
     expect(page.get_by_test_id("stException")).to_have_count(0)
