@@ -21,6 +21,7 @@ PAGES = (
     ("birds_eye", "Bird's Eye", "show_chart"),
     ("worms_eye", "Worm's Eye", "candlestick_chart"),
     ("structural_probe", "Structural probe", "table_chart"),
+    ("languages", "Languages", "translate"),
     ("reliability", "Reliability", "fact_check"),
     ("your_study", "Your study", "science"),
 )

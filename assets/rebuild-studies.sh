@@ -29,6 +29,10 @@ study craft-syntax-bert-base craft --parse --probes mig $on_craft
 study ewt-enhanced-bert-base ud-ewt --graph enhanced --probes mig --recipes relative --repeats 3
 study ewt-enhanced-bert-base ud-ewt --graph enhanced --sentences 4000 --probes paper,depth --layers 6
 
+study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes paper,near,labelled,depth
+# Of the studies in this folder, only the scores ship.
+python -m probing.banks.transfer "${TMPDIR:-/tmp}/parsescope-languages"
+
 # Models and baselines are compared on one sample.
 probes_only="--sentences 4000 --probes paper,depth"
 with_mig="--sentences 4000 --probes paper,depth,mig --recipes relative --repeats 3"

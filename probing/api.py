@@ -243,6 +243,28 @@ def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:
     return compare.compare_studies(open_study(first), open_study(second))
 
 
+def evaluate(
+    study: StudyLike,
+    corpus: CorpusSource,
+    *,
+    probes: Sequence[str] = (),
+    layers: Sequence[int] = (),
+    model: str | None = None,
+    revision: str | None = None,
+    device: str = "auto",
+    progress: bool = True,
+) -> pd.DataFrame:
+    """A study's stored probes on another corpus, with nothing refitted: `probing evaluate --csv`.
+
+    `model` or `revision` names another checkpoint of the same architecture for them to read.
+    """
+    from probing.banks.evaluation import Evaluation
+
+    asked = Evaluation(open_study(study), corpus, probes, layers, model, revision, device)
+    with closing(_Reporter(progress)) as reporter:
+        return asked.run(reporter)
+
+
 class _Reporter(TerminalReporter):
     def notice(self, text: str) -> None:
         self.close()

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.uploads import upload_megabytes
 from probing.corpus.formats import notation_titles
-from probing.corpus.named import NAMED_CORPORA
+from probing.corpus.named import LISTED_CORPORA
 from probing.server.uploads import CorpusReport, Upload, inspect_uploads
 
 _UPLOAD, _NAMED = "Upload files", "A public corpus"
@@ -38,8 +38,8 @@ def ask_corpus() -> ChosenCorpus | None:
 def ask_named_corpus() -> ChosenCorpus:
     name = st.radio(
         "Corpus",
-        list(NAMED_CORPORA),
-        captions=[corpus.description for corpus in NAMED_CORPORA.values()],
+        list(LISTED_CORPORA),
+        captions=[corpus.description for corpus in LISTED_CORPORA.values()],
         key="named_corpus",
         label_visibility="collapsed",
     )

@@ -103,9 +103,9 @@ def _load_models(server: Permissions) -> None:
 def _read_corpora() -> None:
     """Now, or the first visit to the Treebank page would slow the whole class."""
     from probing.banks.named import named_bank
-    from probing.corpus.named import NAMED_CORPORA, is_on_disk
+    from probing.corpus.named import LISTED_CORPORA, is_on_disk
 
-    for name in filter(is_on_disk, NAMED_CORPORA):
+    for name in filter(is_on_disk, LISTED_CORPORA):
         named_bank(name)
 
 

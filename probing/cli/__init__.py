@@ -31,6 +31,7 @@ for command in (
     study.study,
     results.results,
     results.compare,
+    results.evaluate,
     cache.cache,
 ):
     commands.command()(command)

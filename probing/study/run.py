@@ -30,6 +30,7 @@ from probing.study.tasks.information import Note
 from probing.study.tasks.preparing import Encode, Walk
 from probing.study.tasks.task import Task
 from probing.study.tasks.workbench import Workbench, walk_key
+from probing.study.trained_on import keep_training_keys
 from probing.study.writer import StudyWriter, writing
 
 _SKIPS_SHOWN = 5
@@ -98,6 +99,9 @@ def run_study(
             flags += f" --graph {corpus.kind}" * corpus.formalism.is_asked_for
             command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
             writer.begin(f"{command} {flags}", sampler.order, skipped)
+            if planner.families:
+                train = sampler.structural(settings.training_sentences)[0]
+                keep_training_keys(folder, corpus, train)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))
             waves = _waves(preparing, wanted, writer, bench)
             _execute(waves, total, bench, hardware, writer, reporter)

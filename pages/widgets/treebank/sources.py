@@ -12,17 +12,17 @@ from probing.banks.bank import Bank
 from probing.banks.named import named_bank
 from probing.banks.uploads import uploaded_bank
 from probing.corpus.formats import notation_titles
-from probing.corpus.named import NAMED_CORPORA, fetch_files, is_on_disk
+from probing.corpus.named import LISTED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError
 from probing.storage import size_text
 
-_TITLES = {name: each.title for name, each in NAMED_CORPORA.items()} | {UPLOAD: "Your own file"}
+_TITLES = {name: each.title for name, each in LISTED_CORPORA.items()} | {UPLOAD: "Your own file"}
 
 
 def choose_bank(browsing: Browsing) -> str:
     """It opens on the first corpus that is on disk."""
     browsing.bank = offered("bank", browsing.bank, _TITLES)
-    name = browsing.bank or next(filter(is_on_disk, NAMED_CORPORA), next(iter(NAMED_CORPORA)))
+    name = browsing.bank or next(filter(is_on_disk, LISTED_CORPORA), next(iter(LISTED_CORPORA)))
     st.selectbox(
         "Bank", list(_TITLES), list(_TITLES).index(name), _TITLES.__getitem__, width=165,
         **wired("treebank_bank", name, browsing.open),
@@ -36,7 +36,7 @@ def open_named(name: str) -> Bank:
 
 
 def offer_download(name: str) -> None:
-    listing = NAMED_CORPORA[name]
+    listing = LISTED_CORPORA[name]
     st.info(
         literal(
             f"{listing.description} Its text does not ship with Parsescope, so "
