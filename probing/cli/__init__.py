@@ -32,6 +32,7 @@ for command in (
     study.study,
     results.results,
     results.compare,
+    results.evaluate,
     cache.cache,
 ):
     commands.command()(command)
