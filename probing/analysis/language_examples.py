@@ -73,7 +73,8 @@ def live_analysis(language: Language) -> Analysis:
 
 
 def write_store(path: Path = STORED) -> None:
-    arrays, index = {}, {}
+    arrays: dict[str, np.ndarray] = {}
+    index: dict[str, str] = {}
     for language in language_examples():
         analysis = live_analysis(language)
         assert analysis.reference and not analysis.notes

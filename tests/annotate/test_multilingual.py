@@ -18,6 +18,7 @@ from probing.annotate.parser.train_multilingual import evaluate, read_treebank
 from probing.corpus.conll import read_conll
 from probing.corpus.language import ENGLISH, MANY, Language
 from probing.corpus.named import PUD, parts_of
+from probing.study.source import load_corpus
 
 GERMAN = "Die Katze schläft im Garten. "
 OWLS = "The owl hunts small mice at night. "
@@ -44,6 +45,11 @@ def test_no_translation_of_a_test_sentence_is_trained_on(corpora, parser):
         for split in ("train", "dev", "test")
     }
     assert set(ids["test"]).isdisjoint(ids["train"] + ids["dev"])
+    studied = load_corpus("pud-de")
+    tested = {
+        g.id for g, split in zip(studied.graphs, studied.splits, strict=True) if split == "test"
+    }
+    assert set(ids["test"]) == tested
     assert parser.training["sentences"] == len(ids["train"]) == 12 * len(set(ids["train"]))
 
 

@@ -18,7 +18,6 @@ from probing.corpus.other_notations import refuse_other_notation
 from probing.corpus.reading import Skipped
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
-from probing.formalisms import DEPENDENCY
 
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
@@ -72,7 +71,7 @@ def parse_file_text(
 def _parsable_notation(text: str) -> str | None:
     """None for prose."""
     refuse_other_notation(text, notation := detect_format(text))
-    if notation and notation not in (each.name for each in DEPENDENCY.notations):
+    if notation and notation != "conll":
         way = "To align its graphs with their words, use `probing align`."
         if notation != "penman":
             way = "To probe its constituency trees or graphs, use `probing sentence --file`."

@@ -20,16 +20,15 @@ from probing.annotate.parser.text import identify_typed, split_sentences
 from probing.annotate.parser.tokens import Token, text_of, tokens_of_block, tokens_of_words
 from probing.annotate.parser.train import fit_on, parsed, report
 from probing.annotate.parser.wiring import Wiring
-from probing.corpus.conll import Block, read_blocks
+from probing.corpus.conll import Block, read_blocks, read_conll
 from probing.corpus.graph import Graph
 from probing.corpus.language import ENGLISH, MANY, Language
-from probing.corpus.named import PUD, fetch_files, parts_of
+from probing.corpus.named import NAMED_CORPORA, PUD, fetch_files, parts_of
 from probing.corpus.reading import read_text
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.storage import write_whole
-from probing.study.source import SPLITS, load_corpus
 
 _STEPS = "fit", "split", "score"
 _SCORED = "dev", "test"
@@ -47,11 +46,15 @@ Treebank = dict[str, list[Annotated]]  # by split
 
 def read_treebank(name: str) -> Treebank:
     """A named corpus of one file, split as its studies split it."""
-    corpus, ((_, file),) = load_corpus(name), fetch_files(name)
-    blocks = [block for block in read_blocks(read_text(file)) if isinstance(block, Block)]
-    treebank: Treebank = {split: [] for split in SPLITS}
+    ((_, file),) = fetch_files(name)
+    text = read_text(file)
+    blocks = [block for block in read_blocks(text) if isinstance(block, Block)]
+    splits = [
+        split for split, start, stop in NAMED_CORPORA[name].ranges for _ in range(start, stop)
+    ]
+    treebank: Treebank = {split: [] for split in splits}
     previous = None
-    for graph, block, split in zip(corpus.graphs, blocks, corpus.splits, strict=True):
+    for graph, block, split in zip(read_conll(text).graphs, blocks, splits, strict=True):
         opens = split != previous or opens_paragraph(block)
         treebank[split].append(Annotated(graph, tokens_of_block(block), opens))
         previous = split
