@@ -12,7 +12,7 @@ from pages.widgets.sentence.choices import Choices, current_choices, write_link
 from pages.widgets.sentence.comparison import second_view
 from pages.widgets.sentence.details import explain_picture, show_details
 from pages.widgets.sentence.inputs import chosen_sentence, input_row
-from pages.widgets.sentence.language import language_menu
+from pages.widgets.sentence.language import language_menu, usual_study
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
 from pages.widgets.sentence.structure import Structures
 from pages.widgets.sentence.take_away import offer_downloads
@@ -53,7 +53,7 @@ def probed(
     status = st.container()
     with row:
         with st.container(width=215, gap=None, key="sentence_source"):
-            study, peers = controls.choose_study(choices, kind)
+            study, peers = controls.choose_study(choices, kind, usual_study(choices, sentence))
             lower = LowerTree(choices, study, peers)
             lower.menu()
         structures.switch()
@@ -77,7 +77,6 @@ def probed(
                 second = second_view(choices, view, peers)
         for note in dict.fromkeys(view.notes + (second.notes if second else ())):
             st.warning(literal(note), icon=":material/info:")
-        language_menu(choices, view, second)
         if sentence.graph and not choices.is_example and (split := training_note(sentence, probes)):
             st.caption(f":material/label: {literal(split)}")
     with row, st.container(width=182):
@@ -136,9 +135,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Is this sentence's tree in the model's vectors?", anchor=False, width="content")
     model_status = st.container()
     prepare_page()
-input_row(choices)
-with st.container(), errors_shown():
-    if sentence := chosen_sentence(choices):
+beside_text, sentence = input_row(choices), None
+with (body := st.container()), errors_shown():
+    sentence = chosen_sentence(choices)
+with beside_text:
+    language_menu(choices, sentence)
+if sentence:
+    with body, errors_shown():
         show_sentence(choices, sentence)
 write_link(choices)
 with model_status:

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from probing.analysis.notes import language_note, mismatches
-from probing.analysis.probes import ProbeSet, choose_probes, language_of_study
+from probing.analysis.probes import ProbeSet, language_of_study, probes_for
 from probing.analysis.result import LayerView
 from probing.analysis.run import analyse, analyse_all
 from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
@@ -148,12 +148,12 @@ def probe_sentence(
         raise ProbingError(
             f"The input holds {len(sentences):,} sentences. Give one, or use probe_sentences."
         )
-    probes = choose_probes(graph or sentences[0].kind, study, model)
+    probes = probes_for(sentences, graph, study, model)
     layer, variant = probes.choose(layer, variant)
     own = None if vectors is None else _own_vectors(sentences[0], vectors, probes.model)
     analysis = analyse(sentences[0], probes, own)
     _warn_of_mismatches(sentences[0], probes)
-    if note := language_note(sentences[0], probes.corpus):
+    if (note := language_note(sentences[0], probes.corpus)) and note in analysis.notes:
         _warn(note)
     return ProbedSentence(analysis.view(layer, variant))
 
@@ -171,14 +171,14 @@ def probe_sentences(
 ) -> Iterator[ProbedSentence]:
     """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
     sentences = _sentences(source, reference, language, study, graph)
-    probes = choose_probes(graph or sentences[0].kind, study, model)
+    probes = probes_for(sentences, graph, study, model)
     layer, variant = probes.choose(layer, variant)
     _warn_of_mismatches(sentences[0], probes)
     for result in analyse_all(sentences, probes):
         if isinstance(result, Skipped):
             _warn(f"Skipped line {result.line}: {result.reason}")
         else:
-            if note := language_note(result.sentence, probes.corpus):
+            if (note := language_note(result.sentence, probes.corpus)) and note in result.notes:
                 _warn(note)
             yield ProbedSentence(result.view(layer, variant))
 

@@ -75,8 +75,8 @@ def language_note(sentence: Sentence, corpus: CorpusCard) -> str | None:
         result = "the probe's tree means little"
     return (
         f"This sentence is taken to be in {found.name}, and these probes are for {learned.name}, "
-        f"so {result}. To probe {found.name}, choose or run a study of a corpus in it, and give "
-        f"the sentence with its tree. If it is in {learned.name} after all, set the language "
+        f"so {result}. To probe {found.name}, choose the study Multilingual BERT (--study "
+        f"pud-mbert), or run your own. If it is in {learned.name} after all, set the language "
         f"(--language {learned.code} in a command)."
     )
 

@@ -5,16 +5,18 @@ from itertools import islice
 
 import numpy as np
 
-from probing.analysis.notes import notes_on, parser_can_judge, parser_can_read
+from probing.analysis.languages import notes_under, parser_of
+from probing.analysis.notes import parser_can_read
 from probing.analysis.phrases import analysis_type
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis
 from probing.analysis.sentences import Sentence, read_sentences
 from probing.annotate.parser.reference import shipped_parser
+from probing.annotate.parser.shipped import PARSERS
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
-from probing.encoders.pool import DEFAULT_CARD, WARM_UP, Models
+from probing.encoders.pool import WARM_UP, Models
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural.families import FAMILIES
@@ -34,9 +36,9 @@ _VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]
 def _warm_up(card: ModelCard) -> None:
     """Ready what the first sentence will need besides the model."""
     read_sentences(" ".join(WARM_UP))
-    if card == DEFAULT_CARD:
-        shipped_parser().check_model(card)
-        shipped_parser().parse(WARM_UP, np.zeros((card.layers, len(WARM_UP), card.width)))
+    for parser in (shipped_parser(which) for which in PARSERS if which.card == card):
+        parser.check_model(card)
+        parser.parse(WARM_UP, np.zeros((card.layers, len(WARM_UP), card.width)))
 
 
 MODELS = Models(warm_up=_warm_up)
@@ -44,8 +46,8 @@ MODELS = Models(warm_up=_warm_up)
 
 def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
     """The probes' model, and the parser's if that is needed and is another."""
-    parsed = _needs_parser(sentence, probes) and probes.model != DEFAULT_CARD
-    return [probes.model, DEFAULT_CARD] if parsed else [probes.model]
+    parser = parser_of(sentence, probes)
+    return [probes.model, parser.card] if parser and parser.card != probes.model else [probes.model]
 
 
 def check(sentence: Sentence, probes: ProbeSet) -> None:
@@ -92,7 +94,7 @@ def read_vectors(
                 "Check its weights, or choose another study."
             )
     raw = squared_distances(anchored).astype(np.float32)
-    notes = tuple(notes_on(sentence, probes.corpus))
+    notes = tuple(notes_under(sentence, probes))
     return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
 
 
@@ -101,10 +103,14 @@ def _analyse_batch(
 ) -> Iterator[Analysis]:
     vectors = source(probes.model, sentences)
     references = [_own_reference(sentence) for sentence in sentences]
-    if places := [i for i, sentence in enumerate(sentences) if _needs_parser(sentence, probes)]:
-        typed, same = [sentences[place] for place in places], probes.model == DEFAULT_CARD
-        for_parser = [vectors[place] for place in places] if same else source(DEFAULT_CARD, typed)
-        trees = shipped_parser().parse_many([sentence.words for sentence in typed], for_parser)
+    parsers = [parser_of(sentence, probes) for sentence in sentences]
+    for parser in filter(parsers.__contains__, PARSERS):
+        places = [place for place, own in enumerate(parsers) if own == parser]
+        typed, same = [sentences[place] for place in places], probes.model == parser.card
+        for_parser = [vectors[place] for place in places] if same else source(parser.card, typed)
+        trees = shipped_parser(parser).parse_many(
+            [sentence.words for sentence in typed], for_parser
+        )
         for place, tree in zip(places, trees, strict=True):
             references[place] = tree
     for sentence, reference, rows in zip(sentences, references, vectors, strict=True):
@@ -115,11 +121,6 @@ def _own_reference(sentence: Sentence) -> Graph | None:
     if sentence.pipeline and parser_can_read(sentence):
         return sentence.pipeline.parser().parse(sentence.words)
     return sentence.graph
-
-
-def _needs_parser(sentence: Sentence, probes: ProbeSet) -> bool:
-    is_ours = not sentence.graph and not sentence.pipeline
-    return is_ours and parser_can_judge(probes.corpus) and parser_can_read(sentence)
 
 
 def _encode(card: ModelCard, sentences: list[Sentence]) -> list[np.ndarray]:

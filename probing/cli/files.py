@@ -72,10 +72,13 @@ def parse(file: _File, language: LanguageOption = None) -> None:
     text, chosen = read_input(file), Language.chosen(language)
     if not text.strip():
         raise nothing_read(file, [])
-    from probing.annotate.parser.files import parse_file_text
+    from probing.annotate.parser.files import choose_parser, parse_file_text
     from probing.annotate.parser.reference import shipped_parser
 
-    parser, parsed, skipped = shipped_parser(), 0, []
+    which, notes = choose_parser(text, chosen)
+    for note in notes:
+        notice(note)
+    parser, parsed, skipped = shipped_parser(which), 0, []
     for result in parse_file_text(text, parser.encoder(), parser, chosen):
         if isinstance(result, Skipped):
             skipped.append(result)

@@ -43,8 +43,9 @@ def sentence(
         raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
     if formats and not out:
         raise ProbingError("--formats chooses the files for --out. Add --out and a folder.")
+    from probing.analysis.languages import splitting_note
     from probing.analysis.notes import margins_of, source_note
-    from probing.analysis.probes import choose_probes, language_of_study
+    from probing.analysis.probes import language_of_study, probes_for
     from probing.analysis.run import analyse_all
     from probing.analysis.sentences import check_pipeline_is_used, read_sentences
     from probing.exports.files import chosen_formats, save_sentence
@@ -57,7 +58,7 @@ def sentence(
     if not sentences:
         raise nothing_read(source, skipped)
     check_pipeline_is_used(sentences[0], reference)
-    probes = choose_probes(graph or sentences[0].kind, study, model)
+    probes = probes_for(sentences, graph, study, model)
     layer, variant = probes.choose(layer, variant)
     if about := source_note(probes.corpus) or margins_of(probes, variant):
         notice(about)
@@ -74,6 +75,7 @@ def sentence(
             continue
         view = result.view(layer, variant)
         record, notes = view.as_dict(), list(view.notes)
+        notes += filter(None, [splitting_note(result.sentence, probes)])
         if out:
             folder = _folder(out, number, len(sentences))
             paths, about_files, replaced = save_sentence(view, folder, wanted)

@@ -10,6 +10,7 @@ import numpy as np
 from plotly.colors import sample_colorscale
 
 from probing.analysis.result import LayerView
+from probing.corpus.language import runs_right_to_left
 from probing.figures.palette import GREY
 from probing.figures.sentence_charts import (
     COLOUR_SCALE,
@@ -37,6 +38,8 @@ def depth_svg(view: LayerView, title: str) -> Markup:
     right, foot = left + step * len(words), top + _PLOT_HEIGHT
     deepest, shallowest = depth_range(series)
 
+    xs = [left + step * (column + 0.5) for column in _columns(words)]
+
     def y_of(depth: float) -> float:
         return top + _PLOT_HEIGHT * (depth - shallowest) / (deepest - shallowest)
 
@@ -45,12 +48,11 @@ def depth_svg(view: LayerView, title: str) -> Markup:
         y = y_of(depth)
         parts.append(element("line", x1=left, x2=right, y1=y, y2=y, stroke=GREY, opacity=0.25))
         parts.append(_text(str(depth), left - 6, y, "end"))
-    for place, word in enumerate(words):
-        x = left + step * (place + 0.5)
+    for x, word in zip(xs, words, strict=True):
         parts.append(_text(word, x, foot + 12, *(("middle", 0) if upright else ("end", -45))))
     x, y = left, _MARGIN + 1.4 * _LINE
     for each in series:
-        points = [(left + step * (a + 0.5), y_of(b)) for a, b in each.depths.items()]
+        points = [(xs[a], y_of(b)) for a, b in each.depths.items()]
         parts += [*_line(each.style, points), *(_marker(each, *point) for point in points)]
         parts += [*_line(each.style, [(x, y), (x + 28, y)]), _marker(each, x + 14, y)]
         parts.append(_text(each.name, x + 34, y))
@@ -70,18 +72,19 @@ def heatmap_svg(view: LayerView, name: str, title: str) -> Markup:
     left, top, side = _MARGIN + labels, _MARGIN + _LINE, cell * len(words)
     colours = sample_colorscale(COLOUR_SCALE, _SHADES)[::-1]
     shades = (np.clip(maps[name] / farthest, 0, 1) * (_SHADES - 1)).round().astype(int)
-    parts = [_title(title)]
+    parts, columns = [_title(title)], _columns(words)
     for shade in np.unique(shades):  # one path a colour, since 200 words make 40,000 cells
         square = f"h{number(cell - 1)}v{number(cell - 1)}h-{number(cell - 1)}z"
         steps = "".join(
-            f"M{number(left + column * cell)} {number(top + row * cell)}{square}"
+            f"M{number(left + columns[column] * cell)} {number(top + row * cell)}{square}"
             for row, column in np.argwhere(shades == shade)
         )
         parts.append(element("path", d=steps, fill=colours[shade], class_="cells"))
     for place, word in enumerate(words):
-        middle = (place + 0.5) * cell
-        parts.append(_text(word, left - 6, top + middle, "end"))
-        parts.append(_text(word, left + middle, top + side + 6, "end", angle=-90))
+        parts.append(_text(word, left - 6, top + (place + 0.5) * cell, "end"))
+        parts.append(
+            _text(word, left + (columns[place] + 0.5) * cell, top + side + 6, "end", angle=-90)
+        )
     x, length = left + side + _MARGIN, min(max(side - 1, 100), 400)
     for shade, colour in enumerate(reversed(colours)):  # each covers the rest, to leave no seams
         y = length * shade / _SHADES
@@ -94,6 +97,10 @@ def heatmap_svg(view: LayerView, name: str, title: str) -> Markup:
         height=top + max(side + labels, length) + _MARGIN,
         description=f"{title}, for each pair of words of “{' '.join(words)}”.",
     )
+
+
+def _columns(words: list[str]) -> range:
+    return range(len(words))[:: -1 if runs_right_to_left(words) else 1]
 
 
 def _picture(parts: list[Markup], width: float, height: float, description: str) -> Markup:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from probing.analysis.baselines import DepthCurve, depth_curve
 from probing.analysis.result import LayerView
+from probing.corpus.language import runs_right_to_left
 from probing.errors import ProbingError
 from probing.figures.palette import ORANGE, REFERENCE, model_colour
 from probing.figures.plotly_base import new_figure, plain
@@ -62,9 +63,10 @@ def depth_range(series: Sequence[DepthSeries]) -> tuple[float, float]:
 
 def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
     labels, series = view.analysis.labels, depth_series(view, overlays)
+    ends = [-0.5, len(labels) - 0.5]
     figure = new_figure(
         380 if overlays else 300,
-        xaxis=_word_axis(labels) | {"range": [-0.5, len(labels) - 0.5]},
+        xaxis=_word_axis(labels) | {"range": ends[::-1] if runs_right_to_left(labels) else ends},
         yaxis={"title_text": "Depth", "range": depth_range(series)},
         hovermode="x",
     )
@@ -104,9 +106,10 @@ def tick_words(labels: list[str]) -> list[str]:
 def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Figure:
     words = [plain(word) for word in labels]
     axis = _word_axis(labels) | {"showgrid": False, "zeroline": False}
+    across = {"autorange": "reversed"} if runs_right_to_left(labels) else {}
     figure = new_figure(
         min(220 + 15 * len(words), 700),
-        xaxis=axis | {"tickangle": -90 if len(words) > _FEW_WORDS else -45},
+        xaxis=axis | across | {"tickangle": -90 if len(words) > _FEW_WORDS else -45},
         yaxis=axis | {"autorange": "reversed"},
     )
     gap = 1 if len(words) < 60 else 0

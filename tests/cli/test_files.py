@@ -104,15 +104,15 @@ def test_parse_gives_heads_to_bare_words_and_counts_what_it_skips(command, tmp_p
     assert "Skipped line 1: the sentence has 201 words" in err
 
 
-def test_parse_leaves_out_other_languages_and_does_not_call_its_trees_gold(command, tmp_path):
+def test_parse_leaves_out_a_stray_language_and_does_not_call_its_trees_gold(command, tmp_path):
     german = "Die Eule jagt nachts Mäuse."
-    (path := tmp_path / "in").write_text(f"The owl hunts mice at night.\n\n{german}", "utf-8")
+    (path := tmp_path / "in").write_text("The owl hunts mice. " * 10 + f"\n\n{german}", "utf-8")
     _, out, err = command("parse", path)
-    assert [graph.origin for graph in read_conll(out).graphs] == ["parser"]
+    assert [graph.origin for graph in read_conll(out).graphs] == ["parser"] * 10
     assert "Skipped line 3: the sentence is taken to be in German" in err
     rows = "".join(f"{word}\t{n}\n" for n, word in enumerate(german.split(), 1))
     path.write_text(f"# global.columns = FORM ID\n# tree_origin = gold\n{rows}", "utf-8")
-    assert "in German" in command("parse", path).refusal()
+    assert read_conll(command("parse", path)[1]).graphs[0].root == 2  # by the multilingual parser
     (tree,) = read_conll(command("parse", path, "--language", "en")[1]).graphs
     assert (tree.words, tree.origin) == (tuple(german.split()), "parser")
     path.write_text("(S (NP Owls) (VP hunt))")

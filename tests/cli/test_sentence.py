@@ -166,4 +166,4 @@ def test_the_language_is_identified_or_given_or_that_of_the_study(run):
 
     assert probed(GERMAN, "--study", "tiny")["uuas"] is None
     assert probed(GERMAN, "--study", "tiny", "--language", "en")["reference"] == "parser"
-    assert probed("im Haus", "--study", "german")["words"] == ["im", "Haus"]
+    assert probed("im Haus", "--study", "german")["words"] == ["in", "dem", "Haus"]

@@ -164,20 +164,6 @@ def test_a_text_too_long_for_an_address_stays_out_of_it():
     assert "Gold tree" in pictures(rerun(page))[0]
 
 
-def test_another_language_has_no_score_until_the_visitor_overrules_the_guess():
-    page = visit(text="Die Eule jagt im Wald.")
-    assert ("in German" in said(page.warning), page.metric[0].delta) == (True, "no reference")
-    assert "“Die Eule jagt im Wald .”" in pictures(page)[0]
-    page = rerun(page.selectbox(key="sentence_language").set_value("en"))
-    assert (link(page)["language"], list(page.warning)) == ("en", [])
-    page = visit(**link(page))
-    assert page.selectbox(key="sentence_language").value == "en"
-    assert "Parser&#x27;s tree" in pictures(page)[0]
-    page = rerun(page.text_area(key="sentence_text").set_value("Le hibou chasse les souris."))
-    assert ("language" in link(page), "in French" in said(page.warning)) == (False, True)
-    assert "Elvish" in said(visit(language="Elvish").toast)
-
-
 def test_a_second_sentence_in_another_language_has_no_score_either():
     page = visit(compare="Die Eule jagt im Wald.")
     assert ["Parser&#x27;s tree" in picture for picture in pictures(page)] == [True, False]
@@ -186,11 +172,11 @@ def test_a_second_sentence_in_another_language_has_no_score_either():
 
 
 def test_a_short_text_is_split_as_the_language_of_its_study():
-    assert "“im Haus”" in pictures(visit(text="im Haus", study="german"))[0]
+    assert "“in dem Haus”" in pictures(visit(text="im Haus", study="german"))[0]
 
 
 def test_notices_for_another_script_another_language_and_no_depth_probe():
-    assert "are for English" in said(visit(text="猫头鹰在夜间捕食。").warning)
+    assert "are for English" in said(visit(text="猫头鹰在夜间捕食。", study="tiny").warning)
     german = visit(text="Eulen jagen nachts.", study="german")
     assert "Give CoNLL-U" in said(german.warning)
     assert (german.metric[0].delta, len(german.get("plotly_chart"))) == ("no reference", 2)

@@ -29,7 +29,7 @@ _HELP = {
 }
 
 
-def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
+def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
     """The study, and the others of its corpus.
 
     A study of the other kind of graph gives way to one of the same model, if there is one.
@@ -43,9 +43,8 @@ def choose_study(choices: Choices, kind: str) -> tuple[Study, list[Study]]:
             choices.study = offered("study", name, studies)
         elif "sentence_study" not in st.session_state:  # or else the visitor changed the input
             say_lost(f"The study {name} is of another kind of graph, so another reads this one.")
-        name = next(
-            (n for n, study in studies.items() if study.model == model), next(iter(studies))
-        )
+        first = usual if usual and usual in studies else next(iter(studies))
+        name = next((n for n, study in studies.items() if study.model == model), first)
 
     def pick(chosen: str) -> None:
         choices.study, choices.layer = chosen, None

@@ -9,6 +9,7 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from probing.analysis.baselines import what_it_is
 from probing.analysis.flattery import parser_record
+from probing.analysis.languages import multilingual_accuracy
 from probing.analysis.notes import margins_of, source_note
 from probing.analysis.result import LayerView
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
@@ -129,6 +130,9 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
         return "**The reference is the tree that you gave, whose file says that it is not gold.**"
     if view.analysis.origin != "parser":
         return "**The reference is your gold tree.**" if view.analysis.origin else ""
+    if accuracy := multilingual_accuracy(view.analysis.sentence, view.analysis.probes):
+        written = " The example is model-written." * is_example
+        return f"**The reference is our parser's, and can be wrong:** {literal(accuracy)}{written}"
     record = parser_record()
     explanation = (
         "**The reference is our parser's, and can be wrong:** on English web text (UD EWT) it "

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.links import offered
 from pages.widgets.messages import literal
@@ -12,20 +13,24 @@ from pages.widgets.sentence.language import in_chosen_language, read_as_chosen
 from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.analysis.examples import examples
+from probing.analysis.language_examples import language_examples
 from probing.analysis.sentences import Sentence, Submission
 from probing.annotate.parser.offered import parsing_pipelines
 from probing.banks.uploads import uploaded_sentences
 from probing.corpus.formats import notation_titles
+from probing.corpus.language import ENGLISH
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 
 _MOST_IN_A_MENU = 1000
 _LONGEST_OPTION = 110
-_OUR_PARSER = "Our parser (English, UD)"
+_OUR_PARSER = "Our parser (UD)"
 
 
-def input_row(choices: Choices) -> None:
-    texts = {example.title: example.text for example in examples()}
+def input_row(choices: Choices) -> DeltaGenerator:
+    """Gives the place for the text's language, which is known only once it is read."""
+    foreign = (one for language, one in language_examples().items() if language != ENGLISH)
+    texts = {example.title: example.text for example in (*examples(), *foreign)}
     text = "" if choices.upload else choices.text
     with st.container(horizontal=True, key="sentence_inputs"):
         st.text_area(
@@ -36,6 +41,7 @@ def input_row(choices: Choices) -> None:
             height="content",
             **wired("sentence_text", text, partial(choices.start, retyped=True)),
         )
+        beside_text = st.container(width="content")
         st.menu_button(
             "Examples",
             list(texts),
@@ -50,6 +56,7 @@ def input_row(choices: Choices) -> None:
         if pipelines := sorted({*parsing_pipelines(), *filter(None, [choices.reference])}):
             with st.popover("Parser", icon=":material/account_tree:"):
                 _parser_menu(choices, pipelines)
+    return beside_text
 
 
 def chosen_sentence(choices: Choices) -> Sentence | None:

@@ -73,6 +73,9 @@ function mount(root, pictures) {
     svg.style.minHeight = `${Number(svg.getAttribute("height")) * SMALLEST}px`
     svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : largestScale(svg))}px`
     frame.style.flex = `${width} 1 ${width * SMALLEST}px`
+    // A long sentence that runs from right to left opens at its first word.
+    frame.dir = svg.querySelector('[direction="rtl"]') ? "rtl" : "ltr"
+    svg.style.direction = "ltr"
     svg.setAttribute("role", "group") // an image would hide its focusable parts
     // One stop for Tab in each picture; the arrow keys move within it.
     partsOf().forEach((part, place) => {
