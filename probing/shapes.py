@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from probing.errors import ProbingError
+from probing.storage import when_free
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -22,7 +23,7 @@ T = TypeVar("T", bound="DataclassInstance")
 def read_json(path: Path, shape: Any) -> Any:
     """The file's content, with any keys that the shape lacks. None if it is missing or damaged."""
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(when_free(path.read_bytes))
     except (OSError, ValueError, RecursionError):
         return None
     return content if has_shape(content, shape) else None

@@ -5,11 +5,30 @@ import hashlib
 import json
 import os
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from probing.errors import ProbingError
 
 PARTIAL_SUFFIX = ".partial"
+ON_WINDOWS = os.name == "nt"
+_PATIENCE_SECONDS = 5
+T = TypeVar("T")
+
+
+def when_free(use_file: Callable[[], T]) -> T:
+    """Windows refuses to replace a file that is being read, and to read one being replaced."""
+    if not ON_WINDOWS:
+        return use_file()
+    import tenacity
+
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(PermissionError),
+        wait=tenacity.wait_random(0.005, 0.05),
+        stop=tenacity.stop_after_delay(_PATIENCE_SECONDS),
+        reraise=True,
+    )(use_file)
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
@@ -24,7 +43,7 @@ def write_whole(path: Path, content: bytes | str) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            when_free(lambda: partial.replace(path))
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

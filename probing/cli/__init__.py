@@ -6,6 +6,7 @@ Each command imports the engine only when it runs, so `--help` and `check` answe
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -36,6 +37,23 @@ for command in (
     cache.cache,
 ):
     commands.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"Parsescope {version('parsescope')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

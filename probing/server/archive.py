@@ -14,7 +14,7 @@ from probing.errors import ProbingError, shorten
 from probing.findings.summary import summarise
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
-from probing.storage import cannot_write, write_whole
+from probing.storage import cannot_write, when_free, write_whole
 from probing.study.catalog import free_name
 from probing.study.owners import claim
 from probing.study.store import MANIFEST, RESULTS, DamagedFile, Study
@@ -60,7 +60,7 @@ def unpack(data: bytes) -> Study:
             if names_a_path(Study(Path(scratch, name)).model.name):
                 asker.require("paths")
             claim(Path(scratch, name))
-            Path(scratch, name).rename(home / name)
+            when_free(lambda: Path(scratch, name).rename(home / name))
     except OSError as error:
         raise cannot_write(home, error) from error
     return Study(home / name)

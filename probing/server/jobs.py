@@ -26,6 +26,7 @@ from typing import Any, Literal
 import psutil
 
 import probing
+from probing import storage
 from probing.corpus import named
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.downloads import needs_download
@@ -43,6 +44,9 @@ from probing.study.store import Study
 from probing.study.writer import delete_folder
 
 _VERSION = 1
+# Windows has no sessions. CREATE_NO_WINDOW and CREATE_NEW_PROCESS_GROUP keep the server's Ctrl-C,
+# and the closing of its console, from a job and its workers.
+_OWN_CONSOLE = 0x08000000 | 0x00000200
 # Held while a process starts, when its job would look stopped to another tab.
 _starting = threading.RLock()
 
@@ -171,6 +175,7 @@ class Job:
                     stderr=log,
                     env=env,
                     start_new_session=True,
+                    creationflags=_OWN_CONSOLE * storage.ON_WINDOWS,
                 )
         except OSError as error:
             raise cannot_write(self.folder / "log.txt", error) from error

@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import contextmanager
+from itertools import filterfalse
 
 import psutil
 
@@ -99,8 +100,13 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
         env=_ONE_THREAD | _QUIET | _KEEP_FREED_MEMORY | _NO_RESTARTS,
     )
 
+    def stays(job: Job) -> bool:
+        """One process holds the GPU: a copy of the model for each core would not fit there."""
+        return job[0].RUNS_MODEL and bench.model_device != "cpu"
+
     def execute(jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
-        futures = {pool.submit(_run_in_worker, job): job for job in jobs}
+        futures = {pool.submit(_run_in_worker, job): job for job in filterfalse(stays, jobs)}
+        yield from ((job, run_job(job, bench)) for job in filter(stays, jobs))
         for future in as_completed(futures):
             yield futures.pop(future), future.result()
 

@@ -1,23 +1,51 @@
 """Choosing the device and the arithmetic that suit this machine."""
 
+import os
+from functools import cache
+
 import torch
 
 from probing.errors import ProbingError, shorten
 
 
 def choose_device(name: str = "auto") -> str:
-    """`auto` is CUDA, else MPS, else the CPU. A named device must be present."""
-    present = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    present = ["cuda", *present] if present else []
+    """Where a model runs. `auto` is a GPU that works, else the CPU; MPS must be asked for."""
+    asked = _asked(name)
+    if asked == "cpu":
+        return asked
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count()) if _works(index)]
+    present = ["cuda"] * ("cuda:0" in gpus) + gpus
+    if asked == "auto":
+        return next(iter(present), "cpu")
     present += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
-    if name == "auto":
-        return present[0]
-    if name not in present:
+    if asked not in present:
+        source = " (from PROBING_DEVICE)" * (asked != name)
         raise ProbingError(
-            f"The device {shorten(name)} is not available here. "
+            f"The device {shorten(asked)}{source} is not available here. "
             f"Choose one of: auto, {', '.join(present)}."
         )
-    return name
+    return asked
+
+
+def fitting_device(name: str = "auto") -> str:
+    """Fits are small and many, so unless a device is named they are spread over the cores."""
+    return "cpu" if _asked(name) == "auto" else choose_device(name)
+
+
+def _asked(name: str) -> str:
+    return os.environ.get("PROBING_DEVICE") or name if name == "auto" else name
+
+
+@cache
+def _works(gpu: int) -> bool:
+    """A GPU is counted even if the driver is too old for it, or this torch has no kernel for it."""
+    if not torch.cuda.is_available():
+        return False
+    try:
+        ones = torch.ones(8, 8, device=f"cuda:{gpu}")
+        return (ones @ ones).sum().item() == 8**3
+    except RuntimeError:
+        return False
 
 
 def training_dtype(device: str) -> torch.dtype:
