@@ -1,0 +1,269 @@
+"""What the project's words mean, for the pages' help, the lessons and docs/glossary.md.
+
+A meaning is plain text, and uses only the terms above it.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+    spelt: str = ""  # a pattern, where the name and its plural are not all its forms
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<![\w-])(?:{self.spelt or re.escape(self.name) + 's?'})\b", re.I)
+
+
+_GRAMMAR = (
+    Term("edge", "A link between two words, drawn as an arc."),
+    Term("tree", "Edges that join all the words of a sentence, with no loop."),
+    Term("graph", "Points joined by edges. A tree is a graph with no loop."),
+    Term("syntax", "Grammar: how a sentence's words fit together.", "syntax|syntactic"),
+    Term("semantics", "Meaning: who did what to whom.", "semantics?"),
+    Term("head", "The word that another hangs from. In “red car”, it is “car”."),
+    Term("dependent", "A word that hangs from a head. In “red car”, it is “red”."),
+    Term("root", "The one word that has no head, most often the main verb."),
+    Term("depth", "The number of edges from a word up to the root."),
+    Term("dependency tree", "A tree whose edges go from each head to its dependents."),
+    Term("relation", "The job that a dependent does for its head, such as subject or object."),
+    Term("tag", "A word's part of speech, such as noun or verb."),
+    Term("phrase", "A run of words that acts as one unit, such as “the red car”."),
+    Term(
+        "AMR",
+        "Abstract Meaning Representation: a graph of who did what to whom. Its points are "
+        "concepts, not words.",
+    ),
+    Term("corpus", "A collection of sentences.", "corpus|corpora"),
+    Term("treebank", "A corpus in which people have drawn each sentence's tree."),
+    Term("gold", "Marked by people, and taken as the right answer."),
+    Term("UD", "Universal Dependencies: one way to draw trees for many languages."),
+    Term("EWT", "The English Web Treebank, of blogs, emails and reviews."),
+    Term("parser", "A program that draws a sentence's tree. It can be wrong.", "pars(?:ers?|ing)"),
+    Term("reference", "The tree that counts as right: a gold one, or else a parser's."),
+    Term("agreement", "A verb's form follows its subject: “the key looks”, but “the keys look”."),
+    Term("distractor", "A noun that stands between a subject and its verb."),
+)
+_MODELS = (
+    Term("vector", "A list of numbers. Think of it as a point in space."),
+    Term("language model", "A program that has learned, from much text, to guess words."),
+    Term("BERT", "A language model that learned by guessing hidden words. It was shown no trees."),
+    Term("GPT-2", "A language model that learned by guessing the next word."),
+    Term(
+        "layer",
+        "One of a model's stages, each of which rewrites every word's vector. At layer 0 a word "
+        "has not yet seen the others.",
+    ),
+    Term("LSTM", "An older kind of network, which reads a sentence word by word."),
+    Term("embedding", "A vector that stands for something: a word, or a place in a graph."),
+)
+_PROBES = (
+    Term("probe", "A small model trained to read one thing from a language model's vectors."),
+    Term(
+        "structural probe",
+        "A probe that moves vectors until their squared distances count the edges between words.",
+    ),
+    Term("labelled probe", "A probe that also reads which word is the head, and the relation."),
+    Term("rank", "How many numbers a probe keeps of each vector.", "rank(?= \\d)"),
+    Term("spanning tree", "The tree that joins all the words by the shortest distances."),
+    Term(
+        "development sentences",
+        "Sentences kept out of training and used to make choices, such as the best layer.",
+    ),
+    Term("test sentences", "Sentences kept out of training and of every choice, for the score."),
+    Term("UUAS", "Undirected unlabelled attachment score: the share of the true edges found."),
+    Term("UAS", "Unlabelled attachment score: the share of words given the right head."),
+    Term("LAS", "Labelled attachment score: the share of words with the right head and relation."),
+    Term(
+        "DSpr",
+        "Distance Spearman correlation: 1 if the probe orders words from near to far as the tree "
+        "does, and 0 by chance.",
+    ),
+    Term(
+        "NSpr",
+        "Norm Spearman correlation: 1 if the probe orders words by depth as the tree does, and 0 "
+        "by chance.",
+    ),
+    Term(
+        "bracket F1",
+        "A score for phrases. It is 100% if all the true ones are found, and no others.",
+    ),
+    Term("baseline", "A simple method to compare with. Only the gap above it is to be credited."),
+    Term("Linear", "The baseline that joins each word to the next.", "(?-i:Linear)"),
+    Term(
+        "control",
+        "The same test with the thing of interest taken away. If it still scores well, the test "
+        "measures something else.",
+    ),
+    Term("control task", "A probe trained on arbitrary trees, to see what it learns by heart."),
+    Term("interval", "The range in which a score would probably fall on other such sentences."),
+    Term(
+        "study", "A set of probes trained and scored on one model and one corpus.", "stud(?:y|ies)"
+    ),
+)
+_INFORMATION = (
+    Term("mutual information", "How much knowing one thing tells you about another."),
+    Term("nat", "A unit of information. About 0.7 nats answer one even yes-or-no question."),
+    Term(
+        "critic",
+        "A small network that learns to match a word's vector with its place in the graph. Its "
+        "success measures their mutual information.",
+    ),
+    Term("lower bound", "A value that the truth is at least as large as."),
+    Term("noise", "Random numbers, which tell nothing."),
+    Term(
+        "MIG",
+        "Mutual Information of the Graph: how much a layer's vectors tell of the whole graph, "
+        "from 0 (noise) to 1 (the graph itself).",
+    ),
+    Term(
+        "MIL",
+        "Mutual Information of a Local part: the share of information lost when one kind of word "
+        "is put in the wrong place in the graph.",
+    ),
+    Term("Bird's Eye", "The probe that measures MIG. It looks at the whole graph."),
+    Term("Worm's Eye", "The probe that measures MIL. It looks at one kind of word at a time."),
+    Term(
+        "recipe", "One way to measure MIG: how a graph becomes numbers, and which critic is used."
+    ),
+    Term(
+        "tag window",
+        "A baseline with no model: the tags of a word and of two words on each side.",
+        "tag[- ]window",
+    ),
+    Term(
+        "link prediction",
+        "Guessing from two words' vectors whether an edge joins them.",
+    ),
+    Term(
+        "AUC",
+        "Area under the curve: how often a true edge is scored above a false one. Chance is 0.5.",
+    ),
+)
+_USE = (
+    Term("edit", "A change to a layer's vectors, made so that the probe reads another tree."),
+    Term("erasing", "Taking from the vectors all that the probe can read.", "eras(?:e|ed|ing)"),
+    Term("BLiMP", "A public set of sentence pairs, each with one right and one wrong sentence."),
+)
+TOPICS = {
+    "Grammar": _GRAMMAR,
+    "Models": _MODELS,
+    "Probes and their scores": _PROBES,
+    "Information": _INFORMATION,
+    "Use": _USE,
+}
+TERMS = {term.name: term for terms in TOPICS.values() for term in terms}
+
+_RELATIONS = {
+    "acl": "clause that describes a noun", "acl:relcl": "relative clause",
+    "advcl": "clause that says when, why or how", "advmod": "adverb",
+    "amod": "adjective that describes a noun", "appos": "second name for the same thing",
+    "aux": "helping verb", "aux:pass": "helping verb of a passive",
+    "case": "preposition or case marker", "cc": "joining word, such as “and”",
+    "ccomp": "clause that is an object", "clf": "counting word that goes with a noun",
+    "compound": "part of a compound", "compound:prt": "particle of a verb, as in “give up”",
+    "conj": "later item of an “and” or an “or”", "cop": "linking verb, such as “is”",
+    "csubj": "clause that is a subject", "dep": "unclear relation",
+    "det": "determiner, such as “the”", "discourse": "interjection or filler",
+    "dislocated": "word moved to the edge of its clause", "expl": "empty “it” or “there”",
+    "fixed": "part of a fixed expression", "flat": "later part of a name or a date",
+    "goeswith": "part of a word that was split", "iobj": "indirect object",
+    "list": "later item of a list", "mark": "word that opens a clause, such as “that”",
+    "nmod": "noun that describes a noun", "nmod:poss": "owner", "nsubj": "subject",
+    "nsubj:pass": "subject of a passive", "nummod": "number that counts a noun", "obj": "object",
+    "obl": "noun that says where, when or how", "obl:agent": "doer in a passive",
+    "orphan": "word whose head was left out", "parataxis": "clause set beside another",
+    "punct": "punctuation", "ref": "relative pronoun", "reparandum": "slip that is then corrected",
+    "root": "the word that has no head", "vocative": "person spoken to",
+    "xcomp": "clause that borrows its subject", "obl+nmod": "noun that modifies",
+    # Stanford's older names.
+    "prep": "preposition", "pobj": "object of a preposition", "nn": "part of a compound",
+    "dobj": "object",
+}  # fmt: skip
+_ROLES = {
+    "ARG0": "the doer", "ARG1": "the one that it is done to", "ARG2": "a third party, or a tool",
+    "ARG3": "a further role, often the start", "ARG4": "a further role, often the end",
+    "accompanier": "with whom", "age": "how old", "beneficiary": "for whom", "cause": "why",
+    "concession": "despite what", "condition": "if what", "consist": "made of what",
+    "degree": "how much", "destination": "where to", "direction": "which way",
+    "domain": "what is described", "duration": "how long", "frequency": "how often",
+    "instrument": "with what", "location": "where", "manner": "how", "mod": "what kind",
+    "mode": "a command or an exclamation", "name": "its name", "op": "item of a list or a name",
+    "part": "a part of it", "polarity": "negation", "poss": "owner", "purpose": "what for",
+    "quant": "how many", "source": "where from", "time": "when", "topic": "about what",
+    "unit": "in what unit",
+    # The groups of Worm's Eye.
+    "arg": "core role, such as ARG0", "general": "other role, such as time",
+}  # fmt: skip
+_PHRASES = {
+    "S": "clause", "SBAR": "clause inside another", "SBARQ": "question with a question word",
+    "SINV": "clause with its verb first", "SQ": "yes-or-no question", "NP": "noun phrase",
+    "VP": "verb phrase", "PP": "prepositional phrase", "ADJP": "adjective phrase",
+    "ADVP": "adverb phrase", "NML": "noun modifier of several words", "QP": "quantity",
+    "PRN": "aside", "PRT": "particle", "FRAG": "fragment", "WHNP": "noun phrase such as “which”",
+    "WHADVP": "adverb phrase such as “when”",
+}  # fmt: skip
+_TAGS = {
+    "ADJ": "adjective", "ADP": "preposition or postposition", "ADV": "adverb",
+    "AUX": "helping verb", "CCONJ": "joining word", "DET": "determiner", "INTJ": "interjection",
+    "NOUN": "noun", "NUM": "number", "PART": "particle", "PRON": "pronoun", "PROPN": "proper noun",
+    "PUNCT": "punctuation", "SCONJ": "word that opens a clause", "SYM": "symbol", "VERB": "verb",
+    "X": "other",
+    # Those of the Penn Treebank that Worm's Eye groups by.
+    "IN": "preposition or subordinator", "DT": "determiner", "JJ": "adjective",
+    "NNP": "proper noun", "NNS": "plural noun",
+}  # fmt: skip
+LABELS = {"Relations": _RELATIONS, "AMR roles": _ROLES, "Phrases": _PHRASES, "Tags": _TAGS}
+_LABELS = {label: said for labels in LABELS.values() for label, said in labels.items()}
+
+
+def meaning(name: str) -> str:
+    return TERMS[name].meaning
+
+
+def explained(*names: str) -> str:
+    """As Markdown, a paragraph each, for a control's help.
+
+    >>> explained("noise")
+    '**Noise**: Random numbers, which tell nothing.'
+    """
+    return "\n\n".join(f"**{name[0].upper()}{name[1:]}**: {meaning(name)}" for name in names)
+
+
+def terms_in(text: str) -> list[str]:
+    """In the glossary's order.
+
+    >>> terms_in("Probes read corpora.")
+    ['corpus', 'probe']
+    """
+    return [name for name, term in TERMS.items() if term.pattern.search(text)]
+
+
+def label_meaning(label: str) -> str:
+    """Of a relation, an AMR role, a phrase label or a tag. Empty if it is not known.
+
+    >>> [label_meaning(each) for each in ("obj", "nsubj:outer", ":op2", "NP-SBJ", "mine")]
+    ['object', 'subject', 'item of a list or a name', 'noun phrase', '']
+    >>> label_meaning("ARG0-of")
+    'the doer, read backwards'
+    """
+    label = label.removeprefix(":")
+    if label in _LABELS:
+        return _LABELS[label]
+    if label == "consist-of":  # its "-of" is no inversion
+        return _ROLES["consist"]
+    if label.endswith("-of") and (said := label_meaning(label.removesuffix("-of"))):
+        return f"{said}, read backwards"
+    return _LABELS.get(re.sub(r":.*|(?<=[A-Z])-.*|(?<=^op)\d+$", "", label), "")
+
+
+def glosses(labels: Iterable[str]) -> str:
+    """Of those that are known.
+
+    >>> glosses(["JJ", "mine", "DT"])
+    'JJ: adjective. DT: determiner.'
+    """
+    return " ".join(f"{label}: {said}." for label in labels if (said := label_meaning(label)))
