@@ -7,6 +7,7 @@ from benchmarks.harness import print_line
 
 _BENCHMARKS = {
     "sentence": ("sentence", "sentence_page"),
+    "command": ("command", "sentence_command"),
     "rewire": ("rewire", "rewire_page"),
     "load": ("load", "classroom"),
     "switching": ("load", "switching"),

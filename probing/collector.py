@@ -1,5 +1,6 @@
 """Keeping Python's garbage collector out of the way."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,3 +16,9 @@ def collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a short command. Walking torch's objects, at start and exit, is a fifth of its time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

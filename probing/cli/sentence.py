@@ -8,7 +8,8 @@ from typer import Argument, Option
 
 from probing.cli.files import GraphOption, LanguageOption, nothing_read, read_input
 from probing.cli.output import notice, notice_skipped, print_table
-from probing.corpus.language import Language
+from probing.collector import collect_seldom
+from probing.corpus.language import Language, prepare_to_identify
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
@@ -43,6 +44,8 @@ def sentence(
         raise ProbingError('Give either a text or --file, as in: probing sentence "Owls hunt."')
     if formats and not out:
         raise ProbingError("--formats chooses the files for --out. Add --out and a folder.")
+    collect_seldom()
+    prepare_to_identify()
     from probing.analysis.languages import splitting_note
     from probing.analysis.notes import margins_of, source_note
     from probing.analysis.probes import language_of_study, probes_for

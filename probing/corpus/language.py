@@ -5,6 +5,7 @@ name, a greeting or a sentence of nonsense words stays in the language of its su
 """
 
 import re
+import threading
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -123,6 +124,13 @@ def runs_right_to_left(words: Iterable[str]) -> bool:
     firsts = (next(filter(str.isalpha, word), "") for word in words)
     backward = [unicodedata.bidirectional(first) in ("R", "AL") for first in firsts if first]
     return 2 * sum(backward) > len(backward)
+
+
+def prepare_to_identify() -> None:
+    """Unpack the identifier on another core, while the caller imports what else it needs."""
+    import py3langid  # noqa: F401  (here, since two threads must not both import NumPy)
+
+    threading.Thread(target=_identifier.get, args=(None, _load)).start()
 
 
 def _chances(text: str) -> dict[str, float]:
