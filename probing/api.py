@@ -205,6 +205,7 @@ def run_study(
     scheduler: str | None = None,
     progress: bool = True,
     graph: str | None = None,
+    step: int | None = None,
     **settings: Any,
 ) -> Study:
     """Run or resume a study in the folder `out`. Its table is `.results`.
@@ -228,7 +229,7 @@ def run_study(
         encoder = ArrayEncoder(name, sentences, vectors)
     hardware = Hardware(device, workers, scheduler)
     request = StudyRequest(
-        corpus, encoder, Path(out), chosen, hardware, revision, language, graph=graph
+        corpus, encoder, Path(out), chosen, hardware, revision, language, graph=graph, step=step
     )
     with closing(_Reporter(progress)) as reporter:
         return request.run(reporter)

@@ -49,6 +49,10 @@ def study(
     pairs: Annotated[
         str, Option(help="For use: files or folders of minimal pairs, in BLiMP's format.")
     ] = "",
+    rank: Annotated[int | None, Option(help="Of the structural probes. Default: 64.")] = None,
+    step: Annotated[
+        int | None, Option(min=0, help="The model's training step, if its folder does not say.")
+    ] = None,
     language: Annotated[
         str | None, Option(help="The corpus's ISO 639 code, if guessed wrongly.")
     ] = None,
@@ -73,7 +77,7 @@ def study(
     settings = Settings(
         preset, seed, parse_names(probes), parse_layers(layers), sentences, mi_sentences,
         parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
-        parse_names(relations), parse_names(pairs),
+        parse_names(relations), parse_names(pairs), rank,
     )  # fmt: skip
     request = StudyRequest(
         corpus,
@@ -85,6 +89,7 @@ def study(
         language,
         parse,
         graph,
+        step,
     )
     with closing(TerminalReporter()) as reporter:
         try:

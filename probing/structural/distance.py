@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from probing.structural.family import ProbeFamily
-from probing.structural.probe import RANK, Probe
+from probing.structural.probe import Probe
 
 if TYPE_CHECKING:
     import torch
@@ -23,7 +23,7 @@ class DistanceFamily(ProbeFamily):
     has_control_task: bool = False
 
     def fit(
-        self, data: "TrainingSet", seed: int, rank: int = RANK, epochs: int | None = None
+        self, data: "TrainingSet", seed: int, rank: int | None = None, epochs: int | None = None
     ) -> Probe:
         return data.fit_linear(self.pull, seed, rank, epochs)
 

@@ -38,8 +38,10 @@ Pull = Callable[[torch.Tensor, Batch], torch.Tensor]
 class TrainingSet:
     """One layer's vectors, scaled and batched once for all the probes that are fitted to it."""
 
-    def __init__(self, gold: Gold, vectors: Sequence[np.ndarray], device: str = "cpu") -> None:
-        self.gold, self.device, self._vectors = gold, device, vectors
+    def __init__(
+        self, gold: Gold, vectors: Sequence[np.ndarray], device: str = "cpu", rank: int = RANK
+    ) -> None:
+        self.gold, self.device, self.rank, self._vectors = gold, device, rank, vectors
         self.words = sum(map(len, vectors))
         self.weight_decay = min(_DECAY_TIMES_WORDS / self.words, _MOST_DECAY)
         self.parts: list[tuple[LengthGroup, np.ndarray]] = []  # each batch's places in its group
@@ -105,11 +107,11 @@ class TrainingSet:
         return Probe(fitted.astype(np.float16), self.scale.numpy())
 
     def fit_linear(
-        self, pull: Pull, seed: int, rank: int = RANK, epochs: int | None = None
+        self, pull: Pull, seed: int, rank: int | None = None, epochs: int | None = None
     ) -> Probe:
         """For a loss whose gradient is written out, to spare autograd."""
         generator = torch.Generator().manual_seed(seed)
-        matrix = self.starting_matrix(rank, generator).to(self.device)
+        matrix = self.starting_matrix(rank or self.rank, generator).to(self.device)
         optimiser = Adam(matrix, self.weight_decay)
         for index, pace in self.schedule(generator, epochs):
             optimiser.step(loss_gradient(matrix, self.batch(index), pull), _PEAK_RATE * pace)

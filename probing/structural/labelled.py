@@ -20,7 +20,7 @@ from probing.structural import scores
 from probing.structural.arborescence import best_heads
 from probing.structural.family import Parse, Points, ProbeFamily
 from probing.structural.gold import ROOT_LABEL, Gold, LengthGroup
-from probing.structural.probe import RANK, Probe, squared_distances
+from probing.structural.probe import Probe, squared_distances
 from probing.structural.relation_plane import relation_plane
 
 if TYPE_CHECKING:
@@ -57,8 +57,8 @@ class LabelledFamily(ProbeFamily):
         labels = tuple(sorted(map(str, found - {ROOT_LABEL}))) or ("dep",)
         generator = torch.Generator().manual_seed(seed)
         starts = (
-            data.starting_matrix(RANK + 1, generator),
-            torch.zeros(len(labels), RANK),
+            data.starting_matrix(data.rank + 1, generator),
+            torch.zeros(len(labels), data.rank),
             torch.tensor([1.0, -5.0]),  # t and c
         )
         matrix, directions, constants = (start.to(data.device).requires_grad_() for start in starts)

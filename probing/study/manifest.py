@@ -5,6 +5,7 @@ from typing import Literal
 
 from probing.encoders.protocol import ModelCard
 from probing.formalisms import Formalism, formalism_named
+from probing.structural.probe import RANK
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Manifest(Header):
     overlap: list[Overlap] = field(default_factory=list)
     rows: int = 0  # in the table when the last run ended
     restoring: bool = False  # a run has begun to restore lost rows
+    rank: int = RANK  # of its structural probes
+    step: int | None = None  # how far the model had been trained
 
 
 @dataclass

@@ -14,6 +14,7 @@ from probing.errors import ProbingError
 from probing.formalisms.formalism import GroupFamily
 from probing.structural.families import PAPER, families_of
 from probing.structural.family import ProbeFamily
+from probing.structural.probe import RANK
 from probing.study.manifest import Overlap
 from probing.study.overlap import in_training, repeats_in
 from probing.study.plan_phrases import phrase_tasks
@@ -35,6 +36,7 @@ from probing.study.table import (
 )
 from probing.study.tasks.information import EstimateInformation, Note, SplitInformation
 from probing.study.tasks.reliability import InvertOffsets, PredictLinks, RecoverGaussians
+from probing.study.tasks.structural import FitProbe
 from probing.study.tasks.task import Task
 from probing.study.tasks.workbench import Embedded
 
@@ -60,6 +62,11 @@ class Planner:
                     f"{model.name} has no layer {layer}. Choose from 0 (the embeddings) to "
                     f"{model.layers - 1}."
                 )
+        if settings.probe_rank > max(model.width, RANK):
+            raise ProbingError(
+                f"--rank is {settings.rank}, and the vectors of {model.name} have {model.width} "
+                "dimensions. Give at most that."
+            )
         self.layers = sorted(settings.layers or range(model.layers))
         self.formalism = sampler.corpus.formalism
         self.families = list(filter(self._is_wanted, families_of(self.formalism).values()))
@@ -82,6 +89,8 @@ class Planner:
                 "The probe's diagnostics and link prediction are left out: they count edges "
                 f"between words, and {self.formalism.title} have none."
             )
+        rank = self.settings.probe_rank
+        tasks = [replace(t, study_rank=rank) if isinstance(t, FitProbe) else t for t in tasks]
         return tasks + self.information_tasks
 
     @cached_property

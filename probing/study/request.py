@@ -9,6 +9,7 @@ from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.storage import absolute
 from probing.study.catalog import remember
+from probing.study.checkpoints import training_step
 from probing.study.parser_trees import with_parser_trees
 from probing.study.report import Reporter
 from probing.study.run import Hardware, run_study
@@ -28,6 +29,7 @@ class StudyRequest:
     language: str | None = None
     parse: bool = False
     graph: str | None = None
+    step: int | None = None
 
     def run(self, reporter: Reporter) -> Study:
         folder = absolute(self.folder)
@@ -40,7 +42,8 @@ class StudyRequest:
             if is_new and (notice := update_from_hub(encoder, self.revision)):
                 reporter.notice(notice)
             encoder = load_encoder(encoder, self.revision or _pinned_revision(folder, encoder))
-        study = run_study(corpus, encoder, folder, self.settings, self.hardware, reporter)
+        step = training_step(encoder.card.name, self.revision) if self.step is None else self.step
+        study = run_study(corpus, encoder, folder, self.settings, self.hardware, reporter, step)
         try:
             remember(folder)
         except ProbingError as error:

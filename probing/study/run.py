@@ -54,6 +54,7 @@ def run_study(
     settings: Settings,
     hardware: Hardware,
     reporter: Reporter,
+    step: int | None = None,
 ) -> Study:
     sampler = Sampler(corpus, settings.seed, encoder.refusal)
     planner = _planner(settings, sampler, encoder)
@@ -70,7 +71,9 @@ def run_study(
     bench = Workbench(corpus.graphs, encoder.card, settings.seed, cache_folder(), hardware.device)
     if not hardware.scheduler:
         _ = bench.device  # an absent device is refused before anything is written
-    with writing(folder, encoder.card, corpus.card(), settings.seed) as writer:
+    with writing(folder, encoder.card, corpus.card(), settings.seed, settings.probe_rank) as writer:
+        if step is not None:
+            writer.manifest["step"] = step
         earlier: list[Planner] = []
         outdated, damage = writer.outdated_rows(), damage_notice(writer)
         if outdated or damage:

@@ -10,8 +10,10 @@ from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
 from probing.shapes import has_shape, plain
 from probing.structural.families import FAMILIES
+from probing.structural.probe import RANK
 
 _ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use")
+_LEAST = {"sentences": 10, "mi_sentences": 10, "repeats": 1, "seed": 0, "rank": 1}
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -60,6 +62,7 @@ class Settings:
     tags: tuple[str, ...] = ()
     relations: tuple[str, ...] = ()
     pairs: tuple[str, ...] = ()  # for `use`: files or folders in BLiMP's format, in BLiMP's place
+    rank: int | None = None  # of the structural probes
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -78,7 +81,7 @@ class Settings:
             object.__setattr__(self, field.name, value)
         _check_choices("preset", (self.preset,), tuple(PRESETS))
         _check_choices("probe", self.probes, (*FAMILIES, *_ANALYSES))
-        for name, least in (("sentences", 10), ("mi_sentences", 10), ("repeats", 1), ("seed", 0)):
+        for name, least in _LEAST.items():
             if (value := getattr(self, name)) is not None and value < least:
                 raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
         if self.pairs and not self.wants("use"):
@@ -98,6 +101,10 @@ class Settings:
     @property
     def training_sentences(self) -> int | None:
         return self.sentences or PRESETS[self.preset].training_sentences
+
+    @property
+    def probe_rank(self) -> int:
+        return self.rank or RANK
 
     def effort(self, recipe: str) -> Effort:
         usual = PRESETS[self.preset].effort[RECIPES[recipe].critic]

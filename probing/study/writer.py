@@ -20,6 +20,7 @@ from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.shapes import read_json
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
+from probing.structural.probe import RANK
 from probing.study import store
 from probing.study.manifest import CorpusCard
 from probing.study.outdated import is_outdated
@@ -32,7 +33,9 @@ LOCK_FILE = ".lock"
 _LIBRARIES = ("parsescope", "torch", "transformers", "tokenizers", "numpy", "scipy", "gensim")
 
 
-def check_folder(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> Study | None:
+def check_folder(
+    folder: Path, model: ModelCard, corpus: CorpusCard, seed: int, rank: int
+) -> Study | None:
     """The study that is already there, if any. Anything else in the way is refused."""
     if folder.exists() and not folder.is_dir():
         raise ProbingError(f"{folder} is a file. Give a folder for the study.")
@@ -49,15 +52,19 @@ def check_folder(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) 
         there, asked = (f"{c.name} (content {c.fingerprint[:8]})" for c in (study.corpus, corpus))
     elif study.seed != seed:
         there, asked = f"seed {study.seed}", f"seed {seed}"
+    elif (own := study.manifest.get("rank", RANK)) != rank:
+        there, asked = f"rank {own}", f"rank {rank}"
     else:
         return study
     raise ProbingError(f"{folder} holds a study of {there}, not of {asked}. Choose another folder.")
 
 
 class StudyWriter:
-    def __init__(self, folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> None:
+    def __init__(
+        self, folder: Path, model: ModelCard, corpus: CorpusCard, seed: int, rank: int
+    ) -> None:
         self.folder = folder
-        existing = check_folder(folder, model, corpus, seed)
+        existing = check_folder(folder, model, corpus, seed, rank)
         self.manifest: dict[str, Any] = {
             "format": store.FORMAT,
             "version": store.FORMAT_VERSION,
@@ -77,6 +84,8 @@ class StudyWriter:
         self._keys = set(self._rows["task"])
         # The same model may have moved, and the same corpus may have a new name or language.
         self.manifest |= {"model": asdict(model), "corpus": asdict(corpus)}
+        if rank != RANK:
+            self.manifest["rank"] = rank
 
     def has_rows(self, task: Task) -> bool:
         return task.key in self._keys
@@ -159,12 +168,14 @@ class StudyWriter:
 
 
 @contextmanager
-def writing(folder: Path, model: ModelCard, corpus: CorpusCard, seed: int) -> Iterator[StudyWriter]:
-    check_folder(folder, model, corpus, seed)
+def writing(
+    folder: Path, model: ModelCard, corpus: CorpusCard, seed: int, rank: int = RANK
+) -> Iterator[StudyWriter]:
+    check_folder(folder, model, corpus, seed, rank)
     with _locked(folder):
         for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
             leftover.unlink()
-        yield StudyWriter(folder, model, corpus, seed)
+        yield StudyWriter(folder, model, corpus, seed, rank)
 
 
 def delete_folder(folder: Path) -> None:

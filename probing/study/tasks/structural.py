@@ -16,7 +16,7 @@ from probing.structural.decode import edges_beyond_a_tree, reference_edges
 from probing.structural.families import DEPTH, FAMILIES, PAPER
 from probing.structural.family import Points, ProbeFamily
 from probing.structural.gold import Gold
-from probing.structural.probe import Probe
+from probing.structural.probe import RANK, Probe
 from probing.study.samples import Sample
 from probing.study.scores_file import scores_bytes
 from probing.study.store import probe_file, scores_file
@@ -87,6 +87,8 @@ class AtLayer(Scored):
 @dataclass(frozen=True)
 class FitProbe(AtLayer, stored_as="FitProbe"):
     TARGET: ClassVar[str] = "gold"
+    # Like the seed, it is the same throughout a study, and so in no key.
+    study_rank: int = field(default=RANK, kw_only=True, compare=False, repr=False)
 
     def files(self) -> Sequence[str]:
         return [name(len(self.train), self.kind, self.layer) for name in (probe_file, scores_file)]
@@ -125,7 +127,9 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
         def load() -> TrainingSet:
             vectors = bench.anchor_vectors(bench.sample_graphs(self.train), self.layer)
-            return TrainingSet(self._gold(bench, self.train), vectors, bench.device)
+            return TrainingSet(
+                self._gold(bench, self.train), vectors, bench.device, self.study_rank
+            )
 
         data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
         seed = derive_seed(bench.seed, "probe", self.kind, self.layer)
