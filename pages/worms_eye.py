@@ -13,8 +13,8 @@ from probing.figures.perturbed_nodes import perturbed_svg
 from probing.findings import mil, published
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
-from probing.findings.glosses import glosses
 from probing.findings.shares import shares_by_group
+from probing.glossary import glosses
 from probing.study.store import Study
 
 FORMULAS = r"""

@@ -82,7 +82,7 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     rows = with_setting(study.select(measure, setting=None, sentences=None), "rank")
     if rows.empty:
         return None
-    rows, (size, variant) = _nearest(rows, probes)
+    rows, (size, variant, _) = _nearest(rows, probes)
     layer = _layer_of(rows, study, Probes(size, variant))
     rows = rows[rows["layer"] == layer]
     points = by_setting(rows, "rank")

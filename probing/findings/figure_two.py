@@ -38,7 +38,9 @@ def figure_two(studies: Sequence[Study], recipe: str) -> FigureTwo | None:
     shipped = {
         (study.corpus.name, study.model.name): study
         for study in studies
-        if origin(study) == "shipped" and mig_samples(study, recipe)
+        if origin(study) == "shipped"
+        and not study.corpus.formalism.is_asked_for
+        and mig_samples(study, recipe)
     }
     if any((corpus, model) not in shipped for corpus in _CORPORA for model in _MODELS):
         return None

@@ -136,9 +136,9 @@ class LanguageResults:
         worst = list(self.languages)[-1]
         return Finding(
             f"{answer}: trained only on other languages, a probe finds {unseen:.0%} of the links "
-            f"between a language's words on average, against {own:.0%} when trained on that language and "
-            f"{linear:.0%} by joining each word to the next; but in {self.sources[worst]} it finds "
-            f"only {self._cell(OTHERS, worst).value:.0%}."
+            f"between a language's words on average, against {own:.0%} when trained on that "
+            f"language and {linear:.0%} by joining each word to the next; but in "
+            f"{self.sources[worst]} it finds only {self._cell(OTHERS, worst).value:.0%}."
         )
 
     def _within(self, source: str) -> str:

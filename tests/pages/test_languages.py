@@ -35,7 +35,8 @@ def traces(page, chart):
 
 def test_the_shipped_table_agrees_with_the_joint_study():
     table, joint = shipped_table(), find_study(JOINT_STUDY)
-    assert select(table, "chosen_layer")["value"].item() == (layer := joint.best_layer("near"))
+    layer = joint.best_layer("near")
+    assert select(table, "chosen_layer")["value"].item() == layer
     scores = joint.sentence_scores("near", layer, joint.probe_sentences("near"))
     for index, name in enumerate(parts_of(PUD).values()):
         own = scores["sentence"] // 1000 == index

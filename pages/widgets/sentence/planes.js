@@ -42,7 +42,7 @@ function mountPanel(row, { svg, frames }) {
   }
 }
 
-function mount(root, { layers, panels }) {
+function mount(root, { layers, panels, readings }) {
   root.replaceChildren()
   const row = add(root, "div", { className: "panels" })
   const movers = panels.map((panel) => mountPanel(row, panel))
@@ -53,10 +53,12 @@ function mount(root, { layers, panels }) {
   const readout = add(player, "span")
   slider.setAttribute("aria-label", "Layer of the geometry view")
   saveRow(foot, "planes", ["SVG", "PNG", "CSV"], (format) => root.save(format, slider.valueAsNumber))
+  const reading = add(root, "p", { className: "reading", role: "status", hidden: !readings.length })
   let [animation, placed] = [null, false]
 
   const stopAt = playable(button, slider, BEAT, (index) => {
     set(slider, { "aria-valuetext": (readout.textContent = `Layer ${layers[index]}`) })
+    reading.textContent = readings[index] ?? ""
     const glides = placed && !matchMedia("(prefers-reduced-motion: reduce)").matches
     const [steps, start] = [movers.map((headFor) => headFor(index)), performance.now()]
     function step() {

@@ -1,3 +1,0 @@
-"""Moved to the glossary."""
-
-from probing.glossary import glosses as glosses
