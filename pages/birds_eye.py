@@ -108,7 +108,7 @@ show.show_exhibit(
     main,
     "mig",
     "MIG is the mutual information of vectors and graph, rescaled. Where the controls pass, "
-    f"higher holds more of the graph: {scale}. Bands span the repeats.",
+    f"higher holds more of the graph: {scale}. Bands are 95% intervals.",
     study,
 )
 

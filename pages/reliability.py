@@ -69,7 +69,7 @@ st.header("Does the measure see structure, or position?")
 if by_recipe:
     st.caption(
         "*position* holds no word and *wrong-graph* is another sentence's, so a sound measure "
-        "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers span the repeats. "
+        "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers are 95% intervals. "
         "Recipe *paper* follows Hou and Sachan's code, on a sample far smaller than theirs."
     )
     show.show_side_by_side({f"Recipe {name}": each for name, each in by_recipe.items()}, "controls")

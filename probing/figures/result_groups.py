@@ -179,4 +179,4 @@ def _end(point: Point) -> float:
 
 
 def _reach(point: Point) -> tuple[float, float]:
-    return point.spread if math.isfinite(point.spread[0]) else (_end(point), _end(point))
+    return (point.low, point.high) if math.isfinite(point.low) else (_end(point), _end(point))

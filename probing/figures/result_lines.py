@@ -67,9 +67,9 @@ def _flat(series: Series, chart: Chart, xs: Sequence[float]) -> Iterator[go.Scat
 
 def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
     undefined = [point for point in series.points if not point.defined]
-    style, points = style_of(series), list(_with_gaps(series))
+    style, points = style_of(series), list(with_gaps(series))
     if series.role in ("measured", "baseline"):
-        yield from _band(points, chart, style.colour)
+        yield from _band(series, points, chart)
     yield go.Scatter(
         x=[point.x for point in points],
         y=[shown(point.value, chart) for point in points],
@@ -98,7 +98,7 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
         )
 
 
-def _with_gaps(series: Series) -> Iterator[Point]:
+def with_gaps(series: Series) -> Iterator[Point]:
     yield from series.points[:1]
     for before, point in pairwise(series.points):
         if float(point.x) - float(before.x) > 2.5 * series.step:
@@ -106,11 +106,12 @@ def _with_gaps(series: Series) -> Iterator[Point]:
         yield point
 
 
-def _band(points: Sequence[Point], chart: Chart, colour: str) -> Iterator[go.Scatter]:
+def _band(series: Series, points: Sequence[Point], chart: Chart) -> Iterator[go.Scatter]:
     """One closed shape for each unbroken run of points."""
+    colour = style_of(series).colour
     runs: list[list[tuple[float | str, float, float]]] = [[]]
     for point in points:
-        low, high = (point.low, point.high) if chart.poster else point.spread
+        low, high = series.band_at(point)
         if math.isfinite(low):
             runs[-1].append((point.x, low, high))
         else:

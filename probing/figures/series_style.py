@@ -40,6 +40,9 @@ class Style(NamedTuple):
 
 
 def style_of(series: Series) -> Style:
+    width = {"measured": 2.75, "reference": 1.25}.get(series.role, 1.75)
+    if series.look:
+        return Style(*series.look, width)
     subject, variation = series.subject, series.variation
     colour = REFERENCE if series.role in ("reference", "published") else subject_colour(subject)
     dash = _OWN_DASH.get(split_name(subject)[0] or subject, "dash" if series.flat else "solid")
@@ -48,7 +51,7 @@ def style_of(series: Series) -> Style:
         lighter(colour, min(0.2 + 0.15 * variation, 0.5)) if variation else colour,
         _DASHES[(_DASHES.index(dash) + variation) % len(_DASHES)],
         _SYMBOLS[(symbol + variation) % len(_SYMBOLS)],
-        {"measured": 2.75, "reference": 1.25}.get(series.role, 1.75),
+        width,
     )
 
 

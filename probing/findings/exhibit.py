@@ -11,6 +11,8 @@ import pandas as pd
 from probing.birdseye.doubts import UNDEFINED, explain_doubts, join_doubts
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
+# A value's 95% interval; that over seeds; that of its gap to the controls; its repeats' range.
+Band = Literal["interval", "seeds", "paired", "range"]
 
 
 class Fit(NamedTuple):
@@ -54,6 +56,12 @@ class Series:
     flat: bool = False  # one value that holds for every x
     variation: int = 0  # tells apart several series of one subject
     step: float = math.inf  # between measured neighbours; no line crosses a far wider gap
+    band: Band = "interval"
+    look: tuple[str, str, str] | None = None  # colour, dash and marker, in place of the subject's
+
+    def band_at(self, point: Point) -> tuple[float, float]:
+        """What is drawn around a point, and saved beside it."""
+        return point.spread if self.band == "range" else (point.low, point.high)
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,7 @@ class Chart:
     ticks: Sequence[tuple[float, str]] = ()
     percent: bool = False
     from_zero: bool = False
-    poster: bool = False  # for a projector: large type, and bands that are the means' intervals
+    poster: bool = False  # for a projector: large type
 
 
 class Finding(NamedTuple):

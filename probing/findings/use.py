@@ -210,6 +210,6 @@ def _on_side(layers: list[AtLayer], side: int) -> str:
 
 def _series(study: Study, layers: list[AtLayer], own: str, random: str) -> list[Series]:
     return [
-        Series(own, study.model.name, [each.own for each in layers]),
-        Series(random, RANDOM_SUBSPACE, [each.controls for each in layers], "baseline"),
+        Series(own, study.model.name, [each.own for each in layers], band="paired"),
+        Series(random, RANDOM_SUBSPACE, [at.controls for at in layers], "baseline", band="range"),
     ]

@@ -34,7 +34,8 @@ def test_lines_mark_doubts_and_leave_gaps():
     assert "flagged: still rising" in traces["bert"].hovertext[2]
     assert (traces["bert, single repeats"].x, traces["bert, single repeats"].y) == ((1,), (0.5,))
     assert (traces["position†"].x, traces["position†"].y) == ((0, 1, 2), (0.9,) * 3)
-    assert [trace.y for trace in figure.data if trace.fill] == [(0.1, 0.3), (1.4, 1.6)]
+    bands = [trace.y for trace in figure.data if trace.fill]
+    assert bands == [(each.low, each.high) for each in points[::2]]
 
 
 def test_a_one_layer_study_alone_is_still_a_line():
