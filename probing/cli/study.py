@@ -61,7 +61,14 @@ def study(
         Option("--parse", help="Study the parser's dependency trees over the same words."),
     ] = False,
     revision: Annotated[str | None, Option(help="A branch, tag or commit of a hub model.")] = None,
-    device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
+    device: Annotated[
+        str,
+        Option(
+            help="auto encodes on a GPU that passes a small trial, and fits on all the CPU's "
+            "cores. A named device (cpu, cuda, cuda:N, mps), or PROBING_DEVICE, does both there, "
+            "in one process. MPS must be named. CUDA and MPS are tested by simulation only."
+        ),
+    ] = "auto",
     workers: Annotated[int | None, Option(min=1, help="Processes. Default: one a core.")] = None,
     scheduler: Annotated[
         str | None, Option(help="The address of a Dask scheduler to run on.")

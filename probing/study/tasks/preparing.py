@@ -13,6 +13,7 @@ from probing.study.tasks.workbench import Workbench, walk_key
 @dataclass(frozen=True)
 class Encode(Task):
     STAGE = "Word vectors"
+    RUNS_MODEL = True
     sentences: tuple[Words, ...]
 
     def seconds(self, bench: Workbench) -> float:
@@ -22,7 +23,7 @@ class Encode(Task):
     def run(self, bench: Workbench) -> Outcome:
         model = bench.model
         encoder = bench.keep(
-            "large", "encoder", lambda: load_encoder(model.name, model.revision, bench.device)
+            "large", "encoder", lambda: load_encoder(model.name, model.revision, bench.model_device)
         )
         bench.vectors.store(self.sentences, encoder.encode(self.sentences))
         return Outcome()

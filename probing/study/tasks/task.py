@@ -21,6 +21,7 @@ class Outcome:
 class Task:
     STAGE: ClassVar[str] = ""
     STORED_AS: ClassVar[str] = "Task"
+    RUNS_MODEL: ClassVar[bool] = False  # the language model, which may be on a GPU
     # The tasks that must be done first. Like any field that is not compared, it is not in the key.
     after: tuple["Task", ...] = field(default=(), kw_only=True, compare=False, repr=False)
 

@@ -35,6 +35,7 @@ class ScorePairs(Task, stored_as="ScorePairs"):
     """The untouched model on one suite."""
 
     STAGE = _STAGE
+    RUNS_MODEL = True
     sentences: int
     suite: str
     pairs: tuple[Pair, ...]
@@ -54,6 +55,7 @@ class _Edit(UsesProbe):
     """One group's tasks run together, so that the untouched model is run once for all layers."""
 
     STAGE = _STAGE
+    RUNS_MODEL = True
     group: str
 
     def batch(self, bench: Workbench) -> tuple[Hashable, int]:
@@ -251,9 +253,9 @@ def _predictor(bench: Workbench) -> "Predictor":
     from probing.training.hardware import training_dtype
 
     def load() -> "Predictor":
-        encoder: Any = load_encoder(bench.model.name, bench.model.revision, bench.device)
+        encoder: Any = load_encoder(bench.model.name, bench.model.revision, bench.model_device)
         predictor = predictor_of(encoder)
-        multiply_in(training_dtype(bench.device), encoder.model)
+        multiply_in(training_dtype(bench.model_device), encoder.model)
         return predictor
 
     return bench.keep("large", "predictor", load)

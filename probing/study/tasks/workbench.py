@@ -59,7 +59,13 @@ class Workbench:
 
     @property
     def device(self) -> str:
-        """Resolved on the worker, which may have other hardware than the client."""
+        """For fits. Resolved on the worker, which may have other hardware than the client."""
+        from probing.training.hardware import fitting_device
+
+        return fitting_device(self.asked_device)
+
+    @property
+    def model_device(self) -> str:
         from probing.training.hardware import choose_device
 
         return choose_device(self.asked_device)
