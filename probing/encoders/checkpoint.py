@@ -11,6 +11,7 @@ from typing import Any
 
 import huggingface_hub as hub
 
+from probing.encoders.architecture import text_body
 from probing.encoders.names import DEFAULT_MODEL, full_name, source_of
 from probing.errors import ProbingError, shorten
 from probing.storage import digest, file_sha256
@@ -22,8 +23,8 @@ _WEIGHT_FORMATS = (
     ["model.safetensors*", "model*-of-*.safetensors"],
     ["pytorch_model.bin*", "pytorch_model*-of-*.bin"],
 )
-_MODEL_FILE_PATTERNS = ("*.safetensors", "pytorch_model*.bin", "config.json", "*token*", "*vocab*",
-                        "merges.txt", "*.model")  # fmt: skip
+_TOKENIZER_FILES = ("*token*", "*vocab*", "merges.txt", "*.model")
+_MODEL_FILES = ("*.safetensors", "pytorch_model*.bin", "config.json", *_TOKENIZER_FILES)
 # While it builds a model, transformers changes settings that all threads share.
 _ONE_BUILD_AT_A_TIME = threading.Lock()
 
@@ -58,38 +59,40 @@ class Checkpoint:
     def load_tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
-        tokenizer = self._load(AutoTokenizer, "tokenizer", _is_usable)
-        if not _is_usable(tokenizer):
+        tokenizer = self._load(AutoTokenizer, "tokenizer", is_usable)
+        if not is_usable(tokenizer):
             raise ProbingError(
-                f"{self.name} has no usable tokenizer: save one that gives character offsets "
-                "beside the weights (tokenizer.save_pretrained), or choose another model."
+                f"{self.name} has no usable tokenizer: name the one that the model was trained "
+                "with, as --tokenizer NAME, or save it beside the weights. It must give character "
+                "offsets."
             )
         return tokenizer
 
-    def load_model(self) -> Any:
+    def load_model(self, precision: str = "float32") -> Any:
+        """The part that reads text."""
         from transformers import AutoModel
 
-        model, report = self._load_weights(AutoModel)
+        model, report = self._load_weights(AutoModel, precision)
+        body = text_body(model)
+        inside = next(f"{name}.".lstrip(".") for name, m in model.named_modules() if m is body)
         missing = sorted(
-            k for k in report["missing_keys"] if not k.startswith(("pooler", "decoder"))
+            k for k in report["missing_keys"] if k.startswith(inside) and not k.startswith("pooler")
         )
         if missing:
             raise ProbingError(
                 f"{self.name} lacks {len(missing)} weights, such as {missing[0]}, which would be "
                 "left random: save the whole model with save_pretrained."
             )
-        return (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
+        return body.eval()
 
-    def load_with_head(self, auto_class: Any) -> Any | None:
+    def load_with_head(self, auto_class: Any, precision: str = "float32") -> Any | None:
         """The model with its head for words. None if the checkpoint holds no such weights."""
-        model, report = self._load_weights(auto_class)
+        model, report = self._load_weights(auto_class, precision)
         return None if report["missing_keys"] else model.eval()
 
-    def _load_weights(self, auto_class: Any) -> Any:
-        import torch
-
+    def _load_weights(self, auto_class: Any, precision: str) -> Any:
         with _ONE_BUILD_AT_A_TIME:
-            return self._load(auto_class, "weights", dtype=torch.float32, output_loading_info=True)
+            return self._load(auto_class, "weights", dtype=precision, output_loading_info=True)
 
     def _snapshot(self, **options: Any) -> bool:
         """Whether there are weights. The hub's client raises if some of them are missing."""
@@ -126,6 +129,18 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     revision = revision or usual_revision(name)
     with _explained(name, "configuration"):
         return Checkpoint(name, _cached_commit(name, revision) or _hub_commit(name, revision))
+
+
+def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
+    """As `find_checkpoint`, but a folder need hold no model."""
+    if not (folder := Path(full_name(name))).is_absolute() and not name.startswith((".", "~")):
+        return find_checkpoint(name, revision)
+    if not any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES):
+        raise ProbingError(
+            f"There is no tokenizer in {folder}: give a folder written by "
+            "tokenizer.save_pretrained, or a name on the Hugging Face hub."
+        )
+    return _pinned(folder, "tokenizer", _TOKENIZER_FILES, revision)
 
 
 def update_from_hub(model: str, revision: str | None = None) -> str | None:
@@ -167,7 +182,7 @@ def _check_hub(name: str, revision: str) -> None:
     hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json", revision=revision))
 
 
-def _is_usable(tokenizer: Any) -> bool:
+def is_usable(tokenizer: Any) -> bool:
     # With no vocabulary file, transformers makes a tokenizer of special tokens alone.
     return tokenizer.is_fast and len(tokenizer) > len(tokenizer.all_special_tokens) + 1
 
@@ -178,11 +193,15 @@ def _folder_checkpoint(folder: Path, revision: str | None) -> Checkpoint:
             f"There is no model in {folder}: give a folder written by save_pretrained, "
             "with a config.json, or a name on the Hugging Face hub."
         )
-    files = sorted({file for pattern in _MODEL_FILE_PATTERNS for file in folder.glob(pattern)})
+    return _pinned(folder, "model", _MODEL_FILES, revision)
+
+
+def _pinned(folder: Path, what: str, patterns: tuple[str, ...], revision: str | None) -> Checkpoint:
+    files = sorted({file for pattern in patterns for file in folder.glob(pattern)})
     found = digest({file.name: file_sha256(file) for file in files if file.is_file()})
     if revision and found != revision:
         raise ProbingError(
-            f"The model in {folder} has changed since it was studied: "
+            f"The {what} in {folder} has changed since it was studied: "
             "restore it, or run a new study."
         )
     return Checkpoint(str(folder), found)

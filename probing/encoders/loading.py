@@ -1,34 +1,70 @@
 """From a name to its encoder."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from probing.encoders.checkpoint import find_checkpoint
-from probing.encoders.names import LINEAR, full_name, split_name
-from probing.encoders.protocol import Encoder, source_revision
+from probing.encoders.names import LINEAR, full_name, names_a_path, split_name
+from probing.encoders.protocol import Encoder, ModelCard, source_revision
+from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 
 if TYPE_CHECKING:
     from probing.encoders.predictor import Predictor
 
 
-def load_encoder(model: str, revision: str | None = None, device: str = "cpu") -> Encoder:
-    """`model` is a name on the Hugging Face hub, a folder, or a name with a prefix."""
-    name = full_name(model)
-    prefix, rest = split_name(name)
-    revision = revision and source_revision(revision)
-    if name == LINEAR or prefix in ("decay0", "proj0"):
-        from probing.encoders.baselines import Decay0, Linear, Proj0
+def load_encoder(
+    model: str,
+    revision: str | None = None,
+    device: str = "cpu",
+    *,
+    pooling: str | None = None,
+    precision: str | None = None,
+    tokenizer: str | None = None,
+    like: ModelCard | None = None,
+) -> Encoder:
+    """`model` is a name on the Hugging Face hub, a folder, or a name with a prefix.
 
-        if name == LINEAR:
-            return Linear()
-        return (Decay0 if prefix == "decay0" else Proj0)(load_encoder(rest, revision, device))
-    if prefix in ("", "embeddings", "untrained"):
+    What the options leave open is as in the card `like`, or else as a card's `revision` says.
+    """
+    if like:
+        reading = like.reading
+    else:
+        reading = replace(Reading.of(revision or ""), lends_start=None)
+    if tokenizer is not None and (named := full_name(tokenizer)) != reading.tokenizer:
+        reading = replace(reading, tokenizer=named, tokenizer_revision="")
+    chosen = {"pooling": pooling, "precision": precision}
+    reading = replace(reading, **{k: v for k, v in chosen.items() if v is not None})
+    return _load(full_name(model), revision and source_revision(revision), device, reading)
+
+
+def _load(name: str, revision: str | None, device: str, reading: Reading) -> Encoder:
+    prefix, rest = split_name(name)
+    if prefix in ("decay0", "proj0"):
+        from probing.encoders.baselines import Decay0, Proj0
+
+        return (Decay0 if prefix == "decay0" else Proj0)(_load(rest, revision, device, reading))
+    if name != LINEAR and prefix in ("", "embeddings", "untrained"):
+        # A shared server tells from a study's model alone whether the study reads its folders.
+        if reading.tokenizer and names_a_path(reading.tokenizer) and not names_a_path(rest):
+            raise ProbingError(
+                f"{rest} is on the hub, so its --tokenizer must be a name there too. To use the "
+                "folder, save the model into it and give that as --model."
+            )
         checkpoint = find_checkpoint(rest, revision)
         from probing.encoders.stripped import InputEmbeddings, Untrained
         from probing.encoders.transformer import TransformerEncoder
 
         kinds = {"": TransformerEncoder, "embeddings": InputEmbeddings, "untrained": Untrained}
-        return kinds[prefix](checkpoint, device)
+        return kinds[prefix](checkpoint, device, reading)
+    if options := reading.options():
+        raise ProbingError(
+            f"{options[0]} is for transformers, and {name} is not one. Leave it out."
+        )
+    if name == LINEAR:
+        from probing.encoders.baselines import Linear
+
+        return Linear()
     encoder = _from_files(prefix, rest, device)
     if revision and source_revision(encoder.card.revision) != revision:
         raise ProbingError(

@@ -22,7 +22,8 @@ class _OneDnnLinear(torch.nn.Module):
 def use_onednn(model: torch.nn.Module) -> None:
     """Swap the layers in place, for inference. Where it would not pay, nothing changes."""
     wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
-    if not wide or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+    is_float32 = next(model.parameters()).dtype == torch.float32
+    if not wide or not is_float32 or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return
     from transformers.pytorch_utils import Conv1D  # GPT-2's linear layer, stored transposed
 

@@ -16,15 +16,25 @@ class Pieces(NamedTuple):
     of_word: list[list[int]]  # for each word, its positions in `ids`; never empty
 
 
-def cut_into_pieces(tokenizer: Any, words: Words) -> Pieces:
+def cut_into_pieces(tokenizer: Any, words: Words, lent_start: int | None = None) -> Pieces:
+    """`lent_start` stands in for a start token that the tokenizer lacks."""
     ids, offsets, special = _tokenize(tokenizer, " ".join(words))
     pieces = align_pieces(words, ids, offsets, special, stand_in=tokenizer.unk_token_id or 0)
-    opening = tokenizer.bos_token_id
+    opening = tokenizer.bos_token_id if lent_start is None else lent_start
     if opening is not None and pieces.of_word and pieces.of_word[0][0] == 0:
         # A decoder's first position takes on huge activations; let a start token hold them.
         shifted = [[position + 1 for position in positions] for positions in pieces.of_word]
         return Pieces([opening, *pieces.ids], shifted)
     return pieces
+
+
+def start_to_lend(tokenizer: Any, config: Any) -> int | None:
+    """For a decoder that would read a word first, such as Qwen: what parts its training texts."""
+    if tokenizer.bos_token_id is not None or cut_into_pieces(tokenizer, ["a"]).of_word[0][0]:
+        return None
+    ids = getattr(config, "bos_token_id", None), tokenizer.eos_token_id, tokenizer.pad_token_id
+    reserved = tokenizer.added_tokens_decoder
+    return next((each for each in ids if isinstance(each, int) and each in reserved), None)
 
 
 def _tokenize(tokenizer: Any, text: str) -> tuple[list[int], list[tuple[int, int]], list[int]]:

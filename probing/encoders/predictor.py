@@ -4,18 +4,21 @@ A masked model fills a blank. A decoder sees only the words before it, and predi
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
 
-from probing.encoders.checkpoint import Checkpoint
+from probing.encoders.architecture import blocks_of, text_body
 from probing.encoders.onednn import use_onednn
-from probing.encoders.pieces import Pieces, cut_into_pieces
-from probing.encoders.protocol import ModelCard, Words
+from probing.encoders.pieces import Pieces
+from probing.encoders.protocol import Words
 from probing.errors import ProbingError, shorten
+
+if TYPE_CHECKING:
+    from probing.encoders.transformer import TransformerEncoder
 
 _PIECES_PER_BATCH = 768
 _STAND_IN = "a"  # holds a blank's place while the text is cut into pieces
@@ -23,7 +26,7 @@ _STAND_IN = "a"  # holds a blank's place while the text is cut into pieces
 
 class Prompt(NamedTuple):
     ids: tuple[int, ...]
-    of_word: tuple[tuple[int, ...], ...]  # the positions of each word that the model sees
+    of_word: tuple[tuple[int, ...], ...]  # of each word that the model sees, the positions pooled
     asked: int  # the position whose state gives the prediction
 
 
@@ -38,33 +41,31 @@ class Predictor:
     """Safe to share between threads: its hooks exist only while it holds the body's lock."""
 
     def __init__(
-        self,
-        checkpoint: Checkpoint,
-        card: ModelCard,
-        body: Any,
-        lock: threading.Lock,
-        max_pieces: int,
+        self, encoder: "TransformerEncoder", lock: threading.Lock, tokenizer_lock: threading.Lock
     ) -> None:
         import transformers
 
-        self.card, self._lock, self._max_pieces = card, lock, max_pieces
-        self._tokenizer, self._tokenizer_lock = checkpoint.load_tokenizer(), threading.Lock()
-        config = body.config
+        self.card, self._lock, self._max_pieces = encoder.card, lock, encoder.max_pieces
+        self._tokenizer, self._tokenizer_lock = encoder.tokenizer, tokenizer_lock
+        self._cut, self._reading = encoder.pieces, encoder.reading
+        config, body, name = encoder.config, encoder.model, encoder.card.name
         self.is_masked = (
             type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
             and self._tokenizer.mask_token_id is not None
             and not getattr(config, "is_decoder", False)
         )
         is_decoder = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
-        if checkpoint.load_config().is_encoder_decoder or not (self.is_masked or is_decoder):
-            raise no_head(card.name)
-        kind = "AutoModelForMaskedLM" if self.is_masked else "AutoModelForCausalLM"
-        if not (whole := checkpoint.load_with_head(getattr(transformers, kind))):
-            raise no_head(card.name)
+        if config.is_encoder_decoder or not (self.is_masked or is_decoder):
+            raise no_head(name)
+        kind = getattr(transformers, f"AutoModelFor{'Masked' if self.is_masked else 'Causal'}LM")
+        if not (whole := encoder.checkpoint.load_with_head(kind, self._reading.precision)):
+            raise no_head(name)
         self._whole = _with_body(whole, body)
         self._body = getattr(body, "decoder", body)  # OPT's head calls that part directly
-        self._blocks = _blocks_of(body, card)
-        self._device = body.device
+        self._blocks = blocks_of(body, self.card.layers - 1)
+        if not self._blocks:
+            raise _cannot_edit(name)
+        self._device, self._dtype = body.device, getattr(torch, self._reading.precision)
 
     def prompt(self, words: Words, blank: int) -> Prompt:
         cut = self._cut([*words[:blank], _STAND_IN, *words[blank + 1 :]])
@@ -110,7 +111,7 @@ class Predictor:
         ids = torch.tensor([prompt.ids for prompt in prompts], device=self._device)
         with self._lock, torch.inference_mode():
             states = self._body(input_ids=ids, output_hidden_states=True).hidden_states
-            return torch.stack(states).cpu().numpy()
+            return torch.stack(states).float().cpu().numpy()
 
     def predict(
         self, prompts: Sequence[Prompt], layer: int, states: np.ndarray, pieces: Any = None
@@ -132,7 +133,7 @@ class Predictor:
     def _predict(self, prompts: Sequence[Prompt], layer: int, states: np.ndarray) -> np.ndarray:
         # One prompt leads the way up to the layer: its positions and masks suit every row.
         ids = torch.tensor([prompts[0].ids], device=self._device)
-        edited = torch.from_numpy(states).to(self._device, torch.float32)
+        edited = torch.from_numpy(states).to(self._device, self._dtype)
         with self._lock, torch.inference_mode(), self._hooks(layer, edited, prompts):
             try:
                 logits = self._whole(input_ids=ids, use_cache=False).logits
@@ -140,7 +141,7 @@ class Predictor:
                 if "memory" in str(error):
                     raise
                 raise _cannot_edit(self.card.name) from error
-            return logits[:, 0].log_softmax(dim=-1).cpu().numpy()
+            return logits[:, 0].float().log_softmax(dim=-1).cpu().numpy()
 
     @contextmanager
     def _hooks(self, layer: int, states: torch.Tensor, prompts: Sequence[Prompt]) -> Iterator[None]:
@@ -159,10 +160,6 @@ class Predictor:
             hooks.enter_context(self._body.register_forward_hook(keep_what_is_asked))
             yield
 
-    def _cut(self, words: Words) -> Pieces:
-        with self._tokenizer_lock:
-            return cut_into_pieces(self._tokenizer, words)
-
     def _asking(self, cut: Pieces, position: int) -> Prompt:
         if len(cut.ids) > self._max_pieces:
             raise ProbingError(
@@ -171,13 +168,16 @@ class Predictor:
             )
         if self.is_masked:
             ids = *cut.ids[:position], self._tokenizer.mask_token_id, *cut.ids[position + 1 :]
-            return Prompt(ids, tuple(map(tuple, cut.of_word)), position)
+            return Prompt(ids, self._pooled(cut.of_word), position)
         if not position:
             raise ProbingError(
                 f"{self.card.name} reads from the left: put a word before the blank."
             )
         seen = (tuple(p for p in places if p < position) for places in cut.of_word)
-        return Prompt(tuple(cut.ids[:position]), tuple(filter(None, seen)), position - 1)
+        return Prompt(tuple(cut.ids[:position]), self._pooled(filter(None, seen)), position - 1)
+
+    def _pooled(self, of_word: Iterable[Sequence[int]]) -> tuple[tuple[int, ...], ...]:
+        return tuple(tuple(self._reading.pooled(places)) for places in of_word)
 
 
 def _with_body(whole: Any, body: Any) -> Any:
@@ -185,18 +185,11 @@ def _with_body(whole: Any, body: Any) -> Any:
     output = whole.get_output_embeddings()
     if output is not None and output.weight is whole.get_input_embeddings().weight:
         output.weight = body.get_input_embeddings().weight
-    setattr(whole, whole.base_model_prefix, body)
+    own = text_body(whole)
+    whole.set_submodule(next(name for name, part in whole.named_modules() if part is own), body)
     if body.device.type == "cpu":
         use_onednn(whole)
     return whole.to(body.device)
-
-
-def _blocks_of(body: Any, card: ModelCard) -> list[torch.nn.Module]:
-    """Block n reads layer n."""
-    for module in body.modules():
-        if isinstance(module, torch.nn.ModuleList) and len(module) == card.layers - 1:
-            return list(module)
-    raise _cannot_edit(card.name)
 
 
 def _cannot_edit(name: str) -> ProbingError:

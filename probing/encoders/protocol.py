@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from probing.encoders.names import full_name
+from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 
 Words = Sequence[str]
@@ -22,6 +23,18 @@ class ModelCard:
     revision: str
     layers: int  # the embeddings, layer 0, included
     width: int
+
+    @property
+    def reading(self) -> Reading:
+        return Reading.of(self.revision)
+
+
+def spell_out(name: str, revision: str) -> str:
+    """For a message that must tell two encoders apart."""
+    reading = Reading.of(revision)
+    notes = [f"revision {revision[:8]}", reading.describe()]
+    notes += ["with a start token"] * bool(reading.lends_start)
+    return f"{name} ({', '.join(filter(None, notes))})"
 
 
 def derived_card(prefix: str, source: ModelCard) -> ModelCard:

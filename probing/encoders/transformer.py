@@ -1,18 +1,22 @@
-"""Word vectors from a transformer: at each layer, the mean of the word's pieces."""
+"""Word vectors from a transformer: at each layer, a word's pieces pooled."""
 
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
 
-from probing.encoders.checkpoint import Checkpoint
+from probing.encoders.architecture import is_decoder, text_config
+from probing.encoders.checkpoint import Checkpoint, find_tokenizer
+from probing.encoders.in_memory import InMemory
 from probing.encoders.onednn import use_onednn
-from probing.encoders.pieces import Pieces, cut_into_pieces
+from probing.encoders.pieces import Pieces, cut_into_pieces, start_to_lend
 from probing.encoders.predictor import Predictor, no_head
 from probing.encoders.protocol import ModelCard, Words
+from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
 
@@ -25,35 +29,44 @@ _OFFSET_POSITIONS = frozenset({"roberta", "xlm-roberta", "camembert", "mpnet", "
 class TransformerEncoder:
     """Safe to share between threads. The weights load at the first `encode`, or on `load`."""
 
-    def __init__(self, checkpoint: Checkpoint, device: str = "cpu") -> None:
+    def __init__(
+        self, checkpoint: Checkpoint | InMemory, device: str = "cpu", reading: Reading | None = None
+    ) -> None:
         import transformers
 
         # Its load report lists the unused pre-training head, which alarms and does not matter.
         transformers.logging.set_verbosity_error()
-        self.checkpoint = checkpoint
-        self.device = device
-        self.config = config = checkpoint.load_config()
-        if not hasattr(config, "num_hidden_layers") or not hasattr(config, "hidden_size"):
-            raise ProbingError(
-                f"{checkpoint.name} is not a text model: choose an encoder or decoder."
-            )
-        self._tokenizer = checkpoint.load_tokenizer()
+        self.checkpoint, self.device, reading = checkpoint, device, reading or Reading()
+        self.config = checkpoint.load_config()
+        config = text_config(self.config, checkpoint.name)
+        source = checkpoint
+        if reading.tokenizer:
+            source = find_tokenizer(reading.tokenizer, reading.tokenizer_revision)
+            reading = replace(reading, tokenizer=source.name, tokenizer_revision=source.revision)
+        self.tokenizer = source.load_tokenizer()
+        _check_vocabulary(self.tokenizer, config, checkpoint.name, reading.tokenizer)
+        self._start = (
+            None if reading.lends_start is False else start_to_lend(self.tokenizer, config)
+        )
+        if self._start is not None and not is_decoder(self.config):
+            self._start = None
+        self.reading = replace(reading, lends_start=self._start is not None)
         self._tokenizer_lock = threading.Lock()
         self._model_lock = threading.Lock()
         self._predictor: Predictor | None = None
-        self.card = ModelCard(
-            checkpoint.name, checkpoint.revision, config.num_hidden_layers + 1, config.hidden_size
-        )
+        revision = self.reading.after(checkpoint.revision)
+        layers = config.num_hidden_layers + 1
+        self.card = ModelCard(checkpoint.name, revision, layers, config.hidden_size)
         positions = getattr(config, "max_position_embeddings", None) or 0
         positions -= 2 * (config.model_type in _OFFSET_POSITIONS)
-        self.max_pieces = int(min(self._tokenizer.model_max_length, max(positions, 0) or np.inf))
+        self.max_pieces = int(min(self.tokenizer.model_max_length, max(positions, 0) or np.inf))
 
     @cached_property
     def model(self) -> Any:
         return self._build().to(self.device)
 
     def _build(self) -> Any:
-        return self._ready(self.checkpoint.load_model())
+        return self._ready(self.checkpoint.load_model(self.reading.precision))
 
     def _ready(self, model: Any) -> Any:
         model.config.use_cache = False
@@ -78,14 +91,12 @@ class TransformerEncoder:
             raise no_head(self.card.name)
         with self._model_lock:
             if not self._predictor:
-                self._predictor = Predictor(
-                    self.checkpoint, self.card, self.model, self._model_lock, self.max_pieces
-                )
+                self._predictor = Predictor(self, self._model_lock, self._tokenizer_lock)
         return self._predictor
 
     def pieces(self, words: Words) -> Pieces:
         with self._tokenizer_lock:
-            return cut_into_pieces(self._tokenizer, words)
+            return cut_into_pieces(self.tokenizer, words, self._start)
 
     def refusal(self, words: Words) -> str | None:
         if len(words) > MAX_WORDS:
@@ -113,13 +124,13 @@ class TransformerEncoder:
     def _encode_batch(self, batch: list[Pieces]) -> list[np.ndarray]:
         longest = max(len(cut.ids) for cut in batch)
         # Padding goes on the right and is masked, so any id serves: GPT-2 has no pad token.
-        ids = np.full((len(batch), longest), self._tokenizer.pad_token_id or 0, dtype=np.int64)
+        ids = np.full((len(batch), longest), self.tokenizer.pad_token_id or 0, dtype=np.int64)
         mask = np.zeros_like(ids)
         means = np.zeros((len(batch), max(len(c.of_word) for c in batch), longest), np.float32)
         for row, cut in enumerate(batch):
             ids[row, : len(cut.ids)] = cut.ids
             mask[row, : len(cut.ids)] = 1
-            for word, positions in enumerate(cut.of_word):
+            for word, positions in enumerate(map(self.reading.pooled, cut.of_word)):
                 means[row, word, positions] = 1 / len(positions)
         with self._model_lock, torch.inference_mode():
             states = self._states(*(torch.from_numpy(a).to(self.device) for a in (ids, mask)))
@@ -129,8 +140,23 @@ class TransformerEncoder:
                     "want yourself and pass them to probing.run_study."
                 )
             pooling = torch.from_numpy(means).to(self.device)
-            pooled = torch.stack([pooling @ state for state in states]).cpu().numpy()
+            pooled = torch.stack([pooling @ state.float() for state in states]).cpu().numpy()
         return [pooled[:, row, : len(cut.of_word)] for row, cut in enumerate(batch)]
+
+
+def _check_vocabulary(tokenizer: Any, config: Any, model: str, named: str) -> None:
+    """Another model's tokenizer would give vectors, and scores, of words that were never said."""
+    pieces, rows = tokenizer.vocab_size, getattr(config, "vocab_size", None)
+    if not rows:
+        return
+    # A table is often padded to a round size.
+    if pieces > rows or (named and rows - len(tokenizer) > max(128, 0.03 * rows)):
+        raise ProbingError(
+            f"The tokenizer of {named or model} has {pieces:,} pieces, and the model {model} has "
+            f"{rows:,}. Give the tokenizer that it was trained with."
+            + " If this is it, save it beside the weights instead."
+            * (pieces < rows)
+        )
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:

@@ -1,0 +1,42 @@
+"""The part of a transformers model that reads text, whatever is built around it."""
+
+from typing import Any
+
+from probing.errors import ProbingError
+
+
+def text_config(config: Any, name: str) -> Any:
+    """A model that also sees or hears, such as Gemma 3, nests it."""
+    text = getattr(config, "text_config", None) or config
+    if not all(hasattr(text, size) for size in ("num_hidden_layers", "hidden_size")):
+        raise ProbingError(f"{name} is not a text model: choose an encoder or decoder.")
+    return text
+
+
+def text_body(model: Any) -> Any:
+    """Without a head, a vision tower, or the decoder of a model that has both halves."""
+    body = model.base_model
+    if nested := getattr(model.config, "text_config", None):
+        parts = (part for part in body.modules() if hasattr(part, "base_model"))
+        body = next((part.base_model for part in parts if type(part.config) is type(nested)), body)
+    # The configuration cannot tell: T5EncoderModel saves one that denies the other half.
+    has_both = hasattr(body, "encoder") and hasattr(body, "decoder")
+    return body.get_encoder() if has_both else body
+
+
+def is_decoder(config: Any) -> bool:
+    """Whether each piece sees only those before it."""
+    from transformers.models.auto import modeling_auto as kinds
+
+    kind = config.model_type
+    if kind in kinds.MODEL_FOR_MASKED_LM_MAPPING_NAMES or getattr(config, "is_encoder_decoder", 0):
+        return bool(getattr(config, "is_decoder", False))
+    return kind in kinds.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES or hasattr(config, "text_config")
+
+
+def blocks_of(body: Any, count: int) -> list[Any]:
+    """Block n reads layer n. Empty if the model has no such list, as when blocks share weights."""
+    from torch.nn import ModuleList
+
+    lists = (part for part in body.modules() if isinstance(part, ModuleList))
+    return list(next((each for each in lists if len(each) == count), ()))

@@ -1,0 +1,78 @@
+"""How a transformer reads words. It is written after the weights' revision, so caches, probes and
+studies are keyed by it, and a worker rebuilds an encoder from a name and a revision alone.
+
+>>> Reading(pooling="last", precision="bfloat16").after("1f2e")
+'1f2e+last+bfloat16'
+>>> Reading.of("1f2e+last+bfloat16").describe()
+'last piece, bfloat16'
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from probing.encoders.names import describe
+from probing.errors import ProbingError, shorten
+
+# Which of a word's pieces are averaged.
+POOLINGS = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
+PRECISIONS = {"float32": 4, "bfloat16": 2}  # bytes a weight
+_START, _TOKENIZER = "start", "tokenizer="
+
+
+@dataclass(frozen=True)
+class Reading:
+    pooling: str = "mean"
+    precision: str = "float32"
+    tokenizer: str = ""  # a hub name or a folder; empty for the model's own
+    tokenizer_revision: str = ""
+    # Whether a decoder whose tokenizer has no start token is lent one. None: if it needs one.
+    lends_start: bool | None = None
+
+    def __post_init__(self) -> None:
+        for what, choices in (("pooling", POOLINGS), ("precision", PRECISIONS)):
+            if not isinstance(value := getattr(self, what), str) or value not in choices:
+                raise ProbingError(
+                    f"There is no {what} {shorten(str(value))}. Choose from: {', '.join(choices)}."
+                )
+
+    @classmethod
+    def of(cls, revision: str) -> "Reading":
+        """That of a model card's revision."""
+        marks = revision.split("+")[1:]
+        given = [mark.removeprefix(_TOKENIZER) for mark in marks if mark.startswith(_TOKENIZER)]
+        tokenizer, _, tokenizer_revision = "".join(given[:1]).partition("@")
+        return cls(
+            next((mark for mark in marks if mark in POOLINGS), cls.pooling),
+            next((mark for mark in marks if mark in PRECISIONS), cls.precision),
+            unquote(tokenizer, errors="surrogateescape"),
+            tokenizer_revision,
+            _START in marks,
+        )
+
+    def after(self, revision: str) -> str:
+        """The usual reading adds nothing."""
+        marks = [*self._unusual().values(), *[_START] * bool(self.lends_start)]
+        if self.tokenizer:
+            name = quote(self.tokenizer, errors="surrogateescape")
+            marks.append(f"{_TOKENIZER}{name}@{self.tokenizer_revision}")
+        return "+".join([revision, *marks])
+
+    def options(self) -> list[str]:
+        """The words of a command that ask for it."""
+        values = self._unusual() | ({"tokenizer": self.tokenizer} if self.tokenizer else {})
+        return [word for name, value in values.items() for word in (f"--{name}", value)]
+
+    def describe(self) -> str:
+        """For a legend or a message. Empty for the usual reading."""
+        parts = [f"{v} piece" if v in POOLINGS else v for v in self._unusual().values()]
+        parts += [f"tokenizer {describe(self.tokenizer)}"] * bool(self.tokenizer)
+        return ", ".join(parts)
+
+    def pooled(self, positions: Sequence[int]) -> Sequence[int]:
+        """Those of a word's pieces whose mean is its vector."""
+        return positions[POOLINGS[self.pooling]]
+
+    def _unusual(self) -> dict[str, str]:
+        values = {"pooling": self.pooling, "precision": self.precision}
+        return {name: value for name, value in values.items() if value != getattr(Reading, name)}
