@@ -89,6 +89,7 @@ def as_released(folder):
     manifest = json.loads((folder / "manifest.json").read_text())
     del manifest["rows"]
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
+    shutil.rmtree(folder / "training")
     for path in folder.rglob("*.safetensors"):
         without_checksums(path)
 

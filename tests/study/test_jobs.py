@@ -131,7 +131,7 @@ def test_stored_uploads_are_the_corpus_that_was_shown(tmp_path, names, corpus):
     ("files", "message"),
     [
         ([("a.conllu", b"")], "holds no sentence"),
-        ([("a.txt", b"Just some prose.")], "Line 1: .*neither a CoNLL row"),
+        ([("a.txt", b"Just some prose.")], "Line 1: .*in none of CoNLL-U"),
         ([("a.conllu", toy_conllu(9).encode())], "at least 10 sentences.* has 9"),
         ([("a.amr", b"(o / owl)\n\n" * 12)], "::snt"),
         ([("train.conllu", TOY), ("test.amr", AMR)], "both dependency trees and AMR"),
