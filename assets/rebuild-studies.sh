@@ -52,6 +52,10 @@ model() {
 model gpt2 openai-community/gpt2 0,4-9
 model modernbert-base answerdotai/ModernBERT-base 0,14-16
 model bert-large google-bert/bert-large-uncased 0,14-16
+# Of its 31 layers, the assets have room for the probes of every fourth.
+smol="--model HuggingFaceTB/SmolLM2-135M"
+study ewt-smollm2-135m ud-ewt $smol $mig_only --layers "$(seq -s, 0 2 30)"
+study ewt-smollm2-135m ud-ewt $smol $probes_only,diagnostics --layers "$(seq -s, 0 4 28)"
 study ewt-bert-large ud-ewt --model google-bert/bert-large-uncased $as_published
 study bio-amr-bert-large bio-amr --model google-bert/bert-large-uncased $as_published
 study little-prince-bert-large little-prince --model google-bert/bert-large-uncased $mig_only

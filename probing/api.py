@@ -4,29 +4,35 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
+from numbers import Integral
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from probing.analysis import given
 from probing.analysis.notes import language_note, mismatches
 from probing.analysis.probes import ProbeSet, language_of_study, probes_for
-from probing.analysis.result import LayerView
+from probing.analysis.result import Analysis, LayerView
 from probing.analysis.rewire_service import rewire_sentence as rewire_sentence
 from probing.analysis.run import analyse, analyse_all
 from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
-from probing.encoders.arrays import ArrayEncoder
+from probing.encoders.arrays import ArrayEncoder, Vectors
 from probing.encoders.checkpoint import DEFAULT_MODEL
-from probing.encoders.protocol import Encoder, ModelCard
+from probing.encoders.loading import encoder_in_memory, load_tokenizer
+from probing.encoders.names import full_name
+from probing.encoders.protocol import Encoder
+from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 from probing.exports.files import chosen_formats, save_sentence
 from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import tree_svg
+from probing.shapes import plain
 from probing.storage import absolute
 from probing.study import compare
 from probing.study.catalog import find_study
@@ -38,6 +44,18 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 StudyLike = Study | str | Path
+# What each argument must be. Those of `Settings`, models, tokenizers and vectors have own checks.
+_ARGUMENTS: dict[str, tuple[Any, str]] = {
+    "corpus": (Path | Iterable, "a name, a path or graphs"),
+    "source": (Path | Graph | Iterable, "text, a path or graphs"),
+    "out": (str | PathLike, "a folder's path"),
+    "study": (Study | str | Path | None, "a study, its name or its folder"),
+    "reference": (str | Path | None, "a spaCy pipeline's name or folder"),
+    **dict.fromkeys(("workers", "step"), (Integral | None, "a whole number")),
+    **dict.fromkeys(("revision", "language", "graph", "variant"), (str | None, "text")),
+    "scheduler": (str | None, "an address"),
+    "device": (str, "a name such as cpu or cuda"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -129,63 +147,67 @@ def probe_sentence(
     source: str | Graph,
     *,
     study: StudyLike | None = None,
-    model: str | None = None,
+    model: Any = None,
     layer: int | None = None,
     variant: str | None = None,
     reference: str | Path | None = None,
     vectors: ArrayLike | None = None,
     language: str | None = None,
     graph: str | None = None,
+    tokenizer: Any = None,
 ) -> ProbedSentence:
     """Probe one sentence, given as text, in a notation such as CoNLL-U, or as a `Graph`.
 
+    `model` is a name, or a loaded model with its `tokenizer`, for a study that was run on that.
     `reference` is a spaCy pipeline, by name or folder, to split and parse text in place of ours.
     `vectors` is its (layer, word, hidden), for a study that was run on your own vectors.
     `language` is its ISO 639 code, in place of the one that would be identified.
     `graph` is the kind to read: `enhanced` for CoNLL-U's DEPS, or `constituency` for text.
     """
+    _check_types(locals())
     sentences = _sentences(source, reference, language, study, graph)
     if len(sentences) > 1:
         raise ProbingError(
             f"The input holds {len(sentences):,} sentences. Give one, or use probe_sentences."
         )
-    probes = probes_for(sentences, graph, study, model)
+    arrays = vectors if vectors is None or isinstance(vectors, str | Path) else [vectors]
+    probes, own = _probes(sentences, graph, study, model, tokenizer, arrays)
     layer, variant = probes.choose(layer, variant)
-    own = None if vectors is None else _own_vectors(sentences[0], vectors, probes.model)
-    analysis = analyse(sentences[0], probes, own)
+    analysis = analyse(sentences[0], probes, own and own.encode([sentences[0].words])[0])
     _warn_of_mismatches(sentences[0], probes)
-    if (note := language_note(sentences[0], probes.corpus)) and note in analysis.notes:
-        _warn(note)
-    return ProbedSentence(analysis.view(layer, variant))
+    return _probed(analysis, layer, variant)
 
 
 def probe_sentences(
     source: str | Iterable[Graph],
     *,
     study: StudyLike | None = None,
-    model: str | None = None,
+    model: Any = None,
     layer: int | None = None,
     variant: str | None = None,
     reference: str | Path | None = None,
     language: str | None = None,
     graph: str | None = None,
+    vectors: Vectors | None = None,
+    tokenizer: Any = None,
 ) -> Iterator[ProbedSentence]:
     """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
+    _check_types(locals())
     sentences = _sentences(source, reference, language, study, graph)
-    probes = probes_for(sentences, graph, study, model)
+    probes, own = _probes(sentences, graph, study, model, tokenizer, vectors)
     layer, variant = probes.choose(layer, variant)
     _warn_of_mismatches(sentences[0], probes)
-    for result in analyse_all(sentences, probes):
+    results = given.analyse_with(own, sentences, probes) if own else analyse_all(sentences, probes)
+    for result in results:
         if isinstance(result, Skipped):
             _warn(f"Skipped line {result.line}: {result.reason}")
         else:
-            if (note := language_note(result.sentence, probes.corpus)) and note in result.notes:
-                _warn(note)
-            yield ProbedSentence(result.view(layer, variant))
+            yield _probed(result, layer, variant)
 
 
 def read_corpus(source: str | Path, *, graph: str | None = None) -> list[Graph]:
     """The graphs of a named corpus, a file or a folder of splits, in order, with AMR aligned."""
+    _check_types(locals())
     corpus = load_corpus(source, kind=graph)
     for skipped in corpus.skipped:
         _warn("Skipped {file}, line {line}: {reason}".format(**skipped))
@@ -196,8 +218,8 @@ def run_study(
     corpus: CorpusSource,
     out: str | Path,
     *,
-    model: str = DEFAULT_MODEL,
-    vectors: Sequence[ArrayLike] | None = None,
+    model: Any = DEFAULT_MODEL,
+    vectors: Vectors | None = None,
     revision: str | None = None,
     language: str | None = None,
     device: str = "auto",
@@ -206,14 +228,19 @@ def run_study(
     progress: bool = True,
     graph: str | None = None,
     step: int | None = None,
+    tokenizer: Any = None,
+    pooling: str = "mean",
+    precision: str = "float32",
     **settings: Any,
 ) -> Study:
     """Run or resume a study in the folder `out`. Its table is `.results`.
 
     `settings` are the options of `probing study`, such as `preset`, `probes` and `layers`.
-    `vectors` holds an array for each graph of `read_corpus(corpus)`; `model` then only names them.
+    `model` is a name, a folder, or a loaded transformers model with its `tokenizer`.
+    `vectors` gives an array for each graph of `read_corpus(corpus)`; `model` then only names them.
     `progress` shows the plan and how far it has come, on standard error.
     """
+    _check_types(locals())
     from probing.study.request import StudyRequest
     from probing.study.run import Hardware
     from probing.study.settings import Settings
@@ -222,21 +249,40 @@ def run_study(
     if unknown := sorted(set(settings) - set(known)):
         raise ProbingError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
     chosen = Settings(**settings)
-    encoder: str | Encoder = model
-    if vectors is not None:
-        name = Path(out).name if model == DEFAULT_MODEL else model
-        sentences = [each.words for each in load_corpus(corpus, kind=graph).graphs]
-        encoder = ArrayEncoder(name, sentences, vectors)
+    reading, model = Reading(pooling, precision), _name_or_loaded(model)
+    if revision and (vectors is not None or not isinstance(model, str)):
+        raise ProbingError("A revision is for a model on the hub. Leave it out.")
     hardware = Hardware(device, workers, scheduler)
-    request = StudyRequest(
-        corpus, encoder, Path(out), chosen, hardware, revision, language, graph=graph, step=step
-    )
     with closing(_Reporter(progress)) as reporter:
+        read = load_corpus(corpus, language, reporter.download, kind=graph)
+        if vectors is not None:
+            if reading.options() or not isinstance(model, str):
+                raise ProbingError(
+                    "With vectors, model= is only their name, and there is no pooling or precision "
+                    "to choose. Give vectors or a model, and not both."
+                )
+            name = Path(out).name if model == DEFAULT_MODEL else model
+            words = [each.words for each in read.graphs]
+            model = ArrayEncoder(name, words, vectors, load_tokenizer(tokenizer))
+        elif not isinstance(model, str):
+            model = encoder_in_memory(model, tokenizer, reading)
+        elif isinstance(tokenizer, str | Path):
+            reading = Reading(pooling, precision, full_name(str(tokenizer)))
+        elif tokenizer is not None:
+            raise ProbingError(
+                "A model that is given by its name or folder takes its tokenizer likewise. Give "
+                "tokenizer.name_or_path, or the loaded model."
+            )
+        request = StudyRequest(
+            read, model, Path(out), chosen, hardware, revision, step=plain(step), reading=reading
+        )
         return request.run(reporter)
 
 
 def open_study(study: StudyLike) -> Study:
     """A shipped or finished study, by its name or its folder."""
+    if not isinstance(study, Study | str | Path):
+        raise _wrong_type("study", study)
     return study if isinstance(study, Study) else find_study(study)
 
 
@@ -251,18 +297,23 @@ def evaluate(
     *,
     probes: Sequence[str] = (),
     layers: Sequence[int] = (),
-    model: str | None = None,
+    model: Any = None,
     revision: str | None = None,
     device: str = "auto",
     progress: bool = True,
+    tokenizer: Any = None,
 ) -> pd.DataFrame:
     """A study's stored probes on another corpus, with nothing refitted: `probing evaluate --csv`.
 
     `model` or `revision` names another checkpoint of the same architecture for them to read.
     """
+    _check_types(locals())
     from probing.banks.evaluation import Evaluation
 
-    asked = Evaluation(open_study(study), corpus, probes, layers, model, revision, device)
+    study, model = open_study(study), _name_or_loaded(model)
+    if _is_loaded(model, tokenizer):
+        model = given.encoder_as_in(study, model, tokenizer)
+    asked = Evaluation(study, corpus, probes, layers, model, revision, device)
     with closing(_Reporter(progress)) as reporter:
         return asked.run(reporter)
 
@@ -279,8 +330,8 @@ def _warn_of_mismatches(sentence: Sentence, probes: ProbeSet) -> None:
             _warn(mismatch)
 
 
-def _warn(text: str) -> None:
-    warnings.warn(text, stacklevel=3)
+def _warn(text: str, depth: int = 3) -> None:
+    warnings.warn(text, stacklevel=depth)
 
 
 def _sentences(
@@ -314,16 +365,50 @@ def _sentences(
     return sentences
 
 
-def _own_vectors(sentence: Sentence, given: ArrayLike, card: ModelCard) -> np.ndarray:
-    if not card.name.startswith("vectors:"):
-        raise ProbingError(
-            f"These probes were fitted to {card.name}, and cannot read other vectors. "
-            "Give a study that run_study made from vectors of your model."
-        )
-    vectors = ArrayEncoder("", [sentence.words], [given]).encode([sentence.words])[0]
-    if vectors.shape != (expected := (card.layers, len(sentence.words), card.width)):
-        raise ProbingError(
-            f"The vectors have the shape {vectors.shape}, and {card.name} needs {expected}. "
-            "Give the same layers as in the study."
-        )
-    return vectors
+def _probes(
+    sentences: Sequence[Sentence],
+    kind: str | None,
+    study: StudyLike | None,
+    model: Any,
+    tokenizer: Any,
+    vectors: Vectors | None,
+) -> tuple[ProbeSet, Encoder | None]:
+    """And the encoder, if it is the caller's own."""
+    model = _name_or_loaded(model)
+    if _is_loaded(model, tokenizer if vectors is None else None):
+        if vectors is not None:
+            raise ProbingError("Give vectors or a loaded model, and not both.")
+        return given.probes_of_model(open_study(study) if study else None, model, tokenizer)
+    probes = probes_for(sentences, kind, study, model)
+    if vectors is None:
+        return probes, None
+    return probes, given.encoder_of_vectors(sentences, vectors, tokenizer, probes)
+
+
+def _probed(analysis: Analysis, layer: int, variant: str) -> ProbedSentence:
+    note = language_note(analysis.sentence, analysis.probes.corpus)
+    if note and note in analysis.notes:
+        _warn(note, depth=4)
+    return ProbedSentence(analysis.view(layer, variant))
+
+
+def _name_or_loaded(model: Any) -> Any:
+    return str(model) if isinstance(model, Path) else model
+
+
+def _is_loaded(model: Any, tokenizer: Any) -> bool:
+    if (is_named := isinstance(model, str | None)) and tokenizer is not None:
+        raise ProbingError("A study knows its tokenizer. Give one only beside a loaded model.")
+    return not is_named
+
+
+def _check_types(arguments: dict[str, Any]) -> None:
+    for name, value in arguments.items():
+        if name in _ARGUMENTS and not isinstance(value, _ARGUMENTS[name][0]):
+            raise _wrong_type(name, value)
+
+
+def _wrong_type(name: str, value: object) -> ProbingError:
+    return ProbingError(
+        f"The argument {name} cannot be of type {type(value).__name__}. Give {_ARGUMENTS[name][1]}."
+    )

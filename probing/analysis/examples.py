@@ -80,7 +80,7 @@ def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     # An example is English, and identifying that would load py3langid.
     notes = tuple(notes_on(replace(sentence, language=ENGLISH), probes.corpus))
     parsing = [kind for kind, stack in probes.stacks.items() if FAMILIES[kind].parses]
-    points = {kind: store.readings[f"{key}/{kind}/points"] for kind in parsing}
+    points = {kind: store.readings[f"{key}/{kind}/points"].astype(np.float32) for kind in parsing}
     raw = store.readings[f"{key}/raw"]
     return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
 
@@ -103,7 +103,8 @@ def write_store(path: Path = STORED) -> None:
             if analysis.reference and analysis.origin == "parser":
                 store.trees[key] = asdict(analysis.reference)
             store.readings.update({f"{key}/{k}": rows for k, rows in analysis.readings.items()})
-            store.readings.update({f"{key}/{k}/points": at for k, at in analysis.points.items()})
+            for kind, points in analysis.points.items():  # halved, to keep the assets small
+                store.readings[f"{key}/{kind}/points"] = points.astype(np.float16)
             store.readings[f"{key}/raw"] = analysis.raw
     index = {"format": _FORMAT, "words": store.words, "trees": store.trees}
     write_whole(path, save(store.readings, {"index": json.dumps(index)}))

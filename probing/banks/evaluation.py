@@ -14,7 +14,8 @@ from probing.banks.provenance import training_keys
 from probing.birdseye.doubts import SEEN_IN_TRAINING, UNDEFINED, join_doubts
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.loading import load_encoder
-from probing.encoders.names import LINEAR, split_name
+from probing.encoders.memory import check_memory
+from probing.encoders.names import GIVEN, LINEAR, split_name
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.findings.evaluation import OTHER_CHECKPOINT, TRAINED_SENTENCES
@@ -86,7 +87,7 @@ class Evaluation:
     corpus: CorpusSource | Corpus
     probes: Sequence[str] = ()  # default: all that the study has, and likewise the layers
     layers: Sequence[int] = ()
-    model: str | None = None  # with `revision`: another checkpoint, in place of the study's
+    model: str | Encoder | None = None  # with `revision`: in place of the study's own
     revision: str | None = None
     device: str = "auto"
 
@@ -183,13 +184,15 @@ class Evaluation:
 
     def _encoder(self, reporter: Reporter) -> Encoder:
         own, device = self.study.model, choose_device(self.device)
-        if split_name(own.name)[0] == "vectors":
+        if not self.model and split_name(own.name)[0] == GIVEN:
             raise ProbingError(
-                f"The study {self.study.name} was given its vectors as arrays, so no model can "
-                "read another corpus. Give that corpus to probing.run_study as its test split."
+                f"The study {self.study.name} was given its vectors as arrays, or its model in "
+                "memory. Give that model to probing.evaluate, or this corpus to probing.run_study "
+                "as its test split."
             )
-        revision = self.revision or (None if self.model else own.revision)
-        encoder = load_encoder(self.model or own.name, revision, device)
+        if isinstance(encoder := self.model or own.name, str):
+            revision = self.revision or (None if self.model else own.revision)
+            encoder = load_encoder(encoder, revision, device, own.reading)
         if not self._is_other(encoder):
             return encoder
         card = encoder.card
@@ -293,9 +296,8 @@ def _fill_cache(
     encoder: Encoder, bench: Workbench, test: Sample, layers: set[int], reporter: Reporter
 ) -> None:
     sentences = [graph.words for graph in bench.sample_graphs(test)]
-    if shards := bench.vectors.missing_shards(sentences, layers):
+    if tasks := Encode.missing(sentences, layers, bench):
+        check_memory(encoder)
         reporter.progress("Fetching the model", 0, None)
         encoder.fetch()
-    for done, shard in enumerate(shards):
-        reporter.progress(Encode.STAGE, done / len(shards), None)
-        bench.vectors.store(shard, encoder.encode(shard))
+    Encode.run_here(tasks, encoder, bench, reporter)

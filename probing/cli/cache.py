@@ -17,6 +17,7 @@ def cache(
     """List or clear the word vectors kept on disk."""
     from probing.encoders.cache import cached_models
     from probing.encoders.names import full_name
+    from probing.encoders.reading import Reading
     from probing.folders import cache_folder
     from probing.storage import size_text
 
@@ -31,6 +32,13 @@ def cache(
             each.clear()
         notice(f"Cleared {total} from {cache_folder()}.")
         return
-    rows = [(each.name, each.revision[:8], size_text(each.bytes)) for each in models]
+    rows = [
+        (
+            each.name,
+            f"{each.revision[:8]} {Reading.of(each.revision).describe()}".strip(),
+            size_text(each.bytes),
+        )
+        for each in models
+    ]
     print_table(("model", "revision", "size"), rows)
     notice(f"{total} in {cache_folder()}. PROBING_CACHE names another folder.")

@@ -1,6 +1,7 @@
 """`probing study`."""
 
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from probing.cli.files import GraphOption
 from probing.cli.output import notice
 from probing.cli.results import print_summary
 from probing.encoders.checkpoint import DEFAULT_MODEL
+from probing.errors import ProbingError
 
 
 def study(
@@ -20,8 +22,12 @@ def study(
         Path, Option(help="The study's folder. An existing study is resumed or extended.")
     ],
     model: Annotated[
-        str, Option(help="A Hugging Face name, a folder, or a baseline such as proj0.")
-    ] = DEFAULT_MODEL,
+        list[str] | None,
+        Option(
+            help="A Hugging Face name, a folder, or a baseline such as proj0. Default: BERT-base. "
+            "Several, or a Trainer's folder of checkpoints, make a study of each inside --out."
+        ),
+    ] = None,
     preset: Annotated[
         str, Option(help="quick (a sample, one repeat) or full (as shipped).")
     ] = "quick",
@@ -60,13 +66,21 @@ def study(
         bool,
         Option("--parse", help="Study the parser's dependency trees over the same words."),
     ] = False,
-    revision: Annotated[str | None, Option(help="A branch, tag or commit of a hub model.")] = None,
+    revision: Annotated[
+        list[str] | None, Option(help="A branch, tag or commit of a hub model. It may be repeated.")
+    ] = None,
+    tokenizer: Annotated[
+        str, Option(help="A name or a folder, for a model that was saved without its own.")
+    ] = "",
+    pooling: Annotated[str, Option(help="Of a word's pieces: mean, first or last.")] = "mean",
+    precision: Annotated[
+        str, Option(help="float32, or bfloat16: half the memory, and faster where it is native.")
+    ] = "float32",
     device: Annotated[
         str,
         Option(
             help="auto encodes on a GPU that passes a small trial, and fits on all the CPU's "
-            "cores. A named device (cpu, cuda, cuda:N, mps), or PROBING_DEVICE, does both there, "
-            "in one process. MPS must be named. CUDA and MPS are tested by simulation only."
+            "cores. cpu, cuda, cuda:N or mps does both there. PROBING_DEVICE sets the default."
         ),
     ] = "auto",
     workers: Annotated[int | None, Option(min=1, help="Processes. Default: one a core.")] = None,
@@ -75,7 +89,10 @@ def study(
     ] = None,
     graph: GraphOption = None,
 ) -> None:
-    """Run or resume a study of one model on one corpus."""
+    """Run or resume a study of a model on a corpus."""
+    from probing.encoders.names import full_name
+    from probing.encoders.reading import Reading
+    from probing.study.checkpoints import study_folders
     from probing.study.progress import TerminalReporter
     from probing.study.request import StudyRequest
     from probing.study.run import Hardware
@@ -86,23 +103,22 @@ def study(
         parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
         parse_names(relations), parse_names(pairs), rank,
     )  # fmt: skip
-    request = StudyRequest(
-        corpus,
-        model,
-        out,
-        settings,
-        Hardware(device, workers, scheduler),
-        revision,
-        language,
-        parse,
-        graph,
-        step,
+    asked = study_folders(model or [DEFAULT_MODEL], revision or [], out)
+    if step is not None and len(asked) > 1:
+        raise ProbingError("--step is for one model. Leave it out, or study them one at a time.")
+    hardware = Hardware(device, workers, scheduler)
+    reading = Reading(pooling, precision, full_name(tokenizer))
+    shared = StudyRequest(
+        corpus, "", out, settings, hardware, None, language, parse, graph, step, reading
     )
     with closing(TerminalReporter()) as reporter:
         try:
-            finished = request.run(reporter)
+            shared = replace(shared, corpus=shared.read_corpus(reporter))
+            for folder, (name, version) in asked.items():
+                study = replace(shared, model=name, revision=version, folder=folder).run(reporter)
+                reporter.close()
+                print_summary(study)
         except KeyboardInterrupt:
             reporter.notice("Stopped. The same command goes on from here.")
             raise SystemExit(130) from None
-    print_summary(finished)
     notice(f"Stored in {out}. `probing app` shows it on every page.")

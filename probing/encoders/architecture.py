@@ -1,5 +1,7 @@
 """The part of a transformers model that reads text, whatever is built around it."""
 
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from probing.errors import ProbingError
@@ -40,3 +42,23 @@ def blocks_of(body: Any, count: int) -> list[Any]:
 
     lists = (part for part in body.modules() if isinstance(part, ModuleList))
     return list(next((each for each in lists if len(each) == count), ()))
+
+
+class _FarEnough(Exception):
+    pass
+
+
+def states_up_to(layer: int, body: Any, blocks: int, run: Callable[[], object]) -> tuple[Any, ...]:
+    """What the blocks read during `run`, which is cut short at this layer."""
+    states = []
+
+    def keep(block: Any, args: tuple[Any, ...], options: dict[str, Any]) -> None:
+        states.extend(args[:1] or [options[key] for key in options if key == "hidden_states"])
+        if len(states) > layer:
+            raise _FarEnough
+
+    with ExitStack() as hooks, suppress(_FarEnough):
+        for block in blocks_of(body, blocks):
+            hooks.enter_context(block.register_forward_pre_hook(keep, with_kwargs=True))
+        run()
+    return tuple(states)

@@ -1,62 +1,135 @@
 """The user's own vectors, for models outside transformers."""
 
 import hashlib
-from collections.abc import Sequence
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from probing.encoders.names import GIVEN
 from probing.encoders.protocol import ModelCard, Words, check_magnitude
 from probing.errors import ProbingError
+from probing.folders import cache_folder
+from probing.storage import cannot_write
 
-NAME_PREFIX = "vectors:"
+# An array or a tensor for each sentence, or HDF5 files of them.
+Vectors = Iterable[Any] | Path
 
 
 class ArrayEncoder:
-    """Knows the given sentences and no others. Its revision is a digest of their vectors."""
+    """Knows the given sentences and no others. Its revision is a digest of their vectors.
 
-    def __init__(self, name: str, sentences: Sequence[Words], vectors: Sequence[ArrayLike]) -> None:
-        if len(vectors) != len(sentences) or not len(sentences):
+    It holds none of them: each is read again, from where it was given or from a temporary file.
+    """
+
+    def __init__(
+        self, name: str, sentences: Sequence[Words], vectors: Vectors, tokenizer: Any = None
+    ) -> None:
+        count, self._given = _by_number(vectors, sentences, tokenizer)
+        if count != len(sentences) or not count:
             raise ProbingError(
-                f"There are {len(vectors):,} arrays for {len(sentences):,} sentences. Give one for "
-                "each sentence of read_corpus(...), in its order."
+                f"There are {'more' if count > len(sentences) else f'{count:,}'} arrays for "
+                f"{len(sentences):,} sentences. Give one for each sentence of read_corpus(...), in "
+                "its order."
             )
-        self._vectors: dict[tuple[str, ...], np.ndarray] = {}
+        self._numbers: dict[tuple[str, ...], int] = {}
         content, shape = hashlib.sha256(), None
-        for number, (words, given) in enumerate(zip(sentences, vectors, strict=True)):
-            array = _checked(number, words, given)
+        for number, words in enumerate(map(tuple, sentences)):
+            array = _checked(number, words, self._given(number))
             shape = shape or (array.shape[0], array.shape[2])
             if (array.shape[0], array.shape[2]) != shape:
                 raise ProbingError(
                     f"Array {number} has {array.shape[0]} layers of width {array.shape[2]}, and "
                     f"the first has {shape[0]} of width {shape[1]}. Give every sentence the same."
                 )
-            first = self._vectors.setdefault(tuple(words), array)
-            if np.linalg.norm(first - array) > 0.02 * np.linalg.norm(first):
-                raise ProbingError(
-                    f"Sentence {number} repeats an earlier one with other vectors, and vectors are "
-                    "kept by text. Turn off dropout and outside context, or drop the repeat."
-                )
-            content.update(repr(tuple(words)).encode() + array.tobytes())
+            if self._numbers.setdefault(words, number) != number:
+                first = self.encode([words])[0]
+                if np.linalg.norm(first - array) > 0.02 * np.linalg.norm(first):
+                    raise ProbingError(
+                        f"Sentence {number} repeats an earlier one with other vectors, and vectors "
+                        "are kept by text. Turn off dropout and outside context, or drop it."
+                    )
+            content.update(repr(words).encode() + array.tobytes())
         self.card = ModelCard(
-            NAME_PREFIX + name, content.hexdigest()[:20], len(array), array.shape[2]
+            f"{GIVEN}:{name}", content.hexdigest()[:20], len(array), array.shape[2]
         )
 
     def refusal(self, words: Words) -> str | None:
-        return None if tuple(words) in self._vectors else "no vectors were given for it."
+        return None if tuple(words) in self._numbers else "no vectors were given for it."
 
     def fetch(self) -> None:
         pass
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
-        return [self._vectors[tuple(words)] for words in sentences]
+        numbers = (self._numbers[tuple(words)] for words in sentences)
+        return [
+            _checked(n, words, self._given(n)) for n, words in zip(numbers, sentences, strict=True)
+        ]
 
 
-def _checked(number: int, words: Words, given: ArrayLike) -> np.ndarray:
+def _by_number(
+    vectors: Vectors, sentences: Sequence[Words], tokenizer: Any
+) -> tuple[int, Callable[[int], Any]]:
+    given: Any = [vectors] if isinstance(vectors, str | Path) else vectors
+    if isinstance(given, list | tuple) and given and all(isinstance(f, str | Path) for f in given):
+        from probing.encoders.hdf5 import read_hdf5
+
+        return len(sentences), read_hdf5(given, sentences, tokenizer)
+    if tokenizer is not None:
+        raise ProbingError(
+            "Beside vectors, a tokenizer only pools the pieces of an HDF5 file. Leave it out, and "
+            "give one vector a word."
+        )
+    if isinstance(given, Mapping | bytes | set) or not isinstance(given, Iterable):
+        raise ProbingError(
+            f"The vectors cannot be of type {type(given).__name__}. Give a list or a generator of "
+            "arrays, one for each sentence, or the path of an HDF5 file."
+        )
+    if isinstance(given, Sequence) or getattr(given, "ndim", 0):
+        return len(given), given.__getitem__  # type: ignore[arg-type, index]
+    return _spooled(islice(given, len(sentences) + 1))
+
+
+def _spooled(arrays: Iterator[Any]) -> tuple[int, Callable[[int], Any]]:
+    """A generator can be read once, and may yield more than memory holds."""
+    starts, folder = [], cache_folder()
     try:
-        array = np.asarray(given, dtype=np.float32)
+        folder.mkdir(parents=True, exist_ok=True)
+        file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lasts as long as `read`)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    for number, given in enumerate(arrays):
+        starts.append(file.tell())
+        try:
+            np.save(file, _as_array(number, given))
+        except OSError as error:
+            raise cannot_write(folder, error) from error
+
+    def read(number: int) -> np.ndarray:
+        file.seek(starts[number])
+        return np.load(file)
+
+    weakref.finalize(read, file.close)
+    return len(starts), read
+
+
+def _as_array(number: int, given: Any) -> np.ndarray:
+    try:
+        if isinstance(given, list | tuple) and given and hasattr(given[0], "detach"):
+            given = [_as_array(number, layer) for layer in given]
+        if hasattr(given, "detach"):  # torch's, perhaps on a GPU or in a type that NumPy lacks
+            given = given.detach().cpu().float()
+        return np.asarray(given, dtype=np.float32)
     except (TypeError, ValueError, RuntimeError) as error:
         raise ProbingError(f"Array {number} is not an array of numbers: {error}") from error
+
+
+def _checked(number: int, words: Words, given: Any) -> np.ndarray:
+    array = _as_array(number, given)
     if (
         array.ndim not in (2, 3)
         or array.shape[-2] != len(words)

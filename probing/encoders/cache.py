@@ -3,8 +3,9 @@
     <cache>/<digest of the model card>/model.json
                                       /<digest of the sentences>.safetensors    a shard
 
-A shard holds a few thousand words: one tensor a layer, its sentences' digests and lengths, and
-checksums. Shards are written whole and never changed, so many studies can share the folder.
+A shard holds a few thousand words: a tensor for each layer that was asked for, its sentences'
+digests and lengths, and checksums. Shards are written whole and never changed, so many studies can
+share the folder.
 """
 
 import json
@@ -48,13 +49,14 @@ class _Place(NamedTuple):
     shard: Path
     start: int
     stop: int
+    layers: frozenset[int]
 
 
 class VectorCache:
     def __init__(self, card: ModelCard, root: Path | None = None) -> None:
         self.card = card
         self.folder = (root or cache_folder()) / digest([_VERSION, card.name, card.revision])
-        self._places: dict[str, _Place] = {}
+        self._places: dict[str, list[_Place]] = {}
         self._indexed: set[Path] = set()
 
     def missing_shards(
@@ -69,7 +71,8 @@ class VectorCache:
         same batches, and gets the same vectors to the last bit.
         """
         keys = {words: digest(words) for words in set(map(tuple, sentences))}
-        self._drop_damaged(keys.values(), range(self.card.layers) if layers is None else layers)
+        layers = range(self.card.layers) if layers is None else layers
+        self._drop_damaged(keys.values(), layers)
         groups: list[list[Words]] = [[]]
         filled = 0
         for words in sorted(keys, key=_by_length):
@@ -77,15 +80,21 @@ class VectorCache:
                 groups.append([])
                 filled = 0
             filled += len(words)
-            if keys[words] not in self._places:
+            if self._lacking(keys[words], layers):
                 groups[-1].append(words)
         return [group for group in groups if group]
 
-    def store(self, sentences: Sequence[Words], vectors: Sequence[np.ndarray]) -> None:
-        """Add one shard. `vectors` holds (layer, word, hidden) for each sentence."""
+    def missing_layers(self, sentences: Sequence[Words], layers: Collection[int]) -> list[int]:
+        """Those that any sentence of a missing shard lacks."""
+        return sorted(set().union(*(self._lacking(digest(words), layers) for words in sentences)))
+
+    def store(
+        self, sentences: Sequence[Words], vectors: Sequence[np.ndarray], layers: Sequence[int] = ()
+    ) -> None:
+        """Add one shard, of these layers or of all. Each of `vectors` is (layer, word, hidden)."""
         keys = [digest(words) for words in sentences]
         tensors = {"lengths": np.array([len(words) for words in sentences], dtype=np.int32)}
-        for layer in range(self.card.layers):
+        for layer in layers or range(self.card.layers):
             rows = np.concatenate([sentence[layer] for sentence in vectors])
             largest = float(np.abs(rows).max())
             if not np.isfinite(largest):
@@ -100,7 +109,8 @@ class VectorCache:
             card = {"format": _VERSION, **asdict(self.card)}
             write_whole(self.folder / _CARD_FILE, json.dumps(card))
         content = save(tensors, {"sentences": " ".join(keys), KEY: json.dumps(checksums(tensors))})
-        write_whole(self.folder / f"{digest(keys)}.safetensors", content)
+        name = digest([keys, list(layers)] if 0 < len(layers) < self.card.layers else keys)
+        write_whole(self.folder / f"{name}.safetensors", content)
 
     def layer(self, layer: int, sentences: Sequence[Words]) -> list[np.ndarray]:
         """For each sentence, (word, hidden) as stored: float16, or float32 where that overflows."""
@@ -109,32 +119,35 @@ class VectorCache:
         vectors: dict[int, np.ndarray] = {}
         try:
             for index, words in enumerate(sentences):
-                place = self._places[digest(words)]
+                place = self._holding(digest(words), layer)[0]
                 wanted[place.shard].append((index, place))
             for shard, places in wanted.items():
                 with safe_open(shard, framework="np") as file:
                     rows = file.get_tensor(str(layer))
                 vectors.update({index: rows[at.start : at.stop].copy() for index, at in places})
-        except (KeyError, OSError, SafetensorError) as error:
+        except (IndexError, OSError, SafetensorError) as error:
             raise ProbingError(
                 f"Vectors are missing from {self.folder}. If the cache was cleared, run the same "
                 "command again; on a cluster, set PROBING_CACHE to a folder that all workers share."
             ) from error
         return [vectors[index] for index in range(len(sentences))]
 
+    def _holding(self, key: str, layer: int) -> list[_Place]:
+        return [place for place in self._places.get(key, ()) if layer in place.layers]
+
+    def _lacking(self, key: str, layers: Collection[int]) -> set[int]:
+        return set(layers).difference(*(place.layers for place in self._places.get(key, ())))
+
     def _drop_damaged(self, keys: Collection[str], layers: Collection[int]) -> None:
-        checked: set[Path] = set()
-        while True:  # a deleted shard may leave its sentences to another
-            self._index_new_shards()
-            shards = {self._places[key].shard for key in keys if key in self._places} - checked
-            checked |= shards
-            if not (damaged := [shard for shard in shards if not _is_intact(shard, layers)]):
-                return
-            for shard in damaged:
+        self._index_new_shards()
+        held = {place.shard: place.layers for key in keys for place in self._places.get(key, ())}
+        for shard, own in held.items():
+            if not _is_intact(shard, own.intersection(layers)):
                 try:
                     shard.unlink(missing_ok=True)
                 except OSError as error:
                     raise cannot_write(shard, error) from error
+        self._index_new_shards()
 
     def _index_new_shards(self) -> None:
         on_disk = set(self.folder.glob("*.safetensors"))
@@ -145,11 +158,14 @@ class VectorCache:
                 with safe_open(shard, framework="np") as file:
                     keys = file.metadata()["sentences"].split()
                     sizes = list(zip(keys, file.get_tensor("lengths").tolist(), strict=True))
+                    layers = frozenset(map(int, filter(str.isdigit, file.keys())))
             except (OSError, SafetensorError, KeyError, TypeError, ValueError):
                 continue  # damaged from outside: its sentences count as missing and are redone
             start = 0
             for key, length in sizes:
-                self._places.setdefault(key, _Place(shard, start, start + length))
+                self._places.setdefault(key, []).append(
+                    _Place(shard, start, start + length, layers)
+                )
                 start += length
             self._indexed.add(shard)
 

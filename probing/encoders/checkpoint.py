@@ -1,19 +1,22 @@
 """Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs."""
 
-import os
+import math
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub as hub
+from safetensors import SafetensorError, safe_open
 
 from probing.encoders.architecture import text_body
+from probing.encoders.hub_errors import explained, only_an_adapter
 from probing.encoders.names import DEFAULT_MODEL, full_name, source_of
-from probing.errors import ProbingError, shorten
+from probing.errors import ProbingError
 from probing.storage import digest, file_sha256
 
 DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
@@ -23,6 +26,7 @@ _WEIGHT_FORMATS = (
     ["model.safetensors*", "model*-of-*.safetensors"],
     ["pytorch_model.bin*", "pytorch_model*-of-*.bin"],
 )
+_ADAPTER_FILE = "adapter_config.json"
 _TOKENIZER_FILES = ("*token*", "*vocab*", "merges.txt", "*.model")
 _MODEL_FILES = ("*.safetensors", "pytorch_model*.bin", "config.json", *_TOKENIZER_FILES)
 # While it builds a model, transformers changes settings that all threads share.
@@ -38,6 +42,20 @@ class Checkpoint:
     def is_folder(self) -> bool:
         return Path(self.name).is_absolute()
 
+    @property
+    def source(self) -> str:
+        return self.name if self.is_folder else _as_cached(self.name, self.revision)
+
+    def weights(self) -> int:
+        """How many its files on this machine hold, by their headers. 0 if that is not known."""
+        count = 0
+        with suppress(OSError, SafetensorError, ValueError):
+            config = None if self.is_folder else _cached(self.source, "config.json", self.revision)
+            for path in (config.parent if config else Path(self.name)).glob("model*.safetensors"):
+                with safe_open(path, framework="np") as file:
+                    count += sum(math.prod(file.get_slice(k).get_shape()) for k in file.keys())  # noqa: SIM118
+        return count
+
     def is_downloaded(self) -> bool:
         """Whether all its weights are here. It asks no server."""
         with suppress(OSError):
@@ -47,8 +65,8 @@ class Checkpoint:
     def fetch(self, tqdm_class: type | None = None) -> None:
         """The weights. The few small files come when transformers first reads them."""
         if not self.is_downloaded():
-            with _explained(self.name, "weights"):
-                _check_hub(self.name, self.revision)
+            with explained(self.name, "weights", self.revision):
+                _check_hub(self.source, self.revision)
                 self._snapshot(tqdm_class=tqdm_class)
 
     def load_config(self) -> Any:
@@ -90,6 +108,14 @@ class Checkpoint:
         model, report = self._load_weights(auto_class, precision)
         return None if report["missing_keys"] else model.eval()
 
+    def count_weights(self, config: Any) -> int:
+        """Those that loading it would take, from its configuration alone."""
+        import torch
+        from transformers import AutoModel
+
+        with _ONE_BUILD_AT_A_TIME, explained(self.name, "architecture"), torch.device("meta"):
+            return AutoModel.from_config(deepcopy(config), trust_remote_code=False).num_parameters()
+
     def _load_weights(self, auto_class: Any, precision: str) -> Any:
         with _ONE_BUILD_AT_A_TIME:
             return self._load(auto_class, "weights", dtype=precision, output_loading_info=True)
@@ -101,7 +127,7 @@ class Checkpoint:
         for weights in _WEIGHT_FORMATS:
             wanted = ["config.json", *weights]
             folder = hub.snapshot_download(
-                self.name, revision=self.revision, allow_patterns=wanted, **options
+                self.source, revision=self.revision, allow_patterns=wanted, **options
             )
             if any(any(Path(folder).glob(pattern)) for pattern in weights):
                 return True
@@ -110,8 +136,8 @@ class Checkpoint:
     def _load(
         self, auto_class: Any, part: str, is_whole: Callable[[Any], bool] = bool, **options: Any
     ) -> Any:
-        load = partial(auto_class.from_pretrained, self.name, trust_remote_code=False, **options)
-        with _explained(self.name, part):
+        load = partial(auto_class.from_pretrained, self.source, trust_remote_code=False, **options)
+        with explained(self.name, part, self.revision):
             if self.is_folder:
                 return load()
             if self.is_downloaded():
@@ -127,7 +153,7 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
     if Path(name).is_absolute() or name.startswith((".", "~")):
         return _folder_checkpoint(Path(name), revision)
     revision = revision or usual_revision(name)
-    with _explained(name, "configuration"):
+    with explained(name, "configuration", revision):
         return Checkpoint(name, _cached_commit(name, revision) or _hub_commit(name, revision))
 
 
@@ -166,15 +192,41 @@ def usual_revision(name: str) -> str:
     return DEFAULT_REVISION if name == DEFAULT_MODEL else "main"
 
 
+def _holds_weights(folder: Path) -> bool:
+    return any(any(folder.glob(patterns[0])) for patterns in _WEIGHT_FORMATS)
+
+
+def _cached(repository: str, file: str, revision: str) -> Path | None:
+    path = hub.try_to_load_from_cache(repository, file, revision=revision)
+    return Path(path) if isinstance(path, str) else None
+
+
+def _as_cached(name: str, revision: str) -> str:
+    """The cache goes by the name that a download was given: `gpt2`, with no owner, will do."""
+    if full_name(old := name.rpartition("/")[2]) != name or old == name:
+        return name
+    for repository in (name, old):
+        config = _cached(repository, "config.json", revision)
+        if config and _holds_weights(config.parent):
+            return repository
+    return name
+
+
 def _cached_commit(name: str, revision: str) -> str | None:
-    config = hub.try_to_load_from_cache(name, "config.json", revision=revision)
-    return Path(config).parent.name if isinstance(config, str) else None
+    config = _cached(_as_cached(name, revision), "config.json", revision)
+    return config.parent.name if config else None
 
 
 def _hub_commit(name: str, revision: str) -> str:
     """From now on, the cache too gives this commit for `revision`."""
-    _check_hub(name, revision)
-    return Path(hub.hf_hub_download(name, "config.json", revision=revision)).parent.name
+    source = _as_cached(name, revision)
+    try:
+        _check_hub(source, revision)
+    except hub.errors.RemoteEntryNotFoundError as error:
+        if hub.file_exists(source, _ADAPTER_FILE, revision=revision):
+            raise only_an_adapter(name) from error
+        raise
+    return Path(hub.hf_hub_download(source, "config.json", revision=revision)).parent.name
 
 
 def _check_hub(name: str, revision: str) -> None:
@@ -188,6 +240,8 @@ def is_usable(tokenizer: Any) -> bool:
 
 
 def _folder_checkpoint(folder: Path, revision: str | None) -> Checkpoint:
+    if (folder / _ADAPTER_FILE).is_file() and not _holds_weights(folder):
+        raise only_an_adapter(str(folder))
     if not (folder / "config.json").is_file():
         raise ProbingError(
             f"There is no model in {folder}: give a folder written by save_pretrained, "
@@ -205,41 +259,3 @@ def _pinned(folder: Path, what: str, patterns: tuple[str, ...], revision: str | 
             "restore it, or run a new study."
         )
     return Checkpoint(str(folder), found)
-
-
-@contextmanager
-def _explained(name: str, part: str) -> Iterator[None]:
-    """Turn the many failures of the hub and of transformers into one sentence each."""
-    # Otherwise a model with only .bin weights makes transformers ask the hub to convert it.
-    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
-    try:
-        yield
-    except ProbingError:
-        raise
-    except Exception as error:
-        raise ProbingError(_explanation(name, part, error)) from error
-
-
-def _explanation(name: str, part: str, error: BaseException) -> str:
-    causes: set[str] = set()
-    cause: BaseException | None = error
-    while cause is not None:
-        causes.update(kind.__name__ for kind in type(cause).__mro__)
-        cause = cause.__cause__
-    if "trust_remote_code" in str(error):
-        return (
-            f"{name} needs code of its own, which Parsescope never runs: choose another model, "
-            "or compute its vectors yourself and pass them to probing.run_study."
-        )
-    if causes & {"HfHubHTTPError", "HFValidationError"}:
-        return (
-            f"The Hugging Face hub did not give the model {shorten(name, 100)}: check the name, "
-            "log in with `hf auth login` if it is private, or give a local folder."
-        )
-    if causes & {"LocalEntryNotFoundError", "OfflineModeIsEnabled", "TransportError"}:
-        return (
-            f"{name} is not on this machine and the Hugging Face hub cannot be reached: "
-            "connect to the network once to download it, or give a local folder."
-        )
-    detail = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-    return f"Cannot load the {part} of {name} ({detail[:200]}): mend it or choose another model."

@@ -9,8 +9,9 @@ from pathlib import Path
 import huggingface_hub as hub
 
 from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint, usual_revision
-from probing.encoders.names import LINEAR, describe, full_name, source_of, split_name
+from probing.encoders.names import GIVEN, LINEAR, describe, full_name, source_of, split_name
 from probing.encoders.protocol import ModelCard, source_revision
+from probing.encoders.reading import PRECISIONS
 from probing.errors import ProbingError
 from probing.hosting import current_permissions
 from probing.storage import size_text
@@ -22,6 +23,7 @@ _SHIPPED_BYTES = {
     "google-bert/bert-large-uncased": 1_344_951_957,
     "openai-community/gpt2": 548_105_171,
     "answerdotai/ModernBERT-base": 598_635_032,
+    "HuggingFaceTB/SmolLM2-135M": 269_060_552,
 }
 _PATIENCE_SECONDS = 3
 _USUAL_VOCABULARY = 30_000
@@ -43,11 +45,11 @@ def _installed(folders: tuple[tuple[str, int], ...]) -> list[str]:
 def check_loadable(card: ModelCard) -> None:
     """Refuse an encoder that is not here and that no download would bring."""
     prefix, source = source_of(card.name)
-    if prefix == "vectors":
+    if prefix == GIVEN:
         raise ProbingError(
-            f"This study was run on your own vectors ({describe(card.name)}), so there is no model "
-            "to read a sentence with. Choose another study, or give the sentence's vectors to "
-            "probing.probe_sentence in Python."
+            f"This study was run on your own vectors or a model in memory ({describe(card.name)}), "
+            "so there is no model to read a sentence with. Choose another study, or give the model "
+            "or the sentence's vectors to probing.probe_sentence in Python."
         )
     if Path(source).is_absolute():
         if not os.path.exists(source):  # noqa: PTH110 (Path's can raise)
@@ -71,7 +73,7 @@ def built_on_default(card: ModelCard) -> bool:
 def needs_download(model: str, revision: str | None = None) -> bool:
     """Whether loading it may fetch something. It asks no server."""
     prefix, source = source_of(full_name(model))
-    if source == LINEAR or prefix in ("vectors", "spacy") or Path(source).is_absolute():
+    if source == LINEAR or prefix in (GIVEN, "spacy") or Path(source).is_absolute():
         return False
     revision = source_revision(revision or usual_revision(source))
     try:
@@ -103,7 +105,10 @@ def memory_needed(card: ModelCard) -> int:
     prefix, source = source_of(card.name)
     if prefix:
         return _USUAL_TABLE_BYTES
-    return (card.layers > 1 and _SHIPPED_BYTES.get(source)) or _size_by_shape(card)
+    if card.layers == 1:
+        return _size_by_shape(card)
+    weights = Checkpoint(source, source_revision(card.revision)).weights()
+    return PRECISIONS[card.reading.precision] * (weights or _size_by_shape(card) // 4)
 
 
 def download_notice(card: ModelCard) -> str:

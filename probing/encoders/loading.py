@@ -1,11 +1,14 @@
 """From a name to its encoder."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from probing.encoders.checkpoint import find_checkpoint
+import numpy as np
+
+from probing.encoders.checkpoint import find_checkpoint, find_tokenizer
 from probing.encoders.names import LINEAR, full_name, names_a_path, split_name
-from probing.encoders.protocol import Encoder, ModelCard, source_revision
+from probing.encoders.protocol import Encoder, Words, source_revision
 from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 
@@ -14,28 +17,32 @@ if TYPE_CHECKING:
 
 
 def load_encoder(
-    model: str,
-    revision: str | None = None,
-    device: str = "cpu",
-    *,
-    pooling: str | None = None,
-    precision: str | None = None,
-    tokenizer: str | None = None,
-    like: ModelCard | None = None,
+    model: str, revision: str | None = None, device: str = "cpu", reading: Reading | None = None
 ) -> Encoder:
     """`model` is a name on the Hugging Face hub, a folder, or a name with a prefix.
 
-    What the options leave open is as in the card `like`, or else as a card's `revision` says.
+    With no `reading`, a card's name and revision give that card's encoder again.
     """
-    if like:
-        reading = like.reading
-    else:
-        reading = replace(Reading.of(revision or ""), lends_start=None)
-    if tokenizer is not None and (named := full_name(tokenizer)) != reading.tokenizer:
-        reading = replace(reading, tokenizer=named, tokenizer_revision="")
-    chosen = {"pooling": pooling, "precision": precision}
-    reading = replace(reading, **{k: v for k, v in chosen.items() if v is not None})
+    reading = reading or (Reading.of(revision) if revision else Reading())
     return _load(full_name(model), revision and source_revision(revision), device, reading)
+
+
+def load_tokenizer(given: Any) -> Any:
+    """By its name or folder, unless it is loaded."""
+    from probing.encoders.in_memory import checked_tokenizer
+
+    if isinstance(given, str | Path):
+        return find_tokenizer(str(given)).load_tokenizer()
+    return None if given is None else checked_tokenizer(given)
+
+
+def encoder_in_memory(model: Any, tokenizer: Any, reading: Reading) -> Encoder:
+    """Of a loaded transformers model, which runs on the device where it is."""
+    from probing.encoders.in_memory import InMemory
+    from probing.encoders.transformer import TransformerEncoder
+
+    given = InMemory(model, load_tokenizer(tokenizer))
+    return TransformerEncoder(given, given.device, reading)
 
 
 def _load(name: str, revision: str | None, device: str, reading: Reading) -> Encoder:
@@ -73,6 +80,12 @@ def _load(name: str, revision: str | None, device: str, reading: Reading) -> Enc
     return encoder
 
 
+def encode_up_to(encoder: Encoder, sentences: Sequence[Words], layer: int) -> list[np.ndarray]:
+    """As `encode`, but the layers above this one may be left out."""
+    shorter = getattr(encoder, "encode_up_to", None)
+    return shorter(sentences, layer) if shorter else encoder.encode(sentences)
+
+
 def predictor_of(encoder: Encoder) -> "Predictor":
     """Refuses an encoder that predicts no words."""
     from probing.encoders.predictor import no_head
@@ -92,6 +105,6 @@ def _from_files(prefix: str, rest: str, device: str) -> Encoder:
 
         return gensim_vectors(rest) if prefix == "static" else spacy_vectors(rest)
     raise ProbingError(
-        f"The vectors of {rest} were given as arrays, so there is no model to load. "
-        "Pass them to probing.run_study again."
+        f"The vectors of {rest} came from Python, so there is no model to load. "
+        "Pass them, or their model, to probing.run_study again."
     )

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
+GIVEN = "vectors"  # the prefix of what came from Python: arrays, or a model in memory
 LINEAR, RIGHT_BRANCHING, LEFT_BRANCHING = "linear", "right-branching", "left-branching"
 # The trees that need no model.
 BASELINE_RULES = {
@@ -29,9 +30,9 @@ _TITLES = {
     "spacy": "{} vectors",
     "elmo": "ELMo ({})",
     "elmo0": "ELMo0 ({})",
-    "vectors": "{}",
+    GIVEN: "{}",
 }
-_NOT_BASELINES = ("", "elmo", "vectors")
+_NOT_BASELINES = ("", "elmo", GIVEN)
 # What a bare prefix is built on.
 _USUAL_REST = {
     "embeddings": DEFAULT_MODEL,
@@ -62,7 +63,7 @@ def full_name(model: str) -> str:
     """One spelling for each encoder: paths are absolute, and hub names have their owner."""
     model = model.strip()
     prefix, rest = split_name(model)
-    if model == LINEAR or prefix == "vectors":
+    if model == LINEAR or prefix == GIVEN:
         return model
     if prefix in _USUAL_REST:
         rest = full_name(rest)
@@ -92,7 +93,7 @@ def names_a_path(name: str) -> bool:
     """
     prefix, source = source_of(name.strip())
     source = source.strip()
-    if prefix == "vectors":
+    if prefix == GIVEN:
         return False
     pattern = {"": _HUB_NAME, "static": GENSIM_DATA_NAME}.get(prefix)
     return not (pattern and pattern.fullmatch(source)) or os.path.exists(source)  # noqa: PTH110

@@ -14,6 +14,7 @@ from probing.encoders.downloads import (
     needs_download,
 )
 from probing.encoders.loading import load_encoder
+from probing.encoders.memory import check_memory
 from probing.encoders.names import describe, split_name
 from probing.encoders.protocol import Encoder, ModelCard
 from probing.errors import ProbingError
@@ -82,6 +83,7 @@ class Loading:
                 f"These probes were fitted to {name} at revision {revision[:8]}, and this machine "
                 f"has revision {encoder.card.revision[:8]}. Restore it, or run a new study."
             )
+        check_memory(encoder)
         if not split_name(name)[0] and needs_download(name, revision):
             self._download_weights()
         encoder.fetch()

@@ -3,20 +3,21 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import torch
 
-from probing.encoders.architecture import is_decoder, text_config
+from probing.encoders.architecture import is_decoder, states_up_to, text_config
 from probing.encoders.checkpoint import Checkpoint, find_tokenizer
 from probing.encoders.in_memory import InMemory
+from probing.encoders.memory import check_memory
 from probing.encoders.onednn import use_onednn
 from probing.encoders.pieces import Pieces, cut_into_pieces, start_to_lend
 from probing.encoders.predictor import Predictor, no_head
 from probing.encoders.protocol import ModelCard, Words
-from probing.encoders.reading import Reading
+from probing.encoders.reading import PRECISIONS, Reading
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
 
@@ -63,7 +64,12 @@ class TransformerEncoder:
 
     @cached_property
     def model(self) -> Any:
+        check_memory(self)
         return self._build().to(self.device)
+
+    @cached_property
+    def weight_bytes(self) -> int:
+        return self.checkpoint.count_weights(self.config) * PRECISIONS[self.reading.precision]
 
     def _build(self) -> Any:
         return self._ready(self.checkpoint.load_model(self.reading.precision))
@@ -77,6 +83,14 @@ class TransformerEncoder:
     def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
         outputs = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return outputs.hidden_states
+
+    @cached_property
+    def _can_stop(self) -> bool:
+        """Whether what each block reads is its layer. Some models turn or pad it on the way."""
+        ids = torch.tensor([self.pieces(["a", "a"]).ids], device=self.device)
+        run = partial(self._states, ids, torch.ones_like(ids))
+        read = states_up_to(self.card.layers - 2, self.model, self.card.layers - 1, run)
+        return len(read) == self.card.layers - 1 and all(map(torch.equal, read, run()))
 
     def fetch(self) -> None:
         self.checkpoint.fetch()
@@ -104,13 +118,17 @@ class TransformerEncoder:
         return self._too_many(self.pieces(words))
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
+        return self.encode_up_to(sentences, self.card.layers - 1)
+
+    def encode_up_to(self, sentences: Sequence[Words], layer: int) -> list[np.ndarray]:
         pieces = [self.pieces(words) for words in sentences]
         for number, cut in enumerate(pieces, start=1):
             if reason := self._too_many(cut):
                 raise ProbingError(f"Sentence {number}: {reason}")
         vectors: dict[int, np.ndarray] = {}
         for batch in _batches([len(cut.ids) for cut in pieces]):
-            vectors.update(zip(batch, self._encode_batch([pieces[i] for i in batch]), strict=True))
+            encoded = self._encode_batch([pieces[i] for i in batch], layer)
+            vectors.update(zip(batch, encoded, strict=True))
         return [vectors[index] for index in range(len(pieces))]
 
     def _too_many(self, pieces: Pieces) -> str | None:
@@ -121,7 +139,7 @@ class TransformerEncoder:
             f"{self.max_pieces}. Split it."
         )
 
-    def _encode_batch(self, batch: list[Pieces]) -> list[np.ndarray]:
+    def _encode_batch(self, batch: list[Pieces], top: int) -> list[np.ndarray]:
         longest = max(len(cut.ids) for cut in batch)
         # Padding goes on the right and is masked, so any id serves: GPT-2 has no pad token.
         ids = np.full((len(batch), longest), self.tokenizer.pad_token_id or 0, dtype=np.int64)
@@ -133,7 +151,10 @@ class TransformerEncoder:
             for word, positions in enumerate(map(self.reading.pooled, cut.of_word)):
                 means[row, word, positions] = 1 / len(positions)
         with self._model_lock, torch.inference_mode():
-            states = self._states(*(torch.from_numpy(a).to(self.device) for a in (ids, mask)))
+            run = partial(self._states, *(torch.from_numpy(a).to(self.device) for a in (ids, mask)))
+            blocks = self.card.layers - 1
+            stops = top < blocks and self._can_stop
+            states = states_up_to(top, self.model, blocks, run) if stops else run()
             if {state.shape[1:] for state in states} != {(longest, self.card.width)}:
                 raise ProbingError(
                     f"The layers of {self.card.name} differ in shape: compute the vectors that you "

@@ -19,6 +19,7 @@ _MODELS = {
     "google-bert/bert-large-uncased": VERMILION,
     "openai-community/gpt2": PURPLE,
     "answerdotai/ModernBERT-base": "#7B68EE",
+    "HuggingFaceTB/SmolLM2-135M": "#44AA99",
     "spacy:en_core_web_lg": "#AA4499",
 }
 _OTHER_MODELS = ("#C2557A", "#AA4499", "#6F8FC9", "#7A9E3B", "#44AA99", "#8E7CC3")

@@ -20,8 +20,8 @@ _OWN_DASH = {
 }  # fmt: skip
 _OWN_SYMBOL = {
     "google-bert/bert-base-uncased": 0, "google-bert/bert-large-uncased": 2,
-    "openai-community/gpt2": 3, "answerdotai/ModernBERT-base": 4, "relative": 0, "paper": 2,
-    "published": 1, "linear": 2,
+    "openai-community/gpt2": 3, "answerdotai/ModernBERT-base": 4, "HuggingFaceTB/SmolLM2-135M": 5,
+    "relative": 0, "paper": 2, "published": 1, "linear": 2,
 }  # fmt: skip
 
 

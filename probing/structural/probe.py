@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from probing.checksums import KEY, checksums, has_zeroed_run
-from probing.encoders.protocol import ModelCard
+from probing.encoders.protocol import ModelCard, spell_out
 from probing.errors import ProbingError
 
 RANK = 64
@@ -65,8 +65,8 @@ class Probe:
             raise _damaged(path)
         if revision != model.revision:
             raise ProbingError(
-                f"This probe was fitted to {name} (revision {revision[:8]}) and cannot read "
-                f"{model.name} (revision {model.revision[:8]}). Run a study of that model."
+                f"This probe was fitted to {spell_out(name, revision)} and cannot read "
+                f"{spell_out(model.name, model.revision)}. Run a study of that model."
             )
         if probe.matrix.shape[1:] != probe.scale.shape or probe.scale.shape != (model.width,):
             raise _damaged(path)

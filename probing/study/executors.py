@@ -69,14 +69,13 @@ def _flagged(outcome: Outcome, bench: Workbench) -> Outcome:
     return Outcome(rows, outcome.files)
 
 
-def default_workers(bench: Workbench, seconds: float) -> int:
+def default_workers(bench: Workbench, seconds: float, weight_bytes: int) -> int:
     """One a core, as far as memory allows. Starting one takes seconds, so small jobs get few."""
     import loky
 
     if bench.device != "cpu":
         return 1
-    weights = 4 * 12 * bench.model.width**2 * bench.model.layers
-    room = psutil.virtual_memory().available // (1_500_000_000 + weights)
+    room = psutil.virtual_memory().available // (1_500_000_000 + weight_bytes)
     return max(1, min(loky.cpu_count(), room, int(seconds / 15)))
 
 

@@ -9,7 +9,8 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from probing.encoders.arrays import ArrayEncoder
+from probing.encoders.memory import check_memory, weight_bytes
+from probing.encoders.names import GIVEN, split_name
 from probing.encoders.protocol import Encoder, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
@@ -93,22 +94,28 @@ def run_study(
 
         tasks = wanted()
         pending = [task for task in tasks if not _is_settled(task, writer)]
-        preparing = _preparation(pending, bench)
+        preparing = _preparation(pending, bench, writer)
         reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
         # Even with nothing to do, so that a study from before the count gets its flags.
         writer.record("overlap", (asdict(each) for each in overlaps if pending or matters(each)))
+        weights = 0
+        if any(task.RUNS_MODEL for task in (*preparing, *pending)) and not hardware.scheduler:
+            check_memory(encoder)
+            weights = weight_bytes(encoder)
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             flags = settings.as_flags() + " --parse" * corpus.parsed
             flags += f" --graph {corpus.kind}" * corpus.formalism.is_asked_for
-            command = shlex.join(["probing", "study", corpus.name, "--model", encoder.card.name])
+            model = "--model", encoder.card.name, *encoder.card.reading.options()
+            command = shlex.join(["probing", "study", corpus.name, *model])
             writer.begin(f"{command} {flags}", sampler.order, skipped)
             if planner.families:
                 train = sampler.structural(settings.training_sentences)[0]
                 keep_training_keys(folder, corpus, train)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))
             waves = _waves(preparing, wanted, writer, bench)
-            _execute(waves, total, bench, hardware, writer, reporter)
+            with _executor(bench, hardware, total, weights) as execute:
+                _execute(waves, total, bench, execute, writer, reporter)
         writer.keep_splits(sampler.order)
         writer.finish()
     return Study(folder)
@@ -164,16 +171,17 @@ def _corpus_notices(
     return notices
 
 
-def _preparation(pending: Sequence[Task], bench: Workbench) -> list[Task]:
+def _preparation(pending: Sequence[Task], bench: Workbench, writer: StudyWriter) -> list[Task]:
     to_encode = {sample.key: sample for task in pending for sample in task.needs_vectors()}
     to_walk = dict.fromkeys(embedded for task in pending for embedded in task.needs_walks())
     sentences = [bench.graphs[i].words for sample in to_encode.values() for i in sample.members]
     shapes = {walk_key(graph): graph for each in to_walk for graph in bench.embedded_graphs(each)}
-    # A task that comes after others is at the best layer, which may be any.
-    read = {layer for task in pending if (layer := getattr(task, "layer", None)) is not None}
-    layers = None if any(task.after for task in pending) else read
+    layers = {layer for task in pending if (layer := getattr(task, "layer", None)) is not None}
+    # A task that comes after others is at the best layer, which an earlier run may have fitted.
+    if any(task.after for task in pending) and (stored := writer.stored()):
+        layers |= set(map(int, stored.stored_rows["layer"].dropna()))
     return [
-        *(Encode(tuple(shard)) for shard in bench.vectors.missing_shards(sentences, layers)),
+        *Encode.missing(sentences, layers, bench),
         *(
             Walk(tuple(shapes[key] for key in shard))
             for shard in bench.walks.missing_shards(list(shapes))
@@ -186,9 +194,8 @@ def _ready_the_model(
 ) -> list[Task]:
     """Do what no worker can or every worker would; return the tasks that are left for them."""
     encodes = [task for task in preparing if isinstance(task, Encode)]
-    if isinstance(encoder, ArrayEncoder):
-        for task in encodes:
-            bench.vectors.store(task.sentences, encoder.encode(task.sentences))
+    if split_name(encoder.card.name)[0] == GIVEN:
+        Encode.run_here(encodes, encoder, bench, reporter)
         return [task for task in preparing if not isinstance(task, Encode)]
     if encodes:
         reporter.progress("Fetching the model", 0, None)
@@ -221,13 +228,16 @@ def _plan(
 ) -> Plan:
     model = bench.model
     encodes = [task for task in preparing if isinstance(task, Encode)]
-    words = sum(len(sentence) for task in encodes for sentence in task.sentences)
+    words = [sum(map(len, task.sentences)) for task in encodes]
+    layers = len({layer for task in encodes for layer in task.layers})
     walks = sum(len(task.graphs) for task in preparing if isinstance(task, Walk))
-    steps = [f"{Encode.STAGE}: {words:,} words at {model.layers} layers"] * bool(words)
+    steps = [f"{Encode.STAGE}: {sum(words):,} words at {layers} layer{'s' * (layers != 1)}"] * bool(
+        words
+    )
     steps += [f"{Walk.STAGE}: {walks:,} graphs"] * bool(walks)
     for description, count in Counter(task.describe() for task in pending).items():
         steps += [f"{description}: {count:,} task{'s' * (count != 1)}"] * bool(description)
-    cache_bytes = 2 * words * model.layers * model.width + 6000 * walks
+    cache_bytes = 2 * sum(words) * layers * model.width + 6000 * walks
     study_bytes = sum(300 + 80 * model.width * len(task.files()) for task in pending)
     _check_room(folder, study_bytes)
     free = _check_room(bench.vectors.folder, cache_bytes)
@@ -250,29 +260,28 @@ def _execute(
     waves: Iterator[list[Job]],
     total: float,
     bench: Workbench,
-    hardware: Hardware,
+    execute: Execute,
     writer: StudyWriter,
     reporter: Reporter,
 ) -> None:
     done, started = 0.0, time.monotonic()
-    with _executor(bench, hardware, total) as execute:
-        for jobs in waves:
-            reporter.progress(jobs[0][0].STAGE, min(done / total, 1), None)
-            for job, outcomes in execute(jobs):
-                writer.add(job, outcomes)
-                done += sum(task.seconds(bench) for task in job)
-                left = (time.monotonic() - started) * max(total - done, 0) / done
-                reporter.progress(
-                    job[0].STAGE, min(done / total, 1), left if done > total / 50 else None
-                )
+    for jobs in waves:
+        reporter.progress(jobs[0][0].STAGE, min(done / total, 1), None)
+        for job, outcomes in execute(jobs):
+            writer.add(job, outcomes)
+            done += sum(task.seconds(bench) for task in job)
+            left = (time.monotonic() - started) * max(total - done, 0) / done
+            reporter.progress(
+                job[0].STAGE, min(done / total, 1), left if done > total / 50 else None
+            )
 
 
 def _executor(
-    bench: Workbench, hardware: Hardware, seconds: float
+    bench: Workbench, hardware: Hardware, seconds: float, weights: int
 ) -> AbstractContextManager[Execute]:
     if hardware.scheduler:
         return executors.on_cluster(bench, hardware.scheduler)
-    workers = hardware.workers or executors.default_workers(bench, seconds)
+    workers = hardware.workers or executors.default_workers(bench, seconds, weights)
     return (
         executors.in_processes(bench, workers) if workers > 1 else executors.in_this_process(bench)
     )

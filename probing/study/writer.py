@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from probing.encoders.protocol import ModelCard
+from probing.encoders.protocol import ModelCard, spell_out
 from probing.errors import ProbingError
 from probing.shapes import read_json
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
@@ -47,7 +47,7 @@ def check_folder(
         return None
     study = Study(folder)
     if study.model.revision != model.revision:
-        there, asked = (f"{m.name} (revision {m.revision[:8]})" for m in (study.model, model))
+        there, asked = (spell_out(m.name, m.revision) for m in (study.model, model))
     elif study.corpus.fingerprint != corpus.fingerprint:
         there, asked = (f"{c.name} (content {c.fingerprint[:8]})" for c in (study.corpus, corpus))
     elif study.seed != seed:

@@ -195,3 +195,44 @@ def test_the_hub_is_not_asked_about_what_cannot_move(hub, tmp_path):
     for model in (DEFAULT_MODEL, "untrained", "linear", f"spacy:{NAME}", str(tmp_path), "a b!"):
         assert update_from_hub(model) is None
     assert hub.requests == 0
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "message"),
+    [
+        (401, "GatedRepo", "is gated"),
+        (404, "RevisionNotFound", "no revision 'v2'"),
+        (404, "RepoNotFound", "check the name"),
+        (503, "", r"down or busy \(HTTP 503\)"),
+    ],
+)
+def test_each_refusal_of_the_hub_has_its_own_message(hub, monkeypatch, status, code, message):
+    answer = httpx2.Response(status, headers={"X-Error-Code": code})
+    monkeypatch.setattr(Hub, "__call__", lambda *_: answer)
+    with pytest.raises(ProbingError, match=message):
+        load_encoder(NAME, "v2")
+
+
+def test_an_adapter_on_the_hub_is_named(hub):
+    hub.files = {"adapter_config.json": b"{}"}
+    with pytest.raises(ProbingError, match="LoRA"):
+        load_encoder(NAME)
+
+
+def test_a_model_cached_under_its_old_name_is_found_offline(hub):
+    huggingface_hub.snapshot_download("gpt2")
+    hub.is_up = False
+    encoder = load_encoder("gpt2")
+
+    assert (encoder.card.name, encoder.card.revision) == ("openai-community/gpt2", FIRST)
+    assert encoder.encode([["owl"]])[0].shape == (2, 1, 8)
+    assert not needs_download(encoder.card.name, FIRST)
+
+
+def test_a_model_that_cannot_fit_is_refused_before_its_download(hub, tmp_path):
+    huge = json.loads(hub.files["config.json"]) | {"intermediate_size": 10**12}
+    hub.files["config.json"] = json.dumps(huge).encode()
+    hub.main = "3" * 40  # of which no vectors are cached
+    with pytest.raises(ProbingError, match="of memory"):
+        probing.run_study(toy_graphs(30), tmp_path / "study", model=NAME, probes="paper")
+    assert "model.safetensors" not in hub.sent

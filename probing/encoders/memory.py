@@ -1,0 +1,24 @@
+"""How much memory a model's weights take, told before they are loaded or downloaded."""
+
+import psutil
+
+from probing.encoders.protocol import Encoder
+from probing.errors import ProbingError
+from probing.storage import size_text
+
+
+def weight_bytes(encoder: Encoder) -> int:
+    """0 for an encoder that is no transformer, and is not built on one."""
+    return getattr(getattr(encoder, "static", encoder), "weight_bytes", 0)
+
+
+def check_memory(encoder: Encoder) -> None:
+    free = psutil.virtual_memory().available + psutil.swap_memory().free
+    if (needed := weight_bytes(encoder)) > free:
+        halves = encoder.card.reading.precision == "float32" and needed / 2 < free
+        raise ProbingError(
+            f"{encoder.card.name} needs {size_text(needed)} of memory, and {size_text(free)} is "
+            "free. Close other programs, or choose a smaller model."
+            + " In a new study, --precision bfloat16 takes half."
+            * halves
+        )
