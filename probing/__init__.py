@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from probing.api import (
         Graph,
         ProbedSentence,
+        Report,
         compare_studies,
         evaluate,
         open_study,
@@ -25,6 +26,7 @@ __all__ = [
     "Graph",
     "ProbedSentence",
     "ProbingError",
+    "Report",
     "compare_studies",
     "evaluate",
     "open_study",

@@ -25,6 +25,7 @@ from probing.encoders.checkpoint import DEFAULT_MODEL
 from probing.encoders.protocol import Encoder, ModelCard
 from probing.errors import ProbingError
 from probing.exports.files import chosen_formats, save_sentence
+from probing.exports.report import Report as Report
 from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import tree_svg
 from probing.storage import absolute

@@ -3,6 +3,7 @@ const LEAST_WIDTH = 720
 const PNG_SCALE = 3
 const MARGIN = 12
 const TITLED_MARGIN = 68 // left to itself, Plotly sets an axis title against the very edge
+const SOURCE = { size: 11, line: 15, letter: 6, gap: 10 } // pixels
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.host.closest('[class*="st-key-chart-frame-"]')
@@ -22,7 +23,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 }
 
 // It keeps the visitor's zoom and hidden series, and leaves the page's theme behind.
-function onPaper(chart, format, { name, template, keepsShape }) {
+function onPaper(chart, format, { name, template, keepsShape, source }) {
   const { font, paper_bgcolor, plot_bgcolor } = template.layout
   const axes = { l: chart.layout.yaxis, b: chart.layout.xaxis }
   const margin = { ...chart.layout.margin }
@@ -37,8 +38,21 @@ function onPaper(chart, format, { name, template, keepsShape }) {
     paper_bgcolor,
     plot_bgcolor,
   }
-  const height = chart.offsetHeight + 2 * MARGIN
+  let height = chart.offsetHeight + 2 * MARGIN
   const width = Math.max(chart.offsetWidth, keepsShape ? height : LEAST_WIDTH)
+  if (source) {
+    const letters = Math.floor((width - 2 * MARGIN) / SOURCE.letter)
+    const lines = source.match(new RegExp(`\\S.{0,${letters - 1}}(?= |$)|\\S+`, "g"))
+    const room = lines.length * SOURCE.line + SOURCE.gap
+    // As a title that stands above the legend, for which Plotly makes room.
+    layout.title = {
+      text: lines.join("<br>"),
+      font: { size: SOURCE.size, weight: "normal" },
+      xref: "container", x: MARGIN / width, xanchor: "left",
+      yref: "container", y: 1, yanchor: "top", pad: { t: MARGIN + SOURCE.size }, automargin: true,
+    }
+    height += room
+  }
   const scale = format === "png" ? PNG_SCALE : 1
   const figure = { data: chart.data, layout, config: { typesetMath: false } }
   return [figure, { format, width, height, scale, filename: name }]

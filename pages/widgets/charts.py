@@ -1,6 +1,5 @@
 """Showing a Plotly figure, with the means to save it."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,33 +9,37 @@ import streamlit as st
 
 from pages.widgets.components import component
 from pages.widgets.downloads import send_file
-from probing.figures.plotly_base import CONFIG, TEMPLATE
+from probing.exports.provenance import Provenance, slug
+from probing.figures.plotly_base import CONFIG, TEMPLATE, plain
 from probing.storage import digest
 from probing.study.table import to_csv
 
 # Plotly's own camera would save the dark theme's pale text on no ground.
 _CONFIG = CONFIG | {"modeBarButtonsToRemove": [*CONFIG["modeBarButtonsToRemove"], "toImage"]}
-_LONGEST_NAME = 48
 _LEGEND_ROW, _NARROW = 20, 900  # pixels
 
 
 def show_figure(
-    figure: go.Figure, alt: str, table: Callable[[], pd.DataFrame], **options: Any
+    figure: go.Figure,
+    alt: str,
+    table: Callable[[], pd.DataFrame],
+    source: Provenance | None = None,
+    **options: Any,
 ) -> Any:
     """`alt` is what a screen reader says in its place. `options` go to `st.plotly_chart`.
 
-    `table` gives the chart's CSV.
+    `table` gives the chart's CSV. Every saved file names its `source`.
     """
     key = digest(options.get("key") or [alt, figure.to_json()])
-    words = re.findall(r"[^\W_]+", str(options.get("key") or alt).removeprefix("figure-").lower())
-    name = "-".join(words)[:_LONGEST_NAME].rstrip("-") or "chart"
+    name = slug(str(options.get("key") or alt).removeprefix("figure-")) or "chart"
+    name = source.stem(name) if source else name
     width = options.get("width", "stretch")
     height: Any = "stretch" if options.get("height") == "stretch" else "content"
     if height == "content" and _make_room_for_legend(figure, key):
         options["height"] = "stretch"
     with st.container(gap=None, width=width, height=height, key=f"chart-frame-{key}"):
         chosen = st.plotly_chart(figure, alt=alt, config=_CONFIG, **options)
-        _offer_files(f"save-{key}", name, width != "stretch", table)
+        _offer_files(f"save-{key}", name, width != "stretch", table, source)
     return chosen
 
 
@@ -55,9 +58,16 @@ def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
 
 
 @st.fragment
-def _offer_files(key: str, name: str, keeps_shape: bool, table: Callable[[], pd.DataFrame]) -> None:
+def _offer_files(
+    key: str,
+    name: str,
+    keeps_shape: bool,
+    table: Callable[[], pd.DataFrame],
+    source: Provenance | None,
+) -> None:
     row = component("charts.js", "save_row.js", "save_row.css")
     settings = {"name": name, "template": TEMPLATE, "keepsShape": keeps_shape}
+    settings["source"] = plain(source.line) if source else ""
     with st.container(gap=None):
         if row(key=key, data=settings, on_csv_change=lambda: None).get("csv"):
-            send_file(f"{name}.csv", to_csv(table()))
+            send_file(f"{name}.csv", to_csv(source.stamped(table()) if source else table()))

@@ -26,6 +26,12 @@ class Recipe(NamedTuple):
         """Whether it is the authors' own pair, which takes their bounds and perturbation too."""
         return self.walks and not self.holds_out
 
+    @property
+    def description(self) -> str:
+        embedded = "DeepWalk" if self.walks else "the offsets to its neighbours"
+        scored = "held-out" if self.holds_out else "its training"
+        return f"A node is embedded by {embedded}. The {self.critic} critic is scored on {scored} sentences."
+
 
 RECIPES = {
     "relative": Recipe("offsets", "contrastive"),

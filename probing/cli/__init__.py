@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from probing.cli import app, cache, files, results, rewire, sentence, study
+from probing.cli import app, cache, files, report, results, rewire, sentence, study
 from probing.cli.output import notice
 from probing.errors import ProbingError
 
@@ -32,6 +32,7 @@ for command in (
     files.align,
     study.study,
     results.results,
+    report.report,
     results.compare,
     results.evaluate,
     cache.cache,

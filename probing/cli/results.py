@@ -24,7 +24,7 @@ def results(
     ] = None,
     csv: _Csv = False,
     intervals: Annotated[
-        bool, Option("--intervals", help="With --csv: add low and high, the 95% interval.")
+        bool, Option("--intervals", help="With --csv: add low and high, as charts draw them.")
     ] = False,
 ) -> None:
     """Print a study's results."""
@@ -32,7 +32,7 @@ def results(
 
     from probing.study import transfer
     from probing.study.catalog import find_study, shipped_studies
-    from probing.study.intervals import with_intervals
+    from probing.study.intervals import with_intervals, with_repeat_intervals
     from probing.study.table import COLUMNS, to_csv
 
     if intervals and not csv:
@@ -49,7 +49,9 @@ def results(
             with_intervals(each.results, each.sentence_scores) if intervals else each.results
             for each in studies
         ]
-        table = pd.concat([*tables, transfer.shipped_table()] if by_language else tables)
+        if by_language:
+            tables.append(with_repeat_intervals(transfer.shipped_table()))
+        table = pd.concat(tables)
         sys.stdout.write(to_csv(table if intervals else table[list(COLUMNS)]))
         return
     for each in studies:

@@ -7,29 +7,33 @@ import pandas as pd
 
 from probing.analysis.baselines import DepthCurve
 from probing.analysis.result import LayerView
+from probing.exports.provenance import band_of
 from probing.figures.sentence_charts import depth_series, distance_maps
 from probing.figures.series_style import shown
 from probing.findings.exhibit import Chart
 
 
 def chart_table(chart: Chart) -> pd.DataFrame:
-    """A row for each point, in the chart's units, with its interval, its flag and its repeats."""
+    """A row for each point, in the chart's units, with its band, its flag and its repeats."""
     ticks: dict[float | str, str] = dict(chart.ticks)
     x = chart.x_title or "x"
     y = "value" if chart.kind == "grid" or chart.y_title in ("", x) else chart.y_title
     rows = []
     for series in chart.series:
         for point in series.points:
+            low, high = series.band_at(point)
             row: dict[str, object] = {
                 "series": series.name,
                 x: "" if series.flat else ticks.get(point.x, _whole(point.x)),
                 y: shown(point.value, chart),
-                "low": shown(point.low, chart),
-                "high": shown(point.high, chart),
+                "low": shown(low, chart),
+                "high": shown(high, chart),
+                "band": band_of(series, point),
                 "flag": point.flag,
             }
             if len(point.fits) > 1:
-                row |= {f"repeat {fit.repeat}": shown(fit.value, chart) for fit in point.fits}
+                unit = "seed" if series.band == "seeds" else "repeat"
+                row |= {f"{unit} {fit.repeat}": shown(fit.value, chart) for fit in point.fits}
             rows.append(row)
     return pd.DataFrame(rows, dtype=object)
 

@@ -1,7 +1,7 @@
 """95% intervals: bootstrap over test sentences, and Student's t over repeats."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
@@ -9,9 +9,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from probing.interventions.templates import SENTENCES
 from probing.structural.families import FAMILIES, corpus_score
 from probing.structural.phrases import BRACKET_F1
+from probing.study.table import COLUMNS, RANDOM_SUBSPACE
 
+# The measures that are estimated anew in each repeat, under a recipe.
+ESTIMATES = ("mig", "mil", "mig_share", "mi_share", "mi", "word_mi", "gaussian_mi", "auc")
+_EDITS = "pair|rewire"
+_GAP_OF = {"pair_accuracy": "pair_gap", "rewire_effect": "rewire_gap"}
 _RESAMPLES = 1000
 # As `Study.sentence_scores`: from a kind of probe, a layer and the size of its training sample.
 ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
@@ -33,7 +39,7 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
 
 
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
-    """With `low` and `high`, which only the test scores of the probes and their baselines have."""
+    """With `low` and `high`: for each row, the band that a chart draws around its point."""
     kinds = {(f.variant, m.name): kind for kind, f in FAMILIES.items() for m in f.measures}
     kinds |= {(f.variant, BRACKET_F1.name): kind for kind, f in FAMILIES.items() if f.draws_tree}
     scores_of, ends = cache(scores_of), np.full((len(results), 2), math.nan)
@@ -43,7 +49,52 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
             kind, layer = (row["model"], 0) if pd.isna(row["layer"]) else (kind, row["layer"])
             scores = scores_of(kind, layer, row["sentences"])
             ends[place] = score_interval(row["measure"], scores)[1:]
-    return results.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))
+    for place, interval in _of_edits(results):
+        ends[place] = interval
+    return with_repeat_intervals(results.assign(low=ends[:, 0], high=ends[:, 1]))
+
+
+def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
+    """Each repeat of an estimate gets the interval of their mean; random controls, their range."""
+    values, ends = table["value"].to_numpy(), table[["low", "high"]].to_numpy(float, copy=True)
+    measure, is_random = table["measure"], (table["control"] == RANDOM_SUBSPACE).to_numpy()
+    places = np.flatnonzero(measure.isin(ESTIMATES).to_numpy() | is_random)
+    same = [column for column in COLUMNS if column not in ("repeat", "value", "flag")]
+    for members in table.iloc[places].groupby(same, dropna=False).indices.values():
+        if len(repeats := values[at := places[members]]) > 1:
+            spread = repeats.min(), repeats.max()
+            ends[at] = spread if is_random[at[0]] else mean_interval(repeats)[1:]
+    return table.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))
+
+
+def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]]:
+    """By place in the table. An edit's own value takes the reach of its gap to the controls."""
+    from scipy.special import stdtrit
+
+    places = np.flatnonzero((results["control"] == "") & results["measure"].str.match(_EDITS))
+    rows = results.iloc[places].fillna({"layer": -1}).to_dict("records")
+    values = {
+        (row["measure"], row["sentences"], row["group"], row["variant"], row["layer"]): row["value"]
+        for row in rows
+    }
+    for place, row in zip(places, rows, strict=True):
+        measure, value, sample = row["measure"], row["value"], (row["sentences"], row["group"])
+        count = (
+            SENTENCES if measure.startswith("rewire") else values.get(("pairs", *sample, "", -1))
+        )
+        paired = f"{_GAP_OF.get(measure, measure)}_error"
+        error = values.get((paired, *sample, row["variant"], row["layer"]))
+        if count and error is not None:
+            reach = stdtrit(count - 1, 0.975) * error
+            yield place, (value - reach, value + reach)
+        elif count and measure == "pair_accuracy":
+            yield place, _wilson(value, count)
+
+
+def _wilson(share: float, count: float) -> tuple[float, float]:
+    added = NormalDist().inv_cdf(0.975) ** 2 / count
+    reach = math.sqrt(added * share * (1 - share) + added**2 / 4)
+    return (share + added / 2 - reach) / (1 + added), (share + added / 2 + reach) / (1 + added)
 
 
 def score_difference(

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,9 @@ from probing.study.overlap import with_overlap_flagged
 from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
+
+if TYPE_CHECKING:
+    from probing.exports.results import ResultFigure, ResultTable
 
 FORMAT, FORMAT_VERSION = "parsescope-study", 1
 MANIFEST, RESULTS, SPLITS_FILE = "manifest.json", "results.csv", "splits.json"
@@ -85,6 +88,7 @@ class Study:
         self.model = record(ModelCard, self.manifest["model"])
         self.corpus = record(CorpusCard, self.manifest["corpus"])
         self.seed: int = self.manifest["seed"]
+        self.step: int | None = self.manifest.get("step")  # of training, for a checkpoint
         self.finished: bool = self.manifest["finished"]
         if self.corpus.graph not in FORMALISMS:
             raise ProbingError(
@@ -146,6 +150,18 @@ class Study:
         if "sentences" in columns or rows.empty:
             return rows
         return rows[rows["sentences"] == rows["sentences"].max()]
+
+    def figure(self, name: str) -> "ResultFigure":
+        """A result chart, such as `uuas` or `mig`. An unknown name is answered with the list."""
+        from probing.exports.report import Report
+
+        return Report(self).figure(name)
+
+    def table(self, name: str = "scores") -> "ResultTable":
+        """With intervals: the best layer's scores, or a figure's points."""
+        from probing.exports.report import Report
+
+        return Report(self).table(name)
 
     def probe_sentences(self, kind: str) -> int | None:
         """The size of the largest sample that a probe of this kind was fitted on."""

@@ -12,6 +12,7 @@ COLUMNS = (
 LOWER_BOUND, UPPER_BOUND, NOISY_GRAPH = "lower-bound", "upper-bound", "noisy-graph"
 WRONG_GRAPH, POSITION, TAG_WINDOW = "wrong-graph", "position", "tag-window"
 RANDOM_WORDS, ARBITRARY_TREES = "random-words", "arbitrary-trees"
+RANDOM_SUBSPACE = "random-subspace"
 NAMED_BY_POSITION = "names=position"  # a setting: DeepWalk with its nodes renamed
 
 

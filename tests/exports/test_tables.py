@@ -37,10 +37,10 @@ def test_a_result_chart_gives_its_own_units_intervals_flags_and_repeats():
         Series("-Linear", "linear", [Point(0, -0.125)], flat=True),
     ]
     assert to_csv(chart_table(Chart("lines", series, "Layer", "UUAS", percent=True))) == (
-        "series,Layer,UUAS,low,high,flag,repeat 0,repeat 1\n"
-        "BERT,0,50.0,25.0,75.0,unsettled,25.0,75.0\n"
-        "BERT,1,,,,,,\n"
-        "'-Linear,,-12.5,,,,,\n"
+        "series,Layer,UUAS,low,high,band,flag,repeat 0,repeat 1\n"
+        "BERT,0,50.0,25.0,75.0,95% t interval over repeats,unsettled,25.0,75.0\n"
+        "BERT,1,,,,,,,\n"
+        "'-Linear,,-12.5,,,,,,\n"
     )
 
 

@@ -1,0 +1,99 @@
+r"""A table of text as LaTeX that needs only booktabs.
+
+>>> print(table_text("a_b −0.5†"))
+a\_b $-$0.5\dag{}
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from probing.exports.tikz import latex
+
+# The default fonts lack the straight quotation mark.
+_SIGNS = {"−": "$-$", "†": r"\dag{}", "×": r"$\times$", r"\textquotedbl{}": r"\texttt{\char34}"}
+_IN_EVERY_FONT = "–—‘’“”…ßæÆœŒøØłŁ"
+_ACCENTED = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
+_WITH_INTERVAL = re.compile(r"(.*) (\[[−\d.]+, [−\d.]+\])")
+_LETTERS_ACROSS, _GAP, _MOST_ROWS = 72, 3, 36  # what fits LaTeX's own page in small type
+
+
+def table_text(text: str) -> str:
+    """pdflatex shows a character that it lacks as its number; lualatex and xelatex print it."""
+    escaped = latex(text)
+    for sign, command in _SIGNS.items():
+        escaped = escaped.replace(sign, command)
+    return "".join(each if _is_usual(each) else _stand_in(each) for each in escaped)
+
+
+def booktabs(cells: pd.DataFrame, caption: str, label: str) -> str:
+    """One `table`, or several if it would not fit a page. Each repeats the first column."""
+    parts = [
+        cells.iloc[start : start + _MOST_ROWS, [0, *columns]]
+        for columns in _column_groups(cells)
+        for start in range(0, len(cells), _MOST_ROWS)
+    ]
+    lines = [r"% Needs \usepackage{booktabs}."]
+    for place, part in enumerate(parts):
+        said = rf"Table~\ref{{tab:{label}}}, continued." if place else table_text(caption)
+        lines += [
+            r"\begin{table}[htbp]",
+            r"\centering\small",
+            rf"\begin{{tabular}}{{l{'r' * (len(part.columns) - 1)}}}",
+            r"\toprule",
+            _row(list(part.columns)),
+            r"\midrule",
+            *map(_row, part.to_numpy().tolist()),
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\caption{{{said}}}" + rf"\label{{tab:{label}}}" * (not place),
+            r"\end{table}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def document_of(files: Sequence[str]) -> str:
+    body = "".join(f"\\input{{{name}}}\\clearpage\n" for name in files)
+    return (
+        "\\documentclass{article}\n\\usepackage{booktabs}\n"
+        f"\\begin{{document}}\n\\sloppy\n{body}\\end{{document}}\n"
+    )
+
+
+def _column_groups(cells: pd.DataFrame) -> Iterator[list[int]]:
+    first, *widths = (max(map(_width, [name, *column])) + _GAP for name, column in cells.items())
+    group: list[int] = []
+    for place, width in enumerate(widths, 1):
+        if group and first + sum(widths[each - 1] for each in group) + width > _LETTERS_ACROSS:
+            yield group
+            group = []
+        group.append(place)
+    yield group
+
+
+def _width(cell: object) -> float:
+    parts = _WITH_INTERVAL.fullmatch(str(cell))
+    return len(parts[1]) + 0.75 * len(parts[2]) if parts else len(str(cell))
+
+
+def _row(cells: list[object]) -> str:
+    def cell(text: str) -> str:
+        if parts := _WITH_INTERVAL.fullmatch(text):
+            return rf"{table_text(parts[1])} {{\scriptsize {table_text(parts[2])}}}"
+        return "{}" * text.startswith("*") + table_text(text)  # \\ would take a star for its own
+
+    return " & ".join(cell(str(each)) for each in cells) + r" \\"
+
+
+def _is_usual(character: str) -> bool:
+    is_accented = character < "\u0180" and _ACCENTED.fullmatch(
+        unicodedata.normalize("NFD", character)
+    )
+    return character.isascii() or character in _IN_EVERY_FONT or bool(is_accented)
+
+
+def _stand_in(character: str) -> str:
+    box = rf"\protect\fbox{{\tiny {ord(character):04X}}}"
+    return rf"\ifdefined\Umathchar {character}\else{box}\fi{{}}"

@@ -1,0 +1,44 @@
+"""Series that a reader can tell apart in black and white."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from probing.figures.palette import CATEGORIES, GREY
+from probing.figures.series_style import style_of
+from probing.findings.exhibit import Chart
+
+# Plotly's names, and matplotlib's.
+DASHES = {
+    "solid": (), "dash": (3.5, 2), "dot": (1, 1.5), "dashdot": (3.5, 1.5, 1, 1.5),
+    "longdash": (8, 2.5), "longdashdot": (8, 2, 1, 2),
+}  # fmt: skip
+MARKERS = {
+    "circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "triangle-down": "v",
+    "star": "*", "cross": "P", "x": "X", "triangle-left": "<", "triangle-right": ">",
+    "pentagon": "p",
+}  # fmt: skip
+
+
+def in_print(chart: Chart) -> Chart:
+    """A series keeps its look unless an earlier one has it. Level lines have no markers."""
+    if chart.kind not in ("lines", "dots"):
+        return chart
+    colours: list[str] = []
+    dashes: dict[bool, list[str]] = {True: [], False: []}
+    markers: list[str] = []
+    styled = []
+    for series in chart.series:
+        colour, dash, marker, _ = style_of(series)
+        is_bare = series.flat or series.role == "reference"
+        if colour != GREY:
+            colour = _least_used(colour, CATEGORIES, colours)
+        dash = _least_used(dash, list(DASHES), dashes[is_bare])
+        if not is_bare:
+            marker = _least_used(marker, list(MARKERS), markers)
+        styled.append(replace(series, look=(colour, dash, marker)))
+    return replace(chart, series=styled)
+
+
+def _least_used(own: str, others: Sequence[str], used: list[str]) -> str:
+    used.append(chosen := min((own, *others), key=used.count))
+    return chosen

@@ -1,0 +1,277 @@
+"""Any chart of `probing.findings` as a matplotlib figure, which needs no browser."""
+
+import io
+import math
+import textwrap
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from matplotlib import style as styles
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from probing.exports.print_styles import DASHES, MARKERS
+from probing.exports.provenance import has_band
+from probing.figures.palette import BLUE, GREY, VERMILION, lighter
+from probing.figures.result_lines import with_gaps
+from probing.figures.series_style import scale_of, style_of
+from probing.figures.svg import INK
+from probing.findings.exhibit import Chart, Point, Series
+from probing.findings.wording import decimal, marked
+
+_SIZE, _SMALL = 8, 6  # points
+_LETTER = 0.56 / 72  # inches across, for each point of size
+_LINE = 1.5 / 72
+_ROW, _PLOT, _AXIS = 0.19, 2.0, 0.5  # inches
+_SETTINGS = {
+    "font.size": _SIZE,
+    "text.parse_math": False,  # a name with two $ is no formula
+    "pdf.fonttype": 42,  # conferences refuse Type 3 fonts
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "parsescope",  # the same chart gives the same bytes
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.linewidth": 0.6,
+    "grid.color": "#E4E6E9",
+    "grid.linewidth": 0.5,
+    "savefig.dpi": 300,
+}
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+
+
+def printed_figure(chart: Chart, caption: str, width: float) -> Figure:
+    """`width` is in inches, and the height follows. `caption` stands at the foot, in small type."""
+    with _settings():
+        figure = Figure(layout="constrained")
+        axes = figure.add_subplot()
+        draw = {"lines": _lines, "dots": _dots, "bars": _bars, "boxes": _boxes, "grid": _grid}
+        height = draw[chart.kind](axes, chart, width) + _AXIS
+        if chart.kind in ("lines", "dots"):
+            height += _legend(figure, chart, width)
+        if caption:
+            text = _wrapped(caption, width - 0.15, _SMALL)
+            figure.supxlabel(text, x=0.05 / width, ha="left", size=_SMALL, color="#555555")
+            height += (text.count("\n") + 1) * _SMALL * _LINE
+        figure.set_size_inches(width, height)
+        return figure
+
+
+def figure_bytes(figure: Figure, format: str, title: str) -> bytes:
+    with _settings():
+        metadata = {"Title": _clean(title)} | _NO_DATE[format]
+        figure.savefig(file := io.BytesIO(), format=format, metadata=metadata)
+    return file.getvalue()
+
+
+def _settings() -> AbstractContextManager[None]:
+    return styles.context(["default", _SETTINGS])
+
+
+def _lines(axes: Axes, chart: Chart, width: float) -> float:
+    scale = scale_of(chart)
+    for series in reversed(chart.series):  # the first is drawn on top
+        look = _look(series)
+        if series.flat:
+            for point in filter(lambda point: point.defined, series.points):
+                axes.axhline(scale * point.value, **look, label=series.name)
+            continue
+        points = list(with_gaps(series))
+        if has_band(series):
+            _band(axes, series, points, scale)
+        xs, values = [p.x for p in points], [scale * p.value for p in points]
+        axes.plot(xs, values, **look, label=series.name, markevery=[not p.flag for p in points])
+        doubted = [(p.x, scale * p.value) for p in points if p.flag and p.defined]
+        _marks(axes, doubted, **look | {"markerfacecolor": "white"})
+        # Where the mean is undefined, the repeats that do have a value stand alone.
+        alone = [(p.x, scale * fit.value) for p in points if not p.defined for fit in p.fits]
+        _marks(axes, alone, **look | {"marker": "x"})
+    places = [float(p.x) for series in chart.series if not series.flat for p in series.points]
+    if chart.ticks:
+        _ticks(axes, chart.ticks, width)
+    elif not places:
+        axes.xaxis.set_visible(False)
+    elif all(x.is_integer() for x in places):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    if chart.from_zero:
+        axes.update_datalim([(0, 0)], updatex=False)
+    axes.autoscale_view()
+    axes.set(xlabel=_clean(chart.x_title), ylabel=_wrapped(chart.y_title, _PLOT + 0.2))
+    axes.grid(axis="y")
+    return _PLOT
+
+
+def _band(axes: Axes, series: Series, points: Sequence[Point], scale: int) -> None:
+    colour = style_of(series).colour
+    ends = [(float(point.x), *(scale * end for end in series.band_at(point))) for point in points]
+    for is_known, run in groupby(ends, lambda each: math.isfinite(each[1])):
+        xs, lows, highs = zip(*run, strict=True)
+        if is_known and len(xs) > 1:
+            axes.fill_between(xs, lows, highs, color=colour, alpha=0.18, linewidth=0)
+        elif is_known:
+            axes.vlines(xs, lows, highs, color=colour, alpha=0.4, linewidth=2.5)
+
+
+def _ticks(axes: Axes, ticks: Sequence[tuple[float, str]], width: float) -> None:
+    """As many of them as fit."""
+    share = (max(len(name) for _, name in ticks) + 1) * _SIZE * _LETTER / (width - _AXIS)
+    kept = [ticks[0]]
+    for tick in ticks[1:]:
+        if tick[0] - kept[-1][0] >= 1.2 * share * (ticks[-1][0] - ticks[0][0]):
+            kept.append(tick)
+    axes.set_xticks(*zip(*kept, strict=True))
+
+
+def _dots(axes: Axes, chart: Chart, width: float) -> float:
+    places = _rows(axes, chart)
+    for series in reversed(chart.series):
+        for point in series.points:
+            look = _look(series) | ({"markerfacecolor": "white"} if point.flag else {})
+            _marks(axes, [(scale_of(chart) * point.value, places[point.x])], **look)
+    axes.grid(axis="y")
+    return _ROW * 0.8 * max(len(places), 4)
+
+
+def _bars(axes: Axes, chart: Chart, width: float) -> float:
+    places, scale = _rows(axes, chart), scale_of(chart)
+    for series in chart.series:
+        colour = style_of(series).colour
+        for point in series.points:
+            place, ends = places[point.x], [scale * end for end in series.band_at(point)]
+            value = scale * point.value if point.defined else 0
+            fill = "white" if point.flag else lighter(colour, 0.25)
+            axes.barh(place, value, 0.7, color=fill, edgecolor=colour)
+            axes.plot(ends, [place] * 2, color=INK, linewidth=0.8, marker="|", markersize=4)
+            axes.annotate(
+                marked(decimal(scale * point.value), point), (np.nanmax([0, value, *ends]), place),
+                (4, 0), textcoords="offset points", va="center",
+            )  # fmt: skip
+    axes.use_sticky_edges = False
+    axes.margins(x=0.12)
+    return _ROW * 1.2 * max(len(places), 4)
+
+
+def _boxes(axes: Axes, chart: Chart, width: float) -> float:
+    """On their side, where a group's name has room."""
+    places = _rows(axes, chart)
+    for series in chart.series:
+        colour = style_of(series).colour
+        for point in series.points:
+            place, fits = places[point.x], [f for f in point.fits if math.isfinite(f.value)]
+            if point.defined and len(fits) > 1:
+                line = {"color": colour, "linewidth": 0.8}
+                axes.boxplot(
+                    [fit.value for fit in fits], positions=[place], widths=0.65, meanline=True,
+                    orientation="horizontal", manage_ticks=False, showfliers=False, showmeans=True,
+                    boxprops=line, whiskerprops=line, capprops=line, medianprops=line, meanprops=line,
+                )  # fmt: skip
+            step = min(0.08, 0.44 / max(len(fits), 1))
+            for index, fit in enumerate(fits):
+                spot = fit.value, place + step * (index - (len(fits) - 1) / 2)
+                fill = "white" if fit.flag else colour
+                _marks(axes, [spot], color=colour, marker="o", markersize=2.5, markerfacecolor=fill)
+            if not point.defined:
+                axes.text(0, place, " (mean undefined)", va="center", size=_SMALL)
+    return _ROW * 1.6 * max(len(places), 4)
+
+
+def _grid(axes: Axes, chart: Chart, width: float) -> float:
+    places = _places(chart)
+    cells = np.full((len(chart.series), len(places)), math.nan)
+    room = (width - 1.4) / len(places)
+    size = min(_SIZE - 1, room / (_LETTER * (5 if chart.from_zero else 7)))
+    for row, series in enumerate(chart.series):
+        for point in series.points:
+            cells[row, places[point.x]] = value = scale_of(chart) * point.value
+            digits = 0 if chart.percent else 2 if chart.from_zero else 3
+            text = marked(decimal(value, digits, not chart.from_zero), point)
+            where = places[point.x] + 0.5, row + 0.5
+            axes.text(*where, text if point.defined else "–", size=size, ha="center", va="center")
+    values = cells[np.isfinite(cells)].tolist() or [0]
+    reach = max(0.01, *map(abs, values))
+    shades = [lighter(VERMILION), lighter(GREY, 0.9), lighter(BLUE)][chart.from_zero :]
+    axes.pcolormesh(
+        cells, cmap=LinearSegmentedColormap.from_list("", shades), edgecolors="white",
+        vmin=min(values) if chart.from_zero else -reach, vmax=reach, linewidth=0.5,
+    )  # fmt: skip
+    names = [_clean(name) for name in places]
+    labels = axes.set_xticks(np.arange(len(names)) + 0.5, names) and axes.get_xticklabels()
+    crowded = [label for label in labels if len(label.get_text()) * _SIZE * _LETTER > room]
+    for label in crowded if len(crowded) == 1 else labels * bool(crowded):
+        label.set(rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_yticks(np.arange(len(cells)) + 0.5, [_clean(each.name) for each in chart.series])
+    axes.set(xlabel=_clean(chart.x_title), ylabel=_clean(chart.y_title), ylim=(len(cells), 0))
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return _ROW * max(len(cells), 5) + 0.4 * bool(crowded)
+
+
+def _rows(axes: Axes, chart: Chart) -> dict[float | str, int]:
+    """Categories down the side, and values from zero."""
+    places = _places(chart)
+    axes.set_yticks(range(len(places)), list(map(_clean, places)))
+    axes.set(xlabel=_clean(chart.y_title), ylabel=_clean(chart.x_title))
+    axes.set_ylim(len(places) - 0.4, -0.6)
+    axes.axvline(0, color=GREY, linewidth=0.6, zorder=0)
+    axes.update_datalim([(0, 0)])
+    return places
+
+
+def _places(chart: Chart) -> dict[float | str, int]:
+    names = dict.fromkeys(point.x for series in chart.series for point in series.points)
+    return {name: place for place, name in enumerate(names)}
+
+
+def _look(series: Series) -> dict[str, Any]:
+    style = style_of(series)
+    is_bare = series.flat or series.role == "reference"
+    return {
+        "color": style.colour,
+        "linewidth": style.width / 2,
+        "linestyle": (0, DASHES[style.dash]) if DASHES[style.dash] else "-",
+        "marker": "" if is_bare else MARKERS[style.symbol],
+        "markersize": (4.2 if series.role == "measured" else 3.2)
+        * (1 + (style.symbol == "star") / 2),
+        "markeredgewidth": 0.8,
+    }
+
+
+def _marks(axes: Axes, spots: Sequence[tuple[Any, float]], **look: Any) -> None:
+    if spots:
+        axes.plot(*zip(*spots, strict=True), **look | {"linestyle": ""})
+
+
+def _legend(figure: Figure, chart: Chart, width: float) -> float:
+    """Above the plot, in as many columns as fit. Its height is returned."""
+    handle = 0.55
+    names = [_wrapped(_entry(series), width - handle - 0.1) for series in chart.series]
+    bare = {"linestyle": ""} if chart.kind == "dots" else {}
+    lines = [Line2D([], [], **_look(series) | bare) for series in chart.series]
+    longest = max(len(line) for name in names for line in name.split("\n"))
+    columns = min(len(names), max(1, int(width / (longest * _SIZE * _LETTER + handle))))
+    figure.legend(
+        lines, names, loc="outside upper center", ncols=columns, frameon=False, handlelength=3,
+        columnspacing=1, handletextpad=0.5, labelspacing=0.3, borderpad=0,
+    )  # fmt: skip
+    return math.ceil(sum(name.count("\n") + 1 for name in names) / columns) * _SIZE * _LINE
+
+
+def _entry(series: Series) -> str:
+    if not any(point.defined for point in series.points):
+        return f"{series.name} (undefined)"
+    return marked(series.name, series.points[0]) if series.flat else series.name
+
+
+def _wrapped(text: str, inches: float, size: float = _SIZE) -> str:
+    return textwrap.fill(_clean(text), max(10, int(inches / (size * _LETTER))))
+
+
+def _clean(text: object) -> str:
+    """XML cannot hold control characters, nor a file's name that is not Unicode."""
+    return "".join(" " if c.isspace() else c if c.isprintable() else "\ufffd" for c in str(text))

@@ -1,0 +1,260 @@
+"""Every figure and table of some studies, by name, and all of them as a folder."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import NamedTuple, NoReturn, TypeVar
+
+from probing.encoders.names import describe
+from probing.errors import ProbingError, shorten
+from probing.exports.booktabs import document_of
+from probing.exports.provenance import Provenance, slug
+from probing.exports.results import (
+    PICTURES,
+    TABLES,
+    Result,
+    ResultFigure,
+    ResultTable,
+    scores_table,
+)
+from probing.exports.runs import Pool, Studies, family_of, pools_of, rank_note
+from probing.exports.seeds import are_alike, pooled
+from probing.exports.study_charts import Offer, offers
+from probing.exports.together import Together, quantities
+from probing.figures.plotly_base import CONFIG
+from probing.findings.exhibit import Exhibit
+from probing.findings.languages import shipped_results
+from probing.storage import absolute, write_whole
+from probing.structural.families import all_measures
+from probing.study import transfer
+
+_Kind = TypeVar("_Kind", ResultFigure, ResultTable)
+INDEX, _ALL_TABLES, _PLOTLY = "index.html", "tables.tex", "plotly.min.js"
+_TITLES = {"mig": "MIG", "mi": "Mutual information"}
+
+
+class _Entry(NamedTuple):
+    name: str  # that of its results starts with this
+    make: Callable[[], Sequence[Result]]
+
+
+class Report:
+    """Studies that differ only by seed are pooled, and checkpoints make a training curve."""
+
+    def __init__(self, studies: Studies | Mapping[str, Studies]) -> None:
+        self._is_languages = studies == transfer.NAME if isinstance(studies, str) else False
+        self.pools = [] if self._is_languages else pools_of(studies)
+        self.studies = [study for pool in self.pools for study in pool.studies]
+
+    @property
+    def figures(self) -> list[str]:
+        """Their names."""
+        return [each.name for each in self._results() if isinstance(each, ResultFigure)]
+
+    @property
+    def tables(self) -> list[str]:
+        """Their names. A figure's name gives a table too: that of its points."""
+        return [each.name for each in self._results() if isinstance(each, ResultTable)]
+
+    def figure(self, name: str) -> ResultFigure:
+        """The first whose name starts with these words, such as `uuas`, `mig` or `training`."""
+        return self._first(ResultFigure, name) or self._refuse("figure", name, self.figures)
+
+    def table(self, name: str = "scores") -> ResultTable:
+        """The first whose name starts with these words; or else the points of such a figure."""
+        if figure := self._first(ResultFigure, name):
+            table = self._first(ResultTable, name)
+            return table if table and table.name == name else figure.table
+        offered = self._first(ResultTable, name)
+        return offered or self._refuse("table", name, self.tables + self.figures)
+
+    def save(
+        self, folder: str | Path, only: str | Iterable[str] = (), formats: str | Iterable[str] = ()
+    ) -> list[Path]:
+        """Write index.html, and each result as files. `only` takes the starts of names."""
+        from plotly.offline import get_plotlyjs
+
+        from probing.exports.report_page import report_page
+
+        target, chosen = absolute(folder), _chosen_formats(formats)
+        results = self._chosen(_names(only))
+        files: dict[Result, list[Path]] = {}
+        pictures = {each: each.content("svg") for each in results if isinstance(each, ResultFigure)}
+        for result, stem in zip(
+            results, _unique(r.source.stem(r.name) for r in results), strict=True
+        ):
+            offered = PICTURES * (result in pictures) + TABLES
+            files[result] = [target / f"{stem}.{each}" for each in offered if each in chosen]
+            for path in files[result]:
+                write_whole(path, _content(result, path.suffix[1:], pictures))
+        paths = [path for each in files.values() for path in each]
+        whole = {INDEX: report_page(self.studies, files, pictures)}
+        if tables := [path.stem for path in paths if path.suffix == ".tex"]:
+            whole[_ALL_TABLES] = document_of(tables)
+        if any(path.suffix == ".html" for path in paths):
+            whole[_PLOTLY] = get_plotlyjs()
+        for name, content in whole.items():
+            write_whole(target / name, content)
+        return [*(target / name for name in whole), *paths]
+
+    def __repr__(self) -> str:
+        return f"<Report of {'; '.join(pool.label for pool in self.pools) or transfer.NAME}>"
+
+    def _chosen(self, names: Sequence[str]) -> list[Result]:
+        found = {name: list(self._results(name)) for name in names or [""]}
+        for name in (name for name, results in found.items() if not results):
+            self._refuse("result", name, self.tables + self.figures)
+        return list(dict.fromkeys(result for results in found.values() for result in results))
+
+    def _first(self, kind: type[_Kind], name: str) -> _Kind | None:
+        found = [each for each in self._results(name, lazily=True) if isinstance(each, kind)]
+        return min(found, key=lambda each: each.name != name, default=None)
+
+    def _results(self, name: str = "", lazily: bool = False) -> Iterator[Result]:
+        """Only those are made whose names could start with `name`."""
+        wanted = _words(name)
+        for entry in self._entries:
+            if all(a == b for a, b in zip(wanted, _words(entry.name), strict=False)):
+                found = [
+                    each for each in entry.make() if _words(each.name)[: len(wanted)] == wanted
+                ]
+                yield from found
+                if lazily and found:
+                    return
+
+    def _refuse(self, what: str, name: str, offered: Sequence[str]) -> NoReturn:
+        if not offered:
+            raise ProbingError("There are no results yet. Run the study's command to its end.")
+        hint = " A training curve needs studies of two steps of one run." * (
+            "training" in str(name)
+        )
+        raise ProbingError(
+            f"There is no {what} {shorten(str(name))}.{hint} Choose from: {', '.join(offered)}."
+        )
+
+    @cached_property
+    def _entries(self) -> list[_Entry]:
+        made = self._of_languages() if self._is_languages else self._of_studies()
+        return [_Entry(name, cache(make)) for name, make in made]
+
+    def _of_languages(self) -> Iterator[tuple[str, Callable[[], Sequence[Result]]]]:
+        title = "UUAS of probes that cross languages"
+        yield "languages", partial(_figure, "languages", title, shipped_results().matrix, ())
+
+    def _of_studies(self) -> Iterator[tuple[str, Callable[[], Sequence[Result]]]]:
+        measures = [Together(each, self.pools) for each in quantities(self.studies)]
+        tabled = [each for each in measures if each.quantity.measure != "mi"]
+        for method, alike in _by_method(tabled).items():
+            yield (name := f"scores-{slug(method)}"), partial(_scores, name, alike)
+        for form, how, make, among in (
+            ("training-{}", "over training", Together.by_step, tabled),
+            ("{}", "by layer", Together.by_layer, measures),
+            ("{}-by-depth", "by relative depth", Together.by_depth, tabled),
+        ):
+            for each in among:
+                measure = each.quantity.measure
+                name = form.format(slug("-".join(each.quantity)))
+                title = f"{_TITLES.get(measure) or all_measures()[measure].title} {how}"
+                yield name, partial(_figure, name, title, partial(make, each), self.pools)
+        by_name: dict[str, dict[Pool, dict[int, Offer]]] = {}
+        for pool in self.pools:
+            for seed, study in zip(pool.seeds, pool.studies, strict=True):
+                for offer in offers(study):
+                    by_name.setdefault(offer.name, {}).setdefault(pool, {})[seed] = offer
+        suffixes = dict(zip(self.pools, _unique(map(_suffix, self.pools)), strict=True))
+        for name, by_pool in by_name.items():
+            for pool, by_seed in by_pool.items():
+                own = name + f"-{suffixes[pool]}" * (len(self.pools) > 1)
+                yield own, partial(_of_pool, own, pool, by_seed)
+
+
+def _scores(name: str, measures: Sequence[Together]) -> list[Result]:
+    source = _source(measures[0].by_layer(), measures[0].pools)
+    return [scores_table(name, "Scores at the best layer", measures, source)]
+
+
+def _figure(
+    name: str, title: str, make: Callable[[], Exhibit | None], pools: Sequence[Pool]
+) -> list[Result]:
+    exhibit = make()
+    return [ResultFigure(name, title, exhibit, _source(exhibit, pools))] if exhibit else []
+
+
+def _of_pool(name: str, pool: Pool, by_seed: Mapping[int, Offer]) -> list[Result]:
+    """Pooled where the seeds show the same things, and else one by one."""
+    exhibits = {seed: exhibit for seed, offer in by_seed.items() if (exhibit := offer.make())}
+    offer, results = next(iter(by_seed.values())), list[Result]()
+    if is_pooled := len(exhibits) > 1 and are_alike(list(exhibits.values())):
+        results += _figure(name, offer.title, lambda: pooled(exhibits), [pool])
+    for seed, exhibit in exhibits.items():
+        own, source = name + f"-seed-{seed}" * (len(pool.studies) > 1), _source(exhibit, [pool])
+        if exhibit.chart.series and not is_pooled:
+            results.append(ResultFigure(own, offer.title, exhibit, source))
+        if offer.table and (cells := exhibit.table) is not None and not cells.empty:
+            data, own = source.stamped(cells), own + "-summary" * bool(exhibit.chart.series)
+            results.append(ResultTable(own, offer.table, cells, data, source, exhibit.sample))
+    return results
+
+
+def _source(exhibit: Exhibit, pools: Sequence[Pool]) -> Provenance:
+    """A run's checkpoints are one model, and the user's own name for it is not the model's."""
+    source, shown = Provenance.of_rows(exhibit.rows), set(exhibit.rows["study"])
+    models = (
+        describe(family_of(study))
+        + f", step {study.step}" * (study.step is not None and len(pools) == 1)
+        + rank_note(study)
+        for pool in pools
+        for study in pool.studies
+        if study.name in shown
+    )
+    return source._replace(models=tuple(dict.fromkeys(models)) or source.models)
+
+
+def _content(
+    result: Result, format: str, pictures: Mapping[ResultFigure, str | bytes]
+) -> str | bytes:
+    if isinstance(result, ResultFigure) and format == "html":  # all share one copy of Plotly
+        return result.plotly().to_html(CONFIG, include_plotlyjs=_PLOTLY, div_id="chart")
+    if isinstance(result, ResultFigure) and format == "svg":
+        return pictures[result]
+    return result.content(format)
+
+
+def _by_method(measures: Sequence[Together]) -> dict[str, list[Together]]:
+    """A probe and a recipe may have the same name."""
+    methods: dict[str, list[Together]] = {}
+    for each in measures:
+        methods.setdefault("mig-" * each.quantity.is_information + each.quantity.method, []).append(
+            each
+        )
+    return methods
+
+
+def _suffix(pool: Pool) -> str:
+    return slug(pool.run) + f"-step-{pool.step}" * (pool.step is not None)
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    given: list[str] = []
+    for name in names:
+        given.append(f"{name}-{len(given) + 1}" if name in given else name)
+    return given
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", str(name).lower())
+
+
+def _names(given: str | Iterable[str]) -> list[str]:
+    names = given.split(",") if isinstance(given, str) else given
+    return [name for each in names if (name := str(each).strip().lower())]
+
+
+def _chosen_formats(given: str | Iterable[str]) -> Collection[str]:
+    known = PICTURES + TABLES
+    if unknown := [name for name in _names(given) if name not in known]:
+        raise ProbingError(
+            f"There is no format {shorten(unknown[0])}. Choose from: {', '.join(known)}."
+        )
+    return _names(given) or known

@@ -1,0 +1,217 @@
+"""A result as a figure or a table, ready for a paper."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from probing.errors import ProbingError, shorten
+from probing.exports.booktabs import booktabs
+from probing.exports.print_styles import in_print
+from probing.exports.provenance import Provenance, band_of, bands_of
+from probing.exports.tables import chart_table
+from probing.exports.together import Together
+from probing.figures.plotly_base import CONFIG, plain
+from probing.figures.results import result_figure
+from probing.figures.series_style import scale_of
+from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
+from probing.findings.wording import decimal, marked
+from probing.storage import absolute, write_whole
+from probing.study.table import to_csv
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+    from matplotlib.figure import Figure
+
+PICTURES, TABLES = ("svg", "png", "pdf", "html"), ("csv", "tex")
+WIDTH, _WIDTHS = 5.5, (2.5, 20)  # inches
+_LETTERS_ACROSS = 100  # of a Plotly figure's caption
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ResultTable:
+    name: str
+    title: str
+    cells: pd.DataFrame  # as printed
+    data: pd.DataFrame  # as numbers
+    source: Provenance
+    notes: str
+    findings: Sequence[Finding] = ()
+
+    @property
+    def caption(self) -> str:
+        warnings = (each.text for each in self.findings if each.tone == "warning")
+        return " ".join(filter(None, (f"{self.title}.", self.source.line, self.notes, *warnings)))
+
+    def latex(self) -> str:
+        """A `table` that needs only booktabs."""
+        return booktabs(self.cells, self.caption, self.name)
+
+    def content(self, format: str) -> str:
+        return self.latex() if format == "tex" else to_csv(self.data)
+
+    def save(self, path: str | Path) -> Path:
+        """As .tex or .csv."""
+        write_whole(target := absolute(path), self.content(_format_of(path, TABLES)))
+        return target
+
+    def __repr__(self) -> str:
+        return f"{self.cells.to_string(index=False)}\n{self.caption}"
+
+    def _repr_html_(self) -> str:
+        return f"{self.cells.to_html(index=False, border=0)}<p>{plain(self.caption)}</p>"
+
+
+class ResultFigure:
+    """A notebook shows it as its picture."""
+
+    def __init__(self, name: str, title: str, exhibit: Exhibit, source: Provenance) -> None:
+        self.name, self.title = name, title
+        self.exhibit = replace(exhibit, chart=in_print(exhibit.chart))
+        self.source = source._replace(band=bands_of(exhibit.chart))
+
+    @property
+    def caption(self) -> str:
+        """What was measured on what, and what the bands are."""
+        points = [point for series in self.exhibit.chart.series for point in series.points]
+        flagged = "Hollow or †: flagged." * any(point.flag for point in points)
+        return " ".join(filter(None, (self.source.line, self.exhibit.sample, flagged)))
+
+    @property
+    def table(self) -> ResultTable:
+        """Its points, with their intervals."""
+        chart = self.exhibit.chart
+        level = [
+            f"{series.name}: {_cell(chart, series, series.points[0])}."
+            for series in chart.series
+            if series.flat and not all(each.flat for each in chart.series)
+        ]
+        return ResultTable(
+            self.name,
+            self.title,
+            _cells(chart),
+            self.source.stamped(chart_table(chart).infer_objects()),
+            self.source._replace(band=_brackets(chart.series)),
+            " ".join(filter(None, (*level, self.exhibit.sample, self.exhibit.doubts))),
+            self.exhibit.findings,
+        )
+
+    def plotly(self) -> "go.Figure":
+        import textwrap
+
+        lines = textwrap.wrap(self.caption, _LETTERS_ACROSS)
+        figure = result_figure(self.exhibit.chart)
+        title = {
+            "text": "<br>".join(map(plain, lines)), "font_size": 11, "x": 0.01, "y": 1,
+            "yref": "container", "yanchor": "top", "pad_t": 20, "automargin": True,
+        }  # fmt: skip
+        return figure.update_layout(title=title, height=figure.layout.height + 15 * len(lines) + 20)
+
+    def matplotlib(self, width: float = WIDTH, caption: bool = True) -> "Figure":
+        """`width` is in inches. Without `caption`, there is no small print at the foot."""
+        from probing.exports.printed import printed_figure
+
+        if not (isinstance(width, int | float) and _WIDTHS[0] <= width <= _WIDTHS[1]):
+            raise ProbingError("Give a width of {:g} to {:g} inches.".format(*_WIDTHS))
+        return printed_figure(self.exhibit.chart, self.caption * bool(caption), width)
+
+    def content(self, format: str, width: float = WIDTH, caption: bool = True) -> str | bytes:
+        from probing.exports.printed import figure_bytes
+
+        if format in TABLES:
+            return self.table.content(format)
+        if format == "html":
+            return self.plotly().to_html(CONFIG, div_id="chart")
+        return figure_bytes(
+            self.matplotlib(width, caption), format, f"{self.title}. {self.caption}"
+        )
+
+    def save(self, path: str | Path, *, width: float = WIDTH, caption: bool = True) -> Path:
+        """As .pdf, .svg, .png or Plotly's .html; or its points as .csv or .tex."""
+        content = self.content(_format_of(path, PICTURES + TABLES), width, caption)
+        write_whole(target := absolute(path), content)
+        return target
+
+    def __repr__(self) -> str:
+        return f"<Figure {self.name}: {self.source.line}>"
+
+    def _repr_png_(self) -> tuple[str | bytes, dict[str, int]]:
+        return self.content("png"), {"width": 660}
+
+
+Result = ResultFigure | ResultTable
+
+
+def scores_table(
+    name: str, title: str, measures: Sequence[Together], source: Provenance
+) -> ResultTable:
+    """A line for each model, checkpoint and baseline, and a column for each measure."""
+    lines: dict[str, dict[str, str]] = {}
+    rows, drawn, exhibits = [], [], []
+    for measure in measures:
+        bests, exhibit = measure.bests()
+        chart = exhibit.chart
+        for pool, series, layers in bests:
+            line = lines.setdefault(series.name, {"Model": series.name, "Layer": layers or "–"})
+            line[chart.y_title] = _cell(chart, series, point := series.points[0])
+            low, high = series.band_at(point)
+            rows.append(
+                {
+                    "series": pool.run if pool else series.name, "step": pool and pool.step,
+                    "layer": layers, "measure": measure.quantity.measure, "value": point.value,
+                    "low": low, "high": high, "band": band_of(series, point), "flag": point.flag,
+                    "model": "; ".join(sorted({s.model.name for s in pool.studies})) if pool else "",
+                }
+            )  # fmt: skip
+        drawn += chart.series
+        exhibits.append(exhibit)
+    source = source._replace(band=_brackets(drawn))
+    data = source.stamped(pd.DataFrame(rows).astype({"step": "Int64"}).round(5))
+    notes = dict.fromkeys(text for each in exhibits for text in (each.sample, each.doubts) if text)
+    findings = list(dict.fromkeys(finding for each in exhibits for finding in each.findings))
+    cells = pd.DataFrame(lines.values()).fillna("–")
+    return ResultTable(name, title, cells, data, source, " ".join(notes), findings)
+
+
+def _cells(chart: Chart) -> pd.DataFrame:
+    ticks: dict[float | str, str] = dict(chart.ticks)
+    is_level = all(series.flat for series in chart.series)
+    lines: dict[float | str, dict[str, str]] = {}
+    for series in (each for each in chart.series if is_level or not each.flat):
+        for point in series.points:
+            x = ticks.get(point.x, point.x if isinstance(point.x, str) else f"{point.x:.8g}")
+            if is_level or chart.kind == "grid":
+                place, row, column = series.name, series.name, chart.y_title if is_level else x
+            else:
+                is_single = chart.kind in ("bars", "boxes")
+                place, row, column = point.x, x, chart.y_title if is_single else series.name
+            lines.setdefault(place, {"": row})[column] = _cell(chart, series, point)
+    order = sorted(lines) if chart.kind == "lines" and not is_level else lines
+    first = "" if is_level else chart.y_title if chart.kind == "grid" else chart.x_title
+    cells = pd.DataFrame([lines[place] for place in order]).fillna("–")
+    return cells.rename(columns={"": first.partition(" (")[0]})
+
+
+def _cell(chart: Chart, series: Series, point: Point) -> str:
+    value, low, high = (
+        decimal(scale_of(chart) * each, 1 if chart.percent else 3)
+        for each in (point.value, *series.band_at(point))
+    )
+    return marked(value, point) + f" [{low}, {high}]" * math.isfinite(series.band_at(point)[0])
+
+
+def _brackets(drawn: Sequence[Series]) -> str:
+    kinds = dict.fromkeys(band_of(series, point) for series in drawn for point in series.points)
+    return f"Brackets: {said}" if (said := "; ".join(filter(None, kinds))) else "No intervals"
+
+
+def _format_of(path: str | Path, formats: Sequence[str]) -> str:
+    if (format := Path(path).suffix[1:].lower()) not in formats:
+        raise ProbingError(
+            f"Cannot tell a format from {shorten(Path(path).name, 100)}. End the name with one of: "
+            f"{', '.join(f'.{each}' for each in formats)}."
+        )
+    return format

@@ -1,0 +1,145 @@
+"""Which of several studies are seeds of one measurement, and which are checkpoints of one run."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from probing.encoders.names import describe
+from probing.errors import ProbingError, shorten
+from probing.findings.peers import graphs_of
+from probing.storage import absolute
+from probing.structural.probe import RANK
+from probing.study.catalog import find_study
+from probing.study.store import MANIFEST, Study
+
+StudyLike = Study | str | Path
+Studies = StudyLike | Iterable[StudyLike]
+_CHECKPOINT = re.compile(r"[/\\]checkpoint-\d+$")
+_NAME_THEM = "Say which belong together: NAME=STUDY on the command line, or a dict of names."
+
+
+class Pool(NamedTuple):
+    """Studies that differ only by a seed."""
+
+    run: str  # the name that it shares with its other checkpoints
+    step: int | None
+    studies: tuple[Study, ...]
+
+    @property
+    def label(self) -> str:
+        return self.run if self.step is None else f"{self.run}, step {self.step}"
+
+    @property
+    def seeds(self) -> list[int]:
+        """Models trained from different seeds may share a study's seed, and are then numbered."""
+        seeds = [study.seed for study in self.studies]
+        return seeds if len(set(seeds)) == len(seeds) else list(range(len(seeds)))
+
+
+def pools_of(given: Studies | Mapping[str, Studies]) -> list[Pool]:
+    """In the order given, and a run's by step. A dict names each run, and pools it by step."""
+    if isinstance(given, Mapping):
+        runs = {str(name): _opened(studies) for name, studies in given.items()}
+    else:
+        runs = _named_runs(_opened(given))
+    if not runs:
+        raise ProbingError("There is no study to report. Give a study's folder or name.")
+    return [pool for name, studies in runs.items() for pool in _by_step(name, studies)]
+
+
+def family_of(study: Study) -> str:
+    """The model's name. Checkpoints go by the folder that holds them."""
+    name = study.model.name
+    if study.step is None:
+        return name
+    return os.path.dirname(name) if Path(name).is_absolute() else _CHECKPOINT.sub("", name)  # noqa: PTH120
+
+
+def rank_note(study: Study) -> str:
+    rank = study.manifest.get("rank", RANK)
+    return f", rank {rank}" * (rank != RANK)
+
+
+def _opened(given: Studies) -> list[Study]:
+    """A folder of studies stands for them all."""
+    single = isinstance(given, StudyLike) or not isinstance(given, Iterable)
+    studies: list[Study] = []
+    for each in [given] if single else given:  # type: ignore[union-attr]
+        if isinstance(each, Study):
+            studies.append(each)
+        elif not isinstance(each, str | Path):
+            raise ProbingError(
+                f"A {type(each).__name__} is no study. Give a study, its folder or its name."
+            )
+        elif not os.path.exists(absolute(each) / MANIFEST) and (inside := _inside(each)):  # noqa: PTH110
+            studies += map(Study, inside)
+        else:
+            studies.append(find_study(each))
+    return list({study.folder: study for study in studies}.values())
+
+
+def _inside(folder: str | Path) -> list[Path]:
+    if not os.path.isdir(place := absolute(folder)):  # noqa: PTH112
+        return []
+    return sorted(path.parent for path in place.glob(f"[!.]*/{MANIFEST}"))
+
+
+def _named_runs(studies: Sequence[Study]) -> dict[str, list[Study]]:
+    runs: dict[Hashable, list[Study]] = {}
+    weights: dict[Hashable, Study] = {}
+    uses: Counter[Hashable] = Counter()
+    for study in studies:
+        # Without a step, only equal weights are known to be the same model.
+        model = study.model.revision if study.step is None else None
+        run = family_of(study), model, study.corpus.fingerprint, rank_note(study)
+        other = weights.setdefault((run, study.step), study)
+        if other.model.revision != study.model.revision:
+            raise ProbingError(
+                f"{other.folder} and {study.folder} are both step {study.step} of "
+                f"{describe(run[0])}, with different weights. {_NAME_THEM}"
+            )
+        uses[seed := (run, study.step, study.seed)] += 1  # the same seed again is no new evidence
+        runs.setdefault((run, uses[seed]), []).append(study)
+    firsts = [members[0] for members in runs.values()]
+    corpora_differ = len({study.corpus.fingerprint for study in firsts}) > 1
+    names = [
+        describe(family_of(study))
+        + f" on {study.corpus.name}, {graphs_of(study)}" * corpora_differ
+        + rank_note(study)
+        for study in firsts
+    ]
+    # A base model may stand beside checkpoints of the same name.
+    for tell in (lambda s: s.name if s.step is None else "checkpoints", lambda s: s.folder):
+        counts = Counter(names)
+        names = [
+            name if counts[name] == 1 else f"{name} ({tell(study)})"
+            for name, study in zip(names, firsts, strict=True)
+        ]
+    return dict(zip(names, runs.values(), strict=True))
+
+
+def _by_step(name: str, studies: Sequence[Study]) -> list[Pool]:
+    steps = {study.step for study in studies}
+    faults = {
+        "has no study": not studies,
+        "mixes corpora": len({study.corpus.fingerprint for study in studies}) > 1,
+        "mixes ranks": len(set(map(rank_note, studies))) > 1,
+        "mixes models of different sizes": len({(s.model.layers, s.model.width) for s in studies})
+        > 1,
+        "mixes studies with and without a training step": None in steps and len(steps) > 1,
+        "has the same weights and seed twice": len(studies)
+        > len({(study.model.revision, study.seed, study.step) for study in studies}),
+    }
+    if fault := next((text for text, holds in faults.items() if holds), None):
+        raise ProbingError(
+            f"{shorten(name, 100)} {fault}, so it cannot be pooled into one series. {_NAME_THEM}"
+        )
+    return [
+        Pool(
+            name, step, tuple(sorted((s for s in studies if s.step == step), key=lambda s: s.seed))
+        )
+        for step in sorted(steps, key=lambda step: step or 0)
+    ]

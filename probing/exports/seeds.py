@@ -1,0 +1,64 @@
+"""One exhibit from those of several seeds: their mean, with its interval over the seeds."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from probing.findings.exhibit import Exhibit, Finding, Fit, Point, Series
+from probing.findings.points import mean_of
+
+
+def pooled_point(by_seed: Mapping[int, Point], x: float | str) -> Point:
+    """A seed counts once, however many repeats it has: they share its sentences."""
+    return mean_of((Fit(seed, point.value, point.flag) for seed, point in by_seed.items()), x)
+
+
+def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
+    """Series are matched by name and points by x. Of the findings, only warnings still hold."""
+    first = next(iter(by_seed.values()))
+    if len(by_seed) == 1:
+        return first
+    found: dict[str, tuple[Series, dict[float | str, dict[int, Point]]]] = {}
+    for seed, exhibit in by_seed.items():
+        for series in exhibit.chart.series:
+            points = found.setdefault(series.name, (series, {}))[1]
+            for point in series.points:
+                points.setdefault(point.x, {})[seed] = point
+    is_ordered = first.chart.kind == "lines"
+    merged = [
+        replace(
+            series,
+            points=[pooled_point(at[x], x) for x in (sorted(at) if is_ordered else at)],
+            band="seeds",
+        )
+        for series, at in found.values()
+    ]
+    fewest = min((len(p.fits) for series in merged for p in series.points), default=len(by_seed))
+    lacking = f" (some points have only {fewest})" * (fewest < len(by_seed))
+    return Exhibit(
+        replace(first.chart, series=merged),
+        [
+            Finding(f"Seed {seed}: {finding.text}", "warning")
+            for seed, exhibit in by_seed.items()
+            for finding in exhibit.findings
+            if finding.tone == "warning"
+        ],
+        f"Mean of {len(by_seed)} seeds{lacking}. The first: {first.sample}",
+        pd.concat(exhibit.rows for exhibit in by_seed.values()),
+    )
+
+
+def are_alike(exhibits: list[Exhibit]) -> bool:
+    """Whether they show the same things. A seed may choose another layer, or other groups."""
+    shapes = {
+        frozenset((series.name, point.x) for series in each.chart.series for point in series.points)
+        for each in exhibits
+    }
+    sizes = [each.rows["sentences"].max() for each in exhibits]
+    return len(shapes) == 1 and all(shapes) and is_one_size(sizes)
+
+
+def is_one_size(sizes: list[int]) -> bool:
+    """A model may have had to skip a few sentences that are too long for it."""
+    return max(sizes) - min(sizes) <= max(sizes) / 20

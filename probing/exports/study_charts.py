@@ -1,0 +1,87 @@
+"""The result pages' charts that are of one study, by the names that a report gives them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from probing.exports.provenance import slug
+from probing.findings import diagnostics, estimator, links, mil, structural, use
+from probing.findings.exhibit import Exhibit
+from probing.findings.shares import shares_by_group
+from probing.structural.families import PAPER, tree_families
+from probing.study.store import Study
+from probing.study.table import ARBITRARY_TREES
+
+_RELIABILITY = {
+    "noise": ("The estimate as noise is mixed in", estimator.under_noise),
+    "gaussians": ("The estimate of known information", estimator.known_information),
+    "auc-graph": ("Edges restored from the graph's embedding", links.restored_graph),
+    "auc-vectors": ("Edges predicted from word vectors", links.accuracy_by_depth),
+    "auc-relation": ("Edges predicted, by relation", links.accuracy_by_relation),
+    "auc-corrupted": ("Change in AUC with a relation corrupted", links.accuracy_when_corrupted),
+}
+
+
+class Offer(NamedTuple):
+    name: str
+    title: str
+    make: Callable[[], Exhibit | None]  # None if the study did not measure it
+    table: str = ""  # the title of the exhibit's own table, if that says more than its points
+
+
+def offers(study: Study) -> Iterator[Offer]:
+    yield from _of_probes(study)
+    for recipe in mil.mil_recipes(study):
+        for groups, panel in mil.mil_panels(study, recipe).items():
+            for layer in reversed(mil.mil_layers(study, panel)):
+                yield Offer(
+                    f"mil-{slug(recipe)}-{slug(groups)}-layer-{layer}",
+                    f"MIL of {groups} at layer {layer}",
+                    partial(mil.mil_by_group, study, panel, layer),
+                    "Paired differences in MIL, with 95% intervals widened for all pairs",
+                )
+    yield Offer("mig-share", "Share of MIG by kind of word", partial(shares_by_group, study))
+    for recipe, exhibit in estimator.controls_by_recipe(study).items():
+        yield Offer(f"controls-{slug(recipe)}", "MIG beside its controls", lambda e=exhibit: e)
+    for place, (title, exhibit) in enumerate(estimator.controls_by_naming(study).items(), 1):
+        yield Offer(f"naming-{place}", f"MIG and its controls. {title}", lambda e=exhibit: e)
+    for name, (title, make) in _RELIABILITY.items():
+        yield Offer(name, title, partial(make, study))
+    for name, experiment, of_group in (
+        ("rewiring", use.REWIRING, use.rewiring),
+        ("erasing", use.ERASING, use.erasing),
+    ):
+        for place, group in enumerate(use.groups_in(study, experiment)):
+            yield Offer(
+                f"{name}-{slug(group)}",
+                f"{name.capitalize()}: {use.title_of(group)}",
+                partial(of_group, study, group),
+                f"{name.capitalize()}, at each group's strongest layer" * (not place),
+            )
+
+
+def _of_probes(study: Study) -> Iterator[Offer]:
+    sizes = {kind: size for kind in tree_families() if (size := study.probe_sentences(kind))}
+    if not sizes:
+        return
+    formalism, distance = study.corpus.formalism, study.families[PAPER.name].chooser.name
+    each = [structural.Probes(size, kind, formalism) for kind, size in sizes.items()]
+    near = partial(diagnostics.paper_against_near, study, each[0].sentences, distance)
+    yield Offer("paper-against-near", "The two distance probes", near)
+    if formalism.has_phrases:
+        return
+    yield Offer("rank", "The probe's rank", partial(diagnostics.by_rank, study, each[0], distance))
+    for probes in each:
+        measure = study.families[probes.variant].chooser.name
+        control = study.select(
+            measure, variant=probes.variant, control=ARBITRARY_TREES, sentences=None
+        )
+        if not control.empty:
+            make = partial(diagnostics.control_task, study, probes, measure)
+            yield Offer(f"control-task-{probes.variant}", "Real against arbitrary trees", make)
+        if study.families[probes.variant].parses:
+            make = partial(diagnostics.confusions, study, probes)
+            yield Offer(f"confusions-{probes.variant}", "", make, "The commonest wrong relations")
+    for name, title in diagnostics.SLICES.items():
+        make = partial(diagnostics.recall_by, study, each[0], name)
+        yield Offer(f"recall-{slug(name)}", f"Recall by {title.lower()}", make)

@@ -1,0 +1,274 @@
+"""One measure of several studies: by layer, by training step, and as a table of best scores."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from plotly.colors import sample_colorscale
+
+from probing.birdseye.recipes import RECIPES
+from probing.errors import ProbingError
+from probing.exports.runs import Pool
+from probing.exports.seeds import is_one_size, pooled, pooled_point
+from probing.figures.series_style import style_of
+from probing.findings import mig, structural
+from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
+from probing.findings.peers import DEPTH_AXIS, by_depth, graphs_of
+from probing.findings.points import highest
+from probing.findings.wording import listed
+from probing.structural.families import PAPER
+from probing.study.store import Study
+
+_MOST_CHECKPOINTS, _MOST_TICKS = 6, 13
+_UNEVEN = 8  # the last step over the median one, from which steps stand on a log scale
+
+
+class Quantity(NamedTuple):
+    measure: str
+    method: str  # a family of probe, or a recipe
+
+    @property
+    def is_information(self) -> bool:
+        return self.measure in ("mig", "mi")
+
+    def sizes(self, study: Study) -> set[int]:
+        if self.is_information:
+            return set(mig.mig_samples(study, self.method))
+        family = study.families[self.method]
+        rows = study.select(self.measure, variant=family.variant, sentences=None)
+        return set(rows.dropna(subset="layer")["sentences"].tolist())
+
+    def probes(self, study: Study, size: int) -> structural.Probes:
+        draws_tree = study.families[self.method].draws_tree
+        variant = self.method if draws_tree else PAPER.name
+        return structural.Probes(size, variant, study.corpus.formalism)
+
+    def exhibit(self, study: Study, size: int) -> Exhibit:
+        """Its first series is the study's own, and the rest are baselines and controls."""
+        if self.is_information:
+            return mig.mig_by_layer(study, (), mig.View(self.method, size, self.measure == "mi"))
+        return structural.scores_by_layer(study, (), self.probes(study, size), self.measure)
+
+
+class Measured(NamedTuple):
+    pool: Pool  # the seeds that have the quantity
+    sizes: list[int]
+    exhibit: Exhibit
+
+    @property
+    def curve(self) -> Series:
+        return self.exhibit.chart.series[0]
+
+
+class Best(NamedTuple):
+    pool: Pool | None  # None for a baseline or a control
+    series: Series  # of one point
+    layers: str
+
+
+def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
+    """Those that any of the studies has."""
+    offered: dict[Quantity, list[Study]] = {}
+    for study in studies:
+        probes = [(m.name, kind) for kind, each in study.families.items() for m in each.measures]
+        for each in (*probes, *((name, recipe) for name in ("mig", "mi") for recipe in RECIPES)):
+            offered.setdefault(Quantity(*each), []).append(study)
+    return (quantity for quantity, among in offered.items() if any(map(quantity.sizes, among)))
+
+
+@dataclass
+class Together:
+    """On the largest sample that most of the studies have."""
+
+    quantity: Quantity
+    pools: Sequence[Pool]
+
+    @cached_property
+    def measured(self) -> list[Measured]:
+        sizes = {s: self.quantity.sizes(s) for pool in self.pools for s in pool.studies}
+
+        def near(study: Study, size: int) -> list[int]:
+            return [each for each in sizes[study] if is_one_size([each, size])]
+
+        shared = max(
+            set().union(*sizes.values()), key=lambda n: (sum(bool(near(s, n)) for s in sizes), n)
+        )
+        found = []
+        for whole in self.pools:
+            pool = whole._replace(studies=tuple(study for study in whole.studies if sizes[study]))
+            if not (chosen := [max(near(s, shared) or sizes[s]) for s in pool.studies]):
+                continue
+            if not is_one_size(chosen):
+                raise ProbingError(
+                    f"The seeds of {pool.label} were fitted on {listed(chosen)} sentences, and "
+                    "cannot be pooled. Run them with the same --preset and --sentences."
+                )
+            exhibits = map(self.quantity.exhibit, pool.studies, chosen)
+            alike = [_renamed(exhibit, pool.label) for exhibit in exhibits]
+            found.append(Measured(pool, chosen, pooled(dict(zip(pool.seeds, alike, strict=True)))))
+        return found
+
+    def by_layer(self) -> Exhibit:
+        if len(self.pools) == 1:
+            return self.measured[0].exhibit
+        drawn = [each for run in self._runs for each in _spaced(run)]
+        curves = [replace(each.curve, variation=0) for each in drawn]
+        if sum(len(run) > 1 for run in self._runs) == 1:
+            places = [place for place, each in enumerate(drawn) if each.pool.step is not None]
+            for place, colour in zip(places, _early_to_late(len(places)), strict=True):
+                curves[place] = replace(curves[place], look=(colour, *style_of(curves[place])[1:3]))
+        some = f"Of {len(self.measured)} checkpoints or models, {len(drawn)} are drawn."
+        chart = replace(self._chart, series=[*curves, *self._others])
+        return self._exhibit(chart, some * (len(drawn) < len(self.measured)))
+
+    def by_depth(self) -> Exhibit | None:
+        """For models whose layers' numbers mean different things."""
+        owners = {each.curve.name: each.pool.studies[0] for each in self.measured}
+        if len({study.model.layers for study in owners.values()} - {1}) < 2:
+            return None
+        whole = self.by_layer()
+        series = [
+            by_depth(each, owners[each.name]) if each.name in owners else _at_highest(each)
+            for each in whole.chart.series
+        ]
+        return replace(whole, chart=replace(whole.chart, series=series, x_title=DEPTH_AXIS))
+
+    def by_step(self) -> Exhibit | None:
+        """A model with no step is a level line."""
+        if all(len(run) == 1 for run in self._runs):
+            return None
+        steps = sorted({each.pool.step for each in self.measured if each.pool.step is not None})
+        is_log = len(steps) > 3 and steps[-1] > _UNEVEN * max(median(steps), 1)
+        places = {step: math.log10(1 + step) if is_log else step for step in steps}
+        series = []
+        for run in self._runs:
+            bests = [self._best(each).series for each in run]
+            points = [
+                best.points[0]._replace(x=places.get(each.pool.step or 0, 0))
+                for each, best in zip(run, bests, strict=True)
+            ]
+            first = run[0].pool
+            drawn = replace(bests[0], name=first.run, points=points, flat=first.step is None)
+            band = "seeds" if any(best.band == "seeds" for best in bests) else drawn.band
+            # One band must not be of two kinds.
+            points = [
+                point if best.band == band else Point(point.x, point.value, fits=point.fits[:1])
+                for point, best in zip(points, bests, strict=True)
+            ]
+            series.append(replace(drawn, points=points, band=band, step=math.inf, variation=0))
+        is_named = is_log or len(steps) <= _MOST_TICKS
+        chart = replace(
+            self._chart,
+            series=[*series, *map(_at_highest, self._others)],
+            x_title="Training step" + " (log scale)" * is_log,
+            ticks=[(place, str(step)) for step, place in places.items() if is_named],
+        )
+        return self._exhibit(chart, self._which_layer)
+
+    def bests(self) -> tuple[list[Best], Exhibit]:
+        """Each pool at its best layer, then the baselines and controls; and what they rest on."""
+        others = [Best(None, _at_highest(each), "") for each in self._others]
+        bests = [*map(self._best, self.measured), *others]
+        chart = replace(self._chart, series=[best.series for best in bests])
+        return bests, self._exhibit(chart, self._which_layer)
+
+    @property
+    def _which_layer(self) -> str:
+        if self.quantity.is_information:
+            return "Each score is at its highest layer, picked after looking, which flatters it."
+        return "Each score is at the layer that was best on dev."
+
+    @property
+    def _chart(self) -> Chart:
+        return self.measured[0].exhibit.chart
+
+    @property
+    def _runs(self) -> list[list[Measured]]:
+        names = dict.fromkeys(each.pool.run for each in self.measured)
+        return [[each for each in self.measured if each.pool.run == name] for name in names]
+
+    @cached_property
+    def _others(self) -> list[Series]:
+        """Each baseline and control once for a corpus: where studies differ, the highest."""
+        found: dict[tuple[str, str], list[Series]] = {}
+        corpora = {each.pool.studies[0].corpus.fingerprint for each in self.measured}
+        for each in self.measured:
+            study = each.pool.studies[0]
+            corpus = f", {study.corpus.name}, {graphs_of(study)}" * (len(corpora) > 1)
+            for series in each.exhibit.chart.series[1:]:
+                found.setdefault((series.name, corpus), []).append(series)
+        others = []
+        for (name, corpus), alike in found.items():
+            tops = [getattr(highest(series.points), "value", -math.inf) for series in alike]
+            name += corpus + " (highest)" * (len(set(tops)) > 1)
+            others.append(replace(alike[tops.index(max(tops))], name=name))
+        return others
+
+    def _best(self, measured: Measured) -> Best:
+        pool, curve = measured.pool, measured.curve
+        if self.quantity.is_information:
+            points = [top := highest(curve.points) or curve.points[0]]
+        else:
+            scores = (
+                structural.best_score(
+                    study, self.quantity.probes(study, size), self.quantity.measure
+                )
+                for study, size in zip(pool.studies, measured.sizes, strict=True)
+            )
+            points = [score.point for score in scores if score]
+            by_seed = dict(zip(pool.seeds, points, strict=True))
+            top = pooled_point(by_seed, 0) if len(points) > 1 else points[0]
+        layers = "/".join(map(str, sorted({point.x for point in points})))
+        return Best(pool, replace(curve, points=[top]), layers * (not curve.flat))
+
+    def _exhibit(self, chart: Chart, note: str) -> Exhibit:
+        samples: dict[str, list[Measured]] = {}
+        for each in self.measured:
+            samples.setdefault(each.exhibit.sample, []).append(each)
+        said = [
+            f"{listed(each.pool.label for each in alike)}: " * (len(samples) > 1) + sample
+            for sample, alike in samples.items()
+        ]
+        has_it = {each.pool.label for each in self.measured}
+        if absent := [pool.label for pool in self.pools if pool.label not in has_it]:
+            said.append(f"Not measured for {listed(absent)}.")
+        corpora = {each.pool.studies[0].corpus.fingerprint for each in self.measured}
+        if len(corpora) > 1 or not is_one_size([n for each in self.measured for n in each.sizes]):
+            said.append("The samples differ, which moves the scores too.")
+        warnings = [
+            Finding(f"{each.pool.label}: {finding.text}", "warning")
+            for each in self.measured
+            for finding in each.exhibit.findings
+            if finding.tone == "warning"
+        ]
+        rows = pd.concat(each.exhibit.rows for each in self.measured)
+        return Exhibit(chart, warnings, " ".join(filter(None, [note, *said])), rows)
+
+
+def _renamed(exhibit: Exhibit, name: str) -> Exhibit:
+    own, *rest = exhibit.chart.series
+    return replace(exhibit, chart=replace(exhibit.chart, series=[replace(own, name=name), *rest]))
+
+
+def _at_highest(series: Series) -> Series:
+    if series.flat:
+        return series
+    name = series.name.removesuffix(" (highest)") + " (highest)" * (len(series.points) > 1)
+    return replace(
+        series, name=name, points=[highest(series.points) or series.points[0]], flat=True
+    )
+
+
+def _spaced(run: list[Measured]) -> list[Measured]:
+    places = np.linspace(0, len(run) - 1, min(len(run), _MOST_CHECKPOINTS)).round()
+    return [run[int(place)] for place in places]
+
+
+def _early_to_late(count: int) -> list[str]:
+    shades = sample_colorscale("Viridis", np.linspace(0.8, 0, count).tolist(), colortype="tuple")
+    return ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
