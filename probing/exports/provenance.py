@@ -9,13 +9,13 @@ import pandas as pd
 
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
-from probing.structural.families import FAMILIES
+from probing.structural.families import FAMILIES, all_measures
 from probing.study.intervals import ESTIMATES
 
 if TYPE_CHECKING:
     from probing.analysis.result import LayerView
 
-_MOST_NAMED, _LONGEST_PART = 4, 40
+_MOST_NAMED, _LONGEST_PART = 4, 48
 _BANDS = {
     "seeds": "95% t interval over seeds",
     "paired": "95% t interval of the paired gap to the controls",
@@ -40,7 +40,10 @@ class Provenance(NamedTuple):
 
     @classmethod
     def of_exhibit(cls, exhibit: Exhibit) -> "Provenance":
-        return cls.of_rows(exhibit.rows, bands_of(exhibit.chart))
+        """Its rows may also hold the other probes' scores that its table shows."""
+        rows, axis = exhibit.rows, exhibit.chart.y_title.removesuffix(" (%)")
+        drawn = rows["measure"].isin([n for n, m in all_measures().items() if m.title == axis])
+        return cls.of_rows(rows[drawn] if drawn.any() else rows, bands_of(exhibit.chart))
 
     @classmethod
     def of_probe(cls, model: str, corpus: str, kind: str, band: str = "") -> "Provenance":
@@ -66,19 +69,19 @@ class Provenance(NamedTuple):
         return " ".join([*said, f"{self.band}." * bool(self.band)]).strip()
 
     def stem(self, name: str) -> str:
-        """A file's name, without its suffix.
+        """A file's name, without its suffix. `name` is a slug.
 
-        >>> Provenance(("BERT", "GPT-2"), ("ud-ewt",), ("recipe paper",)).stem("MIG")
+        >>> Provenance(("BERT", "GPT-2"), ("ud-ewt",), ("recipe paper",)).stem("mig")
         'mig-paper_bert-and-1-more_ud-ewt'
         """
-        recipes = [slug(each.split()[1]) for each in self.recipes[:2]]
-        own = "-".join([slug(name), *(each for each in recipes if each not in slug(name))])
+        if len(self.recipes) == 1 and (recipe := slug(self.recipes[0].split()[1])) not in name:
+            name += f"-{recipe}"
         firsts = (
             slug(names[0]) + f"-and-{len(names) - 1}-more" * (len(names) > 1)
             for names in (self.models, self.corpora)
             if names
         )
-        return "_".join(filter(None, [own, *firsts]))
+        return "_".join(filter(None, [name, *firsts]))
 
     def stamped(self, table: pd.DataFrame) -> pd.DataFrame:
         """With the columns `model`, `corpus` and `recipe`, and `band` for `low` and `high`."""

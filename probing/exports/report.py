@@ -199,7 +199,7 @@ def _of_pool(name: str, pool: Pool, by_seed: Mapping[int, Offer]) -> list[Result
 
 def _source(exhibit: Exhibit, pools: Sequence[Pool]) -> Provenance:
     """A run's checkpoints are one model, and the user's own name for it is not the model's."""
-    source, shown = Provenance.of_rows(exhibit.rows), set(exhibit.rows["study"])
+    source, shown = Provenance.of_exhibit(exhibit)._replace(band=""), set(exhibit.rows["study"])
     models = (
         describe(family_of(study))
         + f", step {study.step}" * (study.step is not None and len(pools) == 1)
