@@ -30,7 +30,8 @@ class Recipe(NamedTuple):
     def description(self) -> str:
         embedded = "DeepWalk" if self.walks else "the offsets to its neighbours"
         scored = "held-out" if self.holds_out else "its training"
-        return f"A node is embedded by {embedded}. The {self.critic} critic is scored on {scored} sentences."
+        critic = f"The {self.critic} critic is scored on {scored} sentences."
+        return f"A node is embedded by {embedded}. {critic}"
 
 
 RECIPES = {

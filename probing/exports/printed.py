@@ -169,7 +169,7 @@ def _boxes(axes: Axes, chart: Chart, width: float) -> float:
                 axes.boxplot(
                     [fit.value for fit in fits], positions=[place], widths=0.65, meanline=True,
                     orientation="horizontal", manage_ticks=False, showfliers=False, showmeans=True,
-                    boxprops=line, whiskerprops=line, capprops=line, medianprops=line, meanprops=line,
+                    **{f"{part}props": line for part in ("box", "whisker", "cap", "median", "mean")}
                 )  # fmt: skip
             step = min(0.08, 0.44 / max(len(fits), 1))
             for index, fit in enumerate(fits):

@@ -158,12 +158,13 @@ def scores_table(
             line = lines.setdefault(series.name, {"Model": series.name, "Layer": layers or "–"})
             line[chart.y_title] = _cell(chart, series, point := series.points[0])
             low, high = series.band_at(point)
+            models = {study.model.name for study in pool.studies} if pool else set()
             rows.append(
                 {
                     "series": pool.run if pool else series.name, "step": pool and pool.step,
                     "layer": layers, "measure": measure.quantity.measure, "value": point.value,
                     "low": low, "high": high, "band": band_of(series, point), "flag": point.flag,
-                    "model": "; ".join(sorted({s.model.name for s in pool.studies})) if pool else "",
+                    "model": "; ".join(sorted(models)),
                 }
             )  # fmt: skip
         drawn += chart.series
