@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 ROOT = Path(__file__).resolve().parent
 if str(ROOT) not in sys.path:
@@ -12,6 +13,7 @@ if str(ROOT) not in sys.path:
 
 from pages.widgets.links import check_rest_of_link  # noqa: E402
 from pages.widgets.messages import errors_shown  # noqa: E402
+from pages.widgets.refusals import explaining_refusals  # noqa: E402
 from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
 
 # File, title, icon and menu. The file's name is the page's URL.
@@ -45,4 +47,4 @@ def main() -> None:
 
 
 # As a plain script, a link to any page but the first would bypass this file on a fresh server.
-app = st.App(main, lifespan=warming_up)
+app = st.App(main, lifespan=warming_up, middleware=[Middleware(explaining_refusals)])

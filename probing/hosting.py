@@ -8,7 +8,7 @@ import ipaddress
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -19,6 +19,7 @@ from probing.folders import APP_ROOT, cache_folder, corpora_folder, studies_fold
 SHARED_VARIABLE = "PROBING_SHARED"
 ALLOW_VARIABLE = "PROBING_ALLOW"
 OFFER_VARIABLE = "PROBING_OFFER"
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 
 Right = Literal["studies", "uploads", "downloads", "paths"]
 RIGHTS: tuple[Right, ...] = get_args(Right)
@@ -75,19 +76,28 @@ def refusal(right: Right) -> str:
     )
 
 
-def permissions_at(address: str | None, caller: str | None = None) -> Permissions:
+def permissions_at(address: str | None, *others: str | None) -> Permissions:
     """On a dashboard that listens at `address`, under this process's environment.
 
-    A `caller` from afar shows that it is shared, where a proxy or another server hides the fact.
+    `others` are the names that it answers to, and the caller's address. A proxy hides that it is
+    shared, but any of these that is not this machine's shows it.
     """
     asked = os.environ.get(SHARED_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
     offered = map(str.strip, os.environ.get(OFFER_VARIABLE, "").split(","))
     return Permissions(
-        shared=asked or not is_loopback(address) or not is_loopback(caller or address),
+        shared=asked or not all(map(is_loopback, (address, *others))),
         allowed=parse_rights(os.environ.get(ALLOW_VARIABLE, "")),
         offered=tuple(filter(None, offered)),
         dashboard=True,
     )
+
+
+def came_by_proxy(headers: Mapping[str, str]) -> bool:
+    """A proxy says so, or leaves a browser's Origin at odds with the Host that it put in."""
+    sent = {name.lower(): value for name, value in headers.items()}
+    origin = sent.get("origin")
+    moved = origin is not None and origin.partition("://")[2] != sent.get("host")
+    return moved or any(name.startswith(_PROXY_HEADERS) for name in sent)
 
 
 def is_loopback(address: str | None) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.url_util import get_hostname
 
 from pages.widgets.messages import literal
 from probing.hosting import (
@@ -12,6 +13,7 @@ from probing.hosting import (
     WHAT_IT_ALLOWS,
     Permissions,
     Right,
+    came_by_proxy,
     permissions_at,
     refusal,
     take_permissions_from,
@@ -23,13 +25,16 @@ _COOKIE_SECONDS = 180 * 24 * 3600
 
 
 def permissions() -> Permissions:
-    address = st.get_option("server.address")
+    names = _own_names()
     if not get_script_run_ctx(suppress_warning=True):
         # A thread of the server's that works for nobody in particular, or no server at all.
-        return permissions_at(address) if runtime.exists() else Permissions()
-    caller = st.context.ip_address
-    found = permissions_at(address, caller if isinstance(caller, str) else None)
-    return replace(found, visitor=digest(_secret())) if found.shared else found
+        return permissions_at(*names) if runtime.exists() else Permissions()
+    if isinstance(caller := st.context.ip_address, str):
+        names.append(caller)
+    found = permissions_at(*names)
+    if found.shared or came_by_proxy(st.context.headers):
+        return replace(found, shared=True, visitor=digest(_secret()))
+    return found
 
 
 def allowed(right: Right) -> bool:
@@ -57,6 +62,18 @@ def remember_visitor() -> None:
     if visitor.shared and visitor.may("studies") and _COOKIE not in st.context.cookies:
         cookie = f"{_COOKIE}={_secret()}; path=/; max-age={_COOKIE_SECONDS}; samesite=lax"
         st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+
+
+def _own_names() -> list[str | None]:
+    """Its address, then every name under which a browser may open it. A proxy needs one of them."""
+    option = st.get_option
+    origins = option("server.corsAllowedOrigins") if option("server.enableCORS") else ["*"]
+    return [
+        option("server.address"),
+        option("browser.serverAddress"),
+        *(option("server.allowedHosts") or ["*"]),
+        *map(get_hostname, origins),
+    ]
 
 
 def _secret() -> str:

@@ -57,10 +57,12 @@ def stop_address_look_ups() -> None:
 
 
 def announcement(server: Permissions) -> str:
-    lines = []
-    if is_loopback(st.get_option("server.address")):
+    lines, name = [], st.get_option("browser.serverAddress")
+    if behind_proxy := is_loopback(st.get_option("server.address")):
         lines.append("Shared, but listening on this machine alone, as for a proxy.")
-    if (name := st.get_option("browser.serverAddress")) != "localhost":
+    if behind_proxy and not is_loopback(name):
+        lines.append(f"Hand out the proxy's link to {name}.")
+    elif name != "localhost":
         lines.append(f"Hand out this link: {get_url(name)}")
     off = [right for right in RIGHTS if not server.may(right)]
     lines += [f"Visitors cannot {WHAT_IT_ALLOWS[right]} (--allow {right})." for right in off]

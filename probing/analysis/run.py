@@ -136,7 +136,8 @@ def _refusal_by(card: ModelCard, sentence: Sentence) -> str | None:
 def _remembered_vectors(card: ModelCard, sentence: Sentence) -> np.ndarray:
     def encode() -> np.ndarray:
         _refuse(_refusal_by(card, sentence))
-        return _encode(card, [sentence])[0]
+        with MODELS.using(card) as model:
+            return model.batcher.encode(model.encoder(), sentence.words)
 
     return _vectors.get((card, sentence.words), encode)
 

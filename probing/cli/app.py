@@ -16,6 +16,7 @@ from probing.hosting import (
     OFFER_VARIABLE,
     RIGHTS,
     SHARED_VARIABLE,
+    is_loopback,
     permissions_at,
 )
 
@@ -54,8 +55,10 @@ def app(
     if server.shared:
         address = address or EVERYWHERE
         _share(address, public)
+    elif public and not is_loopback(public):  # for a proxy, so shared, though --shared is forgotten
+        _share(address or "127.0.0.1", public)
     elif server.allowed:
-        notice("Nothing is off without --shared, so --allow changes nothing.")
+        notice("Without --shared, --allow matters only to visitors who come through a proxy.")
     command = [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
     for option, value in (("--server.address", address), ("--browser.serverAddress", public)):
         command += [option, value] if value else []

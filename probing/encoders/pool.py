@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from probing.encoders.batcher import Batcher
 from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
 from probing.encoders.downloads import (
     check_loadable,
@@ -45,6 +46,7 @@ class Loading:
         self.size = max(memory_needed(card), _LEAST_BYTES)
         self.callers = 0  # the threads that are running it now
         self.used: dict[str, float] = {}  # when each recent visitor last asked for it
+        self.batcher = Batcher()
         self._encoder: Encoder | None = None
 
     def encoder(self) -> Encoder:

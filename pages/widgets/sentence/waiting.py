@@ -16,6 +16,7 @@ from probing.encoders.names import describe
 from probing.encoders.pool import DEFAULT_CARD, Loading
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.findings.wording import counted
 from probing.storage import size_text
 
 _GLANCE_SECONDS = 0.25
@@ -30,7 +31,14 @@ def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Anal
         key = f"sentence_download_{purpose}_{probes.study}"
         if not model_is_ready(card, key, why_multilingual(sentence, card)):
             return None
-    return remembered_analysis(sentence, probes)
+    notice, loading = st.empty(), MODELS.held(probes.model)
+    if loading and (ahead := loading.batcher.waiting):
+        text = f"Waiting for the model, behind {counted(ahead, 'other sentence')}…"
+        notice.info(text, icon="spinner")
+    try:
+        return remembered_analysis(sentence, probes)
+    finally:
+        notice.empty()
 
 
 def model_is_ready(card: ModelCard, key: str, reason: str = "") -> bool:
