@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets.lessons.navigation import current_visit, show_choice, show_navigation, write_link
 from pages.widgets.lessons.stage import prepare_page, show_stage
 from probing.lessons.course import slide_at
+from probing.lessons.words import new_words
 
 prepare_page()
 visit = current_visit()
@@ -17,6 +18,8 @@ with words, st.container(key="lessons_words"):
     st.title(visit.place.step.title, anchor=False)
     with st.container(key="lessons_text"):
         st.markdown("\n\n".join(slide.text))
+    if slide.words:
+        st.container(key="lessons_new_words").markdown(new_words(slide))
     if slide.note:
         st.caption(slide.note)
 with stage:

@@ -26,7 +26,7 @@ _GRAMMAR = (
     Term("semantics", "Meaning: who did what to whom.", "semantics?"),
     Term("head", "The word that another hangs from. In “red car”, it is “car”."),
     Term("dependent", "A word that hangs from a head. In “red car”, it is “red”."),
-    Term("root", "The one word that has no head, most often the main verb."),
+    Term("root", "The word at the top of a tree, most often the main verb."),
     Term("depth", "The number of edges from a word up to the root."),
     Term("dependency tree", "A tree whose edges go from each head to its dependents."),
     Term("relation", "The job that a dependent does for its head, such as subject or object."),
@@ -38,7 +38,7 @@ _GRAMMAR = (
         "concepts, not words.",
     ),
     Term("corpus", "A collection of sentences.", "corpus|corpora"),
-    Term("treebank", "A corpus in which people have drawn each sentence's tree."),
+    Term("treebank", "Many sentences, each with a tree drawn by people."),
     Term("gold", "Marked by people, and taken as the right answer."),
     Term("UD", "Universal Dependencies: one way to draw trees for many languages."),
     Term("EWT", "The English Web Treebank, of blogs, emails and reviews."),
@@ -92,7 +92,7 @@ _PROBES = (
         "A score for phrases. It is 100% if all the true ones are found, and no others.",
     ),
     Term("baseline", "A simple method to compare with. Only the gap above it is to be credited."),
-    Term("Linear", "The baseline that joins each word to the next.", "(?-i:Linear)"),
+    Term("Linear", "A rule to beat, which just joins each word to the next.", "(?-i:Linear)"),
     Term(
         "control",
         "The same test with the thing of interest taken away. If it still scores well, the test "
@@ -124,8 +124,8 @@ _INFORMATION = (
         "Mutual Information of a Local part: the share of information lost when one kind of word "
         "is put in the wrong place in the graph.",
     ),
-    Term("Bird's Eye", "The probe that measures MIG. It looks at the whole graph."),
-    Term("Worm's Eye", "The probe that measures MIL. It looks at one kind of word at a time."),
+    Term("Bird's Eye", "A probe that asks how much the vectors tell of a whole graph."),
+    Term("Worm's Eye", "A probe that asks the same of one kind of word at a time."),
     Term(
         "recipe", "One way to measure MIG: how a graph becomes numbers, and which critic is used."
     ),

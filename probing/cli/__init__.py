@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from probing.cli import app, cache, files, results, rewire, sentence, study
+from probing.cli import app, cache, files, lessons, results, rewire, sentence, study
 from probing.cli.output import notice
 from probing.errors import ProbingError
 
@@ -25,6 +25,7 @@ commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_opt
     app.app
 )
 for command in (
+    lessons.lessons,
     files.check,
     sentence.sentence,
     rewire.rewire,

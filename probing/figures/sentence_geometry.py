@@ -41,6 +41,14 @@ class GeometryFigure(NamedTuple):
     panels: list[Panel]
     exact: bool  # false if no points have the reference's distances
 
+    def as_data(self, layer: int, readings: Sequence[str]) -> dict[str, object]:
+        """For planes.js."""
+        panels = [
+            {"svg": str(panel.svg), "frames": [frame._asdict() for frame in panel.frames]}
+            for panel in self.panels
+        ]
+        return {"layers": self.layers, "layer": layer, "panels": panels, "readings": readings}
+
 
 # A figure holds every layer, so the slider finds it here for as long as its analysis is kept.
 _kept: WeakKeyDictionary[Analysis, dict[str, GeometryFigure]] = WeakKeyDictionary()

@@ -18,52 +18,50 @@ from probing.lessons.material import (
     tree_of,
 )
 from probing.lessons.slide import Asked, Choice, Film, Lesson, Picture, Slide, Step, Task
+from probing.structural.decode import Pair
 
 _DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distractors"}
 _SUBJECT, _VERB = "keys", "look"
 
 
-def _attachment(view: LayerView) -> tuple[int, int, int]:
-    """The last noun, then the verb and the object: first the one that it is nearer to."""
-    words = view.analysis.words
-    noun, rivals = len(words) - 2, (1, words.index("with") - 1)
-    nearer, further = sorted(rivals, key=lambda rival: view.distances[noun, rival])
-    return noun, nearer, further
+def _attachment(view: LayerView) -> tuple[list[Pair], bool]:
+    """The edges that join “with…” to the words before it, and whether they are the right ones."""
+    start = view.analysis.words.index("with")
+    drawn, wanted = (
+        [(a, b) for a, b in edges if a < start <= b]
+        for edges in (view.edges, view.analysis.reference_edges)
+    )
+    return drawn, drawn == wanted
 
 
 def _pair_film(*names: str) -> Film:
     def frame(first: LayerView) -> tuple[list[Picture], str]:
         pictures, readings = [], []
         for view in (analysis_of(name).view(first.layer) for name in names):
-            words, (noun, nearer, further) = view.analysis.words[:-1], _attachment(view)
+            words, (edges, is_right) = view.analysis.words[:-1], _attachment(view)
             tree = bare_tree(f"Probe, layer {view.layer}", words, view.edges)
-            leaving = [(a, b) for a, b in view.edges if a < words.index("with") <= b]
-            pictures.append(Picture(tree, [(noun,), *leaving]))
-            near, far = (f"“{words[w]}” ({view.distances[noun, w]:.2f})" for w in (nearer, further))
-            readings.append(f"“{words[noun]}” is nearer to {near} than to {far}.")
+            pictures.append(Picture(tree, [(len(words) - 1,), *edges]))
+            joins = ", ".join(f"“{words[a]}” joins “{words[b]}”" for a, b in edges)
+            readings.append(f"{'Right' if is_right else 'Wrong'}: {joins}.")
         return pictures, "\n".join(readings)
 
     return layer_film(analysis_of(names[0]), frame, from_best=True)._replace(stacked=True)
 
 
-def _layers_that_part(to_verb: str, to_object: str) -> list[int]:
-    """Where the first sentence's last noun is nearer the verb, and the second's the object."""
-    tool, part = analysis_of(to_verb), analysis_of(to_object)
-    return [
-        layer
-        for layer in tool.probes.stacks["paper"].layers
-        if _attachment(tool.view(layer))[1] == 1 != _attachment(part.view(layer))[1]
-    ]
+def _right_at(*names: str) -> str:
+    layers = analysis_of(names[0]).probes.stacks["paper"].layers
+    return named_layers(
+        [at for at in layers if all(_attachment(analysis_of(n).view(at))[1] for n in names)]
+    )
 
 
 def one_word(_: Asked) -> Slide:
-    parted = named_layers(_layers_that_part("telescope", "beard"))
     return Slide(
         [
             "You see *with a telescope*, but it is the sailor who comes *with a beard*. Only the "
             "last word tells the two trees apart.",
             "**Drag through the layers**, and watch where that word attaches.",
-            f"At {parted} the distances have both right, at times by a thin margin.",
+            f"The probe has both right only at {_right_at('telescope', 'beard')}.",
         ],
         _pair_film("telescope", "beard"),
         "The pair was chosen because it works, and many do not. The sailor might also "
@@ -79,11 +77,12 @@ def a_failure(_: Asked) -> Slide:
             "the pizza.",
             f"**Here the probe fails.** At layer {best}, its best, it puts the chopsticks on the "
             "pizza too.",
-            f"It has both right at {named_layers(_layers_that_part('chopsticks', 'mushrooms'))}. "
+            f"It has both right at {_right_at('chopsticks', 'mushrooms')}. "
             "But to pick a layer after seeing the answer proves nothing.",
         ],
         _pair_film("chopsticks", "mushrooms"),
         "The best layer was chosen beforehand, on the treebank's development sentences.",
+        words=("development sentences",),
     )
 
 
@@ -104,8 +103,7 @@ def agreement(asked: Asked) -> Slide:
 
     return Slide(
         [
-            f"*{_VERB.title()}* agrees with *{_SUBJECT}*, though *cabinet* stands closer. A noun "
-            "that gets in the way is a **distractor**.",
+            f"*{_VERB.title()}* agrees with *{_SUBJECT}*, though *cabinet* stands closer.",
             "**Drag up from layer 0.** At first the verb is nearest to a distractor. From the "
             "middle layers on, it is nearest to its subject.",
             "**Add distractors.** It still is.",
@@ -114,6 +112,7 @@ def agreement(asked: Asked) -> Slide:
         "The subject's bar is solid, and a distractor's is dashed. The sentences were chosen to "
         "illustrate, and are no sample.",
         choice,
+        ("agreement", "distractor"),
     )
 
 
@@ -157,11 +156,11 @@ def long_edges(asked: Asked) -> Slide:
             "Chosen examples can show anything, so count over a whole treebank.",
             "The probe finds most short edges, and **misses most long ones**. Those are the very "
             "edges that make syntax interesting.",
-            "Still, at every length over 1 it beats Linear, which joins each word to the next. "
-            "**Try long sentences** too.",
+            "Still, at every length over 1 it beats Linear. **Try long sentences** too.",
         ],
         plot(chart, f"Of the true edges, the probe finds {first}, and {last}."),
-        f"UD English EWT, layer {full_probes().best_layer(bert(), 'uuas')}. {exhibit.sample}",
+        f"At layer {full_probes().best_layer(bert(), 'uuas')}, on English web text that the probe "
+        "did not learn from.",
         choice,
     )
 
@@ -198,11 +197,11 @@ LESSON = Lesson(
     "ambiguity",
     "Hard sentences",
     (
-        Step("One word moves an edge", one_word),
-        Step("But not always", a_failure),
+        Step("One word moves an edge", one_word, short=True),
+        Step("But not always", a_failure, short=True),
         Step("Agreement across a distractor", agreement),
         Step("Where the probe gets lost", centre_embedding),
-        Step("Long edges are hard", long_edges),
+        Step("Long edges are hard", long_edges, short=True),
         Step("Your turn", your_turn),
     ),
 )

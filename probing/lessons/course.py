@@ -3,12 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from probing.lessons import ambiguity, fooled, information, layers, trees, use
+from probing.lessons import ambiguity, beyond, fooled, information, layers, trees, use
 from probing.lessons.slide import Asked, Lesson, Slide, Step
 
 LESSONS = {
-    each.LESSON.name: each.LESSON for each in (trees, layers, ambiguity, information, fooled, use)
+    each.LESSON.name: each.LESSON
+    for each in (trees, layers, ambiguity, information, fooled, use, beyond)
 }
+TITLES = {name: f"{n} · {each.title}" for n, (name, each) in enumerate(LESSONS.items(), 1)}
+SHORT_PATH = "A lecture of an hour. Next and Back then skip the steps in brackets."
 
 
 class Place(NamedTuple):
@@ -23,10 +26,14 @@ class Place(NamedTuple):
     def step(self) -> Step:
         return self.lesson.steps[self.number - 1]
 
-    def moved(self, by: int) -> "Place | None":
-        """On into the neighbouring lesson; None past either end of the course."""
-        index = PLACES.index(self) + by
-        return PLACES[index] if 0 <= index < len(PLACES) else None
+    @property
+    def mark(self) -> str:
+        return str(self.number) if self.step.short else f"({self.number})"
+
+    def moved(self, by: int, short: bool = False) -> "Place | None":
+        """By 1 or -1, on into the neighbouring lesson; None past either end of the course."""
+        ahead = PLACES[PLACES.index(self) :: by][1:]
+        return next((place for place in ahead if place.step.short or not short), None)
 
 
 PLACES = [
@@ -34,6 +41,13 @@ PLACES = [
     for name, lesson in LESSONS.items()
     for number in range(1, len(lesson.steps) + 1)
 ]
+
+
+def slides_at(place: Place) -> list[Slide]:
+    """One for each option of its choice."""
+    if not (choice := _slide(place).choice):
+        return [_slide(place)]
+    return [slide_at(place, {choice.name: option}) for option in choice.options]
 
 
 def slide_at(place: Place, asked: Asked) -> Slide:

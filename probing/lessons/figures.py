@@ -12,7 +12,8 @@ from probing.figures.results import result_figure
 from probing.figures.sentence_strip import uuas_strip
 from probing.figures.sentence_tree import tree_diagram
 from probing.figures.svg import Markup
-from probing.findings.exhibit import Chart, Series
+from probing.findings.exhibit import Chart, Exhibit, Series
+from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
 from probing.findings.structural import Probes
 from probing.lessons.material import bert
@@ -43,11 +44,12 @@ def scored_film(analysis: Analysis, from_best: bool) -> Film:
 
 
 def both_trees(view: LayerView, lower_title: str = "") -> Markup:
-    """As on the Sentence page, less the full stop, which is not scored and takes room."""
-    words, above, below, tags, *_ = tree_diagram(view, lower_title)
-    assert above
-    scored = [arc for arc in above.arcs if arc.status != "unscored"]
-    return Diagram(words[:-1], above._replace(arcs=scored), below, tags[:-1]).svg()
+    """As on the Sentence page, less what is not scored: the full stop, the tags, unread labels."""
+    diagram = tree_diagram(view, lower_title)
+    assert diagram.above
+    arcs = [arc for arc in diagram.above.arcs if arc.status != "unscored"]
+    arcs = arcs if view.parse else [arc._replace(label="") for arc in arcs]
+    return Diagram(diagram.words[:-1], diagram.above._replace(arcs=arcs), diagram.below).svg()
 
 
 def found(view: LayerView) -> str:
@@ -61,6 +63,8 @@ def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int
 
 
 def plot(chart: Chart, reading: str) -> Plot:
+    if chart.x_title == LAYER_AXIS:
+        chart = replace(chart, x_title="Layer")
     names = ", ".join(series.name for series in chart.series)
     alt = f"Chart of {chart.y_title}: {names}."
     return Plot(enlarged(result_figure(chart)), alt, reading, chart)
@@ -70,6 +74,10 @@ def showing(chart: Chart, names: dict[str, str]) -> Chart:
     """Only these series, under their new names."""
     series = {each.name: each for each in chart.series}
     return replace(chart, series=[replace(series[old], name=new) for old, new in names.items()])
+
+
+def sample(exhibit: Exhibit) -> str:
+    return f"On {exhibit.rows['sentences'].iloc[0]:,} sentences of English web text."
 
 
 def linear_series(probes: Probes, measure: str = "uuas") -> Series:

@@ -45,10 +45,11 @@ def word_order(_: Asked) -> Slide:
             "A perfect tree, and no model made it. **Linear** just joins each word to the next.",
             "**Drag to longer sentences.** Many edges join neighbours, so Linear finds "
             f"{linear:.0%} of a treebank's edges.",
-            "The floor is not zero. Always ask what a score would be with no knowledge at all.",
+            "The floor is not zero. Always ask what a **baseline** would score.",
         ],
         Film("Sentence", frames),
         CHOSEN,
+        words=("baseline",),
     )
 
 
@@ -80,6 +81,7 @@ def the_probe_learns(asked: Asked) -> Slide:
         f"All probes were fitted on the same {probes.sentences:,} sentences. Each score is at the "
         "layer that was best on the development sentences.",
         choice,
+        ("LSTM",),
     )
 
 
@@ -116,11 +118,10 @@ def a_failed_control(asked: Asked) -> Slide:
             "fall to zero.",
         ],
         plot(chart, reading),
-        "The paper is Hou and Sachan (2021), whose corpus is far larger than ours. On graphs of "
-        "meaning, position earns little. "
-        f"{exhibit.sample.partition(';')[0]}, which the band spans. A hollow point has a doubtful "
-        "fit.",
+        "The paper is Hou and Sachan (2021), who had far more sentences. The band spans our "
+        "runs, and a hollow point is a doubtful one.",
         choice,
+        ("recipe",),
     )
 
 
@@ -137,15 +138,16 @@ def shallow_cues(asked: Asked) -> Slide:
     return Slide(
         [
             "Our recipe passes its controls. Has BERT deep syntax, then?",
-            "Replace each vector by **five part-of-speech tags**: the word's own, and two on each "
+            "Replace each vector by **five tags**: the word's own, and two on each "
             "side. Guess their score, **then look.**",
             "They beat every layer. So this score is no proof of deep syntax: shallow cues can "
             "earn it.",
         ],
         figure,
         "The tags are the treebank's gold ones, which BERT is not given. Other pages call this "
-        "*tag-window*.",
+        "the tag window.",
         choice,
+        ("gold", "tag window"),
     )
 
 
@@ -173,6 +175,7 @@ def your_turn(_: Asked) -> Slide:
                 "Open Reliability", "reliability", study,
             ),
         ],
+        words=("control task",),
     )  # fmt: skip
 
 
@@ -180,10 +183,10 @@ LESSON = Lesson(
     "controls",
     "How a probe fools you",
     (
-        Step("Word order alone scores well", word_order),
-        Step("The probe learns too", the_probe_learns),
-        Step("A high score, for the wrong reason", a_failed_control),
-        Step("Passing is not proof", shallow_cues),
+        Step("Word order alone scores well", word_order, short=True),
+        Step("The probe learns too", the_probe_learns, short=True),
+        Step("A high score, for the wrong reason", a_failed_control, short=True),
+        Step("Passing is not proof", shallow_cues, short=True),
         Step("Your turn", your_turn),
     ),
 )

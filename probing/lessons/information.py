@@ -13,18 +13,16 @@ from probing.findings import mig, mil
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
 from probing.findings.points import highest
-from probing.findings.wording import decimal
-from probing.lessons.figures import bare_tree, plot, showing
+from probing.findings.wording import decimal, listed
+from probing.glossary import glosses
+from probing.lessons.figures import bare_tree, plot, sample, showing
 from probing.lessons.material import bert, tree_of
 from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
 from probing.study.table import LOWER_BOUND, UPPER_BOUND
 
 _RECIPE = "relative"
 _OWN, _OTHER = "telescope", "one distractor"  # of one length
-_GLOSSES = {
-    "tags": "IN is a preposition, DT a determiner, JJ an adjective, NNP a name and NNS a plural.",
-    "relations": "A relation marks the words at both of its ends.",
-}
+_FAMILIES = ("tags", "relations")
 
 
 @cache
@@ -49,7 +47,7 @@ def _place_bars(title: str, tree: Graph, word: int) -> Markup:
 def a_place_as_numbers(_: Asked) -> Slide:
     tree = tree_of(_OWN)
     words, edges = tree.words, [(head, dependent) for head, dependent, _ in tree.edges]
-    drawn, frames = bare_tree("The dependency tree", words, edges), []
+    drawn, frames = bare_tree("The sentence's tree", words, edges), []
     for word, form in enumerate(words[:-1]):
         lit = [(word,), *(edge for edge in edges if word in edge)]
         bars = _place_bars(f"Z of “{form}”", tree, word)
@@ -65,8 +63,8 @@ def a_place_as_numbers(_: Asked) -> Slide:
             "**Drag through the words.**",
         ],
         Film("Word", frames, start=1, stacked=True),
-        "*Z* is made from the tree alone, with no model. It works for graphs of meaning too. The "
-        "tree is our parser's.",
+        "*Z* is made from the tree alone, with no model. The tree is our parser's.",
+        words=("graph", "Bird's Eye"),
     )
 
 
@@ -87,16 +85,16 @@ def a_matching_game(_: Asked) -> Slide:
     ]
     return Slide(
         [
-            "A small network, the **critic**, gets a word's vector and several *Z*s, with no words "
-            "on them. It must pick the right one.",
+            "The **critic** gets a word's vector and several *Z*s, with no words on them. It must "
+            "pick the right one.",
             "The wrong ones come from the same position in other sentences, so counting words is "
             "no help.",
             "The better it does, the more **mutual information** vector and graph share. **Drag "
             "through the words:** which are hard?",
         ],
         Film("Word", frames, start=3, stacked=True),
-        "A better critic might find more, so the result is a lower bound. Its unit is the nat. "
         "The critic sees the numbers counted from the word's own position.",
+        words=("mutual information", "critic"),
     )
 
 
@@ -123,46 +121,51 @@ def the_scale(asked: Asked) -> Slide:
         [
             "Here is the critic's result at each layer. For scale, it plays twice more: with "
             "**pure noise** for vectors, and with **the graph itself**.",
-            "**Switch to MIG.** It calls the first 0 and the second 1, and says where a layer lies "
-            "between them.",
-            "The arch of lesson 2 is back, by a quite different method.",
+            "**Switch to MIG.** It calls the first 0 and the second 1. The arch of lesson 2 is "
+            "back, by another method.",
         ],
         figure,
-        "MIG is a ratio of lower bounds, not a percentage of the syntax. UD English EWT, "
-        f"{exhibit.rows['sentences'].iloc[0]:,} sentences.",
+        "A better critic might find more, so MIG is not a percentage of the syntax. "
+        + sample(exhibit),
         choice,
+        ("nat", "noise", "MIG"),
     )
 
 
 def damage(asked: Asked) -> Slide:
-    choice = Choice.of(asked, "groups", "Groups", list(_GLOSSES))
+    choice = Choice.of(asked, "groups", "Groups", _FAMILIES)
     panel, frames = mil.mil_panels(bert(), _RECIPE)[choice.value], []
     for point in _mil_exhibit(choice.value).chart.series[0].points:
         example = example_for(bert().corpus, Group(panel.family, str(point.x)))
-        reading = f"{example.description}\nOver the corpus, its MIL is {decimal(point.value)}."
+        hit = listed(f"“{example.words[word]}”" for word in sorted(example.perturbed))
+        reading = (
+            f"{glosses([str(point.x)])} Here that damages {hit}.\n"
+            f"Over the treebank, its MIL is {decimal(point.value)}."
+        )
         frames.append(Frame(str(point.x), [Picture(perturbed_svg(example))], reading))
     return Slide(
         [
-            "Which parts of the graph carry the information? The **Worm's Eye** probe damages one "
-            "kind of word, by giving it a wrong *Z*, and plays the game again.",
-            "**MIL** is the share of the information that is lost: 0 is none, and 1 is all.",
-            "**Drag through the groups.**",
+            "Which words carry the information? The **Worm's Eye** damages, or *perturbs*, one "
+            "group: it gives them wrong *Z*s. Then the critic plays again.",
+            "**MIL** is 0 if nothing is lost, and 1 if all is. **Drag through the groups.**",
         ],
         Film("Group", frames),
-        f"Every group loses {panel.budget:,} words. {_GLOSSES[choice.value]} The example's tree is "
-        "model-labelled.",
+        f"Every group loses {panel.budget:,} words. A relation marks the words at both its ends. "
+        "The example is model-labelled.",
         choice,
+        ("relation", "tag", "MIL", "Worm's Eye"),
     )
 
 
 def against_random_words(asked: Asked) -> Slide:
-    choice = Choice.of(asked, "groups", "Groups", list(_GLOSSES))
+    choice = Choice.of(asked, "groups", "Groups", _FAMILIES)
     exhibit = _mil_exhibit(choice.value)
-    top, random = (series.points[0] for series in exhibit.chart.series)
+    groups, (random,) = (series.points for series in exhibit.chart.series)
+    top = groups[0]
     return Slide(
         [
             "It is tempting to rank the groups, and to say that BERT cares most about the first.",
-            "So damage as many **random words**. They cost more than any group does.",
+            "As a **control**, damage as many random words. They cost more than any group does.",
             "Here no kind of word matters more than words at large. The ranking says "
             "little about what BERT favours.",
         ],
@@ -171,8 +174,9 @@ def against_random_words(asked: Asked) -> Slide:
             f"The highest group, {top.x}, loses {decimal(top.value)}. Random words lose "
             f"{decimal(random.value)}.",
         ),
-        f"A dot is one run. {exhibit.sample}",
+        f"A dot is one run. {sample(exhibit)} {glosses(str(point.x) for point in groups)}",
         choice,
+        ("control",),
     )
 
 
@@ -186,7 +190,8 @@ def your_turn(_: Asked) -> Slide:
         ],
         [
             Task(
-                "Scroll to “Syntax beside semantics”. Which graph do the vectors hold more of?",
+                "Find “Syntax beside semantics”. Do the vectors hold more of a sentence's tree, or "
+                "of its AMR?",
                 "Open the Bird's Eye", "birds_eye", study,
             ),
             Task(
@@ -195,18 +200,19 @@ def your_turn(_: Asked) -> Slide:
                 "Open the Worm's Eye", "worms_eye", study | {"groups": "relations"},
             ),
         ],
+        words=("semantics", "AMR"),
     )  # fmt: skip
 
 
 LESSON = Lesson(
     "information",
-    "MIG and MIL",
+    "Measuring information",
     (
-        Step("A place in a graph, as numbers", a_place_as_numbers),
-        Step("Information is a matching game", a_matching_game),
-        Step("MIG: from noise to the graph itself", the_scale),
-        Step("MIL: damage a part", damage),
-        Step("No group beats random words", against_random_words),
+        Step("A place in a graph, as numbers", a_place_as_numbers, short=True),
+        Step("Information is a matching game", a_matching_game, short=True),
+        Step("MIG: from noise to the graph itself", the_scale, short=True),
+        Step("MIL: damage a part", damage, short=True),
+        Step("No group beats random words", against_random_words, short=True),
         Step("Your turn", your_turn),
     ),
 )

@@ -4,8 +4,8 @@ from probing.analysis.menus import short_name
 from probing.analysis.result import LayerView
 from probing.encoders.names import is_baseline
 from probing.figures.lesson_pictures import bars_svg
-from probing.findings.peers import DEPTH_AXIS, by_depth
-from probing.findings.structural import score_chart, score_text, structural_sample, title_of
+from probing.findings.peers import by_depth
+from probing.findings.structural import score_chart, score_text, title_of
 from probing.lessons.figures import layer_film, linear_series, plot, scored_film
 from probing.lessons.material import (
     CHOSEN,
@@ -24,16 +24,17 @@ from probing.structural.families import DEPTH
 
 _MEANINGS = {
     "uuas": "the share of true edges found",
-    "dspr": "how well the distances are ranked",
+    "dspr": "how well the distances are ordered",
     "root": "how often the root is found",
-    "nspr": "how well the depths are ranked",
+    "nspr": "how well the depths are ordered",
 }
+_PLAINLY = {"UUAS": "Edges", "DSpr": "Distances", "NSpr": "Depths"}
 
 
 def one_sentence(_: Asked) -> Slide:
     return Slide(
         [
-            f"BERT rewrites each word's vector {bert().model.layers - 1} times. Each **layer** has "
+            f"BERT rewrites each word's vector {bert().model.layers - 1} times. Each layer has "
             "a probe of its own.",
             "Above the words is the tree to find, and below them the probe's. **Drag through the "
             "layers**, or press Play.",
@@ -41,6 +42,7 @@ def one_sentence(_: Asked) -> Slide:
         ],
         scored_film(analysis_of("bridge"), from_best=False),
         f"The bars are this sentence's UUAS at each layer. {CHOSEN}",
+        words=("root",),
     )
 
 
@@ -60,18 +62,19 @@ def depths(_: Asked) -> Slide:
 
     return Slide(
         [
-            "Distances do not say which way is up. A second probe reads each word's **depth**, "
-            "the number of edges up to the root, as the squared length of its vector.",
+            "Distances do not say which way is up. A second probe reads each word's **depth** "
+            "as the squared length of its vector.",
             "**Drag through the layers.** When do the lower bars take the shape of the upper ones?",
         ],
         layer_film(analysis, frame, from_best=False)._replace(stacked=True),
         CHOSEN,
+        words=("depth",),
     )
 
 
 def a_corpus(asked: Asked) -> Slide:
     measures = {title_of(measure): measure for measure in full_probes().measures}
-    choice = Choice.of(asked, "score", "Score", list(measures))
+    choice = Choice.of(asked, "score", "Score", list(measures))._replace(titles=_PLAINLY)
     measure, probes = measures[choice.value], full_probes()
     series, best = curve(bert(), "BERT", probes, measure), at_best_layer(bert(), probes, measure)
     scores = ", ".join(
@@ -80,8 +83,7 @@ def a_corpus(asked: Asked) -> Slide:
     )
     return Slide(
         [
-            "One sentence is an anecdote. These are all the test sentences of a treebank, against "
-            "trees that people annotated.",
+            "One sentence is an anecdote. Here is a treebank.",
             "**Try each score.** All four rise to the middle layers, and then fall.",
             "The top layers feed BERT's own task, guessing hidden words. That may be why, but a "
             "probe cannot tell us.",
@@ -90,9 +92,9 @@ def a_corpus(asked: Asked) -> Slide:
             score_chart(measure, [series, linear_series(probes, measure)]),
             f"{choice.value} is {_MEANINGS[measure]}: {scores}.",
         ),
-        f"UD English EWT. {structural_sample(bert(), probes.sentences)} Linear joins each word to "
-        "the next.",
+        "On English web text that the probes did not learn from.",
         choice,
+        ("depth", "treebank", "Linear", *{choice.value} & {"DSpr", "NSpr"}),
     )
 
 
@@ -108,17 +110,22 @@ def other_models(asked: Asked) -> Slide:
         best = at_best_layer(study, probes)
         score = score_text("uuas", best.value)
         peaks.append(f"{name} scores {score} at layer {best.x} of {study.model.layers - 1}.")
+    chart = score_chart(
+        "uuas", [*series, linear_series(probes)], "From first layer (0) to last (1)"
+    )
     return Slide(
         [
             "Is the arch peculiar to BERT? **Put GPT-2 beside it.**",
-            "GPT-2 was trained on another task, guessing the next word, and a word's vector never "
-            "sees the words after it. Its arch is lower, but it is an arch.",
+            "There a word's vector never sees the words after it. Its arch is lower, but it is an "
+            "arch.",
+            "The other two are a newer BERT and a larger one.",
         ],
-        plot(score_chart("uuas", [*series, linear_series(probes)], DEPTH_AXIS), " ".join(peaks)),
+        plot(chart, " ".join(peaks)),
         f"To be fair to each, these probes were all fitted on the same {probes.sentences:,} "
         "sentences, so BERT scores a little less than in the last step. The layers named were the "
         "best on the development sentences.",
         choice,
+        ("GPT-2", "development sentences"),
     )
 
 
@@ -142,7 +149,7 @@ def your_turn(_: Asked) -> Slide:
             ),
             Task(
                 "How many dimensions does a tree need? Scroll down to that heading.",
-                "Open the corpus scores", "structural_probe", {"study": bert().name},
+                "Open the treebank's scores", "structural_probe", {"study": bert().name},
             ),
         ],
     )  # fmt: skip
@@ -152,9 +159,9 @@ LESSON = Lesson(
     "layers",
     "Through the layers",
     (
-        Step("One sentence, layer by layer", one_sentence),
+        Step("One sentence, layer by layer", one_sentence, short=True),
         Step("Which way is up?", depths),
-        Step("Syntax rises and falls", a_corpus),
+        Step("Syntax rises and falls", a_corpus, short=True),
         Step("Other models", other_models),
         Step("Your turn", your_turn),
     ),

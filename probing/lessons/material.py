@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from probing.analysis.examples import lesson_examples, stored_analysis, stored_sentence
+from probing.analysis.examples import examples, lesson_examples, stored_analysis, stored_sentence
 from probing.analysis.probes import load_probes
 from probing.analysis.result import Analysis
+from probing.analysis.sentences import Sentence, read_sentences
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.findings.exhibit import Point, Series
@@ -14,10 +15,7 @@ from probing.findings.structural import Probes, structural_samples
 from probing.study.catalog import shipped_studies
 from probing.study.store import Study
 
-CHOSEN = (
-    "The examples were chosen to illustrate. Their reference trees are our parser's, which reads "
-    "BERT too."
-)
+CHOSEN = "A chosen example. Its right tree is our parser's, which reads BERT too."
 NEEDS_THE_MODEL = "A sentence of your own needs the model, which is downloaded once."
 
 
@@ -27,11 +25,25 @@ def text_of(name: str) -> str:
 
 @cache
 def analysis_of(name: str) -> Analysis:
-    sentence = stored_sentence(text_of(name))
-    if analysis := sentence and stored_analysis(sentence, load_probes(bert())):
+    return _stored(text_of(name), stored_sentence(text_of(name)), bert())
+
+
+def given(title: str) -> Sentence:
+    """An example of the Sentence page that comes with its graph."""
+    return read_sentences(dict(examples())[title]).sentences[0]
+
+
+def phrases_of(title: str) -> Analysis:
+    sentence = given(title)
+    study = next(each for each in _shipped() if each.corpus.formalism is sentence.formalism)
+    return _stored(title, sentence, study)
+
+
+def _stored(text: str, sentence: Sentence | None, study: Study) -> Analysis:
+    if analysis := sentence and stored_analysis(sentence, load_probes(study)):
         return analysis
     raise ProbingError(
-        f"The stored analysis of “{text_of(name)}” is missing, or is of other probes. Run "
+        f"The stored analysis of “{text}” is missing, or is of other probes. Run "
         "`python -m probing.analysis.examples`, and start the dashboard again."
     )
 

@@ -18,6 +18,10 @@ class Choice(NamedTuple):
     label: str
     options: tuple[str, ...]
     value: str
+    titles: Mapping[str, str] = {}  # plainer words for an option than those in the URL
+
+    def title(self, option: str) -> str:
+        return self.titles.get(option, option)
 
     @classmethod
     def of(cls, asked: Asked, name: str, label: str, options: Sequence[str]) -> "Choice":
@@ -46,6 +50,14 @@ class Film(NamedTuple):
     start: int = 0
     stacked: bool = False  # a frame's pictures stand one above the other
 
+    def as_data(self) -> dict[str, object]:
+        """For film.js."""
+        frames = [
+            frame._asdict() | {"pictures": [picture._asdict() for picture in frame.pictures]}
+            for frame in self.frames
+        ]
+        return self._asdict() | {"frames": frames}
+
 
 class Plot(NamedTuple):
     figure: go.Figure
@@ -57,7 +69,7 @@ class Plot(NamedTuple):
 class Planes(NamedTuple):
     figure: GeometryFigure
     layer: int
-    reading: str
+    readings: Sequence[str]  # one for each layer
 
 
 class Task(NamedTuple):
@@ -71,7 +83,10 @@ class Task(NamedTuple):
     @property
     def url(self) -> str:
         """Relative, so that it holds behind a proxy."""
-        return f"./{self.page}" + f"?{urlencode(self.query)}" * bool(self.query)
+        return self.url_at("./")
+
+    def url_at(self, server: str) -> str:
+        return server + self.page + f"?{urlencode(self.query)}" * bool(self.query)
 
 
 class Slide(NamedTuple):
@@ -79,11 +94,14 @@ class Slide(NamedTuple):
     figure: Film | Plot | Planes | list[Task]
     note: str = ""
     choice: Choice | None = None
+    # The glossary's terms that are new here, on either path. Their meanings stand on the slide.
+    words: Sequence[str] = ()
 
 
 class Step(NamedTuple):
     title: str
     slide: Callable[[Asked], Slide]
+    short: bool = False  # it is on the short path
 
 
 class Lesson(NamedTuple):

@@ -29,7 +29,7 @@ _ANGLES = range(30, 121, 5)  # three rods can be no further apart than flat
 def table_of_paths(_: Asked) -> Slide:
     analysis, steps = analysis_of("owls"), tree_of("owls").distances()
     words, edges = analysis.words[:-1], analysis.reference_edges
-    tree = bare_tree("The dependency tree", words, edges)
+    tree = bare_tree("The sentence's tree", words, edges)
     cells, frames = {}, []
     for a, b in combinations(range(len(words)), 2):
         cells[a, b] = f"{steps[a, b]:.0f}"
@@ -47,7 +47,7 @@ def table_of_paths(_: Asked) -> Slide:
             "**Drag the slider** to fill in the table. No edge is lost: the edges are the 1s.",
         ],
         Film("Pair of words", frames, start=2),
-        "Page Down and Page Up move between steps, and so does a presenter's clicker.",
+        words=("edge", "tree", "vector", "language model"),
     )
 
 
@@ -78,13 +78,15 @@ def _umbrella_film(power: int, start: int) -> Film:
 def plain_distance(_: Asked) -> Slide:
     return Slide(
         [
-            "Can points in space have a tree's distances? Take *catch* and its three dependents. "
-            f"Each must be 1 from *catch*, and {_SISTERS_APART} from its two sisters.",
+            "Can points in space have a tree's distances? Take the head *catch*. Its three "
+            f"dependents, the sisters, must be 1 from it and {_SISTERS_APART} from each other.",
             "**Open the umbrella**, and try to push the sisters that far apart.",
             "It cannot be done, in any number of dimensions. Each sister would have to lie exactly "
             "opposite both of the others.",
         ],
         _umbrella_film(power=1, start=60),
+        "Page Down and Page Up move between steps, and so does a presenter's clicker.",
+        words=("head", "dependent"),
     )
 
 
@@ -95,32 +97,39 @@ def squared_distance(_: Asked) -> Slide:
             "which the sisters fit too.",
             "It is a right angle, by Pythagoras: 1²\u00a0+\u00a01²\u00a0=\u00a02.",
             "This works for any tree. Give each edge a direction of its own, and the squared "
-            "distance between two words counts the edges between them.",
+            "distance between two words counts the edges between them. So vectors *could* hold "
+            "syntax.",
         ],
         _umbrella_film(power=2, start=60),
+        words=("syntax",),
     )
 
 
 def the_probe(_: Asked) -> Slide:
     analysis = analysis_of("owls")
-    view, figure = analysis.view(), geometry_figure(analysis, "paper")
-    raw = analysis.counts(spanning_tree(analysis.raw[view.layer], analysis.scored)).share
+    figure, readings = geometry_figure(analysis, "paper"), []
+    for layer in figure.layers:
+        raw = analysis.counts(spanning_tree(analysis.raw[layer], analysis.scored)).share
+        readings.append(
+            f"At layer {layer}, joining the nearest words finds {raw:.0%} of the edges in the raw "
+            f"vectors, and {analysis.view(layer).uuas:.0%} in the probe's space."
+        )
+    panels = [
+        panel._replace(frames=[frame._replace(note="") for frame in panel.frames])
+        for panel in figure.panels[:2]
+    ]
     rank = analysis.probes.stacks["paper"].weights.shape[-1]
     return Slide(
         [
-            f"BERT gives each word {bert().model.width} numbers at each of its layers. The "
-            f"**structural probe** is one matrix that maps them to {rank}.",
-            f"It is fitted on {full_probes().sentences:,} other sentences, so that squared "
-            "distances match their trees. BERT itself does not change.",
-            "**Play the layers.** The lines are the tree's edges.",
+            f"BERT gives each word {bert().model.width} numbers at each layer. The **structural "
+            f"probe** is one matrix that turns them into {rank}.",
+            f"It learns from {full_probes().sentences:,} other sentences and their trees. BERT "
+            "does not change.",
+            "**Play the layers.** Lines are edges.",
         ],
-        Planes(
-            figure._replace(panels=figure.panels[:2]),
-            view.layer,
-            f"At layer {view.layer}, joining the nearest words finds {raw:.0%} of the edges in the "
-            f"raw vectors, and {view.uuas:.0%} in the probe's space.",
-        ),
-        "A plane hides the other dimensions, so words that look close may be far apart.",
+        Planes(figure._replace(panels=panels), analysis.view().layer, readings),
+        "Seen flat like this, words that look close may be far apart.",
+        words=("BERT", "layer", "probe", "structural probe"),
     )
 
 
@@ -145,11 +154,12 @@ def back_to_a_tree(_: Asked) -> Slide:
         [
             "Here is the first step's table again, now **read from BERT**. The numbers are rough.",
             "**Add the edges one by one.** Always join the nearest two words, unless that closes a "
-            "loop. This gives the *minimum spanning tree*.",
-            "The share of the true edges that it finds is called **UUAS**.",
+            "loop.",
+            "That gives a spanning tree. Its score is called **UUAS**.",
         ],
         Film("Edges drawn", frames),
-        f"UUAS: undirected unlabelled attachment score. {CHOSEN}",
+        CHOSEN,
+        words=("parser", "spanning tree", "UUAS"),
     )
 
 
@@ -157,7 +167,7 @@ def your_turn(_: Asked) -> Slide:
     return Slide(
         [
             "A tree is a table of distances, and **squared** distances can match it exactly.",
-            "The probe looks for a linear view of the vectors in which they nearly do. A spanning "
+            "The probe looks for a view of the vectors in which they nearly do. A spanning "
             "tree then turns distances back into edges.",
         ],
         [
@@ -181,11 +191,11 @@ LESSON = Lesson(
     "trees",
     "Trees as distances",
     (
-        Step("A tree is a table of distances", table_of_paths),
-        Step("Plain distance cannot hold a tree", plain_distance),
-        Step("Squared distance can", squared_distance),
-        Step("A probe looks for that space", the_probe),
-        Step("From distances back to a tree", back_to_a_tree),
+        Step("A tree is a table of distances", table_of_paths, short=True),
+        Step("Plain distance cannot hold a tree", plain_distance, short=True),
+        Step("Squared distance can", squared_distance, short=True),
+        Step("A probe looks for that space", the_probe, short=True),
+        Step("From distances back to a tree", back_to_a_tree, short=True),
         Step("Your turn", your_turn),
     ),
 )

@@ -7,6 +7,7 @@ from probing.errors import ProbingError
 from probing.figures.arcs import Diagram
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
 from probing.findings import use
+from probing.interventions.templates import SENTENCES
 from probing.lessons.figures import plot
 from probing.lessons.material import NEEDS_THE_MODEL, bert
 from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
@@ -53,6 +54,7 @@ def change_the_tree(_: Asked) -> Slide:
         ],
         Film("Tree", frames, stacked=True),
         f"The edit is at layer {results[0].edit.layer}. The next step explains the grey band.",
+        words=("edit",),
     )
 
 
@@ -93,7 +95,8 @@ def many_sentences(asked: Asked) -> Slide:
             "new tree, but the verb hardly moves.",
         ],
         plot(exhibit.chart, exhibit.findings[0].text),
-        f"A shift of 0.7 doubles the odds of *were*. {exhibit.sample}",
+        f"A shift of 0.7 in log-odds doubles the odds of *were*. On {SENTENCES} model-labelled "
+        "sentences of each kind.",
         choice,
     )
 
@@ -112,8 +115,10 @@ def erase_it(asked: Asked) -> Slide:
             "more than the tree.",
         ],
         figure,
-        f"Guessing gets 50%. The pairs are from BLiMP. {exhibit.sample}",
+        "Guessing gets 50%. The pairs are from BLiMP. Each random erasing takes at least as much "
+        "from the vectors.",
         choice,
+        ("erasing", "BLiMP"),
     )
 
 
@@ -122,7 +127,7 @@ def your_turn(_: Asked) -> Slide:
         [
             "**Read** is not **used**. To show use, change the vectors, and compare with random "
             "changes of the same size.",
-            "A null result is a result too: the model may have decided by other cues, or at "
+            "Finding nothing is a result too: the model may have decided by other cues, or at "
             "another layer.",
         ],
         [
@@ -149,8 +154,8 @@ LESSON = Lesson(
     "use",
     "Read, or used?",
     (
-        Step("Change the tree, and watch", change_the_tree),
-        Step("Any push moves something", any_push),
+        Step("Change the tree, and watch", change_the_tree, short=True),
+        Step("Any push moves something", any_push, short=True),
         Step("Over many sentences", many_sentences),
         Step("Take the tree away", erase_it),
         Step("Your turn", your_turn),

@@ -7,8 +7,9 @@ import streamlit as st
 from pages.widgets.links import check_link
 from pages.widgets.messages import literal
 from pages.widgets.state import write_url
-from probing.lessons.course import LESSONS, PLACES, Place
+from probing.lessons.course import PLACES, SHORT_PATH, TITLES, Place, slides_at
 from probing.lessons.slide import Choice
+from probing.lessons.words import all_words
 
 
 @dataclass
@@ -16,10 +17,18 @@ class Visit:
     place: Place = PLACES[0]
     asked: dict[str, str] = field(default_factory=dict)
     link: dict[str, str] = field(default_factory=dict)  # what the URL last held
+    short: bool = False  # Next and Back keep to the short path
     clicked: bool = False
 
     def go(self, place: Place | None, **asked: str) -> None:
         self.place, self.asked, self.clicked = place or self.place, asked, True
+
+    def neighbour(self, by: int) -> Place | None:
+        return self.place.moved(by, self.short)
+
+    def change_path(self, short: bool) -> None:
+        self.short, self.clicked = short, True
+        self.asked = {name: value for name, value in self.asked.items() if name != "path"}
 
 
 def current_visit() -> Visit:
@@ -29,12 +38,14 @@ def current_visit() -> Visit:
     # With no link, as from the menu after a look at another page, the lesson goes on.
     if link and link != visit.link and not visit.clicked:
         visit.place, visit.asked = _linked_place(link), link
+        visit.short = link.get("path") == "short"
     visit.clicked = False
     return visit
 
 
 def write_link(visit: Visit, choice: Choice | None) -> None:
     visit.link = {"lesson": visit.place.name, "step": str(visit.place.number)}
+    visit.link |= {"path": "short"} if visit.short else {}
     check_link(visit.asked, visit.link | ({choice.name: choice.value} if choice else {}))
     if choice and choice.value != choice.options[0]:
         visit.link[choice.name] = choice.value
@@ -44,34 +55,36 @@ def write_link(visit: Visit, choice: Choice | None) -> None:
 
 def show_navigation(visit: Visit) -> None:
     place, state = visit.place, st.session_state
-    titles = {name: f"{n} · {each.title}" for n, (name, each) in enumerate(LESSONS.items(), 1)}
     state["lessons_lesson"], state["lessons_step"] = place
+    state["lessons_short"] = visit.short
     with st.container(
-        horizontal=True,
-        horizontal_alignment="distribute",
-        vertical_alignment="center",
-        key="lessons_bar",
+        horizontal=True, vertical_alignment="center", gap="xsmall", key="lessons_bar"
     ):
-        st.segmented_control(
-            "Lesson", list(titles), format_func=titles.__getitem__, required=True, wrap=True,
+        st.selectbox(
+            "Lesson", list(TITLES), format_func=TITLES.__getitem__, filter_mode=None, width=230,
             key="lessons_lesson", label_visibility="collapsed",
             on_change=lambda: visit.go(Place(state["lessons_lesson"], 1)),
+        )  # fmt: skip
+        st.popover("Words").markdown(all_words(place.step.title, slides_at(place)))
+        st.toggle(
+            "Short path", key="lessons_short", help=SHORT_PATH, width="stretch",
+            on_change=lambda: visit.change_path(state["lessons_short"]),
         )  # fmt: skip
         with st.container(
             horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
         ):
             st.button(
-                "Back", "lessons_back", disabled=not place.moved(-1),
-                on_click=lambda: visit.go(visit.place.moved(-1)),
+                "Back", "lessons_back", disabled=not visit.neighbour(-1),
+                on_click=lambda: visit.go(visit.neighbour(-1)),
             )  # fmt: skip
             st.segmented_control(
                 "Step", range(1, len(place.lesson.steps) + 1), required=True, key="lessons_step",
-                label_visibility="collapsed",
+                format_func=lambda number: Place(place.name, number).mark, label_visibility="collapsed",
                 on_change=lambda: visit.go(_known(visit.place.name, state["lessons_step"])),
             )  # fmt: skip
             st.button(
-                "Next", "lessons_next", type="primary", disabled=not place.moved(1),
-                on_click=lambda: visit.go(visit.place.moved(1)),
+                "Next", "lessons_next", type="primary", disabled=not visit.neighbour(1),
+                on_click=lambda: visit.go(visit.neighbour(1)),
             )  # fmt: skip
 
 
@@ -81,8 +94,9 @@ def show_choice(visit: Visit, choice: Choice) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="lessons_choice"):
         st.markdown(literal(choice.label), width="content")
         st.segmented_control(
-            choice.label, choice.options, required=True, key=key, label_visibility="collapsed",
-            wrap=True, on_change=lambda: visit.go(None, **{choice.name: st.session_state[key]}),
+            choice.label, choice.options, format_func=choice.title, required=True, key=key,
+            label_visibility="collapsed", wrap=True,
+            on_change=lambda: visit.go(None, **{choice.name: st.session_state[key]}),
         )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from pages.widgets.sentence.geometry import show_planes
 from probing.exports.files import File
 from probing.exports.frames import frame_files
 from probing.exports.tables import chart_table
-from probing.lessons.slide import Film, Frame, Planes, Plot, Task
+from probing.lessons.slide import Film, Planes, Plot, Task
 
 
 def prepare_page() -> None:
@@ -35,25 +35,21 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
                 show_figure(figure.figure, alt, table=table, key=f"lesson-{step}", height="stretch")
                 _show_reading(figure.reading)
             case Planes():
-                show_planes(figure.figure, figure.layer)
-                _show_reading(figure.reading)
+                show_planes(figure.figure, figure.layer, figure.readings)
             case _:
                 _show_tasks(figure)
 
 
 def _show_film(film: Film, step: str) -> None:
     """Streamlit's slider reports only when let go, so this one lives in the browser."""
-    data = film._asdict() | {"frames": list(map(_frame, film.frames))}
 
     def files(frame: int) -> list[File]:
         name = f"lesson-{step.replace('_', '-')}-frame-{frame + 1}"
         return frame_files(name, film.frames[frame].pictures, film.stacked)
 
-    show_player("lessons/film.js", "lessons/film.css", f"lessons_film_{step}", data, files)
-
-
-def _frame(frame: Frame) -> dict[str, object]:
-    return frame._asdict() | {"pictures": [picture._asdict() for picture in frame.pictures]}
+    show_player(
+        "lessons/film.js", "lessons/film.css", f"lessons_film_{step}", film.as_data(), files
+    )
 
 
 def _show_reading(reading: str) -> None:

@@ -44,10 +44,5 @@ def show_geometry(view: LayerView) -> None:
 
 def show_planes(figure: GeometryFigure, layer: int, readings: Sequence[str] = ()) -> None:
     """`readings` has a line for each layer."""
-    panels = [
-        {"svg": str(panel.svg), "frames": [frame._asdict() for frame in panel.frames]}
-        for panel in figure.panels
-    ]
-    data = {"layers": figure.layers, "layer": layer, "panels": panels, "readings": readings}
-    files = partial(geometry_files, figure)
+    data, files = figure.as_data(layer, readings), partial(geometry_files, figure)
     show_player("sentence/planes.js", "sentence/pictures.css", "sentence_planes", data, files)

@@ -1,0 +1,173 @@
+"""Lesson 7: labels, phrases, meaning and other languages, a step each."""
+
+from probing.analysis.examples import examples
+from probing.analysis.result import LayerView
+from probing.analysis.translations import translated_views
+from probing.corpus.language import Language
+from probing.corpus.named import NAMED_CORPORA
+from probing.encoders.names import LINEAR
+from probing.figures.amr_graph import amr_svg
+from probing.figures.sentence_tree import tree_svg
+from probing.findings.points import by_layer
+from probing.glossary import glosses
+from probing.lessons.figures import bare_tree, both_trees
+from probing.lessons.material import (
+    CHOSEN,
+    analysis_of,
+    at_best_layer,
+    bert,
+    full_probes,
+    given,
+    phrases_of,
+    text_of,
+)
+from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.structural.families import LABELLED, NEAR
+from probing.study.table import select
+from probing.study.transfer import CHOSEN_LAYER, OTHERS, shipped_table, trained_on
+
+PHRASES = "Phrases: a simple sentence"
+AMRS = ("AMR: negation", "AMR: control")
+
+
+def labels(_: Asked) -> Slide:
+    analysis, probes = analysis_of("fox"), full_probes()._replace(variant=LABELLED.name)
+    frames = []
+    for layer in analysis.probes.stacks[LABELLED.name].layers:
+        view = analysis.view(layer, LABELLED.name)
+        right, count = list(view.verdicts.values()).count("right"), len(view.verdicts)
+        reading = (
+            f"{right} of {count} words get the right head and relation: LAS {right / count:.0%}."
+        )
+        frames.append(Frame(f"Layer {layer}", [Picture(both_trees(view))], reading))
+    best = at_best_layer(bert(), probes, "las")
+    (first,) = by_layer(probes.rows(bert(), "las", layer=0))
+    return Slide(
+        [
+            "Edges have names too: *nsubj* marks a subject, and *obj* an object. The **labelled "
+            "probe** reads them from an edge's direction in its space.",
+            "**Drag through the layers.** Point at a label for its meaning.",
+            f"On a treebank its LAS is {best.value:.0%} at layer {best.x}. But it learns much by "
+            f"itself: layer 0 has {first.value:.0%}.",
+        ],
+        Film("Layer", frames),
+        CHOSEN,
+        words=("labelled probe", "LAS"),
+    )
+
+
+def phrases(_: Asked) -> Slide:
+    analysis = phrases_of(PHRASES)
+    layers = analysis.probes.stacks[analysis.view().variant].layers
+    frames = [
+        Frame(f"Layer {view.layer}", [Picture(tree_svg(view))], f"The probe finds {view.tally}.")
+        for view in map(analysis.view, layers)
+    ]
+    return Slide(
+        [
+            "A dependency tree is not the only way to draw syntax. One can nest words in "
+            "**phrases**: *NP* is a noun phrase, and *VP* a verb phrase.",
+            "That is a tree too, so distances and depths can read it. The probe finds phrases, "
+            "and does not name them.",
+            "**Drag through the layers.**",
+        ],
+        Film("Layer", frames),
+        "These probes learned from biology papers. The given tree is model-labelled.",
+        words=("dependency tree", "phrase"),
+    )
+
+
+def meaning(_: Asked) -> Slide:
+    frames = []
+    for number, title in enumerate(AMRS, start=1):
+        graph = given(title).graph
+        assert graph
+        roles = glosses(dict.fromkeys(edge.label for edge in graph.edges))
+        frames.append(Frame(f"Sentence {number}", [Picture(amr_svg(graph))], roles))
+    return Slide(
+        [
+            "An **AMR** draws what a sentence means. Words such as *the* drop out, and each edge "
+            "names a role.",
+            "**Drag to the second sentence.** The girl both tries and climbs, so two edges reach "
+            "her. This graph is no tree.",
+            "Distances cannot always hold such a graph. MIG needs no tree, so it can measure one.",
+        ],
+        Film("Sentence", frames),
+        "In *find-01*, the number says which sense of the verb is meant. The graphs are "
+        "model-labelled.",
+        words=("AMR",),
+    )
+
+
+def languages(_: Asked) -> Slide:
+    table = shipped_table()
+    layer = int(select(table, CHOSEN_LAYER)["value"].iloc[0])
+    scores = select(table, "uuas", setting=None)
+    corpora = {Language(NAMED_CORPORA[name].language): name for name in scores["corpus"].unique()}
+
+    def frame(language: Language, view: LayerView) -> Frame:
+        corpus, setting = corpora[language], trained_on(OTHERS, "")
+        unseen = select(
+            table, "uuas", corpus=corpus, variant=NEAR.variant, layer=layer, setting=setting
+        )
+        linear = select(table, "uuas", corpus=corpus, model=LINEAR)
+        reading = (
+            f"Shown no {language.name} tree, a probe finds {unseen['value'].item():.0%} of the "
+            f"edges in the {language.name} treebank. Linear finds {linear['value'].item():.0%}."
+        )
+        tree = bare_tree("The probe's tree", view.analysis.words[:-1], view.edges)
+        return Frame(language.name, [Picture(tree)], reading)
+
+    views = translated_views(tuple(sorted(corpora, key=lambda language: language.name)))
+    frames = [frame(*each) for each in views.items()]
+    return Slide(
+        [
+            "One BERT learned from many languages at once. Does it keep their trees in the same "
+            "place?",
+            f"Train a probe on {len(frames) - 1} languages, and test it on another. **Drag "
+            "through the languages.**",
+            "It carries over well to some, and poorly to others.",
+        ],
+        Film("Language", frames, [frame.label for frame in frames].index("English")),
+        f"The drawn trees are by one probe that learned all {len(frames)}. A model wrote the "
+        "translations.",
+    )
+
+
+def your_turn(_: Asked) -> Slide:
+    return Slide(
+        [
+            "Much of a sentence's structure **can be read** from a model's vectors, and some of "
+            "it is **used**.",
+            "Whatever the structure, ask of every score: what do the baselines and the controls "
+            "get?",
+        ],
+        [
+            Task(
+                "Type a sentence of your own. Which relations does the probe get wrong?",
+                "Open the fox, with labels", "",
+                {"text": text_of("fox"), "variant": LABELLED.name},
+            ),
+            Task(
+                "Which edge of this AMR does the probe miss? Could any tree hold them all?",
+                "Open the climbing girl", "", {"text": dict(examples())[AMRS[1]]},
+            ),
+            Task(
+                "Which language is the best teacher for which?",
+                "Open Languages", "languages", {},
+            ),
+        ],
+    )  # fmt: skip
+
+
+LESSON = Lesson(
+    "beyond",
+    "Other structures",
+    (
+        Step("Edges have names", labels),
+        Step("Phrases inside phrases", phrases),
+        Step("A graph of meaning", meaning, short=True),
+        Step("Other languages", languages, short=True),
+        Step("Your turn", your_turn, short=True),
+    ),
+)
