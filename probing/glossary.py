@@ -1,9 +1,11 @@
 """What the project's words mean, for the pages' help, the lessons and docs/glossary.md.
 
-A meaning is plain text, and uses only the terms above it.
+A meaning is plain text, and uses only the terms above it. After a change, run
+`python -m probing.glossary > docs/glossary.md`.
 """
 
 import re
+import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -22,8 +24,8 @@ _GRAMMAR = (
     Term("edge", "A link between two words, drawn as an arc."),
     Term("tree", "Edges that join all the words of a sentence, with no loop."),
     Term("graph", "Points joined by edges. A tree is a graph with no loop."),
-    Term("syntax", "Grammar: how a sentence's words fit together.", "syntax|syntactic"),
-    Term("semantics", "Meaning: who did what to whom.", "semantics?"),
+    Term("syntax", "Grammar, or how a sentence's words fit together.", "syntax|syntactic"),
+    Term("semantics", "What a sentence means: who did what to whom.", "semantics?"),
     Term("head", "The word that another hangs from. In “red car”, it is “car”."),
     Term("dependent", "A word that hangs from a head. In “red car”, it is “red”."),
     Term("root", "The word at the top of a tree, most often the main verb."),
@@ -125,7 +127,7 @@ _INFORMATION = (
         "is put in the wrong place in the graph.",
     ),
     Term("Bird's Eye", "A probe that asks how much the vectors tell of a whole graph."),
-    Term("Worm's Eye", "A probe that asks the same of one kind of word at a time."),
+    Term("Worm's Eye", "A probe that asks which kinds of word the information is about."),
     Term(
         "recipe", "One way to measure MIG: how a graph becomes numbers, and which critic is used."
     ),
@@ -212,12 +214,12 @@ _TAGS = {
     "NOUN": "noun", "NUM": "number", "PART": "particle", "PRON": "pronoun", "PROPN": "proper noun",
     "PUNCT": "punctuation", "SCONJ": "word that opens a clause", "SYM": "symbol", "VERB": "verb",
     "X": "other",
-    # Those of the Penn Treebank that Worm's Eye groups by.
-    "IN": "preposition or subordinator", "DT": "determiner", "JJ": "adjective",
+    # Those of the Penn Treebank that Worm's Eye shows.
+    "NN": "singular noun", "VBZ": "verb in the present, such as “keeps”",
+    "IN": "preposition, or a word such as “because”", "DT": "determiner", "JJ": "adjective",
     "NNP": "proper noun", "NNS": "plural noun",
 }  # fmt: skip
-LABELS = {"Relations": _RELATIONS, "AMR roles": _ROLES, "Phrases": _PHRASES, "Tags": _TAGS}
-_LABELS = {label: said for labels in LABELS.values() for label, said in labels.items()}
+_LABELS = _RELATIONS | _ROLES | _PHRASES | _TAGS
 
 
 def meaning(name: str) -> str:
@@ -267,3 +269,14 @@ def glosses(labels: Iterable[str]) -> str:
     'JJ: adjective. DT: determiner.'
     """
     return " ".join(f"{label}: {said}." for label in labels if (said := label_meaning(label)))
+
+
+def as_document() -> str:
+    parts = ["# Glossary", "<!-- Written by `python -m probing.glossary`. Edit that module. -->"]
+    for topic, terms in TOPICS.items():
+        parts += [f"## {topic}", "\n".join(f"- {explained(term.name)}" for term in terms)]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(as_document().encode())

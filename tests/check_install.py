@@ -28,8 +28,11 @@ def use_installed(home):
     assert Path("owls/tree.png").read_bytes().startswith(b"\x89PNG")
     assert result["words"] == ["Owls", "hunt", "mice", "."], result
     assert len(result["probe_edges"]) == len(result["reference_edges"]) == 2, result
+    site = Path(run(command, "lessons", "--out", "lessons").strip())
     with running_server([command, "app"]) as server, sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=find_chromium()).new_page()
+        page.goto(site.as_uri())
+        expect(page.locator(".shown svg").first).to_be_visible()
         for name in ("", "birds_eye", "treebank"):
             page.goto(f"{server.url}/{name}")
             expect(page.locator(".js-plotly-plot").first).to_be_visible(timeout=120_000)

@@ -1,13 +1,15 @@
 """Lesson 7: labels, phrases, meaning and other languages, a step each."""
 
 from probing.analysis.examples import examples
+from probing.analysis.phrases import PhraseView
 from probing.analysis.result import LayerView
 from probing.analysis.translations import translated_views
 from probing.corpus.language import Language
 from probing.corpus.named import NAMED_CORPORA
+from probing.corpus.nested import Branch
 from probing.encoders.names import LINEAR
 from probing.figures.amr_graph import amr_svg
-from probing.figures.sentence_tree import tree_svg
+from probing.figures.sentence_tree import phrase_diagram
 from probing.findings.points import by_layer
 from probing.glossary import glosses
 from probing.lessons.figures import bare_tree, both_trees
@@ -56,17 +58,37 @@ def labels(_: Asked) -> Slide:
     )
 
 
+def _bare(part: Branch | int, full_stop: int) -> Branch | int:
+    """Without the tags and the full stop, which are not scored."""
+    if isinstance(part, int) or len(part.words) == 1:
+        return part if isinstance(part, int) else part.words[0]
+    children = (_bare(child, full_stop) for child in part.children)
+    return Branch(part.label, [child for child in children if child != full_stop])
+
+
+def _phrase_frame(view: LayerView) -> Frame:
+    """A picture for each tree, so that on a phone one goes below the other."""
+    assert isinstance(view, PhraseView)
+    diagram, pictures = phrase_diagram(view), []
+    for tree in diagram.trees:
+        top = _bare(tree.top, len(diagram.words) - 1)
+        assert isinstance(top, Branch)
+        pictures.append(Picture(diagram._replace(trees=[tree._replace(top=top)]).svg()))
+    reading = (
+        f"The probe finds {view.found} of the {len(view.analysis.reference_phrases)} phrases, and "
+        f"adds {len(view.parts) - view.found} of its own."
+    )
+    return Frame(f"Layer {view.layer}", pictures, reading)
+
+
 def phrases(_: Asked) -> Slide:
     analysis = phrases_of(PHRASES)
     layers = analysis.probes.stacks[analysis.view().variant].layers
-    frames = [
-        Frame(f"Layer {view.layer}", [Picture(tree_svg(view))], f"The probe finds {view.tally}.")
-        for view in map(analysis.view, layers)
-    ]
+    frames = [_phrase_frame(analysis.view(layer)) for layer in layers]
     return Slide(
         [
-            "A dependency tree is not the only way to draw syntax. One can nest words in "
-            "**phrases**: *NP* is a noun phrase, and *VP* a verb phrase.",
+            "So far we drew dependency trees. One can also nest words in **phrases**: *NP* is "
+            "built around a noun, *VP* a verb, and *PP* a preposition. *S* is the sentence.",
             "That is a tree too, so distances and depths can read it. The probe finds phrases, "
             "and does not name them.",
             "**Drag through the layers.**",
@@ -129,8 +151,8 @@ def languages(_: Asked) -> Slide:
             "It carries over well to some, and poorly to others.",
         ],
         Film("Language", frames, [frame.label for frame in frames].index("English")),
-        f"The drawn trees are by one probe that learned all {len(frames)}. A model wrote the "
-        "translations.",
+        "Each sentence says what the English one does, in a model's translation. The trees shown "
+        f"are by another probe, which learned from all {len(frames)} languages.",
     )
 
 

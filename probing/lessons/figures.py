@@ -15,9 +15,10 @@ from probing.figures.svg import Markup
 from probing.findings.exhibit import Chart, Exhibit, Series
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
-from probing.findings.structural import Probes
+from probing.findings.structural import Probes, score_text
 from probing.lessons.material import bert
 from probing.lessons.slide import Film, Frame, Picture, Plot
+from probing.structural.families import all_measures
 
 
 def layer_film(
@@ -50,6 +51,10 @@ def both_trees(view: LayerView, lower_title: str = "") -> Markup:
     arcs = [arc for arc in diagram.above.arcs if arc.status != "unscored"]
     arcs = arcs if view.parse else [arc._replace(label="") for arc in arcs]
     return Diagram(diagram.words[:-1], diagram.above._replace(arcs=arcs), diagram.below).svg()
+
+
+def score(measure: str, value: float) -> str:
+    return score_text(measure, value) + "%" * all_measures()[measure].is_share
 
 
 def found(view: LayerView) -> str:

@@ -7,8 +7,8 @@ from probing.encoders.names import LINEAR, is_baseline
 from probing.findings.exhibit import Series
 from probing.findings.points import highest
 from probing.findings.structural import score_chart
-from probing.findings.wording import decimal, percent
-from probing.lessons.figures import both_trees, found, linear_series, plot, showing
+from probing.findings.wording import decimal
+from probing.lessons.figures import both_trees, found, linear_series, plot, score, showing
 from probing.lessons.information import mig_exhibit
 from probing.lessons.material import (
     CHOSEN,
@@ -25,7 +25,7 @@ from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, S
 from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH
 
 _BASELINES = {
-    "untrained": ("Untrained BERT", "BERT's architecture with random weights"),
+    "untrained": ("Untrained BERT", "BERT before it learned anything"),
     "proj0": ("Random LSTM", "Fixed word vectors through a random LSTM"),
     "embeddings": ("No context", "One fixed vector for each word"),
 }
@@ -63,22 +63,22 @@ def the_probe_learns(asked: Asked) -> Slide:
     choice = Choice.of(asked, "baseline", "Baseline", list(offered))
     (study, what), linear = offered[choice.value], linear_series(probes)
     series = [curve(bert(), "BERT", probes), curve(study, choice.value, probes), linear]
-    own, other = (percent(at_best_layer(each, probes).value) for each in (bert(), study))
+    own, other = (score("uuas", at_best_layer(each, probes).value) for each in (bert(), study))
     figure = plot(
         score_chart("uuas", series),
-        f"{what}: {other}. Linear has {percent(linear.points[0].value)}, and BERT {own}.",
+        f"{what}: {other}. Linear has {score('uuas', linear.points[0].value)}, and BERT {own}.",
     )
     figure.figure.update_yaxes(range=[0, 100])
     return Slide(
         [
             "The probe is trained on trees, so it may learn some grammar by itself.",
-            "Fit it to a BERT that was **never trained**, and it still beats Linear. **Try each "
+            "Give it a BERT that was **never trained**, and it still beats Linear. **Try each "
             "baseline.**",
             "Credit BERT only with the gap above them. In the middle layers it is wide. At layer "
             "0, a random LSTM does about as well.",
         ],
         figure,
-        f"All probes were fitted on the same {probes.sentences:,} sentences. Each score is at the "
+        f"All probes learned from the same {probes.sentences:,} sentences. Each score is at the "
         "layer that was best on the development sentences.",
         choice,
         ("LSTM",),
@@ -104,7 +104,7 @@ def a_failed_control(asked: Asked) -> Slide:
     names |= {POSITION: "position only", WRONG_GRAPH: "wrong graph"} if controlled else {}
     chart = showing(exhibit.chart, names)
     model, *controls = map(_top, chart.series)
-    reading = f"BERT reaches {model}. Has it nearly the whole tree?"
+    reading = f"BERT reaches {model}. Does it hold nearly the whole tree?"
     if controls:
         reading = (
             f"BERT reaches {model}, position only {controls[0]}, and the wrong graph {controls[1]}."
@@ -118,8 +118,8 @@ def a_failed_control(asked: Asked) -> Slide:
             "fall to zero.",
         ],
         plot(chart, reading),
-        "The paper is Hou and Sachan (2021), who had far more sentences. The band spans our "
-        "runs, and a hollow point is a doubtful one.",
+        "The paper is Hou and Sachan (2021), who had far more sentences. The band shows how "
+        "unsure a score is, and a hollow point is a doubtful one.",
         choice,
         ("recipe",),
     )
@@ -137,7 +137,7 @@ def shallow_cues(asked: Asked) -> Slide:
     figure.figure.update_yaxes(range=[0, 1])
     return Slide(
         [
-            "Our recipe passes its controls. Has BERT deep syntax, then?",
+            "Our recipe passes its controls. Does BERT know deep syntax, then?",
             "Replace each vector by **five tags**: the word's own, and two on each "
             "side. Guess their score, **then look.**",
             "They beat every layer. So this score is no proof of deep syntax: shallow cues can "

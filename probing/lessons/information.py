@@ -52,7 +52,7 @@ def a_place_as_numbers(_: Asked) -> Slide:
         lit = [(word,), *(edge for edge in edges if word in edge)]
         bars = _place_bars(f"Z of “{form}”", tree, word)
         offsets = ", ".join(f"{other - word:+}" for other in tree.neighbours[word])
-        reading = f"Counted from “{form}”, its edges go to {offsets.replace('-', '−')}."
+        reading = f"The edges of “{form}” go to the words at {offsets.replace('-', '−')} from it."
         frames.append(Frame(form, [Picture(drawn, lit), Picture(bars)], reading))
     return Slide(
         [
@@ -150,8 +150,8 @@ def damage(asked: Asked) -> Slide:
             "**MIL** is 0 if nothing is lost, and 1 if all is. **Drag through the groups.**",
         ],
         Film("Group", frames),
-        f"Every group loses {panel.budget:,} words. A relation marks the words at both its ends. "
-        "The example is model-labelled.",
+        f"In each group {panel.budget:,} words are damaged; for a relation, those at both its "
+        "ends. The example is model-labelled.",
         choice,
         ("relation", "tag", "MIL", "Worm's Eye"),
     )
@@ -165,7 +165,8 @@ def against_random_words(asked: Asked) -> Slide:
     return Slide(
         [
             "It is tempting to rank the groups, and to say that BERT cares most about the first.",
-            "As a **control**, damage as many random words. They cost more than any group does.",
+            "As a **control**, damage as many words picked at random. They cost more than any "
+            "group does.",
             "Here no kind of word matters more than words at large. The ranking says "
             "little about what BERT favours.",
         ],
@@ -174,7 +175,8 @@ def against_random_words(asked: Asked) -> Slide:
             f"The highest group, {top.x}, loses {decimal(top.value)}. Random words lose "
             f"{decimal(random.value)}.",
         ),
-        f"A dot is one run. {sample(exhibit)} {glosses(str(point.x) for point in groups)}",
+        f"A dot is one try of the critic. {sample(exhibit)} "
+        + glosses(str(point.x) for point in groups),
         choice,
         ("control",),
     )

@@ -5,8 +5,8 @@ from probing.analysis.result import LayerView
 from probing.encoders.names import is_baseline
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.peers import by_depth
-from probing.findings.structural import score_chart, score_text, title_of
-from probing.lessons.figures import layer_film, linear_series, plot, scored_film
+from probing.findings.structural import score_chart, title_of
+from probing.lessons.figures import layer_film, linear_series, plot, score, scored_film
 from probing.lessons.material import (
     CHOSEN,
     analysis_of,
@@ -41,7 +41,8 @@ def one_sentence(_: Asked) -> Slide:
             "The tree comes together in the middle, and frays again towards the top.",
         ],
         scored_film(analysis_of("bridge"), from_best=False),
-        f"The bars are this sentence's UUAS at each layer. {CHOSEN}",
+        "An arrow points from a head to its dependent. The bars are this sentence's UUAS at each "
+        f"layer. {CHOSEN}",
         words=("root",),
     )
 
@@ -78,12 +79,12 @@ def a_corpus(asked: Asked) -> Slide:
     measure, probes = measures[choice.value], full_probes()
     series, best = curve(bert(), "BERT", probes, measure), at_best_layer(bert(), probes, measure)
     scores = ", ".join(
-        f"{score_text(measure, point.value)} at layer {point.x}"
+        f"{score(measure, point.value)} at layer {point.x}"
         for point in (series.points[0], best, series.points[-1])
     )
     return Slide(
         [
-            "One sentence is an anecdote. Here is a treebank.",
+            "One sentence is an anecdote. Here is the score over a whole **treebank**.",
             "**Try each score.** All four rise to the middle layers, and then fall.",
             "The top layers feed BERT's own task, guessing hidden words. That may be why, but a "
             "probe cannot tell us.",
@@ -108,20 +109,20 @@ def other_models(asked: Asked) -> Slide:
     peaks = []
     for name, study in shown.items():
         best = at_best_layer(study, probes)
-        score = score_text("uuas", best.value)
-        peaks.append(f"{name} scores {score} at layer {best.x} of {study.model.layers - 1}.")
+        uuas, last = score("uuas", best.value), study.model.layers - 1
+        peaks.append(f"{name} scores {uuas} at layer {best.x} of {last}.")
     chart = score_chart(
         "uuas", [*series, linear_series(probes)], "From first layer (0) to last (1)"
     )
     return Slide(
         [
             "Is the arch peculiar to BERT? **Put GPT-2 beside it.**",
-            "There a word's vector never sees the words after it. Its arch is lower, but it is an "
-            "arch.",
+            "In GPT-2 a word's vector never sees the words after it. Its arch is lower, but it is "
+            "an arch.",
             "The other two are a newer BERT and a larger one.",
         ],
         plot(chart, " ".join(peaks)),
-        f"To be fair to each, these probes were all fitted on the same {probes.sentences:,} "
+        f"To be fair to each, these probes all learned from the same {probes.sentences:,} "
         "sentences, so BERT scores a little less than in the last step. The layers named were the "
         "best on the development sentences.",
         choice,
@@ -148,7 +149,7 @@ def your_turn(_: Asked) -> Slide:
                 "Open the fox at layer 0", "", {"text": text_of("fox"), "layer": 0},
             ),
             Task(
-                "How many dimensions does a tree need? Scroll down to that heading.",
+                "Find “How many dimensions does a tree need?” What is the answer?",
                 "Open the treebank's scores", "structural_probe", {"study": bert().name},
             ),
         ],

@@ -15,7 +15,7 @@ from probing.findings.structural import Probes, structural_samples
 from probing.study.catalog import shipped_studies
 from probing.study.store import Study
 
-CHOSEN = "A chosen example. Its right tree is our parser's, which reads BERT too."
+CHOSEN = "A chosen example. The tree to find was drawn by our parser, which reads BERT too."
 NEEDS_THE_MODEL = "A sentence of your own needs the model, which is downloaded once."
 
 
@@ -30,7 +30,7 @@ def analysis_of(name: str) -> Analysis:
 
 def given(title: str) -> Sentence:
     """An example of the Sentence page that comes with its graph."""
-    return read_sentences(dict(examples())[title]).sentences[0]
+    return read_sentences(dict(examples())[title]).sentences[0].aligned()
 
 
 def phrases_of(title: str) -> Analysis:

@@ -1,5 +1,7 @@
 """What each lesson says in words, held to the shipped assets. If one fails, rewrite the step."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from probing.birdseye.offsets import offset_embedding
 from probing.encoders.names import LINEAR, is_baseline
 from probing.findings.mil import mil_by_group, mil_panels
 from probing.findings.points import paired
-from probing.lessons import material
+from probing.lessons import beyond, material
 from probing.lessons.course import Place, slide_at
 from probing.lessons.material import analysis_of, bert, text_of, tree_of
 from probing.lessons.trees import umbrella
@@ -72,6 +74,13 @@ def test_the_probes_space_holds_the_owls_tree_and_the_raw_one_does_not():
     assert analysis.counts(spanning_tree(analysis.raw[view.layer], analysis.scored)).share < 0.5
 
 
+def test_the_planes_have_a_reading_for_each_layer():
+    planes, scores = slide("trees", 4).figure, analysis_of("owls").scores_by_layer("paper")
+    assert len(set(scores.values())) > 1
+    for layer, said in zip(planes.figure.layers, planes.readings, strict=True):
+        assert f"layer {layer}," in said and f"{scores[layer]:.0%} in the probe's" in said
+
+
 def test_the_edges_are_added_nearest_first():
     added = list(readings("trees", 5).values())[1:]
     distances = [float(said.split(", at ")[1][:3]) for said in added]
@@ -127,8 +136,21 @@ def test_one_word_moves_the_edge_at_the_best_layer():
 def test_the_chopsticks_land_on_the_pizza_though_some_layers_have_both_right():
     assert {"pizza", "chopsticks"} in joined("chopsticks")
     assert {"pizza", "mushrooms"} in joined("mushrooms")
-    right = "“chopsticks” is nearer to “ate”", "“mushrooms” is nearer to “pizza”"
-    assert any(all(part in said for part in right) for said in readings("ambiguity", 2).values())
+    assert any(said.count("Right") == 2 for said in readings("ambiguity", 2).values())
+
+
+@pytest.mark.parametrize(
+    ("step", "wanted"),
+    [
+        (1, {"telescope": "saw", "beard": "sailor"}),
+        (2, {"chopsticks": "ate", "mushrooms": "pizza"}),
+    ],
+)
+def test_an_attachment_is_right_only_if_no_other_word_of_the_phrase_reaches_out(step, wanted):
+    for layer, said in enumerate(readings("ambiguity", step).values()):
+        for line, (noun, head) in zip(said.splitlines(), wanted.items(), strict=True):
+            outward = [edge for edge in joined(noun, layer) if len(edge & {"with", "a", noun}) == 1]
+            assert line.startswith("Right") == (outward == [{head, noun}]), (layer, noun)
 
 
 @pytest.mark.parametrize(("count", "name"), list(enumerate(DISTRACTED, 1)))
@@ -182,14 +204,8 @@ def test_random_words_cost_more_than_any_group(family):
     groups, (random,) = (series.points for series in exhibit.chart.series)
     assert all(paired(random, group, len(groups)).low > 0 for group in groups)
     assert "is above" in exhibit.findings[0].text, "some groups differ from one another"
-    assert all(
-        said.startswith(f"Here {name} perturbs")
-        for name, said in readings("information", 4, groups=family).items()
-    )
-
-
-def test_the_tags_are_those_that_the_note_explains():
-    assert set(readings("information", 4)) == {"IN", "DT", "JJ", "NNP", "NNS"}
+    said = readings("information", 4, groups=family)
+    assert all(said[group.x].endswith(f"{group.value:.2f}.") for group in groups)
 
 
 def test_linear_is_perfect_on_the_dogs_and_worse_on_longer_sentences():
@@ -228,6 +244,32 @@ def test_five_tags_beat_every_layer():
     assert (
         f"tags have {tags[0]:.2f}" in slide("controls", 4, show="Beside five tags").figure.reading
     )
+
+
+def test_the_labelled_probe_learns_much_at_layer_0_and_more_in_the_middle():
+    las = means("las", variant="labelled")
+    assert 0.5 < las[0] < las.max() - 0.2
+    assert f"layer 0 has {las[0]:.0%}" in slide("beyond", 1).text[-1]
+
+
+def test_the_phrase_pictures_hold_what_their_reading_counts():
+    for frame in slide("beyond", 2).figure.frames:
+        given, probed = (str(picture.svg) for picture in frame.pictures)
+        found, wanted, added = map(int, re.findall(r"\d+", frame.reading))
+        assert given.count('"arc found"') == probed.count('"arc right"') == found
+        assert (given.count('"arc missed"'), probed.count('"arc wrong"')) == (wanted - found, added)
+
+
+def test_two_edges_reach_the_girl():
+    graph = material.given(beyond.AMRS[1]).graph
+    heads = {graph.nodes[h].label for h, d, _ in graph.edges if graph.nodes[d].label == "girl"}
+    assert heads == {"try-01", "climb-01"}
+
+
+def test_a_probe_carries_over_well_to_some_languages_and_poorly_to_others():
+    scores = (re.findall(r"(\d+)%", said) for said in readings("beyond", 4).values())
+    gains = [int(probe) - int(linear) for probe, linear in scores]
+    assert min(gains) < 10 and max(gains) > 30
 
 
 def test_every_sentence_ends_in_the_full_stop_that_the_figures_leave_out():

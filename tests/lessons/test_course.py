@@ -14,6 +14,7 @@ from probing.folders import APP_ROOT
 from probing.lessons import material
 from probing.lessons.course import LESSONS, PLACES, Place, slide_at
 from probing.lessons.slide import Film, Planes, Plot
+from probing.study.choosing import studies_of
 
 ENDS = [Place(name, len(lesson.steps)) for name, lesson in LESSONS.items()]
 TASKS = [task for place in ENDS for task in slide_at(place, {}).figure]
@@ -41,13 +42,28 @@ def test_every_step_has_something_to_move_and_each_move_shows(place):
             assert ElementTree.fromstring(picture.svg).get("aria-label")
 
 
-def test_next_walks_every_step_of_six_lessons_and_back_returns():
+def test_next_walks_every_step_and_back_returns():
     walked = [Place("trees", 1)]
     while following := walked[-1].moved(1):
         assert following.moved(-1) == walked[-1]
         walked.append(following)
-    assert len(LESSONS) == 6 and walked[0].moved(-1) is None
+    assert walked[0].moved(-1) is None
     assert [place.step for place in walked] == [s for each in LESSONS.values() for s in each.steps]
+
+
+def test_the_short_path_visits_every_lesson_and_any_step_rejoins_it():
+    walked = [PLACES[0]]
+    while following := walked[-1].moved(1, short=True):
+        assert following.moved(-1, short=True) == walked[-1]
+        walked.append(following)
+    assert {place.name for place in walked} == set(LESSONS)
+    assert walked == [place for place in PLACES if place.mark == str(place.number)]
+    assert Place("layers", 4).moved(1, short=True) == Place("ambiguity", 1)
+
+    guide = (APP_ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    plan = re.findall(r"^\| (\d+) \| \[.*?lesson=(\w+)\) \| ([\d, ]+) \|", guide, re.MULTILINE)
+    assert walked == [Place(name, int(n)) for _, name, steps in plan for n in steps.split(",")]
+    assert sum(int(minutes) for minutes, *_ in plan) <= 60
 
 
 def test_what_is_not_on_offer_gives_the_usual_slide():
@@ -58,13 +74,21 @@ def test_what_is_not_on_offer_gives_the_usual_slide():
 @pytest.mark.parametrize("task", TASKS, ids=lambda task: task.button)
 def test_a_task_opens_a_real_page_on_stored_sentences(task):
     assert (task.page or "sentence") in [name for name, *_ in PAGES]
-    query, probes = dict(parse_qsl(urlsplit(task.url).query)), load_probes(material.bert())
+    query = dict(parse_qsl(urlsplit(task.url).query))
     if task.page == "rewire":
         assert query.get("text", EXAMPLES[0].text) in [example.text for example in EXAMPLES]
         return
     assert ("text" in query) == (not task.page)
     for text in filter(None, map(query.get, ("text", "compare"))):
-        assert ready_analysis(read_typed(text).sentences[0], probes)
+        sentence = read_typed(text).sentences[0].aligned()
+        assert ready_analysis(sentence, load_probes(studies_of(sentence.kind)[0]))
+
+
+def test_a_task_quotes_only_headings_that_its_page_has():
+    quoted = [(task.page, said) for task in TASKS for said in re.findall("“(.*?)”", task.text)]
+    assert quoted
+    for page, said in quoted:
+        assert said in (APP_ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
 
 
 def test_refitted_probes_give_the_way_out_and_no_stale_figure(monkeypatch):
@@ -72,15 +96,3 @@ def test_refitted_probes_give_the_way_out_and_no_stale_figure(monkeypatch):
     monkeypatch.setattr(material, "load_probes", lambda _: probes)
     with pytest.raises(ProbingError, match=r"python -m probing\.analysis\.examples"):
         material.analysis_of.__wrapped__("owls")
-
-
-def test_the_guide_links_to_real_steps_of_every_lesson():
-    guide = (APP_ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-    links = [dict(parse_qsl(query)) for query in re.findall(r"/lessons\?([^)`\s]+)", guide)]
-    assert {link["lesson"] for link in links} == set(LESSONS)
-    for link in links:
-        place = Place(link.pop("lesson"), int(link.pop("step", 1)))
-        assert place in PLACES
-        if link:
-            choice = slide_at(place, link).choice
-            assert link == {choice.name: choice.value}

@@ -64,12 +64,22 @@ def test_a_link_restores_the_lesson_the_step_and_the_choice():
 def test_the_controls_write_the_link_and_a_choice_stays_with_its_step():
     page = visit()
     assert page.button("lessons_back").disabled
-    page.segmented_control("lessons_lesson").set_value("information").run()
+    page.selectbox("lessons_lesson").set_value("information").run()
     page.segmented_control("lessons_step").set_value(4).run()
     page.segmented_control("lessons_choice_information_4").set_value("relations").run()
     assert page.query_params == {"lesson": "information", "step": "4", "groups": "relations"}
     page.button("lessons_next").click().run()
     assert page.query_params == {"lesson": "information", "step": "5"}
+
+
+def test_the_short_path_skips_steps_and_stays_in_the_link():
+    page = visit(lesson="layers", step="1", path="short")
+    page.button("lessons_next").click().run()
+    assert page.query_params == {"lesson": "layers", "step": "3", "path": "short"}
+    page.toggle("lessons_short").set_value(False).run()
+    assert not page.toast
+    page.button("lessons_next").click().run()
+    assert page.query_params == {"lesson": "layers", "step": "4"}
 
 
 def test_a_changed_url_moves_the_page_but_a_click_outranks_it():

@@ -79,7 +79,8 @@ def show_navigation(visit: Visit) -> None:
             )  # fmt: skip
             st.segmented_control(
                 "Step", range(1, len(place.lesson.steps) + 1), required=True, key="lessons_step",
-                format_func=lambda number: Place(place.name, number).mark, label_visibility="collapsed",
+                format_func=lambda number: Place(place.name, number).mark,
+                label_visibility="collapsed",
                 on_change=lambda: visit.go(_known(visit.place.name, state["lessons_step"])),
             )  # fmt: skip
             st.button(
