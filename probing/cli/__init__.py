@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from probing.cli import app, cache, files, lessons, results, rewire, sentence, study
+from probing.cli import app, cache, files, lessons, report, results, rewire, sentence, study
 from probing.cli.output import notice
 from probing.errors import ProbingError
 
@@ -33,6 +33,7 @@ for command in (
     files.align,
     study.study,
     results.results,
+    report.report,
     results.compare,
     results.evaluate,
     cache.cache,

@@ -84,11 +84,10 @@ def test_a_task_opens_a_real_page_on_stored_sentences(task):
         assert ready_analysis(sentence, load_probes(studies_of(sentence.kind)[0]))
 
 
-def test_a_task_quotes_only_headings_that_its_page_has():
-    quoted = [(task.page, said) for task in TASKS for said in re.findall("“(.*?)”", task.text)]
-    assert quoted
-    for page, said in quoted:
-        assert said in (APP_ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
+def test_a_task_quotes_only_headings_that_the_pages_have():
+    quoted = [said for task in TASKS for said in re.findall("“(.*?)”", task.text)]
+    pages = "".join(each.read_text(encoding="utf-8") for each in APP_ROOT.glob("pages/**/*.py"))
+    assert quoted and not [said for said in quoted if f'"{said}"' not in pages]
 
 
 def test_refitted_probes_give_the_way_out_and_no_stale_figure(monkeypatch):

@@ -65,13 +65,17 @@ function mount(root, film) {
   const strip = add(track, "div", { className: "strip-place" })
   const slider = add(track, "input", { type: "range", max: last, ariaLabel: film.slider })
   const label = add(player, "strong")
-  const scenes = mountScenes(add(root, "div", { className: "stage" }), film)
+  const stage = add(root, "div", { className: "stage" })
+  const scenes = mountScenes(stage, film)
+  const meaning = add(stage, "span", { className: "meaning" })
+  stage.onpointerover = ({ target }) => (meaning.textContent = target.closest("[data-meaning]")?.dataset.meaning ?? "")
   const foot = add(root, "div", { className: "foot" })
   const reading = add(foot, "p", { className: "reading", role: "status" })
   saveRow(foot, "picture", ["SVG", "PNG"], (format) => root.save(format, root.position))
 
   const stopAt = playable(button, slider, Math.min(PLAY_TIME / last, LONGEST_BEAT), (index) => {
     root.position = index
+    meaning.textContent = ""
     slider.ariaValueText = label.textContent = frames[index].label
     reading.textContent = frames[index].reading
     strip.innerHTML = frames[index].strip ?? ""
