@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.answers import show_answer
 from pages.widgets.links import linked_list, linked_toggle
 from pages.widgets.studies import (
     choose,
@@ -14,11 +15,21 @@ from pages.widgets.studies import (
     remembered,
 )
 from probing.findings import figure_two, mig, published, syntax_and_meaning
+from probing.findings.names import study_menu
+from probing.glossary import explained
 from probing.study.catalog import origin
 
-SHOW_HELP = (
-    "**nats** is the unit of mutual information: how much a word's vector tells about its place "
-    "in the graph. **MIG** puts that on a scale from pure noise to the graph itself."
+TERMS = (
+    "graph", "dependency tree", "AMR", "vector", "BERT", "layer", "embedding", "baseline",
+    "control", "mutual information", "critic", "MIG", "recipe", "tag window",
+)  # fmt: skip
+CONTROLS = (
+    "Two controls should score 0: *position* knows only where a word stands, and *wrong-graph* "
+    "uses another sentence's graph."
+)
+READING = (
+    "The higher curve is the graph that the vectors hold more of, against the highest of these "
+    "studies' *wrong-graph* controls."
 )
 FORMULAS = r"""
 $$
@@ -47,7 +58,9 @@ Recipe `relative` embeds a node by the offsets to its neighbours, compares only 
 position in sentences of one length, and scores on held-out sentences.
 """
 
-title = show.show_title("Bird's Eye", "How much of the whole graph does each layer hold?")
+title = show.show_title(
+    "Bird's Eye", "How much of a sentence's graph does each layer hold?", *TERMS
+)
 studies = open_studies()
 with title:
     as_published = linked_toggle(
@@ -56,76 +69,68 @@ with title:
         help="Hou and Sachan's main figure, from the shipped studies: BERT-base and BERT-large, "
         "syntax beside meaning.",
     )
-controls = st.container(horizontal=True, vertical_alignment="bottom")
 if as_published:
-    with controls:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         figure = remembered(figure_two.figure_two, studies, choose_recipe(figure_two.RECIPES))
         if not figure:
             st.info("This figure needs the shipped studies. Install Parsescope again.")
             st.stop()
-        show.show_findings([figure.answer])
+        show_answer(figure.answer)
     show.show_side_by_side(figure.panels, "figure-2")
-    st.caption(
-        "MIG runs from 0 for pure noise to 1 for the graph itself. A band is the 95% interval of a "
-        f"mean. *position* and *wrong-graph* hold no structure, and should score 0. {published.MIG}"
-    )
+    st.caption(f"{explained('MIG')} {CONTROLS} Bands are 95% intervals.")
+    with st.expander("Details and caveats"):
+        show.show_details(figure.panels)
+        st.caption(published.MIG)
     show.show_data(figure.panels.values(), "figure-2.csv")
     st.stop()
 
+controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "mig")
 if not (recipes := remembered(mig.mig_recipes, study)):
     show.show_missing(study, studies, "MIG", "mig", mig.mig_recipes)
     st.stop()
 
-with controls:
+with options:
     recipe = choose_recipe(recipes)
     view = mig.View(
         recipe,
         choose_sample("Sentences", remembered(mig.mig_samples, study, recipe)),
-        nats=choose("Show", ["MIG", "nats"], "show", SHOW_HELP) == "nats",
+        nats=choose("Show", ["MIG", "nats"], "show", explained("mutual information", "nat", "MIG"))
+        == "nats",
         by_depth=choose_depth_axis(),
     )
     offered = {s.name: s for s in studies if s is not study and remembered(mig.mig_recipes, s)}
-    names = linked_list("Overlay", "overlay", list(offered), placeholder="Other studies")
+    names = linked_list(
+        "Overlay", "overlay", list(offered), placeholder="Other studies", width=420,
+        format_func=study_menu(studies).__getitem__,
+    )  # fmt: skip
     baselines = remembered(mig.mig_baselines, study, studies, view)
     if not baselines:
         st.toggle(
             "Baselines", disabled=True, help="No baseline has this recipe on these sentences."
         )
-    elif not linked_toggle("Baselines", "baselines", True):
+    elif not linked_toggle("Baselines", "baselines", True, help=explained("baseline")):
         baselines = []
 
 others = tuple(dict.fromkeys([*(offered[name] for name in names), *baselines]))
 main = remembered(mig.mig_by_layer, study, others, view)
-show.show_headlines(main.headlines)
-scale = (
-    "MIG is where a layer lies between the two bounds"
-    if view.nats
-    else "0 is pure noise and 1 is the graph itself"
-)
-show.show_exhibit(
+show.show_main(
     main,
     "mig",
-    "MIG is the mutual information of vectors and graph, rescaled. Where the controls pass, "
-    f"higher holds more of the graph: {scale}. Bands are 95% intervals.",
+    f"{explained('nat' if view.nats else 'MIG')} {CONTROLS} *tag-window* is what the nearby parts "
+    "of speech alone score. Bands are 95% intervals.",
     study,
 )
 
 st.header("Syntax beside semantics")
 pairs = remembered(syntax_and_meaning.fair_pairs, study, studies, recipe)
 corpora = remembered(syntax_and_meaning.across_corpora, study, studies, recipe)
-READING = (
-    "The higher curve is the graph that the vectors hold more of, against the highest of these "
-    "studies' *wrong-graph* controls."
-)
 if pairs:
-    st.subheader("The fair pair: the same sentences and words")
-    other = choose("Dependency trees beside", list(pairs), "pair", alone="It has no other pair.")
+    st.markdown("A fair pair is two kinds of graph over the same sentences and words.")
+    kinds = explained("dependency tree", "phrase", "AMR")
+    other = choose("Dependency trees beside", list(pairs), "pair", kinds, "It has no other pair.")
     show.show_exhibit(pairs[other], "pair", READING)
-if corpora:
-    st.subheader("Gold graphs, each on its own corpus")
-    show.show_exhibit(corpora, "corpora", READING)
 if not pairs:
     way = (
         "See it for [BERT-base under recipe relative](?recipe=relative)."
@@ -136,7 +141,10 @@ if not pairs:
         f"This model has no pair of graphs over the same sentences under recipe `{recipe}`. {way}",
         icon=":material/info:",
     )
-st.caption(f"Published, from other corpora. {published.MIG}")
+with st.expander("Gold graphs, each on its own corpus"):
+    if corpora:
+        show.show_exhibit(corpora, "corpora", READING)
+    st.caption(f"Published, from other corpora. {published.MIG}")
 
 with st.expander("Formulas and controls"):
     st.markdown(FORMULAS)

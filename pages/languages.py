@@ -3,19 +3,26 @@
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.answers import show_answer
 from pages.widgets.languages import choose_pair, show_matrix, show_translations
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
 from probing.findings.languages import shipped_results
+from probing.glossary import explained
 
-show.show_title("Languages", "Is syntax in the same place in every language?")
+TERMS = (
+    "edge", "syntax", "head", "relation", "parser", "BERT", "layer", "probe", "UUAS", "Linear",
+    "interval", "MIG",
+)  # fmt: skip
+
+show.show_title("Languages", "Is syntax in the same place in every language?", *TERMS)
 results = shipped_results()
 matrix = remembered(results.matrix)
 st.caption(
     "A probe reads the links between a sentence's words out of one layer of a model. This model, "
     "multilingual BERT, learned from plain text in all of these languages."
 )
-show.show_findings(matrix.findings)
+show_answer(matrix.answer)
 
 grid, side = st.columns([3, 2], gap="medium")
 with side:
@@ -35,8 +42,5 @@ show_translations(results.two_languages(source, scored))
 
 with st.expander("Each language under its own probes"):
     show.show_table(remembered(results.own_table), "Each language's own scores")
-    st.caption(
-        literal(remembered(results.own_caption))
-        + " UUAS is the percentage of links found. *Bird's Eye* explains MIG."
-    )
+    st.caption(literal(remembered(results.own_caption)) + f"\n\n{explained('UUAS', 'MIG')}")
 show.show_data([matrix], "languages.csv")

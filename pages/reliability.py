@@ -3,15 +3,31 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import exhibits as show
-from pages.widgets.studies import choose_study, open_studies, remembered
+from pages.widgets.answers import TONES, show_answer
+from pages.widgets.studies import RECIPES_EXPLAINED, choose_study, open_studies, remembered
 from probing.findings import estimator, links, published
 from probing.findings.controls import NEAR_ZERO
 from probing.findings.exhibit import Exhibit
 from probing.findings.peers import nearest_shipped
+from probing.findings.trust import can_be_trusted
+from probing.glossary import explained
 from probing.study.store import Study
 
+TERMS = (
+    "graph", "relation", "AMR", "vector", "BERT", "layer", "embedding", "control",
+    "mutual information", "nat", "critic", "lower bound", "noise", "MIG", "MIL", "recipe",
+    "tag window", "link prediction", "AUC",
+)  # fmt: skip
+WHOSE = {"relative": ": our way to measure", "paper": ": Hou and Sachan's way"}
+NAMING = (
+    "That recipe turns each node of a graph into numbers, starting from the node's name. Its "
+    "authors name a tree's nodes by word position, and an AMR's by variable, such as *g2*. Here "
+    "the same AMR graphs are named both ways. MIG can pass 1, since the score of the graph itself "
+    "is an estimate too."
+)
 FORMULAS = rf"""
 **Controls** pass when the means of `position` and `wrong-graph` lie within {NEAR_ZERO} of zero.
 They fail when either exceeds both that and a quarter of the model's best MIG.
@@ -34,25 +50,29 @@ The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never t
 
 
 def section(
+    question: str,
     make: Callable[[Study], Exhibit | None],
     key: str,
     what: str,
     reading: str,
     of_edges: bool = False,
-) -> None:
-    if of_edges and study.corpus.formalism.has_phrases:
-        st.caption("This check predicts edges between words, and these trees have none.")
-        return
-    show.show_section(
-        study, studies, make, key=key, what=what, probes="reliability", reading=reading
-    )
+) -> DeltaGenerator:
+    """A fold, marked if what is in it warns."""
+    exhibit = remembered(make, study)
+    warns = exhibit and any(finding.tone == "warning" for finding in exhibit.findings)
+    with (fold := st.expander(f"{question} {TONES['warning' if warns else 'plain']}".strip())):
+        if of_edges and study.corpus.formalism.has_phrases:
+            st.caption("This check predicts edges between words, and these trees have none.")
+        else:
+            show.show_section(
+                study, studies, make, key=key, what=what, probes="reliability", reading=reading
+            )
+    return fold
 
 
-show.show_title("Reliability", "Can the numbers of Bird's Eye and Worm's Eye be trusted?")
+show.show_title("Reliability", "Can the scores of Bird's Eye and Worm's Eye be trusted?", *TERMS)
 studies = open_studies()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    study = choose_study(studies, "gaussian_mi")
-    show.show_study(study)
+study = choose_study(studies, "gaussian_mi")
 by_recipe = remembered(estimator.controls_by_recipe, study)
 restored = remembered(links.restored_graph, study)
 noise = remembered(estimator.under_noise, study)
@@ -63,39 +83,39 @@ corrupted = remembered(links.accuracy_when_corrupted, study)
 exhibits = [*by_recipe.values(), restored, noise, gaussians, by_depth, by_relation, corrupted]
 theirs = published.CORPUS.get(study.corpus.graph)
 elsewhere = f"the {theirs}, another corpus"
-show.show_headlines([each for exhibit in exhibits if exhibit for each in exhibit.headlines])
 
-st.header("Does the measure see structure, or position?")
 if by_recipe:
+    panels = {f"Recipe {name}{WHOSE[name]}": each for name, each in by_recipe.items()}
+    show_answer(can_be_trusted(by_recipe))
+    show.show_side_by_side(panels, "controls")
     st.caption(
-        "*position* holds no word and *wrong-graph* is another sentence's, so a sound measure "
-        "gives both 0; *tag-window* is what nearby tags alone earn. Whiskers are 95% intervals. "
-        "Recipe *paper* follows Hou and Sachan's code, on a sample far smaller than theirs."
+        f"{RECIPES_EXPLAINED}\n\n{explained('MIG')} Two controls should score 0: *position* knows "
+        "only where a word stands, and *wrong-graph* uses another sentence's graph. *tag-window* "
+        "is what the nearby parts of speech alone score. Whiskers are 95% intervals."
     )
-    show.show_side_by_side({f"Recipe {name}": each for name, each in by_recipe.items()}, "controls")
+    with st.expander("Details and caveats"):
+        show.show_study(study)
+        show.show_details(panels)
 if len(by_recipe) < 2:
     show.show_missing(
         study, studies, "two recipes on one sample", "reliability --recipes relative,paper",
         lambda other: len(remembered(estimator.controls_by_recipe, other)) > 1,
     )  # fmt: skip
 
+st.header("Further checks")
 for named in (study, *nearest_shipped(study, studies)):
     if by_naming := remembered(estimator.controls_by_naming, named):
-        st.header("How does position get into the paper's recipe?")
-        st.markdown(
-            "That recipe turns each node of a graph into numbers, starting from the node's name. "
-            "Its authors name a tree's nodes by word position, and an AMR's by variable, such as "
-            "*g2*. Here the same AMR graphs are named both ways. MIG can pass 1, since the score "
-            "of the graph itself is an estimate too."
-        )
-        show.show_findings([estimator.naming_answer(by_naming)])
-        show.show_study(named)
-        show.show_side_by_side(by_naming, "naming")
+        with st.expander("How does position get into the paper's recipe?"):
+            st.markdown(NAMING)
+            show.show_findings([estimator.naming_answer(by_naming)])
+            show.show_study(named)
+            show.show_side_by_side(by_naming, "naming")
+            show.show_details(by_naming)
         exhibits += by_naming.values()
         break
 
-st.header("Can the graph be restored from its embedding?")
 section(
+    "Can the graph be restored from its embedding?",
     links.restored_graph,
     "restored",
     "link prediction",
@@ -106,8 +126,8 @@ section(
     of_edges=True,
 )
 
-st.header("Does the estimate fall as noise is mixed in?")
 section(
+    "Does the estimate fall as noise is mixed in?",
     estimator.under_noise,
     "noise",
     "noise check",
@@ -115,8 +135,8 @@ section(
     + f" Grey is the paper's Table 3, from {elsewhere}." * bool(theirs),
 )
 
-st.header("Does the estimator recover known information?")
 section(
+    "Does the estimator recover known information?",
     estimator.known_information,
     "gaussians",
     "check on Gaussians",
@@ -124,8 +144,8 @@ section(
     "that picks one of *n* levels off at log *n*.",
 )
 
-st.header("Why not probe by accuracy?")
-section(
+accuracy = section(
+    "Why not probe by accuracy?",
     links.accuracy_by_depth,
     "depth",
     "link prediction from word vectors",
@@ -133,27 +153,32 @@ section(
     "0.5 is chance.",
     of_edges=True,
 )
-if by_relation and by_relation.table is not None:
-    st.subheader("By relation")
-    ours, other = st.columns(2, gap="medium")
-    with ours:
-        st.markdown("**AUC in this study**")
-        show.show_table(by_relation.table, "AUC by relation and by the classifier's hidden layers")
-    if theirs:
-        with other:
-            st.markdown(f"**Published**, from {elsewhere} (Table 2)")
-            show.show_table(published.by_relation(study.corpus.graph), "Published AUC by relation")
-    show.show_words(
-        by_relation, "If accuracy measured the model, every column would agree on the order."
-    )
-if corrupted:
-    st.subheader("With one relation's words corrupted")
-    show.show_exhibit(
-        corrupted,
-        "corrupted",
-        "A cell is the change in AUC from clean vectors. If accuracy followed each relation "
-        "alone, only the diagonal would fall; on its own corpora, the paper saw others fall too.",
-    )
+with accuracy:
+    if by_relation and by_relation.table is not None:
+        st.subheader("By relation")
+        ours, other = st.columns(2, gap="medium")
+        with ours:
+            st.markdown("**AUC in this study**")
+            show.show_table(
+                by_relation.table, "AUC by relation and by the classifier's hidden layers"
+            )
+        if theirs:
+            with other:
+                st.markdown(f"**Published**, from {elsewhere} (Table 2)")
+                show.show_table(
+                    published.by_relation(study.corpus.graph), "Published AUC by relation"
+                )
+        show.show_words(
+            by_relation, "If accuracy measured the model, every column would agree on the order."
+        )
+    if corrupted:
+        st.subheader("With one relation's words corrupted")
+        show.show_exhibit(
+            corrupted,
+            "corrupted",
+            "A cell is the change in AUC from clean vectors. If accuracy followed each relation "
+            "alone, only the diagonal would fall. The paper, on its corpora, saw others fall too.",
+        )
 
 with st.expander("Formulas and thresholds"):
     st.markdown(FORMULAS)

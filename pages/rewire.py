@@ -26,9 +26,14 @@ from probing.analysis.rewired import editable_studies, edited_kind
 from probing.findings import use
 from probing.findings.exhibit import Exhibit
 from probing.findings.peers import labels_for
+from probing.glossary import explained
 from probing.study.store import Study
 
-LAYER = "Where the vectors are moved. It opens on the layer whose trees the probe reads best."
+TERMS = "tree", "head", "root", "vector", "BERT", "layer", "probe", "control", "edit", "erasing"
+LAYER = (
+    f"{explained('layer')}\n\nThe vectors are moved at this one. The page opens on the layer whose "
+    "trees the probe reads best."
+)
 STRENGTH = (
     "At 1 the probe just reads the tree. At 2 the vectors move twice as far; at 0, not at all."
 )
@@ -100,7 +105,8 @@ def show_experiment(
     group = menu(choices, "Sentences", name, {each: use.title_of(each) for each in groups})
     exhibit = remembered(make, study, group)
     show.show_exhibit(exhibit, name, reading)
-    show.show_table(exhibit.table, f"Each {name} at its strongest layer")
+    with st.expander("Every kind of sentence, at its strongest layer"):
+        show.show_table(exhibit.table, f"Each {name} at its strongest layer")
     return exhibit
 
 
@@ -119,7 +125,7 @@ def show_many(choices: Choices) -> None:
 
 
 choices = current_choices()
-with show.show_title("Does the model use the tree?", "Click a word, then its new head."):
+with show.show_title("Does the model use the tree?", "Click a word, then its new head.", *TERMS):
     model_status = st.container()
     add_style("rewire/page.css")
 with st.container(), errors_shown():

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from pages.widgets.answers import offer_meanings, show_answer
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence import controls
 from pages.widgets.sentence.amr import AmrEditor
@@ -18,6 +19,7 @@ from pages.widgets.sentence.structure import Structures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
+from probing.analysis.answer import sentence_answer
 from probing.analysis.baselines import BaselineTree
 from probing.analysis.contrast import Side, describe_differences, sides
 from probing.analysis.probes import load_probes
@@ -27,6 +29,11 @@ from probing.banks.provenance import training_note
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.figures.sentence_tree import Picture, picture_of
 from probing.study.store import Study
+
+TERMS = (
+    "edge", "tree", "head", "root", "depth", "relation", "tag", "phrase", "AMR", "gold", "parser",
+    "reference", "vector", "BERT", "layer", "probe", "UUAS", "UAS", "LAS", "bracket F1", "baseline",
+)  # fmt: skip
 
 
 class Probed(NamedTuple):
@@ -52,7 +59,7 @@ def probed(
     row = st.container(horizontal=True, gap="medium", key="sentence_controls")
     status = st.container()
     with row:
-        with st.container(width=215, gap=None, key="sentence_source"):
+        with st.container(width=270, gap=None, key="sentence_source"):
             study, peers = controls.choose_study(choices, kind, usual_study(choices, sentence))
             lower = LowerTree(choices, study, peers)
             lower.menu()
@@ -79,8 +86,7 @@ def probed(
             st.warning(literal(note), icon=":material/info:")
         if sentence.graph and not choices.is_example and (split := training_note(sentence, probes)):
             st.caption(f":material/label: {literal(split)}")
-    with row, st.container(width=182):
-        controls.show_score(view, baseline)
+    show_answer(sentence_answer(view, baseline))
     compared = sides(view, second) if second else None
     return Probed(view, peers, lower, baseline, compared, editor if choices.correcting else None)
 
@@ -131,8 +137,9 @@ def show_sentence(choices: Choices, sentence: Sentence) -> None:
 
 
 choices = current_choices()
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with st.container(horizontal=True, vertical_alignment="center", key="title_row"):
     st.title("Is this sentence's tree in the model's vectors?", anchor=False, width="content")
+    offer_meanings(*TERMS)
     model_status = st.container()
     prepare_page()
 beside_text, sentence = input_row(choices), None

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets import exhibits as show
 from pages.widgets.probe_checks import NEAR, show_checks
 from pages.widgets.studies import (
+    about_measures,
     about_probes,
     choose,
     choose_depth_axis,
@@ -16,6 +17,11 @@ from pages.widgets.studies import (
 from probing.findings import diagnostics, published, structural
 from probing.structural.families import PAPER, all_measures
 
+TERMS = (
+    "edge", "tree", "head", "root", "depth", "relation", "gold", "vector", "BERT", "layer", "LSTM",
+    "embedding", "probe", "rank", "development sentences", "test sentences", "UUAS", "UAS", "LAS",
+    "DSpr", "NSpr", "bracket F1", "baseline", "Linear", "control task", "interval",
+)  # fmt: skip
 FORMULAS = r"""
 The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
 edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
@@ -39,9 +45,9 @@ averaged within each sentence length and then over lengths 5 to 50.
 | --- | --- |
 | Linear | A chain from left to right. It needs no model. |
 | Right-, Left-branching | Each word makes a phrase with all that follow it, or all before it. |
-| Input embeddings | One vector for each word, whatever its sentence. |
-| Decay0 | Those vectors averaged over the sentence, with weight $2^{-d}$ at distance $d$. |
-| Proj0 | Those vectors through a random, frozen BiLSTM. |
+| BERT's embeddings, spaCy's vectors | One vector for each word, whatever its sentence. |
+| Nearby words (Decay0) | The embeddings averaged, with weight $2^{-d}$ at distance $d$. |
+| Random LSTM (Proj0) | The embeddings through a random, frozen BiLSTM. |
 | Untrained | The model's architecture with random weights. |
 
 Intervals come from resampling the test sentences, and do not cover a probe's random start. Those
@@ -49,11 +55,9 @@ behind a comparison are paired, and widened for the number of comparisons (Bonfe
 """
 
 
-show.show_title(
-    "Structural probe", "How well do trees decode over a corpus, against the baselines?"
-)
+show.show_title("Structural probe", "How well can trees be read from each layer?", *TERMS)
 studies = open_studies()
-controls = st.container(horizontal=True, vertical_alignment="bottom")
+controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "dspr")
 if not (sizes := remembered(structural.structural_samples, study, studies)):
@@ -64,7 +68,7 @@ if not (sizes := remembered(structural.structural_samples, study, studies)):
     st.stop()
 
 formalism = study.corpus.formalism
-with controls:
+with options:
     size = choose_sample("Training sentences", sizes, "Models are compared only on equal samples.")
     variants = remembered(structural.distance_variants, study, size) or [PAPER.name]
     alone = "This study fitted no other probe on this sample."
@@ -72,36 +76,29 @@ with controls:
         size, choose("Probe", variants, "variant", about_probes(variants), alone), formalism
     )
     offered = [all_measures()[name] for name in remembered(structural.measures_of, study, probes)]
-    measures, meanings = {m.title: m for m in offered}, "\n\n".join(m.meaning for m in offered)
-    chosen = measures[choose("Score", list(measures), "score", meanings)]
+    measures = {each.title: each for each in offered}
+    chosen = measures[choose("Score", list(measures), "score", about_measures(offered))]
     measure, family = chosen.name, study.families[probes.variant]
     in_depths = choose_depth_axis()
 
 main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
-show.show_headlines(main.headlines)
-show.show_exhibit(
+show.show_main(
     main,
     "layers",
-    f"{chosen.meaning} Only what stands above the baselines is the model's doing. "
-    "The band is a 95% interval.",
+    f"{about_measures([chosen])} A baseline is a simple method to compare with, and reads no "
+    "trained layer. The band is a 95% interval.",
     study,
 )
 
 st.header("Every score")
-# A table of more than four scores needs the whole width.
-ours, theirs = (
-    st.columns([2, 1], gap="medium") if len(offered) <= 4 else (st.container(), st.container())
+with st.container(key="scores"):
+    show.show_table(main.table, "Test scores of every model and baseline")
+st.caption(
+    "On the test sentences, with 95% intervals. *Layers* are the best for this probe / for the "
+    "probe of depths. *Formulas and baselines*, below, explains the baselines.",
+    help=about_measures(offered),
 )
-with ours:
-    st.markdown("**This corpus**")
-    with st.container(key="scores"):
-        show.show_table(main.table, "Test scores of every model and baseline")
-    st.caption(
-        "Test scores with 95% intervals, at the layers that were best on dev (this probe / "
-        "depth probe). *Formulas and baselines*, below, explains the baselines."
-    )
-with theirs:
-    st.markdown("**Published**, for the Penn Treebank's dependency trees")
+with st.expander("Published scores, for the Penn Treebank's dependency trees"):
     show.show_table(published.structural(), "Published scores on the Penn Treebank")
     st.caption(
         "Hewitt and Manning (2019): another corpus and scheme, and cased models. Their layer "
@@ -114,8 +111,8 @@ if formalism.has_phrases:
     st.caption("The other checks of a probe count edges between words, and these trees have none.")
     checks = [remembered(diagnostics.paper_against_near, study, size, of_distance)]
     if checks[0]:
-        st.header("Does it help to weigh near pairs?")
-        show.show_exhibit(checks[0], "near", NEAR)
+        with st.expander("Does it help to weigh near pairs?"):
+            show.show_exhibit(checks[0], "near", NEAR)
 else:
     of_tree = measure if chosen in family.measures else family.chooser.name
     checks = show_checks(study, studies, probes, of_tree, of_distance)

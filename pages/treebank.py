@@ -20,6 +20,11 @@ from probing.figures.treebank import length_figure, uuas_by_length
 from probing.structural.families import baselines_of, tree_measure
 from probing.study.choosing import studies_of
 
+TERMS = (
+    "edge", "tree", "root", "relation", "AMR", "treebank", "gold", "UD", "EWT", "BERT", "layer",
+    "probe", "development sentences", "test sentences", "UUAS", "bracket F1", "Linear",
+)  # fmt: skip
+
 
 def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
     search = controls.container(horizontal=True, vertical_alignment="bottom", key="treebank_search")
@@ -61,7 +66,7 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
 browsing = current_browsing()
 page_style()
 with st.container(key="treebank_page"), errors_shown():
-    show_title("Treebank", "On which real sentences does the probe find the structure?")
+    show_title("Treebank", "On which real sentences does the probe find the structure?", *TERMS)
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         name = sources.choose_bank(browsing)

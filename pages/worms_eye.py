@@ -14,9 +14,13 @@ from probing.findings import mil, published
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
 from probing.findings.shares import shares_by_group
-from probing.glossary import glosses
+from probing.glossary import explained, glosses
 from probing.study.store import Study
 
+TERMS = (
+    "graph", "head", "dependent", "relation", "tag", "phrase", "AMR", "vector", "BERT", "layer",
+    "control", "mutual information", "critic", "MIG", "MIL", "recipe", "tag window",
+)  # fmt: skip
 FORMULAS = r"""
 $$
 \mathrm{MIL} = 1 - \frac{\hat I(X;Z') - \hat I(R;Z)}{\hat I(X;Z) - \hat I(R;Z)}
@@ -54,30 +58,33 @@ def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel
     if not (recipes := remembered(mil.mil_recipes, study)):
         show.show_missing(study, studies, "MIL", "mil", mil.mil_recipes)
         return None
-    with controls:
+    with options:
         panels = remembered(mil.mil_panels, study, choose_recipe(recipes))
+    with controls:
         alone = "This study has one set of groups. An AMR has relations, and no tags."
-        panel = panels[choose("Groups", list(panels), "groups", alone=alone)]
+        chosen = choose("Groups", list(panels), "groups", alone=alone, label_visibility="collapsed")
+    panel = panels[chosen]
     if not (layers := remembered(mil.mil_layers, study, panel)):
         show.show_findings(mil.left_out(study, panel))
         what, probes = f"MIL for these {panel.family}", f"mil --{panel.family} NAMES"
         show.show_missing(study, studies, what, probes, mil.mil_recipes)
         return None
-    with controls:
+    with options:
         alone = "MIL was measured at this layer only. The shares, below, cover every layer."
-        layer = int(choose("Layer", list(map(str, layers[::-1])), "layer", alone=alone))
+        layer = int(
+            choose("Layer", list(map(str, layers[::-1])), "layer", explained("layer"), alone)
+        )
     main = remembered(mil.mil_by_group, study, panel, layer)
-    show.show_headlines(main.headlines)
-    show.show_exhibit(
+    claim = published.MIL.get((study.corpus.graph, panel.family))
+    show.show_main(
         main,
         "mil",
-        "MIL is the share of information lost when a group's nodes are perturbed. A group matters "
-        "more than words at large only if it stands above *random-words*. A dot is a repeat; a box "
-        f"spans the middle half, with the mean dashed.\n\n{literal(glosses(names_in(main)))}",
+        f"{literal(glosses(names_in(main)))}\n\n{explained('MIL')} A group matters more than words "
+        "at large only if it stands above *random-words*. A dot is one repeat of the measurement; "
+        "a box spans the middle half, with the mean dashed.",
         study,
+        f"Published, from another and far larger corpus. {claim}" if claim else "",
     )
-    if claim := published.MIL.get((study.corpus.graph, panel.family)):
-        st.caption(f"Published, from another and far larger corpus. {claim}")
     return main, panel
 
 
@@ -86,16 +93,16 @@ def names_in(exhibit: Exhibit) -> list[str]:
 
 
 def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
-    st.header("What a group perturbs")
+    st.header("Which words does a group misplace?")
     picture, words = st.columns([2, 1], gap="medium")
     with words:
         name = linked_menu("Group", "example", names_in(main), width=250)
         example = example_for(study.corpus, Group(panel.family, name))
         st.markdown(literal(example.description))
         st.caption(
-            "For MIL, a tag marks the words that carry it, a relation both of its ends, and a "
-            "phrase label the words whose smallest phrase has it. "
-            "The study draws the budget from all such nodes. The example is model-labelled."
+            "To perturb a word is to misplace it in the graph. A tag marks the words that carry "
+            "it, a relation both of its ends, and a phrase label the words whose smallest phrase "
+            "has it. Each group has as many of its words drawn. The example is model-labelled."
         )
     with picture:
         # `st.html` strips SVG. The builder has escaped every piece of text in this one.
@@ -107,9 +114,9 @@ def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
             show.show_table(main.table, "Paired differences in MIL")
 
 
-show.show_title("Worm's Eye", "Which parts of the graph carry what a layer holds?")
+show.show_title("Worm's Eye", "Which kinds of word matter most to what a layer holds?", *TERMS)
 studies = open_studies()
-controls = st.container(horizontal=True, vertical_alignment="bottom")
+controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "mil")
 losses = show_mil(study, studies)

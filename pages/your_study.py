@@ -13,7 +13,9 @@ from pages.widgets.study_list import show_archive_opener, show_study_list
 from pages.widgets.study_tabs import NEW, RESULTS, TABS, apply_wishes
 from probing.study.catalog import all_studies
 
-show_title("Your study", "What do the same measures say of my corpus, or my model?")
+TERMS = "corpus", "treebank", "layer", "probe", "UUAS", "baseline", "control", "study", "MIG", "MIL"
+
+show_title("Your study", "What do the same measures say of my corpus, or my model?", *TERMS)
 apply_wishes()
 show_what_is_off()
 # Always there, so that what follows keeps its place, and its state, as jobs come and go.

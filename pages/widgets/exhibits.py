@@ -1,4 +1,4 @@
-"""The parts of a result page: headline numbers, a figure with its findings, and the data."""
+"""The parts of a result page: an answer, a figure with its findings, and the data."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.widgets.answers import TONES, offer_meanings, show_answer
 from pages.widgets.charts import show_figure
 from pages.widgets.downloads import download_button
 from pages.widgets.every_page import prepare_every_page
@@ -15,27 +16,31 @@ from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
 from probing.exports.tables import chart_table
 from probing.figures.results import alt_text, result_figure
-from probing.findings.exhibit import Exhibit, Finding, Headline
+from probing.findings.exhibit import Exhibit, Finding
 from probing.findings.peers import introduce, name_of, nearest_shipped
 from probing.study.catalog import origin
 from probing.study.store import Study
 from probing.study.table import to_csv
 
-_TONES = {
-    "plain": "",
-    "passed": ":green[:material/check_circle:] ",
-    "warning": ":orange[:material/warning:] ",
-}
 _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 
-def show_title(title: str, question: str) -> DeltaGenerator:
-    """The row is returned, for a control that changes the whole page."""
-    with (row := st.container(horizontal=True, vertical_alignment="bottom", gap="small")):
+def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
+    """`terms` are the glossary's. The row is returned, for a control that changes the page."""
+    with (row := st.container(horizontal=True, vertical_alignment="center", key="title_row")):
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")
+        offer_meanings(*terms)
         prepare_every_page()
     return row
+
+
+def control_rows() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """For the study's menu, and folded beside it, for the other controls."""
+    with st.container(horizontal=True):
+        first = st.container(horizontal=True, width="content")
+        with st.expander("More options", icon=":material/tune:", key="more_options"):
+            return first, st.container(horizontal=True, vertical_alignment="bottom")
 
 
 def show_study(study: Study) -> None:
@@ -43,22 +48,25 @@ def show_study(study: Study) -> None:
     st.caption(literal(introduce(study) + unfinished))
 
 
-def show_headlines(headlines: Sequence[Headline]) -> None:
-    with st.grid(max(len(headlines), 4), min_column_width=150):
-        for label, value, note in headlines:
-            st.metric(
-                literal(label), value, literal(note) or None, delta_color="off", delta_arrow="off"
-            )
+def show_main(exhibit: Exhibit, key: str, reading: str, study: Study, details: str = "") -> None:
+    """The answer, the figure and any warning. `reading` and the folded `details` are Markdown."""
+    show_answer(exhibit.answer)
+    show_chart(exhibit, key)
+    st.caption(reading)
+    rest = [each for each in exhibit.findings if not exhibit.answer or each != exhibit.answer.limit]
+    show_findings(each for each in rest if each.tone == "warning")
+    flagged = ", with flagged values (†)" * bool(remembered(getattr, exhibit, "doubts"))
+    with st.expander(f"Details and caveats{flagged}"):
+        show_study(study)
+        show_words(exhibit, details, [each for each in rest if each.tone != "warning"])
 
 
-def show_exhibit(exhibit: Exhibit, key: str, reading: str, study: Study | None = None) -> None:
+def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
     """The figure, and beside it what it shows. `reading` is Markdown, on how to read it."""
     figure, words = st.columns([2, 1], gap="medium")
     with figure:
         show_chart(exhibit, key)
     with words:
-        if study:
-            show_study(study)
         show_words(exhibit, reading)
 
 
@@ -74,8 +82,8 @@ def show_chart(
     )
 
 
-def show_words(exhibit: Exhibit, reading: str = "") -> None:
-    show_findings(exhibit.findings)
+def show_words(exhibit: Exhibit, reading: str = "", only: Sequence[Finding] | None = None) -> None:
+    show_findings(exhibit.findings if only is None else only)
     if doubts := remembered(getattr, exhibit, "doubts"):
         st.markdown(f":orange[:material/flag:] {literal(doubts)}")
     st.caption(f"{reading}\n\n{literal(exhibit.sample)}")
@@ -83,7 +91,7 @@ def show_words(exhibit: Exhibit, reading: str = "") -> None:
 
 def show_findings(findings: Iterable[Finding]) -> None:
     for text, tone in findings:
-        st.markdown(_TONES[tone] + literal(text))
+        st.markdown(TONES[tone] + literal(text))
 
 
 def show_table(table: pd.DataFrame | None, alt: str) -> None:
@@ -104,9 +112,17 @@ def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
     """On one scale, each under its title."""
     with st.grid(2, min_column_width=320, gap="medium"):
         for place, (title, exhibit) in enumerate(exhibits.items()):
-            with st.container():
+            with st.container(gap="xsmall"):
                 st.markdown(("#### {}" if exhibit.chart.poster else "**{}**").format(title))
                 show_chart(exhibit, f"{key}-{place + 1}", tuple(exhibits.values()), f"{title}.")
+
+
+def show_details(exhibits: dict[str, Exhibit]) -> None:
+    """The findings of figures that stand side by side."""
+    with st.grid(2, min_column_width=320, gap="medium"):
+        for title, exhibit in exhibits.items():
+            with st.container():
+                st.markdown(f"**{title}**")
                 show_words(exhibit)
 
 

@@ -61,13 +61,15 @@ def show_translations(languages: tuple[Language, Language]) -> None:
         f"layer {first.layer}: each link, and the name of its relation, such as *nsubj* for "
         "subject. A model wrote the translations, and the parser can be wrong too."
     )
-    for place, (language, view) in enumerate(views.items()):
-        show_pictures(translation_svg(view, language), key=f"translation_{place}")
+    with st.grid(2, min_column_width=540, gap="small"):
+        for place, (language, view) in enumerate(views.items()):
+            show_pictures(translation_svg(view, language), key=f"translation_{place}")
     st.caption(
         "Each point below is a link: the step from a word to its head in the probe's space, "
         "coloured by its relation. Large points are this sentence's, and small ones are training "
         "links from all the languages. If the languages share the space, a relation keeps its "
-        "place in both. The plane was chosen to part the commonest relations."
+        "place in both. The plane was chosen to part the commonest relations. Point at a large "
+        "one for its words."
     )
     edges = pair_edges(views)
     alt = "The links of both sentences as points, by relation"

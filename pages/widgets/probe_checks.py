@@ -6,10 +6,12 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.messages import literal
 from pages.widgets.studies import choose, remembered
 from probing.findings import diagnostics
 from probing.findings.exhibit import Exhibit
 from probing.findings.structural import Probes
+from probing.glossary import explained, glosses
 from probing.study.store import Study
 
 NEAR = "Both read the same vectors, so any gap comes from the loss: *near* weighs close words more."
@@ -31,27 +33,6 @@ def show_checks(
         "selectivity, is what the probe cannot learn by itself.",
     )
 
-    st.header("How many dimensions does a tree need?")
-    ranks = section(
-        diagnostics.by_rank,
-        probes,
-        of_distance,
-        key="rank",
-        what="sweep of ranks",
-        reading="Where the curve levels off, more dimensions no longer help.",
-    )
-
-    st.header("Does it help to weigh near pairs?")
-    losses = section(
-        diagnostics.paper_against_near,
-        probes.sentences,
-        of_distance,
-        key="near",
-        what="pair of distance probes",
-        probes="paper,near",
-        reading=NEAR,
-    )
-
     st.header("Where does it fail?")
     slices = {title: name for name, title in diagnostics.SLICES.items()}
     recalls = [remembered(diagnostics.recall_by, study, probes, name) for name in slices.values()]
@@ -62,7 +43,7 @@ def show_checks(
         key="recall",
         what="recall by relation or length",
         reading="Recall is the share of a row's gold edges that the tree finds; Linear finds only "
-        "those between neighbours. Rows with few edges are rough.",
+        "those between neighbours. Rows with few edges are rough. Point at a dot for details.",
     )
 
     if confused := remembered(diagnostics.confusions, study, probes):
@@ -71,8 +52,29 @@ def show_checks(
         with table:
             show.show_table(confused.table, "The commonest wrong relations")
         with words:
-            show.show_words(
-                confused, "A relation is the label on an edge, such as *nsubj* for subject."
-            )
+            assert confused.table is not None
+            named = sorted(set(confused.table.iloc[:, :2].to_numpy().flat))
+            show.show_words(confused, literal(glosses(named)))
+
+    with st.expander("How many dimensions does a tree need?"):
+        ranks = section(
+            diagnostics.by_rank,
+            probes,
+            of_distance,
+            key="rank",
+            what="sweep of ranks",
+            reading=f"{explained('rank')} Where the curve levels off, more no longer help.",
+        )
+
+    with st.expander("Does it help to weigh near pairs?"):
+        losses = section(
+            diagnostics.paper_against_near,
+            probes.sentences,
+            of_distance,
+            key="near",
+            what="pair of distance probes",
+            probes="paper,near",
+            reading=NEAR,
+        )
 
     return [control, ranks, losses, *recalls, confused]

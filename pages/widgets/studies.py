@@ -12,7 +12,10 @@ from pages.widgets.messages import literal
 from probing.bounded_cache import BoundedCache
 from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
+from probing.findings.names import study_menu
+from probing.glossary import TERMS, explained
 from probing.structural.families import FAMILIES
+from probing.structural.scores import Measure
 from probing.study.catalog import all_studies
 from probing.study.store import MANIFEST, RESULTS, Study
 
@@ -23,9 +26,9 @@ _studies: BoundedCache[Study] = BoundedCache(room=64)
 _answers: BoundedCache[Any] = BoundedCache(room=256)
 
 _LAST_STUDY = "last_study"
-_RECIPE_HELP = (
-    "**relative** measures what a vector says about the graph beyond its word's position, on "
-    "held-out sentences. **paper** follows Hou and Sachan's code, on a far smaller sample."
+RECIPES_EXPLAINED = (
+    f"{explained('recipe')} *paper* follows Hou and Sachan's code, on a far smaller sample. "
+    "*relative* is ours: it gives no credit for knowing where in its sentence a word stands."
 )
 _ACROSS_HELP = (
     "**depth** shows each layer as a share of its model's depth, so that models with different "
@@ -68,20 +71,35 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     has_arrived = page != measure or "study" not in st.session_state
     if has_arrived and "study" not in st.query_params and last in names:
         st.query_params["study"] = last
-    name = linked_menu("Study", "study", names, first, width=270)
+    name = linked_menu(
+        "Study", "study", names, first, format_func=study_menu(studies).__getitem__, width=420,
+        label_visibility="collapsed",
+    )  # fmt: skip
     st.session_state[_LAST_STUDY] = measure, st.query_params.get("study")
     return studies[names.index(name)]
 
 
 def choose(
-    label: str, options: Sequence[str], key: str, help: str | None = None, alone: str = ""
+    label: str,
+    options: Sequence[str],
+    key: str,
+    help: str | None = None,
+    alone: str = "",
+    **look: Any,
 ) -> str:
     """Between names of our own, which Markdown cannot harm. `alone` says why there is only one."""
     chosen, wiring = linked(key, options, options[0])
     if is_alone := len(options) < 2:
         help = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
     st.segmented_control(
-        label, options, default=chosen, required=True, help=help, disabled=is_alone, **wiring
+        label,
+        options,
+        default=chosen,
+        required=True,
+        help=help,
+        disabled=is_alone,
+        **wiring,
+        **look,
     )
     return chosen
 
@@ -93,11 +111,21 @@ def choose_sample(label: str, sizes: Sequence[int], help: str | None = None) -> 
 
 def choose_recipe(recipes: Sequence[str]) -> str:
     alone = f"This study was run under recipe {recipes[0]} only."
-    return choose("Recipe", recipes, "recipe", _RECIPE_HELP, alone)
+    return choose("Recipe", recipes, "recipe", RECIPES_EXPLAINED, alone)
 
 
 def about_probes(names: Sequence[str]) -> str:
-    return "\n\n".join(f"**{name}** {FAMILIES[name].description}" for name in names)
+    kinds = (f"*{name}* {FAMILIES[name].description}" for name in names)
+    return "\n\n".join((explained("probe"), *kinds))
+
+
+def about_measures(measures: Sequence[Measure]) -> str:
+    """From the glossary. A measure that it lacks explains itself."""
+    terms = {name.lower(): name for name in TERMS if name != "root"}  # a word, and not its score
+    return "\n\n".join(
+        explained(terms[each.title.lower()]) if each.title.lower() in terms else each.meaning
+        for each in measures
+    )
 
 
 def choose_depth_axis() -> bool:

@@ -19,6 +19,7 @@ from probing.figures.comparison import (
     scores_figure,
     scores_table,
 )
+from probing.findings.names import study_menu
 from probing.findings.verdict import Verdict, verdict
 from probing.study.catalog import own_first
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies, same_depth
@@ -36,14 +37,17 @@ def show_comparison(studies: Sequence[Study]) -> None:
         )
         return
     by_name = {study.name: study for study in studies}
+    titles = study_menu(studies).__getitem__
     left, right = st.columns(2)
     with left:
-        name = linked_menu("First: the base model", "first", list(partners))
+        name = linked_menu("First: the base model", "first", list(partners), format_func=titles)
     # Models before baselines, which nobody has tuned.
     others = sorted(partners[name], key=lambda each: is_baseline(by_name[each].model.name))
     with right:
         about = "Studies with the same corpus and seed as the first."
-        other = linked_menu("Second: the tuned model", "second", others, help=about)
+        other = linked_menu(
+            "Second: the tuned model", "second", others, help=about, format_func=titles
+        )
     first, second = by_name[name], by_name[other]
     table, answer = _compared(_stamp(first), _stamp(second), first, second)
     with st.container(border=True, gap="xsmall"):

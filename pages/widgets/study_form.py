@@ -7,6 +7,7 @@ from pages.widgets.messages import errors_shown
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
 from probing.encoders.names import DEFAULT_MODEL, describe
+from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
 from probing.structural.families import FAMILIES
 from probing.study.catalog import free_name
@@ -52,7 +53,9 @@ def show_study_form() -> None:
 def ask_model() -> str:
     """Empty until one is named."""
     models = [*filter(may_use_model, _MODELS), _OTHER_MODEL]
-    model = st.selectbox("Model", models, key="study_model", label_visibility="collapsed")
+    model = st.selectbox(
+        "Model", models, format_func=model_title, key="study_model", label_visibility="collapsed"
+    )
     if model == _OTHER_MODEL:
         return ask_any_model()
     st.caption(_MODELS[model])

@@ -17,8 +17,10 @@ from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.birdseye.doubts import join_doubts
 from probing.figures.palette import BLUE, faint
 from probing.findings.mig import failed_controls
+from probing.findings.names import corpus_title, study_menu
 from probing.findings.summary import Headline, headlines, summarise
 from probing.folders import APP_ROOT
+from probing.glossary import explained
 from probing.limits import MAX_UPLOAD_BYTES
 from probing.server.archive import pack, unpack
 from probing.server.pacing import paced
@@ -34,7 +36,6 @@ _PAGES = (
     ("structural_probe", "Structural probe", "table_chart", "dspr"),
     ("sentence", "Sentence", "account_tree", "dspr"),
 )
-_MIG_HELP = "Mutual information with the graph: 0 is pure noise and 1 is the graph itself."
 _TABLE_CAPTIONS = {
     "layer": "Scores are out of 1. The last rows, and `wrong-graph`, are baselines and controls.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
@@ -48,15 +49,16 @@ def show_study_list(studies: Sequence[Study]) -> None:
         return
     by_name = {study.name: study for study in own_first(studies)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        study = by_name[linked_menu("Study", "name", list(by_name))]
+        titles = study_menu(studies).__getitem__
+        study = by_name[linked_menu("Study", "name", list(by_name), format_func=titles)]
         _offer_downloads(study)
         if origin(study) != "shipped" and may_change(study.folder):
             offer_delete(study)
     corpus = study.corpus
     kind = corpus.formalism.title
     aligned = f", {corpus.coverage:.0%} of nodes aligned" * bool(corpus.formalism.aligner)
-    about = f"{study.model.name} on {corpus.name}: {corpus.sentences:,} {kind}{aligned}"
-    st.caption(literal(f"{about}, seed {study.seed}."))
+    about = f"{study.model.name} on {corpus_title(corpus)}: {corpus.sentences:,} {kind}{aligned}"
+    st.caption(literal(f"{about}, seed {study.seed}. In a command, its name is {study.name}."))
     _show_headlines(headlines(study))
     _show_links(study)
     _show_summary(study)
@@ -72,7 +74,7 @@ def _show_headlines(found: Sequence[Headline]) -> None:
                 f"{each.baseline}: {_headline_text(each, each.baseline_value)}",
                 delta_color="off",
                 delta_arrow="off",
-                help=f"{each.meaning or _MIG_HELP} This layer is {chosen}.",
+                help=f"{each.meaning or explained('MIG')} This layer is {chosen}.",
                 border=True,
             )
     if doubts := join_doubts(*(each.flag for each in found)):

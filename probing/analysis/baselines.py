@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probing.analysis.menus import short_name
 from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import BASELINE_RULES, describe, split_name
 from probing.errors import ProbingError
+from probing.findings.names import corpus_title, model_title
 from probing.structural.families import DEPTH
 
 _WHAT_IT_IS = {
@@ -67,13 +67,13 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     kind, model = shown.variant, probes.model.name
     stack = probes.stacks[kind]
     best = stack.best_layer
-    name, layered = short_name(model), len(stack.layers) > 1
+    name, layered = model_title(model), len(stack.layers) > 1
     parts = [what_it_is(model), "It has a probe of its own."]
     if best in stack.test_uuas:
-        where = f" at layer {best}, its best on dev" * layered
+        where = f" at layer {best}, its best" * layered
         parts.append(
-            f"On the test sentences of {probes.corpus.name}, its {baseline.measure.title} is "
-            f"{stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
+            f"On the test sentences of {corpus_title(probes.corpus)}, its "
+            f"{baseline.measure.title} is {stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
         )
     if kind != view.variant:
         parts.append(f"It has no {view.variant} probe, so this is its {kind} one.")
@@ -92,7 +92,7 @@ def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") ->
             f"The study {probes.study} lacks that depth probe. Run its command again with "
             "--probes depth to add it."
         )
-    name = (name or short_name(probes.model.name)) + f", layer {layer}" * (probes.model.layers > 1)
+    name = (name or model_title(probes.model.name)) + f", layer {layer}" * (probes.model.layers > 1)
     return DepthCurve(name, probes.model.name, depths)
 
 
@@ -101,7 +101,7 @@ def unequal_samples(shown: Sequence[tuple[Analysis, str]]) -> str:
     names: dict[int, list[str]] = {}
     for analysis, kind in shown:
         size = analysis.probes.stacks[kind].sentences
-        names.setdefault(size, []).append(short_name(analysis.probes.model.name))
+        names.setdefault(size, []).append(model_title(analysis.probes.model.name))
     if len(names) < 2:
         return ""
     sizes = "; ".join(f"{size:,} sentences for {', '.join(each)}" for size, each in names.items())

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from probing.analysis.baselines import unequal_samples
-from probing.analysis.menus import short_name
 from probing.analysis.result import Analysis, LayerView
+from probing.findings.names import model_title
 from probing.findings.wording import counted
 from probing.structural.decode import Pair
 
@@ -83,7 +83,7 @@ class Side:
         if probes.study == self.other.analysis.probes.study:
             return f"Probe, layer {self.view.layer}"
         same_model = probes.model.name == self.other.analysis.probes.model.name
-        name = probes.study if same_model else short_name(probes.model.name)
+        name = probes.study if same_model else model_title(probes.model.name)
         return name + f", layer {self.view.layer}" * (probes.model.layers > 1)
 
 

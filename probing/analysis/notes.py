@@ -10,6 +10,7 @@ from probing.corpus.language import ENGLISH, UNKNOWN, Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.corpus.scheme import SCHEME_TITLES, scheme_title, schemes_of
 from probing.findings.margins import margins
+from probing.findings.names import corpus_title
 from probing.structural.families import FAMILIES
 from probing.study.catalog import all_studies
 from probing.study.store import CorpusCard
@@ -42,7 +43,7 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
         way = " or ".join(notation.title for notation in formalism.notations) or formalism.title
         way += ", or choose a spaCy pipeline," * formalism.is_tree
         yield (
-            f"These probes learned {corpus.name} ({Language.of(corpus.language).name}, "
+            f"These probes learned {corpus_title(corpus)} ({Language.of(corpus.language).name}, "
             f"{scheme_title(corpus.scheme)}) and the parser gives English UD trees, so the probe's "
             f"tree stands alone, with no UUAS. Give {way} to have a reference."
         )
@@ -89,9 +90,8 @@ def mismatches(pipeline: Pipeline, corpus: CorpusCard) -> Iterator[str]:
     own, learned = Language.of(pipeline.language), Language.of(corpus.language)
     if own.differs_from(learned) and UNKNOWN not in (own, learned):
         yield (
-            f"{pipeline.name} is for the language {pipeline.language}, and these probes learned "
-            f"{corpus.language}, so the UUAS means little. Choose a pipeline and a study of one "
-            "language."
+            f"{pipeline.name} is for {own.name}, and these probes learned {learned.name}, so the "
+            "UUAS means little. Choose a pipeline and a study of one language."
         )
     theirs, ours = (scheme_title(one.scheme) for one in (pipeline, corpus))
     if pipeline.scheme != corpus.scheme:
@@ -101,8 +101,8 @@ def mismatches(pipeline: Pipeline, corpus: CorpusCard) -> Iterator[str]:
         )
     elif pipeline.scheme not in SCHEME_TITLES:
         yield (
-            f"The labels of {pipeline.name} and of {corpus.name} fit no scheme that Parsescope "
-            "knows. Check that they follow the same one before you trust the UUAS."
+            f"The labels of {pipeline.name} and of {corpus_title(corpus)} fit no scheme that "
+            "Parsescope knows. Check that they follow the same one before you trust the UUAS."
         )
 
 

@@ -9,6 +9,7 @@ from probing.analysis.sentences import Sentence
 from probing.banks.sentence_hashes import SentenceHashes, sentence_key, shipped_hashes
 from probing.bounded_cache import BoundedCache
 from probing.errors import ProbingError
+from probing.findings.names import corpus_title
 from probing.study.catalog import all_studies
 from probing.study.source import Corpus
 from probing.study.store import Study
@@ -48,14 +49,14 @@ def training_note(sentence: Sentence, probes: ProbeSet) -> str:
     if not parts:
         return ""
     fitted = [kind for kind, part in parts.items() if part == Part.TRAINING]
+    corpus = corpus_title(probes.corpus)
     if not fitted:
-        return f"This is {_HELD_OUT[min(parts.values())].format(probes.corpus.name)}."
+        return f"This is {_HELD_OUT[min(parts.values())].format(corpus)}."
     who = "the probes were"
     if len(fitted) < len(parts):
         who = f"the {' and '.join(fitted)} {'probes were' if fitted[1:] else 'probe was'}"
     return (
-        f"This is a training sentence of {probes.corpus.name}: {who} fitted on it, so its score "
-        "is flattering."
+        f"This is a training sentence of {corpus}: {who} fitted on it, so its score is flattering."
     )
 
 

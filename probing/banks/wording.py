@@ -13,11 +13,14 @@ from probing.banks.usage import PART_NAMES, Usage
 from probing.corpus.language import Language
 from probing.corpus.scheme import scheme_title
 from probing.encoders.names import describe
+from probing.findings.exhibit import Answer, Finding
 from probing.findings.wording import counted
 from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import CorpusCard
 
 _MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
+_FAIREST_FIRST = Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING
+_LEAST_IN_A_HALF = 10
 _MEANINGS = {
     Part.TRAINING: "The probe was fitted on this sentence, so its score is flattering.",
     Part.DEV: "The probe was not fitted on this sentence, though dev chose the best layer.",
@@ -72,13 +75,31 @@ def split_meaning(usage: Usage, place: int) -> str:
     return _MEANINGS[Part(usage.parts[place])]
 
 
-def tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
+def bank_answer(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> Answer:
+    """The shorter half of the matches beside the longer, in the fairest split that has scores."""
+    scored = places[scores.edges[places] > 0]
+    of_parts = (scored[usage.parts[scored] == part] for part in _FAIREST_FIRST)
+    fair = next((each for each in of_parts if len(each)), scored)
+    lengths = bank.lengths[fair]
+    middle = int(np.median(lengths)) if len(fair) else 0
+    halves = fair[lengths <= middle], fair[lengths > middle]
+    if min(map(len, halves)) < _LEAST_IN_A_HALF:
+        return Answer(_tally(bank, places, usage, scores), Finding(""))
+    short, long = (scores.found[half].sum() / scores.edges[half].sum() for half in halves)
+    return Answer(
+        f"The probe scores {short:.0%} on sentences of up to {middle} words, and {long:.0%} on "
+        "longer ones.",
+        Finding(_tally(bank, places, usage, scores)),
+    )
+
+
+def _tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
     """How many match, and their score. Each split has its own, so that training flatters none."""
     measure = tree_measure(bank.formalism)
     baseline = describe(baselines_of(measure.name)[0])
     total = counted(len(bank), "sentence")
     said = [f"{total}." if len(places) == len(bank) else f"{len(places):,} of {total} match."]
-    for part in (Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING):
+    for part in _FAIREST_FIRST:
         scored = places[(usage.parts[places] == part) & (scores.edges[places] != UNSCORED)]
         if edges := int(scores.edges[scored].sum()):
             found = scores.found[scored].sum() / edges

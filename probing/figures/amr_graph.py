@@ -14,6 +14,7 @@ from probing.corpus.graph import Edge, Graph
 from probing.errors import ProbingError
 from probing.figures.graph_layout import Box, Layout, boxes_needed, lay_out
 from probing.figures.svg import Markup, document, element, number, text_width
+from probing.glossary import glosses
 from probing.limits import MAX_DRAWN_BOXES, MAX_DRAWN_EDGES, MAX_DRAWN_NODES, MAX_WORDS
 
 ACCENT, LIGHT_ACCENT, REENTRANT = "#0072B2", "#56B4E9", "#CC79A7"
@@ -174,6 +175,7 @@ def _edge(
         _arrowhead(rim(chain[-1], chain[-2]), angle=90 * sign),
         element("text", edge.label, x=label.x, y=_y(label.row), font_size=_ROLE_SIZE),
         class_="edge" + " reentrant" * is_reentrant,
+        data_meaning=glosses([edge.label]) or None,
     )
 
 

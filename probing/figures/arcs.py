@@ -2,7 +2,7 @@
 
 Each `.word` and `.arc` has `data-words`. A page links them on hover by adding the class `lit` to
 them and `pointing` to the picture, or the gentler `stressing`. Text takes the page's colour, so one
-picture serves both themes.
+picture serves both themes. `data-meaning` says what a label stands for.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,10 +11,11 @@ from typing import Literal, NamedTuple
 from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
 from probing.figures.svg import Markup, document, element, number, text_width
+from probing.glossary import glosses
 
 Status = Literal["found", "missed", "right", "mislabelled", "wrong", "unscored", "plain", "marked"]
 
-_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 10, 13, 13
+_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 12, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
@@ -51,7 +52,7 @@ _STYLE = """
   stroke: #E6B800; stroke-width: 9; stroke-dasharray: none; opacity: .33
 }
 .arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
-.arcs .word .tag { opacity: .7; letter-spacing: .04em }
+.arcs .word .tag { opacity: .75 }
 .arcs .word.idle { opacity: .55 }
 .arcs .arc.marked { color: #D55E00 }
 .arcs .marked path { stroke-width: 2.6 }
@@ -158,11 +159,13 @@ class _Side:
             arcs.append(
                 element(
                     "g",
+                    element("title", glosses(["root"])),
                     element("path", d=_path("M", x, y + self.sign * _ARROW, "V", end)),
                     _arrowhead(x, y, self.sign),
                     element("text", label, x=x, y=end + self.sign * 9, font_size=_LABEL_SIZE),
                     class_=f"arc root {self.tree.root_status}",
                     data_words=root,
+                    data_meaning=glosses(["root"]),
                 )
             )
         return element("g", *arcs, class_="below" if self.sign > 0 else "above")
@@ -219,7 +222,15 @@ def _drawn(diagram: Diagram) -> Markup:
                     class_="form",
                     direction=_direction(word, direction),
                 ),
-                element("text", tag, x=x, y=top + 33, font_size=_TAG_SIZE, class_="tag"),
+                element(
+                    "text",
+                    tag,
+                    x=x,
+                    y=top + 33,
+                    font_size=_TAG_SIZE,
+                    class_="tag",
+                    data_meaning=glosses([tag]) or None,
+                ),
                 class_="word" + " idle" * (index in idle) + " marked" * (index in marked),
                 data_words=index,
             )
@@ -267,7 +278,9 @@ def _arc(
         steps += ["M", end, y + sign * _ARROW * (arc.directed and end == tip)]
         steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
         steps += ["H", middle - inward * gap / 2]
-    parts = [element("title", _arc_told(arc, words)), *[_halo(*steps)] * arc.changed]
+    meaning = glosses([arc.label])
+    title = "\n".join(filter(None, (_arc_told(arc, words), meaning)))
+    parts = [element("title", title), *[_halo(*steps)] * arc.changed]
     parts.append(element("path", d=_path(*steps)))
     parts += [_arrowhead(tip, y, sign)] if arc.directed else []
     if arc.label:
@@ -275,7 +288,13 @@ def _arc(
     elif arc.status == "wrong":
         parts.append(_cross(middle, crest))
     classes = f"arc {arc.status}" + " changed" * arc.changed
-    return element("g", *parts, class_=classes, data_words=f"{arc.head} {arc.dependent}")
+    return element(
+        "g",
+        *parts,
+        class_=classes,
+        data_words=f"{arc.head} {arc.dependent}",
+        data_meaning=meaning or None,
+    )
 
 
 def _halo(*steps: str | float) -> Markup:

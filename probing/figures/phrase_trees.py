@@ -10,6 +10,7 @@ from typing import NamedTuple
 from probing.corpus.nested import Branch, Phrase
 from probing.figures.arcs import Status
 from probing.figures.svg import Markup, document, element, number, text_width
+from probing.glossary import glosses
 
 _WORD_SIZE, _LABEL_SIZE, _KEY_SIZE = 17, 14, 13
 _STEP, _GAP, _MARGIN, _KEY_HEIGHT, _BETWEEN = 38, 10, 8, 44, 36
@@ -114,6 +115,7 @@ class _Drawing:
                 ),
                 class_=f"arc {status}",
                 data_words=" ".join(map(str, part.words)),
+                data_meaning=glosses([part.label]) or None,
             )
         )  # fmt: skip
         return x

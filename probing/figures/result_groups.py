@@ -13,6 +13,7 @@ from probing.figures.series_style import hover, shown, style_of
 from probing.figures.svg import INK
 from probing.findings.exhibit import Chart, Point
 from probing.findings.wording import decimal, marked
+from probing.glossary import glosses
 from probing.study.table import RANDOM_WORDS, TAG_WINDOW
 
 _ROW = 24
@@ -115,7 +116,11 @@ def dot_figure(chart: Chart) -> go.Figure:
             mode="markers",
             cliponaxis=False,
             marker=style_of(series).marker([point.flag for point in series.points], 11),
-            hovertext=[hover(f"{series.name}, {p.x}", p, chart) for p in series.points],
+            hovertext=[
+                f"{hover(f'{series.name}, {p.x}', p, chart)}<br>"
+                + plain(glosses(str(p.x).split()[:1]))
+                for p in series.points
+            ],
             hoverinfo="text",
         )
     return figure

@@ -8,7 +8,7 @@ from probing.figures.result_groups import bar_figure, bar_range, box_figure, dot
 from probing.figures.result_lines import line_figure, poster_figure
 from probing.findings.exhibit import Chart, Exhibit
 
-HEIGHT = 375
+HEIGHT = 400
 
 
 def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:

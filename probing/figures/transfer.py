@@ -81,15 +81,13 @@ def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:
 
 
 def pair_edges_figure(edges: pd.DataFrame) -> go.Figure:
-    """The first language's points are filled and named above; the second's are hollow."""
+    """The first language's points are filled, and the second's are hollow."""
     figure, own = relations_figure(edges), edges[edges["edge"] != ""]
     names, points = own["language"].unique(), figure.data[-1]
     is_first = (own["language"] == names[0]).tolist()
     colours = list(points.marker.color)
     points.update(
-        mode="markers+text",
-        text=list(map(plain, own["word"])),
-        textposition=["top center" if first else "bottom center" for first in is_first],
+        mode="markers",  # like links lie too close for their words to be written
         marker_color=[
             c if first else lighter(c, 1) for c, first in zip(colours, is_first, strict=True)
         ],

@@ -75,9 +75,12 @@ def against_tags(model: Sequence[Point], tags: Sequence[Point]) -> list[Finding]
     best, window = highest(model), highest(tags)
     if best is None or window is None:
         return []
-    text = f"The tags of a word and its four neighbours alone score {decimal(window.value)}"
+    text = (
+        f"The parts of speech of a word and its four neighbours alone score {decimal(window.value)}"
+    )
     if window.value >= best.value > NEAR_ZERO:
-        return [Finding(f"{text}, which no layer's mean exceeds: this is no proof of deep syntax.")]
+        text += ", and no layer measured beats that: this is no proof of deep syntax."
+        return [Finding(text, "warning")]
     return [Finding(f"{text}; the model's best is {decimal(best.value)}.")]
 
 

@@ -31,6 +31,7 @@ from probing.findings.structural import (
     title_of,
 )
 from probing.findings.wording import counted, listed, percent
+from probing.glossary import label_meaning
 from probing.structural.families import FAMILIES, NEAR, PAPER, baselines_of, tree_families
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
@@ -251,7 +252,7 @@ def _ordered(
         return sorted(groups, key=lambda group: list(map(int, re.findall(r"\d+", group))))
     count = max(_LEAST_RELATIONS, sum(edges[group] >= _LEAST_EDGES for group in groups))
     commonest = sorted(groups, key=lambda group: -edges[group])[:count]
-    return sorted(commonest, key=lambda group: -recall[group].value)
+    return sorted(commonest, key=lambda group: recall[group].value)
 
 
 def _recall_findings(
@@ -260,10 +261,15 @@ def _recall_findings(
     if len(groups) < 2:
         return [Finding(f"Fewer than two rows have {_LEAST_EDGES} edges, so none is ranked.")]
     ranked = sorted(groups, key=lambda group: own[group].value)
-    best, worst = (f"{noun} {g} ({percent(own[g].value)})" for g in (ranked[-1], ranked[0]))
+
+    def named(group: str) -> str:
+        facts = filter(None, (label_meaning(group), f"{percent(own[group].value)}%"))
+        return f"{noun} {group} ({': '.join(facts)})"
+
+    best, worst = named(ranked[-1]), named(ranked[0])
     text = (
-        f"Of the rows with {_LEAST_EDGES} edges or more, recall ({probe}) is highest for {best} "
-        f"and lowest for {worst}."
+        f"Of the rows with {_LEAST_EDGES} edges or more, recall ({probe}) is lowest for {worst} "
+        f"and highest for {best}."
     )
     findings = [Finding(text)]
     if compared := [group for group in groups if group in linear]:

@@ -9,10 +9,10 @@ import pandas as pd
 
 from probing.birdseye.recipes import RECIPES
 from probing.findings import published
-from probing.findings.controls import NEAR_ZERO, judge_controls
-from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.controls import NEAR_ZERO, against_tags, judge_controls
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.points import by_layer, by_setting, highest, largest_sample, point_of
-from probing.findings.wording import counted, decimal, marked, repeats_in, sentences_in
+from probing.findings.wording import counted, decimal, repeats_in, sentences_in
 from probing.study.store import Study
 from probing.study.table import (
     LOWER_BOUND,
@@ -24,6 +24,8 @@ from probing.study.table import (
 )
 
 _GAUSSIAN_GROUP = 16  # rows that a critic compares at once
+_VERDICTS = {"pass": "pass", "fail": "fail", "noisy": "stray from zero"}
+_USUAL_LIMIT = Finding("Controls rule out word position, and not every other shortcut.")
 
 
 def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
@@ -56,7 +58,7 @@ def controls_by_naming(study: Study) -> dict[str, Exhibit]:
     own = _as_named(own[own["layer"].isin(layers) | own["layer"].isna()])
     named = {"Named by variable, as the authors do": own, "Named by word position": renamed}
     return {
-        title: replace(_controls(study, recipe, rows, layers), headlines=())
+        title: replace(_controls(study, recipe, rows, layers), answer=None)
         for title, rows in named.items()
     }
 
@@ -97,16 +99,20 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -
     ]
     verdict = judge_controls(model, flat.get(POSITION, ()), wrong)
     top, best = highest([*flat.get(POSITION, ()), *wrong]), highest(model)
-    note = f"control {decimal(top.value)}, model {decimal(best.value)}" if top and best else ""
+    said = f"the controls of recipe {recipe} {_VERDICTS.get(verdict.word, 'cannot be judged')}"
+    if top and best:
+        said += f" (they score up to {decimal(top.value)}, and the model {decimal(best.value)})"
+    tags = against_tags(model, flat.get(TAG_WINDOW, ())) if verdict.word == "pass" else []
+    beaten = [finding for finding in tags if finding.tone == "warning"]
     sample = f"{sentences_in(rows)}, {repeats_in(model)}."
     if len(model) > len(series[0].points):
         sample += f" The verdict is from all {len(model)} layers, not only those drawn."
     return Exhibit(
         Chart("bars", series, "", "MIG", from_zero=True),
-        [verdict.finding],
+        [verdict.finding, *tags],
         sample,
         rows,
-        [Headline(f"Controls, recipe {recipe}", verdict.word, note)],
+        Answer(said, beaten[0] if beaten else _USUAL_LIMIT),
     )
 
 
@@ -117,14 +123,13 @@ def under_noise(study: Study) -> Exhibit | None:
         return None
     size = int(rows["sentences"].iloc[0])
     bounds = _as_named(study.select("mi", setting=None, control=LOWER_BOUND, sentences=size))
-    series, findings, farthest = [], [], []
+    series, findings = [], []
     for recipe in RECIPES:
         if not (points := by_setting(rows[rows["variant"] == recipe], "noise")):
             continue
         series.append(Series(f"recipe {recipe}", recipe, [Point(0.0, 1.0), *points]))
         bound = point_of(bounds[bounds["variant"] == recipe])
         findings.append(_noise_finding(recipe, series[-1].points, bound))
-        farthest.append(bound)
     chart = Chart(
         "lines",
         [*series, *published.under_noise(study.corpus.graph)],
@@ -134,12 +139,8 @@ def under_noise(study: Study) -> Exhibit | None:
         percent=True,
         from_zero=True,
     )
-    worst = max(farthest, key=lambda bound: abs(bound.value) if bound.defined else math.inf)
-    headline = Headline(
-        "Random bound", marked(decimal(worst.value, 3), worst), "nats, furthest from 0"
-    )
     sample = f"{sentences_in(rows)}, {repeats_in(p for s in series for p in s.points[1:])}."
-    return Exhibit(chart, findings, sample, pd.concat([rows, bounds]), [headline])
+    return Exhibit(chart, findings, sample, pd.concat([rows, bounds]))
 
 
 def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Finding:

@@ -83,10 +83,11 @@ class Finding(NamedTuple):
     tone: Literal["plain", "passed", "warning"] = "plain"
 
 
-class Headline(NamedTuple):
-    label: str
-    value: str
-    note: str = ""
+class Answer(NamedTuple):
+    """To a page's question, in one plain sentence, with its main limit."""
+
+    text: str
+    limit: Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,7 @@ class Exhibit:
     findings: Sequence[Finding]
     sample: str  # what was measured on how much
     rows: pd.DataFrame  # the rows of the results table behind it
-    headlines: Sequence[Headline] = ()
+    answer: Answer | None = None
     table: pd.DataFrame | None = None  # the same in words and figures, ready to print
 
     @property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probing.encoders.names import DEFAULT_MODEL
-from probing.findings.exhibit import Exhibit, Finding
+from probing.findings.exhibit import Answer, Exhibit, Finding
 from probing.findings.mig import View, mig_baselines, mig_by_layer, mig_samples
 from probing.findings.wording import decimal, listed
 from probing.study.catalog import origin
@@ -19,17 +19,11 @@ _CORPORA = {
     "ud-ewt": "Syntax: dependency trees of English web text",
     "bio-amr": "Meaning: AMR graphs of biomedical text",
 }
-_NAMES = {
-    DEFAULT_MODEL: "BERT-base",
-    "google-bert/bert-large-uncased": "BERT-large",
-    f"embeddings:{DEFAULT_MODEL}": "BERT's input embeddings",
-    "spacy:en_core_web_lg": "spaCy's vectors",
-}
-_MODELS = list(_NAMES)[:2]
+_MODELS = DEFAULT_MODEL, "google-bert/bert-large-uncased"
 
 
 class FigureTwo(NamedTuple):
-    answer: Finding
+    answer: Answer
     panels: dict[str, Exhibit]  # by title
 
 
@@ -49,16 +43,12 @@ def figure_two(studies: Sequence[Study], recipe: str) -> FigureTwo | None:
         base, large = (shipped[corpus, model] for model in _MODELS)
         view = View(recipe, mig_samples(base, recipe)[0])
         whole = mig_by_layer(base, [large, *mig_baselines(base, studies, view)], view)
-        series = [
-            replace(each, name=_NAMES.get(each.subject, each.name))
-            for each in whole.chart.series
-            if each.subject != TAG_WINDOW
-        ]
+        series = [each for each in whole.chart.series if each.subject != TAG_WINDOW]
         panels[title] = replace(whole, chart=replace(whole.chart, series=series, poster=True))
     return FigureTwo(_answer(*panels.values()), panels)
 
 
-def _answer(trees: Exhibit, amr: Exhibit) -> Finding:
+def _answer(trees: Exhibit, amr: Exhibit) -> Answer:
     def means(subject: str) -> list[str]:
         return [
             decimal(float(np.mean([point.value for point in series.points])))
@@ -68,8 +58,12 @@ def _answer(trees: Exhibit, amr: Exhibit) -> Finding:
         ]
 
     base, large = map(means, _MODELS)
-    return Finding(
-        f"Over its layers, BERT-base averages {base[0]} on syntax and {base[1]} on meaning, and "
-        f"BERT-large {listed(large)}. Word position alone earns {listed(means(POSITION))}. "
-        "The two corpora differ, which moves MIG too."
+    limit = Finding("The two corpora differ, which moves MIG too.")
+    if any(each.findings[1].tone == "warning" for each in (trees, amr)):
+        text = f"The controls do not pass: word position alone earns {listed(means(POSITION))}."
+        limit = Finding(text, "warning")
+    return Answer(
+        f"Over its layers, BERT-base averages MIG {base[0]} on syntax and {base[1]} on meaning, "
+        f"and BERT-large {listed(large)}.",
+        limit,
     )

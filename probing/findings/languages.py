@@ -8,9 +8,10 @@ import pandas as pd
 from probing.bounded_cache import BoundedCache
 from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import NAMED_CORPORA
-from probing.encoders.names import LINEAR, describe
+from probing.encoders.names import LINEAR
 from probing.findings.evaluation import score_text
-from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Point, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Fit, Point, Series
+from probing.findings.names import model_title
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
 from probing.findings.wording import decimal, marked, named_layers, percent, repeats_in
@@ -72,12 +73,13 @@ class LanguageResults:
         )
         reach = max(point.high - point.low for each in series for point in each.points) / 2
         sample = (
-            f"The probe {NEAR.name} reads layer {self.layer} of {describe(self.model)}, its best "
-            "on held-out sentences. Rows of many languages had that much more training text. "
+            f"The probe {NEAR.name} reads layer {self.layer} of {model_title(self.model)}, its "
+            "best on held-out sentences. Rows of many languages had that much more training text. "
             f"Each language has the same {self._size('test_sentences'):,} test "
             f"sentences, so a 95% interval reaches up to {percent(reach)} points either way."
         )
-        return Exhibit(chart, [self._answer()], sample, self.table)
+        answer = self._answer()
+        return Exhibit(chart, [Finding(answer.text), answer.limit], sample, self.table, answer)
 
     def pair(self, source: str, scored: str) -> Exhibit:
         """By layer, beside the language's own probe; or, if it is that, beside the joint one."""
@@ -125,7 +127,7 @@ class LanguageResults:
             f"is by recipe relative, from {repeats_in([self._mig(first)])}."
         )
 
-    def _answer(self) -> Finding:
+    def _answer(self) -> Answer:
         own = fmean(self._cell(name, name).value for name in self.languages)
         unseen, linear = (
             fmean(self._cell(source, name).value for name in self.languages)
@@ -134,11 +136,15 @@ class LanguageResults:
         kept = (unseen - linear) / (own - linear) if own > linear else 0
         answer = next((word for least, word in _ANSWERS if kept >= least), "Not in this model")
         worst = list(self.languages)[-1]
-        return Finding(
+        limit = (
+            f"But in {self.sources[worst]} it finds only {self._cell(OTHERS, worst).value:.0%}, "
+            f"and joining each word to the next finds {linear:.0%} on average."
+        )
+        return Answer(
             f"{answer}: trained only on other languages, a probe finds {unseen:.0%} of the links "
             f"between a language's words on average, against {own:.0%} when trained on that "
-            f"language and {linear:.0%} by joining each word to the next; but in "
-            f"{self.sources[worst]} it finds only {self._cell(OTHERS, worst).value:.0%}."
+            "language.",
+            Finding(limit),
         )
 
     def _within(self, source: str) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from probing.birdseye.recipes import RECIPES
 from probing.findings import published
-from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Headline, Point, Series
+from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Point, Series
 from probing.findings.points import by_setting, highest, mean_of, point_of, with_setting
 from probing.findings.wording import counted, decimal, listed, marked, repeats_in, sentences_in
 from probing.study.store import Study
@@ -39,12 +39,7 @@ def restored_graph(study: Study) -> Exhibit | None:
     chart = Chart(
         "lines", [*series, *position, *published.restored(study.corpus.graph)], _DEPTH_AXIS, "AUC"
     )
-    headlines = [
-        Headline("Graph restored", marked(decimal(best.value, 3), best), f"best AUC, {each.name}")
-        for each in series[:1]
-        if (best := highest(each.points))
-    ]
-    return Exhibit(chart, findings, _sample(rows, series), rows, headlines)
+    return Exhibit(chart, findings, _sample(rows, series), rows)
 
 
 def accuracy_by_depth(study: Study) -> Exhibit | None:

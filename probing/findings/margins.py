@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from probing.encoders.names import describe, is_baseline, source_of, split_name
+from probing.encoders.names import is_baseline, source_of, split_name
+from probing.findings.names import model_title
 from probing.findings.peers import peers_of
 from probing.findings.wording import listed, percent
 from probing.structural.families import FAMILIES
@@ -57,7 +58,7 @@ def _baselines(study: Study, studies: Sequence[Study]) -> list[tuple[Study, str]
     for peer in peers_of(study, studies):
         prefix, source = split_name(peer.model.name)[0], source_of(peer.model.name)[1]
         if prefix == "untrained" and source != study.model.name:
-            found.append((peer, f"untrained {describe(source)}"))
+            found.append((peer, f"untrained {model_title(source)}"))
         elif prefix in _BASELINES:
             found.append((peer, _BASELINES[prefix]))
     return found

@@ -8,7 +8,8 @@ import pandas as pd
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import is_baseline
 from probing.findings.controls import against_tags, judge_controls
-from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
+from probing.findings.names import study_title
 from probing.findings.peers import (
     DEPTH_AXIS,
     LAYER_AXIS,
@@ -26,7 +27,6 @@ from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import (
     counted,
     decimal,
-    interval_note,
     listed,
     marked,
     named_layers,
@@ -89,15 +89,14 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     position, wrong, tags = _control_points(controls)
     verdict = judge_controls(model, position, wrong)
     unit = "nats" if view.nats else "MIG"
-    findings = [peak_finding(curves[0], unit), verdict.finding, *against_tags(model, tags)]
-    findings += _against_peers(curves[0], equal)
+    checks = [verdict.finding, *against_tags(model, tags)]
+    findings = [peak_finding(curves[0], unit), *checks, *_against_peers(curves[0], equal)]
     if unequal:
         text = f"Not comparable, since MIG depends on the sample: {listed(unequal)}."
         findings.append(Finding(text, "warning"))
-    if absent := [other.name for other in others if other not in drawn]:
+    if absent := [study_title(other) for other in others if other not in drawn]:
         text = f"Not drawn, for lack of MIG under recipe {view.recipe}: {listed(absent)}."
         findings.append(Finding(text, "warning"))
-    headlines = _headlines(model, position, wrong, unit)
     series = [*curves, *controls.values()]
     if view.by_depth:
         owners = [*drawn, *[study] * len(controls)]
@@ -110,8 +109,7 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
         from_zero=True,
     )
     sample = _sample(study, view, model, equal)
-    headlines.append(Headline("Controls", verdict.word, "both should score 0"))
-    return Exhibit(chart, findings, sample, pd.concat(used), headlines)
+    return Exhibit(chart, findings, sample, pd.concat(used), _answer(curves[0], view.nats, checks))
 
 
 def failed_controls(study: Study) -> list[str]:
@@ -187,24 +185,17 @@ def _against_peers(own: Series, peers: Sequence[Series]) -> list[Finding]:
     return against_rivals(own.name, rivals)
 
 
-def _headlines(
-    model: Sequence[Point], position: Sequence[Point], wrong: Sequence[Point], unit: str
-) -> list[Headline]:
-    headlines = []
-    if best := highest(model):
-        note = interval_note(best, 3) or "one repeat"
-        value = marked(decimal(best.value), best)
-        headlines.append(Headline(f"Highest {unit}, layer {best.x}", value, note))
-    else:
-        headlines.append(Headline(f"Highest {unit}", "undefined", "no layer has a mean"))
-    for label, points, note in (
-        (POSITION, position, "word position alone"),
-        (WRONG_GRAPH, wrong, "at its highest layer"),
-    ):
-        if points:
-            top = highest(points) or points[0]
-            headlines.append(Headline(f"Control {label}", marked(decimal(top.value), top), note))
-    return headlines
+def _answer(curve: Series, nats: bool, checks: Sequence[Finding]) -> Answer:
+    """Its limit is the first of the `checks` that warns."""
+    usual = Finding("That much can be read from the vectors; the model need not use it.")
+    limit = next((check for check in checks if check.tone == "warning"), usual)
+    if (best := highest(curve.points)) is None:
+        return Answer("This study cannot say: no layer has a defined score.", limit)
+    value = marked(decimal(best.value), best)
+    score = f"{value} nats" if nats else f"MIG {value}, where noise is 0 and the graph itself is 1"
+    if len(curve.points) > 1:
+        return Answer(f"{curve.name} scores highest at layer {best.x}: {score}.", limit)
+    return Answer(f"{curve.name}{f', at layer {best.x}' * (not curve.flat)}: {score}.", limit)
 
 
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:

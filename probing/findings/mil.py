@@ -10,19 +10,20 @@ import pandas as pd
 from probing.birdseye.perturb import GROUP_FAMILIES
 from probing.birdseye.recipes import RECIPES
 from probing.findings.controls import judge_controls
-from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.mig import mig_rows
 from probing.findings.points import by_layer, highest, paired, pairs_among, point_of, points_by
 from probing.findings.wording import (
     counted,
     decimal,
-    interval_note,
     listed,
     marked,
+    percent,
     repeats_in,
     standing,
 )
 from probing.formalisms.formalism import GroupFamily
+from probing.glossary import label_meaning
 from probing.study.intervals import Interval
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, WRONG_GRAPH
@@ -89,15 +90,16 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     }
     series = [Series("groups", study.model.name, groups)]
     series += [Series(RANDOM_WORDS, RANDOM_WORDS, [random], "control")] if random.fits else []
-    findings = [*_findings(groups, gaps), *_control_warning(study, panel), *left_out(study, panel)]
+    warnings = _control_warning(study, panel)
+    findings = [*_findings(groups, gaps), *warnings, *left_out(study, panel)]
+    usual = Finding(f"That is at layer {layer}, and does not say how well the model knows them.")
+    answer = _answer(groups, random, gaps, warnings[0] if warnings else usual)
     sample = (
         f"Recipe {panel.recipe}, layer {layer}, {counted(panel.sentences, 'sentence')}, "
         f"{repeats_in(groups)}; {counted(panel.budget, 'node')} perturbed in every group."
     )
     chart = Chart("boxes", series, "", "MIL (share of the information lost)", from_zero=True)
-    return Exhibit(
-        chart, findings, sample, rows, _headlines(groups, random, panel, gaps), _table(gaps)
-    )
+    return Exhibit(chart, findings, sample, rows, answer, _table(gaps))
 
 
 def _counts(study: Study, panel: Panel) -> pd.DataFrame:
@@ -168,23 +170,29 @@ def _control_warning(study: Study, panel: Panel) -> list[Finding]:
     return [Finding(text, "warning")]
 
 
-def _headlines(
-    groups: Sequence[Point], random: Point, panel: Panel, gaps: dict[tuple[str, str], Interval]
-) -> list[Headline]:
-    def of(label: str, point: Point) -> Headline:
-        note = interval_note(point, 3) or "no interval"
-        return Headline(label, marked(decimal(point.value, 3), point), note)
+def _answer(
+    groups: Sequence[Point],
+    random: Point,
+    gaps: dict[tuple[str, str], Interval],
+    limit: Finding,
+) -> Answer:
+    def share(point: Point) -> str:
+        return marked(f"{percent(point.value)}%", point)
 
-    best = highest(groups)
-    among = [gap for pair, gap in gaps.items() if pair[1] != RANDOM_WORDS]
-    tested = [gap for gap in among if not math.isnan(gap.low)]
-    differing = f"{sum(gap.excludes_zero for gap in tested)} of {len(tested)}"
-    return [
-        of(f"Highest mean: {best.x}", best) if best else Headline("Highest mean", "undefined"),
-        of(f"Control {RANDOM_WORDS}", random),
-        Headline("Pairs that differ", differing if tested else "untested", "by paired intervals"),
-        Headline("Budget", f"{panel.budget:,}", "nodes in each group"),
-    ]
+    if (best := highest(groups)) is None:
+        return Answer("This study cannot say: no group has a defined score.", limit)
+    name = f"{best.x} ({meaning})" if (meaning := label_meaning(str(best.x))) else best.x
+    text = f"{name} costs most when it is misplaced: {share(best)} of the information"
+    if not random.defined:
+        return Answer(f"{text}.", limit)
+    against = {name: gap for (name, other), gap in gaps.items() if other == RANDOM_WORDS}
+    if above := [name for name, gap in against.items() if gap.low > 0]:
+        verdict = f"{listed(above)} matter{'s' * (len(above) == 1)} more than words at large"
+    elif all(math.isnan(gap.low) for gap in against.values()):
+        verdict = "One repeat is too few to tell"
+    else:
+        verdict = "No group is shown to matter more than words at large"
+    return Answer(f"{verdict}. {text}, against {share(random)} for random words.", limit)
 
 
 def _table(gaps: dict[tuple[str, str], Interval]) -> pd.DataFrame:

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import pandas as pd
 
-from probing.encoders.names import describe, is_baseline
+from probing.encoders.names import is_baseline
 from probing.findings.exhibit import Point, Series
+from probing.findings.names import corpus_title, graphs_of, material_of, model_title
 from probing.findings.points import by_layer
 from probing.study.catalog import origin
 from probing.study.compare import why_not_comparable
@@ -25,12 +26,6 @@ def share_sentences(first: Study, second: Study) -> bool:
 
 def peers_of(study: Study, studies: Sequence[Study]) -> list[Study]:
     return [each for each in studies if each.name != study.name and share_sentences(study, each)]
-
-
-def graphs_of(study: Study) -> str:
-    if study.corpus.parsed:
-        return "the parser's trees"
-    return study.corpus.formalism.title
 
 
 def coverage_of(study: Study) -> str:
@@ -57,7 +52,7 @@ def nearest_shipped(study: Study, studies: Sequence[Study]) -> list[Study]:
 
 
 def name_of(study: Study) -> str:
-    return f"{describe(study.model.name)} on {study.corpus.name}, {graphs_of(study)}"
+    return f"{model_title(study.model.name)} on {corpus_title(study.corpus)}, {graphs_of(study)}"
 
 
 def introduce(study: Study) -> str:
@@ -68,13 +63,13 @@ def introduce(study: Study) -> str:
 
 def labels_for(studies: Sequence[Study]) -> list[str]:
     """The model's name, and as much more as it takes to tell the studies apart."""
-    labels = [describe(study.model.name) for study in studies]
+    labels = [model_title(study.model.name) for study in studies]
     for place, study in enumerate(studies):
         if place and is_baseline(study.model.name):
             # Beside their own model, "input embeddings" need not say whose they are.
             labels[place] = labels[place].replace(f"{labels[0]} ", "")
         if study.corpus.fingerprint != studies[0].corpus.fingerprint:
-            labels[place] += f" on {study.corpus.name}, {graphs_of(study)}"
+            labels[place] += f", {material_of(study)}"
     uses = Counter(labels)
     return [
         label if uses[label] == 1 else f"{label} ({study.name})"

@@ -9,8 +9,9 @@ import pandas as pd
 
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
-from probing.findings.exhibit import Chart, Exhibit, Finding, Headline, Point, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.margins import margins
+from probing.findings.names import study_title
 from probing.findings.peers import (
     DEPTH_AXIS,
     LAYER_AXIS,
@@ -29,6 +30,12 @@ from probing.study.intervals import Interval, score_difference, score_interval
 from probing.study.store import Study
 
 _UNKNOWN = Interval(math.nan, math.nan, math.nan)
+_DOES = {
+    "uuas": "finds {}% of the true edges",
+    "uas": "gives {}% of words the right head",
+    "las": "gives {}% of words the right head and relation",
+    "root": "finds the root of {}% of sentences",
+}
 
 
 class Probes(NamedTuple):
@@ -162,7 +169,7 @@ def scores_by_layer(
         findings.append(
             Finding(f"No tree can score above {percent(limit.value)} on these {graphs}.")
         )
-    if absent := [peer.name for peer in peers if peer not in shown and _sizes(peer)]:
+    if absent := [study_title(peer) for peer in peers if peer not in shown and _sizes(peer)]:
         text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences"
         findings.append(Finding(f"{text}: {listed(absent)}."))
     return Exhibit(
@@ -170,7 +177,7 @@ def scores_by_layer(
         findings,
         structural_sample(study, probes.sentences),
         pd.concat(used).drop_duplicates(),
-        _headlines(scores[labels[0]], chains),
+        _answer(measure, scores, baselines, study.model.layers > 1),
         _table(
             probes,
             scores,
@@ -215,7 +222,7 @@ def _findings(
     (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
     if not own.point.defined:
         return [Finding(f"{title_of(measure)} is undefined on these test sentences.", "warning")]
-    where = f" at layer {own.point.x}, the best on dev" * layered
+    where = f" at layer {own.point.x}, the best on the development sentences" * layered
     text = f"{name} scores {title_of(measure)} {score_text(measure, own.point.value)}{where}."
     rivals = [
         Rival(
@@ -229,19 +236,30 @@ def _findings(
     return [Finding(text), *against_rivals(name, rivals)]
 
 
-def _headlines(own: dict[str, Score], chains: dict[str, dict[str, Score]]) -> list[Headline]:
-    def beside(measure: str) -> str:
-        score = chains.get(chain := baselines_of(measure)[0], {}).get(measure)
-        return f"{describe(chain)}: {score_text(measure, score.point.value)}" if score else ""
-
-    return [
-        Headline(
-            f"{title_of(measure)}, layer {score.point.x}",
-            marked(score_text(measure, score.point.value), score.point),
-            beside(measure),
+def _answer(
+    measure: str, scores: dict[str, dict[str, Score]], baselines: set[str], layered: bool
+) -> Answer | None:
+    (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
+    if not own.point.defined:
+        return None
+    value, title = marked(score_text(measure, own.point.value), own.point), title_of(measure)
+    does = (
+        f"{_DOES[measure].format(value)} ({title})"
+        if measure in _DOES
+        else f"scores {title} {value}"
+    )
+    text = f"From {f'layer {own.point.x} of ' * layered}{name}, the probe {does}."
+    rivals = {other: score for other, score in others if other in baselines and score.point.defined}
+    if not rivals:
+        return Answer(
+            text, Finding("No baseline was scored, so not all of it need be the model's.")
         )
-        for measure, score in own.items()
-    ]
+    best = max(rivals, key=lambda other: rivals[other].point.value)
+    score = score_text(measure, rivals[best].point.value) + "%" * (measure in _DOES)
+    said = f"The best baseline, {best}, gets {score}"
+    if rivals[best].point.value < own.point.value:
+        return Answer(text, Finding(f"{said}: only the gap is to the model's credit."))
+    return Answer(text, Finding(f"{said}, which is no less.", "warning"))
 
 
 def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFrame:

@@ -8,7 +8,8 @@ import pandas as pd
 from probing.findings.controls import judge_controls
 from probing.findings.exhibit import Chart, Exhibit, Finding, Series
 from probing.findings.mig import mig_rows, mig_samples
-from probing.findings.peers import LAYER_AXIS, control_series, coverage_of, graphs_of, layer_series
+from probing.findings.names import corpus_title, graphs_of
+from probing.findings.peers import LAYER_AXIS, control_series, coverage_of, layer_series
 from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
 from probing.findings.wording import decimal, listed, named_layers, repeats_in, sentences_in
 from probing.formalisms import Formalism
@@ -82,7 +83,7 @@ def _draw(
     for study in studies:
         rows = largest_sample(mig_rows(study, recipe), sentences or mig_samples(study, recipe)[0])
         own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
-        name = f"{study.corpus.name}, {graphs_of(study)}"
+        name = f"{graphs_of(study)} of {corpus_title(study.corpus)}"
         curves.append(layer_series(study, name, by_layer(own), curves))
         verdict = judge_controls(curves[-1].points, [point_of(position)], by_layer(wrong))
         if verdict.word != "pass":

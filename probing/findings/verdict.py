@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from probing.findings.names import model_title
 from probing.findings.wording import named_layers
 from probing.structural.families import tree_families, tree_measure
+from probing.study.catalog import origin
 from probing.study.compare import (
     SizePair,
     same_depth,
@@ -63,9 +65,13 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
             "be scored. Study a larger corpus.",
         )
     where = f"layer {best[1]}" + (f" against {best[0]}" if best[0] != best[1] else " in both")
+    names = [
+        model_title(each.model.name) if origin(each) == "shipped" else each.name
+        for each in (first, second)
+    ]
     evidence = [
-        f"Best layer against best layer, the {measure.title} of {second.name} differs from "
-        f"that of {first.name} by {_points(top.value)} points (95% interval {_points(top.low)} to "
+        f"Best layer against best layer, the {measure.title} of {names[1]} differs from "
+        f"that of {names[0]} by {_points(top.value)} points (95% interval {_points(top.low)} to "
         f"{_points(top.high)}; {where}, chosen on dev; {tested:,} test sentences)."
     ]
     by_layer = {layer: difference(layer, layer, len(layers)) for layer in layers if paired}

@@ -27,12 +27,6 @@ def marked(text: str, point: Point) -> str:
     return text + DAGGER * bool(point.flag and point.defined)
 
 
-def interval_note(point: Point | Interval, digits: int = 2) -> str:
-    if math.isnan(point.low):
-        return ""
-    return f"95% interval {decimal(point.low, digits)} to {decimal(point.high, digits)}"
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

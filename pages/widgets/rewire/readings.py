@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.answers import show_answer
 from pages.widgets.messages import literal
 from pages.widgets.rewire.choices import READINGS, Choices
 from pages.widgets.sentence.pictures import show_pictures
@@ -19,6 +20,7 @@ from probing.analysis.rewired import Rewired, compared, starting_heads
 from probing.encoders.pool import DEFAULT_CARD
 from probing.errors import ProbingError
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
+from probing.findings.exhibit import Answer, Finding
 from probing.storage import digest
 
 _REFUSAL = "rewire_refused_edit"
@@ -48,8 +50,7 @@ def show_readings(choices: Choices, results: list[Rewired]) -> None:
         st.warning(literal(note), icon=":material/info:")
     shift, verdict = compared(*results)
     with st.grid(2, min_column_width=420, gap="small"):
-        with st.container(key="rewire_verdict"):
-            st.markdown(f"**{literal(verdict)}** One sentence proves little.")
+        show_answer(Answer(verdict, Finding("One sentence proves little.")))
         show_pictures(shift_svg(shift), key="rewire_shift")
     if refusal := st.session_state.pop(_REFUSAL, None):
         st.error(literal(f"{refusal} The tree is unchanged."), icon=":material/block:")

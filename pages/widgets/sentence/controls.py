@@ -1,4 +1,4 @@
-"""The study, the variant and the layer, and the score that they give."""
+"""The study, the variant and the layer."""
 
 from functools import partial
 
@@ -9,24 +9,18 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
-from pages.widgets.studies import about_probes
-from probing.analysis.baselines import BaselineTree
-from probing.analysis.menus import of_same_corpus, study_menu
+from pages.widgets.studies import about_measures, about_probes
+from probing.analysis.menus import of_same_corpus, probe_menu
 from probing.analysis.probes import ProbeSet
 from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
-from probing.structural.labelled import LAS, UAS
-from probing.structural.scores import UUAS
+from probing.findings.names import material_of, model_title
+from probing.glossary import explained
 from probing.study.catalog import all_studies
 from probing.study.choosing import studies_of
 from probing.study.store import Study
-
-_HELP = {
-    UUAS: "Undirected unlabelled attachment score: the share of the reference's edges that the "
-    "probe's tree has too. Punctuation is left out."
-}
 
 
 def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
@@ -50,7 +44,7 @@ def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study,
         choices.study, choices.layer = chosen, None
 
     listed = list(studies.values())
-    labels = study_menu(listed)
+    labels = probe_menu(listed)
     st.selectbox(
         "Study", list(labels), list(labels).index(name), format_func=labels.__getitem__,
         help=_about(studies[name]), **wired("sentence_study", name, pick),
@@ -84,10 +78,10 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
     with st.container(gap=None, key="sentence_layers"):
         scores, title = analysis.scores_by_layer(kind), analysis.measure.title
         st.markdown(
-            f"Layer, with this sentence's {title} at each" if scores else "Layer",
-            help=f"Layer 0 is the embeddings. Layer {best} is the best on the study's dev "
-            f"sentences. The dashed line is the {describe(analysis.baseline)} baseline, which "
-            f"{BASELINE_RULES[analysis.baseline]}.",
+            "Layer, with this sentence's score at each" if scores else "Layer",
+            help=f"{explained('layer')} Over many sentences, layer {best} is the best.\n\n"
+            f"{about_measures([analysis.measure])} Punctuation is left out. The dashed line is "
+            f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}.",
         )
         if len(scores) == len(layers):
             colour, chain = model_colour(analysis.probes.model.name), analysis.baseline_counts
@@ -97,36 +91,6 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
     return view
 
 
-def show_score(view: LayerView, baseline: BaselineTree | None) -> None:
-    """Of the lower tree, beside the probe's if that is a baseline's, and else beside Linear."""
-    analysis = view.analysis
-    title, meaning = analysis.measure.title, _HELP.get(analysis.measure, analysis.measure.meaning)
-    shown = baseline.view if baseline else view
-    if view.score is None or shown.score is None:
-        why = f"no {analysis.UNIT} to score" if analysis.reference else "no reference"
-        st.metric(title, None, why, delta_color="off", delta_arrow="off", help=meaning)
-        return
-    label, beside = (
-        title,
-        f"{describe(analysis.baseline)} {analysis.baseline_counts.share or 0:.0%}",
-    )
-    if baseline:
-        label, beside = f"{title} of {literal(baseline.name)}", f"Probe {view.score:.0%}"
-    if shown.attachment:
-        uas, las = shown.attachment
-        st.metric(
-            label.replace("UUAS", "LAS", 1), f"{las:.0%}", f"UAS {uas:.0%} · UUAS {shown.uuas:.0%}",
-            delta_color="off", delta_arrow="off",
-            help=f"{LAS.meaning} {UAS.meaning} {UUAS.meaning}",
-        )  # fmt: skip
-        return
-    # Phrases have three counts, which the pictures show.
-    detail = beside if analysis.formalism.has_phrases else f"{shown.tally} · {beside}"
-    st.metric(
-        label, f"{shown.score:.0%}", detail, delta_color="off", delta_arrow="off", help=meaning
-    )
-
-
 def _about(study: Study) -> str:
-    model = describe(study.model.name)
-    return literal(f"{study.name}: probes for {model}, fitted on {study.corpus.name}.")
+    about = f"These read {model_title(study.model.name)}, and learned from {material_of(study)}."
+    return f"{explained('study')} {literal(about)}"

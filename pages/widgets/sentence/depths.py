@@ -17,6 +17,7 @@ from probing.analysis.probes import load_probes
 from probing.analysis.result import Analysis, LayerView
 from probing.exports.tables import depth_table
 from probing.figures.sentence_charts import depth_figure
+from probing.glossary import explained
 from probing.structural.families import DEPTH
 from probing.study.choosing import has_probe
 from probing.study.store import Study
@@ -28,7 +29,10 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
     labels = model_menu(list(studies.values()))
     layers = analysis.probes.stacks[DEPTH.name].layers
     st.subheader("Depth", anchor=False)
-    st.caption(f"A vector's squared norm should follow its word's depth. {literal(account)}")
+    st.caption(
+        f"{explained('depth')} The probe guesses it from a vector's squared length, or norm. "
+        + literal(account)
+    )
     # The study on show is not its own overlay, and is no mistake either.
     choices.overlay = [name for name in choices.overlay if name != analysis.probes.study]
     with st.container(horizontal=True):
@@ -53,9 +57,7 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
     )
     if others:
         samples = unequal_samples([(each, DEPTH.name) for each in (analysis, *others)])
-        st.caption(
-            f"Each added model is at its depth probe's best layer on dev. {literal(samples)}"
-        )
+        st.caption(f"Each added model is at its depth probe's best layer. {literal(samples)}")
 
 
 def _choose(

@@ -13,6 +13,7 @@ from probing.analysis.languages import multilingual_accuracy
 from probing.analysis.notes import margins_of, source_note
 from probing.analysis.result import LayerView
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
+from probing.findings.names import corpus_title
 from probing.findings.wording import counted
 from probing.study.store import Study
 
@@ -22,6 +23,7 @@ _ALIGNED_BY = {
     "aligner": "which came unaligned, so our aligner matched its nodes to the words",
     "corrected": "with the alignment as you corrected it",
 }
+_POINTING = "Point at a word to light its edges, or at a label for its meaning."
 _PHRASES = (
     "A phrase is a group of words that belong together. The probe finds the groups, and does not "
     "name them. Single words, the whole sentence and punctuation are not scored."
@@ -58,10 +60,10 @@ def explain_picture(
     else:
         below = "The tree that the probe reads from the model's vectors is below the words. "
         below *= probe_is_drawn
-        lines = [f"{below}Point at a word to light its edges. {_about_reference(view, is_example)}"]
+        lines = [f"{below}{_POINTING} {_about_reference(view, is_example)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
-        name = literal(analysis.probes.corpus.name)
+        name = literal(corpus_title(analysis.probes.corpus))
         doubts = literal(analysis.probes.stacks[view.variant].doubts(view.layer))
         whose = "this probe's" if probe_is_drawn else "the chosen study's"
         score = f"{analysis.measure.title} is {corpus:.1%}{doubts}"
@@ -135,15 +137,13 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
         return f"**The reference is our parser's, and can be wrong:** {literal(accuracy)}{written}"
     record = parser_record()
     explanation = (
-        "**The reference is our parser's, and can be wrong:** on English web text (UD EWT) it "
+        "**The reference is our parser's, and can be wrong:** on English web text it "
         f"gives {record.uas:.1%} of words the right head."
     )
     if view.analysis.probes.model.name != DEFAULT_MODEL:
-        return f"{explanation} It reads bert-base, and may favour that model's probes a little."
+        return f"{explanation} It reads BERT-base, and may favour that model's probes a little."
     if flattery := record.flattery.get(view.variant):
-        whose = (
-            "this study's" if view.analysis.probes.study == record.study else f"{record.study}'s"
-        )
+        whose = "this" if view.analysis.probes.study == record.study else "the shipped"
         explanation += (
             f" It reads BERT too, and may share its errors: at layer {flattery.layer}, {whose} "
             f"probe scores {flattery.against_parser:.1%} against the parser and "

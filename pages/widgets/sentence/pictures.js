@@ -1,5 +1,6 @@
 // Shows the engine's SVG, and lights whatever shares a word with the thing pointed at or focused.
 const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
+const SCROLLED = 0.85 // and is then drawn at this one
 const LARGEST = 1.3
 const [CONTROLS, LOWER_TREE] = [325, 165] // heights in pixels
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
@@ -69,8 +70,6 @@ function mount(root, pictures) {
     frame.innerHTML = frame.markup = markup
     const svg = frame.firstElementChild
     const width = Number(svg.getAttribute("width"))
-    svg.style.minWidth = `${width * SMALLEST}px`
-    svg.style.minHeight = `${Number(svg.getAttribute("height")) * SMALLEST}px`
     svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : largestScale(svg))}px`
     frame.style.flex = `${width} 1 ${width * SMALLEST}px`
     // A long sentence that runs from right to left opens at its first word.
@@ -86,10 +85,48 @@ function mount(root, pictures) {
   })
 }
 
+// A picture too wide to read when shrunk scrolls, unless the visitor asks to see it whole.
+function scale(root, fit) {
+  const isFitted = fit.getAttribute("aria-pressed") === "true"
+  const { paddingLeft, paddingRight } = getComputedStyle(root)
+  const room = root.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight)
+  let hasWide = false
+  for (const svg of root.querySelectorAll(".frame > svg")) {
+    const [width, height] = ["width", "height"].map((side) => Number(svg.getAttribute(side)))
+    const isWide = width * SMALLEST > room
+    const least = !isWide ? SMALLEST : isFitted ? room / width : SCROLLED
+    svg.style.minWidth = `${Math.floor(width * least)}px`
+    svg.style.minHeight = `${height * least}px`
+    hasWide ||= isWide
+  }
+  fit.hidden = !hasWide
+}
+
+// What a label stands for, above it. A tooltip would be slow, and fingers get none.
+function explain(tip, target) {
+  const part = target?.closest("[data-meaning]")
+  tip.hidden = !part
+  if (!part) return
+  tip.textContent = part.dataset.meaning
+  const label = (part.querySelector("text") ?? part).getBoundingClientRect()
+  const origin = tip.parentElement.getBoundingClientRect()
+  const left = label.left + label.width / 2 - origin.left - tip.offsetWidth / 2
+  tip.style.left = `${Math.max(0, Math.min(left, origin.width - tip.offsetWidth))}px`
+  tip.style.top = `${label.top - origin.top - tip.offsetHeight - 4}px`
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector("#root")
+  const [root, fit, tip] = ["#root", "#fit", "#tip"].map((id) => parentElement.querySelector(id))
   root.className = `pictures ${data.edits ? `editable edits-${data.edits}` : ""} ${data.counterparts ? "compared" : ""}`
   mount(root, data.pictures)
+  explain(tip, null)
+  scale(root, fit)
+  root.resizing ??= new ResizeObserver(() => requestAnimationFrame(() => scale(root, fit)))
+  root.resizing.observe(root)
+  fit.onclick = () => {
+    fit.setAttribute("aria-pressed", fit.getAttribute("aria-pressed") !== "true")
+    scale(root, fit)
+  }
 
   const partAt = (event) => event.target.closest(".word, .node, .arc")
   const release = () => root.querySelector(".picked")?.classList.remove("picked")
@@ -132,6 +169,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.listening = new AbortController()
   const on = (name, act) => root.addEventListener(name, act, { signal: root.listening.signal })
   on("pointerover", (event) => light(root, partAt(event), data.counterparts))
+  on("pointerover", (event) => explain(tip, event.target))
+  on("pointerleave", (event) => event.pointerType === "mouse" && explain(tip, null))
   on("focusin", (event) => light(root, partAt(event), data.counterparts))
   on("pointerleave", (event) => event.pointerType === "mouse" && light(root, null))
   on("focusout", () => light(root, null))

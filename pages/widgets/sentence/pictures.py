@@ -12,6 +12,10 @@ from pages.widgets.components import add_style, component
 from pages.widgets.every_page import prepare_every_page
 from probing.figures.svg import Markup
 
+_PICTURES = """<div class="stage">
+<button id="fit" aria-pressed="false" hidden>Fit the whole picture</button>
+<div id="root"></div><div id="tip" role="status" hidden></div></div>"""
+
 
 def prepare_page() -> None:
     """The page's own styles, and Enter as the way to submit one line."""
@@ -43,7 +47,7 @@ def show_pictures(
         "labels": labels and list(labels.items()),
         "edits": on_edit and ("tree" if labels else "alignment"),
     }
-    _component("pictures")(key=key, data=data, on_edit_change=edited)
+    _component("pictures", html=_PICTURES)(key=key, data=data, on_edit_change=edited)
 
 
 def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:
@@ -55,5 +59,5 @@ def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:
     _component("strip")(key=key, data=str(strip), on_layer_change=clicked)
 
 
-def _component(name: str) -> Any:
-    return component(f"sentence/{name}.js", "scrolling.css", "sentence/pictures.css")
+def _component(name: str, **options: str) -> Any:
+    return component(f"sentence/{name}.js", "scrolling.css", "sentence/pictures.css", **options)

@@ -8,8 +8,10 @@ from pages.widgets.state import wired
 from probing.analysis.sentences import Sentence, enhanced_counterpart
 from probing.corpus.language import ENGLISH
 from probing.formalisms import CONSTITUENCY
+from probing.glossary import explained
 
 _KEY, _OWN = "sentence_view", ""
+_HELP = explained("dependency tree", "phrase", "AMR")
 
 
 class Structures:
@@ -36,7 +38,9 @@ class Structures:
         if len(names := {title: name for name, title in self._titles.items()}) > 1:
             shown = self._titles[self._choices.structure or _OWN]
             wiring = wired(_KEY, shown, pick)
-            st.segmented_control("Structure", list(names), default=shown, required=True, **wiring)
+            st.segmented_control(
+                "Structure", list(names), default=shown, required=True, help=_HELP, **wiring
+            )
 
     def _on_offer(self, given: Sentence) -> dict[str, str]:
         """Titles, by their names in the address."""

@@ -8,18 +8,20 @@ import streamlit as st
 from pages.widgets.links import offered
 from pages.widgets.messages import literal
 from pages.widgets.state import key_in_popover, wired, wired_in_popover
+from pages.widgets.studies import about_measures
 from pages.widgets.treebank.browsing import (
     LONGEST_SEARCH,
     MOST_LABELS,
     Browsing,
 )
-from probing.analysis.menus import short_name, study_menu
+from probing.analysis.menus import probe_menu
 from probing.analysis.notes import margins_of
 from probing.analysis.probes import ProbeSet, load_probes
 from probing.banks.bank import Bank
 from probing.banks.provenance import Part
 from probing.banks.search import FEWEST_RANKED_EDGES, Order
 from probing.banks.usage import PART_NAMES, Usage
+from probing.findings.names import corpus_title, model_title
 from probing.structural.families import tree_measure
 from probing.study.store import Study
 
@@ -74,8 +76,8 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
     browsing.layer = offered("layer", browsing.layer, layers, key_in_popover("treebank_layer"))
     layer = best if browsing.layer is None else browsing.layer
 
-    labels = study_menu(studies)
-    title = literal(f"{short_name(study.model.name)[:24]}, layer {layer}")
+    labels = probe_menu(studies)
+    title = literal(f"{model_title(study.model.name)[:24]}, layer {layer}")
     with st.popover(title, icon=":material/tune:", key="treebank_probe"):
         st.selectbox(
             "Study", list(labels), format_func=labels.__getitem__,
@@ -90,7 +92,7 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
             st.select_slider("Layer", layers, **slid)
         st.caption(
             f"Fitted on {probes.stacks[variant].sentences:,} sentences of "
-            f"{literal(study.corpus.name)}. Layer {best} is the best on dev. "
+            f"{literal(corpus_title(study.corpus))}. Layer {best} is the best on dev. "
             + literal(margins_of(probes, variant))
         )
     return Probe(study, probes, variant, layer)
@@ -116,7 +118,7 @@ def choose_search(browsing: Browsing, bank: Bank, usage: Usage) -> None:
 
     st.selectbox(
         "Sort", list(_ORDERS), list(_ORDERS).index(browsing.order), _ORDERS.__getitem__, width=150,
-        help=f"{tree_measure(bank.formalism).meaning} {_ORDER_HELP}",
+        help=f"{about_measures([tree_measure(bank.formalism)])} {_ORDER_HELP}",
         **wired("treebank_sort", browsing.order, sort),
     )  # fmt: skip
     in_use = len(query.labels) + bool(query.id) + ((query.shortest, query.longest) != (None, None))

@@ -20,6 +20,7 @@ from probing.encoders.names import BASELINE_RULES, describe
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.figures.treebank import gold_pictures, probed_pictures
+from probing.findings.names import model_title
 from probing.folders import APP_ROOT
 from probing.limits import MAX_TYPED_CHARACTERS
 
@@ -68,7 +69,7 @@ def is_loaded(card: ModelCard) -> bool:
 def wait_for_model(card: ModelCard) -> bool:
     """One that failed is tried again only on request, or every click would wait for the network."""
     if _failure(card):
-        need = f"The probe's trees and new scores need {describe(card.name)}."
+        need = f"The probe's trees and new scores need {model_title(card.name)}."
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(key="treebank_lack"):
                 st.warning(literal(f"{need} {_failure(card)}"), icon=":material/cloud_off:")

@@ -4,8 +4,9 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets.access import permissions
+from pages.widgets.answers import show_answer
 from pages.widgets.links import offered
-from pages.widgets.messages import errors_shown, literal
+from pages.widgets.messages import errors_shown
 from pages.widgets.state import wired
 from pages.widgets.treebank import preview
 from pages.widgets.treebank.browsing import Browsing, write_link
@@ -14,7 +15,7 @@ from pages.widgets.treebank.rows import show_rows
 from probing.banks.bank import Bank
 from probing.banks.scores import Scorebook, portion, score
 from probing.banks.search import Query, find, in_order
-from probing.banks.wording import rows_of, tally
+from probing.banks.wording import bank_answer, rows_of
 from probing.findings.wording import counted
 
 _PAGE = 50
@@ -31,7 +32,7 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
 
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(key="treebank_tally"):
-            st.markdown(literal(tally(bank, places, usage, scores)))
+            show_answer(bank_answer(bank, places, usage, scores))
         _offer_scoring(browsing, len(waiting), len(places))
     progress = st.container()
     if not len(places):

@@ -1,0 +1,26 @@
+"""What every page has at its top: the answer to its question, and what its words mean."""
+
+import streamlit as st
+
+from pages.widgets.messages import literal
+from probing.findings.exhibit import Answer
+from probing.glossary import TERMS, explained
+
+TONES = {
+    "plain": "",
+    "passed": ":green[:material/check_circle:] ",
+    "warning": ":orange[:material/warning:] ",
+}
+
+
+def show_answer(answer: Answer | None) -> None:
+    if answer:
+        text, (limit, tone) = answer
+        with st.container(key="answer"):
+            st.markdown(f"**{literal(text)}** {TONES[tone]}{literal(limit)}")
+
+
+def offer_meanings(*terms: str) -> None:
+    """In the glossary's order, so that none is used before it is explained."""
+    with st.popover("What the words mean", icon=":material/menu_book:", type="tertiary"):
+        st.markdown(explained(*sorted(terms, key=list(TERMS).index)))
