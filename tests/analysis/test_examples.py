@@ -19,12 +19,13 @@ import sys
 from streamlit.testing.v1 import AppTest
 from pages.widgets.sentence import waiting
 from probing.analysis.examples import examples
+from tests.pages.support import answer
 
 waiting.load_default_model = lambda: None
 for example in examples()[0], examples()[-1]:
     page = AppTest.from_string("from app import main\\nmain()", default_timeout=120)
     page.query_params["text"] = example.text
-    assert page.run().metric[0].value.endswith("%") and not page.exception
+    assert "%" in answer(page.run()) and not page.exception
 assert not {"torch", "transformers", "spacy"} & set(sys.modules)
 """
 

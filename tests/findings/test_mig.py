@@ -30,9 +30,10 @@ def exhibit_of(folder, curve=CURVE, view=VIEW, **options):
 def test_a_clear_peak_is_named_with_its_sample(tmp_path):
     exhibit = exhibit_of(tmp_path, tags=0.56)
     assert "highest at layer 1, with MIG 0.50. Paired intervals rule out" in said(exhibit)
-    assert "alone score 0.56, which no layer's mean exceeds" in said(exhibit)
+    assert "layer 1: MIG 0.50" in exhibit.answer.text
+    assert exhibit.answer.limit.tone == "warning" and "0.56" in exhibit.answer.limit.text
     assert exhibit.sample.startswith("Recipe relative, 1,000 sentences, 5 repeats")
-    assert list(drawn(exhibit)) == ["bert-base-uncased", "tag-window", "position", "wrong-graph"]
+    assert list(drawn(exhibit)) == ["BERT-base", "tag-window", "position", "wrong-graph"]
     assert exhibit.doubts == ""
 
 
@@ -40,12 +41,12 @@ def test_a_peak_within_noise_is_not_claimed(tmp_path):
     exhibit = exhibit_of(tmp_path, [0.2, 0.5, 0.5, 0.3], tags=0.4)
     assert "On 5 repeats, the true peak could be at any of layers 1 and 2." in said(exhibit)
     assert "alone score 0.40; the model's best is 0.50" in said(exhibit)
+    assert exhibit.answer.limit.tone == "plain"
 
 
 def test_one_repeat_tests_nothing(tmp_path):
     exhibit = exhibit_of(tmp_path, repeats=1)
     assert "the order of layers is untested" in said(exhibit)
-    assert exhibit.headlines[0] == ("Highest MIG, layer 1", "0.50", "one repeat")
 
 
 @pytest.mark.parametrize(
@@ -62,14 +63,14 @@ def test_one_repeat_tests_nothing(tmp_path):
 )
 def test_the_verdict_follows_the_controls(tmp_path, options, word, words):
     exhibit = exhibit_of(tmp_path, **options)
-    assert exhibit.headlines[-1].value == word
+    assert (words in exhibit.answer.limit.text) == (word != "pass")
     assert words in said(exhibit)
     assert any(finding.tone == "passed" for finding in exhibit.findings) == (word == "pass")
 
 
 def test_nats_come_with_both_bounds(tmp_path):
     series = drawn(exhibit_of(tmp_path, view=VIEW._replace(nats=True), repeats=1))
-    assert [point.value for point in series["bert-base-uncased"].points] == [0.4, 1.0, 0.8, 0.6]
+    assert [point.value for point in series["BERT-base"].points] == [0.4, 1.0, 0.8, 0.6]
     assert [series[f"{end}-bound"].points[0].value for end in ("lower", "upper")] == [0, 2]
 
 
@@ -87,7 +88,7 @@ def test_an_undefined_repeat_is_not_dropped_from_its_mean(tmp_path):
 
 def test_a_flagged_value_is_marked_and_not_clipped(tmp_path):
     exhibit = exhibit_of(tmp_path, [1.4], repeats=1, flag="still rising")
-    assert exhibit.headlines[0].value == "1.40†"
+    assert "1.40†" in exhibit.answer.text
 
 
 def test_the_side_by_side_sample_stays_out_of_the_headline(tmp_path):
@@ -106,9 +107,9 @@ def test_only_equal_samples_are_compared(tmp_path):
     reseeded = small_study(tmp_path / "reseeded", CURVE, seed=1, model=f"untrained:{BERT}")
     assert mig_baselines(study, [study, flat, better, smaller, reseeded], VIEW) == [flat]
     exhibit = mig_by_layer(study, [flat, better, smaller], VIEW._replace(by_depth=True))
-    assert "is above input embeddings (0.10); it is below better (0.70)." in said(exhibit)
+    assert "is above BERT's embeddings (0.10); it is below better (0.70)." in said(exhibit)
     assert "on the sample: Proj0 of bert-base-uncased (500 sentences)" in said(exhibit)
-    assert drawn(exhibit)["input embeddings"].flat
+    assert drawn(exhibit)["BERT's embeddings"].flat
     assert [point.x for point in drawn(exhibit)["better"].points] == [0, 1]
     assert drawn(exhibit)["wrong-graph"].points[1].x == pytest.approx(1 / 3)
 
@@ -121,7 +122,7 @@ def test_a_static_table_is_introduced_with_its_unknown_words():
 def test_two_studies_of_one_model_get_two_names(tmp_path):
     first, second = (small_study(tmp_path / name, CURVE) for name in "ab")
     a, b, *_ = mig_by_layer(first, [second], VIEW).chart.series
-    assert (a.name, b.name) == ("bert-base-uncased (a)", "bert-base-uncased (b)")
+    assert (a.name, b.name) == ("BERT-base (a)", "BERT-base (b)")
     assert (a.variation, b.variation) == (0, 1)
 
 
@@ -142,7 +143,7 @@ def test_the_fair_pair_needs_the_same_sentences(tmp_path):
     ) in said(pair)
     assert "60% of nodes are aligned" in pair.sample
     corpora = syntax_and_meaning.across_corpora(amr, [gold, amr, trees], "relative")
-    assert list(drawn(corpora)) == ["made, dependency trees", "bank, AMR graphs", "wrong-graph"]
+    assert list(drawn(corpora)) == ["dependency trees of made", "AMR graphs of bank", "wrong-graph"]
 
 
 def test_only_a_recipe_whose_controls_fail_is_warned_of(tmp_path):

@@ -1,6 +1,7 @@
 """Worm's Eye's sentences and its example, against known answers."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -23,6 +24,10 @@ def said(exhibit):
     return " ".join(finding.text for finding in exhibit.findings)
 
 
+def shares_in(exhibit):
+    return re.findall(r"([\d.]+)%", exhibit.answer.text)
+
+
 def test_groups_that_differ_are_named(tmp_path):
     exhibit = exhibit_of(tmp_path, {"DT": 0.1, "JJ": 0.3, "IN": 0.1}, rare=["UH"])
     assert exhibit.chart.series[0].points[0].x == "JJ"
@@ -32,11 +37,14 @@ def test_groups_that_differ_are_named(tmp_path):
     )
     assert "random words is below JJ; it cannot be told apart from" in said(exhibit)
     assert "too rare for a budget: UH (7 nodes)" in said(exhibit)
-    assert [headline.value for headline in exhibit.headlines] == ["0.300", "0.100", "2 of 3", "500"]
+    assert exhibit.answer.text.startswith("JJ matters more")
+    assert shares_in(exhibit) == ["30.0", "10.0"]
 
 
 def test_it_says_when_no_group_differs(tmp_path):
-    assert "No group differs" in said(exhibit_of(tmp_path, {"DT": 0.1, "JJ": 0.1}))
+    exhibit = exhibit_of(tmp_path, {"DT": 0.1, "JJ": 0.1})
+    assert "No group differs" in said(exhibit)
+    assert exhibit.answer.text.startswith("No group")
 
 
 def test_pairing_finds_a_gap_smaller_than_the_spread(tmp_path):
@@ -57,7 +65,7 @@ def test_a_gap_that_only_one_test_would_pass_is_not_claimed(tmp_path):
 def test_one_repeat_claims_nothing(tmp_path):
     exhibit = exhibit_of(tmp_path, {"DT": 0.1, "JJ": 0.9}, list(mig_rows([0.5], repeats=1)))
     assert said(exhibit).startswith("One repeat gives no interval")
-    assert exhibit.headlines[2].value == "untested"
+    assert exhibit.answer.text.startswith("One repeat")
 
 
 def test_an_undefined_group_is_named_and_not_compared(tmp_path):
@@ -80,7 +88,7 @@ def test_each_budget_has_a_plot_of_its_own(tmp_path):
     panels = mil_panels(study, "relative")
     assert list(panels) == ["tags", "relations", "chosen tags, budget=500"]
     chosen = mil_by_group(study, panels["chosen tags, budget=500"], 0)
-    assert [headline.value for headline in chosen.headlines[:2]] == ["0.400", "0.300"]
+    assert shares_in(chosen) == ["40.0", "30.0"]
     assert mil_layers(study, panels["relations"]) == []
     assert "det (7 nodes)" in left_out(study, panels["relations"])[0].text
 

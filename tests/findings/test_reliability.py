@@ -1,10 +1,12 @@
 """The Reliability page's sentences, against known answers."""
 
 import math
+import re
 
 import pytest
 
 from probing.findings import estimator, links
+from probing.findings.trust import can_be_trusted
 from tests.findings.made_studies import full_study, make_study, mig_rows, reliability_rows
 
 CHECKS = (
@@ -33,15 +35,27 @@ def test_recipes_stand_side_by_side_on_the_sample_they_share(tmp_path):
         *mig_rows([0.8] * 13, "paper", position=0.9),
     ]
     exhibits = estimator.controls_by_recipe(make_study(tmp_path, rows, layers=13))
-    assert [exhibit.headlines[0][1:] for exhibit in exhibits.values()] == [
-        ("pass", "control 0.00, model 0.30"),
-        ("fail", "control 0.90, model 0.80"),
+    answer = can_be_trusted(exhibits).text
+    assert answer.startswith("In part")
+    assert re.findall(r"pass|fail|\d\.\d+", answer) == [
+        "pass",
+        "0.00",
+        "0.30",
+        "fail",
+        "0.90",
+        "0.80",
     ]
     assert [p.x for p in exhibits["paper"].chart.series[0].points] == [
         "layer 0",
         "layer 7",
         "layer 12",
     ]
+
+
+@pytest.mark.parametrize(("tags", "tone"), [(0.6, "warning"), (0.4, "plain")])
+def test_a_pass_says_when_the_tags_alone_beat_every_layer(tmp_path, tags, tone):
+    study = make_study(tmp_path, mig_rows([0.3, 0.5], tags=tags), layers=2)
+    assert can_be_trusted(estimator.controls_by_recipe(study)).limit.tone == tone
 
 
 @pytest.mark.parametrize(

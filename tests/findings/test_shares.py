@@ -30,4 +30,4 @@ def test_each_naming_has_bounds_of_its_own(tmp_path):
     study = make_study(tmp_path, [*own, *renamed], graph="amr")
     answer = estimator.naming_answer(estimator.controls_by_naming(study)).text
     assert "0.10 when nodes are named by variable, and 0.90" in answer
-    assert estimator.controls_by_recipe(study)["paper"].headlines[0].note.startswith("control 0.10")
+    assert "up to 0.10" in estimator.controls_by_recipe(study)["paper"].answer.text

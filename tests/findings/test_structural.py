@@ -25,7 +25,8 @@ def said(exhibit):
 def test_the_layer_is_chosen_on_dev(tmp_path):
     study = make_study(tmp_path, structural_rows(tmp_path, [0.7, 0.9], dev=[0.8, 0.6]), layers=2)
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
-    assert exhibit.headlines[0] == ("UUAS, layer 0", "70.0", "Linear: 40.0")
+    assert "layer 0" in exhibit.answer.text and "70.0%" in exhibit.answer.text
+    assert "Linear, gets 40.0%" in exhibit.answer.limit.text
     assert exhibit.sample == "Fitted on 1,000 sentences, scored on 200 test sentences."
     point = exhibit.chart.series[0].points[0]
     # 2,000 edges, each found with chance 0.7: 1.96 standard errors are 0.02.
@@ -41,17 +42,19 @@ def test_rivals_share_the_sample(study, tmp_path):
         small_study(tmp_path / "elsewhere", [0.6], model="elsewhere", fingerprint="other"),
     ]
     exhibit = scores_by_layer(study, [study, *rivals], PROBES, "uuas")
-    names = ["bert-base-uncased", "twin", "better", "Decay0 of input embeddings", "Linear"]
+    names = ["BERT-base", "twin", "better", "Nearby words (Decay0)", "Linear"]
     assert list(exhibit.table["Model"]) == names
     assert list(exhibit.table["Layers"]) == ["1/1", "0/0", "1/1", "–", "–"]
-    assert "above both baselines; the nearest is Decay0 of input embeddings (50.0)" in said(exhibit)
+    assert "above both baselines; the nearest is Nearby words (Decay0) (50.0)" in said(exhibit)
     assert "It is below better (95.0); it cannot be told apart from twin (81.0)" in said(exhibit)
     assert "for lack of this probe on 1,000 sentences: smaller." in said(exhibit)
 
 
 def test_losing_to_a_baseline_is_said(tmp_path):
     study = make_study(tmp_path, structural_rows(tmp_path, [0.2]), layers=1)
-    assert "is below Linear (40.0)" in said(scores_by_layer(study, [study], PROBES, "uuas"))
+    exhibit = scores_by_layer(study, [study], PROBES, "uuas")
+    assert "is below Linear (40.0)" in said(exhibit)
+    assert exhibit.answer.limit.tone == "warning"
 
 
 def test_it_opens_on_the_sample_that_others_share(tmp_path):

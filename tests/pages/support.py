@@ -1,6 +1,12 @@
 """Checks that hold on more than one page."""
 
 
+def answer(page):
+    """The sentence that a page opens on, with its limit. Empty if there is none."""
+    bold = (each.value for each in page.markdown if each.value.startswith("**"))
+    return next(bold, "").replace("\\", "")
+
+
 def assert_defaults_are_values(page, sent_on_every_run=()):
     """What a browser shows if the run that set a widget was cut short."""
     defaults = {}

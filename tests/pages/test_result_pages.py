@@ -14,6 +14,7 @@ from probing.findings import mig
 from probing.folders import APP_ROOT
 from probing.study import catalog
 from tests.findings.made_studies import BERT, full_study, make_study, mig_rows, small_study
+from tests.pages.support import answer
 
 PAGES = ("birds_eye", "worms_eye", "structural_probe", "reliability")
 MARKUP = "![x](y) *a* <s>$2 and $4"
@@ -59,7 +60,6 @@ def lines(page, chart=0):
 
 def markdown(page):
     parts = [each.value for each in (*page.markdown, *page.caption, *page.info, *page.warning)]
-    parts += [each.label for each in page.metric]
     return "\n".join([*parts, *(table.value.to_csv() for table in page.table)])
 
 
@@ -73,7 +73,7 @@ def test_a_page_opens_on_a_result(only_made, name, charts):
         "void",
         "one-layer",
     ]
-    assert len(page.metric) == 4
+    assert re.search(r"\d\.\d", answer(page))
     assert len(page.get("plotly_chart")) == charts
     for chart in page.get("plotly_chart"):
         is_grid = json.loads(chart.proto.spec)["data"][0]["type"] == "heatmap"
@@ -102,34 +102,34 @@ def test_missing_rows_name_the_option_that_adds_them(only_made, name, probes):
 
 def test_a_small_study_shows_what_it_has(only_made):
     page = visit("structural_probe", study="one-layer")
-    assert [each.value.count("--probes diagnostics") for each in page.info] == [1, 1, 0, 1]
-    assert page.metric[0].value == "40.0"
-    assert visit("birds_eye", study="one-layer").metric[0].value == "0.10"
-    assert visit("reliability", study="one-layer").metric[0].value == "pass"
+    assert [each.value.count("--probes diagnostics") for each in page.info] == [1, 1, 1, 0]
+    assert "40.0" in answer(page)
+    assert "0.10" in answer(visit("birds_eye", study="one-layer"))
+    assert "relative pass" in answer(visit("reliability", study="one-layer"))
 
 
 def test_the_view_comes_from_the_link(only_made):
-    assert "input embeddings" in lines(visit("birds_eye"))
+    assert "BERT's embeddings" in lines(visit("birds_eye"))
     page = visit("birds_eye", show="nats", overlay="other", baselines="false")
     assert {"other", "upper-bound", "lower-bound"} <= lines(page)
-    assert "input embeddings" not in lines(page)
+    assert "BERT's embeddings" not in lines(page)
     paper = visit("birds_eye", recipe="paper")
-    assert paper.metric[3].value == "fail"
+    assert "controls fail" in answer(paper)
     assert "20 still rising" in markdown(paper)
     assert "nsubj" in lines(visit("worms_eye", groups="relations"))
-    assert visit("structural_probe", variant="near").metric[0].value == "85.0"
+    assert "85.0" in answer(visit("structural_probe", variant="near"))
 
 
 def test_a_choice_that_the_next_study_lacks_resets(only_made):
     page = visit("birds_eye", recipe="paper", overlay="other")
     page.selectbox(key="study").select("other")
-    assert rerun(page).metric[0].value == "0.30"
+    assert "0.30" in answer(rerun(page))
 
 
 def test_a_second_visit_computes_nothing(only_made, monkeypatch):
     first = visit("birds_eye")
     monkeypatch.setattr(mig, "by_layer", None)
-    assert visit("birds_eye").metric[0].value == first.metric[0].value == "0.50"
+    assert answer(visit("birds_eye")) == answer(first) != ""
 
 
 def test_a_study_that_grew_is_read_again_and_a_damaged_one_is_named(
@@ -138,12 +138,12 @@ def test_a_study_that_grew_is_read_again_and_a_damaged_one_is_named(
     monkeypatch.setenv("PROBING_STUDIES", str(tmp_path))
     assert "no study yet" in visit("birds_eye").info[0].value
     make_study(tmp_path / "growing", mig_rows([0.2]))
-    assert visit("birds_eye").metric[0].value == "0.20"
+    assert "0.20" in answer(visit("birds_eye"))
     make_study(tmp_path / "growing", mig_rows([0.2, 0.6]))
     make_study(tmp_path / "broken", [])
     (tmp_path / "broken" / "results.csv").write_text("not,a,table\n")
     page = visit("birds_eye")
-    assert page.metric[0].value == "0.60"
+    assert "0.60" in answer(page)
     assert "broken is damaged" in page.warning[0].value
 
 

@@ -9,7 +9,7 @@ from probing.analysis import run
 from probing.analysis.examples import examples
 from probing.encoders import downloads, pool
 from probing.errors import ProbingError
-from tests.pages.support import assert_defaults_are_values
+from tests.pages.support import answer, assert_defaults_are_values
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("own_studies")
@@ -112,7 +112,7 @@ def test_blank_text_gets_a_prompt_and_one_word_a_picture():
     assert "Type a sentence" in said(visit(text=" ").info)
     for text in ("Owls", "..."):
         page = visit(text=text)
-        assert page.metric[0].delta == "no edge to score"
+        assert "no edge to score" in answer(page)
         assert "nan" not in pictures(page)[0].lower().replace("dominant", "")
 
 
@@ -179,7 +179,7 @@ def test_notices_for_another_script_another_language_and_no_depth_probe():
     assert "are for English" in said(visit(text="猫头鹰在夜间捕食。", study="tiny").warning)
     german = visit(text="Eulen jagen nachts.", study="german")
     assert "Give CoNLL-U" in said(german.warning)
-    assert (german.metric[0].delta, len(german.get("plotly_chart"))) == ("no reference", 2)
+    assert "no reference" in answer(german) and len(german.get("plotly_chart")) == 2
     partial = visit(study="partial")
     assert "no depth probe" in said(partial.warning)
     assert partial.select_slider[0].options == ["0", "2"]

@@ -6,6 +6,7 @@ import pytest
 
 from probing.analysis import run
 from probing.encoders import downloads, pool
+from tests.pages.support import answer
 from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
 from tests.pipeline_support import GERMAN, de_tiny, pipeline_folder  # noqa: F401
 from tests.sentence_support import AMR, CONLLU, own_studies  # noqa: F401
@@ -29,7 +30,7 @@ def planes(page):
 
 def test_a_study_with_no_distance_probe_is_not_offered():
     page = visit(study="no-probes")
-    assert page.selectbox[0].options[0] == "bert-base"
+    assert page.selectbox[0].options[0] == "BERT-base, English web text"
     assert {"tiny", "no-probes"} & set(page.selectbox[0].options) == {"tiny"}
     assert "'study=no-probes'" in said(page.toast)
 
@@ -39,7 +40,7 @@ def test_the_lower_tree_is_a_baselines_and_the_url_restores_it():
     page = rerun(page.menu_button(key="sentence_lower").click_index(3))
     assert link(page)["lower"] == "untrained"
     assert "untrained bert_uncased_L-2_H-128_A-2, layer 1" in pictures(page)[0]
-    assert page.metric[0].label.startswith("UUAS of untrained")
+    assert "baseline untrained" in answer(page)
     assert "random weights" in said(page.caption)
     assert "no other baseline" not in said(page.caption)
     assert pictures(visit(**link(page))) == pictures(page)
@@ -48,7 +49,7 @@ def test_the_lower_tree_is_a_baselines_and_the_url_restores_it():
 def test_an_amr_has_linear_and_is_told_how_to_add_the_others():
     page = visit(text=AMR, lower="linear")
     assert "Linear baseline" in pictures(page)[1]
-    assert (page.metric[0].label, page.metric[0].value) == ("UUAS of Linear", "67%")
+    assert "baseline Linear" in answer(page) and "UUAS 67%" in answer(page)
     assert "--model proj0" in said(page.caption)
     assert "no baseline of this corpus" in said(visit(lower="untrained").toast)
 
@@ -93,7 +94,7 @@ def test_the_geometry_holds_every_layer_and_says_when_no_embedding_is_exact(monk
 @pytest.mark.usefixtures("de_tiny")
 def test_an_installed_pipeline_gives_another_language_its_reference():
     page = visit(text=GERMAN, study="german")
-    assert page.metric[0].delta == "no reference"
+    assert "no reference" in answer(page)
     page = rerun(page.radio[0].set_value("de_tiny"))
     assert "Eule to Die (nk" in pictures(page)[0]
     assert link(page)["reference"] == "de_tiny"

@@ -3,6 +3,7 @@
 import pytest
 
 from probing.analysis import run
+from tests.pages.support import answer
 from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
 from tests.sentence_support import AMR, CONLLU, own_studies  # noqa: F401
 
@@ -66,7 +67,7 @@ def test_a_dense_amr_is_probed_and_not_drawn_and_a_denser_one_is_refused():
     page = dense(700)
     assert "too dense to draw" in said(page.caption)
     assert "click a node" not in said(page.caption)
-    assert (len(pictures(page)), len(page.metric)) == (1, 1)
+    assert len(pictures(page)) == 1 and "UUAS" in answer(page)
     assert "2,002 edges, over the limit" in said(dense(2000).error)
 
 

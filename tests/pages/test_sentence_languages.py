@@ -8,6 +8,7 @@ from probing.analysis.language_examples import language_examples
 from probing.annotate.parser.shipped import measured_languages
 from probing.corpus.language import Language
 from probing.encoders import pool
+from tests.pages.support import answer
 from tests.pages.test_sentence import link, pictures, rerun, said, visit
 
 TYPED = "Die Eule jagt im Wald."
@@ -55,5 +56,5 @@ def test_an_english_study_gives_way_to_new_text_and_stays_when_chosen_for_it():
     assert (study(page), link(page), list(page.toast)) == ("pud-mbert", {"text": EXAMPLE}, [])
     page = rerun(page.selectbox(key="sentence_study").set_value("ewt-bert-base"))
     for shown in page, visit(**link(page)):
-        assert (study(shown), shown.metric[0].delta) == ("ewt-bert-base", "no reference")
+        assert study(shown) == "ewt-bert-base" and "no reference" in answer(shown)
         assert "in German" in said(shown.warning)
