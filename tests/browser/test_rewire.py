@@ -20,7 +20,7 @@ def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server
         "We met the son of the doctors who ___ sick."
     )
     page.keyboard.press("Enter")
-    verdict, trees = page.locator(".st-key-rewire_verdict"), page.locator(".edits-tree")
+    verdict, trees = page.locator(".st-key-answer"), page.locator(".edits-tree")
     expect(verdict).to_contain_text("The trees are alike")
     for side, noun in enumerate(("son", "doctors")):
         for word in ("sick", noun):
@@ -31,7 +31,7 @@ def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server
     assert were(trees.last) > were(trees.first) + 5
     expect(page).to_have_url(re.compile(r"a=[^&]*%2C4%2C2&b=[^&]*%2C7%2C2"))
     again = open_page(page.url)
-    expect(again.locator(".st-key-rewire_verdict")).to_have_text(verdict.inner_text())
+    expect(again.locator(".st-key-answer")).to_have_text(verdict.inner_text())
 
 
 def test_the_navigation_fits_one_line_and_leads_to_every_page(server, open_page):

@@ -63,7 +63,7 @@ def test_one_repeat_tests_nothing(tmp_path):
 )
 def test_the_verdict_follows_the_controls(tmp_path, options, word, words):
     exhibit = exhibit_of(tmp_path, **options)
-    assert (words in exhibit.answer.limit.text) == (word != "pass")
+    assert (exhibit.answer.limit.tone == "warning") == (word != "pass")
     assert words in said(exhibit)
     assert any(finding.tone == "passed" for finding in exhibit.findings) == (word == "pass")
 
@@ -108,7 +108,7 @@ def test_only_equal_samples_are_compared(tmp_path):
     assert mig_baselines(study, [study, flat, better, smaller, reseeded], VIEW) == [flat]
     exhibit = mig_by_layer(study, [flat, better, smaller], VIEW._replace(by_depth=True))
     assert "is above BERT's embeddings (0.10); it is below better (0.70)." in said(exhibit)
-    assert "on the sample: Proj0 of bert-base-uncased (500 sentences)" in said(exhibit)
+    assert "on the sample: Random LSTM (Proj0) (500 sentences)" in said(exhibit)
     assert drawn(exhibit)["BERT's embeddings"].flat
     assert [point.x for point in drawn(exhibit)["better"].points] == [0, 1]
     assert drawn(exhibit)["wrong-graph"].points[1].x == pytest.approx(1 / 3)

@@ -1,5 +1,6 @@
 """The Structural probe page's table and sentences, against known answers."""
 
+import re
 import shutil
 
 import pytest
@@ -91,7 +92,9 @@ def test_losses_rank_and_control_task(study):
 
 def test_recall_ranks_only_common_rows(study):
     exhibit = diagnostics.recall_by(study, PROBES, "relation")
-    assert "highest for relation det (90.0) and lowest for relation flat (60.0)" in said(exhibit)
+    assert re.search(r"lowest for relation flat .*60\.0.* highest .* det .*90\.0", said(exhibit))
+    values = [point.value for point in exhibit.chart.series[0].points]
+    assert values == sorted(values)
     assert "Linear does at least as well for relation flat." in said(exhibit)
     assert [s.name for s in exhibit.chart.series] == ["paper, layer 1", "near, layer 1", "Linear"]
     lengths = diagnostics.recall_by(study, PROBES, "arc_length").chart.series[0].points

@@ -1,9 +1,11 @@
 """Checks that hold on more than one page."""
 
+import re
+
 
 def answer(page):
     """The sentence that a page opens on, with its limit. Empty if there is none."""
-    bold = (each.value for each in page.markdown if each.value.startswith("**"))
+    bold = (each.value for each in page.markdown if re.match(r"\*\*[^*]+\.\*\*", each.value))
     return next(bold, "").replace("\\", "")
 
 

@@ -7,7 +7,6 @@ import sys
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from pages.widgets.messages import literal
 from probing.analysis.translations import translated_views
 from probing.corpus.language import Language
 from probing.corpus.named import PUD, parts_of
@@ -17,6 +16,7 @@ from probing.folders import APP_ROOT
 from probing.study.catalog import find_study
 from probing.study.table import select
 from probing.study.transfer import JOINT_STUDY, shipped_table
+from tests.pages.support import answer
 
 PAGE = str(APP_ROOT / "pages" / "languages.py")
 
@@ -63,10 +63,10 @@ def test_a_pair_of_one_language_still_shows_two_sentences(trained):
 
 def test_the_answer_follows_the_scores():
     table = shipped_table().copy()
-    shipped = LanguageResults(table).matrix().findings[0].text
-    assert literal(shipped) in [each.value for each in visit().markdown]
+    shipped = LanguageResults(table).matrix().answer.text
+    assert shipped in answer(visit())
     table.loc[table["setting"] == "trained_on=others", "value"] = 0.1
-    changed = LanguageResults(table).matrix().findings[0].text
+    changed = LanguageResults(table).matrix().answer.text
     assert changed.startswith("Not in this model")
     assert "finds 10%" in changed
 
