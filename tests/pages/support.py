@@ -1,5 +1,13 @@
 """Checks that hold on more than one page."""
 
+import re
+
+
+def answer(page):
+    """The sentence that a page opens on, with its limit. Empty if there is none."""
+    bold = (each.value for each in page.markdown if re.match(r"\*\*[^*]+\.\*\*", each.value))
+    return next(bold, "").replace("\\", "")
+
 
 def assert_defaults_are_values(page, sent_on_every_run=()):
     """What a browser shows if the run that set a widget was cut short."""
