@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from benchmarks.harness import Line, timed
-from probing.encoders.names import DEFAULT_MODEL, DEFAULT_REVISION
+from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
 
 _TEXT, _RUNS = "Owls hunt mice at night.", 5
 _PLAIN = f"""

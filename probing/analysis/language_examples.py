@@ -63,7 +63,8 @@ def example_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
         return store.arrays[f"{language.code}/{name}"]
 
     readings = {kind: stored(kind) for kind in probes.stacks}
-    points = {kind: stored(f"{kind}/points") for kind in probes.stacks if FAMILIES[kind].parses}
+    parsing = [kind for kind in probes.stacks if FAMILIES[kind].parses]
+    points = {kind: stored(f"{kind}/points").astype(np.float32) for kind in parsing}
     return Analysis(sentence, probes, tree, readings, stored("raw"), points=points)
 
 
@@ -78,8 +79,9 @@ def write_store(path: Path = STORED) -> None:
     for language in language_examples():
         analysis = live_analysis(language)
         assert analysis.reference and not analysis.notes
-        own = analysis.readings | {f"{kind}/points": at for kind, at in analysis.points.items()}
-        own["raw"] = analysis.raw
+        own = analysis.readings | {"raw": analysis.raw}
+        for kind, points in analysis.points.items():  # halved, to keep the assets small
+            own[f"{kind}/points"] = points.astype(np.float16)
         arrays |= {f"{language.code}/{name}": rows for name, rows in own.items()}
         index |= {language.code: write_conllu(analysis.reference), "probes": analysis.probes.key}
     write_whole(path, save(arrays, {"index": json.dumps(index)}))

@@ -34,7 +34,7 @@ def from_edges(*arguments: Any) -> Graph:
         raise ProbingError("Give at least one word, and none that is blank.")
     if len(tags) not in (0, len(words)):
         raise ProbingError(f"There are {len(tags)} tags for {len(words)} words. Give one for each.")
-    edges = tuple(Edge(*(*edge, "")[:3]) for edge in edges)
+    edges = tuple(Edge._make((*edge, "")[:3]) for edge in edges)
     nodes = (*(Node(word, (place,)) for place, word in enumerate(words)), *map(Node, nodes))
     if root is None:
         tops = set(range(len(nodes))) - {edge.dependent for edge in edges}

@@ -48,4 +48,5 @@ def _graph(line: str) -> Graph:
         raise ProbingError(f"this is not one JSON object with words and edges, like {_EXAMPLE}.")
     if unknown := [name for name in fields if name not in _FIELDS]:
         raise ProbingError(f"there is no field {shorten(unknown[0])}. Use {', '.join(_FIELDS)}.")
-    return Graph.from_edges(**fields | {"id": str(fields.get("id", ""))})
+    fields["id"] = str(fields.get("id", ""))
+    return Graph.from_edges(**fields)

@@ -30,8 +30,8 @@ def is_decoder(config: Any) -> bool:
     """Whether each piece sees only those before it."""
     from transformers.models.auto import modeling_auto as kinds
 
-    kind = config.model_type
-    if kind in kinds.MODEL_FOR_MASKED_LM_MAPPING_NAMES or getattr(config, "is_encoder_decoder", 0):
+    kind, has_both = config.model_type, getattr(config, "is_encoder_decoder", False)
+    if kind in kinds.MODEL_FOR_MASKED_LM_MAPPING_NAMES or has_both:
         return bool(getattr(config, "is_decoder", False))
     return kind in kinds.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES or hasattr(config, "text_config")
 
@@ -50,7 +50,7 @@ class _FarEnough(Exception):
 
 def states_up_to(layer: int, body: Any, blocks: int, run: Callable[[], object]) -> tuple[Any, ...]:
     """What the blocks read during `run`, which is cut short at this layer."""
-    states = []
+    states: list[Any] = []
 
     def keep(block: Any, args: tuple[Any, ...], options: dict[str, Any]) -> None:
         states.extend(args[:1] or [options[key] for key in options if key == "hidden_states"])

@@ -89,7 +89,7 @@ def _by_number(
             f"The vectors cannot be of type {type(given).__name__}. Give a list or a generator of "
             "arrays, one for each sentence, or the path of an HDF5 file."
         )
-    if isinstance(given, Sequence) or getattr(given, "ndim", 0):
+    if isinstance(given, Sequence) or getattr(given, "ndim", 0) > 0:
         return len(given), given.__getitem__  # type: ignore[arg-type, index]
     return _spooled(islice(given, len(sentences) + 1))
 

@@ -32,7 +32,8 @@ def use_onednn(model: torch.nn.Module) -> None:
             if type(child) is torch.nn.Linear:
                 setattr(parent, name, _OneDnnLinear(child.weight, child.bias))
             elif type(child) is Conv1D:
-                setattr(parent, name, _OneDnnLinear(child.weight.T.contiguous(), child.bias))
+                weight, bias = map(child.get_parameter, ("weight", "bias"))
+                setattr(parent, name, _OneDnnLinear(weight.T.contiguous(), bias))
 
 
 def multiply_in(dtype: torch.dtype, model: torch.nn.Module) -> None:

@@ -169,7 +169,8 @@ def _boxes(axes: Axes, chart: Chart, width: float) -> float:
                 axes.boxplot(
                     [fit.value for fit in fits], positions=[place], widths=0.65, meanline=True,
                     orientation="horizontal", manage_ticks=False, showfliers=False, showmeans=True,
-                    **{f"{part}props": line for part in ("box", "whisker", "cap", "median", "mean")}
+                    boxprops=line, whiskerprops=line, capprops=line, medianprops=line,
+                    meanprops=line,
                 )  # fmt: skip
             step = min(0.08, 0.44 / max(len(fits), 1))
             for index, fit in enumerate(fits):
@@ -201,7 +202,8 @@ def _grid(axes: Axes, chart: Chart, width: float) -> float:
         vmin=min(values) if chart.from_zero else -reach, vmax=reach, linewidth=0.5,
     )  # fmt: skip
     names = [_clean(name) for name in places]
-    labels = axes.set_xticks(np.arange(len(names)) + 0.5, names) and axes.get_xticklabels()
+    axes.set_xticks(np.arange(len(names)) + 0.5, names)
+    labels = axes.get_xticklabels()
     crowded = [label for label in labels if len(label.get_text()) * _SIZE * _LETTER > room]
     for label in crowded if len(crowded) == 1 else labels * bool(crowded):
         label.set(rotation=40, ha="right", rotation_mode="anchor")
@@ -244,14 +246,15 @@ def _look(series: Series) -> dict[str, Any]:
 
 def _marks(axes: Axes, spots: Sequence[tuple[Any, float]], **look: Any) -> None:
     if spots:
-        axes.plot(*zip(*spots, strict=True), **look | {"linestyle": ""})
+        look["linestyle"] = ""
+        axes.plot(*zip(*spots, strict=True), **look)
 
 
 def _legend(figure: Figure, chart: Chart, width: float) -> float:
     """Above the plot, in as many columns as fit. Its height is returned."""
     handle = 0.55
     names = [_wrapped(_entry(series), width - handle - 0.1) for series in chart.series]
-    bare = {"linestyle": ""} if chart.kind == "dots" else {}
+    bare: dict[str, Any] = {"linestyle": ""} if chart.kind == "dots" else {}
     lines = [Line2D([], [], **_look(series) | bare) for series in chart.series]
     longest = max(len(line) for name in names for line in name.split("\n"))
     columns = min(len(names), max(1, int(width / (longest * _SIZE * _LETTER + handle))))

@@ -80,7 +80,9 @@ class Report:
         target, chosen = absolute(folder), _chosen_formats(formats)
         results = self._chosen(_names(only))
         files: dict[Result, list[Path]] = {}
-        pictures = {each: each.content("svg") for each in results if isinstance(each, ResultFigure)}
+        pictures: dict[Result, bytes] = {
+            each: each.picture("svg") for each in results if isinstance(each, ResultFigure)
+        }
         for result, stem in zip(
             results, _unique(r.source.stem(r.name) for r in results), strict=True
         ):
@@ -211,9 +213,7 @@ def _source(exhibit: Exhibit, pools: Sequence[Pool]) -> Provenance:
     return source._replace(models=tuple(dict.fromkeys(models)) or source.models)
 
 
-def _content(
-    result: Result, format: str, pictures: Mapping[ResultFigure, str | bytes]
-) -> str | bytes:
+def _content(result: Result, format: str, pictures: Mapping[Result, bytes]) -> str | bytes:
     if isinstance(result, ResultFigure) and format == "html":  # all share one copy of Plotly
         return result.plotly().to_html(CONFIG, include_plotlyjs=_PLOTLY, div_id="chart")
     if isinstance(result, ResultFigure) and format == "svg":

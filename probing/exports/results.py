@@ -118,16 +118,18 @@ class ResultFigure:
             raise ProbingError("Give a width of {:g} to {:g} inches.".format(*_WIDTHS))
         return printed_figure(self.exhibit.chart, self.caption * bool(caption), width)
 
-    def content(self, format: str, width: float = WIDTH, caption: bool = True) -> str | bytes:
+    def picture(self, format: str, width: float = WIDTH, caption: bool = True) -> bytes:
         from probing.exports.printed import figure_bytes
 
+        title = f"{self.title}. {self.caption}"
+        return figure_bytes(self.matplotlib(width, caption), format, title)
+
+    def content(self, format: str, width: float = WIDTH, caption: bool = True) -> str | bytes:
         if format in TABLES:
             return self.table.content(format)
         if format == "html":
             return self.plotly().to_html(CONFIG, div_id="chart")
-        return figure_bytes(
-            self.matplotlib(width, caption), format, f"{self.title}. {self.caption}"
-        )
+        return self.picture(format, width, caption)
 
     def save(self, path: str | Path, *, width: float = WIDTH, caption: bool = True) -> Path:
         """As .pdf, .svg, .png or Plotly's .html; or its points as .csv or .tex."""
@@ -150,7 +152,7 @@ def scores_table(
 ) -> ResultTable:
     """A line for each model, checkpoint and baseline, and a column for each measure."""
     lines: dict[str, dict[str, str]] = {}
-    rows, drawn, exhibits = [], [], []
+    rows, drawn, exhibits = [], list[Series](), []
     for measure in measures:
         bests, exhibit = measure.bests()
         chart = exhibit.chart
@@ -184,6 +186,7 @@ def _cells(chart: Chart) -> pd.DataFrame:
     for series in (each for each in chart.series if is_level or not each.flat):
         for point in series.points:
             x = ticks.get(point.x, point.x if isinstance(point.x, str) else f"{point.x:.8g}")
+            place: float | str
             if is_level or chart.kind == "grid":
                 place, row, column = series.name, series.name, chart.y_title if is_level else x
             else:

@@ -42,9 +42,11 @@ def offers(study: Study) -> Iterator[Offer]:
                 )
     yield Offer("mig-share", "Share of MIG by kind of word", partial(shares_by_group, study))
     for recipe, exhibit in estimator.controls_by_recipe(study).items():
-        yield Offer(f"controls-{slug(recipe)}", "MIG beside its controls", lambda e=exhibit: e)
+        yield Offer(
+            f"controls-{slug(recipe)}", "MIG beside its controls", partial(_as_made, exhibit)
+        )
     for place, (title, exhibit) in enumerate(estimator.controls_by_naming(study).items(), 1):
-        yield Offer(f"naming-{place}", f"MIG and its controls. {title}", lambda e=exhibit: e)
+        yield Offer(f"naming-{place}", f"MIG and its controls. {title}", partial(_as_made, exhibit))
     for name, (title, make) in _RELIABILITY.items():
         yield Offer(name, title, partial(make, study))
     for name, experiment, of_group in (
@@ -85,3 +87,7 @@ def _of_probes(study: Study) -> Iterator[Offer]:
     for name, title in diagnostics.SLICES.items():
         make = partial(diagnostics.recall_by, study, each[0], name)
         yield Offer(f"recall-{slug(name)}", f"Recall by {title.lower()}", make)
+
+
+def _as_made(exhibit: Exhibit) -> Exhibit:
+    return exhibit

@@ -70,14 +70,15 @@ def translation_svg(view: LayerView, language: Language) -> Markup:
 
 def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:
     """As `edge_points`, for sentences under one probe. Training edges have no `language`."""
-    parts = []
+    parts, training = [], pd.DataFrame()
     for language, view in views.items():
         points = edge_points(view)
         assert points is not None
         is_own = points["edge"] != ""
+        training = points[~is_own].assign(word="", language="")
         words = [view.analysis.labels[word] for _, word in view.arcs]
         parts.append(points[is_own].assign(word=words, language=language.name))
-    return pd.concat([points[~is_own].assign(word="", language=""), *parts], ignore_index=True)
+    return pd.concat([training, *parts], ignore_index=True)
 
 
 def pair_edges_figure(edges: pd.DataFrame) -> go.Figure:

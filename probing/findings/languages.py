@@ -10,7 +10,7 @@ from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.names import LINEAR
 from probing.findings.evaluation import score_text
-from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Fit, Point, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Fit, Point, Role, Series
 from probing.findings.names import model_title
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
@@ -84,10 +84,11 @@ class LanguageResults:
     def pair(self, source: str, scored: str) -> Exhibit:
         """By layer, beside the language's own probe; or, if it is that, beside the joint one."""
         language, other = self.sources[scored], ALL if source == scored else scored
+        roles: dict[str, Role] = {source: "measured", other: "baseline"}
         series = [
             Series(f"Trained on {self._within(each)}", self.model, self._curve(each, scored), role,
                    variation=place)
-            for place, (each, role) in enumerate({source: "measured", other: "baseline"}.items())
+            for place, (each, role) in enumerate(roles.items())
         ]  # fmt: skip
         linear = self._cell(LINEAR, scored)
         series.append(Series("Linear", LINEAR, [linear], "control", flat=True))

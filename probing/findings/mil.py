@@ -54,7 +54,7 @@ def mil_panels(study: Study, recipe: str) -> dict[str, Panel]:
     named = {}
     for panel in panels:
         is_phrase = study.corpus.formalism.has_phrases and panel.family == "relations"
-        name = "phrases" if is_phrase else panel.family
+        name: str = "phrases" if is_phrase else panel.family
         name = f"chosen {name}, {panel.setting}" if panel.setting else name
         if panel.sentences != panels[0].sentences:
             name += f", {panel.sentences} sentences"

@@ -57,7 +57,7 @@ def fair_pairs(study: Study, studies: Sequence[Study], recipe: str) -> dict[str,
             sizes = set(mig_samples(trees, recipe)) & set(mig_samples(other, recipe))
             if sizes and noun not in pairs:
                 curves, warnings, chart, sample, rows = _draw([trees, other], recipe, max(sizes))
-                findings = [*_compare(*curves, other.corpus.formalism), *warnings]
+                findings = [*_compare(curves[0], curves[1], other.corpus.formalism), *warnings]
                 findings += [_FLATTERED] * trees.corpus.parsed
                 pairs[noun] = Exhibit(chart, findings, sample, rows)
     return pairs

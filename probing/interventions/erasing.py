@@ -39,8 +39,8 @@ def erasers(probe: Probe, vectors: np.ndarray, seed: int, controls: int = CONTRO
         shares = np.cumsum(np.square(writes).sum(axis=1)) / np.square(root).sum()
         rank = min(int(np.searchsorted(shares, least)) + 1, len(shares))
         reads = np.linalg.solve(root.T, whitened[:, :rank]).T
-        arrays = (each.astype(np.float32) for each in (mean, reads, writes[:rank]))
-        return Eraser(*arrays, share=float(shares[rank - 1]))  # type: ignore[misc]
+        centre, reads, writes = (each.astype(np.float32) for each in (mean, reads, writes[:rank]))
+        return Eraser(centre, reads, writes, share=float(shares[rank - 1]))
 
     own, random = eraser(probe.matrix * probe.scale), np.random.default_rng(seed)
     # In the probe's units, as a rotation of its matrix would be.

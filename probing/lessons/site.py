@@ -66,8 +66,10 @@ def _pages(server: str) -> dict[str, str]:
     templates.filters |= {"markdown": MarkdownIt("js-default").render, "page": page_of}
     templates.policies |= {"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}}
     template = templates.from_string(_source("lessons/site.html"))
-    shared = {"places": PLACES, "titles": TITLES, "short_path": SHORT_PATH, "server": server}
-    shared |= {"new_words": new_words, "all_words": all_words, "data": _data}
+    shared = {
+        "places": PLACES, "titles": TITLES, "short_path": SHORT_PATH, "server": server,
+        "new_words": new_words, "all_words": all_words, "data": _data,
+    }  # fmt: skip
     pages = {}
     for place in PLACES:
         slides = slides_at(place)

@@ -53,7 +53,8 @@ def clusters(
     means = ((depths[:, None] + depths.astype(float) - distances) / 2)[np.ix_(words, words)]
     means = np.nan_to_num(means)
     members: list[Phrase] = [(word,) for word in words.tolist()]
-    alive, heights, below = np.arange(len(words)), dict[Phrase, float](), {}
+    alive, heights = np.arange(len(words)), dict[Phrase, float]()
+    below: dict[Phrase, float] = {}
     while len(alive) > 1:
         if is_ordered:
             left, right = alive[:-1], alive[1:]

@@ -77,7 +77,7 @@ def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]
         (row["measure"], row["sentences"], row["group"], row["variant"], row["layer"]): row["value"]
         for row in rows
     }
-    for place, row in zip(places, rows, strict=True):
+    for place, row in zip(places.tolist(), rows, strict=True):
         measure, value, sample = row["measure"], row["value"], (row["sentences"], row["group"])
         count = (
             SENTENCES if measure.startswith("rewire") else values.get(("pairs", *sample, "", -1))

@@ -159,7 +159,7 @@ class RewireTrees(_Edit, stored_as="RewireTrees"):
         verbs = [predictor.piece(words, blank, verb) for verb in (SINGULAR, PLURAL)]
         prompts = [predictor.prompt(item.plural.words, blank) for item in chosen]
         rewirers = [rewiring.Rewirer(t.fitted.matrix * t.fitted.scale, bench.seed) for t in tasks]
-        odds, took = defaultdict(list), defaultdict(list)
+        odds, took = defaultdict[int, list](list), defaultdict[int, list](list)
         for places in _by_length(prompts):
             part = [prompts[place] for place in places]
             trees = [[tree.distances() for tree in chosen[place]] for place in places]
