@@ -33,25 +33,35 @@ def find_chromium() -> str | None:
 @contextmanager
 def running_server(start: Sequence[str] = _STREAMLIT, **variables: str) -> Iterator[Server]:
     """It inherits this process's environment, with `variables` on top."""
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        port = unused.getsockname()[1]
+    port = free_port()
     command = [*start, "--server.port", str(port), "--server.headless", "true"]
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(command, env=os.environ | variables, stdout=log, stderr=log)
         try:
-            deadline = time.monotonic() + _START_SECONDS
-            while not _listens(port):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    log.seek(0)
-                    raise RuntimeError(f"The server did not start:\n{log.read()}")
-                time.sleep(0.05)
+            if not wait_until_listening(process, port):
+                log.seek(0)
+                raise RuntimeError(f"The server did not start:\n{log.read()}")
             yield Server(f"http://127.0.0.1:{port}", process.pid)
         finally:
             process.kill()
             process.wait()
             log.seek(0)
             print(log.read(), file=sys.stderr)
+
+
+def free_port() -> int:
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        return unused.getsockname()[1]
+
+
+def wait_until_listening(process: subprocess.Popen, port: int) -> bool:
+    deadline = time.monotonic() + _START_SECONDS
+    while not _listens(port):
+        if process.poll() is not None or time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
 
 
 def _listens(port: int) -> bool:

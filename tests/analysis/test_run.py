@@ -152,7 +152,7 @@ def test_a_study_with_one_variant_some_layers_and_no_depth_probe_still_draws_a_t
         ("owl " * 5001, None, "20,004 characters, over the limit of 20,000"),
         (BARE_AMR, None, "has no sentence"),
         (AMR, "tiny", "learned dependency trees, and the input holds AMR"),
-        (CONLLU, "arrays", r"your own vectors \(mine\)"),
+        (CONLLU, "arrays", r"your own vectors .* \(mine\)"),
         (CONLLU, "parsed", "cannot read a whole sentence"),
     ],
     ids=["words", "characters", "no sentence", "wrong kind", "own vectors", "parsed"],
