@@ -57,7 +57,7 @@ class Lesson(NamedTuple):
     work: list[float]  # the server's processor seconds at the same moments
 
 
-def classroom(visitors: int = 30, seconds: float = 120) -> Iterator[Line]:
+def classroom(visitors: int = 60, seconds: float = 120) -> Iterator[Line]:
     lesson = run_lesson(visitors, seconds, [None])
     times = [answer.seconds for answer in lesson.answers]
     slow = float(np.percentile(times, 95))
@@ -173,7 +173,7 @@ def _peak(lesson: Lesson) -> Line:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--visitors", type=int, default=30)
+    parser.add_argument("--visitors", type=int, default=60)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--switching", action="store_true", help="Among the shipped models.")
     asked = parser.parse_args()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.harness import Line, watched_study
+from benchmarks.harness import Line, speed_up, watched_study
 from probing.corpus.conll import write_conllu
 from probing.study.source import load_corpus
 
@@ -17,7 +17,7 @@ _TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
 
 
 @contextmanager
-def _scratch(cold_cache: bool) -> Iterator[Path]:
+def scratch(cold_cache: bool) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         variables = {"PROBING_STUDIES": f"{folder}/studies"}
         if cold_cache:
@@ -26,7 +26,7 @@ def _scratch(cold_cache: bool) -> Iterator[Path]:
             yield Path(folder)
 
 
-def _corpus_file(folder: Path, sentences: int) -> Path:
+def corpus_file(folder: Path, sentences: int) -> Path:
     """EWT's training sentences, drawn at random. A number for a last word keeps repeats apart."""
     corpus = load_corpus("ud-ewt")
     train = [g for g, split in zip(corpus.graphs, corpus.splits, strict=True) if split == "train"]
@@ -38,10 +38,8 @@ def _corpus_file(folder: Path, sentences: int) -> Path:
 
 
 def quick_preset() -> Iterator[Line]:
-    with _scratch(cold_cache=True) as folder:
-        seconds, _ = watched_study(
-            _corpus_file(folder, 1000), folder / "quick", "--preset", "quick"
-        )
+    with scratch(cold_cache=True) as folder:
+        seconds, _ = watched_study(corpus_file(folder, 1000), folder / "quick", "--preset", "quick")
     yield Line("--preset quick, cold cache", f"{seconds:.0f} s", "at most 240 s", seconds <= 240)
 
 
@@ -50,16 +48,38 @@ def scaling() -> Iterator[Line]:
     for size in (2000, 20_000):
         options = ["--model", _TINY_BERT, "--probes", "paper,near,depth,mig", "--workers", "2"]
         options += ["--sentences", str(size), "--mi-sentences", str(size)]
-        with _scratch(cold_cache=True) as folder:
-            seconds.append(watched_study(_corpus_file(folder, size), folder / "out", *options)[0])
+        with scratch(cold_cache=True) as folder:
+            seconds.append(watched_study(corpus_file(folder, size), folder / "out", *options)[0])
     small, large = seconds
     measured = f"{large / small:.1f}x ({large:.0f} s against {small:.0f} s)"
     yield Line("Ten times the sentences", measured, "at most 12x", large / small <= 12)
 
 
+def checkpoints() -> Iterator[Line]:
+    """Each way from a cold cache, on 200 sentences."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    options, model = ("--probes", "paper"), AutoModel.from_pretrained(_TINY_BERT)
+    with scratch(cold_cache=True) as folder:
+        corpus, saved = corpus_file(folder, 200), [folder / f"checkpoint-{n}" for n in range(10)]
+        for checkpoint in saved:
+            with torch.no_grad():
+                model.embeddings.word_embeddings.weight.mul_(1.01)
+            model.save_pretrained(checkpoint)
+            AutoTokenizer.from_pretrained(_TINY_BERT).save_pretrained(checkpoint)
+        apart = sum(
+            watched_study(corpus, folder / str(place), "--model", str(checkpoint), *options)[0]
+            for place, checkpoint in enumerate(saved)
+        )
+        with scratch(cold_cache=True) as other:
+            together, _ = watched_study(corpus, other / "all", "--model", str(folder), *options)
+    yield speed_up("Ten checkpoints in one command", apart, together, 2)
+
+
 def memory() -> Iterator[Line]:
     """Every kind of task of a full study, at full size. More layers and repeats add only time."""
     options = ["--preset", "full", "--layers", "7", "--repeats", "1", "--workers", "2"]
-    with _scratch(cold_cache=False) as folder:
+    with scratch(cold_cache=False) as folder:
         _, peak = watched_study("ud-ewt", folder / "full", *options)
     yield Line("Memory of a full study", f"{peak / 1e9:.1f} GB", "under 4 GB", peak < 4e9)

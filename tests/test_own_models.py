@@ -163,10 +163,11 @@ def test_one_command_studies_a_trainers_checkpoints(model, tmp_path):
         model.bert.embeddings.LayerNorm.bias.data += 0.01
         model.save_pretrained(folder := tmp_path / "run" / f"checkpoint-{step}")
         (folder / "trainer_state.json").write_text(json.dumps({"global_step": step}))
-    asked = "study", tmp_path / "trees.conllu", "--model", tmp_path / "run"
-    options = f"--probes paper --layers 1 --rank 8 --pooling first --tokenizer {TINY_BERT}"
-    for _ in range(2):  # the second resumes
-        command(*asked, "--out", tmp_path / "out", *options.split())
+    options = f"--probes paper --layers 1 --rank 8 --pooling first --tokenizer {TINY_BERT}".split()
+    each = ",".join(map(str, (tmp_path / "run").iterdir()))
+    for models in (("--model", tmp_path / "run"), ("--models", each)):  # the second resumes
+        command("study", tmp_path / "trees.conllu", *models, "--out", tmp_path / "out", *options)
+    assert len(list((tmp_path / "out").iterdir())) == 2
 
     studies = [probing.open_study(tmp_path / "out" / f"checkpoint-{step}") for step in (20, 100)]
     assert [study.manifest["step"] for study in studies] == [20, 100]

@@ -19,6 +19,7 @@ _MODELS = {
     "FacebookAI/roberta-base": "English, 12 layers.",
     "answerdotai/ModernBERT-base": "English, 22 layers.",
     "openai-community/gpt2": "English, 12 layers. It reads from left to right.",
+    "HuggingFaceTB/SmolLM2-135M": "English, 30 layers. Newer, and reads from left to right.",
     "google/bert_uncased_L-2_H-128_A-2": "English, 2 layers. Tiny: for a trial run.",
 }
 _OTHER_MODEL = "Another model, or your own…"

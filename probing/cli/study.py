@@ -25,9 +25,12 @@ def study(
         list[str] | None,
         Option(
             help="A Hugging Face name, a folder, or a baseline such as proj0. Default: BERT-base. "
-            "Several, or a Trainer's folder of checkpoints, make a study of each inside --out."
+            "A Trainer's folder of checkpoints makes a study of each inside --out."
         ),
     ] = None,
+    models: Annotated[
+        str, Option(help="Several, with commas between: a study of each inside --out.")
+    ] = "",
     preset: Annotated[
         str, Option(help="quick (a sample, one repeat) or full (as shipped).")
     ] = "quick",
@@ -66,9 +69,8 @@ def study(
         bool,
         Option("--parse", help="Study the parser's dependency trees over the same words."),
     ] = False,
-    revision: Annotated[
-        list[str] | None, Option(help="A branch, tag or commit of a hub model. It may be repeated.")
-    ] = None,
+    revision: Annotated[str | None, Option(help="A branch, tag or commit of a hub model.")] = None,
+    revisions: Annotated[str, Option(help="Several, such as step1000,step2000, likewise.")] = "",
     tokenizer: Annotated[
         str, Option(help="A name or a folder, for a model that was saved without its own.")
     ] = "",
@@ -103,7 +105,12 @@ def study(
         parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
         parse_names(relations), parse_names(pairs), rank,
     )  # fmt: skip
-    asked = study_folders(model or [DEFAULT_MODEL], revision or [], out)
+    if (model and models) or (revision and revisions):
+        raise ProbingError("Give --model or --models, and --revision or --revisions, but not both.")
+    *overridden, last = model or [DEFAULT_MODEL]
+    if overridden:
+        notice("Only the last --model is studied. For several, give --models A,B.")
+    asked = study_folders(parse_names(models) or [last], parse_names(revisions) or [revision], out)
     if step is not None and len(asked) > 1:
         raise ProbingError("--step is for one model. Leave it out, or study them one at a time.")
     hardware = Hardware(device, workers, scheduler)

@@ -36,12 +36,12 @@ def training_step(model: str, revision: str | None = None) -> int | None:
 
 
 def study_folders(
-    models: Sequence[str], revisions: Sequence[str], out: Path
+    models: Sequence[str], revisions: Sequence[str | None], out: Path
 ) -> dict[Path, tuple[str, str | None]]:
     """The model and revision of each study: `out` itself for one, and folders in it for several."""
     names = list(dict.fromkeys(map(full_name, models)))
     each = [checkpoint for name in names for checkpoint in _checkpoints_in(name) or [name]]
-    asked = list(product(dict.fromkeys(each), dict.fromkeys(revisions) or [None]))
+    asked = list(product(dict.fromkeys(each), dict.fromkeys(revisions)))
     if each == names and len(asked) == 1:
         return {out: (models[0], asked[0][1])}
     # Named by what tells the models apart.

@@ -40,7 +40,11 @@ def test_a_bad_sentence_is_counted_with_its_line():
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b"", "no sentence"), (b"Owls hunt.", "Line 1.*neither"), (b"Zo\xeb", "line 1.*UTF-8")],
+    [
+        (b"", "no sentence"),
+        (b"Owls hunt.", "Line 1.*none of CoNLL-U"),
+        (b"Zo\xeb", "line 1.*UTF-8"),
+    ],
 )
 def test_a_file_with_nothing_to_read_is_refused(content, reason):
     with pytest.raises(ProbingError, match=f"mine.*{reason}"):

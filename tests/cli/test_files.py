@@ -74,7 +74,7 @@ def test_align_prints_only_penman_on_standard_output(command, tmp_path):
 
 def test_align_says_that_a_tree_needs_none(command, tmp_path):
     (path := tmp_path / "trees.conllu").write_text(CONLLU)
-    assert "This is a CoNLL file" in command("align", path).refusal()
+    assert "a file in CoNLL-U" in command("align", path).refusal()
 
 
 def test_parse_keeps_what_was_typed_and_its_output_loads(command, tmp_path):

@@ -83,7 +83,7 @@ def test_a_spacy_pipeline_is_the_reference(run, pipeline_folder):  # noqa: F811
     (record,) = records(output)
     assert (record["words"], record["pipeline"]) == (WORDS, str(pipeline_folder))
     assert record["reference_edges"] == [[0, 1], [1, 2], [2, 3]]
-    assert ("follows TIGER" in notices, "language de" in notices) == (True, True)
+    assert ("follows TIGER" in notices, "is for German" in notices) == (True, True)
 
 
 @pytest.mark.parametrize(

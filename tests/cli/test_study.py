@@ -22,13 +22,8 @@ def study(command, lab, tmp_path):
     """`probing study` for one probe. Later options override the usual ones."""
 
     def study(*options, corpus=lab.corpus):
-        usual = [
-            "--model",
-            TINY_BERT,
-            "--out",
-            tmp_path / "out",
-            *shlex.split(ONE_PROBE.as_flags()),
-        ]
+        model = ["--model", TINY_BERT] * ("--model" not in options)
+        usual = [*model, "--out", tmp_path / "out", *shlex.split(ONE_PROBE.as_flags())]
         return command("study", corpus, *usual, *options)
 
     return study
@@ -67,6 +62,12 @@ def test_a_bad_option_gets_one_message(study, options, message):
     output = study(*options)
     assert message in output.refusal()
     assert output.out == ""
+
+
+def test_a_later_model_overrides_an_earlier_one_and_says_so(study):
+    status, out, err = study("--model", "./no-such-folder", "--model", TINY_BERT)
+    assert (status, out.startswith(f"out: {TINY_BERT}")) == (0, True)
+    assert "give --models" in err
 
 
 @pytest.mark.parametrize("corpus", ["no-such.conllu", "~no-such-user/a.conllu", "ud_ewt"])

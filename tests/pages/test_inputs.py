@@ -85,8 +85,8 @@ def test_an_upload_with_nothing_in_it_says_so(text):
 
 
 def test_arabic_is_drawn_with_a_notice():
-    page = visit(text="البومة تصطاد ليلا", study="ewt-bert-base")
-    assert shown(page, "form") == ["البومة", "تصطاد", "ليلا"]
+    page = visit(text="البومة تصطاد الفئران", study="ewt-bert-base")
+    assert shown(page, "form") == ["البومة", "تصطاد", "الفئران"]
     assert "are for English" in said(page.warning)
 
 

@@ -159,7 +159,9 @@ def test_a_shipped_study_links_to_what_it_lacks(name):
             assert key == "recipe" or target in shipped - {study}
 
 
-@pytest.mark.parametrize("model", ["bert-base", "bert-large", "gpt2", "modernbert-base"])
+@pytest.mark.parametrize(
+    "model", ["bert-base", "bert-large", "gpt2", "modernbert-base", "smollm2-135m"]
+)
 def test_each_shipped_model_has_its_control_task_and_recall_on_one_sample(model):
     page = visit("structural_probe", study=f"ewt-{model}")
     text = markdown(page)

@@ -45,7 +45,7 @@ def run(corpus, folder, settings=SETTINGS, model=TINY_BERT, reporter=None, **har
 def contents(study):
     """Every stored number, to the last bit."""
     files = [study.folder / "results.csv", study.folder / "splits.json"]
-    files += study.folder.rglob("*.safetensors")
+    files += study.folder.glob("*/*/*.safetensors")  # the probes and their scores
     return {file.relative_to(study.folder).as_posix(): file.read_bytes() for file in files}
 
 
