@@ -66,17 +66,18 @@ def test_a_study_shows_its_progress_unless_told_not_to(capsys, progress):
     assert (output, "Disk: about" in shown, "%" in shown) == ("", progress, progress)
 
 
-def test_another_language_warns_and_has_no_score_unless_overruled():
+def test_under_an_english_study_another_language_has_no_score_unless_overruled():
+    english = {"study": "ewt-bert-base"}
     with pytest.warns(UserWarning, match="in German"):
-        assert probing.probe_sentence(GERMAN).uuas is None
+        assert probing.probe_sentence(GERMAN, **english).uuas is None
     with pytest.warns(UserWarning, match="in German"):
-        assert [one.uuas for one in probing.probe_sentences(GERMAN)] == [None]
+        assert [one.uuas for one in probing.probe_sentences(GERMAN, **english)] == [None]
     overruled = probing.probe_sentence(GERMAN, language="en")
     assert (overruled.to_dict()["reference"], overruled.notes) == ("parser", ())
 
 
 def test_a_pipeline_of_another_language_and_scheme_is_used_with_a_warning(pipeline_folder):  # noqa: F811
-    with pytest.warns(UserWarning, match="language de|follows TIGER") as warned:
+    with pytest.warns(UserWarning, match="is for German|follows TIGER") as warned:
         result = probing.probe_sentence(GERMAN, reference=pipeline_folder)
     assert tuple(str(warning.message) for warning in warned) == result.notes
     assert result.to_dict()["reference_depths"] == [2, 1, 0, 1, 1]

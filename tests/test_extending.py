@@ -122,7 +122,12 @@ def test_an_unknown_formalism_is_refused(tmp_path):
         probing.probe_sentence(graphs[0])
 
 
-@pytest.mark.parametrize("heads", [[0, 1, 0], [0, 3, 2], [0, 1, 7]])
+def test_a_head_outside_the_sentence_is_refused():
+    with pytest.raises(probing.ProbingError, match="heads from 1 to 3"):
+        Graph.from_heads("abc", [0, 1, 7])
+
+
+@pytest.mark.parametrize("heads", [[0, 1, 0], [0, 3, 2]])
 def test_a_graph_in_pieces_is_refused(heads, tmp_path):
     graph = Graph.from_heads("abc", heads)
     for use in (

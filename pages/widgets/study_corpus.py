@@ -56,7 +56,7 @@ def ask_uploads() -> ChosenCorpus | None:
     )
     if not files:
         st.session_state.pop(_READ, None)
-        st.caption("Only plain text? `probing parse` adds dependency trees to English.")
+        st.caption("Only plain text? `probing parse` adds dependency trees, in twelve languages.")
         return None
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     # Kept with this visitor and read once, since every control on the page reruns this.

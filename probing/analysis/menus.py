@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 
-from probing.encoders.names import describe, is_baseline
+from probing.encoders.names import is_baseline
 from probing.findings.names import distinct, model_title, study_menu
 from probing.study.catalog import origin
 from probing.study.store import Study
-
-
-def short_name(model: str) -> str:
-    return describe(model).removesuffix("-uncased")
 
 
 def probe_menu(studies: Sequence[Study]) -> dict[str, str]:

@@ -1,8 +1,7 @@
 """Lesson 2: syntax rises and falls through the layers."""
 
-from probing.analysis.menus import short_name
 from probing.analysis.result import LayerView
-from probing.encoders.names import is_baseline
+from probing.encoders.names import describe, is_baseline
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.peers import by_depth
 from probing.findings.structural import score_chart, title_of
@@ -102,7 +101,9 @@ def a_corpus(asked: Asked) -> Slide:
 def other_models(asked: Asked) -> Slide:
     probes = shared_probes()
     trained = [each for each in peers() if not is_baseline(each.model.name)]
-    models = {short_name(each.model.name).replace("gpt2", "GPT-2"): each for each in trained}
+    # Links hold these names.
+    names = (describe(each.model.name).removesuffix("-uncased") for each in trained)
+    models = dict(zip((name.replace("gpt2", "GPT-2") for name in names), trained, strict=True))
     choice = Choice.of(asked, "model", "Beside BERT", ["nothing", *sorted(models)])
     shown = {"BERT": bert()} | {name: s for name, s in models.items() if name == choice.value}
     series = [by_depth(curve(study, name, probes), study) for name, study in shown.items()]

@@ -48,4 +48,5 @@ def _drawn_text(slide: Slide) -> Iterator[tuple[str, bool]]:
             drawing = ElementTree.fromstring(picture.svg)
             is_sketch = drawing.get("class") == "sketch"
             for text in drawing.iter(_TEXT):
-                yield text.text or "", is_sketch or text.get("class") == "form"
+                said = (text.text or "").removeprefix("× ")  # a wrong arc's mark
+                yield said, is_sketch or text.get("class") == "form"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from probing.analysis.baselines import baseline_tree, depth_curve, linear_tree
-from probing.analysis.menus import of_same_corpus, study_menu
+from probing.analysis.menus import of_same_corpus, probe_menu
 from probing.analysis.notes import mismatches
 from probing.analysis.pipelines import Pipeline
 from probing.corpus.graph import Graph
@@ -53,7 +53,7 @@ def test_overlays_keep_their_models_colour_and_layers_differ_by_more_than_colour
     view = under("a/<s>", 1).view()
     curves = [depth_curve(view.analysis, 0), depth_curve(under("openai-community/gpt2", 1))]
     _, main, layer, gpt2, _ = depth_figure(view, curves).data
-    assert (main.name, gpt2.name) == ("&lt;s&gt;, layer 1", "gpt2, layer 1")
+    assert (main.name, gpt2.name) == ("&lt;s&gt;, layer 1", "GPT-2, layer 1")
     assert (layer.y, gpt2.y) == ((0, 1, 2, 3, 4), (1, 1, 0, 2, 1))
     assert gpt2.line.color == model_colour("openai-community/gpt2")
     assert layer.line.dash == "dash"
@@ -79,11 +79,11 @@ def test_the_menu_has_models_then_baselines_then_the_users_studies(tmp_path, mon
         study("shipped/d", "answerdotai/ModernBERT-base"),
         study("own/mine", "proj0", fingerprint="other"),
     ]
-    assert list(study_menu(studies).items()) == [
-        ("a", "bert-base"),
-        ("d", "ModernBERT-base"),
-        ("b", "Baseline: Untrained BERT"),
-        ("c", "Baseline: spaCy vectors"),
+    assert list(probe_menu(studies).items()) == [
+        ("a", "BERT-base, English web text"),
+        ("d", "ModernBERT-base, English web text"),
+        ("b", "Baseline: Untrained BERT, English web text"),
+        ("c", "Baseline: spaCy's vectors, English web text"),
         ("mine", "mine"),
     ]
     assert of_same_corpus(studies[0], studies) == studies[1:4]
@@ -95,8 +95,8 @@ def test_the_menu_has_models_then_baselines_then_the_users_studies(tmp_path, mon
         (("en", "ud"), ("en", "ud"), []),
         (("de", "tiger"), ("und", "tiger"), []),
         (("en", "clearnlp"), ("en", "ud"), ["follows ClearNLP, and these probes learned UD"]),
-        (("fr", "ud"), ("en", "ud"), ["language fr, and these probes learned en"]),
-        (("de", "other"), ("en", "ud"), ["language de", "follows an unknown scheme"]),
+        (("fr", "ud"), ("en", "ud"), ["is for French, and these probes learned English"]),
+        (("de", "other"), ("en", "ud"), ["is for German", "follows an unknown scheme"]),
         (("en", "other"), ("en", "other"), ["fit no scheme"]),
     ],
 )

@@ -33,8 +33,9 @@ def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
 
     study = bank.studies()[0]
     probes = load_probes(study)
-    book, stack = scorebook(bank, study, probes), probes.stacks["paper"]
-    parts, scores = book.usage["paper"].parts, book.at("paper", stack.best_layer)
+    kind = probes.choose(None, None)[1]
+    book, stack = scorebook(bank, study, probes), probes.stacks[kind]
+    parts, scores = book.usage[kind].parts, book.at(kind, stack.best_layer)
     assert (parts == Part.TRAINING).sum() == stack.sentences
     tested = parts == Part.TEST
     assert ((scores.edges >= 0) == tested).all()

@@ -36,7 +36,7 @@ def is_dark_on_white(png):
 def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, open_page):
     page = open_page(f"{server.url}/?text={quote_plus(MARKUP)}", color_scheme="dark")
     expect(page.locator(f".st-key-{DEPTHS} .xtick").first).to_be_attached()
-    expect(page.get_by_text(re.compile("(Loading|Downloading) bert"))).to_have_count(0)
+    expect(page.get_by_text(re.compile("(Loading|Downloading) BERT"))).to_have_count(0)
 
     name, chart = saved(page, "Save the chart as SVG", DEPTHS)
     ticks = ".//{*}g[@class='xtick']/{*}text"

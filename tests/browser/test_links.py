@@ -17,6 +17,7 @@ def notices(page):
 def test_a_lost_study_and_recipe_are_named_until_the_notice_is_closed(server, open_page):
     page = open_page(f"{server.url}/birds_eye?study=gone&recipe=soup&show=nats")
     expect(page).to_have_url(f"{server.url}/birds_eye?show=nats")
+    page.get_by_text("More options").click()
     expect(page.get_by_role("radio", name="nats")).to_be_checked()
     page.get_by_role("radio", name="MIG").click()
     expect(page).to_have_url(f"{server.url}/birds_eye")
@@ -41,6 +42,7 @@ def test_back_returns_to_the_view_that_was_left(server, open_page):
     page = open_page(f"{server.url}/your_study?name=ewt-gpt2&view=Results")
     study = page.get_by_role("combobox", name="Study", exact=True)
     page.locator("[data-testid=stPageLink-NavLink]:visible", has_text="Bird's Eye").click()
+    page.get_by_text("More options").click()
     page.get_by_role("radio", name="nats").click()
     expect(page).to_have_url(f"{server.url}/birds_eye?study=ewt-gpt2&show=nats")
     page.go_back()

@@ -23,7 +23,7 @@ def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     expect(page.locator(".arcs")).to_be_in_viewport(ratio=1)
     box(page).fill("The cat saw the bird in the garden.")
     # The rerun that ends the model's loading must not take the unsent text away.
-    expect(page.get_by_text(re.compile("(Loading|Downloading) bert"))).to_have_count(0)
+    expect(page.get_by_text(re.compile("(Loading|Downloading) BERT"))).to_have_count(0)
     box(page).press("Enter")
     typed = ["The", "cat", "saw", "the", "bird", "in", "the", "garden", "."]
     expect(words(page)).to_have_text(typed)

@@ -74,7 +74,7 @@ def plainly(body, ids):
 
 
 @pytest.mark.parametrize(
-    ("make", "start"), [(gemma, [0]), (qwen_nested, [0]), (qwen, [0]), (t5_half, []), (xlnet, [])]
+    ("make", "start"), [(gemma, [0]), (qwen_nested, [0]), (qwen, [0]), (t5_half, []), (xlnet, [0])]
 )
 def test_the_text_part_is_read_and_a_decoder_gets_a_start(make, start, tmp_path):
     folder, body = saved(make, tmp_path)

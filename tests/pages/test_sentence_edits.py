@@ -137,5 +137,7 @@ def test_a_link_restores_a_corrected_alignment():
 
 def test_a_training_sentence_is_marked_as_one(corpora):
     text = (corpora / "ud-ewt" / "en_ewt-ud-train.conllu").read_text(encoding="utf-8")
-    assert "a training sentence of ud-ewt" in said(visit(text=text.partition("\n\n")[0]).caption)
+    assert "a training sentence of English web text" in said(
+        visit(text=text.partition("\n\n")[0]).caption
+    )
     assert "training sentence" not in said(visit(text=CONLLU).caption)

@@ -70,7 +70,7 @@ def test_it_opens_on_stored_scores_and_the_gold_tree_with_no_model(corpora, no_m
     assert "16,622 sentences. UUAS" in said(page.markdown)
     assert {(row["split"], row["uuas"]) for row in rows(page)[:5]} == {("Test", 1)}
     assert "Gold tree" in pictures(page)
-    assert "need bert-base-uncased. There is no network." in said(page.warning)
+    assert "need BERT-base. There is no network." in said(page.warning)
     page = rerun(page.selectbox("treebank_split").select("Training"))
     assert {(row["split"], row["seen"]) for row in rows(page)} == {("Training", True)}
     assert "flattering" in said(page.markdown)
@@ -121,7 +121,7 @@ def test_the_link_holds_the_search_and_the_selection():
     assert f"{len(listed)} of 20 sentences match" in said(page.markdown)
     page = upload(conllu(TEST), **given, row=str(listed[-1]["number"]))
     assert component(page, "treebank_rows")["chosen"] == listed[-1]["number"]
-    assert f"finds {listed[-1]['detail']} gold edges" in said(page.caption)
+    assert f"finds {listed[-1]['detail']} edges" in said(page.caption)
     assert "Probe, layer 1" in pictures(page)
     page = rerun(page.text_input("treebank_words").input("nothing"))
     assert "No sentence matches" in said(page.info)

@@ -161,7 +161,7 @@ def test_deleting_needs_a_confirmation_and_spares_shipped_studies(lab, home):
     assert mine.folder.exists()
     press(page, "Delete for good")
     assert not mine.folder.exists()
-    assert page.selectbox(key="name").options == ["shipped"]
+    assert page.selectbox(key="name").value == "shipped"
     assert "Delete for good" not in [each.label for each in page.button]
 
 

@@ -3,6 +3,7 @@
 # ruff: noqa: F811
 import json
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
@@ -76,10 +77,9 @@ def test_a_new_study_has_the_released_samples_and_cache_keys(home):
 
     released = sentence_keys()
     shutil.rmtree(home / "cache")
-    study = probing.run_study(
-        home / "trees.conllu", home / "new", model=MODEL, revision=REVISION, probes="depth",
-        layers=0, workers=1,
-    )  # fmt: skip
+    run = partial(probing.run_study, model=MODEL, revision=REVISION, probes="depth", workers=1)
+    run(home / "trees.conllu", home / "all")  # only a shard of every layer has the released name
+    study = run(home / "trees.conllu", home / "new", layers=0)
     assert sentence_keys() == released
     assert study.splits() == json.loads((home / "trees" / "splits.json").read_bytes())
     assert {row["task"] for row in stored_rows(study.folder)} == {"5f42b5e8169f", "268ca7199a52"}

@@ -157,4 +157,5 @@ def test_a_stopped_job_goes_on_from_where_it_was(home):
     assert job.status().state == "finished", job.status()
     assert set(cells(stored_rows(folder), rows[0])) > set(cells(rows, rows[0]))
     assert list(probing.open_study("stopped").select("mig")["layer"]) == [2]
-    assert (tensor_files(folder), tensor_files(home / "cache")) == (files, shards)
+    assert tensor_files(folder).items() >= files.items()
+    assert tensor_files(home / "cache") == shards

@@ -31,6 +31,8 @@ def few_sentences():
     with pytest.MonkeyPatch.context() as patch:
         for module in (templates, use):
             patch.setattr(module, "SENTENCES", 3)
+        # As the plain model runs, whatever the processor.
+        patch.setattr("probing.encoders.onednn.multiply_in", lambda dtype, model: None)
         yield
 
 
@@ -98,7 +100,10 @@ def test_erasing_gives_the_plain_accuracies(study, plain, tiny_encoder):
     assert value(study, "pair_gap", **here) == pytest.approx(gap, abs=1e-4)
 
 
-def test_rewiring_gives_the_plain_effect(study, plain):
+def test_rewiring_gives_the_plain_effect(inputs, plain, tmp_path, monkeypatch):
+    # Near its goal Adam follows the signs of tiny errors, which a state's last bit can turn.
+    monkeypatch.setattr("probing.interventions.rewiring._STEPS", 5)
+    study = run(inputs[0], tmp_path, inputs[1])
     probe = study.probes("near")[1]
     rewirer = Rewirer(probe.matrix * probe.scale)
 
@@ -110,11 +115,13 @@ def test_rewiring_gives_the_plain_effect(study, plain):
         odds(i.plural) - odds(i.singular) for i in templates.items(templates.CONSTRUCTIONS[0])
     ]
     here = {"group": "coordination", "layer": 1}
-    # Adam follows the signs of errors, so the last bit of a state shows in the second decimal.
-    assert value(study, "rewire_effect", **here) == pytest.approx(np.mean(effects), abs=0.03)
-    assert abs(np.mean(effects)) > 0.06
+    assert value(study, "rewire_effect", **here) == pytest.approx(np.mean(effects), abs=0.003)
+    assert np.abs(effects).mean() > 0.03
     assert len(study.select("rewire_effect", control="random-subspace", **here)) == 12
-    assert value(study, "edits_read", **here) == 1
+
+
+def test_the_probe_reads_the_tree_that_an_edit_aimed_at(study):
+    assert value(study, "edits_read", group="coordination", layer=1) == 1
 
 
 def test_it_resumes_and_says_which_pairs_it_cannot_use(study, inputs, tmp_path):

@@ -12,10 +12,10 @@ from probing.analysis.run import MODELS, check, models_for
 from probing.analysis.sentences import Sentence
 from probing.analysis.service import ready_analysis, remembered_analysis
 from probing.encoders.downloads import check_loadable, download_notice, needs_consent
-from probing.encoders.names import describe
 from probing.encoders.pool import DEFAULT_CARD, Loading
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
+from probing.findings.names import model_title
 from probing.findings.wording import counted
 from probing.storage import size_text
 
@@ -94,7 +94,7 @@ def _wait_for(loading: Loading) -> None:
 
 
 def _progress(loading: Loading) -> tuple[float, str]:
-    name = describe(loading.card.name)
+    name = model_title(loading.card.name)
     done, total = loading.downloaded or (0, 0)
     if not total:
         return 0.0, f"Loading {name}…"
