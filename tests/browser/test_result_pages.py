@@ -24,11 +24,13 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
     from playwright.sync_api import expect
 
     page = open_page(f"{server.url}/birds_eye?study=made")
-    expect(page.get_by_text("<b>mine is highest at layer 1, with MIG 0.50.")).to_be_visible()
+    expect(page.get_by_text("<b>mine scores highest at layer 1: MIG 0.50")).to_be_visible()
     expect(page.locator(".legendtext", has_text="<b>mine")).to_be_visible()
+    page.get_by_text("More options").click()
     page.get_by_role("radio", name="paper").click()
-    expect(page.get_by_text("The controls fail")).to_be_visible()
+    expect(page.locator(".st-key-answer")).to_contain_text("The controls fail")
     expect(page).to_have_url(re.compile("recipe=paper"))
+    page.get_by_text("values behind this page").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
     rows = pd.read_csv(download.value.path())
@@ -37,7 +39,7 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
 
     # The study stays chosen from page to page.
     link_to(page, "Worm's Eye").click()
-    expect(page.get_by_text(f"JJ is above {TAG}.")).to_be_visible()
+    expect(page.get_by_text(f"JJ is above {TAG}.")).to_be_attached()
     expect(page).to_have_url(re.compile("worms_eye.*study=made"))
     expect(page.locator(".xtick", has_text=TAG)).to_be_visible()
     expect(page.locator("svg .word.marked")).to_have_text("oldJJ")
@@ -48,6 +50,7 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
     expect(page.locator(".ytick", has_text="10+ (60)")).to_be_visible()
 
     link_to(page, "Reliability").click()
+    page.get_by_text("Why not probe by accuracy?").click()
     expect(page.get_by_text("corrupting nsubj lowers det by 0.100")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(9)
     expect(page.get_by_test_id("stException")).to_have_count(0)

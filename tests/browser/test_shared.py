@@ -78,7 +78,9 @@ def test_a_visitors_study_outlives_a_reload_and_is_hidden_from_others(open_page,
         expect(ann.get_by_role("button", name="Delete")).to_be_visible()
 
         bob = open_page(ann.url)
-        expect(bob.get_by_role("combobox", name="Study")).to_have_value("ewt-bert-base")
+        expect(bob.get_by_role("combobox", name="Study")).to_have_value(
+            "BERT-base, English web text"
+        )
         assert "base" not in options_of(bob, "Study")
         bob.goto(f"{server.url}/?study=base")
         expect(bob.get_by_text("asks for 'study=base'")).to_be_visible()

@@ -6,7 +6,7 @@ import pytest
 
 from probing.server.jobs import list_jobs
 from probing.study.catalog import all_studies, remove_study
-from tests.support import TINY_BERT, toy_conllu
+from tests.support import toy_conllu
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
@@ -43,7 +43,7 @@ def test_a_study_outlives_a_reload_and_opens_on_another_page(server, open_page, 
     )
     expect(page.get_by_text(f"{FILE}, line 1: ")).to_be_visible()
     page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name=TINY_BERT).click()
+    page.get_by_role("option", name="BERT-tiny").click()
     expect(page.get_by_text("Tiny: for a trial run")).to_be_visible()
     page.get_by_text("Options", exact=True).click()
     fill(page, "Layers", "1-2")
