@@ -66,6 +66,8 @@ def classroom(visitors: int = 60, seconds: float = 120) -> Iterator[Line]:
     yield Line("95% of whole pages within", measured, "at most 3 s", slow <= 3)
     last = max(answer.seconds for answer in lesson.at_once)
     yield Line(f"The last of {visitors} at one instant", f"{last:.1f} s", "", True)
+    told = sum("Waiting for" in "".join(answer.page.notices) for answer in lesson.at_once)
+    yield Line("  told that they wait for the model", f"{told} of {visitors}", "", True)
     each = (lesson.work[-1] - lesson.work[0]) / (len(times) + visitors)
     yield Line("Processor time for a new sentence", f"{each:.2f} s", "", True)
     # The first quarter fills the caches.
@@ -112,7 +114,7 @@ async def _lesson(
             request = visitor.open(text=text, study=study) if study else visitor.submit(text)
             page = await asyncio.wait_for(request, _PATIENCE_SECONDS)
         except Exception as error:  # a dropped connection is a result too
-            page = Page([], [repr(error)])
+            page = Page([], [repr(error)], [])
         return Answer(text, study, page, time.perf_counter() - asked)
 
     async def attend(visitor: Visitor) -> None:

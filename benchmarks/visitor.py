@@ -18,6 +18,7 @@ from websockets.typing import Subprotocol
 class Page(NamedTuple):
     pictures: list[str]  # the SVG of the main figure
     errors: list[str]
+    notices: list[str]  # those that came and went too
 
 
 class Visitor:
@@ -51,12 +52,12 @@ class Visitor:
         """Until the last element of the page has come, not only the tree."""
         request.rerun_script.query_string = self._query
         await self._connection.send(request.SerializeToString())
-        page = Page([], [])
+        page = Page([], [], [])
         while True:
             message = ForwardMsg.FromString(await self._connection.recv(decode=False))
             kind = message.WhichOneof("type")
             if kind == "new_session":
-                page = Page([], [])
+                page = Page([], [], [])
             elif kind == "page_info_changed":
                 self._query = message.page_info_changed.query_string
             elif kind == "delta":
@@ -75,3 +76,5 @@ class Visitor:
             page.errors.append(element.exception.message)
         elif element.alert.format == Alert.ERROR:
             page.errors.append(element.alert.body.replace("\\", ""))
+        elif element.alert.format == Alert.INFO:
+            page.notices.append(element.alert.body)

@@ -44,8 +44,8 @@ def wait_until_warm() -> None:
 
 @cache
 def settle_memory() -> None:
-    """Once the libraries are in. Streamlit collects garbage after every run, and going over their
-    objects each time would take longer than the run, with every visitor's thread stopped."""
+    """Once the libraries are in. A collection that went over their objects would stop every
+    visitor's thread for longer than a page takes."""
     gc.collect()
     gc.freeze()
 
@@ -86,6 +86,7 @@ def _load_models(server: Permissions) -> None:
     from probing.analysis.run import MODELS
     from probing.encoders.names import describe
     from probing.encoders.pool import DEFAULT_CARD
+    from probing.encoders.transformer import TransformerEncoder
     from probing.study.catalog import offered_studies
 
     offered = [study.model for study in offered_studies(server.offered)]
@@ -93,7 +94,9 @@ def _load_models(server: Permissions) -> None:
         name = describe(card.name)
         _say(f"Loading {name}…")
         try:
-            MODELS.keep(card).encoder()
+            encoder = MODELS.keep(card).encoder()
+            if server.shared and isinstance(encoder, TransformerEncoder):
+                encoder.ready_for_a_class()
             _say(f"{name} is ready.")
         except ProbingError as error:
             _say(f"{name} is not ready: {error}")

@@ -6,6 +6,8 @@ its speed. Without AVX-512, MKL is the faster one.
 
 import torch
 
+_USUAL_PIECES = 24
+
 
 class _OneDnnLinear(torch.nn.Module):
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
@@ -23,7 +25,9 @@ def use_onednn(model: torch.nn.Module) -> None:
     """Swap the layers in place, for inference. Where it would not pay, nothing changes."""
     wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
     is_float32 = next(model.parameters()).dtype == torch.float32
-    if not wide or not is_float32 or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+    used = "_linear_pointwise", "_reorder_linear_weight"
+    has_it = all(hasattr(torch.ops.mkldnn, name) for name in used)
+    if not wide or not is_float32 or not has_it:
         return
     from transformers.pytorch_utils import Conv1D  # GPT-2's linear layer, stored transposed
 
@@ -42,3 +46,15 @@ def multiply_in(dtype: torch.dtype, model: torch.nn.Module) -> None:
         if isinstance(layer, _OneDnnLinear):
             layer.weight = layer.weight.to(dtype)
             layer.bias = None if layer.bias is None else layer.bias.to(dtype)
+
+
+def pack_weights(model: torch.nn.Module) -> None:
+    """Lay the swapped layers' weights out as oneDNN reads them, which it otherwise does in every
+    pass. That is half the time of one short sentence, and changes no value."""
+    layers = [each for each in model.modules() if isinstance(each, _OneDnnLinear)]
+    for layer in (each for each in layers if not each.weight.is_mkldnn):
+        layer.weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight, _USUAL_PIECES)
+        layer.bias = None if layer.bias is None else layer.bias.clone()
+    if layers:  # what is left would keep the whole file mapped
+        for weights in model.parameters():
+            weights.data = weights.data.clone()

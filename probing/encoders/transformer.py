@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from loky import cpu_count
 
 from probing.encoders.architecture import is_decoder, states_up_to, text_config
 from probing.encoders.checkpoint import Checkpoint, find_tokenizer
 from probing.encoders.in_memory import InMemory
 from probing.encoders.memory import check_memory
-from probing.encoders.onednn import use_onednn
+from probing.encoders.onednn import pack_weights, use_onednn
 from probing.encoders.pieces import Pieces, cut_into_pieces, start_to_lend
 from probing.encoders.predictor import Predictor, no_head
 from probing.encoders.protocol import ModelCard, Words
@@ -98,6 +99,12 @@ class TransformerEncoder:
     def load(self) -> None:
         with self._model_lock:
             _ = self.model
+
+    def ready_for_a_class(self) -> None:
+        """For short sentences, one at a time, beside the pages: those get a core of their own."""
+        torch.set_num_threads(max(1, min(torch.get_num_threads(), cpu_count() - 1)))
+        with self._model_lock:
+            pack_weights(self.model)
 
     def predictor(self) -> Predictor:
         """The model with its own head for words, on the body that `encode` runs."""

@@ -1,5 +1,6 @@
 """Under the main picture: whose reference it is, and the detail that follows."""
 
+import threading
 from collections.abc import Sequence
 from functools import partial
 
@@ -17,6 +18,8 @@ from probing.findings.names import corpus_title
 from probing.findings.wording import counted
 from probing.study.store import Study
 
+# Python runs one thread at a time. Visitors who draw these together only slow each other's trees.
+_DRAWING = threading.Lock()
 _COLOUR_BAR = 80
 _ALIGNED_BY = {
     "given": "with the alignment that came with it",
@@ -76,17 +79,25 @@ def explain_picture(
 
 def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
     # Plotly takes a moment to import, and the main picture need not wait for it.
-    from pages.widgets.charts import show_figure
     from pages.widgets.sentence.depths import show_depths
     from pages.widgets.sentence.geometry import show_geometry
+
+    if view.depths is not None:  # it may wait for an overlay's model, so it takes no turn
+        with st.container():  # so that what follows keeps its place as overlays come and go
+            show_depths(choices, view, peers)
+    with _DRAWING:
+        _show_maps(view)
+        show_geometry(view)
+    with st.expander("How the probe works, and what it cannot show"):
+        st.markdown(_METHOD)
+
+
+def _show_maps(view: LayerView) -> None:
+    from pages.widgets.charts import show_figure
     from probing.exports.tables import distance_table
     from probing.figures.relations import edge_points, relations_figure
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
-    analysis = view.analysis
-    if view.depths is not None:
-        with st.container():  # so that what follows keeps its place as overlays come and go
-            show_depths(choices, view, peers)
     if (edges := edge_points(view)) is not None:
         st.subheader("Why labels can be read", anchor=False)
         st.caption(
@@ -101,7 +112,7 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
     st.caption(
         "Each cell is a pair of words, and the brighter it is, the closer they are. "
         + "The more the two maps look alike, the better the probe has done."
-        * bool(analysis.reference)
+        * bool(view.analysis.reference)
     )
     for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
         with column.container(horizontal_alignment="center"):
@@ -110,9 +121,6 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
             width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
             table = partial(distance_table, view, name)
             show_figure(figure, alt, table, key=f"sentence_{name}_map", width=width)
-    show_geometry(view)
-    with st.expander("How the probe works, and what it cannot show"):
-        st.markdown(_METHOD)
 
 
 def _about_reference(view: LayerView, is_example: bool) -> str:
