@@ -16,6 +16,7 @@ from probing.banks.scores import scorebook
 from probing.banks.wording import cautions
 from probing.corpus.named import NAMED_CORPORA, is_on_disk
 from probing.encoders.names import BASELINE_RULES, describe
+from probing.exports.provenance import Provenance
 from probing.figures.treebank import length_figure, uuas_by_length
 from probing.structural.families import baselines_of, tree_measure
 from probing.study.choosing import studies_of
@@ -60,7 +61,10 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
     table = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
     figure = length_figure(table, study.model.name)
     alt = f"Test {measure.title} of the probe and of {describe(baseline)}, by sentence length"
-    show_figure(figure, alt, lambda: table.drop(columns="sentences"), key="treebank_uuas_by_length")
+    source = Provenance.of_probe(study.model.name, name, variant)
+    show_figure(
+        figure, alt, lambda: table.drop(columns="sentences"), source, key="treebank_uuas_by_length"
+    )
 
 
 browsing = current_browsing()

@@ -23,7 +23,7 @@ def show_figure(
     figure: go.Figure,
     alt: str,
     table: Callable[[], pd.DataFrame],
-    source: Provenance | None = None,
+    source: Provenance,
     **options: Any,
 ) -> Any:
     """`alt` is what a screen reader says in its place. `options` go to `st.plotly_chart`.
@@ -31,8 +31,7 @@ def show_figure(
     `table` gives the chart's CSV. Every saved file names its `source`.
     """
     key = digest(options.get("key") or [alt, figure.to_json()])
-    name = slug(str(options.get("key") or alt).removeprefix("figure-")) or "chart"
-    name = source.stem(name) if source else name
+    name = source.stem(slug(str(options.get("key") or alt).removeprefix("figure-")) or "chart")
     width = options.get("width", "stretch")
     height: Any = "stretch" if options.get("height") == "stretch" else "content"
     if height == "content" and _make_room_for_legend(figure, key):
@@ -63,11 +62,11 @@ def _offer_files(
     name: str,
     keeps_shape: bool,
     table: Callable[[], pd.DataFrame],
-    source: Provenance | None,
+    source: Provenance,
 ) -> None:
     row = component("charts.js", "save_row.js", "save_row.css")
     settings = {"name": name, "template": TEMPLATE, "keepsShape": keeps_shape}
-    settings["source"] = plain(source.line) if source else ""
+    settings["source"] = plain(source.line)
     with st.container(gap=None):
         if row(key=key, data=settings, on_csv_change=lambda: None).get("csv"):
-            send_file(f"{name}.csv", to_csv(source.stamped(table()) if source else table()))
+            send_file(f"{name}.csv", to_csv(source.stamped(table())))

@@ -14,6 +14,7 @@ from pages.widgets.downloads import download_button
 from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
+from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
 from probing.figures.results import alt_text, result_figure
 from probing.findings.exhibit import Exhibit, Finding
@@ -78,6 +79,7 @@ def show_chart(
         remembered(_figure, exhibit, beside),
         f"{name} {alt_text(exhibit)}".strip(),
         table=lambda: chart_table(exhibit.chart),
+        source=remembered(Provenance.of_exhibit, exhibit),
         key=f"figure-{key}",
     )
 

@@ -8,6 +8,7 @@ from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.studies import remembered
 from probing.analysis.translations import translated_views
 from probing.corpus.language import ENGLISH, Language
+from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
 from probing.figures.results import alt_text
 from probing.figures.transfer import pair_edges, pair_edges_figure, transfer_figure, translation_svg
@@ -46,6 +47,7 @@ def show_matrix(results: LanguageResults, matrix: Exhibit, source: str, scored: 
         transfer_figure(matrix.chart, chosen),
         alt_text(matrix),
         table=lambda: chart_table(matrix.chart),
+        source=Provenance.of_exhibit(matrix),
         key=_MATRIX,
         on_select=clicked,
         selection_mode="points",
@@ -73,7 +75,13 @@ def show_translations(languages: tuple[Language, Language]) -> None:
     )
     edges = pair_edges(views)
     alt = "The links of both sentences as points, by relation"
-    show_figure(pair_edges_figure(edges), alt, table=lambda: edges, key="figure-shared-space")
+    show_figure(
+        pair_edges_figure(edges),
+        alt,
+        lambda: edges,
+        Provenance.of_view(first),
+        key="figure-shared-space",
+    )
 
 
 def _menu(label: str, name: str, titles: dict[str, str], default: str) -> str:

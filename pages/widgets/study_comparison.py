@@ -12,6 +12,7 @@ from pages.widgets.links import linked, linked_menu
 from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
+from probing.exports.provenance import Provenance
 from probing.figures.comparison import (
     difference_figure,
     difference_table,
@@ -75,12 +76,16 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
     rows = measures[title]
     measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]
     paired = same_depth(first, second)
+    source = Provenance.of_comparison(first, second, measure, variant)
     places = st.columns(2 if paired else 1, gap="medium")
     with places[0]:
         baseline = baseline_of(first, measure, variant, sentences)
         table = partial(scores_table, rows, first, second, baseline)
         show_figure(
-            scores_figure(rows, first, second, baseline), f"{title} of both, by layer", table
+            scores_figure(rows, first, second, baseline),
+            f"{title} of both, by layer",
+            table,
+            source,
         )
         st.caption(
             f"Fitted on {sentences:,} sentences. The dotted baseline needs no model."
@@ -88,14 +93,15 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
         )
     if paired:
         with places[1]:
-            _show_differences(rows, title, measure)
+            _show_differences(rows, title, measure, source)
     if doubts := join_doubts(*rows["flag"]):
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 
-def _show_differences(rows: pd.DataFrame, title: str, measure: str) -> None:
+def _show_differences(rows: pd.DataFrame, title: str, measure: str, source: Provenance) -> None:
     alt = f"The difference in {title}, by layer"
-    show_figure(difference_figure(rows), alt, partial(difference_table, rows))
+    source = source._replace(band="Whiskers: 95% paired interval of the difference")
+    show_figure(difference_figure(rows), alt, partial(difference_table, rows), source)
     pairing = (
         "paired by repeat; one repeat gives none"
         if measure == "mig"

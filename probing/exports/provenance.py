@@ -11,6 +11,8 @@ from probing.encoders.names import BASELINE_RULES, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
 from probing.structural.families import FAMILIES, all_measures
 from probing.study.intervals import ESTIMATES
+from probing.study.store import Study
+from probing.study.table import RANDOM_SUBSPACE
 
 if TYPE_CHECKING:
     from probing.analysis.result import LayerView
@@ -49,6 +51,20 @@ class Provenance(NamedTuple):
     def of_probe(cls, model: str, corpus: str, kind: str, band: str = "") -> "Provenance":
         """`model` is its full name."""
         return cls((describe(model),), (corpus,), (f"probe {kind}",), band)
+
+    @classmethod
+    def of_chart(cls, chart: Chart, corpus: str, method: str) -> "Provenance":
+        """Of one that has no rows with it."""
+        drawn = (each.subject for each in chart.series if each.role in ("measured", "baseline"))
+        models = (
+            describe(name) for name in drawn if name not in (*BASELINE_RULES, RANDOM_SUBSPACE)
+        )
+        return cls(_distinct(models), (corpus,), (method,), bands_of(chart))
+
+    @classmethod
+    def of_comparison(cls, first: Study, second: Study, measure: str, variant: str) -> "Provenance":
+        models = _distinct(describe(study.model.name) for study in (first, second))
+        return cls(models, (first.corpus.name,), (recipe_of(measure, variant),))
 
     @classmethod
     def of_view(cls, view: "LayerView", kind: str = "") -> "Provenance":

@@ -8,7 +8,7 @@ _DOT, _GAP, _RINGS = 5, 6, 5
 _ANGLES = np.arange(12) * np.pi / 6
 _DIRECTIONS = np.tile(np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], axis=1), (_RINGS, 1))
 _RING = np.repeat(np.arange(_RINGS), len(_ANGLES))
-_ALONG_AN_EDGE = np.linspace(0.1, 0.9, 7)[:, None, None]
+_ALONG_AN_EDGE = np.linspace(0.1, 0.9, 7, dtype=np.float32)[:, None, None, None]
 _NEAR = 6  # half-lines up or down: edges beyond these are not worth the time to avoid
 # What a place costs for each fault, against 1 for each ring further from its point.
 _COVERING, _ON_AN_EDGE, _MOVING = 30, 0.7, 0.5
@@ -29,25 +29,31 @@ def label_places(
     offsets = _DIRECTIONS * (_GAP + _RING * sizes[0, 1])[:, None]
     offsets = offsets + np.clip(_DIRECTIONS * 1.6, -1, 1) * halves[:, None]
     left, right = np.array(edges, dtype=int).reshape(-1, 2).T
-    chosen = np.zeros(len(sizes), dtype=int)
-    placed = []
-    for points in frames:
-        on_edges = (points[left] + _ALONG_AN_EDGE * (points[right] - points[left])).reshape(-1, 2)
-        middles = np.zeros_like(points)
-        for index, half in enumerate(halves):
-            places = np.clip(points[index] + offsets[index], half, room - half)
-            covered = _within(places, points, half + _DOT)
-            covered += _within(places, middles[:index], half + halves[:index])
-            near = on_edges[np.abs(on_edges[:, 1] - points[index, 1]) < _NEAR * half[1]]
-            cost = _RING + _COVERING * covered + _ON_AN_EDGE * _within(places, near, half)
-            cost[chosen[index]] -= _MOVING
-            chosen[index] = cost.argmin()
-            middles[index] = places[chosen[index]]
-        placed.append(middles)
-    return placed
+    points = np.array(frames, np.float32).transpose(2, 0, 1)  # (axis, frame, point)
+    starts, ends = points[..., left], points[..., right]
+    on_edges = np.concatenate(starts + _ALONG_AN_EDGE * (ends - starts), axis=2)
+    middles = np.zeros_like(points)
+    for index, half in enumerate(halves):
+        places = np.clip(points[..., index].T[:, None] + offsets[index], half, room - half)
+        places = places.transpose(2, 0, 1).astype(np.float32)
+        covered = _within(places, points, half + _DOT)
+        covered += _within(places, middles[..., :index], (half + halves[:index]).T)
+        is_near = np.abs(on_edges[1] - points[1, :, index, None]) < _NEAR * half[1]
+        near_first = np.argsort(~is_near, axis=1)[None, :, : is_near.sum(axis=1).max()]
+        near = np.take_along_axis(np.where(is_near, on_edges, np.inf), near_first, axis=2)
+        costs = _RING + _COVERING * covered + _ON_AN_EDGE * _within(places, near, half)
+        chosen = 0
+        for frame, cost in enumerate(costs):
+            cost[chosen] -= _MOVING
+            chosen = cost.argmin()
+            middles[:, frame, index] = places[:, frame, chosen]
+    return list(middles.transpose(1, 2, 0).astype(float))
 
 
 def _within(places: np.ndarray, others: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    """For each place, how many of the others are nearer than `reach` along both axes."""
-    across, down = (np.abs(places[:, a, None] - others[:, a]) < reach[..., a] for a in (0, 1))
-    return (across & down).sum(axis=1)
+    """For each (frame, place), how many of the others are nearer than `reach` along both axes."""
+    across, down = (
+        np.abs(ours[..., None] - theirs[:, None]) < limit
+        for ours, theirs, limit in zip(places, others, reach.astype(np.float32), strict=True)
+    )
+    return (across & down).sum(axis=2, dtype=np.int16)

@@ -67,12 +67,12 @@ def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int
     return Diagram(words, None, Tree(title, arcs, None)).svg()
 
 
-def plot(chart: Chart, reading: str) -> Plot:
+def plot(chart: Chart, reading: str, method: str = "probe paper") -> Plot:
     if chart.x_title == LAYER_AXIS:
         chart = replace(chart, x_title="Layer")
     names = ", ".join(series.name for series in chart.series)
     alt = f"Chart of {chart.y_title}: {names}."
-    return Plot(enlarged(result_figure(chart)), alt, reading, chart)
+    return Plot(enlarged(result_figure(chart)), alt, reading, chart, bert().corpus.name, method)
 
 
 def showing(chart: Chart, names: dict[str, str]) -> Chart:

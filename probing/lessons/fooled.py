@@ -117,7 +117,7 @@ def a_failed_control(asked: Asked) -> Slide:
             "On our trees, that recipe fails its controls. **Ours** holds position fixed, and both "
             "fall to zero.",
         ],
-        plot(chart, reading),
+        plot(chart, reading, f"recipe {recipe}"),
         "The paper is Hou and Sachan (2021), who had far more sentences. The band shows how "
         "unsure a score is, and a hollow point is a doubtful one.",
         choice,
@@ -133,7 +133,7 @@ def shallow_cues(asked: Asked) -> Slide:
     reading = f"BERT's best layer has MIG {_top(chart.series[0])}."
     if beside:
         reading += f" The five tags have {_top(chart.series[1])}."
-    figure = plot(chart, reading)
+    figure = plot(chart, reading, "recipe relative")
     figure.figure.update_yaxes(range=[0, 1])
     return Slide(
         [

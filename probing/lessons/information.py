@@ -114,7 +114,7 @@ def the_scale(asked: Asked) -> Slide:
             f"Noise gives {bottom} nats, layer {best.x} gives {decimal(best.value)}, and the graph "
             f"itself {top}."
         )
-    figure = plot(showing(exhibit.chart, names), reading)
+    figure = plot(showing(exhibit.chart, names), reading, "recipe relative")
     if not in_nats:
         figure.figure.update_yaxes(range=[0, 1])
     return Slide(
@@ -174,6 +174,7 @@ def against_random_words(asked: Asked) -> Slide:
             exhibit.chart,
             f"The highest group, {top.x}, loses {decimal(top.value)}. Random words lose "
             f"{decimal(random.value)}.",
+            "recipe relative",
         ),
         f"A dot is one try of the critic. {sample(exhibit)} "
         + glosses(str(point.x) for point in groups),

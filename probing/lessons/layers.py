@@ -91,6 +91,7 @@ def a_corpus(asked: Asked) -> Slide:
         plot(
             score_chart(measure, [series, linear_series(probes, measure)]),
             f"{choice.value} is {_MEANINGS[measure]}: {scores}.",
+            "probe depth" if choice.value in ("Root", "NSpr") else "probe paper",
         ),
         "On English web text that the probes did not learn from.",
         choice,
@@ -120,7 +121,7 @@ def other_models(asked: Asked) -> Slide:
             "Is the arch peculiar to BERT? **Put GPT-2 beside it.**",
             "In GPT-2 a word's vector never sees the words after it. Its arch is lower, but it is "
             "an arch.",
-            "The other two are a newer BERT and a larger one.",
+            "The others are a newer BERT, a larger one, and SmolLM2, which reads as GPT-2 does.",
         ],
         plot(chart, " ".join(peaks)),
         f"To be fair to each, these probes all learned from the same {probes.sentences:,} "

@@ -64,6 +64,8 @@ class Plot(NamedTuple):
     alt: str
     reading: str
     chart: Chart  # what the figure draws
+    corpus: str
+    method: str  # such as `probe paper`
 
 
 class Planes(NamedTuple):

@@ -94,7 +94,7 @@ def many_sentences(asked: Asked) -> Slide:
             "The effect is largest in the middle layers. Near the top the probe still reads the "
             "new tree, but the verb hardly moves.",
         ],
-        plot(exhibit.chart, exhibit.findings[0].text),
+        plot(exhibit.chart, exhibit.findings[0].text, "probe near"),
         f"A shift of 0.7 in log-odds doubles the odds of *were*. On {SENTENCES} model-labelled "
         "sentences of each kind.",
         choice,
@@ -104,7 +104,8 @@ def many_sentences(asked: Asked) -> Slide:
 def erase_it(asked: Asked) -> Slide:
     choice = Choice.of(asked, "verb", "The verb", list(SUITES))
     exhibit = use.erasing(bert(), SUITES[choice.value])
-    figure = plot(exhibit.chart, exhibit.findings[0].text.partition(". ")[0].rstrip(".") + ".")
+    reading = exhibit.findings[0].text.partition(". ")[0].rstrip(".") + "."
+    figure = plot(exhibit.chart, reading, "probe near")
     figure.figure.update_yaxes(range=[40, 100])
     return Slide(
         [

@@ -40,7 +40,8 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
 
     name, chart = saved(page, "Save the chart as SVG", DEPTHS)
     ticks = ".//{*}g[@class='xtick']/{*}text"
-    assert (name, "".join(texts(chart, ticks))) == ("sentence-depths.svg", TYPED)
+    assert name == "sentence-depths_bert-base-uncased-layer-6_ud-ewt.svg"
+    assert "".join(texts(chart, ticks)) == TYPED
     for text in ElementTree.fromstring(chart).findall(".//{*}text"):
         assert "fill: rgb(49, 51, 63)" in text.get("style")
     assert is_dark_on_white(saved(page, "Save the chart as PNG", DEPTHS)[1])
@@ -71,6 +72,8 @@ def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
     page = open_page(f"{server.url}/structural_probe")
     expect(page.locator(f".st-key-{LAYERS} .legendtext").first).to_be_visible()
     svg, table = (saved(page, f"Save the chart as {kind}", LAYERS)[1] for kind in ("SVG", "CSV"))
+    said = " ".join(texts(svg, ".//{*}text[@class='gtitle']/{*}tspan"))
+    assert "Corpus: ud-ewt. Probe paper. Bands: 95% bootstrap" in said
     legend = texts(svg, ".//{*}text[@class='legendtext']")
     _, *rows = csv.reader(io.StringIO(table.decode()))
     assert list(dict.fromkeys(row[0] for row in rows)) == legend

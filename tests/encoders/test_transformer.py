@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+import torch
 
 from benchmarks.plain import vectors as plain
 from probing.encoders.checkpoint import find_checkpoint, full_name
@@ -158,3 +159,12 @@ def test_with_no_network_only_downloaded_models_load(tiny_encoder, monkeypatch):
 def test_what_names_no_model_is_refused(name):
     with pytest.raises(ProbingError, match="folder"):
         load_encoder(name)
+
+
+def test_a_model_that_is_readied_for_a_class_gives_the_same_vectors():
+    encoder, words = load_encoder(TINY_BERT), [("Owls", "hunt", "at", "night")]
+    before, threads = encoder.encode(words)[0], torch.get_num_threads()
+    for _ in range(2):
+        encoder.ready_for_a_class()
+    torch.set_num_threads(threads)
+    np.testing.assert_allclose(encoder.encode(words)[0], before, atol=1e-5)

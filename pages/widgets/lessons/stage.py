@@ -12,6 +12,7 @@ from pages.widgets.players import show_player
 from pages.widgets.sentence.geometry import show_planes
 from probing.exports.files import File
 from probing.exports.frames import frame_files
+from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
 from probing.lessons.slide import Film, Planes, Plot, Task
 
@@ -32,7 +33,10 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
             case Plot():
                 alt = f"{figure.alt} {figure.reading}"
                 table = partial(chart_table, figure.chart)
-                show_figure(figure.figure, alt, table=table, key=f"lesson-{step}", height="stretch")
+                source = Provenance.of_chart(figure.chart, figure.corpus, figure.method)
+                show_figure(
+                    figure.figure, alt, table, source, key=f"lesson-{step}", height="stretch"
+                )
                 _show_reading(figure.reading)
             case Planes():
                 show_planes(figure.figure, figure.layer, figure.readings)

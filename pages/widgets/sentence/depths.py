@@ -15,6 +15,7 @@ from probing.analysis.baselines import depth_curve, unequal_samples
 from probing.analysis.menus import model_menu
 from probing.analysis.probes import load_probes
 from probing.analysis.result import Analysis, LayerView
+from probing.exports.provenance import Provenance
 from probing.exports.tables import depth_table
 from probing.figures.sentence_charts import depth_figure
 from probing.glossary import explained
@@ -53,7 +54,11 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
     also = f" Also drawn: {'; '.join(curve.name for curve in curves)}." * bool(curves)
     alt = f"Depth of each word. {account}{also}"
     show_figure(
-        depth_figure(view, curves), alt, lambda: depth_table(view, curves), key="sentence_depths"
+        depth_figure(view, curves),
+        alt,
+        lambda: depth_table(view, curves),
+        Provenance.of_view(view, DEPTH.name),
+        key="sentence_depths",
     )
     if others:
         samples = unequal_samples([(each, DEPTH.name) for each in (analysis, *others)])

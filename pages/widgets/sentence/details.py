@@ -94,10 +94,12 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
 
 def _show_maps(view: LayerView) -> None:
     from pages.widgets.charts import show_figure
+    from probing.exports.provenance import Provenance
     from probing.exports.tables import distance_table
     from probing.figures.relations import edge_points, relations_figure
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
+    source = Provenance.of_view(view)
     if (edges := edge_points(view)) is not None:
         st.subheader("Why labels can be read", anchor=False)
         st.caption(
@@ -107,7 +109,7 @@ def _show_maps(view: LayerView) -> None:
             "part the commonest relations, and hides the other dimensions."
         )
         alt = "Edges as points, by relation"
-        show_figure(relations_figure(edges), alt, table=lambda: edges, key="sentence_relations")
+        show_figure(relations_figure(edges), alt, lambda: edges, source, key="sentence_relations")
     st.subheader("Distances", anchor=False)
     st.caption(
         "Each cell is a pair of words, and the brighter it is, the closer they are. "
@@ -120,7 +122,7 @@ def _show_maps(view: LayerView) -> None:
             alt = f"{HEATMAP_TITLES[name]}, for each pair of words"
             width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
             table = partial(distance_table, view, name)
-            show_figure(figure, alt, table, key=f"sentence_{name}_map", width=width)
+            show_figure(figure, alt, table, source, key=f"sentence_{name}_map", width=width)
 
 
 def _about_reference(view: LayerView, is_example: bool) -> str:
