@@ -1,0 +1,102 @@
+"""What the Python API gives for a sentence."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from probing.analysis.result import LayerView
+from probing.errors import ProbingError
+from probing.exports.files import chosen_formats, save_sentence
+from probing.figures.amr_graph import amr_svg
+from probing.figures.sentence_tree import tree_svg
+from probing.storage import absolute
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+@dataclass(frozen=True, repr=False)
+class ProbedSentence:
+    """One sentence at one layer. A notebook shows it as its picture."""
+
+    _view: LayerView
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self._view.analysis.words
+
+    @property
+    def layer(self) -> int:
+        return self._view.layer
+
+    @property
+    def uuas(self) -> float | None:
+        """From 0 to 1. None if there is no reference edge."""
+        return self._view.uuas
+
+    @property
+    def uuas_by_layer(self) -> dict[int, float]:
+        return {} if self.uuas is None else self._view.analysis.scores_by_layer(self._view.variant)
+
+    @property
+    def bracket_f1(self) -> float | None:
+        """From 0 to 1, for a phrase tree. None if neither tree has a phrase."""
+        return self._view.score if self._view.analysis.formalism.has_phrases else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know before trusting the result."""
+        return self._view.notes
+
+    def at(self, layer: int | None = None, variant: str | None = None) -> "ProbedSentence":
+        """Another layer or variant; what is left out stays as it is. No model runs."""
+        layer = self.layer if layer is None else layer
+        return ProbedSentence(self._view.analysis.view(layer, variant or self._view.variant))
+
+    def to_dict(self) -> dict[str, object]:
+        """The fields of `probing sentence --json`."""
+        return self._view.as_dict()
+
+    def tree_svg(self) -> str:
+        return str(tree_svg(self._view))
+
+    def graph_svg(self) -> str:
+        """An AMR, laid out as a graph."""
+        graph = self._view.analysis.reference
+        if not graph or self._view.analysis.sentence.formalism.layout != "graph":
+            raise ProbingError("Only an AMR is drawn as a graph. For a tree, use tree_svg().")
+        return str(amr_svg(graph))
+
+    def depth_figure(self) -> "go.Figure":
+        from probing.figures.sentence_charts import depth_figure
+
+        return depth_figure(self._view)
+
+    def distance_figures(self) -> dict[str, "go.Figure"]:
+        """The heatmaps `reference`, if there is one, and `probe`."""
+        from probing.figures.sentence_charts import distance_figures
+
+        return distance_figures(self._view)
+
+    def save(self, folder: str | Path, formats: str | Iterable[str] | None = None) -> list[Path]:
+        """Write the files of `probing sentence --out`: all, or those in formats such as `svg`."""
+        paths, notes, replaced = save_sentence(
+            self._view, absolute(folder), chosen_formats(formats)
+        )
+        for note in filter(None, [*notes, replaced]):
+            warnings.warn(note, stacklevel=2)
+        return paths
+
+    def __repr__(self) -> str:
+        title, value = self._view.analysis.measure.title, self._view.score
+        score = f"no {title}" if value is None else f"{title} {value:.2f}"
+        return f"<ProbedSentence {' '.join(self.words)!r}, layer {self.layer}, {score}>"
+
+    def _repr_svg_(self) -> str:
+        return self.tree_svg()
+
+    def _repr_html_(self) -> str:
+        """Inline, where it takes the notebook's text colour."""
+        return f'<div style="overflow-x: auto">{self.tree_svg()}</div>'
