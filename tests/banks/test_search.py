@@ -5,7 +5,7 @@ from probing.banks.provenance import Part
 from probing.banks.scores import Scores
 from probing.banks.search import Query, find, in_order, matched_words
 from probing.banks.usage import Usage
-from probing.banks.wording import tally
+from probing.banks.wording import bank_answer
 from probing.corpus.graph import Graph
 from tests.banks.support import bank_of
 from tests.sentence_support import AMR, MARKUP
@@ -79,8 +79,8 @@ def test_short_sentences_swamp_neither_end_of_a_sort_by_score():
 
 def test_training_sentences_are_kept_out_of_the_held_out_score():
     scores = Scores(*np.array([[7, 1, 3, -1], [7, 3, 5, -1], [2, 1, 1, -1], [7, 3, 5, -1]]))
-    assert tally(BANK, np.arange(4), USAGE, scores) == (
+    assert bank_answer(BANK, np.arange(4), USAGE, scores).text == (
         "4 sentences. UUAS 50.0% on 2 test sentences (Linear 25.0%). "
         "UUAS 100.0% on 1 training sentence (Linear 28.6%)."
     )
-    assert tally(BANK, np.array([3]), USAGE, scores) == "1 of 4 sentences match."
+    assert bank_answer(BANK, np.array([3]), USAGE, scores).text == "1 of 4 sentences match."

@@ -14,7 +14,7 @@ def test_a_cell_chooses_its_pair_and_the_address_keeps_it(server, open_page):
         cells.nth(place).click(force=True)
         said = page.get_by_text(results.pair(source, scored).findings[0].text)
         expect(said).to_be_visible()
-    assert {"trained=others", "tested=pud-es"} == set(page.url.partition("?")[2].split("&"))
+    expect(page).to_have_url(re.compile(r"\?(&?trained=others|&?tested=pud-es){2}$"))
     page.reload()
     expect(said).to_be_visible()
     expect(page.get_by_text("Probe on Spanish")).to_be_visible()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from probing.encoders.checkpoint import Checkpoint
@@ -33,4 +35,4 @@ def test_typing_german_chinese_and_arabic_draws_both_trees(server, open_page):
     page.get_by_role("menuitem", name="Persian").click()
     expect(forms).to_have_text(["وذهب", "الولد", "بالسيارة", "إلى", "المدرسة", "."])
     expect(page.get_by_role("alert").filter(has_text="unmeasured")).to_be_visible()
-    assert page.url.endswith("language=fa")
+    expect(page).to_have_url(re.compile("language=fa$"))
