@@ -1,5 +1,7 @@
 """The transfer matrix under a mouse."""
 
+import re
+
 
 def test_a_cell_chooses_its_pair_and_the_address_keeps_it(server, open_page):
     from playwright.sync_api import expect

@@ -17,8 +17,10 @@ __all__ = ["lab"]
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
 
-def options_of(page, label):
+def options_of(page, label, like):
+    """A long menu draws only the options in view, so it is searched."""
     page.get_by_role("combobox", name=label, exact=True).click()
+    page.get_by_role("combobox", name=label, exact=True).fill(like)
     expect(page.get_by_role("option").first).to_be_visible()
     return page.get_by_role("option").all_inner_texts()
 
@@ -32,7 +34,7 @@ def test_a_class_gets_its_own_trees_and_nothing_of_the_hosts(open_page, lab, tmp
         expect(page.get_by_role("combobox", name="Study")).to_have_value("for-the-class")
         expect(page.get_by_text("The commands that repeat it")).to_be_visible()
         expect(page.get_by_role("button", name="Delete")).to_have_count(0)
-        assert "private" not in options_of(page, "Study")
+        assert "private" not in options_of(page, "Study", "pri")
         page.keyboard.press("Escape")
         page.get_by_text("This is a shared server").click()
         expect(page.get_by_role("cell", name="--allow downloads")).to_be_visible()
@@ -81,6 +83,6 @@ def test_a_visitors_study_outlives_a_reload_and_is_hidden_from_others(open_page,
         expect(bob.get_by_role("combobox", name="Study")).to_have_value(
             "BERT-base, English web text"
         )
-        assert "base" not in options_of(bob, "Study")
+        assert "base" not in options_of(bob, "Study", "base")
         bob.goto(f"{server.url}/?study=base")
         expect(bob.get_by_text("asks for 'study=base'")).to_be_visible()

@@ -76,4 +76,5 @@ def test_a_study_outlives_a_reload_and_opens_on_another_page(server, open_page, 
     expect(study).to_have_value(f"{NAME}-2")
     expect(page).to_have_url(re.compile(f"/birds_eye.*study={NAME}-2"))
     study.click()
+    study.fill(NAME)  # a long menu draws only the options in view
     expect(page.get_by_role("option", name=NAME, exact=True)).to_be_visible()
