@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from probing.corpus.amr import read_penman
 from probing.corpus.graph import Edge, Graph, Node
+from probing.corpus.reading import normalised
 
 WANTS = """\
 # ::id wants
@@ -20,7 +21,9 @@ _CONCEPTS = ["owl", "want-01", "and", "name", "i", "person", "date-entity", "cau
 _CONSTANTS = ["-", "5", "1.5", "imperative", '"Oslo"', '"a~b (c) / :d # e"', r'"a \" b"', '""']
 _ROLES = ["ARG0", "ARG1", "op1", "op2", "mod", "consist-of", "name", "polarity", "month", "mode"]
 _WORDS = ["owl", "wants", "not", "I", "Oslo", "five", ".", "::id", "#", "(", '"', "<b>", "a::b"]
-_ANY_WORD = st.text(st.characters(exclude_categories=("Z", "C")), min_size=1, max_size=6)
+_ANY_WORD = st.text(st.characters(exclude_categories=("Z", "C")), min_size=1, max_size=6).filter(
+    lambda word: normalised(word) == word  # a reader composes accents
+)
 
 
 def read_one(text):
