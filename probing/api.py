@@ -30,6 +30,7 @@ from probing.encoders.protocol import Encoder
 from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 from probing.exports.report import Report as Report
+from probing.exports.runs import StudyLike
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.shapes import plain
 from probing.study import compare
@@ -38,13 +39,12 @@ from probing.study.progress import TerminalReporter
 from probing.study.source import CorpusSource, load_corpus
 from probing.study.store import Study
 
-StudyLike = Study | str | Path
 # What each argument must be. Those of `Settings`, models, tokenizers and vectors have own checks.
 _ARGUMENTS: dict[str, tuple[Any, str]] = {
     "corpus": (Path | Iterable, "a name, a path or graphs"),
     "source": (Path | Graph | Iterable, "text, a path or graphs"),
     "out": (str | PathLike, "a folder's path"),
-    "study": (Study | str | Path | None, "a study, its name or its folder"),
+    "study": (StudyLike | None, "a study, its name or its folder"),
     "reference": (str | Path | None, "a spaCy pipeline's name or folder"),
     **dict.fromkeys(("workers", "step"), (Integral | None, "a whole number")),
     **dict.fromkeys(("revision", "language", "graph", "variant"), (str | None, "text")),
@@ -191,7 +191,7 @@ def run_study(
 
 def open_study(study: StudyLike) -> Study:
     """A shipped or finished study, by its name or its folder."""
-    if not isinstance(study, Study | str | Path):
+    if not isinstance(study, StudyLike):
         raise _wrong_type("study", study)
     return study if isinstance(study, Study) else find_study(study)
 

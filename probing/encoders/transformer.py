@@ -47,11 +47,8 @@ class TransformerEncoder:
             reading = replace(reading, tokenizer=source.name, tokenizer_revision=source.revision)
         self.tokenizer = source.load_tokenizer()
         _check_vocabulary(self.tokenizer, config, checkpoint.name, reading.tokenizer)
-        self._start = (
-            None if reading.lends_start is False else start_to_lend(self.tokenizer, config)
-        )
-        if self._start is not None and not is_decoder(self.config):
-            self._start = None
+        start = None if reading.lends_start is False else start_to_lend(self.tokenizer, config)
+        self._start = start if start is not None and is_decoder(self.config) else None
         self.reading = replace(reading, lends_start=self._start is not None)
         self._tokenizer_lock = threading.Lock()
         self._model_lock = threading.Lock()
