@@ -1,8 +1,11 @@
 """The shipped studies are whole, and fit their budget."""
 
+import pytest
+
 from probing.folders import ASSETS
 from probing.server.archive import pack, unpack
 from probing.study.catalog import shipped_studies
+from probing.study.source import load_corpus
 
 
 def test_only_the_probes_of_a_smaller_sample_are_left_out():
@@ -17,6 +20,18 @@ def test_the_default_study_opens_as_an_archive():
     study = shipped_studies()[0]
 
     assert unpack(pack(study)).stored_rows.equals(study.stored_rows)
+
+
+def test_no_shipped_score_counts_a_seen_sentence(corpora):
+    study = shipped_studies()[0]
+    corpus, splits = load_corpus("ud-ewt"), study.splits()
+    assert splits == corpus.split(study.seed).order
+    trained = {corpus.keys[place] for place in splits["train"]}
+    unseen = [place for place in splits["test"] if corpus.keys[place] not in trained]
+    layer = study.best_layer("depth")
+    assert study.sentence_scores("depth", layer, 12544)["sentence"].tolist() == unseen
+    assert study.select("root", layer=layer)["value"].item() == pytest.approx(0.874, abs=5e-4)
+    assert all("left_out" in each.manifest for each in shipped_studies())
 
 
 def test_the_assets_stay_under_60_mb():

@@ -12,8 +12,9 @@ from dataclasses import replace
 import numpy as np
 
 from probing.analysis.sentences import Sentence
-from probing.banks.sentence_hashes import SentenceHashes, fold
+from probing.banks.sentence_hashes import SentenceHashes
 from probing.bounded_cache import BoundedCache
+from probing.corpus.copies import fold
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
 from probing.study.choosing import studies_of
 from probing.study.source import Corpus

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from safetensors.numpy import load
 
 from probing.banks.provenance import training_keys
-from probing.birdseye.doubts import SEEN_IN_TRAINING, UNDEFINED, join_doubts
+from probing.birdseye.doubts import UNDEFINED, join_doubts
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.loading import load_encoder
 from probing.encoders.memory import check_memory
@@ -28,12 +29,10 @@ from probing.structural.probe import Probe
 from probing.structural.scores import SentenceScores
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
-from probing.study.manifest import Overlap
-from probing.study.overlap import matters
 from probing.study.report import Reporter
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
-from probing.study.source import Corpus, CorpusSource, load_corpus
+from probing.study.source import Corpus, CorpusSource, load_corpus, split_of_file
 from probing.study.store import Study, as_results, scores_file
 from probing.study.table import STORED_TYPES, Row
 from probing.study.tasks.phrases import FitPhrases, ScoreBranching
@@ -41,15 +40,9 @@ from probing.study.tasks.preparing import Encode
 from probing.study.tasks.structural import AtLayer, ScoreLinear, UsesProbe
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench
-from probing.study.trained_on import sentence_key
 from probing.training.hardware import choose_device
 
 _SKIPS_SHOWN = 5
-
-
-class _Sampler(Sampler):
-    def of(self, places: list[int]) -> Sample:
-        return self._usable(places)
 
 
 @dataclass(frozen=True)
@@ -98,21 +91,24 @@ class Evaluation:
     def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
         """The results, and each sentence's scores."""
         study, layers_of, corpus = self.study, self._chosen_layers(), self._corpus(reporter)
+        corpus.check_is_no_probes_output()
+        origin = corpus.card().origin_note()
+        if origin:
+            reporter.notice(origin)
         kinds_by_size = self._suited(list(layers_of), corpus, reporter)
         encoder = self._encoder(reporter)
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
-        sampler = _Sampler(corpus, study.seed, encoder.refusal)
+        sampler = Sampler(corpus, study.seed, encoder.refusal)
         tests = {size: self._test_sample(sampler, size, reporter) for size in kinds_by_size}
         _report_skipped(sampler, reporter)
         rows: list[Row] = []
         files: dict[str, bytes] = {}
-        for size, test in tests.items():
+        for size, (test, seen) in tests.items():
             chosen = {kind: layers_of[kind] for kind in kinds_by_size[size]}
             tasks = list(self._tasks(chosen, size, test))
             _fill_cache(encoder, bench, test, set().union(*chosen.values()), reporter)
-            count, doubt = self._count_trained(corpus, size, test, reporter)
-            doubt = join_doubts(doubt, OTHER_CHECKPOINT * self._is_other(encoder))
-            rows.append(count)
+            doubt = OTHER_CHECKPOINT if self._is_other(encoder) else ""
+            rows.append(seen)
             for done, task in enumerate(tasks):
                 reporter.progress("Scoring", done / len(tasks), None)
                 [outcome] = run_job([task], bench)
@@ -213,28 +209,81 @@ class Evaluation:
     def _is_other(self, encoder: Encoder) -> bool:
         return encoder.card.revision != self.study.model.revision
 
-    def _test_sample(self, sampler: _Sampler, size: int, reporter: Reporter) -> Sample:
-        corpus, places = sampler.corpus, sampler.order["test"]
-        is_named = isinstance(self.corpus, str) and self.corpus in NAMED_CORPORA
-        if not is_named and set(corpus.splits) == {"all"}:
-            places = list(range(len(corpus.graphs)))
-        elif corpus.fingerprint == self.study.corpus.fingerprint:
-            # So that its stored scores come out again.
-            own = self.study.sentence_scores(LINEAR, 0, size)["sentence"].astype(int).tolist()
+    def _test_sample(self, sampler: Sampler, size: int, reporter: Reporter) -> tuple[Sample, Row]:
+        """The sentences to score, and the row that counts those left out as trained on."""
+        corpus = sampler.corpus
+        offered = self._offered(sampler, reporter)
+        seen = self._seen(corpus, offered, size, reporter)
+        places = [place for place in offered if place not in (seen or ())]
+        if not places:
+            raise ProbingError(
+                f"The probes of {self.study.name} were trained on every sentence that "
+                f"{corpus.name} offers, so nothing is left to score. Give other sentences."
+            )
+        if corpus.fingerprint == self.study.corpus.fingerprint:
+            tested = self.study.sentence_scores(LINEAR, 0, size)["sentence"].astype(int).tolist()
+            own = [place for place in tested if place not in (seen or ())]
             if len(own) < len(places):
                 reporter.notice(
-                    f"As in the study itself, {len(own):,} of the {len(places):,} test sentences "
-                    "are scored."
+                    f"This is the study's own corpus, so its {len(own):,} test sentences are "
+                    "scored, as in the study itself."
                 )
             places = own
-        elif "test" not in corpus.splits:
+        sample = sampler.usable(places)
+        if not sample:
+            skipped = sampler.skipped()
+            why = f" The first is skipped because {skipped[0]['reason']}" if skipped else ""
+            raise ProbingError(f"No held-out sentence of {corpus.name} can be scored.{why}")
+        if seen is None:
+            return sample, Row(size, TRAINED_SENTENCES, np.nan, flag=UNDEFINED)
+        return sample, Row(size, TRAINED_SENTENCES, len(seen))
+
+    def _offered(self, sampler: Sampler, reporter: Reporter) -> list[int]:
+        """All of a corpus that has no splits, and else its test split."""
+        corpus = sampler.corpus
+        is_named = isinstance(self.corpus, str) and self.corpus in NAMED_CORPORA
+        if not is_named and set(corpus.splits) == {"all"}:
+            return list(range(len(corpus.graphs)))
+        if corpus.fingerprint == self.study.corpus.fingerprint:
+            return self.study.splits()["test"]
+        if "test" not in corpus.splits:
             reporter.notice(f"{corpus.name} has no test split, so a seeded tenth of it is scored.")
-        if not (sample := sampler.of(places)):
-            raise ProbingError(
-                f"No sentence of {corpus.name} can be scored. The first is skipped because "
-                f"{sampler.skipped()[0]['reason']}"
+        return sampler.order["test"]
+
+    def _seen(
+        self, corpus: Corpus, places: list[int], size: int, reporter: Reporter
+    ) -> set[int] | None:
+        """The places whose sentences the probes were trained on, or None if nothing tells."""
+        keys = training_keys(self.study, size, corpus)
+        if keys is None:
+            self._refuse_its_training_files(corpus, places)
+            reporter.notice(
+                f"The study {self.study.name} has no record of its training sentences, so it is "
+                "not known whether any are among these. A new run of it would keep one."
             )
-        return sample
+            return None
+        trained = set(keys.tolist())
+        seen = {place for place in places if corpus.keys[place] in trained}
+        if seen:
+            reporter.notice(
+                f"Left out {len(seen):,} of these {len(places):,} sentences, since the probes were "
+                "trained on them."
+            )
+        return seen
+
+    def _refuse_its_training_files(self, corpus: Corpus, places: list[int]) -> None:
+        studied = self.study.corpus.checksums
+        trained_on = {
+            checksum
+            for name, checksum in studied.items()
+            if len(studied) == 1 or split_of_file(Path(name)) not in ("dev", "test")
+        }
+        for name in dict.fromkeys(corpus.files[place] for place in places):
+            if corpus.checksums.get(name) in trained_on:
+                raise ProbingError(
+                    f"The probes of {self.study.name} were trained on {name}. Give the study's "
+                    "whole corpus, to score its test sentences, or give other sentences."
+                )
 
     def _tasks(self, layers_of: dict[str, list[int]], size: int, test: Sample) -> Iterator[Task]:
         samples = Sample(tuple(range(size))), Sample(()), test
@@ -248,26 +297,6 @@ class Evaluation:
                     yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
                 else:
                     yield _ScoreProbe(*at, probe=fitted)
-
-    def _count_trained(
-        self, corpus: Corpus, size: int, test: Sample, reporter: Reporter
-    ) -> tuple[Row, str]:
-        """The row that counts the scored sentences that were trained on, and the scores' doubt."""
-        if (keys := training_keys(self.study, size, corpus)) is None:
-            reporter.notice(
-                f"The study {self.study.name} has no record of its training sentences, so it is "
-                "not known whether any are among these. A new run of it would keep one."
-            )
-            return Row(size, TRAINED_SENTENCES, np.nan, flag=UNDEFINED), ""
-        graphs, trained = [corpus.graphs[place] for place in test.members], set(keys.tolist())
-        seen = [graph for graph in graphs if sentence_key(graph.words) in trained]
-        part, whole = (sum(len(graph.edges) for graph in each) for each in (seen, graphs))
-        if flatters := matters(Overlap(size, "test", len(seen), part / max(whole, 1))):
-            reporter.notice(
-                f"The probes were trained on {len(seen):,} of these {len(graphs):,} sentences. "
-                "That makes the scores too high."
-            )
-        return Row(size, TRAINED_SENTENCES, len(seen)), SEEN_IN_TRAINING * flatters
 
 
 def _architecture(encoder: Encoder) -> str:

@@ -6,8 +6,9 @@ import numpy as np
 
 from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
-from probing.banks.sentence_hashes import SentenceHashes, sentence_key, shipped_hashes
+from probing.banks.sentence_hashes import SentenceHashes, shipped_hashes
 from probing.bounded_cache import BoundedCache
+from probing.corpus.copies import sentence_key
 from probing.errors import ProbingError
 from probing.findings.names import corpus_title
 from probing.study.catalog import all_studies

@@ -10,9 +10,9 @@ import numpy as np
 from probing.banks.bank import Bank, labelled_words
 from probing.banks.provenance import Part
 from probing.banks.scores import Scores
-from probing.banks.sentence_hashes import fold
 from probing.banks.usage import Usage
 from probing.corpus.amr.sentence import split_words
+from probing.corpus.copies import fold
 from probing.corpus.graph import Graph
 
 Order = Literal["highest", "lowest", "corpus", "shortest", "longest"]

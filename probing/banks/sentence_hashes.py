@@ -1,6 +1,10 @@
-"""A corpus's sentences without their text, so that they can be recognised with no download."""
+"""A corpus's sentences without their text, so that they can be recognised with no download.
+
+`python -m probing.banks.sentence_hashes` writes those of the named corpora again.
+"""
 
 import json
+import sys
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,13 +14,12 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from probing.corpus.amr import has_alignment
-from probing.corpus.named import parts_of
+from probing.corpus.named import LISTED_CORPORA, parts_of
+from probing.errors import ProbingError
 from probing.folders import ASSETS
 from probing.limits import MAX_WORDS
 from probing.storage import write_whole
 from probing.study.source import Corpus, load_corpus
-from probing.study.trained_on import fold as fold
-from probing.study.trained_on import sentence_key as sentence_key
 
 SHIPPED = ASSETS / "sentence-hashes"
 _ARRAYS = ("keys", "files", "lines", "usable")
@@ -25,7 +28,7 @@ _ARRAYS = ("keys", "files", "lines", "usable")
 class SentenceHashes(NamedTuple):
     """Arrays over the places in a corpus."""
 
-    keys: np.ndarray  # see `sentence_key`
+    keys: np.ndarray  # see `probing.corpus.copies.sentence_key`
     files: np.ndarray  # indices into `file_names`
     lines: np.ndarray
     usable: np.ndarray  # false where no model could be probed on it
@@ -35,7 +38,7 @@ class SentenceHashes(NamedTuple):
     def of(cls, corpus: Corpus) -> "SentenceHashes":
         names, graphs = tuple(dict.fromkeys(corpus.files)), corpus.graphs
         return cls(
-            np.array([sentence_key(graph.words) for graph in graphs], np.uint64),
+            np.array(corpus.keys, np.uint64),
             np.array([names.index(name) for name in corpus.files], np.int16),
             np.array([graph.line for graph in graphs], np.int32),
             np.array([0 < len(g.words) <= MAX_WORDS and has_alignment(g) for g in graphs]),
@@ -72,3 +75,10 @@ def write_shipped(name: str) -> Path:
     arrays = {field: getattr(hashes, field) for field in _ARRAYS}
     write_whole(path, save(arrays, {"roster": json.dumps(about)}))
     return path
+
+
+if __name__ == "__main__":
+    try:
+        print(*map(write_shipped, LISTED_CORPORA), sep="\n")
+    except ProbingError as error:
+        sys.exit(str(error))

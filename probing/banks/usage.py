@@ -10,6 +10,7 @@ from probing.banks.provenance import Part, parts_of_corpus
 from probing.banks.sentence_hashes import SentenceHashes, shipped_hashes
 from probing.study.source import split_of_file
 from probing.study.store import Study
+from probing.study.trained_on import stored_training_keys
 
 PART_NAMES = {
     Part.TRAINING: "Training",
@@ -26,6 +27,10 @@ class Usage(NamedTuple):
 
     parts: np.ndarray  # of `Part`
     seen: np.ndarray  # the probe was fitted on these words, here or in a copy of the sentence
+
+    def parts_for_scores(self) -> np.ndarray:
+        """A copy of a training sentence counts with those, in whatever split it stands."""
+        return np.where(self.seen, Part.TRAINING, self.parts)
 
 
 def places_in(study: Study, bank: Bank) -> np.ndarray | None:
@@ -48,13 +53,17 @@ def usage_in(bank: Bank, study: Study, sample: int) -> Usage:
     places, hashes = places_in(study, bank), shipped_hashes(study.corpus.fingerprint)
     if not hashes and places is not None:
         hashes = _partial_hashes(bank, study, places)
+    trained = stored_training_keys(study.folder, sample)
+    seen = np.zeros(len(bank), bool) if trained is None else np.isin(bank.hashes.keys, trained)
     if not hashes:
-        return Usage(np.full(len(bank), Part.UNKNOWN, np.int8), np.zeros(len(bank), bool))
+        rest = Part.UNKNOWN if trained is None else Part.OUTSIDE
+        return Usage(np.where(seen, Part.TRAINING, rest).astype(np.int8), seen)
     of_corpus = parts_of_corpus(study, hashes, sample)
     by_words = np.full(len(bank), Part.OUTSIDE, np.int8)
     for part in (Part.UNUSED, Part.TEST, Part.DEV, Part.TRAINING):
         by_words[np.isin(bank.hashes.keys, hashes.keys[of_corpus == part])] = part
-    return Usage(by_words if places is None else of_corpus[places], by_words == Part.TRAINING)
+    seen |= by_words == Part.TRAINING
+    return Usage(by_words if places is None else of_corpus[places], seen)
 
 
 def _places_of_file(study: Study, label: str) -> list[int]:

@@ -26,7 +26,7 @@ _MEANINGS = {
     Part.DEV: "The probe was not fitted on this sentence, though dev chose the best layer.",
     Part.TEST: "The probe was not fitted on this sentence.",
     Part.UNUSED: "It is in the train split, but not in the sample that the probe was fitted on.",
-    Part.OUTSIDE: "It is not in the corpus that the probe was fitted on.",
+    Part.OUTSIDE: "It is not among the sentences that the probe was fitted on.",
     Part.UNKNOWN: "Whether the probe was fitted on this sentence is not known.",
 }
 
@@ -78,7 +78,8 @@ def split_meaning(usage: Usage, place: int) -> str:
 def bank_answer(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> Answer:
     """The shorter half of the matches beside the longer, in the fairest split that has scores."""
     scored = places[scores.edges[places] > 0]
-    of_parts = (scored[usage.parts[scored] == part] for part in _FAIREST_FIRST)
+    parts = usage.parts_for_scores()
+    of_parts = (scored[parts[scored] == part] for part in _FAIREST_FIRST)
     fair = next((each for each in of_parts if len(each)), scored)
     lengths = bank.lengths[fair]
     middle = int(np.median(lengths)) if len(fair) else 0
@@ -99,8 +100,9 @@ def _tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
     baseline = describe(baselines_of(measure.name)[0])
     total = counted(len(bank), "sentence")
     said = [f"{total}." if len(places) == len(bank) else f"{len(places):,} of {total} match."]
+    parts = usage.parts_for_scores()
     for part in _FAIREST_FIRST:
-        scored = places[(usage.parts[places] == part) & (scores.edges[places] != UNSCORED)]
+        scored = places[(parts[places] == part) & (scores.edges[places] != UNSCORED)]
         if edges := int(scores.edges[scored].sum()):
             found = scores.found[scored].sum() / edges
             linear = scores.linear[scored].sum() / max(scores.linear_edges[scored].sum(), 1)

@@ -26,6 +26,7 @@ _WORD_ID = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE_ID = re.compile(r"[0-9]+[-.][0-9]+")
 _ORIGIN = re.compile(r"#\s*tree_origin\s*=\s*(gold|parser|corrected|probe)\s*$")
 _GENERATOR = re.compile(r"#\s*(generator|udpipe_model|parser)\s*=")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id)?\s*(?:=\s*(?P<id>.*))?$")
 _MARKUP = re.compile(r"\s*</?[A-Za-z][^<>\t]*>\s*")  # such as <s id="1">, round a sentence
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 _SENTENCE_TEXT = re.compile(r"#\s*text\s*=")
@@ -66,6 +67,7 @@ class Block:
     word_lines: list[int]
     layout: Layout = CONLLU
     origin: Origin = "gold"
+    document: str = ""
 
     @property
     def word_rows(self) -> list[ConllRow]:
@@ -94,15 +96,19 @@ def read_conll(text: str, read: Callable[[Block], Graph] | None = None) -> Readi
 
 
 def read_blocks(text: str) -> Iterator[Block | Skipped]:
-    """Each sentence, or why it is unreadable. Columns and a generator are named once for all."""
-    declaration, is_generated = "", False
+    """Each sentence, or why it is unreadable.
+
+    Columns, a generator and a document are named once, for the sentences that follow too.
+    """
+    declaration, is_generated, document = "", False, ""
     for lines in _split_blocks(text):
         comments = [_comment(line) for _, line in lines if _is_comment(line)]
         declaration = _stated(DECLARATION, comments) or declaration
         is_generated = is_generated or any(map(_GENERATOR.match, comments))
+        document = _new_document(comments, lines[0][0]) or document
         if not (rows := [(number, line) for number, line in lines if not _is_comment(line)]):
             continue  # a header
-        block = Block(lines[0][0], comments, [], [])
+        block = Block(lines[0][0], comments, [], [], document=document)
         try:
             block.layout = (
                 declared_layout(block.line, declaration)
@@ -201,6 +207,15 @@ def _read_rows(block: Block, lines: NumberedLines) -> None:
 
 def _stated(pattern: re.Pattern[str], comments: list[str]) -> str:
     return next((match[1] for comment in comments if (match := pattern.match(comment))), "")
+
+
+def _new_document(comments: list[str], line: int) -> str:
+    """The id of the document that starts here, or its line if it has none. Else it is empty."""
+    for comment in comments:
+        match = _NEW_DOCUMENT.match(comment)
+        if match:
+            return match["id"] or f"line {line}"
+    return ""
 
 
 def _is_comment(line: str) -> bool:
@@ -311,7 +326,7 @@ def basic_tree(block: Block) -> Graph:
         id=block.id,
         line=block.line,
     )
-    return tree if block.origin == tree.origin else replace(tree, origin=block.origin)
+    return replace(tree, origin=block.origin, document=block.document)
 
 
 def _head(line: int, row: ConllRow, length: int, column: str) -> int:

@@ -70,6 +70,7 @@ class Graph:
     line: int = 0  # where the sentence starts in its file; 0 if it has none
     origin: Origin = "gold"  # unless its file says otherwise, as our exports do
     alignment: Alignment = field(default="given", compare=False)  # who put words on its nodes
+    document: str = field(default="", compare=False)  # the text that it is from, if its file says
 
     @classmethod
     def from_heads(

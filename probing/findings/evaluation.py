@@ -25,11 +25,12 @@ def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
         yield f"This is not the checkpoint that they were fitted to, {study.model.name}."
     scored = select(table, "test_sentences").set_index("sentences")["value"]
     for size, seen in select(table, TRAINED_SENTENCES)[["sentences", "value"]].to_numpy():
-        count = "an unknown number" if math.isnan(seen) else f"{seen:,.0f}"
-        yield (
-            f"{counted(int(scored[size]), 'sentence')} scored, with {count} among the "
-            f"{size:,.0f} that the probes were trained on."
-        )
+        training = f"among the {size:,.0f} that the probes were trained on"
+        if math.isnan(seen):
+            left_out = f"It is not known whether any is {training}."
+        else:
+            left_out = f"Left out, as {training}: {seen:,.0f}."
+        yield f"{counted(int(scored[size]), 'sentence')} scored. {left_out}"
     yield "In brackets are 95% intervals. * marks the layer that the study chose on its dev split."
     if flags:
         yield " ".join([f"{DAGGER} Flagged: {flags}.", *explain_doubts([flags])])

@@ -11,9 +11,12 @@ from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
 from probing.findings.margins import margins
+from probing.shapes import record
 from probing.structural.families import PAPER, all_measures, baselines_of, tree_families
 from probing.structural.family import ProbeFamily
 from probing.structural.scores import Measure
+from probing.study.held_out import left_out_notes
+from probing.study.manifest import LeftOut
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
 
@@ -130,6 +133,9 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         for kind in tree_families()
         if (size := study.probe_sentences(kind))
     ]
+    notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))
+    if study.corpus.origin_note():
+        notes.append(study.corpus.origin_note())
     for recipe in RECIPES:
         if not (rows := study.select("mig", variant=recipe)).empty:
             repeats = rows["repeat"].nunique()

@@ -1,6 +1,7 @@
 """From distances to trees, and the reference edges that a tree is scored against."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -80,6 +81,13 @@ def edges_beyond_a_tree(edges: Iterable[Pair]) -> int:
     import networkx as nx
 
     return len(nx.cycle_basis(nx.Graph(list(edges))))
+
+
+def uuas_ceiling(graphs: Sequence[Graph]) -> float:
+    """The best UUAS that trees could get on these graphs. It is NaN if they have no edge."""
+    edges = [reference_edges(graph) for graph in graphs]
+    total = sum(map(len, edges))
+    return 1 - sum(map(edges_beyond_a_tree, edges)) / total if total else math.nan
 
 
 def _pairs(edges: Iterable[Pair]) -> list[Pair]:

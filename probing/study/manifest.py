@@ -1,11 +1,17 @@
 """The shapes of a study's JSON files."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Final, Literal
 
+from probing.corpus.graph import Origin
+from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.protocol import ModelCard
 from probing.formalisms import Formalism, formalism_named
 from probing.structural.probe import RANK
+from probing.study.splitting import Together
+
+SamplePart = Literal["test", "dev", "information"]
+INFORMATION: Final = "information"  # the sample for MIG, MIL and link prediction
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class CorpusCard:
     coverage: float  # the share of nodes that are aligned to a word
     aligned_here: int  # how many graphs came without alignments
     parsed: bool = False  # the trees are the reference parser's, over another graph's anchors
+    # How many graphs came from each origin. It is empty where a study has not recorded that.
+    origins: dict[Origin, int] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         if not 0 <= self.coverage <= 1:
@@ -29,13 +37,47 @@ class CorpusCard:
     def formalism(self) -> Formalism:
         return formalism_named(self.graph)
 
+    @property
+    def is_named(self) -> bool:
+        """Whether it is the public corpus of its name, and not a user's file of the same name."""
+        named = NAMED_CORPORA.get(self.name)
+        if not named:
+            return False
+        return {file.sha256 for file in named.files} == set(self.checksums.values())
+
+    @property
+    def by_parser(self) -> int:
+        """How many of the trees a parser predicted."""
+        return self.sentences if self.parsed else self.origins.get("parser", 0)
+
+    def origin_note(self) -> str:
+        """Where the trees came from. It is empty if all are as their annotators gave them."""
+        notes = []
+        if self.by_parser:
+            notes.append(
+                f"A parser predicted {self.by_parser:,} of the {self.sentences:,} trees, so a "
+                "score shows how far the model agrees with that parser, and not that it is right."
+            )
+        if "corrected" in self.origins:
+            notes.append(f"Trees that a user corrected: {self.origins['corrected']:,}.")
+        return " ".join(notes)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Sentences of a split that are also in train, or repeats, which a sample leaves out."""
+
+    sample: int  # as in the table's column `sentences`
+    part: SamplePart
+    sentences: int
+
 
 @dataclass(frozen=True)
 class Overlap:
-    """Sentences of a split that are also in train, or that repeat in the sample for MIG and MIL."""
+    """Such sentences that stored rows still include."""
 
-    sample: int  # as in the table's column `sentences`
-    part: Literal["test", "dev", "information"]
+    sample: int
+    part: SamplePart
     sentences: int
     share: float  # of the part's edges
 
@@ -68,6 +110,8 @@ class Manifest(Header):
     finished: bool
     skipped: list[Skip]
     runs: list[Run]
+    together: Together = Together.NOTHING  # what its split keeps on one side
+    left_out: list[LeftOut] = field(default_factory=list)
     overlap: list[Overlap] = field(default_factory=list)
     rows: int = 0  # in the table when the last run ended
     restoring: bool = False  # a run has begun to restore lost rows

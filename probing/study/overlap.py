@@ -1,81 +1,47 @@
-"""Held-out sentences that are not held out, and the scores that they flatter."""
+"""Stored rows from before seen and repeated sentences were left out of a study's samples.
 
-from collections.abc import Iterable, Iterator, Sequence
+A manifest's `overlap` counts the sentences that such rows still include. Where they hold enough of
+the edges to move a score, the rows are undefined until the study's next run renews them.
+"""
+
+from collections.abc import Iterable
 
 import pandas as pd
 
 from probing.birdseye.doubts import REPEATED, SEEN_IN_TRAINING, join_doubts
-from probing.corpus.graph import Graph
 from probing.structural.families import all_measures
-from probing.study.manifest import Overlap
+from probing.structural.phrases import MARGIN
+from probing.study.manifest import INFORMATION, Overlap
 
 # A probe finds some 40 points more of the edges that it has seen, so less adds under 2 points.
 _LEAST_SHARE = 0.05
-_FITTED_TO_THE_SAMPLE = ("mi", "word_mi", "auc")
-
-
-def in_training(
-    train: Sequence[Graph], dev: Sequence[Graph], test: Sequence[Graph]
-) -> Iterator[Overlap]:
-    seen = set(map(_text, train))
-    if shared := [graph for graph in test if _text(graph) in seen]:
-        yield Overlap(len(train), "test", len(shared), _share(shared, test))
-    if shared := [graph for graph in dev if _text(graph) in seen]:
-        yield Overlap(len(train), "dev", len(shared), _share(shared, dev))
-
-
-def repeats_in(sample: Sequence[Graph]) -> Iterator[Overlap]:
-    """A critic is tested on a part of its sample, which a repeat may put on both sides."""
-    last = {_text(graph): place for place, graph in enumerate(sample)}
-    if again := [graph for place, graph in enumerate(sample) if last[_text(graph)] != place]:
-        yield Overlap(len(sample), "information", len(again), _share(again, sample))
+_OF_DIAGNOSTICS = ("recall", "edges", "confusion")
+INFORMATION_MEASURES = (
+    "mi", "word_mi", "no_peer", "auc", "budget", "nodes_in_tags", "nodes_in_relations",
+)  # fmt: skip
 
 
 def matters(overlap: Overlap) -> bool:
     return overlap.share >= _LEAST_SHARE
 
 
-def overlap_notices(overlaps: Iterable[Overlap]) -> Iterator[str]:
-    """The test split's count is always given; the others only if they matter."""
-    for overlap in overlaps:
-        count, share = f"{overlap.sentences:,}", f"{overlap.share:.1%}"
-        if overlap.part == "information":
-            fact = f"Repeats in the sample of {overlap.sample:,} for MIG and MIL: {count}"
-        else:
-            fact = f"{overlap.part.capitalize()} sentences that are also in train: {count}"
-        if matters(overlap):
-            yield (
-                f"{fact}, with {share} of the edges. That makes the scores too high. Remove the "
-                "repeats from the corpus."
-            )
-        elif overlap.part == "test":
-            yield f"{fact}, with {share} of the edges, which is too little to matter."
+def rests_on(rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
+    """Which rows were measured on the part of the sample that has the overlap."""
+    of_sample = rows["sentences"] == overlap.sample
+    if overlap.part == INFORMATION:
+        return of_sample & rows["measure"].isin(INFORMATION_MEASURES)
+    is_dev = (rows["setting"] == "split=dev") | (rows["measure"] == MARGIN)
+    if overlap.part == "dev":
+        return of_sample & is_dev
+    return of_sample & ~is_dev & rows["measure"].isin([*all_measures(), *_OF_DIAGNOSTICS])
 
 
 def with_overlap_flagged(stored: pd.DataFrame, overlaps: Iterable[Overlap]) -> pd.DataFrame:
     for overlap in filter(matters, overlaps):
-        if overlap.part == "information":
-            chosen = stored["measure"].isin(_FITTED_TO_THE_SAMPLE)
-        else:
-            chosen = stored["measure"].isin([*all_measures(), "recall", "confusion"])
-            chosen &= (stored["setting"] == "split=dev") == (overlap.part == "dev")
+        doubt = REPEATED if overlap.part == INFORMATION else SEEN_IN_TRAINING
         # The left-to-right chain is not fitted, so it has seen nothing.
-        chosen &= (stored["sentences"] == overlap.sample) & (stored["baseline"] == "")
+        chosen = rests_on(stored, overlap) & (stored["baseline"] == "")
         flags = stored["flag"].copy()
-        flags[chosen] = [join_doubts(flag, _doubt(overlap)) for flag in flags[chosen]]
+        flags[chosen] = [join_doubts(flag, doubt) for flag in flags[chosen]]
         stored = stored.assign(flag=flags)
     return stored
-
-
-def _doubt(overlap: Overlap) -> str:
-    return REPEATED if overlap.part == "information" else SEEN_IN_TRAINING
-
-
-def _text(graph: Graph) -> str:
-    """Without case or spaces, so that another tokenisation hides no repeat."""
-    return "".join(graph.words).casefold()
-
-
-def _share(some: Sequence[Graph], whole: Sequence[Graph]) -> float:
-    part, total = (sum(len(graph.edges) for graph in graphs) for graphs in (some, whole))
-    return round(part / max(total, 1), 4)

@@ -51,4 +51,4 @@ def over_anchors(tree: Graph | None, amr: Graph) -> Graph:
     nodes = tuple(
         node._replace(words=words.get(index, ())) for index, node in enumerate(tree.nodes)
     )
-    return replace(tree, nodes=nodes, id=amr.id, line=amr.line)
+    return replace(tree, nodes=nodes, id=amr.id, line=amr.line, document=amr.document)

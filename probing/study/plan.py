@@ -15,8 +15,6 @@ from probing.formalisms.formalism import GroupFamily
 from probing.structural.families import PAPER, families_of
 from probing.structural.family import ProbeFamily
 from probing.structural.probe import RANK
-from probing.study.manifest import Overlap
-from probing.study.overlap import in_training, repeats_in
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
 from probing.study.plan_use import UsePlan
@@ -108,16 +106,6 @@ class Planner:
         unasked = [] if self.settings.wants("mig_share") else self.information_tasks
         return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
 
-    def overlaps(self) -> Iterator[Overlap]:
-        if self.families and self._probed_layers:
-            samples = self.sampler.structural(self.settings.training_sentences)
-            yield from in_training(*map(self._graphs, samples))
-        fits = (
-            t for t in self.information_tasks if isinstance(t, EstimateInformation | PredictLinks)
-        )
-        for sample in {task.sample.key: task.sample for task in fits}.values():
-            yield from repeats_in(self._graphs(sample))
-
     def _is_wanted(self, family: ProbeFamily) -> bool:
         if not (suits := family.suits(self.formalism)) and family.name in self.settings.probes:
             self._notice(f"The {family.name} probe is left out: it cannot read these graphs.")
@@ -133,7 +121,7 @@ class Planner:
         under = f" under recipe {recipe}" * (usable < len(sample))
         self._notice(
             f"Mutual information is left out{under}: it needs at least {_LEAST_MI_SENTENCES} "
-            f"sentences of 5 to 128 aligned words, and the sample has {usable}."
+            f"different sentences of 5 to 128 aligned words, and the sample has {usable}."
         )
         return None
 

@@ -6,7 +6,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from probing.encoders.memory import check_memory, weight_bytes
@@ -18,7 +18,8 @@ from probing.shapes import plain
 from probing.storage import size_text
 from probing.study import executors
 from probing.study.executors import Execute, Job
-from probing.study.overlap import matters, overlap_notices
+from probing.study.held_out import HeldOut
+from probing.study.lost_manifest import has_lost_its_manifest, rebuild_manifest
 from probing.study.plan import Planner
 from probing.study.plan_use import UsePlan
 from probing.study.report import Plan, Reporter
@@ -33,7 +34,7 @@ from probing.study.tasks.preparing import Encode, Walk
 from probing.study.tasks.task import Task
 from probing.study.tasks.workbench import Workbench, walk_key
 from probing.study.trained_on import keep_training_keys
-from probing.study.writer import StudyWriter, writing
+from probing.study.writer import StudyWriter, check_folder, writing
 
 _SKIPS_SHOWN = 5
 
@@ -57,7 +58,13 @@ def run_study(
     reporter: Reporter,
     step: int | None = None,
 ) -> Study:
-    sampler = Sampler(corpus, settings.seed, encoder.refusal)
+    corpus.check_is_no_probes_output()
+    if has_lost_its_manifest(folder):
+        rebuild_manifest(folder, encoder.card, corpus, settings.seed, settings.probe_rank)
+        reporter.notice("Restored the damaged or missing manifest.json from this command.")
+    identity = folder, encoder.card, corpus.card(), settings.seed, settings.probe_rank
+    held_out = HeldOut(check_folder(*identity), corpus, settings.seed, encoder.refusal)
+    sampler = held_out.sampler
     planner = _planner(settings, sampler, encoder)
     if not planner.tasks():
         raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
@@ -65,21 +72,24 @@ def run_study(
     if (unknown := unknown_share(encoder, [graph.words for graph in corpus.graphs])) is not None:
         extra.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
         planner.notices.append(f"{unknown:.1%} of the corpus's words are not in the table.")
-    overlaps = list(planner.overlaps())
-    notices = *_corpus_notices(corpus, skipped, sampler), *overlap_notices(overlaps)
+    notices = *_corpus_notices(corpus, skipped, sampler), *held_out.notices()
     for text in (*notices, *planner.notices):
         reporter.notice(text)
     bench = Workbench(corpus.graphs, encoder.card, settings.seed, cache_folder(), hardware.device)
     if not hardware.scheduler:
         _ = bench.device  # an absent device is refused before anything is written
-    with writing(folder, encoder.card, corpus.card(), settings.seed, settings.probe_rank) as writer:
+    with writing(*identity) as writer:
         if step is not None:
             writer.manifest["step"] = step
         earlier: list[Planner] = []
         outdated, damage = writer.outdated_rows(), damage_notice(writer)
-        if outdated or damage:
+        restores = bool(damage) or held_out.drops_rows
+        if outdated or restores:
             recorded = dict.fromkeys(map(Settings.from_command, writer.commands()))
             earlier = [_planner(each, sampler, encoder) for each in recorded]
+            for each in earlier:
+                each.tasks()  # A command that cannot be redone is refused before any row goes.
+        held_out.store(writer)
         if outdated:
             reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
             extra += _renewals(earlier)
@@ -88,7 +98,7 @@ def run_study(
         unasked = {task.key for task, source in planner.by_products() if writer.is_done(source)}
 
         def wanted() -> list[Task]:
-            own, lost = tasks_and_restorations(planner, earlier if damage else (), writer)
+            own, lost = tasks_and_restorations(planner, earlier if restores else (), writer)
             asked = (t for t in (*own, *extra) if t.key not in unasked or writer.is_done(t))
             return list({task.key: task for task in (*asked, *lost)}.values())
 
@@ -96,19 +106,15 @@ def run_study(
         pending = [task for task in tasks if not _is_settled(task, writer)]
         preparing = _preparation(pending, bench, writer)
         reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
-        # Even with nothing to do, so that a study from before the count gets its flags.
-        writer.record("overlap", (asdict(each) for each in overlaps if pending or matters(each)))
         weights = 0
         if any(task.RUNS_MODEL for task in (*preparing, *pending)) and not hardware.scheduler:
             check_memory(encoder)
             weights = weight_bytes(encoder)
+        if not writer.commands() and not pending:  # Its manifest has just been rebuilt.
+            writer.begin(_command(corpus, encoder, settings), sampler.order, skipped)
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
-            flags = settings.as_flags() + " --parse" * corpus.parsed
-            flags += f" --graph {corpus.kind}" * corpus.formalism.is_asked_for
-            model = "--model", encoder.card.name, *encoder.card.reading.options()
-            command = shlex.join(["probing", "study", corpus.name, *model])
-            writer.begin(f"{command} {flags}", sampler.order, skipped)
+            writer.begin(_command(corpus, encoder, settings), sampler.order, skipped)
             if planner.families:
                 train = sampler.structural(settings.training_sentences)[0]
                 keep_training_keys(folder, corpus, train)
@@ -119,6 +125,17 @@ def run_study(
         writer.keep_splits(sampler.order)
         writer.finish()
     return Study(folder)
+
+
+def _command(corpus: Corpus, encoder: Encoder, settings: Settings) -> str:
+    """The `probing study` command that asks for this run."""
+    words = ["probing", "study", corpus.name, "--model", encoder.card.name]
+    words += [*encoder.card.reading.options(), *shlex.split(settings.as_flags())]
+    if corpus.parsed:
+        words.append("--parse")
+    if corpus.formalism.is_asked_for:
+        words += ["--graph", corpus.kind]
+    return shlex.join(words)
 
 
 def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
@@ -151,6 +168,9 @@ def _corpus_notices(
     corpus: Corpus, skipped: list[dict[str, object]], sampler: Sampler
 ) -> list[str]:
     notices = list(corpus.notices)
+    origin = corpus.card().origin_note()
+    if origin:
+        notices.append(origin)
     notices += [
         f"Skipped {s['file']}, line {s['line']}: {s['reason']}" for s in skipped[:_SKIPS_SHOWN]
     ]

@@ -1,10 +1,11 @@
 """Which sentences each kind of measurement uses.
 
 Samples are taken from the front of a seeded order, so a larger one contains a smaller one, and two
-models studied with one seed see the same sentences.
+models studied with one seed see the same sentences. Held out means held out: dev and test leave out
+the sentences of the training sample, and a sample for mutual information has no sentence twice.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,9 @@ from probing.encoders.protocol import Words
 from probing.errors import ProbingError
 from probing.limits import MAX_EDGES, MAX_MI_NODES, MAX_WORDS
 from probing.storage import digest
-from probing.study.source import SPLITS, Corpus
+from probing.study.manifest import INFORMATION, LeftOut, SamplePart
+from probing.study.source import Corpus
+from probing.study.splitting import SPLITS, Order
 
 _LEAST_TRAINING_SENTENCES = 8
 _DEV_SENTENCES_OF_A_SAMPLE = 1000  # enough to choose a layer, which is all that dev does
@@ -23,21 +26,38 @@ _DEV_SENTENCES_OF_A_SAMPLE = 1000  # enough to choose a layer, which is all that
 @dataclass(frozen=True)
 class Sample:
     members: tuple[int, ...]  # places in the corpus
+    drawn: tuple[int, ...] = ()  # of dev or test: the places before seen sentences were left out
 
     @cached_property
     def key(self) -> str:
         return digest(self.members)
+
+    @cached_property
+    def stored_key(self) -> str:
+        """What a task's key knows it by. Leaving sentences out of a score changes no fit."""
+        return digest(self.drawn or self.members)
 
     def __len__(self) -> int:
         return len(self.members)
 
 
 class Sampler:
-    def __init__(self, corpus: Corpus, seed: int, refusal: Callable[[Words], str | None]) -> None:
+    """`order` is a stored study's split. `kept` names its samples that keep a few repeats."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        seed: int,
+        refusal: Callable[[Words], str | None],
+        order: Order | None = None,
+        kept: Collection[tuple[int, SamplePart]] = (),
+    ) -> None:
         self.corpus = corpus
-        self.order = corpus.split(seed)
+        self.order = order or corpus.split(seed).order
         self._refusal = refusal
+        self._kept = kept
         self._reasons: dict[int, str | None] = {}
+        self._left_out: dict[tuple[int, SamplePart], int] = {}
         self.outside_mi_limits: set[int] = set()
 
     def skipped(self) -> list[dict[str, object]]:
@@ -52,38 +72,81 @@ class Sampler:
             if reason
         ]
 
+    def left_out(self) -> list[LeftOut]:
+        """The seen and repeated sentences that the samples so far have left out."""
+        counts = self._left_out.items()
+        return [LeftOut(size, part, count) for (size, part), count in counts if count]
+
     def structural(self, size: int | None) -> tuple[Sample, Sample, Sample]:
-        """Train, dev and test. Where train is cut to `size`, so are the other two."""
-        size = size if size and size < len(self.order["train"]) else None
-        sizes = {"train": size, "dev": size and min(size, _DEV_SENTENCES_OF_A_SAMPLE), "test": size}
-        train, dev, test = (self._usable(self.order[name][: sizes[name]]) for name in SPLITS)
+        """Train, dev and test, with no sentence of the first in the other two."""
+        train, dev, test = self.drawn(size)
         if len(train) < _LEAST_TRAINING_SENTENCES or not dev or not test:
             first = next(filter(None, self._reasons.values()), None)
             raise ProbingError(
                 f"{self.corpus.name} has too few usable sentences: {len(train)} to train on, "
-                f"{len(dev)} for dev and {len(test)} for test. Give at least 10, and some hundreds "
-                "for results that mean something."
+                f"{len(dev)} for dev and {len(test)} for test. Give at least 10 different ones, "
+                "and some hundreds for results that mean something."
                 + (f" One was skipped because {first}" if first else "")
             )
+        return train, self._unseen(dev, "dev", train), self._unseen(test, "test", train)
+
+    def drawn(self, size: int | None) -> tuple[Sample, Sample, Sample]:
+        """Train, dev and test, with seen sentences. Where train is cut to `size`, so are they."""
+        size = size if size and size < len(self.order["train"]) else None
+        sizes = {"train": size, "dev": size and min(size, _DEV_SENTENCES_OF_A_SAMPLE), "test": size}
+        train, dev, test = (self.usable(self.order[name][: sizes[name]]) for name in SPLITS)
         return train, dev, test
 
     def information(self, size: int) -> Sample:
         """Training sentences first; dev and test only where those run out."""
-        chosen: list[int] = []
-        for index in (index for name in SPLITS for index in self.order[name]):
-            if len(chosen) == size:
+        first_copies: dict[int, int] = {}
+        drawn: list[int] = []
+        for index in self.suited_to_information():
+            drawn.append(index)
+            first_copies.setdefault(self.corpus.keys[index], index)
+            if len(first_copies) == size:
                 break
+        with_repeats = self.usable(drawn[:size])
+        if (len(with_repeats), INFORMATION) in self._kept:
+            return with_repeats
+        sample = self.usable(first_copies.values())
+        self._left_out[len(sample), INFORMATION] = len(drawn) - len(first_copies)
+        return sample
+
+    def suited_to_information(self) -> Iterator[int]:
+        """The places of the sentences whose size suits mutual information, in sampling order."""
+        for index in (index for name in SPLITS for index in self.order[name]):
             if MIN_NODES <= len(self.corpus.graphs[index].anchors) <= MAX_MI_NODES:
-                chosen.append(index)
+                yield index
             else:
                 self.outside_mi_limits.add(index)
-        return self._usable(chosen)
 
-    def _usable(self, indices: list[int]) -> Sample:
-        for index in indices:
-            if index not in self._reasons:
-                self._reasons[index] = self._reason(self.corpus.graphs[index])
-        return Sample(tuple(index for index in indices if not self._reasons[index]))
+    def usable(self, indices: Iterable[int]) -> Sample:
+        """Those that the model can read. `skipped` then lists the others."""
+        return Sample(tuple(filter(self.is_usable, indices)))
+
+    def is_usable(self, index: int) -> bool:
+        if index not in self._reasons:
+            self._reasons[index] = self._reason(self.corpus.graphs[index])
+        return not self._reasons[index]
+
+    def seen_in(self, train: Sample, sample: Sample) -> set[int]:
+        """The places in `sample` of the sentences that `train` holds too."""
+        trained = {self.corpus.keys[index] for index in train.members}
+        return {index for index in sample.members if self.corpus.keys[index] in trained}
+
+    def _unseen(self, sample: Sample, part: SamplePart, train: Sample) -> Sample:
+        seen = self.seen_in(train, sample)
+        if not seen or (len(train), part) in self._kept:
+            return sample
+        if len(seen) == len(sample):
+            raise ProbingError(
+                f"Every {part} sentence of {self.corpus.name} is also a training sentence, so "
+                f"nothing is left to score. Give a {part} split of other sentences, or one file "
+                "for a new study to split."
+            )
+        self._left_out[len(train), part] = len(seen)
+        return Sample(tuple(each for each in sample.members if each not in seen), sample.members)
 
     def _reason(self, graph: Graph) -> str | None:
         if not graph.words:

@@ -2,13 +2,13 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
+from probing.corpus.copies import sentence_key
 from probing.corpus.formats import NOTATIONS
 from probing.corpus.graph import Graph
 from probing.corpus.language import language_of_corpus
@@ -16,12 +16,12 @@ from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
 from probing.corpus.reading import read_text
 from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, check_graph, formalism_named, read_as
-from probing.storage import absolute, derive_seed, digest, file_sha256
-from probing.study.store import CorpusCard
+from probing.storage import absolute, digest, file_sha256
+from probing.study.manifest import CorpusCard
+from probing.study.splitting import Split, Together, split_sentences
 
 CorpusSource = str | Path | Sequence[Graph]
 
-SPLITS = ("train", "dev", "test")
 _SPLIT_OF_WORD = {
     "train": "train", "training": "train",
     "dev": "dev", "devel": "dev", "development": "dev",
@@ -63,6 +63,11 @@ class Corpus:
         """Equal for equal content, however the files were named or saved."""
         return digest([list(map(_fingerprint, self.graphs)), self.splits])
 
+    @cached_property
+    def keys(self) -> tuple[int, ...]:
+        """For each graph, a number that the copies of its sentence share."""
+        return tuple(sentence_key(graph.words) for graph in self.graphs)
+
     def coverage(self) -> float:
         """The share of nodes that are aligned to a word."""
         nodes = [bool(node.words) for graph in self.graphs for node in graph.nodes]
@@ -72,25 +77,30 @@ class Corpus:
         return CorpusCard(
             self.name, self.kind, self.language, self.scheme, self.fingerprint, self.checksums,
             len(self.graphs), round(self.coverage(), 4), self.aligned_here, self.parsed,
+            dict(Counter("parser" if self.parsed else graph.origin for graph in self.graphs)),
         )  # fmt: skip
 
-    def split(self, seed: int) -> dict[str, list[int]]:
-        """Each split's sentences, in a seeded order that samples are taken from the front of.
+    def split(self, seed: int, together: Together | None = None) -> Split:
+        """Train, dev and test. A file is a document, unless it marks documents of its own.
 
-        A dev or test split that the source lacks is a tenth of the other sentences.
+        A named corpus is divided as in the shipped studies, so that a new one compares with them.
         """
-        order = np.random.default_rng(derive_seed(seed, "split")).permutation(len(self.graphs))
-        members: dict[str, list[int]] = {name: [] for name in SPLITS}
-        for index in order.tolist():
-            members[self.splits[index].replace("all", "train")].append(index)
-        tenth = max(1, round(len(members["train"]) / 10))
-        for name in ("test", "dev"):
-            if not members[name]:
-                members[name], members["train"] = (
-                    members["train"][-tenth:],
-                    members["train"][:-tenth],
-                )
-        return members
+        if together is None:
+            together = Together.NOTHING if self.card().is_named else Together.DOCUMENTS
+        documents = list(zip(self.files, (graph.document for graph in self.graphs), strict=True))
+        return split_sentences(self.splits, self.keys, documents, seed, together)
+
+    def check_is_no_probes_output(self) -> None:
+        """A probe that is scored against a probe's own trees would only agree with itself."""
+        written = [place for place, graph in enumerate(self.graphs) if graph.origin == "probe"]
+        if written:
+            line = self.graphs[written[0]].line
+            where = f", line {line}" if line else ""
+            raise ProbingError(
+                f"A probe wrote {len(written):,} of the {len(self.graphs):,} trees of {self.name} "
+                f"(the first is in {self.files[written[0]]}{where}), so they are no reference for "
+                "a probe. Give trees that people made, or a parser's from `probing parse`."
+            )
 
 
 def load_corpus(

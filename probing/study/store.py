@@ -1,6 +1,7 @@
 """Reading a study's folder.
 
 manifest.json                         format version, model, corpus, seed, libraries, commands
+manifest.copy.json                    a spare, which stands in for a damaged manifest
 results.csv                           one value a row, with the key of the task that made it
 splits.json                           which sentences are train, dev and test
 probes/<n>/<kind>-<layer>.safetensors     fitted on n sentences
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 
 FORMAT, FORMAT_VERSION = "parsescope-study", 1
 MANIFEST, RESULTS, SPLITS_FILE = "manifest.json", "results.csv", "splits.json"
+MANIFEST_COPY = "manifest.copy.json"
 
 
 def probe_file(sentences: int, kind: str, layer: int) -> str:
@@ -65,6 +67,20 @@ def as_results(
     return rows.assign(model=models, **shared)[list(COLUMNS)]
 
 
+def intact_manifest(folder: Path, names: tuple[str, ...] = (MANIFEST, MANIFEST_COPY)) -> Any:
+    """The content of the first of these files that is intact, or None."""
+    for name in names:
+        manifest = read_json(folder / name, Header)
+        if manifest and manifest["version"] > FORMAT_VERSION:
+            raise ProbingError(
+                f"The study {folder.name} has format version {manifest['version']}, and this "
+                f"Parsescope reads up to {FORMAT_VERSION}. Upgrade Parsescope."
+            )
+        if has_shape(manifest, Manifest):
+            return manifest
+    return None
+
+
 class DamagedFile(ProbingError):
     """`file` is its path inside the study."""
 
@@ -79,7 +95,7 @@ class Study:
     def __init__(self, folder: Path | str) -> None:
         self.folder = absolute(folder)
         self.name = self.folder.name
-        if not (self.folder / MANIFEST).is_file():
+        if not any((self.folder / name).is_file() for name in (MANIFEST, MANIFEST_COPY)):
             raise ProbingError(
                 f"{self.folder} is not a study: it has no {MANIFEST}. Give a folder that "
                 "`probing study --out` wrote."
@@ -235,21 +251,14 @@ class Study:
             yield name
 
     def _read_manifest(self) -> dict[str, Any]:
-        manifest = read_json(self.folder / MANIFEST, Header)
-        if manifest and manifest["version"] > FORMAT_VERSION:
-            raise ProbingError(
-                f"The study {self.name} has format version {manifest['version']}, and this "
-                f"Parsescope reads up to {FORMAT_VERSION}. Upgrade Parsescope."
-            )
-        if not has_shape(manifest, Manifest):
+        manifest = intact_manifest(self.folder)
+        if not manifest:
             raise self._damaged(MANIFEST)
         return manifest
 
     def _damaged(self, file: str) -> DamagedFile:
         if self.folder.parent == ASSETS / "studies":
             way_out = "Install Parsescope again."
-        elif file == MANIFEST:  # nothing else says whose results these are
-            way_out = "Restore it from a copy, or run the study again into a new folder."
         else:
             way_out = "Run the study's command again, which restores it."
         fault = "is not Parsescope's" if file == MANIFEST else "missing"

@@ -30,6 +30,7 @@ from probing.study.table_file import lacks_counts, no_rows, table_text
 from probing.study.tasks.task import Outcome, Task
 
 LOCK_FILE = ".lock"
+_MANIFESTS = (store.MANIFEST_COPY, store.MANIFEST)
 _LIBRARIES = ("parsescope", "torch", "transformers", "tokenizers", "numpy", "scipy", "gensim")
 
 
@@ -39,7 +40,7 @@ def check_folder(
     """The study that is already there, if any. Anything else in the way is refused."""
     if folder.exists() and not folder.is_dir():
         raise ProbingError(f"{folder} is a file. Give a folder for the study.")
-    if not (folder / store.MANIFEST).exists():
+    if not any((folder / name).exists() for name in _MANIFESTS):
         if folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise ProbingError(
                 f"{folder} holds other files and no study. Choose a new or empty folder."
@@ -59,33 +60,47 @@ def check_folder(
     raise ProbingError(f"{folder} holds a study of {there}, not of {asked}. Choose another folder.")
 
 
+def new_manifest(model: ModelCard, corpus: CorpusCard, seed: int, rank: int) -> dict[str, Any]:
+    manifest = {
+        "format": store.FORMAT,
+        "version": store.FORMAT_VERSION,
+        "model": asdict(model),
+        "corpus": asdict(corpus),
+        "seed": seed,
+        "finished": False,
+        "skipped": [],
+        "runs": [],
+    }
+    if rank != RANK:
+        manifest["rank"] = rank
+    return manifest
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    """With a spare copy, since nothing else says whose results the folder holds."""
+    text = json.dumps(manifest, indent=1, ensure_ascii=False)
+    for name in _MANIFESTS:
+        write_whole(folder / name, text + "\n")
+
+
 class StudyWriter:
     def __init__(
         self, folder: Path, model: ModelCard, corpus: CorpusCard, seed: int, rank: int
     ) -> None:
         self.folder = folder
         existing = check_folder(folder, model, corpus, seed, rank)
-        self.manifest: dict[str, Any] = {
-            "format": store.FORMAT,
-            "version": store.FORMAT_VERSION,
-            "model": None,
-            "corpus": None,
-            "seed": seed,
-            "finished": False,
-            "skipped": [],
-            "runs": [],
-        }
+        self.manifest = new_manifest(model, corpus, seed, rank)
         self._rows, is_whole = existing.surviving_rows() if existing else (no_rows(), True)
         self.lost_rows, self.damaged_files = not is_whole, set[str]()
         if existing:
             self.manifest, existing.stored_rows = existing.manifest, self._rows
             self.damaged_files = set(existing.damaged_files())
+            if not store.intact_manifest(folder, (store.MANIFEST,)):
+                self.damaged_files.add(store.MANIFEST)
         self._changed, self._counted = self.lost_rows, not lacks_counts(folder / store.RESULTS)
         self._keys = set(self._rows["task"])
         # The same model may have moved, and the same corpus may have a new name or language.
         self.manifest |= {"model": asdict(model), "corpus": asdict(corpus)}
-        if rank != RANK:
-            self.manifest["rank"] = rank
 
     def has_rows(self, task: Task) -> bool:
         return task.key in self._keys
@@ -128,6 +143,17 @@ class StudyWriter:
         if read_json(path := self.folder / store.SPLITS_FILE, dict) != splits:
             write_whole(path, json.dumps(splits, separators=(",", ":")))
 
+    def revise(self, rows: pd.DataFrame, files: dict[str, bytes]) -> None:
+        """Put corrected rows and files in place of the stored ones. Dropped rows count as lost."""
+        for name, content in files.items():
+            write_whole(self.folder / name, content)
+        if len(rows) < len(self._rows):
+            self.lost_rows = self.manifest["restoring"] = True
+            self.manifest.pop("rows", None)
+            self._write_manifest()
+        self._rows, self._keys, self._changed = rows, set(rows["task"]), True
+        self._write_rows()
+
     def add(self, tasks: Sequence[Task], outcomes: Sequence[Outcome]) -> None:
         records = []
         for task, outcome in zip(tasks, outcomes, strict=True):
@@ -163,8 +189,7 @@ class StudyWriter:
         write_whole(self.folder / store.RESULTS, table_text(self._rows, self._counted))
 
     def _write_manifest(self) -> None:
-        text = json.dumps(self.manifest, indent=1, ensure_ascii=False)
-        write_whole(self.folder / store.MANIFEST, text + "\n")
+        write_manifest(self.folder, self.manifest)
 
 
 @contextmanager
@@ -181,7 +206,8 @@ def writing(
 def delete_folder(folder: Path) -> None:
     """Refused while a run writes to it. The manifest goes first, so no half study is listed."""
     with _locked(folder):
-        (folder / store.MANIFEST).unlink(missing_ok=True)
+        for name in _MANIFESTS:
+            (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder)
 
 

@@ -16,7 +16,7 @@ def joint(corpora):
 @pytest.mark.parametrize("seed", [0, 7])
 def test_no_translation_of_a_held_out_sentence_is_trained_on(joint, seed):
     splits_of_id = defaultdict(list)
-    for split, places in joint.split(seed).items():
+    for split, places in joint.split(seed).order.items():
         for place in places:
             splits_of_id[joint.graphs[place].id].append(split)
     assert Counter(map(tuple, splits_of_id.values())) == {

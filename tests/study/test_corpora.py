@@ -31,12 +31,12 @@ def write(folder, **sizes):
 
 
 def sizes_of(corpus):
-    return {name: len(members) for name, members in corpus.split(0).items()}
+    return {name: len(members) for name, members in corpus.split(0).order.items()}
 
 
 def test_one_file_is_split_by_seed_and_the_split_is_recorded(lab):
     corpus, recorded = load_corpus(lab.corpus), lab.base.splits()
-    assert recorded == corpus.split(0) != corpus.split(1)
+    assert recorded == corpus.split(0).order != corpus.split(1).order
     assert lab.base.manifest["splits"] == {"train": 176, "dev": 22, "test": 22}
     assert sorted(index for members in recorded.values() for index in members) == list(range(220))
     assert lab.base.sentence_scores("paper", 1, 176)["sentence"].tolist() == recorded["test"]

@@ -89,6 +89,7 @@ def as_released(folder):
     manifest = json.loads((folder / "manifest.json").read_text())
     del manifest["rows"]
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
+    (folder / "manifest.copy.json").unlink()
     shutil.rmtree(folder / "training")
     for path in folder.rglob("*.safetensors"):
         without_checksums(path)
@@ -133,6 +134,56 @@ def test_damage_is_refused_until_a_rerun_restores_it(whole, folder, damage, rele
     assert read_all(folder) == read_all(whole.folder)
     assert released or contents(Study(folder)) == contents(whole)
     assert run(folder).planned.tasks_left == 0
+
+
+MANIFEST_DAMAGE = {
+    "cut": lambda data: data[:90],
+    "zeroed": lambda data: bytes(len(data)),
+    "lost": None,
+}
+
+
+def damage_manifest(folder, change):
+    data = (folder / "manifest.json").read_bytes()
+    (folder / "manifest.json").unlink()
+    if change:
+        (folder / "manifest.json").write_bytes(change(data))
+
+
+@pytest.mark.parametrize("damage", MANIFEST_DAMAGE)
+def test_the_copy_stands_in_for_a_damaged_manifest(whole, folder, damage):
+    damage_manifest(folder, MANIFEST_DAMAGE[damage])
+    assert read_all(folder) == read_all(whole.folder)
+    assert run(folder).planned.tasks_left == 0
+    assert (folder / "manifest.json").read_bytes() == (whole.folder / "manifest.json").read_bytes()
+
+
+@pytest.mark.parametrize("damage", MANIFEST_DAMAGE)
+def test_a_manifest_with_no_copy_is_rebuilt_from_the_command(whole, folder, damage):
+    as_released(folder)
+    damage_manifest(folder, MANIFEST_DAMAGE[damage])
+    assert run(folder).planned.tasks_left == 0
+    assert read_all(folder) == read_all(whole.folder)
+    assert Study(folder).finished
+
+
+@pytest.mark.parametrize(
+    ("graphs", "scale", "settings", "fault"),
+    [
+        (toy_graphs(40, seed=1), 1, SECOND, "this corpus\\."),
+        (GRAPHS, 2, SECOND, "was fitted to"),
+        (GRAPHS, 1, replace(SECOND, seed=1), "corpus and seed"),
+        (GRAPHS, 1, replace(SECOND, rank=4), "this rank"),
+    ],
+)
+def test_another_command_rebuilds_no_manifest(folder, graphs, scale, settings, fault):
+    as_released(folder)
+    (folder / "manifest.json").write_text("{")
+    vectors = [np.stack([scale * exact_embedding(graph, 20) + 0.1] * 2) for graph in graphs]
+    encoder = ArrayEncoder("own", [graph.words for graph in graphs], vectors)
+    with pytest.raises(ProbingError, match=fault):
+        StudyRequest(graphs, encoder, folder, settings, Hardware("cpu", 1)).run(Recorder())
+    assert (folder / "manifest.json").read_text() == "{"
 
 
 def test_only_the_damaged_task_is_redone(folder):
@@ -227,6 +278,7 @@ def test_a_wrong_type_in_a_manifest_costs_that_study_alone(whole, home, edit):
     copy_of(whole, home / "good")
     edit(manifest := copy_of(whole, home / "bad").manifest)
     (home / "bad" / "manifest.json").write_text(json.dumps(manifest))
+    (home / "bad" / "manifest.copy.json").unlink()
     studies, [problem] = all_studies()
     assert [study.name for study in studies] == ["good"]
     assert problem.startswith("manifest.json of the study bad is damaged")

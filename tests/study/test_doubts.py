@@ -2,24 +2,17 @@
 
 import json
 import warnings
-from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
 
 import probing
-from probing.analysis.probes import load_probes
 from probing.errors import ProbingError
-from probing.findings.summary import headlines
-from probing.study.manifest import Overlap
-from probing.study.overlap import in_training, matters, repeats_in
-from probing.study.samples import Sampler
 from probing.study.settings import Settings
 from probing.study.source import load_corpus
-from tests.support import exact_embedding, toy_conllu, toy_graphs
+from tests.support import exact_embedding, toy_graphs
 
 GRAPHS = toy_graphs(40)
-SEEN = "seen in training"
 
 
 @pytest.fixture(autouse=True)
@@ -35,57 +28,6 @@ def run(corpus, folder, change=lambda rows: rows, **options):
         warnings.simplefilter("always")
         study = probing.run_study(corpus, folder, vectors=vectors, progress=False, **options)
     return study, [str(notice.message) for notice in notices]
-
-
-def flagged(study, doubt):
-    rows = study.results[study.results["flag"].str.contains(doubt)]
-    return set(zip(rows["measure"], rows["setting"], rows["model"] == "linear", strict=True))
-
-
-def test_test_sentences_in_train_are_counted_and_flagged(tmp_path):
-    (bank := tmp_path / "bank").mkdir()
-    (bank / "train.conllu").write_text(toy_conllu(40))
-    (bank / "dev.conllu").write_text(toy_conllu(5, seed=1))
-    (bank / "test.conllu").write_text(toy_conllu(4) + toy_conllu(6, seed=2))
-    seen, new = (sum(len(g.edges) for g in part) for part in (GRAPHS[:4], toy_graphs(6, seed=2)))
-    share = round(seen / (seen + new), 4)
-
-    study, [notice] = run(bank, tmp_path / "study")
-
-    assert study.manifest["overlap"] == [asdict(Overlap(40, "test", 4, share))]
-    assert f"also in train: 4, with {share:.1%} of the edges" in notice
-    assert flagged(study, SEEN) == {("uuas", "", False), ("dspr", "", False)}
-    assert SEEN in headlines(study)[0].flag
-    assert SEEN in load_probes(study).stacks["paper"].doubts(0)
-
-    del study.manifest["overlap"]  # as in a study from before the count
-    (study.folder / "manifest.json").write_text(json.dumps(study.manifest))
-    assert flagged(run(bank, study.folder)[0], SEEN) == flagged(study, SEEN)
-
-
-def test_a_corpus_given_twice_flags_mutual_information(tmp_path):
-    graphs = [graph for graph in GRAPHS if len(graph.words) >= 5] * 2
-    study, [notice] = run(graphs, tmp_path / "study", probes="mig")
-    half = len(graphs) // 2
-    assert study.manifest["overlap"] == [asdict(Overlap(2 * half, "information", half, 0.5))]
-    assert "50.0% of the edges" in notice
-    assert {measure for measure, _, _ in flagged(study, "repeated sentences")} >= {"mig", "mi"}
-
-
-def test_case_and_tokenisation_hide_no_repeat():
-    first = GRAPHS[0]
-    again = replace(first, words=tuple(" ".join(first.words).upper().replace(" .", ".").split()))
-    assert list(in_training([first], GRAPHS[1:3], [again])) == [Overlap(1, "test", 1, 1.0)]
-
-
-def test_ewts_own_repeats_are_too_few_to_flag(corpora):
-    corpus = load_corpus("ud-ewt")
-    sampler = Sampler(corpus, 0, lambda words: None)
-    samples = (*sampler.structural(None), sampler.information(3000))
-    train, dev, test, information = ([corpus.graphs[i] for i in s.members] for s in samples)
-    overlaps = [*in_training(train, dev, test), *repeats_in(information)]
-    assert overlaps[0].share == pytest.approx(0.003, abs=0.002)
-    assert not any(map(matters, overlaps))
 
 
 @pytest.mark.parametrize("suffix", ["txt", "amr"])

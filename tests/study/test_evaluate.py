@@ -60,7 +60,10 @@ def test_a_corpus_with_splits_is_scored_on_the_test_sample_of_the_study(tmp_path
     study = run(folder, tmp_path / "study", Settings(probes=("near",), layers=(1,), sentences=20))
     table, notices = evaluated(study, folder)
     assert_as_stored(table, study)
-    assert "20 of the 30 test sentences" in notices[0]
+    assert "its 20 test sentences" in notices[0]
+    shutil.rmtree(study.folder / "training")
+    with pytest.raises(ProbingError, match=r"trained on train\.conllu"):
+        evaluated(study, folder / "train.conllu")
     (folder / "test.conllu").write_text(toy_conllu(25, 9))
     assert value(evaluated(study, folder)[0], "test_sentences") == 25
 
@@ -94,24 +97,33 @@ def test_new_sentences_score_as_a_plain_loop_scores_them(lab, tiny_encoder):
     assert (lab.base.folder / "results.csv").read_bytes() == before
 
 
-def test_training_sentences_are_counted_and_flagged(lab, tmp_path):
+def test_training_sentences_are_left_out_and_counted(lab, tmp_path):
     new = [Graph.from_heads(["Zebras", "sing", str(n)], [2, 0, 2]) for n in range(5)]
     mixed, few = [*split_of(lab, "train")[:7], *new], {"probes": ["paper"], "layers": [1]}
     table, notices = evaluated(lab.base, mixed, **few)
-    assert (value(table, "trained_sentences"), value(table, "test_sentences")) == (7, 12)
-    assert set(table.dropna(subset="layer")["flag"]) == {"seen in training"}
-    assert "seen in training" not in set(table[table["model"] == "linear"]["flag"])
-    assert "7 of these 12" in notices[0]
-    assert value(evaluated(lab.base, new, **few)[0], "trained_sentences") == 0
+    alone, _ = evaluated(lab.base, new, **few)
+    assert (value(table, "trained_sentences"), value(table, "test_sentences")) == (7, 5)
+    assert "Left out 7 of these 12" in notices[0]
+    assert value(alone, "trained_sentences") == 0
+    assert select(table, "uuas")["value"].tolist() == select(alone, "uuas")["value"].tolist()
+    with pytest.raises(ProbingError, match="trained on every sentence"):
+        evaluated(lab.base, mixed[:7], **few)
 
     older = copy_of(lab.base, tmp_path / "older")
     shutil.rmtree(older.folder / "training")
-    table, notices = evaluated(older, mixed, **few)
+    table, notices = evaluated(older, new, **few)
     assert np.isnan(value(table, "trained_sentences"))
     assert "no record" in notices[0]
-    whole = evaluated(older, lab.corpus, **few)[0]
-    assert value(whole, "test_sentences") == 220
-    assert value(whole, "trained_sentences") >= len(split_of(lab, "train"))
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_its_own_file_gives_a_study_its_stored_scores(lab, tmp_path, has_record):
+    study = copy_of(lab.base, tmp_path / "copy")
+    if not has_record:
+        shutil.rmtree(study.folder / "training")
+    table, _ = evaluated(study, lab.corpus)
+    assert_as_stored(table, study)
+    assert value(table, "trained_sentences") == len(split_of(lab, "train"))
 
 
 def test_another_checkpoint_is_read_on_request_and_marked(lab):

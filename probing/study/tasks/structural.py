@@ -12,7 +12,7 @@ from probing.encoders.names import LINEAR
 from probing.formalisms import formalism_named
 from probing.storage import derive_seed
 from probing.structural import scores
-from probing.structural.decode import edges_beyond_a_tree, reference_edges
+from probing.structural.decode import uuas_ceiling
 from probing.structural.families import DEPTH, FAMILIES, PAPER
 from probing.structural.family import Points, ProbeFamily
 from probing.structural.gold import Gold
@@ -196,7 +196,6 @@ class ScoreLinear(Scored, stored_as="ScoreLinear"):
         rows = self._rows(PAPER, distance, **LINEAR_COLUMNS)
         rows += self._rows(DEPTH, depth, **LINEAR_COLUMNS)
         rows.append(Row(size, "test_sentences", len(gold)))
-        if not formalism_named(gold.graphs[0].kind).is_tree and (edges := distance["edges"].sum()):
-            beyond = sum(edges_beyond_a_tree(reference_edges(graph)) for graph in gold.graphs)
-            rows.append(Row(size, "uuas_ceiling", 1 - beyond / edges))
+        if not formalism_named(gold.graphs[0].kind).is_tree and distance["edges"].any():
+            rows.append(Row(size, "uuas_ceiling", uuas_ceiling(gold.graphs)))
         return Outcome(rows, {self.files()[0]: self._stored(distance | depth)})
