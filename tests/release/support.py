@@ -5,12 +5,15 @@ import io
 import json
 import shutil
 import sys
+import time
 import zipfile
 from contextlib import redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 from probing import cli
 from probing.encoders.loading import load_encoder
@@ -69,24 +72,30 @@ def fetch_model():
     load_encoder(MODEL, REVISION).fetch()
 
 
-def furnish(folder):
-    """A user's disk as the release left it, with the archive also unzipped."""
-    home = Path(shutil.copytree(FIXTURES, folder)).resolve()
-    with zipfile.ZipFile(home / "graphs.zip") as archive:
+def furnish(folder, fixtures=FIXTURES):
+    """A user's disk as a release left it, with the archive also unzipped."""
+    home = Path(shutil.copytree(fixtures, folder)).resolve()
+    (zipped,) = home.glob("*.zip")
+    with zipfile.ZipFile(zipped) as archive:
         archive.extractall(home)
     link = json.loads((home / "link.json").read_bytes())
-    link["folder"] = link["folder"].replace("ROOT", str(home))
+    name = link["folder"].removeprefix("ROOT/")
+    link["folder"] = str(home / name)
     (home / "studies" / ".links").mkdir()
-    (home / "studies" / ".links" / "trees.json").write_text(json.dumps(link))
+    (home / "studies" / ".links" / f"{name}.json").write_text(json.dumps(link))
+    return home
+
+
+def move_in(home, monkeypatch):
+    """Make the cache and the studies in `home` the user's own, and return it."""
+    monkeypatch.setenv("PROBING_CACHE", str(home / "cache"))
+    monkeypatch.setenv("PROBING_STUDIES", str(home / "studies"))
     return home
 
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    home = furnish(tmp_path / "home")
-    monkeypatch.setenv("PROBING_CACHE", str(home / "cache"))
-    monkeypatch.setenv("PROBING_STUDIES", str(home / "studies"))
-    return home
+    return move_in(furnish(tmp_path / "home"), monkeypatch)
 
 
 def read_rows(text):
@@ -111,3 +120,66 @@ def cells(rows, columns):
 
 def tensor_files(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.safetensors")}
+
+
+class ModelRanError(Exception):
+    pass
+
+
+@pytest.fixture
+def no_encoding(monkeypatch):
+    def forward(*arguments, **options):
+        raise ModelRanError
+
+    monkeypatch.setattr("transformers.BertModel.forward", forward)
+
+
+def marked_rows(folder):
+    """Flag every stored row, so that a redone task shows even if it comes to the same value."""
+    rows = [row | {"flag": "too rare"} for row in stored_rows(folder)]
+    store_rows(folder, rows)
+    return rows
+
+
+def assert_whole(study, home, name):
+    """`study` gives what the release printed, and every probe and score in the release's files."""
+    folder = home / FOLDERS.get(name, name)
+    released = read_rows((home / "printed" / f"{name}.csv").read_text(encoding="utf-8"))
+    measures = {row["measure"] for row in released}
+    printed = read_rows(command("results", study.folder, "--csv"))
+    printed = [row for row in printed if row["measure"] in measures]
+    columns = [column for column in released[0] if column != "flag"]
+    now, then = (cells(rows, [*columns, "flag"]) for rows in (printed, released))
+    assert [row[:-1] for row in now] == [row[:-1] for row in then]
+    for (*_, flag), (*row, released_flag) in zip(now, then, strict=True):
+        # Rows of the other recipes may have gained a doubt, since their methods were corrected.
+        assert flag == released_flag or "recipes" in name, row
+        assert set(flag.split("; ")) >= set(released_flag.split("; ")) - {""}, row
+    assert study.results["measure"].isin(measures).sum() == len(released)
+
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    for part in ("model", "corpus"):
+        assert {key: getattr(getattr(study, part), key) for key in manifest[part]} == manifest[part]
+    assert (study.seed, study.finished) == (manifest["seed"], True)
+    assert study.splits() == json.loads((folder / "splits.json").read_bytes())
+
+    for path in tensor_files(folder):
+        (kind, layer), size = path.stem.split("-"), int(path.parent.name)
+        for key, stored in load_file(folder / path).items():
+            if path.parts[0] == "probes":
+                read = getattr(study.probes(kind)[int(layer)], key)
+            else:
+                read = study.sentence_scores(kind, int(layer), size)[key]
+            np.testing.assert_array_equal(read, stored, err_msg=f"{path}: {key}")
+
+
+def finish(job):
+    """Resume a job, and wait for it to succeed."""
+    job.resume()
+    try:
+        deadline = time.monotonic() + 600
+        while job.status().state == "running" and time.monotonic() < deadline:
+            time.sleep(0.05)
+    finally:
+        job.cancel()
+    assert job.status().state == "finished", job.status()

@@ -1,82 +1,31 @@
-"""What the release wrote opens whole, and resumes with nothing done twice."""
+"""What commit 67cdb6f wrote opens whole, and resumes with nothing done twice."""
 
 # ruff: noqa: F811
 
 import hashlib
 import json
 import shutil
-import time
 
-import numpy as np
 import pytest
-from safetensors.numpy import load_file
 
 import probing
 from tests.release.support import (
     FOLDERS,
     MODEL,
+    ModelRanError,
+    assert_whole,
     cells,
     command,
+    finish,
     home,  # noqa: F401
     list_jobs,
+    marked_rows,
+    no_encoding,  # noqa: F401
     open_archive,
-    read_rows,
     rerun_study,
-    store_rows,
     stored_rows,
     tensor_files,
 )
-
-
-class ModelRanError(Exception):
-    pass
-
-
-@pytest.fixture
-def no_encoding(monkeypatch):
-    def forward(*arguments, **options):
-        raise ModelRanError
-
-    monkeypatch.setattr("transformers.BertModel.forward", forward)
-
-
-def marked_rows(folder):
-    """Flag every stored row, so that a redone task shows even if it comes to the same value."""
-    rows = [row | {"flag": "too rare"} for row in stored_rows(folder)]
-    store_rows(folder, rows)
-    return rows
-
-
-def assert_whole(study, home, name):
-    """`study` gives what the release printed, and every probe and score in the release's files."""
-    folder = home / FOLDERS[name]
-    released = read_rows((home / "printed" / f"{name}.csv").read_text(encoding="utf-8"))
-    measures = {row["measure"] for row in released}
-    printed = read_rows(command("results", study.folder, "--csv"))
-    printed = [row for row in printed if row["measure"] in measures]
-    columns = [column for column in released[0] if column != "flag"]
-    now, then = (cells(rows, [*columns, "flag"]) for rows in (printed, released))
-    assert [row[:-1] for row in now] == [row[:-1] for row in then]
-    for (*_, flag), (*row, released_flag) in zip(now, then, strict=True):
-        # Rows of the other recipes may have gained a doubt, since their methods were corrected.
-        assert flag == released_flag or "recipes" in name, row
-        assert set(flag.split("; ")) >= set(released_flag.split("; ")) - {""}, row
-    assert study.results["measure"].isin(measures).sum() == len(released)
-
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    for part in ("model", "corpus"):
-        assert {key: getattr(getattr(study, part), key) for key in manifest[part]} == manifest[part]
-    assert (study.seed, study.finished) == (manifest["seed"], True)
-    assert study.splits() == json.loads((folder / "splits.json").read_bytes())
-
-    for path in tensor_files(folder):
-        (kind, layer), size = path.stem.split("-"), int(path.parent.name)
-        for key, stored in load_file(folder / path).items():
-            if path.parts[0] == "probes":
-                read = getattr(study.probes(kind)[int(layer)], key)
-            else:
-                read = study.sentence_scores(kind, int(layer), size)[key]
-            np.testing.assert_array_equal(read, stored, err_msg=f"{path}: {key}")
 
 
 @pytest.mark.parametrize(
@@ -147,14 +96,7 @@ def test_a_stopped_job_goes_on_from_where_it_was(home):
     status = json.loads((home / "studies" / ".jobs" / "stopped" / "status.json").read_bytes())
     assert (job.name, job.status().state) == ("stopped", "stopped")
     assert (job.status().share, job.status().plan) == (status["share"], status["plan"])
-    job.resume()
-    try:
-        deadline = time.monotonic() + 600
-        while job.status().state == "running" and time.monotonic() < deadline:
-            time.sleep(0.05)
-    finally:
-        job.cancel()
-    assert job.status().state == "finished", job.status()
+    finish(job)
     assert set(cells(stored_rows(folder), rows[0])) > set(cells(rows, rows[0]))
     assert list(probing.open_study("stopped").select("mig")["layer"]) == [2]
     assert tensor_files(folder).items() >= files.items()
