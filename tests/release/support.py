@@ -1,4 +1,4 @@
-"""What the tests of the release share. No other file here names anything that is not public."""
+"""What the tests of the releases share."""
 
 import csv
 import io
@@ -8,12 +8,13 @@ import sys
 import time
 import zipfile
 from contextlib import redirect_stdout
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file
+from safetensors.numpy import load, load_file
 
 from probing import cli
 from probing.encoders.loading import load_encoder
@@ -60,11 +61,21 @@ def command(*words):
     return output.getvalue()
 
 
-def rerun_study(home, name, *options):
-    """The command that made a stored study. Later options outrank its own."""
-    corpus, *asked = STUDIES[name].split()
-    where = ("--model", MODEL, "--workers", 1, "--out", home / FOLDERS[name])
-    return command("study", home / corpus, *asked, *where, *options)
+def rerun_study(home, name, *changes, studies=STUDIES):
+    """Run the command that made a stored study, with `changes` in place of its own options."""
+    corpus, *asked = studies[name].split()
+    words = (
+        *asked,
+        "--model",
+        MODEL,
+        "--workers",
+        1,
+        "--out",
+        home / FOLDERS.get(name, name),
+        *changes,
+    )
+    options = dict(zip(words[::2], words[1::2], strict=True))
+    return command("study", home / corpus, *chain.from_iterable(options.items()))
 
 
 def fetch_model():
@@ -163,14 +174,14 @@ def assert_whole(study, home, name):
     assert (study.seed, study.finished) == (manifest["seed"], True)
     assert study.splits() == json.loads((folder / "splits.json").read_bytes())
 
-    for path in tensor_files(folder):
-        (kind, layer), size = path.stem.split("-"), int(path.parent.name)
-        for key, stored in load_file(folder / path).items():
-            if path.parts[0] == "probes":
-                read = getattr(study.probes(kind)[int(layer)], key)
-            else:
-                read = study.sentence_scores(kind, int(layer), size)[key]
-            np.testing.assert_array_equal(read, stored, err_msg=f"{path}: {key}")
+    for path in (*folder.glob("probes/*/*.safetensors"), *folder.glob("scores/*/*.safetensors")):
+        (kind, layer), size = path.stem.rsplit("-", 1), int(path.parent.name)
+        if path.is_relative_to(folder / "probes"):
+            read = load(study.probes(kind)[int(layer)].to_bytes(study.model))
+        else:
+            read = study.sentence_scores(kind, int(layer), size)
+        for key, stored in load_file(path).items():
+            np.testing.assert_array_equal(read[key], stored, err_msg=f"{path}: {key}")
 
 
 def finish(job):

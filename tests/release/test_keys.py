@@ -56,14 +56,15 @@ def test_tasks_that_are_done_again_get_the_released_keys(home):
     [
         ("trees.conllu", "821d9100e2747ffa0cdc"),
         ("graphs.amr", "952037b390d146f4814a"),
-        ("splits", "d65ac372160c23a9735e"),
+        ("splits", "332a3bfa8a9741a6cab8"),
     ],
 )
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_corpus_keeps_its_fingerprint(home, corpus, fingerprint):
     (home / "splits").mkdir()
-    for split in ("train", "dev", "test"):
-        shutil.copy(home / "trees.conllu", home / "splits" / f"{split}.conllu")
+    trees = (home / "trees.conllu").read_text(encoding="utf-8").split("\n\n")
+    for split, part in {"train": trees[:30], "dev": trees[30:35], "test": trees[35:]}.items():
+        (home / "splits" / f"{split}.conllu").write_text("\n\n".join(part), encoding="utf-8")
     probing.run_study(home / corpus, home / "new", model="linear", probes="paper", workers=1)
     manifest = json.loads((home / "new" / "manifest.json").read_bytes())
     assert manifest["corpus"]["fingerprint"] == fingerprint

@@ -10,10 +10,8 @@ import pytest
 import probing
 from tests.release.make_fixtures_4ce2290 import FIXTURES, STUDIES
 from tests.release.support import (
-    MODEL,
     assert_whole,
     cells,
-    command,
     finish,
     furnish,
     list_jobs,
@@ -21,6 +19,7 @@ from tests.release.support import (
     move_in,
     no_encoding,  # noqa: F401
     open_archive,
+    rerun_study,
     stored_rows,
     tensor_files,
 )
@@ -33,12 +32,8 @@ def home(tmp_path, monkeypatch):
     return home
 
 
-def rerun(name, probes=None):
-    """Run the command that made a stored study, or the same one for other probes."""
-    words = STUDIES[name].split()
-    if probes:
-        words[words.index("--probes") + 1] = probes
-    command("study", *words, "--model", MODEL, "--workers", 1, "--out", name)
+def rerun(home, name, *changes):
+    rerun_study(home, name, *changes, studies=STUDIES)
 
 
 @pytest.mark.parametrize(("name", "files", "step"), [("newer", 8, 500), ("phrases", 7, None)])
@@ -67,7 +62,7 @@ def test_a_linked_studys_labelled_probe_reads_a_sentence(home):
 def test_a_study_resumes_with_nothing_redone(home, no_encoding, name):
     shutil.rmtree(home / "cache")
     rows, files = marked_rows(home / name), tensor_files(home / name)
-    rerun(name)
+    rerun(home, name)
     assert cells(stored_rows(home / name), rows[0]) == cells(rows, rows[0])
     assert tensor_files(home / name).items() >= files.items()
     assert not tensor_files(home / "cache")
@@ -75,7 +70,7 @@ def test_a_study_resumes_with_nothing_redone(home, no_encoding, name):
 
 def test_a_study_of_first_pieces_grows_from_the_cache(home, no_encoding):
     rows, shards = marked_rows(home / "phrases"), tensor_files(home / "cache")
-    rerun("phrases", probes="paper")
+    rerun(home, "phrases", "--probes", "paper")
     assert list(probing.open_study(home / "phrases").probes("paper")) == [1]
     assert set(cells(stored_rows(home / "phrases"), rows[0])) > set(cells(rows, rows[0]))
     assert tensor_files(home / "cache") == shards
@@ -90,8 +85,8 @@ def test_a_study_with_copies_and_documents_keeps_its_split_and_probes(home, no_e
     assert 2 in splits["test"] and 42 in splits["train"]  # 42 is a copy of 2.
     assert probing.open_study(folder).splits() == splits
 
-    rerun("copies")
-    rerun("copies", probes="near")
+    rerun(home, "copies")
+    rerun(home, "copies", "--probes", "near")
     study = probing.open_study(folder)
     assert study.finished
     assert json.loads((folder / "splits.json").read_bytes()) == study.splits() == splits

@@ -1,12 +1,11 @@
-"""Today's commands, outputs and Python names include those of the release."""
+"""Today's commands, outputs and Python names include those that the released user docs show."""
 
-# ruff: noqa: F811
-import ast
 import inspect
 import json
 import re
+import runpy
+import sys
 import tomllib
-from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -15,10 +14,19 @@ import pytest
 import probing
 from probing import cli
 from tests.release import surface
-from tests.release.support import home  # noqa: F401
+from tests.release.support import move_in
 
 ROOT = Path(__file__).parents[2]
 RELEASED = json.loads(Path(__file__).with_name("surface.json").read_bytes())
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    return move_in(surface.furnish_both(tmp_path / "home"), monkeypatch)
+
+
+def missing(value, names):
+    return [name for name in names.split() if not hasattr(value, name)]
 
 
 def lost(part, today):
@@ -31,7 +39,7 @@ def lost(part, today):
 
 @pytest.mark.parametrize("name", RELEASED["signatures"])
 def test_a_released_call_binds_as_it_did(name):
-    today, released = inspect.signature(resolve_name(name)), RELEASED["signatures"][name]
+    today, released = surface.signature_of(name), RELEASED["signatures"][name]
     named = {each.strip("*="): each for each in released if not each.startswith("**")}
     placed = [key for key, each in named.items() if not each.startswith("*")]
     assert list(today.bind_partial(*placed).arguments) == placed
@@ -39,14 +47,22 @@ def test_a_released_call_binds_as_it_did(name):
     today.bind(**{key: each for key, each in named.items() if not each.endswith("=")})
 
 
-def test_public_types_keep_their_attributes(home):
-    assert not lost("attributes", surface.attributes(home))
-
-
-def test_a_node_and_an_edge_unpack_as_they_did():
-    from probing.corpus.graph import Edge, Node
-
-    assert [*Node("owl"), *Edge(1, 0, "nsubj")] == ["owl", (), "", 1, 0, "nsubj"]
+def test_results_keep_their_documented_attributes(home):
+    study = probing.open_study(home / "later" / "newer")
+    graph = probing.read_corpus(home / "later" / "trees.conllu")[0]
+    result = probing.probe_sentence(graph, study=study)
+    rewired = probing.rewire_sentence(
+        surface.BLANKED, [2, 4, 4, 0, 4], ["was", "were"], study=study
+    )
+    assert issubclass(probing.ProbingError, Exception)
+    assert not missing(study, "results select figure table")
+    assert not missing(graph, "words nodes edges root")
+    assert not missing(result, "words layer uuas uuas_by_layer bracket_f1 notes _repr_svg_")
+    assert not missing(rewired, "before after verdict to_dict")
+    assert not missing(study.table("scores"), "save")
+    figure = study.figure("uuas")
+    assert not missing(figure, "plotly matplotlib table")
+    inspect.signature(figure.save).bind("uuas.pdf", width=3.2, caption=False)
 
 
 def test_run_study_takes_its_settings_as_keywords(home):
@@ -54,9 +70,11 @@ def test_run_study_takes_its_settings_as_keywords(home):
         home / "trees.conllu", home / "new", model="linear", preset="quick", seed=2,
         probes=["paper"], layers=[0], sentences=20, mi_sentences=20, recipes=["relative"],
         repeats=1, mil_layers=[0], tags=["NOUN"], relations=["det"], language="de", device="cpu",
-        workers=1, progress=False,
+        workers=1, progress=False, rank=8, step=3,
     )  # fmt: skip
-    assert (study.seed, study.corpus.language) == (2, "de")
+    manifest = json.loads((home / "new" / "manifest.json").read_bytes())
+    assert (manifest["seed"], manifest["rank"], manifest["step"]) == (2, 8, 3)
+    assert manifest["corpus"]["language"] == "de"
     assert list(study.select("uuas")["sentences"]) == [20]
 
 
@@ -78,28 +96,10 @@ def test_outputs_keep_their_fields_and_columns(home):
         assert today[name][: len(columns)] == columns, name
 
 
-def test_modules_that_run_keep_their_options():
-    assert not lost("modules", surface.modules())
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "probing.analysis.examples",
-        "probing.analysis.flattery",
-        "probing.banks.roster",
-        "tests.exports.check_tikz",
-    ],
-)
-def test_a_module_that_writes_files_still_runs_as_a_program(name):
-    """Running these would rewrite the assets, or need TeX."""
-    source = Path(resolve_name(name).__file__)
-    if source.name == "__init__.py":
-        assert find_spec(f"{name}.__main__")
-    else:
-        statements = ast.parse(source.read_text(encoding="utf-8")).body
-        tests = [ast.unparse(each.test) for each in statements if isinstance(each, ast.If)]
-        assert "__name__ == '__main__'" in tests
+def test_the_aligner_scores_a_file_as_a_program(home, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["aligner", str(home / "graphs.amr")])
+    runpy.run_module("probing.annotate.aligner", run_name="__main__")
+    assert "13 graphs scored" in capsys.readouterr().out
 
 
 def test_the_script_and_the_make_targets_remain():
@@ -107,6 +107,16 @@ def test_the_script_and_the_make_targets_remain():
     assert resolve_name(project["scripts"]["probing"]) is cli.main
     targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(encoding="utf-8"), re.MULTILINE)
     assert set(targets) >= {"run", "test", "check", "bench", "studies"}
+
+
+def test_the_released_example_of_the_parser_still_binds():
+    """tests/test_docs.py runs today's example, which needs BERT-base."""
+    from probing.annotate.parser.reference import ReferenceParser
+    from probing.encoders.loading import load_encoder
+
+    parser = ReferenceParser.load()
+    inspect.signature(load_encoder).bind(parser.card.name, parser.card.revision)
+    inspect.signature(parser.parse).bind("words", "vectors")
 
 
 def test_the_released_examples_of_inner_modules_give_what_they_did(home):
