@@ -39,20 +39,21 @@ def chart_table(chart: Chart) -> pd.DataFrame:
 
 
 def depth_table(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> pd.DataFrame:
+    """A row for each point of the depth plot. Positions count words from 0."""
     words = view.analysis.labels
     rows = [
         (series.name, place, words[place], depth)
         for series in depth_series(view, overlays)
         for place, depth in series.depths.items()
     ]
-    return pd.DataFrame(rows, columns=["series", "x", "label", "Depth"], dtype=object)
+    return pd.DataFrame(rows, columns=["series", "position", "word", "depth"], dtype=object)
 
 
 def distance_table(view: LayerView, name: str) -> pd.DataFrame:
     """A row for each cell of the heatmap `reference` or `probe`."""
     words, cells = view.analysis.labels, np.ndenumerate(distance_maps(view)[0][name])
     rows = [(row, words[row], column, words[column], value) for (row, column), value in cells]
-    return pd.DataFrame(rows, columns=["row", "row label", "column", "column label", "value"])
+    return pd.DataFrame(rows, columns=["row", "row_word", "column", "column_word", "distance"])
 
 
 def _whole(value: object) -> object:

@@ -20,13 +20,15 @@ def view():
 
 def test_the_depth_plot_gives_whole_words_as_typed(view):
     table = depth_table(view)
-    assert table["label"].tolist() == [*WORDS, *WORDS, WORDS[0]]
-    assert table["Depth"].tolist() == pytest.approx([1, 0, 1, 0, 1, 2, 0], abs=1e-4)
+    assert list(table) == ["series", "position", "word", "depth"]
+    assert table["word"].tolist() == [*WORDS, *WORDS, WORDS[0]]
+    assert table["depth"].tolist() == pytest.approx([1, 0, 1, 0, 1, 2, 0], abs=1e-4)
     assert to_csv(table).splitlines()[1].startswith("Reference depth,0,'=SUM(A1),1")
 
 
 def test_a_heatmap_gives_a_row_for_each_pair(view):
     table = distance_table(view, "reference")
+    assert list(table) == ["row", "row_word", "column", "column_word", "distance"]
     assert (len(table), table.iloc[2].tolist()) == (9, [0, WORDS[0], 2, WORDS[2], 2])
 
 
