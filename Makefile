@@ -31,6 +31,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/runtime: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/python tools/install_torch.py
 	$(BIN)/pip install --requirement requirements.txt --editable .
 	@touch $@
 

@@ -52,6 +52,7 @@ def main():
         # A copy, since setuptools leaves a build folder that would leak into later wheels.
         shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache"))
         run(sys.executable, "-m", "build", "--outdir", "dist", "source")
+        run(home / "venv/bin/python", ROOT / "tools" / "install_torch.py")
         run(*pip, *home.glob("dist/*.whl"))
         use_installed(home)
         print("The wheel works outside the checkout.")
