@@ -23,7 +23,6 @@ from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
 from probing.encoders.arrays import ArrayEncoder, Vectors
-from probing.encoders.checkpoint import DEFAULT_MODEL
 from probing.encoders.loading import encoder_in_memory, load_tokenizer
 from probing.encoders.names import full_name
 from probing.encoders.protocol import Encoder
@@ -48,6 +47,7 @@ _ARGUMENTS: dict[str, tuple[Any, str]] = {
     "reference": (str | Path | None, "a spaCy pipeline's name or folder"),
     **dict.fromkeys(("workers", "step"), (Integral | None, "a whole number")),
     **dict.fromkeys(("revision", "language", "graph", "variant"), (str | None, "text")),
+    "allow_unknown_words": (bool, "True or False"),
     "scheduler": (str | None, "an address"),
     "device": (str, "a name such as cpu or cuda"),
 }
@@ -128,7 +128,7 @@ def run_study(
     corpus: CorpusSource,
     out: str | Path,
     *,
-    model: Any = DEFAULT_MODEL,
+    model: Any = None,
     vectors: Vectors | None = None,
     revision: str | None = None,
     language: str | None = None,
@@ -141,12 +141,16 @@ def run_study(
     tokenizer: Any = None,
     pooling: str = "mean",
     precision: str = "float32",
+    allow_unknown_words: bool = False,
     **settings: Any,
 ) -> Study:
     """Run or resume a study in the folder `out`. Its table is `.results`.
 
     `settings` are the options of `probing study`, such as `preset`, `probes` and `layers`.
-    `model` is a name, a folder, or a loaded transformers model with its `tokenizer`.
+    `model` is a name, a folder, or a loaded transformers model with its `tokenizer`. With none,
+    a stored study keeps its own, and a new one takes BERT-base or, unless the corpus is English,
+    multilingual BERT.
+    `allow_unknown_words` studies a model even if it cannot read many of the corpus's words.
     `vectors` gives an array for each graph of `read_corpus(corpus)`; `model` then only names them.
     `progress` shows the plan and how far it has come, on standard error.
     """
@@ -160,21 +164,22 @@ def run_study(
         raise ProbingError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
     chosen = Settings(**settings)
     reading, model = Reading(pooling, precision), _name_or_loaded(model)
-    if revision and (vectors is not None or not isinstance(model, str)):
+    is_named = isinstance(model, str | None)
+    if revision and (vectors is not None or not is_named):
         raise ProbingError("A revision is for a model on the hub. Leave it out.")
     hardware = Hardware(device, workers, scheduler)
     with closing(_Reporter(progress)) as reporter:
         read = load_corpus(corpus, language, reporter.download, kind=graph)
         if vectors is not None:
-            if reading.options() or not isinstance(model, str):
+            if reading.options() or not is_named:
                 raise ProbingError(
                     "With vectors, model= is only their name, and there is no pooling or precision "
                     "to choose. Give vectors or a model, and not both."
                 )
-            name = Path(out).name if model == DEFAULT_MODEL else model
+            name = Path(out).name if model is None else model
             words = [each.words for each in read.graphs]
             model = ArrayEncoder(name, words, vectors, load_tokenizer(tokenizer))
-        elif not isinstance(model, str):
+        elif not is_named:
             model = encoder_in_memory(model, tokenizer, reading)
         elif isinstance(tokenizer, str | Path):
             reading = Reading(pooling, precision, full_name(str(tokenizer)))
@@ -184,8 +189,9 @@ def run_study(
                 "tokenizer.name_or_path, or the loaded model."
             )
         request = StudyRequest(
-            read, model, Path(out), chosen, hardware, revision, step=plain(step), reading=reading
-        )
+            read, model, Path(out), chosen, hardware, revision, step=plain(step), reading=reading,
+            allow_unknown_words=allow_unknown_words,
+        )  # fmt: skip
         return request.run(reporter)
 
 

@@ -122,7 +122,7 @@ def test_the_pieces_in_an_hdf5_file_are_pooled(tokenizer, tmp_path, pieces, pool
 @pytest.mark.parametrize(
     "wrong",
     [
-        *({"model": each} for each in (None, 3, torch.nn.Linear(2, 2), [TINY_BERT])),
+        *({"model": each} for each in (3, torch.nn.Linear(2, 2), [TINY_BERT])),
         *(
             {"vectors": each}
             for each in (3, {"a": 1}, [None] * 40, __file__, "none.hdf5", iter(int, 1))

@@ -12,6 +12,7 @@ import typer
 
 from probing.cli import app, cache, files, lessons, report, results, rewire, sentence, study
 from probing.cli.output import notice
+from probing.cli.repeats import Command
 from probing.errors import ProbingError
 
 commands = typer.Typer(
@@ -21,9 +22,9 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    app.app
-)
+commands.command(
+    cls=Command, context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
+)(app.app)
 for command in (
     lessons.lessons,
     files.check,
@@ -38,7 +39,7 @@ for command in (
     results.evaluate,
     cache.cache,
 ):
-    commands.command()(command)
+    commands.command(cls=Command)(command)
 
 
 def _print_version(asked: bool) -> None:

@@ -12,7 +12,7 @@ def cache(
     clear: Annotated[
         bool, Option("--clear", help="Delete the vectors. Studies keep their results.")
     ] = False,
-    model: Annotated[str | None, Option(help="Only this model's vectors.")] = None,
+    model: Annotated[list[str] | None, Option(help="Only this model's vectors.")] = None,
 ) -> None:
     """List or clear the word vectors kept on disk."""
     from probing.encoders.cache import cached_models
@@ -21,11 +21,14 @@ def cache(
     from probing.folders import cache_folder
     from probing.storage import size_text
 
-    models = [each for each in cached_models() if not model or each.name == full_name(model)]
-    if model and not models:
-        raise ProbingError(
-            f"No vectors of {shorten(model, 100)} are cached. `probing cache` lists them."
-        )
+    models = cached_models()
+    for name in model or ():
+        if full_name(name) not in {each.name for each in models}:
+            raise ProbingError(
+                f"No vectors of {shorten(name, 100)} are cached. `probing cache` lists them."
+            )
+    if model:
+        models = [each for each in models if each.name in map(full_name, model)]
     total = size_text(sum(each.bytes for each in models))
     if clear:
         for each in models:

@@ -10,7 +10,6 @@ from typer import Argument, Option
 from probing.cli.files import GraphOption
 from probing.cli.output import notice
 from probing.cli.results import print_summary
-from probing.encoders.checkpoint import DEFAULT_MODEL
 from probing.errors import ProbingError
 
 
@@ -24,13 +23,21 @@ def study(
     model: Annotated[
         list[str] | None,
         Option(
-            help="A Hugging Face name, a folder, or a baseline such as proj0. Default: BERT-base. "
-            "A Trainer's folder of checkpoints makes a study of each inside --out."
+            help="A Hugging Face name, a folder, or a baseline such as proj0. Default: the "
+            "stored study's; else BERT-base for English, and multilingual BERT for other "
+            "languages. Several models, or a Trainer's folder, make a study of each inside --out."
         ),
     ] = None,
     models: Annotated[
         str, Option(help="Several, with commas between: a study of each inside --out.")
     ] = "",
+    final_only: Annotated[
+        bool, Option("--final-only", help="Of a Trainer's folder, study the final model alone.")
+    ] = False,
+    allow_unknown_words: Annotated[
+        bool,
+        Option("--allow-unknown-words", help="Study a model even if it cannot read the corpus."),
+    ] = False,
     preset: Annotated[
         str, Option(help="quick (a sample, one repeat) or full (as shipped).")
     ] = "quick",
@@ -69,7 +76,9 @@ def study(
         bool,
         Option("--parse", help="Study the parser's dependency trees over the same words."),
     ] = False,
-    revision: Annotated[str | None, Option(help="A branch, tag or commit of a hub model.")] = None,
+    revision: Annotated[
+        list[str] | None, Option(help="A branch, tag or commit of a hub model.")
+    ] = None,
     revisions: Annotated[str, Option(help="Several, such as step1000,step2000, likewise.")] = "",
     tokenizer: Annotated[
         str, Option(help="A name or a folder, for a model that was saved without its own.")
@@ -105,24 +114,34 @@ def study(
         parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
         parse_names(relations), parse_names(pairs), rank,
     )  # fmt: skip
-    if (model and models) or (revision and revisions):
-        raise ProbingError("Give --model or --models, and --revision or --revisions, but not both.")
-    *overridden, last = model or [DEFAULT_MODEL]
-    if overridden:
-        notice("Only the last --model is studied. For several, give --models A,B.")
-    asked = study_folders(parse_names(models) or [last], parse_names(revisions) or [revision], out)
-    if step is not None and len(asked) > 1:
-        raise ProbingError("--step is for one model. Leave it out, or study them one at a time.")
+    names = [*(model or ()), *parse_names(models)]
+    versions = [*(revision or ()), *parse_names(revisions)]
     hardware = Hardware(device, workers, scheduler)
     reading = Reading(pooling, precision, full_name(tokenizer))
     shared = StudyRequest(
-        corpus, "", out, settings, hardware, None, language, parse, graph, step, reading
-    )
+        corpus, None, out, settings, hardware, None, language, parse, graph, step, reading,
+        allow_unknown_words,
+    )  # fmt: skip
     with closing(TerminalReporter()) as reporter:
         try:
-            shared = replace(shared, corpus=shared.read_corpus(reporter))
-            for folder, (name, version) in asked.items():
-                study = replace(shared, model=name, revision=version, folder=folder).run(reporter)
+            read = shared.read_corpus(reporter)
+            asked = study_folders(names, versions, out, read.language, reporter, final_only)
+            if step is not None and len(asked) > 1:
+                raise ProbingError(
+                    "--step is for one model. Leave it out, or study them one at a time; "
+                    "--final-only takes the final model of a Trainer's folder."
+                )
+            for folder, each in asked.items():
+                request = replace(
+                    shared,
+                    corpus=read,
+                    model=each.name,
+                    revision=each.revision,
+                    folder=folder,
+                    reading=replace(reading, tokenizer=reading.tokenizer or each.tokenizer),
+                    mentions_checkpoints=folder == out and not final_only,
+                )
+                study = request.run(reporter)
                 reporter.close()
                 print_summary(study)
         except KeyboardInterrupt:

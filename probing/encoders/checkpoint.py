@@ -15,11 +15,14 @@ from safetensors import SafetensorError, safe_open
 
 from probing.encoders.architecture import text_body
 from probing.encoders.hub_errors import explained, only_an_adapter
-from probing.encoders.names import DEFAULT_MODEL, full_name, source_of
+from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, full_name, source_of
 from probing.errors import ProbingError
 from probing.storage import digest, file_sha256
 
 DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
+MULTILINGUAL_REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
+# The parsers and the shipped probes were fitted to these commits.
+_PINNED = {DEFAULT_MODEL: DEFAULT_REVISION, MULTILINGUAL_MODEL: MULTILINGUAL_REVISION}
 
 # In order of preference. A repository often holds the same weights in several formats.
 _WEIGHT_FORMATS = (
@@ -161,7 +164,7 @@ def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
     """As `find_checkpoint`, but a folder need hold no model."""
     if not (folder := Path(full_name(name))).is_absolute() and not name.startswith((".", "~")):
         return find_checkpoint(name, revision)
-    if not any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES):
+    if not holds_tokenizer(folder):
         raise ProbingError(
             f"There is no tokenizer in {folder}: give a folder written by "
             "tokenizer.save_pretrained, or a name on the Hugging Face hub."
@@ -189,7 +192,17 @@ def update_from_hub(model: str, revision: str | None = None) -> str | None:
 
 
 def usual_revision(name: str) -> str:
-    return DEFAULT_REVISION if name == DEFAULT_MODEL else "main"
+    return _PINNED.get(name, "main")
+
+
+def holds_tokenizer(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES)
+
+
+def weight_files(folder: Path) -> list[Path]:
+    """The files that hold a saved model's weights, in any format."""
+    patterns = [pattern for patterns in _WEIGHT_FORMATS for pattern in patterns]
+    return sorted({file for pattern in patterns for file in folder.glob(pattern)})
 
 
 def _holds_weights(folder: Path) -> bool:

@@ -8,8 +8,16 @@ from pathlib import Path
 
 import huggingface_hub as hub
 
-from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint, usual_revision
-from probing.encoders.names import GIVEN, LINEAR, describe, full_name, source_of, split_name
+from probing.encoders.checkpoint import DEFAULT_REVISION, Checkpoint, usual_revision
+from probing.encoders.names import (
+    DEFAULT_MODEL,
+    GIVEN,
+    LINEAR,
+    describe,
+    full_name,
+    source_of,
+    split_name,
+)
 from probing.encoders.protocol import ModelCard, source_revision
 from probing.encoders.reading import PRECISIONS
 from probing.errors import ProbingError

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
+MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 GIVEN = "vectors"  # the prefix of what came from Python: arrays, or a model in memory
 LINEAR, RIGHT_BRANCHING, LEFT_BRANCHING = "linear", "right-branching", "left-branching"
 # The trees that need no model.
@@ -77,6 +78,19 @@ def full_name(model: str) -> str:
         owners = [owner for start, owner in _OWNER_OF_OLD_NAME.items() if rest.startswith(start)]
         rest = "/".join([*owners[:1], rest])
     return f"{prefix}:{rest}" if prefix else rest
+
+
+def built_on(name: str, model: str) -> str:
+    """Complete the name of a baseline that names no model with `model`. Other names stay.
+
+    >>> built_on("proj0", "gpt2"), built_on("untrained:roberta-base", "gpt2")
+    ('proj0:embeddings:gpt2', 'untrained:roberta-base')
+    """
+    name = name.strip()
+    prefix, rest = split_name(name)
+    if name in _USUAL_REST:
+        return f"{prefix}:{rest.replace(DEFAULT_MODEL, model)}"
+    return f"{prefix}:{built_on(rest, model)}" if prefix in _USUAL_REST else name
 
 
 def source_of(name: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from probing.encoders.batcher import Batcher
-from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION, Checkpoint
+from probing.encoders.checkpoint import DEFAULT_REVISION, MULTILINGUAL_REVISION, Checkpoint
 from probing.encoders.downloads import (
     check_loadable,
     memory_needed,
@@ -16,18 +16,13 @@ from probing.encoders.downloads import (
 )
 from probing.encoders.loading import load_encoder
 from probing.encoders.memory import check_memory
-from probing.encoders.names import describe, split_name
+from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe, split_name
 from probing.encoders.protocol import Encoder, ModelCard
 from probing.errors import ProbingError
 from probing.hosting import current_permissions
 
 DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
-MULTILINGUAL_CARD = ModelCard(
-    "google-bert/bert-base-multilingual-cased",
-    "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
-    layers=13,
-    width=768,
-)
+MULTILINGUAL_CARD = ModelCard(MULTILINGUAL_MODEL, MULTILINGUAL_REVISION, layers=13, width=768)
 WARM_UP = ("Owls", "hunt", ".")
 # Importing transformers is not thread-safe, and two loads at once would double the peak memory.
 _ONE_LOAD_AT_A_TIME = threading.Lock()

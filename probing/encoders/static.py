@@ -39,6 +39,10 @@ class WordTable:
     def known(self, words: Words) -> list[bool]:
         return [self._spelling(word) in self.table.key_to_index for word in words]
 
+    def readable(self, words: Words) -> list[bool]:
+        """For each word, whether it has a vector. fastText builds one for a word that it lacks."""
+        return [self._spelling(word) in self.table for word in words]
+
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
         return [np.array([[*map(self._vector, words)]], np.float32) for words in sentences]
 

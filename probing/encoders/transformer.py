@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
+from unicodedata import category
 
 import numpy as np
 import torch
@@ -115,6 +116,15 @@ class TransformerEncoder:
     def pieces(self, words: Words) -> Pieces:
         with self._tokenizer_lock:
             return cut_into_pieces(self.tokenizer, words, self._start)
+
+    def readable(self, words: Words) -> list[bool]:
+        """For each word, whether its letters can be cut without the unknown piece.
+
+        Only letters count, since a model that lacks curly quotes or emoji still reads the text.
+        """
+        letters = ["".join(c for c in word if category(c)[0] in "LM") or word for word in words]
+        cut, unknown = self.pieces(letters), self.tokenizer.unk_token_id
+        return [all(cut.ids[place] != unknown for place in word) for word in cut.of_word]
 
     def refusal(self, words: Words) -> str | None:
         if len(words) > MAX_WORDS:

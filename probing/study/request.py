@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from probing.encoders.checkpoint import full_name, update_from_hub
+from probing.encoders.checkpoint import update_from_hub
+from probing.encoders.choosing import check_can_read, model_for
 from probing.encoders.loading import load_encoder
-from probing.encoders.protocol import Encoder
+from probing.encoders.names import full_name
+from probing.encoders.protocol import Encoder, ModelCard
 from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 from probing.storage import absolute
 from probing.study.catalog import remember
-from probing.study.checkpoints import training_step
+from probing.study.checkpoints import checkpoints_in, training_step
 from probing.study.parser_trees import with_parser_trees
 from probing.study.report import Reporter
 from probing.study.run import Hardware, run_study
@@ -22,7 +24,7 @@ from probing.study.store import MANIFEST, Study
 @dataclass(frozen=True)
 class StudyRequest:
     corpus: CorpusSource | Corpus  # a Corpus is taken as it is
-    model: str | Encoder
+    model: str | Encoder | None  # None: the stored study's, or the default for the language
     folder: Path
     settings: Settings = field(default_factory=Settings)
     hardware: Hardware = field(default_factory=Hardware)
@@ -32,10 +34,23 @@ class StudyRequest:
     graph: str | None = None
     step: int | None = None
     reading: Reading = field(default_factory=Reading)
+    allow_unknown_words: bool = False  # study a model even if it cannot read the corpus
+    mentions_checkpoints: bool = True  # say so if the model's folder holds checkpoints too
 
     def run(self, reporter: Reporter) -> Study:
         folder, corpus = absolute(self.folder), self.read_corpus(reporter)
-        encoder = self._encoder(folder, reporter)
+        studied = Study(folder).model if (folder / MANIFEST).is_file() else None
+        encoder = self._encoder(studied, corpus.language, reporter)
+        # A stored study goes on with the model that it was begun with.
+        allowed = self.allow_unknown_words or studied is not None
+        sentences = [graph.words for graph in corpus.graphs]
+        if notice := check_can_read(encoder, sentences, corpus.name, allowed):
+            reporter.notice(notice)
+        if self.mentions_checkpoints and checkpoints_in(encoder.card.name):
+            reporter.notice(
+                f"This study is of the final model in {encoder.card.name}. To study its "
+                "checkpoints too, give that folder to `probing study` as --model, with a new --out."
+            )
         step = training_step(encoder.card.name, self.revision) if self.step is None else self.step
         study = run_study(corpus, encoder, folder, self.settings, self.hardware, reporter, step)
         try:
@@ -50,22 +65,32 @@ class StudyRequest:
         corpus = load_corpus(self.corpus, self.language, reporter.download, kind=self.graph)
         return with_parser_trees(corpus, reporter) if self.parse else corpus
 
-    def _encoder(self, folder: Path, reporter: Reporter) -> Encoder:
-        if not isinstance(self.model, str):
+    def _encoder(self, studied: ModelCard | None, language: str, reporter: Reporter) -> Encoder:
+        if not isinstance(self.model, str | None):
             return self.model
+        if studied:
+            return self._encoder_as_in(studied, self.model, language)
+        name = model_for(language, self.model)
+        if notice := update_from_hub(name, self.revision):
+            reporter.notice(notice)
+        return load_encoder(name, self.revision, reading=self.reading)
+
+    def _encoder_as_in(self, studied: ModelCard, asked: str | None, language: str) -> Encoder:
+        """A study keeps its model, and its hub revisions even after the hub has moved on."""
         revision, reading = self.revision, self.reading
-        if not (folder / MANIFEST).is_file():
-            if notice := update_from_hub(self.model, revision):
-                reporter.notice(notice)
-            return load_encoder(self.model, revision, reading=reading)
-        # A study keeps its hub revisions, even after the hub's main branch has moved on.
-        studied = Study(folder).model
-        if _is_same_on_hub(studied.name, self.model):
+        if asked is None:
+            name = studied.name
+            reading = replace(reading, tokenizer=reading.tokenizer or studied.reading.tokenizer)
+        elif full_name(asked) == studied.name:
+            name = asked
+        else:
+            name = model_for(language, asked)
+        if _is_same_on_hub(studied.name, name):
             revision = revision or studied.revision
         if _is_same_on_hub(studied.reading.tokenizer, reading.tokenizer):
             reading = replace(reading, tokenizer_revision=studied.reading.tokenizer_revision)
         reading = replace(reading, lends_start=studied.reading.lends_start)
-        return load_encoder(self.model, revision, reading=reading)
+        return load_encoder(name, revision, reading=reading)
 
 
 def _is_same_on_hub(studied: str, asked: str) -> bool:

@@ -19,12 +19,14 @@ __all__ = ["command", "home", "lab"]
 
 @pytest.fixture
 def study(command, lab, tmp_path):
-    """`probing study` for one probe. Later options override the usual ones."""
+    """`probing study` for one probe. The options given take the place of the usual ones."""
 
     def study(*options, corpus=lab.corpus):
-        model = ["--model", TINY_BERT] * ("--model" not in options)
-        usual = [*model, "--out", tmp_path / "out", *shlex.split(ONE_PROBE.as_flags())]
-        return command("study", corpus, *usual, *options)
+        flags = shlex.split(ONE_PROBE.as_flags())
+        usual = {"--model": TINY_BERT, "--out": tmp_path / "out"}
+        usual |= dict(zip(flags[::2], flags[1::2], strict=True))
+        kept = [word for pair in usual.items() if pair[0] not in options for word in pair]
+        return command("study", corpus, *kept, *options)
 
     return study
 
@@ -64,10 +66,14 @@ def test_a_bad_option_gets_one_message(study, options, message):
     assert output.out == ""
 
 
-def test_a_later_model_overrides_an_earlier_one_and_says_so(study):
-    status, out, err = study("--model", "./no-such-folder", "--model", TINY_BERT)
-    assert (status, out.startswith(f"out: {TINY_BERT}")) == (0, True)
-    assert "give --models" in err
+def test_repeated_models_and_layers_are_all_studied(study, tmp_path):
+    models = "--model", TINY_BERT, "--model", f"untrained:{TINY_BERT}"
+    assert study(*models, "--layers", "0", "--layers", "2").status == 0
+    studies = [Study(folder) for folder in sorted((tmp_path / "out").iterdir())]
+    assert [(each.model.name, each.probe_layers("paper")) for each in studies] == [
+        (TINY_BERT, [0, 2]),
+        (f"untrained:{TINY_BERT}", [0, 2]),
+    ]
 
 
 @pytest.mark.parametrize("corpus", ["no-such.conllu", "~no-such-user/a.conllu", "ud_ewt"])
