@@ -23,6 +23,7 @@ from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
 from probing.encoders.arrays import ArrayEncoder, Vectors
+from probing.encoders.hdf5_order import Origin
 from probing.encoders.loading import encoder_in_memory, load_tokenizer
 from probing.encoders.names import full_name
 from probing.encoders.protocol import Encoder
@@ -45,7 +46,7 @@ _ARGUMENTS: dict[str, tuple[Any, str]] = {
     "out": (str | PathLike, "a folder's path"),
     "study": (StudyLike | None, "a study, its name or its folder"),
     "reference": (str | Path | None, "a spaCy pipeline's name or folder"),
-    **dict.fromkeys(("workers", "step"), (Integral | None, "a whole number")),
+    **dict.fromkeys(("workers", "step", "first_layer"), (Integral | None, "a whole number")),
     **dict.fromkeys(("revision", "language", "graph", "variant"), (str | None, "text")),
     "allow_unknown_words": (bool, "True or False"),
     "scheduler": (str | None, "an address"),
@@ -142,6 +143,7 @@ def run_study(
     pooling: str = "mean",
     precision: str = "float32",
     allow_unknown_words: bool = False,
+    first_layer: int | None = None,
     **settings: Any,
 ) -> Study:
     """Run or resume a study in the folder `out`. Its table is `.results`.
@@ -152,10 +154,11 @@ def run_study(
     multilingual BERT.
     `allow_unknown_words` studies a model even if it cannot read many of the corpus's words.
     `vectors` gives an array for each graph of `read_corpus(corpus)`; `model` then only names them.
+    `first_layer` is 1 if those lack the embeddings, and else 0. By default, their shape decides.
     `progress` shows the plan and how far it has come, on standard error.
     """
     _check_types(locals())
-    from probing.study.request import StudyRequest
+    from probing.study.request import StudyRequest, stored_model
     from probing.study.run import Hardware
     from probing.study.settings import Settings
 
@@ -167,6 +170,8 @@ def run_study(
     is_named = isinstance(model, str | None)
     if revision and (vectors is not None or not is_named):
         raise ProbingError("A revision is for a model on the hub. Leave it out.")
+    if first_layer is not None and (vectors is None or first_layer not in (0, 1)):
+        raise ProbingError("first_layer numbers the layers of vectors=. Give 0 or 1, beside those.")
     hardware = Hardware(device, workers, scheduler)
     with closing(_Reporter(progress)) as reporter:
         read = load_corpus(corpus, language, reporter.download, kind=graph)
@@ -177,8 +182,20 @@ def run_study(
                     "to choose. Give vectors or a model, and not both."
                 )
             name = Path(out).name if model is None else model
-            words = [each.words for each in read.graphs]
-            model = ArrayEncoder(name, words, vectors, load_tokenizer(tokenizer))
+            model = ArrayEncoder(
+                name,
+                [each.words for each in read.graphs],
+                vectors,
+                load_tokenizer(tokenizer),
+                origins=list(map(Origin, read.files, read.splits)),
+                first_layer=first_layer,
+                studied=stored_model(Path(out)),
+            )
+            if model.card.first_layer and first_layer is None:
+                reporter.notice(
+                    "The vectors have a layer for each block and none for the embeddings, so they "
+                    f"are layers 1 to {model.card.layers - 1}. If not, give first_layer=0."
+                )
         elif not is_named:
             model = encoder_in_memory(model, tokenizer, reading)
         elif isinstance(tokenizer, str | Path):
@@ -218,10 +235,12 @@ def evaluate(
     device: str = "auto",
     progress: bool = True,
     tokenizer: Any = None,
+    allow_unknown_words: bool = False,
 ) -> pd.DataFrame:
     """A study's stored probes on another corpus, with nothing refitted: `probing evaluate --csv`.
 
     `model` or `revision` names another checkpoint of the same architecture for them to read.
+    `allow_unknown_words` scores a corpus even if the model cannot read many of its words.
     """
     _check_types(locals())
     from probing.banks.evaluation import Evaluation
@@ -229,7 +248,7 @@ def evaluate(
     study, model = open_study(study), _name_or_loaded(model)
     if _is_loaded(model, tokenizer):
         model = given.encoder_as_in(study, model, tokenizer)
-    asked = Evaluation(study, corpus, probes, layers, model, revision, device)
+    asked = Evaluation(study, corpus, probes, layers, model, revision, device, allow_unknown_words)
     with closing(_Reporter(progress)) as reporter:
         return asked.run(reporter)
 

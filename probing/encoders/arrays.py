@@ -10,8 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from probing.encoders.hdf5 import lacks_embeddings, read_hdf5
+from probing.encoders.hdf5_order import Origin
 from probing.encoders.names import GIVEN
-from probing.encoders.protocol import ModelCard, Words, check_magnitude
+from probing.encoders.protocol import (
+    FROM_LAYER_1,
+    ModelCard,
+    Words,
+    check_magnitude,
+    source_revision,
+)
 from probing.errors import ProbingError
 from probing.folders import cache_folder
 from probing.storage import cannot_write
@@ -24,12 +32,26 @@ class ArrayEncoder:
     """Knows the given sentences and no others. Its revision is a digest of their vectors.
 
     It holds none of them: each is read again, from where it was given or from a temporary file.
+    `first_layer` numbers their first layer: 1 if they lack the embeddings. If it is None, they are
+    numbered as in `studied`, when that is a study of them, and else as an HDF5 file's shape shows.
     """
 
     def __init__(
-        self, name: str, sentences: Sequence[Words], vectors: Vectors, tokenizer: Any = None
+        self,
+        name: str,
+        sentences: Sequence[Words],
+        vectors: Vectors,
+        tokenizer: Any = None,
+        *,
+        origins: Sequence[Origin] = (),
+        first_layer: int | None = None,
+        studied: ModelCard | None = None,
     ) -> None:
-        count, self._given = _by_number(vectors, sentences, tokenizer)
+        paths = _hdf5_paths(vectors)
+        if paths:
+            count, self._given = len(sentences), read_hdf5(paths, sentences, tokenizer, origins)
+        else:
+            count, self._given = _by_number(vectors, sentences, tokenizer)
         if count != len(sentences) or not count:
             raise ProbingError(
                 f"There are {'more' if count > len(sentences) else f'{count:,}'} arrays for "
@@ -47,16 +69,21 @@ class ArrayEncoder:
                     f"the first has {shape[0]} of width {shape[1]}. Give every sentence the same."
                 )
             if self._numbers.setdefault(words, number) != number:
-                first = self.encode([words])[0]
+                first = self._array(words)
                 if np.linalg.norm(first - array) > 0.02 * np.linalg.norm(first):
                     raise ProbingError(
                         f"Sentence {number} repeats an earlier one with other vectors, and vectors "
                         "are kept by text. Turn off dropout and outside context, or drop it."
                     )
             content.update(repr(words).encode() + array.tobytes())
-        self.card = ModelCard(
-            f"{GIVEN}:{name}", content.hexdigest()[:20], len(array), array.shape[2]
-        )
+        revision, (layers, _, width) = content.hexdigest()[:20], array.shape
+        if first_layer is None and studied and source_revision(studied.revision) == revision:
+            first_layer = studied.first_layer
+        elif first_layer is None:
+            first_layer = 1 if paths and lacks_embeddings(layers, width, tokenizer) else 0
+        if first_layer:
+            revision, layers = f"{revision}+{FROM_LAYER_1}", layers + 1
+        self.card = ModelCard(f"{GIVEN}:{name}", revision, layers, width)
 
     def refusal(self, words: Words) -> str | None:
         return None if tuple(words) in self._numbers else "no vectors were given for it."
@@ -65,20 +92,28 @@ class ArrayEncoder:
         pass
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
-        numbers = (self._numbers[tuple(words)] for words in sentences)
-        return [
-            _checked(n, words, self._given(n)) for n, words in zip(numbers, sentences, strict=True)
-        ]
+        arrays = [self._array(words) for words in sentences]
+        if self.card.first_layer:  # zeros hold the place of layer 0
+            return [np.concatenate([np.zeros_like(array[:1]), array]) for array in arrays]
+        return arrays
+
+    def _array(self, words: Words) -> np.ndarray:
+        number = self._numbers[tuple(words)]
+        return _checked(number, words, self._given(number))
+
+
+def _hdf5_paths(vectors: Vectors) -> list[str | Path]:
+    """Empty if the vectors are given as arrays."""
+    if isinstance(vectors, str | Path):
+        return [vectors]
+    if isinstance(vectors, list | tuple) and all(isinstance(each, str | Path) for each in vectors):
+        return list(vectors)
+    return []
 
 
 def _by_number(
-    vectors: Vectors, sentences: Sequence[Words], tokenizer: Any
+    given: Any, sentences: Sequence[Words], tokenizer: Any
 ) -> tuple[int, Callable[[int], Any]]:
-    given: Any = [vectors] if isinstance(vectors, str | Path) else vectors
-    if isinstance(given, list | tuple) and given and all(isinstance(f, str | Path) for f in given):
-        from probing.encoders.hdf5 import read_hdf5
-
-        return len(sentences), read_hdf5(given, sentences, tokenizer)
     if tokenizer is not None:
         raise ProbingError(
             "Beside vectors, a tokenizer only pools the pieces of an HDF5 file. Leave it out, and "

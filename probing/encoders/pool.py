@@ -17,7 +17,7 @@ from probing.encoders.downloads import (
 from probing.encoders.loading import load_encoder
 from probing.encoders.memory import check_memory
 from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe, split_name
-from probing.encoders.protocol import Encoder, ModelCard
+from probing.encoders.protocol import Encoder, ModelCard, check_was_read_rightly
 from probing.errors import ProbingError
 from probing.hosting import current_permissions
 
@@ -75,6 +75,7 @@ class Loading:
         warm_up(self.card)
         name, revision = self.card.name, self.card.revision
         encoder = load_encoder(name, revision)
+        check_was_read_rightly(self.card, encoder.card)
         if encoder.card != self.card:
             raise ProbingError(
                 f"These probes were fitted to {name} at revision {revision[:8]}, and this machine "

@@ -6,6 +6,7 @@ A masked model fills a blank. A decoder sees only the words before it, and predi
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ class Predictor:
         kind = getattr(transformers, f"AutoModelFor{'Masked' if self.is_masked else 'Causal'}LM")
         if not (whole := encoder.checkpoint.load_with_head(kind, self._reading.precision)):
             raise no_head(name)
+        self._behaviour = encoder.behaviour
         self._whole = _with_body(whole, body)
         self._body = getattr(body, "decoder", body)  # OPT's head calls that part directly
         self._blocks = blocks_of(body, self.card.layers - 1)
@@ -110,7 +112,9 @@ class Predictor:
         """(layer, prompt, piece, hidden), for prompts of one length."""
         ids = torch.tensor([prompt.ids for prompt in prompts], device=self._device)
         with self._lock, torch.inference_mode():
-            states = self._body(input_ids=ids, output_hidden_states=True).hidden_states
+            run = partial(self._body, input_ids=ids, output_hidden_states=True)
+            blocks = len(self._blocks)
+            states = self._behaviour.layers(self._body, blocks, lambda: run().hidden_states)
             return torch.stack(states).float().cpu().numpy()
 
     def predict(

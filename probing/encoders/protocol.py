@@ -13,6 +13,9 @@ from probing.errors import ProbingError
 Words = Sequence[str]
 # The fits sum squares in float32, which reaches from 1e-38 to 1e38.
 _MAGNITUDES = (1e-12, 1e12)
+# Marks in a revision, for a model that must be run without padding or have its layers renumbered,
+# and for given vectors that begin at layer 1.
+UNPADDED, REALIGNED, FROM_LAYER_1 = "unpadded", "realigned", "from-layer-1"
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,30 @@ class ModelCard:
     def reading(self) -> Reading:
         return Reading.of(self.revision)
 
+    @property
+    def first_layer(self) -> int:
+        """1 for given vectors that lack the embeddings. Their layer 0 is never read."""
+        return 1 if FROM_LAYER_1 in self.revision.split("+") else 0
+
+
+def check_was_read_rightly(studied: ModelCard, loaded: ModelCard) -> None:
+    """Refuse a study whose vectors came from these weights without the care that they need."""
+    faults = {UNPADDED: "padding changed its vectors", REALIGNED: "its layers were off by one"}
+    before, now = studied.revision.split("+"), loaded.revision.split("+")
+    found = [fault for mark, fault in faults.items() if mark in now and mark not in before]
+    if found and before == [part for part in now if part not in faults]:
+        raise ProbingError(
+            f"This study misread {studied.name}: {' and '.join(found)}, so its probes and scores "
+            "are wrong. Run a new study in another folder."
+        )
+
 
 def spell_out(name: str, revision: str) -> str:
     """For a message that must tell two encoders apart."""
     reading = Reading.of(revision)
     notes = [f"revision {revision[:8]}", reading.describe()]
     notes += ["with a start token"] * bool(reading.lends_start)
+    notes += [mark for mark in revision.split("+") if mark in (UNPADDED, REALIGNED, FROM_LAYER_1)]
     return f"{name} ({', '.join(filter(None, notes))})"
 
 

@@ -17,6 +17,8 @@ from probing.storage import derive_seed
 class InputEmbeddings(TransformerEncoder):
     """A word's rows in the embedding table, pooled. No position is added."""
 
+    runs_blocks = False
+
     def __init__(
         self, checkpoint: Checkpoint, device: str = "cpu", reading: Reading | None = None
     ) -> None:

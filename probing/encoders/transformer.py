@@ -12,6 +12,7 @@ import torch
 from loky import cpu_count
 
 from probing.encoders.architecture import is_decoder, states_up_to, text_config
+from probing.encoders.behaviour import USUAL_ARCHITECTURES, Behaviour, check_layers, try_model
 from probing.encoders.checkpoint import Checkpoint, find_tokenizer
 from probing.encoders.in_memory import InMemory
 from probing.encoders.memory import check_memory
@@ -30,7 +31,13 @@ _OFFSET_POSITIONS = frozenset({"roberta", "xlm-roberta", "camembert", "mpnet", "
 
 
 class TransformerEncoder:
-    """Safe to share between threads. The weights load at the first `encode`, or on `load`."""
+    """Safe to share between threads. The weights load at the first `encode`, or on `load`.
+
+    An unusual architecture is also loaded for a moment at the start, since its card depends on how
+    it behaves.
+    """
+
+    runs_blocks = True
 
     def __init__(
         self, checkpoint: Checkpoint | InMemory, device: str = "cpu", reading: Reading | None = None
@@ -60,11 +67,27 @@ class TransformerEncoder:
         positions = getattr(config, "max_position_embeddings", None) or 0
         positions -= 2 * (config.model_type in _OFFSET_POSITIONS)
         self.max_pieces = int(min(self.tokenizer.model_max_length, max(positions, 0) or np.inf))
+        if self.runs_blocks and config.model_type not in USUAL_ARCHITECTURES:
+            self.card = replace(self.card, revision="+".join([revision, *self.behaviour.marks()]))
+            del self.model  # a study's workers load their own, and need the memory
 
     @cached_property
     def model(self) -> Any:
         check_memory(self)
         return self._build().to(self.device)
+
+    @cached_property
+    def behaviour(self) -> Behaviour:
+        """Ask for it only with the model's lock, or before the encoder is shared."""
+        if not self.runs_blocks:
+            return Behaviour()
+        ids = self.pieces(["a", "b", "a"]).ids
+        return try_model(self.model, self.card, ids, self._pad, self.max_pieces)
+
+    @property
+    def _pad(self) -> int:
+        """Padding goes on the right and is masked, so any id serves: GPT-2 has no pad token."""
+        return self.tokenizer.pad_token_id or 0
 
     @cached_property
     def weight_bytes(self) -> int:
@@ -80,8 +103,8 @@ class TransformerEncoder:
         return model
 
     def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        outputs = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-        return outputs.hidden_states
+        run = partial(self.model, input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        return self.behaviour.layers(self.model, self.card.layers - 1, lambda: run().hidden_states)
 
     @cached_property
     def _can_stop(self) -> bool:
@@ -96,7 +119,7 @@ class TransformerEncoder:
 
     def load(self) -> None:
         with self._model_lock:
-            _ = self.model
+            _ = self.model, self.behaviour
 
     def ready_for_a_class(self) -> None:
         """For short sentences, one at a time, beside the pages: those get a core of their own."""
@@ -139,8 +162,12 @@ class TransformerEncoder:
         for number, cut in enumerate(pieces, start=1):
             if reason := self._too_many(cut):
                 raise ProbingError(f"Sentence {number}: {reason}")
+        if not pieces:
+            return []
+        with self._model_lock:
+            most_padding = _MOST_PADDING if self.behaviour.ignores_padding else 0
         vectors: dict[int, np.ndarray] = {}
-        for batch in _batches([len(cut.ids) for cut in pieces]):
+        for batch in _batches([len(cut.ids) for cut in pieces], most_padding):
             encoded = self._encode_batch([pieces[i] for i in batch], layer)
             vectors.update(zip(batch, encoded, strict=True))
         return [vectors[index] for index in range(len(pieces))]
@@ -155,8 +182,7 @@ class TransformerEncoder:
 
     def _encode_batch(self, batch: list[Pieces], top: int) -> list[np.ndarray]:
         longest = max(len(cut.ids) for cut in batch)
-        # Padding goes on the right and is masked, so any id serves: GPT-2 has no pad token.
-        ids = np.full((len(batch), longest), self.tokenizer.pad_token_id or 0, dtype=np.int64)
+        ids = np.full((len(batch), longest), self._pad, dtype=np.int64)
         mask = np.zeros_like(ids)
         means = np.zeros((len(batch), max(len(c.of_word) for c in batch), longest), np.float32)
         for row, cut in enumerate(batch):
@@ -169,11 +195,7 @@ class TransformerEncoder:
             blocks = self.card.layers - 1
             stops = top < blocks and self._can_stop
             states = states_up_to(top, self.model, blocks, run) if stops else run()
-            if {state.shape[1:] for state in states} != {(longest, self.card.width)}:
-                raise ProbingError(
-                    f"The layers of {self.card.name} differ in shape: compute the vectors that you "
-                    "want yourself and pass them to probing.run_study."
-                )
+            check_layers(states, self.card, top + 1 if stops else self.card.layers, longest)
             pooling = torch.from_numpy(means).to(self.device)
             pooled = torch.stack([pooling @ state.float() for state in states]).cpu().numpy()
         return [pooled[:, row, : len(cut.of_word)] for row, cut in enumerate(batch)]
@@ -194,14 +216,14 @@ def _check_vocabulary(tokenizer: Any, config: Any, model: str, named: str) -> No
         )
 
 
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
+def _batches(lengths: list[int], most_padding: float = _MOST_PADDING) -> Iterator[list[int]]:
     """Indices grouped by length, so that little is computed for padding."""
     batch: list[int] = []
     filled = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         padded = (len(batch) + 1) * lengths[index]
         padding = padded - filled - lengths[index]
-        if batch and (padded > _PIECES_PER_BATCH or padding > _MOST_PADDING * _PIECES_PER_BATCH):
+        if batch and (padded > _PIECES_PER_BATCH or padding > most_padding * _PIECES_PER_BATCH):
             yield batch
             batch, filled = [], 0
         batch.append(index)

@@ -7,7 +7,7 @@ from probing.encoders.checkpoint import update_from_hub
 from probing.encoders.choosing import check_can_read, model_for
 from probing.encoders.loading import load_encoder
 from probing.encoders.names import full_name
-from probing.encoders.protocol import Encoder, ModelCard
+from probing.encoders.protocol import Encoder, ModelCard, check_was_read_rightly
 from probing.encoders.reading import Reading
 from probing.errors import ProbingError
 from probing.storage import absolute
@@ -39,8 +39,10 @@ class StudyRequest:
 
     def run(self, reporter: Reporter) -> Study:
         folder, corpus = absolute(self.folder), self.read_corpus(reporter)
-        studied = Study(folder).model if (folder / MANIFEST).is_file() else None
+        studied = stored_model(folder)
         encoder = self._encoder(studied, corpus.language, reporter)
+        if studied:
+            check_was_read_rightly(studied, encoder.card)
         # A stored study goes on with the model that it was begun with.
         allowed = self.allow_unknown_words or studied is not None
         sentences = [graph.words for graph in corpus.graphs]
@@ -52,7 +54,8 @@ class StudyRequest:
                 "checkpoints too, give that folder to `probing study` as --model, with a new --out."
             )
         step = training_step(encoder.card.name, self.revision) if self.step is None else self.step
-        study = run_study(corpus, encoder, folder, self.settings, self.hardware, reporter, step)
+        settings = _within_layers(self.settings, encoder.card)
+        study = run_study(corpus, encoder, folder, settings, self.hardware, reporter, step)
         try:
             remember(folder)
         except ProbingError as error:
@@ -91,6 +94,23 @@ class StudyRequest:
             reading = replace(reading, tokenizer_revision=studied.reading.tokenizer_revision)
         reading = replace(reading, lends_start=studied.reading.lends_start)
         return load_encoder(name, revision, reading=reading)
+
+
+def stored_model(folder: Path) -> ModelCard | None:
+    """The model of the study in this folder, if there is one."""
+    folder = absolute(folder)
+    return Study(folder).model if (folder / MANIFEST).is_file() else None
+
+
+def _within_layers(settings: Settings, card: ModelCard) -> Settings:
+    """Leave layer 0 out for vectors that lack it."""
+    if card.first_layer == 0:
+        return settings
+    if 0 in (*settings.layers, *settings.mil_layers):
+        raise ProbingError(
+            f"{card.name} has no layer 0, the embeddings. Choose from 1 to {card.layers - 1}."
+        )
+    return replace(settings, layers=settings.layers or tuple(range(1, card.layers)))
 
 
 def _is_same_on_hub(studied: str, asked: str) -> bool:

@@ -10,10 +10,10 @@ from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from probing.errors import ProbingError
 from probing.study.checkpoints import study_folders
 from probing.study.report import Reporter
-from tests.study.support import command, home
+from tests.study.support import command, home, lab
 from tests.support import TINY_BERT, toy_conllu
 
-__all__ = ["command", "home"]
+__all__ = ["command", "home", "lab"]
 SMALL = ["--probes", "depth", "--layers", "1", "--rank", "2", "--workers", "1"]
 KEYWORDS = {"probes": ["depth"], "layers": [1], "rank": 2, "workers": 1, "progress": False}
 
@@ -92,3 +92,9 @@ def test_a_stored_baseline_of_english_bert_keeps_its_folder(tmp_path):
     stored.mkdir()
     (stored / "manifest.json").touch()
     assert folders() == [stored.name, "a-b"]
+
+
+def test_evaluate_refuses_a_corpus_that_the_model_cannot_read(command, lab, unreadable):
+    asked = "evaluate", lab.base.folder, unreadable, "--probes", "paper", "--layers", "1"
+    assert "--allow-unknown-words" in command(*asked).refusal()
+    assert command(*asked, "--allow-unknown-words").status == 0
