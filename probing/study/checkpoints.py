@@ -96,19 +96,10 @@ def study_folders(
         return {out: AskedModel(next(iter(given.values())), versions[0])}
 
     labels = {member: member for each in members.values() for member in each}
-    if len(given) == 1:
-        labels |= {
-            run: str(Path(run, _FINAL)) for run in given if len(members[run]) > 1 and run in labels
-        }
-    folders = _folders(labels, versions, out)
-    # A study that was begun on English BERT, where no model was named, stays in its folder.
-    in_english = {name: full_name(model_for(ENGLISH.code, asked)) for name, asked in given.items()}
-    if all(name == english or english not in given for name, english in in_english.items()):
-        english_labels = {name: in_english[name] for name in given if in_english[name] != name}
-        for key, folder in _folders(labels | english_labels, versions, out).items():
-            if (folder / MANIFEST).is_file():
-                folders[key] = folder
-
+    first = next(iter(given))
+    if len(given) == 1 and first in labels and len(labels) > 1:  # a run and its final model
+        labels[first] = str(Path(first, _FINAL))
+    folders = _folders(labels, versions, out) | _begun_in_english(given, labels, versions, out)
     studies = {}
     for (name, revision), folder in folders.items():
         twin = _checkpoint_with_weights_of(name)
@@ -122,6 +113,16 @@ def study_folders(
         else:
             studies[folder] = AskedModel(name, revision, _tokenizer_of_run(Path(name)))
     return studies
+
+
+def _begun_in_english(
+    given: dict[str, str | None], labels: dict[str, str], revisions: Sequence[str | None], out: Path
+) -> dict[tuple[str, str | None], Path]:
+    """Stored studies whose folders are named after English BERT, where no model was named."""
+    in_english = {name: full_name(model_for(ENGLISH.code, asked)) for name, asked in given.items()}
+    renamed = {name: english for name, english in in_english.items() if english not in given}
+    folders = _folders(labels | renamed, revisions, out)
+    return {key: folder for key, folder in folders.items() if (folder / MANIFEST).is_file()}
 
 
 def _folders(

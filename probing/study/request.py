@@ -18,7 +18,7 @@ from probing.study.report import Reporter
 from probing.study.run import Hardware, run_study
 from probing.study.settings import Settings
 from probing.study.source import Corpus, CorpusSource, load_corpus
-from probing.study.store import MANIFEST, Study
+from probing.study.store import Study
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,11 @@ class StudyRequest:
 
 
 def stored_model(folder: Path) -> ModelCard | None:
-    """The model of the study in this folder, if there is one."""
-    folder = absolute(folder)
-    return Study(folder).model if (folder / MANIFEST).is_file() else None
+    """The model of the study in this folder, if there is one that can be read."""
+    try:
+        return Study(folder).model
+    except ProbingError:  # the study's writer says what is wrong with the folder, if anything is
+        return None
 
 
 def _within_layers(settings: Settings, card: ModelCard) -> Settings:

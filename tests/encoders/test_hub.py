@@ -163,10 +163,11 @@ def test_a_download_can_be_watched(hub):
     assert (loading.error, max(filter(None, seen)), seen[-1]) == (None, (size, size), None)
 
 
-@pytest.mark.filterwarnings("error:The Hugging Face hub")
+@pytest.mark.filterwarnings("error:The Hugging Face hub", "ignore:.*cannot read")
 def test_a_new_study_takes_the_newest_revision_and_an_old_one_keeps_its_own(hub, tmp_path):
     def revision(folder, layers=(0,)):
         options = {"probes": "paper", "layers": layers, "workers": 1, "device": "cpu"}
+        options |= {"allow_unknown_words": True}  # the mock's vocabulary has three words
         study = probing.run_study(toy_graphs(30), tmp_path / folder, model=NAME, **options)
         return study.model.revision
 
@@ -229,10 +230,13 @@ def test_a_model_cached_under_its_old_name_is_found_offline(hub):
     assert not needs_download(encoder.card.name, FIRST)
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot read")
 def test_a_model_that_cannot_fit_is_refused_before_its_download(hub, tmp_path):
     huge = json.loads(hub.files["config.json"]) | {"intermediate_size": 10**12}
     hub.files["config.json"] = json.dumps(huge).encode()
     hub.main = "3" * 40  # of which no vectors are cached
     with pytest.raises(ProbingError, match="of memory"):
-        probing.run_study(toy_graphs(30), tmp_path / "study", model=NAME, probes="paper")
+        probing.run_study(
+            toy_graphs(30), tmp_path / "study", model=NAME, probes="paper", allow_unknown_words=True
+        )
     assert "model.safetensors" not in hub.sent
