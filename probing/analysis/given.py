@@ -45,9 +45,13 @@ def encoder_of_vectors(
             "Give a study that run_study made from vectors of your model."
         )
     words = [sentence.words for sentence in sentences]
-    encoder = ArrayEncoder("", words, vectors, load_tokenizer(tokenizer))
+    encoder = ArrayEncoder(
+        "", words, vectors, load_tokenizer(tokenizer), first_layer=card.first_layer
+    )
     if (encoder.card.layers, encoder.card.width) != (card.layers, card.width):
-        given, needed = ((c.layers, len(words[0]), c.width) for c in (encoder.card, card))
+        given, needed = (
+            (c.layers - c.first_layer, len(words[0]), c.width) for c in (encoder.card, card)
+        )
         raise ProbingError(
             f"The vectors have the shape {given}, and {card.name} needs {needed}. "
             "Give the same layers as in the study."

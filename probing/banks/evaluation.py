@@ -14,10 +14,11 @@ from safetensors.numpy import load
 from probing.banks.provenance import training_keys
 from probing.birdseye.doubts import UNDEFINED, join_doubts
 from probing.corpus.named import NAMED_CORPORA
+from probing.encoders.choosing import check_can_read
 from probing.encoders.loading import load_encoder
 from probing.encoders.memory import check_memory
 from probing.encoders.names import GIVEN, LINEAR, split_name
-from probing.encoders.protocol import Encoder
+from probing.encoders.protocol import Encoder, check_was_read_rightly
 from probing.errors import ProbingError
 from probing.findings.evaluation import OTHER_CHECKPOINT, TRAINED_SENTENCES
 from probing.folders import cache_folder
@@ -83,6 +84,7 @@ class Evaluation:
     model: str | Encoder | None = None  # with `revision`: in place of the study's own
     revision: str | None = None
     device: str = "auto"
+    allow_unknown_words: bool = False  # score a corpus even if the model cannot read it
 
     def run(self, reporter: Reporter) -> pd.DataFrame:
         """The columns of a study's results, then `low` and `high`."""
@@ -97,6 +99,10 @@ class Evaluation:
             reporter.notice(origin)
         kinds_by_size = self._suited(list(layers_of), corpus, reporter)
         encoder = self._encoder(reporter)
+        allowed = self.allow_unknown_words or corpus.fingerprint == study.corpus.fingerprint
+        sentences = [graph.words for graph in corpus.graphs]
+        if notice := check_can_read(encoder, sentences, corpus.name, allowed):
+            reporter.notice(notice)
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
         sampler = Sampler(corpus, study.seed, encoder.refusal)
         tests = {size: self._test_sample(sampler, size, reporter) for size in kinds_by_size}
@@ -189,6 +195,7 @@ class Evaluation:
         if isinstance(encoder := self.model or own.name, str):
             revision = self.revision or (None if self.model else own.revision)
             encoder = load_encoder(encoder, revision, device, own.reading)
+        check_was_read_rightly(own, encoder.card)
         if not self._is_other(encoder):
             return encoder
         card = encoder.card

@@ -96,6 +96,10 @@ def evaluate(
     ] = None,
     revision: Annotated[str | None, Option(help="Another revision of a hub model.")] = None,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
+    allow_unknown_words: Annotated[
+        bool,
+        Option("--allow-unknown-words", help="Score a corpus even if the model cannot read it."),
+    ] = False,
 ) -> None:
     """Score a study's stored probes on another corpus, with nothing refitted."""
     from probing.banks.evaluation import Evaluation
@@ -106,7 +110,7 @@ def evaluate(
 
     asked = Evaluation(
         find_study(study), corpus, parse_names(probes), parse_layers(layers), model, revision,
-        device,
+        device, allow_unknown_words,
     )  # fmt: skip
     with closing(TerminalReporter()) as reporter:
         table = asked.run(reporter)

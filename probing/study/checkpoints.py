@@ -16,7 +16,7 @@ from probing.encoders.names import full_name
 from probing.errors import ProbingError
 from probing.shapes import read_json
 from probing.study.report import Reporter
-from probing.study.store import MANIFEST
+from probing.study.store import holds_study
 
 _FINAL = "final"  # the name of the study of a run's final model
 _FOLDER = re.compile(r"checkpoint-([0-9]+)")
@@ -89,7 +89,7 @@ def study_folders(
     for asked in list(models) or [None]:
         given.setdefault(full_name(model_for(language, asked)), asked)
     is_single = len(given) == 1 and len(versions) == 1
-    if is_single and (out / MANIFEST).is_file():
+    if is_single and holds_study(out):
         final_only = True  # the study that is stored there goes on
     members = {name: [name] if final_only else _members(name, reporter) for name in given}
     if is_single and all(each == [name] for name, each in members.items()):
@@ -103,7 +103,7 @@ def study_folders(
     studies = {}
     for (name, revision), folder in folders.items():
         twin = _checkpoint_with_weights_of(name)
-        if twin in labels and not (folder / MANIFEST).is_file():
+        if twin in labels and not holds_study(folder):
             reporter.notice(
                 f"The final model in {name} has the weights of {Path(str(twin)).name}, so the "
                 "study of that checkpoint is also the final model's."
@@ -122,7 +122,7 @@ def _begun_in_english(
     in_english = {name: full_name(model_for(ENGLISH.code, asked)) for name, asked in given.items()}
     renamed = {name: english for name, english in in_english.items() if english not in given}
     folders = _folders(labels | renamed, revisions, out)
-    return {key: folder for key, folder in folders.items() if (folder / MANIFEST).is_file()}
+    return {key: folder for key, folder in folders.items() if holds_study(folder)}
 
 
 def _folders(

@@ -11,13 +11,14 @@ from functools import cached_property
 
 from probing.birdseye.layout import MIN_NODES
 from probing.corpus.graph import Graph
+from probing.corpus.split_names import SPLITS
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError
 from probing.limits import MAX_EDGES, MAX_MI_NODES, MAX_WORDS
 from probing.storage import digest
 from probing.study.manifest import INFORMATION, LeftOut, SamplePart
 from probing.study.source import Corpus
-from probing.study.splitting import SPLITS, Order
+from probing.study.splitting import Order
 
 _LEAST_TRAINING_SENTENCES = 8
 _DEV_SENTENCES_OF_A_SAMPLE = 1000  # enough to choose a layer, which is all that dev does

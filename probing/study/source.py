@@ -1,7 +1,6 @@
 """A study's corpus: read from a name, a file or a folder, aligned, and split."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +13,7 @@ from probing.corpus.graph import Graph
 from probing.corpus.language import language_of_corpus
 from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
 from probing.corpus.reading import read_text
+from probing.corpus.split_names import split_named_in
 from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, check_graph, formalism_named, read_as
 from probing.storage import absolute, digest, file_sha256
@@ -22,12 +22,6 @@ from probing.study.splitting import Split, Together, split_sentences
 
 CorpusSource = str | Path | Sequence[Graph]
 
-_SPLIT_OF_WORD = {
-    "train": "train", "training": "train",
-    "dev": "dev", "devel": "dev", "development": "dev",
-    "val": "dev", "valid": "dev", "validation": "dev",
-    "test": "test",
-}  # fmt: skip
 _PLAIN_SUFFIXES = (".txt", ".tsv")
 
 
@@ -139,9 +133,7 @@ def load_corpus(
 
 def split_of_file(path: Path) -> str | None:
     """The split that a corpus file's name, or else its folder's, says it is."""
-    words = re.findall("[a-z]+", str(path.with_suffix("")).lower())
-    named = [_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD]
-    return named[-1] if named and path.suffix.lower() in _suffixes() else None
+    return split_named_in(path) if path.suffix.lower() in _suffixes() else None
 
 
 def _suffixes(plain: bool = True) -> tuple[str, ...]:

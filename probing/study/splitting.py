@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probing.corpus.split_names import SPLITS
 from probing.storage import derive_seed
 
-SPLITS = ("train", "dev", "test")
 _LEAST_DOCUMENTS = 10
 # Whole groups seldom add up to exactly a tenth, so a held-out split may miss it by this share.
 _TOLERANCE = 0.5

@@ -67,6 +67,10 @@ def as_results(
     return rows.assign(model=models, **shared)[list(COLUMNS)]
 
 
+def holds_study(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in (MANIFEST, MANIFEST_COPY))
+
+
 def intact_manifest(folder: Path, names: tuple[str, ...] = (MANIFEST, MANIFEST_COPY)) -> Any:
     """The content of the first of these files that is intact, or None."""
     for name in names:
@@ -95,7 +99,7 @@ class Study:
     def __init__(self, folder: Path | str) -> None:
         self.folder = absolute(folder)
         self.name = self.folder.name
-        if not any((self.folder / name).is_file() for name in (MANIFEST, MANIFEST_COPY)):
+        if not holds_study(self.folder):
             raise ProbingError(
                 f"{self.folder} is not a study: it has no {MANIFEST}. Give a folder that "
                 "`probing study --out` wrote."

@@ -40,7 +40,7 @@ def check_folder(
     """The study that is already there, if any. Anything else in the way is refused."""
     if folder.exists() and not folder.is_dir():
         raise ProbingError(f"{folder} is a file. Give a folder for the study.")
-    if not any((folder / name).exists() for name in _MANIFESTS):
+    if not store.holds_study(folder):
         if folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise ProbingError(
                 f"{folder} holds other files and no study. Choose a new or empty folder."
