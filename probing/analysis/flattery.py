@@ -94,13 +94,16 @@ def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
 
 
 def main() -> None:
-    from probing.corpus.formats import read_file
-    from probing.corpus.named import fetch_corpus
     from probing.study.catalog import find_study
+    from probing.study.samples import Sampler
+    from probing.study.source import load_corpus
 
     try:
         study = find_study(_STUDY)
-        record = measure(study, read_file(fetch_corpus(study.corpus.name)["test"]).graphs)
+        corpus = load_corpus(study.corpus.name)
+        sampler = Sampler(corpus, study.seed, shipped_parser().encoder().refusal, study.splits())
+        _, _, test = sampler.structural(None)
+        record = measure(study, [corpus.graphs[place] for place in test.members])
         write_whole(STORED, json.dumps(record, indent=1) + "\n")
     except ProbingError as error:
         sys.exit(str(error))
