@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from probing.analysis.result import LayerView
 from probing.errors import ProbingError
-from probing.exports.files import chosen_formats, save_sentence
+from probing.exports.files import chosen_formats, sentence_contents
 from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import tree_svg
+from probing.output_folder import OutputFolder
 from probing.storage import absolute
 
 if TYPE_CHECKING:
@@ -81,11 +82,13 @@ class ProbedSentence:
         return distance_figures(self._view)
 
     def save(self, folder: str | Path, formats: str | Iterable[str] | None = None) -> list[Path]:
-        """Write the files of `probing sentence --out`: all, or those in formats such as `svg`."""
-        paths, notes, replaced = save_sentence(
-            self._view, absolute(folder), chosen_formats(formats)
-        )
-        for note in filter(None, [*notes, replaced]):
+        """Write the files of `probing sentence --out`: all, or those in formats such as `svg`.
+
+        It writes nothing if it would replace a file of yours, or one that was changed.
+        """
+        contents, notes = sentence_contents(self._view, chosen_formats(formats))
+        paths = OutputFolder(absolute(folder)).write(contents)
+        for note in notes:
             warnings.warn(note, stacklevel=2)
         return paths
 

@@ -34,13 +34,11 @@ def when_free(use_file: Callable[[], T]) -> T:
 def write_whole(path: Path, content: bytes | str) -> None:
     """Write beside `path`, then rename. After any failure the old file, or none, is there."""
     partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
-    # A file's name need not be Unicode. Its stray bytes become escapes that JSON reads back.
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
-                file.write(data)
+                file.write(as_bytes(content))
                 file.flush()
                 os.fsync(file.fileno())
             when_free(lambda: partial.replace(path))
@@ -48,6 +46,11 @@ def write_whole(path: Path, content: bytes | str) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(path, error) from error
+
+
+def as_bytes(content: bytes | str) -> bytes:
+    """A file's name need not be Unicode. Its stray bytes become escapes that JSON reads back."""
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
 
 
 def cannot_write(path: Path, error: OSError) -> ProbingError:

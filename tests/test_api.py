@@ -37,11 +37,15 @@ def test_saving_warns_of_a_character_that_the_png_lacks(tmp_path, no_fonts):
         assert tmp_path / "out" / "tree.png" in result.save("out", "png")
 
 
-def test_saving_warns_of_the_files_that_it_replaces():
+def test_saving_replaces_its_own_file_until_the_user_edits_it():
     result = probing.probe_sentence(CONLLU)
     result.save("out", "tex")
-    with pytest.warns(UserWarning, match=r"Replaced in .*out: tree\.tex\.$"):
+    [tree] = result.at(layer=0).save("out", "tex")
+    tree.write_text("edited")
+    with pytest.raises(probing.ProbingError, match=r"were changed: tree\.tex\."):
         result.save("out", "tex,json")
+    assert tree.read_text() == "edited"
+    assert not tree.with_name("sentence.json").exists()
 
 
 def test_own_vectors_serve_a_study_and_then_a_sentence():

@@ -1,6 +1,9 @@
 """`probing sentence`."""
 
 import json
+import os
+import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,17 +16,23 @@ from probing.corpus.language import Language, prepare_to_identify
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
+from probing.output_folder import OutputFolder
 
 if TYPE_CHECKING:
     from probing.analysis.phrases import PhraseView
+    from probing.analysis.probes import ProbeSet
     from probing.analysis.result import LayerView
+    from probing.analysis.sentences import Sentence
 
 
 def sentence(
     text: Annotated[str | None, Argument(help="Text, CoNLL-U, PENMAN or brackets.")] = None,
     file: Annotated[Path | None, Option(help="The same from a file, or - for stdin.")] = None,
     as_json: Annotated[bool, Option("--json", help="One JSON object a sentence.")] = False,
-    model: Annotated[str | None, Option(help="A model that some study has probes for.")] = None,
+    model: Annotated[
+        str | None,
+        Option(help="A model that some study has probes for, or the folder of --study's model."),
+    ] = None,
     study: Annotated[str | None, Option(help="A study's name or folder.")] = None,
     layer: Annotated[int | None, Option(help="Default: the best on dev.")] = None,
     variant: Annotated[str | None, Option(help="paper (the default), near or labelled.")] = None,
@@ -51,7 +60,7 @@ def sentence(
     from probing.analysis.probes import language_of_study, probes_for
     from probing.analysis.run import analyse_all
     from probing.analysis.sentences import check_pipeline_is_used, read_sentences
-    from probing.exports.files import chosen_formats, save_sentence
+    from probing.exports.files import chosen_formats, sentence_contents
 
     wanted = chosen_formats(formats)
     given, limit = (read_input(file), None) if file else (text or "", MAX_TYPED_CHARACTERS)
@@ -63,6 +72,9 @@ def sentence(
     check_pipeline_is_used(sentences[0], reference)
     probes = probes_for(sentences, graph, study, model)
     layer, variant = probes.choose(layer, variant)
+    folders = _output_folders(out, file, len(sentences)) if out else []
+    if folders:
+        _check_folders(folders, sentences, probes, layer, variant, wanted)
     if about := source_note(probes.corpus) or margins_of(probes, variant):
         notice(about)
     for unread in skipped:
@@ -80,10 +92,8 @@ def sentence(
         record, notes = view.as_dict(), list(view.notes)
         notes += filter(None, [splitting_note(result.sentence, probes)])
         if out:
-            folder = _folder(out, number, len(sentences))
-            paths, about_files, replaced = save_sentence(view, folder, wanted)
-            if replaced:
-                notice(replaced)
+            contents, about_files = sentence_contents(view, wanted)
+            paths = folders[number - 1].write(contents)
             record["files"] = list(map(str, paths))
             notes += about_files
             written += len(paths)
@@ -101,9 +111,50 @@ def sentence(
         notice(f"Wrote {written:,} file{'s' * (written != 1)} to {out}.")
 
 
-def _folder(out: Path, number: int, count: int) -> Path:
+def _output_folders(out: Path, file: Path | None, count: int) -> list[OutputFolder]:
     """Each of several sentences has its own, numbered so that they sort."""
-    return out if count == 1 else out / str(number).zfill(max(3, len(str(count))))
+    inputs = _files_read(file)
+    if count == 1:
+        return [OutputFolder(out, inputs)]
+    digits = max(3, len(str(count)))
+    return [OutputFolder(out / f"{number:0{digits}}", inputs) for number in range(1, count + 1)]
+
+
+def _files_read(file: Path | None) -> list[os.stat_result]:
+    if file is None:
+        return []
+    if str(file) != "-":
+        return [file.stat()]
+    try:
+        return [os.fstat(sys.stdin.fileno())]  # the shell may have opened a file for it
+    except OSError:  # standard input is no file when another program calls this command
+        return []
+
+
+def _check_folders(
+    folders: Sequence[OutputFolder],
+    sentences: Sequence["Sentence"],
+    probes: "ProbeSet",
+    layer: int,
+    variant: str,
+    formats: Collection[str],
+) -> None:
+    """Refuse before the first file is written, whichever sentence would replace a user's file.
+
+    Only its analysis tells which files a sentence gives. So those whose folders hold anything of
+    the user's are analysed here, and once more when they are written, which keeps memory flat.
+    """
+    from probing.analysis.run import analyse_all
+    from probing.exports.files import sentence_contents
+
+    if len(folders) == 1:
+        return  # writing checks its own folder first
+    places = [place for place, folder in enumerate(folders) if not folder.holds_only_ours()]
+    results = analyse_all([sentences[place] for place in places], probes)
+    for place, result in zip(places, results, strict=True):
+        if not isinstance(result, Skipped):
+            contents, _ = sentence_contents(result.view(layer, variant), formats)
+            folders[place].check(contents)
 
 
 def _print_view(view: "LayerView") -> None:

@@ -1,10 +1,8 @@
 """Every file that a probed sentence gives. Each is built, and its writer imported, on demand."""
 
 import json
-import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 from probing.analysis.phrases import PhraseView
@@ -19,8 +17,8 @@ from probing.figures.arcs import Diagram
 from probing.figures.phrase_trees import PhraseDiagram
 from probing.figures.sentence_tree import Picture, picture_of
 from probing.figures.svg import Markup
+from probing.public_names import public_name
 from probing.shapes import plain
-from probing.storage import write_whole
 
 MEDIA_TYPES = {
     "svg": "image/svg+xml",
@@ -58,7 +56,20 @@ def sentence_files(view: LayerView, diagrams: Sequence[Picture]) -> list[File]:
         files.append(File("probe", notation.suffixes[0], lambda: notation.write(view.tree)))
     elif formalism.is_tree:
         files.append(File("probe", "conllu", partial(probe_conllu, view)))
-    return [*files, File("sentence", "json", lambda: json.dumps(view.as_dict()))]
+    return [*files, File("sentence", "json", partial(_public_json, view))]
+
+
+def _public_json(view: LayerView) -> str:
+    """The object of `probing sentence --json`, without the folders of its model and pipeline."""
+    model, pipeline = view.analysis.probes.model, view.analysis.sentence.pipeline
+    names = {"model": model.name}
+    if pipeline:
+        names["pipeline"] = pipeline.name
+    notes = list(view.notes)
+    for name in names.values():
+        notes = [note.replace(name, public_name(name)) for note in notes]
+    public = {field: public_name(name) for field, name in names.items()}
+    return json.dumps(view.as_dict() | public | {"notes": notes})
 
 
 def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
@@ -73,10 +84,10 @@ def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
     return chosen or known
 
 
-def save_sentence(
-    view: LayerView, folder: Path, formats: Collection[str]
-) -> tuple[list[Path], list[str], str]:
-    """The paths written, notes on what they show, and a notice if any replaced a file."""
+def sentence_contents(
+    view: LayerView, formats: Collection[str]
+) -> tuple[dict[str, str | bytes], list[str]]:
+    """The content of each file by its name, and notes on what the files show."""
     files = sentence_files(view, [picture_of(view)])
     if not {"svg", "png", "csv"}.isdisjoint(formats):
         files += _chart_files(view)
@@ -85,14 +96,11 @@ def save_sentence(
         raise ProbingError(
             f"This sentence has no {' or '.join(formats)} file. Choose from: {offered}."
         )
-    old = [file.name for file in wanted if os.path.exists(folder / file.name)]  # noqa: PTH110
-    for file in wanted:
-        write_whole(folder / file.name, file.build())
+    contents = {file.name: file.build() for file in wanted}
     notes = [font_note(file.svg() for file in wanted if file.svg)]
     if view.analysis.reference and view.analysis.sentence.formalism.layout == "graph":
         notes.append(why_not_drawn(view.analysis.reference))
-    replaced = f"Replaced in {folder}: {', '.join(old)}." if old else ""
-    return [folder / file.name for file in wanted], list(filter(None, notes)), replaced
+    return contents, list(filter(None, notes))
 
 
 def _chart_files(view: LayerView) -> list[File]:

@@ -25,7 +25,8 @@ from probing.exports.together import Together, quantities
 from probing.figures.plotly_base import CONFIG
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import shipped_results
-from probing.storage import absolute, write_whole
+from probing.output_folder import OutputFolder
+from probing.storage import absolute
 from probing.structural.families import all_measures
 from probing.study import transfer
 
@@ -72,7 +73,10 @@ class Report:
     def save(
         self, folder: str | Path, only: str | Iterable[str] = (), formats: str | Iterable[str] = ()
     ) -> list[Path]:
-        """Write index.html, and each result as files. `only` takes the starts of names."""
+        """Write index.html, and each result as files. `only` takes the starts of names.
+
+        It writes nothing if it would replace a file of yours, or one that was changed.
+        """
         from plotly.offline import get_plotlyjs
 
         from probing.exports.report_page import report_page
@@ -80,6 +84,7 @@ class Report:
         target, chosen = absolute(folder), _chosen_formats(formats)
         results = self._chosen(_names(only))
         files: dict[Result, list[Path]] = {}
+        contents: dict[str, str | bytes] = {}
         pictures: dict[Result, bytes] = {
             each: each.picture("svg") for each in results if isinstance(each, ResultFigure)
         }
@@ -89,16 +94,14 @@ class Report:
             offered = PICTURES * (result in pictures) + TABLES
             files[result] = [target / f"{stem}.{each}" for each in offered if each in chosen]
             for path in files[result]:
-                write_whole(path, _content(result, path.suffix[1:], pictures))
+                contents[path.name] = _content(result, path.suffix[1:], pictures)
         paths = [path for each in files.values() for path in each]
-        whole = {INDEX: report_page(self.studies, files, pictures)}
+        whole: dict[str, str | bytes] = {INDEX: report_page(self.studies, files, pictures)}
         if tables := [path.stem for path in paths if path.suffix == ".tex"]:
             whole[_ALL_TABLES] = document_of(tables)
         if any(path.suffix == ".html" for path in paths):
             whole[_PLOTLY] = get_plotlyjs()
-        for name, content in whole.items():
-            write_whole(target / name, content)
-        return [*(target / name for name in whole), *paths]
+        return OutputFolder(target).write(whole | contents)
 
     def __repr__(self) -> str:
         return f"<Report of {'; '.join(pool.label for pool in self.pools) or transfer.NAME}>"

@@ -15,11 +15,10 @@ from probing.folders import APP_ROOT
 from probing.lessons.course import PLACES, SHORT_PATH, TITLES, Place, slides_at
 from probing.lessons.slide import Film, Planes, Plot, Slide
 from probing.lessons.words import all_words, new_words
-from probing.storage import write_whole
+from probing.output_folder import OutputFolder
 
 INDEX = "index.html"
 _WIDGETS = APP_ROOT / "pages" / "widgets"
-_SIGNATURE = b'<meta name="generator" content="probing lessons">'
 _FONTS = ("Regular", "It", "Semibold")
 # Each file of the site, and the dashboard's files that it is made of.
 _PARTS = {
@@ -36,15 +35,8 @@ _PARTS = {
 def write_site(folder: Path, server: str = "") -> list[Path]:
     """`server` is the address of a dashboard, for the buttons of Your turn."""
     server = server and _checked(server)
-    if (folder / INDEX).is_file() and _SIGNATURE not in (folder / INDEX).read_bytes():
-        raise ProbingError(
-            f"{folder / INDEX} belongs to another site, and would be overwritten. "
-            "Choose another folder."
-        )
     files = _pages(server) | {f"parts/{name}": content for name, content in _parts().items()}
-    for name, content in files.items():
-        write_whole(folder / name, content)
-    return [folder / name for name in files]
+    return OutputFolder(folder).write(files)
 
 
 def page_of(place: Place) -> str:

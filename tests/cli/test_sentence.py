@@ -114,7 +114,7 @@ def test_out_takes_every_file_of_one_sentence(run, tmp_path):
     charts = ("depths", "reference-distances", "probe-distances")
     names = {f"{chart}.{end}" for chart in charts for end in ("svg", "png", "csv")}
     names |= {"tree.svg", "tree.png", "tree.tex", "reference.conllu", "probe.conllu"}
-    files = {path.name: path for path in (tmp_path / "new").iterdir()}
+    files = {path.name: path for path in (tmp_path / "new").glob("[!.]*")}
     assert (status, set(files)) == (0, {*names, "sentence.json"})
     (record,) = records(output)
     assert set(record.pop("files")) == set(map(str, files.values()))
@@ -125,22 +125,55 @@ def test_out_takes_every_file_of_one_sentence(run, tmp_path):
 
 def test_several_sentences_get_numbered_folders_and_a_refused_one_keeps_its_number(run, tmp_path):
     run(f"{AMR}\n{BARE_AMR}\n\n{AMR}", "--out", tmp_path, "--formats", "penman, TEX")
-    written = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*"))
+    written = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("[!.]*.*"))
     assert written == [f"{n}/{f}" for n in ("001", "003") for f in ("reference.penman", "tree.tex")]
 
 
-def test_out_names_the_files_that_it_replaces(run, tmp_path):
-    (tmp_path / "002").mkdir()
-    (tmp_path / "002" / "tree.tex").write_text("mine")
-    options = "--study", "tiny", "--out", tmp_path, "--formats", "tex,json"
-    _, _, notices = run(f"{CONLLU}\n{CONLLU}", *options)
-    replaced = [line for line in notices.splitlines() if "Replaced" in line]
-    assert replaced == [f"Replaced in {tmp_path / '002'}: tree.tex."]
+def files_under(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_users_file_in_a_later_folder_stops_the_first_from_being_written(run, tmp_path):
+    mine = tmp_path / "002" / "tree.tex"
+    mine.parent.mkdir()
+    mine.write_text("mine")
+    words = f"{CONLLU}\n{CONLLU}", "--study", "tiny", "--out", tmp_path, "--formats", "tex,json"
+    status, output, notices = run(*words)
+    assert (status, output, files_under(tmp_path)) == (1, "", {mine: b"mine"})
+    assert "tree.tex" in notices
+    mine.rename(mine.with_name("notes.tex"))
+    assert [run(*words, "--layer", layer)[0] for layer in (0, 1)] == [0, 0]
+    assert json.loads((tmp_path / "002" / "sentence.json").read_text())["layer"] == 1
+
+
+@pytest.mark.parametrize("way", ["name", "symlink_to", "hardlink_to", "stdin"])
+def test_the_input_is_never_replaced_though_we_wrote_it(run, tmp_path, monkeypatch, way):
+    options = "--study", "tiny", "--out", tmp_path / "work", "--formats", "conllu"
+    run(CONLLU, *options)
+    ours = given = tmp_path / "work" / "probe.conllu"
+    if way.endswith("link_to"):
+        given = tmp_path / "link.conllu"
+        getattr(given, way)(ours)
+    before = files_under(tmp_path)
+    with ours.open() as file:
+        monkeypatch.setattr("sys.stdin", file)
+        status, _, notices = run("--file", "-" if way == "stdin" else given, *options)
+    assert (status, files_under(tmp_path)) == (1, before)
+    assert "probe.conllu is the input" in notices
+
+
+def test_a_saved_sentence_does_not_say_where_its_pipeline_is(run, tmp_path, pipeline_folder):  # noqa: F811
+    options = "--study", "tiny", "--reference", pipeline_folder, "--formats", "json,conllu,svg,tex"
+    run(" ".join(WORDS), *options, "--out", tmp_path / "out")
+    saved = b"".join(files_under(tmp_path / "out").values()).decode()
+    assert f".../{pipeline_folder.name}" in saved
+    assert str(pipeline_folder.parent) not in saved
 
 
 def test_what_a_study_cannot_give_is_left_out_and_said(run, tmp_path):
     _, _, notices = run(CONLLU, "--study", "partial", "--out", tmp_path, "--formats", "csv")
-    assert {path.stem for path in tmp_path.iterdir()} == {"reference-distances", "probe-distances"}
+    stems = {path.stem for path in tmp_path.glob("[!.]*")}
+    assert stems == {"reference-distances", "probe-distances"}
     assert "no depth probe" in notices
 
 

@@ -41,11 +41,19 @@ def test_a_bad_address_is_refused_before_anything_is_written(tmp_path, server):
     assert not list(tmp_path.iterdir())
 
 
-def test_another_sites_first_page_is_left_alone(tmp_path):
+def test_another_sites_first_page_is_left_alone(tmp_path, one_lesson):
     (tmp_path / "index.html").write_text("My course")
     with pytest.raises(ProbingError, match="Choose another folder"):
         write_site(tmp_path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["My course"]
+
+
+def test_a_page_that_the_teacher_edited_is_left_alone(tmp_path, one_lesson):
+    write_site(tmp_path)
+    (tmp_path / "parts" / "site.css").write_text("our colours")
+    with pytest.raises(ProbingError, match=r"parts/site\.css"):
+        write_site(tmp_path)
+    assert (tmp_path / "parts" / "site.css").read_text() == "our colours"
 
 
 def test_a_file_is_no_folder(tmp_path, one_lesson):
