@@ -20,6 +20,7 @@ from probing.figures.results import alt_text, result_figure
 from probing.findings.exhibit import Exhibit, Finding
 from probing.findings.peers import introduce, name_of, nearest_shipped
 from probing.study.catalog import origin
+from probing.study.public import public_rows
 from probing.study.store import Study
 from probing.study.table import to_csv
 
@@ -172,4 +173,5 @@ def _figure(exhibit: Exhibit, beside: tuple[Exhibit, ...]) -> go.Figure:
 
 
 def _rows(exhibits: tuple[Exhibit, ...]) -> pd.DataFrame:
-    return pd.concat([exhibit.rows for exhibit in exhibits]).drop_duplicates(ignore_index=True)
+    rows = pd.concat([exhibit.rows for exhibit in exhibits]).drop_duplicates(ignore_index=True)
+    return public_rows(rows)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import streamlit as st
 
 from probing.errors import ProbingError
-from probing.hosting import current_permissions
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds these in the parsed text, where backslashes are gone, and makes arrows, emoji,
@@ -36,4 +35,7 @@ def errors_shown() -> Iterator[None]:
     try:
         yield
     except ProbingError as error:
-        st.error(literal(current_permissions().redact(error)), icon=":material/error:")
+        # The first page of a visit is drawn sooner without the studies' libraries.
+        from probing.study.public import message_for_visitor
+
+        st.error(literal(message_for_visitor(error)), icon=":material/error:")

@@ -14,6 +14,7 @@ from probing.figures.svg import FONT, INK
 from probing.findings.exhibit import Finding
 from probing.glossary import TERMS
 from probing.structural.families import FAMILIES
+from probing.study.public import public_manifest
 from probing.study.store import Study
 
 _STYLE = f"""
@@ -122,10 +123,11 @@ def _meanings(results: Iterable[Result]) -> Iterator[tuple[str, str]]:
 
 
 def _commands(study: Study) -> str:
-    runs, model, corpus = study.manifest["runs"], study.model, study.corpus
+    manifest = public_manifest(study)
+    runs, model, corpus = manifest["runs"], manifest["model"], study.corpus
     versions = (pair for run in runs for pair in run.get("libraries", {}).items())
     facts = (
-        f"{model.name}, revision {model.revision}"
+        f"{model['name']}, revision {model['revision']}"
         + f", step {study.step}" * (study.step is not None)
         + f", on {corpus.name} ({corpus.sentences:,} sentences, fingerprint {corpus.fingerprint})"
         + f", seed {study.seed}. {', '.join(dict.fromkeys(map(' '.join, versions)))}"

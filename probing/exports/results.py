@@ -19,6 +19,7 @@ from probing.figures.results import result_figure
 from probing.figures.series_style import scale_of
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
 from probing.findings.wording import decimal, marked
+from probing.public_names import public_name
 from probing.storage import absolute, write_whole
 from probing.study.table import to_csv
 
@@ -160,7 +161,7 @@ def scores_table(
             line = lines.setdefault(series.name, {"Model": series.name, "Layer": layers or "–"})
             line[chart.y_title] = _cell(chart, series, point := series.points[0])
             low, high = series.band_at(point)
-            models = {study.model.name for study in pool.studies} if pool else set()
+            models = {public_name(study.model.name) for study in pool.studies} if pool else set()
             rows.append(
                 {
                     "series": pool.run if pool else series.name, "step": pool and pool.step,

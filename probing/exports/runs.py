@@ -112,13 +112,19 @@ def _named_runs(studies: Sequence[Study]) -> dict[str, list[Study]]:
         for study in firsts
     ]
     # A base model may stand beside checkpoints of the same name.
-    for tell in (lambda s: s.name if s.step is None else "checkpoints", lambda s: s.folder):
-        counts = Counter(names)
-        names = [
-            name if counts[name] == 1 else f"{name} ({tell(study)})"
-            for name, study in zip(names, firsts, strict=True)
-        ]
+    kinds = [study.name if study.step is None else "checkpoints" for study in firsts]
+    names = _told_apart(names, kinds)
+    # Studies of one name are numbered in the order given, since a report names no folder.
+    names = _told_apart(names, range(1, len(names) + 1))
     return dict(zip(names, runs.values(), strict=True))
+
+
+def _told_apart(names: Sequence[str], marks: Iterable[object]) -> list[str]:
+    counts = Counter(names)
+    return [
+        name if counts[name] == 1 else f"{name} ({mark})"
+        for name, mark in zip(names, marks, strict=True)
+    ]
 
 
 def _by_step(name: str, studies: Sequence[Study]) -> list[Pool]:

@@ -1,6 +1,7 @@
 """A study as one zip file, to send and to open elsewhere."""
 
 import io
+import json
 import lzma
 import re
 import struct
@@ -14,15 +15,19 @@ from probing.errors import ProbingError, shorten
 from probing.findings.summary import summarise
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
-from probing.storage import cannot_write, when_free, write_whole
+from probing.storage import as_bytes, cannot_write, when_free, write_whole
+from probing.structural.probe import public_probe_file
 from probing.study.catalog import free_name
 from probing.study.owners import claim
+from probing.study.public import public_manifest
 from probing.study.store import MANIFEST, RESULTS, DamagedFile, Study
 
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(
     r"manifest\.json|results\.csv|splits\.json|(probes|scores)/[0-9]+/[a-z_-]+-[0-9]+\.safetensors"
 )
+# A study that was zipped by hand holds these too. They stay with the original, and are passed over.
+_NOT_HANDED_ON = re.compile(r"manifest\.copy\.json|training/[0-9]+\.safetensors")
 _LITTER = re.compile(r"__MACOSX/.*|(.*/)?(\.[^/]*|Thumbs\.db)|.*/")
 _MOST_UNPACKED_BYTES = 500_000_000
 _ZIP_FAULTS = (
@@ -33,6 +38,7 @@ _WAY_OUT = "Download the study again from the Parsescope that ran it."
 
 
 def pack(study: Study) -> bytes:
+    """The study's results and probes, with no text of its corpus and no folder of this machine."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         # The table goes first: the files of its rows are then there even if the study is growing.
@@ -40,8 +46,17 @@ def pack(study: Study) -> bytes:
         for path in sorted(study.folder.rglob("*")):
             inside = path.relative_to(study.folder).as_posix()
             if inside != RESULTS and _STUDY_FILE.fullmatch(inside):
-                archive.write(path, f"{study.name}/{inside}")
+                archive.writestr(f"{study.name}/{inside}", _public_content(study, inside))
     return buffer.getvalue()
+
+
+def _public_content(study: Study, file: str) -> bytes:
+    if file == MANIFEST:
+        manifest = public_manifest(Study(study.folder))  # read anew, since the study may have grown
+        return as_bytes(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
+    if file.startswith("probes/"):
+        return public_probe_file(study.folder / file)
+    return (study.folder / file).read_bytes()
 
 
 def unpack(data: bytes) -> Study:
@@ -79,6 +94,8 @@ def _read(data: bytes) -> tuple[str, dict[str, bytes]]:
             root, files = manifests[0].removesuffix(MANIFEST), {}
             for entry in entries:
                 inside = entry.filename.removeprefix(root)
+                if _NOT_HANDED_ON.fullmatch(inside):
+                    continue
                 if not _STUDY_FILE.fullmatch(inside):
                     stray = shorten(entry.filename, 80)
                     raise _refused(f"holds {stray}, which is no part of a Parsescope study")

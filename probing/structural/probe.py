@@ -15,6 +15,7 @@ from safetensors.numpy import save
 from probing.checksums import KEY, checksums, has_zeroed_run
 from probing.encoders.protocol import ModelCard, spell_out
 from probing.errors import ProbingError
+from probing.public_names import public_name, public_revision, same_vectors
 
 RANK = 64
 _FORMAT = 1
@@ -38,7 +39,7 @@ class Probe:
         return hashlib.sha256(save(self._arrays())).hexdigest()[:20]
 
     def to_bytes(self, model: ModelCard) -> bytes:
-        made_for = {"format": _FORMAT, "model": model.name, "revision": model.revision}
+        made_for = {"format": _FORMAT} | _public_model(model.name, model.revision)
         about = made_for | ({"labels": self.labels} if self.labels else {})
         return save(self._arrays(), {"probe": json.dumps(about | {KEY: checksums(self._arrays())})})
 
@@ -63,7 +64,7 @@ class Probe:
             intact = not has_zeroed_run(probe.matrix, _ZEROED_BYTES)
         if not intact:
             raise _damaged(path)
-        if revision != model.revision:
+        if not same_vectors(revision, model.revision):
             raise ProbingError(
                 f"This probe was fitted to {spell_out(name, revision)} and cannot read "
                 f"{spell_out(model.name, model.revision)}. Run a study of that model."
@@ -71,6 +72,27 @@ class Probe:
         if probe.matrix.shape[1:] != probe.scale.shape or probe.scale.shape != (model.width,):
             raise _damaged(path)
         return probe
+
+
+def public_probe_file(path: Path) -> bytes:
+    """The file's bytes, without the model's folder, which earlier releases stored in it.
+
+    Its checksums are kept as they are, so that damage is still noticed.
+    """
+    try:
+        with safe_open(path, framework="np") as file:
+            about = json.loads(file.metadata()["probe"])
+            public = about | _public_model(about["model"], about["revision"])
+            if public == about:
+                return path.read_bytes()
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except (OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise _damaged(path) from error
+    return save(arrays, {"probe": json.dumps(public)})
+
+
+def _public_model(name: str, revision: str) -> dict[str, str]:
+    return {"model": public_name(name), "revision": public_revision(revision)}
 
 
 def _damaged(path: Path) -> ProbingError:

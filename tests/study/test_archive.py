@@ -48,10 +48,12 @@ def assert_refused(data, message, home):
 def test_round_trip(lab, tmp_path):
     study = copy_of(lab.base, tmp_path / "base")
     (study.folder / "private-notes.txt").write_text("not for sending")
+    (study.folder / "manifest.copy.json").write_text("{}")
     data = pack(study)
     first, second = unpack(data), unpack(data)
     assert names() == [first.name, second.name] == ["base", "base-2"]
     assert contents(first) == contents(lab.base)
+    assert not [name for name in files_in(data) if name.startswith(("training/", "manifest.copy"))]
     assert first.manifest == lab.base.manifest
     assert "private-notes.txt" not in files_in(data)
 
@@ -59,6 +61,7 @@ def test_round_trip(lab, tmp_path):
 @pytest.mark.parametrize(("root", "name"), [("", "opened-study"), ("../<b>/", "b")])
 def test_a_study_zipped_by_hand_opens(lab, home, root, name):
     files = files_in(pack(lab.base)) | {".DS_Store": b"", ".lock": b"", "probes/": b""}
+    files |= {"manifest.copy.json": b"{}", "training/176.safetensors": b""}
     assert unpack(zipped(files, root)).folder == home / name
 
 

@@ -17,6 +17,7 @@ from probing.banks.scores import Scorebook, portion, score
 from probing.banks.search import Query, find, in_order
 from probing.banks.wording import bank_answer, rows_of
 from probing.findings.wording import counted
+from probing.study.public import message_for_visitor
 
 _PAGE = 50
 
@@ -109,4 +110,5 @@ def _show_refused(bank: Bank, book: Scorebook) -> None:
     if refused := sorted(book.refused.items()):
         label = f"{counted(len(refused), 'sentence')} could not be scored"
         with st.expander(label, icon=":material/report:"):
-            st.text("\n".join(f"{bank.source(place)}: {reason}" for place, reason in refused))
+            lines = [f"{bank.source(place)}: {reason}" for place, reason in refused]
+            st.text(message_for_visitor("\n".join(lines)))
