@@ -43,17 +43,20 @@ def pack(study: Study) -> bytes:
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         # The table goes first: the files of its rows are then there even if the study is growing.
         archive.writestr(f"{study.name}/{RESULTS}", (study.folder / RESULTS).read_bytes())
+        archive.writestr(f"{study.name}/{MANIFEST}", _manifest_content(study))
         for path in sorted(study.folder.rglob("*")):
             inside = path.relative_to(study.folder).as_posix()
-            if inside != RESULTS and _STUDY_FILE.fullmatch(inside):
+            if inside not in (RESULTS, MANIFEST) and _STUDY_FILE.fullmatch(inside):
                 archive.writestr(f"{study.name}/{inside}", _public_content(study, inside))
     return buffer.getvalue()
 
 
+def _manifest_content(study: Study) -> bytes:
+    manifest = public_manifest(Study(study.folder))  # read anew, since the study may have grown
+    return as_bytes(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
+
+
 def _public_content(study: Study, file: str) -> bytes:
-    if file == MANIFEST:
-        manifest = public_manifest(Study(study.folder))  # read anew, since the study may have grown
-        return as_bytes(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
     if file.startswith("probes/"):
         return public_probe_file(study.folder / file)
     return (study.folder / file).read_bytes()
