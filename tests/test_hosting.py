@@ -14,7 +14,8 @@ from probing.server.jobs import list_jobs, start_job
 from probing.server.uploads import Upload
 from probing.study.catalog import all_studies, find_study, remove_study
 from probing.study.store import Study
-from tests.study.support import ONE_PROBE, copy_of, home, idle_jobs, lab
+from tests.study.support import ONE_PROBE, contents, copy_of, home, idle_jobs, lab
+from tests.study.test_archive import zipped
 from tests.support import TINY_BERT, toy_conllu
 
 __all__ = ["home", "idle_jobs", "lab"]
@@ -131,7 +132,8 @@ def test_neither_a_study_nor_an_archive_may_name_a_path(
     lab, home, tmp_path, become, idle_jobs, model
 ):
     model = model.format(tmp_path)
-    archive = pack(with_model(lab.base, tmp_path / "forged", model))
+    forged = with_model(lab.base, tmp_path / "forged", model)
+    archive = zipped({"manifest.json": json.dumps(forged.manifest)} | contents(forged))
     become("ann", "studies", "downloads")
     for action in (lambda: start_job("new", CORPUS, model, ONE_PROBE), lambda: unpack(archive)):
         with pytest.raises(ProbingError, match="--allow paths"):

@@ -26,6 +26,7 @@ from probing.server.archive import pack, unpack
 from probing.server.pacing import paced
 from probing.study.catalog import all_studies, origin, own_first, remove_study
 from probing.study.owners import may_change
+from probing.study.public import manifest_for_visitor, public_rows
 from probing.study.store import Study
 from probing.study.table import to_csv
 
@@ -57,7 +58,8 @@ def show_study_list(studies: Sequence[Study]) -> None:
     corpus = study.corpus
     kind = corpus.formalism.title
     aligned = f", {corpus.coverage:.0%} of nodes aligned" * bool(corpus.formalism.aligner)
-    about = f"{study.model.name} on {corpus_title(corpus)}: {corpus.sentences:,} {kind}{aligned}"
+    model = manifest_for_visitor(study)["model"]["name"]
+    about = f"{model} on {corpus_title(corpus)}: {corpus.sentences:,} {kind}{aligned}"
     st.caption(literal(f"{about}, seed {study.seed}. In a command, its name is {study.name}."))
     _show_headlines(headlines(study))
     _show_links(study)
@@ -113,10 +115,11 @@ def _show_summary(study: Study) -> None:
         with place:
             _show_table(table)
     st.caption(literal("\n".join(summary.notes)))
-    if skipped := study.manifest.get("skipped"):
-        show_skipped(pd.DataFrame(skipped))
+    manifest = manifest_for_visitor(study)
+    if manifest["skipped"]:
+        show_skipped(pd.DataFrame(manifest["skipped"]))
     with st.expander("The commands that repeat it", icon=":material/terminal:"):
-        commands = [f"{run['command']} --out DIR" for run in study.manifest.get("runs", ())]
+        commands = [f"{run['command']} --out DIR" for run in manifest["runs"]]
         st.code("\n".join(dict.fromkeys(commands)), language=None, wrap_lines=True)
         st.caption("Put your corpus's path in place of its name, unless it is a public one.")
 
@@ -150,7 +153,10 @@ def _offer_downloads(study: Study) -> None:
         download_button("Archive", f"{study.name}.zip", partial(pack, study), about)
     with st.container(width="content"):
         download_button(
-            "CSV", f"{study.name}.csv", lambda: to_csv(study.results), "Every value, one a row."
+            "CSV",
+            f"{study.name}.csv",
+            lambda: to_csv(public_rows(study.results)),
+            "Every value, one a row.",
         )
 
 

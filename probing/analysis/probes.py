@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from probing.structural.families import FAMILIES, tree_families, tree_measure
 from probing.structural.probe import Probe
 from probing.study.catalog import find_study
 from probing.study.choosing import studies_of
+from probing.study.model_folder import studied_model_at
 from probing.study.store import RESULTS, CorpusCard, Study
 
 _loaded: BoundedCache["ProbeSet"] = BoundedCache(
@@ -83,12 +84,16 @@ def choose_probes(kind: str, study: Study | str | Path | None, model: str | None
     if study is None:
         study = studies_of(kind, full_name(model or DEFAULT_MODEL))[0]
     study = study if isinstance(study, Study) else find_study(study)
-    if model and full_name(model) != study.model.name:
+    if not model:
+        return load_probes(study)
+    card = studied_model_at(study, model)
+    if card is None:
         raise ProbingError(
             f"The probes of {study.name} were fitted to {study.model.name} and cannot read "
             f"{full_name(model)}. Leave out the model, or give a study of it."
         )
-    return load_probes(study)
+    probes = load_probes(study)
+    return probes if card == probes.model else replace(probes, model=card)
 
 
 def probes_for(

@@ -23,6 +23,7 @@ from probing.errors import ProbingError
 from probing.findings.evaluation import OTHER_CHECKPOINT, TRAINED_SENTENCES
 from probing.folders import cache_folder
 from probing.formalisms import formalism_named
+from probing.public_names import same_vectors
 from probing.structural.families import DEPTH, FAMILIES, families_of
 from probing.structural.family import ProbeFamily
 from probing.structural.phrases import MARGIN, PhraseFamily, beyond, score_phrases
@@ -214,7 +215,7 @@ class Evaluation:
         return encoder
 
     def _is_other(self, encoder: Encoder) -> bool:
-        return encoder.card.revision != self.study.model.revision
+        return not same_vectors(encoder.card.revision, self.study.model.revision)
 
     def _test_sample(self, sampler: Sampler, size: int, reporter: Reporter) -> tuple[Sample, Row]:
         """The sentences to score, and the row that counts those left out as trained on."""

@@ -84,9 +84,6 @@ def _share(address: str, public: str | None) -> None:
 
 
 def _check_offer(names: Sequence[str]) -> None:
-    from probing.encoders.names import names_a_path
     from probing.study.catalog import offered_studies
 
-    for study in offered_studies(names):
-        if names_a_path(study.model.name):
-            notice(f"Visitors will see that {study.name} reads {study.model.name}.")
+    offered_studies(names)

@@ -22,6 +22,7 @@ from probing.encoders.protocol import ModelCard, source_revision
 from probing.encoders.reading import PRECISIONS
 from probing.errors import ProbingError
 from probing.hosting import current_permissions
+from probing.public_names import check_not_withheld
 from probing.storage import size_text
 
 # Of the shipped models' weights, so that their size is known with no network.
@@ -59,6 +60,7 @@ def check_loadable(card: ModelCard) -> None:
             "so there is no model to read a sentence with. Choose another study, or give the model "
             "or the sentence's vectors to probing.probe_sentence in Python."
         )
+    check_not_withheld(source)
     if Path(source).is_absolute():
         if not os.path.exists(source):  # noqa: PTH110 (Path's can raise)
             raise ProbingError(

@@ -1,6 +1,7 @@
 """From a name to its encoder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from probing.encoders.names import LINEAR, full_name, names_a_path, split_name
 from probing.encoders.protocol import Encoder, Words, source_revision
 from probing.encoders.reading import Reading
 from probing.errors import ProbingError
+from probing.public_names import check_not_withheld, is_withheld, tokenizer_near
 
 if TYPE_CHECKING:
     from probing.encoders.predictor import Predictor
@@ -51,6 +53,9 @@ def _load(name: str, revision: str | None, device: str, reading: Reading) -> Enc
         from probing.encoders.baselines import Decay0, Proj0
 
         return (Decay0 if prefix == "decay0" else Proj0)(_load(rest, revision, device, reading))
+    check_not_withheld(rest)
+    if is_withheld(reading.tokenizer):
+        reading = replace(reading, tokenizer=tokenizer_near(rest, reading.tokenizer))
     if name != LINEAR and prefix in ("", "embeddings", "untrained"):
         # A shared server tells from a study's model alone whether the study reads its folders.
         if reading.tokenizer and names_a_path(reading.tokenizer) and not names_a_path(rest):

@@ -8,6 +8,8 @@ import os
 import re
 from pathlib import Path
 
+from probing.public_names import is_withheld
+
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 GIVEN = "vectors"  # the prefix of what came from Python: arrays, or a model in memory
@@ -109,6 +111,8 @@ def names_a_path(name: str) -> bool:
     source = source.strip()
     if prefix == GIVEN:
         return False
+    if is_withheld(source):  # loading refuses it, unless it is the name of something here
+        return os.path.exists(source)  # noqa: PTH110
     pattern = {"": _HUB_NAME, "static": GENSIM_DATA_NAME}.get(prefix)
     return not (pattern and pattern.fullmatch(source)) or os.path.exists(source)  # noqa: PTH110
 

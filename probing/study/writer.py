@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from probing.encoders.protocol import ModelCard, spell_out
 from probing.errors import ProbingError
+from probing.public_names import same_vectors
 from probing.shapes import read_json
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
 from probing.structural.probe import RANK
@@ -47,7 +48,7 @@ def check_folder(
             )
         return None
     study = Study(folder)
-    if study.model.revision != model.revision:
+    if not same_vectors(study.model.revision, model.revision):
         there, asked = (spell_out(m.name, m.revision) for m in (study.model, model))
     elif study.corpus.fingerprint != corpus.fingerprint:
         there, asked = (f"{c.name} (content {c.fingerprint[:8]})" for c in (study.corpus, corpus))

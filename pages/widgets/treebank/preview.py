@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from pages.widgets.access import permissions
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.link_fields import fits
@@ -23,6 +22,7 @@ from probing.figures.treebank import gold_pictures, probed_pictures
 from probing.findings.names import model_title
 from probing.folders import APP_ROOT
 from probing.limits import MAX_TYPED_CHARACTERS
+from probing.study.public import message_for_visitor
 
 _LONGEST_ID = 80
 
@@ -85,7 +85,7 @@ def wait_for_model(card: ModelCard) -> bool:
 
 def _failure(card: ModelCard) -> str:
     held = MODELS.held(card)
-    return permissions().redact(held.error) if held and held.error else ""
+    return message_for_visitor(held.error) if held and held.error else ""
 
 
 def open_on_sentence_page(bank: Bank, place: int, probe: Probe) -> None:
