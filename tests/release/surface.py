@@ -131,7 +131,7 @@ def headers(home):
 
 
 def _file_names(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.glob("[!.]*"))
 
 
 def _fields(record):
