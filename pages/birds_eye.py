@@ -28,8 +28,8 @@ CONTROLS = (
     "uses another sentence's graph."
 )
 READING = (
-    "The higher curve is the graph that the vectors hold more of, against the highest of these "
-    "studies' *wrong-graph* controls."
+    "The higher curve is the graph that the vectors hold more of, if it clears its own "
+    "*wrong-graph* control."
 )
 FORMULAS = r"""
 $$

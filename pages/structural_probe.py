@@ -95,7 +95,8 @@ with st.container(key="scores"):
     show.show_table(main.table, "Test scores of every model and baseline")
 st.caption(
     "On the test sentences, with 95% intervals. *Layers* are the best for this probe / for the "
-    "probe of depths. *Formulas and baselines*, below, explains the baselines.",
+    "probe of depths; *no best* marks a middle layer that stands in. *Formulas and baselines*, "
+    "below, explains the baselines.",
     help=about_measures(offered),
 )
 with st.expander("Published scores, for the Penn Treebank's dependency trees"):
@@ -109,7 +110,7 @@ distance = study.families[PAPER.name]
 of_distance = measure if chosen in distance.measures else distance.chooser.name
 if formalism.has_phrases:
     st.caption("The other checks of a probe count edges between words, and these trees have none.")
-    checks = [remembered(diagnostics.paper_against_near, study, size, of_distance)]
+    checks = [remembered(diagnostics.paper_against_near, study, probes, of_distance)]
     if checks[0]:
         with st.expander("Does it help to weigh near pairs?"):
             show.show_exhibit(checks[0], "near", NEAR)

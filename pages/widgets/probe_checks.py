@@ -1,7 +1,8 @@
 """What a structural probe's score rests on: its control task, its rank, its loss and its faults."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -21,11 +22,10 @@ def show_checks(
     study: Study, studies: Sequence[Study], probes: Probes, of_tree: str, of_distance: str
 ) -> list[Exhibit | None]:
     """By a measure of the chosen probe's tree, and one that the distance probes have."""
-    section = partial(show.show_section, study, studies, probes="diagnostics")
+    section = partial(_show_check, study, studies, probes)
     st.header("Is it the model, or the probe?")
     control = section(
         diagnostics.control_task,
-        probes,
         of_tree,
         key="control",
         what="control task",
@@ -38,7 +38,6 @@ def show_checks(
     recalls = [remembered(diagnostics.recall_by, study, probes, name) for name in slices.values()]
     section(
         diagnostics.recall_by,
-        probes,
         slices[choose("Recall by", list(slices), "by")] if any(recalls) else "relation",
         key="recall",
         what="recall by relation or length",
@@ -59,7 +58,6 @@ def show_checks(
     with st.expander("How many dimensions does a tree need?"):
         ranks = section(
             diagnostics.by_rank,
-            probes,
             of_distance,
             key="rank",
             what="sweep of ranks",
@@ -69,12 +67,55 @@ def show_checks(
     with st.expander("Does it help to weigh near pairs?"):
         losses = section(
             diagnostics.paper_against_near,
-            probes.sentences,
             of_distance,
             key="near",
             what="pair of distance probes",
-            probes="paper,near",
+            option="paper,near",
             reading=NEAR,
         )
 
     return [control, ranks, losses, *recalls, confused]
+
+
+def _show_check(
+    study: Study,
+    studies: Sequence[Study],
+    probes: Probes,
+    check: Callable[[Study, Probes, str], Exhibit | None],
+    of: str,
+    key: str,
+    what: str,
+    reading: str,
+    option: str = "diagnostics",
+) -> Exhibit | None:
+    """The check of exactly these probes, or else where one can be seen.
+
+    `of` is the check's measure or slice, and `option` is the value of `--probes` that adds it.
+    """
+
+    def make(each: Study, chosen: Probes) -> Exhibit | None:
+        return remembered(check, each, chosen, of)
+
+    exhibit = make(study, probes)
+    if exhibit:
+        show.show_exhibit(exhibit, key, reading)
+        return exhibit
+    other = next(diagnostics.elsewhere(study, probes, make), None)
+    if other:
+        link = urlencode(
+            {"study": study.name, "sentences": other.sentences, "variant": other.variant}
+        )
+        st.info(
+            f"This study has no {what} for *{probes.variant}* on {probes.sentences:,} sentences. "
+            f"See the one for [*{other.variant}* on {other.sentences:,} sentences](?{link}).",
+            icon=":material/info:",
+        )
+    else:
+        show.show_missing(
+            study,
+            studies,
+            what,
+            option,
+            lambda each: diagnostics.on_largest_sample(each, probes, make),
+        )
+    return None

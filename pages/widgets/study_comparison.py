@@ -21,9 +21,15 @@ from probing.figures.comparison import (
     scores_table,
 )
 from probing.findings.names import study_menu
-from probing.findings.verdict import Verdict, verdict
+from probing.findings.verdict import Verdict, verdict, why_not_the_models
 from probing.study.catalog import own_first
-from probing.study.compare import baseline_of, comparable_pairs, compare_studies, same_depth
+from probing.study.compare import (
+    baseline_of,
+    comparable_pairs,
+    compare_studies,
+    same_depth,
+    shared_size,
+)
 from probing.study.store import RESULTS, Study
 from probing.study.table import to_csv
 
@@ -45,7 +51,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
     # Models before baselines, which nobody has tuned.
     others = sorted(partners[name], key=lambda each: is_baseline(by_name[each].model.name))
     with right:
-        about = "Studies with the same corpus and seed as the first."
+        about = "Studies with the same corpus, seed and split as the first."
         other = linked_menu(
             "Second: the tuned model", "second", others, help=about, format_func=titles
         )
@@ -75,11 +81,12 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
     )  # fmt: skip
     rows = measures[title]
     measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]
-    paired = same_depth(first, second)
+    paired, sizes = same_depth(first, second), shared_size(first, second, measure, variant)
+    assert sizes
     source = Provenance.of_comparison(first, second, measure, variant)
     places = st.columns(2 if paired else 1, gap="medium")
     with places[0]:
-        baseline = baseline_of(first, measure, variant, sentences)
+        baseline = baseline_of(first, measure, variant, sizes[0])
         table = partial(scores_table, rows, first, second, baseline)
         show_figure(
             scores_figure(rows, first, second, baseline),
@@ -93,12 +100,16 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
         )
     if paired:
         with places[1]:
-            _show_differences(rows, title, measure, source)
+            is_fair = not why_not_the_models(first, second, measure, sizes)
+            _show_differences(rows, title, measure, source, is_fair)
     if doubts := join_doubts(*rows["flag"]):
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 
-def _show_differences(rows: pd.DataFrame, title: str, measure: str, source: Provenance) -> None:
+def _show_differences(
+    rows: pd.DataFrame, title: str, measure: str, source: Provenance, is_fair: bool
+) -> None:
+    """`is_fair` says that the studies differ in the model and in nothing else."""
     alt = f"The difference in {title}, by layer"
     source = source._replace(band="Whiskers: 95% paired interval of the difference")
     show_figure(difference_figure(rows), alt, partial(difference_table, rows), source)
@@ -107,10 +118,17 @@ def _show_differences(rows: pd.DataFrame, title: str, measure: str, source: Prov
         if measure == "mig"
         else "paired by test sentence; they leave out the chance in fitting a probe"
     )
-    st.caption(
-        f"Below zero, the second model holds less. Bars are 95% intervals, {pairing}. The "
-        "answer above widens those of UUAS to hold for all layers at once."
-    )
+    if is_fair:
+        reading = (
+            f"Below zero, the second model holds less. Bars are 95% intervals, {pairing}. A "
+            "verdict widens those of UUAS to hold for all layers at once."
+        )
+    else:
+        reading = (
+            "Below zero, the second study scores lower, which says nothing about the models. Bars "
+            f"are 95% intervals, {pairing}."
+        )
+    st.caption(reading)
 
 
 def _stamp(study: Study) -> tuple[str, str, int]:

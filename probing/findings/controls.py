@@ -26,8 +26,8 @@ def judge_controls(
     if any(FAULTY_EMBEDDING in point.flag for point in model):
         return _warn(
             "outdated",
-            "These values came from a faulty embedding, and say nothing of Hou and Sachan's "
-            "method. The study's next run renews them.",
+            "These values are undefined, because they came from a faulty embedding. The study's "
+            "next run renews them.",
         )
     best = highest(model)
     if best is None:

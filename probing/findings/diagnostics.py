@@ -1,20 +1,22 @@
-"""A closer look at a probe's tree: the two losses, the rank, the control task, the misses."""
+"""A closer look at a probe's tree: the two losses, the rank, the control task, the misses.
+
+Each is of exactly the probe and sample that are asked for, and is None if the study lacks it.
+"""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from probing.encoders.names import LINEAR, describe
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
-from probing.findings.peers import control_series, layer_series
+from probing.findings.peers import control_series, layer_series, sample_sizes
 from probing.findings.points import (
     by_layer,
     by_setting,
     highest,
-    largest_sample,
     point_of,
     points_by,
     with_setting,
@@ -32,7 +34,7 @@ from probing.findings.structural import (
 )
 from probing.findings.wording import counted, listed, percent
 from probing.glossary import label_meaning
-from probing.structural.families import FAMILIES, NEAR, PAPER, baselines_of, tree_families
+from probing.structural.families import NEAR, PAPER, baselines_of, tree_families
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
@@ -41,15 +43,40 @@ _LEAST_EDGES, _LEAST_RELATIONS = 30, 20
 _MOST_CONFUSIONS = 12
 _CLOSE = 0.01
 
+Diagnostic = Callable[[Study, Probes], Exhibit | None]
 
-def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | None:
-    """On `sentences` if both were fitted there, else on the largest sample that has both."""
-    rows, pair = study.select(measure, sentences=None), (PAPER.name, NEAR.name)
+
+def elsewhere(study: Study, probes: Probes, make: Diagnostic) -> Iterator[Probes]:
+    """The study's other probes that have this diagnostic, those nearest to `probes` first."""
+    sizes = sample_sizes(study.select("test_sentences", sentences=None))
+    others = [
+        probes._replace(sentences=size, variant=variant)
+        for variant in tree_families()
+        for size in sizes
+        if study.probe_layers(variant, size)
+    ]
+    others.sort(
+        key=lambda each: (each.variant != probes.variant, each.sentences != probes.sentences)
+    )
+    return (each for each in others if each != probes and make(study, each))
+
+
+def on_largest_sample(study: Study, probes: Probes, make: Diagnostic) -> Exhibit | None:
+    """For a report, where nobody chose a sample. The exhibit's caption names the one it is of."""
+    for size in sample_sizes(study.select("test_sentences", sentences=None)):
+        exhibit = make(study, probes._replace(sentences=size))
+        if exhibit:
+            return exhibit
+    return None
+
+
+def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | None:
+    """The two distance probes on the sample of `probes`, whichever probe is chosen."""
+    size, pair = probes.sentences, (PAPER.name, NEAR.name)
+    rows = study.select(measure, sentences=size)
     rows = rows[rows["variant"].isin(pair)]
-    rows = rows[rows.groupby("sentences")["variant"].transform("nunique") > 1]
-    if (rows := largest_sample(rows, sentences)).empty:
+    if rows["variant"].nunique() < len(pair):
         return None
-    size = int(rows["sentences"].iloc[0])
     series: list[Series] = []
     for variant in pair:
         series.append(
@@ -59,7 +86,7 @@ def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | 
         best_score(study, Probes(size, v, study.corpus.formalism), measure) for v in pair
     )
     findings = []
-    if paper and near:
+    if paper and near and paper.can_be_ranked and near.can_be_ranked:
         text = (
             f"{title_of(measure)} is {score_text(measure, near.point.value)} for near (layer "
             f"{near.point.x}) and {score_text(measure, paper.point.value)} for paper (layer "
@@ -73,30 +100,30 @@ def paper_against_near(study: Study, sentences: int, measure: str) -> Exhibit | 
                 else " A paired interval cannot tell them apart."
             )
         findings.append(Finding(text))
-    findings += _other_sample(sentences, size)
+    else:
+        findings.append(Finding("The two are not ranked: that takes a best layer for each."))
     chain = baselines_of(measure)[0]
     series += linear_series(linear_score(study, size, measure, chain), chain)
     return Exhibit(score_chart(measure, series), findings, structural_sample(study, size), rows)
 
 
 def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
-    rows = with_setting(study.select(measure, setting=None, sentences=None), "rank")
+    size, variant, _ = probes
+    rows = study.select(measure, variant=variant, setting=None, sentences=size)
+    rows = _at_shown_layer(with_setting(rows, "rank"), study, probes)
     if rows.empty:
         return None
-    rows, (size, variant, _) = _nearest(rows, probes)
-    layer = _layer_of(rows, study, Probes(size, variant))
-    rows = rows[rows["layer"] == layer]
+    layer = rows["layer"].iloc[0]
     points = by_setting(rows, "rank")
     findings = []
     if best := highest(points):
         enough = next(point for point in points if point.value >= best.value - _CLOSE)
         text = (
-            f"The best score is {score_text(measure, best.value)}, at rank {best.x:g}. The lowest "
-            f"rank within {score_text(measure, _CLOSE)} of it is {enough.x:g}, of the vectors' "
-            f"{study.model.width:,} dimensions."
+            f"At layer {layer}, the best score is {score_text(measure, best.value)}, at rank "
+            f"{best.x:g}. The lowest rank within {score_text(measure, _CLOSE)} of it is "
+            f"{enough.x:g}, of the vectors' {study.model.width:,} dimensions."
         )
         findings.append(Finding(text))
-    findings += _other_sample(probes.sentences, size)
     spaced = [point._replace(x=math.log2(float(point.x))) for point in points]
     series = [Series(f"{variant}, layer {layer}", study.model.name, spaced)]
     series += linear_series(linear_score(study, size, measure))
@@ -106,11 +133,11 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
 
 
 def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
-    control = study.select(measure, control=ARBITRARY_TREES, sentences=None)
+    control = study.select(
+        measure, variant=probes.variant, control=ARBITRARY_TREES, sentences=probes.sentences
+    )
     if control.empty:
         return None
-    asked = probes.sentences
-    control, probes = _nearest(control, probes)
     real = probes.rows(study, measure)
     series = [
         layer_series(study, f"real graphs ({probes.variant})", by_layer(real), ()),
@@ -119,15 +146,18 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     true, arbitrary = ({p.x: p.value for p in each.points if p.defined} for each in series)
     gaps = {layer: true[layer] - arbitrary[layer] for layer in true if layer in arbitrary}
     findings = []
-    if gaps:
-        best = probes.best_layer(study, measure)
-        layer = best if best is not None and best in gaps else max(gaps, key=true.__getitem__)
+    choice = probes.choice(study, measure)
+    if choice and choice.layer in gaps:
+        layer = choice.layer
         text = (
             f"At layer {layer} the probe scores {score_text(measure, true[layer])} on real graphs "
             f"and {score_text(measure, arbitrary[layer])} on arbitrary trees: a selectivity of "
             f"{score_text(measure, gaps[layer], signed=True)}."
         )
         findings.append(Finding(text, "plain" if gaps[layer] > 0 else "warning"))
+    elif choice:
+        text = f"The control task has no score at layer {choice.layer}, so it has no selectivity."
+        findings.append(Finding(text, "warning"))
     if len(gaps) > 1:
         low, high = (score_text(measure, pick(gaps.values()), True) for pick in (min, max))
         findings.append(Finding(f"Over the layers, selectivity runs from {low} to {high}."))
@@ -140,7 +170,6 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
         findings.append(
             Finding(f"Linear, which learns nothing, scores {score} on the arbitrary trees.")
         )
-    findings += _other_sample(asked, probes.sentences)
     sample = structural_sample(study, probes.sentences)
     return Exhibit(
         score_chart(measure, series), findings, sample, pd.concat([real, control, chain])
@@ -152,17 +181,14 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     table = study.results
     every = table[table["group"].str.startswith(f"{name}=") & (table["setting"] == "")]
     every = every[every["measure"].isin(["recall", "edges"]) & (every["control"] == "")]
-    own = every[every["model"] == study.model.name]
-    if own.empty:
-        return None
-    asked = probes.sentences
-    _, probes = _nearest(own, probes)
     every, parts = every[every["sentences"] == probes.sentences], {}
     for variant in sorted(tree_families(), key=lambda each: each != probes.variant):
         rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
+        rows = _at_shown_layer(rows, study, probes._replace(variant=variant))
         if not rows.empty:
-            layer = _layer_of(rows, study, probes._replace(variant=variant))
-            parts[f"{variant}, layer {layer}"] = rows[rows["layer"] == layer]
+            parts[f"{variant}, layer {rows['layer'].iloc[0]}"] = rows
+        elif variant == probes.variant:
+            return None
     parts[describe(LINEAR)] = every[every["model"] == LINEAR]
     first = next(iter(parts.values()))
     edges = {group: int(point.value) for group, point in _sliced(first, "edges").items()}
@@ -188,19 +214,17 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     )
     common = [group for group in groups if edges[group] >= _LEAST_EDGES and main[group].defined]
     findings = _recall_findings(SLICES[name].lower(), series[0].name, common, main, linear)
-    findings += _other_sample(asked, probes.sentences)
     return Exhibit(chart, findings, sample, pd.concat(parts.values()))
 
 
 def confusions(study: Study, probes: Probes) -> Exhibit | None:
     """Its table has the commonest mistakes of a probe that names relations."""
     rows = study.select(
-        "confusion", variant=probes.variant, setting=None, group=None, sentences=None
+        "confusion", variant=probes.variant, setting=None, group=None, sentences=probes.sentences
     )
+    rows = _at_shown_layer(rows, study, probes)
     if rows.empty:
         return None
-    rows, used = _nearest(rows, probes)
-    rows = rows[rows["layer"] == (layer := _layer_of(rows, study, used))]
     counts = rows.assign(
         read=rows["setting"].str.removeprefix("read_as="),
         share=rows["value"] / rows.groupby("group")["value"].transform("sum"),
@@ -213,30 +237,20 @@ def confusions(study: Study, probes: Probes) -> Exhibit | None:
     worst = wrong.nlargest(_MOST_CONFUSIONS, "value")[["group", "read", "value", "share"]]
     cells = [(a, b, f"{count:,.0f}", f"{share:.0%}") for a, b, count, share in worst.to_numpy()]
     table = pd.DataFrame(cells, columns=["Gold relation", "Read as", "Words", "Of that relation"])
-    findings = [Finding(text), *_other_sample(probes.sentences, used.sentences)]
-    sample = f"Layer {layer}. {structural_sample(study, used.sentences)}"
-    return Exhibit(Chart("bars", [], "", ""), findings, sample, rows, table=table)
+    sample = f"Layer {rows['layer'].iloc[0]}. {structural_sample(study, probes.sentences)}"
+    return Exhibit(Chart("bars", [], "", ""), [Finding(text)], sample, rows, table=table)
 
 
-def _nearest(rows: pd.DataFrame, probes: Probes) -> tuple[pd.DataFrame, Probes]:
-    """The rows of `probes`, or else of the sample and variant that the study has."""
-    rows = largest_sample(rows, probes.sentences)
-    variants = set(rows["variant"])
-    variant = (
-        probes.variant if probes.variant in variants else min(variants, key=list(FAMILIES).index)
-    )
-    return rows[rows["variant"] == variant], Probes(int(rows["sentences"].iloc[0]), variant)
+def _at_shown_layer(rows: pd.DataFrame, study: Study, probes: Probes) -> pd.DataFrame:
+    """The rows of the layer whose score the page gives, unless they are all undefined.
 
-
-def _other_sample(asked: int, used: int) -> list[Finding]:
-    text = f"The study has this for {used:,} training sentences, not the {asked:,} chosen above."
-    return [Finding(text, "warning")] * (used != asked)
-
-
-def _layer_of(rows: pd.DataFrame, study: Study, probes: Probes) -> int:
-    """A study that grew may hold rows for a layer that was once the best."""
-    layers, best = set(map(int, rows["layer"])), probes.best_layer(study, probes.measures[0])
-    return best if best is not None and best in layers else max(layers)
+    A study that grew may also hold rows for a layer that was once the best.
+    """
+    choice = probes.choice(study, study.families[probes.variant].chooser.name)
+    if choice is None:
+        return rows.iloc[:0]
+    rows = rows[rows["layer"] == choice.layer]
+    return rows if rows["value"].notna().any() else rows.iloc[:0]
 
 
 def _sliced(rows: pd.DataFrame, measure: str) -> dict[str, Point]:

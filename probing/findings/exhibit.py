@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from probing.birdseye.doubts import UNDEFINED, explain_doubts, join_doubts
+from probing.study.wrong_values import faults_in
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
 # A value's 95% interval; that over seeds; that of its gap to the controls; its repeats' range.
@@ -108,8 +109,11 @@ class Exhibit:
         counts = Counter(doubt for flag in flags for doubt in flag.split("; "))
         kinds = ", ".join(f"{count:,} {doubt}" for doubt, count in counts.most_common())
         text = f"Flagged: {len(flags):,} of {len(self.rows):,} values ({kinds})."
-        if set(counts) != {UNDEFINED}:
-            text += " They count in the means, and are marked († or hollow)."
-        if UNDEFINED in counts:
+        faults = faults_in(*counts)
+        if faults:
+            text += f" Those flagged {' or '.join(faults)} are undefined."
+        if self.rows["value"][self.rows["flag"] != ""].notna().any():
+            text += " Those that have a value count in the means, and are marked († or hollow)."
+        if faults or UNDEFINED in counts:
             text += " One undefined repeat leaves its mean undefined."
         return " ".join([text, *explain_doubts(counts)])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import is_baseline
+from probing.errors import ProbingError
 from probing.findings.controls import against_tags, judge_controls
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.names import study_title
@@ -32,8 +33,10 @@ from probing.findings.wording import (
     named_layers,
     repeats_in,
 )
+from probing.study.differences import reading_differences
 from probing.study.store import Study
 from probing.study.table import LOWER_BOUND, POSITION, TAG_WINDOW, UPPER_BOUND, WRONG_GRAPH
+from probing.study.wrong_values import faults_in
 
 
 class View(NamedTuple):
@@ -60,17 +63,26 @@ def mig_baselines(study: Study, studies: Sequence[Study], view: View) -> list[St
     return [
         peer
         for peer in peers_of(study, studies)
-        if is_baseline(peer.model.name) and view.sentences in mig_samples(peer, view.recipe)
+        if is_baseline(peer.model.name)
+        and view.sentences in mig_samples(peer, view.recipe)
+        and not reading_differences(study, peer)
     ]
 
 
 def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
-    """Any study can be drawn beside `study`; only those on its sample are compared with it."""
+    """Any study can be drawn beside `study`; only those measured alike are compared with it."""
+    sizes = mig_samples(study, view.recipe)
+    if view.sentences not in sizes:
+        way = f"Choose from: {', '.join(map(str, sizes))}." if sizes else study.way_to("mig")
+        raise ProbingError(
+            f"The study {study.name} has no MIG under recipe {view.recipe} on {view.sentences:,} "
+            f"sentences. {way}"
+        )
     measure = "mi" if view.nats else "mig"
     drawn = [study, *(other for other in others if mig_samples(other, view.recipe))]
     own = largest_sample(mig_rows(study, view.recipe, measure), view.sentences)
     curves: list[Series] = []
-    used, equal, unequal = [own], [], []
+    used, equal, unequal, unlike = [own], [], [], []
     for each, label in zip(drawn, labels_for(drawn), strict=True):
         rows = each.select(measure, variant=view.recipe, sentences=None)
         rows = largest_sample(rows, view.sentences)
@@ -79,11 +91,14 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
         if each is study:
             continue
         used.append(rows)
-        if size == view.sentences and share_sentences(study, each):
-            equal.append(curves[-1])
-        else:
+        differences = [difference.flag for difference in reading_differences(study, each)]
+        if size != view.sentences or not share_sentences(study, each):
             facts = filter(None, (counted(size, "sentence"), coverage_of(each)))
             unequal.append(f"{label} ({'; '.join(facts)})")
+        elif differences:
+            unlike.append(f"{label} ({', '.join(differences)})")
+        else:
+            equal.append(curves[-1])
     controls = _controls(study, own)
     model = curves[0].points
     position, wrong, tags = _control_points(controls)
@@ -93,6 +108,9 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     findings = [peak_finding(curves[0], unit), *checks, *_against_peers(curves[0], equal)]
     if unequal:
         text = f"Not comparable, since MIG depends on the sample: {listed(unequal)}."
+        findings.append(Finding(text, "warning"))
+    if unlike:
+        text = f"Not comparable, since more than the model differs: {listed(unlike)}."
         findings.append(Finding(text, "warning"))
     if absent := [study_title(other) for other in others if other not in drawn]:
         text = f"Not drawn, for lack of MIG under recipe {view.recipe}: {listed(absent)}."
@@ -127,6 +145,9 @@ def failed_controls(study: Study) -> list[str]:
 def peak_finding(series: Series, unit: str = "MIG") -> Finding:
     points = [point for point in series.points if point.defined]
     if (best := highest(points)) is None:
+        faults = faults_in(*(point.flag for point in series.points))
+        if faults:
+            return Finding(f"No layer has a defined mean ({listed(faults)}).", "warning")
         return Finding(
             "No layer has a defined mean. A ratio is undefined where the upper bound is within "
             "noise of the lower one; the nats can still be read.",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from probing.birdseye.doubts import TOO_RARE
 from probing.birdseye.perturb import GROUP_FAMILIES
 from probing.birdseye.recipes import RECIPES
 from probing.findings.controls import judge_controls
@@ -27,6 +28,7 @@ from probing.glossary import label_meaning
 from probing.study.intervals import Interval
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, WRONG_GRAPH
+from probing.study.wrong_values import faults_in
 
 
 class Panel(NamedTuple):
@@ -36,7 +38,7 @@ class Panel(NamedTuple):
     family: GroupFamily
     sentences: int
     setting: str  # names the budget of groups that the user chose
-    budget: int
+    budget: float  # in nodes; NaN where the panel's values are known to be wrong
 
 
 def mil_recipes(study: Study) -> list[str]:
@@ -47,7 +49,7 @@ def mil_panels(study: Study, recipe: str) -> dict[str, Panel]:
     """By a name that says what sets each apart. The largest sample comes first."""
     rows = study.select("budget", variant=recipe, setting=None, group=None, sentences=None)
     panels = [
-        Panel(recipe, row["group"], row["sentences"], row["setting"], int(row["value"]))
+        Panel(recipe, row["group"], row["sentences"], row["setting"], row["value"])
         for row in rows.to_dict("records")
     ]
     panels.sort(key=lambda p: (-p.sentences, p.setting, GROUP_FAMILIES.index(p.family)))
@@ -68,7 +70,7 @@ def mil_layers(study: Study, panel: Panel) -> list[int]:
 
 def left_out(study: Study, panel: Panel) -> list[Finding]:
     counts = _counts(study, panel)
-    rare = counts[counts["flag"] != ""]
+    rare = counts[counts["flag"].str.contains(TOO_RARE) & counts["value"].notna()]
     names = [
         f"{group} ({counted(int(count), 'node')})"
         for group, count in zip(rare["group"], rare["value"], strict=True)
@@ -96,8 +98,11 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     answer = _answer(groups, random, gaps, warnings[0] if warnings else usual)
     sample = (
         f"Recipe {panel.recipe}, layer {layer}, {counted(panel.sentences, 'sentence')}, "
-        f"{repeats_in(groups)}; {counted(panel.budget, 'node')} perturbed in every group."
+        f"{repeats_in(groups)}"
     )
+    if not math.isnan(panel.budget):
+        sample += f"; {counted(int(panel.budget), 'node')} perturbed in every group"
+    sample += "."
     chart = Chart("boxes", series, "", "MIL (share of the information lost)", from_zero=True)
     return Exhibit(chart, findings, sample, rows, answer, _table(gaps))
 
@@ -121,10 +126,11 @@ def _rows(study: Study, panel: Panel) -> pd.DataFrame:
 def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) -> list[Finding]:
     findings = []
     if undefined := [point.x for point in groups if not point.defined]:
-        text = (
-            f"MIL is undefined for {listed(undefined)}: in at least one repeat a fit broke down, "
-            "or the unperturbed estimate was within noise of zero."
-        )
+        faults = faults_in(*(point.flag for point in groups))
+        reason = "the unperturbed estimate was within noise of zero"
+        if faults:
+            reason = f"a value is flagged {' or '.join(faults)}"
+        text = f"MIL is undefined for {listed(undefined)}: in at least one repeat, {reason}."
         findings.append(Finding(text, "warning"))
     if not gaps:
         return findings

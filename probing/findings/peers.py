@@ -13,6 +13,7 @@ from probing.findings.names import corpus_title, graphs_of, material_of, model_t
 from probing.findings.points import by_layer
 from probing.study.catalog import origin
 from probing.study.compare import why_not_comparable
+from probing.study.differences import probe_differences
 from probing.study.store import Study
 
 LAYER_AXIS = "Layer (0 is the embeddings)"
@@ -26,6 +27,11 @@ def share_sentences(first: Study, second: Study) -> bool:
 
 def peers_of(study: Study, studies: Sequence[Study]) -> list[Study]:
     return [each for each in studies if each.name != study.name and share_sentences(study, each)]
+
+
+def probe_peers(study: Study, studies: Sequence[Study]) -> list[Study]:
+    """The peers whose structural probes differ from the study's in nothing but the model."""
+    return [peer for peer in peers_of(study, studies) if not probe_differences(study, peer)]
 
 
 def coverage_of(study: Study) -> str:

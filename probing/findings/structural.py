@@ -9,6 +9,7 @@ import pandas as pd
 
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
+from probing.findings.credit import missing_baselines
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.margins import margins
 from probing.findings.names import study_title
@@ -18,16 +19,20 @@ from probing.findings.peers import (
     by_depth,
     labels_for,
     layer_series,
-    peers_of,
+    probe_peers,
     sample_sizes,
+    share_sentences,
 )
 from probing.findings.points import by_layer, point_of
 from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import decimal, listed, marked, percent
 from probing.formalisms import DEPENDENCY, Formalism
 from probing.structural.families import PAPER, all_measures, baselines_of, scorers, tree_families
+from probing.study.best_layer import LayerChoice, choose_layer
+from probing.study.differences import probe_differences
 from probing.study.intervals import Interval, score_difference, score_interval
 from probing.study.store import Study
+from probing.study.wrong_values import faults_in
 
 _UNKNOWN = Interval(math.nan, math.nan, math.nan)
 _DOES = {
@@ -56,21 +61,33 @@ class Probes(NamedTuple):
         variant = scorers(self.variant, self.formalism)[measure].variant
         return study.select(measure, variant=variant, sentences=self.sentences, **columns)
 
+    def choice(self, study: Study, measure: str) -> LayerChoice | None:
+        """The layer to show, or None if the study has not fitted this probe."""
+        kind = self.kind(measure)
+        if not study.probe_layers(kind, self.sentences):
+            return None
+        return choose_layer(study, kind, self.sentences)
+
     def best_layer(self, study: Study, measure: str) -> int | None:
-        """Chosen on dev, so that the test score is not the best of many."""
-        fitted = study.probe_layers(kind := self.kind(measure), self.sentences)
-        return study.best_layer(kind, self.sentences) if fitted else None
+        """Chosen on dev, so that the test score is not the best of many. There may be none."""
+        choice = self.choice(study, measure)
+        return choice.layer if choice and choice.is_best else None
 
 
 class Score(NamedTuple):
-    point: Point  # at the layer that was best on dev
+    point: Point  # at the layer that was best on dev, or else at the one that stands in
     by_sentence: dict[str, np.ndarray] | None
     rows: pd.DataFrame
+    no_best: str = ""  # what to tell the user if the layer only stands in
+
+    @property
+    def can_be_ranked(self) -> bool:
+        return self.point.defined and not self.no_best
 
 
 def structural_samples(study: Study, studies: Sequence[Study]) -> list[int]:
     """First the size that most other studies share, since that is where it can be compared."""
-    shared = [size for peer in peers_of(study, studies) for size in _sizes(peer)]
+    shared = [size for peer in probe_peers(study, studies) for size in _sizes(peer)]
     return sorted(_sizes(study), key=lambda size: -shared.count(size))
 
 
@@ -79,7 +96,7 @@ def distance_variants(study: Study, sentences: int) -> list[str]:
 
 
 def measures_of(study: Study, probes: Probes) -> list[str]:
-    return [measure for measure in probes.measures if probes.best_layer(study, measure) is not None]
+    return [measure for measure in probes.measures if probes.choice(study, measure)]
 
 
 def title_of(measure: str) -> str:
@@ -96,9 +113,13 @@ def score_chart(measure: str, series: Sequence[Series], x_title: str = LAYER_AXI
 
 
 def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
-    if (layer := probes.best_layer(study, measure)) is None:
+    """The test score at the layer that dev chose, or at the one that stands in for it."""
+    choice = probes.choice(study, measure)
+    if choice is None:
         return None
-    return _score(study, probes.rows(study, measure, layer=layer), probes.kind(measure), layer)
+    rows = probes.rows(study, measure, layer=choice.layer)
+    score = _score(study, rows, probes.kind(measure), choice.layer)
+    return score._replace(no_best=choice.note) if score else None
 
 
 def linear_score(study: Study, sentences: int, measure: str, name: str = LINEAR) -> Score | None:
@@ -126,8 +147,8 @@ def structural_sample(study: Study, sentences: int) -> str:
 def scores_by_layer(
     study: Study, studies: Sequence[Study], probes: Probes, measure: str, in_depths: bool = False
 ) -> Exhibit:
-    """With every study of the same sentences. Its table holds every score."""
-    peers = peers_of(study, studies)
+    """With every study of the same sentences and probe. Its table holds every score."""
+    peers = probe_peers(study, studies)
     shown = [study, *(peer for peer in peers if measures_of(peer, probes))]
     shown[1:] = sorted(shown[1:], key=lambda peer: is_baseline(peer.model.name))
     labels = labels_for(shown)
@@ -172,18 +193,36 @@ def scores_by_layer(
     if absent := [study_title(peer) for peer in peers if peer not in shown and _sizes(peer)]:
         text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences"
         findings.append(Finding(f"{text}: {listed(absent)}."))
+    findings += _unlike_peers(study, studies, probes)
+    missing = missing_baselines(study, studies, probes.kind(measure), probes.sentences)
     return Exhibit(
         score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS),
         findings,
         structural_sample(study, probes.sentences),
         pd.concat(used).drop_duplicates(),
-        _answer(measure, scores, baselines, study.model.layers > 1),
+        _answer(study, measure, scores, baselines, missing),
         _table(
             probes,
             scores,
             {label for label, s in zip(labels, shown, strict=True) if s.model.layers > 1},
         ),
     )
+
+
+def _unlike_peers(study: Study, studies: Sequence[Study], probes: Probes) -> list[Finding]:
+    """Name the studies of this corpus and seed in which more than the model differs."""
+    unlike = []
+    for other in studies:
+        if (other.corpus.fingerprint, other.seed) != (study.corpus.fingerprint, study.seed):
+            continue
+        reasons = [difference.flag for difference in probe_differences(study, other)]
+        if other.name != study.name and not share_sentences(study, other):
+            reasons.append("other split")
+        if reasons and measures_of(other, probes):
+            unlike.append(f"{study_title(other)} ({', '.join(reasons)})")
+    if not unlike:
+        return []
+    return [Finding(f"Not shown, since more than the model differs: {listed(unlike)}.")]
 
 
 def _sizes(study: Study) -> list[int]:
@@ -203,6 +242,8 @@ def _by_sentence(study: Study, kind: str, layer: int, size: int) -> dict[str, np
 def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | None:
     if rows.empty:
         return None
+    if rows["value"].isna().any():
+        return Score(point_of(rows, layer), None, rows)
     by_sentence = _by_sentence(study, kind, layer, int(rows["sentences"].iloc[0]))
     interval = score_interval(rows["measure"].iloc[0], by_sentence) if by_sentence else _UNKNOWN
     return Score(
@@ -211,6 +252,8 @@ def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | N
 
 
 def _with_interval(study: Study, probes: Probes, measure: str, point: Point) -> Point:
+    if not point.defined:
+        return point
     by_sentence = _by_sentence(study, probes.kind(measure), int(point.x), probes.sentences)
     interval = score_interval(measure, by_sentence) if by_sentence else _UNKNOWN
     return point._replace(low=interval.low, high=interval.high)
@@ -221,7 +264,11 @@ def _findings(
 ) -> list[Finding]:
     (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
     if not own.point.defined:
-        return [Finding(f"{title_of(measure)} is undefined on these test sentences.", "warning")]
+        return [Finding(_why_undefined(measure, own.point), "warning")]
+    if own.no_best:
+        return [Finding(own.no_best, "warning")]
+    unranked = [other for other, score in others if not score.can_be_ranked]
+    others = [(other, score) for other, score in others if score.can_be_ranked]
     where = f" at layer {own.point.x}, the best on the development sentences" * layered
     text = f"{name} scores {title_of(measure)} {score_text(measure, own.point.value)}{where}."
     rivals = [
@@ -233,12 +280,28 @@ def _findings(
         )
         for other, score in others
     ]
-    return [Finding(text), *against_rivals(name, rivals)]
+    findings = [Finding(text), *against_rivals(name, rivals)]
+    if unranked:
+        text = f"Not ranked, for lack of a best layer with a defined score: {listed(unranked)}."
+        findings.append(Finding(text))
+    return findings
+
+
+def _why_undefined(measure: str, point: Point) -> str:
+    faults = faults_in(point.flag)
+    if faults:
+        return f"{title_of(measure)} is undefined at every layer ({listed(faults)})."
+    return f"{title_of(measure)} is undefined on these test sentences."
 
 
 def _answer(
-    measure: str, scores: dict[str, dict[str, Score]], baselines: set[str], layered: bool
+    study: Study,
+    measure: str,
+    scores: dict[str, dict[str, Score]],
+    baselines: set[str],
+    missing: str,
 ) -> Answer | None:
+    """`missing` tells of the strong baselines that this sample lacks, if any."""
     (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
     if not own.point.defined:
         return None
@@ -248,18 +311,28 @@ def _answer(
         if measure in _DOES
         else f"scores {title} {value}"
     )
-    text = f"From {f'layer {own.point.x} of ' * layered}{name}, the probe {does}."
-    rivals = {other: score for other, score in others if other in baselines and score.point.defined}
+    source = f"layer {own.point.x} of {name}" if study.model.layers > 1 else name
+    text = f"From {source}, the probe {does}."
+    if own.no_best:
+        return Answer(text, Finding(own.no_best, "warning"))
+    rivals = {other: score for other, score in others if other in baselines and score.can_be_ranked}
     if not rivals:
         return Answer(
-            text, Finding("No baseline was scored, so not all of it need be the model's.")
+            text, Finding("No baseline was scored, so none of it is credited to the model.")
         )
     best = max(rivals, key=lambda other: rivals[other].point.value)
-    score = score_text(measure, rivals[best].point.value) + "%" * (measure in _DOES)
+    score = score_text(measure, rivals[best].point.value) + ("%" if measure in _DOES else "")
     said = f"The best baseline, {best}, gets {score}"
-    if rivals[best].point.value < own.point.value:
-        return Answer(text, Finding(f"{said}: only the gap is to the model's credit."))
-    return Answer(text, Finding(f"{said}, which is no less.", "warning"))
+    if rivals[best].point.value >= own.point.value:
+        return Answer(text, Finding(f"{said}, which is no less.", "warning"))
+    if is_baseline(study.model.name):
+        return Answer(text, Finding("This is itself a baseline, to compare trained models with."))
+    if missing:
+        limit = f"{best} gets {score}, but without stronger baselines the model gets no credit."
+        return Answer(text, Finding(f"{limit} {missing}", "warning"))
+    if not score_gap(measure, own, rivals[best], len(rivals)).low > 0:
+        return Answer(text, Finding(f"{said}, and the gap may be chance.", "warning"))
+    return Answer(text, Finding(f"{said}: only the gap is to the model's credit."))
 
 
 def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFrame:
@@ -269,12 +342,17 @@ def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str
             return text
         return f"{text} [{score_text(measure, point.low)}, {score_text(measure, point.high)}]"
 
+    def layer(score: Score | None) -> str:
+        if score is None or not score.point.defined:
+            return "–"
+        return f"{score.point.x} (no best)" if score.no_best else str(score.point.x)
+
     rows, measures = [], probes.measures
     choosers = dict.fromkeys(
         family.chooser.name for family in scorers(probes.variant, probes.formalism).values()
     )
     for name, row in scores.items():
-        layers = "/".join(str(row[m].point.x) if m in row else "–" for m in choosers)
+        layers = "/".join(layer(row.get(measure)) for measure in choosers)
         cells = [
             cell(measure, row[measure].point) if measure in row else "–" for measure in measures
         ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from probing.findings.peers import LAYER_AXIS, control_series, coverage_of, laye
 from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
 from probing.findings.wording import decimal, listed, named_layers, repeats_in, sentences_in
 from probing.formalisms import Formalism
+from probing.study.differences import why_splits_differ
 from probing.study.store import Study
 from probing.study.table import POSITION, WRONG_GRAPH
 
@@ -65,21 +67,25 @@ def fair_pairs(study: Study, studies: Sequence[Study], recipe: str) -> dict[str,
 
 def _of_model(study: Study, studies: Sequence[Study], recipe: str) -> list[Study]:
     ordered = [study, *(each for each in studies if each.name != study.name)]
-    return [s for s in ordered if s.model.name == study.model.name and mig_samples(s, recipe)]
+    # A name may stand for other weights, or another pooling. The revision tells them apart.
+    model = study.model.name, study.model.revision
+    return [
+        s for s in ordered if (s.model.name, s.model.revision) == model and mig_samples(s, recipe)
+    ]
 
 
 def _trees_of(trees: Study, other: Study) -> bool:
     ours, theirs = (sorted(each.corpus.checksums.values()) for each in (trees, other))
-    return (
-        trees.corpus.formalism.is_tree and bool(ours) and (ours, trees.seed) == (theirs, other.seed)
-    )
+    if not trees.corpus.formalism.is_tree or not ours:
+        return False
+    return (ours, trees.seed) == (theirs, other.seed) and not why_splits_differ(trees, other)
 
 
 def _draw(
     studies: Sequence[Study], recipe: str, sentences: int | None
 ) -> tuple[list[Series], list[Finding], Chart, str, pd.DataFrame]:
     curves: list[Series] = []
-    warnings, samples, used, wrong_rows = [], [], [], []
+    warnings, samples, used, controls = [], [], [], []
     for study in studies:
         rows = largest_sample(mig_rows(study, recipe), sentences or mig_samples(study, recipe)[0])
         own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
@@ -91,11 +97,12 @@ def _draw(
         facts = (sentences_in(own), repeats_in(curves[-1].points), coverage_of(study))
         samples.append(f"{name}: {', '.join(filter(None, facts))}.")
         used += [own, position, wrong]
-        wrong_rows.append(wrong)
-    # One control line stands for all: that of the study where it is highest.
-    worst = max(wrong_rows, key=lambda rows: getattr(highest(by_layer(rows)), "value", -math.inf))
-    control = [] if worst.empty else [control_series(studies[0], WRONG_GRAPH, worst)]
-    chart = Chart("lines", [*curves, *control], LAYER_AXIS, "MIG", from_zero=True)
+        if not wrong.empty:
+            control = control_series(study, WRONG_GRAPH, wrong)
+            controls.append(
+                replace(control, name=f"{WRONG_GRAPH}, {name}", variation=len(controls))
+            )
+    chart = Chart("lines", [*curves, *controls], LAYER_AXIS, "MIG", from_zero=True)
     return curves, warnings, chart, "\n".join(samples), pd.concat(used)
 
 

@@ -17,6 +17,7 @@ from probing.structural.distance import NEAR
 from probing.study.intervals import Interval
 from probing.study.store import Study
 from probing.study.tasks.use import ERASED, RANDOM_SUBSPACE, STRENGTH
+from probing.study.wrong_values import is_known_wrong
 
 _TITLES = {each.name: each.title for each in CONSTRUCTIONS} | {
     name: suite.title + " (needs no tree)" * (not suite.needs_tree)
@@ -56,7 +57,7 @@ def title_of(group: str) -> str:
 
 
 def groups_in(study: Study, experiment: Experiment) -> list[str]:
-    found = set(study.select(experiment.gap, group=None)["group"])
+    found = set(study.select(experiment.gap, group=None).dropna(subset="value")["group"])
     return [*(name for name in _TITLES if name in found), *sorted(found - set(_TITLES))]
 
 
@@ -183,8 +184,12 @@ def _overview(study: Study, experiment: Experiment) -> pd.DataFrame:
 
 
 def _rows(study: Study, experiment: Experiment, group: str) -> pd.DataFrame:
-    """From the largest sample, and of `near` where the study has run both probes."""
-    gaps, rows = study.select(experiment.gap, group=group), study.results
+    """From the largest sample, and of `near` where the study has run both probes.
+
+    A layer whose values are known to be wrong is left out.
+    """
+    gaps = study.select(experiment.gap, group=group).dropna(subset="value")
+    rows = study.results[~is_known_wrong(study.results)]
     variant = NEAR.variant if NEAR.variant in set(gaps["variant"]) else gaps["variant"].iloc[0]
     sample = rows["sentences"] == gaps["sentences"].iloc[0]
     return rows[sample & (rows["group"] == group) & (rows["variant"] == variant)]

@@ -5,21 +5,26 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probing.findings.names import model_title
-from probing.findings.wording import named_layers
+from probing.findings.wording import listed, named_layers
 from probing.structural.families import tree_families, tree_measure
+from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.catalog import origin
 from probing.study.compare import (
     SizePair,
+    other_causes,
     same_depth,
     shared_layers,
     shared_size,
     why_not_comparable,
 )
+from probing.study.differences import is_same_model
 from probing.study.intervals import Interval, score_difference
 from probing.study.store import Study
+from probing.study.wrong_values import faults_in
 
 # With fewer, a bootstrap interval is too narrow to stand behind.
 _LEAST_TEST_SENTENCES = 20
+_NO_VERDICT = "No verdict."
 
 
 class Verdict(NamedTuple):
@@ -31,16 +36,35 @@ def verdict(first: Study, second: Study) -> Verdict:
     """From test UUAS, or bracket F1: each model at its best layer on dev, then layer by layer.
 
     The intervals of the layers are widened to hold together. Otherwise one of thirteen would often
-    seem to differ by chance.
+    seem to differ by chance. There is no verdict if anything but the models could explain a gap.
     """
     if reason := why_not_comparable(first, second):
         return Verdict("These studies cannot be compared.", reason)
+    measure = tree_measure(first.corpus.formalism).name
     for kind in tree_families():
-        if sizes := shared_size(first, second, tree_measure(first.corpus.formalism).name, kind):
-            return _from_probe(first, second, kind, sizes)
+        sizes = shared_size(first, second, measure, kind)
+        if sizes:
+            reason = why_not_the_models(first, second, measure, sizes)
+            return (
+                Verdict(_NO_VERDICT, reason) if reason else _from_probe(first, second, kind, sizes)
+            )
     return Verdict(
-        "No verdict.", "It needs a distance probe in both studies, fitted on the same sentences."
+        _NO_VERDICT, "It needs a distance probe in both studies, fitted on the same sentences."
     )
+
+
+def why_not_the_models(first: Study, second: Study, measure: str, sizes: SizePair) -> str:
+    """Why a gap in this measure says nothing about the two models. It is empty if it does."""
+    causes = other_causes(first, second, measure, sizes)
+    if is_same_model(first, second):
+        text = "Both studies are of the same model, so no gap between them is the model's."
+        return f"{text} They differ in {listed(causes)}." if causes else text
+    if not causes:
+        return ""
+    way = "Run both with the same settings."
+    if sizes[0] != sizes[1]:
+        way += " Take the sentences that only one model can read out of the corpus."
+    return f"The studies differ in {listed(causes)}, so a gap need not come from the models. {way}"
 
 
 def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verdict:
@@ -54,15 +78,25 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
     layers = shared_layers(first, second, measure.name, kind, sizes)
     paired = same_depth(first, second)
     # A model studied at more layers would otherwise have more chances to be best.
-    choices = layers if paired else ()
-    best = first.best_layer(kind, sizes[0], choices), second.best_layer(kind, sizes[1], choices)
-    tested = len(first.sentence_scores(kind, best[0], sizes[0])["sentence"])
-    top = difference(*best)
+    among = layers if paired else ()
+    best, usable = [], set(layers)
+    for study, size in zip((first, second), sizes, strict=True):
+        choice = choose_layer(study, kind, size, among)
+        if not choice.is_best:
+            return Verdict(
+                _NO_VERDICT,
+                f"It rests on each model's best layer, and {study.name} has none, because "
+                f"{choice.why_no_best}.",
+            )
+        best.append(choice.layer)
+        usable &= set(usable_layers(study, kind, size))
+    tested = int((first.sentence_scores(kind, best[0], sizes[0])["edges"] > 0).sum())
+    top = difference(best[0], best[1])
     if tested < _LEAST_TEST_SENTENCES or math.isnan(top.low):
         return Verdict(
             "Too few sentences to tell.",
-            f"The test split has {tested}, and a verdict needs {_LEAST_TEST_SENTENCES} that can "
-            "be scored. Study a larger corpus.",
+            f"The test split has {tested} that can be scored, and a verdict needs "
+            f"{_LEAST_TEST_SENTENCES}. Study a larger corpus.",
         )
     where = f"layer {best[1]}" + (f" against {best[0]}" if best[0] != best[1] else " in both")
     names = [
@@ -74,16 +108,27 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
         f"that of {names[0]} by {_points(top.value)} points (95% interval {_points(top.low)} to "
         f"{_points(top.high)}; {where}, chosen on dev; {tested:,} test sentences)."
     ]
-    by_layer = {layer: difference(layer, layer, len(layers)) for layer in layers if paired}
+    by_layer = {layer: difference(layer, layer, len(usable)) for layer in sorted(usable) if paired}
     lower = {layer: each.value for layer, each in by_layer.items() if each.high < 0}
     higher = {layer: each.value for layer, each in by_layer.items() if each.low > 0}
     evidence += [_changes("lower", lower), _changes("higher", higher)]
     if not paired:
         evidence.append("The models differ in depth, so their layers do not answer to each other.")
-    elif not lower and not higher:
+    elif by_layer and not lower and not higher:
         evidence.append("No single layer differs by more than chance allows.")
-    held = first.corpus.formalism.holds
-    return Verdict(_answer(top, list(lower), held), " ".join(filter(None, evidence)))
+    answer = _answer(top, list(lower), first.corpus.formalism.holds)
+    undefined = sorted(set(layers) - usable)
+    if paired and undefined:
+        flags = [
+            *first.dev_scores(kind, sizes[0])["flag"],
+            *second.dev_scores(kind, sizes[1])["flag"],
+        ]
+        answer += f" That leaves out {named_layers(undefined)}."
+        evidence.append(
+            f"A score at {named_layers(undefined)} is undefined ({listed(faults_in(*flags))}), so "
+            "nothing is compared there."
+        )
+    return Verdict(answer, " ".join(filter(None, evidence)))
 
 
 def _answer(top: Interval, lower: Sequence[int], held: str) -> str:

@@ -19,7 +19,7 @@ SentenceScores = dict[str, np.ndarray]
 # With, for each group, which of its reference edges the tree found.
 Scored = tuple[SentenceScores, list[np.ndarray]]
 
-_SPEARMAN_LENGTHS = (5, 50)
+SPEARMAN_LENGTHS = (5, 50)
 
 
 class Measure(NamedTuple):
@@ -47,7 +47,7 @@ def _mean_root(scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndar
 
 def _by_length(name: str, scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
     lengths, values = scores["length"].astype(int), scores[name]
-    in_length = lengths[:, None] == np.arange(_SPEARMAN_LENGTHS[0], _SPEARMAN_LENGTHS[1] + 1)
+    in_length = lengths[:, None] == np.arange(SPEARMAN_LENGTHS[0], SPEARMAN_LENGTHS[1] + 1)
     in_length &= np.isfinite(values)[:, None]
     by_length = (weights @ np.where(in_length, values[:, None], 0)) / (weights @ in_length)
     return _mean_of_defined(by_length)

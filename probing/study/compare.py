@@ -1,5 +1,6 @@
 """Two studies of one corpus: the difference by layer, with paired intervals."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -9,7 +10,13 @@ from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
 from probing.errors import ProbingError
 from probing.structural.families import baselines_of
-from probing.study.intervals import mean_interval, score_difference
+from probing.study.differences import (
+    Difference,
+    probe_differences,
+    reading_differences,
+    why_splits_differ,
+)
+from probing.study.intervals import Interval, mean_interval, score_difference
 from probing.study.store import Study
 from probing.study.table import POSITION
 
@@ -22,6 +29,7 @@ SizePair = tuple[int, int]  # one sample's size in the first study and in the se
 
 
 def why_not_comparable(first: Study, second: Study) -> str | None:
+    """None if their samples of one size hold the same sentences."""
     if first.corpus.fingerprint != second.corpus.fingerprint:
         return (
             f"{first.name} studies {first.corpus.name} and {second.name} studies another corpus "
@@ -32,7 +40,18 @@ def why_not_comparable(first: Study, second: Study) -> str | None:
             f"{first.name} has seed {first.seed} and {second.name} has seed {second.seed}, so "
             "their samples differ. Run one again with the other's --seed."
         )
-    return None
+    return why_splits_differ(first, second)
+
+
+def other_causes(first: Study, second: Study, measure: str, sizes: SizePair) -> list[Difference]:
+    """What could explain a gap in this measure, other than the models."""
+    if measure == "mig":
+        found = reading_differences(first, second)
+    else:
+        found = probe_differences(first, second)
+    if sizes[0] != sizes[1]:
+        found.append(Difference("training sentences", f"{sizes[0]:,}", f"{sizes[1]:,}"))
+    return found
 
 
 def compare_studies(first: Study, second: Study) -> pd.DataFrame:
@@ -40,6 +59,7 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
 
     Structural scores are paired by test sentence, so their intervals cover the choice of test
     sentences but not a probe's random start. MIG is paired by repeat; an interval needs two.
+    Where the studies differ in more than the model, `flag` says in what, such as `other rank`.
     """
     if reason := why_not_comparable(first, second):
         raise ProbingError(reason)
@@ -64,17 +84,16 @@ def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
 
 
 def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[str, float] | None:
-    """What a measure gives with no model, on the study's sample nearest to `size`."""
+    """What a measure gives with no model, on the study's sample of exactly this size."""
     if measure == "mig":
         name, rows = (
             POSITION,
-            study.select("mig", variant=variant, control=POSITION, sentences=None),
+            study.select("mig", variant=variant, control=POSITION, sentences=size),
         )
     else:
         first = baselines_of(measure)[0]
-        name, rows = describe(first), study.select(measure, model=first, sentences=None)
-    gap = (rows["sentences"] - size).abs()
-    value = rows["value"][gap == gap.min()].mean(skipna=False)
+        name, rows = describe(first), study.select(measure, model=first, sentences=size)
+    value = rows["value"].mean(skipna=False)
     return None if pd.isna(value) else (name, float(value))
 
 
@@ -141,11 +160,15 @@ def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     for measure, variant, kind in wanted:
         if not (sizes := shared_size(first, second, measure, variant)):
             continue
+        causes = [each.flag for each in other_causes(first, second, measure, sizes)]
         for row in _paired(first, second, measure, variant, sizes).to_dict("records"):
-            a = first.sentence_scores(kind, row["layer"], sizes[0])
-            b = second.sentence_scores(kind, row["layer"], sizes[1])
-            values = row["value_first"], row["value_second"], *score_difference(measure, a, b)
-            flag = join_doubts(row["flag_first"], row["flag_second"])
+            difference = Interval(math.nan, math.nan, math.nan)
+            if not math.isnan(row["value_first"] - row["value_second"]):
+                a = first.sentence_scores(kind, row["layer"], sizes[0])
+                b = second.sentence_scores(kind, row["layer"], sizes[1])
+                difference = score_difference(measure, a, b)
+            values = row["value_first"], row["value_second"], *difference
+            flag = join_doubts(row["flag_first"], row["flag_second"], *causes)
             yield measure, variant, min(sizes), row["layer"], *values, flag
 
 
@@ -153,7 +176,8 @@ def _information(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     for recipe in RECIPES:
         if not (sizes := shared_size(first, second, "mig", recipe)):
             continue
+        causes = [each.flag for each in other_causes(first, second, "mig", sizes)]
         for layer, rows in _paired(first, second, "mig", recipe, sizes).groupby("layer"):
             a, b = rows["value_first"].to_numpy(), rows["value_second"].to_numpy()
-            flag = join_doubts(*rows["flag_first"], *rows["flag_second"])
+            flag = join_doubts(*rows["flag_first"], *rows["flag_second"], *causes)
             yield "mig", recipe, min(sizes), layer, a.mean(), b.mean(), *mean_interval(b - a), flag

@@ -13,7 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from probing.birdseye.doubts import FAULTY_EMBEDDING, UNDEFINED, join_doubts
+from probing.birdseye.doubts import UNDEFINED, join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.study.table import LOWER_BOUND, NAMED_BY_POSITION, NOISY_GRAPH, UPPER_BOUND
 
@@ -47,8 +47,7 @@ def _mig_and_mil(estimates: list[Record]) -> Iterator[Record]:
         whole = terms.get(_term(row, "", row["layer"]) if row["group"] else _term(row, UPPER_BOUND))
         if lower is None or whole is None or row["control"] in (LOWER_BOUND, UPPER_BOUND):
             continue
-        published = row["variant"] in _PUBLISHED and FAULTY_EMBEDDING not in row["flag"]
-        least = _LEAST_PUBLISHED_NATS if published else _LEAST_NATS
+        least = _LEAST_PUBLISHED_NATS if row["variant"] in _PUBLISHED else _LEAST_NATS
         share = ratio(row["value"], lower["value"], whole["value"], least)
         if row["group"]:
             yield _derived("mil", 1 - share, row, lower, whole)

@@ -45,7 +45,8 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
     scores_of, ends = cache(scores_of), np.full((len(results), 2), math.nan)
     for place, row in enumerate(results.to_dict("records")):
         kind = kinds.get((row["variant"], row["measure"]))
-        if kind and not (row["setting"] or row["control"] or row["group"]):
+        is_test_score = not (row["setting"] or row["control"] or row["group"])
+        if kind and is_test_score and not math.isnan(row["value"]):
             kind, layer = (row["model"], 0) if pd.isna(row["layer"]) else (kind, row["layer"])
             scores = scores_of(kind, layer, row["sentences"])
             ends[place] = score_interval(row["measure"], scores)[1:]

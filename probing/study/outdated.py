@@ -1,7 +1,8 @@
 """Stored rows whose method has since been corrected.
 
 Version 1 of the tasks that walk a graph did not embed it as Hou and Sachan do, and named an AMR's
-nodes by word position. A study keeps those rows, flagged, until its next run renews them.
+nodes by word position. Those rows are flagged, and so undefined, until the study's next run renews
+them.
 """
 
 import pandas as pd

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from probing.structural.families import PAPER
 from probing.structural.family import ProbeFamily
+from probing.study.best_layer import choose_layer
 from probing.study.samples import Sample
 from probing.study.store import Study
 from probing.study.tasks.diagnostics import (
@@ -37,7 +38,7 @@ def probe_tasks(
         own, size = tuple(fit for fit in fits if fit.kind == family.name), len(samples[0])
         layer, probe = layers[0], None
         if stored and all(map(done, own)):
-            layer = stored.best_layer(family.name, size)
+            layer = choose_layer(stored, family.name, size).layer
             probe = stored.probe(family.name, layer, size)
         best = *samples, family.name, layer
         if family.parses:

@@ -15,8 +15,8 @@ UPPER = 2.0  # the upper bound in nats; the lower one is 0, so MIG is half the e
 TEST_SENTENCES, EDGES = 200, 10
 
 
-def make_study(folder, rows, model=BERT, layers=4, seed=0, **corpus):
-    folder = Path(folder)
+def make_study(folder, rows, model=BERT, layers=4, seed=0, revision="", rank=64, **corpus):
+    folder, rows = Path(folder), list(rows)
     folder.mkdir(parents=True, exist_ok=True)
     card = {
         "name": "made", "graph": "dependency", "language": "en", "scheme": "ud",
@@ -25,13 +25,26 @@ def make_study(folder, rows, model=BERT, layers=4, seed=0, **corpus):
     }  # fmt: skip
     manifest = {
         "format": FORMAT, "version": FORMAT_VERSION, "seed": seed, "finished": True,
-        "model": {"name": model, "revision": "", "layers": layers, "width": 768},
-        "corpus": card | corpus, "skipped": [], "runs": [],
+        "model": {"name": model, "revision": revision, "layers": layers, "width": 768},
+        "corpus": card | corpus, "skipped": [], "runs": [], "rank": rank,
+        "dev": [ample_dev(size) for size in sorted({row.sentences for row in rows})],
     }  # fmt: skip
     (folder / "manifest.json").write_text(json.dumps(manifest))
-    table = pd.DataFrame(list(rows), columns=Row._fields).astype({"layer": "Int64"})
+    splits = splits_of(manifest["corpus"]["sentences"])
+    (folder / "splits.json").write_text(json.dumps(splits))
+    table = pd.DataFrame(rows, columns=Row._fields).astype({"layer": "Int64"})
     table.assign(task="madev2").to_csv(folder / "results.csv", index=False)
     return Study(folder)
+
+
+def splits_of(sentences):
+    places = list(range(sentences))
+    return {"train": places[20:], "dev": places[10:20], "test": places[:10]}
+
+
+def ample_dev(size):
+    """A manifest's record of a dev split that is large enough to choose a layer."""
+    return {"sample": size, "edges": 1000, "words": 1000}
 
 
 def wobble(repeat, phase):

@@ -143,7 +143,8 @@ def test_the_fair_pair_needs_the_same_sentences(tmp_path):
     ) in said(pair)
     assert "60% of nodes are aligned" in pair.sample
     corpora = syntax_and_meaning.across_corpora(amr, [gold, amr, trees], "relative")
-    assert list(drawn(corpora)) == ["dependency trees of made", "AMR graphs of bank", "wrong-graph"]
+    curves = ["dependency trees of made", "AMR graphs of bank"]
+    assert list(drawn(corpora)) == [*curves, *(f"wrong-graph, {name}" for name in curves)]
 
 
 def test_only_a_recipe_whose_controls_fail_is_warned_of(tmp_path):

@@ -2,14 +2,25 @@
 
 import re
 import shutil
+from functools import partial
 
 import pytest
 
 import probing
 from probing.findings import diagnostics
+from probing.findings.margins import margins
+from probing.findings.mig import View, mig_by_layer
 from probing.findings.structural import Probes, scores_by_layer, structural_samples
+from probing.study.catalog import shipped_studies
 from probing.study.table import Row
-from tests.findings.made_studies import BERT, full_study, make_study, small_study, structural_rows
+from tests.findings.made_studies import (
+    BERT,
+    diagnostic_rows,
+    full_study,
+    make_study,
+    small_study,
+    structural_rows,
+)
 
 PROBES = Probes(1000)
 
@@ -27,7 +38,7 @@ def test_the_layer_is_chosen_on_dev(tmp_path):
     study = make_study(tmp_path, structural_rows(tmp_path, [0.7, 0.9], dev=[0.8, 0.6]), layers=2)
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
     assert "layer 0" in exhibit.answer.text and "70.0%" in exhibit.answer.text
-    assert "Linear, gets 40.0%" in exhibit.answer.limit.text
+    assert "Linear gets 40.0%" in exhibit.answer.limit.text
     assert exhibit.sample == "Fitted on 1,000 sentences, scored on 200 test sentences."
     point = exhibit.chart.series[0].points[0]
     # 2,000 edges, each found with chance 0.7: 1.96 standard errors are 0.02.
@@ -78,11 +89,10 @@ def test_lost_sentence_scores_cost_only_the_intervals(tmp_path):
 
 
 def test_losses_rank_and_control_task(study):
-    losses = said(diagnostics.paper_against_near(study, 1000, "uuas"))
+    losses = said(diagnostics.paper_against_near(study, PROBES, "uuas"))
     assert "85.0 for near (layer 1) and 80.0 for paper (layer 1)" in losses
     assert "near is higher" in losses
-    # Diagnostics that exist for one sample and variant are shown for any other too.
-    ranks = diagnostics.by_rank(study, Probes(4000, "near"), "uuas")
+    ranks = diagnostics.by_rank(study, PROBES, "uuas")
     assert "at rank 256. The lowest rank within 1.0 of it is 32" in said(ranks)
     assert ranks.sample.startswith("Fitted on 1,000")
     control = said(diagnostics.control_task(study, PROBES, "uuas"))
@@ -103,22 +113,68 @@ def test_recall_ranks_only_common_rows(study):
 
 def test_absent_diagnostics_are_none(tmp_path):
     study = small_study(tmp_path, [0.3, 0.4])
-    assert diagnostics.paper_against_near(study, 1000, "uuas") is None
+    assert diagnostics.paper_against_near(study, PROBES, "uuas") is None
     assert diagnostics.by_rank(study, PROBES, "uuas") is None
     assert diagnostics.control_task(study, PROBES, "uuas") is None
     assert diagnostics.recall_by(study, PROBES, "relation") is None
 
 
-def test_a_diagnostic_from_another_sample_says_so(study):
-    other = PROBES._replace(sentences=7)
-    for exhibit_of in (
-        lambda probes: diagnostics.control_task(study, probes, "uuas"),
-        lambda probes: diagnostics.by_rank(study, probes, "uuas"),
-        lambda probes: diagnostics.paper_against_near(study, probes.sentences, "uuas"),
-        lambda probes: diagnostics.recall_by(study, probes, "relation"),
-    ):
-        assert "not the 7 chosen above" in said(exhibit_of(other))
-        assert "chosen above" not in said(exhibit_of(PROBES))
+def test_no_diagnostic_is_taken_from_another_sample_or_probe(study):
+    for other in (Probes(7), Probes(1000, "near")):
+        assert diagnostics.control_task(study, other, "uuas") is None
+        assert diagnostics.by_rank(study, other, "uuas") is None
+    assert diagnostics.paper_against_near(study, Probes(7), "uuas") is None
+    for other in (Probes(7), Probes(1000, "labelled")):
+        assert diagnostics.recall_by(study, other, "relation") is None
+    control = partial(diagnostics.control_task, measure="uuas")
+    assert list(diagnostics.elsewhere(study, Probes(1000, "near"), control)) == [PROBES]
+
+
+def test_no_diagnostic_is_taken_from_another_layer(tmp_path):
+    rows = [*structural_rows(tmp_path, [0.6, 0.8]), *diagnostic_rows(layer=0, layers=1)]
+    study = make_study(tmp_path, rows, layers=2)
+    assert diagnostics.by_rank(study, PROBES, "uuas") is None
+    assert diagnostics.recall_by(study, PROBES, "relation") is None
+    control = said(diagnostics.control_task(study, PROBES, "uuas"))
+    assert "no score at layer 1" in control and "selectivity of" not in control
+
+
+def test_a_probe_of_another_rank_or_pooling_is_no_rival(study, tmp_path):
+    rivals = [
+        small_study(tmp_path / "narrow", [0.1], model="narrow", rank=4),
+        small_study(tmp_path / "last", [0.1], model="last", revision="1+last"),
+    ]
+    exhibit = scores_by_layer(study, [study, *rivals], PROBES, "uuas")
+    assert list(exhibit.table["Model"]) == ["BERT-base", "Linear"]
+    assert "narrow (other rank) and last (other pooling)" in said(exhibit)
+    information = said(mig_by_layer(study, rivals, View("relative", 1000)))
+    assert "is above narrow" in information
+    assert "Not comparable, since more than the model differs: last (other pooling)" in information
+
+
+def test_credit_takes_both_strong_baselines_on_the_same_sample(study, tmp_path):
+    def limit(*baselines):
+        return scores_by_layer(study, [study, *baselines], PROBES, "uuas").answer.limit.text
+
+    proj0 = small_study(tmp_path / "proj0", [0.3], model="proj0")
+    untrained = partial(small_study, curve=[0.2], model=f"untrained:{BERT}")
+    assert limit(proj0, untrained(tmp_path / "a")) == (
+        "The best baseline, Random LSTM (Proj0), gets 60.0%: only the gap is to the model's credit."
+    )
+    assert "no score for a random LSTM (Proj0) or the untrained model" in limit()
+    for unfit in (untrained(tmp_path / "b", size=500), untrained(tmp_path / "c", rank=4)):
+        assert "gets no credit" in limit(proj0, unfit)
+        assert "no score for the untrained model" in limit(proj0, unfit)
+
+
+def test_the_full_shipped_sample_claims_no_credit_and_says_where_the_baselines_are():
+    studies = [each for each in shipped_studies() if each.name.startswith("ewt-")]
+    for variant, where in (("paper", "It has both"), ("near", "The probe paper has both")):
+        exhibit = scores_by_layer(studies[0], studies, Probes(12_544, variant), "uuas")
+        assert "gets no credit" in exhibit.answer.limit.text
+        assert f"{where} on 4,000 training sentences" in exhibit.answer.limit.text
+    assert "Proj0) and" in margins(studies[0], studies, "labelled", 4000)
+    assert "over a random" not in margins(studies[0], studies, "labelled", 12_544)
 
 
 def test_every_relation_with_enough_edges_is_ranked():

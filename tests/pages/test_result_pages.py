@@ -170,6 +170,23 @@ def test_each_shipped_model_has_its_control_task_and_recall_on_one_sample(model)
     assert ":material/warning:" not in text
 
 
+def test_a_probe_without_a_control_task_links_to_one_and_shows_no_selectivity(only_made):
+    page = visit("structural_probe", study="full", variant="near")
+    assert "a selectivity of" not in markdown(page)
+    assert "no control task for *near* on 1,000 sentences" in page.info[0].value
+    assert "(?study=full&sentences=1000&variant=paper)" in page.info[0].value
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_opens_on_a_study_whose_values_are_all_wrong(only_made, monkeypatch, tmp_path, name):
+    monkeypatch.setenv("PROBING_STUDIES", str(tmp_path))
+    stored = full_study(tmp_path / "wrong").stored_rows
+    stored.assign(flag="faulty embedding").to_csv(tmp_path / "wrong" / "results.csv", index=False)
+    page = visit(name)
+    assert "faulty embedding" in markdown(page)
+    assert page.dataframe[0].value["value"].isna().all()
+
+
 def test_a_control_with_one_option_is_disabled_with_its_reason(only_made):
     page = visit("birds_eye", study="other")
     recipe = next(each for each in page.segmented_control if each.label == "Recipe")

@@ -19,6 +19,7 @@ from probing.study.store import CorpusCard, Study, scores_file
 from probing.study.table import Row
 from probing.study.tasks.task import Outcome, Task
 from probing.study.writer import writing
+from tests.findings.made_studies import ample_dev, splits_of
 from tests.study.support import run
 
 
@@ -33,20 +34,41 @@ def scores(found, first=0):
 def made(tmp_path):
     """`made(name, found)` is a study with these edges found: (layer, test sentence)."""
 
-    def made(name, found, dev=None, size=100, seed=0, corpus="toy", skipped=(), mig=()):
-        rows, files = [], {}
+    def made(
+        name,
+        found,
+        dev=None,
+        size=100,
+        seed=0,
+        corpus="toy",
+        skipped=(),
+        mig=(),
+        revision=None,
+        rank=64,
+        splits=None,
+        flags=None,
+        dev_edges=1000,
+    ):
+        rows, files, flags = [], {}, flags or {}
         for layer, each in enumerate(found):
-            row = Row(size, "uuas", np.mean(each) / 10, "paper", layer=layer)
+            row = Row(
+                size, "uuas", np.mean(each) / 10, "paper", layer=layer, flag=flags.get(layer, "")
+            )
             rows += [row, row._replace(setting="split=dev", value=dev[layer] if dev else row.value)]
             files[scores_file(size, "paper", layer)] = save(scores(each))
         for repeat, value in enumerate(mig):
             row = Row(size, "mi", value, "relative", repeat=repeat)
             rows += [row._replace(layer=0), row._replace(control="lower-bound", value=0)]
             rows += [row._replace(control="upper-bound", value=1)]
-        model = ModelCard(name, name, len(found), 8)
+        model = ModelCard(name, revision or name, len(found), 8)
         card = CorpusCard(corpus, "dependency", "en", "ud", corpus, {}, 200, 1.0, 0)
-        with writing(tmp_path / name, model, card, seed) as writer:
-            writer.begin("", {}, [{"file": "toy", "line": n, "reason": ""} for n in skipped])
+        with writing(tmp_path / name, model, card, seed, rank) as writer:
+            writer.record("dev", [ample_dev(size) | {"edges": dev_edges}])
+            writer.begin(
+                "",
+                splits or splits_of(200),
+                [{"file": "toy", "line": n, "reason": ""} for n in skipped],
+            )
             writer.add([Task()], [Outcome(rows, files)])
             writer.finish()
         return Study(tmp_path / name)
@@ -126,6 +148,10 @@ def test_a_sentence_too_long_for_one_model_does_not_stop_a_comparison(made):
     [
         ({"corpus": "other"}, r"another corpus \(other\)"),
         ({"seed": 1}, "a has seed 0 and b has seed 1"),
+        (
+            {"splits": splits_of(200) | {"train": list(range(199, 19, -1))}},
+            "split the corpus differently",
+        ),
         ({"size": 99}, r"100 against 99 sentences"),
     ],
 )
@@ -155,6 +181,50 @@ def test_the_verdict(made, changes, answer, evidence):
     found = verdict(made("base", base), made("tuned", tuned))
     assert found.answer.startswith(answer)
     assert evidence in found.evidence
+
+
+@pytest.mark.parametrize(
+    ("options", "evidence", "flag"),
+    [
+        ({"rank": 4}, "differ in rank (64 against 4)", "other rank"),
+        ({"revision": "b+last"}, "differ in pooling (mean against last)", "other pooling"),
+        ({"revision": "b+bfloat16"}, "precision (float32 against bfloat16)", "other precision"),
+        ({"revision": "b+start"}, "start token (not lent against lent)", "other start token"),
+        ({"size": 99, "skipped": [7]}, "sentences (100 against 99)", "other training sentences"),
+        ({"revision": "a"}, "of the same model", ""),
+        ({"revision": "a+tokenizer=other@1"}, "of the same model", ""),
+        ({"revision": "a+first", "rank": 4}, "same model", "other pooling; other rank"),
+        ({"dev_edges": 19}, "b has none, because the development sentences have too few", ""),
+    ],
+)
+def test_no_verdict_if_anything_but_the_models_could_explain_the_gap(made, options, evidence, flag):
+    first, second = made("a", [USUAL] * 2), made("b", [USUAL - 3] * 2, **options)
+    for pair in ((second, first), (first, second)):
+        assert verdict(*pair).answer == "No verdict."
+    assert evidence in verdict(first, second).evidence
+    assert set(compare_studies(first, second)["flag"]) == {flag}
+
+
+@pytest.mark.parametrize("revision", ["b+last", "b+last+tokenizer=base@1", "a+last+untrained"])
+def test_other_weights_that_are_read_alike_get_a_verdict(made, revision):
+    first = made("a", [USUAL], revision="a+last", rank=4)
+    second = made("b", [USUAL - 3], revision=revision, rank=4)
+    assert verdict(first, second).answer.startswith("Yes")
+
+
+def test_rank_does_not_touch_mig(made):
+    table = compare_studies(made("a", [USUAL], mig=[0.5]), made("b", [USUAL], mig=[0.4], rank=4))
+    assert table[["measure", "flag"]].to_numpy().tolist() == [["uuas", "other rank"], ["mig", ""]]
+
+
+def test_a_wrong_value_enters_no_comparison(made):
+    first = made("a", [USUAL] * 2)
+    second = made("b", [USUAL + 2, USUAL], flags={0: "constant vectors"})
+    wrong = compare_studies(first, second).iloc[0]
+    assert wrong[["second", "difference", "low", "high"]].isna().all()
+    answer, evidence = verdict(first, second)
+    assert answer == "No loss shows. That leaves out layer 0."
+    assert "layer 1 against 0" in evidence and "higher" not in evidence
 
 
 def test_the_verdict_chooses_layers_on_dev_and_not_on_test(made):
@@ -193,6 +263,7 @@ def test_a_wrecked_layer_is_found_in_real_studies(lab):
     assert "lower at layer 2" in verdict(lab.base, lab.tuned).evidence
     linear = lab.base.select("uuas", model="linear")["value"].item()
     assert baseline_of(lab.base, "uuas", "near", 176) == ("Linear", linear)
+    assert baseline_of(lab.base, "uuas", "near", 175) is None
 
 
 def test_the_chain_as_a_model_has_no_layer_to_compare(lab, tmp_path):

@@ -92,7 +92,9 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
             st.select_slider("Layer", layers, **slid)
         st.caption(
             f"Fitted on {probes.stacks[variant].sentences:,} sentences of "
-            f"{literal(corpus_title(study.corpus))}. Layer {best} is the best on dev. "
+            f"{literal(corpus_title(study.corpus))}. "
+            + literal(probes.stacks[variant].no_best or f"Layer {best} is the best on dev.")
+            + " "
             + literal(margins_of(probes, variant))
         )
     return Probe(study, probes, variant, layer)

@@ -1,0 +1,71 @@
+"""The baselines that a probe must beat before its score is put down to the model's training."""
+
+from collections.abc import Sequence
+
+from probing.encoders.names import source_of, split_name
+from probing.findings.names import model_title
+from probing.findings.peers import probe_peers
+from probing.findings.wording import listed
+from probing.study.best_layer import choose_layer
+from probing.study.store import Study
+
+# They see the whole sentence, as the model does, and were never trained. By their prefixes.
+STRONG_BASELINES = {"proj0": "a random LSTM (Proj0)", "untrained": "the untrained model"}
+
+
+def strong_baselines(
+    study: Study, studies: Sequence[Study], kind: str, sentences: int
+) -> list[Study]:
+    """The studies of those that have a best layer for the same probe on the same sentences."""
+    return [
+        peer
+        for peer in probe_peers(study, studies)
+        if _prefix(peer) in STRONG_BASELINES
+        and peer.probe_layers(kind, sentences)
+        and choose_layer(peer, kind, sentences).is_best
+    ]
+
+
+def baseline_title(study: Study, baseline: Study) -> str:
+    """What a strong baseline is called in a sentence about the study."""
+    source = source_of(baseline.model.name)[1]
+    if _prefix(baseline) == "untrained" and source != study.model.name:
+        return f"untrained {model_title(source)}"
+    return STRONG_BASELINES[_prefix(baseline)]
+
+
+def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentences: int) -> str:
+    """Which strong baselines this probe lacks, and where to see them. It is empty if none."""
+
+    def missing(probe: str, size: int) -> list[str]:
+        present = set(map(_prefix, strong_baselines(study, studies, probe, size)))
+        return [prefix for prefix in STRONG_BASELINES if prefix not in present]
+
+    lacking = missing(kind, sentences)
+    if not lacking:
+        return ""
+    text = (
+        f"On these {sentences:,} training sentences, this probe has no score for "
+        f"{' or '.join(STRONG_BASELINES[prefix] for prefix in lacking)}."
+    )
+    for probe, size in _other_probes(study, kind):
+        if not missing(probe, size):
+            which = "It" if probe == kind else f"The probe {probe}"
+            return f"{text} {which} has both on {size:,} training sentences."
+    models = ["proj0" if prefix == "proj0" else "untrained:MODEL" for prefix in lacking]
+    return f"{text} Study {listed(models)} with the same corpus and settings."
+
+
+def _other_probes(study: Study, kind: str) -> list[tuple[str, int]]:
+    """The study's probes that score the same thing, with their samples. This kind comes first."""
+    chooser, found = study.families[kind].chooser, []
+    for name in sorted(study.families, key=lambda name: name != kind):
+        family = study.families[name]
+        if family.chooser == chooser:
+            rows = study.select(chooser.name, variant=family.variant, sentences=None)
+            found += [(name, int(size)) for size in sorted(set(rows["sentences"]), reverse=True)]
+    return found
+
+
+def _prefix(study: Study) -> str:
+    return split_name(study.model.name)[0]

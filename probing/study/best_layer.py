@@ -1,0 +1,138 @@
+"""Which layer of a probe is the best on dev, and what stands in when dev cannot tell."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from probing.corpus.graph import Graph
+from probing.errors import ProbingError
+from probing.formalisms import Formalism
+from probing.structural.decode import reference_edges, reference_phrases
+from probing.structural.scores import SPEARMAN_LENGTHS
+from probing.study.wrong_values import faults_in, is_known_wrong
+
+if TYPE_CHECKING:  # A study asks this module for its best layer.
+    from probing.study.store import Study
+
+# With fewer, one edge moves the score by over five points, and chance picks the layer.
+LEAST_DEV_EDGES = 20
+# This stands for as many edges in a study that did not count them.
+_LEAST_DEV_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class DevSize:
+    """How much the dev sentences give a probe to score. A manifest lists these under `dev`."""
+
+    sample: int  # the number of training sentences, as in the table's column `sentences`
+    edges: int  # or phrases, that a probe can get wrong
+    words: int  # in the sentences of the lengths that the correlations take
+
+
+class LayerChoice(NamedTuple):
+    """The layer to show when nobody asks for one: the best on dev, or else the middle one."""
+
+    layer: int
+    why_no_best: str = ""  # a clause, which is empty if the layer is the best
+
+    @property
+    def is_best(self) -> bool:
+        return not self.why_no_best
+
+    @property
+    def note(self) -> str:
+        """What to tell the user. It is empty if the layer is the best."""
+        if self.is_best:
+            return ""
+        return (
+            f"No best layer is chosen, because {self.why_no_best}. Layer {self.layer}, the middle "
+            "one, stands in."
+        )
+
+
+def dev_size(training_sentences: int, dev: Sequence[Graph], formalism: Formalism) -> DevSize:
+    """Count what the dev sentences offer for telling one layer from another."""
+    shortest, longest = SPEARMAN_LENGTHS
+    edges = words = 0
+    for graph in dev:
+        if formalism.has_phrases:
+            edges += len(reference_phrases(graph))
+        elif (~graph.punctuation()).sum() > 2:  # Two words have one tree, which every layer finds.
+            edges += len(reference_edges(graph))
+        if shortest <= len(graph.anchors) <= longest:
+            words += len(graph.anchors)
+    return DevSize(training_sentences, edges, words)
+
+
+def usable_layers(study: "Study", kind: str, sentences: int | None = None) -> list[int]:
+    """The layers with a fitted probe whose scores are not known to be wrong."""
+    rows = study.dev_scores(kind, sentences)
+    return sorted(map(int, rows["layer"][~is_known_wrong(rows)]))
+
+
+def choose_layer(
+    study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
+) -> LayerChoice:
+    """By the family's own measure on dev. The sample is the largest, unless it is given."""
+    fitted = study.dev_scores(kind, sentences).sort_values("layer")
+    if len(among):
+        fitted = fitted[fitted["layer"].isin(among)]
+    usable = fitted[~is_known_wrong(fitted)]
+    if usable.empty:
+        faults = ", ".join(faults_in(*fitted["flag"]))
+        return LayerChoice(_middle(fitted), f"the scores of every layer are undefined ({faults})")
+    if len(usable) == 1:  # Nothing is chosen, so dev's size does not matter.
+        return LayerChoice(_middle(usable))
+    reason = _why_dev_cannot_choose(study, kind, usable)
+    if reason:
+        return LayerChoice(_middle(usable), reason)
+    return LayerChoice(int(usable["layer"].iloc[usable["value"].argmax()]))
+
+
+def best_layer(
+    study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
+) -> int:
+    """As `choose_layer`, but it refuses to name a layer that only stands in."""
+    choice = choose_layer(study, kind, sentences, among)
+    if not choice.is_best:
+        raise ProbingError(
+            f"The `{kind}` probe of {study.name} has no best layer, because {choice.why_no_best}. "
+            "Name a layer yourself, or study a corpus with a larger dev split."
+        )
+    return choice.layer
+
+
+def _middle(rows: pd.DataFrame) -> int:
+    return int(rows["layer"].iloc[len(rows) // 2])
+
+
+def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str:
+    chooser, sample = study.families[kind].chooser, rows["sentences"].iloc[0]
+    if rows["value"].isna().all():
+        return f"{chooser.title} cannot be scored on any of the development sentences"
+    recorded = [size for size in study.manifest.get("dev", ()) if size["sample"] == sample]
+    if not recorded:
+        return _why_uncounted_dev_cannot_choose(study, rows)
+    if chooser.is_share:
+        count = recorded[-1]["edges"]
+        what = "phrases" if study.corpus.formalism.has_phrases else "edges"
+    else:
+        count, what = recorded[-1]["words"], "words"
+    if count >= LEAST_DEV_EDGES:
+        return ""
+    return (
+        f"the development sentences have too few {what} for {chooser.title} to score: {count}, "
+        f"where a choice needs {LEAST_DEV_EDGES}"
+    )
+
+
+def _why_uncounted_dev_cannot_choose(study: "Study", rows: pd.DataFrame) -> str:
+    """A study from an earlier release is judged by what it stored, until its next run."""
+    sentences = study.manifest.get("splits", {}).get("dev", _LEAST_DEV_SENTENCES)
+    if sentences < _LEAST_DEV_SENTENCES:
+        return f"there are fewer than {_LEAST_DEV_SENTENCES} development sentences"
+    if rows["value"].nunique() == 1:
+        return "every layer scores the same on the development sentences"
+    return ""
