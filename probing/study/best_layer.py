@@ -129,7 +129,7 @@ def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str
 
 
 def _why_uncounted_dev_cannot_choose(study: "Study", rows: pd.DataFrame) -> str:
-    """A study from an earlier release is judged by what it stored, until its next run."""
+    """A study from an earlier release is judged by what it stored, until it next grows."""
     sentences = study.manifest.get("splits", {}).get("dev", _LEAST_DEV_SENTENCES)
     if sentences < _LEAST_DEV_SENTENCES:
         return f"there are fewer than {_LEAST_DEV_SENTENCES} development sentences"

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -80,7 +81,9 @@ def test_the_findings_name_the_measure_and_its_baselines(phrases):
         "Bracket F1 near",
         "Right-branching",
     )
-    assert "Bracket F1" in verdict(phrases, phrases).evidence
+    twin = probing.open_study(phrases.folder)
+    twin.model = replace(twin.model, revision="other weights")
+    assert "Bracket F1" in verdict(phrases, twin).evidence
 
 
 def test_an_archive_holds_the_whole_study(phrases):
