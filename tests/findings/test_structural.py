@@ -7,6 +7,8 @@ from functools import partial
 import pytest
 
 import probing
+from probing.errors import ProbingError
+from probing.exports.report import Report
 from probing.findings import diagnostics
 from probing.findings.margins import margins
 from probing.findings.mig import View, mig_by_layer
@@ -184,3 +186,13 @@ def test_every_relation_with_enough_edges_is_ranked():
     common = {group.partition("=")[2] for group in rows["group"][rows["value"] >= 30]}
     assert len(common) > 20
     assert {point.x.split()[0] for point in exhibit.chart.series[0].points} == common
+
+
+def test_a_report_says_what_else_sets_its_studies_apart(tmp_path):
+    usual = small_study(tmp_path / "usual", [0.5], model="a", revision="1")
+    last = small_study(tmp_path / "last", [0.3], model="b", revision="2+last", rank=4)
+    report = Report([usual, last])
+    assert [pool.label for pool in report.pools] == ["a", "b, last piece, rank 4"]
+    assert "The studies differ in rank and pooling, so" in report.table("scores").notes
+    with pytest.raises(ProbingError, match="mixes ranks, poolings"):
+        Report({"one": [usual, small_study(tmp_path / "c", [0.3], seed=1, revision="1+last")]})

@@ -50,7 +50,7 @@ def folder(tmp_path_factory):
     """A file for each article, and no splits."""
     rng, folder = random.Random(0), tmp_path_factory.mktemp("articles")
     for number in range(3):
-        trees = (phrase_tree(rng) for _ in range(80))
+        trees = (phrase_tree(rng) for _ in range(110))
         (folder / f"{number}.mrg").write_text("".join(map(write_brackets, trees)))
     return folder
 
@@ -173,6 +173,6 @@ def test_check_takes_a_folder_and_locates_what_it_skips(command, folder, tmp_pat
     assert (summary["graph"], summary["format"], summary["sentences"]) == (
         "constituency",
         "brackets",
-        240,
+        330,
     )
-    assert [(each["file"], each["line"]) for each in summary["skipped"]] == [("1.mrg", 81)]
+    assert [(each["file"], each["line"]) for each in summary["skipped"]] == [("1.mrg", 111)]
