@@ -13,6 +13,7 @@ from pages.widgets.studies import (
     choose_study,
     open_studies,
     remembered,
+    show_origin,
 )
 from probing.findings import figure_two, mig, published, syntax_and_meaning
 from probing.findings.names import study_menu
@@ -87,6 +88,7 @@ if as_published:
 controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "mig")
+show_origin(study)
 if not (recipes := remembered(mig.mig_recipes, study)):
     show.show_missing(study, studies, "MIG", "mig", mig.mig_recipes)
     st.stop()

@@ -7,7 +7,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import exhibits as show
 from pages.widgets.answers import TONES, show_answer
-from pages.widgets.studies import RECIPES_EXPLAINED, choose_study, open_studies, remembered
+from pages.widgets.studies import (
+    RECIPES_EXPLAINED,
+    choose_study,
+    open_studies,
+    remembered,
+    show_origin,
+)
 from probing.findings import estimator, links, published
 from probing.findings.controls import NEAR_ZERO
 from probing.findings.exhibit import Exhibit
@@ -73,6 +79,7 @@ def section(
 show.show_title("Reliability", "Can the scores of Bird's Eye and Worm's Eye be trusted?", *TERMS)
 studies = open_studies()
 study = choose_study(studies, "gaussian_mi")
+show_origin(study)
 by_recipe = remembered(estimator.controls_by_recipe, study)
 restored = remembered(links.restored_graph, study)
 noise = remembered(estimator.under_noise, study)

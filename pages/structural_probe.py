@@ -13,6 +13,7 @@ from pages.widgets.studies import (
     choose_study,
     open_studies,
     remembered,
+    show_origin,
 )
 from probing.findings import diagnostics, published, structural
 from probing.structural.families import PAPER, all_measures
@@ -60,6 +61,7 @@ studies = open_studies()
 controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "dspr")
+show_origin(study)
 if not (sizes := remembered(structural.structural_samples, study, studies)):
     show.show_missing(
         study, studies, "structural probes", "paper,near,depth",

@@ -7,7 +7,14 @@ import streamlit as st
 from pages.widgets import exhibits as show
 from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
-from pages.widgets.studies import choose, choose_recipe, choose_study, open_studies, remembered
+from pages.widgets.studies import (
+    choose,
+    choose_recipe,
+    choose_study,
+    open_studies,
+    remembered,
+    show_origin,
+)
 from probing.birdseye.perturb import Group
 from probing.figures.perturbed_nodes import perturbed_svg
 from probing.findings import mil, published
@@ -119,6 +126,7 @@ studies = open_studies()
 controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "mil")
+show_origin(study)
 losses = show_mil(study, studies)
 
 st.header("What each kind of word holds")

@@ -79,6 +79,13 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     return studies[names.index(name)]
 
 
+def show_origin(study: Study) -> None:
+    """Say so if a parser, and not people, made the trees that the study is scored against."""
+    note = study.corpus.origin_note()
+    if note:
+        st.caption(note)
+
+
 def choose(
     label: str,
     options: Sequence[str],

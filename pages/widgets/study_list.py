@@ -69,16 +69,18 @@ def show_study_list(studies: Sequence[Study]) -> None:
 def _show_headlines(found: Sequence[Headline]) -> None:
     with st.grid(max(len(found), 4), min_column_width=170):
         for each in found:
-            chosen = "best on dev" if each.meaning else "the highest"
+            chosen = "This layer is best on dev." if each.meaning else "This layer is the highest."
             st.metric(
                 f"{each.title}, layer {each.layer}",
                 _headline_text(each, each.value),
                 f"{each.baseline}: {_headline_text(each, each.baseline_value)}",
                 delta_color="off",
                 delta_arrow="off",
-                help=f"{each.meaning or explained('MIG')} This layer is {chosen}.",
+                help=f"{each.meaning or explained('MIG')} {each.no_best or chosen}",
                 border=True,
             )
+    for note in dict.fromkeys(each.no_best for each in found if each.no_best):
+        st.caption(literal(note))
     if doubts := join_doubts(*(each.flag for each in found)):
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 

@@ -70,7 +70,9 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     name, layered = model_title(model), len(stack.layers) > 1
     parts = [what_it_is(model), "It has a probe of its own."]
     if best in stack.test_uuas:
-        where = f" at layer {best}, its best" * layered
+        where = f" at layer {best}" if layered else ""
+        if layered and not stack.no_best:
+            where += ", its best"
         parts.append(
             f"On the test sentences of {corpus_title(probes.corpus)}, its "
             f"{baseline.measure.title} is {stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."

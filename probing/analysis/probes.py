@@ -18,6 +18,7 @@ from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
 from probing.structural.families import FAMILIES, tree_families, tree_measure
 from probing.structural.probe import Probe
+from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.catalog import find_study
 from probing.study.choosing import studies_of
 from probing.study.model_folder import studied_model_at
@@ -31,11 +32,12 @@ _loaded: BoundedCache["ProbeSet"] = BoundedCache(
 class ProbeStack(NamedTuple):
     layers: tuple[int, ...]
     weights: np.ndarray  # (layer, hidden, rank)
-    best_layer: int  # on dev
+    best_layer: int  # on dev; or else the middle one, as `no_best` then says
     test_uuas: dict[int, float]  # or bracket F1, by layer; empty for the depth probe
     sentences: int = 0  # how many it was fitted on
     fitted: tuple[Probe, ...] = ()  # by layer, where they hold more than their weights
     flags: Mapping[int, str] = {}  # of `test_uuas`
+    no_best: str = ""
 
     def doubts(self, layer: int) -> str:
         """To follow the layer's test UUAS wherever it is quoted."""
@@ -156,7 +158,14 @@ def _read(study: Study) -> ProbeSet:
             f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
             "they cannot read a whole sentence. Choose another study."
         )
-    stacks = {kind: _stack(study, kind) for kind in FAMILIES if study.probe_layers(kind)}
+    fitted = [kind for kind in FAMILIES if study.probe_layers(kind)]
+    stacks = {kind: _stack(study, kind) for kind in fitted if usable_layers(study, kind)}
+    for kind in tree_families():
+        if kind in fitted and stacks.keys().isdisjoint(tree_families()):
+            reason = choose_layer(study, kind).why_no_best
+            raise ProbingError(
+                f"The study {study.name} draws no tree, because {reason}. Choose another study."
+            )
     if stacks.keys().isdisjoint(tree_families()):
         raise ProbingError(
             f"The study {study.name} has no distance probe, so it draws no tree. "
@@ -169,7 +178,8 @@ def _read(study: Study) -> ProbeSet:
 
 
 def _stack(study: Study, kind: str) -> ProbeStack:
-    probes = study.probes(kind)
+    usable = usable_layers(study, kind)
+    probes = {layer: probe for layer, probe in study.probes(kind).items() if layer in usable}
     weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
     tested = study.select(tree_measure(study.corpus.formalism).name, variant=kind).dropna(
         subset="value"
@@ -177,6 +187,8 @@ def _stack(study: Study, kind: str) -> ProbeStack:
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     sentences = study.probe_sentences(kind) or 0
     fitted = tuple(probe for probe in probes.values() if probe.extras)
-    best = study.best_layer(kind)
+    choice = choose_layer(study, kind)
     flags = dict(zip(uuas, tested["flag"], strict=True))
-    return ProbeStack(tuple(probes), np.stack(weights), best, uuas, sentences, fitted, flags)
+    return ProbeStack(
+        tuple(probes), np.stack(weights), choice.layer, uuas, sentences, fitted, flags, choice.note
+    )

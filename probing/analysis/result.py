@@ -275,14 +275,17 @@ class LayerView:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        notes, stack = self.analysis.notes, self.analysis.probes.stacks[self.variant]
+        if stack.no_best and self.layer == stack.best_layer:
+            notes = (*notes, stack.no_best)
         if self.depths is not None:
-            return self.analysis.notes
+            return notes
         lack = (
             f"The study {self.analysis.probes.study} has no depth probe at layer {self.layer}, so "
             f"{'there is no depth plot' if self.parse else 'the tree below has no root'}. Run its "
             "command again with --probes depth to add one."
         )
-        return (*self.analysis.notes, lack)
+        return (*notes, lack)
 
     def as_dict(self) -> dict[str, object]:
         """For JSON. Indices count words; a word that is no anchor has no depth."""

@@ -42,6 +42,7 @@ from probing.study.tasks.preparing import Encode
 from probing.study.tasks.structural import AtLayer, ScoreLinear, UsesProbe
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench
+from probing.study.wrong_values import with_faults_of_probes, without_wrong_values
 from probing.training.hardware import choose_device
 
 _SKIPS_SHOWN = 5
@@ -131,6 +132,7 @@ class Evaluation:
 
         table = pd.DataFrame([(*row, "") for row in rows], columns=list(STORED_TYPES))
         table = table.astype(STORED_TYPES).round({"value": 5})
+        table = without_wrong_values(with_faults_of_probes(table, study.stored_rows))
         return as_results(table, study.name, corpus.card(), encoder.card), scores_of
 
     def _corpus(self, reporter: Reporter) -> Corpus:

@@ -20,13 +20,13 @@ _MEANINGS = {
     TOO_LITTLE_DATA: f"under {_LEAST_SENTENCES} sentences",
     TOO_RARE: "too few words are of this kind",
     FAULTY_EMBEDDING: "an earlier Parsescope did not run DeepWalk as Hou and Sachan do, and put "
-    "word position into AMR graphs. Do not rely on these values; the study's next run renews them",
+    "word position into AMR graphs. The study's next run renews these values",
     SEEN_IN_TRAINING: "an earlier Parsescope scored the probe on sentences that it was fitted on. "
     "Run the study's command again, which corrects these values",
     REPEATED: "an earlier Parsescope put sentences in the sample more than once. Run the study's "
     "command again, which corrects these values",
-    CONSTANT_VECTORS: "all the words of a sentence have one vector at this layer, so the score "
-    "says nothing about the model",
+    CONSTANT_VECTORS: "all the words of a sentence have one vector at this layer, so it has "
+    "no score",
 }
 _RISING_EPOCHS = 3
 

@@ -132,6 +132,8 @@ def _commands(study: Study) -> str:
         + f", on {corpus.name} ({corpus.sentences:,} sentences, fingerprint {corpus.fingerprint})"
         + f", seed {study.seed}. {', '.join(dict.fromkeys(map(' '.join, versions)))}"
     )
+    if corpus.origin_note():
+        facts += f". {corpus.origin_note()}"
     commands = "\n".join(dict.fromkeys(run["command"] for run in runs))
     return (
         f'<h3>{escape(study.name)}</h3><p class="small">{escape(facts)}</p>'

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probing.encoders.names import describe
+from probing.encoders.reading import Reading
 from probing.errors import ProbingError, shorten
 from probing.findings.peers import graphs_of
 from probing.storage import absolute
@@ -59,8 +60,12 @@ def family_of(study: Study) -> str:
 
 
 def rank_note(study: Study) -> str:
-    rank = study.manifest.get("rank", RANK)
-    return f", rank {rank}" * (rank != RANK)
+    """The study's unusual rank, pooling and precision. Each makes it a series of its own."""
+    rank, reading = study.manifest.get("rank", RANK), study.model.reading
+    notes = [Reading(reading.pooling, reading.precision).describe()]
+    if rank != RANK:
+        notes.append(f"rank {rank}")
+    return "".join(f", {note}" for note in notes if note)
 
 
 def _opened(given: Studies) -> list[Study]:
@@ -132,7 +137,7 @@ def _by_step(name: str, studies: Sequence[Study]) -> list[Pool]:
     faults = {
         "has no study": not studies,
         "mixes corpora": len({study.corpus.fingerprint for study in studies}) > 1,
-        "mixes ranks": len(set(map(rank_note, studies))) > 1,
+        "mixes ranks, poolings or precisions": len(set(map(rank_note, studies))) > 1,
         "mixes models of different sizes": len({(s.model.layers, s.model.width) for s in studies})
         > 1,
         "mixes studies with and without a training step": None in steps and len(steps) > 1,

@@ -10,7 +10,6 @@ from probing.findings.exhibit import Exhibit
 from probing.findings.shares import shares_by_group
 from probing.structural.families import PAPER, tree_families
 from probing.study.store import Study
-from probing.study.table import ARBITRARY_TREES
 
 _RELIABILITY = {
     "noise": ("The estimate as noise is mixed in", estimator.under_noise),
@@ -68,24 +67,26 @@ def _of_probes(study: Study) -> Iterator[Offer]:
         return
     formalism, distance = study.corpus.formalism, study.families[PAPER.name].chooser.name
     each = [structural.Probes(size, kind, formalism) for kind, size in sizes.items()]
-    near = partial(diagnostics.paper_against_near, study, each[0].sentences, distance)
+
+    def largest(
+        check: Callable[..., Exhibit | None], probes: structural.Probes, **of: str
+    ) -> Callable[[], Exhibit | None]:
+        return partial(diagnostics.on_largest_sample, study, probes, partial(check, **of))
+
+    near = largest(diagnostics.paper_against_near, each[0], measure=distance)
     yield Offer("paper-against-near", "The two distance probes", near)
     if formalism.has_phrases:
         return
-    yield Offer("rank", "The probe's rank", partial(diagnostics.by_rank, study, each[0], distance))
+    yield Offer("rank", "The probe's rank", largest(diagnostics.by_rank, each[0], measure=distance))
     for probes in each:
         measure = study.families[probes.variant].chooser.name
-        control = study.select(
-            measure, variant=probes.variant, control=ARBITRARY_TREES, sentences=None
-        )
-        if not control.empty:
-            make = partial(diagnostics.control_task, study, probes, measure)
-            yield Offer(f"control-task-{probes.variant}", "Real against arbitrary trees", make)
+        make = largest(diagnostics.control_task, probes, measure=measure)
+        yield Offer(f"control-task-{probes.variant}", "Real against arbitrary trees", make)
         if study.families[probes.variant].parses:
-            make = partial(diagnostics.confusions, study, probes)
+            make = largest(diagnostics.confusions, probes)
             yield Offer(f"confusions-{probes.variant}", "", make, "The commonest wrong relations")
     for name, title in diagnostics.SLICES.items():
-        make = partial(diagnostics.recall_by, study, each[0], name)
+        make = largest(diagnostics.recall_by, each[0], name=name)
         yield Offer(f"recall-{slug(name)}", f"Recall by {title.lower()}", make)
 
 

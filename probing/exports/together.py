@@ -22,6 +22,8 @@ from probing.findings.peers import DEPTH_AXIS, by_depth, graphs_of
 from probing.findings.points import highest
 from probing.findings.wording import listed
 from probing.structural.families import PAPER
+from probing.study.compare import why_not_comparable
+from probing.study.differences import probe_differences, reading_differences
 from probing.study.store import Study
 
 _MOST_CHECKPOINTS, _MOST_TICKS = 6, 13
@@ -181,7 +183,7 @@ class Together:
     def _which_layer(self) -> str:
         if self.quantity.is_information:
             return "Each score is at its highest layer, picked after looking, which flatters it."
-        return "Each score is at the layer that was best on dev."
+        return "Each score is at the layer that was best on dev, or the middle one if none was."
 
     @property
     def _chart(self) -> Chart:
@@ -240,6 +242,7 @@ class Together:
         corpora = {each.pool.studies[0].corpus.fingerprint for each in self.measured}
         if len(corpora) > 1 or not is_one_size([n for each in self.measured for n in each.sizes]):
             said.append("The samples differ, which moves the scores too.")
+        said += self._other_causes()
         warnings = [
             Finding(f"{each.pool.label}: {finding.text}", "warning")
             for each in self.measured
@@ -248,6 +251,23 @@ class Together:
         ]
         rows = pd.concat(each.exhibit.rows for each in self.measured)
         return Exhibit(chart, warnings, " ".join(filter(None, [note, *said])), rows)
+
+    def _other_causes(self) -> list[str]:
+        """What else sets the drawn studies apart, so that their gaps are not put on the models."""
+        first, *others = [study for each in self.measured for study in each.pool.studies]
+        differences = reading_differences if self.quantity.is_information else probe_differences
+        causes = [each.what for other in others for each in differences(first, other)]
+        for other in others:
+            is_like = (other.corpus.fingerprint, other.seed) == (
+                first.corpus.fingerprint,
+                first.seed,
+            )
+            if is_like and why_not_comparable(first, other):
+                causes.append("split")
+        if not causes:
+            return []
+        what = listed(dict.fromkeys(causes))
+        return [f"The studies differ in {what}, so a gap need not come from the models."]
 
 
 def _renamed(exhibit: Exhibit, name: str) -> Exhibit:

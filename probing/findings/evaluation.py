@@ -9,6 +9,7 @@ from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.encoders.names import describe
 from probing.findings.wording import DAGGER, counted, decimal, percent
 from probing.structural.families import all_measures
+from probing.study.best_layer import choose_layer
 from probing.study.store import Study
 from probing.study.table import select
 
@@ -44,7 +45,8 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
         own = rows[rows["layer"].notna() & (rows["variant"] == family.variant)]
         if own.empty:
             continue
-        best, size = study.best_layer(kind), own["sentences"].iloc[0]
+        choice, size = choose_layer(study, kind), own["sentences"].iloc[0]
+        best = choice.layer if choice.is_best else None
         lines = {
             f"layer {at}{' *' if at == best else ''}": part for at, part in own.groupby("layer")
         }

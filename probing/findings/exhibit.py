@@ -30,6 +30,7 @@ class Point(NamedTuple):
     low: float = math.nan
     high: float = math.nan
     fits: tuple[Fit, ...] = ()
+    faults: str = ""  # the flags of fits that are known to be wrong, which count in no mean
 
     @property
     def defined(self) -> bool:
@@ -37,7 +38,7 @@ class Point(NamedTuple):
 
     @property
     def flag(self) -> str:
-        return join_doubts(*(fit.flag for fit in self.fits))
+        return join_doubts(self.faults, *(fit.flag for fit in self.fits))
 
     @property
     def spread(self) -> tuple[float, float]:

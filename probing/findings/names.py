@@ -46,19 +46,24 @@ def model_title(model: str) -> str:
 
 def corpus_title(corpus: CorpusCard) -> str:
     """A user's file keeps its name, even if a public corpus has the same."""
-    named = NAMED_CORPORA.get(corpus.name)
-    if not named or {file.sha256 for file in named.files} != set(corpus.checksums.values()):
+    if not corpus.is_named:
         return corpus.name
-    return _CORPORA.get(corpus.name, named.title)
+    return _CORPORA.get(corpus.name, NAMED_CORPORA[corpus.name].title)
 
 
 def graphs_of(study: Study) -> str:
-    return "the parser's trees" if study.corpus.parsed else study.corpus.formalism.title
+    corpus = study.corpus
+    if corpus.parsed:
+        return "the parser's trees"
+    if corpus.by_parser:
+        amount = "" if corpus.by_parser == corpus.sentences else "partly "
+        return f"{corpus.formalism.title}, {amount}from a parser"
+    return corpus.formalism.title
 
 
 def material_of(study: Study) -> str:
     """The corpus, and its graphs unless they are gold dependency trees."""
-    is_usual = study.corpus.formalism is DEPENDENCY and not study.corpus.parsed
+    is_usual = study.corpus.formalism is DEPENDENCY and not study.corpus.by_parser
     return corpus_title(study.corpus) + f" ({graphs_of(study)})" * (not is_usual)
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from probing.birdseye.doubts import join_doubts
 from probing.findings.exhibit import Fit, Point
 from probing.study.intervals import Interval, mean_interval
+from probing.study.wrong_values import faults_in
 
 
 def point_of(rows: pd.DataFrame, x: float | str = 0) -> Point:
@@ -17,7 +19,9 @@ def point_of(rows: pd.DataFrame, x: float | str = 0) -> Point:
 def mean_of(fits: Iterable[Fit], x: float | str) -> Point:
     # The table may hold one fit twice, under two settings.
     each = tuple({fit.repeat: fit for fit in fits}.values())
-    return Point(x, *mean_interval(np.array([fit.value for fit in each])), each)
+    sound = tuple(fit for fit in each if not faults_in(fit.flag)) or each
+    faults = join_doubts(*faults_in(*(fit.flag for fit in each)))
+    return Point(x, *mean_interval(np.array([fit.value for fit in sound])), sound, faults)
 
 
 def points_by(rows: pd.DataFrame, xs: pd.Series) -> list[Point]:

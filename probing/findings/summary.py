@@ -12,13 +12,15 @@ from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
 from probing.findings.margins import margins
 from probing.shapes import record
-from probing.structural.families import PAPER, all_measures, baselines_of, tree_families
+from probing.structural.families import PAPER, all_measures, baselines_of
 from probing.structural.family import ProbeFamily
 from probing.structural.scores import Measure
+from probing.study.best_layer import choose_layer
 from probing.study.held_out import left_out_notes
 from probing.study.manifest import LeftOut
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
+from probing.study.wrong_values import mean_of_repeats
 
 
 class Summary(NamedTuple):
@@ -34,6 +36,7 @@ class Headline(NamedTuple):
     baseline_value: float
     flag: str
     meaning: str = ""  # empty for MIG, whose layer is the highest and not the best on dev
+    no_best: str = ""  # what to tell the user if the layer only stands in for the best
 
 
 def headlines(study: Study) -> list[Headline]:
@@ -41,7 +44,8 @@ def headlines(study: Study) -> list[Headline]:
     found = []
     for kind, family in study.families.items():
         if size := study.probe_sentences(kind):
-            layer, measure = study.best_layer(kind), family.measures[0]
+            choice, measure = choose_layer(study, kind), family.measures[0]
+            layer = choice.layer
             rows = study.select(measure.name, variant=family.variant, sentences=size)
             own = rows[rows["layer"] == layer]
             chain = baselines_of(measure.name)[0]
@@ -52,7 +56,11 @@ def headlines(study: Study) -> list[Headline]:
             values = own["value"].mean(), layer, name, other["value"].mean()
             found.append(
                 Headline(
-                    _title(family, measure), *values, join_doubts(*own["flag"]), measure.meaning
+                    _title(family, measure),
+                    *values,
+                    join_doubts(*own["flag"]),
+                    measure.meaning,
+                    choice.note,
                 )
             )
     return found + list(islice(filter(None, (_best_mig(study, recipe) for recipe in RECIPES)), 1))
@@ -71,6 +79,7 @@ def _best_mig(study: Study, recipe: str) -> Headline | None:
     layer = int(means.idxmax())
     here = rows[(rows["layer"].fillna(layer) == layer)]
     controls = _means(here[here["control"].isin([POSITION, WRONG_GRAPH])], "control")
+    controls = {name: value for name, value in controls.items() if not math.isnan(value)}
     control = max(controls, key=controls.__getitem__, default=POSITION)
     flag = join_doubts(*real["flag"][real["layer"] == layer])
     return Headline(
@@ -122,17 +131,22 @@ def _by_group(study: Study) -> pd.DataFrame:
 
 
 def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
-    """One undefined repeat leaves the mean undefined, where pandas would drop it."""
-    return {str(key): part["value"].mean(skipna=False) for key, part in rows.groupby(by)}
+    return {str(key): mean_of_repeats(part) for key, part in rows.groupby(by)}
 
 
 def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
-    notes = [
-        f"Probe {kind}: test scores, fitted on {size:,} sentences; best on dev at layer "
-        f"{study.best_layer(kind)}. {margins(study, studies, kind)}".strip()
-        for kind in tree_families()
-        if (size := study.probe_sentences(kind))
-    ]
+    notes = []
+    for kind, family in study.families.items():
+        size = study.probe_sentences(kind)
+        if not size:
+            continue
+        choice = choose_layer(study, kind)
+        fitted = f"Probe {kind}: test scores, fitted on {size:,} sentences"
+        if not choice.is_best:
+            notes.append(f"{fitted}. No best layer is chosen, because {choice.why_no_best}.")
+        elif family.draws_tree:
+            best = f"best on dev at layer {choice.layer}"
+            notes.append(f"{fitted}; {best}. {margins(study, studies, kind)}".strip())
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from probing.birdseye.doubts import SEEN_IN_TRAINING
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.formalisms import Formalism
@@ -110,6 +111,8 @@ def _middle(rows: pd.DataFrame) -> int:
 
 def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str:
     chooser, sample = study.families[kind].chooser, rows["sentences"].iloc[0]
+    if rows["flag"].str.contains(SEEN_IN_TRAINING).any():
+        return "the stored development scores include training sentences"
     if rows["value"].isna().all():
         return f"{chooser.title} cannot be scored on any of the development sentences"
     recorded = [size for size in study.manifest.get("dev", ()) if size["sample"] == sample]

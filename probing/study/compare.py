@@ -19,6 +19,7 @@ from probing.study.differences import (
 from probing.study.intervals import Interval, mean_interval, score_difference
 from probing.study.store import Study
 from probing.study.table import POSITION
+from probing.study.wrong_values import faults_in, mean_of_repeats
 
 COLUMNS = (
     "measure", "variant", "sentences", "layer", "first", "second", "difference", "low", "high",
@@ -93,7 +94,7 @@ def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[st
     else:
         first = baselines_of(measure)[0]
         name, rows = describe(first), study.select(measure, model=first, sentences=size)
-    value = rows["value"].mean(skipna=False)
+    value = mean_of_repeats(rows)
     return None if pd.isna(value) else (name, float(value))
 
 
@@ -123,8 +124,8 @@ def whole_curves(first: Study, second: Study, measure: str, variant: str) -> lis
     assert sizes
     return [
         study.select(measure, variant=variant, sentences=size)
-        .groupby("layer")["value"]
-        .agg(lambda values: values.mean(skipna=False))
+        .groupby("layer")[["value", "flag"]]
+        .apply(mean_of_repeats)
         for study, size in zip((first, second), sizes, strict=True)
     ]
 
@@ -178,6 +179,9 @@ def _information(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
             continue
         causes = [each.flag for each in other_causes(first, second, "mig", sizes)]
         for layer, rows in _paired(first, second, "mig", recipe, sizes).groupby("layer"):
-            a, b = rows["value_first"].to_numpy(), rows["value_second"].to_numpy()
+            flags = zip(rows["flag_first"], rows["flag_second"], strict=True)
+            is_sound = [not faults_in(*pair) for pair in flags]
+            sound = rows[is_sound] if any(is_sound) else rows
+            a, b = sound["value_first"].to_numpy(), sound["value_second"].to_numpy()
             flag = join_doubts(*rows["flag_first"], *rows["flag_second"], *causes)
             yield "mig", recipe, min(sizes), layer, a.mean(), b.mean(), *mean_interval(b - a), flag

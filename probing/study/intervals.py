@@ -13,6 +13,7 @@ from probing.interventions.templates import SENTENCES
 from probing.structural.families import FAMILIES, corpus_score
 from probing.structural.phrases import BRACKET_F1
 from probing.study.table import COLUMNS, RANDOM_SUBSPACE
+from probing.study.wrong_values import is_known_wrong
 
 # The measures that are estimated anew in each repeat, under a recipe.
 ESTIMATES = ("mig", "mil", "mig_share", "mi_share", "mi", "word_mi", "gaussian_mi", "auc")
@@ -59,7 +60,8 @@ def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
     """Each repeat of an estimate gets the interval of their mean; random controls, their range."""
     values, ends = table["value"].to_numpy(), table[["low", "high"]].to_numpy(float, copy=True)
     measure, is_random = table["measure"], (table["control"] == RANDOM_SUBSPACE).to_numpy()
-    places = np.flatnonzero(measure.isin(ESTIMATES).to_numpy() | is_random)
+    is_repeat = measure.isin(ESTIMATES).to_numpy() | is_random
+    places = np.flatnonzero(is_repeat & ~is_known_wrong(table).to_numpy())
     same = [column for column in COLUMNS if column not in ("repeat", "value", "flag")]
     for members in table.iloc[places].groupby(same, dropna=False).indices.values():
         if len(repeats := values[at := places[members]]) > 1:

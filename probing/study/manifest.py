@@ -8,6 +8,7 @@ from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.protocol import ModelCard
 from probing.formalisms import Formalism, formalism_named
 from probing.structural.probe import RANK
+from probing.study.best_layer import DevSize
 from probing.study.splitting import Together
 
 SamplePart = Literal["test", "dev", "information"]
@@ -113,6 +114,7 @@ class Manifest(Header):
     together: Together = Together.NOTHING  # what its split keeps on one side
     left_out: list[LeftOut] = field(default_factory=list)
     overlap: list[Overlap] = field(default_factory=list)
+    dev: list[DevSize] = field(default_factory=list)
     rows: int = 0  # in the table when the last run ended
     restoring: bool = False  # a run has begun to restore lost rows
     rank: int = RANK  # of its structural probes

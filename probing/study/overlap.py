@@ -43,5 +43,5 @@ def with_overlap_flagged(stored: pd.DataFrame, overlaps: Iterable[Overlap]) -> p
         chosen = rests_on(stored, overlap) & (stored["baseline"] == "")
         flags = stored["flag"].copy()
         flags[chosen] = [join_doubts(flag, doubt) for flag in flags[chosen]]
-        stored = stored.assign(flag=flags)
+        stored = stored.assign(flag=flags, value=stored["value"].mask(chosen))
     return stored

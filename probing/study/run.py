@@ -6,7 +6,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from probing.encoders.memory import check_memory, weight_bytes
@@ -17,6 +17,7 @@ from probing.folders import cache_folder
 from probing.shapes import plain
 from probing.storage import size_text
 from probing.study import executors
+from probing.study.best_layer import dev_size
 from probing.study.executors import Execute, Job
 from probing.study.held_out import HeldOut
 from probing.study.lost_manifest import has_lost_its_manifest, rebuild_manifest
@@ -106,6 +107,10 @@ def run_study(
         pending = [task for task in tasks if not _is_settled(task, writer)]
         preparing = _preparation(pending, bench, writer)
         reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
+        if pending and planner.families:
+            train, dev, _ = sampler.structural(settings.training_sentences)
+            dev_graphs = [corpus.graphs[place] for place in dev.members]
+            writer.record("dev", [asdict(dev_size(len(train), dev_graphs, corpus.formalism))])
         weights = 0
         if any(task.RUNS_MODEL for task in (*preparing, *pending)) and not hardware.scheduler:
             check_memory(encoder)

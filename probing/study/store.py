@@ -28,6 +28,7 @@ from probing.structural.families import DEPTH, PAPER, families_of
 from probing.structural.family import ProbeFamily
 from probing.structural.phrases import BRANCHINGS
 from probing.structural.probe import Probe
+from probing.study.best_layer import best_layer
 from probing.study.derive import with_ratios
 from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
 from probing.study.outdated import with_outdated_flagged
@@ -35,6 +36,7 @@ from probing.study.overlap import with_overlap_flagged
 from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
+from probing.study.wrong_values import without_wrong_values
 
 if TYPE_CHECKING:
     from probing.exports.results import ResultFigure, ResultTable
@@ -159,7 +161,7 @@ class Study:
         """One value a row, in the columns that `probing results --csv` prints."""
         overlaps = [record(Overlap, each) for each in self.manifest.get("overlap", ())]
         table = with_ratios(with_overlap_flagged(with_outdated_flagged(self.stored_rows), overlaps))
-        return as_results(table, self.name, self.corpus, self.model)
+        return as_results(without_wrong_values(table), self.name, self.corpus, self.model)
 
     def select(self, measure: str, **columns: object) -> pd.DataFrame:
         """The model's rows of a measure, from the largest sample unless `sentences` is given.
@@ -194,10 +196,8 @@ class Study:
     def best_layer(
         self, kind: str, sentences: int | None = None, among: Collection[int] = ()
     ) -> int:
-        """On dev, by the family's own measure. The sample is the largest, unless given."""
-        rows = self._fitted(kind, sentences).sort_values("layer")
-        rows = rows[rows["layer"].isin(among)] if len(among) else rows
-        return int(rows["layer"].iloc[rows["value"].fillna(-1).argmax()])
+        """On dev, by the family's own measure. It is refused where dev has too little to score."""
+        return best_layer(self, kind, sentences, among)
 
     def probe(self, kind: str, layer: int, sentences: int, model: ModelCard | None = None) -> Probe:
         """`model` is the one whose vectors it is to read; another is refused."""
@@ -205,7 +205,7 @@ class Study:
 
     def probes(self, kind: str, model: ModelCard | None = None) -> dict[int, Probe]:
         """By layer, from the largest sample."""
-        size = int(self._fitted(kind)["sentences"].iloc[0])
+        size = int(self.dev_scores(kind)["sentences"].iloc[0])
         return {layer: self.probe(kind, layer, size, model) for layer in self.probe_layers(kind)}
 
     def sentence_scores(self, kind: str, layer: int, sentences: int) -> dict[str, np.ndarray]:
@@ -240,7 +240,8 @@ class Study:
             family.chooser.name, setting="split=dev", variant=family.variant, **sample
         )
 
-    def _fitted(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
+    def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
+        """A row for each layer, of the measure by which this kind of probe's layer is chosen."""
         if (rows := self._dev_rows(kind, sentences)).empty:
             raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows

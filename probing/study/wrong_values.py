@@ -22,6 +22,14 @@ def without_wrong_values(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(value=rows["value"].mask(is_known_wrong(rows)))
 
 
+def mean_of_repeats(rows: pd.DataFrame) -> float:
+    """The mean without the wrong values. A repeat that is undefined otherwise leaves it undefined.
+
+    Such a repeat has a denominator near zero, so leaving it out would flatter the rest.
+    """
+    return rows["value"][~is_known_wrong(rows)].mean(skipna=False)
+
+
 def with_faults_of_probes(scored: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     """Flag the scores that a study's probes get on another corpus, where the fit was wrong.
 

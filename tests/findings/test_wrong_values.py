@@ -12,6 +12,7 @@ from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.exports.report import Report
 from probing.findings.mig import View, mig_by_layer
+from probing.findings.points import point_of
 from probing.findings.structural import Probes, scores_by_layer
 from probing.findings.summary import headlines, summarise
 from probing.formalisms import DEPENDENCY
@@ -48,6 +49,20 @@ def test_the_highest_layer_counts_nowhere_if_it_is_wrong(tmp_path, fault):
     assert [(each.layer, each.value) for each in headlines(study)] == [(2, 0.7), (2, 0.7), (2, 0.4)]
     point = scores_by_layer(study, (), Probes(1000), "uuas").chart.series[0].points[1]
     assert math.isnan(point.value) and math.isnan(point.low)
+
+
+def test_a_mean_is_of_the_repeats_that_are_not_wrong(tmp_path):
+    sound = make_study(tmp_path / "sound", mig_rows([0.2, 0.4], repeats=2))
+    broken = [row for row in mig_rows([0.2, 0.9], repeats=3) if row.repeat == 2]
+    rows = [*mig_rows([0.2, 0.4], repeats=2), *with_flag(broken, "diverged", 1)]
+    study = make_study(tmp_path / "mixed", rows)
+    expected = sound.select("mig", layer=1)["value"].mean()
+    point = point_of(study.select("mig", layer=1))
+    assert (point.value, len(point.fits)) == (pytest.approx(expected), 2)
+    assert point.flag == "diverged"
+    assert headlines(study)[0].value == pytest.approx(expected)
+    compared = probing.compare_studies(sound, study).query("measure == 'mig' and layer == 1")
+    assert compared["difference"].item() == 0
 
 
 def test_a_wrong_bound_leaves_every_ratio_undefined(tmp_path):

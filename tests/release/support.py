@@ -161,8 +161,12 @@ def assert_whole(study, home, name):
     printed = [row for row in printed if row["measure"] in measures]
     columns = [column for column in released[0] if column != "flag"]
     now, then = (cells(rows, [*columns, "flag"]) for rows in (printed, released))
-    assert [row[:-1] for row in now] == [row[:-1] for row in then]
-    for (*_, flag), (*row, released_flag) in zip(now, then, strict=True):
+    for (*row, value, flag), (*released_row, released_value, released_flag) in zip(
+        now, then, strict=True
+    ):
+        assert row == released_row
+        is_wrong = any(fault in flag for fault in ("diverged", "faulty embedding"))
+        assert value == ("" if is_wrong else released_value), row
         # Rows of the other recipes may have gained a doubt, since their methods were corrected.
         assert flag == released_flag or "recipes" in name, row
         assert set(flag.split("; ")) >= set(released_flag.split("; ")) - {""}, row

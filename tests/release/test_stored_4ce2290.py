@@ -85,10 +85,14 @@ def test_a_study_with_copies_and_documents_keeps_its_split_and_probes(home, no_e
     assert 2 in splits["test"] and 42 in splits["train"]  # 42 is a copy of 2.
     assert probing.open_study(folder).splits() == splits
 
+    before = probing.open_study(folder).select("uuas", variant="paper")
+    assert before["value"].isna().all() and before["flag"].str.contains("seen in training").all()
+
     rerun(home, "copies")
     rerun(home, "copies", "--probes", "near")
     study = probing.open_study(folder)
-    assert study.finished
+    assert study.finished and study.select("uuas")["value"].notna().all()
+    assert 2 not in study.sentence_scores("paper", 1, 48)["sentence"]
     assert json.loads((folder / "splits.json").read_bytes()) == study.splits() == splits
     assert tensor_files(folder / "probes").items() > probes.items()
     assert {path: (folder / "probes" / path).stat().st_mtime_ns for path in probes} == written
