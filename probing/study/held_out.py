@@ -1,7 +1,7 @@
 """The split and the samples of a run. A stored study keeps those that it began with."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError
@@ -12,6 +12,8 @@ from probing.study.samples import Sampler
 from probing.study.source import Corpus
 from probing.study.splitting import Split, Together
 from probing.study.store import SPLITS_FILE, DamagedFile, Study
+from probing.study.tasks.structural import FitProbe
+from probing.study.tasks.task import Task
 from probing.study.writer import StudyWriter
 
 
@@ -24,6 +26,7 @@ class HeldOut:
         refusal: Callable[[Words], str | None],
     ) -> None:
         self.split = _stored_split(stored, corpus) if stored else corpus.split(seed)
+        self._stored = stored
         self.repooling: Repooling | None = None
         kept: list[Overlap] = []
         if stored and "left_out" in stored.manifest:
@@ -39,7 +42,17 @@ class HeldOut:
 
     @property
     def drops_rows(self) -> bool:
-        return self.repooling is not None and self.repooling.drops_rows
+        return bool(self.repooling and self.repooling.dropped_tasks)
+
+    def without_refitting(self, task: Task) -> Task:
+        """The task, with its stored probe if it is pending only because its scores were dropped."""
+        is_dropped = self.repooling and task.key in self.repooling.dropped_tasks
+        if not (self._stored and is_dropped and isinstance(task, FitProbe) and task.files()):
+            return task
+        try:
+            return replace(task, fitted=self._stored.probe(task.kind, task.layer, len(task.train)))
+        except ProbingError:  # A damaged probe is fitted again.
+            return task
 
     def notices(self) -> list[str]:
         notices = left_out_notes(self.sampler.left_out())

@@ -35,7 +35,7 @@ class Repooling:
         for overlap in overlaps:
             self._keep_or_drop(overlap)
         self.is_needed = bool(overlaps)
-        self.drops_rows = len(self.rows) < len(rows)
+        self.dropped_tasks = set(rows["task"]) - set(self.rows["task"])
 
     def _repool_test_scores(self) -> Iterator[Overlap]:
         is_score = self.rows["measure"].isin(list(all_measures()))

@@ -101,7 +101,8 @@ def run_study(
         def wanted() -> list[Task]:
             own, lost = tasks_and_restorations(planner, earlier if restores else (), writer)
             asked = (t for t in (*own, *extra) if t.key not in unasked or writer.is_done(t))
-            return list({task.key: task for task in (*asked, *lost)}.values())
+            distinct = {task.key: task for task in (*asked, *lost)}
+            return list(map(held_out.without_refitting, distinct.values()))
 
         tasks = wanted()
         pending = [task for task in tasks if not _is_settled(task, writer)]

@@ -76,26 +76,28 @@ def test_a_study_of_first_pieces_grows_from_the_cache(home, no_encoding):
     assert tensor_files(home / "cache") == shards
 
 
-def test_a_study_with_copies_and_documents_keeps_its_split_and_probes(home, no_encoding):
+def test_a_study_with_copies_and_documents_keeps_its_split_and_probes(
+    home, no_encoding, monkeypatch
+):
     """Its split parts copies and documents, as a new study's would not. Its scores may change."""
     folder = home / "copies"
     splits = json.loads((folder / "splits.json").read_bytes())
     probes = tensor_files(folder / "probes")
-    written = {path: (folder / "probes" / path).stat().st_mtime_ns for path in probes}
     assert 2 in splits["test"] and 42 in splits["train"]  # 42 is a copy of 2.
     assert probing.open_study(folder).splits() == splits
 
     before = probing.open_study(folder).select("uuas", variant="paper")
     assert before["value"].isna().all() and before["flag"].str.contains("seen in training").all()
 
-    rerun(home, "copies")
+    with monkeypatch.context() as patch:
+        patch.setattr("probing.structural.fit.TrainingSet.__init__", lambda *_: 1 / 0)
+        rerun(home, "copies")
     rerun(home, "copies", "--probes", "near")
     study = probing.open_study(folder)
     assert study.finished and study.select("uuas")["value"].notna().all()
     assert 2 not in study.sentence_scores("paper", 1, 48)["sentence"]
     assert json.loads((folder / "splits.json").read_bytes()) == study.splits() == splits
     assert tensor_files(folder / "probes").items() > probes.items()
-    assert {path: (folder / "probes" / path).stat().st_mtime_ns for path in probes} == written
     assert (folder / "probes" / "48" / "near-1.safetensors").is_file()
 
 

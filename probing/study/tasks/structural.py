@@ -89,12 +89,14 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
     TARGET: ClassVar[str] = "gold"
     # Like the seed, it is the same throughout a study, and so in no key.
     study_rank: int = field(default=RANK, kw_only=True, compare=False, repr=False)
+    # A stored probe that is only to be scored again, in place of a new fit.
+    fitted: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def files(self) -> Sequence[str]:
         return [name(len(self.train), self.kind, self.layer) for name in (probe_file, scores_file)]
 
     def needs_vectors(self) -> Sequence[Sample]:
-        return self.train, self.dev, self.test
+        return (self.dev, self.test) if self.fitted else (self.train, self.dev, self.test)
 
     def seconds(self, bench: Workbench) -> float:
         words = anchors_in(self.train, bench)
@@ -124,6 +126,9 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
     def _fit(self, bench: Workbench, **options: Any) -> Probe:
         from probing.structural.fit import TrainingSet
+
+        if self.fitted:
+            return self.fitted
 
         def load() -> TrainingSet:
             vectors = bench.anchor_vectors(bench.sample_graphs(self.train), self.layer)
