@@ -85,7 +85,8 @@ def _draw(
     studies: Sequence[Study], recipe: str, sentences: int | None
 ) -> tuple[list[Series], list[Finding], Chart, str, pd.DataFrame]:
     curves: list[Series] = []
-    warnings, samples, used, controls = [], [], [], []
+    controls: list[Series] = []
+    warnings, samples, used = [], [], []
     for study in studies:
         rows = largest_sample(mig_rows(study, recipe), sentences or mig_samples(study, recipe)[0])
         own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))

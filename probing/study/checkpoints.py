@@ -86,7 +86,8 @@ def study_folders(
     """
     versions: list[str | None] = list(dict.fromkeys(revisions)) or [None]
     given: dict[str, str | None] = {}  # by full name
-    for asked in list(models) or [None]:
+    named: Sequence[str | None] = models or (None,)
+    for asked in named:
         given.setdefault(full_name(model_for(language, asked)), asked)
     is_single = len(given) == 1 and len(versions) == 1
     if is_single and holds_study(out):

@@ -17,6 +17,7 @@ import pytest
 from safetensors.numpy import load, load_file
 
 from probing import cli
+from probing.encoders.behaviour import Behaviour
 from probing.encoders.loading import load_encoder
 from tests.release.make_fixtures import FIXTURES, MODEL, STUDIES
 
@@ -143,6 +144,8 @@ def no_encoding(monkeypatch):
         raise ModelRanError
 
     monkeypatch.setattr("transformers.BertModel.forward", forward)
+    # The trial of three words as a model loads is no work of a study's.
+    monkeypatch.setattr("probing.encoders.transformer.try_model", lambda *_: Behaviour())
 
 
 def marked_rows(folder):
