@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from probing.analysis.notes import notes_on
+from probing.analysis.notes import language_of, notes_on
 from probing.analysis.probes import ProbeSet
 from probing.analysis.sentences import Sentence
 from probing.annotate.parser.shipped import (
@@ -32,6 +32,14 @@ def parser_of(sentence: Sentence, probes: ProbeSet) -> ShippedParser | None:
 def notes_under(sentence: Sentence, probes: ProbeSet) -> Iterator[str]:
     """What a reader should know before trusting this sentence's picture."""
     learned = Language.of(probes.corpus.language)
+    if learned == ENGLISH == language_of(sentence, probes.corpus):
+        rival = sentence.rival_of_english()
+        if rival:
+            yield (
+                "This sentence is too short to be sure of its language. It is read as English, but "
+                f"may be {rival.name}. If it is, set the language (--language {rival.code} in a "
+                "command)."
+            )
     if parser_of(sentence, probes) != MULTILINGUAL:
         yield from notes_on(sentence, probes.corpus)
         found = sentence.language_under(ENGLISH) if probes.corpus.name == PUD else ENGLISH

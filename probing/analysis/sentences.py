@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from probing.analysis.pipelines import SPACY_LOCK, Pipeline
-from probing.annotate.parser.text import split_sentences
+from probing.annotate.parser.text import TypedSentence, rival_of_english, split_sentences
 from probing.annotate.parser.words import check_typed_length
 from probing.corpus.amr import has_alignment, with_node_words, with_sentence
 from probing.corpus.formats import is_prose, read_graphs
@@ -38,6 +38,7 @@ class Sentence:
     alignment: Alignment = "given"
     pipeline: Pipeline | None = None  # parses the words in place of our parser
     language: Language | None = None  # as the user says, or as its text showed; else not yet known
+    rival: Language | None = None  # where `language` is a guess at English, and a close call
 
     @classmethod
     def of(cls, graph: Graph, language: Language | None = None) -> "Sentence":
@@ -55,6 +56,10 @@ class Sentence:
 
     def language_under(self, expected: Language) -> Language:
         return self.language or identify(self.words, expected)
+
+    def rival_of_english(self) -> Language | None:
+        """The language that it may be in, if it is too short to tell and nobody has said."""
+        return self.rival if self.language else rival_of_english(self.words)
 
     def aligned(self) -> "Sentence":
         """An AMR that came with no alignment gets the aligner's."""
@@ -133,11 +138,14 @@ def read_sentences(
         ]
         return Submission(sentences, [])
     with SPACY_LOCK:
-        sentences = [
-            Sentence(tuple(word.form for word in words), line=words[0].line, language=found)
-            for words, found in split_sentences(text, language, expected)
-        ]
-    return Submission(sentences, [])
+        typed = list(split_sentences(text, language, expected))
+    return Submission([_from_typed(each, is_guess=not language) for each in typed], [])
+
+
+def _from_typed(typed: TypedSentence, is_guess: bool) -> Sentence:
+    words = tuple(word.form for word in typed.words)
+    rival = rival_of_english(words) if is_guess and typed.language == ENGLISH else None
+    return Sentence(words, line=typed.words[0].line, language=typed.language, rival=rival)
 
 
 def check_pipeline_is_used(sentence: Sentence, pipeline: str | None) -> None:

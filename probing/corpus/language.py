@@ -1,15 +1,17 @@
 """A language as a value, and which one a text is in.
 
-A text is taken to be in the language expected of it until py3langid all but rules that out. So a
-name, a greeting or a sentence of nonsense words stays in the language of its surroundings.
+A text is taken to be in the language expected of it until that is all but ruled out. So a name or
+a sentence of nonsense words stays in the language of its surroundings. py3langid judges the
+letters. A few words have too few letters for that, so each word's frequency is looked up as well.
 """
 
+import math
 import re
 import threading
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from probing.bounded_cache import BoundedCache
 from probing.errors import ProbingError, shorten
@@ -41,6 +43,14 @@ _LEAST_TO_NAME, _LEAST_TO_NAME_BY_SCRIPT = 0.2, 0.5
 _LIKELY_ODDS, _LEAST_IF_LIKELY = 5, 0.1
 _LEAST_OTHER_LETTERS, _LEAST_OTHER_SHARE = 3, 0.25  # in another script, which needs fewer words
 _JUDGED_WORDS, _JUDGED_LETTERS = 2000, 100  # of a text, and of a word
+
+_MOST_WORDS_IF_SHORT = 8
+_PLAIN_BY_LETTERS = 0.5  # from this chance on, the expected language needs no word looked up
+_LEAST_IF_UNCOUNTED = 0.4  # the chance by its letters that a language with no word list needs
+# A rival's lead is log10 of its odds against the expected language.
+_DOUBTFUL_LEAD, _SURE_LEAD = 2.0, 3.5
+_LEAD_OF_A_NAME = 2.5  # what a foreign name gains in an English text, and so does not count
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 _identifier: "BoundedCache[LanguageIdentifier]" = BoundedCache(room=1)
 
@@ -78,6 +88,11 @@ ENGLISH, UNKNOWN, MANY = Language("en"), Language("und"), Language("mul")
 LANGUAGES = tuple(map(Language, sorted(_IDENTIFIED, key=_IDENTIFIED.__getitem__)))
 
 
+class _Rival(NamedTuple):
+    language: Language
+    lead: float
+
+
 def identify(
     words: Sequence[str], expected: Language = ENGLISH, likely: Collection[Language] = ()
 ) -> Language:
@@ -85,11 +100,79 @@ def identify(
 
     In a close call with a neighbour, as Russian has with Bulgarian, a `likely` language wins.
     """
+    judged = _judged(words)
+    if not _can_be_looked_up(judged, expected):
+        return _by_letters(judged, expected, likely)
+    rival = _strongest_rival(judged, expected, likely)
+    return rival.language if rival and rival.lead >= _SURE_LEAD else expected
+
+
+def close_rival(
+    words: Sequence[str], taken: Language, likely: Collection[Language] = ()
+) -> Language | None:
+    """The language that a short text may well be in, though it is `taken` to be in another."""
+    judged = _judged(words)
+    if not _can_be_looked_up(judged, taken):
+        return None
+    rival = _strongest_rival(judged, taken, likely)
+    return rival.language if rival and rival.lead >= _DOUBTFUL_LEAD else None
+
+
+def _judged(words: Sequence[str]) -> list[str]:
+    """Words from all over the text, without numbers, marks and addresses."""
     spread = (word[:_JUDGED_LETTERS] for word in words[:: len(words) // _JUDGED_WORDS + 1])
-    judged = [word for word in spread if any(map(str.isalpha, word)) and not _CODE_LIKE.match(word)]
+    return [word for word in spread if any(map(str.isalpha, word)) and not _CODE_LIKE.match(word)]
+
+
+def _is_in_latin_script(judged: Sequence[str]) -> bool:
+    """A Greek letter or two in a formula do not change the script."""
     letters = [letter for word in judged for letter in word if letter.isalpha()]
     others = len(letters) - sum(map(_is_latin, letters))
-    is_latin = others < _LEAST_OTHER_LETTERS or others < _LEAST_OTHER_SHARE * len(letters)
+    if others == len(letters) > 1:
+        return False
+    return others < _LEAST_OTHER_LETTERS or others < _LEAST_OTHER_SHARE * len(letters)
+
+
+def _can_be_looked_up(judged: Sequence[str], expected: Language) -> bool:
+    """Whether the text is short, but more than one word, and the word lists can speak for it."""
+    from probing.corpus.word_frequencies import COUNTED_LANGUAGES
+
+    if len(judged) > _MOST_WORDS_IF_SHORT or expected.code not in COUNTED_LANGUAGES:
+        return False
+    distinct = set(_LETTERS.findall(" ".join(judged).casefold()))
+    return len(distinct) > 1 and _is_in_latin_script(judged)
+
+
+def _strongest_rival(
+    judged: Sequence[str], expected: Language, likely: Collection[Language]
+) -> _Rival | None:
+    """By the words' frequencies and their letters together. None if the letters leave no doubt."""
+    from probing.corpus.word_frequencies import log_frequencies
+
+    chances = _chances(" ".join(judged))
+    if chances[expected.code] >= _PLAIN_BY_LETTERS:
+        return None
+    scores = log_frequencies(judged)
+    by_letters = max(chances, key=chances.__getitem__)
+    if by_letters not in scores and chances[by_letters] >= _LEAST_IF_UNCOUNTED:
+        # Latin has no word list, for one, so its words count as in the language that suits best.
+        scores[by_letters] = max(scores.values())
+    for code in scores:
+        scores[code] += math.log10(chances[code] + 1e-9)
+        if Language(code) in (expected, *likely):
+            scores[code] += math.log10(_LIKELY_ODDS)
+    own = scores.pop(expected.code)
+    strongest = max(scores, key=scores.__getitem__)
+    lead = scores[strongest] - own
+    if not any(part.islower() for part in _LETTERS.findall(" ".join(judged))):
+        lead -= _LEAD_OF_A_NAME
+    return _Rival(Language(strongest), lead)
+
+
+def _by_letters(
+    judged: Sequence[str], expected: Language, likely: Collection[Language]
+) -> Language:
+    is_latin = _is_in_latin_script(judged)
     distinct = set(judged)
     if not is_latin or len(distinct) >= _LEAST_WORDS:
         threshold = _RULED_OUT

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from probing.annotate.parser.lines import LABEL, OPENER, passages
 from probing.annotate.parser.splitter import Splitter, shipped_splitters
 from probing.annotate.parser.words import EMOJI, Run, Word, check_typed_length, split_words
-from probing.corpus.language import ENGLISH, Language, identify
+from probing.corpus.language import ENGLISH, Language, close_rival, identify
 from probing.corpus.named import PUD, parts_of
 from probing.limits import MAX_TYPED_CHARACTERS
 
@@ -81,6 +81,11 @@ def split_sentences(
 def identify_typed(runs: Sequence[str], expected: Language = ENGLISH) -> Language:
     """Those who type are most likely to try a language that the parser learned."""
     return identify(runs, expected, parts_of(PUD))
+
+
+def rival_of_english(words: Sequence[str]) -> Language | None:
+    """The language that a short sentence may be in, though it is taken to be English."""
+    return close_rival(words, ENGLISH, parts_of(PUD))
 
 
 def _sentences(words: list[Word], language: Language) -> Iterator[list[Word]]:
