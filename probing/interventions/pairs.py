@@ -18,8 +18,9 @@ _FORMAT = 'Write one pair a line, as {"sentence_good": "Owls hunt.", "sentence_b
 class Pair(NamedTuple):
     good: str
     bad: str
-    # False where the words before the difference do not decide it, so a decoder cannot be asked.
-    by_prefix: bool = True
+    # Whether the words before the difference decide it, as `one_prefix_method` says. None where the
+    # file does not say. Unless it is true, a decoder must weigh the whole of both sentences.
+    by_prefix: bool | None = None
 
 
 def read_suites(places: Sequence[str | Path]) -> dict[str, list[Pair]]:
@@ -52,7 +53,8 @@ def _pairs_in(file: Path) -> Iterator[tuple[str, Pair]]:
                 f"{file}, line {number}: a sentence is empty, or has over {MAX_WORDS} words. "
                 "Mend or remove the line."
             )
-        yield " ".join(suite.split()), Pair(good, bad, entry.get("one_prefix_method") is not False)
+        said = entry.get("one_prefix_method")
+        yield " ".join(suite.split()), Pair(good, bad, said if isinstance(said, bool) else None)
 
 
 def _sentence(text: str) -> str:

@@ -74,17 +74,25 @@ class UsePlan:
 
     def _usable(self, name: str, pairs: list[Pair], most: int | None) -> tuple[Pair, ...]:
         def can_be_asked(pair: Pair) -> bool:
-            suits = pair.by_prefix or self._predictor.is_masked
-            return suits and bool(self._predictor.contrast(pair.good.split(), pair.bad.split()))
+            return bool(self._predictor.contrast(pair.good.split(), pair.bad.split()))
 
-        usable = tuple(islice(filter(can_be_asked, pairs), most))
+        usable = tuple(map(self._as_keyed, islice(filter(can_be_asked, pairs), most)))
         if len(usable) < (most or len(pairs)):
             self.notices.append(
                 f"Of {len(pairs):,} pairs in {shorten(name, 60)}, {len(usable):,} can be used: the "
                 "two sentences must differ in exactly one of the model's word pieces"
-                + ("." if self._predictor.is_masked else ", which the words before it decide.")
+                + ("." if self._predictor.is_masked else ", and the model must see one before it.")
             )
         return usable
+
+    def _as_keyed(self, pair: Pair) -> Pair:
+        """Pairs are part of a task's key, where `by_prefix` is true or false.
+
+        A masked model sees the whole sentence either way, and stored studies have true for it.
+        """
+        if pair.by_prefix is None:
+            return pair._replace(by_prefix=self._predictor.is_masked)
+        return pair
 
     def _knows_the_verbs(self) -> bool:
         try:

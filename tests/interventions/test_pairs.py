@@ -13,7 +13,7 @@ def test_a_suite_is_named_by_its_uid_or_else_its_file(tmp_path):
     lines = [PAIR, PAIR | {"UID": "other", "one_prefix_method": False}]
     (tmp_path / "mine.jsonl").write_text("\r\n\r\n".join(map(json.dumps, lines)), "utf-16")
     assert read_suites([tmp_path]) == {
-        "mine": [Pair("Owls hunt.", "Owls hunts.")],
+        "mine": [Pair("Owls hunt.", "Owls hunts.", by_prefix=None)],
         "other": [Pair("Owls hunt.", "Owls hunts.", by_prefix=False)],
     }
 

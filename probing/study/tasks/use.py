@@ -10,6 +10,7 @@ import numpy as np
 from probing.encoders.loading import load_encoder, predictor_of
 from probing.interventions import erasing, rewiring
 from probing.interventions.pairs import Pair
+from probing.interventions.questions import Question, questions_about
 from probing.interventions.templates import BLANK, CONSTRUCTIONS, PLURAL, SINGULAR, Item, items
 from probing.storage import derive_seed
 from probing.structural.decode import spanning_tree
@@ -45,8 +46,8 @@ class ScorePairs(Task, stored_as="ScorePairs"):
 
     def run(self, bench: Workbench) -> Outcome:
         predictor = _predictor(bench)
-        right = [asked.right(predictor, -1) for asked in _asked(predictor, self.pairs)]
-        values = {"pair_accuracy": np.hstack(right).mean(), "pairs": len(self.pairs)}
+        odds = sum(asked.odds(predictor, -1) for asked in _asked(predictor, self.pairs))
+        values = {"pair_accuracy": _is_right(odds).mean(), "pairs": len(self.pairs)}
         return Outcome([Row(self.sentences, *each, group=self.suite) for each in values.items()])
 
 
@@ -103,14 +104,16 @@ class EraseSubspace(_Edit, stored_as="EraseSubspace"):
     @classmethod
     def run_together(cls, tasks: Sequence[Any], bench: Workbench) -> list[Outcome]:
         predictor, erasers = _predictor(bench), [task._erasers(bench) for task in tasks]
-        untouched, edited = [], defaultdict(list)
-        for asked in _asked(predictor, tasks[0].pairs):
-            untouched.append(asked.right(predictor, -1)[0])
-            for task, each in zip(tasks, erasers, strict=True):
-                edited[task.layer].append(asked.right(predictor, task.layer, each))
+        pairs = tasks[0].pairs
+        untouched = np.zeros(len(pairs))
+        edited = [np.zeros((len(each), len(pairs))) for each in erasers]
+        for asked in _asked(predictor, pairs):
+            untouched += asked.odds(predictor, -1)[0]
+            for task, each, odds in zip(tasks, erasers, edited, strict=True):
+                odds += asked.odds(predictor, task.layer, each)
         return [
-            Outcome(list(task._measured(each, np.hstack(untouched), np.hstack(edited[task.layer]))))
-            for task, each in zip(tasks, erasers, strict=True)
+            Outcome(list(task._measured(each, _is_right(untouched), _is_right(odds))))
+            for task, each, odds in zip(tasks, erasers, edited, strict=True)
         ]
 
     def _erasers(self, bench: Workbench) -> list[erasing.Eraser]:
@@ -196,36 +199,46 @@ class RewireTrees(_Edit, stored_as="RewireTrees"):
 
 @dataclass
 class _Asked:
-    """Pairs whose prompts have one length."""
+    """Questions whose prompts have one length."""
 
-    prompts: list["Prompt"]
-    pieces: np.ndarray  # (pair, 2): the good and the bad
-    states: np.ndarray  # (layer, pair, piece, hidden)
+    questions: list[Question]
+    of_pair: np.ndarray  # for each question, its pair's place in the suite
+    pairs: int  # in the suite
+    states: np.ndarray  # (layer, question, piece, hidden)
 
-    def right(
+    def odds(
         self, predictor: "Predictor", layer: int, erasers: Sequence[erasing.Eraser] = ()
     ) -> np.ndarray:
-        """(edit, pair): 1 where the good piece is the likelier, and a half for a tie."""
+        """(edit, pair): what these questions add to the log-odds of each good sentence."""
+        prompts, pieces, weights = zip(*self.questions, strict=True)
         states = self.states[layer]
         is_text = np.zeros((*states.shape[:2], 1), bool)
-        for row, prompt in enumerate(self.prompts):
+        for row, prompt in enumerate(prompts):
             is_text[row, [place for word in prompt.of_word for place in word]] = True
         edits = [np.where(is_text, eraser.apply(states), states) for eraser in erasers] or [states]
-        good, bad = predictor.predict(
-            self.prompts * len(edits),
+        answers = predictor.predict(
+            prompts * len(edits),
             layer % len(self.states),
             np.concatenate(edits),
-            np.tile(self.pieces, (len(edits), 1)),
-        ).T
-        return (np.sign(good - bad).reshape(len(edits), -1).astype(float) + 1) / 2
+            np.tile(pieces, (len(edits), 1)),
+        )
+        added = (answers.reshape(len(edits), -1, 2) * weights).sum(axis=2)
+        return np.stack([np.bincount(self.of_pair, row, self.pairs) for row in added])
 
 
 def _asked(predictor: "Predictor", pairs: Sequence[Pair]) -> Iterator[_Asked]:
-    contrasts = (predictor.contrast(pair.good.split(), pair.bad.split()) for pair in pairs)
-    prompts, *pieces = zip(*filter(None, contrasts), strict=True)
-    for places in _by_length(prompts):
-        part = [prompts[place] for place in places]
-        yield _Asked(part, np.array(pieces).T[places], predictor.states(part))
+    by_pair = [list(questions_about(pair, predictor)) for pair in pairs]
+    questions = [question for own in by_pair for question in own]
+    of_pair = np.repeat(np.arange(len(pairs)), [len(own) for own in by_pair])
+    for places in _by_length([question.prompt for question in questions]):
+        part = [questions[place] for place in places]
+        states = predictor.states([question.prompt for question in part])
+        yield _Asked(part, of_pair[places], len(pairs), states)
+
+
+def _is_right(odds: Any) -> np.ndarray:
+    """1 where the good sentence is the likelier, 0 where the bad one is, and a half for a tie."""
+    return (np.sign(odds) + 1) / 2
 
 
 def _by_length(prompts: Sequence["Prompt"]) -> Iterator[list[int]]:
