@@ -21,9 +21,8 @@ class AmrEditor:
     """One AMR as given, with the visitor's changes on top."""
 
     def __init__(self, choices: Choices, given: Sentence) -> None:
-        self._choices, self._given = choices, given
+        self._edits, self._given = choices.edits.at(choices.position), given
         self._key = f"{choices.inputs}_{choices.position}"
-        self._position = choices.position
         self.sentence = self._corrected(self._completed())
 
     def show(self, *beside: Markup) -> bool:
@@ -68,17 +67,19 @@ class AmrEditor:
             st.code(write_penman(graph).strip(), language=None)
 
     def _undo(self) -> None:
-        self._choices.alignments.pop(self._position, None)
+        self._edits.alignment = {}
 
     def _completed(self) -> Sentence:
         if self._given.words:
             return self._given.aligned()
 
         def take(text: str) -> None:
-            self._choices.graph_texts[self._position] = text
-            self._undo()
+            if text.split() != self._edits.graph_text.split():  # the edits were of other words
+                self._edits.heads, self._edits.tree = (), None
+                self._undo()
+            self._edits.graph_text = text
 
-        text = self._choices.graph_texts.get(self._position, "")
+        text = self._edits.graph_text
         st.text_input(
             "This graph has no sentence. Which sentence does it stand for?", text,
             **wired(f"sentence_of_graph_{self._key}", text, take),
@@ -88,7 +89,7 @@ class AmrEditor:
     def _corrected(self, aligned: Sentence) -> Sentence:
         sentence = aligned
         try:
-            for node, words in self._choices.alignments.get(self._position, {}).items():
+            for node, words in self._edits.alignment.items():
                 sentence = sentence.corrected(node, words)
         except ProbingError as error:
             st.warning(literal(f"The corrections to the alignment are left out. {error}"))
@@ -104,7 +105,7 @@ class AmrEditor:
         self._align(node, words ^ {word} if request["add"] or words == {word} else {word})
 
     def _align(self, node: int, words: set[int] | list[int]) -> None:
-        self._choices.alignments.setdefault(self._position, {})[node] = tuple(sorted(words))
+        self._edits.alignment[node] = tuple(sorted(words))
 
 
 def _name(graph: Graph, node: int) -> str:

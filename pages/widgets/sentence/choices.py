@@ -11,8 +11,8 @@ from typing import Literal
 import streamlit as st
 
 from pages.widgets.links import check_link, say_lost
+from pages.widgets.sentence.edits import Edits
 from pages.widgets.sentence.link_fields import (
-    Alignment,
     fits,
     listed,
     number,
@@ -22,7 +22,6 @@ from pages.widgets.sentence.link_fields import (
     write_heads,
 )
 from pages.widgets.state import link_to_follow, write_url
-from probing.analysis.corrections import Corrections
 from probing.analysis.examples import examples, stored_examples
 from probing.analysis.language_examples import language_examples
 from probing.banks.uploads import SentenceFile
@@ -64,9 +63,7 @@ class Choices:
     upload: SentenceFile | None = None  # in place of `text`
     inputs: int = 0  # counts them, so that each gets fresh widgets
     correcting: bool = False
-    heads: dict[int, Corrections] = field(default_factory=dict)  # by the sentence's position
-    alignments: dict[int, Alignment] = field(default_factory=dict)
-    graph_texts: dict[int, str] = field(default_factory=dict)  # typed for graphs that had none
+    edits: Edits = field(default_factory=Edits)
     comparing: Compared | None = None
     second_text: str | None = None
     second_study: str | None = None
@@ -83,11 +80,14 @@ class Choices:
         return not self.upload and any(self.text == example.text for example in stored)
 
     def start(self, text: str, retyped: bool = False) -> None:
-        """A `retyped` text may still be half of a minimal pair."""
+        """A `retyped` text may still be half of a minimal pair, or the old one with more added."""
+        shorter, longer = sorted((self.text.strip(), text.strip()), key=len)
+        if not (retyped and shorter and shorter in longer and not self.upload):
+            self.language = None
+        self.edits.put_aside(self.position if retyped else None)
         self.text, self.position, self.upload = text, 0, None
         self.structure = self.structure if retyped and self.structure != AS_TREE else None
-        self.heads, self.alignments, self.graph_texts = {}, {}, {}
-        self.language, self.is_new_text = None, True
+        self.is_new_text = True
         self.inputs += 1
         if self.comparing == "sentence" and not retyped:
             self.compare(None)
@@ -129,7 +129,7 @@ def _follow(choices: Choices, link: dict[str, str]) -> None:
     choices.second_text, choices.second_study = link.get("compare"), link.get("compare_study")
     choices.second_layer = number(link.get("compare_layer"))
     choices.language = _linked_language(link.pop("language", None))
-    choices.heads, choices.alignments, choices.graph_texts = {}, {}, {}
+    choices.edits = Edits()
     for edit in filter(None, map(_EDIT.fullmatch, list(link))):
         position = int(edit[2]) - 1 if edit[2] else choices.position
         _follow_edit(choices, edit[1], position, link.pop(edit[0]))
@@ -163,11 +163,11 @@ def _follow_text(choices: Choices, link: dict[str, str]) -> dict[str, str]:
 def _follow_edit(choices: Choices, name: str, position: int, value: str) -> None:
     try:
         if name == "heads":
-            choices.heads[position] = read_heads(value)
+            choices.edits.at(position).heads = read_heads(value)
         elif name == "align":
-            choices.alignments[position] = read_alignment(value)
+            choices.edits.at(position).alignment = read_alignment(value)
         else:
-            choices.graph_texts[position] = value
+            choices.edits.at(position).graph_text = value
     except ProbingError as error:
         say_lost(error)
 
@@ -180,10 +180,11 @@ def _held(choices: Choices) -> str | None:
 
 
 def _edits(choices: Choices) -> dict[str, str]:
+    edited = choices.edits.by_position.items()
     written = {
-        "heads": {place: write_heads(heads) for place, heads in choices.heads.items()},
-        "align": {place: write_alignment(nodes) for place, nodes in choices.alignments.items()},
-        "snt": choices.graph_texts,
+        "heads": {place: write_heads(each.heads) for place, each in edited},
+        "align": {place: write_alignment(each.alignment) for place, each in edited},
+        "snt": {place: each.graph_text for place, each in edited},
     }
     return {
         name if place == choices.position else f"{name}_{place + 1}": value

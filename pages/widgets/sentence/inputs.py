@@ -78,6 +78,7 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
     if not sentences:
         st.info("Type a sentence and press Enter, or pick one of the examples.")
         return None
+    choices.position = choices.edits.follow(sentences, choices.position)
     if not offered("sentence", choices.position + 1, range(1, len(sentences) + 1)):
         choices.position = 0
     if len(sentences) > 1:
@@ -93,7 +94,6 @@ def _read_text(text: str, choices: Choices) -> Submission:
 def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
     def pick(name: str) -> None:
         choices.reference = name if name in pipelines else None
-        choices.heads = {}  # they corrected another parser's tree
 
     st.radio(
         "The reference for plain text", [_OUR_PARSER, *pipelines], format_func=literal,

@@ -51,11 +51,12 @@ def language_menu(choices: Choices, sentence: Sentence | None) -> None:
     learned = {one.name: one for one in LANGUAGES if one in measured_languages()}
     options = {_GUESS: None, **learned, _OTHER: UNKNOWN} | {one.name: one for one in LANGUAGES}
 
-    def pick() -> None:
-        choices.language, choices.is_new_text = options[st.session_state[_KEY]], True
-        choices.heads = {}  # the words may change
-
     shown = _language_of(sentence, choices) if sentence else choices.language
+
+    def pick() -> None:
+        choices.language = options[st.session_state[_KEY]]
+        choices.is_new_text = choices.language != shown
+
     st.menu_button(
         shown.name if shown and shown in LANGUAGES else _OTHER if shown else "Language",
         list(options)[not choices.language :],

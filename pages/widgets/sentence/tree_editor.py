@@ -50,14 +50,19 @@ class TreeEditor:
 
     def __init__(self, choices: Choices, given: Analysis) -> None:
         assert given.reference
-        self._choices, self._given, self._position = choices, given.reference, choices.position
+        self._choices, self._given = choices, given.reference
+        self._edits = choices.edits.at(choices.position)
         self._word_key = f"sentence_word_{choices.inputs}_{choices.position}_{len(given.words)}"
+        if self._edits.tree:  # another study or language may have brought another parser
+            self._edits.heads = corrections_between(self._given, self._edits.tree)
         try:
-            self.analysis = corrected(given, choices.heads.get(self._position, ()))
+            self.analysis = corrected(given, self._edits.heads)
         except ProbingError as error:
             st.warning(literal(f"The link's corrections are left out. {error}"))
             self._undo()
             self.analysis = given
+        if self.analysis.corrected:
+            self._edits.tree = self._tree
 
     @property
     def labels(self) -> dict[str, str]:
@@ -122,7 +127,8 @@ class TreeEditor:
             return
         st.session_state.pop(_REFUSAL, None)
         st.session_state[self._word_key] = word
-        self._choices.heads[self._position] = corrections_between(self._given, tree)
+        self._edits.heads = corrections_between(self._given, tree)
+        self._edits.tree = tree if self._edits.heads else None
 
     def _undo(self) -> None:
-        self._choices.heads.pop(self._position, None)
+        self._edits.heads, self._edits.tree = (), None
