@@ -45,7 +45,7 @@ _GRAMMAR = (
     Term("UD", "Universal Dependencies: one way to draw trees for many languages."),
     Term("EWT", "The English Web Treebank, of blogs, emails and reviews."),
     Term("parser", "A program that draws a sentence's tree. It can be wrong.", "pars(?:ers?|ing)"),
-    Term("reference", "The tree that counts as right: a gold one, or else a parser's."),
+    Term("reference", "The tree to compare with: a gold one, or else a parser's."),
     Term("agreement", "A verb's form follows its subject: “the key looks”, but “the keys look”."),
     Term("distractor", "A noun that stands between a subject and its verb."),
 )
@@ -76,9 +76,11 @@ _PROBES = (
         "Sentences kept out of training and used to make choices, such as the best layer.",
     ),
     Term("test sentences", "Sentences kept out of training and of every choice, for the score."),
-    Term("UUAS", "Undirected unlabelled attachment score: the share of the true edges found."),
-    Term("UAS", "Unlabelled attachment score: the share of words given the right head."),
-    Term("LAS", "Labelled attachment score: the share of words with the right head and relation."),
+    Term(
+        "UUAS", "Undirected unlabelled attachment score: the share of the reference's edges found."
+    ),
+    Term("UAS", "Unlabelled attachment score: the share of words given the reference's head."),
+    Term("LAS", "Labelled attachment score: as UAS, but the relation must match too."),
     Term(
         "DSpr",
         "Distance Spearman correlation: 1 if the probe orders words from near to far as the tree "
@@ -91,7 +93,7 @@ _PROBES = (
     ),
     Term(
         "bracket F1",
-        "A score for phrases. It is 100% if all the true ones are found, and no others.",
+        "A score for phrases. It is 100% if all the reference's are found, and no others.",
     ),
     Term("baseline", "A simple method to compare with. Only the gap above it is to be credited."),
     Term("Linear", "A rule to beat, which just joins each word to the next.", "(?-i:Linear)"),

@@ -66,7 +66,8 @@ class PhraseView(LayerView):
     @property
     def tally(self) -> str:
         wanted = len(self.analysis.reference_phrases)
-        return f"{self.found} of {wanted} phrases, {len(self.parts) - self.found} wrong"
+        others = "more of its own" if self.analysis.unverified_reference else "wrong"
+        return f"{self.found} of {wanted} phrases, {len(self.parts) - self.found} {others}"
 
     @property
     def branches(self) -> Branch:

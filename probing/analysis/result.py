@@ -31,6 +31,12 @@ from probing.structural.gold import heads_and_labels
 from probing.structural.scores import Measure
 
 Verdict = Literal["right", "mislabelled", "wrong"]
+# A corrected tree is among these, since its other words are still as the parser left them.
+_UNVERIFIED: dict[Origin | None, str] = {
+    "parser": "the parser",
+    "corrected": "the corrected tree",
+    "probe": "the saved probe tree",
+}
 
 
 class Counts(NamedTuple):
@@ -81,6 +87,11 @@ class Analysis:
         if self.sentence.graph:
             return self.sentence.graph.origin
         return "parser" if self.reference else None
+
+    @property
+    def unverified_reference(self) -> str | None:
+        """What to call the reference, if it is not gold. A match is then only agreement."""
+        return _UNVERIFIED.get(self.origin)
 
     @cached_property
     def places(self) -> list[int]:
@@ -263,6 +274,12 @@ class LayerView:
     @property
     def tally(self) -> str:
         return f"{self.found} of {len(self.analysis.reference_edges)} edges"
+
+    @property
+    def outcome(self) -> str:
+        """What to say after "the probe". Only a gold tree is found; another is agreed with."""
+        other = self.analysis.unverified_reference
+        return f"agrees with {other} on {self.tally}" if other else f"finds {self.tally}"
 
     @property
     def score(self) -> float | None:

@@ -28,6 +28,14 @@ MEANINGS: dict[Status, str] = {
     "wrong": "wrong",
     "unscored": "not scored",
 }
+# Against a tree that is not gold, and so may itself be wrong.
+AGREEMENTS: dict[Status, str] = MEANINGS | {
+    "found": "agrees",
+    "missed": "differs",
+    "right": "agrees",
+    "mislabelled": "same head, other label",
+    "wrong": "differs",
+}
 # A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
 # The colours have a contrast of about 4 on white and on near-black.
 _STYLE = """
@@ -91,6 +99,11 @@ class Tree(NamedTuple):
     arcs: Sequence[Arc]
     root: int | None
     root_status: Status = "plain"
+    agreement_only: bool = False  # neither of the two trees is known to be right
+
+    @property
+    def meanings(self) -> dict[Status, str]:
+        return AGREEMENTS if self.agreement_only else MEANINGS
 
     @property
     def is_labelled(self) -> bool:
@@ -152,7 +165,8 @@ class _Side:
         for arc, (left, right), rise in zip(self.tree.arcs, ends, self.rises, strict=True):
             crossing = [x for x, height in uprights if left < x < right and height > rise]
             middle = arc_layout.label_place(left, right, _gap(arc) + _ARROW, crossing)
-            arcs.append(_arc(arc, words, (at(left), at(middle), at(right)), y, self.sign * rise))
+            told = _arc_told(arc, self.tree, words)
+            arcs.append(_arc(arc, told, (at(left), at(middle), at(right)), y, self.sign * rise))
         if root is not None:
             x, end = at(xs[root] + self.root_port), y + self.sign * self.root_rise
             label = "root ×" if self.tree.root_status == "wrong" else "root"
@@ -264,9 +278,7 @@ def _gap(arc: Arc) -> float:
     return 2 * _CROSS + 9 if arc.status == "wrong" else 0
 
 
-def _arc(
-    arc: Arc, words: Sequence[str], xs: tuple[float, float, float], y: float, rise: float
-) -> Markup:
+def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: float) -> Markup:
     """`xs` places its end at the earlier word, its label and its other end."""
     (left, middle, right), sign, crest = xs, (1 if rise > 0 else -1), y + rise
     gap = min(_gap(arc), abs(right - left))
@@ -279,7 +291,7 @@ def _arc(
         steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
         steps += ["H", middle - inward * gap / 2]
     meaning = glosses([arc.label])
-    title = "\n".join(filter(None, (_arc_told(arc, words), meaning)))
+    title = "\n".join(filter(None, (told, meaning)))
     parts = [element("title", title), *[_halo(*steps)] * arc.changed]
     parts.append(element("path", d=_path(*steps)))
     parts += [_arrowhead(tip, y, sign)] if arc.directed else []
@@ -325,8 +337,8 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
             sample = [element("path", d=_path("M", x, y, "h", 4, "m", 18, 0, "h", 4))]
             sample.append(_cross(x + _SAMPLE / 2, y))
         parts.append(element("g", *sample, class_=status))
-        parts.append(element("text", MEANINGS[status], x=x + _SAMPLE + 6, y=y))
-        x += _SAMPLE + 16 + text_width(MEANINGS[status], _KEY_SIZE)
+        parts.append(element("text", tree.meanings[status], x=x + _SAMPLE + 6, y=y))
+        x += _SAMPLE + 16 + text_width(tree.meanings[status], _KEY_SIZE)
     if any(arc.changed for arc in tree.arcs):
         parts.append(_halo("M", x + 4, y, "h", _SAMPLE - 8))
         parts.append(element("text", "changed", x=x + _SAMPLE + 6, y=y))
@@ -336,12 +348,13 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
 
 def _told(tree: Tree, words: Sequence[str]) -> str:
     root = "" if tree.root is None else f", with the root {words[tree.root]}"
-    return f"{tree.title}{root}: {'; '.join(_arc_told(a, words) for a in tree.arcs) or 'no edges'}."
+    arcs = "; ".join(_arc_told(arc, tree, words) for arc in tree.arcs)
+    return f"{tree.title}{root}: {arcs or 'no edges'}."
 
 
-def _arc_told(arc: Arc, words: Sequence[str]) -> str:
+def _arc_told(arc: Arc, tree: Tree, words: Sequence[str]) -> str:
     details = ", ".join(
-        filter(None, [arc.label, MEANINGS.get(arc.status), "changed" * arc.changed])
+        filter(None, [arc.label, tree.meanings.get(arc.status), "changed" * arc.changed])
     )
     link = "to" if arc.directed else "with"
     return f"{words[arc.head]} {link} {words[arc.dependent]}" + f" ({details})" * bool(details)

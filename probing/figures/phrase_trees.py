@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from probing.corpus.nested import Branch, Phrase
-from probing.figures.arcs import Status
+from probing.figures.arcs import AGREEMENTS, MEANINGS, Status
 from probing.figures.svg import Markup, document, element, number, text_width
 from probing.glossary import glosses
 
@@ -39,6 +39,11 @@ class PhraseTree(NamedTuple):
     top: Branch
     statuses: Mapping[Phrase, Status] = {}  # by a phrase's words, without punctuation
     changed: Collection[Phrase] = ()  # not in the picture that this one is compared with
+    agreement_only: bool = False  # neither of the two trees is known to be right
+
+    @property
+    def meanings(self) -> dict[Status, str]:
+        return AGREEMENTS if self.agreement_only else MEANINGS
 
 
 class PhraseDiagram(NamedTuple):
@@ -70,7 +75,8 @@ class PhraseDiagram(NamedTuple):
     def _told(self, tree: PhraseTree, part: Branch | int) -> str:
         if isinstance(part, int):
             return self.words[part]
-        said = (part.label, tree.statuses.get(self.phrase_of(part), ""))
+        status = tree.statuses.get(self.phrase_of(part), "plain")
+        said = (part.label, tree.meanings.get(status, ""))
         inside = (self._told(tree, child) for child in part.children)
         return f"[{' '.join(filter(None, (*said, *inside)))}]"
 
@@ -143,7 +149,9 @@ class _Drawing:
         x, shown = float(_MARGIN), set(self.tree.statuses.values())
         entries = [("title", self.tree.title)]
         entries += [
-            (s, f"{SIGNS[s].strip()} {s}") for s in ("missed", "right", "wrong") if s in shown
+            (status, f"{SIGNS[status].strip()} {meaning}")
+            for status, meaning in self.tree.meanings.items()
+            if status in shown and status != "found"
         ]
         for kind, text in entries:
             yield element("text", text, x=x, y=14, class_=kind)

@@ -38,8 +38,11 @@ def phrase_diagram(view: PhraseView, title: str = "") -> PhraseDiagram:
         return PhraseDiagram(analysis.words, [probed], idle)
     found: dict[Phrase, Status] = {p: "found" if p in view.parts else "missed" for p in wanted}
     right: dict[Phrase, Status] = {p: "right" if p in wanted else "wrong" for p in view.parts}
-    given = PhraseTree("Given tree", branches_of(analysis.reference), found)
-    return PhraseDiagram(analysis.words, [given, probed._replace(statuses=right)], idle)
+    is_unverified = bool(analysis.unverified_reference)
+    title = ORIGIN_TITLES[analysis.origin] if is_unverified else "Given tree"
+    given = PhraseTree(title, branches_of(analysis.reference), found, agreement_only=is_unverified)
+    probed = probed._replace(statuses=right, agreement_only=is_unverified)
+    return PhraseDiagram(analysis.words, [given, probed], idle)
 
 
 def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
@@ -54,12 +57,15 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     root_status: dict[bool | None, Status] = {True: "right", False: "wrong", None: "plain"}
     root = None if view.root is None else places[view.root]
     lower_title = lower_title or f"Probe, layer {view.layer}"
-    below = Tree(lower_title, arcs, root, root_status[view.root_is_right])
+    is_unverified = bool(analysis.unverified_reference)
+    below = Tree(lower_title, arcs, root, root_status[view.root_is_right], is_unverified)
     if not reference:
         return Diagram(analysis.words, None, below)
     title = _reference_title(analysis)
     top = reference.anchor_of_node.get(reference.root)
-    above = Tree(title, list(_reference_arcs(analysis, view)), None if top is None else places[top])
+    upper_root = None if top is None else places[top]
+    upper_arcs = list(_reference_arcs(analysis, view))
+    above = Tree(title, upper_arcs, upper_root, agreement_only=is_unverified)
     aligned = {word for anchor in reference.anchors for word in anchor.words}
     idle = frozenset(range(len(analysis.words))) - aligned
     tags = ["" if tag == NO_TAG else tag for tag in reference.upos]

@@ -25,7 +25,7 @@ _SUBJECT, _VERB = "keys", "look"
 
 
 def _attachment(view: LayerView) -> tuple[list[Pair], bool]:
-    """The edges that join “with…” to the words before it, and whether they are the right ones."""
+    """The edges that join “with…” to the words before it, and whether they are the parser's."""
     start = view.analysis.words.index("with")
     drawn, wanted = (
         [(a, b) for a, b in edges if a < start <= b]
@@ -38,17 +38,17 @@ def _pair_film(*names: str) -> Film:
     def frame(first: LayerView) -> tuple[list[Picture], str]:
         pictures, readings = [], []
         for view in (analysis_of(name).view(first.layer) for name in names):
-            words, (edges, is_right) = view.analysis.words[:-1], _attachment(view)
+            words, (edges, agrees) = view.analysis.words[:-1], _attachment(view)
             tree = bare_tree(f"Probe, layer {view.layer}", words, view.edges)
             pictures.append(Picture(tree, [(len(words) - 1,), *edges]))
             joins = ", ".join(f"“{words[a]}” joins “{words[b]}”" for a, b in edges)
-            readings.append(f"{'Right' if is_right else 'Wrong'}: {joins}.")
+            readings.append(f"{'As' if agrees else 'Unlike'} the parser: {joins}.")
         return pictures, "\n".join(readings)
 
     return layer_film(analysis_of(names[0]), frame, from_best=True)._replace(stacked=True)
 
 
-def _right_at(*names: str) -> str:
+def _agreeing_at(*names: str) -> str:
     layers = analysis_of(names[0]).probes.stacks["paper"].layers
     return named_layers(
         [at for at in layers if all(_attachment(analysis_of(n).view(at))[1] for n in names)]
@@ -61,7 +61,7 @@ def one_word(_: Asked) -> Slide:
             "You see *with a telescope*, but it is the sailor who comes *with a beard*. Only the "
             "last word tells the two trees apart.",
             "**Drag through the layers**, and watch where that word attaches.",
-            f"The probe has both right only at {_right_at('telescope', 'beard')}.",
+            f"Probe and parser agree on both only at {_agreeing_at('telescope', 'beard')}.",
         ],
         _pair_film("telescope", "beard"),
         "The pair was chosen because it works, and many do not. The sailor might also "
@@ -77,7 +77,7 @@ def a_failure(_: Asked) -> Slide:
             "the pizza.",
             f"**Here the probe fails.** At layer {best}, its best, it puts the chopsticks on the "
             "pizza too.",
-            f"It has both right at {_right_at('chopsticks', 'mushrooms')}. "
+            f"It agrees with the parser on both at {_agreeing_at('chopsticks', 'mushrooms')}. "
             "But to pick a layer after seeing the answer proves nothing.",
         ],
         _pair_film("chopsticks", "mushrooms"),
@@ -123,7 +123,8 @@ def centre_embedding(_: Asked) -> Slide:
         [
             "The dog chased the cat, the cat bit the mouse, and the mouse ran away. Nested like "
             "this, it is hard for people too.",
-            f"**Try any layer: the probe fails.** None finds more than {most:.0%} of the edges.",
+            f"**Try any layer: the probe fails.** None has more than {most:.0%} of the parser's "
+            "edges.",
             "Is that BERT's failure, or the probe's? This picture cannot say.",
         ],
         scored_film(analysis, from_best=True),

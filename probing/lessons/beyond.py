@@ -37,9 +37,10 @@ def labels(_: Asked) -> Slide:
     frames = []
     for layer in analysis.probes.stacks[LABELLED.name].layers:
         view = analysis.view(layer, LABELLED.name)
-        right, count = list(view.verdicts.values()).count("right"), len(view.verdicts)
+        same, count = list(view.verdicts.values()).count("right"), len(view.verdicts)
         reading = (
-            f"{right} of {count} words get the right head and relation: LAS {right / count:.0%}."
+            f"Probe and parser agree on the head and relation of {same} of {count} words: "
+            f"LAS {same / count:.0%}."
         )
         frames.append(Frame(f"Layer {layer}", [Picture(both_trees(view))], reading))
     best = at_best_layer(bert(), probes, "las")
@@ -166,7 +167,7 @@ def your_turn(_: Asked) -> Slide:
         ],
         [
             Task(
-                "Type a sentence of your own. Which relations does the probe get wrong?",
+                "Type a sentence of your own. Where do the probe and the parser disagree?",
                 "Open the fox, with labels", "",
                 {"text": text_of("fox"), "variant": LABELLED.name},
             ),

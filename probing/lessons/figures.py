@@ -36,7 +36,7 @@ def scored_film(analysis: Analysis, from_best: bool) -> Film:
     colour = model_colour(analysis.probes.model.name)
 
     def frame(view: LayerView) -> tuple[list[Picture], str]:
-        return [Picture(both_trees(view))], f"At layer {view.layer} the probe finds {found(view)}."
+        return [Picture(both_trees(view))], f"At layer {view.layer} the probe {outcome(view)}."
 
     film = layer_film(analysis, frame, from_best)
     strips = [uuas_strip(scores, layer, linear, colour) for layer in scores]
@@ -57,8 +57,8 @@ def score(measure: str, value: float) -> str:
     return score_text(measure, value) + "%" * all_measures()[measure].is_share
 
 
-def found(view: LayerView) -> str:
-    return f"{view.found} of {len(view.analysis.reference_edges)} edges: UUAS {view.uuas:.0%}"
+def outcome(view: LayerView) -> str:
+    return f"{view.outcome}: UUAS {view.uuas:.0%}"
 
 
 def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int]]) -> Markup:

@@ -8,7 +8,7 @@ from probing.findings.exhibit import Series
 from probing.findings.points import highest
 from probing.findings.structural import score_chart
 from probing.findings.wording import decimal
-from probing.lessons.figures import both_trees, found, linear_series, plot, score, showing
+from probing.lessons.figures import both_trees, linear_series, outcome, plot, score, showing
 from probing.lessons.information import mig_exhibit
 from probing.lessons.material import (
     CHOSEN,
@@ -36,13 +36,13 @@ def word_order(_: Asked) -> Slide:
     for name in ("dogs", "owls", "bridge", "fox"):
         view = analysis_of(name).view()
         chain = linear_tree(view)
-        reading = f"Linear finds {found(chain.view)}. The probe has {view.uuas:.0%}."
+        reading = f"Linear {outcome(chain.view)}. The probe has {view.uuas:.0%}."
         picture = Picture(both_trees(replace(chain.view, depths=None), chain.title))
         frames.append(Frame(f"{len(view.analysis.words) - 1} words", [picture], reading))
     linear = linear_series(full_probes()).points[0].value
     return Slide(
         [
-            "A perfect tree, and no model made it. **Linear** just joins each word to the next.",
+            "A full score, and no model earned it. **Linear** just joins each word to the next.",
             "**Drag to longer sentences.** Many edges join neighbours, so Linear finds "
             f"{linear:.0%} of a treebank's edges.",
             "The floor is not zero. Always ask what a **baseline** would score.",
@@ -162,7 +162,7 @@ def your_turn(_: Asked) -> Slide:
         ],
         [
             Task(
-                "Can you write a sentence of eight words that Linear gets all right?",
+                "Can you write a sentence of eight words on which Linear scores 100%?",
                 "Open Linear's tree", "", {"text": text_of("dogs"), "lower": LINEAR},
             ),
             Task(

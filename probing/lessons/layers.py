@@ -35,7 +35,7 @@ def one_sentence(_: Asked) -> Slide:
         [
             f"BERT rewrites each word's vector {bert().model.layers - 1} times. Each layer has "
             "a probe of its own.",
-            "Above the words is the tree to find, and below them the probe's. **Drag through the "
+            "Above the words is the parser's tree, and below them the probe's. **Drag through the "
             "layers**, or press Play.",
             "The tree comes together in the middle, and frays again towards the top.",
         ],
@@ -50,13 +50,15 @@ def depths(_: Asked) -> Slide:
     analysis, tree = analysis_of("bridge"), tree_of("bridge")
     words, true = analysis.words[:-1], tree.depths()[:-1]
     ceiling = float(max(analysis.readings[DEPTH.name][:, :-1].max(), true.max()))
-    wanted = bars_svg("Depth in the tree", words, list(true), ceiling, [tree.root], (), 90, 0)
+    wanted = bars_svg(
+        "Depth in the parser's tree", words, list(true), ceiling, [tree.root], (), 90, 0
+    )
 
     def frame(view: LayerView) -> tuple[list[Picture], str]:
         assert view.depths is not None and view.root is not None
         title = f"Squared length in the probe's space, layer {view.layer}"
         read = bars_svg(title, words, list(view.depths[:-1]), ceiling, [view.root], (), 90, 1)
-        verdict = "which is the root" if view.root_is_right else "which is not the root"
+        verdict = "the parser's root" if view.root_is_right else "not the parser's root"
         reading = f"The shortest vector is that of “{words[view.root]}”, {verdict}."
         return [Picture(wanted), Picture(read)], reading
 

@@ -8,7 +8,7 @@ import numpy as np
 from probing.figures.lesson_pictures import bars_svg, table_svg, umbrella_svg
 from probing.figures.sentence_geometry import geometry_figure
 from probing.findings.wording import counted
-from probing.lessons.figures import bare_tree, found
+from probing.lessons.figures import bare_tree, outcome
 from probing.lessons.material import (
     CHOSEN,
     NEEDS_THE_MODEL,
@@ -111,8 +111,8 @@ def the_probe(_: Asked) -> Slide:
     for layer in figure.layers:
         raw = analysis.counts(spanning_tree(analysis.raw[layer], analysis.scored)).share
         readings.append(
-            f"At layer {layer}, joining the nearest words finds {raw:.0%} of the edges in the raw "
-            f"vectors, and {analysis.view(layer).uuas:.0%} in the probe's space."
+            f"At layer {layer}, joining the nearest words gives {raw:.0%} of the parser's edges in "
+            f"the raw vectors, and {analysis.view(layer).uuas:.0%} in the probe's space."
         )
     panels = [
         panel._replace(frames=[frame._replace(note="") for frame in panel.frames])
@@ -129,7 +129,7 @@ def the_probe(_: Asked) -> Slide:
         ],
         Planes(figure._replace(panels=panels), analysis.view().layer, readings),
         "Seen flat like this, words that look close may be far apart.",
-        words=("BERT", "layer", "probe", "structural probe"),
+        words=("BERT", "layer", "probe", "structural probe", "parser"),
     )
 
 
@@ -146,7 +146,7 @@ def back_to_a_tree(_: Asked) -> Slide:
             a, b = edges[count - 1]
             reading = f"Join “{words[a]}” and “{words[b]}”, at {cells[a, b]}."
         if count == len(edges):
-            reading += f" That makes {found(view)}."
+            reading += f" The probe {outcome(view)}."
         tree = Picture(bare_tree("The probe's tree", words, edges[:count]))
         table = Picture(table_svg(title, words, cells, edges[:count]))
         frames.append(Frame(counted(count, "edge"), [tree, table], reading))
@@ -159,7 +159,7 @@ def back_to_a_tree(_: Asked) -> Slide:
         ],
         Film("Edges drawn", frames),
         CHOSEN,
-        words=("parser", "spanning tree", "UUAS"),
+        words=("spanning tree", "UUAS"),
     )
 
 

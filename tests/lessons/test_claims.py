@@ -136,7 +136,7 @@ def test_one_word_moves_the_edge_at_the_best_layer():
 def test_the_chopsticks_land_on_the_pizza_though_some_layers_have_both_right():
     assert {"pizza", "chopsticks"} in joined("chopsticks")
     assert {"pizza", "mushrooms"} in joined("mushrooms")
-    assert any(said.count("Right") == 2 for said in readings("ambiguity", 2).values())
+    assert any(said.count("As the parser") == 2 for said in readings("ambiguity", 2).values())
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_an_attachment_is_right_only_if_no_other_word_of_the_phrase_reaches_out(
     for layer, said in enumerate(readings("ambiguity", step).values()):
         for line, (noun, head) in zip(said.splitlines(), wanted.items(), strict=True):
             outward = [edge for edge in joined(noun, layer) if len(edge & {"with", "a", noun}) == 1]
-            assert line.startswith("Right") == (outward == [{head, noun}]), (layer, noun)
+            assert line.startswith("As the") == (outward == [{head, noun}]), (layer, noun)
 
 
 @pytest.mark.parametrize(("count", "name"), list(enumerate(DISTRACTED, 1)))

@@ -20,7 +20,7 @@ def test_a_minimal_pair_is_drawn_side_by_side_and_a_twin_is_a_click_away():
     assert "Change a word" in said(page.caption)
     rerun(page.text_area("sentence_second_text").set_value("Old owls hunt at night."))
     first, second = pictures(page)
-    assert "(amod, found, changed)" in second
+    assert "(amod, agrees, changed)" in second
     assert "changed" not in first.partition("</style>")[2]
     rerun(button(page, "Nonsense twin").click())
     assert link(page) == {"text": "Owls hunt at night.", "compare": "Wugs gorped at blick."}
@@ -96,7 +96,7 @@ def test_a_correction_runs_no_model_and_one_that_breaks_the_tree_is_refused(monk
     rerun(page.selectbox("sentence_label").set_value("compound"))
     assert link(page)["heads"] == "1-4-compound"
     good = pictures(page)
-    assert "night to Owls (compound, missed, changed)" in good[0]
+    assert "night to Owls (compound, differs, changed)" in good[0]
     rerun(next(each for each in page.selectbox if each.label == "Word").set_value(3))
     rerun(page.selectbox("sentence_head").set_value(0))
     assert "cycle (night → Owls → night)" in said(page.error)
@@ -141,3 +141,32 @@ def test_a_training_sentence_is_marked_as_one(corpora):
         visit(text=text.partition("\n\n")[0]).caption
     )
     assert "training sentence" not in said(visit(text=CONLLU).caption)
+
+
+OWLS, OWLS_HEADS = "Owls hunt at night.", "4-1-nmod"
+
+
+def test_corrections_outlast_the_choice_of_a_language():
+    page = visit(text=OWLS, heads=OWLS_HEADS)
+    rerun(page.menu_button(key="sentence_language").click("English"))
+    assert link(page) == {"text": OWLS, "language": "en", "heads": OWLS_HEADS}
+    rerun(page.text_area("sentence_text").set_value(f"{OWLS} Mice hide."))
+    assert (link(page)["language"], link(page)["heads"]) == ("en", OWLS_HEADS)
+    rerun(page.menu_button(key="sentence_language").click("Let Parsescope guess"))
+    assert link(page)["heads"] == OWLS_HEADS and "Corrected tree" in pictures(page)[0]
+
+
+def test_corrections_follow_their_sentence_through_the_text():
+    page = visit(text=OWLS, heads=OWLS_HEADS)
+    rerun(page.text_area("sentence_text").set_value(f"Cats sleep at noon. {OWLS}"))
+    assert (link(page)["sentence"], link(page)["heads"]) == ("2", OWLS_HEADS)
+    rerun(page.text_area("sentence_text").set_value("Cats sleep at noon."))
+    assert link(page) == {"text": "Cats sleep at noon."}
+    rerun(page.text_area("sentence_text").set_value(OWLS))
+    assert link(page) == {"text": OWLS, "heads": OWLS_HEADS}
+
+
+def test_an_alignment_follows_its_graph_when_another_is_put_before_it():
+    page = visit(text=AMR, align="1-0")
+    rerun(page.text_area("sentence_text").set_value(f"{AMR.replace('boy', 'owl')}\n\n{AMR}"))
+    assert (link(page)["sentence"], link(page)["align"]) == ("2", "1-0")

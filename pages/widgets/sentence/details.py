@@ -42,9 +42,9 @@ space, and it takes the tree whose edges are shortest and best follow those dire
 For phrases, two words' depths and distance together tell how deep their smallest shared phrase
 lies. The words that share the deepest phrase are joined first, and so on up to the sentence.
 
-A right tree shows that the structure *can be read* from the vectors. It does not show that the
-model uses it. One sentence is an anecdote: the Structural probe page has corpus scores and
-baselines.
+A match with a gold tree shows that the structure *can be read* from the vectors. It does not show
+that the model uses it. A match with a parser's tree shows only that the two agree. One sentence is
+an anecdote: the Structural probe page has corpus scores and baselines.
 """
 
 
@@ -113,7 +113,7 @@ def _show_maps(view: LayerView) -> None:
     st.subheader("Distances", anchor=False)
     st.caption(
         "Each cell is a pair of words, and the brighter it is, the closer they are. "
-        + "The more the two maps look alike, the better the probe has done."
+        + "The more the two maps look alike, the better the probe agrees with the reference."
         * bool(view.analysis.reference)
     )
     for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):

@@ -49,7 +49,7 @@ def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
     if view and view.score is not None:
         analysis = view.analysis
         said.append(
-            f"The probe finds {view.tally}: {analysis.measure.title} {view.score:.0%}. "
+            f"The probe {view.outcome}: {analysis.measure.title} {view.score:.0%}. "
             f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}, gets "
             f"{analysis.baseline_counts.share or 0:.0%}."
         )
