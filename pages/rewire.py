@@ -62,7 +62,7 @@ def show_sentence(choices: Choices) -> None:
         texts = {example.title: example.text for example in EXAMPLES}
         st.menu_button(
             "Examples", list(texts), key="rewire_example",
-            on_click=lambda: choices.type(texts[st.session_state["rewire_example"]]),
+            on_click=lambda: choices.start(texts[st.session_state["rewire_example"]]),
         )  # fmt: skip
         wiring = wired(
             "rewire_candidates", choices.candidates, partial(setattr, choices, "candidates")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from probing.analysis.contrast import matched_words
 from probing.analysis.corrections import Attachment, attachments, with_attachments
 from probing.analysis.pipelines import SPACY_LOCK
 from probing.annotate.parser.words import check_typed_length, paragraphs, split_words
@@ -89,6 +90,35 @@ def checked_heads(words: Sequence[str], heads: str | Iterable[int]) -> tuple[int
 
 def heads_of(tree: Graph) -> tuple[int, ...]:
     return tuple(0 if row.head is None else row.head + 1 for row in attachments(tree))
+
+
+def is_rewording(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether `new` is `old` with one word changed, or with up to a third of its words."""
+    matched = matched_words(old, new)
+    same = sum(old[i].casefold() == new[j].casefold() for i, j in matched.items())
+    longest = max(len(old), len(new))
+    return longest - same <= max(1, longest // 3)
+
+
+def carried_heads(old: Graph, words: Sequence[str], parsed: Sequence[int]) -> tuple[int, ...]:
+    """The tree `old` over a rewording of its sentence, whose own heads are `parsed`.
+
+    A replaced word takes the place of the old one, the dependents of a deleted word move up to its
+    head, and an added word keeps its parsed head.
+    """
+    place_of, rows = matched_words(old.words, words), attachments(old)
+    heads, tops = list(parsed), []
+    for word, place in place_of.items():
+        head = rows[word].head
+        while head is not None and head not in place_of:
+            head = rows[head].head
+        if head is None:
+            tops.append(place)
+        heads[place] = 0 if head is None else place_of[head] + 1
+    # A deleted root, or an added word that was parsed as the root, would leave several.
+    heads = [head or tops[0] + 1 for head in heads]
+    heads[tops[0]] = 0
+    return tuple(heads)
 
 
 def checked_candidates(candidates: str | Iterable[str]) -> tuple[str, ...]:

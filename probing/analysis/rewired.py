@@ -1,5 +1,6 @@
 """One sentence, rewired: what the model then puts in its blank, beside the random controls."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -56,8 +57,26 @@ class Rewired:
 
     @property
     def verdict(self) -> str:
-        """Whether the change is beyond the controls'."""
-        return self.shift.told("The edit")
+        """Whether the change is beyond the controls', and whether the model wants another word."""
+        return " ".join(filter(None, [self.shift.told("The edit"), self.preference]))
+
+    @property
+    def favourite(self) -> str | None:
+        """The model's likeliest word after the edit, unless that is one of the candidates."""
+        word = max(self.top_after, key=self.top_after.__getitem__)
+        return word if self.top_after[word] > max(self.after.values()) else None
+
+    @property
+    def preference(self) -> str:
+        """A sentence about the `favourite`. It is empty if there is none."""
+        if not self.favourite:
+            return ""
+        compared = "the words compared get" if len(self.after) > 1 else "the word compared gets"
+        return (
+            f"But the model prefers “{self.favourite}” "
+            f"({chance_text(self.top_after[self.favourite])}), and {compared} only "
+            f"{chance_text(math.fsum(self.after.values()))}."
+        )
 
     def to_dict(self) -> dict[str, object]:
         """The fields of `probing rewire --json`."""
@@ -69,27 +88,40 @@ class Rewired:
         return f"<Rewired {' '.join(self.edit.words)!r}, layer {self.edit.layer}: {self.verdict}>"
 
 
+def chance_text(chance: float) -> str:
+    """A small chance keeps a decimal, and none is shown as zero."""
+    if chance < 0.001:
+        return "<0.1%"
+    return f"{chance:.1%}" if chance < 0.1 else f"{chance:.0%}"
+
+
 def shares(chances: Chances) -> dict[str, float]:
     """Each candidate's chance if the blank must be one of them. One alone keeps its own."""
-    total = (sum(chances.values()) or 1) if len(chances) > 1 else 1
+    total = (math.fsum(chances.values()) or 1) if len(chances) > 1 else 1
     return {word: chance / total for word, chance in chances.items()}
 
 
 class Shift(NamedTuple):
-    """How the last candidate's share changes, under the probe's edit and under each control."""
+    """The largest change in a candidate's share, under the probe's edit and under each control.
+
+    The word is chosen after seeing the result. So that this is no advantage, each control is taken
+    at the candidate that it moves most, with the sign of its effect on `word`.
+    """
 
     word: str
     start: float
     end: float
     controls: list[float]
+    candidates: int
 
     @classmethod
     def between(cls, first: Sequence[Chances], second: Sequence[Chances]) -> "Shift":
         """Each holds the chances under the probe's edit, and then under the controls."""
-        *_, word = first[0]
-        starts, ends = ([shares(each)[word] for each in side] for side in (first, second))
-        moves = [end - start for start, end in zip(starts, ends, strict=True)]
-        return cls(word, starts[0], ends[0], moves[1:])
+        own, *controls = (_moves(*each) for each in zip(first, second, strict=True))
+        # Of two candidates, one gains what the other loses. The one that gains is named.
+        word = max(sorted(own), key=lambda each: (round(abs(own[each]), 9), own[each] > 0))
+        largest = [math.copysign(max(map(abs, each.values())), each[word]) for each in controls]
+        return cls(word, shares(first[0])[word], shares(second[0])[word], largest, len(own))
 
     @property
     def is_beyond(self) -> bool:
@@ -99,14 +131,22 @@ class Shift(NamedTuple):
         def points(share: float) -> str:
             return f"{100 * share:+z.0f}".replace("-", "−")
 
-        if abs(move := self.end - self.start) <= _LEAST_SHIFT:
-            return f"{cause} leaves “{self.word}” at {self.end:.0%}: nothing happens."
+        among = " among the words compared" if self.candidates > 1 else ""
+        move = self.end - self.start
+        if abs(move) <= _LEAST_SHIFT:
+            return f"{cause} leaves “{self.word}” at {self.end:.0%}{among}: nothing happens."
         standing = "beyond all" if self.is_beyond else "not beyond the"
+        fairly = ", each at the word that it moves most" if self.candidates > 2 else ""
         return (
-            f"{cause} takes “{self.word}” from {self.start:.0%} to {self.end:.0%} "
+            f"{cause} takes “{self.word}” from {self.start:.0%} to {self.end:.0%}{among} "
             f"({points(move)} points), which is {standing} {len(self.controls)} random edits of "
-            f"the same size ({points(min(self.controls))} to {points(max(self.controls))})."
+            f"the same size ({points(min(self.controls))} to {points(max(self.controls))}{fairly})."
         )
+
+
+def _moves(first: Chances, second: Chances) -> dict[str, float]:
+    starts, ends = shares(first), shares(second)
+    return {word: ends[word] - starts[word] for word in starts}
 
 
 def compared(first: Rewired, second: Rewired) -> tuple[Shift, str]:
@@ -114,7 +154,8 @@ def compared(first: Rewired, second: Rewired) -> tuple[Shift, str]:
     if first.edit == second.edit:
         return first.shift, f"{first.verdict} The trees are alike: re-attach a word in one."
     shift = Shift.between(*([each.after, *each.controls] for each in (first, second)))
-    return shift, shift.told("Going from tree A to tree B")
+    said = shift.told("Going from tree A to tree B"), second.preference or first.preference
+    return shift, " ".join(filter(None, said))
 
 
 def editable_studies() -> list[Study]:

@@ -45,4 +45,4 @@ def rewire(
         print(
             f"Likeliest {when}:", ", ".join(f"{word} {chance:.3f}" for word, chance in top.items())
         )
-    print("As a share of these words. " * (len(rows) > 1) + result.verdict)
+    print(result.verdict)

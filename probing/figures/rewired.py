@@ -2,7 +2,7 @@
 
 import math
 
-from probing.analysis.rewired import Rewired, Shift, shares
+from probing.analysis.rewired import Rewired, Shift, chance_text
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY
 from probing.figures.svg import Markup, document, element, text_width
@@ -25,34 +25,44 @@ def rewired_diagram(
         Arc(*edge, "right" if edge in wanted else "wrong", directed=False)
         for edge in result.probe_edges
     ]
-    below = Tree("The probe now reads", read, None) if with_probe else None
+    below = Tree("The probe now reads", read, None, agreement_only=True) if with_probe else None
     return Diagram(edit.words, Tree(title, arcs, None), below, marked=frozenset({edit.blank}))
 
 
 def chances_svg(result: Rewired) -> Markup:
-    """For each candidate: a bar after the edit, a tick before it, and the controls' range."""
-    before, after = shares(result.before), shares(result.after)
+    """Chances among all the model's words: a bar after the edit, and a tick before it.
+
+    A candidate also has the controls' range. If the model prefers another word, that has a row too.
+    """
+    before, after = result.top_before | result.before, dict(result.after)
+    if result.favourite:
+        after[result.favourite] = result.top_after[result.favourite]
     left = min(max(text_width(word, _SIZE) for word in after), 150) + 10
 
-    def at(share: float) -> float:
-        return left + share * (_WIDTH - left - 52)
+    def at(chance: float) -> float:
+        return left + chance * (_WIDTH - left - 58)
 
     parts, told = [], []
-    for row, (word, share) in enumerate(after.items()):
-        controls, y = [shares(each)[word] for each in result.controls], _ROW * row + 14
-        low, high = min(controls), max(controls)
+    for row, (word, chance) in enumerate(after.items()):
+        y, is_candidate = _ROW * row + 14, word in result.after
         parts += [
             _text(word, left - 8, y, _SIZE, text_anchor="end"),
             _box(at(0), at(1), y, 22, fill=GREY, opacity=0.1),
-            _range(at(low), at(high), y),
-            _box(at(0), at(share), y, 10, fill=_BAR),
-            _tick(at(before[word]), y),
-            _text(f"{share:.0%}", at(1) + 8, y, _SIZE, font_weight=600),
         ]
-        told.append(
-            f"{word}: {share:.0%} after the edit, {before[word]:.0%} before it, and {low:.0%} to "
-            f"{high:.0%} after random edits."
-        )
+        if is_candidate:
+            controls = [each[word] for each in result.controls]
+            low, high = min(controls), max(controls)
+            parts.append(_range(at(low), at(high), y))
+            told.append(
+                f"{word}: {chance_text(chance)} after the edit, {chance_text(before[word])} before "
+                f"it, and {chance_text(low)} to {chance_text(high)} after random edits."
+            )
+        else:
+            told.append(f"The model prefers {word}: {chance_text(chance)} after the edit.")
+        parts.append(_box(at(0), at(chance), y, 10, fill=_BAR, opacity=1 if is_candidate else 0.45))
+        if word in before:
+            parts.append(_tick(at(before[word]), y))
+        parts.append(_text(chance_text(chance), at(1) + 8, y, _SIZE, font_weight=600))
     left, y = min(left, 80), _ROW * len(after) + 12
     parts += [
         _box(left, left + 20, y, 10, fill=_BAR),

@@ -2,7 +2,7 @@
 
 from probing.analysis.probes import load_probes
 from probing.analysis.rewire_examples import EXAMPLES, Example, meaning_of, stored_rewiring
-from probing.analysis.rewired import Rewired, compared, edited_kind, shares
+from probing.analysis.rewired import Rewired, chance_text, compared, edited_kind, shares
 from probing.errors import ProbingError
 from probing.figures.arcs import Diagram
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
@@ -43,6 +43,9 @@ def change_the_tree(_: Asked) -> Slide:
         tree = rewired_diagram(result, meaning_of(result.edit).capitalize(), other, False)
         pictures = [Picture(tree.svg()), Picture(chances_svg(result))]
         reading = f"Of the two verbs, “were” gets {shares(result.after)['were']:.0%}."
+        if result.favourite:
+            chance = chance_text(result.top_after[result.favourite])
+            reading += f" But BERT prefers “{result.favourite}” ({chance}) to both."
         frames.append(Frame(f"Tree {name}", pictures, reading))
     return Slide(
         [
@@ -67,9 +70,11 @@ def any_push(_: Asked) -> Slide:
         trees = Diagram(above.words, above.above, below, marked=above.marked)
         shift = compared(first, second)[0]
         verdict = (
-            f"From A to B, “{shift.word}” goes from {shift.start:.0%} to {shift.end:.0%}: "
-            f"{'beyond' if shift.is_beyond else 'not beyond'} the random edits."
+            f"From A to B, “{shift.word}” goes from {shift.start:.0%} to {shift.end:.0%} of the "
+            f"two words: {'beyond' if shift.is_beyond else 'not beyond'} the random edits."
         )
+        if second.favourite:
+            verdict += f" BERT prefers “{second.favourite}” to both."
         pictures = [Picture(trees.svg()), Picture(shift_svg(shift))]
         frames.append(Frame(f"Sentence {number}", pictures, verdict))
     return Slide(

@@ -1,16 +1,19 @@
 import json
 import sys
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
 import probing
-from probing.analysis.blanks import words_around_blank
+from probing.analysis.blanks import carried_heads, is_rewording, words_around_blank
 from probing.analysis.probes import choose_probes
 from probing.analysis.rewire_examples import EXAMPLES, stored_rewiring
 from probing.analysis.rewired import Shift, compared, rewire, starting_heads
 from probing.cli import main
+from probing.corpus.graph import Graph
 from probing.errors import ProbingError
+from probing.figures.rewired import chances_svg
 from probing.structural.decode import reference_edges
 
 TEXT, HEADS = "The owls ___ here.", (2, 4, 4, 0, 4)
@@ -79,8 +82,57 @@ def test_bad_input_is_refused(changes, message):
 def test_a_shift_is_beyond_when_it_is_larger_than_any_controls(own, control, is_beyond):
     even = {"was": 0.1, "were": 0.1}
     shift = Shift.between([even] * 3, [even | {"were": 0.1 * odds} for odds in (own, control, 1)])
-    assert (shift.start, shift.end) == pytest.approx((0.5, own / (own + 1)))
+    assert shift.word == ("were" if own > 1 else "was")  # the one that gains
+    assert (shift.start, shift.end) == pytest.approx((0.5, max(own, 1) / (own + 1)))
     assert shift.is_beyond == is_beyond == ("is beyond" in shift.told("It"))
+
+
+def shift_in_order(order, own, control):
+    """Each of `own` and `control` gives the chances of was, were and might after an edit."""
+    rows = [dict(zip(("was", "were", "might"), row, strict=True)) for row in (own, control)]
+    before = {"was": 0.5, "were": 0.3, "might": 0.2}
+    start, *ends = ({word: row[word] for word in order} for row in (before, *rows))
+    return Shift.between([start] * 2, ends)
+
+
+def test_the_verdict_is_of_the_word_that_moves_most_in_any_order():
+    orders = permutations(("was", "were", "might"))
+    shifts = [shift_in_order(order, (0.4, 0.4, 0.2), (0.49, 0.31, 0.2)) for order in orders]
+    (verdict,) = {shift.told("It") for shift in shifts}
+    assert "“were” from 30% to 40%" in verdict and "is beyond" in verdict
+
+
+def test_a_control_may_choose_its_word_too():
+    shift = shift_in_order(("was", "were", "might"), (0.4, 0.4, 0.2), (0.34, 0.31, 0.35))
+    assert shift.controls == pytest.approx([0.16]) and not shift.is_beyond
+
+
+def test_the_chances_shown_are_the_models_own_and_name_the_word_that_it_prefers():
+    probes = choose_probes("dependency", None, None)
+    unwanted, wanted = (
+        [stored_rewiring(edit, probes) for edit in example.edits(7)] for example in EXAMPLES[:2]
+    )
+    assert "prefers “stood”" in unwanted[1].verdict and "get only 5.9%" in compared(*unwanted)[1]
+    picture = chances_svg(unwanted[1])
+    assert ">stood<" in picture and ">4.8%<" in picture and "82%" not in picture
+    assert "prefers" not in compared(*wanted)[1] + chances_svg(wanted[1])
+
+
+@pytest.mark.parametrize(
+    ("text", "parsed", "heads"),
+    [
+        ("Visiting uncles ___ boring .", (2, 4, 4, 0, 4), (4, 1, 4, 0, 4)),
+        ("Visiting old relatives ___ boring .", (3, 3, 5, 5, 0, 5), (5, 3, 1, 5, 0, 5)),
+        ("relatives ___ boring .", (2, 0, 2, 2), (3, 3, 0, 3)),
+        ("Visiting relatives ___ .", (2, 3, 0, 3), (0, 1, 1, 1)),
+        ("Visiting relatives ___ boring . Yes", (6, 6, 6, 6, 6, 0), (4, 1, 4, 0, 4, 4)),
+    ],
+)
+def test_a_tree_is_carried_over_to_a_rewording(text, parsed, heads):
+    old = Graph.from_heads(EXAMPLES[3].words, (4, 1, 4, 0, 4))
+    assert is_rewording(old.words, text.split())
+    assert carried_heads(old, text.split(), parsed) == heads
+    assert not is_rewording(old.words, words_around_blank(TEXT))
 
 
 def test_the_stored_examples_are_the_engines_and_show_each_outcome():

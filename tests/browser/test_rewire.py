@@ -9,9 +9,8 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 
 
 def were(tree):
-    return int(
-        re.search(r"were: (\d+)% after", tree.locator(".odds").get_attribute("aria-label"))[1]
-    )
+    told = tree.locator(".odds").get_attribute("aria-label")
+    return float(re.search(r"were: ([\d.]+)% after", told)[1])
 
 
 def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server, open_page):
@@ -22,10 +21,11 @@ def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server
     page.keyboard.press("Enter")
     verdict, trees = page.locator(".st-key-answer"), page.locator(".edits-tree")
     expect(verdict).to_contain_text("The trees are alike")
+    expect(page.get_by_role("textbox", name="Words to compare")).to_have_value("")
     for side, noun in enumerate(("son", "doctors")):
         for word in ("sick", noun):
             trees.nth(side).locator(".word", has_text=word).click()
-        read = re.compile(f"{noun} with sick \\(right\\)")
+        read = re.compile(f"{noun} with sick \\(agrees\\)")
         expect(trees.nth(side).locator(".arcs")).to_have_attribute("aria-label", read)
     expect(verdict).to_contain_text("Going from tree A to tree B")
     assert were(trees.last) > were(trees.first) + 5

@@ -76,3 +76,22 @@ def test_what_a_link_cannot_restore_is_said(link):
 def test_bad_text_gets_its_message_and_the_corpus_results_stay():
     page = visit(text="Owls hunt.")
     assert "no blank" in page.error[0].value and len(page.get("plotly_chart")) == 2
+
+
+def test_a_changed_word_keeps_both_trees_and_a_new_sentence_starts_afresh(monkeypatch):
+    asked = []
+    monkeypatch.setattr(readings, "model_is_ready", lambda card, key: key.endswith("parser"))
+    monkeypatch.setattr(readings, "starting_heads", lambda words: tuple(range(len(words))))
+    monkeypatch.setattr(readings, "checked_candidates", lambda text: asked.append(text) or ())
+    page, text = visit(), EXAMPLES[0].text.replace("dog", "cat")
+    first, second = (",".join(map(str, heads)) for heads in EXAMPLES[0].readings.values())
+    page.text_input("rewire_text").input("There is no blank.").run()
+    page.text_input("rewire_text").input(text).run()
+    assert link_of(page) == {"text": text, "a": first, "b": second}
+    assert asked[-1] == page.text_input("rewire_candidates").value == ""
+    page.text_input("rewire_candidates").input("hunt, sleep").run()
+    page.text_input("rewire_text").input("Owls ___.").run()
+    assert link_of(page) == {
+        "text": "Owls ___.", "candidates": "hunt, sleep", "a": "0,1,2", "b": "0,1,2",
+    }  # fmt: skip
+    assert visit(text="Owls ___.").text_input("rewire_candidates").value == ""

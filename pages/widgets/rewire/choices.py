@@ -11,6 +11,7 @@ from pages.widgets.state import link_to_follow, wired, write_url
 from probing.analysis.blanks import checked_heads
 from probing.analysis.rewire_examples import EXAMPLES, Example
 from probing.analysis.rewire_service import typed_words
+from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 
 T = TypeVar("T")
@@ -25,6 +26,8 @@ class Choices:
     text: str = EXAMPLES[0].text
     heads: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by reading; else as it opens
     candidates: str = ", ".join(EXAMPLES[0].candidates)
+    # The last sentence's trees, by reading, until they are carried over to a rewording of it.
+    earlier: dict[str, Graph] = field(default_factory=dict)
     layer: int | None = None
     strength: float = 1.0
     # Those of `study`, `results`, `construction` and `suite` that are not at their first option.
@@ -37,9 +40,35 @@ class Choices:
         return next((each for each in EXAMPLES if each.text == self.text.strip()), None)
 
     def type(self, text: str) -> None:
+        """An example's words to compare leave with it. Those that the visitor chose stay."""
+        if text.strip() == self.text.strip():
+            self.text = text
+            return
+        if self.example and self.candidates == ", ".join(self.example.candidates):
+            self.candidates = ""
+        self.earlier = self._trees() or self.earlier
         self.text, self.heads = text, {}
         if self.example:
             self.candidates = ", ".join(self.example.candidates)
+
+    def start(self, text: str) -> None:
+        """For an example or a link, which takes over no tree from the sentence before it."""
+        self.type(text)
+        self.earlier = {}
+
+    @property
+    def chosen_heads(self) -> dict[str, tuple[int, ...]]:
+        """By reading: the visitor's, or else the example's."""
+        if not self.example:
+            return self.heads
+        return dict(zip(READINGS, self.example.readings.values(), strict=True)) | self.heads
+
+    def _trees(self) -> dict[str, Graph]:
+        """Empty for a text that has had none, such as one with no blank."""
+        return {
+            name: Graph.from_heads(typed_words(self.text), heads)
+            for name, heads in self.chosen_heads.items()
+        }
 
     def link(self) -> dict[str, str]:
         usual, link = Choices(), dict(self.menus)
@@ -90,7 +119,7 @@ def _from_link(link: dict[str, str]) -> Choices:
     """What it has dealt with leaves `followed`."""
     left = dict(link)
     choices = Choices(followed=left)
-    choices.type(left.pop("text", choices.text))
+    choices.start(left.pop("text", choices.text))
     choices.candidates = left.pop("candidates", choices.candidates)
     choices.menus = {n: link[n] for n in ("study", "results", "construction", "suite") if n in link}
     choices.layer = _read(link.get("layer"), int)

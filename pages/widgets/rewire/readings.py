@@ -11,7 +11,7 @@ from pages.widgets.rewire.choices import READINGS, Choices
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.tree_editor import head_menus
 from pages.widgets.sentence.waiting import model_is_ready
-from probing.analysis.blanks import Edit, checked_candidates, heads_of
+from probing.analysis.blanks import Edit, carried_heads, checked_candidates, heads_of, is_rewording
 from probing.analysis.corrections import with_head
 from probing.analysis.probes import ProbeSet
 from probing.analysis.rewire_examples import meaning_of
@@ -30,14 +30,23 @@ _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels t
 def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
     """None while a download awaits consent."""
     words, candidates = typed_words(choices.text), checked_candidates(choices.candidates)
-    if example := choices.example:
-        heads = dict(zip(READINGS, example.readings.values(), strict=True)) | choices.heads
-    else:
-        if len(choices.heads) < len(READINGS):
-            if not model_is_ready(DEFAULT_CARD, "rewire_download_parser"):
-                return None
-            choices.heads = dict.fromkeys(READINGS, starting_heads(words)) | choices.heads
-        heads = choices.heads
+    choices.earlier = {
+        name: tree for name, tree in choices.earlier.items() if is_rewording(tree.words, words)
+    }
+    if choices.example:  # it was typed, as when a changed word is changed back
+        for name, tree in choices.earlier.items():
+            own = choices.chosen_heads[name]
+            carried = carried_heads(tree, words, own)
+            if carried != own:
+                choices.heads[name] = carried
+    if len(choices.chosen_heads) < len(READINGS):
+        if not model_is_ready(DEFAULT_CARD, "rewire_download_parser"):
+            return None
+        parsed = starting_heads(words)
+        kept = {name: carried_heads(tree, words, parsed) for name, tree in choices.earlier.items()}
+        choices.heads = dict.fromkeys(READINGS, parsed) | kept | choices.heads
+    choices.earlier = {}
+    heads = choices.chosen_heads
     edits = [Edit(words, heads[name], candidates, layer, choices.strength) for name in READINGS]
     is_ready = all(ready_rewiring(edit, probes) for edit in edits)
     if not is_ready and not model_is_ready(probes.model, "rewire_download"):
@@ -62,8 +71,9 @@ def show_readings(choices: Choices, results: list[Rewired]) -> None:
         "An *edit* moves one layer's vectors until the probe reads the upper tree, and lets the "
         "model run on. A *random edit* is as large and aims at the same tree, but along random "
         "directions. Each is made for both trees, so a grey dot is one of them going from A to B. "
-        "By luck alone, one edit in thirteen beats the other twelve. The bars share 100% among the "
-        "words compared; the likeliest words are out of all that the model knows."
+        "By luck alone, one edit in thirteen beats the other twelve. The bars are chances out of "
+        "all the words that the model knows. The dots measure the word whose share changes most, "
+        "out of the words compared."
     )
     sentence = digest(results[0].edit.words)
     with st.expander("Re-attach with menus, or move the root"):
