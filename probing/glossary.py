@@ -77,10 +77,15 @@ _PROBES = (
     ),
     Term("test sentences", "Sentences kept out of training and of every choice, for the score."),
     Term(
-        "UUAS", "Undirected unlabelled attachment score: the share of the reference's edges found."
+        "UUAS", "Undirected unlabelled attachment score: the share of the given tree's edges found."
     ),
-    Term("UAS", "Unlabelled attachment score: the share of words given the reference's head."),
-    Term("LAS", "Labelled attachment score: as UAS, but the relation must match too."),
+    Term(
+        "UAS",
+        "Unlabelled attachment score: the share of words with the same head as in the given tree.",
+    ),
+    Term(
+        "LAS", "Labelled attachment score: the share of words whose head and relation both match."
+    ),
     Term(
         "DSpr",
         "Distance Spearman correlation: 1 if the probe orders words from near to far as the tree "
@@ -93,7 +98,7 @@ _PROBES = (
     ),
     Term(
         "bracket F1",
-        "A score for phrases. It is 100% if all the reference's are found, and no others.",
+        "A score for phrases. It is 100% if all the given ones are found, and no others.",
     ),
     Term("baseline", "A simple method to compare with. Only the gap above it is to be credited."),
     Term("Linear", "A rule to beat, which just joins each word to the next.", "(?-i:Linear)"),

@@ -149,10 +149,17 @@ def _strongest_rival(
     """By the words' frequencies and their letters together. None if the letters leave no doubt."""
     from probing.corpus.word_frequencies import log_frequencies
 
-    chances = _chances(" ".join(judged))
+    text = " ".join(judged)
+    chances = _chances(text)
     if chances[expected.code] >= _PLAIN_BY_LETTERS:
         return None
     scores = log_frequencies(judged)
+    # English borrows words such as `crème`, and mostly writes them without their accents.
+    bare = _without_accents(text)
+    bare_score = log_frequencies([bare])[ENGLISH.code]
+    if bare_score > scores[ENGLISH.code]:
+        scores[ENGLISH.code] = bare_score
+        chances[ENGLISH.code] = max(chances[ENGLISH.code], _chances(bare)[ENGLISH.code])
     by_letters = max(chances, key=chances.__getitem__)
     if by_letters not in scores and chances[by_letters] >= _LEAST_IF_UNCOUNTED:
         # Latin has no word list, for one, so its words count as in the language that suits best.
@@ -222,8 +229,12 @@ def _chances(text: str) -> dict[str, float]:
 
 def _is_english_but_for_accents(text: str) -> bool:
     """py3langid would take `Zoë ate a crème brûlée` for French."""
-    bare = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    bare = _without_accents(text)
     return bare != text and _chances(bare)[ENGLISH.code] >= 2 * _RULED_OUT
+
+
+def _without_accents(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
 def _is_latin(letter: str) -> bool:

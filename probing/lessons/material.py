@@ -15,7 +15,7 @@ from probing.findings.structural import Probes, structural_samples
 from probing.study.catalog import shipped_studies
 from probing.study.store import Study
 
-CHOSEN = "A chosen example. The reference was drawn by our parser, which reads BERT too."
+CHOSEN = "A chosen example. It is compared with the tree of our parser, which reads BERT too."
 NEEDS_THE_MODEL = "A sentence of your own needs the model, which is downloaded once."
 
 

@@ -135,7 +135,8 @@ def test_typed_text_stands_alone_under_a_study_of_another_language_or_scheme(stu
 def test_gold_is_a_reference_in_any_language():
     analysis = probed(CONLLU, "german")
     assert (analysis.origin, analysis.reference_edges) == ("gold", [(0, 1), (1, 2)])
-    assert analysis.notes == ()
+    (note,) = analysis.notes
+    assert "in English, and these probes are for German" in note
 
 
 def test_a_study_with_one_variant_some_layers_and_no_depth_probe_still_draws_a_tree():
