@@ -42,6 +42,10 @@ class Bank:
         self.labels = [f" {' '.join(each)} " for each in labels]
         self.label_counts = Counter(label for each in labels for label in each)
         self._packed = [_pack(graph) for graph in graphs]
+        # The places of the trees that a program drew.
+        self.predicted = {
+            place for place, graph in enumerate(graphs) if graph.origin in ("parser", "probe")
+        }
         columns = (self._packed, self.ids, self.texts, self.labels, self.label_counts)
         self.nbytes = sum(sys.getsizeof(text) for column in columns for text in column)
         # What was worked out for this bank lives in it, and so goes when an upload does.

@@ -52,7 +52,7 @@ def rows_of(
         words += ["…"] * (len(graph.words) > _MOST_LISTED_WORDS)
         if edges != UNSCORED:
             detail = f"{found} of {edges}" if edges else "no edge"
-            detail = f"{found // 2} right" if bank.formalism.has_phrases else detail
+            detail = f"{found // 2} shared" if bank.formalism.has_phrases else detail
         else:
             detail = "cannot be scored" if place in book.refused else "not scored"
         rows.append(
@@ -87,9 +87,10 @@ def bank_answer(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) ->
     if min(map(len, halves)) < _LEAST_IN_A_HALF:
         return Answer(_tally(bank, places, usage, scores), Finding(""))
     short, long = (scores.found[half].sum() / scores.edges[half].sum() for half in halves)
+    subject = "Agreement with the parser is" if _is_parsed(bank, fair) else "The probe scores"
     return Answer(
-        f"The probe scores {short:.0%} on sentences of up to {middle} words, and {long:.0%} on "
-        "longer ones.",
+        f"{subject} {short:.0%} on sentences of up to {middle} words, and "
+        f"{long:.0%} on longer ones.",
         Finding(_tally(bank, places, usage, scores)),
     )
 
@@ -109,7 +110,13 @@ def _tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
             name = "" if part == Part.UNKNOWN else f"{PART_NAMES[part].lower()} "
             size = counted(len(scored), f"{name}sentence")
             said.append(f"{measure.title} {found:.1%} on {size} ({baseline} {linear:.1%}).")
+    if _is_parsed(bank, places):
+        said.append("A parser drew these trees, so a score shows only that the two agree.")
     return " ".join(said)
+
+
+def _is_parsed(bank: Bank, places: np.ndarray) -> bool:
+    return not bank.predicted.isdisjoint(places.tolist())
 
 
 def cautions(bank: Bank, corpus: CorpusCard, usage: Usage) -> Iterator[str]:

@@ -162,7 +162,8 @@ def _print_view(view: "LayerView") -> None:
 
     analysis, score = view.analysis, f"No {view.analysis.measure.title}"
     if view.score is not None:
-        score = f"{analysis.measure.title} {view.score:.2f} ({view.tally})"
+        tally = view.outcome if analysis.unverified_reference else view.tally
+        score = f"{analysis.measure.title} {view.score:.2f} ({tally})"
     if view.attachment:
         score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
     print(" ".join(analysis.words))
@@ -195,11 +196,15 @@ def _word_columns(view: "LayerView") -> dict[str, list[str]]:
             heads[root].append("root")
         for head, dependent, label in reference.anchor_edges():
             heads[dependent].append(f"{names[head]} ({label})")
+    faults = {"wrong": "wrong", "mislabelled": "mislabelled"}
+    if analysis.unverified_reference:
+        faults = {"wrong": "differs", "mislabelled": "label differs"}
     if view.root is not None:
-        probed[view.root].append("root" + " (wrong)" * (view.verdicts.get(view.root) == "wrong"))
+        is_astray = view.verdicts.get(view.root) == "wrong"
+        probed[view.root].append(f"root ({faults['wrong']})" if is_astray else "root")
     for head, dependent in view.arcs:
         verdict = view.verdicts.get(dependent, "right")
-        about = ", ".join(filter(None, (view.label(dependent), verdict * (verdict != "right"))))
+        about = ", ".join(filter(None, (view.label(dependent), faults.get(verdict))))
         probed[dependent].append(names[head] + f" ({about})" * bool(about))
     columns = {"word": names}
     if reference:

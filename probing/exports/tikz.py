@@ -12,7 +12,7 @@ from itertools import pairwise
 from probing.corpus.language import runs_right_to_left
 from probing.exports.tex_scripts import in_scripts, script_preamble
 from probing.figures import arc_layout
-from probing.figures.arcs import MEANINGS, Arc, Diagram, Tree
+from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.svg import number, text_width
 
 _ESCAPES = {character: f"\\{character}" for character in "#$%_{}"} | {
@@ -35,7 +35,6 @@ _LIGATURE = re.compile(r"([-,‘’–!?])(?=[-,‘’])")
 _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE = 8.5, 6.5, 6.5  # for `text_width`, which errs on the wide side
 _FIRST_STEP, _STEP_ABOVE, _STEP_BELOW = 2, 12, 9
 _PORT_SCALE, _WORD_PADDING = 0.55, 4.3
-_MEANINGS = (*MEANINGS.items(), ("changed", "changed"))
 
 _OPENING = r"""% Compiles with pdflatex. In a paper, the picture needs T1 fonts, and the preamble
 % from \usepackage{tikz-dependency} on.
@@ -216,7 +215,7 @@ def _key(tree: Tree, anchor: str, corner: str) -> str:
     shown = {arc.status for arc in tree.arcs} | {"changed" for arc in tree.arcs if arc.changed}
     samples = "".join(
         rf"\quad\tikz[baseline=-.6ex]\draw[{name} line] (0,0) -- (14pt,0); {meaning}"
-        for name, meaning in _MEANINGS
+        for name, meaning in (*tree.meanings.items(), ("changed", "changed"))
         if name in shown
     )
     place = rf"[anchor={anchor}, font=\scriptsize] at (current bounding box.{corner})"

@@ -64,7 +64,7 @@ def test_a_model_finds_its_study(run):
 
 def test_the_readable_form_has_a_row_a_word(run):
     lines = [" ".join(line.split()) for line in run("Owls hunt at night.")[1].splitlines()]
-    assert lines[1].startswith("UUAS 1.00 (3 of 3 edges): ewt-bert-base, layer")
+    assert lines[1].startswith("UUAS 1.00 (agrees with the parser on 3 of 3 edges): ewt-bert-base")
     assert lines[3].startswith("0 Owls 1 hunt (nsubj) 1 hunt 1 ")
 
 
