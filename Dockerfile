@@ -1,4 +1,5 @@
-# A shared dashboard on port 8501: see docs/sharing.md.
+# A shared dashboard on port 8501: see docs/sharing.md. Its log gives the link, with the key.
+# The key is made when a container first starts, so no image holds one. PROBING_KEY sets it.
 FROM python:3.11-slim
 
 ENV UV_NO_CACHE=1 UV_COMPILE_BYTECODE=1 UV_SYSTEM_PYTHON=1

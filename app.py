@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent
 if str(ROOT) not in sys.path:
     sys.path.insert(0, str(ROOT))  # pages import their widgets from `pages.widgets`
 
+from pages.widgets.gate import GATE  # noqa: E402
 from pages.widgets.links import check_rest_of_link  # noqa: E402
 from pages.widgets.messages import errors_shown  # noqa: E402
 from pages.widgets.refusals import explaining_refusals  # noqa: E402
@@ -47,4 +48,8 @@ def main() -> None:
 
 
 # As a plain script, a link to any page but the first would bypass this file on a fresh server.
-app = st.App(main, lifespan=warming_up, middleware=[Middleware(explaining_refusals)])
+app = st.App(
+    main,
+    lifespan=warming_up,
+    middleware=[Middleware(explaining_refusals), Middleware(GATE.guarding)],
+)

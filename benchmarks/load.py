@@ -132,7 +132,7 @@ async def _lesson(
             await asyncio.sleep(0.5)
 
     async with asyncio.timeout(_START_SECONDS):
-        visitors = [await Visitor.arrive(server.url) for _ in range(count)]
+        visitors = [await Visitor.arrive(server.link) for _ in range(count)]
         # The teacher is first, and waits for the model. Then the class opens the link.
         await visitors[0].open(text=texts.pop())
         await asyncio.gather(*(visitor.open() for visitor in visitors))

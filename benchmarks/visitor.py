@@ -3,9 +3,12 @@
 The server does all that it does for a browser, except serve the page's scripts.
 """
 
+import asyncio
 import json
+from contextlib import closing
+from http.client import HTTPConnection
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -21,18 +24,29 @@ class Page(NamedTuple):
     notices: list[str]  # those that came and went too
 
 
+def _cookies_from(link: str) -> str:
+    """The cookies that a browser gets for opening the link, as it would send them back."""
+    parts = urlsplit(link)
+    with closing(HTTPConnection(parts.netloc)) as connection:
+        connection.request("GET", f"/?{parts.query}")
+        given = connection.getresponse().headers.get_all("set-cookie", [])
+    return "; ".join(cookie.partition(";")[0] for cookie in given)
+
+
 class Visitor:
     def __init__(self, connection: ClientConnection) -> None:
         self._connection = connection
         self._query = self._text_box = ""
 
     @classmethod
-    async def arrive(cls, url: str) -> "Visitor":
-        address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
+    async def arrive(cls, link: str) -> "Visitor":
+        """`link` is the one that the server printed, with its key."""
+        address = f"ws://{urlsplit(link).netloc}/_stcore/stream"
+        cookies = await asyncio.to_thread(_cookies_from, link)
         return cls(
             await connect(
                 address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None,
-                open_timeout=None, ping_interval=None,
+                open_timeout=None, ping_interval=None, additional_headers={"Cookie": cookies},
             )
         )  # fmt: skip
 

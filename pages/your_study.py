@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.access import allowed, permissions, remember_visitor, show_what_is_off
+from pages.widgets.access import allowed, permissions, show_way_in_for_host, show_what_is_off
 from pages.widgets.exhibits import show_title
 from pages.widgets.links import linked
 from pages.widgets.messages import errors_shown, literal
@@ -17,6 +17,7 @@ TERMS = "corpus", "treebank", "layer", "probe", "UUAS", "baseline", "control", "
 
 show_title("Your study", "What do the same measures say of my corpus, or my model?", *TERMS)
 apply_wishes()
+show_way_in_for_host()
 show_what_is_off()
 # Always there, so that what follows keeps its place, and its state, as jobs come and go.
 with st.container(), errors_shown():
@@ -45,5 +46,3 @@ if archive.open:
     with archive, errors_shown():
         if allowed("studies"):
             show_archive_opener()
-
-remember_visitor()

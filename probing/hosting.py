@@ -20,6 +20,7 @@ SHARED_VARIABLE = "PROBING_SHARED"
 ALLOW_VARIABLE = "PROBING_ALLOW"
 OFFER_VARIABLE = "PROBING_OFFER"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+_ON, _OFF = ("1", "on", "true", "yes"), ("0", "off", "false", "no")
 
 Right = Literal["studies", "uploads", "downloads", "paths"]
 RIGHTS: tuple[Right, ...] = get_args(Right)
@@ -38,6 +39,7 @@ class Permissions:
     offered: tuple[str, ...] = ()  # the studies that the host has ready for everyone
     dashboard: bool = False  # where a link can ask for things, so that a download needs consent
     visitor: str = ""  # tells the visitors of a shared server apart
+    aliases: tuple[str, ...] = ()  # other marks under which the same visitor has made studies
 
     def may(self, right: Right) -> bool:
         return not self.shared or right in self.allowed
@@ -79,10 +81,10 @@ def refusal(right: Right) -> str:
 def permissions_at(address: str | None, *others: str | None) -> Permissions:
     """On a dashboard that listens at `address`, under this process's environment.
 
-    `others` are the names that it answers to, and the caller's address. A proxy hides that it is
-    shared, but any of these that is not this machine's shows it.
+    `others` are the names that it answers to. A proxy hides that it is shared, but any of these
+    that is not this machine's shows it.
     """
-    asked = os.environ.get(SHARED_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
+    asked = is_switched_on(SHARED_VARIABLE)
     offered = map(str.strip, os.environ.get(OFFER_VARIABLE, "").split(","))
     return Permissions(
         shared=asked or not all(map(is_loopback, (address, *others))),
@@ -92,12 +94,31 @@ def permissions_at(address: str | None, *others: str | None) -> Permissions:
     )
 
 
-def came_by_proxy(headers: Mapping[str, str]) -> bool:
-    """A proxy says so, or leaves a browser's Origin at odds with the Host that it put in."""
+def is_switched_on(variable: str) -> bool:
+    """The value of an on/off variable. It is off if it is unset or empty."""
+    value = os.environ.get(variable, "").strip()
+    if value and value.lower() not in _ON + _OFF:
+        raise ProbingError(
+            f"{variable} is {shorten(value)}, which means neither on nor off. Give one of "
+            f"{', '.join(_ON)}, or one of {', '.join(_OFF)}."
+        )
+    return value.lower() in _ON
+
+
+def came_by_proxy(headers: Mapping[str, str], port: int) -> bool:
+    """Whether a request to the server on `port` shows that it was passed on.
+
+    A proxy says so, or passes on a Host with its own port, or leaves a browser's Origin at odds
+    with the Host that it put in.
+    """
     sent = {name.lower(): value for name, value in headers.items()}
-    origin = sent.get("origin")
-    moved = origin is not None and origin.partition("://")[2] != sent.get("host")
-    return moved or any(name.startswith(_PROXY_HEADERS) for name in sent)
+    origin, host = sent.get("origin"), sent.get("host", "")
+    if origin is not None and origin.partition("://")[2] != host:
+        return True
+    named_port = re.search(r":([0-9]{1,5})$", host)
+    if port not in ([int(named_port[1])] if named_port else [80, 443]):
+        return True
+    return any(name.startswith(_PROXY_HEADERS) for name in sent)
 
 
 def is_loopback(address: str | None) -> bool:

@@ -1,6 +1,7 @@
 """A real dashboard on a free loopback port, for browser tests and benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -8,7 +9,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
 from typing import NamedTuple
 
 from probing.folders import APP_ROOT
@@ -23,6 +26,12 @@ SHARED_ON_LOOPBACK = (
 class Server(NamedTuple):
     url: str  # with no closing slash
     pid: int
+    log: Path
+
+    @property
+    def link(self) -> str:
+        """The link that it printed: the class's if it is shared, and else the host's."""
+        return re.findall(r"link.*: (http\S+)", self.log.read_text(errors="replace"))[0]
 
 
 def find_chromium() -> str | None:
@@ -35,18 +44,19 @@ def running_server(start: Sequence[str] = _STREAMLIT, **variables: str) -> Itera
     """It inherits this process's environment, with `variables` on top."""
     port = free_port()
     command = [*start, "--server.port", str(port), "--server.headless", "true"]
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(command, env=os.environ | variables, stdout=log, stderr=log)
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log.txt")
+        with log.open("w") as file:
+            env = os.environ | variables
+            process = subprocess.Popen(command, env=env, stdout=file, stderr=file)
         try:
-            if not wait_until_listening(process, port):
-                log.seek(0)
-                raise RuntimeError(f"The server did not start:\n{log.read()}")
-            yield Server(f"http://127.0.0.1:{port}", process.pid)
+            if not wait_until_listening(process, port) or not _is_healthy(port):
+                raise RuntimeError(f"The server did not start:\n{log.read_text(errors='replace')}")
+            yield Server(f"http://127.0.0.1:{port}", process.pid, log)
         finally:
             process.kill()
             process.wait()
-            log.seek(0)
-            print(log.read(), file=sys.stderr)
+            print(log.read_text(errors="replace"), file=sys.stderr)
 
 
 def free_port() -> int:
@@ -62,6 +72,16 @@ def wait_until_listening(process: subprocess.Popen, port: int) -> bool:
             return False
         time.sleep(0.05)
     return True
+
+
+def _is_healthy(port: int) -> bool:
+    """The port is open a little before the server has printed its link and answers."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=_START_SECONDS)) as connection:
+        try:
+            connection.request("GET", "/_stcore/health")
+            return connection.getresponse().status == 200
+        except OSError:
+            return False
 
 
 def _listens(port: int) -> bool:

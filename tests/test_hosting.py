@@ -4,15 +4,18 @@ import json
 
 import pytest
 
-from probing import hosting
+from pages.widgets import study_form
+from probing import hosting, private_models
 from probing.analysis.pipelines import Pipeline
 from probing.errors import ProbingError
+from probing.folders import ASSETS
 from probing.hosting import RIGHTS, Permissions, permissions_at
 from probing.server.archive import pack, unpack
 from probing.server.job_process import run_job
 from probing.server.jobs import list_jobs, start_job
 from probing.server.uploads import Upload
 from probing.study.catalog import all_studies, find_study, remove_study
+from probing.study.settings import Settings
 from probing.study.store import Study
 from tests.study.support import ONE_PROBE, copy_of, home, idle_jobs, lab
 from tests.support import TINY_BERT, toy_conllu
@@ -20,6 +23,18 @@ from tests.support import TINY_BERT, toy_conllu
 __all__ = ["home", "idle_jobs", "lab"]
 
 CORPUS = [Upload("secret.conllu", toy_conllu(30).encode())]
+
+
+@pytest.fixture(autouse=True)
+def hub(monkeypatch):
+    """A stand-in for the hub, which gives the models of `lab` only to the host's token."""
+
+    def answer(url, token=None, **options):
+        if "/lab/" in url and token is False:
+            raise OSError("401")
+
+    private_models._ask_without_token.cache_clear()
+    monkeypatch.setattr(private_models, "get_hf_file_metadata", answer)
 
 
 @pytest.fixture
@@ -179,3 +194,88 @@ def test_the_host_offers_studies_and_one_of_a_folder_is_shown_only_on_purpose(la
     assert names() == ["plain"]
     become("ann", "uploads", "paths")
     assert names() == ["local", "plain"]
+
+
+@pytest.mark.parametrize("rights", [[], ["downloads"]])
+@pytest.mark.parametrize("model", ["lab/secret", " lab/secret", "proj0:embeddings:lab/secret"])
+def test_a_visitor_cannot_study_a_private_model_nor_learn_that_it_is_here(
+    home, become, idle_jobs, monkeypatch, rights, model
+):
+    become("ann", "studies", *rights)
+    refusals = set()
+    for is_absent in (True, False):
+        monkeypatch.setattr("probing.server.jobs.needs_download", lambda _, said=is_absent: said)
+        with pytest.raises(ProbingError, match="must be public") as refusal:
+            start_job("new", CORPUS, model, ONE_PROBE)
+        refusals.add(str(refusal.value))
+    assert (len(refusals), idle_jobs) == (1, [])
+    assert start_job("new", CORPUS, "everyone/open", ONE_PROBE).status().state == "running"
+
+
+def test_a_private_model_that_the_host_offers_can_be_studied(
+    lab, home, become, idle_jobs, monkeypatch
+):
+    with_model(lab.base, home / "ours", "lab/secret")
+    monkeypatch.setattr("probing.server.jobs.needs_download", lambda model: False)
+    become("ann", "studies", offered=("ours",))
+    assert start_job("new", CORPUS, "lab/secret", ONE_PROBE).status().state == "running"
+
+
+def test_the_shipped_and_the_listed_models_need_no_answer_from_the_hub(become, monkeypatch):
+    monkeypatch.setattr(private_models, "is_public_on_hub", lambda name: False)
+    shipped = (Study(path.parent) for path in ASSETS.glob("studies/*/manifest.json"))
+    become("ann")
+    private_models.check_public(*(study.model.name for study in shipped), *study_form._MODELS)
+    with pytest.raises(ProbingError, match="must be public"):
+        private_models.check_public("everyone/open")
+
+
+def test_uploads_and_archives_of_all_visitors_share_one_quota(
+    lab, home, become, idle_jobs, monkeypatch
+):
+    archive = pack(copy_of(lab.base, home / "hosts"))
+    size = sum(max(f.stat().st_size, 4096) for f in (home / "hosts").rglob("*") if f.is_file())
+    monkeypatch.setenv("PROBING_QUOTA", str(1.5 * size / 1e9))
+    become("ann", "studies", "downloads")
+    anns = unpack(archive)
+    become("bob", "studies", "downloads")
+    before = sorted(home.rglob("*"))
+    large = [Upload("large.conllu", b"#" * size)]
+    for action in (lambda: unpack(archive), lambda: start_job("new", large, TINY_BERT, ONE_PROBE)):
+        with pytest.raises(ProbingError, match="--quota"):
+            action()
+    assert sorted(home.rglob("*")) == before
+    become("ann", "studies")
+    remove_study(anns)
+    become("bob", "studies")
+    assert unpack(archive).finished
+
+
+def test_a_visitors_vectors_count_in_the_quota_and_go_when_the_job_ends(
+    home, become, idle_jobs, monkeypatch
+):
+    become("ann", "studies", "downloads")
+    corpus = [Upload("toy.conllu", toy_conllu(300).encode())]
+    job = start_job("anns", corpus, TINY_BERT, Settings(probes=("paper",), layers=(1,)))
+    monkeypatch.setenv("PROBING_CACHE", str(job.vectors_folder))  # as for the job's own process
+    monkeypatch.setenv("PROBING_QUOTA", "0.0004")  # The upload and the study fit in it.
+    run_job(job)
+    assert (job.status().state, "--quota" in job.status().error) == ("failed", True)
+    assert not list(home.rglob("*.safetensors"))
+    monkeypatch.setenv("PROBING_QUOTA", "0.01")
+    run_job(job)
+    assert (job.status().state, job.vectors_folder.exists()) == ("finished", False)
+
+
+def test_a_visitors_job_writes_no_vectors_into_the_hosts_cache(home, become, monkeypatch):
+    def launch(command, env, **options):
+        raise LookupError(env["PROBING_CACHE"])
+
+    monkeypatch.setattr("subprocess.Popen", launch)
+    become("ann", "studies", "downloads")
+    for name in ("first", "second"):
+        with pytest.raises(LookupError) as launched:
+            start_job(name, CORPUS, TINY_BERT, ONE_PROBE)
+        assert launched.value.args == (str(home / ".jobs" / name / "vectors"),)
+        (home / ".jobs" / name / "vectors").mkdir()
+    assert [path.parent.name for path in home.glob(".jobs/*/vectors")] == ["second"]

@@ -14,8 +14,10 @@ from probing.server.uploads import Upload
 from probing.shapes import read_json
 from probing.training import hardware
 from probing.training.hardware import choose_device, fitting_device
-from tests.study.support import ONE_PROBE
+from tests.study.support import ONE_PROBE, home
 from tests.support import TINY_BERT, toy_conllu
+
+__all__ = ["home"]  # A job that is left in the common folder shows on the browser tests' page.
 
 
 @pytest.fixture

@@ -1,40 +1,47 @@
 """What this visitor may do. Once this is imported, the engine asks here too."""
 
+import json
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.url_util import get_hostname
 
+from pages.widgets.gate import CALLER_HEADER, GATE, Caller
 from pages.widgets.messages import literal
 from probing.hosting import (
     RIGHTS,
     WHAT_IT_ALLOWS,
     Permissions,
     Right,
-    came_by_proxy,
     permissions_at,
     refusal,
     take_permissions_from,
 )
 from probing.storage import digest
 
-_COOKIE = "parsescope_visitor"
-_COOKIE_SECONDS = 180 * 24 * 3600
+# Streamlit forgets a connection's headers when it drops, though a run may still be going on.
+_last_callers: WeakKeyDictionary[object, Caller] = WeakKeyDictionary()
 
 
 def permissions() -> Permissions:
-    names = _own_names()
-    if not get_script_run_ctx(suppress_warning=True):
-        # A thread of the server's that works for nobody in particular, or no server at all.
-        return permissions_at(*names) if runtime.exists() else Permissions()
-    if isinstance(caller := st.context.ip_address, str):
-        names.append(caller)
-    found = permissions_at(*names)
-    if found.shared or came_by_proxy(st.context.headers):
-        return replace(found, shared=True, visitor=digest(_secret()))
-    return found
+    context = get_script_run_ctx(suppress_warning=True)
+    if not context and not runtime.exists():
+        return Permissions()
+    server = server_permissions()
+    if not context:  # This thread of the server's works for nobody in particular.
+        return server
+    caller = _caller(context)
+    if caller.is_host and not server.shared:
+        return server
+    return replace(server, shared=True, visitor=caller.ids[0], aliases=tuple(caller.ids[1:]))
+
+
+def server_permissions() -> Permissions:
+    """What the server's own settings allow, whoever is calling."""
+    return permissions_at(*_own_names())
 
 
 def allowed(right: Right) -> bool:
@@ -51,17 +58,19 @@ def show_what_is_off() -> None:
             rows = [f"| {WHAT_IT_ALLOWS[right]} | `--allow {right}` |" for right in off]
             st.markdown("\n".join(["| Visitors cannot | Turned on by |", "| --- | --- |", *rows]))
             st.caption(
-                "The host gives these to `probing app --shared`. To study your own corpus "
-                "without them, run Parsescope on your own machine."
+                "The host gives these to `probing app`. To study your own corpus without them, "
+                "run Parsescope on your own machine."
             )
 
 
-def remember_visitor() -> None:
-    """By a cookie, so that their studies are still theirs after a reload."""
-    visitor = permissions()
-    if visitor.shared and visitor.may("studies") and _COOKIE not in st.context.cookies:
-        cookie = f"{_COOKIE}={_secret()}; path=/; max-age={_COOKIE_SECONDS}; samesite=lax"
-        st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+def show_way_in_for_host() -> None:
+    """On a private server, a host who comes through a tunnel is taken for a visitor."""
+    if permissions().shared and not server_permissions().shared:
+        st.info(
+            "You are a visitor here. If you started this server, open the host's link that it "
+            "printed in the terminal.",
+            icon=":material/key:",
+        )
 
 
 def _own_names() -> list[str | None]:
@@ -76,10 +85,15 @@ def _own_names() -> list[str | None]:
     ]
 
 
-def _secret() -> str:
-    context = get_script_run_ctx()
-    assert context
-    return dict(st.context.cookies).get(_COOKIE) or digest(context.session_id)
+def _caller(context: ScriptRunContext) -> Caller:
+    """Who the gate said is calling. One whom it has not named is a visitor."""
+    unnamed = Caller(is_host=GATE.lock is None, ids=[digest(context.session_id)])
+    if GATE.lock is None:
+        return unnamed
+    named = st.context.headers.get(CALLER_HEADER)
+    if named:
+        _last_callers[context.session_state] = Caller(*json.loads(named))
+    return _last_callers.get(context.session_state, unnamed)
 
 
 take_permissions_from(permissions)

@@ -18,6 +18,7 @@ _READ = "your_study_read"
 class ChosenCorpus(NamedTuple):
     name: str
     source: str | list[Upload]
+    language: str  # an ISO 639 code
 
 
 def ask_corpus() -> ChosenCorpus | None:
@@ -44,7 +45,7 @@ def ask_named_corpus() -> ChosenCorpus:
         label_visibility="collapsed",
     )
     st.caption("It is downloaded on first use, and checked.")
-    return ChosenCorpus(name, name)
+    return ChosenCorpus(name, name, LISTED_CORPORA[name].language)
 
 
 def ask_uploads() -> ChosenCorpus | None:
@@ -66,7 +67,10 @@ def ask_uploads() -> ChosenCorpus | None:
             st.session_state[_READ] = identity, inspect_uploads(uploads)
     report: CorpusReport = st.session_state[_READ][1]
     _show_report(report)
-    return None if report.refusal else ChosenCorpus(report.name, uploads)
+    if report.refusal:
+        return None
+    largest = max(report.files, key=lambda file: file.sentences)
+    return ChosenCorpus(report.name, uploads, largest.language)
 
 
 def _show_report(report: CorpusReport) -> None:

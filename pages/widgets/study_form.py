@@ -4,8 +4,10 @@ import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.messages import errors_shown
+from pages.widgets.state import wired
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
+from probing.corpus.language import ENGLISH, Language
 from probing.encoders.names import DEFAULT_MODEL, describe
 from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
@@ -13,9 +15,10 @@ from probing.structural.families import FAMILIES
 from probing.study.catalog import free_name
 from probing.study.settings import Settings, parse_layers
 
+MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 _MODELS = {
     DEFAULT_MODEL: "English, 12 layers. The main model of the shipped studies.",
-    "google-bert/bert-base-multilingual-cased": "104 languages, 12 layers.",
+    MULTILINGUAL_MODEL: "104 languages, 12 layers.",
     "FacebookAI/roberta-base": "English, 12 layers.",
     "answerdotai/ModernBERT-base": "English, 22 layers.",
     "openai-community/gpt2": "English, 12 layers. It reads from left to right.",
@@ -23,6 +26,7 @@ _MODELS = {
     "google/bert_uncased_L-2_H-128_A-2": "English, 2 layers. Tiny: for a trial run.",
 }
 _OTHER_MODEL = "Another model, or your own…"
+_CHOSEN_MODEL = "study_model_chosen"
 _PRESETS = {
     "quick": "Up to 1,000 sentences, one repeat. Minutes.",
     "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
@@ -42,7 +46,7 @@ def show_study_form() -> None:
         corpus = ask_corpus()
     with right:
         with st.card("2. Model", height="content"):
-            model = ask_model()
+            model = ask_model(corpus.language if corpus else ENGLISH.code)
         with st.card("3. Run"):
             settings = None
             with errors_shown():
@@ -51,11 +55,21 @@ def show_study_form() -> None:
                 offer_start(corpus, model, settings)
 
 
-def ask_model() -> str:
-    """Empty until one is named."""
-    models = [*filter(may_use_model, _MODELS), _OTHER_MODEL]
-    model = st.selectbox(
-        "Model", models, format_func=model_title, key="study_model", label_visibility="collapsed"
+def ask_model(language: str) -> str:
+    """The model's name, or "" until one is typed. It follows the language until one is chosen."""
+    usual = DEFAULT_MODEL if Language.of(language) == ENGLISH else MULTILINGUAL_MODEL
+    # The usual one stays even if it may not be used: a refusal is better than the wrong model.
+    models = [name for name in _MODELS if name == usual or may_use_model(name)]
+    models.append(_OTHER_MODEL)
+    chosen = st.session_state.get(_CHOSEN_MODEL)
+    model = chosen if chosen in models else usual
+    st.selectbox(
+        "Model",
+        models,
+        models.index(model),
+        format_func=model_title,
+        label_visibility="collapsed",
+        **wired("study_model", model, lambda name: st.session_state.update({_CHOSEN_MODEL: name})),
     )
     if model == _OTHER_MODEL:
         return ask_any_model()

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,9 +12,11 @@ import streamlit as st
 from streamlit import net_util
 from streamlit.web.server.server_util import get_url
 
-from pages.widgets.access import permissions
+from pages.widgets.access import server_permissions
+from pages.widgets.gate import GATE, Lock
 from probing.errors import ProbingError
 from probing.hosting import RIGHTS, WHAT_IT_ALLOWS, Permissions, is_loopback
+from probing.study.quota import quota_bytes
 
 _FIRST_NEEDED = ("probing.analysis.service", "probing.figures.sentence_tree")
 # One visitor gets the main picture sooner without these. Thirty would import them all at once.
@@ -29,9 +32,14 @@ _imported.set()
 @asynccontextmanager
 async def warming_up(_: object) -> AsyncIterator[None]:
     stop_address_look_ups()
-    server = permissions()
-    if server.shared:
-        _say(announcement(server))
+    try:
+        server = server_permissions()
+        quota_bytes()
+        GATE.lock = Lock.of(server, st.get_option("server.baseUrlPath"))
+    except ProbingError as error:
+        _say(f"Error: {error}")
+        os._exit(1)  # An exception, even SystemExit, would bury the message under a traceback.
+    _say(announcement(GATE.lock))
     _imported.clear()
     threading.Thread(target=_warm_up, args=[server], daemon=True).start()
     yield
@@ -56,14 +64,25 @@ def stop_address_look_ups() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
-def announcement(server: Permissions) -> str:
+def announcement(lock: Lock) -> str:
+    server, address = lock.server, st.get_option("server.address")
     lines, name = [], st.get_option("browser.serverAddress")
-    if behind_proxy := is_loopback(st.get_option("server.address")):
+    if not server.shared:
+        link = lock.link(get_url(f"[{address}]" if ":" in address else address))
+        return f"If a page takes you for a visitor, open the host's link. Keep it private: {link}"
+    behind_proxy = is_loopback(address)
+    if behind_proxy:
         lines.append("Shared, but listening on this machine alone, as for a proxy.")
     if behind_proxy and not is_loopback(name):
-        lines.append(f"Hand out the proxy's link to {name}.")
-    elif name != "localhost":
-        lines.append(f"Hand out this link: {get_url(name)}")
+        base_path = st.get_option("server.baseUrlPath").strip("/")
+        link = lock.link(f"https://{name}/{base_path}".rstrip("/"))
+        lines.append(f"Hand out this link, with the proxy's own port if it has one: {link}")
+    else:
+        lines.append(f"Hand out this link: {lock.link(get_url(name))}")
+    if lock.key is None:
+        lines.append("It has no key: anyone who can reach the server can use it.")
+    else:
+        lines.append("An address without the key opens only after that link has been opened.")
     off = [right for right in RIGHTS if not server.may(right)]
     lines += [f"Visitors cannot {WHAT_IT_ALLOWS[right]} (--allow {right})." for right in off]
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from typer import Context, Option
 
 from probing.cli.network import EVERYWHERE, own_addresses, sharing_settings
 from probing.cli.output import notice
+from probing.errors import ProbingError
 from probing.folders import APP_ROOT
 from probing.hosting import (
     ALLOW_VARIABLE,
@@ -19,6 +20,8 @@ from probing.hosting import (
     is_loopback,
     permissions_at,
 )
+from probing.keys import OPEN_VARIABLE, class_key
+from probing.study.quota import QUOTA_VARIABLE, USUAL_GIGABYTES, quota_bytes
 
 
 def app(
@@ -34,6 +37,16 @@ def app(
         list[str] | None,
         Option(metavar="STUDIES", help="Show these to everyone, and keep their models loaded."),
     ] = None,
+    open_to_all: Annotated[
+        bool, Option("--open-to-all", help="Let visitors in without the key in the link.")
+    ] = False,
+    quota: Annotated[
+        str | None,
+        Option(
+            metavar="GB",
+            help=f"The disk space for all visitors' studies. Usually {USUAL_GIGABYTES}.",
+        ),
+    ] = None,
     # Streamlit's own, which sharing depends on.
     address: Annotated[
         str | None, Option("--server.address", envvar="STREAMLIT_SERVER_ADDRESS", hidden=True)
@@ -46,6 +59,11 @@ def app(
     """Start the dashboard. Other options, such as --server.port, pass to Streamlit."""
     if shared:
         os.environ[SHARED_VARIABLE] = "1"
+    if open_to_all:
+        os.environ[OPEN_VARIABLE] = "1"
+    if quota is not None:
+        os.environ[QUOTA_VARIABLE] = quota
+    quota_bytes()  # A bad value is refused here, before the server starts.
     for variable, values in ((ALLOW_VARIABLE, allow), (OFFER_VARIABLE, offer)):
         if values:
             os.environ[variable] = ",".join(values)
@@ -57,8 +75,10 @@ def app(
         _share(address, public)
     elif public and not is_loopback(public):  # for a proxy, so shared, though --shared is forgotten
         _share(address or "127.0.0.1", public)
+    elif open_to_all:
+        raise ProbingError("--open-to-all is for a shared server. Add --shared, or leave it out.")
     elif server.allowed:
-        notice("Without --shared, --allow matters only to visitors who come through a proxy.")
+        notice("Without --shared, --allow is for this machine's other accounts and for a proxy.")
     command = [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
     for option, value in (("--server.address", address), ("--browser.serverAddress", public)):
         command += [option, value] if value else []
@@ -71,6 +91,7 @@ def app(
 def _share(address: str, public: str | None) -> None:
     from loky import cpu_count
 
+    class_key()  # A bad key is refused here, before the server starts.
     own = own_addresses()
     if address == EVERYWHERE and not public and not own:
         notice("This machine is on no network, so there is no link to hand out.")
@@ -79,7 +100,9 @@ def _share(address: str, public: str | None) -> None:
     # Defaults only: the host's own variables stay, and flags outrank both.
     # One core is left for drawing pages: torch's threads would stall, waiting for one another.
     threads = {"OMP_NUM_THREADS": str(max(cpu_count() - 1, 1))}
-    for variable, value in (sharing_settings(address, public, own) | threads).items():
+    # Streamlit would open a browser at the address without the key, which is refused.
+    no_browser = {"STREAMLIT_SERVER_HEADLESS": "true"}
+    for variable, value in (sharing_settings(address, public, own) | threads | no_browser).items():
         os.environ.setdefault(variable, value)
 
 

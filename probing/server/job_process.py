@@ -1,6 +1,7 @@
 """The process behind a job: runs the study, and writes its progress where the page can read it."""
 
 import sys
+import time
 from pathlib import Path
 
 from probing.corpus.named import NAMED_CORPORA
@@ -8,14 +9,19 @@ from probing.errors import ProbingError
 from probing.server.jobs import Job, JobStatus
 from probing.shapes import record
 from probing.study.executors import OUT_OF_MEMORY
+from probing.study.owners import has_owner, visitors_folders
+from probing.study.quota import check_quota
 from probing.study.report import Plan, Reporter
 from probing.study.request import StudyRequest
 from probing.study.settings import Settings
+
+_SECONDS_BETWEEN_QUOTA_CHECKS = 5
 
 
 class _StatusReporter(Reporter):
     def __init__(self, job: Job) -> None:
         self.job, self.status = job, JobStatus()
+        self._next_quota_check = 0.0
 
     def notice(self, text: str) -> None:
         self.status.notices.append(text)
@@ -23,6 +29,8 @@ class _StatusReporter(Reporter):
 
     def plan(self, plan: Plan) -> None:
         self.status.plan = plan.lines()
+        if plan.tasks_left:
+            self._check_quota(plan.cache_bytes + plan.study_bytes)
         self.job.set_status(self.status)
 
     def download(self, name: str, done: int, total: int) -> None:
@@ -31,6 +39,13 @@ class _StatusReporter(Reporter):
     def progress(self, stage: str, share: float, seconds_left: float | None) -> None:
         self.status.stage, self.status.share, self.status.seconds_left = stage, share, seconds_left
         self.job.set_status(self.status)
+        if time.monotonic() >= self._next_quota_check:  # The plan's sizes are only estimates.
+            self._check_quota()
+
+    def _check_quota(self, more_bytes: int = 0) -> None:
+        if has_owner(self.job.folder):
+            check_quota(visitors_folders(), more_bytes)
+        self._next_quota_check = time.monotonic() + _SECONDS_BETWEEN_QUOTA_CHECKS
 
 
 def run_job(job: Job) -> None:
@@ -54,6 +69,7 @@ def run_job(job: Job) -> None:
         status.error = f"The study stopped on {type(error).__name__}. See {job.folder / 'log.txt'}."
         raise
     finally:
+        job.drop_vectors()
         job.set_status(status)
 
 

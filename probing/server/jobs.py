@@ -4,6 +4,7 @@
 <studies>/.jobs/<name>/job.json         what was asked
                       /.owner           the visitor who asked, on a shared server
                       /corpus/          the uploaded files
+                      /vectors/         a visitor's vector cache, until the job ends
                       /process.json     the process that was last started
                       /status.json      what that process last said
                       /log.txt
@@ -34,11 +35,12 @@ from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, sourc
 from probing.errors import ProbingError
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
+from probing.private_models import check_public, not_for_visitors
 from probing.server.uploads import Upload, store_uploads
 from probing.shapes import read_json, record
 from probing.storage import cannot_write, write_whole
-from probing.study.catalog import check_name, taken_names
-from probing.study.owners import JOBS, check_may_change, claim, may_see, pass_on
+from probing.study.catalog import all_studies, check_name, taken_names
+from probing.study.owners import JOBS, check_may_change, claim, has_owner, may_see, pass_on
 from probing.study.settings import Settings
 from probing.study.store import Study
 from probing.study.writer import delete_folder
@@ -92,6 +94,15 @@ class Job:
         return self.folder.parent.parent / self.name
 
     @property
+    def vectors_folder(self) -> Path:
+        """A visitor's job has a cache of its own, which counts in the quota and goes with it."""
+        return self.folder / "vectors"
+
+    def drop_vectors(self) -> None:
+        """No result is lost. A job that resumes computes again those that it needs."""
+        shutil.rmtree(self.vectors_folder, ignore_errors=True)
+
+    @property
     def asked(self) -> dict[str, Any]:
         """`corpus` (a name, or a path inside `folder`), `model` and `settings`, unless damaged."""
         return read_json(self.folder / "job.json", _Asked) or {}
@@ -126,6 +137,7 @@ class Job:
                 raise ProbingError(self._cannot_resume())
             _check_may_run(asked["corpus"], asked["model"])
             self.cancel()  # a process that has reported its failure may not have left yet
+            _drop_idle_vectors(but=self)
             self.set_status(JobStatus())
             child = self._launch()
             threading.Thread(target=child.wait, daemon=True).start()  # or it would stay a zombie
@@ -165,6 +177,8 @@ class Job:
         env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
         if not current_permissions().may("downloads") and not needs_download(self.asked["model"]):
             env["HF_HUB_OFFLINE"] = "1"  # or a new study would fetch the model's newest weights
+        if has_owner(self.folder):
+            env["PROBING_CACHE"] = str(self.vectors_folder)
         try:
             with (self.folder / "log.txt").open("wb") as log:
                 return subprocess.Popen(
@@ -175,7 +189,7 @@ class Job:
                     stderr=log,
                     env=env,
                     start_new_session=True,
-                    creationflags=_OWN_CONSOLE * storage.ON_WINDOWS,
+                    creationflags=_OWN_CONSOLE if storage.ON_WINDOWS else 0,
                 )
         except OSError as error:
             raise cannot_write(self.folder / "log.txt", error) from error
@@ -229,7 +243,9 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
         if name.lower() in taken_names():
             raise ProbingError(f"There is already a study called {name}. Choose another name.")
         shutil.rmtree(job.folder, ignore_errors=True)  # left by a start that failed halfway
-        claim(job.folder)
+        _drop_idle_vectors(but=job)
+        uploads = () if isinstance(corpus, str) else corpus
+        claim(job.folder, sum(len(upload.data) for upload in uploads))
         if not isinstance(corpus, str):
             corpus = store_uploads(corpus, job.folder / "corpus").relative_to(job.folder).as_posix()
         # In full, since the server may resume it from another working folder.
@@ -243,14 +259,31 @@ def _check_may_run(corpus: str | None, model: str) -> None:
     asker = current_permissions()
     if names_a_path(model):
         asker.require("paths")
-    is_here = corpus not in named.NAMED_CORPORA or named.is_on_disk(str(corpus))
-    if not is_here or not may_use_model(model):
+    if corpus in named.NAMED_CORPORA and not named.is_on_disk(str(corpus)):
         asker.require("downloads")
+    if not may_use_model(model):
+        raise not_for_visitors(model)
+    if not _is_offered(model):
+        check_public(model)
     if asker.shared and any(job.status().state == "running" for job in _all_jobs()):
         raise ProbingError(
             "A shared server runs one study at a time, since a study takes every core, and one is "
             "running now. Try again when it has finished."
         )
+
+
+def _is_offered(model: str) -> bool:
+    """Whether the host has offered a study of this model to everyone."""
+    offered = current_permissions().offered
+    studies = all_studies().studies if offered else []
+    return any(study.name in offered and study.model.name == full_name(model) for study in studies)
+
+
+def _drop_idle_vectors(but: Job) -> None:
+    """Jobs that were cancelled and then forgotten would fill the quota with their caches."""
+    for job in _all_jobs():
+        if job != but and job.vectors_folder.exists() and job.status().state != "running":
+            job.drop_vectors()
 
 
 def _all_jobs() -> list[Job]:

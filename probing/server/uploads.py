@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probing.corpus.formats import NOTATIONS
+from probing.corpus.language import language_of_corpus
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, formalism_named
@@ -37,6 +38,7 @@ class FileReport(NamedTuple):
     skipped: list[Skipped]
     example: str
     formalism: Formalism | None
+    language: str  # an ISO 639 code
 
 
 class CorpusReport(NamedTuple):
@@ -86,6 +88,7 @@ def _inspect(upload: Upload, split: str | None) -> FileReport:
             reading.skipped,
             next((" ".join(graph.words) for graph in reading.graphs if graph.words), ""),
             formalism_named(reading.graphs[0].kind) if reading.graphs else None,
+            language_of_corpus(upload.name, [graph.words for graph in reading.graphs]).code,
         )
 
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import contextmanager
 from itertools import filterfalse
+from typing import Any
 
 import psutil
 
@@ -22,6 +23,7 @@ from probing.collector import collector_paused
 from probing.errors import ProbingError, shorten
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench
+from probing.study.versions import SAME_EVERYWHERE, check_versions, own_versions
 
 Job = Sequence[Task]  # tasks that run together
 Execute = Callable[[Sequence[Job]], Iterator[tuple[Job, list[Outcome]]]]
@@ -154,25 +156,29 @@ def on_cluster(bench: Workbench, address: str) -> Iterator[Execute]:
     except (OSError, ValueError) as error:
         raise ProbingError(
             f"No Dask scheduler answers at {shorten(address, 100)}. Start one with "
-            "`dask scheduler`, or leave out --scheduler to run on this machine."
+            "`dask scheduler --host 127.0.0.1 --dashboard-address 127.0.0.1:8787`, or leave out "
+            "--scheduler to run on this machine."
         ) from error
+
+    versions = dict(own_versions())
 
     def execute(jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
         futures = {
-            client.submit(run_job, job, shared, pure=False, priority=-place): job
+            client.submit(_run_checked, versions, job, shared, pure=False, priority=-place): job
             for place, job in enumerate(jobs)
         }
         for future in distributed.as_completed(futures, loop=client.loop):
+            if future.status == "error":  # A worker that joined late may lack our code.
+                _check_workers(client, versions)
             yield futures.pop(future), future.result()
 
     try:
+        _check_workers(client, versions)
         # Submitted, not scattered: the scheduler can then make it again when a worker is lost.
         shared = client.submit(_same, bench, pure=False)
-        if fault := shared.exception():
-            raise ProbingError(
-                f"The cluster cannot run Parsescope ({shorten(str(fault), 200)}). Install the same "
-                "version of it on the scheduler and on every worker."
-            )
+        fault = shared.exception()
+        if fault:
+            raise _cannot_run("The cluster", fault)
         yield execute
     except (distributed.KilledWorker, distributed.CancelledError) as error:
         raise ProbingError(
@@ -181,6 +187,29 @@ def on_cluster(bench: Workbench, address: str) -> Iterator[Execute]:
         ) from error
     finally:
         client.close()
+
+
+def _check_workers(client: Any, versions: dict[str, str]) -> None:
+    """Refuse the cluster if any worker that it has now differs from this process."""
+    for worker, found in client.run(own_versions, on_error="return").items():
+        if isinstance(found, Exception):
+            raise _cannot_run(f"The worker {worker}", found)
+        check_versions(versions, found, worker)
+
+
+def _cannot_run(who: str, fault: BaseException) -> ProbingError:
+    return ProbingError(
+        f"{who} cannot run this version of Parsescope ({shorten(str(fault), 200)}). "
+        + SAME_EVERYWHERE
+    )
+
+
+def _run_checked(versions: dict[str, str], job: Job, bench: Workbench) -> list[Outcome]:
+    """Each job checks again, since a worker may join the cluster at any time."""
+    from distributed import get_worker
+
+    check_versions(versions, own_versions(), get_worker().address)
+    return run_job(job, bench)
 
 
 def _same(bench: Workbench) -> Workbench:

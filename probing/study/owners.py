@@ -4,17 +4,33 @@ from pathlib import Path
 
 from probing.encoders.names import DEFAULT_MODEL, names_a_path
 from probing.errors import ProbingError
+from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.storage import write_whole
+from probing.study.quota import check_quota
 
 JOBS = ".jobs"
 _OWNER = ".owner"
 
 
-def claim(folder: Path) -> None:
-    """Mark a new study's or job's folder as this visitor's."""
-    if visitor := current_permissions().visitor:
+def claim(folder: Path, more_bytes: int = 0) -> None:
+    """Mark a new study's or job's folder as this visitor's, if the visitors' quota has room for
+    what it holds and for the `more_bytes` that it is about to get."""
+    visitor = current_permissions().visitor
+    if visitor:
+        check_quota({folder, *visitors_folders()}, more_bytes)
         write_whole(folder / _OWNER, visitor)
+
+
+def has_owner(folder: Path) -> bool:
+    """Whether a visitor made this study or job."""
+    return bool(_owner_of_study_or_job(folder))
+
+
+def visitors_folders() -> list[Path]:
+    """The folders of all visitors' studies and jobs."""
+    home = studies_folder()
+    return list(filter(has_owner, [*home.glob("[!.]*"), *home.glob(f"{JOBS}/*")]))
 
 
 def pass_on(job_folder: Path, study_folder: Path) -> None:
@@ -22,10 +38,14 @@ def pass_on(job_folder: Path, study_folder: Path) -> None:
         write_whole(study_folder / _OWNER, owner)
 
 
+def _owner_of_study_or_job(folder: Path) -> str:
+    """A study has its job's owner for as long as the job is there."""
+    return _owner(folder) or _owner(folder.parent / JOBS / folder.name)
+
+
 def _is_visitors(folder: Path) -> bool:
-    # A study has its job's owner for as long as the job is there.
-    owner = _owner(folder) or _owner(folder.parent / JOBS / folder.name)
-    return bool(owner) and owner == current_permissions().visitor
+    owner, asker = _owner_of_study_or_job(folder), current_permissions()
+    return bool(owner) and owner in (asker.visitor, *asker.aliases)
 
 
 def may_see(folder: Path, model: str = DEFAULT_MODEL) -> bool:

@@ -64,7 +64,7 @@ def expect_visitors_rights(page):
 
 
 def test_the_manuals_recipe_serves_those_with_the_password(open_page, nginx, capfd):
-    start = (*APP, "--browser.serverAddress", "trees.localhost")
+    start = (*APP, "--browser.serverAddress", "trees.localhost", "--open-to-all")
     with running_server(start) as server, nginx(RECIPE, server) as port:
         url = f"https://trees.localhost:{port}"
         page = open_page(f"{url}/?text=Seven+owls+hunt+voles.", **VISITOR)

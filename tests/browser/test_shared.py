@@ -1,14 +1,12 @@
 """`probing app --shared`, in Chromium. It listens on loopback only."""
 
 import asyncio
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from benchmarks.load import Answer, is_right
 from benchmarks.visitor import Visitor
-from probing.server.archive import pack
 from tests.server import SHARED_ON_LOOPBACK, running_server
 from tests.study.support import copy_of, lab
 
@@ -30,7 +28,7 @@ def test_a_class_gets_its_own_trees_and_nothing_of_the_hosts(open_page, lab, tmp
         copy_of(lab.base, tmp_path / name)
     start = (*SHARED_ON_LOOPBACK, "--offer", "for-the-class")
     with running_server(start, PROBING_STUDIES=str(tmp_path)) as server:
-        page = open_page(f"{server.url}/your_study?name=private")
+        page = open_page(server.link.replace("/?", "/your_study?name=private&"))
         expect(page.get_by_role("combobox", name="Study")).to_have_value("for-the-class")
         expect(page.get_by_text("The commands that repeat it")).to_be_visible()
         expect(page.get_by_role("button", name="Delete")).to_have_count(0)
@@ -47,42 +45,19 @@ def test_a_class_gets_its_own_trees_and_nothing_of_the_hosts(open_page, lab, tmp
 
         texts = [f"The {'very ' * count}old owl hunts mice." for count in range(4)]
         with ThreadPoolExecutor(1) as pool:  # Playwright has this thread's event loop
-            pages = pool.submit(asyncio.run, submit_at_once(server.url, texts)).result()
+            pages = pool.submit(asyncio.run, submit_at_once(server.link, texts)).result()
     answers = [Answer(text, None, page, 0) for text, page in zip(texts, pages, strict=True)]
     assert all(map(is_right, answers))
     assert not is_right(answers[0]._replace(text=texts[1]))
-    assert f"Hand out this link: {server.url}" in capfd.readouterr().err
+    assert f"Hand out this link: {server.url}/?key=" in capfd.readouterr().err
 
 
-async def submit_at_once(url, texts):
+async def submit_at_once(link, texts):
     async def submit(text):
-        visitor = await Visitor.arrive(url)
+        visitor = await Visitor.arrive(link)
         await visitor.open(text="Bats fly.")
         page = await visitor.submit(text)
         await visitor.leave()
         return page
 
     return await asyncio.wait_for(asyncio.gather(*map(submit, texts)), 600)
-
-
-def test_a_visitors_study_outlives_a_reload_and_is_hidden_from_others(open_page, lab, tmp_path):
-    start = (*SHARED_ON_LOOPBACK, "--allow", "studies")
-    # With no model to load, which also shows that the server opens without one.
-    nothing = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
-    with running_server(start, PROBING_STUDIES=str(tmp_path / "studies"), **nothing) as server:
-        ann = open_page(f"{server.url}/your_study?view=Open+an+archive")
-        ann.locator(".st-key-archive_0 input[type=file]").set_input_files(
-            {"name": "base.zip", "mimeType": "application/zip", "buffer": pack(lab.base)}
-        )
-        expect(ann).to_have_url(re.compile("name=base"))
-        ann.reload()
-        expect(ann.get_by_role("combobox", name="Study")).to_have_value("base")
-        expect(ann.get_by_role("button", name="Delete")).to_be_visible()
-
-        bob = open_page(ann.url)
-        expect(bob.get_by_role("combobox", name="Study")).to_have_value(
-            "BERT-base, English web text"
-        )
-        assert "base" not in options_of(bob, "Study", "base")
-        bob.goto(f"{server.url}/?study=base")
-        expect(bob.get_by_text("asks for 'study=base'")).to_be_visible()

@@ -17,7 +17,12 @@ BAD_HEAD = "1\tx\t_\tX\t_\t_\t9\tdep\t_\t_\n\n"
 
 @pytest.fixture
 def leaving_nothing():
-    """The server is shared, and a job would outlive it."""
+    """The server is shared, and a job would outlive it.
+
+    One that another test left would have a Resume button too, and start that test's study.
+    """
+    for job in list_jobs():
+        job.discard()
     yield
     for job in list_jobs():
         job.discard()
@@ -37,6 +42,7 @@ def fill(page, label, text):
 
 def test_a_study_outlives_a_reload_and_opens_on_another_page(server, open_page, leaving_nothing):
     page = open_page(f"{server.url}/your_study")
+    page.get_by_role("textbox", name="Name").fill(NAME)  # It outlasts every change that follows.
     corpus = (BAD_HEAD + toy_conllu(60)).encode()
     page.locator("input[type=file]").set_input_files(
         {"name": FILE, "mimeType": "text/plain", "buffer": corpus}
@@ -47,7 +53,6 @@ def test_a_study_outlives_a_reload_and_opens_on_another_page(server, open_page, 
     expect(page.get_by_text("Tiny: for a trial run")).to_be_visible()
     page.get_by_text("Options", exact=True).click()
     fill(page, "Layers", "1-2")
-    fill(page, "Name", NAME)
     button(page, "Start the study").click()
 
     button(page, "Cancel").click()

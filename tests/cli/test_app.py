@@ -8,6 +8,8 @@ import pytest
 
 from probing.cli import app, network
 from probing.hosting import permissions_at
+from probing.keys import class_key
+from probing.study.quota import quota_bytes
 from tests.study.support import command
 
 __all__ = ["command"]
@@ -54,8 +56,18 @@ def test_rights_and_offers_reach_the_server(start):
     assert (server.allowed, server.offered) == ({"studies", "paths", "uploads"}, ("ewt-gpt2",))
 
 
+def test_only_an_option_takes_the_key_away(start):
+    assert "Add --shared" in start("--open-to-all")[0].refusal()
+    del os.environ["PROBING_OPEN_TO_ALL"]
+    start("--shared")
+    assert class_key()
+    start("--shared", "--open-to-all", "--quota", "0.5")
+    assert (class_key(), quota_bytes()) == (None, 500_000_000)
+
+
 @pytest.mark.parametrize(
-    ("option", "way_out"), [("--allow", "downloads, paths"), ("--offer", "ewt-bert-base")]
+    ("option", "way_out"),
+    [("--allow", "downloads, paths"), ("--offer", "ewt-bert-base"), ("--quota", "gigabytes")],
 )
 def test_a_slip_is_refused_before_the_server_starts(start, option, way_out):
     output, options = start("--shared", option, "everything")

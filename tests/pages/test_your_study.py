@@ -212,3 +212,23 @@ def test_models_of_unequal_depth_are_drawn_whole_and_not_subtracted(shipped):
 
 def test_results_warn_of_a_recipe_whose_controls_fail(shipped):
     assert "recipe paper" in texts(visit(view="Results", name="ewt-bert-base").warning)
+
+
+def test_the_model_follows_the_corpus_language_until_one_is_chosen(idle_jobs):
+    page = upload(visit(), "de_gsd-ud-train.conllu")
+    press(page, "Start the study")
+    assert list_jobs()[0].asked["model"] == "google-bert/bert-base-multilingual-cased"
+    page.segmented_control(key="corpus_way").set_value("A public corpus")
+    assert rerun(page).selectbox(key="study_model").value == "google-bert/bert-base-uncased"
+    page.radio(key="named_corpus").set_value("pud")
+    assert "multilingual" in rerun(page).selectbox(key="study_model").value
+    page.selectbox(key="study_model").select(TINY_BERT)
+    rerun(page).radio(key="named_corpus").set_value("ud-ewt")
+    assert rerun(page).selectbox(key="study_model").value == TINY_BERT
+
+
+def test_a_typed_name_outlasts_what_happens_to_other_jobs(idle_jobs):
+    page = press(upload(visit()), "Start the study")
+    page.text_input(key="study_name").set_value("as typed")
+    press(press(rerun(page), "Cancel"), "Start the study")
+    assert "as typed" in [job.name for job in list_jobs()]

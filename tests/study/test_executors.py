@@ -6,7 +6,8 @@ import psutil
 import pytest
 
 from probing.errors import ProbingError
-from probing.study import executors
+from probing.folders import APP_ROOT
+from probing.study import executors, versions
 from probing.study.store import Study
 from probing.study.tasks.structural import FitProbe
 from tests.study.support import ONE_PROBE, Recorder, contents, run
@@ -70,6 +71,35 @@ def test_a_dask_cluster_gives_the_same_numbers_though_a_worker_is_killed(
         study = run(lab.corpus, folder, reporter=reporter, scheduler=cluster.scheduler_address)
     assert reporter.acted
     assert contents(study) == expected
+
+
+def test_a_worker_of_another_version_is_refused_even_if_it_joins_late(
+    distributed, tmp_path, monkeypatch
+):
+    ours, name = versions.own_versions(), "Parsescope"
+    with distributed.LocalCluster(
+        n_workers=1,
+        processes=False,
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        host="127.0.0.1",
+        protocol="tcp://",
+        scheduler_kwargs={"dashboard": False},
+        local_directory=str(tmp_path),
+    ) as cluster:
+        refusal = rf"worker tcp://127\.0\.0\.1:\d+ has {name} 0\.1 where this command has"
+        with executors.on_cluster(None, cluster.scheduler_address) as execute:
+            monkeypatch.setitem(ours, name, "0.1")  # The worker is in this process.
+            with pytest.raises(ProbingError, match=refusal):
+                list(execute([[]]))
+
+
+def test_the_manuals_dask_commands_listen_on_loopback_alone():
+    manual = (APP_ROOT / "docs" / "your-study.md").read_text(encoding="utf-8")
+    commands = [line for line in manual.splitlines() if line.startswith("dask ")]
+    assert len(commands) == 2
+    for command in commands:
+        assert "--host 127.0.0.1 --dashboard-address 127.0.0.1:" in command
 
 
 def test_an_absent_scheduler_gets_one_message(lab, tmp_path, distributed, monkeypatch):
