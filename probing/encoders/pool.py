@@ -20,6 +20,7 @@ from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe, 
 from probing.encoders.protocol import Encoder, ModelCard, check_was_read_rightly
 from probing.errors import ProbingError
 from probing.hosting import current_permissions
+from probing.private_models import check_public
 
 DEFAULT_CARD = ModelCard(DEFAULT_MODEL, DEFAULT_REVISION, layers=13, width=768)
 MULTILINGUAL_CARD = ModelCard(MULTILINGUAL_MODEL, MULTILINGUAL_REVISION, layers=13, width=768)
@@ -135,6 +136,7 @@ class Models:
 
         On a dashboard, only the default is downloaded unless the visitor has `agreed`.
         """
+        self._check_not_private(card)
         with self._changed:
             loading, is_new = self._admit(card, agreed)
         if is_new and background:
@@ -146,6 +148,7 @@ class Models:
     @contextmanager
     def using(self, card: ModelCard) -> Iterator[Loading]:
         """The model stays in memory within the block. Hold on to nothing of it afterwards."""
+        self._check_not_private(card)
         with self._changed:
             loading, is_new = self._admit(card, agreed=False)
             loading.callers += 1
@@ -157,6 +160,11 @@ class Models:
             with self._changed:
                 loading.callers -= 1
                 self._changed.notify_all()
+
+    def _check_not_private(self, card: ModelCard) -> None:
+        """A visitor's archive can name any model. It may ask the hub, so it holds no lock."""
+        if card not in self._kept:
+            check_public(card.name, card.reading.tokenizer)
 
     def _run(self, loading: Loading) -> None:
         try:
