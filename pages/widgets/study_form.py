@@ -7,15 +7,15 @@ from pages.widgets.messages import errors_shown
 from pages.widgets.state import wired
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
-from probing.corpus.language import ENGLISH, Language
-from probing.encoders.names import DEFAULT_MODEL, describe
+from probing.corpus.language import ENGLISH
+from probing.encoders.choosing import default_model
+from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe
 from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
 from probing.structural.families import FAMILIES
 from probing.study.catalog import free_name
 from probing.study.settings import Settings, parse_layers
 
-MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 _MODELS = {
     DEFAULT_MODEL: "English, 12 layers. The main model of the shipped studies.",
     MULTILINGUAL_MODEL: "104 languages, 12 layers.",
@@ -57,7 +57,7 @@ def show_study_form() -> None:
 
 def ask_model(language: str) -> str:
     """The model's name, or "" until one is typed. It follows the language until one is chosen."""
-    usual = DEFAULT_MODEL if Language.of(language) == ENGLISH else MULTILINGUAL_MODEL
+    usual = default_model(language)
     # The usual one stays even if it may not be used: a refusal is better than the wrong model.
     models = [name for name in _MODELS if name == usual or may_use_model(name)]
     models.append(_OTHER_MODEL)
