@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.harness import Line, timed
 from probing.annotate.aligner import align
 from probing.annotate.parser.text import split_text
-from probing.corpus.amr import read_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.formats import detect_format
 
 _FACTOR, _MOST_GROWTH, _TRIES = 8, 24, 5

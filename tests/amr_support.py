@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from probing.corpus.amr import read_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.reading import normalised
 

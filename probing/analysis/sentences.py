@@ -8,7 +8,8 @@ from typing import NamedTuple
 from probing.analysis.pipelines import SPACY_LOCK, Pipeline
 from probing.annotate.parser.text import TypedSentence, rival_of_english, split_sentences
 from probing.annotate.parser.words import check_typed_length
-from probing.corpus.amr import has_alignment, with_node_words, with_sentence
+from probing.corpus.amr import with_node_words
+from probing.corpus.amr.sentence import has_alignment, with_sentence
 from probing.corpus.formats import is_prose, read_graphs
 from probing.corpus.graph import Alignment, Graph
 from probing.corpus.language import ENGLISH, Language, identify

@@ -13,7 +13,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from probing.corpus.amr import has_alignment
+from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.named import LISTED_CORPORA, parts_of
 from probing.errors import ProbingError
 from probing.folders import ASSETS

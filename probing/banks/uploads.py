@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from probing.analysis.sentences import Sentence, Submission
 from probing.annotate.parser.words import check_typed_length
 from probing.banks.bank import Bank
-from probing.corpus.amr import has_alignment
+from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.formats import is_prose
 from probing.errors import ProbingError
 from probing.server.intake import read_upload, take_room

@@ -92,7 +92,7 @@ def parse(file: _File, language: LanguageOption = None) -> None:
 
 def align(file: _File) -> None:
     """Print a PENMAN file with ::tok and ~e.N markers added. Given alignments are kept."""
-    from probing.annotate.aligner import align_text
+    from probing.annotate.aligner.files import align_text
 
     result = align_text(read_input(file))
     if not result.aligned + result.given:

@@ -7,7 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from probing.corpus.amr import read_penman, write_penman
+from probing.corpus.amr import write_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.brackets import is_bracketed, read_brackets, write_brackets
 from probing.corpus.conll import write_conllu
 from probing.corpus.enhanced import read_basic

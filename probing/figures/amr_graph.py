@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import ceil
 
-from probing.corpus.amr import reentrant_edges
+from probing.corpus.amr.nesting import reentrant_edges
 from probing.corpus.graph import Edge, Graph
 from probing.errors import ProbingError
 from probing.figures.graph_layout import Box, Layout, boxes_needed, lay_out

@@ -3,7 +3,7 @@
 import re
 
 from probing.annotate.aligner import align
-from probing.corpus.amr import read_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.formats import PENMAN
 from probing.corpus.graph import Graph, Node
 from probing.formalisms.formalism import Formalism

@@ -4,9 +4,11 @@ import sys
 import pytest
 from hypothesis import given
 
-from probing.annotate.aligner import align, align_text
+from probing.annotate.aligner import align
+from probing.annotate.aligner.files import align_text
 from probing.annotate.aligner.scoring import Score, score_aligner, without_alignment
-from probing.corpus.amr import read_penman, write_penman
+from probing.corpus.amr import write_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.formats import read_file
 from probing.corpus.graph import Node
 from tests.amr_support import WANTS, amr_graphs, read_one, unlocated
@@ -100,7 +102,7 @@ def test_an_aligned_file_reads_as_the_aligned_graph(graph):
 
 def test_two_processes_agree_and_load_no_model():
     script = (
-        "import sys; from probing.annotate.aligner import align_text;"
+        "import sys; from probing.annotate.aligner.files import align_text;"
         "print(align_text(sys.stdin.read()).text, {'spacy', 'torch'} & set(sys.modules))"
     )
     graphs = [without_alignment(read_one(f"# ::tok {s}\n{amr}")) for s, amr in KNOWN.values()]

@@ -9,7 +9,7 @@ from probing.birdseye.perturb import Group, default_groups, perturbed
 from probing.birdseye.recipes import RECIPES, estimate, recipe_name
 from probing.birdseye.shares import group_rows
 from probing.birdseye.variables import Fit, Variable, pure_noise
-from probing.corpus.amr import read_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.study.derive import ratio

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
-from probing.corpus.amr import read_penman, reentrant_edges, write_penman
+from probing.corpus.amr import write_penman
+from probing.corpus.amr.nesting import reentrant_edges
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.formats import read_file
 from probing.corpus.graph import Edge, Node
 from probing.limits import MAX_NESTING

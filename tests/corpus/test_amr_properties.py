@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from penman.models.amr import model
 
-from probing.corpus.amr import read_penman, write_penman
+from probing.corpus.amr import write_penman
+from probing.corpus.amr.reader import read_penman
 from probing.corpus.formats import detect_format
 from tests.amr_support import amr_graphs, meaning, read_one, unlocated
 

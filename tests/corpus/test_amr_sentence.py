@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probing.corpus.amr import with_node_words, with_sentence
-from probing.corpus.amr.sentence import split_words
+from probing.corpus.amr import with_node_words
+from probing.corpus.amr.sentence import split_words, with_sentence
 from probing.errors import ProbingError
 from tests.amr_support import WANTS, read_one
 

@@ -3,7 +3,7 @@ import random
 import networkx as nx
 import numpy as np
 
-from probing.corpus.amr import read_penman
+from probing.corpus.amr.reader import read_penman
 from tests.support import random_tree
 
 TEACHER = """# ::tok The old teacher wants to doze off

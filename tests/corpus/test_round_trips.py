@@ -7,9 +7,12 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
-from probing.annotate.aligner import align, align_text
+from probing.annotate.aligner import align
+from probing.annotate.aligner.files import align_text
 from probing.annotate.parser.text import split_text
-from probing.corpus.amr import read_penman, with_sentence, write_penman
+from probing.corpus.amr import write_penman
+from probing.corpus.amr.reader import read_penman
+from probing.corpus.amr.sentence import with_sentence
 from probing.corpus.conll import read_conll, write_conllu
 from probing.corpus.formats import read_graphs
 from probing.corpus.graph import Graph

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from probing.annotate.aligner.scoring import score_aligner
-from probing.corpus.amr import has_alignment
+from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.formats import read_file
 from probing.errors import ProbingError
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from probing.annotate.aligner.pipeline import MAX_NODES, align, is_too_long
-from probing.corpus.amr import has_alignment
 from probing.corpus.amr.entries import Entry, split_entries
 from probing.corpus.amr.reader import label_tokens, read_entry
+from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.amr.writer import marker, origin_comment
 from probing.corpus.formats import NOTATIONS, PENMAN, detect_format
 from probing.corpus.graph import Graph

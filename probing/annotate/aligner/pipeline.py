@@ -6,12 +6,9 @@ from probing.annotate.aligner import leftovers, subgraphs
 from probing.annotate.aligner.candidates import candidates
 from probing.annotate.aligner.placement import Placement
 from probing.annotate.aligner.view import GraphIndex
-from probing.corpus.amr import has_alignment
+from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.graph import Graph
 from probing.limits import MAX_WORDS
-
-# Stored results depend on the alignments. Raise this when a rule changes them.
-ALIGNER_VERSION = 1
 
 MAX_NODES = 5 * MAX_WORDS
 
