@@ -180,7 +180,8 @@ def _split_blocks(text: str) -> Iterator[NumberedLines]:
             block, has_rows = [], False
         block.append((number, line))
         has_rows = has_rows or not _is_comment(line)
-    yield block
+    if block:
+        yield block
 
 
 def _read_rows(block: Block, lines: NumberedLines) -> None:

@@ -37,7 +37,7 @@ def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
     book, stack = scorebook(bank, study, probes), probes.stacks[kind]
     parts, scores = book.usage[kind].parts, book.at(kind, stack.best_layer)
     assert (parts == Part.TRAINING).sum() == stack.sentences
-    tested = parts == Part.TEST
+    tested = book.usage[kind].parts_for_scores() == Part.TEST
     assert ((scores.edges >= 0) == tested).all()
     uuas = scores.found[tested].sum() / scores.edges[tested].sum()
     assert uuas == pytest.approx(stack.test_uuas[stack.best_layer], abs=1e-5)

@@ -45,12 +45,15 @@ def test_stored_scores_sum_to_the_studys_result_and_match_the_live_ones(sampled)
     bank, probes = bank_of(TEST), load_probes(sampled)
     book = book_of(bank, sampled)
     assert (book.usage["paper"].parts == Part.TEST).all()
+    seen = book.usage["paper"].seen
+    unseen = np.flatnonzero(~seen)
     for layer, uuas in probes.stacks["paper"].test_uuas.items():
         scores = book.at("paper", layer)
-        assert scores.found.sum() / scores.edges.sum() == pytest.approx(uuas, abs=1e-5)
-    live = [analyse(bank.sentence(place), probes).view(layer).found for place in range(len(bank))]
-    assert scores.found.tolist() == live
-    assert not len(book.waiting(np.arange(len(bank)), "paper"))
+        pooled = scores.found[unseen].sum() / scores.edges[unseen].sum()
+        assert pooled == pytest.approx(uuas, abs=1e-5)
+    live = [analyse(bank.sentence(place), probes).view(layer).found for place in unseen]
+    assert scores.found[unseen].tolist() == live
+    assert book.waiting(np.arange(len(bank)), "paper").tolist() == np.flatnonzero(seen).tolist()
 
 
 def test_scoring_fills_every_layer_and_names_what_it_cannot_score(sampled):  # noqa: F811

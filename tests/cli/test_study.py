@@ -11,7 +11,7 @@ from probing.study import catalog
 from probing.study.store import Study
 from probing.study.table import COLUMNS
 from probing.study.tasks.structural import FitProbe
-from tests.study.support import ONE_PROBE, command, copy_of, home, lab
+from tests.study.support import ONE_PROBE, command, copy_of, home, lab, ruin
 from tests.support import TINY_BERT
 
 __all__ = ["command", "home", "lab"]
@@ -128,7 +128,7 @@ def test_results_of_an_unknown_study(command, name):
 
 @pytest.mark.parametrize("file", ["manifest.json", "results.csv"])
 def test_results_of_a_damaged_study(command, lab, home, file):
-    (copy_of(lab.base, home / "mine").folder / file).write_text("{")
+    ruin(copy_of(lab.base, home / "mine"), file)
     assert f"{file} of the study mine is damaged" in command("results", "mine").refusal()
 
 

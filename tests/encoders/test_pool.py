@@ -39,6 +39,7 @@ def loads(monkeypatch):
         return FakeEncoder(name, revision)
 
     monkeypatch.setattr(pool, "load_encoder", load)
+    monkeypatch.setattr("probing.private_models.is_public_on_hub", lambda name: True)
     for module in (pool, downloads):
         monkeypatch.setattr(module, "needs_download", lambda *model: False)
     return seen

@@ -76,14 +76,24 @@ def test_nats_come_with_both_bounds(tmp_path):
 
 def test_an_undefined_repeat_is_not_dropped_from_its_mean(tmp_path):
     rows = [
-        row._replace(value=math.nan, flag="diverged") if row[4:9] == ("", "", "", 1, 0) else row
+        row._replace(value=math.nan, flag="undefined") if row[4:9] == ("", "", "", 1, 0) else row
         for row in mig_rows(CURVE)
     ]
     exhibit = mig_by_layer(make_study(tmp_path, rows), (), VIEW)
     assert [point.defined for point in exhibit.chart.series[0].points] == [True, False, True, True]
     assert "highest at layer 2" in said(exhibit)
     assert "any other layer that has a mean" in said(exhibit)
-    assert exhibit.doubts.startswith("Flagged: 1 of 45 values (1 diverged, 1 undefined)")
+    assert exhibit.doubts.startswith("Flagged: 1 of 45 values (1 undefined)")
+
+
+def test_a_diverged_repeat_is_dropped_from_its_mean_and_counted(tmp_path):
+    rows = [
+        row._replace(value=9.0, flag="diverged") if row[4:9] == ("", "", "", 1, 0) else row
+        for row in mig_rows(CURVE)
+    ]
+    exhibit = mig_by_layer(make_study(tmp_path, rows), (), VIEW)
+    assert exhibit.chart.series[0].points[1].value == pytest.approx(CURVE[1], abs=0.02)
+    assert exhibit.doubts.startswith("Flagged: 1 of 45 values (1 diverged")
 
 
 def test_a_flagged_value_is_marked_and_not_clipped(tmp_path):

@@ -160,7 +160,7 @@ def test_an_upload_is_its_visitors_alone_and_its_faults_are_told():
     page = upload(CONLLU + CONLLU.replace("\t0\t", "\t9\t"), study="sampled")
     assert "1 read, 1 skipped" in said(page.caption)
     assert "line 7: word 2 ('hunt') has the head '9'" in said(page.text)
-    assert "cannot be marked" in said(page.warning)
+    assert [row["split"] for row in rows(page)] == ["New"]
     assert component(visit(**link(page)), "treebank_rows") is None
     page = rerun(page.button("treebank_close").click())
     page = rerun(page.file_uploader[0].upload("notes.txt", b"Owls hunt."))

@@ -15,7 +15,7 @@ from probing.server.job_process import run_job
 from probing.server.jobs import list_jobs
 from probing.study import catalog
 from probing.study.settings import Settings
-from tests.study.support import copy_of, home, idle_jobs, lab
+from tests.study.support import copy_of, home, idle_jobs, lab, ruin
 from tests.support import TINY_BERT, toy_conllu
 
 __all__ = ["home", "idle_jobs", "lab"]
@@ -174,8 +174,8 @@ def test_an_archive_opens_once_and_a_damaged_one_is_refused(lab, home):
 
 
 def test_a_damaged_study_hides_no_other_and_can_be_deleted(lab, home):
-    (copy_of(lab.base, home / "a").folder / "results.csv").write_text("{")
-    (copy_of(lab.base, home / "b").folder / "manifest.json").write_text("{")
+    ruin(copy_of(lab.base, home / "a"), "results.csv")
+    ruin(copy_of(lab.base, home / "b"), "manifest.json")
     copy_of(lab.base, home / "c")
     page = visit(view="Results")
     assert "damaged" in page.error[0].value

@@ -42,13 +42,26 @@ def test_an_archive_opens_whole(home):
     assert_whole(study, home, "graphs")
 
 
-@pytest.mark.parametrize("name", ["trees", "graphs"])
-def test_a_study_resumes_with_nothing_redone(home, no_encoding, name):
+def unchanging(rows, name):
+    """A test sentence of `graphs` is also in train, so its test scores are pooled again."""
+    is_pooled = [
+        name == "graphs" and row["sentences"] == "20" and not row["setting"] for row in rows
+    ]
+    kept = [
+        row | {"value": ""} if pooled else row for row, pooled in zip(rows, is_pooled, strict=True)
+    ]
+    return cells(kept, rows[0])
+
+
+@pytest.mark.parametrize(("name", "tested"), [("trees", 4), ("graphs", 2)])
+def test_a_study_resumes_with_nothing_redone(home, no_encoding, name, tested):
     shutil.rmtree(home / "cache")
-    rows, files = marked_rows(home / name), tensor_files(home / name)
+    same_files = home / name / "probes" if name == "graphs" else home / name
+    rows, files = marked_rows(home / name), tensor_files(same_files)
     rerun_study(home, name)
-    assert cells(stored_rows(home / name), rows[0]) == cells(rows, rows[0])
-    assert tensor_files(home / name) == files
+    assert unchanging(stored_rows(home / name), name) == unchanging(rows, name)
+    assert probing.open_study(home / name).select("test_sentences")["value"].item() == tested
+    assert tensor_files(same_files) == files
     assert not tensor_files(home / "cache")
 
 
@@ -58,7 +71,7 @@ def test_a_study_grows_from_the_cache(home, no_encoding, name, layers):
     rerun_study(home, name, "--probes", "paper", "--layers", "1,2")
     assert list(probing.open_study(home / name).probes("paper")) == layers
     kept = [row for row in stored_rows(home / name) if row["layer"] != "2"]
-    assert cells(kept, rows[0]) == cells(rows, rows[0])
+    assert unchanging(kept, name) == unchanging(rows, name)
     assert tensor_files(home / "cache") == shards
 
 

@@ -53,6 +53,13 @@ def copy_of(study, folder):
     return Study(shutil.copytree(study.folder, folder))
 
 
+def ruin(study, file):
+    """Damage a file beyond repair. The manifest has a spare, which must go too."""
+    (study.folder / file).write_text("{")
+    if file == "manifest.json":
+        (study.folder / "manifest.copy.json").unlink()
+
+
 def wait_for(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not condition():

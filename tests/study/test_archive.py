@@ -15,7 +15,7 @@ from probing.server.archive import pack, unpack
 from probing.study import catalog
 from probing.study.catalog import all_studies, find_study, origin, remember, remove_study
 from probing.study.writer import writing
-from tests.study.support import contents, copy_of
+from tests.study.support import contents, copy_of, ruin
 
 PROBE, SCORES = "probes/176/paper-1.safetensors", "scores/176/paper-1.safetensors"
 
@@ -129,7 +129,7 @@ def test_the_catalog_lists_shipped_own_and_linked_studies_under_distinct_names(l
     copy_of(lab.base, home / "mine")
     remember(copy_of(lab.base, tmp_path / "elsewhere" / "base").folder)
     remember(tmp_path / "deleted-long-ago")
-    (copy_of(lab.base, home / "broken").folder / "manifest.json").write_text("{")
+    ruin(copy_of(lab.base, home / "broken"), "manifest.json")
     studies, [problem] = all_studies()
     assert [origin(study) for study in studies] == ["shipped", "own", "linked"]
     assert len(set(names())) == 3
