@@ -266,7 +266,8 @@ class Evaluation:
         """The places whose sentences the probes were trained on, or None if nothing tells."""
         keys = training_keys(self.study, size, corpus)
         if keys is None:
-            self._refuse_its_training_files(corpus, places)
+            if "test" not in corpus.splits:
+                self._refuse_its_training_files(corpus, places)
             reporter.notice(
                 f"The study {self.study.name} has no record of its training sentences, so it is "
                 "not known whether any are among these. A new run of it would keep one."

@@ -46,7 +46,7 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
         assert "fill: rgb(49, 51, 63)" in text.get("style")
     assert is_dark_on_white(saved(page, "Save the chart as PNG", DEPTHS)[1])
     rows = csv.DictReader(io.StringIO(saved(page, "Save the chart as CSV", DEPTHS)[1].decode()))
-    assert "".join(row["label"] for row in rows if row["series"] == "Reference depth") == TYPED
+    assert "".join(row["word"] for row in rows if row["series"] == "Reference depth") == TYPED
 
     page.get_by_role("slider", name="Layer of the geometry view").press("Home")
     name, planes = saved(page, "Save the planes as SVG")
