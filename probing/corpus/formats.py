@@ -15,7 +15,7 @@ from probing.corpus.enhanced import read_basic
 from probing.corpus.graph import UNIVERSAL_TAGS, Graph
 from probing.corpus.json_lines import is_json_graph, read_json_lines, write_json_line
 from probing.corpus.newick import is_newick, read_newick, write_newick
-from probing.corpus.other_notations import other_notation
+from probing.corpus.other_notations import UNKNOWN, other_notation
 from probing.corpus.reading import Reading, Skipped, read_text, split_lines
 from probing.corpus.spreadsheet import csv_separator, unquoted
 from probing.errors import shorten
@@ -53,8 +53,9 @@ def detect_format(text: str) -> str | None:
 def read_graphs(text: str, preferred: Sequence[Notation] = ()) -> Reading:
     """A `preferred` notation reads in place of the usual one of its name."""
     notation = detect_format(text)
-    if refusal := other_notation(text, notation):
-        return Reading("conllu", skipped=[refusal])
+    refusal = other_notation(text, notation)
+    if refusal:
+        return refusal
     if notation:
         return (NOTATIONS | {each.name: each for each in preferred})[notation].read(text)
     for number, line in enumerate(map(str.strip, split_lines(text)), start=1):
@@ -64,8 +65,8 @@ def read_graphs(text: str, preferred: Sequence[Notation] = ()) -> Reading:
                 "graph such as (s / sleep-01) or a tree such as (S (NP Owls) (VP hunt)); "
                 "`probing parse` adds trees to plain text."
             )
-            return Reading("conllu", skipped=[Skipped(number, reason)])
-    return Reading("conllu")
+            return Reading("text", skipped=[Skipped(number, reason)])
+    return Reading(UNKNOWN)
 
 
 def notation_titles() -> str:

@@ -51,6 +51,11 @@ def check_folder(
     if not same_vectors(study.model.revision, model.revision):
         there, asked = (spell_out(m.name, m.revision) for m in (study.model, model))
     elif study.corpus.fingerprint != corpus.fingerprint:
+        if _is_read_otherwise(study.corpus, corpus):
+            raise ProbingError(
+                f"{folder} holds a study of the same files, which an earlier Parsescope read "
+                "otherwise. Its results still open. Run the study into a new folder."
+            )
         there, asked = (f"{c.name} (content {c.fingerprint[:8]})" for c in (study.corpus, corpus))
     elif study.seed != seed:
         there, asked = f"seed {study.seed}", f"seed {seed}"
@@ -59,6 +64,11 @@ def check_folder(
     else:
         return study
     raise ProbingError(f"{folder} holds a study of {there}, not of {asked}. Choose another folder.")
+
+
+def _is_read_otherwise(studied: CorpusCard, given: CorpusCard) -> bool:
+    is_same_kind = (studied.graph, studied.parsed) == (given.graph, given.parsed)
+    return is_same_kind and bool(studied.checksums) and studied.checksums == given.checksums
 
 
 def new_manifest(model: ModelCard, corpus: CorpusCard, seed: int, rank: int) -> dict[str, Any]:
