@@ -121,7 +121,7 @@ def _without_bullet(line: str) -> str:
 
 def _runs(line: str) -> list[str]:
     """What stands between spaces, less the punctuation that tokenised prose sets apart."""
-    return [run for run in line.split() if run.strip("\"'`“”‘’«».,;:!?…()-–—")]
+    return [run for run in line.split() if run.strip("\"'`“”‘’«».,;:!?…()-–—&")]
 
 
 def _marks_in(run: str) -> int:

@@ -53,6 +53,7 @@ NAMELESS = [
     "T1\tPER 0 4\tMaria\nR1\tnsubj Arg1:T2 Arg2:T1",
     "[NP The bat] [VP flies] [PP at dusk] .",
     "Bats_NOUN fly_VERB",
+    "exists x.(bat(x) & fly(x))",
     "0 1 0\n1 0 1\n0 1 0",
     "item,condition,sentence,word1,word2",
     "def fly(bat):\n    bat.height = 3\n    return bat_of(bat)",
