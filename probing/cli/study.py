@@ -63,7 +63,7 @@ def study(
     ] = "",
     relations: Annotated[str, Option(help="Relations likewise, such as nsubj,obl+nmod.")] = "",
     pairs: Annotated[
-        str, Option(help="For use: files or folders of minimal pairs, in BLiMP's format.")
+        str, Option(help="For use: files or folders of minimal pairs, as JSON, CSV or TSV.")
     ] = "",
     rank: Annotated[int | None, Option(help="Of the structural probes. Default: 64.")] = None,
     step: Annotated[

@@ -23,7 +23,7 @@ from probing.study.tasks.use import EraseSubspace, RewireTrees, ScorePairs
 
 
 class UsePlan:
-    """It refuses a model with no head, and bad pairs, before anything is written."""
+    """It refuses a model with no head, and files with no pair, before anything is written."""
 
     def __init__(self, settings: Settings, corpus: Corpus, encoder: Encoder) -> None:
         only_paper = PAPER.name in settings.probes and NEAR.name not in settings.probes
@@ -34,7 +34,7 @@ class UsePlan:
                 "dependency trees."
             )
         self.notices: list[str] = []
-        suites = read_suites(settings.pairs)
+        suites = read_suites(settings.pairs, self.notices.append)
         self._predictor = predictor_of(encoder)
         is_english = corpus.card().language in (ENGLISH.code, "und")
         if not suites and not is_english:
@@ -47,7 +47,7 @@ class UsePlan:
         usable = {name: self._usable(name, pairs, most) for name, pairs in suites.items()}
         self._suites = {name: pairs for name, pairs in usable.items() if pairs}
         if not self._suites:
-            raise ProbingError(f"No pair can be used. {self.notices[0]}")
+            raise ProbingError(f"No pair can be used. {self.notices[-1]}")
         self._rewires = is_english and corpus.formalism is DEPENDENCY and self._knows_the_verbs()
         if not self._rewires:
             self.notices.append(

@@ -61,7 +61,7 @@ class Settings:
     mil_layers: tuple[int, ...] = ()  # default: the last of `layers`
     tags: tuple[str, ...] = ()
     relations: tuple[str, ...] = ()
-    pairs: tuple[str, ...] = ()  # for `use`: files or folders in BLiMP's format, in BLiMP's place
+    pairs: tuple[str, ...] = ()  # for `use`: files or folders of minimal pairs, in BLiMP's place
     rank: int | None = None  # of the structural probes
 
     def __post_init__(self) -> None:
