@@ -1,13 +1,17 @@
 """A `Graph` from a user's own values, which are checked."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from probing.corpus.brackets import read_brackets
 from probing.corpus.graph import Edge, Graph, Node
+from probing.corpus.loose_words import connected
 from probing.corpus.reading import SentenceError, normalised
 from probing.errors import ProbingError
 from probing.shapes import has_shape, plain
+
+CUSTOM_KIND = "custom"  # Only a graph of this kind may have loose words or separate parts.
 
 _SHAPES = {
     "words": (list[str], "a list of strings"),
@@ -36,14 +40,27 @@ def from_edges(*arguments: Any) -> Graph:
         raise ProbingError(f"There are {len(tags)} tags for {len(words)} words. Give one for each.")
     edges = tuple(Edge._make((*edge, "")[:3]) for edge in edges)
     nodes = (*(Node(word, (place,)) for place, word in enumerate(words)), *map(Node, nodes))
-    if root is None:
-        tops = set(range(len(nodes))) - {edge.dependent for edge in edges}
-        if len(tops) != 1:
-            raise ProbingError(f"{len(tops)} nodes have no head, so say which is the `root`.")
-        [root] = tops
-    graph = Graph(words, nodes, edges, root, kind, tags, tags, id)
+    graph = Graph(words, nodes, edges, root or 0, kind, tags, tags, id)
+    ends = {graph.root, *(end for edge in edges for end in edge[:2])}
+    stray = ends.difference(range(len(nodes)))
+    if stray:
+        raise graph.refused(f"it has no node {min(stray)}. Number its nodes from 0")
+    if kind == CUSTOM_KIND:
+        graph = connected(graph, root)
+    elif root is None:
+        graph = replace(graph, root=_only_top(graph))
     graph.check()
     return graph
+
+
+def _only_top(graph: Graph) -> int:
+    tops = set(range(len(graph.nodes))) - {edge.dependent for edge in graph.edges}
+    if len(tops) != 1:
+        raise ProbingError(
+            f"{len(tops)} nodes have no head, so say which is the `root`. If some words have no "
+            f"edge, give the `kind` {CUSTOM_KIND}."
+        )
+    return tops.pop()
 
 
 def from_brackets(text: str) -> Graph:

@@ -1,5 +1,7 @@
 """The kinds of graph, one a file. Everything else asks a `Formalism`, and never its name."""
 
+from collections.abc import Sequence
+
 from probing.corpus.formats import JSON_LINES, NOTATIONS, read_graphs
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Reading, Skipped
@@ -36,6 +38,14 @@ def check_graph(graph: Graph) -> None:
     formalism = formalism_named(graph.kind)
     if fault := formalism.fault(graph):
         raise graph.refused(f"to be one of the {formalism.title}, {fault}")
+
+
+def remarks_on(graphs: Sequence[Graph]) -> list[str]:
+    """What a user should be told of how these graphs, of whatever kinds, are probed."""
+    remarks = []
+    for kind in dict.fromkeys(graph.kind for graph in graphs):
+        remarks += formalism_named(kind).remarks([each for each in graphs if each.kind == kind])
+    return remarks
 
 
 def read_as(text: str, kind: str | None = None) -> Reading:

@@ -36,6 +36,8 @@ class Formalism:
     is_ordered: bool = True  # if not, any words may form a phrase
     layout: Literal["arcs", "graph"] = "arcs"  # `graph` is drawn whole, beside its arcs
     fault: Callable[[Graph], str] = lambda _: ""  # why a graph is not one of these
+    # What a user should be told of how these graphs are probed, in full sentences.
+    remarks: Callable[[Sequence[Graph]], list[str]] = lambda _: []
     # Gives words to the nodes of a graph that came without. None where nodes always have theirs.
     aligner: Callable[[Graph], Graph] | None = None
     scheme: Callable[[Iterable[str]], str] | None = None  # from labels, where it has several

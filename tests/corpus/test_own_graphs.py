@@ -14,9 +14,9 @@ from probing import Graph, ProbingError
 from probing.corpus.enhanced import write_enhanced
 from probing.corpus.json_lines import write_json_line
 from probing.corpus.newick import write_newick
-from probing.formalisms import read_as
-from probing.structural.decode import reference_phrases
-from probing.study.source import load_corpus
+from probing.formalisms import read_as, remarks_on
+from probing.structural.decode import reference_edges, reference_phrases
+from probing.study.source import Corpus, load_corpus
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=100)
 # Model-labelled.
@@ -66,13 +66,14 @@ def test_networkx_nodes_that_are_no_words_count_in_distances():
         ({"edges": [[0, 1.0, 2, 3]]}, "`edges`"),
         ({"edges": [[0, 1], [1, 2]]}, "no node 2"),
         ({"edges": [[0, 1], [0, -1]]}, "no node -1"),
-        ({"edges": [], "root": 0}, "no path joins"),
+        ({"edges": [], "root": 0, "kind": "dependency"}, "no path joins"),
+        ({"nodes": ["stray"]}, "no path joins"),
         ({"edges": [[0, 1], [1, 0]]}, "`root`"),
         ({"tags": ["X"]}, "1 tags for 2 words"),
         ({"kind": "tree"}, "no kind of graph"),
         ({"kind": "constituency"}, "leaves"),
         ({"kind": "dependency", "edges": [[0, 1], [0, 1]]}, "one head"),
-        ({"edge": []}, "no field"),
+        ({"edges": None, "edge": [[0, 1]]}, "`edges` is missing; the line has 'words', 'edge'"),
     ],
 )
 def test_a_bad_json_line_is_skipped_with_its_fault(fields, named):
@@ -104,6 +105,96 @@ def test_any_graph_survives_json_lines(words, data):
     graph = Graph.from_edges(words, edges, 0, ["extra"], id="7")
 
     assert list(map(whole, read_as(write_json_line(graph)).graphs)) == [graph]
+
+
+def word_edges(graph):
+    places = [anchor.word for anchor in graph.anchors]
+    return [(places[left], places[right]) for left, right in reference_edges(graph)]
+
+
+def test_loose_words_stay_in_the_sentence_and_are_no_anchors():
+    words = ["The", "owl", "is", "often", "hunting", "for", "mice", "."]
+    edges = [(0, 1, "BV"), (4, 1, "ARG1"), (3, 4, "ARG1"), (4, 6, "ARG2")]
+    network = nx.DiGraph()
+    network.add_nodes_from(words)
+    network.add_edges_from((words[a], words[b], {"label": label}) for a, b, label in edges)
+
+    for graph in (Graph.from_edges(words, edges), Graph.from_networkx(network)):
+        assert graph.words == tuple(words)
+        assert [anchor.word for anchor in graph.anchors] == [0, 1, 3, 4, 6]
+        assert word_edges(graph) == [(0, 1), (1, 4), (3, 4), (4, 6)]
+        assert graph.depths().tolist() == [2, 1, 1, 0, 1]
+        loose, tops = remarks_on([graph])
+        assert "3 of 8" in loose
+        assert "most dependents" in tops
+    assert Graph.from_edges(words, edges, root=6).depths().tolist() == [3, 2, 2, 1, 0]
+
+
+def test_separate_parts_are_all_kept_and_gain_no_scored_edge():
+    graph = Graph.from_edges(list("abcdef"), [(1, 0), (4, 3), (4, 5)])
+
+    assert word_edges(graph) == [(0, 1), (3, 4), (4, 5)]
+    assert graph.depths().tolist() == [3, 2, 1, 0, 1]
+    assert any("separate parts" in remark for remark in remarks_on([graph]))
+    lone_top = Graph.from_edges(list("abc"), [(1, 2)], root=0)
+    assert (word_edges(lone_top), lone_top.depths().tolist()) == ([(1, 2)], [0, 2, 3])
+
+
+def test_a_phrase_tree_in_parts_is_not_joined():
+    with pytest.raises(ProbingError, match="no path joins"):
+        Graph.from_edges(["a", "b"], [(2, 0), (3, 1)], 2, ["X", "Y"], kind="constituency")
+
+
+@SEEDED
+@given(NAMES, st.data())
+def test_any_loose_graph_keeps_its_edges_and_survives_json_lines(words, data):
+    ends = st.integers(0, len(words) - 1)
+    pairs = data.draw(st.sets(st.tuples(ends, ends).filter(lambda pair: pair[0] < pair[1])))
+    graph = Graph.from_edges(words, pairs, data.draw(st.none() | ends))
+
+    assert word_edges(graph) == sorted(pairs)
+    assert list(map(whole, read_as(write_json_line(graph)).graphs)) == [graph]
+
+
+def test_a_connected_graph_keeps_the_fingerprint_of_earlier_studies():
+    graphs = [
+        Graph.from_edges(["a", "b", "c"], [(1, 0, "x"), (3, 1), (3, 2)], nodes=["top"]),
+        Graph.from_edges(["a", "b", "c"], [(0, 1), (2, 1)], root=2, tags=["X", "Y", "Z"]),
+        Graph.from_edges(["a"], []),
+    ]
+
+    assert (
+        Corpus("own", tuple(graphs), ("all",) * 3, ("own",) * 3, "und").fingerprint
+        == "5e472c038ef6e307fd98"
+    )
+
+
+def test_a_custom_graph_of_leaves_is_told_which_kind_to_give():
+    leaves = Graph.from_edges(["a", "b"], [(2, 0), (2, 1)], nodes=["top"])
+
+    [remark] = remarks_on([leaves])
+
+    assert all(word in remark for word in ("leaves", "`kind`", "constituency", "hierarchy"))
+    assert remarks_on([replace(leaves, kind="hierarchy"), Graph.from_edges(["a"], [])]) == []
+
+
+def test_json_lines_pass_over_extra_fields_and_nulls():
+    line = {"text": "a b", "words": ["a", "b"], "edges": [[1, 0, None]], "root": 1.0}
+    line |= dict.fromkeys(["nodes", "tags", "kind", "id"])
+
+    [graph] = read_as(json.dumps(line)).graphs
+
+    assert whole(graph) == Graph.from_edges(["a", "b"], [(1, 0)])
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("words", "tokens"), ("edges", "egdes")])
+def test_a_field_that_is_misspelt_throughout_is_named(right, wrong):
+    line = json.dumps({"words": ["a", "b"], "edges": [[0, 1]]}).replace(right, wrong)
+
+    [(_, reason)] = read_as(line).skipped
+
+    assert f"`{right}` is missing" in reason
+    assert wrong in reason
 
 
 def test_newick_leaves_have_no_order():
