@@ -37,8 +37,9 @@ def check(
     as_json: Annotated[bool, Option("--json", help="One JSON object.")] = False,
     graph: GraphOption = None,
 ) -> None:
-    """Read a corpus, and say what was read and what was skipped."""
-    from probing.formalisms import read_as
+    """Read a corpus, and say what a study would use and what it would skip. No model is loaded."""
+    from probing.formalisms import read_as, remarks_on
+    from probing.study.usable import usable_part
 
     paths = [file]
     if file.is_dir():
@@ -46,14 +47,17 @@ def check(
 
         paths = [path for _, path in corpus_files(file)[0]]
     whole, skipped = Reading(""), []
+    kinds_read: dict[str, None] = {}
     for path in paths:
         reading = read_as(read_input(path), graph)
         whole.format = reading.format if reading.graphs or not whole.format else whole.format
+        kinds_read |= dict.fromkeys(each.kind for each in reading.graphs)
+        reading = usable_part(reading)
         whole.graphs += reading.graphs
         whole.skipped += reading.skipped
         where = {"file": path.relative_to(file).as_posix()} if path != file else {}
         skipped += [where | each._asdict() for each in reading.skipped]
-    kinds = ", ".join(dict.fromkeys(each.kind for each in whole.graphs))
+    kinds = ", ".join(kinds_read)
     summary = whole.summary() | {"skipped": skipped, "graph": kinds}
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))
@@ -63,6 +67,8 @@ def check(
         for each in skipped:
             where_from = f"{each['file']}, " if "file" in each else ""
             print(f"  {where_from}line {each['line']}: {each['reason']}")
+    for remark in remarks_on(whole.graphs):
+        notice(remark)
     if not whole.graphs:
         raise nothing_read(file, whole.skipped)
 

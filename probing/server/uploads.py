@@ -10,10 +10,11 @@ from probing.corpus.formats import NOTATIONS
 from probing.corpus.language import language_of_corpus
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError, shorten
-from probing.formalisms import Formalism, formalism_named
+from probing.formalisms import Formalism, formalism_named, remarks_on
 from probing.server.intake import check_size, read_upload
 from probing.storage import write_whole
 from probing.study.source import split_of_file
+from probing.study.usable import usable_part
 
 _FORMAT_TITLES = {name: each.title for name, each in NOTATIONS.items()} | {
     "conllu": "CoNLL-U",
@@ -39,6 +40,7 @@ class FileReport(NamedTuple):
     example: str
     formalism: Formalism | None
     language: str  # an ISO 639 code
+    remarks: list[str]
 
 
 class CorpusReport(NamedTuple):
@@ -49,7 +51,7 @@ class CorpusReport(NamedTuple):
 
 
 def inspect_uploads(uploads: Sequence[Upload]) -> CorpusReport:
-    """Read the files as a study would. It loads no model, and aligns nothing."""
+    """Read the files as a study would. It loads no model."""
     names = list(_by_safe_name(uploads))
     files = [
         _inspect(upload, split_of_file(Path(name)) if len(names) > 1 else None)
@@ -62,6 +64,9 @@ def inspect_uploads(uploads: Sequence[Upload]) -> CorpusReport:
         notes.append(f"A tenth of the training sentences is set aside for {' and '.join(absent)}.")
     if any(file.formalism and file.formalism.aligner for file in files):
         notes.append("Graphs that come without alignments are aligned by rule when it starts.")
+    for file in files:
+        where = f"{shorten(file.name, 80)}: " if len(files) > 1 else ""
+        notes += [where + remark for remark in file.remarks]
     if sum(file.sentences for file in files) < _ENOUGH_SENTENCES:
         notes.append("Scores mean little until there are some hundreds of sentences.")
     return CorpusReport(_corpus_name(names), files, _refusal(files), notes)
@@ -78,17 +83,19 @@ def store_uploads(uploads: Sequence[Upload], folder: Path) -> Path:
 
 
 def _inspect(upload: Upload, split: str | None) -> FileReport:
-    with read_upload(*upload) as (_, reading):
+    with read_upload(*upload) as (_, whole):
+        reading = usable_part(whole)
         return FileReport(
             upload.name,
             split or "by seed",
-            _FORMAT_TITLES.get(reading.format, reading.format) if reading.graphs else "",
+            _FORMAT_TITLES.get(reading.format, reading.format) if whole.graphs else "",
             len(reading.graphs),
             sum(len(graph.words) for graph in reading.graphs),
             reading.skipped,
-            next((" ".join(graph.words) for graph in reading.graphs if graph.words), ""),
+            next((" ".join(graph.words) for graph in reading.graphs), ""),
             formalism_named(reading.graphs[0].kind) if reading.graphs else None,
-            language_of_corpus(upload.name, [graph.words for graph in reading.graphs]).code,
+            language_of_corpus(upload.name, [graph.words for graph in whole.graphs]).code,
+            remarks_on(reading.graphs),
         )
 
 
@@ -99,8 +106,6 @@ def _refusal(files: Sequence[FileReport]) -> str:
             first = file.skipped[0] if file.skipped else None
             why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
             return f"Nothing could be read from {name}. {why}"
-        if not file.words:
-            return f"No graph in {name} has a sentence. Give each a `# ::snt` line."
     if len(kinds := dict.fromkeys(file.formalism.title for file in files if file.formalism)) > 1:
         return f"These files hold both {' and '.join(kinds)}. Study one kind at a time."
     if (total := sum(file.sentences for file in files)) < _LEAST_SENTENCES:

@@ -35,6 +35,7 @@ from probing.study.tasks.preparing import Encode, Walk
 from probing.study.tasks.task import Task
 from probing.study.tasks.workbench import Workbench, walk_key
 from probing.study.trained_on import keep_training_keys
+from probing.study.usable import why_unusable
 from probing.study.writer import StudyWriter, check_folder, writing
 
 _SKIPS_SHOWN = 5
@@ -173,7 +174,8 @@ def _waves(
 def _corpus_notices(
     corpus: Corpus, skipped: list[dict[str, object]], sampler: Sampler
 ) -> list[str]:
-    notices = list(corpus.notices)
+    usable = [graph for graph in corpus.graphs if not why_unusable(graph)]
+    notices = [*corpus.notices, *corpus.formalism.remarks(usable)]
     origin = corpus.card().origin_note()
     if origin:
         notices.append(origin)

@@ -14,11 +14,12 @@ from probing.corpus.graph import Graph
 from probing.corpus.split_names import SPLITS
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError
-from probing.limits import MAX_EDGES, MAX_MI_NODES, MAX_WORDS
+from probing.limits import MAX_MI_NODES
 from probing.storage import digest
 from probing.study.manifest import INFORMATION, LeftOut, SamplePart
 from probing.study.source import Corpus
 from probing.study.splitting import Order
+from probing.study.usable import why_unusable
 
 _LEAST_TRAINING_SENTENCES = 8
 _DEV_SENTENCES_OF_A_SAMPLE = 1000  # enough to choose a layer, which is all that dev does
@@ -150,12 +151,4 @@ class Sampler:
         return Sample(tuple(each for each in sample.members if each not in seen), sample.members)
 
     def _reason(self, graph: Graph) -> str | None:
-        if not graph.words:
-            return "the graph has no sentence. Add a `# ::snt` line."
-        if len(graph.words) > MAX_WORDS:
-            return f"the sentence has {len(graph.words)} words, over the limit of {MAX_WORDS}."
-        if len(graph.edges) > MAX_EDGES:
-            return f"the graph has {len(graph.edges):,} edges, over the limit of {MAX_EDGES:,}."
-        if not graph.anchors:
-            return "no node is aligned to a word."
-        return self._refusal(graph.words)
+        return why_unusable(graph) or self._refusal(graph.words)

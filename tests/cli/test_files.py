@@ -7,8 +7,10 @@ import sys
 
 import pytest
 
+import probing
 from probing.corpus.conll import read_conll
 from probing.folders import APP_ROOT
+from probing.server.uploads import Upload, inspect_uploads
 from tests.sentence_support import CONLLU, MARKUP
 from tests.study.support import command
 from tests.support import toy_conllu, toy_graphs
@@ -29,6 +31,39 @@ def test_check_prints_one_object(command, tmp_path):
     assert report == {"format": "conllu", "sentences": 3, "words": words, "edges": words - 3}
     assert (skipped["line"], list(skipped)) == (1, ["line", "reason"])
     assert f"skipped: 1\n  line 1: {skipped['reason']}" in command("check", path).out
+
+
+def test_check_and_an_upload_skip_what_a_study_skips(command, tmp_path):
+    def chain(words):
+        return {"words": words, "edges": [[place, place + 1] for place in range(len(words) - 1)]}
+
+    lines = [chain([f"w{number}", "b", "c"]) for number in range(30)]
+    lines += [chain(["a"] * 200), chain(["b"] * 201), {"words": ["a", "b"], "edges": []}]
+    lines += [{"words": ["a", "b"], "edges": [[0, 1]] * 2001}, {"words": ["a"], "edges": [[0, 9]]}]
+    path = tmp_path / "own.jsonl"
+    path.write_text("\n".join(map(json.dumps, lines)))
+
+    report = json.loads(command("check", path, "--json").out)
+    [upload] = inspect_uploads([Upload(path.name, path.read_bytes())]).files
+    study = probing.run_study(
+        path, tmp_path / "study", model="linear", probes=["depth"], workers=1, progress=False
+    )
+
+    skipped = [(each["line"], each["reason"]) for each in report["skipped"]]
+    assert [line for line, _ in skipped] == [32, 33, 34, 35]
+    assert (report["sentences"], report["words"], report["edges"]) == (31, 290, 259)
+    assert (upload.sentences, upload.words, upload.skipped) == (31, 290, skipped)
+    assert sorted((each["line"], each["reason"]) for each in study.manifest["skipped"]) == skipped
+
+
+def test_check_skips_an_amr_that_cannot_be_aligned(command, tmp_path):
+    path = tmp_path / "bank.amr"
+    path.write_text(AMR + "# ::snt Zzz qqq\n(h / hunt-01 :ARG0 (o / owl))\n\n(o / owl)\n")
+    report = json.loads(command("check", path, "--json").out)
+    assert report["sentences"] == 1
+    unaligned, wordless = (each["reason"] for each in report["skipped"])
+    assert "no node is aligned" in unaligned
+    assert "no sentence" in wordless
 
 
 def test_check_reads_standard_input(command, monkeypatch):
