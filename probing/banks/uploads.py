@@ -29,7 +29,12 @@ def uploaded_bank(name: str, data: bytes) -> Bank:
             checksums={name: hashlib.sha256(data).hexdigest()},
             skipped=tuple({"file": name, **entry._asdict()} for entry in reading.skipped),
         )
-        bank = Bank(corpus, [bool(g.words) and not has_alignment(g) for g in reading.graphs])
+        has_aligner = corpus.formalism.aligner is not None
+        aligned_here = [
+            has_aligner and bool(graph.words) and not has_alignment(graph)
+            for graph in reading.graphs
+        ]
+        bank = Bank(corpus, aligned_here)
         take_room(bank, bank.nbytes)
     return bank
 

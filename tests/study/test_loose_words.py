@@ -57,6 +57,13 @@ def test_a_study_and_a_sentence_probe_only_the_attached_words(corpus, tmp_path):
     assert result["anchors"] == [0, 1, 3, 4, 5, 6, 7, 8]
 
 
+def test_a_graph_with_no_edges_is_not_said_to_be_aligned_by_us():
+    bank = uploaded_bank("mine.jsonl", b'{"words": ["Oh", "!"], "edges": []}')
+
+    assert bank.aligned_here.tolist() == [False]
+    assert len(gold_pictures(bank.graph(0))) == 1
+
+
 def test_a_bank_draws_every_word_and_writes_the_graph_back(corpus):
     path, entries, _ = corpus
     bank = uploaded_bank(path.name, path.read_bytes())
