@@ -19,6 +19,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from probing.corpus.punctuation import PENN_WORD_TAGS, PUNCTUATION_TAGS, is_mark
 from probing.errors import ProbingError, shorten
 
 Origin = Literal["gold", "parser", "corrected", "probe"]
@@ -28,8 +29,6 @@ UNIVERSAL_TAGS = frozenset({
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
 })  # fmt: skip
-_PENN_PUNCTUATION = frozenset({"''", ",", ".", ":", "``", "-LRB-", "-RRB-"})
-_PUNCTUATION_TAGS = _PENN_PUNCTUATION | {"$,", "$.", "$(", "$[", "PU"}  # German and Chinese too
 NO_TAG = "_"
 
 
@@ -227,17 +226,49 @@ class Graph:
         return np.array([steps[anchor.node] for anchor in self.anchors], dtype=np.int16)
 
     def punctuation(self) -> np.ndarray:
-        """Which anchors are punctuation: by UPOS, else by tag, else by relation."""
+        """Which anchors are punctuation: by UPOS, tag or relation, or else by their characters."""
+        is_punctuation = self._declared_punctuation()
+        is_punctuation[self.undeclared_punctuation()] = True
+        return is_punctuation
+
+    def undeclared_punctuation(self) -> list[int]:
+        """The anchors that only their characters show to be punctuation, as under unknown tags."""
+        marks = [
+            place
+            for place, anchor in enumerate(self.anchors)
+            if is_mark(self.words[anchor.word]) and self._is_judged_by_characters(anchor.word)
+        ]
+        if not marks:
+            return []
+        declared = self._declared_punctuation()
+        return [place for place in marks if not declared[place]]
+
+    def _declared_punctuation(self) -> np.ndarray:
         by_relation = {edge.dependent for edge in self.edges if edge.label.lower() == "punct"}
 
         def is_punctuation(anchor: Anchor) -> bool:
-            upos = self.upos[anchor.word] if self.upos else NO_TAG
-            xpos = self.xpos[anchor.word] if self.xpos else NO_TAG
+            upos, xpos = self._tags_of(anchor.word)
             if upos.upper() in UNIVERSAL_TAGS:
                 return upos.upper() == "PUNCT"
-            return not _PUNCTUATION_TAGS.isdisjoint((upos, xpos)) or anchor.node in by_relation
+            return not PUNCTUATION_TAGS.isdisjoint((upos, xpos)) or anchor.node in by_relation
 
         return np.array([is_punctuation(anchor) for anchor in self.anchors], dtype=bool)
+
+    def _is_judged_by_characters(self, word: int) -> bool:
+        """Whether the graph is syntax, and has no tag or relation that we know for this word."""
+        upos, xpos = self._tags_of(word)
+        has_known_tag = upos.upper() in UNIVERSAL_TAGS or bool(PENN_WORD_TAGS & {upos, xpos})
+        if self.kind == "constituency":
+            # Parsers that do not tag write X, or one other tag, above every word.
+            is_filler = xpos == "X" or (len(self.words) > 2 and len(set(self.xpos)) == 1)
+            # A tree without tags may be of a program, where a comma is a token like any other.
+            return xpos != NO_TAG and (is_filler or not has_known_tag)
+        if self.kind in ("dependency", "enhanced"):
+            return not has_known_tag and all(edge.label.lower() != "punct" for edge in self.edges)
+        return False
+
+    def _tags_of(self, word: int) -> tuple[str, str]:
+        return (self.upos[word] if self.upos else NO_TAG, self.xpos[word] if self.xpos else NO_TAG)
 
     def at_anchors(self, vectors: np.ndarray) -> np.ndarray:
         """(..., word, hidden) to (..., anchor, hidden): the mean of each anchor's words."""

@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.corpus.punctuation import is_mark
 from probing.corpus.reading import is_punctuation
 from probing.limits import MAX_NESTING
 
@@ -32,13 +33,16 @@ def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Gra
     def add(part: Branch | int, parent: int | None, around: str) -> None:
         chain = []
         while isinstance(part, Branch) and len(part.children) == 1:
-            chain += [part.label] * bool(part.label)
+            if part.label:
+                chain.append(part.label)
             part = part.children[0]
         if isinstance(part, int):
             node, tags[part] = part, chain.pop() if chain else NO_TAG
             nodes[part] = Node(" ".join([*chain, words[part]]), (part,))
-            is_bare_mark = tags[part] == NO_TAG and is_punctuation(words[part])
-            around = "punct" if is_bare_mark else chain[-1] if chain else around
+            if tags[part] == NO_TAG and (is_punctuation(words[part]) or is_mark(words[part])):
+                around = "punct"
+            elif chain:
+                around = chain[-1]
         else:
             node = len(nodes)
             nodes.append(Node(" ".join([*chain, part.label]).strip()))
@@ -49,7 +53,7 @@ def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Gra
 
     add(top, None, "")
     root = len(words) if len(nodes) > len(words) else 0
-    tagged = tuple(tags) * (set(tags) != {NO_TAG})
+    tagged = () if set(tags) == {NO_TAG} else tuple(tags)
     return Graph(tuple(words), tuple(nodes), tuple(edges), root, kind, tagged, tagged, line=line)
 
 

@@ -76,7 +76,7 @@ def test_the_margin_dissolves_a_phrase_that_is_barely_deeper_than_its_parent():
 
 
 def test_unordered_leaves_merge_across_their_neighbours():
-    tree = read_as("((a,c),(b,(d,f)),e);").graphs[0]
+    tree = read_as("[&R] ((a,c),(b,(d,f)),e);").graphs[0]
 
     assert beyond(0.2, decoded(tree, is_ordered=False)) == [(0, 2), (1, 3, 5), (3, 5)]
     assert all(p[-1] - p[0] == len(p) - 1 for p in beyond(0, decoded(tree)))

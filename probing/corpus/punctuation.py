@@ -1,0 +1,28 @@
+"""The tags and the characters by which punctuation is known. `Graph.punctuation` applies them."""
+
+import unicodedata
+
+_PENN_TAGS = frozenset({"''", ",", ".", ":", "``", "-LRB-", "-RRB-"})
+PUNCTUATION_TAGS = _PENN_TAGS | {"$,", "$.", "$(", "$[", "PU"}  # German and Chinese too
+# Under one of these, a mark is a word by the treebank's own choice, as the apostrophe of "owls'".
+PENN_WORD_TAGS = frozenset({
+    "#", "$", "ADD", "AFX", "CC", "CD", "DT", "EX", "FW", "GW", "HYPH", "IN", "JJ", "JJR", "JJS",
+    "LS", "MD", "NFP", "NN", "NNP", "NNPS", "NNS", "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS",
+    "RP", "SYM", "TO", "UH", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB",
+})  # fmt: skip
+# Unicode counts these as punctuation, but they stand for words, and Penn's tags treat them so.
+_SYMBOLS = frozenset("#%&*@§¶†‡‰\N{PRIME}\N{DOUBLE PRIME}\N{ARABIC PERCENT SIGN}")
+
+
+def is_mark(word: str) -> bool:
+    """Whether the word's characters alone show that it is punctuation."""
+    if word.isalnum():
+        return False
+    return all(_is_mark_character(character) for character in word)
+
+
+def _is_mark_character(character: str) -> bool:
+    if character == "`":  # Treebanks open quotations with it, though Unicode calls it an accent.
+        return True
+    category = unicodedata.category(character)
+    return category.startswith("P") and unicodedata.normalize("NFKC", character) not in _SYMBOLS
