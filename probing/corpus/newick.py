@@ -25,6 +25,7 @@ _QUOTED_OR_PLAIN = re.compile(rf"((?:{_QUOTED})+)|[^(),:;']+")
 # A whole tree, where no name has a space as prose would; or a branch with its length.
 _SIGN = re.compile(r"\((?!.*\w\s+\w).*,.*\)[^()]*;$|\(*[^\s:]*:\d+\.\d+[,)]\S*$")
 _JUDGED_CHARACTERS = 100_000
+_ZERO = "zero"
 _IF_ROOTED = "If its outer bracket is its root, write [&R] before it."
 _TO_ROOT = "Depths and groups need a root, so root it first, as on an outgroup."
 
@@ -128,25 +129,23 @@ def _parse(entry: str) -> "newick.Node":
     unquoted = re.sub(f"(?:{_QUOTED})+", "\0", entry)
     if re.search(r"'|[^\s(),]\s*\0|\0\s*[^\s(),:;]", unquoted):
         raise ValueError("a quote or a comma is missing or astray (Ural's is written 'Ural''s')")
-    [top] = newick.loads(_QUOTED_OR_PLAIN.sub(_without_spaces, entry), length_parser=_length)
+    [top] = newick.loads(_QUOTED_OR_PLAIN.sub(_for_the_library, entry))
     return top
 
 
-def _length(written: str | None) -> float | None:
-    """The library's own parser gives 0 for a length that is missing."""
-    return float(written) if written else None
-
-
-def _without_spaces(found: re.Match[str]) -> str:
-    """Write a plain name's spaces as the standard does. People and some programs leave them in."""
+def _for_the_library(found: re.Match[str]) -> str:
+    """Rewrite a name or a length, so that the library reads all that we need of it."""
     if found[1]:
         return found[1]
-    name = found[0].strip()
-    if "\n" in name:
-        raise ValueError(f"a comma is missing in {shorten(' '.join(name.split()))}")
-    if found.string[found.start() - 1] == ":" and len(name.split()) > 1:
-        raise ValueError(f"a comma is missing in {shorten(name)}")
-    return re.sub(r"[ \t]+", "_", name)
+    text = found[0].strip()
+    is_length = bool(text) and found.string[found.start() - 1] == ":"
+    if "\n" in text or (is_length and len(text.split()) > 1):
+        raise ValueError(f"a comma is missing in {shorten(' '.join(text.split()))}")
+    if is_length and float(text) == 0:
+        # The library gives 0 for a missing length too, so a comment tells the two apart.
+        return f"0[{_ZERO}]"
+    # The standard has no spaces in a plain name, but people and some programs leave them in.
+    return re.sub(r"[ \t]+", "_", text)
 
 
 def _require_a_root(top: "newick.Node", entry: str, line: int) -> None:
@@ -202,7 +201,7 @@ def _first_leaf(part: Branch | int) -> int:
 
 
 def _has_length_zero(node: "newick.Node") -> bool:
-    return bool(node.length == 0)
+    return _ZERO in node.comments
 
 
 def _name(node: "newick.Node") -> str:

@@ -31,6 +31,7 @@ def only_tree(text):
         "[It's a tree; of birds\n(three)]\n((barn_owl[a [b], c],\nsnowy_owl),crow);\n[The end]",
         "((barn_owl : 1e-3, snowy_owl:2):1, crow:3):0;",
         "((barn_owl:0.0,snowy_owl:0.0):0.0,crow:0.0):0.0;",
+        "((barn_owl:1,snowy_owl:1),crow:2);",
         "((barn_owl,snowy_owl),crow)",
     ],
 )
@@ -61,7 +62,12 @@ def test_a_quoted_underscore_stays_and_survives_writing():
 
 
 def test_a_branch_of_length_zero_is_no_group():
-    ways = "(((a:1,b:1):0,c:1):1,d:0);", "((a:1,(b:1,c:1)95:0.0e0):1,d:1);", "((a,b,c),d);"
+    ways = (
+        "(((a:1,b:1):0,c:1):1,d:0);",
+        "((a:1,(b:1,c:1)95:0.0e0):1,d:1);",
+        "(((a,b):0,c),d);",
+        "((a,b,c),d);",
+    )
 
     assert len({only_tree(text) for text in ways}) == 1
     assert reference_phrases(only_tree(ways[0])) == [(0, 1, 2)]
