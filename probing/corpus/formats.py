@@ -46,6 +46,8 @@ _OPENING_NODE = re.compile(
 
 def detect_format(text: str) -> str | None:
     """The notation of a file, even a damaged one. None means ordinary prose, or nothing at all."""
+    if is_newick(text):  # A tree over several lines may have no line that shows it.
+        return NEWICK.name
     votes = Counter(islice(filter(None, map(_notation_of, split_lines(text))), _VOTES))
     return votes.most_common(1)[0][0] if votes else None
 

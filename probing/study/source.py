@@ -227,7 +227,10 @@ def _fingerprint(graph: Graph) -> str:
     """Stored studies are recognised by it, so its parts are named here and must not change."""
     nodes = [(node.label, node.words, node.variable) for node in graph.nodes]
     edges = [(edge.head, edge.dependent, edge.label) for edge in graph.edges]
-    return digest([graph.words, nodes, edges, graph.root, graph.upos, graph.xpos])
+    parts = [graph.words, nodes, edges, graph.root, graph.upos, graph.xpos]
+    # A stored study that scored these marks as words must not be resumed without them.
+    marks = graph.undeclared_punctuation()
+    return digest([*parts, marks] if marks else parts)
 
 
 def _checked(corpus: Corpus) -> Corpus:

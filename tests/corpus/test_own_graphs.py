@@ -198,7 +198,7 @@ def test_a_field_that_is_misspelt_throughout_is_named(right, wrong):
 
 
 def test_newick_leaves_have_no_order():
-    texts = "((b:0.1,'c d':0.2)0.9:1,[note]a,(e,f));", "[&R] (\n(f,e),\na:1.0,\n('c d',b)0.9\n);"
+    texts = "[&R]((b:0.1,c_d:0.2)0.9:1,[note]a,(e,f));", "[&R] (\n(f,e),\na:1.0,\n('c d',b)0.9\n);"
 
     first, second = (read_as(text).graphs[0] for text in texts)
 
