@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from probing.bounded_cache import BoundedCache
+from probing.corpus.kana import has_kana, is_japanese
 from probing.errors import ProbingError, shorten
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ class Language:
 
 
 ENGLISH, UNKNOWN, MANY = Language("en"), Language("und"), Language("mul")
+CHINESE, JAPANESE = Language("zh"), Language("ja")
 LANGUAGES = tuple(map(Language, sorted(_IDENTIFIED, key=_IDENTIFIED.__getitem__)))
 
 
@@ -102,7 +104,10 @@ def identify(
     """
     judged = _judged(words)
     if not _can_be_looked_up(judged, expected):
-        return _by_letters(judged, expected, likely)
+        found, text = _by_letters(judged, expected, likely), " ".join(judged)
+        if found in (CHINESE, JAPANESE) and has_kana(text):
+            return JAPANESE if is_japanese(text) else CHINESE
+        return found
     rival = _strongest_rival(judged, expected, likely)
     return rival.language if rival and rival.lead >= _SURE_LEAD else expected
 

@@ -115,3 +115,26 @@ def test_false_alarms_are_rare(corpora):
 @pytest.mark.parametrize("code", ["de", "fr", "zh"])
 def test_seven_words_tell_another_language(corpora, code):
     assert taken_for_english(corpora / "pud" / f"{code}_pud-ud-test.conllu", 7) < 0.03
+
+
+@pytest.mark.parametrize("expected", ["en", "zh", "ja"])
+@pytest.mark.parametrize(
+    ("code", "texts"),
+    [
+        (
+            "ja",
+            "首相は来週訪米予定。 国際会議が京都市内で開催。 日本の首都 東京の天気 目的は達成。 "
+            "新型ロケット発射実験成功。 私は猫が好きです。 「明日も晴れ」 試合終了後に記者会見。 "
+            "薔薇が咲いた。 ありがとう 毎日新聞を読む。 大学入試センター試験 彼女は中国人留学生。",
+        ),
+        (
+            "zh",
+            "我喜欢ドラえもん。 我喜歡ドラえもん。 这家店叫优の良品。 我の最爱 他叫さくら。 "
+            "昨天看《となりのトトロ》。 她的名字是ゆき。 奈雪の茶今天开业。 日语的「は」是助词。 "
+            "這是媽媽の味道。 宇多田ヒカル发布新专辑。 今天去吃すき家。",
+        ),
+    ],
+)
+def test_kana_make_a_text_japanese_unless_chinese_only_borrows_them(code, texts, expected):
+    found = {text: identify([text], Language(expected)).code for text in texts.split()}
+    assert found == dict.fromkeys(found, code)
