@@ -17,6 +17,9 @@ _UNFINISHED = re.compile(
     r".*[,;(/–—-]|a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|as|than|that|my|your|its|our"
     r"|their|Mrs?\.|Ms\.|Dr\.|Prof\."
 )
+# These unfinished words can also end a sentence: `Who did you talk to`, `Come in`.
+_STRANDED = re.compile("of|to|in|on|at|by|for|from|with|that")
+_ARTICLE = re.compile("A|An|The")  # it may open a name: `He wrote for / The Times`
 _STOPPED = re.compile(r"""[.!?…。！？؟।]["'”’»」）)\]]*$""")
 
 
@@ -25,17 +28,55 @@ def passages(text: str) -> Iterator[list[Run]]:
     for runs in paragraphs(text):
         lines = [list(line) for _, line in groupby(runs, key=lambda run: run[0])]
         is_list, is_one_a_line = _is_list(lines), _is_one_a_line(lines)
+        in_series = _in_series(lines)
         passage = list(lines[0])
-        for line in lines[1:]:
+        for place, line in enumerate(lines[1:], start=1):
             last, first = passage[-1][1], line[0][1]
-            may_end = not _UNFINISHED.fullmatch(last)
-            if (is_list and _is_item(line)) or (
-                may_end and (is_one_a_line or OPENER.fullmatch(first))
-            ):
+            if _UNFINISHED.fullmatch(last):
+                is_new = is_one_a_line and _is_stranded(last, first, lines)
+            else:
+                is_new = is_one_a_line or bool(OPENER.fullmatch(first))
+            if is_new or place in in_series or (is_list and _is_item(line)):
                 yield from _items(passage)
                 passage = []
             passage += line
         yield from _items(passage)
+
+
+def _in_series(lines: list[list[Run]]) -> set[int]:
+    """The places of lines that repeat a neighbour's start, as `The old / The old man the` do.
+
+    Each starts a sentence, whatever word the line above ends in.
+    """
+    firsts = {line[0][1] for line in lines}
+    if len(lines) > 2 and len(firsts) == 1 and firsts.pop().isalpha():
+        return set(range(len(lines)))
+    texts = [" ".join(run for _, run in line) for line in lines]
+    places = set()
+    for place, (above, below) in enumerate(pairwise(texts)):
+        if _grows_into(above, below):
+            places |= {place, place + 1}
+    return places
+
+
+def _grows_into(above: str, below: str) -> bool:
+    if above == below or not below.startswith(above) or not any(map(str.isalpha, above)):
+        return False
+    following = below[len(above)]
+    return following.lower() == following.upper()  # `a` does not grow into `apple`
+
+
+def _is_stranded(last: str, first: str, lines: list[list[Run]]) -> bool:
+    """Whether an unfinished word ends its sentence, among lines that hold a sentence each."""
+    if not _STRANDED.fullmatch(last):
+        return False
+    if len(lines) > 2 and not _ends_in_stop(lines[-1]):
+        return True
+    return bool(OPENER.fullmatch(first)) and not _ARTICLE.fullmatch(first)
+
+
+def _ends_in_stop(line: list[Run]) -> bool:
+    return bool(_STOPPED.search(line[-1][1][-10:]))
 
 
 def _is_item(line: list[Run]) -> bool:
@@ -51,7 +92,7 @@ def _is_list(lines: list[list[Run]]) -> bool:
 def _is_one_a_line(lines: list[list[Run]]) -> bool:
     """Wrapped lines start with any word, and the last of them has a stop."""
     firsts = [next(filter(str.isalpha, line[0][1]), "") for line in lines]
-    has_stop = bool(_STOPPED.search(lines[-1][-1][1][-10:]))
+    has_stop = _ends_in_stop(lines[-1])
     if not any(map(str.islower, firsts)):
         return not has_stop or sum(map(str.isupper, firsts)) > 2
     # Typed with no capitals, so only the want of any stop tells.
