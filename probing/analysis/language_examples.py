@@ -48,7 +48,7 @@ def example_sentence(text: str) -> Sentence | None:
     """If it is one of these examples. It needs no splitter and no identifier."""
     for language, example in language_examples().items():
         if example.text == text.strip() and (tree := _store().trees.get(language)):
-            return Sentence(tree.words, line=1, language=language)
+            return Sentence(tree.words, line=1, language=language, contractions=tree.contractions)
     return None
 
 
@@ -83,7 +83,8 @@ def write_store(path: Path = STORED) -> None:
         for kind, points in analysis.points.items():  # halved, to keep the assets small
             own[f"{kind}/points"] = points.astype(np.float16)
         arrays |= {f"{language.code}/{name}": rows for name, rows in own.items()}
-        index |= {language.code: write_conllu(analysis.reference), "probes": analysis.probes.key}
+        tree = replace(analysis.reference, contractions=analysis.sentence.contractions)
+        index |= {language.code: write_conllu(tree), "probes": analysis.probes.key}
     write_whole(path, save(arrays, {"index": json.dumps(index)}))
     _store.cache_clear()
 

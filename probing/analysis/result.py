@@ -323,6 +323,10 @@ class LayerView:
             }
         return {
             "words": list(analysis.words),
+            "contractions": [
+                {"typed": contraction.typed, "words": list(contraction.places)}
+                for contraction in analysis.sentence.contractions
+            ],
             "reference_edges": [[places[a], places[b]] for a, b in analysis.reference_edges],
             "probe_edges": [[places[a], places[b]] for a, b in self.edges],
             "reference_depths": by_word(reference.depths()) if reference else None,

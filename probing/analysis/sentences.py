@@ -6,10 +6,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from probing.analysis.pipelines import SPACY_LOCK, Pipeline
-from probing.annotate.parser.text import TypedSentence, rival_of_english, split_sentences
+from probing.analysis.typed_words import contractions_of_words
+from probing.annotate.parser.text import (
+    TypedSentence,
+    identify_typed,
+    rival_of_english,
+    split_sentences,
+)
 from probing.annotate.parser.words import check_typed_length
 from probing.corpus.amr import with_node_words
 from probing.corpus.amr.sentence import has_alignment, with_sentence
+from probing.corpus.contractions import Contraction
 from probing.corpus.formats import is_prose, read_graphs
 from probing.corpus.graph import Alignment, Graph
 from probing.corpus.language import ENGLISH, Language, identify
@@ -40,11 +47,19 @@ class Sentence:
     pipeline: Pipeline | None = None  # parses the words in place of our parser
     language: Language | None = None  # as the user says, or as its text showed; else not yet known
     rival: Language | None = None  # where `language` is a guess at English, and a close call
+    contractions: tuple[Contraction, ...] = ()  # what was typed, where a word was taken apart
 
     @classmethod
     def of(cls, graph: Graph, language: Language | None = None) -> "Sentence":
         check_graph(graph)
-        return cls(graph.words, graph, graph.line, graph.alignment, language=language)
+        return cls(
+            graph.words,
+            graph,
+            graph.line,
+            graph.alignment,
+            language=language,
+            contractions=graph.contractions,
+        )
 
     @property
     def formalism(self) -> Formalism:
@@ -80,7 +95,9 @@ class Sentence:
     def as_text(self, pipeline: str | None = None) -> "Sentence":
         """Its words alone, to be parsed."""
         chosen = Pipeline.named(pipeline) if pipeline else None
-        return Sentence(self.words, pipeline=chosen, language=self.language)
+        return Sentence(
+            self.words, pipeline=chosen, language=self.language, contractions=self.contractions
+        )
 
     def corrected(self, node: int, words: Iterable[int]) -> "Sentence":
         assert self.graph
@@ -143,10 +160,30 @@ def read_sentences(
     return Submission([_from_typed(each, is_guess=not language) for each in typed], [])
 
 
+def whole_sentence(
+    text: str, pipeline: str | None, language: Language | None, expected: Language
+) -> Sentence | None:
+    """Prose as one sentence, whatever stops and line breaks it has. None if it has no words."""
+    if pipeline:
+        parts = read_sentences(text, None, pipeline, language).sentences
+        forms = tuple(word for part in parts for word in part.words)
+        return replace(parts[0], words=forms) if parts else None
+    own = language or identify_typed(text.split(), expected)
+    with SPACY_LOCK:
+        words = [word for part in split_sentences(text, own) for word in part.words]
+    return _from_typed(TypedSentence(words, own), is_guess=not language) if words else None
+
+
 def _from_typed(typed: TypedSentence, is_guess: bool) -> Sentence:
     words = tuple(word.form for word in typed.words)
     rival = rival_of_english(words) if is_guess and typed.language == ENGLISH else None
-    return Sentence(words, line=typed.words[0].line, language=typed.language, rival=rival)
+    return Sentence(
+        words,
+        line=typed.words[0].line,
+        language=typed.language,
+        rival=rival,
+        contractions=contractions_of_words(typed.words, typed.language),
+    )
 
 
 def check_pipeline_is_used(sentence: Sentence, pipeline: str | None) -> None:

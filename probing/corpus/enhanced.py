@@ -59,7 +59,7 @@ def enhanced_graph(block: Block) -> Graph:
         (*edges, *(Edge(root, root, "root") for root in roots[1:])),
         roots[0], KIND, tuple(row.upos or NO_TAG for row in words),
         tuple(row.xpos or NO_TAG for row in words), block.id, block.line, block.origin,
-        document=block.document,
+        document=block.document, contractions=block.contractions,
     )  # fmt: skip
     try:
         graph.check()

@@ -32,6 +32,7 @@ def written_reference(analysis: Analysis) -> str:
         return formalism.notations[0].write(analysis.reference)
     # The notes say whose it is, and the writer would say so again.
     unmarked = replace(analysis.reference, origin="gold", alignment="given")
+    unmarked = replace(unmarked, contractions=analysis.sentence.contractions)
     return notes + formalism.notations[0].write(unmarked)
 
 
@@ -57,6 +58,7 @@ def probe_conllu(view: LayerView) -> str:
         for word, kept in enumerate(analysis.scored)
     ]
     tree = Graph.from_heads(analysis.words, heads, labels)
+    tree = replace(tree, contractions=analysis.sentence.contractions)
     note = (
         f"read from layer {view.layer} of {describe(probes.model.name)} by the {view.variant} "
         f"probe of the study {describe(probes.study)}; not gold. Punctuation is hung on the root."

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from probing.corpus.contractions import Contraction
 from probing.corpus.language import runs_right_to_left
 from probing.exports.tex_scripts import in_scripts, script_preamble
 from probing.figures import arc_layout
@@ -33,6 +34,7 @@ _MIRRORED = dict(zip("()[]{}«»‹›", ")(][}{»«›‹", strict=True))
 _LIGATURE = re.compile(r"([-,‘’–!?])(?=[-,‘’])")
 
 _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE = 8.5, 6.5, 6.5  # for `text_width`, which errs on the wide side
+_TYPED_SIZE = 7.5
 _FIRST_STEP, _STEP_ABOVE, _STEP_BELOW = 2, 12, 9
 _PORT_SCALE, _WORD_PADDING = 0.55, 4.3
 
@@ -102,6 +104,10 @@ def _as_read(diagram: Diagram) -> Diagram:
         tags=diagram.tags[::-1],
         idle=frozenset(last - word for word in diagram.idle),
         changed_words=frozenset(last - word for word in diagram.changed_words),
+        contractions=[
+            Contraction(last - each.last, last - each.first, each.typed)
+            for each in diagram.shown_contractions
+        ],
     )
 
 
@@ -132,6 +138,7 @@ def _picture(diagram: Diagram) -> Iterator[str]:
         max(text_width(word, _WORD_SIZE), text_width(tag, _TAG_SIZE)) + _WORD_PADDING
         for word, tag in zip(diagram.words, tags, strict=True)
     ]
+    widths = diagram.widened(widths, _TYPED_SIZE)
     yield (
         r"\begin{dependency}[edge slant=0pt, edge horizontal padding=0pt, "
         "label style={draw=none, inner sep=1.5pt}]"
@@ -145,7 +152,11 @@ def _picture(diagram: Diagram) -> Iterator[str]:
     yield from (f"    {cell} {end}" for cell, end in zip(cells, ends, strict=True))
     if any(tags):
         yield "    " + r" \& ".join(rf"{{\tiny {latex(tag)}}}" for tag in tags) + r" \\"
+    if diagram.shown_contractions:  # an empty row keeps the lower arcs clear of them
+        yield "    " + r" \& ".join([r"{\scriptsize\strut}"] * len(tags)) + r" \\"
     yield r"  \end{deptext}"
+    for contraction in diagram.shown_contractions:
+        yield _typed(contraction, row=3 if any(tags) else 2)
     for place in sorted(diagram.changed_words):
         word = f"{{1}}{{{place + 1}}}{{{place + 1}}}{{changed{place + 1}}}"
         yield rf"  \wordgroup[group style={{draw=none, fill=probehalo}}]{word}"
@@ -158,6 +169,16 @@ def _picture(diagram: Diagram) -> Iterator[str]:
     if diagram.below:
         yield _key(diagram.below, "north west", "south west")
     yield r"\end{dependency}"
+
+
+def _typed(contraction: Contraction, row: int) -> str:
+    """What was typed, in a bracket under the words that it became."""
+    first, last = contraction.first + 1, contraction.last + 1
+    left = rf"(\wordref{{1}}{{{first}}}.west |- \wordref{{{row}}}{{{first}}}.center)"
+    right = rf"(\wordref{{1}}{{{last}}}.east |- \wordref{{{row}}}{{{last}}}.center)"
+    style = r"fill=white, text=black, inner sep=1pt, font=\scriptsize"
+    label = f"node[{style}] {{{in_scripts(contraction.typed, latex)}}}"
+    return rf"  \draw[black!60] {left} +(0,3pt) -- +(0,0) -- {label} {right} -- +(0,3pt);"
 
 
 def _gaps(diagram: Diagram, widths: list[float]) -> list[float]:

@@ -8,6 +8,7 @@ picture serves both themes. `data-meaning` says what a label stands for.
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from probing.corpus.contractions import Contraction
 from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
 from probing.figures.svg import Markup, document, element, number, text_width
@@ -19,6 +20,7 @@ _WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 12, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
+_TYPED_SIZE, _TYPED_HEIGHT, _TYPED_PADDING = 14, 18, 4
 _END_OF_LATIN = "\u0250"
 MEANINGS: dict[Status, str] = {
     "found": "found",
@@ -61,6 +63,7 @@ _STYLE = """
 }
 .arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
 .arcs .word .tag { opacity: .75 }
+.arcs .typed path { stroke-width: 1; opacity: .6 }
 .arcs .word.idle { opacity: .55 }
 .arcs .arc.marked { color: #D55E00 }
 .arcs .marked path { stroke-width: 2.6 }
@@ -120,6 +123,21 @@ class Diagram(NamedTuple):
     idle: frozenset[int] = frozenset()  # words that take no part, and are dimmed
     changed_words: frozenset[int] = frozenset()
     marked: frozenset[int] = frozenset()  # words in a box
+    contractions: Sequence[Contraction] = ()
+
+    @property
+    def shown_contractions(self) -> list[Contraction]:
+        """Those that a reader could not tell from the words. Each is written under its own."""
+        return [each for each in self.contractions if not each.is_evident(self.words)]
+
+    def widened(self, widths: Sequence[float], typed_size: float) -> list[float]:
+        """The words' widths, with room under them for what was typed."""
+        widened = list(widths)
+        for contraction in self.shown_contractions:
+            share = text_width(contraction.typed, typed_size) / len(contraction.places)
+            for place in contraction.places:
+                widened[place] = max(widened[place], share)
+        return widened
 
     def svg(self) -> Markup:
         return _drawn(self)
@@ -187,12 +205,13 @@ class _Side:
 
 def _drawn(diagram: Diagram) -> Markup:
     """The words' places depend on the lower tree only if it has labels."""
-    words, above, below, tags, idle, changed_words, marked = diagram
+    words, above, below, tags, idle, changed_words, marked, _ = diagram
     tags = tags or [""] * len(words)
     widths = [
         max(_word_width(word), text_width(tag, _TAG_SIZE), 12)
         for word, tag in zip(words, tags, strict=True)
     ]
+    widths, contractions = diagram.widened(widths, _TYPED_SIZE), diagram.shown_contractions
     upper = _Side(above, widths, -1) if above else None
     spaced = [_Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
     spans = [span for side in spaced for span in side.spans]
@@ -204,7 +223,8 @@ def _drawn(diagram: Diagram) -> Markup:
     direction = "rtl" if runs_right_to_left(words) else None
     at = (lambda x: width - x) if direction else float  # where an x is drawn
     top = _KEY_HEIGHT + upper.height if upper else _MARGIN
-    bottom = top + (44 if any(tags) else 30)
+    under_words = top + (44 if any(tags) else 30)
+    bottom = under_words + _TYPED_HEIGHT if contractions else under_words
     drawing = (
         [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top, at)] if above and upper else []
     )
@@ -223,7 +243,7 @@ def _drawn(diagram: Diagram) -> Markup:
                     x=x - room / 2 - 6,
                     y=top + 2,
                     width=room + 12,
-                    height=bottom - top - 4,
+                    height=under_words - top - 4,
                     rx=6,
                 ),
                 *[_halo("M", x - room / 2 + 3, top + 22, "h", room - 6)] * (index in changed_words),
@@ -249,16 +269,46 @@ def _drawn(diagram: Diagram) -> Markup:
                 data_words=index,
             )
         )
+    drawing += [_typed(each, words, xs, widths, under_words + 6) for each in contractions]
     return document(
         element("style", _STYLE),
         *drawing,
         width=width,
         height=height,
         description=" ".join(
-            [f"Arc diagram of “{' '.join(words)}”.", *(_told(t, words) for t in trees)]
+            [
+                f"Arc diagram of “{' '.join(words)}”.",
+                *(_contraction_told(each, words) for each in contractions),
+                *(_told(tree, words) for tree in trees),
+            ]
         ),
         class_="arcs",
     )
+
+
+def _typed(
+    contraction: Contraction, words: Sequence[str], xs: list[float], widths: list[float], y: float
+) -> Markup:
+    """What was typed, in a bracket under the words that it became."""
+    left = min(xs[place] - widths[place] / 2 for place in contraction.places) - _TYPED_PADDING
+    right = max(xs[place] + widths[place] / 2 for place in contraction.places) + _TYPED_PADDING
+    middle, half = (left + right) / 2, text_width(contraction.typed, _TYPED_SIZE) / 2
+    arms = _path(
+        "M", left, y - 5, "V", y, "H", middle - half - _TYPED_PADDING,
+        "M", right, y - 5, "V", y, "H", middle + half + _TYPED_PADDING,
+    )  # fmt: skip
+    return element(
+        "g",
+        element("title", _contraction_told(contraction, words)),
+        element("path", d=arms),
+        element("text", contraction.typed, x=middle, y=y, font_size=_TYPED_SIZE),
+        class_="typed",
+    )
+
+
+def _contraction_told(contraction: Contraction, words: Sequence[str]) -> str:
+    parts = " + ".join(words[place] for place in contraction.places)
+    return f"“{contraction.typed}” is read as {parts}."
 
 
 def _word_width(word: str) -> float:

@@ -59,8 +59,9 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     lower_title = lower_title or f"Probe, layer {view.layer}"
     is_unverified = bool(analysis.unverified_reference)
     below = Tree(lower_title, arcs, root, root_status[view.root_is_right], is_unverified)
+    contractions = analysis.sentence.contractions
     if not reference:
-        return Diagram(analysis.words, None, below)
+        return Diagram(analysis.words, None, below, contractions=contractions)
     title = _reference_title(analysis)
     top = reference.anchor_of_node.get(reference.root)
     upper_root = None if top is None else places[top]
@@ -69,7 +70,7 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     aligned = {word for anchor in reference.anchors for word in anchor.words}
     idle = frozenset(range(len(analysis.words))) - aligned
     tags = ["" if tag == NO_TAG else tag for tag in reference.upos]
-    return Diagram(analysis.words, above, below, tags, idle)
+    return Diagram(analysis.words, above, below, tags, idle, contractions=contractions)
 
 
 def _reference_title(analysis: Analysis) -> str:

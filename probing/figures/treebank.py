@@ -41,7 +41,7 @@ def gold_pictures(graph: Graph) -> list[Markup]:
     tags = ["" if tag == NO_TAG else tag for tag in graph.upos]
     above = Tree(ORIGIN_TITLES[graph.origin], arcs, None if top is None else at[top])
     below = Tree("No probe's tree yet", [], None)
-    return [Diagram(graph.words, above, below, tags).svg()]
+    return [Diagram(graph.words, above, below, tags, contractions=graph.contractions).svg()]
 
 
 def probed_pictures(view: LayerView) -> list[Markup]:

@@ -2,7 +2,7 @@
 const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
 const SCROLLED = 0.85 // and is then drawn at this one
 const LARGEST = 1.3
-const [CONTROLS, LOWER_TREE] = [325, 165] // heights in pixels
+const [CONTROLS, LOWER_TREE, TYPED_ROW] = [325, 165, 18] // heights in pixels
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
 
 const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)
@@ -54,7 +54,8 @@ function askLabel(arc, labels, onChoice) {
 // Grow only while the picture fits the first screen. The lower tree gets a fixed allowance, so the
 // scale is the same at every layer.
 function largestScale(svg) {
-  const height = Number(svg.querySelector(".word rect")?.getAttribute("y") ?? 0) + LOWER_TREE
+  const lower = LOWER_TREE + (svg.querySelector(".typed") ? TYPED_ROW : 0)
+  const height = Number(svg.querySelector(".word rect")?.getAttribute("y") ?? 0) + lower
   return Math.max(1, Math.min(LARGEST, (window.innerHeight - CONTROLS) / height))
 }
 
