@@ -1,7 +1,7 @@
 """The public Python API. Use it through `import probing`."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import fields
 from numbers import Integral
@@ -13,11 +13,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from probing.analysis import given
+from probing.analysis.listed import Batch, Refusal, batches_by_kind, read_items
 from probing.analysis.notes import language_note, mismatches
 from probing.analysis.probes import ProbeSet, language_of_study, probes_for
 from probing.analysis.result import Analysis
 from probing.analysis.rewire_service import rewire_sentence as rewire_sentence
-from probing.analysis.run import analyse, analyse_all
+from probing.analysis.run import analyse, analyse_all, check_kind
 from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
@@ -42,7 +43,7 @@ from probing.study.store import Study
 # What each argument must be. Those of `Settings`, models, tokenizers and vectors have own checks.
 _ARGUMENTS: dict[str, tuple[Any, str]] = {
     "corpus": (Path | Iterable, "a name, a path or graphs"),
-    "source": (Path | Graph | Iterable, "text, a path or graphs"),
+    "source": (Path | Graph | Iterable, "text, or a list of strings or graphs"),
     "out": (str | PathLike, "a folder's path"),
     "study": (StudyLike | None, "a study, its name or its folder"),
     "reference": (str | Path | None, "a spaCy pipeline's name or folder"),
@@ -90,7 +91,7 @@ def probe_sentence(
 
 
 def probe_sentences(
-    source: str | Iterable[Graph],
+    source: str | Iterable[str | Graph],
     *,
     study: StudyLike | None = None,
     model: Any = None,
@@ -101,19 +102,39 @@ def probe_sentences(
     graph: str | None = None,
     vectors: Vectors | None = None,
     tokenizer: Any = None,
-) -> Iterator[ProbedSentence]:
-    """Probe every sentence, in batches. One that cannot be probed is left out, with a warning."""
+) -> Iterator[ProbedSentence | None]:
+    """Probe every sentence of a text, of a list of strings or of graphs, in batches.
+
+    In a list, each string is one sentence, as text or in a notation, and gives exactly one result.
+    That is None, with a warning, if the string cannot be probed. Of a text or of graphs, a
+    sentence that cannot be probed is left out, with a warning.
+    """
     _check_types(locals())
-    sentences = _sentences(source, reference, language, study, graph)
-    probes, own = _probes(sentences, graph, study, model, tokenizer, vectors)
-    layer, variant = probes.choose(layer, variant)
-    _warn_of_mismatches(sentences[0], probes)
-    results = given.analyse_with(own, sentences, probes) if own else analyse_all(sentences, probes)
-    for result in results:
+
+    def start(sentences: list[Sentence]) -> Batch:
+        probes, own = _probes(sentences, graph, study, model, tokenizer, vectors)
+        chosen = probes.choose(layer, variant)
+        for sentence in sentences:
+            check_kind(sentence, probes)
+        _warn_of_mismatches(sentences[0], probes, depth=4)
+        if own:
+            return Batch(given.analyse_with(own, sentences, probes), *chosen)
+        return Batch(analyse_all(sentences, probes), *chosen)
+
+    if not isinstance(source, str | Path | Graph):
+        source = _listed(source)
+        if any(isinstance(item, str) for item in source):
+            items = _read_items(source, reference, language, study, graph)
+            if vectors is not None:
+                _check_all_are_read(items)
+            yield from _probe_items(items, start)
+            return
+    batch = start(_sentences(source, reference, language, study, graph))
+    for result in batch.analyses:
         if isinstance(result, Skipped):
             _warn(f"Skipped line {result.line}: {result.reason}")
         else:
-            yield _probed(result, layer, variant)
+            yield _probed(result, batch.layer, batch.variant)
 
 
 def read_corpus(source: str | Path, *, graph: str | None = None) -> list[Graph]:
@@ -259,10 +280,62 @@ class _Reporter(TerminalReporter):
         _warn(text)
 
 
-def _warn_of_mismatches(sentence: Sentence, probes: ProbeSet) -> None:
+def _listed(source: Iterable[str | Graph]) -> list[str | Graph]:
+    if isinstance(source, Mapping | pd.DataFrame):  # iterating would give its keys
+        raise ProbingError(
+            f"The sentences cannot be a {type(source).__name__}. Give its values, or one column."
+        )
+    items = list(source)
+    for index, item in enumerate(items):
+        if not isinstance(item, str | Graph):
+            raise ProbingError(
+                f"The item at index {index} is of type {type(item).__name__}. Give a string or a "
+                "graph for each sentence."
+            )
+    return items
+
+
+def _read_items(
+    source: list[str | Graph],
+    reference: str | Path | None,
+    language: str | None,
+    study: StudyLike | None,
+    kind: str | None,
+) -> list[Sentence | Refusal]:
+    pipeline = str(reference) if reference else None
+    items = read_items(source, pipeline, Language.chosen(language), language_of_study(study), kind)
+    sentences = [item for item in items if isinstance(item, Sentence)]
+    if sentences and all(sentence.graph for sentence in sentences):
+        check_pipeline_is_used(sentences[0], pipeline)
+    return items
+
+
+def _check_all_are_read(items: list[Sentence | Refusal]) -> None:
+    """Vectors are matched by their order, which a sentence with no words would shift."""
+    for index, item in enumerate(items):
+        if isinstance(item, Refusal):
+            raise ProbingError(f"No vectors can fit the sentence at index {index}: {item.reason}")
+
+
+def _probe_items(
+    items: list[Sentence | Refusal], start: Callable[[list[Sentence]], Batch]
+) -> Iterator[ProbedSentence | None]:
+    batches = batches_by_kind([item for item in items if isinstance(item, Sentence)], start)
+    for index, item in enumerate(items):
+        batch = batches[item.kind] if isinstance(item, Sentence) else item
+        result = batch if isinstance(batch, Refusal) else next(batch.analyses)
+        if isinstance(result, Analysis):
+            assert isinstance(batch, Batch)
+            yield _probed(result, batch.layer, batch.variant, depth=5)
+        else:
+            _warn(f"The sentence at index {index} gives None: {result.reason}", depth=4)
+            yield None
+
+
+def _warn_of_mismatches(sentence: Sentence, probes: ProbeSet, depth: int = 3) -> None:
     if sentence.pipeline:
         for mismatch in mismatches(sentence.pipeline, probes.corpus):
-            _warn(mismatch)
+            _warn(mismatch, depth)
 
 
 def _warn(text: str, depth: int = 3) -> None:
@@ -270,7 +343,7 @@ def _warn(text: str, depth: int = 3) -> None:
 
 
 def _sentences(
-    source: str | Graph | Iterable[Graph],
+    source: str | Graph | Iterable[str | Graph],
     reference: str | Path | None,
     language: str | None,
     study: StudyLike | None,
@@ -287,9 +360,10 @@ def _sentences(
             f"{source} is a path. Give its text, or the graphs of read_corpus(path)."
         )
     else:
-        graphs = [source] if isinstance(source, Graph) else list(source)
-        if not all(isinstance(graph, Graph) for graph in graphs):
-            raise ProbingError("Give one string, or graphs from read_corpus.")
+        items = [source] if isinstance(source, Graph) else list(source)
+        graphs = [item for item in items if isinstance(item, Graph)]
+        if len(graphs) < len(items):
+            raise ProbingError("Give one string or one graph. For a list, use probe_sentences.")
         sentences = [Sentence.of(graph, chosen) for graph in graphs]
     if not sentences:
         why = f"Line {skipped[0].line}: {skipped[0].reason}" if skipped else "Give a sentence."
@@ -320,10 +394,10 @@ def _probes(
     return probes, given.encoder_of_vectors(sentences, vectors, tokenizer, probes)
 
 
-def _probed(analysis: Analysis, layer: int, variant: str) -> ProbedSentence:
+def _probed(analysis: Analysis, layer: int, variant: str, depth: int = 4) -> ProbedSentence:
     note = language_note(analysis.sentence, analysis.probes.corpus)
     if note and note in analysis.notes:
-        _warn(note, depth=4)
+        _warn(note, depth)
     return ProbedSentence(analysis.view(layer, variant))
 
 

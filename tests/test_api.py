@@ -111,3 +111,43 @@ def test_nothing_is_skipped_in_silence(tmp_path):
 def test_misuse_is_explained(call, message):
     with pytest.raises(probing.ProbingError, match=message):
         call()
+
+
+def test_each_string_of_a_list_gives_one_result_in_its_place():
+    amr = "# ::snt The owl sleeps.\n(s / sleep-01 :ARG0 (o / owl))"
+    refused = {1: " \n", 4: CONLLU * 2, 6: "owl " * 201, 7: BARE_AMR}
+    texts = ["The old man the", "Owls hunt. Bats\n\nfly.", amr, CONLLU, "boats"]
+    for index, text in refused.items():
+        texts.insert(index, text)
+    with pytest.warns(UserWarning, match="gives None") as warned:
+        results = list(probing.probe_sentences(iter(texts)))
+    assert [one and " ".join(one.words) for one in results] == [
+        "The old man the", None, "Owls hunt . Bats fly .", "The owl sleeps .", None,
+        " ".join(probing.probe_sentence(CONLLU).words), None, None, "boats",
+    ]  # fmt: skip
+    assert [str(each.message).split()[4] for each in warned] == list(map(str, refused))
+    assert {each.filename for each in warned} == {__file__}
+    assert results[3].to_dict()["graph"] == "amr"
+    assert results[5].uuas == probing.probe_sentence(CONLLU).uuas
+
+
+def test_a_string_that_the_chosen_study_cannot_read_keeps_its_place():
+    with pytest.warns(UserWarning, match="index 0 gives None: The probes of ewt-bert-base learned"):
+        first, second = probing.probe_sentences(
+            ["(S (NP Owls) (VP hunt))", "Owls hunt."], study="ewt-bert-base"
+        )
+    assert (first, second.words) == (None, ("Owls", "hunt", "."))
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (["Owls hunt.", float("nan")], {}, "index 1 is of type float"),
+        ({"a": "Owls hunt."}, {}, "Give its values"),
+        (["Owls hunt."], {"layer": 99}, "layer"),
+        (["Owls hunt.", ""], {"vectors": []}, "sentence at index 1"),
+    ],
+)
+def test_a_fault_of_the_call_is_raised_for_a_list(source, options, message):
+    with pytest.raises(probing.ProbingError, match=message):
+        list(probing.probe_sentences(source, **options))

@@ -52,7 +52,7 @@ def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
 
 def check(sentence: Sentence, probes: ProbeSet) -> None:
     """Refuse what can be refused before any model loads."""
-    _check_kind(sentence, probes)
+    check_kind(sentence, probes)
     _refuse(sentence.refusal())
 
 
@@ -143,14 +143,14 @@ def _remembered_vectors(card: ModelCard, sentence: Sentence) -> np.ndarray:
 
 
 def _unless_refused(sentence: Sentence, probes: ProbeSet) -> Sentence | Skipped:
-    _check_kind(sentence, probes)
+    check_kind(sentence, probes)
     reason = sentence.refusal()
     for card in models_for(sentence, probes):
         reason = reason or _refusal_by(card, sentence)
     return Skipped(sentence.line, reason) if reason else sentence
 
 
-def _check_kind(sentence: Sentence, probes: ProbeSet) -> None:
+def check_kind(sentence: Sentence, probes: ProbeSet) -> None:
     if sentence.graph and sentence.kind != probes.corpus.graph:
         raise ProbingError(
             f"The probes of {probes.study} learned {probes.corpus.formalism.title}, and the input "
