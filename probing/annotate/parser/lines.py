@@ -20,7 +20,7 @@ _UNFINISHED = re.compile(
 # These unfinished words can also end a sentence: `Who did you talk to`, `Come in`.
 _STRANDED = re.compile("of|to|in|on|at|by|for|from|with|that")
 _ARTICLE = re.compile("A|An|The")  # it may open a name: `He wrote for / The Times`
-_STOPPED = re.compile(r"""[.!?…。！？؟।]["'”’»」）)\]]*$""")
+_STOPPED = re.compile(r"""[.!?…。！？؟।॥|]["'”’»」）)\]]*$""")
 
 
 def passages(text: str) -> Iterator[list[Run]]:
