@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from probing.corpus.columns import CONLLU, DECLARATION, Layout, declared_layout, undeclared_layout
+from probing.corpus.contractions import Contraction, as_typed, contractions_of_rows
 from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph, Origin
 from probing.corpus.reading import (
     Reading,
@@ -76,6 +77,11 @@ class Block:
     @property
     def id(self) -> str:
         return _stated(_SENTENCE_ID, self.comments)
+
+    @property
+    def contractions(self) -> tuple[Contraction, ...]:
+        others = ((row.id, row.word) for row in self.rows if not row.is_word)
+        return contractions_of_rows(others, len(self.word_lines))
 
 
 def read_conll(text: str, read: Callable[[Block], Graph] | None = None) -> Reading:
@@ -156,8 +162,21 @@ def conllu_rows(graph: Graph, tree: Graph | None) -> list[ConllRow]:
 def conllu_text(graph: Graph, rows: list[ConllRow]) -> str:
     lines = [f"# tree_origin = {graph.origin}"] * (graph.origin != "gold")
     lines += [f"# sent_id = {graph.id}"] if graph.id else []
-    lines.append(f"# text = {' '.join(graph.words)}")
+    lines.append(f"# text = {' '.join(as_typed(graph.words, graph.contractions))}")
+    rows = _with_ranges(rows, graph.contractions)
     return "\n".join([*lines, *("\t".join(map(_writable, row)) for row in rows)]) + "\n\n"
+
+
+def _with_ranges(rows: list[ConllRow], contractions: tuple[Contraction, ...]) -> list[ConllRow]:
+    """The rows, with a range row above the first word of each contraction."""
+    by_first_id = {str(contraction.first + 1): contraction for contraction in contractions}
+    written = []
+    for row in rows:
+        contraction = by_first_id.get(row.id)
+        if contraction:
+            written.append(ConllRow(contraction.range_id, contraction.typed, *"_" * 8))
+        written.append(row)
+    return written
 
 
 def _writable(cell: str) -> str:
@@ -327,7 +346,9 @@ def basic_tree(block: Block) -> Graph:
         id=block.id,
         line=block.line,
     )
-    return replace(tree, origin=block.origin, document=block.document)
+    return replace(
+        tree, origin=block.origin, document=block.document, contractions=block.contractions
+    )
 
 
 def _head(line: int, row: ConllRow, length: int, column: str) -> int:

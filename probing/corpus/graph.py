@@ -19,6 +19,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from probing.corpus.contractions import Contraction
 from probing.corpus.punctuation import PENN_WORD_TAGS, PUNCTUATION_TAGS, is_mark
 from probing.errors import ProbingError, shorten
 
@@ -70,6 +71,7 @@ class Graph:
     origin: Origin = "gold"  # unless its file says otherwise, as our exports do
     alignment: Alignment = field(default="given", compare=False)  # who put words on its nodes
     document: str = field(default="", compare=False)  # the text that it is from, if its file says
+    contractions: tuple[Contraction, ...] = field(default=(), compare=False)  # as `zum` is `zu dem`
 
     @classmethod
     def from_heads(
