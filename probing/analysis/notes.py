@@ -31,6 +31,8 @@ def parser_can_read(sentence: Sentence) -> bool:
 def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
     if note := language_note(sentence, corpus):
         yield note
+    if sentence.graph:
+        yield from sentence.formalism.remarks([sentence.graph])
     if sentence.pipeline:
         yield from mismatches(sentence.pipeline, corpus)
     elif not sentence.graph and corpus.formalism.has_phrases:

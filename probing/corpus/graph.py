@@ -120,7 +120,9 @@ class Graph:
         """From edges (head, dependent) or (head, dependent, label), with words counted from 0.
 
         `nodes` labels further nodes, which have no word and are counted on from the last word.
-        The root need not be given if just one node has no head.
+        A `custom` graph may have words with no edge, which a model reads and no probe does, and
+        separate parts. Without `root`, it is the one node with no head; if several have none, a
+        `custom` graph takes the node with the most dependents.
         """
         from probing.corpus.building import from_edges
 
