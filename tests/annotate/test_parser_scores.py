@@ -14,10 +14,10 @@ GOLD = [
 ]
 
 
-def test_with_gold_words_scores_are_accuracies_without_punctuation():
+def test_with_gold_words_scores_are_accuracies_without_punctuation_or_subtypes():
     guess = tree("My/PRON/2/nmod owls/NOUN/3/nsubj hunt/VERB/0/root mice/NOUN/2/obj !/SYM/4/dep")
     assert score_trees(GOLD, [guess]) == pytest.approx(
-        {"words": 1, "sentences": 1, "upos": 4 / 5, "uas": 3 / 4, "las": 2 / 4}
+        {"words": 1, "sentences": 1, "upos": 4 / 5, "uas": 3 / 4, "las": 3 / 4}
     )
 
 

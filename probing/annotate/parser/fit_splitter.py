@@ -11,6 +11,7 @@ from scipy.special import expit
 from probing.annotate.parser.clues import contraction_clues, folded, kind_of
 from probing.annotate.parser.splitter import Splitter, gaps_of
 from probing.annotate.parser.tokens import Token, text_of
+from probing.annotate.parser.vowel_marks import without_vowel_marks
 
 _Case = tuple[list[str], bool]
 _Sentences = Sequence[Sequence[Token]]
@@ -23,6 +24,10 @@ _UNITS = 10  # of a stored weight, to one logit
 
 
 def fit_splitter(sentences: _Sentences) -> Splitter:
+    sentences = [
+        [token._replace(typed=without_vowel_marks(token.typed)) for token in sentence]
+        for sentence in sentences
+    ]
     cuts_words = sum(map(_touch, _neighbours(sentences))) >= _LEAST_INNER_CUTS
     contractions = _contractions(sentences)
     cases: list[_Case] = []

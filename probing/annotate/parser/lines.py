@@ -17,7 +17,7 @@ _UNFINISHED = re.compile(
     r".*[,;(/–—-]|a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|as|than|that|my|your|its|our"
     r"|their|Mrs?\.|Ms\.|Dr\.|Prof\."
 )
-_STOPPED = re.compile(r"""[.!?…。！？؟।]["'”’»」）)\]]*$""")
+_STOPPED = re.compile(r"""[.!?…。！？؟।॥|]["'”’»」）)\]]*$""")
 
 
 def passages(text: str) -> Iterator[list[Run]]:

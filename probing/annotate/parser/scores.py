@@ -3,8 +3,8 @@
 A word is known by the characters it covers, spaces left out, as in the CoNLL 2018 shared task. A
 predicted word is right if a gold word covers the same ones, and attached if its head does too.
 Each score is an F1, which with gold words is the plain accuracy. UAS and LAS leave out words whose
-gold tag is punctuation (for a word that gold lacks, whose predicted tag is). LAS compares whole
-labels, subtypes included.
+gold tag is punctuation (for a word that gold lacks, whose predicted tag is). LAS drops
+subtypes, as a probe's LAS does, so `nmod:poss` matches `nmod`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -43,7 +43,7 @@ def score_trees(gold: Sequence[Graph], predicted: Sequence[Graph]) -> dict[str, 
         "sentences": _f1(len(gold_sentences & sentences), len(gold) + len(predicted)),
         "upos": _f1(sum(g.upos == p.upos for g, p in pairs), len(gold_words) + len(words)),
         "uas": _f1(len(attached), scored),
-        "las": _f1(sum(g.label == p.label for g, p in attached), scored),
+        "las": _f1(sum(_relation(g) == _relation(p) for g, p in attached), scored),
     }
 
 
@@ -71,10 +71,17 @@ def as_written(graph: Graph, tokens: Iterable[Token]) -> Graph:
     """
     forms: list[str] = []
     for token in tokens:
-        stretched = "".join(character * _SHARES for character in "".join(token.typed.split()))
+        if "".join(token.words) == token.typed:  # as in `verlo`, so each word has its own letters
+            forms += [_stretched(word) for word in token.words]
+            continue
+        stretched = _stretched(token.typed)
         ends = [len(stretched) * part // len(token.words) for part in range(len(token.words) + 1)]
         forms += [stretched[start:stop] for start, stop in pairwise(ends)]
     return replace(graph, words=tuple(forms))
+
+
+def _stretched(text: str) -> str:
+    return "".join(character * _SHARES for character in "".join(text.split()))
 
 
 def _sentence_text(block: Block) -> str:
@@ -107,6 +114,10 @@ def _by_span(graphs: Sequence[Graph]) -> tuple[dict[_Span, _Word], set[_Span]]:
             upos = graph.upos[index] if graph.upos else NO_TAG
             words[span] = _Word(upos, *arcs.get(index, (None, "")))
     return words, sentences
+
+
+def _relation(word: _Word) -> str:
+    return word.label.split(":")[0]
 
 
 def _f1(matched: int, gold_and_predicted: int) -> float:

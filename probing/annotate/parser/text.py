@@ -8,14 +8,31 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from probing.annotate.parser.abbreviations import (
+    ends_sentence,
+    is_abbreviation,
+    join_abbreviations,
+)
+from probing.annotate.parser.clitics import spanish
+from probing.annotate.parser.clitics.languages import rules_of
+from probing.annotate.parser.frequencies import per_million
 from probing.annotate.parser.lines import LABEL, OPENER, passages
 from probing.annotate.parser.splitter import Splitter, shipped_splitters
-from probing.annotate.parser.words import EMOJI, Run, Word, check_typed_length, split_words
+from probing.annotate.parser.vowel_marks import without_vowel_marks
+from probing.annotate.parser.words import (
+    DEVANAGARI,
+    EMOJI,
+    Run,
+    Word,
+    check_typed_length,
+    split_words,
+)
 from probing.corpus.language import ENGLISH, Language, close_rival, identify
 from probing.corpus.named import PUD, parts_of
 from probing.limits import MAX_TYPED_CHARACTERS
 
-_STOP = re.compile(r"[.!?…。！？؟।]+")
+_STOP = re.compile(r"[.!?…。！？؟।॥]+")
+_PIPES = re.compile(r"\|{1,2}")  # typed for `।` and `॥`, which most keyboards lack
 _ELLIPSIS = re.compile(r"[.…]{2,}|…")
 _CLOSER = re.compile(r"""["'”’»」）)\]}*]+|</\w+>""")
 _OTHER_CLOSERS = frozenset("“‘«»")
@@ -25,6 +42,8 @@ _ABBREVIATION = re.compile(r"(?:[A-Za-z]+\.)+")
 _FINAL_ABBREVIATION = re.compile(
     r"(?i)(etc|al|ave|blvd|rd|resp|inc|ltd|corp|co|jr|ft|hrs?|lbs?|oz)\.|(?!e\.g|i\.e|p\.s|v\.)([a-z]\.)+"
 )
+# One word with such a pronoun is French, though it is too short to be identified.
+_FRENCH_SENTENCE = re.compile(r"(?i)[^\W\d]{2,20}[sez]-(y|moi|toi)[.!?]*")
 _LONGEST_NOTE = 4  # in words, brackets included: `[citation needed]`
 _LONGEST_ABBREVIATION = 4
 _LAST_DAY = 31
@@ -63,7 +82,11 @@ def split_sentences(
         return (shipped_splitters() if splitters is None else splitters).get(own)
 
     def words_of(runs: list[Run], own: Language) -> list[Word]:
-        return splitter.split(runs) if (splitter := splitter_of(own)) else split_words(runs, own)
+        if own == ENGLISH:
+            return split_words(runs)
+        splitter = splitter_of(own)
+        words = splitter.split(runs, rules_of(own)) if splitter else split_words(runs, own)
+        return join_abbreviations(words, own)
 
     of_text = language or identify_typed(text.split(), expected)
     for runs in passages(text):
@@ -74,13 +97,26 @@ def split_sentences(
             if own != of_passage:
                 words = words_of(typed, own)
             if splitter := splitter_of(own):
-                words = splitter.expand(words)
+                words = splitter.expand(words, rules_of(own))
             yield TypedSentence(_with_full_stop(words), own)
 
 
 def identify_typed(runs: Sequence[str], expected: Language = ENGLISH) -> Language:
     """Those who type are most likely to try a language that the parser learned."""
-    return identify(runs, expected, parts_of(PUD))
+    found = identify(list(map(without_vowel_marks, runs)), expected, parts_of(PUD))
+    if found == ENGLISH and len(runs) == 1 and _is_spanish_sentence(runs[0]):
+        return Language("es")
+    if len(runs) <= 2 and any(_FRENCH_SENTENCE.fullmatch(run) for run in runs):
+        return Language("fr")
+    return found
+
+
+def _is_spanish_sentence(run: str) -> bool:
+    """One word is too little to identify, unless it is a verb with its pronouns, as `Dámelo` is."""
+    word = run.strip("¡¿.!?…").lower()
+    if not word.isalpha() or per_million(word, ENGLISH.code):
+        return False
+    return spanish.expand([word], 0) is not None
 
 
 def rival_of_english(words: Sequence[str]) -> Language | None:
@@ -106,10 +142,16 @@ def _runs_of(words: list[Word]) -> list[Run]:
 def _after_trailing_marks(words: list[Word], index: int, language: Language) -> int:
     """Past a stop and what clings to it: stops, closing quotes and brackets, smileys, footnotes."""
     stop = index + 1
-    if _STOP.fullmatch(words[index].form) or _FINAL_ABBREVIATION.fullmatch(words[index].form):
+    if _is_stop(words, index) or _FINAL_ABBREVIATION.fullmatch(words[index].form):
         while stop < len(words) and (clinging := _clinging(words, stop, language)):
             stop += clinging
     return stop
+
+
+def _is_stop(words: list[Word], index: int) -> bool:
+    if _PIPES.fullmatch(words[index].form):
+        return any(DEVANAGARI.search(word.form) for word in words[max(index - 3, 0) : index])
+    return bool(_STOP.fullmatch(words[index].form))
 
 
 def _clinging(words: list[Word], index: int, language: Language) -> int:
@@ -135,12 +177,16 @@ def _ends_sentence(
     mark, following = words[index].form, words[stop].form
     if index <= start + 1 and LABEL.fullmatch("".join(w.form for w in words[start:index]) + mark):
         return False  # it stays with its item
+    if language != ENGLISH and stop == index + 1 and is_abbreviation(mark, language):
+        return ends_sentence(mark, following, language)
     if _FINAL_ABBREVIATION.fullmatch(mark):
         has_own_stop = any(_STOP.fullmatch(word.form) for word in words[index + 1 : stop])
         return has_own_stop or following == "I" or bool(OPENER.fullmatch(following))
-    if not _STOP.fullmatch(mark) or following[0] in ",;:)]":
+    if not _is_stop(words, index) or following[0] in ",;:)]":
         return False
-    if index > start and words[index - 1].space_after and not words[stop - 1].space_after:
+    is_danda = mark[0] in "।॥|"
+    leans = index > start and words[index - 1].space_after and not words[stop - 1].space_after
+    if leans and not is_danda:
         return False  # the mark leans on the next word, as in `!important`
     if index == start + 1 and words[start].form.isdigit():
         return False  # the number of an item, however large
@@ -156,10 +202,12 @@ def _ends_sentence(
 
 
 def _is_abbreviated(word: str, following: str, language: Language) -> bool:
-    """Whether the dot between these two is that of an abbreviation which no list of ours has."""
+    """Whether the dot between these two is that of an abbreviation, and no full stop."""
     is_short = len(word) <= _LONGEST_ABBREVIATION
     goes_on = following[0].islower() or following[0].isdigit()
     if language != ENGLISH:  # `bzw. die`, `z. B.`, `am 3. Mai`
+        if is_abbreviation(f"{word}.", language):
+            return not ends_sentence(f"{word}.", following, language)
         is_ordinal = word.isdecimal() and len(word) <= 2 and int(word) <= _LAST_DAY
         is_cased = word.lower() != word.upper()  # in Korean, most words are short
         goes_on = following[0].islower() or (goes_on and is_cased)
@@ -171,5 +219,7 @@ def _with_full_stop(sentence: list[Word]) -> list[Word]:
     """The treebank gives the dot of a last abbreviation to the sentence."""
     last = sentence[-1]
     if len(sentence) == 1 or not _ABBREVIATION.fullmatch(last.form):
+        return sentence
+    if last.contraction is not None:
         return sentence
     return [*sentence[:-1], Word(last.form[:-1], False, last.line), last._replace(form=".")]

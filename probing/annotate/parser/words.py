@@ -23,7 +23,12 @@ LONGEST_RUN = 100
 _MODIFIER = "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
 _ICON = f"[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]{_MODIFIER}*"
 EMOJI = f"[\U0001f1e6-\U0001f1ff]{{2}}|{_ICON}(?:\u200d{_ICON})*"
-_ALWAYS_A_WORD = re.compile(f"({EMOJI}|</?[A-Za-z]{{1,10}}>|[。！？，、；：「」（）،؛؟।])")
+DEVANAGARI = re.compile("[\u0900-\u097f]")
+# Hindi is often typed with a pipe for its full stop.
+_PIPE_AS_STOP = rf"(?<={DEVANAGARI.pattern})\|{{1,2}}|\|{{1,2}}(?={DEVANAGARI.pattern})"
+_ALWAYS_A_WORD = re.compile(
+    f"({EMOJI}|</?[A-Za-z]{{1,10}}>|[。！？，、；：「」（）،؛؟।॥]|{_PIPE_AS_STOP})"
+)
 _RUN = re.compile(r"[^\s\x00-\x1f\x7f]+")
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -104,11 +109,11 @@ def split_words(runs: Iterable[Run], language: Language = ENGLISH) -> list[Word]
 
 
 def is_one_word(piece: str) -> bool:
-    """In any language: an address, an emoji, a tag, or a long run of code."""
+    """In any language: an address, an emoji, a tag, a pipe, or a long run of code."""
     is_code = len(piece) > LONGEST_RUN and piece.isascii()
-    return is_code or bool(
-        _ALWAYS_A_WORD.fullmatch(piece) or (piece.isascii() and _ADDRESS.fullmatch(piece))
-    )
+    if is_code or piece in ("|", "||"):
+        return True
+    return bool(_ALWAYS_A_WORD.fullmatch(piece) or (piece.isascii() and _ADDRESS.fullmatch(piece)))
 
 
 def _split_run(run: str, tokenizer: "Tokenizer") -> Iterator[str]:
@@ -162,7 +167,7 @@ def _plain_tokenizer() -> "Tokenizer":
 
     rules = {title: [{ORTH: title}] for title in _TITLES.split()}
     # The dot stays on an initial.
-    suffixes = [_MARK_RUNS, r"(?<!^[A-Z])\.", "%", _CLOSING]
+    suffixes = [_MARK_RUNS, r"(?<!^[A-Z])\.", "%", r"\|{1,2}", _CLOSING]
     return _assembled(rules, [_MARK_RUNS, "[—–]", _OPENING], suffixes, list(_INNER_MARKS))
 
 
