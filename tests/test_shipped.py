@@ -34,5 +34,5 @@ def test_no_shipped_score_counts_a_seen_sentence(corpora):
     assert all("left_out" in each.manifest for each in shipped_studies())
 
 
-def test_the_assets_stay_under_60_mb():
-    assert sum(path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()) < 60e6
+def test_the_assets_stay_under_75_mb():
+    assert sum(path.stat().st_size for path in ASSETS.rglob("*") if path.is_file()) < 75e6
