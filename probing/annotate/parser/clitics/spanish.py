@@ -7,7 +7,7 @@ stems are verbs, and which look-alikes, such as `pétalo`, are words of their ow
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from probing.annotate.parser.clitics.rules import contraction_table, word_set
 from probing.annotate.parser.frequencies import per_million
@@ -156,6 +156,6 @@ def _lacks_its_accent(word: str) -> bool:
 def _lemmas() -> _Lemmas:
     from spacy.util import load_language_data, registry
 
-    by_class = load_language_data(registry.lookups.get("es")["lemma_index"])
+    by_class: Any = load_language_data(registry.lookups.get("es")["lemma_index"])
     verbs = frozenset(verb.translate(_NO_ACCENT) for verb in by_class["verb"])
     return _Lemmas(verbs, frozenset(by_class["noun"] + by_class["adj"]))
