@@ -1,5 +1,7 @@
 """The shipped studies are whole, and fit their budget."""
 
+import tomllib
+
 import pytest
 
 from probing.folders import ASSETS
@@ -32,6 +34,14 @@ def test_no_shipped_score_counts_a_seen_sentence(corpora):
     assert study.sentence_scores("depth", layer, 12544)["sentence"].tolist() == unseen
     assert study.select("root", layer=layer)["value"].item() == pytest.approx(0.874, abs=5e-4)
     assert all("left_out" in each.manifest for each in shipped_studies())
+
+
+def test_the_wheel_lists_every_package():
+    root = ASSETS.parent
+    settings = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
+    folders = (path.parent.relative_to(root) for path in root.glob("probing/**/__init__.py"))
+    packages = {".".join(folder.parts) for folder in folders}
+    assert set(settings["tool"]["setuptools"]["packages"]) == packages | {"probing._app"}
 
 
 def test_the_assets_stay_under_75_mb():
