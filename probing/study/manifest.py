@@ -55,9 +55,10 @@ class CorpusCard:
         """Where the trees came from. It is empty if all are as their annotators gave them."""
         notes = []
         if self.by_parser:
+            count = "all" if self.by_parser == self.sentences else f"{self.by_parser:,} of"
             notes.append(
-                f"A parser predicted {self.by_parser:,} of the {self.sentences:,} trees, so a "
-                "score shows how far the model agrees with that parser, and not that it is right."
+                f"A parser predicted {count} the {self.sentences:,} trees, so a score shows how "
+                "far the model agrees with that parser, and not that it is right."
             )
         if "corrected" in self.origins:
             notes.append(f"Trees that a user corrected: {self.origins['corrected']:,}.")
