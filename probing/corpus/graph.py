@@ -259,14 +259,15 @@ class Graph:
         return np.array([is_punctuation(anchor) for anchor in self.anchors], dtype=bool)
 
     def _is_judged_by_characters(self, word: int) -> bool:
-        """Whether the graph is syntax, and has no tag or relation that we know for this word."""
+        """Whether the graph is syntax, and the word has a tag that says nothing that we know."""
         upos, xpos = self._tags_of(word)
         has_known_tag = upos.upper() in UNIVERSAL_TAGS or bool(PENN_WORD_TAGS & {upos, xpos})
+        if upos == xpos == NO_TAG:
+            return False  # The words may be a program's, where a comma is a token like any other.
         if self.kind == "constituency":
             # Parsers that do not tag write X, or one other tag, above every word.
             is_filler = xpos == "X" or (len(self.words) > 2 and len(set(self.xpos)) == 1)
-            # A tree without tags may be of a program, where a comma is a token like any other.
-            return xpos != NO_TAG and (is_filler or not has_known_tag)
+            return is_filler or not has_known_tag
         if self.kind in ("dependency", "enhanced"):
             return not has_known_tag and all(edge.label.lower() != "punct" for edge in self.edges)
         return False

@@ -154,7 +154,7 @@ def test_penns_word_tags_keep_a_mark_a_word_unless_they_only_fill_the_place():
     assert filled.punctuation().tolist() == [False, False, True]
 
 
-@pytest.mark.parametrize("tags", [(), ("N", "V", "PONCT")])
+@pytest.mark.parametrize("tags", [("NC", "V", "Z"), ("N", "V", "PONCT")])
 def test_a_dependency_tree_leaves_out_punctuation_under_any_tags(tags):
     tree = Graph.from_heads(["Owls", "hunt", "."], [2, 0, 2], ["suj", "root", "ponct"], tags)
 
@@ -165,6 +165,7 @@ def test_a_graph_that_need_not_be_language_keeps_its_marks():
     edges = [(3, 0), (3, 1), (3, 2)]
     code = Graph.from_edges(["a", ",", "b"], edges, nodes=["Tuple"], kind="constituency")
     custom = Graph.from_edges(["a", "-"], [(0, 1)], tags=["tone", "rest"])
+    assert not Graph.from_heads(["a", ";"], [0, 1]).punctuation().any()
 
     assert not code.punctuation().any()
     assert not custom.punctuation().any()
