@@ -31,7 +31,7 @@ study ewt-enhanced-bert-base ud-ewt --graph enhanced --sentences 4000 --probes p
 
 study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes paper,near,labelled,depth
 # Of the studies in this folder, only the scores ship.
-python -m probing.banks.transfer "${TMPDIR:-/tmp}/parsescope-languages"
+probing transfer "${TMPDIR:-/tmp}/parsescope-languages"
 
 # Models and baselines are compared on one sample.
 probes_only="--sentences 4000 --probes paper,depth"

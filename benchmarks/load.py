@@ -16,13 +16,13 @@ import psutil
 
 from benchmarks.harness import Line, print_line
 from benchmarks.visitor import Page, Visitor
-from probing.analysis.probes import choose_probes
-from probing.analysis.run import analyse
-from probing.analysis.sentences import read_sentences
 from probing.encoders.downloads import built_on_default, check_loadable, needs_download
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.figures.sentence_tree import tree_svg
+from probing.sentence.probes import choose_probes
+from probing.sentence.run import analyse
+from probing.sentence.sentences import read_sentences
 from probing.study.catalog import origin
 from probing.study.choosing import studies_of
 from tests.server import SHARED_ON_LOOPBACK, Server, running_server

@@ -8,9 +8,9 @@ from itertools import product
 from statistics import median
 
 from benchmarks.harness import Line, timed
-from probing.analysis.rewire_service import rewire_sentence
 from probing.encoders.checkpoint import Checkpoint
 from probing.encoders.pool import DEFAULT_CARD
+from probing.sentence.rewire_service import rewire_sentence
 from tests.server import find_chromium, running_server
 
 _HEADS = (3, 3, 4, 0, 6, 11, 9, 9, 6, 11, 4, 4)

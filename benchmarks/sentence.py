@@ -12,11 +12,11 @@ from statistics import median
 import psutil
 
 from benchmarks.harness import Line, timed
-from probing.analysis.probes import ProbeSet, choose_probes
-from probing.analysis.run import MODELS, analyse
-from probing.analysis.sentences import read_sentences
 from probing.encoders.checkpoint import Checkpoint
 from probing.encoders.pool import DEFAULT_CARD
+from probing.sentence.probes import ProbeSet, choose_probes
+from probing.sentence.run import MODELS, analyse
+from probing.sentence.sentences import read_sentences
 from tests.server import find_chromium, running_server
 
 _ANALYSES, _SUBMISSIONS, _COLD_STARTS = 30, 10, 3

@@ -20,13 +20,13 @@ from pages.widgets.rewire.readings import rewired_readings, show_readings
 from pages.widgets.sentence.waiting import load_default_model
 from pages.widgets.state import wired
 from pages.widgets.studies import open_studies, remembered
-from probing.analysis.probes import load_probes
-from probing.analysis.rewire_examples import EXAMPLES
-from probing.analysis.rewired import editable_studies, edited_kind
 from probing.findings import use
 from probing.findings.exhibit import Exhibit
 from probing.findings.peers import labels_for
 from probing.glossary import explained
+from probing.sentence.probes import load_probes
+from probing.sentence.rewire_examples import EXAMPLES
+from probing.sentence.rewired import editable_studies, edited_kind
 from probing.study.store import Study
 
 TERMS = "tree", "head", "root", "vector", "BERT", "layer", "probe", "control", "edit", "erasing"

@@ -19,15 +19,15 @@ from pages.widgets.sentence.structure import Structures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
-from probing.analysis.answer import sentence_answer
-from probing.analysis.baselines import BaselineTree
-from probing.analysis.contrast import Side, describe_differences, sides
-from probing.analysis.probes import load_probes
-from probing.analysis.result import LayerView
-from probing.analysis.sentences import Sentence
-from probing.banks.provenance import training_note
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.figures.sentence_tree import Picture, picture_of
+from probing.sentence.answer import sentence_answer
+from probing.sentence.baselines import BaselineTree
+from probing.sentence.contrast import Side, describe_differences, sides
+from probing.sentence.probes import load_probes
+from probing.sentence.result import LayerView
+from probing.sentence.sentences import Sentence
+from probing.sentence.training_note import training_note
 from probing.study.store import Study
 
 TERMS = (

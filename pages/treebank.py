@@ -11,15 +11,15 @@ from pages.widgets.treebank.browsing import UPLOAD, Browsing, current_browsing, 
 from pages.widgets.treebank.controls import choose_probe, choose_search
 from pages.widgets.treebank.results import show_results
 from pages.widgets.treebank.rows import page_style
-from probing.banks.bank import Bank
-from probing.banks.scores import scorebook
-from probing.banks.wording import cautions
 from probing.corpus.named import NAMED_CORPORA, is_on_disk
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.exports.provenance import Provenance
 from probing.figures.treebank import length_figure, uuas_by_length
 from probing.structural.families import baselines_of, tree_measure
 from probing.study.choosing import studies_of
+from probing.treebank.bank import Bank
+from probing.treebank.scores import scorebook
+from probing.treebank.wording import cautions
 
 TERMS = (
     "edge", "tree", "root", "relation", "AMR", "treebank", "gold", "UD", "EWT", "BERT", "layer",

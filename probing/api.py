@@ -12,14 +12,6 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from probing.analysis import given
-from probing.analysis.listed import Batch, Refusal, batches_by_kind, read_items
-from probing.analysis.notes import language_note, mismatches
-from probing.analysis.probes import ProbeSet, language_of_study, probes_for
-from probing.analysis.result import Analysis
-from probing.analysis.rewire_service import rewire_sentence as rewire_sentence
-from probing.analysis.run import analyse, analyse_all, check_kind
-from probing.analysis.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.corpus.reading import Skipped
@@ -33,6 +25,14 @@ from probing.errors import ProbingError
 from probing.exports.report import Report as Report
 from probing.exports.runs import StudyLike
 from probing.probed_sentence import ProbedSentence as ProbedSentence
+from probing.sentence import given
+from probing.sentence.listed import Batch, Refusal, batches_by_kind, read_items
+from probing.sentence.notes import language_note, mismatches
+from probing.sentence.probes import ProbeSet, language_of_study, probes_for
+from probing.sentence.result import Analysis
+from probing.sentence.rewire_service import rewire_sentence as rewire_sentence
+from probing.sentence.run import analyse, analyse_all, check_kind
+from probing.sentence.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.shapes import plain
 from probing.study import compare
 from probing.study.catalog import find_study
@@ -264,7 +264,7 @@ def evaluate(
     `allow_unknown_words` scores a corpus even if the model cannot read many of its words.
     """
     _check_types(locals())
-    from probing.banks.evaluation import Evaluation
+    from probing.study.evaluation import Evaluation
 
     study, model = open_study(study), _name_or_loaded(model)
     if _is_loaded(model, tokenizer):

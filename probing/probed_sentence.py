@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from probing.analysis.result import LayerView
 from probing.errors import ProbingError
 from probing.exports.files import chosen_formats, sentence_contents
 from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import tree_svg
 from probing.output_folder import OutputFolder
+from probing.sentence.result import LayerView
 from probing.storage import absolute
 
 if TYPE_CHECKING:

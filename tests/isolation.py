@@ -9,7 +9,7 @@ _PACKAGES = ("probing.", "pages.")
 
 def forget_everything():
     """Caches are found, not listed, so that a new one cannot be left out."""
-    if run := sys.modules.get("probing.analysis.run"):
+    if run := sys.modules.get("probing.sentence.run"):
         for loading in run.MODELS._held.values():
             assert loading.ended.wait(120), f"{loading.card.name} is still loading"
         run.MODELS.__init__(warm_up=run.MODELS._warm_up)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import probing
-from probing.analysis.probes import ProbeSet, ProbeStack
-from probing.analysis.run import read_vectors
-from probing.analysis.sentences import Sentence
 from probing.corpus.graph import Graph
 from probing.encoders.protocol import ModelCard
+from probing.sentence.probes import ProbeSet, ProbeStack
+from probing.sentence.run import read_vectors
+from probing.sentence.sentences import Sentence
 from probing.study.store import CorpusCard
 from tests.support import TINY_BERT, exact_embedding, toy_graphs
 

@@ -6,10 +6,10 @@ import pytest
 
 from pages.widgets import study_form
 from probing import hosting, private_models
-from probing.analysis.pipelines import Pipeline
 from probing.errors import ProbingError
 from probing.folders import ASSETS
 from probing.hosting import RIGHTS, Permissions, permissions_at
+from probing.sentence.pipelines import Pipeline
 from probing.server.archive import pack, unpack
 from probing.server.job_process import run_job
 from probing.server.jobs import list_jobs, start_job

@@ -1,7 +1,7 @@
-from probing.analysis import service
-from probing.analysis.examples import examples
-from probing.analysis.probes import choose_probes
-from probing.analysis.run import MODELS
+from probing.sentence import service
+from probing.sentence.examples import examples
+from probing.sentence.probes import choose_probes
+from probing.sentence.run import MODELS
 from tests.isolation import forget_everything
 from tests.sentence_support import CONLLU, own_studies  # noqa: F401
 

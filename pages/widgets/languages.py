@@ -6,7 +6,6 @@ from pages.widgets.charts import show_figure
 from pages.widgets.links import linked
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.studies import remembered
-from probing.analysis.translations import translated_views
 from probing.corpus.language import ENGLISH, Language
 from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
@@ -14,6 +13,7 @@ from probing.figures.results import alt_text
 from probing.figures.transfer import pair_edges, pair_edges_figure, transfer_figure, translation_svg
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
+from probing.sentence.translations import translated_views
 
 _SOURCE, _SCORED, _MATRIX = "trained", "tested", "figure-transfer"
 _FIRST_SCORED = Language("de")

@@ -18,7 +18,7 @@ from probing.errors import ProbingError
 from probing.hosting import RIGHTS, WHAT_IT_ALLOWS, Permissions, is_loopback
 from probing.study.quota import quota_bytes
 
-_FIRST_NEEDED = ("probing.analysis.service", "probing.figures.sentence_tree")
+_FIRST_NEEDED = ("probing.sentence.service", "probing.figures.sentence_tree")
 # One visitor gets the main picture sooner without these. Thirty would import them all at once.
 _NEEDED_BY_A_CLASS = (
     "probing.figures.sentence_charts",
@@ -102,10 +102,10 @@ def _warm_up(server: Permissions) -> None:
 
 
 def _load_models(server: Permissions) -> None:
-    from probing.analysis.run import MODELS
     from probing.encoders.names import describe
     from probing.encoders.pool import DEFAULT_CARD
     from probing.encoders.transformer import TransformerEncoder
+    from probing.sentence.run import MODELS
     from probing.study.catalog import offered_studies
 
     offered = [study.model for study in offered_studies(server.offered)]
@@ -126,8 +126,8 @@ def _load_models(server: Permissions) -> None:
 
 def _read_corpora() -> None:
     """Now, or the first visit to the Treebank page would slow the whole class."""
-    from probing.banks.named import named_bank
     from probing.corpus.named import LISTED_CORPORA, is_on_disk
+    from probing.treebank.named import named_bank
 
     for name in filter(is_on_disk, LISTED_CORPORA):
         named_bank(name)

@@ -37,6 +37,7 @@ for command in (
     report.report,
     results.compare,
     results.evaluate,
+    study.transfer,
     cache.cache,
 ):
     commands.command(cls=Command)(command)

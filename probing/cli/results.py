@@ -102,8 +102,8 @@ def evaluate(
     ] = False,
 ) -> None:
     """Score a study's stored probes on another corpus, with nothing refitted."""
-    from probing.banks.evaluation import Evaluation
     from probing.study.catalog import find_study
+    from probing.study.evaluation import Evaluation
     from probing.study.progress import TerminalReporter
     from probing.study.settings import parse_layers, parse_names
     from probing.study.table import to_csv

@@ -23,7 +23,7 @@ def rewire(
     study: Annotated[str | None, Option(help="A study's name or folder.")] = None,
 ) -> None:
     """Edit a layer until the probe reads your tree, and see how the model then fills the blank."""
-    from probing.analysis.rewire_service import rewire_sentence
+    from probing.sentence.rewire_service import rewire_sentence
 
     result = rewire_sentence(
         text, heads, candidates, layer=layer, strength=strength, study=study, model=model

@@ -19,10 +19,10 @@ from probing.limits import MAX_TYPED_CHARACTERS
 from probing.output_folder import OutputFolder
 
 if TYPE_CHECKING:
-    from probing.analysis.phrases import PhraseView
-    from probing.analysis.probes import ProbeSet
-    from probing.analysis.result import LayerView
-    from probing.analysis.sentences import Sentence
+    from probing.sentence.phrases import PhraseView
+    from probing.sentence.probes import ProbeSet
+    from probing.sentence.result import LayerView
+    from probing.sentence.sentences import Sentence
 
 
 def sentence(
@@ -55,12 +55,12 @@ def sentence(
         raise ProbingError("--formats chooses the files for --out. Add --out and a folder.")
     collect_seldom()
     prepare_to_identify()
-    from probing.analysis.languages import splitting_note
-    from probing.analysis.notes import margins_of, source_note
-    from probing.analysis.probes import language_of_study, probes_for
-    from probing.analysis.run import analyse_all
-    from probing.analysis.sentences import check_pipeline_is_used, read_sentences
     from probing.exports.files import chosen_formats, sentence_contents
+    from probing.sentence.languages import splitting_note
+    from probing.sentence.notes import margins_of, source_note
+    from probing.sentence.probes import language_of_study, probes_for
+    from probing.sentence.run import analyse_all
+    from probing.sentence.sentences import check_pipeline_is_used, read_sentences
 
     wanted = chosen_formats(formats)
     given, limit = (read_input(file), None) if file else (text or "", MAX_TYPED_CHARACTERS)
@@ -144,8 +144,8 @@ def _check_folders(
     Only its analysis tells which files a sentence gives. So those whose folders hold anything of
     the user's are analysed here, and once more when they are written, which keeps memory flat.
     """
-    from probing.analysis.run import analyse_all
     from probing.exports.files import sentence_contents
+    from probing.sentence.run import analyse_all
 
     if len(folders) == 1:
         return  # writing checks its own folder first
@@ -158,7 +158,7 @@ def _check_folders(
 
 
 def _print_view(view: "LayerView") -> None:
-    from probing.analysis.phrases import PhraseView
+    from probing.sentence.phrases import PhraseView
 
     analysis, score = view.analysis, f"No {view.analysis.measure.title}"
     if view.score is not None:

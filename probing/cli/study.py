@@ -13,6 +13,21 @@ from probing.cli.results import print_summary
 from probing.errors import ProbingError
 
 
+def transfer(
+    folder: Annotated[Path, Argument(help="Where its studies run. They resume there.")],
+    repeats: Annotated[int, Option(min=1, help="Repeats of each language's MIG.")] = 1,
+    workers: Annotated[int | None, Option(min=1, help="Processes. Default: one a core.")] = None,
+) -> None:
+    """Fit probes to each language of PUD, and renew the shipped table pud-languages."""
+    from probing.study.progress import TerminalReporter
+    from probing.study.run import Hardware
+    from probing.study.transfer_run import renew_table
+
+    with closing(TerminalReporter()) as reporter:
+        path = renew_table(folder, repeats, Hardware(workers=workers), reporter)
+    print(path)
+
+
 def study(
     corpus: Annotated[
         str, Argument(help="A name such as ud-ewt, little-prince or craft; a file; or a folder.")

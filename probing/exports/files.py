@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from probing.analysis.phrases import PhraseView
-from probing.analysis.result import LayerView
 from probing.corpus.formats import NOTATIONS
 from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
@@ -18,6 +16,8 @@ from probing.figures.phrase_trees import PhraseDiagram
 from probing.figures.sentence_tree import Picture, picture_of
 from probing.figures.svg import Markup
 from probing.public_names import public_name
+from probing.sentence.phrases import PhraseView
+from probing.sentence.result import LayerView
 from probing.shapes import plain
 
 MEDIA_TYPES = {

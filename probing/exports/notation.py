@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from probing.analysis.result import Analysis, LayerView
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
 from probing.encoders.names import describe
+from probing.sentence.result import Analysis, LayerView
 from probing.structural.decode import directed_from
 
 _TREES = {

@@ -15,7 +15,7 @@ from probing.study.store import Study
 from probing.study.table import RANDOM_SUBSPACE
 
 if TYPE_CHECKING:
-    from probing.analysis.result import LayerView
+    from probing.sentence.result import LayerView
 
 _MOST_NAMED, _LONGEST_PART = 4, 48
 _BANDS = {

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from probing.analysis.baselines import DepthCurve
-from probing.analysis.result import LayerView
 from probing.exports.provenance import band_of
 from probing.figures.sentence_charts import depth_series, distance_maps
 from probing.figures.series_style import shown
 from probing.findings.exhibit import Chart
+from probing.sentence.baselines import DepthCurve
+from probing.sentence.result import LayerView
 
 
 def chart_table(chart: Chart) -> pd.DataFrame:

@@ -9,7 +9,6 @@ from math import ceil, cos, pi, sin
 import numpy as np
 from plotly.colors import sample_colorscale
 
-from probing.analysis.result import LayerView
 from probing.corpus.language import runs_right_to_left
 from probing.figures.palette import GREY
 from probing.figures.sentence_charts import (
@@ -22,6 +21,7 @@ from probing.figures.sentence_charts import (
 )
 from probing.figures.series_style import Style
 from probing.figures.svg import INK, Markup, document, element, number, text_width
+from probing.sentence.result import LayerView
 
 _SIZE, _MARGIN, _LINE = 13, 12, 26
 _PLOT_HEIGHT, _LEAST_WIDTH, _AXIS, _WIDEST_STEP = 240, 520, 52, 64

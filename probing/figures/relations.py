@@ -3,10 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from probing.analysis.result import LayerView
 from probing.figures.palette import CATEGORIES, GREY
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.svg import INK
+from probing.sentence.result import LayerView
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down", "star")
 _MOST_NAMED = 25

@@ -2,10 +2,10 @@
 
 import math
 
-from probing.analysis.rewired import Rewired, Shift, chance_text
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.palette import GREY
 from probing.figures.svg import Markup, document, element, text_width
+from probing.sentence.rewired import Rewired, Shift, chance_text
 
 _WIDTH, _ROW, _SIZE, _KEY_SIZE = 440, 27, 16, 13
 _BAR = "#1683C4"  # as the probe's arcs, legible in both themes

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from probing.analysis.baselines import DepthCurve, depth_curve
-from probing.analysis.result import LayerView
 from probing.corpus.language import runs_right_to_left
 from probing.errors import ProbingError
 from probing.figures.palette import ORANGE, REFERENCE, model_colour
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import Style, style_of
 from probing.findings.exhibit import Series
+from probing.sentence.baselines import DepthCurve, depth_curve
+from probing.sentence.result import LayerView
 
 HEATMAP_TITLES = {
     "reference": "Edges apart in the reference",

@@ -1,9 +1,9 @@
 """One side of a comparison, with what the other side lacks marked."""
 
-from probing.analysis.contrast import Side
-from probing.analysis.phrases import PhraseView
 from probing.figures.phrase_trees import PhraseDiagram
 from probing.figures.sentence_tree import Picture, phrase_diagram, tree_diagram
+from probing.sentence.contrast import Side
+from probing.sentence.phrases import PhraseView
 
 
 def contrast_diagram(side: Side) -> Picture:

@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from probing.analysis.geometry import Geometry, Plane, geometry_of
-from probing.analysis.result import Analysis
 from probing.figures.label_places import label_places
 from probing.figures.palette import REFERENCE, model_colour
 from probing.figures.svg import Markup, document, element, text_width
+from probing.sentence.geometry import Geometry, Plane, geometry_of
+from probing.sentence.result import Analysis
 
 _FONT_SIZE, _LINE, _LONGEST_LABEL = 14, 16, 16
 _LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 64, 0.9, 38

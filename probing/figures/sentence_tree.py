@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from probing.analysis.phrases import PhraseView
-from probing.analysis.result import Analysis, LayerView
 from probing.corpus.graph import NO_TAG, Origin
 from probing.corpus.nested import Phrase, branches_of
 from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Diagram, Status, Tree
 from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
 from probing.figures.svg import Markup
+from probing.sentence.phrases import PhraseView
+from probing.sentence.result import Analysis, LayerView
 
 Picture = Diagram | PhraseDiagram
 ORIGIN_TITLES: dict[Origin | None, str] = {

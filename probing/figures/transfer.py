@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
-from probing.analysis.result import LayerView
 from probing.corpus.language import Language
 from probing.figures.palette import BLUE, GREY, VERMILION, lighter
 from probing.figures.plotly_base import new_figure, plain
@@ -15,6 +14,7 @@ from probing.figures.series_style import hover
 from probing.figures.svg import INK, Markup
 from probing.findings.exhibit import Chart
 from probing.findings.wording import decimal, marked
+from probing.sentence.result import LayerView
 
 _ROW = 26  # pixels
 

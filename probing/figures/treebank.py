@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from probing.analysis.result import LayerView
 from probing.corpus.graph import NO_TAG, Graph
 from probing.corpus.nested import branches_of
 from probing.encoders.names import describe
@@ -17,6 +16,7 @@ from probing.figures.sentence_tree import ORIGIN_TITLES, tree_svg
 from probing.figures.svg import Markup
 from probing.formalisms import formalism_named
 from probing.limits import MAX_WORDS
+from probing.sentence.result import LayerView
 from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import Study
 

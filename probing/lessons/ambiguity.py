@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from probing.analysis.result import LayerView
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.diagnostics import SLICES, recall_by
 from probing.findings.exhibit import Chart, Point
@@ -18,6 +17,7 @@ from probing.lessons.material import (
     tree_of,
 )
 from probing.lessons.slide import Asked, Choice, Film, Lesson, Picture, Slide, Step, Task
+from probing.sentence.result import LayerView
 from probing.structural.decode import Pair
 
 _DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distractors"}

@@ -1,9 +1,5 @@
 """Lesson 7: labels, phrases, meaning and other languages, a step each."""
 
-from probing.analysis.examples import examples
-from probing.analysis.phrases import PhraseView
-from probing.analysis.result import LayerView
-from probing.analysis.translations import translated_views
 from probing.corpus.language import Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.corpus.nested import Branch
@@ -24,6 +20,10 @@ from probing.lessons.material import (
     text_of,
 )
 from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.sentence.examples import examples
+from probing.sentence.phrases import PhraseView
+from probing.sentence.result import LayerView
+from probing.sentence.translations import translated_views
 from probing.structural.families import LABELLED, NEAR
 from probing.study.table import select
 from probing.study.transfer import CHOSEN_LAYER, OTHERS, shipped_table, trained_on

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import LINEAR, describe
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.lesson_charts import enlarged
@@ -18,6 +17,7 @@ from probing.findings.points import point_of
 from probing.findings.structural import Probes, score_text
 from probing.lessons.material import bert
 from probing.lessons.slide import Film, Frame, Picture, Plot
+from probing.sentence.result import Analysis, LayerView
 from probing.structural.families import all_measures
 
 

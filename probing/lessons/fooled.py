@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from probing.analysis.baselines import linear_tree
 from probing.encoders.names import LINEAR, is_baseline
 from probing.findings.exhibit import Series
 from probing.findings.points import highest
@@ -22,6 +21,7 @@ from probing.lessons.material import (
     text_of,
 )
 from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.sentence.baselines import linear_tree
 from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH
 
 _BASELINES = {

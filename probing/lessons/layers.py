@@ -1,6 +1,5 @@
 """Lesson 2: syntax rises and falls through the layers."""
 
-from probing.analysis.result import LayerView
 from probing.encoders.names import describe, is_baseline
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.peers import by_depth
@@ -19,6 +18,7 @@ from probing.lessons.material import (
     tree_of,
 )
 from probing.lessons.slide import Asked, Choice, Lesson, Picture, Slide, Step, Task
+from probing.sentence.result import LayerView
 from probing.structural.families import DEPTH
 
 _MEANINGS = {

@@ -2,16 +2,16 @@
 
 from functools import cache
 
-from probing.analysis.examples import examples, lesson_examples, stored_analysis, stored_sentence
-from probing.analysis.probes import load_probes
-from probing.analysis.result import Analysis
-from probing.analysis.sentences import Sentence, read_sentences
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.findings.exhibit import Point, Series
 from probing.findings.peers import layer_series, peers_of
 from probing.findings.points import by_layer
 from probing.findings.structural import Probes, structural_samples
+from probing.sentence.examples import examples, lesson_examples, stored_analysis, stored_sentence
+from probing.sentence.probes import load_probes
+from probing.sentence.result import Analysis
+from probing.sentence.sentences import Sentence, read_sentences
 from probing.study.catalog import shipped_studies
 from probing.study.store import Study
 
@@ -44,7 +44,7 @@ def _stored(text: str, sentence: Sentence | None, study: Study) -> Analysis:
         return analysis
     raise ProbingError(
         f"The stored analysis of “{text}” is missing, or is of other probes. Run "
-        "`python -m probing.analysis.examples`, and start the dashboard again."
+        "`python -m probing.sentence.examples`, and start the dashboard again."
     )
 
 

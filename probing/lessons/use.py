@@ -1,8 +1,5 @@
 """Lesson 6: is the tree only read, or used?"""
 
-from probing.analysis.probes import load_probes
-from probing.analysis.rewire_examples import EXAMPLES, Example, meaning_of, stored_rewiring
-from probing.analysis.rewired import Rewired, chance_text, compared, edited_kind, shares
 from probing.errors import ProbingError
 from probing.figures.arcs import Diagram
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
@@ -11,6 +8,9 @@ from probing.interventions.templates import SENTENCES
 from probing.lessons.figures import plot
 from probing.lessons.material import NEEDS_THE_MODEL, bert
 from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.sentence.probes import load_probes
+from probing.sentence.rewire_examples import EXAMPLES, Example, meaning_of, stored_rewiring
+from probing.sentence.rewired import Rewired, chance_text, compared, edited_kind, shares
 
 CONSTRUCTIONS = {
     "One subject, or two": "coordination",
@@ -32,7 +32,7 @@ def readings_of(example: Example) -> list[Rewired]:
     if len(found := list(filter(None, (stored_rewiring(e, probes) for e in edits)))) < len(edits):
         raise ProbingError(
             f"The stored rewiring of “{example.text}” is missing, or is of other probes. Run "
-            "`python -m probing.analysis.rewire_examples`, and start the dashboard again."
+            "`python -m probing.sentence.rewire_examples`, and start the dashboard again."
         )
     return found
 

@@ -1,5 +1,6 @@
-"""Hashes of the sentences that a study's probes were fitted on, to know them in another corpus."""
+"""What a study did with a sentence: fitted its probes on it, held it out, or never met it."""
 
+from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,47 @@ from safetensors.numpy import load_file, save
 
 from probing.storage import write_whole
 from probing.study.samples import Sample
+from probing.study.sentence_hashes import SentenceHashes, shipped_hashes
 from probing.study.source import Corpus
+from probing.study.store import Study
+
+
+class Part(IntEnum):
+    """A sentence that a corpus repeats counts as the first of these that it is."""
+
+    TRAINING = 0
+    DEV = 1
+    TEST = 2
+    UNUSED = 3  # in the train split, and not in the probe's sample
+    OUTSIDE = 4  # not in the study's corpus
+    UNKNOWN = 5
+
+
+def parts_of_corpus(study: Study, hashes: SentenceHashes, sample: int) -> np.ndarray:
+    """Each place's `Part`, for a probe that was fitted on `sample` sentences.
+
+    Those are the front of the train order, less the ones that the study had to skip.
+    """
+    splits, usable = study.splits(), hashes.usable.copy()
+    for skipped in study.manifest.get("skipped", ()):
+        if skipped["file"] in hashes.file_names:
+            in_file = hashes.files == hashes.file_names.index(skipped["file"])
+            usable[in_file & (hashes.lines == skipped["line"])] = False
+    parts = np.full(len(usable), Part.UNUSED, np.int8)
+    parts[splits["dev"]], parts[splits["test"]] = Part.DEV, Part.TEST
+    train = np.array(splits["train"])
+    parts[train[usable[train]][:sample]] = Part.TRAINING
+    return parts
+
+
+def training_keys(study: Study, sample: int, at_hand: Corpus) -> np.ndarray | None:
+    """Those of the `sample` sentences that a probe was fitted on; None if nothing tells."""
+    hashes = shipped_hashes(study.corpus.fingerprint)
+    if not hashes and at_hand.fingerprint == study.corpus.fingerprint:
+        hashes = SentenceHashes.of(at_hand)
+    if (stored := stored_training_keys(study.folder, sample)) is not None or not hashes:
+        return stored
+    return hashes.keys[parts_of_corpus(study, hashes, sample) == Part.TRAINING]
 
 
 def keep_training_keys(folder: Path, corpus: Corpus, train: Sample) -> None:

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from probing.corpus.graph import Graph
-from tests.banks.support import conllu
 from tests.sentence_support import CONLLU, MARKUP
 from tests.support import toy_graphs
+from tests.treebank.support import conllu
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

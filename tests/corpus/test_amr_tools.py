@@ -2,14 +2,14 @@
 
 import pytest
 
-from probing.analysis.result import Analysis
-from probing.analysis.sentences import Sentence, read_sentences
 from probing.annotate.aligner import align
 from probing.annotate.aligner.files import align_text
-from probing.banks.uploads import uploaded_bank
 from probing.corpus.amr import with_node_words, write_penman
 from probing.corpus.amr.reader import read_penman
 from probing.exports.notation import written_reference
+from probing.sentence.result import Analysis
+from probing.sentence.sentences import Sentence, read_sentences
+from probing.treebank.uploads import uploaded_bank
 from tests.amr_support import WANTS, read_one
 
 

@@ -6,8 +6,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from probing.banks.uploads import uploaded_bank
-from probing.banks.wording import cautions
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
 from probing.corpus.language import ENGLISH, MANY, UNKNOWN, Language, identify
@@ -16,6 +14,8 @@ from probing.study.parser_trees import with_parser_trees
 from probing.study.report import Reporter
 from probing.study.source import load_corpus
 from probing.study.store import CorpusCard
+from probing.treebank.uploads import uploaded_bank
+from probing.treebank.wording import cautions
 
 GERMAN = Language("de")
 
@@ -90,10 +90,10 @@ def test_a_bank_in_another_language_is_not_given_the_parsers_trees(tmp_path):
 def test_the_examples_open_without_the_identifier():
     code = """
 import sys
-from probing.analysis.examples import stored_examples
-from probing.analysis.probes import load_probes
+from probing.sentence.examples import stored_examples
+from probing.sentence.probes import load_probes
 from probing.study.choosing import studies_of
-from probing.analysis.service import read_typed, ready_analysis
+from probing.sentence.service import read_typed, ready_analysis
 for example in stored_examples():
     given = read_typed(example.text).sentences[0].aligned()
     for one in (given, given.as_text()):

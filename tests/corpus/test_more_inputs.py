@@ -2,8 +2,8 @@
 
 import pytest
 
-from probing.analysis.sentences import read_sentences
 from probing.corpus.reading import read_text
+from probing.sentence.sentences import read_sentences
 
 WORDS = {
     "historical.psd": ["hunted the mice that slept ."],

@@ -1,9 +1,9 @@
 import pytest
 
-from probing.analysis.sentences import read_sentences
 from probing.annotate.aligner.files import align_text
 from probing.corpus.formats import is_prose, read_graphs
 from probing.errors import ProbingError
+from probing.sentence.sentences import read_sentences
 
 
 @pytest.mark.parametrize(

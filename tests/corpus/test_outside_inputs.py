@@ -2,11 +2,11 @@
 
 import pytest
 
-from probing.analysis.notes import notes_on
-from probing.analysis.sentences import read_sentences
 from probing.corpus.reading import read_text
 from probing.errors import ProbingError
 from probing.figures.sentence_tree import tree_svg
+from probing.sentence.notes import notes_on
+from probing.sentence.sentences import read_sentences
 from probing.structural.decode import reference_edges
 from probing.study.store import CorpusCard
 from tests.figures.support import word_places

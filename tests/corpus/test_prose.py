@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from probing.analysis.sentences import read_sentences
 from probing.corpus.formats import is_prose, read_graphs
 from probing.corpus.reading import read_text
+from probing.sentence.sentences import read_sentences
 
 NAMED = [
     ("#NEXUS\nBEGIN TREES;\n  TREE one = [&R] ((owl,hawk),crow);\nEND;", "nexus", "NEXUS"),

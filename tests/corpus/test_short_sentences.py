@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from probing.analysis.languages import notes_under
-from probing.analysis.probes import choose_probes, probes_for
-from probing.analysis.sentences import read_sentences
 from probing.annotate.parser.text import identify_typed, rival_of_english
 from probing.corpus.language import ENGLISH, Language, identify
+from probing.sentence.languages import notes_under
+from probing.sentence.probes import choose_probes, probes_for
+from probing.sentence.sentences import read_sentences
 from tests.corpus.short_sentences import OTHER_LANGUAGES, sentences_in
 
 

@@ -5,13 +5,13 @@ import penman
 import pytest
 
 import probing
-from probing.analysis.pipelines import Pipeline
-from probing.analysis.sentences import Sentence
 from probing.corpus.conll import write_conllu
 from probing.corpus.formats import read_graphs
 from probing.corpus.graph import Graph
 from probing.exports.notation import probe_conllu, written_reference
 from probing.figures.sentence_tree import tree_svg
+from probing.sentence.pipelines import Pipeline
+from probing.sentence.sentences import Sentence
 from tests.sentence_support import AMR, MARKUP, exact_analysis
 
 TREE = Graph.from_heads(

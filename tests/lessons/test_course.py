@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 import pytest
 
 from app import PAGES
-from probing.analysis.probes import load_probes
-from probing.analysis.rewire_examples import EXAMPLES
-from probing.analysis.service import read_typed, ready_analysis
 from probing.errors import ProbingError
 from probing.folders import APP_ROOT
 from probing.lessons import material
 from probing.lessons.course import LESSONS, PLACES, Place, slide_at
 from probing.lessons.slide import Film, Planes, Plot
+from probing.sentence.probes import load_probes
+from probing.sentence.rewire_examples import EXAMPLES
+from probing.sentence.service import read_typed, ready_analysis
 from probing.study.choosing import studies_of
 
 ENDS = [Place(name, len(lesson.steps)) for name, lesson in LESSONS.items()]

@@ -1,10 +1,10 @@
 """What lesson 6 says in words, held to the shipped assets. If one fails, rewrite the step."""
 
-from probing.analysis.rewire_examples import EXAMPLES
-from probing.analysis.rewired import compared
 from probing.findings import use
 from probing.lessons.material import bert
 from probing.lessons.use import CONSTRUCTIONS, SUITES, readings_of
+from probing.sentence.rewire_examples import EXAMPLES
+from probing.sentence.rewired import compared
 
 
 def test_were_gains_and_the_stubborn_sentence_does_not_move():

@@ -7,12 +7,12 @@ import sys
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from probing.analysis.translations import translated_views
 from probing.corpus.language import Language
 from probing.corpus.named import PUD, parts_of
 from probing.figures.transfer import pair_edges
 from probing.findings.languages import LanguageResults
 from probing.folders import APP_ROOT
+from probing.sentence.translations import translated_views
 from probing.study.catalog import find_study
 from probing.study.table import select
 from probing.study.transfer import JOINT_STUDY, shipped_table

@@ -5,8 +5,8 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.rewire import readings
 from pages.widgets.sentence import waiting
-from probing.analysis.rewire_examples import EXAMPLES
 from probing.folders import APP_ROOT
+from probing.sentence.rewire_examples import EXAMPLES
 from tests.pages.support import assert_defaults_are_values
 
 

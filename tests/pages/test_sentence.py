@@ -5,10 +5,10 @@ from streamlit.testing.v1 import AppTest
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence import waiting
-from probing.analysis import run
-from probing.analysis.examples import examples
 from probing.encoders import downloads, pool
 from probing.errors import ProbingError
+from probing.sentence import run
+from probing.sentence.examples import examples
 from tests.pages.support import answer, assert_defaults_are_values
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 

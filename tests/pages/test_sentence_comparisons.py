@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from probing.analysis import run
 from probing.encoders import downloads, pool
+from probing.sentence import run
 from tests.pages.support import answer
 from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
 from tests.pipeline_support import GERMAN, de_tiny, pipeline_folder  # noqa: F401

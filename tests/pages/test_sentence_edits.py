@@ -2,7 +2,7 @@
 
 import pytest
 
-from probing.analysis import run
+from probing.sentence import run
 from tests.pages.support import answer
 from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
 from tests.sentence_support import AMR, CONLLU, own_studies  # noqa: F401

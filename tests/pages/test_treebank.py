@@ -4,14 +4,14 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from pages.widgets.treebank import preview, sources
-from probing.analysis import run
 from probing.encoders import pool
 from probing.errors import ProbingError
-from tests.banks.support import TEST, TRAIN, conllu, sampled  # noqa: F401
+from probing.sentence import run
 from tests.pages.support import assert_defaults_are_values
 from tests.pages.test_sentence import link, said
 from tests.sentence_support import AMR, CONLLU
 from tests.support import toy_conllu
+from tests.treebank.support import TEST, TRAIN, conllu, sampled  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("sampled")
 

@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 
 import probing
-from probing.banks.evaluation import Evaluation
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.structural.decode import reference_edges, spanning_tree
 from probing.structural.probe import squared_distances
+from probing.study.evaluation import Evaluation
 from probing.study.intervals import with_intervals
 from probing.study.settings import Settings
 from probing.study.table import COLUMNS, select

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import probing
-from probing.banks.uploads import uploaded_bank
 from probing.figures.treebank import gold_pictures
 from probing.formalisms import read_as
+from probing.treebank.uploads import uploaded_bank
 
 WIDTH = 12
 LOOSE = (2, 9)

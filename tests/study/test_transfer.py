@@ -7,16 +7,16 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from probing.banks.evaluation import Evaluation
-from probing.banks.transfer import Transfer
 from probing.corpus.conll import write_conllu
 from probing.corpus.named import NAMED_CORPORA, NamedCorpus, RemoteFile
 from probing.errors import ProbingError
 from probing.study import transfer
+from probing.study.evaluation import Evaluation
 from probing.study.run import Hardware
 from probing.study.settings import Settings
 from probing.study.store import Study
 from probing.study.table import COLUMNS, select
+from probing.study.transfer_run import Transfer
 from tests.study.support import Recorder, run
 from tests.support import toy_graphs
 

@@ -8,11 +8,11 @@ import streamlit as st
 
 from pages.widgets.links import check_link, say_lost
 from pages.widgets.state import link_to_follow, wired, write_url
-from probing.analysis.blanks import checked_heads
-from probing.analysis.rewire_examples import EXAMPLES, Example
-from probing.analysis.rewire_service import typed_words
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
+from probing.sentence.blanks import checked_heads
+from probing.sentence.rewire_examples import EXAMPLES, Example
+from probing.sentence.rewire_service import typed_words
 
 T = TypeVar("T")
 

@@ -11,16 +11,16 @@ from pages.widgets.rewire.choices import READINGS, Choices
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.tree_editor import head_menus
 from pages.widgets.sentence.waiting import model_is_ready
-from probing.analysis.blanks import Edit, carried_heads, checked_candidates, heads_of, is_rewording
-from probing.analysis.corrections import with_head
-from probing.analysis.probes import ProbeSet
-from probing.analysis.rewire_examples import meaning_of
-from probing.analysis.rewire_service import ready_rewiring, remembered_rewiring, typed_words
-from probing.analysis.rewired import Rewired, compared, starting_heads
 from probing.encoders.pool import DEFAULT_CARD
 from probing.errors import ProbingError
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
 from probing.findings.exhibit import Answer, Finding
+from probing.sentence.blanks import Edit, carried_heads, checked_candidates, heads_of, is_rewording
+from probing.sentence.corrections import with_head
+from probing.sentence.probes import ProbeSet
+from probing.sentence.rewire_examples import meaning_of
+from probing.sentence.rewire_service import ready_rewiring, remembered_rewiring, typed_words
+from probing.sentence.rewired import Rewired, compared, starting_heads
 from probing.storage import digest
 
 _REFUSAL = "rewire_refused_edit"

@@ -9,12 +9,12 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.state import wired
-from probing.analysis.sentences import Sentence
 from probing.corpus.amr import write_penman
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.svg import Markup
+from probing.sentence.sentences import Sentence
 
 
 class AmrEditor:

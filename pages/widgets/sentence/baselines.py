@@ -8,12 +8,12 @@ from pages.widgets.links import say_lost
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
-from probing.analysis.baselines import BaselineTree, baseline_tree, linear_tree
-from probing.analysis.menus import model_menu
-from probing.analysis.probes import load_probes
-from probing.analysis.result import LayerView
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import shorten
+from probing.sentence.baselines import BaselineTree, baseline_tree, linear_tree
+from probing.sentence.menus import model_menu
+from probing.sentence.probes import load_probes
+from probing.sentence.result import LayerView
 from probing.structural.families import baselines_of, tree_measure
 from probing.study.store import Study
 

@@ -22,13 +22,13 @@ from pages.widgets.sentence.link_fields import (
     write_heads,
 )
 from pages.widgets.state import link_to_follow, write_url
-from probing.analysis.examples import examples, stored_examples
-from probing.analysis.language_examples import language_examples
-from probing.banks.uploads import SentenceFile
 from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
+from probing.sentence.examples import examples, stored_examples
+from probing.sentence.language_examples import language_examples
 from probing.storage import digest
+from probing.treebank.uploads import SentenceFile
 
 Compared = Literal["sentence", "model", "layer"]
 AS_TREE = "tree"

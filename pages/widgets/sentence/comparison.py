@@ -10,15 +10,15 @@ from pages.widgets.sentence.choices import Choices, Compared
 from pages.widgets.sentence.language import read_as_chosen
 from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
-from probing.analysis.baselines import matching_view
-from probing.analysis.menus import model_menu
-from probing.analysis.probes import load_probes
-from probing.analysis.result import LayerView
-from probing.analysis.sentences import enhanced_counterpart
-from probing.analysis.twin import can_have_twin, nonsense_twin
 from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError, shorten
 from probing.formalisms import ENHANCED
+from probing.sentence.baselines import matching_view
+from probing.sentence.menus import model_menu
+from probing.sentence.probes import load_probes
+from probing.sentence.result import LayerView
+from probing.sentence.sentences import enhanced_counterpart
+from probing.sentence.twin import can_have_twin, nonsense_twin
 from probing.study.store import Study
 
 _LAYER = "sentence_second_layer"

@@ -10,14 +10,14 @@ from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
 from pages.widgets.studies import about_measures, about_probes
-from probing.analysis.menus import of_same_corpus, probe_menu
-from probing.analysis.probes import ProbeSet
-from probing.analysis.result import Analysis, LayerView
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
 from probing.findings.names import material_of, model_title
 from probing.glossary import explained
+from probing.sentence.menus import of_same_corpus, probe_menu
+from probing.sentence.probes import ProbeSet
+from probing.sentence.result import Analysis, LayerView
 from probing.study.catalog import all_studies
 from probing.study.choosing import studies_of
 from probing.study.store import Study

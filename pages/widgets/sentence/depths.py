@@ -11,14 +11,14 @@ from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
-from probing.analysis.baselines import depth_curve, unequal_samples
-from probing.analysis.menus import model_menu
-from probing.analysis.probes import load_probes
-from probing.analysis.result import Analysis, LayerView
 from probing.exports.provenance import Provenance
 from probing.exports.tables import depth_table
 from probing.figures.sentence_charts import depth_figure
 from probing.glossary import explained
+from probing.sentence.baselines import depth_curve, unequal_samples
+from probing.sentence.menus import model_menu
+from probing.sentence.probes import load_probes
+from probing.sentence.result import Analysis, LayerView
 from probing.structural.families import DEPTH
 from probing.study.choosing import has_probe
 from probing.study.store import Study

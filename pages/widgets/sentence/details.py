@@ -8,14 +8,14 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
-from probing.analysis.baselines import what_it_is
-from probing.analysis.flattery import parser_record
-from probing.analysis.languages import multilingual_accuracy
-from probing.analysis.notes import margins_of, source_note
-from probing.analysis.result import LayerView
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.names import corpus_title
 from probing.findings.wording import counted
+from probing.sentence.baselines import what_it_is
+from probing.sentence.flattery import parser_record
+from probing.sentence.languages import multilingual_accuracy
+from probing.sentence.notes import margins_of, source_note
+from probing.sentence.result import LayerView
 from probing.study.store import Study
 
 # Python runs one thread at a time. Visitors who draw these together only slow each other's trees.

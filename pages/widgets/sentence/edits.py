@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pages.widgets.sentence.link_fields import Alignment
-from probing.analysis.corrections import Corrections
-from probing.analysis.sentences import Sentence
 from probing.corpus.graph import Graph
+from probing.sentence.corrections import Corrections
+from probing.sentence.sentences import Sentence
 
 
 @dataclass

@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets.players import show_player
-from probing.analysis.result import LayerView
 from probing.exports.frames import geometry_files
 from probing.figures.sentence_geometry import GeometryFigure, geometry_figure
+from probing.sentence.result import LayerView
 
 _NO_EXACT_EMBEDDING = (
     " **No points have exactly this graph's distances**, because of its cycles, so the last "

@@ -12,15 +12,15 @@ from pages.widgets.sentence.comparison import compare_menu
 from pages.widgets.sentence.language import in_chosen_language, read_as_chosen
 from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
-from probing.analysis.examples import examples
-from probing.analysis.language_examples import language_examples
-from probing.analysis.sentences import Sentence, Submission
 from probing.annotate.parser.offered import parsing_pipelines
-from probing.banks.uploads import uploaded_sentences
 from probing.corpus.formats import notation_titles
 from probing.corpus.language import ENGLISH
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
+from probing.sentence.examples import examples
+from probing.sentence.language_examples import language_examples
+from probing.sentence.sentences import Sentence, Submission
+from probing.treebank.uploads import uploaded_sentences
 
 _MOST_IN_A_MENU = 1000
 _LONGEST_OPTION = 110

@@ -5,13 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.widgets.sentence.choices import Choices
-from probing.analysis.probes import language_of_study, languages_of, study_for_language
-from probing.analysis.sentences import Sentence, Submission
-from probing.analysis.service import read_typed
 from probing.annotate.parser.shipped import measured_languages
 from probing.corpus.language import ENGLISH, LANGUAGES, UNKNOWN, Language
 from probing.encoders.names import LINEAR
 from probing.errors import ProbingError
+from probing.sentence.probes import language_of_study, languages_of, study_for_language
+from probing.sentence.sentences import Sentence, Submission
+from probing.sentence.service import read_typed
 from probing.study.catalog import all_studies
 
 _KEY, _GUESS, _OTHER = "sentence_language", "Let Parsescope guess", "Other"

@@ -4,8 +4,8 @@ CoNLL-U and PENMAN."""
 import re
 from urllib.parse import quote, quote_plus, unquote
 
-from probing.analysis.corrections import Attachment, Corrections
 from probing.errors import ProbingError, shorten
+from probing.sentence.corrections import Attachment, Corrections
 
 Alignment = dict[int, tuple[int, ...]]  # a node's words
 

@@ -5,10 +5,10 @@ import streamlit as st
 from pages.widgets.links import offered
 from pages.widgets.sentence.choices import AS_TREE, Choices
 from pages.widgets.state import wired
-from probing.analysis.sentences import Sentence, enhanced_counterpart
 from probing.corpus.language import ENGLISH
 from probing.formalisms import CONSTITUENCY
 from probing.glossary import explained
+from probing.sentence.sentences import Sentence, enhanced_counterpart
 
 _KEY, _OWN = "sentence_view", ""
 _HELP = explained("dependency tree", "phrase", "AMR")

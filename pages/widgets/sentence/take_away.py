@@ -6,9 +6,9 @@ from itertools import groupby
 import streamlit as st
 
 from pages.widgets.downloads import send
-from probing.analysis.result import LayerView
 from probing.exports.files import File, sentence_files
 from probing.figures.sentence_tree import Picture
+from probing.sentence.result import LayerView
 
 _ROWS = {"tree": "The trees", "graph": "AMR graph"}
 _LABELS = {

@@ -9,17 +9,17 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.state import wired
-from probing.analysis.corrections import (
+from probing.corpus.graph import Graph
+from probing.errors import ProbingError
+from probing.sentence.corrections import (
     attachments,
     corrected,
     corrections_between,
     with_head,
     with_label,
 )
-from probing.analysis.relations import label_menu
-from probing.analysis.result import Analysis
-from probing.corpus.graph import Graph
-from probing.errors import ProbingError
+from probing.sentence.relations import label_menu
+from probing.sentence.result import Analysis
 
 _REFUSAL = "sentence_refused_edit"
 _NO_HEAD = -1  # a menu takes None for no choice

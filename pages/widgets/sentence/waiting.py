@@ -5,18 +5,18 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
 from pages.widgets.warm_up import settle_memory
-from probing.analysis.languages import why_multilingual
-from probing.analysis.probes import ProbeSet
-from probing.analysis.result import Analysis
-from probing.analysis.run import MODELS, check, models_for
-from probing.analysis.sentences import Sentence
-from probing.analysis.service import ready_analysis, remembered_analysis
 from probing.encoders.downloads import check_loadable, download_notice, needs_consent
 from probing.encoders.pool import DEFAULT_CARD, Loading
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.findings.names import model_title
 from probing.findings.wording import counted
+from probing.sentence.languages import why_multilingual
+from probing.sentence.probes import ProbeSet
+from probing.sentence.result import Analysis
+from probing.sentence.run import MODELS, check, models_for
+from probing.sentence.sentences import Sentence
+from probing.sentence.service import ready_analysis, remembered_analysis
 from probing.storage import size_text
 
 _GLANCE_SECONDS = 0.25

@@ -8,9 +8,9 @@ import streamlit as st
 from pages.widgets.links import check_link
 from pages.widgets.sentence.link_fields import number
 from pages.widgets.state import link_to_follow, write_url
-from probing.banks.bank import Bank
-from probing.banks.search import Order, Query
-from probing.banks.usage import PART_NAMES
+from probing.treebank.bank import Bank
+from probing.treebank.search import Order, Query
+from probing.treebank.usage import PART_NAMES
 
 UPLOAD = "upload"
 LONGEST_SEARCH, MOST_LABELS = 200, 10

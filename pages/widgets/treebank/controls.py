@@ -14,16 +14,16 @@ from pages.widgets.treebank.browsing import (
     MOST_LABELS,
     Browsing,
 )
-from probing.analysis.menus import probe_menu
-from probing.analysis.notes import margins_of
-from probing.analysis.probes import ProbeSet, load_probes
-from probing.banks.bank import Bank
-from probing.banks.provenance import Part
-from probing.banks.search import FEWEST_RANKED_EDGES, Order
-from probing.banks.usage import PART_NAMES, Usage
 from probing.findings.names import corpus_title, model_title
+from probing.sentence.menus import probe_menu
+from probing.sentence.notes import margins_of
+from probing.sentence.probes import ProbeSet, load_probes
 from probing.structural.families import tree_measure
 from probing.study.store import Study
+from probing.study.trained_on import Part
+from probing.treebank.bank import Bank
+from probing.treebank.search import FEWEST_RANKED_EDGES, Order
+from probing.treebank.usage import PART_NAMES, Usage
 
 _ORDERS: dict[Order, str] = {
     "highest": "Highest score",

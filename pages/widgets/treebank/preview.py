@@ -8,13 +8,6 @@ from pages.widgets.sentence.link_fields import fits
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.waiting import model_is_ready
 from pages.widgets.treebank.controls import Probe
-from probing.analysis.run import MODELS, check
-from probing.analysis.sentences import Submission
-from probing.analysis.service import ready_analysis, remembered_analysis
-from probing.banks.bank import Bank
-from probing.banks.uploads import SentenceFile
-from probing.banks.usage import Usage
-from probing.banks.wording import split_meaning
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
@@ -22,7 +15,14 @@ from probing.figures.treebank import gold_pictures, probed_pictures
 from probing.findings.names import model_title
 from probing.folders import APP_ROOT
 from probing.limits import MAX_TYPED_CHARACTERS
+from probing.sentence.run import MODELS, check
+from probing.sentence.sentences import Submission
+from probing.sentence.service import ready_analysis, remembered_analysis
 from probing.study.public import message_for_visitor
+from probing.treebank.bank import Bank
+from probing.treebank.uploads import SentenceFile
+from probing.treebank.usage import Usage
+from probing.treebank.wording import split_meaning
 
 _LONGEST_ID = 80
 

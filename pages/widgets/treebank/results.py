@@ -12,12 +12,12 @@ from pages.widgets.treebank import preview
 from pages.widgets.treebank.browsing import Browsing, write_link
 from pages.widgets.treebank.controls import Probe
 from pages.widgets.treebank.rows import show_rows
-from probing.banks.bank import Bank
-from probing.banks.scores import Scorebook, portion, score
-from probing.banks.search import Query, find, in_order
-from probing.banks.wording import bank_answer, rows_of
 from probing.findings.wording import counted
 from probing.study.public import message_for_visitor
+from probing.treebank.bank import Bank
+from probing.treebank.scores import Scorebook, portion, score
+from probing.treebank.search import Query, find, in_order
+from probing.treebank.wording import bank_answer, rows_of
 
 _PAGE = 50
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from pages.widgets.components import add_style, component
-from probing.banks.wording import ListedSentence
+from probing.treebank.wording import ListedSentence
 
 _KEY = "treebank_rows"
 _TABLE = """

@@ -8,13 +8,13 @@ from pages.widgets.messages import literal
 from pages.widgets.state import wired
 from pages.widgets.treebank.browsing import UPLOAD, Browsing
 from pages.widgets.uploads import release_upload, upload_megabytes
-from probing.banks.bank import Bank
-from probing.banks.named import named_bank
-from probing.banks.uploads import uploaded_bank
 from probing.corpus.formats import notation_titles
 from probing.corpus.named import LISTED_CORPORA, fetch_files, is_on_disk
 from probing.errors import ProbingError
 from probing.storage import size_text
+from probing.treebank.bank import Bank
+from probing.treebank.named import named_bank
+from probing.treebank.uploads import uploaded_bank
 
 _TITLES = {name: each.title for name, each in LISTED_CORPORA.items()} | {UPLOAD: "Your own file"}
 

@@ -1,0 +1,110 @@
+"""What stands beside a probe: a baseline's tree, and the depths of other models and layers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.encoders.names import BASELINE_RULES, describe, split_name
+from probing.errors import ProbingError
+from probing.findings.names import corpus_title, model_title
+from probing.sentence.result import Analysis, LayerView
+from probing.structural.families import DEPTH
+
+_WHAT_IT_IS = {
+    "linear": "knows each word's position and nothing else",
+    "untrained": "has the architecture and the tokenizer, with random weights, so it shows what "
+    "position and a fitted probe give with no pre-training",
+    "proj0": "passes fixed word vectors through a random BiLSTM, so it has context, but was never "
+    "trained to use it",
+    "decay0": "mixes each fixed word vector with its neighbours', by half for each step, so it "
+    "knows which words are near, and has no weights of its own",
+}
+_STATIC = "gives a word one vector whatever its sentence, so it knows neither order nor context"
+
+
+class BaselineTree(NamedTuple):
+    name: str
+    title: str
+    view: LayerView
+    explanation: str  # plain text: what it is, and how to compare it fairly
+
+
+class DepthCurve(NamedTuple):
+    name: str
+    model: str
+    depths: np.ndarray
+
+
+def what_it_is(baseline: str) -> str:
+    what = _WHAT_IT_IS.get(split_name(baseline)[0] or baseline, _STATIC)
+    return f"This baseline ({describe(baseline)}) {what}."
+
+
+def linear_tree(view: LayerView) -> BaselineTree:
+    places = np.arange(len(view.distances))
+    chain = replace(view, distances=np.abs(places[:, None] - places), depths=places, parse=None)
+    name = describe(view.analysis.baseline)  # read as phrases, the chain branches to the right
+    explanation = (
+        f"{name} {BASELINE_RULES[view.analysis.baseline]}. It reads no vectors and fits nothing, "
+        "so it shows what word order alone gives."
+    )
+    return BaselineTree(name, f"{name} baseline", chain, explanation)
+
+
+def matching_view(view: LayerView, other: Analysis, layer: int | None) -> LayerView:
+    """The same sentence under other probes, at their best layer if they lack `layer`."""
+    probes = other.probes
+    _, kind = probes.choose(None, view.variant if view.variant in probes.variants else None)
+    layer = layer if layer in probes.stacks[kind].layers else None
+    return other.judged_like(view.analysis).view(layer, kind)
+
+
+def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
+    """At the view's layer and variant where the baseline has them, and else at its own best."""
+    probes, shown = baseline.probes, matching_view(view, baseline, view.layer)
+    kind, model = shown.variant, probes.model.name
+    stack = probes.stacks[kind]
+    best = stack.best_layer
+    name, layered = model_title(model), len(stack.layers) > 1
+    parts = [what_it_is(model), "It has a probe of its own."]
+    if best in stack.test_uuas:
+        where = f" at layer {best}" if layered else ""
+        if layered and not stack.no_best:
+            where += ", its best"
+        parts.append(
+            f"On the test sentences of {corpus_title(probes.corpus)}, its "
+            f"{baseline.measure.title} is {stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
+        )
+    if kind != view.variant:
+        parts.append(f"It has no {view.variant} probe, so this is its {kind} one.")
+    parts.append(unequal_samples([(view.analysis, view.variant), (baseline, kind)]))
+    title = name + f", layer {shown.layer}" * layered
+    return BaselineTree(name, title, shown, " ".join(parts).strip())
+
+
+def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") -> DepthCurve:
+    """The default layer is the depth probe's best on dev."""
+    probes = analysis.probes
+    if layer is None and DEPTH.name in probes.stacks:
+        layer = probes.stacks[DEPTH.name].best_layer
+    if layer is None or (depths := analysis.reading(DEPTH.name, layer)) is None:
+        raise ProbingError(
+            f"The study {probes.study} lacks that depth probe. Run its command again with "
+            "--probes depth to add it."
+        )
+    name = (name or model_title(probes.model.name)) + f", layer {layer}" * (probes.model.layers > 1)
+    return DepthCurve(name, probes.model.name, depths)
+
+
+def unequal_samples(shown: Sequence[tuple[Analysis, str]]) -> str:
+    """Empty if these probes were all fitted on as many sentences."""
+    names: dict[int, list[str]] = {}
+    for analysis, kind in shown:
+        size = analysis.probes.stacks[kind].sentences
+        names.setdefault(size, []).append(model_title(analysis.probes.model.name))
+    if len(names) < 2:
+        return ""
+    sizes = "; ".join(f"{size:,} sentences for {', '.join(each)}" for size, each in names.items())
+    return f"The probes were fitted on unequal samples, which favours the larger: {sizes}."

@@ -1,0 +1,110 @@
+"""One model-written sentence in each of the parser's languages, stored under the joint probes.
+
+    assets/examples/languages.json           the text, by language
+                   /languages.safetensors    by `python -m probing.sentence.language_examples`
+
+The store names the probes that it was read with, so a stale one is never shown.
+"""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from probing.corpus.conll import read_conll, write_conllu
+from probing.corpus.graph import Graph
+from probing.corpus.language import Language
+from probing.sentence.examples import FOLDER, Example
+from probing.sentence.probes import ProbeSet, load_probes, multilingual_study
+from probing.sentence.result import Analysis
+from probing.sentence.run import analyse
+from probing.sentence.sentences import Sentence, read_sentences
+from probing.storage import write_whole
+from probing.structural.families import FAMILIES
+
+STORED = FOLDER / "languages.safetensors"
+
+
+class _Store(NamedTuple):
+    probes: str  # their key
+    trees: dict[Language, Graph]  # the parser's
+    arrays: dict[str, np.ndarray]
+
+
+@cache
+def language_examples() -> dict[Language, Example]:
+    """In the order of the languages' names. Each is a translation of the others."""
+    texts = json.loads((FOLDER / "languages.json").read_bytes())
+    languages = sorted(map(Language, texts), key=lambda language: language.name)
+    return {one: Example(f"In {one.name}", texts[one.code]) for one in languages}
+
+
+def example_sentence(text: str) -> Sentence | None:
+    """If it is one of these examples. It needs no splitter and no identifier."""
+    for language, example in language_examples().items():
+        if example.text == text.strip() and (tree := _store().trees.get(language)):
+            return Sentence(tree.words, line=1, language=language, contractions=tree.contractions)
+    return None
+
+
+def example_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
+    store, language = _store(), sentence.language
+    if not language or sentence.graph or sentence.pipeline or probes.key != store.probes:
+        return None
+    if not (tree := store.trees.get(language)) or tree.words != sentence.words:
+        return None
+
+    def stored(name: str) -> np.ndarray:
+        return store.arrays[f"{language.code}/{name}"]
+
+    readings = {kind: stored(kind) for kind in probes.stacks}
+    parsing = [kind for kind in probes.stacks if FAMILIES[kind].parses]
+    points = {kind: stored(f"{kind}/points").astype(np.float32) for kind in parsing}
+    return Analysis(sentence, probes, tree, readings, stored("raw"), points=points)
+
+
+def live_analysis(language: Language) -> Analysis:
+    (sentence,) = read_sentences(language_examples()[language].text, language=language).sentences
+    return analyse(sentence, load_probes(multilingual_study()))
+
+
+def write_store(path: Path = STORED) -> None:
+    arrays: dict[str, np.ndarray] = {}
+    index: dict[str, str] = {}
+    for language in language_examples():
+        analysis = live_analysis(language)
+        assert analysis.reference and not analysis.notes
+        own = analysis.readings | {"raw": analysis.raw}
+        for kind, points in analysis.points.items():  # halved, to keep the assets small
+            own[f"{kind}/points"] = points.astype(np.float16)
+        arrays |= {f"{language.code}/{name}": rows for name, rows in own.items()}
+        tree = replace(analysis.reference, contractions=analysis.sentence.contractions)
+        index |= {language.code: write_conllu(tree), "probes": analysis.probes.key}
+    write_whole(path, save(arrays, {"index": json.dumps(index)}))
+    _store.cache_clear()
+
+
+@cache
+def _store() -> _Store:
+    """Empty if the file is missing or damaged: the examples then run live."""
+    try:
+        with safe_open(STORED, framework="np") as file:
+            index, names = json.loads(file.metadata()["index"]), file.keys()
+            probes = index.pop("probes")
+            trees = {
+                Language(code): replace(read_conll(conllu).graphs[0], line=0)
+                for code, conllu in index.items()
+            }
+            return _Store(probes, trees, {name: file.get_tensor(name) for name in names})
+    except (OSError, SafetensorError, LookupError, TypeError, ValueError):
+        return _Store("", {}, {})
+
+
+if __name__ == "__main__":
+    write_store()
+    print(f"Stored {len(language_examples())} examples in {STORED}.")

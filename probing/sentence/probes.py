@@ -1,0 +1,194 @@
+"""A study's structural probes, stacked so that one product reads every layer."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.annotate.parser.shipped import MULTILINGUAL, parser_for
+from probing.bounded_cache import BoundedCache
+from probing.corpus.language import ENGLISH, MANY, UNKNOWN, Language, language_of_corpus
+from probing.encoders.checkpoint import DEFAULT_MODEL, full_name
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
+from probing.formalisms import DEPENDENCY
+from probing.sentence.sentences import Sentence
+from probing.structural.families import FAMILIES, tree_families, tree_measure
+from probing.structural.probe import Probe
+from probing.study.best_layer import choose_layer, usable_layers
+from probing.study.catalog import find_study
+from probing.study.choosing import studies_of
+from probing.study.model_folder import studied_model_at
+from probing.study.store import RESULTS, CorpusCard, Study
+
+_loaded: BoundedCache["ProbeSet"] = BoundedCache(
+    room=256 * 2**20, size=lambda probes: sum(s.weights.nbytes for s in probes.stacks.values())
+)
+
+
+class ProbeStack(NamedTuple):
+    layers: tuple[int, ...]
+    weights: np.ndarray  # (layer, hidden, rank)
+    best_layer: int  # on dev; or else the middle one, as `no_best` then says
+    test_uuas: dict[int, float]  # or bracket F1, by layer; empty for the depth probe
+    sentences: int = 0  # how many it was fitted on
+    fitted: tuple[Probe, ...] = ()  # by layer, where they hold more than their weights
+    flags: Mapping[int, str] = {}  # of `test_uuas`
+    no_best: str = ""
+
+    def doubts(self, layer: int) -> str:
+        """To follow the layer's test UUAS wherever it is quoted."""
+        return f" (flagged: {flag})" if (flag := self.flags.get(layer)) else ""
+
+    def project(self, vectors: np.ndarray) -> np.ndarray:
+        """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
+        import torch
+
+        # On torch's threads, which are awake. NumPy's would compete with them.
+        chosen = torch.from_numpy(vectors[list(self.layers)].astype(self.weights.dtype, copy=False))
+        return torch.bmm(chosen, torch.from_numpy(self.weights)).numpy()
+
+
+@dataclass(frozen=True, eq=False)
+class ProbeSet:
+    study: str
+    model: ModelCard
+    corpus: CorpusCard
+    stacks: dict[str, ProbeStack]
+    key: str  # equal for equal probes
+
+    @property
+    def variants(self) -> list[str]:
+        return [variant for variant in tree_families() if variant in self.stacks]
+
+    def choose(self, layer: int | None, variant: str | None) -> tuple[int, str]:
+        """The default variant is `paper` where the study has it; the default layer, its best."""
+        kind = next((kind for kind in self.variants if variant in (kind, None)), None)
+        if kind is None:
+            raise ProbingError(
+                f"The study {self.study} has no probe {variant!r}. "
+                f"Choose from: {', '.join(self.variants)}."
+            )
+        stack = self.stacks[kind]
+        if layer is not None and layer not in stack.layers:
+            raise ProbingError(
+                f"The study {self.study} has no `{kind}` probe at layer {layer}. "
+                f"Choose from: {', '.join(map(str, stack.layers))}."
+            )
+        return stack.best_layer if layer is None else int(layer), kind
+
+
+def choose_probes(kind: str, study: Study | str | Path | None, model: str | None) -> ProbeSet:
+    """Those of the study, or else of the first study of this model and kind of graph."""
+    if study is None:
+        study = studies_of(kind, full_name(model or DEFAULT_MODEL))[0]
+    study = study if isinstance(study, Study) else find_study(study)
+    if not model:
+        return load_probes(study)
+    card = studied_model_at(study, model)
+    if card is None:
+        raise ProbingError(
+            f"The probes of {study.name} were fitted to {study.model.name} and cannot read "
+            f"{full_name(model)}. Leave out the model, or give a study of it."
+        )
+    probes = load_probes(study)
+    return probes if card == probes.model else replace(probes, model=card)
+
+
+def probes_for(
+    sentences: Sequence[Sentence],
+    kind: str | None,
+    study: Study | str | Path | None,
+    model: str | None,
+) -> ProbeSet:
+    """As `choose_probes`. With neither given, the sentences' language chooses the model."""
+    kind = kind or sentences[0].kind
+    if study is None and model is None and kind == sentences[0].kind:
+        study = study_for_language(sentences)
+    return choose_probes(kind, study, model)
+
+
+def study_for_language(sentences: Sequence[Sentence]) -> Study | None:
+    """None where the default will do, or where no multilingual probes read this kind of graph."""
+    if sentences[0].kind != DEPENDENCY.name or parser_for(languages_of(sentences)) != MULTILINGUAL:
+        return None
+    try:
+        return multilingual_study()
+    except ProbingError:  # the default then says that it is for English
+        return None
+
+
+def languages_of(sentences: Sequence[Sentence]) -> list[Language]:
+    """Each one's, as far as is known. Those that came as trees are judged together."""
+    if all(sentence.language for sentence in sentences):
+        return [sentence.language_under(ENGLISH) for sentence in sentences]
+    if pipeline := sentences[0].pipeline:
+        own = Language.of(pipeline.language)
+        if own not in (MANY, UNKNOWN):
+            return [own]
+    return [language_of_corpus("", [sentence.words for sentence in sentences])]
+
+
+def multilingual_study() -> Study:
+    studies = studies_of(DEPENDENCY.name, MULTILINGUAL.card.name)
+    return min(studies, key=lambda study: Language.of(study.corpus.language) != MANY)
+
+
+def language_of_study(study: Study | str | Path | None) -> Language:
+    """What to expect of a text that is too short to show its own."""
+    if study is None:
+        return ENGLISH
+    own = Language.of((study if isinstance(study, Study) else find_study(study)).corpus.language)
+    return ENGLISH if own == MANY else own
+
+
+def load_probes(study: Study) -> ProbeSet:
+    """Kept until the study grows."""
+    results = study.folder / RESULTS
+    written = results.stat().st_mtime_ns if results.exists() else 0
+    return _loaded.get((study.folder, study.name, written), lambda: _read(study))
+
+
+def _read(study: Study) -> ProbeSet:
+    if study.corpus.parsed:
+        raise ProbingError(
+            f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
+            "they cannot read a whole sentence. Choose another study."
+        )
+    fitted = [kind for kind in FAMILIES if study.probe_layers(kind)]
+    stacks = {kind: _stack(study, kind) for kind in fitted if usable_layers(study, kind)}
+    for kind in tree_families():
+        if kind in fitted and stacks.keys().isdisjoint(tree_families()):
+            reason = choose_layer(study, kind).why_no_best
+            raise ProbingError(
+                f"The study {study.name} draws no tree, because {reason}. Choose another study."
+            )
+    if stacks.keys().isdisjoint(tree_families()):
+        raise ProbingError(
+            f"The study {study.name} has no distance probe, so it draws no tree. "
+            + study.way_to("paper,near,depth")
+        )
+    content = hashlib.sha256(repr((study.corpus.language, study.corpus.scheme)).encode())
+    for kind, stack in stacks.items():
+        content.update(repr((kind, stack.layers)).encode() + stack.weights.tobytes())
+    return ProbeSet(study.name, study.model, study.corpus, stacks, content.hexdigest()[:20])
+
+
+def _stack(study: Study, kind: str) -> ProbeStack:
+    usable = usable_layers(study, kind)
+    probes = {layer: probe for layer, probe in study.probes(kind).items() if layer in usable}
+    weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
+    tested = study.select(tree_measure(study.corpus.formalism).name, variant=kind).dropna(
+        subset="value"
+    )
+    uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
+    sentences = study.probe_sentences(kind) or 0
+    fitted = tuple(probe for probe in probes.values() if probe.extras)
+    choice = choose_layer(study, kind)
+    flags = dict(zip(uuas, tested["flag"], strict=True))
+    return ProbeStack(
+        tuple(probes), np.stack(weights), choice.layer, uuas, sentences, fitted, flags, choice.note
+    )

@@ -1,0 +1,350 @@
+"""What the probes read from one sentence. Every layer is there, so a view runs no model.
+
+Arrays and edges count anchors (see `probing.corpus.graph`). In a dependency tree these are the
+words; `Analysis.places` leads from an anchor to its word.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from probing.corpus.graph import Graph, Origin
+from probing.corpus.reading import is_punctuation
+from probing.formalisms import Formalism
+from probing.sentence.probes import ProbeSet
+from probing.sentence.sentences import Sentence
+from probing.structural.decode import (
+    Pair,
+    directed_from,
+    edges_beyond_a_tree,
+    reference_edges,
+    shallowest,
+    spanning_parents,
+    spanning_tree,
+)
+from probing.structural.families import DEPTH, FAMILIES, baselines_of, tree_measure
+from probing.structural.family import Parse
+from probing.structural.gold import heads_and_labels
+from probing.structural.scores import Measure
+
+Verdict = Literal["right", "mislabelled", "wrong"]
+# A corrected tree is among these, since its other words are still as the parser left them.
+_UNVERIFIED: dict[Origin | None, str] = {
+    "parser": "the parser",
+    "corrected": "the corrected tree",
+    "probe": "the saved probe tree",
+}
+
+
+class Counts(NamedTuple):
+    found: int
+    whole: int
+
+    @property
+    def share(self) -> float | None:
+        return self.found / self.whole if self.whole else None
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    UNIT: ClassVar[str] = "edge"  # what a tree's score counts
+    sentence: Sentence
+    probes: ProbeSet
+    reference: Graph | None  # None where the parser's tree would be no fair judge
+    # By kind of probe: (layer, anchor, anchor) squared distances, or (layer, anchor) squared norms.
+    readings: dict[str, np.ndarray]
+    raw: np.ndarray  # squared distances with no probe, at each of the model's layers
+    notes: tuple[str, ...] = ()
+    corrected: frozenset[int] = frozenset()  # the words whose head or label the user changed
+    points: dict[str, np.ndarray] = field(default_factory=dict)  # for probes that parse
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.sentence.words
+
+    @property
+    def formalism(self) -> Formalism:
+        """The one that the probes learned."""
+        return self.probes.corpus.formalism
+
+    @property
+    def measure(self) -> Measure:
+        return tree_measure(self.formalism)
+
+    @property
+    def baseline(self) -> str:
+        """The tree that word order alone gives."""
+        return baselines_of(self.measure.name)[0]
+
+    @property
+    def origin(self) -> Origin | None:
+        """Whose the reference is."""
+        if self.corrected:
+            return "corrected"
+        if self.sentence.graph:
+            return self.sentence.graph.origin
+        return "parser" if self.reference else None
+
+    @property
+    def unverified_reference(self) -> str | None:
+        """What to call the reference, if it is not gold. A match is then only agreement."""
+        return _UNVERIFIED.get(self.origin)
+
+    @cached_property
+    def places(self) -> list[int]:
+        """For each anchor, the word at which it stands."""
+        if self.reference:
+            return [anchor.word for anchor in self.reference.anchors]
+        return list(range(len(self.words)))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [self.words[place] for place in self.places]
+
+    @cached_property
+    def scored(self) -> np.ndarray:
+        """For each anchor, true unless it is punctuation."""
+        if self.reference:
+            return ~self.reference.punctuation()
+        return np.array([not is_punctuation(word) for word in self.words])
+
+    @cached_property
+    def reference_edges(self) -> list[Pair]:
+        return reference_edges(self.reference) if self.reference else []
+
+    @cached_property
+    def unrecoverable(self) -> int:
+        """How many of the scored edges no tree could hold along with the rest."""
+        return edges_beyond_a_tree(self.reference_edges)
+
+    @cached_property
+    def unscored(self) -> int:
+        """How many edges of an AMR are not scored: they lack a word of their own at each end."""
+        return len(self.reference.edges) - len(self.reference_edges) if self.reference else 0
+
+    @property
+    def baseline_counts(self) -> Counts:
+        return self.counts(list(pairwise(np.flatnonzero(self.scored).tolist())))
+
+    def judged_like(self, other: "Analysis") -> "Analysis":
+        """With the corrections made to `other`, which is of the same sentence."""
+        if not other.corrected:
+            return self
+        return replace(self, reference=other.reference, corrected=other.corrected)
+
+    def counts(self, edges: list[Any]) -> Counts:
+        return Counts(len(set(edges) & set(self.reference_edges)), len(self.reference_edges))
+
+    def scores_by_layer(self, variant: str) -> dict[int, float]:
+        """Empty if there is nothing to find."""
+        counts = self.counts_by_layer(variant)
+        return {layer: each.found / each.whole for layer, each in counts.items() if each.whole}
+
+    def counts_by_layer(self, variant: str) -> dict[int, Counts]:
+        layers = self.probes.stacks[variant].layers
+        if not self.reference_edges:
+            return dict.fromkeys(layers, Counts(0, 0))
+        if parses := [self.parse(variant, layer) for layer in layers if variant in self.points]:
+            parents = np.stack([parse.heads for parse in parses])
+        else:
+            kept = np.tile(self.scored, (len(layers), 1))
+            parents = spanning_parents(self.readings[variant], kept)
+        left, right = np.array(self.reference_edges).T
+        found = (parents[:, left] == right) | (parents[:, right] == left)
+        return {at: Counts(int(row.sum()), len(row)) for at, row in zip(layers, found, strict=True)}
+
+    def reading(self, kind: str, layer: int) -> np.ndarray | None:
+        stack = self.probes.stacks.get(kind)
+        if not stack or layer not in stack.layers:
+            return None
+        return self.readings[kind][stack.layers.index(layer)]
+
+    def parse(self, kind: str, layer: int) -> Parse:
+        """Only for a kind of probe that has `points`."""
+        if (kind, layer) not in self._parses:
+            stack = self.probes.stacks[kind]
+            place = stack.layers.index(layer)
+            points, kept = self.points[kind][place, None], self.scored[None]
+            heads, labels = FAMILIES[kind].parse(stack.fitted[place], points, kept)
+            self._parses[kind, layer] = Parse(heads[0], labels[0])
+        return self._parses[kind, layer]
+
+    @cached_property
+    def _parses(self) -> dict[tuple[str, int], Parse]:
+        return {}
+
+    def view(self, layer: int | None = None, variant: str | None = None) -> "LayerView":
+        layer, kind = self.probes.choose(layer, variant)
+        distances = self.reading(kind, layer)
+        assert distances is not None
+        parse = self.parse(kind, layer) if kind in self.points else None
+        return LayerView(self, layer, kind, distances, self.reading(DEPTH.name, layer), parse)
+
+
+@dataclass(frozen=True, eq=False)
+class LayerView:
+    """One layer, under one probe that draws a tree."""
+
+    analysis: Analysis
+    layer: int
+    variant: str
+    distances: np.ndarray
+    depths: np.ndarray | None  # None if the study has no depth probe at this layer
+    parse: Parse | None = None  # from a probe that reads directions and labels itself
+
+    @cached_property
+    def edges(self) -> list[Pair]:
+        if self.parse:
+            return sorted((min(arc), max(arc)) for arc in self.arcs)
+        return spanning_tree(self.distances, self.analysis.scored)
+
+    @property
+    def parts(self) -> list[Any]:
+        """What the score counts, each as its anchors."""
+        return self.edges
+
+    @property
+    def root(self) -> int | None:
+        if self.parse and self.analysis.scored.any():
+            return int(shallowest(self.parse.heads, self.analysis.scored))
+        return self.shallowest
+
+    @property
+    def shallowest(self) -> int | None:
+        if self.depths is None or not self.analysis.scored.any():
+            return None
+        return int(shallowest(self.depths, self.analysis.scored))
+
+    @property
+    def root_is_right(self) -> bool | None:
+        return self.is_top(self.root)
+
+    def is_top(self, anchor: int | None) -> bool | None:
+        """As in a study's Root score: no scored word is shallower in the reference."""
+        reference = self.analysis.reference
+        if anchor is None or not reference:
+            return None
+        depths = reference.depths()
+        return bool(depths[anchor] == depths[self.analysis.scored].min())
+
+    @property
+    def arcs(self) -> list[Pair]:
+        """The edges as (head, dependent), away from the root. With no root they stay undirected."""
+        if self.parse:
+            return [
+                (head, word) for word, head in enumerate(self.parse.heads.tolist()) if head >= 0
+            ]
+        return self.edges if self.root is None else directed_from(self.root, self.edges)
+
+    def label(self, dependent: int) -> str:
+        return str(self.parse.labels[dependent]) if self.parse else ""
+
+    @cached_property
+    def verdicts(self) -> dict[int, Verdict]:
+        """By dependent, and for a parse the root too. Direction counts only in a parse."""
+        reference, wanted = self.analysis.reference, set(self.analysis.reference_edges)
+        if not reference:
+            return {}
+        if not self.parse:
+            return {
+                b: "right" if (min(a, b), max(a, b)) in wanted else "wrong" for a, b in self.arcs
+            }
+        heads, labels = heads_and_labels(reference)
+        return {
+            word: "wrong"
+            if self.parse.heads[word] != heads[word]
+            else ("right" if self.label(word) == labels[word] else "mislabelled")
+            for word in np.flatnonzero(self.analysis.scored).tolist()
+        }
+
+    @property
+    def attachment(self) -> tuple[float, float] | None:
+        """UAS and LAS, for a parse."""
+        if not self.parse or not (verdicts := list(self.verdicts.values())):
+            return None
+        return 1 - verdicts.count("wrong") / len(verdicts), verdicts.count("right") / len(verdicts)
+
+    @property
+    def found(self) -> int:
+        return self.analysis.counts(self.edges).found
+
+    @property
+    def tally(self) -> str:
+        return f"{self.found} of {len(self.analysis.reference_edges)} edges"
+
+    @property
+    def outcome(self) -> str:
+        """What to say after "the probe". Only a gold tree is found; another is agreed with."""
+        other = self.analysis.unverified_reference
+        return f"agrees with {other} on {self.tally}" if other else f"finds {self.tally}"
+
+    @property
+    def score(self) -> float | None:
+        """By the analysis's measure."""
+        return self.analysis.counts(self.parts).share
+
+    @property
+    def uuas(self) -> float | None:
+        return self.score if self.analysis.reference_edges else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes, stack = self.analysis.notes, self.analysis.probes.stacks[self.variant]
+        if stack.no_best and self.layer == stack.best_layer:
+            notes = (*notes, stack.no_best)
+        if self.depths is not None:
+            return notes
+        lack = (
+            f"The study {self.analysis.probes.study} has no depth probe at layer {self.layer}, so "
+            f"{'there is no depth plot' if self.parse else 'the tree below has no root'}. Run its "
+            "command again with --probes depth to add one."
+        )
+        return (*notes, lack)
+
+    def as_dict(self) -> dict[str, object]:
+        """For JSON. Indices count words; a word that is no anchor has no depth."""
+        analysis, places, reference = self.analysis, self.analysis.places, self.analysis.reference
+
+        def by_word(values: np.ndarray) -> list[object]:
+            at_place = dict(zip(places, values.tolist(), strict=True))
+            return [at_place.get(word) for word in range(len(analysis.words))]
+
+        parsed = {}
+        if self.parse:
+            kept, (uas, las) = analysis.scored, self.attachment or (None, None)
+            parsed = {
+                "probe_heads": np.where(kept, self.parse.heads + 1, np.array(None)).tolist(),
+                "probe_labels": [label or None for label in self.parse.labels.tolist()],
+                "uas": uas,
+                "las": las,
+            }
+        return {
+            "words": list(analysis.words),
+            "contractions": [
+                {"typed": contraction.typed, "words": list(contraction.places)}
+                for contraction in analysis.sentence.contractions
+            ],
+            "reference_edges": [[places[a], places[b]] for a, b in analysis.reference_edges],
+            "probe_edges": [[places[a], places[b]] for a, b in self.edges],
+            "reference_depths": by_word(reference.depths()) if reference else None,
+            "probe_depths": None if self.depths is None else by_word(_rounded(self.depths)),
+            "uuas": self.uuas,
+            "probe_root": None if self.root is None else places[self.root],
+            "anchors": places,
+            "reference": analysis.origin,
+            "pipeline": analysis.sentence.pipeline and analysis.sentence.pipeline.name,
+            "graph": analysis.sentence.kind,
+            "line": analysis.sentence.line,
+            "study": analysis.probes.study,
+            "model": analysis.probes.model.name,
+            "layer": self.layer,
+            "variant": self.variant,
+            "notes": list(self.notes),
+        } | parsed
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float64).round(4)

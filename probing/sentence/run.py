@@ -1,0 +1,163 @@
+"""Sentences through a model, the parser and the probes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from probing.annotate.parser.reference import shipped_parser
+from probing.annotate.parser.shipped import PARSERS
+from probing.bounded_cache import BoundedCache
+from probing.corpus.graph import Graph
+from probing.corpus.reading import Skipped
+from probing.encoders.pool import WARM_UP, Models
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
+from probing.sentence.languages import notes_under, parser_of
+from probing.sentence.notes import parser_can_read
+from probing.sentence.phrases import analysis_type
+from probing.sentence.probes import ProbeSet
+from probing.sentence.result import Analysis
+from probing.sentence.sentences import Sentence, read_sentences
+from probing.structural.families import FAMILIES
+from probing.structural.probe import squared_distances
+
+# Enough for the encoder to group sentences by length; about 100 MB of vectors.
+_SENTENCES_PER_BATCH = 128
+# So that a corrected alignment, or another study of the same model, needs no forward pass.
+_vectors: BoundedCache[np.ndarray] = BoundedCache(
+    room=48 * 2**20, size=lambda vectors: vectors.nbytes
+)
+
+# For each sentence, the model's (layer, word, hidden).
+_VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]
+
+
+def _warm_up(card: ModelCard) -> None:
+    """Ready what the first sentence will need besides the model."""
+    read_sentences(" ".join(WARM_UP))
+    for parser in (shipped_parser(which) for which in PARSERS if which.card == card):
+        parser.check_model(card)
+        parser.parse(WARM_UP, np.zeros((card.layers, len(WARM_UP), card.width)))
+
+
+MODELS = Models(warm_up=_warm_up)
+
+
+def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
+    """The probes' model, and the parser's if that is needed and is another."""
+    parser = parser_of(sentence, probes)
+    return [probes.model, parser.card] if parser and parser.card != probes.model else [probes.model]
+
+
+def check(sentence: Sentence, probes: ProbeSet) -> None:
+    """Refuse what can be refused before any model loads."""
+    check_kind(sentence, probes)
+    _refuse(sentence.refusal())
+
+
+def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = None) -> Analysis:
+    """`vectors` is the (layer, word, hidden) of a model that only the caller can run."""
+    sentence = sentence.aligned()
+    check(sentence, probes)
+
+    def given_or_remembered(card: ModelCard, _: list[Sentence]) -> list[np.ndarray]:
+        if vectors is not None and card == probes.model:
+            return [vectors]
+        return [_remembered_vectors(card, sentence)]
+
+    return next(_analyse_batch([sentence], probes, given_or_remembered))
+
+
+def analyse_all(sentences: Iterable[Sentence], probes: ProbeSet) -> Iterator[Analysis | Skipped]:
+    """For each sentence in order, its analysis or why it has none. Memory stays flat."""
+    checked = (_unless_refused(sentence.aligned(), probes) for sentence in sentences)
+    while batch := list(islice(checked, _SENTENCES_PER_BATCH)):
+        accepted = [one for one in batch if isinstance(one, Sentence)]
+        analyses = _analyse_batch(accepted, probes, _encode)
+        yield from (next(analyses) if isinstance(one, Sentence) else one for one in batch)
+
+
+def read_vectors(
+    sentence: Sentence, probes: ProbeSet, reference: Graph | None, vectors: np.ndarray
+) -> Analysis:
+    anchored = reference.at_anchors(vectors) if reference else vectors
+    readings, points = {}, {}
+    for kind, stack in probes.stacks.items():
+        projected = stack.project(anchored)
+        readings[kind] = FAMILIES[kind].read(projected).astype(np.float32)
+        if FAMILIES[kind].parses:
+            points[kind] = projected
+        if not np.isfinite(readings[kind]).all():
+            raise ProbingError(
+                f"{probes.model.name} gave NaN or infinite values for this sentence. "
+                "Check its weights, or choose another study."
+            )
+    raw = squared_distances(anchored).astype(np.float32)
+    notes = tuple(notes_under(sentence, probes))
+    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
+
+
+def _analyse_batch(
+    sentences: list[Sentence], probes: ProbeSet, source: _VectorSource
+) -> Iterator[Analysis]:
+    vectors = source(probes.model, sentences)
+    references = [_own_reference(sentence) for sentence in sentences]
+    parsers = [parser_of(sentence, probes) for sentence in sentences]
+    for parser in filter(parsers.__contains__, PARSERS):
+        places = [place for place, own in enumerate(parsers) if own == parser]
+        typed, same = [sentences[place] for place in places], probes.model == parser.card
+        for_parser = [vectors[place] for place in places] if same else source(parser.card, typed)
+        trees = shipped_parser(parser).parse_many(
+            [sentence.words for sentence in typed], for_parser
+        )
+        for place, tree in zip(places, trees, strict=True):
+            references[place] = tree
+    for sentence, reference, rows in zip(sentences, references, vectors, strict=True):
+        yield read_vectors(sentence, probes, reference, rows)
+
+
+def _own_reference(sentence: Sentence) -> Graph | None:
+    if sentence.pipeline and parser_can_read(sentence):
+        return sentence.pipeline.parser().parse(sentence.words)
+    return sentence.graph
+
+
+def _encode(card: ModelCard, sentences: list[Sentence]) -> list[np.ndarray]:
+    with MODELS.using(card) as model:
+        return model.encoder().encode([sentence.words for sentence in sentences])
+
+
+def _refusal_by(card: ModelCard, sentence: Sentence) -> str | None:
+    with MODELS.using(card) as model:
+        return model.encoder().refusal(sentence.words)
+
+
+def _remembered_vectors(card: ModelCard, sentence: Sentence) -> np.ndarray:
+    def encode() -> np.ndarray:
+        _refuse(_refusal_by(card, sentence))
+        with MODELS.using(card) as model:
+            return model.batcher.encode(model.encoder(), sentence.words)
+
+    return _vectors.get((card, sentence.words), encode)
+
+
+def _unless_refused(sentence: Sentence, probes: ProbeSet) -> Sentence | Skipped:
+    check_kind(sentence, probes)
+    reason = sentence.refusal()
+    for card in models_for(sentence, probes):
+        reason = reason or _refusal_by(card, sentence)
+    return Skipped(sentence.line, reason) if reason else sentence
+
+
+def check_kind(sentence: Sentence, probes: ProbeSet) -> None:
+    if sentence.graph and sentence.kind != probes.corpus.graph:
+        raise ProbingError(
+            f"The probes of {probes.study} learned {probes.corpus.formalism.title}, and the input "
+            f"holds {sentence.formalism.title}. Choose a study of those."
+        )
+
+
+def _refuse(reason: str | None) -> None:
+    if reason:
+        raise ProbingError(reason[0].upper() + reason[1:])

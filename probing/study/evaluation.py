@@ -1,0 +1,344 @@
+"""A study's stored probes, scored on another corpus with nothing refitted."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import load
+
+from probing.birdseye.doubts import UNDEFINED, join_doubts
+from probing.corpus.named import NAMED_CORPORA
+from probing.encoders.choosing import check_can_read
+from probing.encoders.loading import load_encoder
+from probing.encoders.memory import check_memory
+from probing.encoders.names import GIVEN, LINEAR, split_name
+from probing.encoders.protocol import Encoder, check_was_read_rightly
+from probing.errors import ProbingError
+from probing.folders import cache_folder
+from probing.formalisms import formalism_named
+from probing.public_names import same_vectors
+from probing.structural.families import DEPTH, FAMILIES, families_of
+from probing.structural.family import ProbeFamily
+from probing.structural.phrases import MARGIN, PhraseFamily, beyond, score_phrases
+from probing.structural.probe import Probe
+from probing.structural.scores import SentenceScores
+from probing.study.executors import run_job
+from probing.study.intervals import ScoresOf, with_intervals
+from probing.study.report import Reporter
+from probing.study.samples import Sample, Sampler
+from probing.study.settings import Settings
+from probing.study.source import Corpus, CorpusSource, load_corpus, split_of_file
+from probing.study.store import Study, as_results, scores_file
+from probing.study.table import STORED_TYPES, Row
+from probing.study.tasks.phrases import FitPhrases, ScoreBranching
+from probing.study.tasks.preparing import Encode
+from probing.study.tasks.structural import AtLayer, ScoreLinear, UsesProbe
+from probing.study.tasks.task import Outcome, Task
+from probing.study.tasks.workbench import Workbench
+from probing.study.trained_on import training_keys
+from probing.study.wrong_values import with_faults_of_probes, without_wrong_values
+from probing.training.hardware import choose_device
+
+OTHER_CHECKPOINT = "other checkpoint"  # a flag
+TRAINED_SENTENCES = "trained_sentences"  # a measure
+_SKIPS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class _ScoreProbe(UsesProbe):
+    """Of `train`, only the size is used."""
+
+    def run(self, bench: Workbench) -> Outcome:
+        assert self.probe
+        return _outcome(self, self.family, self.probe, self._score(self.probe, bench, self.test)[0])
+
+
+@dataclass(frozen=True)
+class _ScorePhrases(FitPhrases, UsesProbe):
+    """With the margin that the study chose on its dev split."""
+
+    def run(self, bench: Workbench) -> Outcome:
+        family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
+        assert self.probe and isinstance(family, PhraseFamily)
+        trees = self._clusters(family, self.probe, bench, self.test)
+        read = [beyond(float(self.probe.extras[MARGIN][0]), tree) for tree in trees]
+        scored = self._score(self.probe, bench, self.test)[0]
+        return _outcome(
+            self, family, self.probe, scored | score_phrases(bench.gold(self.test), read)
+        )
+
+
+def _outcome(task: AtLayer, family: ProbeFamily, probe: Probe, scored: SentenceScores) -> Outcome:
+    file = scores_file(len(task.train), task.kind, task.layer)
+    return Outcome(task._rows(family, scored, **task._columns(probe)), {file: task._stored(scored)})
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    study: Study
+    corpus: CorpusSource | Corpus
+    probes: Sequence[str] = ()  # default: all that the study has, and likewise the layers
+    layers: Sequence[int] = ()
+    model: str | Encoder | None = None  # with `revision`: in place of the study's own
+    revision: str | None = None
+    device: str = "auto"
+    allow_unknown_words: bool = False  # score a corpus even if the model cannot read it
+
+    def run(self, reporter: Reporter) -> pd.DataFrame:
+        """The columns of a study's results, then `low` and `high`."""
+        return with_intervals(*self.scored(reporter))
+
+    def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
+        """The results, and each sentence's scores."""
+        study, layers_of, corpus = self.study, self._chosen_layers(), self._corpus(reporter)
+        corpus.check_is_no_probes_output()
+        origin = corpus.card().origin_note()
+        if origin:
+            reporter.notice(origin)
+        kinds_by_size = self._suited(list(layers_of), corpus, reporter)
+        encoder = self._encoder(reporter)
+        allowed = self.allow_unknown_words or corpus.fingerprint == study.corpus.fingerprint
+        sentences = [graph.words for graph in corpus.graphs]
+        if notice := check_can_read(encoder, sentences, corpus.name, allowed):
+            reporter.notice(notice)
+        bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
+        sampler = Sampler(corpus, study.seed, encoder.refusal)
+        tests = {size: self._test_sample(sampler, size, reporter) for size in kinds_by_size}
+        _report_skipped(sampler, reporter)
+        rows: list[Row] = []
+        files: dict[str, bytes] = {}
+        for size, (test, seen) in tests.items():
+            chosen = {kind: layers_of[kind] for kind in kinds_by_size[size]}
+            tasks = list(self._tasks(chosen, size, test))
+            _fill_cache(encoder, bench, test, set().union(*chosen.values()), reporter)
+            doubt = OTHER_CHECKPOINT if self._is_other(encoder) else ""
+            rows.append(seen)
+            for done, task in enumerate(tasks):
+                reporter.progress("Scoring", done / len(tasks), None)
+                [outcome] = run_job([task], bench)
+                files |= outcome.files
+                rows += [
+                    row if row.layer is None else row._replace(flag=join_doubts(row.flag, doubt))
+                    for row in outcome.rows
+                ]
+
+        def scores_of(kind: str, layer: int, size: int) -> dict[str, np.ndarray]:
+            arrays = load(files[scores_file(size, kind, layer)])
+            return {name: values.astype(np.float64) for name, values in arrays.items()}
+
+        table = pd.DataFrame([(*row, "") for row in rows], columns=list(STORED_TYPES))
+        table = table.astype(STORED_TYPES).round({"value": 5})
+        table = without_wrong_values(with_faults_of_probes(table, study.stored_rows))
+        return as_results(table, study.name, corpus.card(), encoder.card), scores_of
+
+    def _corpus(self, reporter: Reporter) -> Corpus:
+        if isinstance(self.corpus, Corpus):
+            return self.corpus
+        corpus, kind = load_corpus(self.corpus, None, reporter.download), self.study.corpus.graph
+        if corpus.kind != kind:
+            with suppress(ProbingError):  # CoNLL-U, for one, may hold the study's kind as well
+                return load_corpus(self.corpus, kind=kind)
+        return corpus
+
+    def _chosen_layers(self) -> dict[str, list[int]]:
+        """By kind of probe. What is asked for and is not there is refused."""
+        study, asked = self.study, Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
+        if study.corpus.parsed:
+            raise ProbingError(
+                f"The probes of {study.name} were fitted only to the words that another graph "
+                "covers, so they cannot read another corpus. Choose another study."
+            )
+        stored = {kind: study.probe_layers(kind) for kind in asked.probes or FAMILIES}
+        lacking = [kind for kind, layers in stored.items() if not layers]
+        if lacking and (asked.probes or len(lacking) == len(stored)):
+            raise ProbingError(
+                f"The study {study.name} has no `{lacking[0]}` probe. {study.way_to(lacking[0])}"
+            )
+        known = sorted(set().union(*stored.values()))
+        if absent := set(asked.layers).difference(known):
+            raise ProbingError(
+                f"The study {study.name} has no such probe at layer {min(absent)}. Choose from: "
+                f"{', '.join(map(str, known))}."
+            )
+        wanted = set(asked.layers or known)
+        return {kind: at for kind in stored if (at := sorted(wanted.intersection(stored[kind])))}
+
+    def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
+        """The kinds that can read the corpus, by the size of their training sample."""
+        by_size, learned, given = defaultdict(list), self.study.corpus, corpus.formalism
+        suited = [kind for kind in kinds if FAMILIES[kind].suits(given)]
+        if not suited or given.has_phrases != learned.formalism.has_phrases:
+            raise ProbingError(
+                f"The {kinds[0]} probe of {self.study.name} cannot read {given.title}. Give a "
+                f"corpus of {learned.formalism.title}."
+            )
+        for kind in kinds:
+            if kind in suited:
+                by_size[self.study.probe_sentences(kind) or 0].append(kind)
+            else:
+                reporter.notice(f"The {kind} probe is left out: it cannot read {given.title}.")
+        if learned.graph != corpus.kind:
+            reporter.notice(
+                f"The probes learned {learned.formalism.title}, and are scored on {given.title}."
+            )
+        return by_size
+
+    def _encoder(self, reporter: Reporter) -> Encoder:
+        own, device = self.study.model, choose_device(self.device)
+        if not self.model and split_name(own.name)[0] == GIVEN:
+            raise ProbingError(
+                f"The study {self.study.name} was given its vectors as arrays, or its model in "
+                "memory. Give that model to probing.evaluate, or this corpus to probing.run_study "
+                "as its test split."
+            )
+        if isinstance(encoder := self.model or own.name, str):
+            revision = self.revision or (None if self.model else own.revision)
+            encoder = load_encoder(encoder, revision, device, own.reading)
+        check_was_read_rightly(own, encoder.card)
+        if not self._is_other(encoder):
+            return encoder
+        card = encoder.card
+        family, own_family = _architecture(encoder), _studied_architecture(self.study)
+        if (card.layers, card.width, family) != (own.layers, own.width, own_family or family):
+            raise ProbingError(
+                f"{card.name} ({family}, {card.layers} layers of width {card.width}) is not a "
+                f"checkpoint of the architecture of {own.name} ({own_family or 'not at hand'}, "
+                f"{own.layers} layers of width {own.width}). Run a study of it instead."
+            )
+        reporter.notice(
+            f"The probes were fitted to {own.name} (revision {own.revision[:8]}), and read another "
+            f"checkpoint: {card.name} (revision {card.revision[:8]}). A lower score shows that "
+            "the structure has moved, not that it is gone."
+        )
+        return encoder
+
+    def _is_other(self, encoder: Encoder) -> bool:
+        return not same_vectors(encoder.card.revision, self.study.model.revision)
+
+    def _test_sample(self, sampler: Sampler, size: int, reporter: Reporter) -> tuple[Sample, Row]:
+        """The sentences to score, and the row that counts those left out as trained on."""
+        corpus = sampler.corpus
+        offered = self._offered(sampler, reporter)
+        seen = self._seen(corpus, offered, size, reporter)
+        places = [place for place in offered if place not in (seen or ())]
+        if not places:
+            raise ProbingError(
+                f"The probes of {self.study.name} were trained on every sentence that "
+                f"{corpus.name} offers, so nothing is left to score. Give other sentences."
+            )
+        if corpus.fingerprint == self.study.corpus.fingerprint:
+            tested = self.study.sentence_scores(LINEAR, 0, size)["sentence"].astype(int).tolist()
+            own = [place for place in tested if place not in (seen or ())]
+            if len(own) < len(places):
+                reporter.notice(
+                    f"This is the study's own corpus, so its {len(own):,} test sentences are "
+                    "scored, as in the study itself."
+                )
+            places = own
+        sample = sampler.usable(places)
+        if not sample:
+            skipped = sampler.skipped()
+            why = f" The first is skipped because {skipped[0]['reason']}" if skipped else ""
+            raise ProbingError(f"No held-out sentence of {corpus.name} can be scored.{why}")
+        if seen is None:
+            return sample, Row(size, TRAINED_SENTENCES, np.nan, flag=UNDEFINED)
+        return sample, Row(size, TRAINED_SENTENCES, len(seen))
+
+    def _offered(self, sampler: Sampler, reporter: Reporter) -> list[int]:
+        """All of a corpus that has no splits, and else its test split."""
+        corpus = sampler.corpus
+        is_named = isinstance(self.corpus, str) and self.corpus in NAMED_CORPORA
+        if not is_named and set(corpus.splits) == {"all"}:
+            return list(range(len(corpus.graphs)))
+        if corpus.fingerprint == self.study.corpus.fingerprint:
+            return self.study.splits()["test"]
+        if "test" not in corpus.splits:
+            reporter.notice(f"{corpus.name} has no test split, so a seeded tenth of it is scored.")
+        return sampler.order["test"]
+
+    def _seen(
+        self, corpus: Corpus, places: list[int], size: int, reporter: Reporter
+    ) -> set[int] | None:
+        """The places whose sentences the probes were trained on, or None if nothing tells."""
+        keys = training_keys(self.study, size, corpus)
+        if keys is None:
+            if "test" not in corpus.splits:
+                self._refuse_its_training_files(corpus, places)
+            reporter.notice(
+                f"The study {self.study.name} has no record of its training sentences, so it is "
+                "not known whether any are among these. A new run of it would keep one."
+            )
+            return None
+        trained = set(keys.tolist())
+        seen = {place for place in places if corpus.keys[place] in trained}
+        if seen:
+            reporter.notice(
+                f"Left out {len(seen):,} of these {len(places):,} sentences, since the probes were "
+                "trained on them."
+            )
+        return seen
+
+    def _refuse_its_training_files(self, corpus: Corpus, places: list[int]) -> None:
+        studied = self.study.corpus.checksums
+        trained_on = {
+            checksum
+            for name, checksum in studied.items()
+            if len(studied) == 1 or split_of_file(Path(name)) not in ("dev", "test")
+        }
+        for name in dict.fromkeys(corpus.files[place] for place in places):
+            if corpus.checksums.get(name) in trained_on:
+                raise ProbingError(
+                    f"The probes of {self.study.name} were trained on {name}. Give the study's "
+                    "whole corpus, to score its test sentences, or give other sentences."
+                )
+
+    def _tasks(self, layers_of: dict[str, list[int]], size: int, test: Sample) -> Iterator[Task]:
+        samples = Sample(tuple(range(size))), Sample(()), test
+        probe = partial(self.study.probe, sentences=size)
+        yield (ScoreBranching if self.study.corpus.formalism.has_phrases else ScoreLinear)(*samples)
+        # By layer, since the bench holds one layer's vectors at a time.
+        for layer in sorted(set().union(*layers_of.values())):
+            for kind in (name for name, layers in layers_of.items() if layer in layers):
+                at, fitted = (*samples, kind, layer), probe(kind, layer)
+                if isinstance(self.study.families[kind], PhraseFamily):
+                    yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
+                else:
+                    yield _ScoreProbe(*at, probe=fitted)
+
+
+def _architecture(encoder: Encoder) -> str:
+    return getattr(getattr(encoder, "config", None), "model_type", type(encoder).__name__)
+
+
+def _studied_architecture(study: Study) -> str | None:
+    """None if its checkpoint is gone. The probes still fix the number of layers and their width."""
+    try:
+        return _architecture(load_encoder(study.model.name, study.model.revision))
+    except ProbingError:
+        return None
+
+
+def _report_skipped(sampler: Sampler, reporter: Reporter) -> None:
+    skipped = [*sampler.corpus.skipped, *sampler.skipped()]
+    for text in sampler.corpus.notices:
+        reporter.notice(text)
+    for each in skipped[:_SKIPS_SHOWN]:
+        reporter.notice("Skipped {file}, line {line}: {reason}".format(**each))
+    if skipped[_SKIPS_SHOWN:]:
+        reporter.notice(f"Sentences skipped in all: {len(skipped):,}.")
+
+
+def _fill_cache(
+    encoder: Encoder, bench: Workbench, test: Sample, layers: set[int], reporter: Reporter
+) -> None:
+    sentences = [graph.words for graph in bench.sample_graphs(test)]
+    if tasks := Encode.missing(sentences, layers, bench):
+        check_memory(encoder)
+        reporter.progress("Fetching the model", 0, None)
+        encoder.fetch()
+    Encode.run_here(tasks, encoder, bench, reporter)

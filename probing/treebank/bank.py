@@ -1,0 +1,115 @@
+"""A corpus in memory, ready to search.
+
+Graphs are kept as JSON and rebuilt when asked for: as objects they take several times the room.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from probing.bounded_cache import BoundedCache
+from probing.corpus.copies import fold
+from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.sentence.sentences import Sentence
+from probing.study.choosing import studies_of
+from probing.study.sentence_hashes import SentenceHashes
+from probing.study.source import Corpus
+from probing.study.store import Study
+
+_STUDIES_REMEMBERED = 8
+
+
+class Bank:
+    """Sentences are known by their place in it, from 0."""
+
+    def __init__(self, corpus: Corpus, aligned_here: Sequence[bool]) -> None:
+        graphs = corpus.graphs
+        self.name, self.kind, self.language = corpus.name, corpus.kind, corpus.language
+        self.scheme, self.fingerprint = corpus.scheme, corpus.fingerprint
+        self.formalism = corpus.formalism
+        self.checksums, self.skipped = corpus.checksums, corpus.skipped
+        self.aligned_here = np.array(aligned_here, bool)
+        self.hashes = SentenceHashes.of(corpus)
+        self.lengths = np.array([len(graph.words) for graph in graphs])
+        self.ids = [graph.id for graph in graphs]
+        # With a space at each end, so that a whole word is one with a space on each side.
+        self.texts = [f" {fold(' '.join(graph.words))} " for graph in graphs]
+        labels = [_labels(graph) for graph in graphs]
+        self.labels = [f" {' '.join(each)} " for each in labels]
+        self.label_counts = Counter(label for each in labels for label in each)
+        self._packed = [_pack(graph) for graph in graphs]
+        # The places of the trees that a program drew.
+        self.predicted = {
+            place for place, graph in enumerate(graphs) if graph.origin in ("parser", "probe")
+        }
+        columns = (self._packed, self.ids, self.texts, self.labels, self.label_counts)
+        self.nbytes = sum(sys.getsizeof(text) for column in columns for text in column)
+        # What was worked out for this bank lives in it, and so goes when an upload does.
+        self.scorebooks: BoundedCache = BoundedCache(room=_STUDIES_REMEMBERED)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def studies(self) -> list[Study]:
+        content = self.fingerprint, *self.checksums.values()
+        return studies_of(self.kind, language=self.language, content=content)
+
+    def graph(self, place: int) -> Graph:
+        words, nodes, edges, root, upos, xpos, origin, alignment = json.loads(self._packed[place])
+        return Graph(
+            tuple(words),
+            tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
+            tuple(map(Edge._make, edges)),
+            root, self.kind, tuple(upos), tuple(xpos), self.ids[place],
+            int(self.hashes.lines[place]), origin, alignment,
+        )  # fmt: skip
+
+    def sentence(self, place: int) -> Sentence:
+        sentence = Sentence.of(self.graph(place))
+        return replace(sentence, alignment="aligner") if self.aligned_here[place] else sentence
+
+    def notation(self, place: int) -> str:
+        """Our own alignments are left out, or they would pass for gold."""
+        graph = self.graph(place)
+        if self.aligned_here[place]:
+            graph = replace(graph, nodes=tuple(node._replace(words=()) for node in graph.nodes))
+        return self.formalism.notations[0].write(graph).strip()
+
+    def source(self, place: int) -> str:
+        file = self.hashes.file_names[self.hashes.files[place]]
+        return f"{file}, line {self.hashes.lines[place]:,}"
+
+
+def labelled_words(graph: Graph) -> list[tuple[str, tuple[int, ...]]]:
+    """Each relation, tag and concept, with its words. `nsubj:pass` is an `nsubj` too."""
+    found = [
+        (label, graph.nodes[edge.dependent].words)
+        for edge in graph.edges
+        for label in dict.fromkeys((edge.label, edge.label.partition(":")[0]))
+    ]
+    for tags in (graph.upos, graph.xpos):
+        found += [(tag, (word,)) for word, tag in enumerate(tags)]
+    found += [(node.label, node.words) for node in graph.nodes if node.variable]
+    return [("_".join(label.split()), words) for label, words in found if label not in ("", NO_TAG)]
+
+
+def _labels(graph: Graph) -> list[str]:
+    return list(dict.fromkeys(label for label, _ in labelled_words(graph)))
+
+
+def _pack(graph: Graph) -> bytes:
+    fields = [
+        graph.words,
+        graph.nodes,
+        graph.edges,
+        graph.root,
+        graph.upos,
+        graph.xpos,
+        graph.origin,
+        graph.alignment,
+    ]
+    return json.dumps(fields, separators=(",", ":")).encode()

@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from probing.folders import APP_ROOT
+from probing.sentence import examples as module
+from probing.sentence.examples import examples, live_analyses, stored_analysis, stored_examples
+from probing.sentence.flattery import parser_record
+from probing.sentence.probes import choose_probes
+from probing.sentence.service import read_typed
+
+REBUILD = "run `python -m probing.sentence.examples`"
+FIRST_VISIT = """
+import sys
+from streamlit.testing.v1 import AppTest
+from pages.widgets.sentence import waiting
+from probing.sentence.examples import examples
+from tests.pages.support import answer
+
+waiting.load_default_model = lambda: None
+for example in examples()[0], examples()[-1]:
+    page = AppTest.from_string("from app import main\\nmain()", default_timeout=120)
+    page.query_params["text"] = example.text
+    assert "%" in answer(page.run()) and not page.exception
+assert not {"torch", "transformers", "spacy"} & set(sys.modules)
+"""
+
+
+@pytest.mark.parametrize("example", stored_examples(), ids=lambda example: example.title)
+def test_the_stored_analysis_equals_a_live_one(example):
+    analyses = live_analyses(example)
+    assert read_typed(example.text).sentences[0].aligned() == analyses[0].sentence
+    for live in analyses:
+        stored = stored_analysis(live.sentence, live.probes)
+        assert stored, REBUILD
+        assert stored.reference == live.reference, REBUILD
+        np.testing.assert_allclose(stored.raw, live.raw, rtol=2e-3, atol=2e-3)
+        for kind, readings in live.readings.items():
+            np.testing.assert_allclose(stored.readings[kind], readings, rtol=2e-3, atol=2e-3)
+
+
+def test_the_page_opens_with_no_model_library():
+    environment = os.environ | {"HF_HUB_OFFLINE": "1"}
+    subprocess.run([sys.executable, "-c", FIRST_VISIT], cwd=APP_ROOT, env=environment, check=True)
+
+
+def test_other_probes_or_a_damaged_file_give_no_stored_analysis(tmp_path, monkeypatch, request):
+    sentence = read_typed(examples()[0].text).sentences[0]
+    probes = choose_probes("dependency", None, None)
+    assert stored_analysis(sentence, probes)
+    assert not stored_analysis(sentence, replace(probes, key="refitted"))
+    (tmp_path / "cut").write_bytes(module.STORED.read_bytes()[:500])
+    monkeypatch.setattr(module, "STORED", tmp_path / "cut")
+    module._store.cache_clear()
+    request.addfinalizer(module._store.cache_clear)
+    assert not stored_analysis(sentence, probes)
+
+
+@pytest.mark.parametrize("variant", ["paper", "near"])
+def test_the_stored_flattery_is_of_the_shipped_probes_and_is_in_the_docs(variant):
+    flattery = parser_record().flattery[variant]
+    stack = choose_probes("dependency", parser_record().study, None).stacks[variant]
+    assert flattery.layer == stack.best_layer
+    assert flattery.against_gold == pytest.approx(stack.test_uuas[flattery.layer], abs=1e-3)
+    row = f"| {100 * flattery.against_parser:.1f} | {100 * flattery.against_gold:.1f} |"
+    assert row in (APP_ROOT / "docs" / "parser.md").read_text(encoding="utf-8")
