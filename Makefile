@@ -5,13 +5,16 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c '$(SUITABLE)' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 
-.PHONY: run test check bench studies
+.PHONY: run test quick check bench studies
 
 run: .venv/runtime
 	$(BIN)/probing app $(ARGS)
 
 test: .venv/development
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+quick:
+	$(MAKE) test ARGS='-m "not slow" $(ARGS)'
 
 check: .venv/development
 	$(BIN)/ruff check .
