@@ -110,7 +110,8 @@ def _middle(rows: pd.DataFrame) -> int:
 
 
 def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str:
-    chooser, sample = study.families[kind].chooser, rows["sentences"].iloc[0]
+    chooser = study.families[kind].chooser
+    sample = rows["sentences"].iloc[0]
     if rows["flag"].str.contains(SEEN_IN_TRAINING).any():
         return "the stored development scores include training sentences"
     if rows["value"].isna().all():
@@ -122,7 +123,8 @@ def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str
         count = recorded[-1]["edges"]
         what = "phrases" if study.corpus.formalism.has_phrases else "edges"
     else:
-        count, what = recorded[-1]["words"], "words"
+        count = recorded[-1]["words"]
+        what = "words"
     if count >= LEAST_DEV_EDGES:
         return ""
     return (

@@ -47,7 +47,8 @@ def all_studies() -> Catalog:
 
     A visitor to a shared server gets only those that they may see.
     """
-    asker, catalog = current_permissions(), Catalog(shipped_studies(), [])
+    asker = current_permissions()
+    catalog = Catalog(shipped_studies(), [])
     for link, target in _links().items():
         if not target and not asker.shared:
             catalog.problems.append(
@@ -71,7 +72,8 @@ def all_studies() -> Catalog:
 def offered_studies(names: Sequence[str]) -> list[Study]:
     """Those that a host names, to have them ready for a class."""
     studies = {study.name: study for study in all_studies().studies}
-    if unknown := [name for name in names if name not in studies]:
+    unknown = [name for name in names if name not in studies]
+    if unknown:
         raise ProbingError(
             f"There is no finished study {shorten(unknown[0], 100)} to offer. Choose from: "
             f"{', '.join(studies)}."
@@ -145,25 +147,36 @@ def remove_study(study: Study) -> None:
 
 def find_study(name_or_folder: str | Path) -> Study:
     asker = current_permissions()
-    if asker.may("paths") and _holds_study(folder := absolute(name_or_folder)) and may_see(folder):
-        return Study(folder)
-    asked, studies = str(name_or_folder), all_studies().studies
+    if asker.may("paths"):
+        folder = absolute(name_or_folder)
+        if _holds_study(folder) and may_see(folder):
+            return Study(folder)
+    asked = str(name_or_folder)
+    studies = all_studies().studies
     for study in studies:
         if study.name == asked:
             return study
     listed = {study.folder: study for study in studies}
     # The others are unfinished or damaged: either is better said than hidden.
-    own = {f: name for f, name in _own_names().items() if f in listed or not asker.shared}
+    own = {
+        folder: name
+        for folder, name in _own_names().items()
+        if folder in listed or not asker.shared
+    }
     for folder, name in own.items():
         if asked in (name, _long_name(folder)):
             return listed.get(folder) or Study(folder)
-    if namesakes := [folder for folder in own if folder.name == asked]:
-        choices = (own[folder] + f" ({folder})" * asker.may("paths") for folder in namesakes)
+    namesakes = [folder for folder in own if folder.name == asked]
+    if namesakes:
+        if asker.may("paths"):
+            choices = [f"{own[folder]} ({folder})" for folder in namesakes]
+        else:
+            choices = [own[folder] for folder in namesakes]
         raise ProbingError(
             f"The name {shorten(asked, 100)} is ambiguous: several studies have a folder of that "
             f"name. Give one of: {', '.join(choices)}."
         )
-    names = f", or one of: {', '.join(study.name for study in studies)}" * bool(studies)
+    names = f", or one of: {', '.join(study.name for study in studies)}" if studies else ""
     raise ProbingError(
         f"There is no study {shorten(str(name_or_folder), 200)}. Give a folder that "
         f"`probing study` wrote{names}."
@@ -185,7 +198,8 @@ def _long_name(folder: Path) -> str:
 
 def _links() -> dict[Path, Path | None]:
     """None for a damaged one."""
-    stored = {p: read_json(p, _Link) for p in sorted((studies_folder() / _LINKS).glob("*.json"))}
+    paths = sorted((studies_folder() / _LINKS).glob("*.json"))
+    stored = {path: read_json(path, _Link) for path in paths}
     return {path: link and Path(link["folder"]) for path, link in stored.items()}
 
 

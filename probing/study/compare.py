@@ -22,9 +22,17 @@ from probing.study.table import POSITION
 from probing.study.wrong_values import faults_in, mean_of_repeats
 
 COLUMNS = (
-    "measure", "variant", "sentences", "layer", "first", "second", "difference", "low", "high",
+    "measure",
+    "variant",
+    "sentences",
+    "layer",
+    "first",
+    "second",
+    "difference",
+    "low",
+    "high",
     "flag",
-)  # fmt: skip
+)
 
 SizePair = tuple[int, int]  # one sample's size in the first study and in the second
 
@@ -62,15 +70,17 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
     sentences but not a probe's random start. MIG is paired by repeat; an interval needs two.
     Where the studies differ in more than the model, `flag` says in what, such as `other rank`.
     """
-    if reason := why_not_comparable(first, second):
+    reason = why_not_comparable(first, second)
+    if reason:
         raise ProbingError(reason)
     rows = [*_structural(first, second), *_information(first, second)]
     if not rows:
-        a, b = (", ".join(map(str, sorted(set(s.results["sentences"])))) for s in (first, second))
+        first_sizes = ", ".join(map(str, sorted(set(first.results["sentences"]))))
+        second_sizes = ", ".join(map(str, sorted(set(second.results["sentences"]))))
         raise ProbingError(
             f"{first.name} and {second.name} share no measure at one layer and sample size "
-            f"({a or 0} against {b or 0} sentences). Run both with the same --preset, --layers "
-            "and --sentences."
+            f"({first_sizes or 0} against {second_sizes or 0} sentences). Run both with the same "
+            "--preset, --layers and --sentences."
         )
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
@@ -78,7 +88,11 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
 def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
     """By name: each study that has any, and the others that it can be compared with."""
     partners = {
-        first.name: [s.name for s in studies if s is not first and not why_not_comparable(first, s)]
+        first.name: [
+            other.name
+            for other in studies
+            if other is not first and not why_not_comparable(first, other)
+        ]
         for first in studies
     }
     return {name: others for name, others in partners.items() if others}
@@ -87,13 +101,12 @@ def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
 def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[str, float] | None:
     """What a measure gives with no model, on the study's sample of exactly this size."""
     if measure == "mig":
-        name, rows = (
-            POSITION,
-            study.select("mig", variant=variant, control=POSITION, sentences=size),
-        )
+        name = POSITION
+        rows = study.select("mig", variant=variant, control=POSITION, sentences=size)
     else:
         first = baselines_of(measure)[0]
-        name, rows = describe(first), study.select(measure, model=first, sentences=size)
+        name = describe(first)
+        rows = study.select(measure, model=first, sentences=size)
     value = mean_of_repeats(rows)
     return None if pd.isna(value) else (name, float(value))
 
@@ -156,18 +169,21 @@ def _paired(
 
 def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     wanted = [
-        (m.name, each.variant, kind) for kind, each in first.families.items() for m in each.measures
+        (measure.name, family.variant, kind)
+        for kind, family in first.families.items()
+        for measure in family.measures
     ]
     for measure, variant, kind in wanted:
-        if not (sizes := shared_size(first, second, measure, variant)):
+        sizes = shared_size(first, second, measure, variant)
+        if not sizes:
             continue
         causes = [each.flag for each in other_causes(first, second, measure, sizes)]
         for row in _paired(first, second, measure, variant, sizes).to_dict("records"):
             difference = Interval(math.nan, math.nan, math.nan)
             if not math.isnan(row["value_first"] - row["value_second"]):
-                a = first.sentence_scores(kind, row["layer"], sizes[0])
-                b = second.sentence_scores(kind, row["layer"], sizes[1])
-                difference = score_difference(measure, a, b)
+                first_scores = first.sentence_scores(kind, row["layer"], sizes[0])
+                second_scores = second.sentence_scores(kind, row["layer"], sizes[1])
+                difference = score_difference(measure, first_scores, second_scores)
             values = row["value_first"], row["value_second"], *difference
             flag = join_doubts(row["flag_first"], row["flag_second"], *causes)
             yield measure, variant, min(sizes), row["layer"], *values, flag
@@ -175,7 +191,8 @@ def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
 
 def _information(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     for recipe in RECIPES:
-        if not (sizes := shared_size(first, second, "mig", recipe)):
+        sizes = shared_size(first, second, "mig", recipe)
+        if not sizes:
             continue
         causes = [each.flag for each in other_causes(first, second, "mig", sizes)]
         for layer, rows in _paired(first, second, "mig", recipe, sizes).groupby("layer"):

@@ -69,7 +69,8 @@ def _shares(estimates: list[Record]) -> Iterator[Record]:
 
 
 def _derived(measure: str, value: float, *terms: Record) -> Record:
-    flag = join_doubts(*(term["flag"] for term in terms), UNDEFINED * math.isnan(value))
+    doubt = UNDEFINED if math.isnan(value) else ""
+    flag = join_doubts(*(term["flag"] for term in terms), doubt)
     return terms[0] | {"measure": measure, "value": round(value, 5), "flag": flag}
 
 

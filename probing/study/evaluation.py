@@ -95,7 +95,9 @@ class Evaluation:
 
     def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
         """The results, and each sentence's scores."""
-        study, layers_of, corpus = self.study, self._chosen_layers(), self._corpus(reporter)
+        study = self.study
+        layers_of = self._chosen_layers()
+        corpus = self._corpus(reporter)
         corpus.check_is_no_probes_output()
         origin = corpus.card().origin_note()
         if origin:
@@ -104,7 +106,8 @@ class Evaluation:
         encoder = self._encoder(reporter)
         allowed = self.allow_unknown_words or corpus.fingerprint == study.corpus.fingerprint
         sentences = [graph.words for graph in corpus.graphs]
-        if notice := check_can_read(encoder, sentences, corpus.name, allowed):
+        notice = check_can_read(encoder, sentences, corpus.name, allowed)
+        if notice:
             reporter.notice(notice)
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
         sampler = Sampler(corpus, study.seed, encoder.refusal)
@@ -139,7 +142,8 @@ class Evaluation:
     def _corpus(self, reporter: Reporter) -> Corpus:
         if isinstance(self.corpus, Corpus):
             return self.corpus
-        corpus, kind = load_corpus(self.corpus, None, reporter.download), self.study.corpus.graph
+        corpus = load_corpus(self.corpus, None, reporter.download)
+        kind = self.study.corpus.graph
         if corpus.kind != kind:
             with suppress(ProbingError):  # CoNLL-U, for one, may hold the study's kind as well
                 return load_corpus(self.corpus, kind=kind)
@@ -147,7 +151,8 @@ class Evaluation:
 
     def _chosen_layers(self) -> dict[str, list[int]]:
         """By kind of probe. What is asked for and is not there is refused."""
-        study, asked = self.study, Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
+        study = self.study
+        asked = Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
         if study.corpus.parsed:
             raise ProbingError(
                 f"The probes of {study.name} were fitted only to the words that another graph "
@@ -160,17 +165,21 @@ class Evaluation:
                 f"The study {study.name} has no `{lacking[0]}` probe. {study.way_to(lacking[0])}"
             )
         known = sorted(set().union(*stored.values()))
-        if absent := set(asked.layers).difference(known):
+        absent = set(asked.layers).difference(known)
+        if absent:
             raise ProbingError(
                 f"The study {study.name} has no such probe at layer {min(absent)}. Choose from: "
                 f"{', '.join(map(str, known))}."
             )
         wanted = set(asked.layers or known)
-        return {kind: at for kind in stored if (at := sorted(wanted.intersection(stored[kind])))}
+        chosen = {kind: sorted(wanted.intersection(layers)) for kind, layers in stored.items()}
+        return {kind: layers for kind, layers in chosen.items() if layers}
 
     def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
         """The kinds that can read the corpus, by the size of their training sample."""
-        by_size, learned, given = defaultdict(list), self.study.corpus, corpus.formalism
+        by_size = defaultdict(list)
+        learned = self.study.corpus
+        given = corpus.formalism
         suited = [kind for kind in kinds if FAMILIES[kind].suits(given)]
         if not suited or given.has_phrases != learned.formalism.has_phrases:
             raise ProbingError(
@@ -189,14 +198,16 @@ class Evaluation:
         return by_size
 
     def _encoder(self, reporter: Reporter) -> Encoder:
-        own, device = self.study.model, choose_device(self.device)
+        own = self.study.model
+        device = choose_device(self.device)
         if not self.model and split_name(own.name)[0] == GIVEN:
             raise ProbingError(
                 f"The study {self.study.name} was given its vectors as arrays, or its model in "
                 "memory. Give that model to probing.evaluate, or this corpus to probing.run_study "
                 "as its test split."
             )
-        if isinstance(encoder := self.model or own.name, str):
+        encoder = self.model or own.name
+        if isinstance(encoder, str):
             revision = self.revision or (None if self.model else own.revision)
             encoder = load_encoder(encoder, revision, device, own.reading)
         check_was_read_rightly(own, encoder.card)
@@ -300,11 +311,15 @@ class Evaluation:
     def _tasks(self, layers_of: dict[str, list[int]], size: int, test: Sample) -> Iterator[Task]:
         samples = Sample(tuple(range(size))), Sample(()), test
         probe = partial(self.study.probe, sentences=size)
-        yield (ScoreBranching if self.study.corpus.formalism.has_phrases else ScoreLinear)(*samples)
+        if self.study.corpus.formalism.has_phrases:
+            yield ScoreBranching(*samples)
+        else:
+            yield ScoreLinear(*samples)
         # By layer, since the bench holds one layer's vectors at a time.
         for layer in sorted(set().union(*layers_of.values())):
             for kind in (name for name, layers in layers_of.items() if layer in layers):
-                at, fitted = (*samples, kind, layer), probe(kind, layer)
+                at = (*samples, kind, layer)
+                fitted = probe(kind, layer)
                 if isinstance(self.study.families[kind], PhraseFamily):
                     yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
                 else:
@@ -329,7 +344,7 @@ def _report_skipped(sampler: Sampler, reporter: Reporter) -> None:
         reporter.notice(text)
     for each in skipped[:_SKIPS_SHOWN]:
         reporter.notice("Skipped {file}, line {line}: {reason}".format(**each))
-    if skipped[_SKIPS_SHOWN:]:
+    if len(skipped) > _SKIPS_SHOWN:
         reporter.notice(f"Sentences skipped in all: {len(skipped):,}.")
 
 
@@ -337,7 +352,8 @@ def _fill_cache(
     encoder: Encoder, bench: Workbench, test: Sample, layers: set[int], reporter: Reporter
 ) -> None:
     sentences = [graph.words for graph in bench.sample_graphs(test)]
-    if tasks := Encode.missing(sentences, layers, bench):
+    tasks = Encode.missing(sentences, layers, bench)
+    if tasks:
         check_memory(encoder)
         reporter.progress("Fetching the model", 0, None)
         encoder.fetch()

@@ -41,9 +41,18 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
 
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
     """With `low` and `high`: for each row, the band that a chart draws around its point."""
-    kinds = {(f.variant, m.name): kind for kind, f in FAMILIES.items() for m in f.measures}
-    kinds |= {(f.variant, BRACKET_F1.name): kind for kind, f in FAMILIES.items() if f.draws_tree}
-    scores_of, ends = cache(scores_of), np.full((len(results), 2), math.nan)
+    kinds = {
+        (family.variant, measure.name): kind
+        for kind, family in FAMILIES.items()
+        for measure in family.measures
+    }
+    kinds |= {
+        (family.variant, BRACKET_F1.name): kind
+        for kind, family in FAMILIES.items()
+        if family.draws_tree
+    }
+    scores_of = cache(scores_of)
+    ends = np.full((len(results), 2), math.nan)
     for place, row in enumerate(results.to_dict("records")):
         kind = kinds.get((row["variant"], row["measure"]))
         is_test_score = not (row["setting"] or row["control"] or row["group"])
@@ -58,15 +67,19 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
 
 def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
     """Each repeat of an estimate gets the interval of their mean; random controls, their range."""
-    values, ends = table["value"].to_numpy(), table[["low", "high"]].to_numpy(float, copy=True)
-    measure, is_random = table["measure"], (table["control"] == RANDOM_SUBSPACE).to_numpy()
+    values = table["value"].to_numpy()
+    ends = table[["low", "high"]].to_numpy(float, copy=True)
+    measure = table["measure"]
+    is_random = (table["control"] == RANDOM_SUBSPACE).to_numpy()
     is_repeat = measure.isin(ESTIMATES).to_numpy() | is_random
     places = np.flatnonzero(is_repeat & ~is_known_wrong(table).to_numpy())
     same = [column for column in COLUMNS if column not in ("repeat", "value", "flag")]
     for members in table.iloc[places].groupby(same, dropna=False).indices.values():
-        if len(repeats := values[at := places[members]]) > 1:
+        own_places = places[members]
+        repeats = values[own_places]
+        if len(repeats) > 1:
             spread = repeats.min(), repeats.max()
-            ends[at] = spread if is_random[at[0]] else mean_interval(repeats)[1:]
+            ends[own_places] = spread if is_random[own_places[0]] else mean_interval(repeats)[1:]
     return table.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))
 
 
@@ -81,7 +94,9 @@ def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]
         for row in rows
     }
     for place, row in zip(places.tolist(), rows, strict=True):
-        measure, value, sample = row["measure"], row["value"], (row["sentences"], row["group"])
+        measure = row["measure"]
+        value = row["value"]
+        sample = (row["sentences"], row["group"])
         count = (
             SENTENCES if measure.startswith("rewire") else values.get(("pairs", *sample, "", -1))
         )

@@ -11,7 +11,8 @@ from probing.study.store import Study
 
 def studied_model_at(study: Study, model: str) -> ModelCard | None:
     """The card of `model`, if that is the study's model. A folder is known by its weights."""
-    name, studied = full_name(model), study.model
+    name = full_name(model)
+    studied = study.model
     if name == studied.name:
         return studied
     studied_source = source_of(studied.name)[1]

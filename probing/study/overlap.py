@@ -17,8 +17,14 @@ from probing.study.manifest import INFORMATION, Overlap
 _LEAST_SHARE = 0.05
 _OF_DIAGNOSTICS = ("recall", "edges", "confusion")
 INFORMATION_MEASURES = (
-    "mi", "word_mi", "no_peer", "auc", "budget", "nodes_in_tags", "nodes_in_relations",
-)  # fmt: skip
+    "mi",
+    "word_mi",
+    "no_peer",
+    "auc",
+    "budget",
+    "nodes_in_tags",
+    "nodes_in_relations",
+)
 
 
 def matters(overlap: Overlap) -> bool:

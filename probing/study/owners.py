@@ -34,7 +34,8 @@ def visitors_folders() -> list[Path]:
 
 
 def pass_on(job_folder: Path, study_folder: Path) -> None:
-    if owner := _owner(job_folder):
+    owner = _owner(job_folder)
+    if owner:
         write_whole(study_folder / _OWNER, owner)
 
 
@@ -44,7 +45,8 @@ def _owner_of_study_or_job(folder: Path) -> str:
 
 
 def _is_visitors(folder: Path) -> bool:
-    owner, asker = _owner_of_study_or_job(folder), current_permissions()
+    owner = _owner_of_study_or_job(folder)
+    asker = current_permissions()
     return bool(owner) and owner in (asker.visitor, *asker.aliases)
 
 

@@ -21,14 +21,17 @@ def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
     if corpus.formalism.is_tree:
         held = corpus.formalism.title
         raise ProbingError(f"{corpus.name} has {held} already. Leave out --parse.")
-    if (language := Language.of(corpus.language)) != ENGLISH:
+    language = Language.of(corpus.language)
+    if language != ENGLISH:
         raise ProbingError(
             f"{corpus.name} is taken to be in {language.name}, and the parser is for English. "
             "Leave out --parse, or add --language en if it is English after all."
         )
     parser = shipped_parser()
     encoder = parser.encoder()
-    sentences = [g.words for g in corpus.graphs if g.words and not encoder.refusal(g.words)]
+    sentences = [
+        graph.words for graph in corpus.graphs if graph.words and not encoder.refusal(graph.words)
+    ]
 
     def encoded(share: float) -> None:
         reporter.progress("Word vectors for the parser", share, None)

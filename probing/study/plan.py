@@ -52,7 +52,9 @@ class Planner:
     def __init__(
         self, settings: Settings, sampler: Sampler, model: ModelCard, use: UsePlan | None = None
     ) -> None:
-        self.settings, self.sampler, self.use = settings, sampler, use
+        self.settings = settings
+        self.sampler = sampler
+        self.use = use
         self.notices: list[str] = list(use.notices) if use else []
         for layer in (*settings.layers, *settings.mil_layers):
             if not 0 <= layer < model.layers:
@@ -81,14 +83,17 @@ class Planner:
                 tasks += phrase_tasks(*fitted, stored, done)
             else:
                 tasks += probe_tasks(*fitted, self.settings.wants("diagnostics"), stored, done)
-            tasks += self.use.tasks(samples, self.layers, stored, done) if self.use else []
+            if self.use:
+                tasks += self.use.tasks(samples, self.layers, stored, done)
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
             self._notice(
                 "The probe's diagnostics and link prediction are left out: they count edges "
                 f"between words, and {self.formalism.title} have none."
             )
         rank = self.settings.probe_rank
-        tasks = [replace(t, study_rank=rank) if isinstance(t, FitProbe) else t for t in tasks]
+        tasks = [
+            replace(task, study_rank=rank) if isinstance(task, FitProbe) else task for task in tasks
+        ]
         return tasks + self.information_tasks
 
     @cached_property
@@ -107,7 +112,8 @@ class Planner:
         return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
 
     def _is_wanted(self, family: ProbeFamily) -> bool:
-        if not (suits := family.suits(self.formalism)) and family.name in self.settings.probes:
+        suits = family.suits(self.formalism)
+        if not suits and family.name in self.settings.probes:
             self._notice(f"The {family.name} probe is left out: it cannot read these graphs.")
         diagnosed = family is PAPER and self.settings.wants("diagnostics")
         edited = self.use is not None and family is self.use.family
@@ -118,7 +124,7 @@ class Planner:
         usable = len(self._graphs(sample, recipe))
         if usable >= _LEAST_MI_SENTENCES:
             return sample
-        under = f" under recipe {recipe}" * (usable < len(sample))
+        under = f" under recipe {recipe}" if usable < len(sample) else ""
         self._notice(
             f"Mutual information is left out{under}: it needs at least {_LEAST_MI_SENTENCES} "
             f"different sentences of 5 to 128 aligned words, and the sample has {usable}."
@@ -127,12 +133,16 @@ class Planner:
 
     def _information(self, recipe: str) -> Iterator[Task]:
         size, repeats = self.settings.effort(recipe)
-        if not (sample := self._sample(size, recipe)):
+        sample = self._sample(size, recipe)
+        if not sample:
             return
         bases = [EstimateInformation(sample, recipe, repeat) for repeat in range(repeats)]
         if self.settings.wants("mig") or self.settings.wants("mig_share"):
             mig = self._mig(bases, self.layers)
-            yield from self._with_shares(mig, sample, recipe) if RECIPES[recipe].holds_out else mig
+            if RECIPES[recipe].holds_out:
+                yield from self._with_shares(mig, sample, recipe)
+            else:
+                yield from mig
         if self.settings.wants("mil"):
             for family in GROUP_FAMILIES:
                 yield from self._mil(bases, family)
@@ -146,7 +156,10 @@ class Planner:
         tagged = all(graph.upos for graph in graphs) and any(
             tag != NO_TAG for graph in graphs for tag in graph.upos
         )
-        for control in (LOWER_BOUND, UPPER_BOUND, POSITION, *[TAG_WINDOW] * tagged):
+        controls = [LOWER_BOUND, UPPER_BOUND, POSITION]
+        if tagged:
+            controls.append(TAG_WINDOW)
+        for control in controls:
             yield from (replace(base, control=control) for base in bases)
         for layer in layers:
             for base in bases:
@@ -220,10 +233,13 @@ class Planner:
 
     def _reliability(self, bases: list[EstimateInformation]) -> Iterator[Task]:
         """Every recipe on one sample, so that they can stand side by side."""
-        if not (sample := self._reliability_sample(bases[0].recipe)):
+        sample = self._reliability_sample(bases[0].recipe)
+        if not sample:
             return
         if sample != bases[0].sample:
-            bases = [replace(b, sample=sample, setting=f"sentences={len(sample)}") for b in bases]
+            bases = [
+                replace(base, sample=sample, setting=f"sentences={len(sample)}") for base in bases
+            ]
         yield from self._mig(bases[:_SIDE_BY_SIDE_REPEATS], self._three_layers())
         if RECIPES[bases[0].recipe].published and self.formalism.aligner:
             renamed = [replace(base, setting=NAMED_BY_POSITION) for base in bases]
@@ -234,13 +250,16 @@ class Planner:
                 yield replace(base, control=NOISY_GRAPH, noise=noise, setting=f"noise={noise:g}")
 
     def _links(self) -> Iterator[Task]:
-        if not (sample := self._reliability_sample()):
+        sample = self._reliability_sample()
+        if not sample:
             return
         recipes = self.settings.chosen_recipes
         repeats = min(_RELIABILITY_REPEATS, self.settings.effort(recipes[0]).repeats)
         _, kept, budget = self._groups("relations", sample)
         bases = [
-            PredictLinks(sample, n, repeat) for repeat in range(repeats) for n in _HIDDEN_LAYERS
+            PredictLinks(sample, hidden_layers, repeat)
+            for repeat in range(repeats)
+            for hidden_layers in _HIDDEN_LAYERS
         ]
         yield InvertOffsets(sample)
         yield from bases

@@ -23,7 +23,8 @@ def phrase_tasks(
     """Phrases are read with depths, so the depth probe is fitted even if nobody asked for it."""
     yield ScoreBranching(*samples)
     for layer in layers:
-        yield (depth := FitProbe(*samples, DEPTH.name, layer))
+        depth = FitProbe(*samples, DEPTH.name, layer)
+        yield depth
         probe = stored.probe(DEPTH.name, layer, len(samples[0])) if stored and done(depth) else None
         for family in families:
             if isinstance(family, PhraseFamily):

@@ -32,11 +32,15 @@ def probe_tasks(
     yield ScoreLinear(*samples)
     fits = [FitProbe(*samples, family.name, layer) for layer in layers for family in families]
     yield from fits
-    if diagnosed and layers:
+    if not layers:
+        return
+    if diagnosed:
         yield DiagnoseLinear(*samples)
-    for family in families if layers else ():
-        own, size = tuple(fit for fit in fits if fit.kind == family.name), len(samples[0])
-        layer, probe = layers[0], None
+    size = len(samples[0])
+    for family in families:
+        own = tuple(fit for fit in fits if fit.kind == family.name)
+        layer = layers[0]
+        probe = None
         if stored and all(map(done, own)):
             layer = choose_layer(stored, family.name, size).layer
             probe = stored.probe(family.name, layer, size)

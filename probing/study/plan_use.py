@@ -62,13 +62,16 @@ class UsePlan:
         stored: Study | None,
         done: Done,
     ) -> Iterator[Task]:
-        size, kind = len(samples[0]), self.family.name
+        size = len(samples[0])
+        kind = self.family.name
         yield from (ScorePairs(size, name, pairs) for name, pairs in self._suites.items())
         for layer in layers:
-            fit, at = FitProbe(*samples, kind, layer), (*samples, kind, layer)
+            fit = FitProbe(*samples, kind, layer)
+            at = (*samples, kind, layer)
             probe = stored.probe(kind, layer, size) if stored and done(fit) else None
-            for construction in CONSTRUCTIONS if self._rewires else ():
-                yield RewireTrees(*at, construction.name, probe=probe, after=(fit,))
+            if self._rewires:
+                for construction in CONSTRUCTIONS:
+                    yield RewireTrees(*at, construction.name, probe=probe, after=(fit,))
             for name, pairs in self._suites.items():
                 yield EraseSubspace(*at, name, pairs, probe=probe, after=(fit,))
 

@@ -22,7 +22,8 @@ class TerminalReporter(Reporter):
             transient=True,
         )
         self._task = self._bar.add_task("", total=1)
-        self._last_stage, self._last_time = "", 0.0
+        self._last_stage = ""
+        self._last_time = 0.0
 
     def notice(self, text: str) -> None:
         self._say(text)
@@ -54,5 +55,6 @@ class TerminalReporter(Reporter):
         elif (
             stage != self._last_stage or time.monotonic() - self._last_time > _SECONDS_BETWEEN_LINES
         ):
-            self._last_stage, self._last_time = stage, time.monotonic()
+            self._last_stage = stage
+            self._last_time = time.monotonic()
             self._say(f"{stage}: {detail}")

@@ -49,7 +49,8 @@ def public_rows(rows: pd.DataFrame) -> pd.DataFrame:
 
 def message_for_visitor(message: object) -> str:
     """The message without the server's folders, those that offered studies read included."""
-    asker, text = current_permissions(), str(message)
+    asker = current_permissions()
+    text = str(message)
     if asker.offered and not asker.may("paths"):
         paths = set()
         for study in all_studies().studies:

@@ -28,7 +28,8 @@ def quota_bytes() -> int:
 
 def check_quota(folders: Iterable[Path], more_bytes: int = 0) -> None:
     """Refuse if these folders, and what is about to be written, would not fit in the quota."""
-    total, quota = sum(map(_size, folders)) + more_bytes, quota_bytes()
+    total = sum(map(_size, folders)) + more_bytes
+    quota = quota_bytes()
     if total > quota:
         raise ProbingError(
             f"With this one, visitors' studies would take {size_text(total)} of this server's "

@@ -25,7 +25,8 @@ class Repooling:
     """What is to change in the study. Making one writes nothing."""
 
     def __init__(self, study: Study, sampler: Sampler) -> None:
-        self._study, self._sampler = study, sampler
+        self._study = study
+        self._sampler = sampler
         rows, _ = study.surviving_rows()
         self.rows = rows.copy()
         self.files: dict[str, bytes] = {}

@@ -48,8 +48,6 @@ def time_left_text(seconds: float | None) -> str:
         return "estimating the time left"
     if seconds < 90:
         return f"about {max(5, 5 * round(seconds / 5))} s left"
-    return (
-        f"about {seconds / 60:.0f} min left"
-        if seconds < 5400
-        else f"about {seconds / 3600:.1f} h left"
-    )
+    if seconds < 5400:
+        return f"about {seconds / 60:.0f} min left"
+    return f"about {seconds / 3600:.1f} h left"

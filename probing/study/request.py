@@ -38,7 +38,8 @@ class StudyRequest:
     mentions_checkpoints: bool = True  # say so if the model's folder holds checkpoints too
 
     def run(self, reporter: Reporter) -> Study:
-        folder, corpus = absolute(self.folder), self.read_corpus(reporter)
+        folder = absolute(self.folder)
+        corpus = self.read_corpus(reporter)
         studied = stored_model(folder)
         encoder = self._encoder(studied, corpus.language, reporter)
         if studied:
@@ -46,7 +47,8 @@ class StudyRequest:
         # A stored study goes on with the model that it was begun with.
         allowed = self.allow_unknown_words or studied is not None
         sentences = [graph.words for graph in corpus.graphs]
-        if notice := check_can_read(encoder, sentences, corpus.name, allowed):
+        notice = check_can_read(encoder, sentences, corpus.name, allowed)
+        if notice:
             reporter.notice(notice)
         if self.mentions_checkpoints and checkpoints_in(encoder.card.name):
             reporter.notice(
@@ -74,13 +76,15 @@ class StudyRequest:
         if studied:
             return self._encoder_as_in(studied, self.model, language)
         name = model_for(language, self.model)
-        if notice := update_from_hub(name, self.revision):
+        notice = update_from_hub(name, self.revision)
+        if notice:
             reporter.notice(notice)
         return load_encoder(name, self.revision, reading=self.reading)
 
     def _encoder_as_in(self, studied: ModelCard, asked: str | None, language: str) -> Encoder:
         """A study keeps its model, and its hub revisions even after the hub has moved on."""
-        revision, reading = self.revision, self.reading
+        revision = self.revision
+        reading = self.reading
         if asked is None:
             name = studied.name
             reading = replace(reading, tokenizer=reading.tokenizer or studied.reading.tokenizer)

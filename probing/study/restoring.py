@@ -11,9 +11,13 @@ from probing.study.writer import StudyWriter
 
 def damage_notice(writer: StudyWriter) -> str:
     """Empty for a study that is whole."""
-    files = [RESULTS] * writer.lost_rows + sorted(writer.damaged_files)
-    more = f" and {len(files) - 1:,} more" * (len(files) > 1)
-    return f"Restoring what is missing or damaged: {files[0]}{more}." if files else ""
+    files = sorted(writer.damaged_files)
+    if writer.lost_rows:
+        files.insert(0, RESULTS)
+    if not files:
+        return ""
+    more = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+    return f"Restoring what is missing or damaged: {files[0]}{more}."
 
 
 def tasks_and_restorations(
@@ -28,7 +32,9 @@ def tasks_and_restorations(
 
     # The best layer is chosen among all the study's probes, so it waits until all are back.
     lost = tuple(
-        t for t in restorations(None) if t.files() and not t.after and not writer.is_done(t)
+        task
+        for task in restorations(None)
+        if task.files() and not task.after and not writer.is_done(task)
     )
     stored = None if lost else writer.stored()
 

@@ -70,8 +70,10 @@ def run_study(
     planner = _planner(settings, sampler, encoder)
     if not planner.tasks():
         raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
-    skipped, extra = [*corpus.skipped, *sampler.skipped()], list[Task]()
-    if (unknown := unknown_share(encoder, [graph.words for graph in corpus.graphs])) is not None:
+    skipped = [*corpus.skipped, *sampler.skipped()]
+    extra: list[Task] = []
+    unknown = unknown_share(encoder, [graph.words for graph in corpus.graphs])
+    if unknown is not None:
         extra.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
         planner.notices.append(f"{unknown:.1%} of the corpus's words are not in the table.")
     notices = *_corpus_notices(corpus, skipped, sampler), *held_out.notices()
@@ -84,7 +86,8 @@ def run_study(
         if step is not None:
             writer.manifest["step"] = step
         earlier: list[Planner] = []
-        outdated, damage = writer.outdated_rows(), damage_notice(writer)
+        outdated = writer.outdated_rows()
+        damage = damage_notice(writer)
         restores = bool(damage) or held_out.drops_rows
         if outdated or restores:
             recorded = dict.fromkeys(map(Settings.from_command, writer.commands()))
@@ -101,7 +104,9 @@ def run_study(
 
         def wanted() -> list[Task]:
             own, lost = tasks_and_restorations(planner, earlier if restores else (), writer)
-            asked = (t for t in (*own, *extra) if t.key not in unasked or writer.is_done(t))
+            asked = (
+                task for task in (*own, *extra) if task.key not in unasked or writer.is_done(task)
+            )
             distinct = {task.key: task for task in (*asked, *lost)}
             return list(map(held_out.without_refitting, distinct.values()))
 
@@ -154,7 +159,9 @@ def _renewals(earlier: Sequence[Planner]) -> Iterator[Task]:
     """What earlier runs asked of a method that has since been corrected."""
     for planner in earlier:
         unasked = {task.key for task, _ in planner.by_products()}
-        yield from (t for t in planner.information_tasks if t.version > 1 and t.key not in unasked)
+        for task in planner.information_tasks:
+            if task.version > 1 and task.key not in unasked:
+                yield task
 
 
 def _is_settled(task: Task, writer: StudyWriter) -> bool:
@@ -167,7 +174,11 @@ def _waves(
     """The tasks whose turn has come, listed again after each wave, until none is left."""
     if preparing:
         yield [[task] for task in preparing]
-    while jobs := _jobs([t for t in wanted() if all(map(writer.is_done, t.after))], writer, bench):
+    while True:
+        ready = [task for task in wanted() if all(map(writer.is_done, task.after))]
+        jobs = _jobs(ready, writer, bench)
+        if not jobs:
+            return
         yield jobs
 
 
@@ -179,9 +190,8 @@ def _corpus_notices(
     origin = corpus.card().origin_note()
     if origin:
         notices.append(origin)
-    notices += [
-        f"Skipped {s['file']}, line {s['line']}: {s['reason']}" for s in skipped[:_SKIPS_SHOWN]
-    ]
+    for skip in skipped[:_SKIPS_SHOWN]:
+        notices.append(f"Skipped {skip['file']}, line {skip['line']}: {skip['reason']}")
     if skipped:
         notices.append(
             f"Sentences skipped: {len(skipped):,}. The study's manifest.json lists them."
@@ -204,10 +214,13 @@ def _preparation(pending: Sequence[Task], bench: Workbench, writer: StudyWriter)
     to_walk = dict.fromkeys(embedded for task in pending for embedded in task.needs_walks())
     sentences = [bench.graphs[i].words for sample in to_encode.values() for i in sample.members]
     shapes = {walk_key(graph): graph for each in to_walk for graph in bench.embedded_graphs(each)}
-    layers = {layer for task in pending if (layer := getattr(task, "layer", None)) is not None}
+    task_layers = [getattr(task, "layer", None) for task in pending]
+    layers = {layer for layer in task_layers if layer is not None}
     # A task that comes after others is at the best layer, which an earlier run may have fitted.
-    if any(task.after for task in pending) and (stored := writer.stored()):
-        layers |= set(map(int, stored.stored_rows["layer"].dropna()))
+    if any(task.after for task in pending):
+        stored = writer.stored()
+        if stored:
+            layers |= set(map(int, stored.stored_rows["layer"].dropna()))
     return [
         *Encode.missing(sentences, layers, bench),
         *(
@@ -243,7 +256,12 @@ def _jobs(tasks: Sequence[Task], writer: StudyWriter, bench: Workbench) -> list[
         batch.append(task)
         if len(batch) == room:
             del filling[shared]
-    return [left for job in jobs if (left := [task for task in job if not writer.is_done(task)])]
+    unfinished: list[Job] = []
+    for job in jobs:
+        left = [task for task in job if not writer.is_done(task)]
+        if left:
+            unfinished.append(left)
+    return unfinished
 
 
 def _plan(
@@ -259,12 +277,16 @@ def _plan(
     words = [sum(map(len, task.sentences)) for task in encodes]
     layers = len({layer for task in encodes for layer in task.layers})
     walks = sum(len(task.graphs) for task in preparing if isinstance(task, Walk))
-    steps = [f"{Encode.STAGE}: {sum(words):,} words at {layers} layer{'s' * (layers != 1)}"] * bool(
-        words
-    )
-    steps += [f"{Walk.STAGE}: {walks:,} graphs"] * bool(walks)
+    steps = []
+    if words:
+        noun = "layer" if layers == 1 else "layers"
+        steps.append(f"{Encode.STAGE}: {sum(words):,} words at {layers} {noun}")
+    if walks:
+        steps.append(f"{Walk.STAGE}: {walks:,} graphs")
     for description, count in Counter(task.describe() for task in pending).items():
-        steps += [f"{description}: {count:,} task{'s' * (count != 1)}"] * bool(description)
+        if description:
+            noun = "task" if count == 1 else "tasks"
+            steps.append(f"{description}: {count:,} {noun}")
     cache_bytes = 2 * sum(words) * layers * model.width + 6000 * walks
     study_bytes = sum(300 + 80 * model.width * len(task.files()) for task in pending)
     _check_room(folder, study_bytes)
@@ -274,7 +296,8 @@ def _plan(
 
 
 def _check_room(folder: Path, needed: int) -> int:
-    free = shutil.disk_usage(next(f for f in (folder, *folder.parents) if f.exists())).free
+    existing = next(each for each in (folder, *folder.parents) if each.exists())
+    free = shutil.disk_usage(existing).free
     if needed > free:
         raise ProbingError(
             f"The study needs {size_text(needed)} in {folder}, and {size_text(free)} is free. Free "
@@ -292,7 +315,8 @@ def _execute(
     writer: StudyWriter,
     reporter: Reporter,
 ) -> None:
-    done, started = 0.0, time.monotonic()
+    done = 0.0
+    started = time.monotonic()
     for jobs in waves:
         reporter.progress(jobs[0][0].STAGE, min(done / total, 1), None)
         for job, outcomes in execute(jobs):
@@ -310,6 +334,6 @@ def _executor(
     if hardware.scheduler:
         return executors.on_cluster(bench, hardware.scheduler)
     workers = hardware.workers or executors.default_workers(bench, seconds, weights)
-    return (
-        executors.in_processes(bench, workers) if workers > 1 else executors.in_this_process(bench)
-    )
+    if workers > 1:
+        return executors.in_processes(bench, workers)
+    return executors.in_this_process(bench)

@@ -38,7 +38,11 @@ def read_scores(path: Path) -> dict[str, np.ndarray] | None:
 
 
 def _looks_intact(arrays: Mapping[str, np.ndarray]) -> bool:
-    long = (arrays[n] for n in _SELDOM_ZERO if n in arrays and arrays[n].nbytes >= _ZEROED_BYTES)
+    long = (
+        arrays[name]
+        for name in _SELDOM_ZERO
+        if name in arrays and arrays[name].nbytes >= _ZEROED_BYTES
+    )
     return (
         bool(arrays["length"].all())
         and len(np.unique(arrays["sentence"])) == len(arrays["sentence"])

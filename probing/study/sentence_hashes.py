@@ -36,21 +36,27 @@ class SentenceHashes(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "SentenceHashes":
-        names, graphs = tuple(dict.fromkeys(corpus.files)), corpus.graphs
+        names = tuple(dict.fromkeys(corpus.files))
+        graphs = corpus.graphs
         return cls(
             np.array(corpus.keys, np.uint64),
             np.array([names.index(name) for name in corpus.files], np.int16),
             np.array([graph.line for graph in graphs], np.int32),
-            np.array([0 < len(g.words) <= MAX_WORDS and has_alignment(g) for g in graphs]),
+            np.array(
+                [0 < len(graph.words) <= MAX_WORDS and has_alignment(graph) for graph in graphs]
+            ),
             names,
         )
 
     def of_file(self, number: int) -> "SentenceHashes":
         own = self.files == number
         return SentenceHashes(
-            self.keys[own], self.files[own] - number, self.lines[own], self.usable[own],
+            self.keys[own],
+            self.files[own] - number,
+            self.lines[own],
+            self.usable[own],
             (self.file_names[number],),
-        )  # fmt: skip
+        )
 
 
 @lru_cache(maxsize=32)
@@ -68,9 +74,11 @@ def shipped_hashes(fingerprint: str) -> SentenceHashes | None:
 
 def write_shipped(name: str) -> Path:
     corpus = load_corpus(name)
-    hashes, path = SentenceHashes.of(corpus), SHIPPED / f"{name}.safetensors"
+    hashes = SentenceHashes.of(corpus)
+    path = SHIPPED / f"{name}.safetensors"
     about = {"version": 1, "fingerprint": corpus.fingerprint, "files": hashes.file_names}
-    if parts := parts_of(name).values():
+    parts = parts_of(name).values()
+    if parts:
         about["parts"] = [load_corpus(part).fingerprint for part in parts]
     arrays = {field: getattr(hashes, field) for field in _ARRAYS}
     write_whole(path, save(arrays, {"roster": json.dumps(about)}))

@@ -66,7 +66,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            value = plain(given := getattr(self, field.name))
+            given = getattr(self, field.name)
+            value = plain(given)
             if field.default == () and not isinstance(value, tuple):
                 value = () if value is None else (value,)
             if not has_shape(value, field.type):
@@ -82,11 +83,13 @@ class Settings:
         _check_choices("preset", (self.preset,), tuple(PRESETS))
         _check_choices("probe", self.probes, (*FAMILIES, *_ANALYSES))
         for name, least in _LEAST.items():
-            if (value := getattr(self, name)) is not None and value < least:
+            value = getattr(self, name)
+            if value is not None and value < least:
                 raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
         if self.pairs and not self.wants("use"):
             raise ProbingError("--pairs is read by the probe `use` alone. Add --probes use.")
-        if both := set(self.tags) & set(self.relations):
+        both = set(self.tags) & set(self.relations)
+        if both:
             raise ProbingError(
                 f"{shorten(min(both))} is given as a tag and as a relation: keep one."
             )
@@ -135,7 +138,8 @@ class Settings:
 
 
 def parse_names(text: str) -> tuple[str, ...]:
-    return tuple(name for part in text.split(",") if (name := part.strip()))
+    names = [part.strip() for part in text.split(",")]
+    return tuple(name for name in names if name)
 
 
 def parse_layers(text: str) -> tuple[int, ...]:

@@ -69,10 +69,18 @@ class Corpus:
 
     def card(self) -> CorpusCard:
         return CorpusCard(
-            self.name, self.kind, self.language, self.scheme, self.fingerprint, self.checksums,
-            len(self.graphs), round(self.coverage(), 4), self.aligned_here, self.parsed,
+            self.name,
+            self.kind,
+            self.language,
+            self.scheme,
+            self.fingerprint,
+            self.checksums,
+            len(self.graphs),
+            round(self.coverage(), 4),
+            self.aligned_here,
+            self.parsed,
             dict(Counter("parser" if self.parsed else graph.origin for graph in self.graphs)),
-        )  # fmt: skip
+        )
 
     def split(self, seed: int, together: Together | None = None) -> Split:
         """Train, dev and test. A file is a document, unless it marks documents of its own.
@@ -106,7 +114,8 @@ def load_corpus(
 ) -> Corpus:
     """`name` is for graphs that are already read. `kind` is for files that hold several."""
     if not isinstance(source, str | Path):
-        count = len(graphs := tuple(source))
+        graphs = tuple(source)
+        count = len(graphs)
         if not all(isinstance(each, Graph) and kind in (None, each.kind) for each in graphs):
             raise ProbingError(f"Give a corpus's name, a path, or {kind or 'a list of'} graphs.")
         corpus = _checked(
@@ -125,9 +134,10 @@ def load_corpus(
                 f"There is no corpus {shorten(str(source), 200)}. Give a file, a folder of splits, "
                 f"or one of: {', '.join(NAMED_CORPORA)}."
             )
-        corpus = (
-            _read_folder(path, kind) if path.is_dir() else _read(path.stem, [("all", path)], kind)
-        )
+        if path.is_dir():
+            corpus = _read_folder(path, kind)
+        else:
+            corpus = _read(path.stem, [("all", path)], kind)
     return replace(corpus, language=language) if language else corpus
 
 
@@ -138,7 +148,7 @@ def split_of_file(path: Path) -> str | None:
 
 def _suffixes(plain: bool = True) -> tuple[str, ...]:
     own = (f".{suffix}" for notation in NOTATIONS.values() for suffix in notation.suffixes)
-    return (*own, *_PLAIN_SUFFIXES * plain)
+    return (*own, *_PLAIN_SUFFIXES) if plain else tuple(own)
 
 
 def corpus_files(folder: Path) -> tuple[list[tuple[str, Path]], int]:
@@ -155,7 +165,7 @@ def _read_folder(folder: Path, kind: str | None) -> Corpus:
         "Files passed over, since an AMR release has their graphs again under alignments/ or "
         f"split/: {copies:,}."
     )
-    return replace(corpus, notices=(notice,) * bool(copies))
+    return replace(corpus, notices=(notice,) if copies else ())
 
 
 def _is_release_copy(path: Path, folder: Path) -> bool:
@@ -177,13 +187,18 @@ def _split_files(folder: Path, paths: Sequence[Path]) -> list[tuple[str, Path]]:
         relative = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in relative.parts):
             continue
-        if split := split_of_file(relative):
+        split = split_of_file(relative)
+        if split:
             files.append((split, path))
         elif path.suffix.lower() in _suffixes(plain=False):
             files.append(("all", path))
     # A UD release keeps each split's plain text beside it.
     annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
-    files = [(s, p) for s, p in files if p.suffix != ".txt" or p.with_suffix("") not in annotated]
+    files = [
+        (split, path)
+        for split, path in files
+        if path.suffix != ".txt" or path.with_suffix("") not in annotated
+    ]
     if len(files) == 1:
         return [("all", files[0][1])]
     unplaced = [path.name for split, path in files if split == "all"]
@@ -206,7 +221,7 @@ def _read(name: str, files: list[tuple[str, Path]], kind: str | None, language: 
     # Splits kept in folders may have files of one name.
     unique = len({path.name for _, path in files}) == len(files)
     top = os.path.commonpath([path.parent for _, path in files])
-    labels = {p: p.name if unique else p.relative_to(top).as_posix() for _, p in files}
+    labels = {path: path.name if unique else path.relative_to(top).as_posix() for _, path in files}
     for split, path in files:
         reading = read_as(read_text(path), kind)
         reading.require_graphs(path)
@@ -237,7 +252,8 @@ def _checked(corpus: Corpus) -> Corpus:
     """One known kind of graph, each of them whole and aligned."""
     if not corpus.graphs:
         raise ProbingError("The corpus has no sentences. Give at least 10.")
-    titles = [formalism_named(kind).title for kind in dict.fromkeys(g.kind for g in corpus.graphs)]
+    kinds = dict.fromkeys(graph.kind for graph in corpus.graphs)
+    titles = [formalism_named(kind).title for kind in kinds]
     if len(titles) > 1:
         raise ProbingError(f"{corpus.name} must hold either {' or '.join(titles)}, and not both.")
     for graph in corpus.graphs:

@@ -41,8 +41,11 @@ from probing.study.wrong_values import without_wrong_values
 if TYPE_CHECKING:
     from probing.exports.results import ResultFigure, ResultTable
 
-FORMAT, FORMAT_VERSION = "parsescope-study", 1
-MANIFEST, RESULTS, SPLITS_FILE = "manifest.json", "results.csv", "splits.json"
+FORMAT = "parsescope-study"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+RESULTS = "results.csv"
+SPLITS_FILE = "splits.json"
 MANIFEST_COPY = "manifest.copy.json"
 
 
@@ -211,7 +214,8 @@ class Study:
     def sentence_scores(self, kind: str, layer: int, sentences: int) -> dict[str, np.ndarray]:
         """Arrays over the test sentences; `sentence` gives their places in the corpus."""
         name = scores_file(sentences, kind, layer)
-        if not (scores := read_scores(self.folder / name)):
+        scores = read_scores(self.folder / name)
+        if not scores:
             raise self._damaged(name)
         return scores
 
@@ -231,7 +235,8 @@ class Study:
         return f"Add it: run the study's command again with --probes {probes}."
 
     def _dev_rows(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
-        if not (family := self.families.get(kind)):
+        family = self.families.get(kind)
+        if not family:
             raise ProbingError(
                 f"There is no probe {shorten(kind)}. Choose from: {', '.join(self.families)}."
             )
@@ -242,7 +247,8 @@ class Study:
 
     def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
         """A row for each layer, of the measure by which this kind of probe's layer is chosen."""
-        if (rows := self._dev_rows(kind, sentences)).empty:
+        rows = self._dev_rows(kind, sentences)
+        if rows.empty:
             raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows
 

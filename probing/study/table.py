@@ -5,13 +5,30 @@ from typing import NamedTuple
 import pandas as pd
 
 COLUMNS = (
-    "study", "corpus", "graph", "sentences", "model", "measure", "variant", "setting", "control",
-    "group", "layer", "repeat", "value", "flag",
-)  # fmt: skip
+    "study",
+    "corpus",
+    "graph",
+    "sentences",
+    "model",
+    "measure",
+    "variant",
+    "setting",
+    "control",
+    "group",
+    "layer",
+    "repeat",
+    "value",
+    "flag",
+)
 
-LOWER_BOUND, UPPER_BOUND, NOISY_GRAPH = "lower-bound", "upper-bound", "noisy-graph"
-WRONG_GRAPH, POSITION, TAG_WINDOW = "wrong-graph", "position", "tag-window"
-RANDOM_WORDS, ARBITRARY_TREES = "random-words", "arbitrary-trees"
+LOWER_BOUND = "lower-bound"
+UPPER_BOUND = "upper-bound"
+NOISY_GRAPH = "noisy-graph"
+WRONG_GRAPH = "wrong-graph"
+POSITION = "position"
+TAG_WINDOW = "tag-window"
+RANDOM_WORDS = "random-words"
+ARBITRARY_TREES = "arbitrary-trees"
 RANDOM_SUBSPACE = "random-subspace"
 NAMED_BY_POSITION = "names=position"  # a setting: DeepWalk with its nodes renamed
 
@@ -34,8 +51,11 @@ class Row(NamedTuple):
 
 IDENTITY = [name for name in Row._fields if name not in ("value", "flag")]
 STORED_TYPES = dict.fromkeys([*Row._fields, "task"], "str") | {
-    "sentences": "int64", "value": "float64", "layer": "Int64", "repeat": "int64",
-}  # fmt: skip
+    "sentences": "int64",
+    "value": "float64",
+    "layer": "Int64",
+    "repeat": "int64",
+}
 
 
 def select(table: pd.DataFrame, measure: str, **columns: object) -> pd.DataFrame:

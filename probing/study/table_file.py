@@ -38,7 +38,8 @@ def whole_tasks(data: bytes, least: int = 0) -> tuple[pd.DataFrame, bool]:
     `least` is how many rows the table is known to have had.
     """
     lines, _, cut_line = data.rpartition(b"\n")
-    if zeroed := b"\0" in lines:
+    zeroed = b"\0" in lines
+    if zeroed:
         lines = b"\n".join(line for line in lines.split(b"\n") if b"\0" not in line)
     try:
         table = pd.read_csv(

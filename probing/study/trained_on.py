@@ -30,13 +30,15 @@ def parts_of_corpus(study: Study, hashes: SentenceHashes, sample: int) -> np.nda
 
     Those are the front of the train order, less the ones that the study had to skip.
     """
-    splits, usable = study.splits(), hashes.usable.copy()
+    splits = study.splits()
+    usable = hashes.usable.copy()
     for skipped in study.manifest.get("skipped", ()):
         if skipped["file"] in hashes.file_names:
             in_file = hashes.files == hashes.file_names.index(skipped["file"])
             usable[in_file & (hashes.lines == skipped["line"])] = False
     parts = np.full(len(usable), Part.UNUSED, np.int8)
-    parts[splits["dev"]], parts[splits["test"]] = Part.DEV, Part.TEST
+    parts[splits["dev"]] = Part.DEV
+    parts[splits["test"]] = Part.TEST
     train = np.array(splits["train"])
     parts[train[usable[train]][:sample]] = Part.TRAINING
     return parts
@@ -47,7 +49,8 @@ def training_keys(study: Study, sample: int, at_hand: Corpus) -> np.ndarray | No
     hashes = shipped_hashes(study.corpus.fingerprint)
     if not hashes and at_hand.fingerprint == study.corpus.fingerprint:
         hashes = SentenceHashes.of(at_hand)
-    if (stored := stored_training_keys(study.folder, sample)) is not None or not hashes:
+    stored = stored_training_keys(study.folder, sample)
+    if stored is not None or not hashes:
         return stored
     return hashes.keys[parts_of_corpus(study, hashes, sample) == Part.TRAINING]
 

@@ -21,8 +21,9 @@ JOINT_STUDY = "pud-mbert"
 ALL, OTHERS = "all", "others"  # what else a probe is trained on, beside one named corpus
 CHOSEN_LAYER = "chosen_layer"  # a measure
 _TYPES = {name: STORED_TYPES.get(name, "str") for name in COLUMNS} | {
-    "low": "float64", "high": "float64",
-}  # fmt: skip
+    "low": "float64",
+    "high": "float64",
+}
 
 
 def trained_on(source: str, scored: str) -> str:

@@ -32,8 +32,11 @@ class Transfer:
     def __init__(
         self, joint: Study, folder: Path, repeats: int, hardware: Hardware, reporter: Reporter
     ) -> None:
-        self.joint, self.folder, self.repeats = joint, folder, repeats
-        self.hardware, self.reporter = hardware, reporter
+        self.joint = joint
+        self.folder = folder
+        self.repeats = repeats
+        self.hardware = hardware
+        self.reporter = reporter
         self.whole = load_corpus(joint.corpus.name, progress=reporter.download)
         self.parts = [load_corpus(name) for name in parts_of(joint.corpus.name).values()]
         self.encoder = load_encoder(joint.model.name, joint.model.revision)
@@ -72,7 +75,11 @@ class Transfer:
             graphs=tuple(whole.graphs[place] for place in kept),
             splits=tuple(whole.splits[place] for place in kept),
             files=tuple(whole.files[place] for place in kept),
-            checksums={f: sum_ for f, sum_ in whole.checksums.items() if f not in part.checksums},
+            checksums={
+                file: checksum
+                for file, checksum in whole.checksums.items()
+                if file not in part.checksums
+            },
         )
         return self._study(rest, probes=(NEAR.name,), layers=(self.layer,))
 
@@ -92,7 +99,7 @@ class Transfer:
 
     def _rows_across(self, study: Study, source: str, parts: list[Corpus]) -> Iterator[dict]:
         """For several languages, the whole test split is scored once and then taken apart."""
-        corpus = self.whole if parts[1:] else parts[0]
+        corpus = self.whole if len(parts) > 1 else parts[0]
         evaluation = Evaluation(study, corpus, [NEAR.name], device=self.hardware.device)
         results, scores_of = evaluation.scored(self.reporter)
         rows = results[(results["measure"] == UUAS.name) & results["layer"].notna()]

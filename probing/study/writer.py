@@ -48,19 +48,22 @@ def check_folder(
             )
         return None
     study = Study(folder)
+    studied_rank = study.manifest.get("rank", RANK)
     if not same_vectors(study.model.revision, model.revision):
-        there, asked = (spell_out(m.name, m.revision) for m in (study.model, model))
+        there = spell_out(study.model.name, study.model.revision)
+        asked = spell_out(model.name, model.revision)
     elif study.corpus.fingerprint != corpus.fingerprint:
         if _is_read_otherwise(study.corpus, corpus):
             raise ProbingError(
                 f"{folder} holds a study of the same files, which an earlier Parsescope read "
                 "otherwise. Its results still open. Run the study into a new folder."
             )
-        there, asked = (f"{c.name} (content {c.fingerprint[:8]})" for c in (study.corpus, corpus))
+        there = f"{study.corpus.name} (content {study.corpus.fingerprint[:8]})"
+        asked = f"{corpus.name} (content {corpus.fingerprint[:8]})"
     elif study.seed != seed:
         there, asked = f"seed {study.seed}", f"seed {seed}"
-    elif (own := study.manifest.get("rank", RANK)) != rank:
-        there, asked = f"rank {own}", f"rank {rank}"
+    elif studied_rank != rank:
+        there, asked = f"rank {studied_rank}", f"rank {rank}"
     else:
         return study
     raise ProbingError(f"{folder} holds a study of {there}, not of {asked}. Choose another folder.")
@@ -102,13 +105,16 @@ class StudyWriter:
         existing = check_folder(folder, model, corpus, seed, rank)
         self.manifest = new_manifest(model, corpus, seed, rank)
         self._rows, is_whole = existing.surviving_rows() if existing else (no_rows(), True)
-        self.lost_rows, self.damaged_files = not is_whole, set[str]()
+        self.lost_rows = not is_whole
+        self.damaged_files: set[str] = set()
         if existing:
-            self.manifest, existing.stored_rows = existing.manifest, self._rows
+            self.manifest = existing.manifest
+            existing.stored_rows = self._rows
             self.damaged_files = set(existing.damaged_files())
             if not store.intact_manifest(folder, (store.MANIFEST,)):
                 self.damaged_files.add(store.MANIFEST)
-        self._changed, self._counted = self.lost_rows, not lacks_counts(folder / store.RESULTS)
+        self._changed = self.lost_rows
+        self._counted = not lacks_counts(folder / store.RESULTS)
         self._keys = set(self._rows["task"])
         # The same model may have moved, and the same corpus may have a new name or language.
         self.manifest |= {"model": asdict(model), "corpus": asdict(corpus)}
@@ -136,7 +142,8 @@ class StudyWriter:
     def record(self, key: str, entries: Iterable[object]) -> None:
         """Add to a list in the manifest, which the run's end will write."""
         known = {json.dumps(entry) for entry in self.manifest.get(key, ())}
-        if new := [entry for entry in entries if json.dumps(entry) not in known]:
+        new = [entry for entry in entries if json.dumps(entry) not in known]
+        if new:
             self.manifest[key] = [*self.manifest.get(key, ()), *new]
 
     def begin(self, command: str, splits: dict[str, list[int]], skipped: Sequence[object]) -> None:
@@ -151,7 +158,8 @@ class StudyWriter:
         self.keep_splits(splits)
 
     def keep_splits(self, splits: dict[str, list[int]]) -> None:
-        if read_json(path := self.folder / store.SPLITS_FILE, dict) != splits:
+        path = self.folder / store.SPLITS_FILE
+        if read_json(path, dict) != splits:
             write_whole(path, json.dumps(splits, separators=(",", ":")))
 
     def revise(self, rows: pd.DataFrame, files: dict[str, bytes]) -> None:
@@ -159,10 +167,13 @@ class StudyWriter:
         for name, content in files.items():
             write_whole(self.folder / name, content)
         if len(rows) < len(self._rows):
-            self.lost_rows = self.manifest["restoring"] = True
+            self.lost_rows = True
+            self.manifest["restoring"] = True
             self.manifest.pop("rows", None)
             self._write_manifest()
-        self._rows, self._keys, self._changed = rows, set(rows["task"]), True
+        self._rows = rows
+        self._keys = set(rows["task"])
+        self._changed = True
         self._write_rows()
 
     def add(self, tasks: Sequence[Task], outcomes: Sequence[Outcome]) -> None:
@@ -172,7 +183,8 @@ class StudyWriter:
             for name, content in outcome.files.items():
                 write_whole(self.folder / name, content)
                 self.damaged_files.discard(name)
-            if replaced := task.replaces():
+            replaced = task.replaces()
+            if replaced:
                 is_old = [self._rows[name] == value for name, value in replaced.items()]
                 self._rows = self._rows[~pd.concat(is_old, axis=1).all(axis=1)]
             for row in outcome.rows:

@@ -73,7 +73,8 @@ class DiagnoseLinear(Scored, stored_as="DiagnoseLinear"):
     STAGE = "Probe diagnostics"
 
     def run(self, bench: Workbench) -> Outcome:
-        gold, arbitrary = bench.gold(self.test), _arbitrary_gold(bench, self.test)
+        gold = bench.gold(self.test)
+        arbitrary = _arbitrary_gold(bench, self.test)
         _, found = scores.score_distances(gold, scores.linear_distances)
         control, _ = scores.score_distances(arbitrary, scores.linear_distances)
         return Outcome(

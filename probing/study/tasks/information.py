@@ -85,7 +85,12 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
         return not RECIPES[self.recipe].holds_out
 
     def describe(self) -> str:
-        measure = "MIL" if self.group else "Noise check" if self.noise else "MIG and controls"
+        if self.group:
+            measure = "MIL"
+        elif self.noise:
+            measure = "Noise check"
+        else:
+            measure = "MIG and controls"
         return f"{measure}, recipe {self.recipe}, on {len(self.sample):,} sentences"
 
     def needs_vectors(self) -> Sequence[Sample]:
@@ -114,9 +119,11 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
     def run_together(
         cls, tasks: Sequence["EstimateInformation"], bench: Workbench
     ) -> list[Outcome]:
-        fits = {fitted: fitted.fit(bench) for fitted in dict.fromkeys(t.fitted for t in tasks)}
+        distinct = dict.fromkeys(task.fitted for task in tasks)
+        fits = {fitted: fitted.fit(bench) for fitted in distinct}
         # Layouts in one batch differ at most in their wrong graphs, which are in Z by now.
-        layout, recipe = tasks[0].layout(bench), RECIPES[tasks[0].recipe]
+        layout = tasks[0].layout(bench)
+        recipe = RECIPES[tasks[0].recipe]
         results = estimate(list(fits.values()), recipe, layout, bench.device)
         estimates = dict(zip(fits, results, strict=True))
         return [Outcome(task.rows(estimates[task.fitted], layout, bench)) for task in tasks]
@@ -137,7 +144,8 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
             return variables.position_vectors(lengths_in(self.embedded, bench))
         if self.control == TAG_WINDOW:
             return variables.tag_window_vectors(bench.embedded_graphs(self.embedded))
-        recipe, embedding = RECIPES[self.recipe], bench.embedding(self.embedded)
+        recipe = RECIPES[self.recipe]
+        embedding = bench.embedding(self.embedded)
         if self.control == LOWER_BOUND:
             width = bench.model.width if recipe.published else WIDTH
             return variables.pure_noise(len(embedding), width)
@@ -154,7 +162,8 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
             return Variable(embedding[layout.wrong_rows], one_scale=True)
         if self.group is None:
             return Variable(embedding, one_scale=True)
-        group, graphs = self.group, bench.embedded_graphs(self.embedded)
+        group = self.group
+        graphs = bench.embedded_graphs(self.embedded)
         if self.control == RANDOM_WORDS:
             rows = np.arange(len(embedding))
         else:
@@ -165,9 +174,17 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
     def rows(self, result: Estimate, layout: Layout, bench: Workbench) -> list[Row]:
         group = self.group.name if self.group else ""
         row = Row(
-            len(self.sample), "mi", result.value, self.recipe, self.setting, self.control,
-            group, self.layer, self.repeat, result.flag,
-        )  # fmt: skip
+            len(self.sample),
+            "mi",
+            result.value,
+            self.recipe,
+            self.setting,
+            self.control,
+            group,
+            self.layer,
+            self.repeat,
+            result.flag,
+        )
         if self.control != LOWER_BOUND:
             return [row]
         unused = len(self.sample) - len(bench.embedded_graphs(self.embedded)) + layout.left_out
@@ -188,14 +205,21 @@ class SplitInformation(EstimateInformation, stored_as="SplitInformation"):
         return f"MIG by kind of word, recipe {self.recipe}, on {len(self.sample):,} sentences"
 
     def rows(self, result: Estimate, layout: Layout, bench: Workbench) -> list[Row]:
-        graphs, key = bench.embedded_graphs(self.embedded), (self.embedded, self.groups)
+        graphs = bench.embedded_graphs(self.embedded)
+        key = (self.embedded, self.groups)
         members = bench.keep("groups", key, lambda: group_rows(graphs, self.groups))
         bounds = np.full(len(layout.wrong_rows), np.nan) if result.by_row is None else result.by_row
-        scored, rows = np.isfinite(bounds), []
+        scored = np.isfinite(bounds)
+        rows = []
         whole = super().rows(result, layout, bench)[0]._replace(measure="word_mi")
         for name, chosen in ({"": scored} | members).items():
             own = bounds[chosen & scored]
-            doubt = UNDEFINED if not len(own) else TOO_RARE * (len(own) < LEAST_NODES)
+            if not len(own):
+                doubt = UNDEFINED
+            elif len(own) < LEAST_NODES:
+                doubt = TOO_RARE
+            else:
+                doubt = ""
             value = own.mean() if len(own) else math.nan
             rows.append(
                 whole._replace(group=name, value=value, flag=join_doubts(whole.flag, doubt))

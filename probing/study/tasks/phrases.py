@@ -57,14 +57,13 @@ class FitPhrases(FitProbe, stored_as="FitPhrases"):
     ) -> list[Clusters]:
         assert self.depth
         points, heights = (self._points(each, bench, sample) for each in (probe, self.depth))
-        found = {
-            member: clusters(distances, depths, kept, family.is_ordered)
-            for group in bench.gold(sample).groups
-            for member, distances, depths, kept in zip(
-                group.members, family.read(points(group)), DEPTH.read(heights(group)), group.kept,
-                strict=True,
-            )
-        }  # fmt: skip
+        found = {}
+        for group in bench.gold(sample).groups:
+            group_distances = family.read(points(group))
+            group_depths = DEPTH.read(heights(group))
+            sentences = zip(group.members, group_distances, group_depths, group.kept, strict=True)
+            for member, distances, depths, kept in sentences:
+                found[member] = clusters(distances, depths, kept, family.is_ordered)
         return [found[member] for member in range(len(sample))]
 
 
@@ -76,10 +75,12 @@ class ScoreBranching(ScoreLinear, stored_as="ScoreBranching"):
         return [scores_file(len(self.train), name, 0) for name in (LINEAR, *BRANCHINGS)]
 
     def run(self, bench: Workbench) -> Outcome:
-        chain, gold = super().run(bench), bench.gold(self.test)
+        chain = super().run(bench)
+        gold = bench.gold(self.test)
         chain.rows = [row for row in chain.rows if row.measure != scores.UUAS.name]
         for name, file in zip(BRANCHINGS, self.files()[1:], strict=True):
-            scored = score_phrases(gold, [branching(name, ~g.punctuation()) for g in gold.graphs])
+            trees = [branching(name, ~graph.punctuation()) for graph in gold.graphs]
+            scored = score_phrases(gold, trees)
             value = float(BRACKET_F1.of(scored))
             chain.rows.append(
                 Row(len(self.train), BRACKET_F1.name, value, PAPER.variant, baseline=name)

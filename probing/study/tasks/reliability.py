@@ -19,7 +19,8 @@ from probing.study.tasks.information import layer_variable, lengths_in, sample_r
 from probing.study.tasks.task import Outcome, Task, anchors_in
 from probing.study.tasks.workbench import Embedded, Workbench
 
-_GAUSSIAN_SENTENCES, _GAUSSIAN_LENGTH = 1000, 16
+_GAUSSIAN_SENTENCES = 1000
+_GAUSSIAN_LENGTH = 16
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,22 @@ class PredictLinks(Task, stored_as="PredictLinks"):
         if self.corrupted:
             setting += f";corrupted={self.corrupted.name}"
         control = "" if self.recipe or self.layer is not None else POSITION
-        return Outcome([
+        rows = [
             Row(
-                len(self.sample), "auc", value, self.recipe, setting, control, group, self.layer,
-                self.repeat, UNDEFINED if np.isnan(value) else flag,
+                len(self.sample),
+                "auc",
+                value,
+                self.recipe,
+                setting,
+                control,
+                group,
+                self.layer,
+                self.repeat,
+                UNDEFINED if np.isnan(value) else flag,
             )
             for group, (value, flag, _) in estimates.items()
-        ])  # fmt: skip
+        ]
+        return Outcome(rows)
 
     def _input(self, bench: Workbench) -> Variable:
         if self.recipe:
@@ -125,15 +135,22 @@ class RecoverGaussians(Task, stored_as="RecoverGaussians"):
 
     def run(self, bench: Workbench) -> Outcome:
         seed = derive_seed(bench.seed, "gaussians", self.repeat)
-        rng, rows = np.random.default_rng(seed), _GAUSSIAN_SENTENCES * _GAUSSIAN_LENGTH
-        fits = [Fit(*correlated_gaussians(nats, rows, rng), seed) for nats in self.true_nats]
+        rng = np.random.default_rng(seed)
+        words = _GAUSSIAN_SENTENCES * _GAUSSIAN_LENGTH
+        fits = [Fit(*correlated_gaussians(nats, words, rng), seed) for nats in self.true_nats]
         recipe = RECIPES[self.recipe]
         layout = lay_out([_GAUSSIAN_LENGTH] * _GAUSSIAN_SENTENCES, seed, recipe.holds_out)
         estimates = estimate(fits, recipe, layout, bench.device)
-        return Outcome([
+        rows = [
             Row(
-                _GAUSSIAN_SENTENCES, "gaussian_mi", value, self.recipe, f"true_mi={nats:g}",
-                repeat=self.repeat, flag=flag,
+                _GAUSSIAN_SENTENCES,
+                "gaussian_mi",
+                value,
+                self.recipe,
+                f"true_mi={nats:g}",
+                repeat=self.repeat,
+                flag=flag,
             )
             for nats, (value, flag, _) in zip(self.true_nats, estimates, strict=True)
-        ])  # fmt: skip
+        ]
+        return Outcome(rows)

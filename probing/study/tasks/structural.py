@@ -38,10 +38,11 @@ class Scored(Task):
     def _rows(
         self, family: ProbeFamily, scored: scores.SentenceScores, **columns: Any
     ) -> list[Row]:
-        flag, rows = columns.pop("flag", ""), []
+        flag = columns.pop("flag", "")
+        rows = []
         for measure in family.measures:
             value = float(measure.of(scored))
-            doubts = join_doubts(flag, UNDEFINED * bool(np.isnan(value)))
+            doubts = join_doubts(flag, UNDEFINED if np.isnan(value) else "")
             rows.append(Row(len(self.train), measure.name, value, flag=doubts, **columns))
         return rows
 
@@ -66,13 +67,14 @@ class AtLayer(Scored):
 
     def _columns(self, probe: Probe) -> dict[str, Any]:
         flag = join_doubts(
-            DIVERGED * (not np.isfinite(probe.matrix).all()),
-            TOO_LITTLE_DATA * (len(self.train) < _LEAST_SENTENCES),
+            "" if np.isfinite(probe.matrix).all() else DIVERGED,
+            TOO_LITTLE_DATA if len(self.train) < _LEAST_SENTENCES else "",
         )
         return {"variant": self.family.variant, "layer": self.layer, "flag": flag}
 
     def _points(self, probe: Probe, bench: Workbench, sample: Sample) -> Points:
-        key, graphs = (sample.key, self.layer), bench.sample_graphs(sample)
+        key = (sample.key, self.layer)
+        graphs = bench.sample_graphs(sample)
         vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(graphs, self.layer), 2)
         return lambda group: probe.project(group.stack(vectors))
 
@@ -117,7 +119,8 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
         scored: list[scores.SentenceScores],
         bench: Workbench,
     ) -> Outcome:
-        (dev, test), columns = scored, self._columns(probe)
+        dev, test = scored
+        columns = self._columns(probe)
         return Outcome(
             self._rows(family, dev, setting="split=dev", **columns)
             + self._rows(family, test, **columns),
@@ -171,11 +174,13 @@ class CountConfusions(UsesProbe, stored_as="CountConfusions"):
 
     def replaces(self) -> dict[str, object]:
         """Another probe confuses other pairs."""
-        size, variant = len(self.train), self.family.variant
+        size = len(self.train)
+        variant = self.family.variant
         return {"sentences": size, "measure": "confusion", "variant": variant}
 
     def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
-        points, counts = self._points(probe, bench, self.test), Counter[tuple[str, str]]()
+        points = self._points(probe, bench, self.test)
+        counts: Counter[tuple[str, str]] = Counter()
         for group in bench.gold(self.test).groups:
             heads, labels = self.family.parse(probe, points(group), group.kept)
             headed = group.kept & (heads == group.heads)
@@ -195,7 +200,8 @@ class ScoreLinear(Scored, stored_as="ScoreLinear"):
         return [scores_file(len(self.train), LINEAR, 0)]
 
     def run(self, bench: Workbench) -> Outcome:
-        gold, size = bench.gold(self.test), len(self.train)
+        gold = bench.gold(self.test)
+        size = len(self.train)
         distance, _ = scores.score_distances(gold, scores.linear_distances)
         depth = scores.score_depths(gold, scores.linear_depths)
         rows = self._rows(PAPER, distance, **LINEAR_COLUMNS)

@@ -42,7 +42,10 @@ class Task:
 
     def settings(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
-        return {name: v.stored_key if isinstance(v, Sample) else v for name, v in values.items()}
+        return {
+            name: value.stored_key if isinstance(value, Sample) else value
+            for name, value in values.items()
+        }
 
     def describe(self) -> str:
         """The line of the plan that this task is counted in; empty for one of no weight."""

@@ -24,7 +24,8 @@ from probing.study.tasks.workbench import Workbench
 if TYPE_CHECKING:
     from probing.encoders.predictor import Predictor, Prompt
 
-ERASED, RANDOM_SUBSPACE = "erased", "random-subspace"
+ERASED = "erased"
+RANDOM_SUBSPACE = "random-subspace"
 STRENGTH = 1.0  # the edit that just reaches the tree
 _STAGE = "Use of the tree"
 _SENTENCES_FOR_COVARIANCE = 1000
@@ -103,7 +104,8 @@ class EraseSubspace(_Edit, stored_as="EraseSubspace"):
 
     @classmethod
     def run_together(cls, tasks: Sequence[Any], bench: Workbench) -> list[Outcome]:
-        predictor, erasers = _predictor(bench), [task._erasers(bench) for task in tasks]
+        predictor = _predictor(bench)
+        erasers = [task._erasers(bench) for task in tasks]
         pairs = tasks[0].pairs
         untouched = np.zeros(len(pairs))
         edited = [np.zeros((len(each), len(pairs))) for each in erasers]
@@ -157,12 +159,17 @@ class RewireTrees(_Edit, stored_as="RewireTrees"):
 
     @classmethod
     def run_together(cls, tasks: Sequence[Any], bench: Workbench) -> list[Outcome]:
-        predictor, chosen = _predictor(bench), tasks[0].items
-        words, blank = chosen[0].plural.words, chosen[0].plural.words.index(BLANK)
+        predictor = _predictor(bench)
+        chosen = tasks[0].items
+        words = chosen[0].plural.words
+        blank = words.index(BLANK)
         verbs = [predictor.piece(words, blank, verb) for verb in (SINGULAR, PLURAL)]
         prompts = [predictor.prompt(item.plural.words, blank) for item in chosen]
-        rewirers = [rewiring.Rewirer(t.fitted.matrix * t.fitted.scale, bench.seed) for t in tasks]
-        odds, took = defaultdict[int, list](list), defaultdict[int, list](list)
+        rewirers = [
+            rewiring.Rewirer(task.fitted.matrix * task.fitted.scale, bench.seed) for task in tasks
+        ]
+        odds: defaultdict[int, list] = defaultdict(list)
+        took: defaultdict[int, list] = defaultdict(list)
         for places in _by_length(prompts):
             part = [prompts[place] for place in places]
             trees = [[tree.distances() for tree in chosen[place]] for place in places]
@@ -246,9 +253,8 @@ def _by_length(prompts: Sequence["Prompt"]) -> Iterator[list[int]]:
     for place, prompt in enumerate(prompts):
         places[len(prompt.ids)].append(place)
     for same in places.values():
-        yield from (
-            same[at : at + _PROMPTS_AT_ONCE] for at in range(0, len(same), _PROMPTS_AT_ONCE)
-        )
+        for start in range(0, len(same), _PROMPTS_AT_ONCE):
+            yield same[start : start + _PROMPTS_AT_ONCE]
 
 
 def _is_read(probe: Probe, prompt: "Prompt", states: np.ndarray, distances: np.ndarray) -> bool:
@@ -256,7 +262,8 @@ def _is_read(probe: Probe, prompt: "Prompt", states: np.ndarray, distances: np.n
     read = squared_distances(probe.project(rewiring.word_vectors(prompt, states)))
     kept = np.ones(len(read), bool)
     wanted = distances[: len(read), : len(read)]
-    lengths = (sum(wanted[edge] for edge in spanning_tree(d, kept)) for d in (read, wanted))
+    trees = (spanning_tree(read, kept), spanning_tree(wanted, kept))
+    lengths = (sum(wanted[edge] for edge in tree) for tree in trees)
     return len(set(lengths)) == 1
 
 

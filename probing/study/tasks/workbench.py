@@ -45,7 +45,9 @@ class Workbench:
         self, graphs: tuple[Graph, ...], model: ModelCard, seed: int, cache: Path, device: str
     ) -> None:
         self._arguments = (graphs, model, seed, cache, device)
-        self.graphs, self.model, self.seed = graphs, model, seed
+        self.graphs = graphs
+        self.model = model
+        self.seed = seed
         self.asked_device = device
         self.vectors = VectorCache(model, cache)
         # DeepWalk is slow enough to keep. It is stored as a model of one layer.
