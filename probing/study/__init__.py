@@ -1,1 +1,1 @@
-"""Settings to independent tasks to stored results."""
+"""A study turns its settings into independent tasks, runs them, and stores their results."""

@@ -44,7 +44,7 @@ class LayerChoice(NamedTuple):
 
     @property
     def note(self) -> str:
-        """What to tell the user. It is empty if the layer is the best."""
+        """Return what to tell the user, which is empty if the layer is the best."""
         if self.is_best:
             return ""
         return (
@@ -68,7 +68,7 @@ def dev_size(training_sentences: int, dev: Sequence[Graph], formalism: Formalism
 
 
 def usable_layers(study: "Study", kind: str, sentences: int | None = None) -> list[int]:
-    """The layers with a fitted probe whose scores are not known to be wrong."""
+    """Return the layers with a fitted probe whose scores are not known to be wrong."""
     rows = study.dev_scores(kind, sentences)
     return sorted(map(int, rows["layer"][~is_known_wrong(rows)]))
 
@@ -76,7 +76,10 @@ def usable_layers(study: "Study", kind: str, sentences: int | None = None) -> li
 def choose_layer(
     study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> LayerChoice:
-    """By the family's own measure on dev. The sample is the largest, unless it is given."""
+    """Choose the best layer by the family's own measure on dev, or else the middle one.
+
+    The largest training sample is used, unless `sentences` gives the size of another.
+    """
     fitted = study.dev_scores(kind, sentences).sort_values("layer")
     if len(among):
         fitted = fitted[fitted["layer"].isin(among)]
@@ -95,7 +98,7 @@ def choose_layer(
 def best_layer(
     study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> int:
-    """As `choose_layer`, but it refuses to name a layer that only stands in."""
+    """Return the layer that `choose_layer` picks, and refuse one that only stands in."""
     choice = choose_layer(study, kind, sentences, among)
     if not choice.is_best:
         raise ProbingError(

@@ -36,14 +36,14 @@ class Catalog(NamedTuple):
 
 
 def shipped_studies() -> list[Study]:
-    """The default study first."""
+    """Return the studies that ship with Parsescope, with the default study first."""
     folders = sorted(path.parent for path in SHIPPED.glob(f"*/{MANIFEST}"))
     folders.sort(key=lambda folder: (*_FIRST, folder.name).index(folder.name))
     return [Study(folder) for folder in folders]
 
 
 def all_studies() -> Catalog:
-    """The shipped studies, then the user's finished ones. No two have one name.
+    """Return the shipped studies, then the user's finished ones. No two have one name.
 
     A visitor to a shared server gets only those that they may see.
     """
@@ -70,7 +70,7 @@ def all_studies() -> Catalog:
 
 
 def offered_studies(names: Sequence[str]) -> list[Study]:
-    """Those that a host names, to have them ready for a class."""
+    """Return the studies that a host names, to have them ready for a class."""
     studies = {study.name: study for study in all_studies().studies}
     unknown = [name for name in names if name not in studies]
     if unknown:
@@ -89,7 +89,7 @@ def remember(folder: Path) -> None:
 
 
 def check_name(name: str) -> str:
-    """A name that is safe as a folder's, on any system."""
+    """Return the name without outer spaces, and refuse one that is unsafe as a folder's."""
     if not re.fullmatch(r"\w([\w .-]{0,62}\w)?", name.strip()):
         raise ProbingError(
             f"{shorten(name)} cannot name a study. Use up to 64 letters, digits, spaces, dots and "
@@ -99,7 +99,7 @@ def check_name(name: str) -> str:
 
 
 def taken_names() -> set[str]:
-    """In lower case, since some file systems ignore case."""
+    """Return the names in use, in lower case, since some file systems ignore case."""
     home = studies_folder()
     jobs = (path.parent for path in home.glob(f"{JOBS}/*/job.json"))
     return {
@@ -108,7 +108,7 @@ def taken_names() -> set[str]:
 
 
 def free_name(wish: str) -> str:
-    """A valid name that no study has, as close to `wish` as can be."""
+    """Return a valid name that no study has, as close to `wish` as can be."""
     stem = re.sub(r"^\W+|\W+$", "", re.sub(r"[^\w .-]+", "-", wish)[:58]) or "study"
     taken = taken_names()
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
@@ -116,13 +116,18 @@ def free_name(wish: str) -> str:
 
 
 def origin(study: Study) -> Literal["shipped", "own", "linked"]:
-    """`own` is in the studies folder. `linked` is wherever `probing study --out` put it."""
+    """Say where a study lives.
+
+    An `own` study is in the studies folder. A `linked` one is wherever `probing study --out` put
+    it.
+    """
     if study.folder.parent == SHIPPED:
         return "shipped"
     return "own" if study.folder.parent == studies_folder() else "linked"
 
 
 def own_first(studies: Iterable[Study]) -> list[Study]:
+    """Return the studies with the user's own before the shipped ones."""
     return sorted(studies, key=lambda study: origin(study) == "shipped")
 
 
@@ -146,6 +151,7 @@ def remove_study(study: Study) -> None:
 
 
 def find_study(name_or_folder: str | Path) -> Study:
+    """Return the study of this name or in this folder, if the asker may see it."""
     asker = current_permissions()
     if asker.may("paths"):
         folder = absolute(name_or_folder)
@@ -157,7 +163,7 @@ def find_study(name_or_folder: str | Path) -> Study:
         if study.name == asked:
             return study
     listed = {study.folder: study for study in studies}
-    # The others are unfinished or damaged: either is better said than hidden.
+    # A study that is not listed is unfinished or damaged, which is better said than hidden.
     own = {
         folder: name
         for folder, name in _own_names().items()
@@ -184,7 +190,10 @@ def find_study(name_or_folder: str | Path) -> Study:
 
 
 def _own_names() -> dict[Path, str]:
-    """Where folders share a name none keeps it, so that it never passes from one to another."""
+    """Return the name of each of the user's studies, by its folder.
+
+    Where folders share a name none keeps it, so that it never passes from one to another.
+    """
     shipped = [path.parent for path in SHIPPED.glob(f"*/{MANIFEST}")]
     known = set(map(absolute, shipped))
     own = [folder for folder in dict.fromkeys(_own_folders()) if folder not in known]
@@ -197,7 +206,7 @@ def _long_name(folder: Path) -> str:
 
 
 def _links() -> dict[Path, Path | None]:
-    """None for a damaged one."""
+    """Return the folder that each link file points to, or None for a damaged link."""
     paths = sorted((studies_folder() / _LINKS).glob("*.json"))
     stored = {path: read_json(path, _Link) for path in paths}
     return {path: link and Path(link["folder"]) for path, link in stored.items()}

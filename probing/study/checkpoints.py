@@ -36,7 +36,7 @@ class AskedModel(NamedTuple):
 
 
 def training_step(model: str, revision: str | None = None) -> int | None:
-    """What a Trainer's folder says, or the name of a hub revision.
+    """Return the step that a Trainer's folder or a hub revision's name gives, or None.
 
     >>> training_step("EleutherAI/pythia-70m", "step3000")
     3000
@@ -64,7 +64,7 @@ def training_step(model: str, revision: str | None = None) -> int | None:
 
 
 def checkpoints_in(model: str) -> list[str]:
-    """The checkpoints in a Trainer's output folder, in the order of training."""
+    """Return the checkpoints in a Trainer's output folder, in the order of training."""
     folder = Path(model)
     if not folder.is_absolute():
         return []
@@ -80,7 +80,7 @@ def study_folders(
     reporter: Reporter,
     final_only: bool = False,
 ) -> dict[Path, AskedModel]:
-    """The model of each study: in `out` itself for one, and in folders inside it for several.
+    """Return the model of each study by its folder: `out` for one, folders in it for several.
 
     A Trainer's folder stands for its checkpoints and its final model, unless `final_only`.
     """
@@ -119,7 +119,7 @@ def study_folders(
 def _begun_in_english(
     given: dict[str, str | None], labels: dict[str, str], revisions: Sequence[str | None], out: Path
 ) -> dict[tuple[str, str | None], Path]:
-    """Stored studies whose folders are named after English BERT, where no model was named."""
+    """Find stored studies whose folders are named after English BERT, if no model was named."""
     in_english = {name: full_name(model_for(ENGLISH.code, asked)) for name, asked in given.items()}
     renamed = {name: english for name, english in in_english.items() if english not in given}
     folders = _folders(labels | renamed, revisions, out)
@@ -129,7 +129,7 @@ def _begun_in_english(
 def _folders(
     labels: dict[str, str], revisions: Sequence[str | None], out: Path
 ) -> dict[tuple[str, str | None], Path]:
-    """A folder for each model and revision, named by what tells the models' labels apart."""
+    """Return a folder for each model and revision, named by what tells the labels apart."""
     shared = os.path.commonprefix([Path(label).parent.parts for label in labels.values()])  # noqa: RUF071
     folders = {}
     for name, revision in product(labels, revisions):
@@ -141,7 +141,7 @@ def _folders(
 
 
 def _members(model: str, reporter: Reporter) -> list[str]:
-    """The checkpoints of a Trainer's folder and then its final model. Any other model is alone."""
+    """Return a Trainer's checkpoints and then its final model. Any other model is alone."""
     checkpoints = checkpoints_in(model)
     if not _holds_model(model):
         return checkpoints or [model]
@@ -156,13 +156,16 @@ def _holds_model(folder: str) -> bool:
 
 
 def _tokenizer_of_run(checkpoint: Path) -> str:
-    """A script often saves the tokenizer only once, beside the final model."""
+    """Return the run's folder if it has a tokenizer and the checkpoint has none, or else "".
+
+    A script often saves the tokenizer only once, beside the final model.
+    """
     is_lent = holds_tokenizer(checkpoint.parent) and not holds_tokenizer(checkpoint)
     return str(checkpoint.parent) if is_lent else ""
 
 
 def _checkpoint_with_weights_of(run: str) -> str | None:
-    """The latest checkpoint of a run whose weights are, byte for byte, its final model's."""
+    """Return a run's latest checkpoint whose weights are, byte for byte, its final model's."""
     checkpoints = checkpoints_in(run)
     names = [file.name for file in weight_files(Path(run))] if checkpoints else []
     for checkpoint in reversed(checkpoints):

@@ -13,7 +13,7 @@ from probing.study.store import Study
 def studies_of(
     kind: str, model: str | None = None, language: str = MANY.code, content: Collection[str] = ()
 ) -> list[Study]:
-    """Those that draw this kind of graph, the most fitting first. There is at least one.
+    """Return the studies that draw this kind of graph, best first, or refuse if none does.
 
     Studies of the `content`, by fingerprint or checksum, lead; then those of the language, and
     then those of many languages.
@@ -44,5 +44,5 @@ def studies_of(
 
 
 def has_probe(study: Study, kind: str) -> bool:
-    """Told by its files: reading every study's results would slow each click."""
+    """Tell from the study's files, since reading every study's results would slow each click."""
     return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))

@@ -38,7 +38,7 @@ SizePair = tuple[int, int]  # one sample's size in the first study and in the se
 
 
 def why_not_comparable(first: Study, second: Study) -> str | None:
-    """None if their samples of one size hold the same sentences."""
+    """Return why two studies cannot be compared, or None if they share corpus, seed and split."""
     if first.corpus.fingerprint != second.corpus.fingerprint:
         return (
             f"{first.name} studies {first.corpus.name} and {second.name} studies another corpus "
@@ -53,7 +53,7 @@ def why_not_comparable(first: Study, second: Study) -> str | None:
 
 
 def other_causes(first: Study, second: Study, measure: str, sizes: SizePair) -> list[Difference]:
-    """What could explain a gap in this measure, other than the models."""
+    """Return what could explain a gap in this measure, other than the models."""
     if measure == "mig":
         found = reading_differences(first, second)
     else:
@@ -64,7 +64,7 @@ def other_causes(first: Study, second: Study, measure: str, sizes: SizePair) -> 
 
 
 def compare_studies(first: Study, second: Study) -> pd.DataFrame:
-    """Second minus first, at each layer number that both have, on the largest sample they share.
+    """Return second minus first, at each layer that both have, on their largest shared sample.
 
     Structural scores are paired by test sentence, so their intervals cover the choice of test
     sentences but not a probe's random start. MIG is paired by repeat; an interval needs two.
@@ -86,7 +86,7 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
 
 
 def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
-    """By name: each study that has any, and the others that it can be compared with."""
+    """Map each study's name to the names of those it can be compared with, if there are any."""
     partners = {
         first.name: [
             other.name
@@ -99,7 +99,7 @@ def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
 
 
 def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[str, float] | None:
-    """What a measure gives with no model, on the study's sample of exactly this size."""
+    """Return the name and value of a measure's baseline, on the sample of exactly this size."""
     if measure == "mig":
         name = POSITION
         rows = study.select("mig", variant=variant, control=POSITION, sentences=size)
@@ -112,7 +112,7 @@ def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[st
 
 
 def shared_size(first: Study, second: Study, measure: str, variant: str) -> SizePair | None:
-    """The largest sample that both measured at some layer.
+    """Return the sizes of the largest sample that both measured at some layer, or None.
 
     One sample has two sizes where only one model had to skip a sentence that is too long for it.
     """
@@ -132,7 +132,7 @@ def shared_size(first: Study, second: Study, measure: str, variant: str) -> Size
 
 
 def whole_curves(first: Study, second: Study, measure: str, variant: str) -> list[pd.Series]:
-    """Each study's mean by layer on their shared sample, with the layers that the other lacks."""
+    """Return each study's mean by layer on the shared sample, with layers that the other lacks."""
     sizes = shared_size(first, second, measure, variant)
     assert sizes
     return [
@@ -144,7 +144,7 @@ def whole_curves(first: Study, second: Study, measure: str, variant: str) -> lis
 
 
 def same_depth(first: Study, second: Study) -> bool:
-    """If not, a layer's number means something else in each."""
+    """Say whether the models have equally many layers, so that a layer's number means the same."""
     return first.model.layers == second.model.layers
 
 

@@ -26,6 +26,7 @@ Record = dict[Any, Any]
 
 
 def with_ratios(stored: pd.DataFrame) -> pd.DataFrame:
+    """Return the stored rows, followed by the ratios that are derived from them."""
     whole, by_word = (stored[stored["measure"] == name] for name in ("mi", "word_mi"))
     derived = [*_mig_and_mil(whole.to_dict("records")), *_shares(by_word.to_dict("records"))]
     ratios = pd.DataFrame(derived, columns=stored.columns).astype(stored.dtypes)
@@ -33,8 +34,10 @@ def with_ratios(stored: pd.DataFrame) -> pd.DataFrame:
 
 
 def ratio(part: float, lower: float, whole: float, least: float = _LEAST_NATS) -> float:
-    """NaN where the denominator is within noise of zero. The true lower bound is 0, so its
-    estimate shows how large the noise is."""
+    """Return (part - lower) / (whole - lower), or NaN if the denominator is within noise of 0.
+
+    The true lower bound is 0, so its estimate shows how large the noise is.
+    """
     if not whole - lower > least + 2 * abs(lower):
         return math.nan
     return (part - lower) / (whole - lower)

@@ -23,12 +23,12 @@ class Difference(NamedTuple):
 
     @property
     def flag(self) -> str:
-        """Its name in the `flag` column of a comparison."""
+        """Return the name of this difference in the `flag` column of a comparison."""
         return f"other {self.what}"
 
 
 def reading_differences(first: Study, second: Study) -> list[Difference]:
-    """How the models' outputs became word vectors, which moves every measure."""
+    """Return the differences in how outputs became word vectors, which move every measure."""
     if not (_reads_pieces(first.model) and _reads_pieces(second.model)):
         return []
     ours, theirs = first.model.reading, second.model.reading
@@ -44,7 +44,7 @@ def reading_differences(first: Study, second: Study) -> list[Difference]:
 
 
 def probe_differences(first: Study, second: Study) -> list[Difference]:
-    """All the settings that move a structural probe's score."""
+    """Return the differences in the settings that move a structural probe's score."""
     found = reading_differences(first, second)
     ranks = [str(study.manifest.get("rank", RANK)) for study in (first, second)]
     if ranks[0] != ranks[1]:
@@ -53,12 +53,15 @@ def probe_differences(first: Study, second: Study) -> list[Difference]:
 
 
 def is_same_model(first: Study, second: Study) -> bool:
-    """Whether they study the same weights, under whatever name and however they are read."""
+    """Say whether both study the same weights, under whatever name and however they are read."""
     return _weights(first.model) == _weights(second.model)
 
 
 def why_splits_differ(first: Study, second: Study) -> str | None:
-    """One corpus and seed give two splits if the rule for splitting changed between the runs."""
+    """Return why the studies' splits cannot be taken as equal, or None if they are equal.
+
+    One corpus and seed give two splits if the rule for splitting changed between the runs.
+    """
     try:
         if _split_key(first) == _split_key(second):
             return None
@@ -76,13 +79,13 @@ def _reads_pieces(model: ModelCard) -> bool:
 
 
 def _weights(model: ModelCard) -> list[str]:
-    """The parts of the revision that do not describe the reading."""
+    """Return the parts of the revision that do not describe the reading."""
     of_reading = model.reading.after("").split("+")
     return [part for part in model.revision.split("+") if part not in of_reading] or [model.name]
 
 
 def _split_key(study: Study) -> str:
-    """It is kept, because a page asks for it for every pair of studies."""
+    """Return a digest of the split. It is cached, since a page asks for every pair of studies."""
     file = study.folder / SPLITS_FILE
     written = file.stat().st_mtime_ns if file.exists() else 0
     return _split_keys.get((file, written), lambda: digest(study.splits()))

@@ -51,7 +51,7 @@ _SKIPS_SHOWN = 5
 
 @dataclass(frozen=True)
 class _ScoreProbe(UsesProbe):
-    """Of `train`, only the size is used."""
+    """This task scores a stored probe. Of the sample `train`, it uses only the size."""
 
     def run(self, bench: Workbench) -> Outcome:
         assert self.probe
@@ -60,7 +60,7 @@ class _ScoreProbe(UsesProbe):
 
 @dataclass(frozen=True)
 class _ScorePhrases(FitPhrases, UsesProbe):
-    """With the margin that the study chose on its dev split."""
+    """This task scores a stored phrase probe, with the margin that the study chose on dev."""
 
     def run(self, bench: Workbench) -> Outcome:
         family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
@@ -90,11 +90,11 @@ class Evaluation:
     allow_unknown_words: bool = False  # score a corpus even if the model cannot read it
 
     def run(self, reporter: Reporter) -> pd.DataFrame:
-        """The columns of a study's results, then `low` and `high`."""
+        """Return the scores in the columns of a study's results, followed by `low` and `high`."""
         return with_intervals(*self.scored(reporter))
 
     def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
-        """The results, and each sentence's scores."""
+        """Return the results, and a function that gives each sentence's scores."""
         study = self.study
         layers_of = self._chosen_layers()
         corpus = self._corpus(reporter)
@@ -150,7 +150,7 @@ class Evaluation:
         return corpus
 
     def _chosen_layers(self) -> dict[str, list[int]]:
-        """By kind of probe. What is asked for and is not there is refused."""
+        """Return the layers to score for each kind of probe, and refuse what the study lacks."""
         study = self.study
         asked = Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
         if study.corpus.parsed:
@@ -176,7 +176,7 @@ class Evaluation:
         return {kind: layers for kind, layers in chosen.items() if layers}
 
     def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
-        """The kinds that can read the corpus, by the size of their training sample."""
+        """Return the kinds that can read the corpus, by the size of their training sample."""
         by_size = defaultdict(list)
         learned = self.study.corpus
         given = corpus.formalism
@@ -232,7 +232,7 @@ class Evaluation:
         return not same_vectors(encoder.card.revision, self.study.model.revision)
 
     def _test_sample(self, sampler: Sampler, size: int, reporter: Reporter) -> tuple[Sample, Row]:
-        """The sentences to score, and the row that counts those left out as trained on."""
+        """Return the sentences to score, and the row that counts those left out as trained on."""
         corpus = sampler.corpus
         offered = self._offered(sampler, reporter)
         seen = self._seen(corpus, offered, size, reporter)
@@ -261,7 +261,7 @@ class Evaluation:
         return sample, Row(size, TRAINED_SENTENCES, len(seen))
 
     def _offered(self, sampler: Sampler, reporter: Reporter) -> list[int]:
-        """All of a corpus that has no splits, and else its test split."""
+        """Return all the places of a corpus that has no splits, or else its test split."""
         corpus = sampler.corpus
         is_named = isinstance(self.corpus, str) and self.corpus in NAMED_CORPORA
         if not is_named and set(corpus.splits) == {"all"}:
@@ -275,7 +275,7 @@ class Evaluation:
     def _seen(
         self, corpus: Corpus, places: list[int], size: int, reporter: Reporter
     ) -> set[int] | None:
-        """The places whose sentences the probes were trained on, or None if nothing tells."""
+        """Return the places whose sentences the probes trained on, or None if nothing tells."""
         keys = training_keys(self.study, size, corpus)
         if keys is None:
             if "test" not in corpus.splits:
@@ -315,7 +315,7 @@ class Evaluation:
             yield ScoreBranching(*samples)
         else:
             yield ScoreLinear(*samples)
-        # By layer, since the bench holds one layer's vectors at a time.
+        # The tasks go layer by layer, since the bench holds one layer's vectors at a time.
         for layer in sorted(set().union(*layers_of.values())):
             for kind in (name for name, layers in layers_of.items() if layer in layers):
                 at = (*samples, kind, layer)
@@ -331,7 +331,10 @@ def _architecture(encoder: Encoder) -> str:
 
 
 def _studied_architecture(study: Study) -> str | None:
-    """None if its checkpoint is gone. The probes still fix the number of layers and their width."""
+    """Return the architecture of the study's model, or None if its checkpoint is gone.
+
+    The probes still fix the number of layers and their width.
+    """
     try:
         return _architecture(load_encoder(study.model.name, study.model.revision))
     except ProbingError:

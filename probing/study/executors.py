@@ -43,6 +43,7 @@ _worker_bench: Workbench
 
 
 def run_job(job: Job, bench: Workbench) -> list[Outcome]:
+    """Run a job's tasks on one thread, and report a lack of memory as a ProbingError."""
     import torch
 
     threads = torch.get_num_threads()
@@ -61,7 +62,10 @@ def run_job(job: Job, bench: Workbench) -> list[Outcome]:
 
 
 def _flagged(outcome: Outcome, bench: Workbench) -> Outcome:
-    """Where all words are alike, ties are broken by position, which alone finds some edges."""
+    """Flag the rows of the layers whose word vectors are constant.
+
+    Where all words are alike, ties are broken by position, which alone finds some edges.
+    """
     rows = [
         row._replace(flag=join_doubts(row.flag, CONSTANT_VECTORS))
         if row.layer in bench.constant_layers
@@ -72,7 +76,10 @@ def _flagged(outcome: Outcome, bench: Workbench) -> Outcome:
 
 
 def default_workers(bench: Workbench, seconds: float, weight_bytes: int) -> int:
-    """One a core, as far as memory allows. Starting one takes seconds, so small jobs get few."""
+    """Return how many workers to start: one for each core, as far as memory allows.
+
+    Starting a worker takes seconds, so small jobs get few.
+    """
     import loky
 
     if bench.device != "cpu":
@@ -91,7 +98,7 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
     # Unlike multiprocessing, loky does not run the user's script again in each worker.
     from loky import ProcessPoolExecutor
 
-    # Packed once, and unpacked by the workers side by side and not as each is started.
+    # The bench is packed once, so that the workers unpack it side by side and not one by one.
     with collector_paused():
         packed = pickle.dumps(bench)
     pool = ProcessPoolExecutor(
@@ -174,7 +181,7 @@ def on_cluster(bench: Workbench, address: str) -> Iterator[Execute]:
 
     try:
         _check_workers(client, versions)
-        # Submitted, not scattered: the scheduler can then make it again when a worker is lost.
+        # The bench is submitted, not scattered, so the scheduler can remake it if a worker is lost.
         shared = client.submit(_same, bench, pure=False)
         fault = shared.exception()
         if fault:

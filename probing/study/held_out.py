@@ -45,7 +45,7 @@ class HeldOut:
         return bool(self.repooling and self.repooling.dropped_tasks)
 
     def without_refitting(self, task: Task) -> Task:
-        """The task, with its stored probe if it is pending only because its scores were dropped."""
+        """Give a task its stored probe, if it is pending only because its scores were dropped."""
         is_dropped = self.repooling and task.key in self.repooling.dropped_tasks
         if not (self._stored and is_dropped and isinstance(task, FitProbe) and task.files()):
             return task
@@ -76,7 +76,7 @@ class HeldOut:
 
 
 def left_out_notes(left_out: Iterable[LeftOut]) -> list[str]:
-    """A sentence for each count.
+    """Return a note for each count of sentences that were left out.
 
     >>> left_out_notes([LeftOut(4000, "test", 79)])
     ['Test sentences left out, since they are among the 4,000 training sentences: 79.']

@@ -20,7 +20,7 @@ ESTIMATES = ("mig", "mil", "mig_share", "mi_share", "mi", "word_mi", "gaussian_m
 _EDITS = "pair|rewire"
 _GAP_OF = {"pair_accuracy": "pair_gap", "rewire_effect": "rewire_gap"}
 _RESAMPLES = 1000
-# As `Study.sentence_scores`: from a kind of probe, a layer and the size of its training sample.
+# Like `Study.sentence_scores`, this takes a kind of probe, a layer and a training sample's size.
 ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
 
 
@@ -35,12 +35,13 @@ class Interval(NamedTuple):
 
 
 def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
+    """Return a measure's score with its bootstrap interval over the sentences."""
     resampled = corpus_score(measure, scores, _resamples(len(scores["length"])))
     return _percentiles(float(corpus_score(measure, scores)), resampled)
 
 
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
-    """With `low` and `high`: for each row, the band that a chart draws around its point."""
+    """Add `low` and `high` to each row: the band that a chart draws around its point."""
     kinds = {
         (family.variant, measure.name): kind
         for kind, family in FAMILIES.items()
@@ -84,7 +85,10 @@ def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]]:
-    """By place in the table. An edit's own value takes the reach of its gap to the controls."""
+    """Yield the place in the table and the interval of each row that measures an edit.
+
+    An edit's own value takes the reach of its gap to the controls.
+    """
     from scipy.special import stdtrit
 
     places = np.flatnonzero((results["control"] == "") & results["measure"].str.match(_EDITS))
@@ -121,7 +125,7 @@ def score_difference(
     second: Mapping[str, np.ndarray],
     comparisons: int = 1,
 ) -> Interval:
-    """Second minus first, on the sentences that both scored, resampled together.
+    """Return second minus first, on the sentences that both scored, resampled together.
 
     With several `comparisons` it is widened, as in `mean_interval`.
     """
@@ -139,7 +143,7 @@ def score_difference(
 
 
 def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
-    """The mean of repeats. Pass differences for a paired interval.
+    """Return the mean of repeats with its interval. Pass differences for a paired interval.
 
     With several `comparisons` it is widened (Bonferroni), so that all hold together at 95%.
     """
@@ -155,7 +159,7 @@ def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
 
 @lru_cache(maxsize=2)
 def _resamples(sentences: int) -> np.ndarray:
-    """How often each sentence is drawn: (resample, sentence)."""
+    """Return how often each sentence is drawn, as an array of shape (resample, sentence)."""
     if sentences < 2:  # every resample would be the same, and the interval would claim certainty
         return np.zeros((0, sentences))
     evenly = np.full(sentences, 1 / sentences)

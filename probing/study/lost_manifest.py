@@ -49,7 +49,7 @@ def rebuild_manifest(folder: Path, model: ModelCard, corpus: Corpus, seed: int, 
 
 
 def _chain_scores_alike(folder: Path, corpus: Corpus) -> bool:
-    """Whether the chain of words scores on each test sentence as it did in the study."""
+    """Say whether the chain of words scores on each test sentence as it did in the study."""
     for path in folder.glob(f"scores/*/{LINEAR}-0.safetensors"):
         stored = read_scores(path)
         if stored:

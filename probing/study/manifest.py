@@ -40,7 +40,7 @@ class CorpusCard:
 
     @property
     def is_named(self) -> bool:
-        """Whether it is the public corpus of its name, and not a user's file of the same name."""
+        """Say whether this is the public corpus of its name, and not a user's file so named."""
         named = NAMED_CORPORA.get(self.name)
         if not named:
             return False
@@ -48,11 +48,11 @@ class CorpusCard:
 
     @property
     def by_parser(self) -> int:
-        """How many of the trees a parser predicted."""
+        """Return how many of the trees a parser predicted."""
         return self.sentences if self.parsed else self.origins.get("parser", 0)
 
     def origin_note(self) -> str:
-        """Where the trees came from. It is empty if all are as their annotators gave them."""
+        """Say where the trees came from. The note is empty if all are as annotators gave them."""
         notes = []
         if self.by_parser:
             count = "all" if self.by_parser == self.sentences else f"{self.by_parser:,} of"
@@ -76,7 +76,7 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Overlap:
-    """Such sentences that stored rows still include."""
+    """This counts the seen or repeated sentences that stored rows still include."""
 
     sample: int
     part: SamplePart

@@ -10,7 +10,7 @@ from probing.study.store import Study
 
 
 def studied_model_at(study: Study, model: str) -> ModelCard | None:
-    """The card of `model`, if that is the study's model. A folder is known by its weights."""
+    """Return the card of `model` if it is the study's model. A folder is known by its weights."""
     name = full_name(model)
     studied = study.model
     if name == studied.name:

@@ -24,7 +24,10 @@ def is_outdated(stored: pd.DataFrame) -> pd.Series:
 
 
 def with_outdated_flagged(stored: pd.DataFrame) -> pd.DataFrame:
-    """Once a recipe's renewal has begun its old rows are left out, so no mean mixes the two."""
+    """Return the stored rows with the outdated ones flagged.
+
+    Once a recipe's renewal has begun its old rows are left out, so no mean mixes the two.
+    """
     old = is_outdated(stored)
     renewing = stored["variant"].isin(stored["variant"][_from_walks(stored) & ~old])
     flags = stored["flag"].copy()

@@ -28,11 +28,12 @@ INFORMATION_MEASURES = (
 
 
 def matters(overlap: Overlap) -> bool:
+    """Say whether the overlap holds enough of the edges to move a score."""
     return overlap.share >= _LEAST_SHARE
 
 
 def rests_on(rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
-    """Which rows were measured on the part of the sample that has the overlap."""
+    """Say for each row whether it was measured on the part of the sample that has the overlap."""
     of_sample = rows["sentences"] == overlap.sample
     if overlap.part == INFORMATION:
         return of_sample & rows["measure"].isin(INFORMATION_MEASURES)

@@ -14,8 +14,11 @@ _OWNER = ".owner"
 
 
 def claim(folder: Path, more_bytes: int = 0) -> None:
-    """Mark a new study's or job's folder as this visitor's, if the visitors' quota has room for
-    what it holds and for the `more_bytes` that it is about to get."""
+    """Mark a new study's or job's folder as this visitor's.
+
+    The visitors' quota must have room for what the folder holds, and for the `more_bytes` that it
+    is about to get.
+    """
     visitor = current_permissions().visitor
     if visitor:
         check_quota({folder, *visitors_folders()}, more_bytes)
@@ -23,17 +26,18 @@ def claim(folder: Path, more_bytes: int = 0) -> None:
 
 
 def has_owner(folder: Path) -> bool:
-    """Whether a visitor made this study or job."""
+    """Say whether a visitor made this study or job."""
     return bool(_owner_of_study_or_job(folder))
 
 
 def visitors_folders() -> list[Path]:
-    """The folders of all visitors' studies and jobs."""
+    """Return the folders of all visitors' studies and jobs."""
     home = studies_folder()
     return list(filter(has_owner, [*home.glob("[!.]*"), *home.glob(f"{JOBS}/*")]))
 
 
 def pass_on(job_folder: Path, study_folder: Path) -> None:
+    """Give a study the owner of its job, if the job has one."""
     owner = _owner(job_folder)
     if owner:
         write_whole(study_folder / _OWNER, owner)

@@ -46,7 +46,7 @@ def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
 
 
 def over_anchors(tree: Graph | None, amr: Graph) -> Graph:
-    """The whole tree, with only the AMR's anchors aligned. Paths still cross the other words."""
+    """Return the whole tree with only the AMR's anchors aligned. Paths still cross other words."""
     if tree is None:
         unaligned = tuple(node._replace(words=()) for node in amr.nodes)
         return replace(amr, nodes=unaligned, kind=DEPENDENCY.name)  # which a study skips and counts

@@ -1,4 +1,4 @@
-"""From settings to the list of tasks."""
+"""The planner turns a study's settings into its list of tasks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -74,7 +74,7 @@ class Planner:
         self._probed_layers = [] if model.name == LINEAR else self.layers
 
     def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
-        """Some depend on what others find, so ask again as the study grows."""
+        """Return the study's tasks. Some depend on what others find, so ask again as it grows."""
         tasks: list[Task] = []
         if self.families:
             samples = self.sampler.structural(self.settings.training_sentences)
@@ -107,7 +107,7 @@ class Planner:
         return list({task.key: task for task in tasks}.values())
 
     def by_products(self) -> list[tuple[Task, Task]]:
-        """Tasks that nobody asked for, each with the task beside which it costs nothing."""
+        """Return the tasks that nobody asked for, each with the task beside which it is free."""
         unasked = [] if self.settings.wants("mig_share") else self.information_tasks
         return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
 
@@ -208,7 +208,7 @@ class Planner:
     def _groups(
         self, family: GroupFamily, sample: Sample, recipe: str = "relative"
     ) -> tuple[dict[Group, int], list[Group], int]:
-        """Each group's count of nodes, the groups that are common enough, and their budget."""
+        """Return each group's count of nodes, the groups that are common enough, and a budget."""
         graphs = self._graphs(sample, recipe)
         groups = self._chosen(family)
         if not self.settings.tags and not self.settings.relations:
@@ -232,7 +232,7 @@ class Planner:
         return self._sample(min(_RELIABILITY_SENTENCES, *sizes), recipe)
 
     def _reliability(self, bases: list[EstimateInformation]) -> Iterator[Task]:
-        """Every recipe on one sample, so that they can stand side by side."""
+        """Yield a recipe's checks. All recipes share a sample, so that they can be compared."""
         sample = self._reliability_sample(bases[0].recipe)
         if not sample:
             return

@@ -1,4 +1,4 @@
-"""From settings to the tasks of the structural probes, for trees whose words are leaves."""
+"""This plans the tasks of the structural probes, for trees whose words are leaves."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,7 +20,10 @@ def phrase_tasks(
     stored: Study | None,
     done: Done,
 ) -> Iterator[Task]:
-    """Phrases are read with depths, so the depth probe is fitted even if nobody asked for it."""
+    """Yield the baseline's task, and a fit for each family at each layer.
+
+    Phrases are read with depths, so the depth probe is fitted even if nobody asked for it.
+    """
     yield ScoreBranching(*samples)
     for layer in layers:
         depth = FitProbe(*samples, DEPTH.name, layer)

@@ -1,4 +1,4 @@
-"""From settings to the tasks of the structural probes."""
+"""This plans the tasks of the structural probes."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -28,7 +28,11 @@ def probe_tasks(
     stored: Study | None,
     done: Done,
 ) -> Iterator[Task]:
-    """Some are at a family's best layer. Until its fits are `done`, any layer stands for that."""
+    """Yield the tasks that fit, score and diagnose the probes.
+
+    Some tasks are at a family's best layer. Until the family's fits are `done`, the first layer
+    stands in for it.
+    """
     yield ScoreLinear(*samples)
     fits = [FitProbe(*samples, family.name, layer) for layer in layers for family in families]
     yield from fits

@@ -1,4 +1,4 @@
-"""From settings to the tasks that ask whether the model uses what a probe reads."""
+"""This plans the tasks that ask whether the model uses what a probe reads."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -23,7 +23,7 @@ from probing.study.tasks.use import EraseSubspace, RewireTrees, ScorePairs
 
 
 class UsePlan:
-    """It refuses a model with no head, and files with no pair, before anything is written."""
+    """The plan refuses a model with no head, and files with no pair, before anything is written."""
 
     def __init__(self, settings: Settings, corpus: Corpus, encoder: Encoder) -> None:
         only_paper = PAPER.name in settings.probes and NEAR.name not in settings.probes

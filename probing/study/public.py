@@ -20,7 +20,10 @@ WITHHELD_REASON = "The reason stays with the original study, since it may quote 
 
 
 def public_manifest(study: Study) -> dict[str, Any]:
-    """Each skip keeps its file and line, by which comparisons tell which sentences were used."""
+    """Return the manifest without the reasons for skips and without this machine's folders.
+
+    Each skip keeps its file and line, by which comparisons tell which sentences were used.
+    """
     manifest = study.manifest
     model = {
         "name": public_name(study.model.name),
@@ -42,13 +45,13 @@ def manifest_for_visitor(study: Study) -> dict[str, Any]:
 
 
 def public_rows(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows of the results table, without the folders of their models."""
+    """Return rows of the results table without the folders of their models."""
     names = {name: public_name(name) for name in rows["model"].unique()}
     return rows.assign(model=rows["model"].map(names))
 
 
 def message_for_visitor(message: object) -> str:
-    """The message without the server's folders, those that offered studies read included."""
+    """Return the message without the server's folders, even those that offered studies read."""
     asker = current_permissions()
     text = str(message)
     if asker.offered and not asker.may("paths"):

@@ -22,7 +22,7 @@ from probing.study.store import Study, scores_file
 
 
 class Repooling:
-    """What is to change in the study. Making one writes nothing."""
+    """A repooling works out what is to change in the study. Making one writes nothing."""
 
     def __init__(self, study: Study, sampler: Sampler) -> None:
         self._study = study
@@ -52,7 +52,7 @@ class Repooling:
                 yield self._overlap(size, "test", seen, test)
 
     def _drawn(self, size: int) -> tuple[Sample, Sample, Sample]:
-        """The samples whose training part has `size` usable sentences."""
+        """Return the samples whose training part has `size` usable sentences."""
         order = self._sampler.order["train"]
         usable = (rank for rank, place in enumerate(order) if self._sampler.is_usable(place))
         # Samples are cut just before the next usable sentence, or not at all if there is none.
@@ -80,7 +80,7 @@ class Repooling:
                 rows.loc[label, "flag"] = join_doubts(row["flag"], UNDEFINED)
 
     def _scores_name(self, row: pd.Series) -> str:
-        """The file that holds the scores of each sentence behind a row."""
+        """Return the name of the file that holds the scores of each sentence behind a row."""
         if pd.isna(row["layer"]):
             return scores_file(row["sentences"], row["baseline"] or LINEAR, 0)
         kind = next(
@@ -119,6 +119,6 @@ class Repooling:
 
 
 def _is_pooled(rows: pd.DataFrame) -> pd.Series:
-    """Which rows follow from the test sentences alone, or from a stored file of their scores."""
+    """Say which rows follow from the test sentences alone, or from a file of their scores."""
     is_headline = (rows[["setting", "control", "group"]] == "").all(axis=1)
     return is_headline & rows["measure"].isin([*all_measures(), "test_sentences", "uuas_ceiling"])

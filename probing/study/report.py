@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 
 class Reporter:
-    """Says nothing. The terminal and the dashboard each have a subclass."""
+    """This reporter says nothing. The terminal and the dashboard each have a subclass."""
 
     def notice(self, text: str) -> None:
         pass

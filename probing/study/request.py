@@ -101,7 +101,7 @@ class StudyRequest:
 
 
 def stored_model(folder: Path) -> ModelCard | None:
-    """The model of the study in this folder, if there is one that can be read."""
+    """Return the model of the study in this folder, or None if no study there can be read."""
     try:
         return Study(folder).model
     except ProbingError:  # the study's writer says what is wrong with the folder, if anything is

@@ -10,7 +10,7 @@ from probing.study.writer import StudyWriter
 
 
 def damage_notice(writer: StudyWriter) -> str:
-    """Empty for a study that is whole."""
+    """Return a notice of what is being restored, which is empty for a study that is whole."""
     files = sorted(writer.damaged_files)
     if writer.lost_rows:
         files.insert(0, RESULTS)
@@ -23,7 +23,7 @@ def damage_notice(writer: StudyWriter) -> str:
 def tasks_and_restorations(
     planner: Planner, earlier: Sequence[Planner], writer: StudyWriter
 ) -> tuple[list[Task], list[Task]]:
-    """The planner's tasks, and those that the `earlier` ones had done, or may have."""
+    """Return the planner's tasks, and those that the `earlier` planners had done, or may have."""
 
     def restorations(stored: Study | None) -> Iterator[Task]:
         for each in earlier:

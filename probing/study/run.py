@@ -60,6 +60,7 @@ def run_study(
     reporter: Reporter,
     step: int | None = None,
 ) -> Study:
+    """Do the tasks that the settings ask for and the folder lacks, and return the study."""
     corpus.check_is_no_probes_output()
     if has_lost_its_manifest(folder):
         rebuild_manifest(folder, encoder.card, corpus, settings.seed, settings.probe_rank)
@@ -140,7 +141,7 @@ def run_study(
 
 
 def _command(corpus: Corpus, encoder: Encoder, settings: Settings) -> str:
-    """The `probing study` command that asks for this run."""
+    """Return the `probing study` command that asks for this run."""
     words = ["probing", "study", corpus.name, "--model", encoder.card.name]
     words += [*encoder.card.reading.options(), *shlex.split(settings.as_flags())]
     if corpus.parsed:
@@ -156,7 +157,7 @@ def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
 
 
 def _renewals(earlier: Sequence[Planner]) -> Iterator[Task]:
-    """What earlier runs asked of a method that has since been corrected."""
+    """Yield the tasks that earlier runs asked of a method that has since been corrected."""
     for planner in earlier:
         unasked = {task.key for task, _ in planner.by_products()}
         for task in planner.information_tasks:
@@ -171,7 +172,7 @@ def _is_settled(task: Task, writer: StudyWriter) -> bool:
 def _waves(
     preparing: list[Task], wanted: Callable[[], list[Task]], writer: StudyWriter, bench: Workbench
 ) -> Iterator[list[Job]]:
-    """The tasks whose turn has come, listed again after each wave, until none is left."""
+    """Yield the jobs whose turn has come, listed again after each wave, until none is left."""
     if preparing:
         yield [[task] for task in preparing]
     while True:
@@ -245,7 +246,10 @@ def _ready_the_model(
 
 
 def _jobs(tasks: Sequence[Task], writer: StudyWriter, bench: Workbench) -> list[Job]:
-    """Batches are formed before dropping what is done, so a resumed run forms the same ones."""
+    """Group the tasks that are not done into jobs.
+
+    Batches are formed before dropping what is done, so a resumed run forms the same ones.
+    """
     jobs: list[list[Task]] = []
     filling: dict[Hashable, list[Task]] = defaultdict(list)
     for task in tasks:

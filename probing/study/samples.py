@@ -36,7 +36,7 @@ class Sample:
 
     @cached_property
     def stored_key(self) -> str:
-        """What a task's key knows it by. Leaving sentences out of a score changes no fit."""
+        """Return the sample's name in a task's key. Leaving out seen sentences changes no fit."""
         return digest(self.drawn or self.members)
 
     def __len__(self) -> int:
@@ -44,7 +44,11 @@ class Sample:
 
 
 class Sampler:
-    """`order` is a stored study's split. `kept` names its samples that keep a few repeats."""
+    """A sampler draws a study's samples from its corpus.
+
+    `order` is a stored study's split, and `kept` names those of its samples that keep a few seen or
+    repeated sentences.
+    """
 
     def __init__(
         self,
@@ -63,7 +67,7 @@ class Sampler:
         self.outside_mi_limits: set[int] = set()
 
     def skipped(self) -> list[dict[str, object]]:
-        """The sentences that the samples so far could not use."""
+        """Return the sentences that the samples so far could not use."""
         return [
             {
                 "file": self.corpus.files[index],
@@ -75,12 +79,12 @@ class Sampler:
         ]
 
     def left_out(self) -> list[LeftOut]:
-        """The seen and repeated sentences that the samples so far have left out."""
+        """Return the counts of seen and repeated sentences that the samples so far left out."""
         counts = self._left_out.items()
         return [LeftOut(size, part, count) for (size, part), count in counts if count]
 
     def structural(self, size: int | None) -> tuple[Sample, Sample, Sample]:
-        """Train, dev and test, with no sentence of the first in the other two."""
+        """Return train, dev and test, with no sentence of the first in the other two."""
         train, dev, test = self.drawn(size)
         if len(train) < _LEAST_TRAINING_SENTENCES or not dev or not test:
             first = next(filter(None, self._reasons.values()), None)
@@ -93,14 +97,17 @@ class Sampler:
         return train, self._unseen(dev, "dev", train), self._unseen(test, "test", train)
 
     def drawn(self, size: int | None) -> tuple[Sample, Sample, Sample]:
-        """Train, dev and test, with seen sentences. Where train is cut to `size`, so are they."""
+        """Return train, dev and test, with the seen sentences still in.
+
+        Where train is cut to `size`, so are dev and test.
+        """
         size = size if size and size < len(self.order["train"]) else None
         sizes = {"train": size, "dev": size and min(size, _DEV_SENTENCES_OF_A_SAMPLE), "test": size}
         train, dev, test = (self.usable(self.order[name][: sizes[name]]) for name in SPLITS)
         return train, dev, test
 
     def information(self, size: int) -> Sample:
-        """Training sentences first; dev and test only where those run out."""
+        """Return a sample for mutual information. It uses dev and test only if train runs out."""
         first_copies: dict[int, int] = {}
         drawn: list[int] = []
         for index in self.suited_to_information():
@@ -116,7 +123,7 @@ class Sampler:
         return sample
 
     def suited_to_information(self) -> Iterator[int]:
-        """The places of the sentences whose size suits mutual information, in sampling order."""
+        """Yield the places of the sentences whose size suits mutual information, in order."""
         for index in (index for name in SPLITS for index in self.order[name]):
             if MIN_NODES <= len(self.corpus.graphs[index].anchors) <= MAX_MI_NODES:
                 yield index
@@ -124,7 +131,7 @@ class Sampler:
                 self.outside_mi_limits.add(index)
 
     def usable(self, indices: Iterable[int]) -> Sample:
-        """Those that the model can read. `skipped` then lists the others."""
+        """Return a sample of the sentences that can be probed. `skipped` then lists the rest."""
         return Sample(tuple(filter(self.is_usable, indices)))
 
     def is_usable(self, index: int) -> bool:
@@ -133,7 +140,7 @@ class Sampler:
         return not self._reasons[index]
 
     def seen_in(self, train: Sample, sample: Sample) -> set[int]:
-        """The places in `sample` of the sentences that `train` holds too."""
+        """Return the places in `sample` of the sentences that `train` holds too."""
         trained = {self.corpus.keys[index] for index in train.members}
         return {index for index in sample.members if self.corpus.keys[index] in trained}
 

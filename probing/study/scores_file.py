@@ -25,7 +25,7 @@ def _compact(values: np.ndarray) -> np.ndarray:
 
 
 def read_scores(path: Path) -> dict[str, np.ndarray] | None:
-    """None if the file is missing or damaged."""
+    """Return the arrays of a file of scores, or None if the file is missing or damaged."""
     try:
         with safe_open(path, framework="np") as file:
             written = (file.metadata() or {}).get(KEY)

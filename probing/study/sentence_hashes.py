@@ -26,7 +26,7 @@ _ARRAYS = ("keys", "files", "lines", "usable")
 
 
 class SentenceHashes(NamedTuple):
-    """Arrays over the places in a corpus."""
+    """Each array has one value for each place in a corpus."""
 
     keys: np.ndarray  # see `probing.corpus.copies.sentence_key`
     files: np.ndarray  # indices into `file_names`

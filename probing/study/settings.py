@@ -48,7 +48,7 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class Settings:
-    """An empty field takes the preset's value."""
+    """The settings say what a study measures. An empty field takes the preset's value."""
 
     preset: str = "quick"
     seed: int = 0
@@ -115,7 +115,7 @@ class Settings:
         return Effort(sentences, self.repeats or usual.repeats)
 
     def as_flags(self) -> str:
-        """The options of `probing study` that ask for these settings."""
+        """Return the options of `probing study` that ask for these settings."""
         words = []
         for field in fields(self):
             value = getattr(self, field.name)
@@ -126,7 +126,7 @@ class Settings:
 
     @classmethod
     def from_command(cls, command: str) -> "Settings":
-        """Those of a `probing study` command that a manifest records."""
+        """Return the settings of a `probing study` command that a manifest records."""
         given = dict(pairwise(shlex.split(command)))
         read: dict[Any, Any] = {
             str: str,

@@ -54,16 +54,16 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for equal content, however the files were named or saved."""
+        """Return a digest that is equal for equal content, however the files were saved."""
         return digest([list(map(_fingerprint, self.graphs)), self.splits])
 
     @cached_property
     def keys(self) -> tuple[int, ...]:
-        """For each graph, a number that the copies of its sentence share."""
+        """Return, for each graph, a number that the copies of its sentence share."""
         return tuple(sentence_key(graph.words) for graph in self.graphs)
 
     def coverage(self) -> float:
-        """The share of nodes that are aligned to a word."""
+        """Return the share of nodes that are aligned to a word."""
         nodes = [bool(node.words) for graph in self.graphs for node in graph.nodes]
         return sum(nodes) / len(nodes)
 
@@ -83,7 +83,9 @@ class Corpus:
         )
 
     def split(self, seed: int, together: Together | None = None) -> Split:
-        """Train, dev and test. A file is a document, unless it marks documents of its own.
+        """Divide the corpus into train, dev and test.
+
+        A file is a document, unless it marks documents of its own.
 
         A named corpus is divided as in the shipped studies, so that a new one compares with them.
         """
@@ -112,7 +114,11 @@ def load_corpus(
     name: str = "sentences",
     kind: str | None = None,
 ) -> Corpus:
-    """`name` is for graphs that are already read. `kind` is for files that hold several."""
+    """Return the corpus that a name, a path or a list of graphs gives.
+
+    `name` names graphs that are already read. `kind` chooses the kind of graph in files that hold
+    several.
+    """
     if not isinstance(source, str | Path):
         graphs = tuple(source)
         count = len(graphs)
@@ -142,7 +148,7 @@ def load_corpus(
 
 
 def split_of_file(path: Path) -> str | None:
-    """The split that a corpus file's name, or else its folder's, says it is."""
+    """Return the split that a corpus file's name, or else its folder's, says it is."""
     return split_named_in(path) if path.suffix.lower() in _suffixes() else None
 
 
@@ -152,7 +158,7 @@ def _suffixes(plain: bool = True) -> tuple[str, ...]:
 
 
 def corpus_files(folder: Path) -> tuple[list[tuple[str, Path]], int]:
-    """Each file with its split, and how many are passed over as copies."""
+    """Return each file with its split, and how many files are passed over as copies."""
     paths = sorted(folder.rglob("*"))
     copies = {path for path in paths if _is_release_copy(path.relative_to(folder), folder)}
     return _split_files(folder, [path for path in paths if path not in copies]), len(copies)
@@ -239,7 +245,7 @@ def _read(name: str, files: list[tuple[str, Path]], kind: str | None, language: 
 
 
 def _fingerprint(graph: Graph) -> str:
-    """Stored studies are recognised by it, so its parts are named here and must not change."""
+    """Return a graph's digest. Stored studies are known by it, so its parts must not change."""
     nodes = [(node.label, node.words, node.variable) for node in graph.nodes]
     edges = [(edge.head, edge.dependent, edge.label) for edge in graph.edges]
     parts = [graph.words, nodes, edges, graph.root, graph.upos, graph.xpos]
@@ -249,7 +255,7 @@ def _fingerprint(graph: Graph) -> str:
 
 
 def _checked(corpus: Corpus) -> Corpus:
-    """One known kind of graph, each of them whole and aligned."""
+    """Check that the graphs are whole and of one known kind, and return the corpus aligned."""
     if not corpus.graphs:
         raise ProbingError("The corpus has no sentences. Give at least 10.")
     kinds = dict.fromkeys(graph.kind for graph in corpus.graphs)

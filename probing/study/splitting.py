@@ -63,7 +63,7 @@ def split_sentences(
 
 
 def _groups(places: list[int], *labellings: Sequence[Hashable]) -> list[list[int]]:
-    """The places that are joined by sharing a label, directly or through other places.
+    """Group the places that are joined by sharing a label, directly or through other places.
 
     A group stands where its first sentence in the corpus stands among `places`, so that a large
     group is no likelier to be held out than a small one.

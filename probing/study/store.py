@@ -65,7 +65,7 @@ def _cell(name: str) -> str:
 def as_results(
     rows: pd.DataFrame, study: str, corpus: CorpusCard, model: ModelCard
 ) -> pd.DataFrame:
-    """Stored rows, with the columns that they all share."""
+    """Return stored rows with the columns that they all share added."""
     names = {"study": study, "corpus": corpus.name, "graph": corpus.graph}
     models = rows["baseline"].where(rows["baseline"] != "", _cell(model.name))
     shared = {column: _cell(name) for column, name in names.items()}
@@ -77,7 +77,7 @@ def holds_study(folder: Path) -> bool:
 
 
 def intact_manifest(folder: Path, names: tuple[str, ...] = (MANIFEST, MANIFEST_COPY)) -> Any:
-    """The content of the first of these files that is intact, or None."""
+    """Return the content of the first of these files that is intact, or None."""
     for name in names:
         manifest = read_json(folder / name, Header)
         if manifest and manifest["version"] > FORMAT_VERSION:
@@ -91,7 +91,7 @@ def intact_manifest(folder: Path, names: tuple[str, ...] = (MANIFEST, MANIFEST_C
 
 
 class DamagedFile(ProbingError):
-    """`file` is its path inside the study."""
+    """A file of a study is missing or damaged. `file` is its path inside the study."""
 
     def __init__(self, message: str, file: str = "") -> None:
         super().__init__(message)
@@ -133,7 +133,7 @@ class Study:
         return rows
 
     def surviving_rows(self) -> tuple[pd.DataFrame, bool]:
-        """The rows that can be trusted, and whether none is lost."""
+        """Return the rows that can be trusted, and whether none is lost."""
         manifest = self._read_manifest()  # anew, since a run may have changed both files
         try:
             data = (self.folder / RESULTS).read_bytes()
@@ -143,7 +143,7 @@ class Study:
         return rows, is_whole and not manifest.get("restoring")
 
     def damaged_files(self) -> Iterator[str]:
-        """The probes and scores that the table stands for, and that are missing or damaged."""
+        """Yield the files of probes and scores behind the table that are missing or damaged."""
         rows = self.stored_rows
         for size in select(rows, "test_sentences")["sentences"]:
             yield from self._unless_scored(scores_file(size, LINEAR, 0), PAPER, DEPTH)
@@ -161,13 +161,13 @@ class Study:
 
     @cached_property
     def results(self) -> pd.DataFrame:
-        """One value a row, in the columns that `probing results --csv` prints."""
+        """Return one value a row, in the columns that `probing results --csv` prints."""
         overlaps = [record(Overlap, each) for each in self.manifest.get("overlap", ())]
         table = with_ratios(with_overlap_flagged(with_outdated_flagged(self.stored_rows), overlaps))
         return as_results(without_wrong_values(table), self.name, self.corpus, self.model)
 
     def select(self, measure: str, **columns: object) -> pd.DataFrame:
-        """The model's rows of a measure, from the largest sample unless `sentences` is given.
+        """Return the model's rows of a measure, on the largest sample or on that of `sentences`.
 
         `setting`, `control` and `group` must be empty unless given; None lets a column be anything.
         """
@@ -177,19 +177,19 @@ class Study:
         return rows[rows["sentences"] == rows["sentences"].max()]
 
     def figure(self, name: str) -> "ResultFigure":
-        """A result chart, such as `uuas` or `mig`. An unknown name is answered with the list."""
+        """Return a result chart, such as `uuas` or `mig`. An unknown name is told the list."""
         from probing.exports.report import Report
 
         return Report(self).figure(name)
 
     def table(self, name: str = "scores") -> "ResultTable":
-        """With intervals: the best layer's scores, or a figure's points."""
+        """Return the best layer's scores, or a figure's points, with their intervals."""
         from probing.exports.report import Report
 
         return Report(self).table(name)
 
     def probe_sentences(self, kind: str) -> int | None:
-        """The size of the largest sample that a probe of this kind was fitted on."""
+        """Return the size of the largest sample that a probe of this kind was fitted on."""
         rows = self._dev_rows(kind)
         return None if rows.empty else int(rows["sentences"].iloc[0])
 
@@ -199,20 +199,23 @@ class Study:
     def best_layer(
         self, kind: str, sentences: int | None = None, among: Collection[int] = ()
     ) -> int:
-        """On dev, by the family's own measure. It is refused where dev has too little to score."""
+        """Return the best layer on dev, by the family's own measure.
+
+        It is refused where dev has too little to score.
+        """
         return best_layer(self, kind, sentences, among)
 
     def probe(self, kind: str, layer: int, sentences: int, model: ModelCard | None = None) -> Probe:
-        """`model` is the one whose vectors it is to read; another is refused."""
+        """Load a fitted probe for the vectors of `model`. Another model's probe is refused."""
         return Probe.load(self.folder / probe_file(sentences, kind, layer), model or self.model)
 
     def probes(self, kind: str, model: ModelCard | None = None) -> dict[int, Probe]:
-        """By layer, from the largest sample."""
+        """Return the probes of this kind by layer, from the largest sample."""
         size = int(self.dev_scores(kind)["sentences"].iloc[0])
         return {layer: self.probe(kind, layer, size, model) for layer in self.probe_layers(kind)}
 
     def sentence_scores(self, kind: str, layer: int, sentences: int) -> dict[str, np.ndarray]:
-        """Arrays over the test sentences; `sentence` gives their places in the corpus."""
+        """Return arrays over the test sentences. `sentence` gives their places in the corpus."""
         name = scores_file(sentences, kind, layer)
         scores = read_scores(self.folder / name)
         if not scores:
@@ -220,7 +223,7 @@ class Study:
         return scores
 
     def splits(self) -> dict[str, list[int]]:
-        """Places in the corpus, in the order that samples are taken in."""
+        """Return each split's places in the corpus, in the order that samples are taken in."""
         stored = read_json(self.folder / SPLITS_FILE, Splits) or {}
         splits = {each.name: stored.get(each.name, []) for each in fields(Splits)}
         places = sorted(place for members in splits.values() for place in members)
@@ -229,7 +232,7 @@ class Study:
         return splits
 
     def way_to(self, probes: str) -> str:
-        """What to do about missing probes. A shipped study is not the user's to run again."""
+        """Say what to do about missing probes. A shipped study is not the user's to run again."""
         if self.folder.parent == ASSETS / "studies":
             return "Choose a study that has it, such as the default one."
         return f"Add it: run the study's command again with --probes {probes}."
@@ -246,14 +249,14 @@ class Study:
         )
 
     def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
-        """A row for each layer, of the measure by which this kind of probe's layer is chosen."""
+        """Return a row for each layer, of the measure by which this probe's layer is chosen."""
         rows = self._dev_rows(kind, sentences)
         if rows.empty:
             raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows
 
     def _unless_scored(self, name: str, *families: ProbeFamily) -> Iterator[str]:
-        """The file's name, unless the families' measures can all be taken from it."""
+        """Yield the file's name, unless the families' measures can all be taken from it."""
         scores = read_scores(self.folder / name) or {}
         try:
             for measure in (measure for family in families for measure in family.measures):

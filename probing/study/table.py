@@ -59,7 +59,7 @@ STORED_TYPES = dict.fromkeys([*Row._fields, "task"], "str") | {
 
 
 def select(table: pd.DataFrame, measure: str, **columns: object) -> pd.DataFrame:
-    """The rows of a measure. `setting`, `control` and `group` must be empty unless given.
+    """Return the rows of a measure. `setting`, `control` and `group` must be empty unless given.
 
     A column given as None may hold anything.
     """
@@ -71,7 +71,10 @@ def select(table: pd.DataFrame, measure: str, **columns: object) -> pd.DataFrame
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    """For export. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Return the table as CSV for export.
+
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """
 
     def as_text(cell: object) -> object:
         risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))

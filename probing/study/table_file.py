@@ -24,7 +24,7 @@ def table_text(rows: pd.DataFrame, counted: bool) -> str:
 
 
 def lacks_counts(path: Path) -> bool:
-    """A table that was begun without them keeps its columns."""
+    """Say whether the table was begun without the column of counts, and so stays without it."""
     try:
         with path.open("rb") as file:
             return file.readline().rstrip().endswith(b",task")
@@ -33,7 +33,7 @@ def lacks_counts(path: Path) -> bool:
 
 
 def whole_tasks(data: bytes, least: int = 0) -> tuple[pd.DataFrame, bool]:
-    """The rows of the tasks that have all theirs, and whether there is no sign of a loss.
+    """Return the rows of the tasks that have all theirs, and whether nothing seems to be lost.
 
     `least` is how many rows the table is known to have had.
     """
@@ -64,7 +64,9 @@ def _counts(rows: pd.DataFrame) -> pd.Series:
 
 
 def _before_a_cut(rows: pd.DataFrame, is_cut: bool) -> pd.Series:
-    """For a table without counts. It is sorted by sample, so a cut spoils only the last one left.
+    """Say which rows of a table without counts are safe from a cut.
+
+    The table is sorted by sample, so a cut spoils only the last sample that is left.
 
     A task that gives DSpr gives UUAS too, and those come near the two ends of a sample's rows.
     """

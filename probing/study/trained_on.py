@@ -26,7 +26,7 @@ class Part(IntEnum):
 
 
 def parts_of_corpus(study: Study, hashes: SentenceHashes, sample: int) -> np.ndarray:
-    """Each place's `Part`, for a probe that was fitted on `sample` sentences.
+    """Return each place's `Part`, for a probe that was fitted on `sample` sentences.
 
     Those are the front of the train order, less the ones that the study had to skip.
     """
@@ -45,7 +45,7 @@ def parts_of_corpus(study: Study, hashes: SentenceHashes, sample: int) -> np.nda
 
 
 def training_keys(study: Study, sample: int, at_hand: Corpus) -> np.ndarray | None:
-    """Those of the `sample` sentences that a probe was fitted on; None if nothing tells."""
+    """Return the keys of the `sample` sentences that a probe trained on, or None if unknown."""
     hashes = shipped_hashes(study.corpus.fingerprint)
     if not hashes and at_hand.fingerprint == study.corpus.fingerprint:
         hashes = SentenceHashes.of(at_hand)
@@ -56,14 +56,14 @@ def training_keys(study: Study, sample: int, at_hand: Corpus) -> np.ndarray | No
 
 
 def keep_training_keys(folder: Path, corpus: Corpus, train: Sample) -> None:
-    """Not for a named corpus, whose hashes ship."""
+    """Store the keys of the training sentences, except for a named corpus, whose hashes ship."""
     if not corpus.card().is_named:
         keys = [corpus.keys[place] for place in train.members]
         write_whole(_path(folder, len(train)), save({"keys": np.array(keys, np.uint64)}))
 
 
 def stored_training_keys(folder: Path, sentences: int) -> np.ndarray | None:
-    """None if the study did not record them, or the file is damaged."""
+    """Return the stored keys, or None if the study did not record them or the file is damaged."""
     try:
         keys = load_file(_path(folder, sentences))["keys"]
     except (OSError, SafetensorError, KeyError):

@@ -27,7 +27,7 @@ _TYPES = {name: STORED_TYPES.get(name, "str") for name in COLUMNS} | {
 
 
 def trained_on(source: str, scored: str) -> str:
-    """The rows' `setting`."""
+    """Return the `setting` of the rows of a probe trained on `source` and scored on `scored`."""
     return "" if source == scored else f"trained_on={source}"
 
 
@@ -36,7 +36,7 @@ def table_path() -> Path:
 
 
 def shipped_table() -> pd.DataFrame:
-    """Do not change it."""
+    """Return the shipped table. It is cached and shared, so callers must not change it."""
     path = table_path()
     try:
         return _remembered(path, path.stat().st_mtime_ns)

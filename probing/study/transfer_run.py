@@ -27,7 +27,7 @@ from probing.study.store import Study
 
 
 class Transfer:
-    """`joint` is a study of a named corpus whose parts are languages."""
+    """This makes the table from `joint`, a study of a named corpus whose parts are languages."""
 
     def __init__(
         self, joint: Study, folder: Path, repeats: int, hardware: Hardware, reporter: Reporter
@@ -89,7 +89,10 @@ class Transfer:
         return run_study(corpus, self.encoder, folder, settings, self.hardware, self.reporter)
 
     def _across(self, study: Study, source: str, parts: list[Corpus]) -> pd.DataFrame:
-        """Kept under the probes' content, so that a later run need not score them again."""
+        """Return the scores of a study's probes on these parts of the corpus.
+
+        They are stored under the probes' content, so that a later run need not score them again.
+        """
         probes = [probe.content_key() for probe in study.probes(NEAR.name).values()]
         key = digest([source, [part.fingerprint for part in parts], probes])
         path = self.folder / f"{key}.csv.gz"

@@ -10,7 +10,7 @@ from probing.limits import MAX_EDGES, MAX_WORDS
 
 
 def why_unusable(graph: Graph) -> str | None:
-    """Why no model could be probed on the graph, which is already aligned. None if one could."""
+    """Return why no model could be probed on the aligned graph, or None if one could."""
     if not graph.words:
         return "the graph has no sentence. Add a `# ::snt` line."
     if len(graph.words) > MAX_WORDS:
@@ -25,7 +25,7 @@ def why_unusable(graph: Graph) -> str | None:
 
 
 def usable_part(reading: Reading) -> Reading:
-    """The reading with the graphs that a study would skip moved to `skipped`."""
+    """Return the reading with the graphs that a study would skip moved to `skipped`."""
     usable = Reading(reading.format, skipped=list(reading.skipped))
     for graph in reading.graphs:
         reason = why_unusable(formalism_named(graph.kind).aligned(graph))

@@ -17,7 +17,10 @@ SAME_EVERYWHERE = (
 
 @cache
 def own_versions() -> dict[str, str]:
-    """Parsescope is known by a digest of its code, since checkouts share a version number."""
+    """Return this process's versions of Parsescope and of the libraries that compute.
+
+    Parsescope is known by a digest of its code, since checkouts share a version number.
+    """
     code = hashlib.sha256()
     for name in sorted(path.relative_to(_PACKAGE).as_posix() for path in _PACKAGE.rglob("*.py")):
         if not name.startswith(("_app/", ".")) and "/." not in name:  # A wheel has the pages too.

@@ -38,7 +38,7 @@ _LIBRARIES = ("parsescope", "torch", "transformers", "tokenizers", "numpy", "sci
 def check_folder(
     folder: Path, model: ModelCard, corpus: CorpusCard, seed: int, rank: int
 ) -> Study | None:
-    """The study that is already there, if any. Anything else in the way is refused."""
+    """Return the study that is already in the folder, if any. Refuse anything else in the way."""
     if folder.exists() and not folder.is_dir():
         raise ProbingError(f"{folder} is a file. Give a folder for the study.")
     if not store.holds_study(folder):
@@ -91,7 +91,7 @@ def new_manifest(model: ModelCard, corpus: CorpusCard, seed: int, rank: int) -> 
 
 
 def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    """With a spare copy, since nothing else says whose results the folder holds."""
+    """Write the manifest and a spare copy, since nothing else says whose results these are."""
     text = json.dumps(manifest, indent=1, ensure_ascii=False)
     for name in _MANIFESTS:
         write_whole(folder / name, text + "\n")
@@ -126,7 +126,7 @@ class StudyWriter:
         return self.has_rows(task) and self.damaged_files.isdisjoint(task.files())
 
     def stored(self) -> Study | None:
-        """The study so far, even while lost rows are being restored."""
+        """Return the study so far, even while lost rows are being restored."""
         if not (self.folder / store.MANIFEST).exists():
             return None
         study = Study(self.folder)
@@ -219,6 +219,7 @@ class StudyWriter:
 def writing(
     folder: Path, model: ModelCard, corpus: CorpusCard, seed: int, rank: int = RANK
 ) -> Iterator[StudyWriter]:
+    """Lock the folder, remove its half-written files, and yield a writer for it."""
     check_folder(folder, model, corpus, seed, rank)
     with _locked(folder):
         for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
@@ -227,7 +228,10 @@ def writing(
 
 
 def delete_folder(folder: Path) -> None:
-    """Refused while a run writes to it. The manifest goes first, so no half study is listed."""
+    """Delete a study's folder, unless a run is writing to it.
+
+    The manifest goes first, so that no half study is listed.
+    """
     with _locked(folder):
         for name in _MANIFESTS:
             (folder / name).unlink(missing_ok=True)
@@ -236,7 +240,7 @@ def delete_folder(folder: Path) -> None:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """One writer at a time. The system frees the lock of a process that is killed."""
+    """Let in one writer at a time. The system frees the lock of a process that is killed."""
     lock = FileLock(folder / LOCK_FILE)
     try:
         folder.mkdir(parents=True, exist_ok=True)

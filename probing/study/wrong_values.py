@@ -10,12 +10,12 @@ KNOWN_WRONG = (CONSTANT_VECTORS, DIVERGED, FAULTY_EMBEDDING)
 
 
 def is_known_wrong(rows: pd.DataFrame) -> pd.Series:
-    """Whether each row's flag says that its value is wrong, and not merely doubtful."""
+    """Say whether each row's flag marks its value as wrong, and not merely doubtful."""
     return rows["flag"].str.contains("|".join(map(re.escape, KNOWN_WRONG)))
 
 
 def without_wrong_values(rows: pd.DataFrame) -> pd.DataFrame:
-    """The same rows, with NaN for each wrong value. Its flag stays, and gives the reason.
+    """Return the rows with NaN for each wrong value. Its flag stays, and gives the reason.
 
     A ratio inherits the flags of its terms, so it is undefined whenever one of them is wrong.
     """
@@ -23,7 +23,7 @@ def without_wrong_values(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def mean_of_repeats(rows: pd.DataFrame) -> float:
-    """The mean without the wrong values. A repeat that is undefined otherwise leaves it undefined.
+    """Return the mean without the wrong values. Any other undefined repeat leaves it undefined.
 
     Such a repeat has a denominator near zero, so leaving it out would flatter the rest.
     """
@@ -47,5 +47,5 @@ def with_faults_of_probes(scored: pd.DataFrame, stored: pd.DataFrame) -> pd.Data
 
 
 def faults_in(*flags: str) -> list[str]:
-    """Those of the flags' doubts that make a value wrong."""
+    """Return those of the flags' doubts that make a value wrong."""
     return [fault for fault in KNOWN_WRONG if any(fault in flag for flag in flags)]

@@ -21,7 +21,7 @@ from probing.study.tasks.workbench import Workbench
 
 @dataclass(frozen=True)
 class _Variation(FitProbe):
-    """It fits a probe of its own, from the seed of the stored one, and keeps the scores alone."""
+    """This task fits its own probe, from the stored one's seed, and keeps only the scores."""
 
     STAGE = "Probe diagnostics"
 
@@ -60,7 +60,7 @@ class FindFailures(UsesProbe, stored_as="FindFailures"):
     STAGE = "Probe diagnostics"
 
     def settings(self) -> dict[str, Any]:
-        """Without the probe's content, as stored studies know it."""
+        """Leave the probe's content out of the key, since stored studies know the task so."""
         return AtLayer.settings(self)
 
     def rows(self, probe: Probe, bench: Workbench) -> list[Row]:

@@ -54,7 +54,10 @@ def sample_rows(rows: np.ndarray, budget: int, seed: int) -> np.ndarray:
 
 @dataclass(frozen=True)
 class EstimateInformation(Task, stored_as="EstimateInformation"):
-    """I(X; Z). X is a layer, or else what `control` names. Z is the graph's embedding."""
+    """This task estimates I(X; Z), where Z is the graph's embedding.
+
+    X is a layer, or else what `control` names.
+    """
 
     STAGE = "Mutual information"
     sample: Sample
@@ -77,7 +80,7 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
 
     @property
     def fitted(self) -> "EstimateInformation":
-        """The task that stands for this one's critic."""
+        """Return the task that stands for this one's critic."""
         return self
 
     @property
@@ -193,7 +196,10 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
 
 @dataclass(frozen=True)
 class SplitInformation(EstimateInformation, stored_as="SplitInformation"):
-    """A critic's bound for each kind of held-out word. Beside that critic's task it's free."""
+    """This task gives a critic's bound for each kind of held-out word.
+
+    It costs nothing when it runs beside the task that fits that critic.
+    """
 
     groups: tuple[Group, ...] = ()
 
@@ -229,7 +235,7 @@ class SplitInformation(EstimateInformation, stored_as="SplitInformation"):
 
 @dataclass(frozen=True)
 class Note(Task, stored_as="Note"):
-    """Rows that the plan already knows, such as a perturbation budget."""
+    """This task stores rows that the plan already knows, such as a perturbation budget."""
 
     STAGE = "Mutual information"
     rows: tuple[Row, ...]

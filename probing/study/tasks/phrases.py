@@ -32,7 +32,7 @@ from probing.study.tasks.workbench import Workbench
 
 @dataclass(frozen=True)
 class FitPhrases(FitProbe, stored_as="FitPhrases"):
-    """A distance probe, scored with the depth probe of its layer, which it comes `after`."""
+    """This task fits a distance probe, and scores it with the depth probe of its layer."""
 
     depth: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
 

@@ -48,7 +48,7 @@ class Encode(Task):
     def run_here(
         cls, tasks: Sequence["Encode"], encoder: Encoder, bench: Workbench, reporter: Reporter
     ) -> None:
-        """In this process, with an encoder that is at hand."""
+        """Run the tasks in this process, with an encoder that is at hand."""
         for done, task in enumerate(tasks):
             reporter.progress(cls.STAGE, done / len(tasks), None)
             task._fill(encoder, bench)

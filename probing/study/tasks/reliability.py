@@ -25,7 +25,7 @@ _GAUSSIAN_LENGTH = 16
 
 @dataclass(frozen=True)
 class PredictLinks(Task, stored_as="PredictLinks"):
-    """AUC from a layer's word vectors, from a recipe's graph embedding, or else from position."""
+    """This task predicts links from a layer, from a recipe's embedding, or else from position."""
 
     STAGE = "Reliability"
     sample: Sample
@@ -120,7 +120,10 @@ class InvertOffsets(Task, stored_as="InvertOffsets"):
 
 @dataclass(frozen=True)
 class RecoverGaussians(Task, stored_as="RecoverGaussians"):
-    """A critic on variables of known mutual information, laid out as sentences of 16 words."""
+    """This task tests a critic on variables of known mutual information.
+
+    The variables are laid out as sentences of 16 words.
+    """
 
     STAGE = "Reliability"
     recipe: str

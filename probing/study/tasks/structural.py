@@ -52,7 +52,7 @@ class Scored(Task):
 
 @dataclass(frozen=True)
 class AtLayer(Scored):
-    """About one kind of probe at one layer."""
+    """This task concerns one kind of probe at one layer."""
 
     kind: str
     layer: int
@@ -146,7 +146,7 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
 @dataclass(frozen=True)
 class UsesProbe(AtLayer):
-    """It carries a probe that another task fitted, so a worker needs no study folder.
+    """This task carries a probe that another task fitted, so a worker needs no study folder.
 
     The plan gives it one once the tasks that it comes `after` are done.
     """
@@ -170,10 +170,10 @@ class UsesProbe(AtLayer):
 
 @dataclass(frozen=True)
 class CountConfusions(UsesProbe, stored_as="CountConfusions"):
-    """Of the test words that get the right head: their gold relation, and the one that is read."""
+    """This task counts pairs of gold and read relations, for test words with the right head."""
 
     def replaces(self) -> dict[str, object]:
-        """Another probe confuses other pairs."""
+        """Drop the earlier confusions, since another probe confuses other pairs of relations."""
         size = len(self.train)
         variant = self.family.variant
         return {"sentences": size, "measure": "confusion", "variant": variant}
@@ -194,7 +194,10 @@ class CountConfusions(UsesProbe, stored_as="CountConfusions"):
 
 @dataclass(frozen=True)
 class ScoreLinear(Scored, stored_as="ScoreLinear"):
-    """The left-to-right chain, which needs no model, and the best UUAS that any tree could get."""
+    """This task scores the left-to-right chain, which needs no model.
+
+    For graphs that are not trees, it also gives the best UUAS that any tree could get.
+    """
 
     def files(self) -> Sequence[str]:
         return [scores_file(len(self.train), LINEAR, 0)]

@@ -31,12 +31,18 @@ class Task:
 
     @property
     def version(self) -> int:
-        """Raise it when the same task would give another result: studies then redo those tasks."""
+        """Return the version of the task's method.
+
+        Raise it when the same task would give another result: studies then redo those tasks.
+        """
         return 1
 
     @cached_property
     def key(self) -> str:
-        """It shows the version, so that a reader can tell the rows of a method that has changed."""
+        """Return the digest by which a study knows this task.
+
+        It shows a version above 1, so that a reader can tell the rows of a method that has changed.
+        """
         key = digest([self.STORED_AS, self.version, self.settings()])[:12]
         return key if self.version == 1 else f"{key}v{self.version}"
 
@@ -48,15 +54,15 @@ class Task:
         }
 
     def describe(self) -> str:
-        """The line of the plan that this task is counted in; empty for one of no weight."""
+        """Return the line of the plan that counts this task, which is empty for a slight one."""
         return ""
 
     def files(self) -> Sequence[str]:
-        """What it writes inside the study, beside its rows."""
+        """Return the files that the task writes inside the study, beside its rows."""
         return ()
 
     def replaces(self) -> dict[str, object]:
-        """By their columns, earlier rows that go even where this task has none in their place."""
+        """Return the column values of earlier rows to drop, even if none takes their place."""
         return {}
 
     def needs_vectors(self) -> Sequence[Sample]:
@@ -66,11 +72,11 @@ class Task:
         return ()
 
     def seconds(self, bench: Workbench) -> float:
-        """A rough cost on one core. Only the ratios between tasks matter."""
+        """Return a rough cost on one core. Only the ratios between tasks matter."""
         return 0.1
 
     def batch(self, bench: Workbench) -> tuple[Hashable, int]:
-        """Tasks that agree on the first value run together, that many at a time."""
+        """Return a key and a size. Tasks with equal keys run together, that many at a time."""
         return self.key, 1
 
     def run(self, bench: Workbench) -> Outcome:

@@ -34,7 +34,7 @@ _PROMPTS_AT_ONCE = 48
 
 @dataclass(frozen=True)
 class ScorePairs(Task, stored_as="ScorePairs"):
-    """The untouched model on one suite."""
+    """This task scores the untouched model on one suite of pairs."""
 
     STAGE = _STAGE
     RUNS_MODEL = True
@@ -76,13 +76,13 @@ class _Edit(UsesProbe):
         return Row(len(self.train), measure, float(value), group=self.group, **columns)
 
     def _by_edit(self, measure: str, values: Sequence[Any], **columns: Any) -> Iterator[Row]:
-        """The first value is the probe's, and the rest are its controls'."""
+        """Yield a row for each value. The first is the probe's, and the rest its controls'."""
         yield self._row(measure, values[0], **columns)
         for repeat, value in enumerate(values[1:]):
             yield self._row(measure, value, control=RANDOM_SUBSPACE, repeat=repeat, **columns)
 
     def _paired(self, measure: str, differences: np.ndarray) -> Iterator[Row]:
-        """A mean over sentences, and its standard error."""
+        """Yield a row for the mean over sentences, and one for its standard error."""
         count = len(differences)
         error = differences.std(ddof=1) / np.sqrt(count) if count > 1 else np.nan
         yield self._row(measure, differences.mean())
@@ -206,7 +206,7 @@ class RewireTrees(_Edit, stored_as="RewireTrees"):
 
 @dataclass
 class _Asked:
-    """Questions whose prompts have one length."""
+    """This holds questions whose prompts have one length, with the model's states for them."""
 
     questions: list[Question]
     of_pair: np.ndarray  # for each question, its pair's place in the suite
@@ -216,7 +216,7 @@ class _Asked:
     def odds(
         self, predictor: "Predictor", layer: int, erasers: Sequence[erasing.Eraser] = ()
     ) -> np.ndarray:
-        """(edit, pair): what these questions add to the log-odds of each good sentence."""
+        """Return what these questions add to each good sentence's log-odds, by (edit, pair)."""
         prompts, pieces, weights = zip(*self.questions, strict=True)
         states = self.states[layer]
         is_text = np.zeros((*states.shape[:2], 1), bool)
@@ -244,7 +244,7 @@ def _asked(predictor: "Predictor", pairs: Sequence[Pair]) -> Iterator[_Asked]:
 
 
 def _is_right(odds: Any) -> np.ndarray:
-    """1 where the good sentence is the likelier, 0 where the bad one is, and a half for a tie."""
+    """Return 1 where the good sentence is likelier, 0 where the bad one is, and 0.5 for a tie."""
     return (np.sign(odds) + 1) / 2
 
 
@@ -258,7 +258,7 @@ def _by_length(prompts: Sequence["Prompt"]) -> Iterator[list[int]]:
 
 
 def _is_read(probe: Probe, prompt: "Prompt", states: np.ndarray, distances: np.ndarray) -> bool:
-    """Whether the probe's tree is as short, by the wanted distances, as any tree can be."""
+    """Say whether the probe's tree is as short, by the wanted distances, as any tree can be."""
     read = squared_distances(probe.project(rewiring.word_vectors(prompt, states)))
     kept = np.ones(len(read), bool)
     wanted = distances[: len(read), : len(read)]
@@ -268,7 +268,10 @@ def _is_read(probe: Probe, prompt: "Prompt", states: np.ndarray, distances: np.n
 
 
 def _predictor(bench: Workbench) -> "Predictor":
-    """Twice as fast where the CPU has bfloat16. It is not the encoder that fills the cache."""
+    """Return the worker's predictor, which is not the encoder that fills the cache.
+
+    It is twice as fast where the CPU has bfloat16.
+    """
     from probing.encoders.onednn import multiply_in
     from probing.training.hardware import training_dtype
 

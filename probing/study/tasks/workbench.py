@@ -61,7 +61,7 @@ class Workbench:
 
     @property
     def device(self) -> str:
-        """For fits. Resolved on the worker, which may have other hardware than the client."""
+        """Return the device for fits, chosen on the worker, whose hardware may be its own."""
         from probing.training.hardware import fitting_device
 
         return fitting_device(self.asked_device)
@@ -73,7 +73,7 @@ class Workbench:
         return choose_device(self.asked_device)
 
     def keep(self, kind: str, key: Hashable, make: Callable[[], T], room: int = 1) -> T:
-        """`make()`, remembered among the `room` newest things of this kind."""
+        """Return `make()`, and remember it among the `room` newest things of this kind."""
         return self._kept.setdefault(kind, BoundedCache(room)).get(key, make)
 
     def sample_graphs(self, sample: Sample) -> list[Graph]:
@@ -86,7 +86,7 @@ class Workbench:
         return self.keep("embedded", embedded, lambda: embedded.graphs(self.graphs), room=4)
 
     def anchor_vectors(self, graphs: Sequence[Graph], layer: int) -> list[np.ndarray]:
-        """For each sentence, (anchor, hidden)."""
+        """Return an array of shape (anchor, hidden) for each sentence."""
         with self._lock:
             vectors = self.vectors.layer(layer, [graph.words for graph in graphs])
         if _is_constant(vectors):
@@ -97,7 +97,7 @@ class Workbench:
         return vectors
 
     def embedding(self, embedded: Embedded) -> np.ndarray:
-        """(anchor, 128) for the whole sample."""
+        """Return the whole sample's embedding, as an array of shape (anchor, 128)."""
 
         def make() -> np.ndarray:
             graphs = self.embedded_graphs(embedded)
@@ -110,7 +110,7 @@ class Workbench:
 
 
 def _is_constant(sentences: Sequence[np.ndarray]) -> bool:
-    """Whether no sentence's words differ by more than float16's last digit."""
+    """Say whether no sentence's words differ by more than float16's last digit."""
     longer = [rows for rows in sentences if len(rows) > 1]
     return bool(longer) and all(
         np.allclose(rows, rows[0].astype(np.float32), rtol=2e-3, atol=0) for rows in longer
@@ -118,5 +118,5 @@ def _is_constant(sentences: Sequence[np.ndarray]) -> bool:
 
 
 def walk_key(graph: WalkedGraph) -> Words:
-    """Stands for a graph in the vector cache, which expects one word for each row."""
+    """Return a graph's key in the vector cache, which expects one word for each row."""
     return (digest(walk_input(graph)),) * len(graph.anchors)
