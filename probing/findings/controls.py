@@ -21,7 +21,10 @@ class Verdict(NamedTuple):
 def judge_controls(
     model: Sequence[Point], position: Sequence[Point], wrong: Sequence[Point]
 ) -> Verdict:
-    """By the means. Neither control holds a sentence's structure, so both should score 0."""
+    """Judge by their means whether the controls pass.
+
+    Neither control holds a sentence's structure, so both should score 0.
+    """
     controls = {POSITION: position, WRONG_GRAPH: wrong}
     if any(FAULTY_EMBEDDING in point.flag for point in model):
         return _warn(
@@ -37,7 +40,11 @@ def judge_controls(
             "no signal",
             f"No layer scores above {NEAR_ZERO}, so there is nothing for the controls to confirm.",
         )
-    tops = {name: top for name, points in controls.items() if (top := highest(points))}
+    tops = {}
+    for name, points in controls.items():
+        top = highest(points)
+        if top:
+            tops[name] = top
     failed = [
         f"{name} reaches {decimal(top.value)}"
         for name, top in tops.items()
@@ -45,13 +52,18 @@ def judge_controls(
     ]
     if failed:
         share = max(top.value for top in tops.values()) / best.value
+        amount = f"{share:.0%}" if share < 1 else "all"
         return _warn(
             "fail",
             f"The controls fail: {listed(failed)}, where the model's best is "
-            f"{decimal(best.value)}. So {f'{share:.0%}' if share < 1 else 'all'} of that score can "
-            "be earned without the sentence's structure.",
+            f"{decimal(best.value)}. So {amount} of that score can be earned "
+            "without the sentence's structure.",
         )
-    unknown = [name for name, ps in controls.items() if not ps or not all(p.defined for p in ps)]
+    unknown = [
+        name
+        for name, points in controls.items()
+        if not points or not all(point.defined for point in points)
+    ]
     if unknown:
         return _warn(
             "incomplete",
@@ -72,6 +84,7 @@ def judge_controls(
 
 
 def against_tags(model: Sequence[Point], tags: Sequence[Point]) -> list[Finding]:
+    """Compare the model's best score with what nearby parts of speech score alone."""
     best, window = highest(model), highest(tags)
     if best is None or window is None:
         return []

@@ -9,14 +9,15 @@ from probing.findings.wording import listed
 from probing.study.best_layer import choose_layer
 from probing.study.store import Study
 
-# They see the whole sentence, as the model does, and were never trained. By their prefixes.
+# These baselines see the whole sentence, as the model does, and were never trained. The keys are
+# the prefixes of their names.
 STRONG_BASELINES = {"proj0": "a random LSTM (Proj0)", "untrained": "the untrained model"}
 
 
 def strong_baselines(
     study: Study, studies: Sequence[Study], kind: str, sentences: int
 ) -> list[Study]:
-    """The studies of those that have a best layer for the same probe on the same sentences."""
+    """Return the strong baselines that have a best layer for this probe on the same sentences."""
     return [
         peer
         for peer in probe_peers(study, studies)
@@ -27,7 +28,7 @@ def strong_baselines(
 
 
 def baseline_title(study: Study, baseline: Study) -> str:
-    """What a strong baseline is called in a sentence about the study."""
+    """Return what a strong baseline is called in a sentence about the study."""
     source = source_of(baseline.model.name)[1]
     if _prefix(baseline) == "untrained" and source != study.model.name:
         return f"untrained {model_title(source)}"
@@ -35,7 +36,7 @@ def baseline_title(study: Study, baseline: Study) -> str:
 
 
 def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentences: int) -> str:
-    """Which strong baselines this probe lacks, and where to see them. It is empty if none."""
+    """Say which strong baselines this probe lacks and where to see them, if it lacks any."""
 
     def missing(probe: str, size: int) -> list[str]:
         present = set(map(_prefix, strong_baselines(study, studies, probe, size)))
@@ -57,8 +58,9 @@ def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentenc
 
 
 def _other_probes(study: Study, kind: str) -> list[tuple[str, int]]:
-    """The study's probes that score the same thing, with their samples. This kind comes first."""
-    chooser, found = study.families[kind].chooser, []
+    """Return the study's probes that score the same thing, with their samples, `kind` first."""
+    chooser = study.families[kind].chooser
+    found = []
     for name in sorted(study.families, key=lambda name: name != kind):
         family = study.families[name]
         if family.chooser == chooser:

@@ -39,7 +39,8 @@ from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
 SLICES = {"relation": "Relation", "arc_length": "Arc length", "sentence_length": "Sentence length"}
-_LEAST_EDGES, _LEAST_RELATIONS = 30, 20
+_LEAST_EDGES = 30
+_LEAST_RELATIONS = 20
 _MOST_CONFUSIONS = 12
 _CLOSE = 0.01
 
@@ -47,7 +48,7 @@ Diagnostic = Callable[[Study, Probes], Exhibit | None]
 
 
 def elsewhere(study: Study, probes: Probes, make: Diagnostic) -> Iterator[Probes]:
-    """The study's other probes that have this diagnostic, those nearest to `probes` first."""
+    """Yield the study's other probes that have this diagnostic, the nearest to `probes` first."""
     sizes = sample_sizes(study.select("test_sentences", sentences=None))
     others = [
         probes._replace(sentences=size, variant=variant)
@@ -62,7 +63,10 @@ def elsewhere(study: Study, probes: Probes, make: Diagnostic) -> Iterator[Probes
 
 
 def on_largest_sample(study: Study, probes: Probes, make: Diagnostic) -> Exhibit | None:
-    """For a report, where nobody chose a sample. The exhibit's caption names the one it is of."""
+    """Return the diagnostic on the largest sample that has it, which its caption names.
+
+    This serves a report, where nobody chose a sample.
+    """
     for size in sample_sizes(study.select("test_sentences", sentences=None)):
         exhibit = make(study, probes._replace(sentences=size))
         if exhibit:
@@ -71,8 +75,9 @@ def on_largest_sample(study: Study, probes: Probes, make: Diagnostic) -> Exhibit
 
 
 def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | None:
-    """The two distance probes on the sample of `probes`, whichever probe is chosen."""
-    size, pair = probes.sentences, (PAPER.name, NEAR.name)
+    """Compare the two distance probes on the sample of `probes`, whichever probe is chosen."""
+    size = probes.sentences
+    pair = (PAPER.name, NEAR.name)
     rows = study.select(measure, sentences=size)
     rows = rows[rows["variant"].isin(pair)]
     if rows["variant"].nunique() < len(pair):
@@ -83,7 +88,8 @@ def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | 
             layer_series(study, variant, by_layer(rows[rows["variant"] == variant]), series)
         )
     paper, near = (
-        best_score(study, Probes(size, v, study.corpus.formalism), measure) for v in pair
+        best_score(study, Probes(size, variant, study.corpus.formalism), measure)
+        for variant in pair
     )
     findings = []
     if paper and near and paper.can_be_ranked and near.can_be_ranked:
@@ -92,7 +98,8 @@ def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | 
             f"{near.point.x}) and {score_text(measure, paper.point.value)} for paper (layer "
             f"{paper.point.x})."
         )
-        if not math.isnan((gap := score_gap(measure, near, paper)).low):
+        gap = score_gap(measure, near, paper)
+        if not math.isnan(gap.low):
             side = "higher" if gap.low > 0 else "lower"
             text += (
                 f" By a paired interval, near is {side}."
@@ -108,6 +115,7 @@ def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | 
 
 
 def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
+    """Show how the score at the chosen layer depends on the probe's rank."""
     size, variant, _ = probes
     rows = study.select(measure, variant=variant, setting=None, sentences=size)
     rows = _at_shown_layer(with_setting(rows, "rank"), study, probes)
@@ -116,7 +124,8 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     layer = rows["layer"].iloc[0]
     points = by_setting(rows, "rank")
     findings = []
-    if best := highest(points):
+    best = highest(points)
+    if best:
         enough = next(point for point in points if point.value >= best.value - _CLOSE)
         text = (
             f"At layer {layer}, the best score is {score_text(measure, best.value)}, at rank "
@@ -133,6 +142,7 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
 
 
 def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
+    """Compare the probe's scores on real graphs with those on arbitrary trees."""
     control = study.select(
         measure, variant=probes.variant, control=ARBITRARY_TREES, sentences=probes.sentences
     )
@@ -177,11 +187,12 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
 
 
 def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
-    """The share of gold edges found, by one of `SLICES`."""
+    """Show the share of gold edges found, by `name`, which is one of `SLICES`."""
     table = study.results
     every = table[table["group"].str.startswith(f"{name}=") & (table["setting"] == "")]
     every = every[every["measure"].isin(["recall", "edges"]) & (every["control"] == "")]
-    every, parts = every[every["sentences"] == probes.sentences], {}
+    every = every[every["sentences"] == probes.sentences]
+    parts = {}
     for variant in sorted(tree_families(), key=lambda each: each != probes.variant):
         rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
         rows = _at_shown_layer(rows, study, probes._replace(variant=variant))
@@ -193,13 +204,18 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     first = next(iter(parts.values()))
     edges = {group: int(point.value) for group, point in _sliced(first, "edges").items()}
     recalls = {label: _sliced(rows, "recall") for label, rows in parts.items()}
-    main, linear = next(iter(recalls.values())), recalls[describe(LINEAR)]
+    main = next(iter(recalls.values()))
+    linear = recalls[describe(LINEAR)]
     groups = _ordered([group for group in main if edges.get(group)], name, edges, main)
     series = [
         Series(
             label,
             LINEAR if points is linear else study.model.name,
-            [points[g]._replace(x=f"{g} ({edges[g]:,})") for g in groups if g in points],
+            [
+                points[group]._replace(x=f"{group} ({edges[group]:,})")
+                for group in groups
+                if group in points
+            ],
             "baseline" if points is linear else "measured",
             variation=0 if points is linear else tree_families().index(label.partition(",")[0]),
         )
@@ -207,7 +223,8 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
         if points
     ]
     sample = structural_sample(study, probes.sentences)
-    if rest := sum(map(bool, edges.values())) - len(groups):
+    rest = sum(map(bool, edges.values())) - len(groups)
+    if rest:
         sample += f" The data also hold {counted(rest, 'rarer relation')}."
     chart = Chart(
         "dots", series, f"{SLICES[name]} (gold edges)", "Recall (%)", percent=True, from_zero=True
@@ -218,7 +235,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
 
 
 def confusions(study: Study, probes: Probes) -> Exhibit | None:
-    """Its table has the commonest mistakes of a probe that names relations."""
+    """Return an exhibit whose table has the commonest mistakes of a probe that names relations."""
     rows = study.select(
         "confusion", variant=probes.variant, setting=None, group=None, sentences=probes.sentences
     )
@@ -235,7 +252,10 @@ def confusions(study: Study, probes: Probes) -> Exhibit | None:
         f"{wrong['value'].sum() / counts['value'].sum():.1%} get the wrong relation."
     )
     worst = wrong.nlargest(_MOST_CONFUSIONS, "value")[["group", "read", "value", "share"]]
-    cells = [(a, b, f"{count:,.0f}", f"{share:.0%}") for a, b, count, share in worst.to_numpy()]
+    cells = [
+        (gold, read_as, f"{count:,.0f}", f"{share:.0%}")
+        for gold, read_as, count, share in worst.to_numpy()
+    ]
     table = pd.DataFrame(cells, columns=["Gold relation", "Read as", "Words", "Of that relation"])
     sample = f"Layer {rows['layer'].iloc[0]}. {structural_sample(study, probes.sentences)}"
     return Exhibit(Chart("bars", [], "", ""), [Finding(text)], sample, rows, table=table)
@@ -286,7 +306,8 @@ def _recall_findings(
         f"and highest for {best}."
     )
     findings = [Finding(text)]
-    if compared := [group for group in groups if group in linear]:
+    compared = [group for group in groups if group in linear]
+    if compared:
         beaten = [group for group in compared if linear[group].value >= own[group].value]
         text = (
             f"Linear does at least as well for {noun} {listed(beaten)}."

@@ -29,7 +29,7 @@ _USUAL_LIMIT = Finding("Controls rule out word position, and not every other sho
 
 
 def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
-    """Each recipe on the sample that most of them share. Up to three layers are drawn."""
+    """Show each recipe's controls on the sample that most recipes share, at up to three layers."""
     rows = _as_named(study.select("mig", setting=None, control=None, sentences=None))
     checked = rows[rows["control"] == POSITION].groupby("sentences")["variant"].nunique()
     if checked.empty:
@@ -49,9 +49,10 @@ def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
 
 
 def controls_by_naming(study: Study) -> dict[str, Exhibit]:
-    """The same graphs and walks, with nodes under their own names and under their positions."""
+    """Show the controls for the same graphs, with nodes named by variable and by position."""
     renamed = study.select("mig", setting=NAMED_BY_POSITION, control=None)
-    if not (layers := sorted(set(renamed["layer"].dropna()))):
+    layers = sorted(set(renamed["layer"].dropna()))
+    if not layers:
         return {}
     recipe, size = renamed["variant"].iloc[0], renamed["sentences"].iloc[0]
     own = study.select("mig", variant=recipe, setting=None, control=None, sentences=size)
@@ -80,11 +81,11 @@ def _as_named(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -> Exhibit:
     model, wrong = (by_layer(rows[rows["control"] == name]) for name in ("", WRONG_GRAPH))
-    flat = {
-        name: [point_of(part, name)]
-        for name in (TAG_WINDOW, POSITION)
-        if not (part := rows[rows["control"] == name]).empty
-    }
+    flat = {}
+    for name in (TAG_WINDOW, POSITION):
+        control_rows = rows[rows["control"] == name]
+        if not control_rows.empty:
+            flat[name] = [point_of(control_rows, name)]
     series = [
         Series(
             "model", study.model.name, [p._replace(x=f"layer {p.x}") for p in model if p.x in drawn]
@@ -98,7 +99,8 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -
         ),
     ]
     verdict = judge_controls(model, flat.get(POSITION, ()), wrong)
-    top, best = highest([*flat.get(POSITION, ()), *wrong]), highest(model)
+    top = highest([*flat.get(POSITION, ()), *wrong])
+    best = highest(model)
     said = f"the controls of recipe {recipe} {_VERDICTS.get(verdict.word, 'cannot be judged')}"
     if top and best:
         said += f" (they score up to {decimal(top.value)}, and the model {decimal(best.value)})"
@@ -117,7 +119,7 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -
 
 
 def under_noise(study: Study) -> Exhibit | None:
-    """The paper's Table 3, and its check that the random bound is near zero."""
+    """Show the paper's Table 3 for this study, and check that the random bound is near zero."""
     rows = study.select("mi_share", setting=None, control=NOISY_GRAPH)
     if rows.empty:
         return None
@@ -125,7 +127,8 @@ def under_noise(study: Study) -> Exhibit | None:
     bounds = _as_named(study.select("mi", setting=None, control=LOWER_BOUND, sentences=size))
     series, findings = [], []
     for recipe in RECIPES:
-        if not (points := by_setting(rows[rows["variant"] == recipe], "noise")):
+        points = by_setting(rows[rows["variant"] == recipe], "noise")
+        if not points:
             continue
         series.append(Series(f"recipe {recipe}", recipe, [Point(0.0, 1.0), *points]))
         bound = point_of(bounds[bounds["variant"] == recipe])
@@ -139,18 +142,25 @@ def under_noise(study: Study) -> Exhibit | None:
         percent=True,
         from_zero=True,
     )
-    sample = f"{sentences_in(rows)}, {repeats_in(p for s in series for p in s.points[1:])}."
+    measured = [point for each in series for point in each.points[1:]]
+    sample = f"{sentences_in(rows)}, {repeats_in(measured)}."
     return Exhibit(chart, findings, sample, pd.concat([rows, bounds]))
 
 
 def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Finding:
-    tail = f"Its random bound is {decimal(bound.value, 3)}{' nats' * bound.defined}."
-    if undefined := sum(not point.defined for point in points):
+    unit = " nats" if bound.defined else ""
+    tail = f"Its random bound is {decimal(bound.value, 3)}{unit}."
+    undefined = sum(not point.defined for point in points)
+    if undefined:
         levels = counted(undefined, "noise level")
         return Finding(
             f"Under recipe {recipe} the share is undefined at {levels}. {tail}", "warning"
         )
-    rises = [b.value - a.value for a, b in pairwise(points) if b.value > a.value]
+    rises = [
+        after.value - before.value
+        for before, after in pairwise(points)
+        if after.value > before.value
+    ]
     course = "never rises"
     if rises:
         steps = f"{len(rises)} of {counted(len(points) - 1, 'step')}"
@@ -163,12 +173,13 @@ def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Findin
 
 
 def known_information(study: Study) -> Exhibit | None:
+    """Compare the estimates for Gaussian vectors with their true mutual information."""
     rows = largest_sample(study.select("gaussian_mi", setting=None))
-    series = [
-        Series(f"recipe {recipe}", recipe, points)
-        for recipe in RECIPES
-        if (points := by_setting(rows[rows["variant"] == recipe], "true_mi"))
-    ]
+    series = []
+    for recipe in RECIPES:
+        points = by_setting(rows[rows["variant"] == recipe], "true_mi")
+        if points:
+            series.append(Series(f"recipe {recipe}", recipe, points))
     if not series:
         return None
     truths = sorted({float(point.x) for each in series for point in each.points})
@@ -178,9 +189,13 @@ def known_information(study: Study) -> Exhibit | None:
         Series(f"ceiling, log {_GAUSSIAN_GROUP}", "ceiling", ceiling, "reference", flat=True),
     ]
     chart = Chart(
-        "lines", [*series, *references], "True mutual information (nats)", "Estimate (nats)",
-        [(x, f"{x:g}") for x in truths if x.is_integer()], from_zero=True,
-    )  # fmt: skip
+        "lines",
+        [*series, *references],
+        "True mutual information (nats)",
+        "Estimate (nats)",
+        [(x, f"{x:g}") for x in truths if x.is_integer()],
+        from_zero=True,
+    )
     sample = (
         f"{sentences_in(rows)}, each made of {_GAUSSIAN_GROUP} Gaussian vectors, "
         f"{repeats_in(point for each in series for point in each.points)}."

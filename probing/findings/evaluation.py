@@ -36,14 +36,15 @@ def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
 
 
 def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """One for each kind of probe: a row for each layer, and one for the baseline. All is text."""
+    """Yield a table of text for each kind of probe, with a row for each layer and baseline."""
     for kind, family in study.families.items():
         names = [measure.name for measure in family.measures]
         rows = table[table["measure"].isin(names)]
         own = rows[rows["layer"].notna() & (rows["variant"] == family.variant)]
         if own.empty:
             continue
-        choice, size = choose_layer(study, kind), own["sentences"].iloc[0]
+        choice = choose_layer(study, kind)
+        size = own["sentences"].iloc[0]
         best = choice.layer if choice.is_best else None
         lines = {
             f"layer {at}{' *' if at == best else ''}": part for at, part in own.groupby("layer")
@@ -60,10 +61,11 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
 
 
 def score_text(rows: pd.DataFrame) -> str:
-    """The first row's value, with its interval. Empty if there is no row."""
+    """Return the first row's value with its interval, or nothing if there is no row."""
     if rows.empty:
         return ""
     row = rows.iloc[0]
     text = percent if all_measures()[row["measure"]].is_share else decimal
     ends = "" if math.isnan(row["low"]) else f" [{text(row['low'])}, {text(row['high'])}]"
-    return text(row["value"]) + DAGGER * bool(row["flag"]) + ends
+    mark = DAGGER if row["flag"] else ""
+    return text(row["value"]) + mark + ends

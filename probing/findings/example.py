@@ -18,11 +18,14 @@ class Example(NamedTuple):
 
 
 def example_for(corpus: CorpusCard, group: Group) -> Example:
-    """Only for a formalism that has an example."""
+    """Show what the group perturbs in the formalism's example. The formalism must have one."""
     assert corpus.formalism.example
     graph = corpus.formalism.example(corpus.scheme, group.name)
     places = [anchor.word for anchor in graph.anchors]
-    arcs = tuple(Edge(places[a], places[b], label) for a, b, label in graph.anchor_edges())
+    arcs = tuple(
+        Edge(places[head], places[dependent], label)
+        for head, dependent, label in graph.anchor_edges()
+    )
     chosen = [
         arc
         for arc in arcs

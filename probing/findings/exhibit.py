@@ -12,7 +12,8 @@ from probing.birdseye.doubts import UNDEFINED, explain_doubts, join_doubts
 from probing.study.wrong_values import faults_in
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
-# A value's 95% interval; that over seeds; that of its gap to the controls; its repeats' range.
+# A band shows a value's 95% interval ("interval"), its interval over seeds ("seeds"), the interval
+# of its gap to the controls ("paired"), or the range of its repeats ("range").
 Band = Literal["interval", "seeds", "paired", "range"]
 
 
@@ -42,7 +43,7 @@ class Point(NamedTuple):
 
     @property
     def spread(self) -> tuple[float, float]:
-        """The lowest and highest repeat, or else the interval."""
+        """Return the lowest and highest repeat, or the interval if there is no such range."""
         if len(self.fits) < 2 or not self.defined:
             return self.low, self.high
         values = [fit.value for fit in self.fits]
@@ -62,7 +63,7 @@ class Series:
     look: tuple[str, str, str] | None = None  # colour, dash and marker, in place of the subject's
 
     def band_at(self, point: Point) -> tuple[float, float]:
-        """What is drawn around a point, and saved beside it."""
+        """Return the two ends of the band that is drawn around a point, and saved beside it."""
         return point.spread if self.band == "range" else (point.low, point.high)
 
 
@@ -86,7 +87,7 @@ class Finding(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """To a page's question, in one plain sentence, with its main limit."""
+    """The answer to a page's question, in one plain sentence, with its main limit."""
 
     text: str
     limit: Finding
@@ -103,7 +104,7 @@ class Exhibit:
 
     @property
     def doubts(self) -> str:
-        """Which of the rows are flagged and what became of them; empty if none is."""
+        """Say which of the rows are flagged and what became of them, or nothing if none is."""
         flags = [flag for flag in self.rows["flag"] if flag]
         if not flags:
             return ""

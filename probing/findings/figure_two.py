@@ -28,7 +28,10 @@ class FigureTwo(NamedTuple):
 
 
 def figure_two(studies: Sequence[Study], recipe: str) -> FigureTwo | None:
-    """With every baseline on the same sentences, the user's too."""
+    """Return the figure, or None if a shipped study that it needs is missing.
+
+    It shows every baseline that was measured on the same sentences, including the user's.
+    """
     shipped = {
         (study.corpus.name, study.model.name): study
         for study in studies

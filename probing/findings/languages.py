@@ -19,7 +19,8 @@ from probing.structural.families import NEAR
 from probing.study.table import WRONG_GRAPH, select
 from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, shipped_table, trained_on
 
-# By the least share that is kept of an own probe's lead over Linear.
+# A language's own probe has a lead over Linear. Each answer stands beside the least share of that
+# lead which the probe of the other languages must keep.
 _ANSWERS = ((0.9, "Very nearly"), (2 / 3, "Largely"), (1 / 3, "Partly"))
 _SCORE_AXIS = "Links found, % (UUAS)"
 
@@ -27,23 +28,28 @@ _shipped: BoundedCache["LanguageResults"] = BoundedCache(room=1)
 
 
 class LanguageResults:
-    """Of the table of `probing.study.transfer`. A source is what a probe was trained on."""
+    """The findings in the table of `probing.study.transfer`.
+
+    A source is what a probe was trained on.
+    """
 
     def __init__(self, table: pd.DataFrame) -> None:
         chosen = select(table, CHOSEN_LAYER).iloc[0]
-        self.table, self.layer, self.model = table, int(chosen["value"]), str(chosen["model"])
+        self.table = table
+        self.layer = int(chosen["value"])
+        self.model = str(chosen["model"])
         self._uuas = select(table, "uuas", setting=None)
 
     @cached_property
     def languages(self) -> dict[str, Language]:
-        """By the corpus's name. Those that the other languages' probe reads best come first."""
+        """Return the languages by corpus name, from best to worst read by the others' probe."""
         rows = self._uuas[self._uuas["setting"] == trained_on(OTHERS, "")]
         names = rows[rows["layer"] == self.layer].sort_values("value", ascending=False)["corpus"]
         return {name: Language(NAMED_CORPORA[name].language) for name in names}
 
     @cached_property
     def sources(self) -> dict[str, str]:
-        """Their titles."""
+        """Return the title of each source, by its name."""
         count = len(self.languages)
         titles = {name: language.name for name, language in self.languages.items()}
         return titles | {ALL: f"All {count}", OTHERS: f"The other {count - 1}"}
@@ -52,13 +58,17 @@ class LanguageResults:
         return next(name for name, each in self.languages.items() if each == language)
 
     def two_languages(self, source: str, scored: str) -> tuple[Language, Language]:
-        """The pair's. Where it has only one, English or else the first language is the other."""
+        """Return the languages of the source and of the scored corpus.
+
+        If these are not two languages, English or else the first other language stands for the
+        source.
+        """
         second = self.languages[scored]
         firsts = self.languages.get(source, ENGLISH), ENGLISH, *self.languages.values()
         return next(first for first in firsts if first != second), second
 
     def matrix(self) -> Exhibit:
-        """A series for each source, and one for Linear."""
+        """Return a grid of scores, with a series for each source and one for Linear."""
         series = [
             Series(title, source, [self._cell(source, name) for name in self.languages])
             for source, title in (self.sources | {LINEAR: "Linear"}).items()
@@ -82,14 +92,23 @@ class LanguageResults:
         return Exhibit(chart, [Finding(answer.text), answer.limit], sample, self.table, answer)
 
     def pair(self, source: str, scored: str) -> Exhibit:
-        """By layer, beside the language's own probe; or, if it is that, beside the joint one."""
-        language, other = self.sources[scored], ALL if source == scored else scored
+        """Show the source's scores by layer, beside those of the scored language's own probe.
+
+        If the source is that language, the probe of all languages stands beside it instead.
+        """
+        language = self.sources[scored]
+        other = ALL if source == scored else scored
         roles: dict[str, Role] = {source: "measured", other: "baseline"}
         series = [
-            Series(f"Trained on {self._within(each)}", self.model, self._curve(each, scored), role,
-                   variation=place)
+            Series(
+                f"Trained on {self._within(each)}",
+                self.model,
+                self._curve(each, scored),
+                role,
+                variation=place,
+            )
             for place, (each, role) in enumerate(roles.items())
-        ]  # fmt: skip
+        ]
         linear = self._cell(LINEAR, scored)
         series.append(Series("Linear", LINEAR, [linear], "control", flat=True))
         cell, beside = self._cell(source, scored), self._cell(other, scored)
@@ -99,14 +118,16 @@ class LanguageResults:
             f"{percent(cell.high)}). Trained on {self._within(other)}, it finds "
             f"{percent(beside.value)}%."
         )
-        text += " The first was fitted at this layer only." * (len(series[0].points) == 1)
+        if len(series[0].points) == 1:
+            text += " The first was fitted at this layer only."
         chart = Chart("lines", series, LAYER_AXIS, _SCORE_AXIS, percent=True)
         return Exhibit(chart, [Finding(text)], "", self._rows(source, scored))
 
     def own_table(self) -> pd.DataFrame:
         lines = []
         for name, language in self.languages.items():
-            own, mig = select(self._rows(name, name), "uuas", layer=self.layer), self._mig(name)
+            own = select(self._rows(name, name), "uuas", layer=self.layer)
+            mig = self._mig(name)
             lines.append(
                 {
                     "Language": language.name,
@@ -149,7 +170,7 @@ class LanguageResults:
         )
 
     def _within(self, source: str) -> str:
-        """Its title inside a sentence."""
+        """Return the source's title as it is written inside a sentence."""
         title = self.sources[source]
         return title if source in self.languages else title.lower()
 
@@ -165,10 +186,15 @@ class LanguageResults:
 
     def _curve(self, source: str, scored: str) -> list[Point]:
         return [
-            Point(row["layer"], row["value"], row["low"], row["high"],
-                  (Fit(0, row["value"], row["flag"]),))
+            Point(
+                row["layer"],
+                row["value"],
+                row["low"],
+                row["high"],
+                (Fit(0, row["value"], row["flag"]),),
+            )
             for row in self._rows(source, scored).sort_values("layer").to_dict("records")
-        ]  # fmt: skip
+        ]
 
     def _cell(self, source: str, scored: str) -> Point:
         point = next(p for p in self._curve(source, scored) if p.x in (self.layer, None))
@@ -186,6 +212,6 @@ class LanguageResults:
 
 
 def shipped_results() -> LanguageResults:
-    """The same object for every visitor."""
+    """Return the results of the shipped table, as one object that all visitors share."""
     table = shipped_table()
     return _shipped.get(id(table), lambda: LanguageResults(table))

@@ -12,26 +12,30 @@ from probing.findings.wording import counted, decimal, listed, marked, repeats_i
 from probing.study.store import Study
 from probing.study.table import POSITION
 
-_DEPTH, _DEPTH_AXIS = "hidden_layers", "Hidden layers of the classifier"
+_DEPTH = "hidden_layers"
+_DEPTH_AXIS = "Hidden layers of the classifier"
 _EMBEDDINGS = {"offsets": "offsets", "deepwalk": "DeepWalk"}
 
 
 def restored_graph(study: Study) -> Exhibit | None:
-    """The paper's Table 1, for each recipe's embedding."""
+    """Show how well edges are restored from each recipe's embedding (the paper's Table 1)."""
     every = _auc(study)
     rows = every[(every["variant"] != "") | (every["control"] == POSITION)]
     position = _position(rows)
     series, findings = [], []
     for recipe, (embedding, _) in RECIPES.items():
-        if points := by_setting(rows[rows["variant"] == recipe], _DEPTH):
+        points = by_setting(rows[rows["variant"] == recipe], _DEPTH)
+        if points:
             name = f"{_EMBEDDINGS[embedding]} ({recipe})"
             series.append(Series(name, recipe, points))
             findings.append(_restored(name, points))
     if not series:
         return None
-    if chance := highest(point for each in position for point in each.points):
+    chance = highest(point for each in position for point in each.points)
+    if chance:
         findings.append(Finding(f"Word position alone reaches {decimal(chance.value, 3)}."))
-    if not (exact := rows[rows["setting"] == "decoder=square_root"]).empty:
+    exact = rows[rows["setting"] == "decoder=square_root"]
+    if not exact.empty:
         area = decimal(point_of(exact).value, 3)
         findings.append(
             Finding(f"With no classifier, a matrix square root of the offsets scores {area}.")
@@ -43,7 +47,7 @@ def restored_graph(study: Study) -> Exhibit | None:
 
 
 def accuracy_by_depth(study: Study) -> Exhibit | None:
-    """Figures 5 and 6: the same word vectors under classifiers of growing depth."""
+    """Show the same word vectors under classifiers of growing depth (Figures 5 and 6)."""
     every = with_setting(_auc(study), _DEPTH)
     rows = every[(every["variant"] == "") & (every["group"] == "")]
     words = rows[rows["control"] == ""]
@@ -65,8 +69,10 @@ def accuracy_by_depth(study: Study) -> Exhibit | None:
     if len(series) > 1:
         by_layer = (grid.max(axis=1) - grid.min(axis=1)).max()
         text += f"; changing only the model's layer, by up to {decimal(by_layer)}"
-    findings, position = [Finding(f"{text}.")], _position(rows)
-    chance, best = (highest(p for each in part for p in each.points) for part in (position, series))
+    findings = [Finding(f"{text}.")]
+    position = _position(rows)
+    chance = highest(point for each in position for point in each.points)
+    best = highest(point for each in series for point in each.points)
     if chance and best:
         text = (
             f"Word position alone reaches {decimal(chance.value, 3)}, and the model's vectors "
@@ -78,7 +84,7 @@ def accuracy_by_depth(study: Study) -> Exhibit | None:
 
 
 def accuracy_by_relation(study: Study) -> Exhibit | None:
-    """Table 2, at the last layer."""
+    """Show each relation's AUC at the last layer (the paper's Table 2)."""
     rows = with_setting(_auc(study), _DEPTH)
     rows = rows[rows["group"] != ""]
     if rows.empty:
@@ -106,7 +112,10 @@ def accuracy_by_relation(study: Study) -> Exhibit | None:
             for name in leaders.unique()
         )
         text = f"Which relation leads depends on the classifier's hidden layers: {'; '.join(wins)}."
-    cells = {s.name: {f"{p.x:g}": marked(decimal(p.value, 3), p) for p in s.points} for s in series}
+    cells = {
+        each.name: {f"{point.x:g}": marked(decimal(point.value, 3), point) for point in each.points}
+        for each in series
+    }
     table = pd.DataFrame(cells).T.fillna("").rename_axis("Hidden layers").reset_index()
     chart = Chart("lines", series, _DEPTH_AXIS, "AUC")
     return Exhibit(
@@ -115,14 +124,15 @@ def accuracy_by_relation(study: Study) -> Exhibit | None:
 
 
 def accuracy_when_corrupted(study: Study) -> Exhibit | None:
-    """Appendix G: each relation's change in AUC when one relation's words become noise."""
+    """Show each relation's change in AUC when one relation's words become noise (Appendix G)."""
     every = _auc(study)
     every = every[every["group"] != ""]
     rows = every[every["setting"].str.contains(";corrupted=")]
     if rows.empty:
         return None
     layer = rows["layer"].max()
-    rows, series = rows[rows["layer"] == layer], []
+    rows = rows[rows["layer"] == layer]
+    series = []
     depth = rows["setting"].iloc[0].partition(";")[0]
     clean = every[(every["setting"] == depth) & (every["layer"] == layer)]
     before = {group: point_of(part) for group, part in clean.groupby("group")}
@@ -146,9 +156,15 @@ def accuracy_when_corrupted(study: Study) -> Exhibit | None:
     else:
         text = "There are not two relations with defined scores to compare."
     findings = [Finding(text)]
-    others = [(p.value, each.name, p.x) for each in judged for p in each.points if p.x != each.name]
-    if others and (spill := min(others))[0] < 0:
-        change, corrupted, other = spill
+    side_effects = [
+        (point.value, each.name, point.x)
+        for each in judged
+        for point in each.points
+        if point.x != each.name
+    ]
+    largest_drop = min(side_effects, default=None)
+    if largest_drop is not None and largest_drop[0] < 0:
+        change, corrupted, other = largest_drop
         text = (
             f"The largest side effect: corrupting {corrupted} lowers {other} by "
             f"{decimal(-change, 3)}."
@@ -170,7 +186,8 @@ def _position(rows: pd.DataFrame) -> list[Series]:
 
 
 def _restored(name: str, points: Sequence[Point]) -> Finding:
-    if (best := highest(points)) is None:
+    best = highest(points)
+    if best is None:
         return Finding(f"AUC from {name} is undefined.", "warning")
     first = next(point for point in points if round(point.value, 3) == round(best.value, 3))
     depth = counted(int(first.x), "hidden layer")

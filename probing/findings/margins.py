@@ -11,10 +11,10 @@ from probing.study.store import Study
 
 
 def margins(study: Study, studies: Sequence[Study], kind: str, sentences: int | None = None) -> str:
-    """Over layer 0, Proj0 and the untrained model, all fitted on the same sentences.
+    """Say how far the probe's score is above layer 0, Proj0 and the untrained model.
 
-    The sample is the largest, unless it is given. The text is empty for a family that does not
-    parse, and for a baseline.
+    All are fitted on the same sample, which is the largest unless it is given. The text is empty
+    for a family that does not parse, and for a baseline.
     """
     family = FAMILIES[kind]
     size = sentences or study.probe_sentences(kind)

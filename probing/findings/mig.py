@@ -47,7 +47,7 @@ class View(NamedTuple):
 
 
 def mig_rows(study: Study, recipe: str, measure: str = "mig") -> pd.DataFrame:
-    """Of every sample size, with the controls."""
+    """Return the recipe's rows of every sample size, including those of the controls."""
     return study.select(measure, variant=recipe, control=None, sentences=None)
 
 
@@ -82,7 +82,10 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     drawn = [study, *(other for other in others if mig_samples(other, view.recipe))]
     own = largest_sample(mig_rows(study, view.recipe, measure), view.sentences)
     curves: list[Series] = []
-    used, equal, unequal, unlike = [own], [], [], []
+    used = [own]
+    equal = []  # The curves that may be compared with the study's own.
+    unequal = []  # The labels of the studies that have another sample.
+    unlike = []  # The labels of the studies in which more than the model differs.
     for each, label in zip(drawn, labels_for(drawn), strict=True):
         rows = each.select(measure, variant=view.recipe, sentences=None)
         rows = largest_sample(rows, view.sentences)
@@ -112,7 +115,8 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     if unlike:
         text = f"Not comparable, since more than the model differs: {listed(unlike)}."
         findings.append(Finding(text, "warning"))
-    if absent := [study_title(other) for other in others if other not in drawn]:
+    absent = [study_title(other) for other in others if other not in drawn]
+    if absent:
         text = f"Not drawn, for lack of MIG under recipe {view.recipe}: {listed(absent)}."
         findings.append(Finding(text, "warning"))
     series = [*curves, *controls.values()]
@@ -131,7 +135,7 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
 
 
 def failed_controls(study: Study) -> list[str]:
-    """A warning for each recipe whose numbers must not be read as structure."""
+    """Return a warning for each recipe whose numbers must not be read as structure."""
     warnings = []
     for recipe in mig_recipes(study):
         rows = largest_sample(mig_rows(study, recipe))
@@ -143,8 +147,10 @@ def failed_controls(study: Study) -> list[str]:
 
 
 def peak_finding(series: Series, unit: str = "MIG") -> Finding:
+    """Say at which layer the curve is highest, and where else its true peak could be."""
     points = [point for point in series.points if point.defined]
-    if (best := highest(points)) is None:
+    best = highest(points)
+    if best is None:
         faults = faults_in(*(point.flag for point in series.points))
         if faults:
             return Finding(f"No layer has a defined mean ({listed(faults)}).", "warning")
@@ -161,8 +167,10 @@ def peak_finding(series: Series, unit: str = "MIG") -> Finding:
     if len(best.fits) < 2:
         return Finding(f"{text} One repeat gives no interval, so the order of layers is untested.")
     # Wrongly ruling out the true peak takes an error in one of its comparisons with the others.
-    possible = [int(p.x) for p in points if not paired(best, p, len(points) - 1).low > 0]
-    scope = " that has a mean" * (len(points) < len(series.points))
+    possible = [
+        int(point.x) for point in points if not paired(best, point, len(points) - 1).low > 0
+    ]
+    scope = " that has a mean" if len(points) < len(series.points) else ""
     if len(possible) == 1:
         return Finding(f"{text} Paired intervals rule out a peak at any other layer{scope}.")
     where = (
@@ -174,7 +182,8 @@ def peak_finding(series: Series, unit: str = "MIG") -> Finding:
 def _controls(study: Study, rows: pd.DataFrame) -> dict[str, Series]:
     found = {}
     for name in (TAG_WINDOW, POSITION, WRONG_GRAPH, UPPER_BOUND, LOWER_BOUND):
-        if (part := rows[rows["control"] == name]).empty:
+        part = rows[rows["control"] == name]
+        if part.empty:
             continue
         if name == WRONG_GRAPH:
             found[name] = control_series(study, name, part)
@@ -192,31 +201,33 @@ def _control_points(controls: dict[str, Series]) -> list[Sequence[Point]]:
 
 
 def _against_peers(own: Series, peers: Sequence[Series]) -> list[Finding]:
-    if (best := highest(own.points)) is None:
+    best = highest(own.points)
+    if best is None:
         return []
     # A rival's peak was picked after looking, so each of its layers counts as a comparison.
     comparisons = sum(len(peer.points) for peer in peers)
-    rivals = [
-        Rival(
-            peer.name, decimal(top.value), paired(best, top, comparisons), peer.role == "baseline"
-        )
-        for peer in peers
-        if (top := highest(peer.points))
-    ]
+    rivals = []
+    for peer in peers:
+        top = highest(peer.points)
+        if top:
+            gap = paired(best, top, comparisons)
+            rivals.append(Rival(peer.name, decimal(top.value), gap, peer.role == "baseline"))
     return against_rivals(own.name, rivals)
 
 
 def _answer(curve: Series, nats: bool, checks: Sequence[Finding]) -> Answer:
-    """Its limit is the first of the `checks` that warns."""
+    """Return the curve's best score as an answer, limited by the first of `checks` that warns."""
     usual = Finding("That much can be read from the vectors; the model need not use it.")
     limit = next((check for check in checks if check.tone == "warning"), usual)
-    if (best := highest(curve.points)) is None:
+    best = highest(curve.points)
+    if best is None:
         return Answer("This study cannot say: no layer has a defined score.", limit)
     value = marked(decimal(best.value), best)
     score = f"{value} nats" if nats else f"MIG {value}, where noise is 0 and the graph itself is 1"
     if len(curve.points) > 1:
         return Answer(f"{curve.name} scores highest at layer {best.x}: {score}.", limit)
-    return Answer(f"{curve.name}{f', at layer {best.x}' * (not curve.flat)}: {score}.", limit)
+    where = "" if curve.flat else f", at layer {best.x}"
+    return Answer(f"{curve.name}{where}: {score}.", limit)
 
 
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:

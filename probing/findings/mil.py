@@ -46,13 +46,15 @@ def mil_recipes(study: Study) -> list[str]:
 
 
 def mil_panels(study: Study, recipe: str) -> dict[str, Panel]:
-    """By a name that says what sets each apart. The largest sample comes first."""
+    """Return the panels by a name that says what sets each apart, the largest sample first."""
     rows = study.select("budget", variant=recipe, setting=None, group=None, sentences=None)
     panels = [
         Panel(recipe, row["group"], row["sentences"], row["setting"], row["value"])
         for row in rows.to_dict("records")
     ]
-    panels.sort(key=lambda p: (-p.sentences, p.setting, GROUP_FAMILIES.index(p.family)))
+    panels.sort(
+        key=lambda panel: (-panel.sentences, panel.setting, GROUP_FAMILIES.index(panel.family))
+    )
     named = {}
     for panel in panels:
         is_phrase = study.corpus.formalism.has_phrases and panel.family == "relations"
@@ -69,6 +71,7 @@ def mil_layers(study: Study, panel: Panel) -> list[int]:
 
 
 def left_out(study: Study, panel: Panel) -> list[Finding]:
+    """Name the groups that were too rare to be given a budget, if there are any."""
     counts = _counts(study, panel)
     rare = counts[counts["flag"].str.contains(TOO_RARE) & counts["value"].notna()]
     names = [
@@ -91,7 +94,8 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
         for first, second in combinations(defined, 2)
     }
     series = [Series("groups", study.model.name, groups)]
-    series += [Series(RANDOM_WORDS, RANDOM_WORDS, [random], "control")] if random.fits else []
+    if random.fits:
+        series.append(Series(RANDOM_WORDS, RANDOM_WORDS, [random], "control"))
     warnings = _control_warning(study, panel)
     findings = [*_findings(groups, gaps), *warnings, *left_out(study, panel)]
     usual = Finding(f"That is at layer {layer}, and does not say how well the model knows them.")
@@ -109,23 +113,31 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
 
 def _counts(study: Study, panel: Panel) -> pd.DataFrame:
     return study.select(
-        f"nodes_in_{panel.family}", variant=panel.recipe, sentences=panel.sentences,
-        setting=panel.setting, group=None,
-    )  # fmt: skip
+        f"nodes_in_{panel.family}",
+        variant=panel.recipe,
+        sentences=panel.sentences,
+        setting=panel.setting,
+        group=None,
+    )
 
 
 def _rows(study: Study, panel: Panel) -> pd.DataFrame:
     rows = study.select(
-        "mil", variant=panel.recipe, sentences=panel.sentences, setting=panel.setting,
-        control=None, group=None,
-    )  # fmt: skip
+        "mil",
+        variant=panel.recipe,
+        sentences=panel.sentences,
+        setting=panel.setting,
+        control=None,
+        group=None,
+    )
     members = rows["group"].isin(_counts(study, panel)["group"]) & (rows["control"] == "")
     return rows[members | ((rows["control"] == RANDOM_WORDS) & (rows["group"] == panel.family))]
 
 
 def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) -> list[Finding]:
     findings = []
-    if undefined := [point.x for point in groups if not point.defined]:
+    undefined = [point.x for point in groups if not point.defined]
+    if undefined:
         faults = faults_in(*(point.flag for point in groups))
         reason = "the unperturbed estimate was within noise of zero"
         if faults:
@@ -146,7 +158,8 @@ def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) ->
     claims = [f"{name} is above {listed(lower)}" for name, lower in above.items()]
     results = []
     if claims:
-        rest = " No other pair differs." * (sum(map(len, above.values())) < len(among))
+        differing_pairs = sum(map(len, above.values()))
+        rest = " No other pair differs." if differing_pairs < len(among) else ""
         results.append(Finding(f"By paired intervals, {'; '.join(claims)}.{rest}"))
     elif among:
         text = f"No group differs measurably from another: on {repeats_in(groups)}"
@@ -165,10 +178,12 @@ def _control_warning(study: Study, panel: Panel) -> list[Finding]:
     """MIL is a share of the estimate that MIG rests on, and is no sounder than it."""
     rows = mig_rows(study, panel.recipe)
     rows = rows[rows["sentences"] == panel.sentences]
-    own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
+    own, position, wrong = (rows[rows["control"] == name] for name in ("", POSITION, WRONG_GRAPH))
     verdict = judge_controls(by_layer(own), [point_of(position)], by_layer(wrong))
+    if verdict.word == "outdated":
+        return [verdict.finding]
     if verdict.word != "fail":
-        return [verdict.finding] * (verdict.word == "outdated")
+        return []
     text = (
         f"Recipe {panel.recipe} fails its MIG controls on this sample, so what is lost here need "
         "not be structure."
@@ -185,15 +200,19 @@ def _answer(
     def share(point: Point) -> str:
         return marked(f"{percent(point.value)}%", point)
 
-    if (best := highest(groups)) is None:
+    best = highest(groups)
+    if best is None:
         return Answer("This study cannot say: no group has a defined score.", limit)
-    name = f"{best.x} ({meaning})" if (meaning := label_meaning(str(best.x))) else best.x
+    meaning = label_meaning(str(best.x))
+    name = f"{best.x} ({meaning})" if meaning else best.x
     text = f"{name} costs most when it is misplaced: {share(best)} of the information"
     if not random.defined:
         return Answer(f"{text}.", limit)
     against = {name: gap for (name, other), gap in gaps.items() if other == RANDOM_WORDS}
-    if above := [name for name, gap in against.items() if gap.low > 0]:
-        verdict = f"{listed(above)} matter{'s' * (len(above) == 1)} more than words at large"
+    above = [name for name, gap in against.items() if gap.low > 0]
+    if above:
+        verb = "matters" if len(above) == 1 else "matter"
+        verdict = f"{listed(above)} {verb} more than words at large"
     elif all(math.isnan(gap.low) for gap in against.values()):
         verdict = "One repeat is too few to tell"
     else:
@@ -202,13 +221,13 @@ def _answer(
 
 
 def _table(gaps: dict[tuple[str, str], Interval]) -> pd.DataFrame:
-    rows = [
-        (
-            f"{first} − {second}",
-            decimal(gap.value, 3, signed=True),
-            "none" if math.isnan(gap.low) else f"{decimal(gap.low, 3)} to {decimal(gap.high, 3)}",
-            "untested" if math.isnan(gap.low) else "yes" if gap.excludes_zero else "no",
-        )
-        for (first, second), gap in gaps.items()
-    ]
+    rows = []
+    for (first, second), gap in gaps.items():
+        if math.isnan(gap.low):
+            interval = "none"
+            differs = "untested"
+        else:
+            interval = f"{decimal(gap.low, 3)} to {decimal(gap.high, 3)}"
+            differs = "yes" if gap.excludes_zero else "no"
+        rows.append((f"{first} − {second}", decimal(gap.value, 3, signed=True), interval, differs))
     return pd.DataFrame(rows, columns=["Pair", "Difference", "Interval", "Differs"])

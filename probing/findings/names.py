@@ -45,13 +45,14 @@ def model_title(model: str) -> str:
 
 
 def corpus_title(corpus: CorpusCard) -> str:
-    """A user's file keeps its name, even if a public corpus has the same."""
+    """Return the corpus's title. A user's file keeps its name, even if a public corpus has it."""
     if not corpus.is_named:
         return corpus.name
     return _CORPORA.get(corpus.name, NAMED_CORPORA[corpus.name].title)
 
 
 def graphs_of(study: Study) -> str:
+    """Name the study's kind of graph, and say so if a parser drew the graphs."""
     corpus = study.corpus
     if corpus.parsed:
         return "the parser's trees"
@@ -62,13 +63,14 @@ def graphs_of(study: Study) -> str:
 
 
 def material_of(study: Study) -> str:
-    """The corpus, and its graphs unless they are gold dependency trees."""
+    """Name the corpus, and its graphs too unless they are gold dependency trees."""
     is_usual = study.corpus.formalism is DEPENDENCY and not study.corpus.by_parser
-    return corpus_title(study.corpus) + f" ({graphs_of(study)})" * (not is_usual)
+    title = corpus_title(study.corpus)
+    return title if is_usual else f"{title} ({graphs_of(study)})"
 
 
 def study_title(study: Study, with_graphs: bool = True) -> str:
-    """A user's study keeps the name that they gave it."""
+    """Name a shipped study by its model and corpus. A user's study keeps its own name."""
     if origin(study) != "shipped":
         return study.name
     material = material_of(study) if with_graphs else corpus_title(study.corpus)
@@ -76,16 +78,14 @@ def study_title(study: Study, with_graphs: bool = True) -> str:
 
 
 def study_menu(studies: Sequence[Study]) -> dict[str, str]:
-    """Titles by name, in the same order."""
+    """Return the studies' titles by their names, in the order given."""
     with_graphs = len({graphs_of(study) for study in studies}) > 1
-    return distinct(
-        {
-            study.name: "Baseline: "
-            * (is_baseline(study.model.name) and origin(study) == "shipped")
-            + study_title(study, with_graphs)
-            for study in studies
-        }
-    )
+    titles = {}
+    for study in studies:
+        is_shipped_baseline = is_baseline(study.model.name) and origin(study) == "shipped"
+        prefix = "Baseline: " if is_shipped_baseline else ""
+        titles[study.name] = prefix + study_title(study, with_graphs)
+    return distinct(titles)
 
 
 def distinct(titles: dict[str, str]) -> dict[str, str]:

@@ -21,33 +21,34 @@ DEPTH_AXIS = "Relative depth (1 is the last layer)"
 
 
 def share_sentences(first: Study, second: Study) -> bool:
-    """Whether their samples of one size hold the same sentences."""
+    """Return whether the two studies' samples of one size hold the same sentences."""
     return why_not_comparable(first, second) is None
 
 
 def peers_of(study: Study, studies: Sequence[Study]) -> list[Study]:
+    """Return the other studies whose samples hold the same sentences as this study's."""
     return [each for each in studies if each.name != study.name and share_sentences(study, each)]
 
 
 def probe_peers(study: Study, studies: Sequence[Study]) -> list[Study]:
-    """The peers whose structural probes differ from the study's in nothing but the model."""
+    """Return the peers whose structural probes differ from the study's only in the model."""
     return [peer for peer in peers_of(study, studies) if not probe_differences(study, peer)]
 
 
 def coverage_of(study: Study) -> str:
-    """Empty where every word is a node."""
+    """Say how much of the graphs is aligned to words, or nothing where every word is a node."""
     corpus = study.corpus
     if corpus.parsed:
-        return "only the words that the AMR aligns are probed" * (corpus.coverage < 0.99)
+        return "only the words that the AMR aligns are probed" if corpus.coverage < 0.99 else ""
     if not corpus.formalism.aligner:
         return ""
     ours = corpus.aligned_here
-    aligner = f" (by our aligner in {ours:,} graphs of the whole bank)" * bool(ours)
+    aligner = f" (by our aligner in {ours:,} graphs of the whole bank)" if ours else ""
     return f"{corpus.coverage:.0%} of nodes are aligned to a word{aligner}"
 
 
 def nearest_shipped(study: Study, studies: Sequence[Study]) -> list[Study]:
-    """The other shipped studies: of the same corpus first, then of the same kind of graph."""
+    """Return the other shipped studies: first of the same sentences, then of the same graphs."""
     return sorted(
         (each for each in studies if origin(each) == "shipped" and each.name != study.name),
         key=lambda each: (
@@ -63,12 +64,12 @@ def name_of(study: Study) -> str:
 
 def introduce(study: Study) -> str:
     unknown = study.select("unknown_words")["value"].max()
-    lacking = f"its table lacks {unknown:.1%} of the words" * bool(unknown >= 0.0005)
+    lacking = f"its table lacks {unknown:.1%} of the words" if unknown >= 0.0005 else ""
     return "; ".join(filter(None, (name_of(study), coverage_of(study), lacking))) + "."
 
 
 def labels_for(studies: Sequence[Study]) -> list[str]:
-    """The model's name, and as much more as it takes to tell the studies apart."""
+    """Label each study with its model's name, and as much more as tells the studies apart."""
     labels = [model_title(study.model.name) for study in studies]
     for place, study in enumerate(studies):
         if place and is_baseline(study.model.name):
@@ -86,7 +87,7 @@ def labels_for(studies: Sequence[Study]) -> list[str]:
 def layer_series(
     study: Study, name: str, points: Sequence[Point], before: Sequence[Series]
 ) -> Series:
-    """A study's curve, set apart from those `before` it that show the same model."""
+    """Return a study's curve, set apart from those `before` it that show the same model."""
     model = study.model.name
     return Series(
         name,
@@ -95,7 +96,7 @@ def layer_series(
         "baseline" if is_baseline(model) else "measured",
         flat=study.model.layers == 1,
         variation=sum(series.subject == model for series in before),
-        step=min((float(b.x) - float(a.x) for a, b in pairwise(points)), default=1),
+        step=min((float(right.x) - float(left.x) for left, right in pairwise(points)), default=1),
     )
 
 
@@ -104,12 +105,12 @@ def control_series(study: Study, control: str, rows: pd.DataFrame) -> Series:
 
 
 def by_depth(series: Series, study: Study) -> Series:
-    """Layers as shares of the model's depth, so that models of any depth line up."""
+    """Turn layers into shares of the model's depth, so that models of any depth line up."""
     last = max(study.model.layers - 1, 1)
-    points = [p._replace(x=float(p.x) / last) for p in series.points]
+    points = [point._replace(x=float(point.x) / last) for point in series.points]
     return replace(series, points=points, step=series.step / last)
 
 
 def sample_sizes(rows: pd.DataFrame) -> list[int]:
-    """The largest first."""
+    """Return the sample sizes that occur in the rows, the largest first."""
     return sorted(map(int, rows["sentences"].unique()), reverse=True)

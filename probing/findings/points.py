@@ -25,7 +25,7 @@ def mean_of(fits: Iterable[Fit], x: float | str) -> Point:
 
 
 def points_by(rows: pd.DataFrame, xs: pd.Series) -> list[Point]:
-    """One point for each value of `xs`, in order."""
+    """Return one point for each value of `xs`, in ascending order."""
     fits: dict[float | str, list[Fit]] = {}
     columns = (column.tolist() for column in (xs, rows["repeat"], rows["value"], rows["flag"]))
     for x, *fit in zip(*columns, strict=True):
@@ -38,7 +38,7 @@ def by_layer(rows: pd.DataFrame) -> list[Point]:
 
 
 def by_setting(rows: pd.DataFrame, name: str) -> list[Point]:
-    """By the number in settings of the form `name=16`. Other rows are left out."""
+    """Return a point for each number in settings such as `name=16`. Other rows are left out."""
     rows = with_setting(rows, name)
     return points_by(rows, rows["setting"].str.removeprefix(f"{name}=").astype(float))
 
@@ -57,7 +57,7 @@ def highest(points: Iterable[Point]) -> Point | None:
 
 
 def paired(first: Point, second: Point, comparisons: int = 1) -> Interval:
-    """First minus second, over the repeats that both have. A repeat fixes seed and split."""
+    """Return first minus second, over the repeats that both have. A repeat fixes seed and split."""
     other = {fit.repeat: fit.value for fit in second.fits}
     differences = [fit.value - other[fit.repeat] for fit in first.fits if fit.repeat in other]
     return mean_interval(np.array(differences), max(comparisons, 1))

@@ -62,7 +62,7 @@ _STRUCTURAL = (
 
 
 def restored(graph: str) -> list[Series]:
-    """Empty for a kind of graph that the paper did not study."""
+    """Return the curve of the paper's Table 1, or no curve for a kind of graph that it lacks."""
     return _series(graph, enumerate(_RESTORED.get(graph, ())))
 
 
@@ -82,6 +82,6 @@ def structural() -> pd.DataFrame:
 
 def _series(graph: str, values: Iterable[tuple[float, float]]) -> list[Series]:
     points = [Point(x, value) for x, value in values]
-    return (
-        [Series(f"published ({CORPUS[graph]})", "published", points, "published")] if points else []
-    )
+    if not points:
+        return []
+    return [Series(f"published ({CORPUS[graph]})", "published", points, "published")]

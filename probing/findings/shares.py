@@ -18,7 +18,7 @@ _ARCS = {name: f"head {name.partition('=')[2]} away" for name in ARC_LENGTHS}
 
 
 def shares_by_group(study: Study) -> Exhibit | None:
-    """Under the first recipe that has them, on its largest sample."""
+    """Show the shares under the first recipe that has them, on its largest sample."""
     each = (study.select("mig_share", variant=name, control=None, group=None) for name in RECIPES)
     rows = next((rows for rows in each if (rows["control"] == "").any()), None)
     if rows is None:
@@ -43,7 +43,8 @@ def _tag_point(rows: pd.DataFrame) -> list[Point]:
 
 
 def _findings(model: dict[str, list[Point]], tags: dict[str, list[Point]]) -> list[Finding]:
-    if (overall := highest(model[ALL_WORDS])) is None:
+    overall = highest(model[ALL_WORDS])
+    if overall is None:
         return [Finding("No layer has a defined share.", "warning")]
     groups = {
         name: point
@@ -62,7 +63,8 @@ def _findings(model: dict[str, list[Point]], tags: dict[str, list[Point]]) -> li
     if len(overall.fits) < 2:
         return [Finding(f"{text} One repeat gives no interval, so no difference is tested.")]
     findings = [Finding(text), _sides(ALL_WORDS, groups, dict.fromkeys(groups, overall))]
-    if windows := {name: tags[name][0] for name in groups if tags[name]}:
+    windows = {name: tags[name][0] for name in groups if tags[name]}
+    if windows:
         findings.append(_sides(f"what nearby tags alone give ({TAG_WINDOW})", groups, windows))
     return findings
 

@@ -62,14 +62,17 @@ class Probes(NamedTuple):
         return study.select(measure, variant=variant, sentences=self.sentences, **columns)
 
     def choice(self, study: Study, measure: str) -> LayerChoice | None:
-        """The layer to show, or None if the study has not fitted this probe."""
+        """Return the layer to show, or None if the study has not fitted this probe."""
         kind = self.kind(measure)
         if not study.probe_layers(kind, self.sentences):
             return None
         return choose_layer(study, kind, self.sentences)
 
     def best_layer(self, study: Study, measure: str) -> int | None:
-        """Chosen on dev, so that the test score is not the best of many. There may be none."""
+        """Return the layer that is best on dev, or None if there is none.
+
+        It is chosen on dev so that the test score is not the best of many.
+        """
         choice = self.choice(study, measure)
         return choice.layer if choice and choice.is_best else None
 
@@ -86,7 +89,7 @@ class Score(NamedTuple):
 
 
 def structural_samples(study: Study, studies: Sequence[Study]) -> list[int]:
-    """First the size that most other studies share, since that is where it can be compared."""
+    """Return the study's sample sizes, first those that most peers share for comparison."""
     shared = [size for peer in probe_peers(study, studies) for size in _sizes(peer)]
     return sorted(_sizes(study), key=lambda size: -shared.count(size))
 
@@ -109,11 +112,12 @@ def score_text(measure: str, value: float, signed: bool = False) -> str:
 
 def score_chart(measure: str, series: Sequence[Series], x_title: str = LAYER_AXIS) -> Chart:
     is_share = all_measures()[measure].is_share
-    return Chart("lines", series, x_title, title_of(measure) + " (%)" * is_share, percent=is_share)
+    y_title = f"{title_of(measure)} (%)" if is_share else title_of(measure)
+    return Chart("lines", series, x_title, y_title, percent=is_share)
 
 
 def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
-    """The test score at the layer that dev chose, or at the one that stands in for it."""
+    """Return the test score at the layer that dev chose, or at the one that stands in for it."""
     choice = probes.choice(study, measure)
     if choice is None:
         return None
@@ -123,7 +127,7 @@ def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
 
 
 def linear_score(study: Study, sentences: int, measure: str, name: str = LINEAR) -> Score | None:
-    """Of the chain, or of another tree that needs no model."""
+    """Return the score of the chain, or of another tree that needs no model."""
     return _score(study, study.select(measure, model=name, sentences=sentences), name, 0)
 
 
@@ -132,7 +136,7 @@ def linear_series(score: Score | None, name: str = LINEAR) -> list[Series]:
 
 
 def score_gap(measure: str, first: Score, second: Score, comparisons: int = 1) -> Interval:
-    """First minus second, with the test sentences resampled together."""
+    """Return first minus second, with the test sentences resampled together."""
     if first.by_sentence is None or second.by_sentence is None:
         return _UNKNOWN
     return score_difference(measure, second.by_sentence, first.by_sentence, comparisons)
@@ -147,41 +151,45 @@ def structural_sample(study: Study, sentences: int) -> str:
 def scores_by_layer(
     study: Study, studies: Sequence[Study], probes: Probes, measure: str, in_depths: bool = False
 ) -> Exhibit:
-    """With every study of the same sentences and probe. Its table holds every score."""
+    """Show a measure by layer, beside every study of the same sentences and probe.
+
+    The exhibit's table holds the scores of every measure.
+    """
     peers = probe_peers(study, studies)
     shown = [study, *(peer for peer in peers if measures_of(peer, probes))]
     shown[1:] = sorted(shown[1:], key=lambda peer: is_baseline(peer.model.name))
     labels = labels_for(shown)
-    scores = {
-        label: {
-            name: score for name in probes.measures if (score := best_score(each, probes, name))
-        }
-        for label, each in zip(labels, shown, strict=True)
-    }
+    scores = {label: _best_scores(each, probes) for label, each in zip(labels, shown, strict=True)}
     chains: dict[str, dict[str, Score]] = {}
     for name in probes.measures:
         for chain in baselines_of(name):
-            if score := linear_score(study, probes.sentences, name, chain):
+            score = linear_score(study, probes.sentences, name, chain)
+            if score:
                 chains.setdefault(chain, {})[name] = score
     for chain, row in chains.items():
-        scores[describe(chain) + " (chain)" * (describe(chain) in labels)] = row
+        chain_label = describe(chain)
+        if chain_label in labels:
+            chain_label += " (chain)"
+        scores[chain_label] = row
     series: list[Series] = []
     used = [score.rows for row in scores.values() for score in row.values()]
     for label, each in zip(labels, shown, strict=True):
-        if not (rows := probes.rows(each, measure)).empty:
+        rows = probes.rows(each, measure)
+        if not rows.empty:
             points = by_layer(rows)
             if each is study:
                 points = [_with_interval(each, probes, measure, point) for point in points]
             curve = layer_series(each, label, points, series)
             series.append(by_depth(curve, each) if in_depths else curve)
             used.append(rows)
-    series += [s for chain, row in chains.items() for s in linear_series(row.get(measure), chain)]
+    for chain, row in chains.items():
+        series += linear_series(row.get(measure), chain)
     baselines = {each.name for each in series if each.role == "baseline"}
     findings = _findings(measure, scores, baselines, study.model.layers > 1)
-    if probes.kind(measure) == probes.variant and (
-        said := margins(study, studies, probes.variant, probes.sentences)
-    ):
-        findings.insert(1, Finding(said))
+    if probes.kind(measure) == probes.variant:
+        margins_text = margins(study, studies, probes.variant, probes.sentences)
+        if margins_text:
+            findings.insert(1, Finding(margins_text))
     ceiling = study.select("uuas_ceiling", sentences=probes.sentences)
     if measure == "uuas" and not ceiling.empty:
         limit = point_of(ceiling)
@@ -190,23 +198,31 @@ def scores_by_layer(
         findings.append(
             Finding(f"No tree can score above {percent(limit.value)} on these {graphs}.")
         )
-    if absent := [study_title(peer) for peer in peers if peer not in shown and _sizes(peer)]:
+    absent = [study_title(peer) for peer in peers if peer not in shown and _sizes(peer)]
+    if absent:
         text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences"
         findings.append(Finding(f"{text}: {listed(absent)}."))
     findings += _unlike_peers(study, studies, probes)
     missing = missing_baselines(study, studies, probes.kind(measure), probes.sentences)
+    layered = {label for label, each in zip(labels, shown, strict=True) if each.model.layers > 1}
     return Exhibit(
         score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS),
         findings,
         structural_sample(study, probes.sentences),
         pd.concat(used).drop_duplicates(),
         _answer(study, measure, scores, baselines, missing),
-        _table(
-            probes,
-            scores,
-            {label for label, s in zip(labels, shown, strict=True) if s.model.layers > 1},
-        ),
+        _table(probes, scores, layered),
     )
+
+
+def _best_scores(study: Study, probes: Probes) -> dict[str, Score]:
+    """Return the study's `best_score` for each measure that has one."""
+    scores = {}
+    for measure in probes.measures:
+        score = best_score(study, probes, measure)
+        if score:
+            scores[measure] = score
+    return scores
 
 
 def _unlike_peers(study: Study, studies: Sequence[Study], probes: Probes) -> list[Finding]:
@@ -269,7 +285,7 @@ def _findings(
         return [Finding(own.no_best, "warning")]
     unranked = [other for other, score in others if not score.can_be_ranked]
     others = [(other, score) for other, score in others if score.can_be_ranked]
-    where = f" at layer {own.point.x}, the best on the development sentences" * layered
+    where = f" at layer {own.point.x}, the best on the development sentences" if layered else ""
     text = f"{name} scores {title_of(measure)} {score_text(measure, own.point.value)}{where}."
     rivals = [
         Rival(
@@ -301,11 +317,15 @@ def _answer(
     baselines: set[str],
     missing: str,
 ) -> Answer | None:
-    """`missing` tells of the strong baselines that this sample lacks, if any."""
+    """Return the study's score as an answer, or None if it is undefined.
+
+    `missing` tells of the strong baselines that this sample lacks, if any.
+    """
     (name, own), *others = ((name, row[measure]) for name, row in scores.items() if measure in row)
     if not own.point.defined:
         return None
-    value, title = marked(score_text(measure, own.point.value), own.point), title_of(measure)
+    value = marked(score_text(measure, own.point.value), own.point)
+    title = title_of(measure)
     does = (
         f"{_DOES[measure].format(value)} ({title})"
         if measure in _DOES
@@ -347,7 +367,8 @@ def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str
             return "–"
         return f"{score.point.x} (no best)" if score.no_best else str(score.point.x)
 
-    rows, measures = [], probes.measures
+    rows = []
+    measures = probes.measures
     choosers = dict.fromkeys(
         family.chooser.name for family in scorers(probes.variant, probes.formalism).values()
     )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
@@ -40,41 +39,54 @@ class Headline(NamedTuple):
 
 
 def headlines(study: Study) -> list[Headline]:
-    """The main measures, each at its best layer and beside its baseline."""
+    """Return the main measures, each at its best layer and beside its baseline."""
     found = []
     for kind, family in study.families.items():
-        if size := study.probe_sentences(kind):
-            choice, measure = choose_layer(study, kind), family.measures[0]
+        size = study.probe_sentences(kind)
+        if size:
+            choice = choose_layer(study, kind)
+            measure = family.measures[0]
             layer = choice.layer
             rows = study.select(measure.name, variant=family.variant, sentences=size)
             own = rows[rows["layer"] == layer]
             chain = baselines_of(measure.name)[0]
             other = study.select(measure.name, model=chain, sentences=size)
-            name, other = (
-                ("Layer 0", rows[rows["layer"] == 0]) if other.empty else (describe(chain), other)
-            )
-            values = own["value"].mean(), layer, name, other["value"].mean()
+            if other.empty:
+                baseline_name = "Layer 0"
+                other = rows[rows["layer"] == 0]
+            else:
+                baseline_name = describe(chain)
             found.append(
                 Headline(
                     _title(family, measure),
-                    *values,
+                    own["value"].mean(),
+                    layer,
+                    baseline_name,
+                    other["value"].mean(),
                     join_doubts(*own["flag"]),
                     measure.meaning,
                     choice.note,
                 )
             )
-    return found + list(islice(filter(None, (_best_mig(study, recipe) for recipe in RECIPES)), 1))
+    for recipe in RECIPES:
+        mig = _best_mig(study, recipe)
+        if mig:
+            return [*found, mig]
+    return found
 
 
 def _title(family: ProbeFamily, measure: Measure) -> str:
-    return measure.title + f" {family.name}" * (family.variant != PAPER.variant)
+    if family.variant == PAPER.variant:
+        return measure.title
+    return f"{measure.title} {family.name}"
 
 
 def _best_mig(study: Study, recipe: str) -> Headline | None:
-    """Beside the higher of the two controls that ought to score 0."""
+    """Return the highest MIG, beside the higher of the two controls that ought to score 0."""
     rows = study.select("mig", variant=recipe, control=None)
     real = rows[rows["control"] == ""]
-    if (means := pd.Series(_means(real, "layer"), dtype=float).dropna()).empty:
+    means = pd.Series(_means(real, "layer"), dtype=float).dropna()
+    if means.empty:
         return None
     layer = int(means.idxmax())
     here = rows[(rows["layer"].fillna(layer) == layer)]
@@ -88,7 +100,7 @@ def _best_mig(study: Study, recipe: str) -> Headline | None:
 
 
 def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
-    """`studies` may hold its baselines."""
+    """Return the study's tables and notes. Its baselines are looked for among `studies`."""
     tables = [_by_layer(study), _by_group(study)]
     return Summary([table for table in tables if not table.empty], _notes(study, studies))
 
@@ -97,10 +109,11 @@ def _by_layer(study: Study) -> pd.DataFrame:
     columns = {}
     for family in study.families.values():
         # To keep the table narrow, only the paper's probes show their correlations.
-        for measure in (
-            m for m in family.measures if m.is_share or family.variant == PAPER.variant
-        ):
-            if not (rows := study.select(measure.name, variant=family.variant)).empty:
+        for measure in family.measures:
+            if not measure.is_share and family.variant != PAPER.variant:
+                continue
+            rows = study.select(measure.name, variant=family.variant)
+            if not rows.empty:
                 size = rows["sentences"].max()
                 linear = {
                     name: study.select(measure.name, model=name, sentences=size)["value"].mean()
@@ -108,7 +121,8 @@ def _by_layer(study: Study) -> pd.DataFrame:
                 }
                 columns[_title(family, measure)] = _means(rows, "layer") | linear
     for recipe in RECIPES:
-        if not (rows := study.select("mig", variant=recipe, control=None)).empty:
+        rows = study.select("mig", variant=recipe, control=None)
+        if not rows.empty:
             control = rows["control"]
             flat = _means(rows[control.isin([POSITION, TAG_WINDOW])], "control")
             columns[f"MIG {recipe}"] = _means(rows[control == ""], "layer") | flat
@@ -151,11 +165,12 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())
     for recipe in RECIPES:
-        if not (rows := study.select("mig", variant=recipe)).empty:
+        rows = study.select("mig", variant=recipe)
+        if not rows.empty:
             repeats = rows["repeat"].nunique()
+            noun = "repeat" if repeats == 1 else "repeats"
             notes.append(
-                f"MIG {recipe}: mean of {repeats} repeat{'s' * (repeats != 1)} on "
-                f"{rows['sentences'].max():,} sentences."
+                f"MIG {recipe}: mean of {repeats} {noun} on {rows['sentences'].max():,} sentences."
             )
     shown = study.results[study.results["measure"].isin([*all_measures(), "mig", "mil"])]
     doubts = shown[shown["flag"] != ""].groupby(["measure", "variant", "flag"]).size()

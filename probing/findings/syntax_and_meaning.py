@@ -22,7 +22,7 @@ _FLATTERED = Finding("The parser reads BERT, which may flatter its trees.")
 
 
 def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhibit | None:
-    """One study of the model for each gold corpus, if they cover both kinds of graph."""
+    """Show one study of the model for each gold corpus, if they cover two kinds of graph."""
     corpora: dict[str, Study] = {}
     for each in _of_model(study, studies, recipe):
         if not each.corpus.parsed and not each.corpus.formalism.is_asked_for:
@@ -31,12 +31,13 @@ def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhib
     if len({each.corpus.graph for each in chosen}) < 2:
         return None
     curves, warnings, chart, sample, rows = _draw(chosen, recipe, None)
-    peaks = [
-        f"{decimal(best.value)} for {curve.name} (layer {best.x})"
-        if (best := highest(curve.points))
-        else f"undefined for {curve.name}"
-        for curve in curves
-    ]
+    peaks = []
+    for curve in curves:
+        best = highest(curve.points)
+        if best:
+            peaks.append(f"{decimal(best.value)} for {curve.name} (layer {best.x})")
+        else:
+            peaks.append(f"undefined for {curve.name}")
     findings = [
         Finding(f"The highest MIG is {listed(peaks)}."),
         Finding(
@@ -47,20 +48,23 @@ def across_corpora(study: Study, studies: Sequence[Study], recipe: str) -> Exhib
 
 
 def fair_pairs(study: Study, studies: Sequence[Study], recipe: str) -> dict[str, Exhibit]:
-    """The same sentences and words, under dependency trees and under another kind of graph.
+    """Compare the same sentences under dependency trees and under another kind of graph.
 
-    By the other kind's name. The study's own pair comes first, and AMR's next.
+    The keys are the names of the other kinds. The study's own pair comes first, and AMR's next.
     """
-    candidates, pairs = _of_model(study, studies, recipe), {}
+    candidates = _of_model(study, studies, recipe)
+    pairs: dict[str, Exhibit] = {}
     others = [each for each in candidates if not each.corpus.formalism.is_tree]
-    for other in sorted(others, key=lambda s: (s is not study, not s.corpus.formalism.aligner)):
+    others.sort(key=lambda each: (each is not study, not each.corpus.formalism.aligner))
+    for other in others:
         for trees in (each for each in candidates if _trees_of(each, other)):
             noun = other.corpus.formalism.noun
             sizes = set(mig_samples(trees, recipe)) & set(mig_samples(other, recipe))
             if sizes and noun not in pairs:
                 curves, warnings, chart, sample, rows = _draw([trees, other], recipe, max(sizes))
                 findings = [*_compare(curves[0], curves[1], other.corpus.formalism), *warnings]
-                findings += [_FLATTERED] * trees.corpus.parsed
+                if trees.corpus.parsed:
+                    findings.append(_FLATTERED)
                 pairs[noun] = Exhibit(chart, findings, sample, rows)
     return pairs
 
@@ -70,7 +74,9 @@ def _of_model(study: Study, studies: Sequence[Study], recipe: str) -> list[Study
     # A name may stand for other weights, or another pooling. The revision tells them apart.
     model = study.model.name, study.model.revision
     return [
-        s for s in ordered if (s.model.name, s.model.revision) == model and mig_samples(s, recipe)
+        each
+        for each in ordered
+        if (each.model.name, each.model.revision) == model and mig_samples(each, recipe)
     ]
 
 
@@ -89,7 +95,9 @@ def _draw(
     warnings, samples, used = [], [], []
     for study in studies:
         rows = largest_sample(mig_rows(study, recipe), sentences or mig_samples(study, recipe)[0])
-        own, position, wrong = (rows[rows["control"] == c] for c in ("", POSITION, WRONG_GRAPH))
+        own, position, wrong = (
+            rows[rows["control"] == control] for control in ("", POSITION, WRONG_GRAPH)
+        )
         name = f"{graphs_of(study)} of {corpus_title(study.corpus)}"
         curves.append(layer_series(study, name, by_layer(own), curves))
         verdict = judge_controls(curves[-1].points, [point_of(position)], by_layer(wrong))
@@ -113,9 +121,11 @@ def _compare(trees: Series, graphs: Series, formalism: Formalism) -> list[Findin
     if not shared:
         return [Finding("No layer has a defined mean under both graphs.", "warning")]
     gaps = {int(point.x): paired(point, other[point.x], len(shared)) for point in shared}
-    tops = (max(p.value for p in points if p.defined) for points in (trees.points, graphs.points))
-    peaks = "The highest MIG is {} for dependency trees and {} for {}.".format(
-        *map(decimal, tops), formalism.title
+    top_of_trees = max(point.value for point in trees.points if point.defined)
+    top_of_graphs = max(point.value for point in graphs.points if point.defined)
+    peaks = (
+        f"The highest MIG is {decimal(top_of_trees)} for dependency trees and "
+        f"{decimal(top_of_graphs)} for {formalism.title}."
     )
     if all(math.isnan(gap.low) for gap in gaps.values()):
         return [Finding(f"{peaks} One repeat gives no interval, so the gap is untested.")]

@@ -6,11 +6,17 @@ from probing.findings.exhibit import Answer, Exhibit, Finding
 
 
 def can_be_trusted(by_recipe: Mapping[str, Exhibit]) -> Answer | None:
-    """From the exhibits of `estimator.controls_by_recipe`."""
-    if not (answers := [each.answer for each in by_recipe.values() if each.answer]):
+    """Join the answers of the exhibits of `estimator.controls_by_recipe` into one."""
+    answers = [each.answer for each in by_recipe.values() if each.answer]
+    if not answers:
         return None
     passed = [each.findings[0].tone == "passed" for each in by_recipe.values()]
-    word = "By its controls, yes" if all(passed) else "In part" if any(passed) else "Not here"
+    if all(passed):
+        word = "By its controls, yes"
+    elif any(passed):
+        word = "In part"
+    else:
+        word = "Not here"
     limits: list[Finding] = [each.limit for each in answers]
     return Answer(
         f"{word}: {'; '.join(each.text for each in answers)}.",

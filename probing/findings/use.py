@@ -20,7 +20,7 @@ from probing.study.tasks.use import ERASED, RANDOM_SUBSPACE, STRENGTH
 from probing.study.wrong_values import is_known_wrong
 
 _TITLES = {each.name: each.title for each in CONSTRUCTIONS} | {
-    name: suite.title + " (needs no tree)" * (not suite.needs_tree)
+    name: suite.title if suite.needs_tree else f"{suite.title} (needs no tree)"
     for name, suite in SUITES.items()
 }
 LIMIT = (
@@ -66,19 +66,30 @@ def has_use(study: Study) -> bool:
 
 
 def layers_of(study: Study, experiment: Experiment, group: str) -> list[AtLayer]:
-    """Beyond: outside the controls' range, by a paired interval widened for all layers."""
+    """Return how the edit compares with its controls at each layer.
+
+    An edit is beyond the controls if its value is outside their range, and its paired interval,
+    widened for the number of layers, excludes zero.
+    """
     from scipy.special import stdtrit
 
     rows = _rows(study, experiment, group)
     values = rows[(rows["measure"] == experiment.measure) & (rows["setting"] == experiment.setting)]
-    own, controls = (by_layer(values[values["control"] == c]) for c in ("", RANDOM_SUBSPACE))
+    own, controls = (by_layer(values[values["control"] == name]) for name in ("", RANDOM_SUBSPACE))
     gaps, errors = (_values(rows, experiment.gap + suffix) for suffix in ("", "_error"))
-    freedom, found = _count(study, experiment, group) - 1, []
+    freedom = _count(study, experiment, group) - 1
     usual, widened = (float(stdtrit(freedom, 1 - 0.025 / n)) for n in (1, len(own)))
+    found = []
     for point, random in zip(own, controls, strict=True):
         gap, error = gaps[point.x], errors[point.x]
         low, high = random.spread
-        side = ((point.value > high) - (point.value < low)) * (abs(gap) > widened * error)
+        is_significant = abs(gap) > widened * error
+        if is_significant and point.value > high:
+            side = 1
+        elif is_significant and point.value < low:
+            side = -1
+        else:
+            side = 0
         reach = usual * error
         point = point._replace(low=point.value - reach, high=point.value + reach)
         found.append(
@@ -92,12 +103,15 @@ def strongest(layers: list[AtLayer], experiment: Experiment) -> AtLayer:
 
 
 def rewiring(study: Study, group: str) -> Exhibit:
-    rows, layers = _rows(study, REWIRING, group), layers_of(study, REWIRING, group)
-    top, count = strongest(layers, REWIRING), len(layers[0].controls.fits)
+    rows = _rows(study, REWIRING, group)
+    layers = layers_of(study, REWIRING, group)
+    top = strongest(layers, REWIRING)
+    count = len(layers[0].controls.fits)
     text = f"At no layer does the tree move the verb beyond the {count} random edits."
     if not any(each.own.value or any(each.controls.spread) for each in layers):
         text = "This tests nothing here: the two trees are alike in the words before the blank."
-    if beyond := _on_side(layers, 1):
+    beyond = _on_side(layers, 1)
+    if beyond:
         singular, plural = (
             _values(rows, "plural_chance", f"tree={tree}")[top.layer]
             for tree in ("singular", "plural")
@@ -108,7 +122,8 @@ def rewiring(study: Study, group: str) -> Exhibit:
             "other."
         )
     findings = [Finding(text)]
-    if reverse := _on_side(layers, -1):
+    reverse = _on_side(layers, -1)
+    if reverse:
         findings.append(Finding(f"At {reverse} it moves the verb less than any random edit."))
     took = pd.Series(_values(rows, "edits_read")).mean()
     sample = (
@@ -122,19 +137,23 @@ def rewiring(study: Study, group: str) -> Exhibit:
 
 
 def erasing(study: Study, group: str) -> Exhibit:
-    rows, layers = _rows(study, ERASING, group), layers_of(study, ERASING, group)
-    top, count = strongest(layers, ERASING), len(layers[0].controls.fits)
+    rows = _rows(study, ERASING, group)
+    layers = layers_of(study, ERASING, group)
+    top = strongest(layers, ERASING)
+    count = len(layers[0].controls.fits)
     untouched = study.select(ERASING.measure, group=group)
     start = point_of(untouched)
     text = "At no layer does erasing the probe's directions cost more than erasing random ones."
-    if beyond := _on_side(layers, 1):
+    beyond = _on_side(layers, 1)
+    if beyond:
         text = (
             f"Erasing the probe's directions costs more than erasing random ones at {beyond}. At "
             f"layer {top.layer}, accuracy falls from {start.value:.0%} to {top.own.value:.0%}, "
             f"where random ones leave {top.controls.value:.0%}."
         )
     findings = [Finding(text)]
-    if reverse := _on_side(layers, -1):
+    reverse = _on_side(layers, -1)
+    if reverse:
         findings.append(Finding(f"At {reverse} the random ones cost more."))
     removed = _values(rows, "variance_removed").values()
     sample = (
@@ -150,18 +169,22 @@ def erasing(study: Study, group: str) -> Exhibit:
 
 
 def use_notes(study: Study) -> list[str]:
-    """A line for each construction and each suite."""
-    return [
-        f"{make.__name__.capitalize()}, {group}: " + " ".join(f.text for f in exhibit.findings)
-        for make, experiment in ((rewiring, REWIRING), (erasing, ERASING))
-        for group in groups_in(study, experiment)
-        for exhibit in [make(study, group)]
-    ]
+    """Return a line of findings for each construction and each suite."""
+    notes = []
+    for title, make, experiment in (
+        ("Rewiring", rewiring, REWIRING),
+        ("Erasing", erasing, ERASING),
+    ):
+        for group in groups_in(study, experiment):
+            text = " ".join(finding.text for finding in make(study, group).findings)
+            notes.append(f"{title}, {group}: {text}")
+    return notes
 
 
 def _overview(study: Study, experiment: Experiment) -> pd.DataFrame:
-    """Each group at the layer where it stands furthest from its controls."""
-    lines, shown = [], experiment.shown
+    """Return a table of each group at the layer where it stands furthest from its controls."""
+    lines = []
+    shown = experiment.shown
     for group in groups_in(study, experiment):
         layers = layers_of(study, experiment, group)
         top = strongest(layers, experiment)
@@ -184,7 +207,7 @@ def _overview(study: Study, experiment: Experiment) -> pd.DataFrame:
 
 
 def _rows(study: Study, experiment: Experiment, group: str) -> pd.DataFrame:
-    """From the largest sample, and of `near` where the study has run both probes.
+    """Return the group's rows from the largest sample, of `near` if both probes were run.
 
     A layer whose values are known to be wrong is left out.
     """

@@ -33,28 +33,31 @@ class Verdict(NamedTuple):
 
 
 def verdict(first: Study, second: Study) -> Verdict:
-    """From test UUAS, or bracket F1: each model at its best layer on dev, then layer by layer.
+    """Say whether the second model lost structure, judging by test UUAS or bracket F1.
+
+    Each model is taken at its best layer on dev, and then the two are compared layer by layer.
 
     The intervals of the layers are widened to hold together. Otherwise one of thirteen would often
     seem to differ by chance. There is no verdict if anything but the models could explain a gap.
     """
-    if reason := why_not_comparable(first, second):
+    reason = why_not_comparable(first, second)
+    if reason:
         return Verdict("These studies cannot be compared.", reason)
     measure = tree_measure(first.corpus.formalism).name
     for kind in tree_families():
         sizes = shared_size(first, second, measure, kind)
         if sizes:
             reason = why_not_the_models(first, second, measure, sizes)
-            return (
-                Verdict(_NO_VERDICT, reason) if reason else _from_probe(first, second, kind, sizes)
-            )
+            if reason:
+                return Verdict(_NO_VERDICT, reason)
+            return _from_probe(first, second, kind, sizes)
     return Verdict(
         _NO_VERDICT, "It needs a distance probe in both studies, fitted on the same sentences."
     )
 
 
 def why_not_the_models(first: Study, second: Study, measure: str, sizes: SizePair) -> str:
-    """Why a gap in this measure says nothing about the two models. It is empty if it does."""
+    """Say why a gap in this measure tells nothing about the models. It is empty if it does."""
     causes = other_causes(first, second, measure, sizes)
     if is_same_model(first, second):
         text = "Both studies are of the same model, so no gap between them is the model's."
@@ -71,15 +74,16 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
     measure = tree_measure(first.corpus.formalism)
 
     def difference(in_first: int, in_second: int, comparisons: int = 1) -> Interval:
-        a = first.sentence_scores(kind, in_first, sizes[0])
-        b = second.sentence_scores(kind, in_second, sizes[1])
-        return score_difference(measure.name, a, b, comparisons)
+        first_scores = first.sentence_scores(kind, in_first, sizes[0])
+        second_scores = second.sentence_scores(kind, in_second, sizes[1])
+        return score_difference(measure.name, first_scores, second_scores, comparisons)
 
     layers = shared_layers(first, second, measure.name, kind, sizes)
     paired = same_depth(first, second)
     # A model studied at more layers would otherwise have more chances to be best.
     among = layers if paired else ()
-    best, usable = [], set(layers)
+    best = []
+    usable = set(layers)
     for study, size in zip((first, second), sizes, strict=True):
         choice = choose_layer(study, kind, size, among)
         if not choice.is_best:
@@ -148,7 +152,7 @@ def _changes(direction: str, changes: dict[int, float]) -> str:
     if not changes:
         return ""
     most = max(changes, key=lambda layer: abs(changes[layer]))
-    where = f", most at layer {most}" * (len(changes) > 1)
+    where = f", most at layer {most}" if len(changes) > 1 else ""
     size = f"{100 * abs(changes[most]):.1f} points"
     return f"It is {direction} at {named_layers(list(changes))}{where}, by {size}."
 

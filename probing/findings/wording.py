@@ -15,20 +15,23 @@ DAGGER = "†"
 def decimal(value: float, digits: int = 2, signed: bool = False) -> str:
     if not math.isfinite(value):
         return "undefined"
-    return f"{value:{'+' * signed}z.{digits}f}".replace("-", "−")
+    sign = "+" if signed else ""
+    return f"{value:{sign}z.{digits}f}".replace("-", "−")
 
 
 def percent(value: float, signed: bool = False) -> str:
-    """A share as points out of 100, as the structural-probe paper prints them."""
+    """Write a share as points out of 100, as the structural-probe paper prints them."""
     return decimal(100 * value, 1, signed)
 
 
 def marked(text: str, point: Point) -> str:
-    return text + DAGGER * bool(point.flag and point.defined)
+    """Add a dagger to the text if the point is flagged and has a value."""
+    return text + DAGGER if point.flag and point.defined else text
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def listed(items: Iterable[object]) -> str:
@@ -41,11 +44,14 @@ def named_layers(layers: Iterable[int]) -> str:
     >>> named_layers([0, 4, 5, 6])
     'layers 0 and 4–6'
     """
-    ordered, parts = sorted(layers), []
+    ordered = sorted(layers)
+    parts = []
+    # Consecutive layers share the difference between their number and their place in the list.
     for _, run in groupby(enumerate(ordered), lambda each: each[1] - each[0]):
         members = [str(layer) for _, layer in run]
         parts += [f"{members[0]}–{members[-1]}"] if len(members) > 2 else members
-    return f"layer{'s' * (len(ordered) > 1)} {listed(parts)}"
+    noun = "layers" if len(ordered) > 1 else "layer"
+    return f"{noun} {listed(parts)}"
 
 
 def repeats_in(points: Iterable[Point]) -> str:
@@ -59,13 +65,21 @@ def sentences_in(rows: pd.DataFrame) -> str:
 
 
 def standing(differences: Mapping[str, Interval]) -> str:
-    """How one thing stands to others, as a predicate. Each interval is it minus the other."""
+    """Say how one thing stands to others, as a predicate. Each interval is it minus the other."""
     sides: dict[str, list[str]] = {
-        "is above": [], "is below": [], "cannot be told apart from": [],
+        "is above": [],
+        "is below": [],
+        "cannot be told apart from": [],
         "has no interval to test it against": [],
-    }  # fmt: skip
+    }
     above, below, level, untested = sides.values()
     for name, (_, low, high) in differences.items():
-        side = untested if math.isnan(low) else above if low > 0 else below if high < 0 else level
-        side.append(name)
+        if math.isnan(low):
+            untested.append(name)
+        elif low > 0:
+            above.append(name)
+        elif high < 0:
+            below.append(name)
+        else:
+            level.append(name)
     return "; it ".join(f"{verb} {listed(names)}" for verb, names in sides.items() if names)

@@ -24,14 +24,18 @@ _STUDIES_REMEMBERED = 8
 
 
 class Bank:
-    """Sentences are known by their place in it, from 0."""
+    """A corpus that is ready to search. Its sentences are known by their place in it, from 0."""
 
     def __init__(self, corpus: Corpus, aligned_here: Sequence[bool]) -> None:
         graphs = corpus.graphs
-        self.name, self.kind, self.language = corpus.name, corpus.kind, corpus.language
-        self.scheme, self.fingerprint = corpus.scheme, corpus.fingerprint
+        self.name = corpus.name
+        self.kind = corpus.kind
+        self.language = corpus.language
+        self.scheme = corpus.scheme
+        self.fingerprint = corpus.fingerprint
         self.formalism = corpus.formalism
-        self.checksums, self.skipped = corpus.checksums, corpus.skipped
+        self.checksums = corpus.checksums
+        self.skipped = corpus.skipped
         self.aligned_here = np.array(aligned_here, bool)
         self.hashes = SentenceHashes.of(corpus)
         self.lengths = np.array([len(graph.words) for graph in graphs])
@@ -64,16 +68,22 @@ class Bank:
             tuple(words),
             tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
             tuple(map(Edge._make, edges)),
-            root, self.kind, tuple(upos), tuple(xpos), self.ids[place],
-            int(self.hashes.lines[place]), origin, alignment,
-        )  # fmt: skip
+            root,
+            self.kind,
+            tuple(upos),
+            tuple(xpos),
+            self.ids[place],
+            int(self.hashes.lines[place]),
+            origin,
+            alignment,
+        )
 
     def sentence(self, place: int) -> Sentence:
         sentence = Sentence.of(self.graph(place))
         return replace(sentence, alignment="aligner") if self.aligned_here[place] else sentence
 
     def notation(self, place: int) -> str:
-        """Our own alignments are left out, or they would pass for gold."""
+        """Write the graph as text, without our own alignments, which would pass for gold."""
         graph = self.graph(place)
         if self.aligned_here[place]:
             graph = replace(graph, nodes=tuple(node._replace(words=()) for node in graph.nodes))
@@ -85,7 +95,7 @@ class Bank:
 
 
 def labelled_words(graph: Graph) -> list[tuple[str, tuple[int, ...]]]:
-    """Each relation, tag and concept, with its words. `nsubj:pass` is an `nsubj` too."""
+    """Return each relation, tag and concept with its words. `nsubj:pass` is an `nsubj` too."""
     found = [
         (label, graph.nodes[edge.dependent].words)
         for edge in graph.edges

@@ -12,7 +12,7 @@ _banks: BoundedCache[Bank] = BoundedCache(room=len(LISTED_CORPORA))
 
 
 def named_bank(name: str) -> Bank:
-    """It never downloads."""
+    """Return the bank of a named corpus that is on disk. It is never downloaded here."""
     if not is_on_disk(name):
         raise ProbingError(f"{name} is not on this machine. Download it first.")
     return _banks.get((corpora_folder(), name), lambda: _read(name))

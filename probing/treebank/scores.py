@@ -29,7 +29,7 @@ class Scores(NamedTuple):
     linear_edges: np.ndarray
 
     def shares(self) -> np.ndarray:
-        """NaN where there is no score, or nothing to find."""
+        """Return the share of edges found, or NaN where there is no score or nothing to find."""
         return np.where(self.edges > 0, self.found / np.maximum(self.edges, 1), np.nan)
 
 
@@ -50,7 +50,8 @@ class Scorebook:
             kind: np.full((len(stack.layers), 2, len(bank)), UNSCORED, np.int16)
             for kind, stack in stacks.items()
         }
-        if (places := places_in(study, bank)) is not None:
+        places = places_in(study, bank)
+        if places is not None:
             self._copy_stored(study, places)
 
     def at(self, variant: str, layer: int) -> Scores:
@@ -58,13 +59,16 @@ class Scorebook:
         return Scores(found, edges, *np.where(found == UNSCORED, UNSCORED, self._linear))
 
     def waiting(self, places: np.ndarray, variant: str) -> np.ndarray:
-        """Those of `places`, in order, that may yet be scored."""
+        """Return those of `places`, in order, that may yet be scored."""
         lacking = (self._counts[variant] == UNSCORED).any(axis=(0, 1))
         lacking[list(self.refused)] = False
         return places[lacking[places]]
 
     def record(self, place: int, result: Analysis | Skipped) -> None:
-        """A stored score stands, so that the test sentences still sum to the study's result."""
+        """Keep a sentence's result, or the reason why it was skipped.
+
+        A stored score stands, so that the test sentences still sum to the study's result.
+        """
         if isinstance(result, Skipped):
             self.refused[place] = result.reason
             return
@@ -93,12 +97,15 @@ def scorebook(bank: Bank, study: Study, probes: ProbeSet) -> Scorebook:
 
 
 def portion(shared: bool) -> int:
-    """How many sentences one request scores."""
+    """Return how many sentences one request scores."""
     return 50 if shared else 500
 
 
 def score(bank: Bank, book: Scorebook, places: Sequence[int], shared: bool) -> Iterator[int]:
-    """Yields how many are done. What is done is kept, if the caller stops early."""
+    """Score the sentences into `book`, and yield how many are done after each batch.
+
+    What is done is kept if the caller stops early.
+    """
     done = 0
     for batch in _batches(bank, places, _WORDS_PER_BATCH[shared]):
         with paced(shared):
@@ -110,7 +117,10 @@ def score(bank: Bank, book: Scorebook, places: Sequence[int], shared: bool) -> I
 
 
 def _batches(bank: Bank, places: Sequence[int], words: int) -> Iterator[list[int]]:
-    """In order. Taking the short ones first would flatter the UUAS of a run that is stopped."""
+    """Yield the places in order, in batches of up to `words` words or of one longer sentence.
+
+    Taking the short sentences first would flatter the UUAS of a run that is stopped.
+    """
     batch: list[int] = []
     for place in places:
         if batch and bank.lengths[[*batch, place]].sum() > words:

@@ -35,7 +35,7 @@ class Query:
 
 
 def find(bank: Bank, query: Query, usage: Usage) -> np.ndarray:
-    """The places of the sentences that match, in corpus order."""
+    """Return the places of the sentences that match, in corpus order."""
     kept = bank.lengths >= (query.shortest or 0)
     if query.longest is not None:
         kept &= bank.lengths <= query.longest
@@ -43,10 +43,13 @@ def find(bank: Bank, query: Query, usage: Usage) -> np.ndarray:
         kept &= usage.parts == query.part
     places = np.flatnonzero(kept).tolist()
     for one, other in _needles(query.words):
-        places = [p for p in places if one in bank.texts[p] or other in bank.texts[p]]
+        places = [
+            place for place in places if one in bank.texts[place] or other in bank.texts[place]
+        ]
     for label in query.labels:
         places = [place for place in places if f" {label} " in bank.labels[place]]
-    if wanted := query.id.strip().casefold():
+    wanted = query.id.strip().casefold()
+    if wanted:
         places = [place for place in places if wanted in bank.ids[place].casefold()]
     return np.array(places, dtype=int)
 
@@ -67,26 +70,30 @@ def in_order(bank: Bank, places: np.ndarray, order: Order, scores: Scores) -> np
 
 
 def matched_words(graph: Graph, query: Query) -> set[int]:
-    """The words that the query's words and labels fall on."""
-    matched = {w for label, words in labelled_words(graph) if label in query.labels for w in words}
+    """Return the places of the words that the query's words and labels fall on."""
+    matched: set[int] = set()
+    for label, words in labelled_words(graph):
+        if label in query.labels:
+            matched.update(words)
     folded = [fold(word) for word in graph.words]
     text = f" {' '.join(folded)} "
     starts = list(accumulate((len(word) + 1 for word in folded), initial=1))
     for needle in {needle for pair in _needles(query.words) for needle in pair}:
         for hit in re.finditer(f"(?={re.escape(needle)})", text):
-            first = hit.start() + needle.startswith(" ")
+            first = hit.start() + 1 if needle.startswith(" ") else hit.start()
             end = first + len(needle.strip())
             matched |= {w for w in range(len(folded)) if starts[w] < end and first < starts[w + 1]}
     return matched
 
 
 def _needles(words: str) -> list[tuple[str, str]]:
-    """Each term as typed, and as a treebank would split it: `don't` is also `do n't`."""
+    """Return each term as typed, and as a treebank would split it: `don't` is also `do n't`."""
     needles = []
     for phrase, word in _TERM.findall(fold(words)):
         term = " ".join((phrase or word).split())
         core = term.strip("*").strip() or term
-        before = " " * (core == term or not term.startswith("*"))
-        after = " " * (core == term or not term.endswith("*"))
+        has_wildcard = core != term
+        before = "" if has_wildcard and term.startswith("*") else " "
+        after = "" if has_wildcard and term.endswith("*") else " "
         needles.append((before + core + after, before + " ".join(split_words(core)) + after))
     return needles

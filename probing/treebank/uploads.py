@@ -40,7 +40,10 @@ def uploaded_bank(name: str, data: bytes) -> Bank:
 
 
 def uploaded_sentences(name: str, data: bytes) -> SentenceFile:
-    """Prose is split when it is shown, by whichever parser is chosen then."""
+    """Read an upload as sentences, or keep the error that says why it cannot be read.
+
+    Prose stays whole here. It is split when it is shown, by whichever parser is chosen then.
+    """
     try:
         with read_upload(name, data) as (text, reading):
             if is_prose(text):
@@ -48,8 +51,9 @@ def uploaded_sentences(name: str, data: bytes) -> SentenceFile:
                 return SentenceFile(name, text)
             graphs = reading.graphs
             file = SentenceFile(name, Submission(list(map(Sentence.of, graphs)), reading.skipped))
-            parts = sum(len(g.words) + len(g.nodes) + len(g.edges) for g in graphs)
+            parts = sum(len(graph.words) + len(graph.nodes) + len(graph.edges) for graph in graphs)
             take_room(file, _BYTES_A_PART * parts)
             return file
     except ProbingError as error:
-        return SentenceFile(name, ProbingError(str(error)))  # the first holds on to the text
+        # A new error is kept, because the one that was raised holds on to the text.
+        return SentenceFile(name, ProbingError(str(error)))

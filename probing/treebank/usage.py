@@ -22,7 +22,7 @@ PART_NAMES = {
 
 
 class Usage(NamedTuple):
-    """Arrays over a bank's sentences."""
+    """What a study did with a bank's sentences. Each array has one entry for each sentence."""
 
     parts: np.ndarray  # of `Part`
     seen: np.ndarray  # the probe was fitted on these words, here or in a copy of the sentence
@@ -33,7 +33,10 @@ class Usage(NamedTuple):
 
 
 def places_in(study: Study, bank: Bank) -> np.ndarray | None:
-    """Each sentence's place in the study's corpus, if the bank is that corpus or files of it."""
+    """Return each sentence's place in the study's corpus.
+
+    The result is None unless the bank is that corpus, or files of it.
+    """
     if bank.fingerprint == study.corpus.fingerprint:
         return np.arange(len(bank))
     label_of = {checksum: label for label, checksum in study.corpus.checksums.items()}
@@ -48,8 +51,9 @@ def places_in(study: Study, bank: Bank) -> np.ndarray | None:
 
 
 def usage_in(bank: Bank, study: Study, sample: int) -> Usage:
-    """For the study's probe that was fitted on `sample` sentences."""
-    places, hashes = places_in(study, bank), shipped_hashes(study.corpus.fingerprint)
+    """Return how the study's probe that was fitted on `sample` sentences used the bank."""
+    places = places_in(study, bank)
+    hashes = shipped_hashes(study.corpus.fingerprint)
     if not hashes and places is not None:
         hashes = _partial_hashes(bank, study, places)
     trained = stored_training_keys(study.folder, sample)
@@ -66,14 +70,19 @@ def usage_in(bank: Bank, study: Study, sample: int) -> Usage:
 
 
 def _places_of_file(study: Study, label: str) -> list[int]:
-    """The caller checks their number: a split may have more files than this one."""
-    if hashes := shipped_hashes(study.corpus.fingerprint):
+    """Return the places in the study's corpus of the sentences of the file `label`.
+
+    The caller checks their number, because a split may have more files than this one.
+    """
+    hashes = shipped_hashes(study.corpus.fingerprint)
+    if hashes:
         numbers = [number for number, name in enumerate(hashes.file_names) if name == label]
         if numbers:
             return np.flatnonzero(hashes.files == numbers[0]).tolist()
     if len(study.corpus.checksums) == 1:
         return list(range(study.corpus.sentences))
-    splits, own = study.splits(), split_of_file(Path(label))
+    splits = study.splits()
+    own = split_of_file(Path(label))
     # A split that had no file was taken from the training file.
     filed = {split_of_file(Path(other)) for other in study.corpus.checksums}
     names = [name for name in splits if name == own or (own == "train" and name not in filed)]
@@ -81,18 +90,24 @@ def _places_of_file(study: Study, label: str) -> list[int]:
 
 
 def _partial_hashes(bank: Bank, study: Study, places: np.ndarray) -> SentenceHashes:
-    """The study's corpus, as far as the bank shows it."""
+    """Return the hashes of the study's corpus, as far as the bank shows it."""
 
     def spread(values: np.ndarray, elsewhere: int) -> np.ndarray:
         whole = np.full(study.corpus.sentences, elsewhere, values.dtype)
         whole[places] = values
         return whole
 
-    own, labels = bank.hashes, study.corpus.checksums
+    own = bank.hashes
+    labels = study.corpus.checksums
     label_of = {checksum: label for label, checksum in labels.items()}
     # A corpus of one file is known by its content too, so its checksum may differ.
-    names = tuple(label_of.get(bank.checksums[n], next(iter(labels), n)) for n in own.file_names)
+    names = tuple(
+        label_of.get(bank.checksums[name], next(iter(labels), name)) for name in own.file_names
+    )
     return SentenceHashes(
-        spread(own.keys, 0), spread(own.files, -1), spread(own.lines, 0), spread(own.usable, True),
+        spread(own.keys, 0),
+        spread(own.files, -1),
+        spread(own.lines, 0),
+        spread(own.usable, True),
         names,
-    )  # fmt: skip
+    )

@@ -18,7 +18,8 @@ from probing.treebank.scores import UNSCORED, Scorebook, Scores
 from probing.treebank.search import Query, matched_words
 from probing.treebank.usage import PART_NAMES, Usage
 
-_MOST_LISTED_WORDS, _LONGEST_LISTED_WORD = 200, 80
+_MOST_LISTED_WORDS = 200
+_LONGEST_LISTED_WORD = 80
 _FAIREST_FIRST = Part.TEST, Part.DEV, Part.UNUSED, Part.OUTSIDE, Part.UNKNOWN, Part.TRAINING
 _LEAST_IN_A_HALF = 10
 _MEANINGS = {
@@ -47,9 +48,11 @@ def rows_of(
 ) -> list[ListedSentence]:
     rows = []
     for place in places.tolist():
-        graph, found, edges = bank.graph(place), int(scores.found[place]), int(scores.edges[place])
+        graph = bank.graph(place)
+        found, edges = int(scores.found[place]), int(scores.edges[place])
         words = [_cut(word) for word in graph.words[:_MOST_LISTED_WORDS]]
-        words += ["…"] * (len(graph.words) > _MOST_LISTED_WORDS)
+        if len(graph.words) > _MOST_LISTED_WORDS:
+            words.append("…")
         if edges != UNSCORED:
             detail = f"{found} of {edges}" if edges else "no edge"
             detail = f"{found // 2} shared" if bank.formalism.has_phrases else detail
@@ -57,16 +60,22 @@ def rows_of(
             detail = "cannot be scored" if place in book.refused else "not scored"
         rows.append(
             ListedSentence(
-                place + 1, words or ["(a graph with no sentence)"],
-                sorted(matched_words(graph, query)), len(graph.words), split_name(usage, place),
-                bool(usage.seen[place]), found / edges if edges > 0 else None, detail,
+                place + 1,
+                words or ["(a graph with no sentence)"],
+                sorted(matched_words(graph, query)),
+                len(graph.words),
+                split_name(usage, place),
+                bool(usage.seen[place]),
+                found / edges if edges > 0 else None,
+                detail,
             )
-        )  # fmt: skip
+        )
     return rows
 
 
 def split_name(usage: Usage, place: int) -> str:
-    return PART_NAMES[Part(usage.parts[place])] + ", seen" * _is_copy(usage, place)
+    name = PART_NAMES[Part(usage.parts[place])]
+    return f"{name}, seen" if _is_copy(usage, place) else name
 
 
 def split_meaning(usage: Usage, place: int) -> str:
@@ -76,7 +85,7 @@ def split_meaning(usage: Usage, place: int) -> str:
 
 
 def bank_answer(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> Answer:
-    """The shorter half of the matches beside the longer, in the fairest split that has scores."""
+    """Compare the shorter half of the matches with the longer, in the fairest scored split."""
     scored = places[scores.edges[places] > 0]
     parts = usage.parts_for_scores()
     of_parts = (scored[parts[scored] == part] for part in _FAIREST_FIRST)
@@ -96,7 +105,10 @@ def bank_answer(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) ->
 
 
 def _tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
-    """How many match, and their score. Each split has its own, so that training flatters none."""
+    """Say how many sentences match, and how they score.
+
+    Each split has its own score, so that the training sentences flatter no other.
+    """
     measure = tree_measure(bank.formalism)
     baseline = describe(baselines_of(measure.name)[0])
     total = counted(len(bank), "sentence")
@@ -104,7 +116,8 @@ def _tally(bank: Bank, places: np.ndarray, usage: Usage, scores: Scores) -> str:
     parts = usage.parts_for_scores()
     for part in _FAIREST_FIRST:
         scored = places[(parts[places] == part) & (scores.edges[places] != UNSCORED)]
-        if edges := int(scores.edges[scored].sum()):
+        edges = int(scores.edges[scored].sum())
+        if edges:
             found = scores.found[scored].sum() / edges
             linear = scores.linear[scored].sum() / max(scores.linear_edges[scored].sum(), 1)
             name = "" if part == Part.UNKNOWN else f"{PART_NAMES[part].lower()} "
@@ -120,7 +133,7 @@ def _is_parsed(bank: Bank, places: np.ndarray) -> bool:
 
 
 def cautions(bank: Bank, corpus: CorpusCard, usage: Usage) -> Iterator[str]:
-    """`corpus` is the one that the probes learned."""
+    """Yield what to know before trusting the scores. The probes learned `corpus`."""
     if (usage.parts == Part.UNKNOWN).any():
         yield (
             f"Training sentences cannot be marked here: a study keeps no text, and {bank.name} is "
