@@ -39,7 +39,8 @@ def main() -> None:
     st.html("<style>.stMainBlockContainer { padding-top: 4.25rem }</style>")
     pages: dict[str, list[Any]] = {}
     for name, title, icon, menu in PAGES:
-        file, is_first = ROOT / "pages" / f"{name}.py", name == "sentence"
+        file = ROOT / "pages" / f"{name}.py"
+        is_first = name == "sentence"
         page = st.Page(file, title=title, icon=f":material/{icon}:", default=is_first)
         pages.setdefault(menu, []).append(page)
     with errors_shown():

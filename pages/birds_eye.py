@@ -89,24 +89,29 @@ controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "mig")
 show_origin(study)
-if not (recipes := remembered(mig.mig_recipes, study)):
+recipes = remembered(mig.mig_recipes, study)
+if not recipes:
     show.show_missing(study, studies, "MIG", "mig", mig.mig_recipes)
     st.stop()
 
 with options:
     recipe = choose_recipe(recipes)
-    view = mig.View(
-        recipe,
-        choose_sample("Sentences", remembered(mig.mig_samples, study, recipe)),
-        nats=choose("Show", ["MIG", "nats"], "show", explained("mutual information", "nat", "MIG"))
-        == "nats",
-        by_depth=choose_depth_axis(),
-    )
-    offered = {s.name: s for s in studies if s is not study and remembered(mig.mig_recipes, s)}
+    sample = choose_sample("Sentences", remembered(mig.mig_samples, study, recipe))
+    unit = choose("Show", ["MIG", "nats"], "show", explained("mutual information", "nat", "MIG"))
+    view = mig.View(recipe, sample, nats=unit == "nats", by_depth=choose_depth_axis())
+    offered = {
+        each.name: each
+        for each in studies
+        if each is not study and remembered(mig.mig_recipes, each)
+    }
     names = linked_list(
-        "Overlay", "overlay", list(offered), placeholder="Other studies", width=420,
+        "Overlay",
+        "overlay",
+        list(offered),
+        placeholder="Other studies",
+        width=420,
         format_func=study_menu(studies).__getitem__,
-    )  # fmt: skip
+    )
     baselines = remembered(mig.mig_baselines, study, studies, view)
     if not baselines:
         st.toggle(

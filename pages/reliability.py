@@ -66,7 +66,9 @@ def section(
     """A fold, marked if what is in it warns."""
     exhibit = remembered(make, study)
     warns = exhibit and any(finding.tone == "warning" for finding in exhibit.findings)
-    with (fold := st.expander(f"{question} {TONES['warning' if warns else 'plain']}".strip())):
+    mark = TONES["warning" if warns else "plain"]
+    fold = st.expander(f"{question} {mark}".strip())
+    with fold:
         if of_edges and study.corpus.formalism.has_phrases:
             st.caption("This check predicts edges between words, and these trees have none.")
         else:
@@ -105,13 +107,17 @@ if by_recipe:
         show.show_details(panels)
 if len(by_recipe) < 2:
     show.show_missing(
-        study, studies, "two recipes on one sample", "reliability --recipes relative,paper",
+        study,
+        studies,
+        "two recipes on one sample",
+        "reliability --recipes relative,paper",
         lambda other: len(remembered(estimator.controls_by_recipe, other)) > 1,
-    )  # fmt: skip
+    )
 
 st.header("Further checks")
 for named in (study, *nearest_shipped(study, studies)):
-    if by_naming := remembered(estimator.controls_by_naming, named):
+    by_naming = remembered(estimator.controls_by_naming, named)
+    if by_naming:
         with st.expander("How does position get into the paper's recipe?"):
             st.markdown(NAMING)
             show.show_findings([estimator.naming_answer(by_naming)])
@@ -121,25 +127,24 @@ for named in (study, *nearest_shipped(study, studies)):
         exhibits += by_naming.values()
         break
 
+table_one_note = f" Grey is Hou and Sachan's Table 1, from {elsewhere}." if theirs else ""
 section(
     "Can the graph be restored from its embedding?",
     links.restored_graph,
     "restored",
     "link prediction",
     "AUC is the chance that a linked pair of words outscores an unlinked one: 1 gives every edge "
-    "back, and 0.5 is chance."
-    + f" Grey is Hou and Sachan's Table 1, from {elsewhere}."
-    * bool(theirs),
+    f"back, and 0.5 is chance.{table_one_note}",
     of_edges=True,
 )
 
+table_three_note = f" Grey is the paper's Table 3, from {elsewhere}." if theirs else ""
 section(
     "Does the estimate fall as noise is mixed in?",
     estimator.under_noise,
     "noise",
     "noise check",
-    "A sound estimate falls from 100% to 0."
-    + f" Grey is the paper's Table 3, from {elsewhere}." * bool(theirs),
+    f"A sound estimate falls from 100% to 0.{table_three_note}",
 )
 
 section(

@@ -61,16 +61,21 @@ def show_sentence(choices: Choices) -> None:
         st.text_input("A sentence with \\_\\_\\_ for one word", choices.text, **wiring)
         texts = {example.title: example.text for example in EXAMPLES}
         st.menu_button(
-            "Examples", list(texts), key="rewire_example",
+            "Examples",
+            list(texts),
+            key="rewire_example",
             on_click=lambda: choices.start(texts[st.session_state["rewire_example"]]),
-        )  # fmt: skip
+        )
         wiring = wired(
             "rewire_candidates", choices.candidates, partial(setattr, choices, "candidates")
         )
         st.text_input(
-            "Words to compare", choices.candidates, placeholder="the likeliest two", width=140,
+            "Words to compare",
+            choices.candidates,
+            placeholder="the likeliest two",
+            width=140,
             **wiring,
-        )  # fmt: skip
+        )
         sliders = st.container(horizontal=True, width="content", gap="medium")
         probes = load_probes(study_menu(choices, "study", editable_studies(), 180))
     stack = probes.stacks[edited_kind(probes)]
@@ -83,11 +88,17 @@ def show_sentence(choices: Choices) -> None:
         )
         wiring = wired("rewire_strength", choices.strength, partial(setattr, choices, "strength"))
         st.selectbox(
-            "Strength", STRENGTHS, STRENGTHS.index(choices.strength), "{:g}".format, help=STRENGTH,
-            width=95, **wiring,
-        )  # fmt: skip
+            "Strength",
+            STRENGTHS,
+            STRENGTHS.index(choices.strength),
+            "{:g}".format,
+            help=STRENGTH,
+            width=95,
+            **wiring,
+        )
     with st.container(gap="xsmall"), errors_shown():
-        if results := rewired_readings(choices, probes, layer):
+        results = rewired_readings(choices, probes, layer)
+        if results:
             show_readings(choices, results)
 
 
@@ -99,7 +110,8 @@ def show_experiment(
     name: str,
     reading: str,
 ) -> Exhibit | None:
-    if not (groups := remembered(use.groups_in, study, experiment)):
+    groups = remembered(use.groups_in, study, experiment)
+    if not groups:
         st.info("This study has no such results.", icon=":material/info:")
         return None
     group = menu(choices, "Sentences", name, {each: use.title_of(each) for each in groups})
@@ -112,7 +124,8 @@ def show_experiment(
 
 def show_many(choices: Choices) -> None:
     st.header("Over many sentences", anchor=False)
-    if not (studies := [study for study in open_studies() if remembered(use.has_use, study)]):
+    studies = [study for study in open_studies() if remembered(use.has_use, study)]
+    if not studies:
         st.info("No study has these results. Add `--probes use` to a `probing study` command.")
         return
     study = study_menu(choices, "results", studies, 300)

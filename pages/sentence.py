@@ -65,10 +65,12 @@ def probed(
             lower.menu()
         structures.switch()
         probes = load_probes(study)
-        with (under_variant := st.container(width="content", gap="xsmall")):
+        under_variant = st.container(width="content", gap="xsmall")
+        with under_variant:
             variant = controls.choose_variant(choices, probes)
     with status:
-        if not (analysis := analysis_of(sentence, probes)):
+        analysis = analysis_of(sentence, probes)
+        if not analysis:
             return None
         is_tree = analysis.reference and sentence.formalism.is_tree
         editor = TreeEditor(choices, analysis) if is_tree else None
@@ -78,14 +80,17 @@ def probed(
     with row:
         view = controls.choose_layer(choices, editor.analysis if editor else analysis, variant)
     with status:
-        baseline, second = lower.baseline(view), None
+        baseline = lower.baseline(view)
+        second = None
         if choices.comparing:
             with errors_shown():
                 second = second_view(choices, view, peers)
         for note in dict.fromkeys(view.notes + (second.notes if second else ())):
             st.warning(literal(note), icon=":material/info:")
-        if sentence.graph and not choices.is_example and (split := training_note(sentence, probes)):
-            st.caption(f":material/label: {literal(split)}")
+        if sentence.graph and not choices.is_example:
+            split_note = training_note(sentence, probes)
+            if split_note:
+                st.caption(f":material/label: {literal(split_note)}")
     show_answer(sentence_answer(view, baseline))
     compared = sides(view, second) if second else None
     return Probed(view, peers, lower, baseline, compared, editor if choices.correcting else None)
@@ -142,8 +147,10 @@ with st.container(horizontal=True, vertical_alignment="center", key="title_row")
     offer_meanings(*TERMS)
     model_status = st.container()
     prepare_page()
-beside_text, sentence = input_row(choices), None
-with (body := st.container()), errors_shown():
+beside_text = input_row(choices)
+sentence = None
+body = st.container()
+with body, errors_shown():
     sentence = chosen_sentence(choices)
 with beside_text:
     language_menu(choices, sentence)

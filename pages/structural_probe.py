@@ -62,11 +62,15 @@ controls, options = show.control_rows()
 with controls:
     study = choose_study(studies, "dspr")
 show_origin(study)
-if not (sizes := remembered(structural.structural_samples, study, studies)):
+sizes = remembered(structural.structural_samples, study, studies)
+if not sizes:
     show.show_missing(
-        study, studies, "structural probes", "paper,near,depth",
+        study,
+        studies,
+        "structural probes",
+        "paper,near,depth",
         lambda other: structural.structural_samples(other, ()),
-    )  # fmt: skip
+    )
     st.stop()
 
 formalism = study.corpus.formalism
@@ -80,7 +84,8 @@ with options:
     offered = [all_measures()[name] for name in remembered(structural.measures_of, study, probes)]
     measures = {each.title: each for each in offered}
     chosen = measures[choose("Score", list(measures), "score", about_measures(offered))]
-    measure, family = chosen.name, study.families[probes.variant]
+    measure = chosen.name
+    family = study.families[probes.variant]
     in_depths = choose_depth_axis()
 
 main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)

@@ -46,7 +46,8 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
     with st.container(), errors_shown():
         sources.offer_download(name)
     of_kind = studies_of(NAMED_CORPORA[name].kind)
-    if not (studies := [study for study in of_kind if study.corpus.name == name]):
+    studies = [study for study in of_kind if study.corpus.name == name]
+    if not studies:
         return
     with controls:
         study, probes, variant, layer = choose_probe(browsing, studies)

@@ -62,7 +62,8 @@ BOTH = (
 
 
 def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel] | None:
-    if not (recipes := remembered(mil.mil_recipes, study)):
+    recipes = remembered(mil.mil_recipes, study)
+    if not recipes:
         show.show_missing(study, studies, "MIL", "mil", mil.mil_recipes)
         return None
     with options:
@@ -71,9 +72,11 @@ def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel
         alone = "This study has one set of groups. An AMR has relations, and no tags."
         chosen = choose("Groups", list(panels), "groups", alone=alone, label_visibility="collapsed")
     panel = panels[chosen]
-    if not (layers := remembered(mil.mil_layers, study, panel)):
+    layers = remembered(mil.mil_layers, study, panel)
+    if not layers:
         show.show_findings(mil.left_out(study, panel))
-        what, probes = f"MIL for these {panel.family}", f"mil --{panel.family} NAMES"
+        what = f"MIL for these {panel.family}"
+        probes = f"mil --{panel.family} NAMES"
         show.show_missing(study, studies, what, probes, mil.mil_recipes)
         return None
     with options:
@@ -130,7 +133,8 @@ show_origin(study)
 losses = show_mil(study, studies)
 
 st.header("What each kind of word holds")
-if shares := remembered(shares_by_group, study):
+shares = remembered(shares_by_group, study)
+if shares:
     st.markdown(BOTH)
 meanings = literal(glosses(series.name for series in shares.chart.series)) if shares else ""
 show.show_section(

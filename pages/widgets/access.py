@@ -46,14 +46,16 @@ def server_permissions() -> Permissions:
 
 def allowed(right: Right) -> bool:
     """If not, it says so on the page."""
-    if not (may := permissions().may(right)):
+    may = permissions().may(right)
+    if not may:
         st.info(literal(refusal(right)), icon=":material/lock:")
     return may
 
 
 def show_what_is_off() -> None:
     visitor = permissions()
-    if off := [right for right in RIGHTS if not visitor.may(right)]:
+    off = [right for right in RIGHTS if not visitor.may(right)]
+    if off:
         with st.expander("This is a shared server, so some things are off", icon=":material/lock:"):
             rows = [f"| {WHAT_IT_ALLOWS[right]} | `--allow {right}` |" for right in off]
             st.markdown("\n".join(["| Visitors cannot | Turned on by |", "| --- | --- |", *rows]))

@@ -16,7 +16,8 @@ from probing.study.table import to_csv
 
 # Plotly's own camera would save the dark theme's pale text on no ground.
 _CONFIG = CONFIG | {"modeBarButtonsToRemove": [*CONFIG["modeBarButtonsToRemove"], "toImage"]}
-_LEGEND_ROW, _NARROW = 20, 900  # pixels
+_LEGEND_ROW = 20  # pixels
+_NARROW = 900  # pixels
 
 
 def show_figure(
@@ -45,9 +46,11 @@ def show_figure(
 def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
     """On a narrow screen a legend is one long column, so the chart grows by as much."""
     entries = sum(trace.showlegend is not False for trace in figure.data)
-    if entries < 3 or figure.layout.showlegend is False or not (usual := figure.layout.height):
+    usual = figure.layout.height
+    if entries < 3 or figure.layout.showlegend is False or not usual:
         return False
-    chart, taller = f".st-key-chart-frame-{key} > :first-child", usual + _LEGEND_ROW * (entries - 2)
+    chart = f".st-key-chart-frame-{key} > :first-child"
+    taller = usual + _LEGEND_ROW * (entries - 2)
     st.html(
         f"<style>{chart} {{ flex: none !important; height: {usual}px !important }} "
         f"@media (max-width: {_NARROW}px) {{ {chart} {{ height: {taller}px !important }} }}"

@@ -28,7 +28,8 @@ def download_button(
     with st.container(gap=None, width="content"), errors_shown():
         if not st.button(label, icon=":material/download:", key=f"download-{name}", help=help):
             return
-        if len(content := build()) <= _LARGEST_SENT_BYTES:
+        content = build()
+        if len(content) <= _LARGEST_SENT_BYTES:
             send_file(name, content)
         else:
             st.download_button("Ready: save it", content, name, on_click="ignore", type="primary")
@@ -42,7 +43,8 @@ def send_file(name: str, content: str | bytes) -> None:
 def send(file: File) -> None:
     """The browser draws a PNG: it has the visitor's fonts, and resvg would hold up every thread."""
     if file.svg:
-        _send(file.name, svg := file.svg(), MEDIA_TYPES["svg"], png_scale(svg))
+        svg = file.svg()
+        _send(file.name, svg, MEDIA_TYPES["svg"], png_scale(svg))
     else:
         send_file(file.name, file.build())
 

@@ -29,7 +29,8 @@ _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
     """`terms` are the glossary's. The row is returned, for a control that changes the page."""
-    with (row := st.container(horizontal=True, vertical_alignment="center", key="title_row")):
+    row = st.container(horizontal=True, vertical_alignment="center", key="title_row")
+    with row:
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")
         offer_meanings(*terms)
@@ -46,7 +47,7 @@ def control_rows() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 
 def show_study(study: Study) -> None:
-    unfinished = " This study is unfinished: more results may come." * (not study.finished)
+    unfinished = " This study is unfinished: more results may come." if not study.finished else ""
     st.caption(literal(introduce(study) + unfinished))
 
 
@@ -57,7 +58,8 @@ def show_main(exhibit: Exhibit, key: str, reading: str, study: Study, details: s
     st.caption(reading)
     rest = [each for each in exhibit.findings if not exhibit.answer or each != exhibit.answer.limit]
     show_findings(each for each in rest if each.tone == "warning")
-    flagged = ", with flagged values (†)" * bool(remembered(getattr, exhibit, "doubts"))
+    doubts = remembered(getattr, exhibit, "doubts")
+    flagged = ", with flagged values (†)" if doubts else ""
     with st.expander(f"Details and caveats{flagged}"):
         show_study(study)
         show_words(exhibit, details, [each for each in rest if each.tone != "warning"])
@@ -87,7 +89,8 @@ def show_chart(
 
 def show_words(exhibit: Exhibit, reading: str = "", only: Sequence[Finding] | None = None) -> None:
     show_findings(exhibit.findings if only is None else only)
-    if doubts := remembered(getattr, exhibit, "doubts"):
+    doubts = remembered(getattr, exhibit, "doubts")
+    if doubts:
         st.markdown(f":orange[:material/flag:] {literal(doubts)}")
     st.caption(f"{reading}\n\n{literal(exhibit.sample)}")
 
@@ -151,7 +154,8 @@ def show_section(
     reading: str,
 ) -> Exhibit | None:
     """The exhibit that `make(study, *given)` gives, or else where to find one."""
-    if exhibit := remembered(make, study, *given):
+    exhibit = remembered(make, study, *given)
+    if exhibit:
         show_exhibit(exhibit, key, reading)
     else:
         show_missing(study, studies, what, probes, lambda other: remembered(make, other, *given))
@@ -160,7 +164,8 @@ def show_section(
 
 def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
     """The rows behind the page, as `probing results --csv` prints them."""
-    if not (present := tuple(filter(None, exhibits))):
+    present = tuple(filter(None, exhibits))
+    if not present:
         return
     rows = remembered(_rows, present)
     with st.expander(f"Data: the {len(rows):,} values behind this page"):

@@ -122,7 +122,9 @@ async def _responder(lock: Lock, request: HTTPConnection, app: ASGIApp) -> ASGIA
 def _redirect_without_key(lock: Lock, request: HTTPConnection, brings_key: bool) -> Response:
     """The key moves into a cookie, so it is in no link that is copied from the address bar."""
     fields = request.scope["query_string"].decode("latin-1").split("&")
-    rest = "&".join(f for f in fields if unquote_plus(f.partition("=")[0]) != _KEY_FIELD)
+    rest = "&".join(
+        field for field in fields if unquote_plus(field.partition("=")[0]) != _KEY_FIELD
+    )
     # A relative address holds behind any proxy, and cannot lead to another site.
     page = "./" + quote(request.scope["path"].rpartition("/")[2])
     address = f"{page}?{rest}" if rest else page

@@ -15,7 +15,9 @@ from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
 from probing.sentence.translations import translated_views
 
-_SOURCE, _SCORED, _MATRIX = "trained", "tested", "figure-transfer"
+_SOURCE = "trained"
+_SCORED = "tested"
+_MATRIX = "figure-transfer"
 _FIRST_SCORED = Language("de")
 
 

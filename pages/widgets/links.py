@@ -63,7 +63,7 @@ def linked(
         if alone:
             st.query_params.from_dict({name: value} if value != default else {})
         else:
-            _write(name, [value] * (value != default))
+            _write(name, [value] if value != default else [])
 
     value = next(reversed(_read(name, options)), default)
     return value, wired(name, value, change)
@@ -85,7 +85,7 @@ def linked_list(label: str, name: str, options: Sequence[str], **look: Any) -> l
 def linked_toggle(label: str, name: str, default: bool = False, **look: Any) -> bool:
     other = "false" if default else "true"
     is_on = default != (other in _read(name, ("true", "false")))
-    wiring = wired(name, is_on, lambda on: _write(name, [other] * (on != default)))
+    wiring = wired(name, is_on, lambda on: _write(name, [other] if on != default else []))
     st.toggle(label, is_on, **wiring, **look)
     return is_on
 

@@ -19,7 +19,8 @@ def show_player(
     """`files` gives those of a frame."""
     player = component(script, *_SHARED, style)
     with st.container(gap=None):
-        if asked := player(key=key, data=data, on_save_change=lambda: None).get("save"):
+        asked = player(key=key, data=data, on_save_change=lambda: None).get("save")
+        if asked:
             for file in files(asked["frame"]):
                 if file.format == asked["format"]:
                     send(file)

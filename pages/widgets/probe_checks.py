@@ -45,7 +45,8 @@ def show_checks(
         "those between neighbours. Rows with few edges are rough. Point at a dot for details.",
     )
 
-    if confused := remembered(diagnostics.confusions, study, probes):
+    confused = remembered(diagnostics.confusions, study, probes)
+    if confused:
         st.header("Which relations does it confuse?")
         table, words = st.columns([2, 1], gap="medium")
         with table:

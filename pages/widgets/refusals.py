@@ -34,9 +34,10 @@ def explaining_refusals(app: ASGIApp) -> ASGIApp:
                     _tell_host(_unknown(origin if is_host_allowed(host) else host))
             elif scope["path"].endswith("/_stcore/stream"):
                 _tell_host(_NO_WEBSOCKETS)
-            # Pages only: a health check may come under any name.
+            # Only pages are refused, since a health check may come under any name.
             elif "text/html" in headers.get("accept", "") and not is_host_allowed(host):
-                _tell_host(why := _unknown(host))
+                why = _unknown(host)
+                _tell_host(why)
                 respond = PlainTextResponse(why, status_code=403)
         await respond(scope, receive, send)
 

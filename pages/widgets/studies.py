@@ -39,7 +39,8 @@ _ACROSS_HELP = (
 def open_studies() -> tuple[Study, ...]:
     """Models before baselines. An unchanged study is the same object on every run."""
     catalog = all_studies()
-    studies, problems = [], list(catalog.problems)
+    studies = []
+    problems = list(catalog.problems)
     for listed in catalog.studies:
         try:
             studies.append(_with_results(listed))
@@ -72,9 +73,14 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     if has_arrived and "study" not in st.query_params and last in names:
         st.query_params["study"] = last
     name = linked_menu(
-        "Study", "study", names, first, format_func=study_menu(studies).__getitem__, width=420,
+        "Study",
+        "study",
+        names,
+        first,
+        format_func=study_menu(studies).__getitem__,
+        width=420,
         label_visibility="collapsed",
-    )  # fmt: skip
+    )
     st.session_state[_LAST_STUDY] = measure, st.query_params.get("study")
     return studies[names.index(name)]
 
@@ -96,7 +102,8 @@ def choose(
 ) -> str:
     """Between names of our own, which Markdown cannot harm. `alone` says why there is only one."""
     chosen, wiring = linked(key, options, options[0])
-    if is_alone := len(options) < 2:
+    is_alone = len(options) < 2
+    if is_alone:
         help = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
     st.segmented_control(
         label,

@@ -76,12 +76,18 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
     }
     title, wiring = linked("measure", list(measures), next(iter(measures)))
     st.segmented_control(
-        "Measure", list(measures), default=title, required=True, label_visibility="collapsed",
-        wrap=True, **wiring,
-    )  # fmt: skip
+        "Measure",
+        list(measures),
+        default=title,
+        required=True,
+        label_visibility="collapsed",
+        wrap=True,
+        **wiring,
+    )
     rows = measures[title]
     measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]
-    paired, sizes = same_depth(first, second), shared_size(first, second, measure, variant)
+    paired = same_depth(first, second)
+    sizes = shared_size(first, second, measure, variant)
     assert sizes
     source = Provenance.of_comparison(first, second, measure, variant)
     places = st.columns(2 if paired else 1, gap="medium")
@@ -94,15 +100,16 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
             table,
             source,
         )
-        st.caption(
-            f"Fitted on {sentences:,} sentences. The dotted baseline needs no model."
-            + " The models differ in depth, so compare their peaks." * (not paired)
-        )
+        caption = f"Fitted on {sentences:,} sentences. The dotted baseline needs no model."
+        if not paired:
+            caption += " The models differ in depth, so compare their peaks."
+        st.caption(caption)
     if paired:
         with places[1]:
             is_fair = not why_not_the_models(first, second, measure, sizes)
             _show_differences(rows, title, measure, source, is_fair)
-    if doubts := join_doubts(*rows["flag"]):
+    doubts = join_doubts(*rows["flag"])
+    if doubts:
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 

@@ -9,6 +9,7 @@ from pages.widgets.messages import errors_shown, literal
 from pages.widgets.uploads import upload_megabytes
 from probing.corpus.formats import notation_titles
 from probing.corpus.named import LISTED_CORPORA
+from probing.findings.wording import counted
 from probing.server.uploads import CorpusReport, Upload, inspect_uploads
 
 _UPLOAD, _NAMED = "Upload files", "A public corpus"
@@ -75,13 +76,17 @@ def ask_uploads() -> ChosenCorpus | None:
 
 def _show_report(report: CorpusReport) -> None:
     skipped = [(file.name, *entry) for file in report.files for entry in file.skipped]
+    sentences = sum(file.sentences for file in report.files)
+    words = sum(file.words for file in report.files)
     with st.container(horizontal=True, gap="large"):
-        st.metric("Sentences read", f"{sum(f.sentences for f in report.files):,}", width="content")
-        st.metric("Words", f"{sum(f.words for f in report.files):,}", width="content")
+        st.metric("Sentences read", f"{sentences:,}", width="content")
+        st.metric("Words", f"{words:,}", width="content")
         st.metric("Skipped", f"{len(skipped):,}", width="content")
     if report.refusal:
         st.error(literal(report.refusal), icon=":material/error:")
-    files = [(f.name, f.format, f.split, f.sentences, f.example) for f in report.files]
+    files = [
+        (file.name, file.format, file.split, file.sentences, file.example) for file in report.files
+    ]
     st.dataframe(
         pd.DataFrame(files, columns=["File", "Format", "Split", "Sentences", "First sentence"]),
         hide_index=True,
@@ -95,7 +100,7 @@ def _show_report(report: CorpusReport) -> None:
 
 def show_skipped(skipped: pd.DataFrame, expanded: bool = False) -> None:
     """`skipped` has the columns file, line and reason."""
-    label = f"{len(skipped):,} skipped sentence{'s' * (len(skipped) != 1)}"
+    label = counted(len(skipped), "skipped sentence")
     with st.expander(label, expanded, icon=":material/report:"):
         # A reason is a whole sentence, which a grid's cell would cut.
         for file, line, reason in skipped.head(5)[["file", "line", "reason"]].to_numpy():

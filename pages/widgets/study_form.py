@@ -78,10 +78,14 @@ def ask_model(language: str) -> str:
 
 
 def ask_any_model() -> str:
-    paths = permissions().may("paths")
+    label = "A Hugging Face name"
+    placeholder = "owner/model"
+    if permissions().may("paths"):
+        label += ", or a folder on this machine"
+        placeholder += " or ~/checkpoints/tuned"
     return st.text_input(
-        "A Hugging Face name" + ", or a folder on this machine" * paths,
-        placeholder="owner/model" + " or ~/checkpoints/tuned" * paths,
+        label,
+        placeholder=placeholder,
         help="An encoder or a decoder, saved with its tokenizer. A model's own code is never run.",
         key="own_model",
         max_chars=500,
@@ -110,13 +114,21 @@ def ask_settings() -> Settings:
         )
         left, right = st.columns(2)
         repeats = left.number_input(
-            "Repeats", 1, 100, None, placeholder="Preset's", key="repeats",
+            "Repeats",
+            1,
+            100,
+            None,
+            placeholder="Preset's",
+            key="repeats",
             help="Of MIG and MIL. An interval needs at least two.",
-        )  # fmt: skip
+        )
         seed = right.number_input(
-            "Seed", 0, value=0, key="seed",
+            "Seed",
+            0,
+            value=0,
+            key="seed",
             help="It decides splits, samples and fits. Keep it the same for studies to compare.",
-        )  # fmt: skip
+        )
     probes = tuple(probe for measure in measures for probe in _MEASURES[measure])
     return Settings(preset, seed, probes, parse_layers(layers), sentences, repeats=repeats)
 

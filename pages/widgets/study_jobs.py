@@ -29,7 +29,7 @@ def show_jobs() -> None:
 def _show_cards(states: Mapping[Job, str]) -> None:
     statuses = {job: job.status() for job in list_jobs()}
     if {job: status.state for job, status in statuses.items()} != states:
-        st.rerun()  # the whole page: its lists change, and so does the need to keep looking
+        st.rerun()  # The whole page reruns, since its lists and the need to poll have changed.
     for job, status in statuses.items():
         with st.container(border=True), errors_shown():
             _show_card(job, status)
@@ -44,14 +44,14 @@ def _show_card(job: Job, status: JobStatus) -> None:
         action()
         st.rerun()
     if status.state == "running":
-        left = f": {status.share:.0%}, {time_left_text(status.seconds_left)}" * bool(status.plan)
+        left = f": {status.share:.0%}, {time_left_text(status.seconds_left)}" if status.plan else ""
         st.progress(status.share, literal(status.stage + left))
     elif status.state == "stopped":
         st.progress(status.share, "Cancelled, or ended by the system. Finished work is kept.")
     elif status.state == "failed":
         st.error(literal(redact(status.error)), icon=":material/error:")
     if status.plan or status.notices:
-        label = "Plan" + " and notes" * bool(status.notices)
+        label = "Plan and notes" if status.notices else "Plan"
         with st.expander(label, icon=":material/checklist:", key=f"plan {job.name}"):
             st.text(redact("\n".join([*status.plan, "", *status.notices]).strip()))
     if status.state == "running":

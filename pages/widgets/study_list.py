@@ -57,7 +57,7 @@ def show_study_list(studies: Sequence[Study]) -> None:
             offer_delete(study)
     corpus = study.corpus
     kind = corpus.formalism.title
-    aligned = f", {corpus.coverage:.0%} of nodes aligned" * bool(corpus.formalism.aligner)
+    aligned = f", {corpus.coverage:.0%} of nodes aligned" if corpus.formalism.aligner else ""
     model = manifest_for_visitor(study)["model"]["name"]
     about = f"{model} on {corpus_title(corpus)}: {corpus.sentences:,} {kind}{aligned}"
     st.caption(literal(f"{about}, seed {study.seed}. In a command, its name is {study.name}."))
@@ -81,7 +81,8 @@ def _show_headlines(found: Sequence[Headline]) -> None:
             )
     for note in dict.fromkeys(each.no_best for each in found if each.no_best):
         st.caption(literal(note))
-    if doubts := join_doubts(*(each.flag for each in found)):
+    doubts = join_doubts(*(each.flag for each in found))
+    if doubts:
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 

@@ -15,5 +15,8 @@ def upload_megabytes(limit: int | None = None) -> int:
 def release_upload(file: UploadedFile) -> None:
     """For an uploader that is about to get a new key: Streamlit would keep its file all visit."""
     context = get_script_run_ctx()
-    if context and (remove := getattr(context.uploaded_file_mgr, "remove_file", None)):
+    if not context:
+        return
+    remove = getattr(context.uploaded_file_mgr, "remove_file", None)
+    if remove:
         remove(context.session_id, file.file_id)

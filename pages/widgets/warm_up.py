@@ -66,7 +66,8 @@ def stop_address_look_ups() -> None:
 
 def announcement(lock: Lock) -> str:
     server, address = lock.server, st.get_option("server.address")
-    lines, name = [], st.get_option("browser.serverAddress")
+    name = st.get_option("browser.serverAddress")
+    lines = []
     if not server.shared:
         link = lock.link(get_url(f"[{address}]" if ":" in address else address))
         return f"If a page takes you for a visitor, open the host's link. Keep it private: {link}"
@@ -89,8 +90,11 @@ def announcement(lock: Lock) -> str:
 
 
 def _warm_up(server: Permissions) -> None:
+    modules = list(_FIRST_NEEDED)
+    if server.shared:
+        modules.extend(_NEEDED_BY_A_CLASS)
     try:
-        for name in _FIRST_NEEDED + _NEEDED_BY_A_CLASS * server.shared:
+        for name in modules:
             importlib.import_module(name)
     finally:
         _imported.set()

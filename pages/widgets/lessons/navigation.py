@@ -21,7 +21,9 @@ class Visit:
     clicked: bool = False
 
     def go(self, place: Place | None, **asked: str) -> None:
-        self.place, self.asked, self.clicked = place or self.place, asked, True
+        self.place = place or self.place
+        self.asked = asked
+        self.clicked = True
 
     def neighbour(self, by: int) -> Place | None:
         return self.place.moved(by, self.short)
@@ -45,7 +47,8 @@ def current_visit() -> Visit:
 
 def write_link(visit: Visit, choice: Choice | None) -> None:
     visit.link = {"lesson": visit.place.name, "step": str(visit.place.number)}
-    visit.link |= {"path": "short"} if visit.short else {}
+    if visit.short:
+        visit.link["path"] = "short"
     check_link(visit.asked, visit.link | ({choice.name: choice.value} if choice else {}))
     if choice and choice.value != choice.options[0]:
         visit.link[choice.name] = choice.value
@@ -61,32 +64,48 @@ def show_navigation(visit: Visit) -> None:
         horizontal=True, vertical_alignment="center", gap="xsmall", key="lessons_bar"
     ):
         st.selectbox(
-            "Lesson", list(TITLES), format_func=TITLES.__getitem__, filter_mode=None, width=230,
-            key="lessons_lesson", label_visibility="collapsed",
+            "Lesson",
+            list(TITLES),
+            format_func=TITLES.__getitem__,
+            filter_mode=None,
+            width=230,
+            key="lessons_lesson",
+            label_visibility="collapsed",
             on_change=lambda: visit.go(Place(state["lessons_lesson"], 1)),
-        )  # fmt: skip
+        )
         st.popover("Words").markdown(all_words(place.step.title, slides_at(place)))
         st.toggle(
-            "Short path", key="lessons_short", help=SHORT_PATH, width="stretch",
+            "Short path",
+            key="lessons_short",
+            help=SHORT_PATH,
+            width="stretch",
             on_change=lambda: visit.change_path(state["lessons_short"]),
-        )  # fmt: skip
+        )
         with st.container(
             horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
         ):
             st.button(
-                "Back", "lessons_back", disabled=not visit.neighbour(-1),
+                "Back",
+                "lessons_back",
+                disabled=not visit.neighbour(-1),
                 on_click=lambda: visit.go(visit.neighbour(-1)),
-            )  # fmt: skip
+            )
             st.segmented_control(
-                "Step", range(1, len(place.lesson.steps) + 1), required=True, key="lessons_step",
+                "Step",
+                range(1, len(place.lesson.steps) + 1),
+                required=True,
+                key="lessons_step",
                 format_func=lambda number: Place(place.name, number).mark,
                 label_visibility="collapsed",
                 on_change=lambda: visit.go(_known(visit.place.name, state["lessons_step"])),
-            )  # fmt: skip
+            )
             st.button(
-                "Next", "lessons_next", type="primary", disabled=not visit.neighbour(1),
+                "Next",
+                "lessons_next",
+                type="primary",
+                disabled=not visit.neighbour(1),
                 on_click=lambda: visit.go(visit.neighbour(1)),
-            )  # fmt: skip
+            )
 
 
 def show_choice(visit: Visit, choice: Choice) -> None:
@@ -95,14 +114,22 @@ def show_choice(visit: Visit, choice: Choice) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="lessons_choice"):
         st.markdown(literal(choice.label), width="content")
         st.segmented_control(
-            choice.label, choice.options, format_func=choice.title, required=True, key=key,
-            label_visibility="collapsed", wrap=True,
+            choice.label,
+            choice.options,
+            format_func=choice.title,
+            required=True,
+            key=key,
+            label_visibility="collapsed",
+            wrap=True,
             on_change=lambda: visit.go(None, **{choice.name: st.session_state[key]}),
-        )  # fmt: skip
+        )
 
 
 def _known(name: str, number: object) -> Place | None:
-    return next((p for p in PLACES if (p.name, str(p.number)) == (name, str(number))), None)
+    for place in PLACES:
+        if place.name == name and str(place.number) == str(number):
+            return place
+    return None
 
 
 def _linked_place(link: dict[str, str]) -> Place:

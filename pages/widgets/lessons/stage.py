@@ -67,6 +67,8 @@ def _show_tasks(tasks: list[Task]) -> None:
             with st.container(border=True):
                 st.markdown(literal(task.text))
                 st.link_button(
-                    literal(task.button), task.url, icon=":material/open_in_new:",
+                    literal(task.button),
+                    task.url,
+                    icon=":material/open_in_new:",
                     icon_position="right",
-                )  # fmt: skip
+                )

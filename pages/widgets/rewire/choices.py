@@ -71,7 +71,8 @@ class Choices:
         }
 
     def link(self) -> dict[str, str]:
-        usual, link = Choices(), dict(self.menus)
+        link = dict(self.menus)
+        usual = Choices()
         usual.type(self.text)
         if self.text != EXAMPLES[0].text:
             link["text"] = self.text or " "
@@ -87,7 +88,8 @@ class Choices:
 
 def current_choices() -> Choices:
     choices: Choices = st.session_state.setdefault("rewire_choices", Choices())
-    if (link := link_to_follow(choices.written, choices.link(), TEXT_KEY)) is not None:
+    link = link_to_follow(choices.written, choices.link(), TEXT_KEY)
+    if link is not None:
         choices = st.session_state["rewire_choices"] = _from_link(link)
     return choices
 
@@ -95,7 +97,8 @@ def current_choices() -> Choices:
 def write_link(choices: Choices) -> None:
     link = choices.link()
     check_link(choices.followed or {}, link)
-    choices.followed, choices.written = None, write_url(link)
+    choices.written = write_url(link)
+    choices.followed = None
 
 
 def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width: int = 300) -> str:
@@ -104,10 +107,12 @@ def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width:
 
     def choose(value: str) -> None:
         choices.menus.pop(name, None)
-        choices.menus |= {name: value} if value != options[0] else {}
+        if value != options[0]:
+            choices.menus[name] = value
 
     asked = choices.menus.get(name, options[0])
-    choose(value := asked if asked in titles else options[0])
+    value = asked if asked in titles else options[0]
+    choose(value)
     if choices.followed and asked == value:
         choices.followed.pop(name, None)
     wiring = wired(f"rewire_{name}", value, choose)
@@ -121,13 +126,16 @@ def _from_link(link: dict[str, str]) -> Choices:
     choices = Choices(followed=left)
     choices.start(left.pop("text", choices.text))
     choices.candidates = left.pop("candidates", choices.candidates)
-    choices.menus = {n: link[n] for n in ("study", "results", "construction", "suite") if n in link}
+    menu_names = ("study", "results", "construction", "suite")
+    choices.menus = {name: link[name] for name in menu_names if name in link}
     choices.layer = _read(link.get("layer"), int)
-    if (strength := _read(link.get("strength"), float)) in STRENGTHS:
+    strength = _read(link.get("strength"), float)
+    if strength is not None and strength in STRENGTHS:
         choices.strength = strength
         del left["strength"]
     for name in READINGS:
-        if heads := left.pop(name.lower(), None):
+        heads = left.pop(name.lower(), None)
+        if heads:
             try:
                 choices.heads[name] = checked_heads(typed_words(choices.text), heads)
             except ProbingError as error:

@@ -29,7 +29,8 @@ _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels t
 
 def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
     """None while a download awaits consent."""
-    words, candidates = typed_words(choices.text), checked_candidates(choices.candidates)
+    words = typed_words(choices.text)
+    candidates = checked_candidates(choices.candidates)
     choices.earlier = {
         name: tree for name, tree in choices.earlier.items() if is_rewording(tree.words, words)
     }
@@ -61,7 +62,8 @@ def show_readings(choices: Choices, results: list[Rewired]) -> None:
     with st.grid(2, min_column_width=420, gap="small"):
         show_answer(Answer(verdict, Finding("One sentence proves little.")))
         show_pictures(shift_svg(shift), key="rewire_shift")
-    if refusal := st.session_state.pop(_REFUSAL, None):
+    refusal = st.session_state.pop(_REFUSAL, None)
+    if refusal:
         st.error(literal(f"{refusal} The tree is unchanged."), icon=":material/block:")
     with st.grid(2, min_column_width=420, gap="small"):
         for name, result, other in zip(READINGS, results, reversed(results), strict=True):

@@ -21,7 +21,8 @@ class AmrEditor:
     """One AMR as given, with the visitor's changes on top."""
 
     def __init__(self, choices: Choices, given: Sentence) -> None:
-        self._edits, self._given = choices.edits.at(choices.position), given
+        self._edits = choices.edits.at(choices.position)
+        self._given = given
         self._key = f"{choices.inputs}_{choices.position}"
         self.sentence = self._corrected(self._completed())
 
@@ -29,7 +30,8 @@ class AmrEditor:
         """Whether the graph is among the pictures."""
         graph = self.sentence.graph
         assert graph
-        if not (reason := why_not_drawn(graph)):
+        reason = why_not_drawn(graph)
+        if not reason:
             show_pictures(amr_svg(graph), *beside, on_edit=self._clicked if graph.words else None)
             return True
         st.caption(literal(reason))
@@ -81,9 +83,10 @@ class AmrEditor:
 
         text = self._edits.graph_text
         st.text_input(
-            "This graph has no sentence. Which sentence does it stand for?", text,
+            "This graph has no sentence. Which sentence does it stand for?",
+            text,
             **wired(f"sentence_of_graph_{self._key}", text, take),
-        )  # fmt: skip
+        )
         return self._given.with_text(text).aligned() if text.strip() else self._given
 
     def _corrected(self, aligned: Sentence) -> Sentence:
@@ -102,7 +105,10 @@ class AmrEditor:
         assert self.sentence.graph
         node, word = int(request["node"]), int(request["word"])
         words = set(self.sentence.graph.nodes[node].words)
-        self._align(node, words ^ {word} if request["add"] or words == {word} else {word})
+        if request["add"] or words == {word}:
+            self._align(node, words ^ {word})
+        else:
+            self._align(node, {word})
 
     def _align(self, node: int, words: set[int] | list[int]) -> None:
         self._edits.alignment[node] = tuple(sorted(words))

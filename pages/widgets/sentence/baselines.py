@@ -52,20 +52,25 @@ class LowerTree:
 
         chosen = self._labels.get(self._choices.lower or "", _PROBE)
         st.menu_button(
-            f"Lower tree: {literal(chosen)}", list(names), key="sentence_lower", on_click=pick,
+            f"Lower tree: {literal(chosen)}",
+            list(names),
+            key="sentence_lower",
+            on_click=pick,
             type="tertiary",
-        )  # fmt: skip
+        )
 
     def baseline(self, view: LayerView) -> BaselineTree | None:
         """None for the probe, which also stands in for a baseline that cannot be had."""
         if self._choices.lower == LINEAR:
             return linear_tree(view)
-        if study := self._studies.get(self._choices.lower or ""):
+        study = self._studies.get(self._choices.lower or "")
+        if study:
             with errors_shown():
-                if analysis := analysis_of(view.analysis.sentence, load_probes(study), "lower"):
+                analysis = analysis_of(view.analysis.sentence, load_probes(study), "lower")
+                if analysis:
                     return baseline_tree(view, analysis)
         return None
 
     def explain(self, baseline: BaselineTree) -> None:
-        how = f" {_HOW_TO_ADD}" * (not self._studies)
+        how = "" if self._studies else f" {_HOW_TO_ADD}"
         st.caption(f"**The lower tree is a baseline's.** {literal(baseline.explanation)}{how}")

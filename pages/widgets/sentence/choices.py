@@ -85,8 +85,11 @@ class Choices:
         if not (retyped and shorter and shorter in longer and not self.upload):
             self.language = None
         self.edits.put_aside(self.position if retyped else None)
-        self.text, self.position, self.upload = text, 0, None
-        self.structure = self.structure if retyped and self.structure != AS_TREE else None
+        self.text = text
+        self.position = 0
+        self.upload = None
+        if not retyped or self.structure == AS_TREE:
+            self.structure = None
         self.is_new_text = True
         self.inputs += 1
         if self.comparing == "sentence" and not retyped:
@@ -94,13 +97,16 @@ class Choices:
 
     def compare(self, what: Compared | None) -> None:
         """A comparison is of probes' trees, so it puts a baseline's away."""
-        self.comparing, self.lower = what, None if what else self.lower
+        self.comparing = what
+        if what:
+            self.lower = None
         self.second_text = self.second_study = self.second_layer = None
 
 
 def current_choices() -> Choices:
     choices = st.session_state.setdefault("sentence_choices", Choices(examples()[0].text))
-    if (link := link_to_follow(choices.link, _link_to(choices), "sentence_text")) is not None:
+    link = link_to_follow(choices.link, _link_to(choices), "sentence_text")
+    if link is not None:
         _follow(choices, link)
     # A pipeline is code, so a link must never name a folder.
     if choices.reference and choices.reference not in installed_pipelines():
@@ -116,17 +122,20 @@ def write_link(choices: Choices) -> None:
 
 def _follow(choices: Choices, link: dict[str, str]) -> None:
     link = _follow_text(choices, link)
-    choices.is_new_text = False  # the link's study stays
-    choices.study, choices.variant = link.get("study"), link.get("variant")
+    choices.is_new_text = False  # The link's study stays, whatever the text's language.
+    choices.study = link.get("study")
+    choices.variant = link.get("variant")
     choices.layer = number(link.get("layer"))
     choices.position = max((number(link.get("sentence")) or 1) - 1, 0)
     choices.structure = link.get("structure")
-    choices.reference, choices.lower = link.get("reference"), link.get("lower")
+    choices.reference = link.get("reference")
+    choices.lower = link.get("lower")
     choices.overlay = listed(link.get("overlay"))
     layers = map(number, listed(link.get("overlay_layers")))
     choices.overlay_layers = [layer for layer in layers if layer is not None]
     choices.compare(next((kind for name, kind in _COMPARED.items() if name in link), None))
-    choices.second_text, choices.second_study = link.get("compare"), link.get("compare_study")
+    choices.second_text = link.get("compare")
+    choices.second_study = link.get("compare_study")
     choices.second_layer = number(link.get("compare_layer"))
     choices.language = _linked_language(link.pop("language", None))
     choices.edits = Edits()
@@ -145,7 +154,8 @@ def _follow_text(choices: Choices, link: dict[str, str]) -> dict[str, str]:
     held = None if "text" in link else link.get("held")
     if held and held == _held(choices):
         return rest
-    if (text := link.get("text", examples()[0].text)) != choices.text or choices.upload:
+    text = link.get("text", examples()[0].text)
+    if text != choices.text or choices.upload:
         choices.start(text)
     if not held:
         return rest
@@ -203,14 +213,16 @@ def _linked_language(code: str | None) -> Language | None:
 
 
 def _link_to(choices: Choices) -> dict[str, str]:
-    linked = not (held := _held(choices))
+    held = _held(choices)
+    linked = not held
+    linked_text = choices.text if linked else ""
     typed = _edits(choices)
     if choices.comparing == "sentence" and choices.second_text:
         typed["compare"] = choices.second_text
     too_long = [
         name
         for name, text in typed.items()
-        if name.startswith(("snt", "compare")) and not fits(choices.text * linked, text)
+        if name.startswith(("snt", "compare")) and not fits(linked_text, text)
     ]
     fields = {
         "text": choices.text if linked and choices.text != examples()[0].text else None,

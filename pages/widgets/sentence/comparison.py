@@ -53,9 +53,10 @@ def second_view(choices: Choices, view: LayerView, peers: Sequence[Study]) -> La
             return _other_layer(choices, view)
     with controls:
         study = _ask_model(choices, peers)
-    if not study or not (
-        other := analysis_of(view.analysis.sentence, load_probes(study), "second")
-    ):
+    if not study:
+        return None
+    other = analysis_of(view.analysis.sentence, load_probes(study), "second")
+    if not other:
         return None
     second = matching_view(view, other, choices.second_layer)
     choices.second_layer = offered("compare_layer", choices.second_layer, [second.layer], _LAYER)
@@ -70,15 +71,22 @@ def _ask_sentence(choices: Choices, view: LayerView) -> None:
 
     words, formalism = view.analysis.words, view.analysis.sentence.formalism
     if choices.second_text is None:
-        # The text as it was typed, if it is this sentence and no more.
+        # The box starts with the text as it was typed, if it is this sentence and no more.
         alone = not choices.upload and "".join(choices.text.split()) == "".join(words)
-        take("" if view.analysis.sentence.graph else choices.text if alone else " ".join(words))
+        if view.analysis.sentence.graph:
+            take("")
+        elif alone:
+            take(choices.text)
+        else:
+            take(" ".join(words))
+    if formalism.is_tree:
+        placeholder = "Type the second sentence and press Enter, or paste its CoNLL-U"
+    else:
+        placeholder = f"Paste the second {formalism.noun}"
     st.text_area(
         "The second sentence",
         choices.second_text,
-        placeholder="Type the second sentence and press Enter, or paste its CoNLL-U"
-        if formalism.is_tree
-        else f"Paste the second {formalism.noun}",
+        placeholder=placeholder,
         label_visibility="collapsed",
         height="content",
         **wired("sentence_second_text", choices.second_text, take),
@@ -158,8 +166,13 @@ def _ask_model(choices: Choices, peers: Sequence[Study]) -> Study | None:
         return None
     place = list(labels).index(choices.second_study) if choices.second_study else None
     st.selectbox(
-        "The second model", list(labels), place, labels.__getitem__, width=260,
-        placeholder="Choose the second model", label_visibility="collapsed",
+        "The second model",
+        list(labels),
+        place,
+        labels.__getitem__,
+        width=260,
+        placeholder="Choose the second model",
+        label_visibility="collapsed",
         **wired("sentence_second_study", choices.second_study, pick),
-    )  # fmt: skip
+    )
     return next((study for study in peers if study.name == choices.second_study), None)

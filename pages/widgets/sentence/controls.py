@@ -31,14 +31,16 @@ def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study,
     studies = {study.name: study for study in studies_of(kind)}
     name = choices.study
     if name not in studies:
-        others = [s for s in all_studies().studies if s.corpus.graph != kind] if name else []
+        others = []
+        if name:
+            others = [study for study in all_studies().studies if study.corpus.graph != kind]
         model = next((study.model for study in others if study.name == name), None)
         if not model:
             choices.study = offered("study", name, studies)
         elif "sentence_study" not in st.session_state:  # or else the visitor changed the input
             say_lost(f"The study {name} is of another kind of graph, so another reads this one.")
         first = usual if usual and usual in studies else next(iter(studies))
-        name = next((n for n, study in studies.items() if study.model == model), first)
+        name = next((key for key, study in studies.items() if study.model == model), first)
 
     def pick(chosen: str) -> None:
         choices.study, choices.layer = chosen, None
@@ -46,9 +48,13 @@ def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study,
     listed = list(studies.values())
     labels = probe_menu(listed)
     st.selectbox(
-        "Study", list(labels), list(labels).index(name), format_func=labels.__getitem__,
-        help=_about(studies[name]), **wired("sentence_study", name, pick),
-    )  # fmt: skip
+        "Study",
+        list(labels),
+        list(labels).index(name),
+        format_func=labels.__getitem__,
+        help=_about(studies[name]),
+        **wired("sentence_study", name, pick),
+    )
     return studies[name], of_same_corpus(studies[name], listed)
 
 
@@ -56,10 +62,13 @@ def choose_variant(choices: Choices, probes: ProbeSet) -> str:
     choices.variant = offered("variant", choices.variant, probes.variants, "sentence_variant")
     variant = choices.variant or probes.variants[0]
     st.segmented_control(
-        "Probe", probes.variants, default=variant, required=True,
+        "Probe",
+        probes.variants,
+        default=variant,
+        required=True,
         help=about_probes(probes.variants),
         **wired("sentence_variant", variant, partial(setattr, choices, "variant")),
-    )  # fmt: skip
+    )
     return variant
 
 
@@ -76,7 +85,8 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
         st.caption(f"This study has probes at layer {best} only.")
         return view
     with st.container(gap=None, key="sentence_layers"):
-        scores, title = analysis.scores_by_layer(kind), analysis.measure.title
+        scores = analysis.scores_by_layer(kind)
+        title = analysis.measure.title
         st.markdown(
             "Layer, with this sentence's score at each" if scores else "Layer",
             help=f"{explained('layer')} Over many sentences, layer {best} is the best.\n\n"
@@ -84,7 +94,8 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
             f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}.",
         )
         if len(scores) == len(layers):
-            colour, chain = model_colour(analysis.probes.model.name), analysis.baseline_counts
+            colour = model_colour(analysis.probes.model.name)
+            chain = analysis.baseline_counts
             show_strip(uuas_strip(scores, view.layer, chain.share or 0, colour, title), pick)
         wiring = wired("sentence_layer", view.layer, pick)
         st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)

@@ -25,7 +25,8 @@ from probing.study.store import Study
 
 
 def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
-    analysis, account = view.analysis, _root_account(view)
+    analysis = view.analysis
+    account = _root_account(view)
     studies = {study.name: study for study in peers if has_probe(study, DEPTH.name)}
     labels = model_menu(list(studies.values()))
     layers = analysis.probes.stacks[DEPTH.name].layers
@@ -42,16 +43,19 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
         _choose(
             "Add other layers", "overlay_layers", choices.overlay_layers, several, "Layer {}".format
         )
-    curves = [depth_curve(analysis, n) for n in choices.overlay_layers if n != view.layer]
+    curves = [
+        depth_curve(analysis, layer) for layer in choices.overlay_layers if layer != view.layer
+    ]
     others: list[Analysis] = []
     with st.container():
         # One at a time: a model's analysis is kept when the next model takes its place.
         for name in choices.overlay:
             with errors_shown():
-                if other := analysis_of(analysis.sentence, load_probes(studies[name]), name):
+                other = analysis_of(analysis.sentence, load_probes(studies[name]), name)
+                if other:
                     curves.append(depth_curve(other, name=labels[name]))
                     others.append(other)
-    also = f" Also drawn: {'; '.join(curve.name for curve in curves)}." * bool(curves)
+    also = f" Also drawn: {'; '.join(curve.name for curve in curves)}." if curves else ""
     alt = f"Depth of each word. {account}{also}"
     show_figure(
         depth_figure(view, curves),
@@ -79,9 +83,15 @@ def _choose(
     )
     if options:
         st.multiselect(
-            label, options, list(chosen), describe, placeholder=label, select_all=False,
-            label_visibility="collapsed", **wired(key, list(chosen), pick),
-        )  # fmt: skip
+            label,
+            options,
+            list(chosen),
+            describe,
+            placeholder=label,
+            select_all=False,
+            label_visibility="collapsed",
+            **wired(key, list(chosen), pick),
+        )
 
 
 def _root_account(view: LayerView) -> str:

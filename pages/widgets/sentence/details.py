@@ -61,8 +61,9 @@ def explain_picture(
             literal(source_note(analysis.probes.corpus)),
         ]
     else:
-        below = "The tree that the probe reads from the model's vectors is below the words. "
-        below *= probe_is_drawn
+        below = ""
+        if probe_is_drawn:
+            below = "The tree that the probe reads from the model's vectors is below the words. "
         lines = [f"{below}{_POINTING} {_about_reference(view, is_example)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
@@ -82,7 +83,8 @@ def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> N
     from pages.widgets.sentence.depths import show_depths
     from pages.widgets.sentence.geometry import show_geometry
 
-    if view.depths is not None:  # it may wait for an overlay's model, so it takes no turn
+    # The depth plot may wait for an overlay's model, so it is drawn outside the lock.
+    if view.depths is not None:
         with st.container():  # so that what follows keeps its place as overlays come and go
             show_depths(choices, view, peers)
     with _DRAWING:
@@ -100,7 +102,8 @@ def _show_maps(view: LayerView) -> None:
     from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
 
     source = Provenance.of_view(view)
-    if (edges := edge_points(view)) is not None:
+    edges = edge_points(view)
+    if edges is not None:
         st.subheader("Why labels can be read", anchor=False)
         st.caption(
             "Each point is an edge: the step from a word to its head in the probe's space. Small "
@@ -111,11 +114,12 @@ def _show_maps(view: LayerView) -> None:
         alt = "Edges as points, by relation"
         show_figure(relations_figure(edges), alt, lambda: edges, source, key="sentence_relations")
     st.subheader("Distances", anchor=False)
-    st.caption(
-        "Each cell is a pair of words, and the brighter it is, the closer they are. "
-        + "The more the two maps look alike, the better the probe agrees with the reference."
-        * bool(view.analysis.reference)
-    )
+    reading = "Each cell is a pair of words, and the brighter it is, the closer they are. "
+    if view.analysis.reference:
+        reading += (
+            "The more the two maps look alike, the better the probe agrees with the reference."
+        )
+    st.caption(reading)
     for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
         with column.container(horizontal_alignment="center"):
             st.markdown(f"**{HEATMAP_TITLES[name]}**", text_alignment="center")
@@ -128,12 +132,14 @@ def _show_maps(view: LayerView) -> None:
 def _about_reference(view: LayerView, is_example: bool) -> str:
     if view.analysis.sentence.graph and is_example and not view.analysis.corrected:
         return "**The reference is a model-labelled example.**"
-    if count := len(view.analysis.corrected):
+    count = len(view.analysis.corrected)
+    if count:
         return (
             f"**The reference is as corrected on this page**, at {counted(count, 'word')}. "
             "The probe's tree does not depend on it, and the score does."
         )
-    if view.analysis.reference and (pipeline := view.analysis.sentence.pipeline):
+    pipeline = view.analysis.sentence.pipeline
+    if view.analysis.reference and pipeline:
         return (
             f"**The reference is from spaCy's {literal(pipeline.name)}, and can be wrong:** "
             "Parsescope has not measured how often."
@@ -142,8 +148,9 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
         return "**The reference is the tree that you gave, whose file says that it is not gold.**"
     if view.analysis.origin != "parser":
         return "**The reference is your gold tree.**" if view.analysis.origin else ""
-    if accuracy := multilingual_accuracy(view.analysis.sentence, view.analysis.probes):
-        written = " The example is model-written." * is_example
+    accuracy = multilingual_accuracy(view.analysis.sentence, view.analysis.probes)
+    if accuracy:
+        written = " The example is model-written." if is_example else ""
         return f"**The reference is our parser's, and can be wrong:** {literal(accuracy)}{written}"
     record = parser_record()
     explanation = (
@@ -152,7 +159,8 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
     )
     if view.analysis.probes.model.name != DEFAULT_MODEL:
         return f"{explanation} It reads BERT-base, and may favour that model's probes a little."
-    if flattery := record.flattery.get(view.variant):
+    flattery = record.flattery.get(view.variant)
+    if flattery:
         whose = "this" if view.analysis.probes.study == record.study else "the shipped"
         explanation += (
             f" It reads BERT too, and may share its errors: at layer {flattery.layer}, {whose} "
@@ -163,7 +171,8 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
 
 
 def _about_amr(view: LayerView, is_example: bool, graph_is_drawn: bool) -> str:
-    analysis, scored = view.analysis, len(view.analysis.reference_edges)
+    analysis = view.analysis
+    scored = len(analysis.reference_edges)
     whose = "a model-written example" if is_example else "your AMR"
     parts = [f"**The reference is {whose}**, {_ALIGNED_BY[analysis.sentence.alignment]}."]
     if graph_is_drawn:
@@ -171,7 +180,8 @@ def _about_amr(view: LayerView, is_example: bool, graph_is_drawn: bool) -> str:
             "In the graph, re-entrancies are dashed, and nodes with no word are dimmed. "
             "To correct an alignment, click a node and then its word."
         )
-    if lost := analysis.unrecoverable:
+    lost = analysis.unrecoverable
+    if lost:
         parts.append(
             f"**Any tree must miss {lost} of the {scored} scored edges**: it has no cycle."
         )

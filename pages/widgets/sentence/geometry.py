@@ -29,11 +29,9 @@ def show_geometry(view: LayerView) -> None:
             "Lines are the reference's edges, and its root is bold. A good probe resembles the "
             "last picture."
         )
-    st.caption(
-        "The first two principal components, before and after the probe. "
-        + reading
-        + _NO_EXACT_EMBEDDING * (not figure.exact)
-    )
+    if not figure.exact:
+        reading += _NO_EXACT_EMBEDDING
+    st.caption(f"The first two principal components, before and after the probe. {reading}")
     show_planes(figure, view.layer)
     st.caption(
         "Each picture is turned to match its neighbouring layer and scaled to fit, so only its "
@@ -44,5 +42,6 @@ def show_geometry(view: LayerView) -> None:
 
 def show_planes(figure: GeometryFigure, layer: int, readings: Sequence[str] = ()) -> None:
     """`readings` has a line for each layer."""
-    data, files = figure.as_data(layer, readings), partial(geometry_files, figure)
+    data = figure.as_data(layer, readings)
+    files = partial(geometry_files, figure)
     show_player("sentence/planes.js", "sentence/pictures.css", "sentence_planes", data, files)

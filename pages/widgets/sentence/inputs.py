@@ -17,6 +17,7 @@ from probing.corpus.formats import notation_titles
 from probing.corpus.language import ENGLISH
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
+from probing.findings.wording import counted
 from probing.sentence.examples import examples
 from probing.sentence.language_examples import language_examples
 from probing.sentence.sentences import Sentence, Submission
@@ -53,7 +54,8 @@ def input_row(choices: Choices) -> DeltaGenerator:
         with st.popover("File", icon=":material/upload:"):
             _uploader(choices)
         # A link may have chosen one that does not parse, and the menu is the way back from it.
-        if pipelines := sorted({*parsing_pipelines(), *filter(None, [choices.reference])}):
+        pipelines = sorted({*parsing_pipelines(), *filter(None, [choices.reference])})
+        if pipelines:
             with st.popover("Parser", icon=":material/account_tree:"):
                 _parser_menu(choices, pipelines)
     return beside_text
@@ -67,7 +69,7 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
         if isinstance(submission, str):
             submission = _read_text(submission, choices)
         count = len(submission.sentences)
-        st.caption(f"From {literal(name)}: {count:,} sentence{'s' * (count != 1)} read.")
+        st.caption(f"From {literal(name)}: {counted(count, 'sentence')} read.")
     else:
         submission = _read_text(choices.text, choices)
     sentences, skipped = submission
@@ -96,9 +98,11 @@ def _parser_menu(choices: Choices, pipelines: list[str]) -> None:
         choices.reference = name if name in pipelines else None
 
     st.radio(
-        "The reference for plain text", [_OUR_PARSER, *pipelines], format_func=literal,
+        "The reference for plain text",
+        [_OUR_PARSER, *pipelines],
+        format_func=literal,
         **wired_in_popover("sentence_reference", choices.reference or _OUR_PARSER, pick),
-    )  # fmt: skip
+    )
     st.caption("A spaCy pipeline also splits the words. CoNLL-U and AMR keep their own reference.")
 
 
@@ -106,7 +110,8 @@ def _uploader(choices: Choices) -> None:
     key = f"sentence_file_{choices.inputs}"
 
     def read() -> None:
-        if not (file := st.session_state[key]):
+        file = st.session_state[key]
+        if not file:
             return
         choices.start(choices.text)
         choices.upload = uploaded_sentences(file.name, file.getvalue())
@@ -122,7 +127,7 @@ def _uploader(choices: Choices) -> None:
 
 def _show_skipped(skipped: list[Skipped]) -> None:
     count = len(skipped)
-    label = f"{count:,} sentence{'s' * (count != 1)} could not be read"
+    label = f"{counted(count, 'sentence')} could not be read"
     with st.expander(label, icon=":material/warning:", expanded=count == 1):
         if count == 1:
             st.text(f"Line {skipped[0].line}: {skipped[0].reason}")

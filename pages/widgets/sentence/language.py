@@ -14,7 +14,9 @@ from probing.sentence.sentences import Sentence, Submission
 from probing.sentence.service import read_typed
 from probing.study.catalog import all_studies
 
-_KEY, _GUESS, _OTHER = "sentence_language", "Let Parsescope guess", "Other"
+_KEY = "sentence_language"
+_GUESS = "Let Parsescope guess"
+_OTHER = "Other"
 
 
 def read_as_chosen(text: str, choices: Choices) -> Submission:
@@ -35,13 +37,17 @@ def usual_study(choices: Choices, sentence: Sentence) -> str | None:
 
     When a text comes in, a study of another language gives way. One that is chosen later stays.
     """
-    is_new, choices.is_new_text = choices.is_new_text, False
+    is_new = choices.is_new_text
+    choices.is_new_text = False
     language = _language_of(sentence, choices)
-    if not (usual := study_for_language([replace(sentence, language=language)])):
+    usual = study_for_language([replace(sentence, language=language)])
+    if not usual:
         return None
     chosen = next((one for one in all_studies().studies if one.name == choices.study), None)
     if is_new and (not chosen or language.differs_from(Language.of(chosen.corpus.language))):
-        choices.study, choices.second_study, choices.overlay = None, None, []
+        choices.study = None
+        choices.second_study = None
+        choices.overlay = []
         choices.lower = LINEAR if choices.lower == LINEAR else None
     return usual.name
 
@@ -57,9 +63,18 @@ def language_menu(choices: Choices, sentence: Sentence | None) -> None:
         choices.language = options[st.session_state[_KEY]]
         choices.is_new_text = choices.language != shown
 
+    if not shown:
+        label = "Language"
+    elif shown in LANGUAGES:
+        label = shown.name
+    else:
+        label = _OTHER
+    names = list(options)
+    if not choices.language:
+        names.remove(_GUESS)
     st.menu_button(
-        shown.name if shown and shown in LANGUAGES else _OTHER if shown else "Language",
-        list(options)[not choices.language :],
+        label,
+        names,
         key=_KEY,
         icon=":material/translate:",
         help=f"The language of your text, as {'you chose' if choices.language else 'guessed'}.",

@@ -55,7 +55,8 @@ def read_alignment(text: str) -> Alignment:
 def _each(pattern: re.Pattern[str], text: str, expected: str) -> list[re.Match[str]]:
     matches = []
     for part in filter(None, text.split(",")):
-        if not (match := pattern.fullmatch(part)):
+        match = pattern.fullmatch(part)
+        if not match:
             raise ProbingError(
                 f"The link's corrections are left out, since {shorten(part)} is not {expected}."
             )

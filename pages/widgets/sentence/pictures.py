@@ -38,7 +38,10 @@ def show_pictures(
     """
 
     def edited() -> None:
-        if on_edit and (request := st.session_state[key].get("edit")):
+        if not on_edit:
+            return
+        request = st.session_state[key].get("edit")
+        if request:
             on_edit(request)
 
     data = {

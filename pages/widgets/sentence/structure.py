@@ -10,7 +10,8 @@ from probing.formalisms import CONSTITUENCY
 from probing.glossary import explained
 from probing.sentence.sentences import Sentence, enhanced_counterpart
 
-_KEY, _OWN = "sentence_view", ""
+_KEY = "sentence_view"
+_OWN = ""  # The input's own structure has no name in the address.
 _HELP = explained("dependency tree", "phrase", "AMR")
 
 
@@ -32,10 +33,12 @@ class Structures:
         return sentence, sentence.kind
 
     def switch(self) -> None:
+        names = {title: name for name, title in self._titles.items()}
+
         def pick(title: str) -> None:
             self._choices.structure = names[title] or None
 
-        if len(names := {title: name for name, title in self._titles.items()}) > 1:
+        if len(names) > 1:
             shown = self._titles[self._choices.structure or _OWN]
             wiring = wired(_KEY, shown, pick)
             st.segmented_control(

@@ -41,7 +41,7 @@ def _menu(view: LayerView, drawings: Sequence[Picture]) -> list[File]:
     for title, files in groupby(sentence_files(view, drawings), _row):
         with st.container(gap="xxsmall"):
             of_first = len(drawings) > 1 and title != _ROWS["tree"]
-            st.caption(title + " (the first of the two)" * of_first)
+            st.caption(f"{title} (the first of the two)" if of_first else title)
             with st.container(horizontal=True, gap="xsmall"):
                 for file in files:
                     if st.button(

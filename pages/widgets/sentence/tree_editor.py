@@ -31,7 +31,8 @@ def head_menus(
     """A menu of words, and one of the chosen word's head. It gives the word."""
     names = {place: f"{place + 1} {word}" for place, word in enumerate(tree.words)}
     word = st.selectbox("Word", list(names), format_func=names.__getitem__, key=word_key)
-    heads, head = {_NO_HEAD: "No head: it is the root"} | names, attachments(tree)[word].head
+    heads = {_NO_HEAD: "No head: it is the root"} | names
+    head = attachments(tree)[word].head
     shown = _NO_HEAD if head is None else head
 
     def change(new: int) -> None:
@@ -39,9 +40,12 @@ def head_menus(
             attach(word, None if new == _NO_HEAD else new)
 
     st.selectbox(
-        "Its head", list(heads), list(heads).index(shown), heads.__getitem__,
+        "Its head",
+        list(heads),
+        list(heads).index(shown),
+        heads.__getitem__,
         **wired(head_key, shown, change),
-    )  # fmt: skip
+    )
     return word
 
 
@@ -50,7 +54,8 @@ class TreeEditor:
 
     def __init__(self, choices: Choices, given: Analysis) -> None:
         assert given.reference
-        self._choices, self._given = choices, given.reference
+        self._choices = choices
+        self._given = given.reference
         self._edits = choices.edits.at(choices.position)
         self._word_key = f"sentence_word_{choices.inputs}_{choices.position}_{len(given.words)}"
         if self._edits.tree:  # another study or language may have brought another parser
@@ -70,7 +75,8 @@ class TreeEditor:
         return {name: f"{name} · {about}" if about else name for name, about in meanings.items()}
 
     def switch(self) -> None:
-        on, flip = self._choices.correcting, partial(setattr, self._choices, "correcting")
+        on = self._choices.correcting
+        flip = partial(setattr, self._choices, "correcting")
         st.toggle("Correct the tree", on, **wired("sentence_correcting", on, flip))
 
     def clicked(self, request: dict[str, Any]) -> None:
@@ -96,15 +102,20 @@ class TreeEditor:
             labels = self.labels
             offered = [label] if head is None else list(dict.fromkeys([*labels, label]))
             st.selectbox(
-                "Its label", offered, offered.index(label), lambda name: labels.get(name, name),
-                accept_new_options=True, disabled=head is None,
+                "Its label",
+                offered,
+                offered.index(label),
+                lambda name: labels.get(name, name),
+                accept_new_options=True,
+                disabled=head is None,
                 **wired("sentence_label", label, relabel),
-            )  # fmt: skip
+            )
             st.button("Undo my changes", disabled=not self.analysis.corrected, on_click=self._undo)
 
     def guide(self) -> None:
         """Why the last edit was refused, or else how to make one."""
-        if refusal := st.session_state.get(_REFUSAL):
+        refusal = st.session_state.get(_REFUSAL)
+        if refusal:
             if refusal[0] == (self._word_key, self._tree):
                 st.error(literal(f"{refusal[1]} The tree is unchanged."), icon=":material/block:")
                 return

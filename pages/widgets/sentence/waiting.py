@@ -25,14 +25,17 @@ _GLANCE_SECONDS = 0.25
 def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Analysis | None:
     """None while a download awaits consent. `purpose` tells apart two requests on one page."""
     check(sentence, probes)
-    if analysis := ready_analysis(sentence, probes):
+    analysis = ready_analysis(sentence, probes)
+    if analysis:
         return analysis
     for card in models_for(sentence, probes):
         key = f"sentence_download_{purpose}_{probes.study}"
         if not model_is_ready(card, key, why_multilingual(sentence, card)):
             return None
-    notice, loading = st.empty(), MODELS.held(probes.model)
-    if loading and (ahead := loading.batcher.waiting):
+    notice = st.empty()
+    loading = MODELS.held(probes.model)
+    ahead = loading.batcher.waiting if loading else 0
+    if ahead:
         text = f"Waiting for the model, behind {counted(ahead, 'other sentence')}…"
         notice.info(text, icon="spinner")
     try:
@@ -43,11 +46,14 @@ def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Anal
 
 def model_is_ready(card: ModelCard, key: str, reason: str = "") -> bool:
     """Waits for it to load. False while a download awaits consent, on a button with this key."""
-    held, agreed = MODELS.held(card), False
+    held = MODELS.held(card)
+    agreed = False
     if not held or held.error:
         check_loadable(card)
-        if needs_consent(card) and not (agreed := _agrees_to_download(card, key, reason)):
-            return False
+        if needs_consent(card):
+            agreed = _agrees_to_download(card, key, reason)
+            if not agreed:
+                return False
     _wait_for(MODELS.start(card, agreed=agreed))
     return True
 

@@ -13,7 +13,8 @@ from probing.treebank.search import Order, Query
 from probing.treebank.usage import PART_NAMES
 
 UPLOAD = "upload"
-LONGEST_SEARCH, MOST_LABELS = 200, 10
+LONGEST_SEARCH = 200
+MOST_LABELS = 10
 _FIRST_ORDER: Order = "highest"
 _SPLITS = {name.lower(): part for part, name in PART_NAMES.items()}
 
@@ -37,11 +38,15 @@ class Browsing:
 
     def open(self, bank: str) -> None:
         """Another bank has other labels, ids and splits, so the search starts afresh."""
-        self.bank, self.query, self.row = bank, Query(), None
+        self.bank = bank
+        self.query = Query()
+        self.row = None
         self.use(None)
 
     def use(self, study: str | None) -> None:
-        self.study, self.layer, self.scoring = study, None, False
+        self.study = study
+        self.layer = None
+        self.scoring = False
 
     def search(self, **changes: Any) -> None:
         self.query, self.row = replace(self.query, **changes), None
@@ -49,7 +54,8 @@ class Browsing:
 
 def current_browsing() -> Browsing:
     browsing = st.session_state.setdefault("treebank_browsing", Browsing())
-    if (link := link_to_follow(browsing.link, _link_to(browsing), "treebank_bank")) is not None:
+    link = link_to_follow(browsing.link, _link_to(browsing), "treebank_bank")
+    if link is not None:
         _follow(browsing, link)
     return browsing
 
@@ -59,8 +65,10 @@ def write_link(browsing: Browsing) -> None:
 
 
 def _follow(browsing: Browsing, link: dict[str, str]) -> None:
-    browsing.bank, browsing.study = link.get("bank"), link.get("study")
-    browsing.layer, browsing.variant = number(link.get("layer")), link.get("variant")
+    browsing.bank = link.get("bank")
+    browsing.study = link.get("study")
+    browsing.layer = number(link.get("layer"))
+    browsing.variant = link.get("variant")
     browsing.query = Query(
         words=link.get("q", "")[:LONGEST_SEARCH],
         labels=tuple(dict.fromkeys(link.get("with", "").split()))[:MOST_LABELS],
@@ -69,7 +77,9 @@ def _follow(browsing: Browsing, link: dict[str, str]) -> None:
         longest=number(link.get("max_words")),
         part=_SPLITS.get(link.get("split", "")),
     )
-    browsing.order = next((o for o in get_args(Order) if o == link.get("sort")), _FIRST_ORDER)
+    browsing.order = next(
+        (order for order in get_args(Order) if order == link.get("sort")), _FIRST_ORDER
+    )
     browsing.row = number(link.get("row"))
     check_link(link, {"sort": _FIRST_ORDER} | _link_to(browsing))
 

@@ -80,13 +80,17 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
     title = literal(f"{model_title(study.model.name)[:24]}, layer {layer}")
     with st.popover(title, icon=":material/tune:", key="treebank_probe"):
         st.selectbox(
-            "Study", list(labels), format_func=labels.__getitem__,
+            "Study",
+            list(labels),
+            format_func=labels.__getitem__,
             **wired_in_popover("treebank_study", study.name, browsing.use),
-        )  # fmt: skip
+        )
         st.segmented_control(
-            "Probe", probes.variants, required=True,
+            "Probe",
+            probes.variants,
+            required=True,
             **wired_in_popover("treebank_variant", variant, partial(setattr, browsing, "variant")),
-        )  # fmt: skip
+        )
         if len(layers) > 1:
             slid = wired_in_popover("treebank_layer", layer, partial(setattr, browsing, "layer"))
             st.select_slider("Layer", layers, **slid)
@@ -103,28 +107,44 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
 def choose_search(browsing: Browsing, bank: Bank, usage: Usage) -> None:
     query = browsing.query
     st.text_input(
-        "Words", query.words, type="search", max_chars=LONGEST_SEARCH, help=_SEARCH_HELP,
+        "Words",
+        query.words,
+        type="search",
+        max_chars=LONGEST_SEARCH,
+        help=_SEARCH_HELP,
         placeholder="Type, then press Enter",
         **wired("treebank_words", query.words, lambda text: browsing.search(words=text)),
-    )  # fmt: skip
+    )
     parts = {PART_NAMES[part]: part for part in Part if part == query.part or part in usage.parts}
     split = _ANY if query.part is None else PART_NAMES[query.part]
     splits = [_ANY, *parts]
     st.selectbox(
-        "Split", splits, splits.index(split), width=120, help=_SPLIT_HELP,
+        "Split",
+        splits,
+        splits.index(split),
+        width=120,
+        help=_SPLIT_HELP,
         **wired("treebank_split", split, lambda name: browsing.search(part=parts.get(name))),
-    )  # fmt: skip
+    )
 
     def sort(order: Order) -> None:
         browsing.order, browsing.row = order, None
 
     st.selectbox(
-        "Sort", list(_ORDERS), list(_ORDERS).index(browsing.order), _ORDERS.__getitem__, width=150,
+        "Sort",
+        list(_ORDERS),
+        list(_ORDERS).index(browsing.order),
+        _ORDERS.__getitem__,
+        width=150,
         help=f"{about_measures([tree_measure(bank.formalism)])} {_ORDER_HELP}",
         **wired("treebank_sort", browsing.order, sort),
-    )  # fmt: skip
-    in_use = len(query.labels) + bool(query.id) + ((query.shortest, query.longest) != (None, None))
-    title = "Filters" + f" ({in_use})" * bool(in_use)
+    )
+    in_use = len(query.labels)
+    if query.id:
+        in_use += 1
+    if query.shortest is not None or query.longest is not None:
+        in_use += 1
+    title = f"Filters ({in_use})" if in_use else "Filters"
     with st.popover(title, icon=":material/filter_list:", key="treebank_filters"):
         _filters(browsing, bank)
 
@@ -138,16 +158,19 @@ def _filters(browsing: Browsing, bank: Bank) -> None:
 
     st.multiselect(
         "Relations or concepts" if bank.formalism.aligner else "Relations or tags",
-        list(dict.fromkeys([*common, *query.labels])), accept_new_options=True,
-        max_selections=MOST_LABELS, placeholder="Choose or type",
+        list(dict.fromkeys([*common, *query.labels])),
+        accept_new_options=True,
+        max_selections=MOST_LABELS,
+        placeholder="Choose or type",
         select_all=False,  # or Enter would take every label that resembles the one typed
         help="A sentence must have all of them. The commonest are listed first.",
         **wired_in_popover("treebank_labels", list(query.labels), choose_labels),
-    )  # fmt: skip
+    )
     st.text_input(
-        "Id contains", max_chars=LONGEST_SEARCH,
+        "Id contains",
+        max_chars=LONGEST_SEARCH,
         **wired_in_popover("treebank_id", query.id, lambda text: browsing.search(id=text)),
-    )  # fmt: skip
+    )
 
     def ask_length(label: str, bound: str) -> None:
         def change(words: int | None) -> None:

@@ -28,22 +28,28 @@ _LONGEST_ID = 80
 
 
 def show_about(bank: Bank, place: int, usage: Usage) -> None:
-    flag = ":orange[:material/warning:] " * bool(usage.seen[place])
+    flag = ":orange[:material/warning:] " if usage.seen[place] else ""
     with st.container(key="treebank_about"):
         st.markdown(f"**Sentence {place + 1}.** {flag}{split_meaning(usage, place)}")
 
 
 def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
     """It never waits for a model to load. True if the probe's tree lacks only that."""
-    sentence, view, lacks_model = bank.sentence(place), None, False
+    sentence = bank.sentence(place)
+    view = None
+    lacks_model = False
     with st.container(), errors_shown():
         check(sentence, probe.probes)
-        if analysis := ready_analysis(sentence, probe.probes):
+        analysis = ready_analysis(sentence, probe.probes)
+        if analysis:
             view = analysis.view(probe.layer, probe.variant)
-        elif not (lacks_model := not is_loaded(probe.probes.model)):
+        elif is_loaded(probe.probes.model):
             view = remembered_analysis(sentence, probe.probes).view(probe.layer, probe.variant)
+        else:
+            lacks_model = True
     assert sentence.graph
-    if pictures := probed_pictures(view) if view else gold_pictures(sentence.graph):
+    pictures = probed_pictures(view) if view else gold_pictures(sentence.graph)
+    if pictures:
         show_pictures(*pictures, key="treebank_pictures")
     said = []
     if view and view.score is not None:
@@ -55,7 +61,7 @@ def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
         )
     if sentence.alignment == "aligner":
         said.append("The graph came unaligned, so our aligner matched its nodes to the words.")
-    name = f", id {bank.ids[place][:_LONGEST_ID]}" * bool(bank.ids[place])
+    name = f", id {bank.ids[place][:_LONGEST_ID]}" if bank.ids[place] else ""
     said += [*(view.analysis.notes if view else ()), f"From {bank.source(place)}{name}."]
     st.caption(literal(" ".join(said)))
     return lacks_model
@@ -90,7 +96,8 @@ def _failure(card: ModelCard) -> str:
 
 def open_on_sentence_page(bank: Bank, place: int, probe: Probe) -> None:
     """Through the session as well as the URL, which has no room for a long graph."""
-    text, earlier = bank.notation(place), st.session_state.get("sentence_choices")
+    text = bank.notation(place)
+    earlier = st.session_state.get("sentence_choices")
     choices = Choices(text, probe.study.name, probe.layer, probe.variant)
     choices.inputs = earlier.inputs + 1 if earlier else 0
     if len(text) > MAX_TYPED_CHARACTERS:

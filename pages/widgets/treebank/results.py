@@ -1,5 +1,7 @@
 """The sentences that match: their count, their list, the chosen one, and scoring more of them."""
 
+import math
+
 import numpy as np
 import streamlit as st
 
@@ -23,11 +25,12 @@ _PAGE = 50
 
 
 def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) -> None:
-    usage, scores = book.usage[probe.variant], book.at(probe.variant, probe.layer)
+    usage = book.usage[probe.variant]
+    scores = book.at(probe.variant, probe.layer)
     places = in_order(bank, find(bank, browsing.query, usage), browsing.order, scores)
     position = _position(browsing, places)
     start = position - position % _PAGE
-    # From the page in view on, since those are the ones that the visitor sees lacking.
+    # Scoring starts at the page in view, since that is where the visitor sees scores missing.
     waiting = book.waiting(np.roll(places, -start), probe.variant)
     write_link(browsing)
 
@@ -44,28 +47,33 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
     def choose(number: int) -> None:
         browsing.row = number
 
-    place, end = int(places[position]), start + _PAGE
+    place = int(places[position])
+    end = start + _PAGE
     rows = rows_of(bank, places[start:end], browsing.query, book, usage, scores)
     beyond = [int(places[at]) + 1 if 0 <= at < len(places) else None for at in (start - 1, end)]
     opened = show_rows(rows, book.measure.title, place + 1, beyond, choose)
     with st.container(horizontal=True, vertical_alignment="center"):
         preview.show_about(bank, place, usage)
-        if (pages := -(-len(places) // _PAGE)) > 1:
+        pages = math.ceil(len(places) / _PAGE)
+        if pages > 1:
             firsts = (places[::_PAGE] + 1).tolist()
             shown = start // _PAGE + 1
             turned = wired("treebank_pages", shown, lambda page: choose(firsts[page - 1]))
             st.pagination(pages, default=shown, max_visible_pages=5, **turned)
         opened |= st.button(
-            "Open", "treebank_open", type="primary", icon=":material/account_tree:",
+            "Open",
+            "treebank_open",
+            type="primary",
+            icon=":material/account_tree:",
             help="On the Sentence page, with its layers, depths and distances",
-        )  # fmt: skip
+        )
     if opened:
         preview.open_on_sentence_page(bank, place, probe)
     model_status = st.container()
     lacks_model = preview.show_preview(bank, place, probe)
     _show_refused(bank, book)
 
-    # Last, since these may take long.
+    # Loading the model and scoring come last, since they may take long.
     if lacks_model or browsing.scoring:
         with model_status, errors_shown():
             if preview.wait_for_model(probe.probes.model):
@@ -88,16 +96,19 @@ def _offer_scoring(browsing: Browsing, waiting: int, matches: int) -> None:
         return
     count = min(waiting, portion(permissions().shared))
     st.button(
-        f"Score {count:,}" + " more" * (waiting < matches), "treebank_score",
-        icon=":material/calculate:", on_click=lambda: setattr(browsing, "scoring", True),
+        f"Score {count:,} more" if waiting < matches else f"Score {count:,}",
+        "treebank_score",
+        icon=":material/calculate:",
+        on_click=lambda: setattr(browsing, "scoring", True),
         help=f"{waiting:,} of these have no score yet: a study stores only those of its own test "
         "sentences. This runs the model, and scores every layer at once.",
-    )  # fmt: skip
+    )
 
 
 def _score(browsing: Browsing, bank: Bank, book: Scorebook, waiting: np.ndarray) -> None:
     """Any click ends it, and what was scored is kept."""
-    browsing.scoring, shared = False, permissions().shared
+    browsing.scoring = False
+    shared = permissions().shared
     places = waiting[: portion(shared)].tolist()
     with st.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0, f"Scoring {len(places):,} sentences")
@@ -107,7 +118,8 @@ def _score(browsing: Browsing, bank: Bank, book: Scorebook, waiting: np.ndarray)
 
 
 def _show_refused(bank: Bank, book: Scorebook) -> None:
-    if refused := sorted(book.refused.items()):
+    refused = sorted(book.refused.items())
+    if refused:
         label = f"{counted(len(refused), 'sentence')} could not be scored"
         with st.expander(label, icon=":material/report:"):
             lines = [f"{bank.source(place)}: {reason}" for place, reason in refused]

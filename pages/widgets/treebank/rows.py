@@ -30,7 +30,8 @@ def show_rows(
     """True if the visitor opened a row. `beyond` has the numbers before and after these rows."""
 
     def told(event: str) -> None:
-        if isinstance(number := st.session_state[_KEY].get(event), int):
+        number = st.session_state[_KEY].get(event)
+        if isinstance(number, int):
             choose(number)
 
     result = component("treebank/rows.js", "treebank/rows.css", html=_TABLE)(

@@ -24,9 +24,13 @@ def choose_bank(browsing: Browsing) -> str:
     browsing.bank = offered("bank", browsing.bank, _TITLES)
     name = browsing.bank or next(filter(is_on_disk, LISTED_CORPORA), next(iter(LISTED_CORPORA)))
     st.selectbox(
-        "Bank", list(_TITLES), list(_TITLES).index(name), _TITLES.__getitem__, width=165,
+        "Bank",
+        list(_TITLES),
+        list(_TITLES).index(name),
+        _TITLES.__getitem__,
+        width=165,
         **wired("treebank_bank", name, browsing.open),
-    )  # fmt: skip
+    )
     return name
 
 
@@ -66,16 +70,19 @@ def ask_for_file(browsing: Browsing) -> Bank | None:
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             aligned = int(bank.aligned_here.sum())
-            st.caption(
-                f"From {literal(bank.name)}: {len(bank):,} read, {len(bank.skipped):,} skipped."
-                + f" {aligned:,} came unaligned, and our aligner matched their nodes to words."
-                * bool(aligned),
-                width="content",
-            )
+            note = f"From {literal(bank.name)}: {len(bank):,} read, {len(bank.skipped):,} skipped."
+            if aligned:
+                note += (
+                    f" {aligned:,} came unaligned, and our aligner matched their nodes to words."
+                )
+            st.caption(note, width="content")
             st.button(
-                "Close the file", "treebank_close", type="tertiary", icon=":material/close:",
+                "Close the file",
+                "treebank_close",
+                type="tertiary",
+                icon=":material/close:",
                 on_click=lambda: setattr(browsing, "upload", None),
-            )  # fmt: skip
+            )
     if bank and bank.skipped:
         import pandas as pd
 
