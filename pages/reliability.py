@@ -63,7 +63,7 @@ def section(
     reading: str,
     of_edges: bool = False,
 ) -> DeltaGenerator:
-    """A fold, marked if what is in it warns."""
+    """Show one check in an expander, and return the expander. Its title marks any warning."""
     exhibit = remembered(make, study)
     warns = exhibit and any(finding.tone == "warning" for finding in exhibit.findings)
     mark = TONES["warning" if warns else "plain"]

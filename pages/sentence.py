@@ -37,6 +37,8 @@ TERMS = (
 
 
 class Probed(NamedTuple):
+    """What the probe read from a sentence, and what is shown with it."""
+
     view: LayerView
     peers: list[Study]  # the other studies of its corpus
     lower: LowerTree
@@ -55,7 +57,10 @@ class Probed(NamedTuple):
 def probed(
     choices: Choices, sentence: Sentence, kind: str, structures: Structures
 ) -> Probed | None:
-    """Draws the controls, and gives what they choose."""
+    """Draw the controls and the answer, and return what the chosen probe read.
+
+    The result is None while a download awaits consent.
+    """
     row = st.container(horizontal=True, gap="medium", key="sentence_controls")
     status = st.container()
     with row:

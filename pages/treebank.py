@@ -42,7 +42,7 @@ def browse(browsing: Browsing, bank: Bank, controls: DeltaGenerator) -> None:
 
 
 def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -> None:
-    """A corpus that is not here still has its stored scores."""
+    """Offer to download a corpus that is not on disk, and show its stored scores."""
     with st.container(), errors_shown():
         sources.offer_download(name)
     of_kind = studies_of(NAMED_CORPORA[name].kind)

@@ -62,6 +62,7 @@ BOTH = (
 
 
 def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel] | None:
+    """Show the MIL figure, and return it with its panel, or None if the study lacks it."""
     recipes = remembered(mil.mil_recipes, study)
     if not recipes:
         show.show_missing(study, studies, "MIL", "mil", mil.mil_recipes)

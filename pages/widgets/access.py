@@ -27,6 +27,7 @@ _last_callers: WeakKeyDictionary[object, Caller] = WeakKeyDictionary()
 
 
 def permissions() -> Permissions:
+    """Return what the visitor of this script run may do."""
     context = get_script_run_ctx(suppress_warning=True)
     if not context and not runtime.exists():
         return Permissions()
@@ -40,12 +41,12 @@ def permissions() -> Permissions:
 
 
 def server_permissions() -> Permissions:
-    """What the server's own settings allow, whoever is calling."""
+    """Return what the server's own settings allow, whoever is calling."""
     return permissions_at(*_own_names())
 
 
 def allowed(right: Right) -> bool:
-    """If not, it says so on the page."""
+    """Return whether the visitor has this right. If they do not, say so on the page."""
     may = permissions().may(right)
     if not may:
         st.info(literal(refusal(right)), icon=":material/lock:")
@@ -76,7 +77,10 @@ def show_way_in_for_host() -> None:
 
 
 def _own_names() -> list[str | None]:
-    """Its address, then every name under which a browser may open it. A proxy needs one of them."""
+    """Return the server's address, then every name under which a browser may open it.
+
+    A proxy needs one of those names.
+    """
     option = st.get_option
     origins = option("server.corsAllowedOrigins") if option("server.enableCORS") else ["*"]
     return [
@@ -88,7 +92,7 @@ def _own_names() -> list[str | None]:
 
 
 def _caller(context: ScriptRunContext) -> Caller:
-    """Who the gate said is calling. One whom it has not named is a visitor."""
+    """Return the caller that the gate named. One whom it has not named is a visitor."""
     unnamed = Caller(is_host=GATE.lock is None, ids=[digest(context.session_id)])
     if GATE.lock is None:
         return unnamed

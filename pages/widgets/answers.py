@@ -21,6 +21,6 @@ def show_answer(answer: Answer | None) -> None:
 
 
 def offer_meanings(*terms: str) -> None:
-    """In the glossary's order, so that none is used before it is explained."""
+    """Explain `terms` in a popover, in the glossary's order, so that none is used too early."""
     with st.popover("What the words mean", icon=":material/menu_book:", type="tertiary"):
         st.markdown(explained(*sorted(terms, key=list(TERMS).index)))

@@ -27,9 +27,10 @@ def show_figure(
     source: Provenance,
     **options: Any,
 ) -> Any:
-    """`alt` is what a screen reader says in its place. `options` go to `st.plotly_chart`.
+    """Show a chart with the buttons that save it, and return what `st.plotly_chart` returns.
 
-    `table` gives the chart's CSV. Every saved file names its `source`.
+    `alt` is what a screen reader says in the chart's place, and `table` gives the chart's CSV.
+    Every saved file names its `source`. `options` go to `st.plotly_chart`.
     """
     key = digest(options.get("key") or [alt, figure.to_json()])
     name = source.stem(slug(str(options.get("key") or alt).removeprefix("figure-")) or "chart")
@@ -44,7 +45,10 @@ def show_figure(
 
 
 def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
-    """On a narrow screen a legend is one long column, so the chart grows by as much."""
+    """Let the chart grow on a narrow screen, where its legend is one long column.
+
+    Return whether the chart needed that.
+    """
     entries = sum(trace.showlegend is not False for trace in figure.data)
     usual = figure.layout.height
     if entries < 3 or figure.layout.showlegend is False or not usual:

@@ -24,7 +24,7 @@ _LARGEST_SENT_BYTES = 100_000_000  # the connection takes 200 MB at once, and ba
 def download_button(
     label: str, name: str, build: Callable[[], str | bytes], help: str | None = None
 ) -> None:
-    """A click reruns nothing else."""
+    """Show a button that builds a file and sends it. A click reruns nothing else."""
     with st.container(gap=None, width="content"), errors_shown():
         if not st.button(label, icon=":material/download:", key=f"download-{name}", help=help):
             return
@@ -36,12 +36,15 @@ def download_button(
 
 
 def send_file(name: str, content: str | bytes) -> None:
-    """The browser saves it once. It is an element of no height."""
+    """Make the browser save this file once, through an element of no height."""
     _send(name, content, MEDIA_TYPES.get(Path(name).suffix[1:], "application/octet-stream"))
 
 
 def send(file: File) -> None:
-    """The browser draws a PNG: it has the visitor's fonts, and resvg would hold up every thread."""
+    """Send a file to the browser, which draws a PNG itself from the SVG.
+
+    The browser has the visitor's fonts, and resvg would hold up every thread of the server.
+    """
     if file.svg:
         svg = file.svg()
         _send(file.name, svg, MEDIA_TYPES["svg"], png_scale(svg))

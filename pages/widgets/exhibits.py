@@ -28,7 +28,10 @@ _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 
 def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
-    """`terms` are the glossary's. The row is returned, for a control that changes the page."""
+    """Show a page's title and question, and offer the meanings of the glossary's `terms`.
+
+    The row is returned, so that the page can add a control to it.
+    """
     row = st.container(horizontal=True, vertical_alignment="center", key="title_row")
     with row:
         st.title(title, anchor=False, width="content")
@@ -39,7 +42,7 @@ def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
 
 
 def control_rows() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """For the study's menu, and folded beside it, for the other controls."""
+    """Return a container for the study's menu, and a folded one for the other controls."""
     with st.container(horizontal=True):
         first = st.container(horizontal=True, width="content")
         with st.expander("More options", icon=":material/tune:", key="more_options"):
@@ -52,7 +55,10 @@ def show_study(study: Study) -> None:
 
 
 def show_main(exhibit: Exhibit, key: str, reading: str, study: Study, details: str = "") -> None:
-    """The answer, the figure and any warning. `reading` and the folded `details` are Markdown."""
+    """Show a page's answer, its main figure and any warning.
+
+    `reading` and the folded `details` are Markdown.
+    """
     show_answer(exhibit.answer)
     show_chart(exhibit, key)
     st.caption(reading)
@@ -66,7 +72,7 @@ def show_main(exhibit: Exhibit, key: str, reading: str, study: Study, details: s
 
 
 def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
-    """The figure, and beside it what it shows. `reading` is Markdown, on how to read it."""
+    """Show a figure with its findings beside it. `reading` is Markdown on how to read it."""
     figure, words = st.columns([2, 1], gap="medium")
     with figure:
         show_chart(exhibit, key)
@@ -77,7 +83,10 @@ def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
 def show_chart(
     exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = (), name: str = ""
 ) -> None:
-    """`name` tells a screen reader which of the charts `beside` each other this is."""
+    """Show an exhibit's chart, on one scale with those `beside` it.
+
+    `name` tells a screen reader which of those charts this is.
+    """
     show_figure(
         remembered(_figure, exhibit, beside),
         f"{name} {alt_text(exhibit)}".strip(),
@@ -88,6 +97,7 @@ def show_chart(
 
 
 def show_words(exhibit: Exhibit, reading: str = "", only: Sequence[Finding] | None = None) -> None:
+    """Show an exhibit's findings, or `only` those given, then its doubts and its sample."""
     show_findings(exhibit.findings if only is None else only)
     doubts = remembered(getattr, exhibit, "doubts")
     if doubts:
@@ -101,7 +111,7 @@ def show_findings(findings: Iterable[Finding]) -> None:
 
 
 def show_table(table: pd.DataFrame | None, alt: str) -> None:
-    """Cells are text. An interval at the end of one is set in grey."""
+    """Show a table whose cells are text. An interval at the end of a cell is set in grey."""
 
     def cell(text: str) -> str:
         value, interval = _TRAILING_INTERVAL.fullmatch(text).groups()  # type: ignore[union-attr]
@@ -115,7 +125,7 @@ def show_table(table: pd.DataFrame | None, alt: str) -> None:
 
 
 def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
-    """On one scale, each under its title."""
+    """Show the charts on one scale, each under its title."""
     with st.grid(2, min_column_width=320, gap="medium"):
         for place, (title, exhibit) in enumerate(exhibits.items()):
             with st.container(gap="xsmall"):
@@ -124,7 +134,7 @@ def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
 
 
 def show_details(exhibits: dict[str, Exhibit]) -> None:
-    """The findings of figures that stand side by side."""
+    """Show the findings of figures that stand side by side."""
     with st.grid(2, min_column_width=320, gap="medium"):
         for title, exhibit in exhibits.items():
             with st.container():
@@ -135,7 +145,10 @@ def show_details(exhibits: dict[str, Exhibit]) -> None:
 def show_missing(
     study: Study, studies: Sequence[Study], what: str, probes: str, has: Callable[[Study], object]
 ) -> None:
-    """A shipped study is not the reader's to run again, so it points to one that `has` it."""
+    """Say that the study has no `what`, and how to get it.
+
+    A shipped study is not the reader's to run again, so the message points to one that `has` it.
+    """
     way = f"Add `--probes {probes}` to its `probing study` command and run it again."
     if origin(study) == "shipped":
         other = next(filter(has, nearest_shipped(study, studies)), None)
@@ -153,7 +166,7 @@ def show_section(
     probes: str,
     reading: str,
 ) -> Exhibit | None:
-    """The exhibit that `make(study, *given)` gives, or else where to find one."""
+    """Show and return the exhibit that `make(study, *given)` gives, or say where to find one."""
     exhibit = remembered(make, study, *given)
     if exhibit:
         show_exhibit(exhibit, key, reading)
@@ -163,7 +176,7 @@ def show_section(
 
 
 def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
-    """The rows behind the page, as `probing results --csv` prints them."""
+    """Show and offer the rows behind the page, as `probing results --csv` prints them."""
     present = tuple(filter(None, exhibits))
     if not present:
         return

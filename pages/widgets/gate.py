@@ -49,12 +49,18 @@ class Lock:
 
     @classmethod
     def of(cls, server: Permissions, base_path: str = "") -> "Lock":
-        """The host's key is never stored, so it is worth nothing once the server has stopped."""
+        """Return the server's lock, with the class's key or with a new key for the host.
+
+        The host's key is never stored, so it is worth nothing once the server has stopped.
+        """
         return cls(server, class_key() if server.shared else new_key(), base_path)
 
     @property
     def cookie(self) -> str:
-        """Its name differs with the key, since all servers on one machine share their cookies."""
+        """The name of the key's cookie.
+
+        It differs with the key, since all servers on one machine share their cookies.
+        """
         return f"parsescope_key_{digest(self.key)[:8]}"
 
     def link(self, address: str) -> str:
@@ -92,7 +98,7 @@ GATE = Gate()
 
 
 async def _responder(lock: Lock, request: HTTPConnection, app: ASGIApp) -> ASGIApp:
-    """What answers this request: the dashboard, a redirect or a refusal."""
+    """Return what answers this request: the dashboard, a redirect or a refusal."""
     is_socket = request.scope["type"] == "websocket"
     if not is_socket and lock.is_health_check(request.scope["path"]):
         return app
@@ -143,7 +149,7 @@ async def _comes_from_the_host(request: HTTPConnection) -> bool:
 
 
 def _visitor_cookies(request: HTTPConnection) -> dict[str, str]:
-    """The visitor's cookies, the oldest first as browsers send them, or else a new one.
+    """Return the visitor's cookies, the oldest first as browsers send them, or else a new one.
 
     Each new cookie has a name of its own. Two tabs that arrive at once then leave two cookies,
     where one would have replaced the other, and the visitor owns the studies of both.

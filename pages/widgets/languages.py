@@ -22,7 +22,7 @@ _FIRST_SCORED = Language("de")
 
 
 def choose_pair(results: LanguageResults) -> tuple[str, str]:
-    """What the probe was trained on, and the corpus that it is tested on."""
+    """Show two menus, and return what the probe was trained on and what it is tested on."""
     with st.container(horizontal=True):
         return (
             _menu("Trained on", _SOURCE, results.sources, results.name_of(ENGLISH)),

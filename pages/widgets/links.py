@@ -19,12 +19,15 @@ _CHECKED = "link_checked"
 
 
 def say_lost(message: object) -> None:
-    """It stays until it is closed: a link may load slowly, or in a tab that is out of sight."""
+    """Say what could not be restored from a link.
+
+    The message stays until it is closed: a link may load slowly, or in a tab that is out of sight.
+    """
     st.toast(literal(message), icon=":material/link_off:", duration="infinite")
 
 
 def offered(name: str, asked: T | None, options: Collection[T], key: str = "") -> T | None:
-    """`asked`, or None if it is not on offer.
+    """Return `asked` if it is among the options. Otherwise say so, and return None.
 
     A choice that the widget `key` held goes quietly: the visitor's own click took it away.
     """
@@ -37,7 +40,10 @@ def offered(name: str, asked: T | None, options: Collection[T], key: str = "") -
 
 
 def check_link(link: Mapping[str, str], restored: Mapping[str, str]) -> None:
-    """For a page that writes its whole address itself. `restored` is what it made of `link`."""
+    """Report each parameter of `link` that differs in `restored`, which the page made of it.
+
+    This is for a page that writes its whole address itself.
+    """
     st.session_state[_CHECKED] = True
     for name, value in link.items():
         if value and value != restored.get(name):
@@ -45,7 +51,7 @@ def check_link(link: Mapping[str, str], restored: Mapping[str, str]) -> None:
 
 
 def check_rest_of_link() -> None:
-    """After a visit's first page: the parameters for which it had no control."""
+    """After a visit's first page, report the parameters for which the page had no control."""
     if _CHECKED not in st.session_state:
         link = st.query_params.to_dict()
         check_link(link, {name: link[name] for name in link if name in st.session_state})
@@ -54,7 +60,7 @@ def check_rest_of_link() -> None:
 def linked(
     name: str, options: Sequence[str], default: str, alone: bool = False
 ) -> tuple[str, dict[str, Any]]:
-    """The parameter's value, and the options that tie a widget to it.
+    """Return the value of the URL's parameter `name`, and the options that tie a widget to it.
 
     `alone` is for a choice, such as a tab, after which the other parameters mean nothing.
     """

@@ -21,7 +21,7 @@ _INDENT = re.compile(r"^(?: {4}| {0,3}\t)[ \t]*", re.MULTILINE)  # would start a
 
 
 def literal(text: object) -> str:
-    """Markdown that shows `text` as it is."""
+    """Return Markdown that shows `text` as it is."""
     # No page can show a NUL, so it is free to mark the places of the spans.
     shown = _LINE_END.sub("  \n", str(text).replace("\0", "\ufffd"))
     shown = _INSIDE_A_NAME.sub("\0", _SYMBOL.sub(lambda symbol: "\0".join(symbol[0]), shown))

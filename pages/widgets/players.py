@@ -16,7 +16,7 @@ _SHARED = ("player.js", "save_row.js", "scrolling.css", "save_row.css")
 def show_player(
     script: str, style: str, key: str, data: dict[str, Any], files: Callable[[int], list[File]]
 ) -> None:
-    """`files` gives those of a frame."""
+    """Show a figure that plays in the browser. `files` gives the files of one frame."""
     player = component(script, *_SHARED, style)
     with st.container(gap=None):
         asked = player(key=key, data=data, on_save_change=lambda: None).get("save")

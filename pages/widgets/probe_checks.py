@@ -21,7 +21,11 @@ NEAR = "Both read the same vectors, so any gap comes from the loss: *near* weigh
 def show_checks(
     study: Study, studies: Sequence[Study], probes: Probes, of_tree: str, of_distance: str
 ) -> list[Exhibit | None]:
-    """By a measure of the chosen probe's tree, and one that the distance probes have."""
+    """Show the checks of a probe, and return their exhibits.
+
+    `of_tree` is a measure of the chosen probe's tree, and `of_distance` is a measure that the
+    distance probes have.
+    """
     section = partial(_show_check, study, studies, probes)
     st.header("Is it the model, or the probe?")
     control = section(
@@ -89,7 +93,7 @@ def _show_check(
     reading: str,
     option: str = "diagnostics",
 ) -> Exhibit | None:
-    """The check of exactly these probes, or else where one can be seen.
+    """Show and return the check of exactly these probes, or say where one can be seen.
 
     `of` is the check's measure or slice, and `option` is the value of `--probes` that adds it.
     """

@@ -22,7 +22,10 @@ _NO_WEBSOCKETS = (
 
 
 def explaining_refusals(app: ASGIApp) -> ASGIApp:
-    """The host is told in the terminal, and the visitor too if the page's own request shows it."""
+    """Wrap `app` so that it says why a visitor cannot connect.
+
+    The host is told in the terminal. The visitor is told too if the page's own request shows why.
+    """
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         respond = app

@@ -7,7 +7,7 @@ import streamlit as st
 
 
 def link_to_follow(written: dict[str, str], now: dict[str, str], key: str) -> dict[str, str] | None:
-    """A URL that we did not write ourselves, such as after Back.
+    """Return the URL's fields if the page did not write them, as after Back, or else None.
 
     `written` is what the URL last held, `now` the link to the page's state, and `key` that of a
     widget which the page always has.
@@ -26,7 +26,7 @@ def write_url(link: dict[str, str]) -> dict[str, str]:
 
 
 def wired(key: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """The options that make a widget show `value`, and give `change` its next one.
+    """Return the options that make a widget show `value`, and give `change` its next one.
 
     Make `value` the widget's default too: it is sent once, and is lost with a run cut short.
     """
@@ -37,9 +37,10 @@ def wired(key: str, value: object, change: Callable[[Any], object]) -> dict[str,
 
 
 def wired_in_popover(key: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """A closed popover's widget hears of no new value, and would send its old one back as a change.
+    """Do as `wired` does, for a widget in a popover.
 
-    So a value that came from elsewhere gets a new widget, of which the browser remembers nothing.
+    A closed popover's widget hears of no new value, and would send its old one back as a change. So
+    a value that came from elsewhere gets a new widget, of which the browser remembers nothing.
     """
     if st.session_state.get(key_in_popover(key), value) != value:
         st.session_state[f"{key}_renewals"] = st.session_state.get(f"{key}_renewals", 0) + 1
@@ -49,6 +50,6 @@ def wired_in_popover(key: str, value: object, change: Callable[[Any], object]) -
 
 
 def key_in_popover(key: str) -> str:
-    """The one that the widget has now."""
+    """Return the current key of the widget that `wired_in_popover` made for `key`."""
     renewals = st.session_state.get(f"{key}_renewals")
     return f"{key}_{renewals}" if renewals else key

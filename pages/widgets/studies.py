@@ -37,7 +37,10 @@ _ACROSS_HELP = (
 
 
 def open_studies() -> tuple[Study, ...]:
-    """Models before baselines. An unchanged study is the same object on every run."""
+    """Return every study that can be read, with the models before the baselines.
+
+    An unchanged study is the same object on every run. With no study at all, the page stops.
+    """
     catalog = all_studies()
     studies = []
     problems = list(catalog.problems)
@@ -57,13 +60,16 @@ def open_studies() -> tuple[Study, ...]:
 def remembered(
     function: Callable[Arguments, T], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> T:
-    """`function(...)`, computed once for all visitors. Do not change what it returns."""
+    """Return `function(...)`, computed once for all visitors. Do not change the result."""
     key = function, args, tuple(kwargs.items())
     return _answers.get(key, lambda: function(*args, **kwargs))
 
 
 def choose_study(studies: Sequence[Study], measure: str) -> Study:
-    """It opens on the study chosen on another page, or else the first with rows of `measure`."""
+    """Show the Study menu, and return the chosen study.
+
+    The menu opens on the study chosen on another page, or else the first with rows of `measure`.
+    """
     names = [study.name for study in studies]
     has_rows = [bool((study.results["measure"] == measure).any()) for study in studies]
     first = has_rows.index(True) if any(has_rows) else 0
@@ -100,7 +106,11 @@ def choose(
     alone: str = "",
     **look: Any,
 ) -> str:
-    """Between names of our own, which Markdown cannot harm. `alone` says why there is only one."""
+    """Show a row of options that is tied to the URL, and return the chosen one.
+
+    The options must be names of our own, which Markdown cannot harm. If there is only one, `alone`
+    says why.
+    """
     chosen, wiring = linked(key, options, options[0])
     is_alone = len(options) < 2
     if is_alone:
@@ -134,7 +144,7 @@ def about_probes(names: Sequence[str]) -> str:
 
 
 def about_measures(measures: Sequence[Measure]) -> str:
-    """From the glossary. A measure that it lacks explains itself."""
+    """Return the glossary's text for each measure. A measure that it lacks explains itself."""
     terms = {name.lower(): name for name in TERMS if name != "root"}  # a word, and not its score
     return "\n\n".join(
         explained(terms[each.title.lower()]) if each.title.lower() in terms else each.meaning

@@ -116,7 +116,7 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
 def _show_differences(
     rows: pd.DataFrame, title: str, measure: str, source: Provenance, is_fair: bool
 ) -> None:
-    """`is_fair` says that the studies differ in the model and in nothing else."""
+    """Chart the differences by layer. `is_fair` says that only the studies' models differ."""
     alt = f"The difference in {title}, by layer"
     source = source._replace(band="Whiskers: 95% paired interval of the difference")
     show_figure(difference_figure(rows), alt, partial(difference_table, rows), source)
@@ -139,7 +139,7 @@ def _show_differences(
 
 
 def _stamp(study: Study) -> tuple[str, str, int]:
-    """It changes when the study grows, or another takes its name."""
+    """Return a cache key that changes when the study grows, or another takes its name."""
     table = study.folder / RESULTS
     return study.name, str(table), table.stat().st_mtime_ns if table.exists() else 0
 

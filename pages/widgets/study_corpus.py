@@ -23,7 +23,7 @@ class ChosenCorpus(NamedTuple):
 
 
 def ask_corpus() -> ChosenCorpus | None:
-    """None until there is one that a study can start from."""
+    """Ask for a corpus, and return None until there is one that a study can start from."""
     way = st.segmented_control(
         "Where the corpus comes from",
         (_UPLOAD, _NAMED),
@@ -99,7 +99,7 @@ def _show_report(report: CorpusReport) -> None:
 
 
 def show_skipped(skipped: pd.DataFrame, expanded: bool = False) -> None:
-    """`skipped` has the columns file, line and reason."""
+    """List the skipped sentences. `skipped` has the columns file, line and reason."""
     label = counted(len(skipped), "skipped sentence")
     with st.expander(label, expanded, icon=":material/report:"):
         # A reason is a whole sentence, which a grid's cell would cut.

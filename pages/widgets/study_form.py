@@ -56,7 +56,10 @@ def show_study_form() -> None:
 
 
 def ask_model(language: str) -> str:
-    """The model's name, or "" until one is typed. It follows the language until one is chosen."""
+    """Ask for a model, and return its name, or "" until one is typed.
+
+    The menu follows the corpus's language until the visitor chooses a model.
+    """
     usual = default_model(language)
     # The usual one stays even if it may not be used: a refusal is better than the wrong model.
     models = [name for name in _MODELS if name == usual or may_use_model(name)]

@@ -59,7 +59,7 @@ def _show_card(job: Job, status: JobStatus) -> None:
 
 
 def _offer_actions(job: Job, status: JobStatus) -> Callable[[], None] | None:
-    """What the user pressed, if anything."""
+    """Show a job's buttons, and return the action of the one that was pressed, if any."""
 
     def button(label: str, icon: str, primary: bool = False) -> bool:
         key = f"{label} {job.name}"

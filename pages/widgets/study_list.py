@@ -87,7 +87,7 @@ def _show_headlines(found: Sequence[Headline]) -> None:
 
 
 def _headline_text(headline: Headline, value: float) -> str:
-    """As on the result pages: MIG as a ratio, and a probe's score in percent."""
+    """Write a value as the result pages do: MIG as a ratio, and a probe's score in percent."""
     if math.isnan(value):
         return "undefined"
     return f"{value:z.3f}" if not headline.meaning else f"{value:.1%}"
@@ -145,7 +145,10 @@ def _show_table(table: pd.DataFrame) -> None:
 
 
 def _shade(share: float) -> str:
-    """Stronger for a larger share, and faint enough for text to read on in either theme."""
+    """Return a cell's style, which is stronger for a larger share.
+
+    It stays faint enough for text to be read on it in either theme.
+    """
     opacity = 0 if math.isnan(share) else round(0.4 * min(max(share, 0), 1), 2)
     return f"background-color: {faint(BLUE, opacity)}"
 

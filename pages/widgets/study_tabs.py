@@ -9,11 +9,15 @@ _WISHES = "your_study_wishes"
 
 
 def show_next(message: str = "", link: dict[str, str] | None = None, **widgets: str) -> None:
-    """On the next run, go to `link` and set widgets by key. Drawn ones cannot be set."""
+    """On the next run, show `message`, go to `link` and set the `widgets` by their keys.
+
+    It has to wait, since a widget that is already drawn cannot be set.
+    """
     st.session_state[_WISHES] = message, link, widgets
 
 
 def apply_wishes() -> None:
+    """Do what `show_next` asked for on the last run."""
     message, link, widgets = st.session_state.pop(_WISHES, ("", None, {}))
     st.session_state.update(widgets)
     if link:

@@ -8,12 +8,18 @@ from probing.server.intake import largest_upload
 
 
 def upload_megabytes(limit: int | None = None) -> int:
-    """Our limit, by default that for a corpus, or the host's if that is lower."""
+    """Return `limit` in megabytes, or the host's limit if that is lower.
+
+    `limit` is in bytes, and by default it is the limit for a corpus.
+    """
     return min((limit or largest_upload()) >> 20, st.get_option("server.maxUploadSize"))
 
 
 def release_upload(file: UploadedFile) -> None:
-    """For an uploader that is about to get a new key: Streamlit would keep its file all visit."""
+    """Free the file of an uploader that is about to get a new key.
+
+    Streamlit would otherwise keep it for the whole visit.
+    """
     context = get_script_run_ctx()
     if not context:
         return

@@ -46,14 +46,16 @@ async def warming_up(_: object) -> AsyncIterator[None]:
 
 
 def wait_until_warm() -> None:
-    """Two threads that import one package may each see half of it."""
+    """Wait for the warm-up's imports: two threads that import a package may see half of it."""
     _imported.wait()
 
 
 @cache
 def settle_memory() -> None:
-    """Once the libraries are in. A collection that went over their objects would stop every
-    visitor's thread for longer than a page takes."""
+    """Keep the garbage collector off the objects that exist once the libraries are loaded.
+
+    A collection that went over them would stop every visitor's thread for longer than a page takes.
+    """
     gc.collect()
     gc.freeze()
 
@@ -65,6 +67,7 @@ def stop_address_look_ups() -> None:
 
 
 def announcement(lock: Lock) -> str:
+    """Return what the server prints as it starts: its link, and what visitors cannot do."""
     server, address = lock.server, st.get_option("server.address")
     name = st.get_option("browser.serverAddress")
     lines = []
@@ -129,7 +132,7 @@ def _load_models(server: Permissions) -> None:
 
 
 def _read_corpora() -> None:
-    """Now, or the first visit to the Treebank page would slow the whole class."""
+    """Read the corpora on disk now, or the first visit to Treebank would slow the whole class."""
     from probing.corpus.named import LISTED_CORPORA, is_on_disk
     from probing.treebank.named import named_bank
 

@@ -34,7 +34,10 @@ class Visit:
 
 
 def current_visit() -> Visit:
-    """A link, or the browser's Back, moves it. A click outranks the URL, which may lag behind."""
+    """Return the visit, moved to where a link or the browser's Back button leads.
+
+    A click outranks the URL, which may lag behind.
+    """
     visit: Visit = st.session_state.setdefault("lessons_visit", Visit())
     link = st.query_params.to_dict()
     # With no link, as from the menu after a look at another page, the lesson goes on.

@@ -18,14 +18,14 @@ from probing.lessons.slide import Film, Planes, Plot, Task
 
 
 def prepare_page() -> None:
-    """The page's own styles, and the keys that turn its pages."""
+    """Add the page's styles, and the keys that turn its pages."""
     prepare_every_page()
     add_style("lessons/page.css")
     component("lessons/keys.js")(key="lessons_keys")
 
 
 def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
-    """`step` names the step, so that each has widgets of its own."""
+    """Show a step's figure. `step` names the step, so that each has widgets of its own."""
     with st.container(key=f"lessons_stage_{step}", gap="xsmall"):
         match figure:
             case Film():
@@ -45,7 +45,7 @@ def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
 
 
 def _show_film(film: Film, step: str) -> None:
-    """Streamlit's slider reports only when let go, so this one lives in the browser."""
+    """Show a film whose slider lives in the browser. Streamlit's reports only when let go."""
 
     def files(frame: int) -> list[File]:
         name = f"lesson-{step.replace('_', '-')}-frame-{frame + 1}"

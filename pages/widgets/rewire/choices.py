@@ -40,7 +40,10 @@ class Choices:
         return next((each for each in EXAMPLES if each.text == self.text.strip()), None)
 
     def type(self, text: str) -> None:
-        """An example's words to compare leave with it. Those that the visitor chose stay."""
+        """Take a text that the visitor typed.
+
+        An example's words to compare leave with the example. Those that the visitor chose stay.
+        """
         if text.strip() == self.text.strip():
             self.text = text
             return
@@ -52,19 +55,19 @@ class Choices:
             self.candidates = ", ".join(self.example.candidates)
 
     def start(self, text: str) -> None:
-        """For an example or a link, which takes over no tree from the sentence before it."""
+        """Take the text of an example or a link, and keep no tree of the sentence before it."""
         self.type(text)
         self.earlier = {}
 
     @property
     def chosen_heads(self) -> dict[str, tuple[int, ...]]:
-        """By reading: the visitor's, or else the example's."""
+        """The heads of each reading, which are the visitor's or else the example's."""
         if not self.example:
             return self.heads
         return dict(zip(READINGS, self.example.readings.values(), strict=True)) | self.heads
 
     def _trees(self) -> dict[str, Graph]:
-        """Empty for a text that has had none, such as one with no blank."""
+        """Return each reading's tree. A text that has had none, as with no blank, gives none."""
         return {
             name: Graph.from_heads(typed_words(self.text), heads)
             for name, heads in self.chosen_heads.items()
@@ -102,7 +105,10 @@ def write_link(choices: Choices) -> None:
 
 
 def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width: int = 300) -> str:
-    """Between the keys of `titles`. `write_link` reports a link that asks for another."""
+    """Show a menu of `titles`, and return the chosen key.
+
+    If a link asks for a key that is not there, `write_link` reports it.
+    """
     options = list(titles)
 
     def choose(value: str) -> None:
@@ -121,7 +127,7 @@ def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width:
 
 
 def _from_link(link: dict[str, str]) -> Choices:
-    """What it has dealt with leaves `followed`."""
+    """Return the choices that a link asks for. `followed` keeps what is still to be checked."""
     left = dict(link)
     choices = Choices(followed=left)
     choices.start(left.pop("text", choices.text))

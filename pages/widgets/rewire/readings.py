@@ -28,7 +28,7 @@ _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels t
 
 
 def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
-    """None while a download awaits consent."""
+    """Return the sentence rewired to each reading, or None while a download awaits consent."""
     words = typed_words(choices.text)
     candidates = checked_candidates(choices.candidates)
     choices.earlier = {

@@ -27,7 +27,7 @@ class AmrEditor:
         self.sentence = self._corrected(self._completed())
 
     def show(self, *beside: Markup) -> bool:
-        """Whether the graph is among the pictures."""
+        """Show the graph and the pictures `beside` it. Return whether the graph could be drawn."""
         graph = self.sentence.graph
         assert graph
         reason = why_not_drawn(graph)
@@ -101,7 +101,11 @@ class AmrEditor:
         return sentence
 
     def _clicked(self, request: dict[str, Any]) -> None:
-        """A node's only word is taken away; with Shift, a word joins or leaves the others."""
+        """Align the clicked node to the clicked word.
+
+        A click on a node's only word takes that word away. With Shift, a word joins or leaves the
+        node's other words.
+        """
         assert self.sentence.graph
         node, word = int(request["node"]), int(request["word"])
         words = set(self.sentence.graph.nodes[node].words)

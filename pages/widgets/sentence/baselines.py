@@ -60,7 +60,10 @@ class LowerTree:
         )
 
     def baseline(self, view: LayerView) -> BaselineTree | None:
-        """None for the probe, which also stands in for a baseline that cannot be had."""
+        """Return the chosen baseline's tree, or None if the probe's tree is to be shown.
+
+        The probe also stands in for a baseline that cannot be had.
+        """
         if self._choices.lower == LINEAR:
             return linear_tree(view)
         study = self._studies.get(self._choices.lower or "")

@@ -46,7 +46,7 @@ _ABOUT_THE_TEXT = ("sentence", "structure", "language", "compare", "too_long")
 
 @dataclass
 class Choices:
-    """None stands for the default."""
+    """What the visitor has chosen on the Sentence page. None stands for the default."""
 
     text: str
     study: str | None = None
@@ -80,7 +80,10 @@ class Choices:
         return not self.upload and any(self.text == example.text for example in stored)
 
     def start(self, text: str, retyped: bool = False) -> None:
-        """A `retyped` text may still be half of a minimal pair, or the old one with more added."""
+        """Take a new text, and drop the choices that were about the old one.
+
+        A `retyped` text may still be half of a minimal pair, or the old text with more added.
+        """
         shorter, longer = sorted((self.text.strip(), text.strip()), key=len)
         if not (retyped and shorter and shorter in longer and not self.upload):
             self.language = None
@@ -96,7 +99,7 @@ class Choices:
             self.compare(None)
 
     def compare(self, what: Compared | None) -> None:
-        """A comparison is of probes' trees, so it puts a baseline's away."""
+        """Start or stop a comparison. It is of probes' trees, so it puts a baseline's away."""
         self.comparing = what
         if what:
             self.lower = None
@@ -149,7 +152,7 @@ def _follow(choices: Choices, link: dict[str, str]) -> None:
 
 
 def _follow_text(choices: Choices, link: dict[str, str]) -> dict[str, str]:
-    """Gives the rest of the link, less what is about a text that is gone."""
+    """Take the link's text, and return its other fields, less those about a text that is gone."""
     rest = {name: value for name, value in link.items() if name not in ("text", "held")}
     held = None if "text" in link else link.get("held")
     if held and held == _held(choices):
@@ -183,7 +186,10 @@ def _follow_edit(choices: Choices, name: str, position: int, value: str) -> None
 
 
 def _held(choices: Choices) -> str | None:
-    """A mark in place of an input that no link can hold, by which a new visit knows its lack."""
+    """Return a mark that stands in the link for an upload or a long text, or else None.
+
+    By the mark, a new visit knows that it lacks the input.
+    """
     if choices.upload or not fits(choices.text):
         return digest([choices.upload.name if choices.upload else choices.text, choices.inputs])[:8]
     return None

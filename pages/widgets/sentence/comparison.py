@@ -40,7 +40,7 @@ def compare_menu(choices: Choices) -> None:
 
 
 def second_view(choices: Choices, view: LayerView, peers: Sequence[Study]) -> LayerView | None:
-    """Draws the controls of the comparison. None until there is something to compare with."""
+    """Draw the controls of the comparison, and return the second view once there is one."""
     row = st.container(horizontal=True, vertical_alignment="center")
     controls = row.container(horizontal=True, vertical_alignment="center", key="sentence_second")
     row.button("Stop comparing", icon=":material/close:", on_click=choices.compare, args=(None,))

@@ -24,7 +24,7 @@ from probing.study.store import Study
 
 
 def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
-    """The study, and the others of its corpus.
+    """Show the Study menu, and return the chosen study with the others of its corpus.
 
     A study of the other kind of graph gives way to one of the same model, if there is one.
     """

@@ -72,7 +72,7 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
 def _choose(
     label: str, name: str, chosen: list[Any], options: Sequence[Any], describe: Callable[[Any], str]
 ) -> None:
-    """Keeps the list `chosen` in step with a menu, and within its options."""
+    """Show a menu, and keep the list `chosen` in step with it and within its options."""
     key = f"sentence_{label.split()[-1]}_overlaid"
 
     def pick(picked: list[Any]) -> None:

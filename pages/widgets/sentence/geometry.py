@@ -41,7 +41,7 @@ def show_geometry(view: LayerView) -> None:
 
 
 def show_planes(figure: GeometryFigure, layer: int, readings: Sequence[str] = ()) -> None:
-    """`readings` has a line for each layer."""
+    """Show the geometry's player at `layer`. `readings` has a line for each layer."""
     data = figure.as_data(layer, readings)
     files = partial(geometry_files, figure)
     show_player("sentence/planes.js", "sentence/pictures.css", "sentence_planes", data, files)

@@ -29,7 +29,10 @@ _OUR_PARSER = "Our parser (UD)"
 
 
 def input_row(choices: Choices) -> DeltaGenerator:
-    """Gives the place for the text's language, which is known only once it is read."""
+    """Show the row of inputs, and return the container for the language menu.
+
+    The caller fills it later, since the language is known only once the text is read.
+    """
     foreign = (one for language, one in language_examples().items() if language != ENGLISH)
     texts = {example.title: example.text for example in (*examples(), *foreign)}
     text = "" if choices.upload else choices.text

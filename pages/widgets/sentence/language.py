@@ -28,12 +28,15 @@ def read_as_chosen(text: str, choices: Choices) -> Submission:
 
 
 def in_chosen_language(sentence: Sentence, choices: Choices) -> Sentence:
-    """An upload's graphs are read once, before any choice."""
+    """Return the sentence in the language that the visitor chose, if they chose one.
+
+    An upload's graphs need this, since they are read once, before any choice.
+    """
     return replace(sentence, language=choices.language) if choices.language else sentence
 
 
 def usual_study(choices: Choices, sentence: Sentence) -> str | None:
-    """The multilingual one, if the sentence needs it.
+    """Return the name of the multilingual study if the sentence needs it, or else None.
 
     When a text comes in, a study of another language gives way. One that is chosen later stays.
     """
@@ -53,7 +56,7 @@ def usual_study(choices: Choices, sentence: Sentence) -> str | None:
 
 
 def language_menu(choices: Choices, sentence: Sentence | None) -> None:
-    """It names the language that the text is read in. The parser's languages come first."""
+    """Show a menu named for the text's language. It lists the parser's languages first."""
     learned = {one.name: one for one in LANGUAGES if one in measured_languages()}
     options = {_GUESS: None, **learned, _OTHER: UNKNOWN} | {one.name: one for one in LANGUAGES}
 

@@ -18,7 +18,7 @@ _PICTURES = """<div class="stage">
 
 
 def prepare_page() -> None:
-    """The page's own styles, and Enter as the way to submit one line."""
+    """Add the page's styles, and make Enter the way to submit one line."""
     prepare_every_page()
     add_style("sentence/page.css")
     _component("enter")(key="sentence_enter")
@@ -31,7 +31,7 @@ def show_pictures(
     on_edit: Callable[[Any], None] | None = None,
     key: str = "sentence_pictures",
 ) -> None:
-    """Side by side, linked on hover: by `counterparts`, if their words differ.
+    """Show pictures side by side, linked on hover (by `counterparts`, if their words differ).
 
     `on_edit` gets a node and the word clicked next. With `labels` to offer, it is a tree that is
     edited, and it gets a word with its new head or label.

@@ -25,7 +25,7 @@ class Structures:
         choices.structure = offered("structure", choices.structure, self._titles)
 
     def applied(self, sentence: Sentence) -> tuple[Sentence, str]:
-        """The sentence as it is probed, and the kind of graph that its probes must have learned."""
+        """Return the sentence as it is probed, and the kind of graph that its probes must know."""
         if self._choices.as_tree:
             sentence = sentence.as_text(self._choices.reference)
         elif self._choices.structure:
@@ -46,7 +46,7 @@ class Structures:
             )
 
     def _on_offer(self, given: Sentence) -> dict[str, str]:
-        """Titles, by their names in the address."""
+        """Return the title of each structure on offer, by its name in the address."""
         if self._enhanced:
             return {_OWN: "Basic", self._enhanced.kind: "Enhanced"}
         if not given.graph and given.language in (None, ENGLISH) and not given.pipeline:

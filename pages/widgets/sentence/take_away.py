@@ -28,7 +28,7 @@ _LABELS = {
 
 @st.fragment
 def offer_downloads(view: LayerView, drawings: Sequence[Picture]) -> None:
-    """`drawings` are the pictures on show: one, or the two of a comparison."""
+    """Show the Download menu. `drawings` are the one or two pictures on show."""
     with st.container(gap=None, width="content"):
         with st.popover("Download", icon=":material/download:", key="sentence_download"):
             chosen = _menu(view, drawings)

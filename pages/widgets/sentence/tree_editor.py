@@ -28,7 +28,7 @@ _NO_HEAD = -1  # a menu takes None for no choice
 def head_menus(
     tree: Graph, word_key: str, head_key: str, attach: Callable[[int, int | None], None]
 ) -> int:
-    """A menu of words, and one of the chosen word's head. It gives the word."""
+    """Show a menu of words and a menu of the chosen word's head, and return the chosen word."""
     names = {place: f"{place + 1} {word}" for place, word in enumerate(tree.words)}
     word = st.selectbox("Word", list(names), format_func=names.__getitem__, key=word_key)
     heads = {_NO_HEAD: "No head: it is the root"} | names
@@ -113,7 +113,7 @@ class TreeEditor:
             st.button("Undo my changes", disabled=not self.analysis.corrected, on_click=self._undo)
 
     def guide(self) -> None:
-        """Why the last edit was refused, or else how to make one."""
+        """Say why the last edit was refused, or else how to make one."""
         refusal = st.session_state.get(_REFUSAL)
         if refusal:
             if refusal[0] == (self._word_key, self._tree):

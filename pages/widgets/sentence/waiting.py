@@ -23,7 +23,10 @@ _GLANCE_SECONDS = 0.25
 
 
 def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Analysis | None:
-    """None while a download awaits consent. `purpose` tells apart two requests on one page."""
+    """Return the sentence's analysis, or None while a download awaits consent.
+
+    `purpose` tells apart two requests on one page.
+    """
     check(sentence, probes)
     analysis = ready_analysis(sentence, probes)
     if analysis:
@@ -45,7 +48,10 @@ def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Anal
 
 
 def model_is_ready(card: ModelCard, key: str, reason: str = "") -> bool:
-    """Waits for it to load. False while a download awaits consent, on a button with this key."""
+    """Wait for the model to load, and return True.
+
+    Return False while a download awaits consent, which a button with this `key` asks for.
+    """
     held = MODELS.held(card)
     agreed = False
     if not held or held.error:
@@ -59,7 +65,10 @@ def model_is_ready(card: ModelCard, key: str, reason: str = "") -> bool:
 
 
 def load_default_model() -> None:
-    """In the background, once. Call it last, so that it does not slow the first picture."""
+    """Load the default model once, in the background, and show its progress.
+
+    Call this last, so that it does not slow the first picture.
+    """
     loading = MODELS.held(DEFAULT_CARD) or MODELS.start(DEFAULT_CARD)
     if not loading.ended.is_set():
         st.fragment(_watch, run_every=1)(loading)

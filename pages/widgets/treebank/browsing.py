@@ -21,7 +21,7 @@ _SPLITS = {name.lower(): part for part, name in PART_NAMES.items()}
 
 @dataclass
 class Browsing:
-    """None stands for the default."""
+    """What the visitor is looking at on the Treebank page. None stands for the default."""
 
     bank: str | None = None  # a corpus's name, or UPLOAD
     study: str | None = None

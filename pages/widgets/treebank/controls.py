@@ -63,7 +63,7 @@ class Probe(NamedTuple):
 
 
 def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
-    """The first study is the default."""
+    """Show the probe's popover, and return the chosen probe. The first study is the default."""
     by_name = {study.name: study for study in studies}
     browsing.study = offered("study", browsing.study, by_name)
     study = by_name[browsing.study or studies[0].name]

@@ -34,7 +34,10 @@ def show_about(bank: Bank, place: int, usage: Usage) -> None:
 
 
 def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
-    """It never waits for a model to load. True if the probe's tree lacks only that."""
+    """Show a sentence's pictures, without ever waiting for a model to load.
+
+    Return True if the probe's tree is missing only because its model is not loaded.
+    """
     sentence = bank.sentence(place)
     view = None
     lacks_model = False
@@ -73,7 +76,10 @@ def is_loaded(card: ModelCard) -> bool:
 
 
 def wait_for_model(card: ModelCard) -> bool:
-    """One that failed is tried again only on request, or every click would wait for the network."""
+    """Wait for the model to load, and return whether it is ready.
+
+    A model that failed is tried again only on request, or every click would wait for the network.
+    """
     if _failure(card):
         need = f"The probe's trees and new scores need {model_title(card.name)}."
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -95,7 +101,10 @@ def _failure(card: ModelCard) -> str:
 
 
 def open_on_sentence_page(bank: Bank, place: int, probe: Probe) -> None:
-    """Through the session as well as the URL, which has no room for a long graph."""
+    """Switch to the Sentence page, with this sentence and probe.
+
+    They travel in the session as well as the URL, which has no room for a long graph.
+    """
     text = bank.notation(place)
     earlier = st.session_state.get("sentence_choices")
     choices = Choices(text, probe.study.name, probe.layer, probe.variant)

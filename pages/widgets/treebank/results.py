@@ -84,7 +84,7 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) 
 
 
 def _position(browsing: Browsing, places: np.ndarray) -> int:
-    """Of the chosen sentence among the matches. The first stands in for one that is not there."""
+    """Return the chosen sentence's position among the matches, or 0 if it is not there."""
     browsing.row = offered("row", browsing.row, places + 1)
     found = np.flatnonzero(places + 1 == (browsing.row or 0))
     return int(found[0]) if len(found) else 0
@@ -106,7 +106,7 @@ def _offer_scoring(browsing: Browsing, waiting: int, matches: int) -> None:
 
 
 def _score(browsing: Browsing, bank: Bank, book: Scorebook, waiting: np.ndarray) -> None:
-    """Any click ends it, and what was scored is kept."""
+    """Score a portion of the waiting sentences. Any click ends it, and its scores are kept."""
     browsing.scoring = False
     shared = permissions().shared
     places = waiting[: portion(shared)].tolist()

@@ -27,7 +27,10 @@ def show_rows(
     beyond: Sequence[int | None],
     choose: Callable[[int], None],
 ) -> bool:
-    """True if the visitor opened a row. `beyond` has the numbers before and after these rows."""
+    """Show the list of sentences, and return whether the visitor opened one.
+
+    `beyond` has the numbers of the sentences just before and just after these rows.
+    """
 
     def told(event: str) -> None:
         number = st.session_state[_KEY].get(event)

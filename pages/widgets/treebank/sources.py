@@ -20,7 +20,7 @@ _TITLES = {name: each.title for name, each in LISTED_CORPORA.items()} | {UPLOAD:
 
 
 def choose_bank(browsing: Browsing) -> str:
-    """It opens on the first corpus that is on disk."""
+    """Show the Bank menu and return the choice. It opens on the first corpus that is on disk."""
     browsing.bank = offered("bank", browsing.bank, _TITLES)
     name = browsing.bank or next(filter(is_on_disk, LISTED_CORPORA), next(iter(LISTED_CORPORA)))
     st.selectbox(
