@@ -17,11 +17,17 @@ _SIGNS = {"−": "$-$", "†": r"\dag{}", "×": r"$\times$", r"\textquotedbl{}":
 _IN_EVERY_FONT = "–—‘’“”…ßæÆœŒøØłŁ"
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
 _WITH_INTERVAL = re.compile(r"(.*) (\[[−\d.]+, [−\d.]+\])")
-_LETTERS_ACROSS, _GAP, _MOST_ROWS = 72, 3, 36  # what fits LaTeX's own page in small type
+# This much fits on LaTeX's own page in small type.
+_LETTERS_ACROSS = 72
+_MOST_ROWS = 36
+_GAP = 3  # letters between two columns
 
 
 def table_text(text: str) -> str:
-    """pdflatex shows a character that it lacks as its number; lualatex and xelatex print it."""
+    """Escape `text` for a cell or a caption.
+
+    pdflatex shows a character that it lacks as its number; lualatex and xelatex print it.
+    """
     escaped = latex(text)
     for sign, command in _SIGNS.items():
         escaped = escaped.replace(sign, command)
@@ -29,7 +35,7 @@ def table_text(text: str) -> str:
 
 
 def booktabs(cells: pd.DataFrame, caption: str, label: str) -> str:
-    """One `table`, or several if it would not fit a page. Each repeats the first column."""
+    """Return one `table`, or several if it would not fit a page. All have the first column."""
     parts = [
         cells.iloc[start : start + _MOST_ROWS, [0, *columns]]
         for columns in _column_groups(cells)
@@ -37,7 +43,10 @@ def booktabs(cells: pd.DataFrame, caption: str, label: str) -> str:
     ]
     lines = [r"% Needs \usepackage{booktabs}."]
     for place, part in enumerate(parts):
-        said = rf"Table~\ref{{tab:{label}}}, continued." if place else table_text(caption)
+        if place == 0:
+            caption_line = rf"\caption{{{table_text(caption)}}}\label{{tab:{label}}}"
+        else:
+            caption_line = rf"\caption{{Table~\ref{{tab:{label}}}, continued.}}"
         lines += [
             r"\begin{table}[htbp]",
             r"\centering\small",
@@ -48,13 +57,14 @@ def booktabs(cells: pd.DataFrame, caption: str, label: str) -> str:
             *map(_row, part.to_numpy().tolist()),
             r"\bottomrule",
             r"\end{tabular}",
-            rf"\caption{{{said}}}" + rf"\label{{tab:{label}}}" * (not place),
+            caption_line,
             r"\end{table}",
         ]
     return "\n".join(lines) + "\n"
 
 
 def document_of(files: Sequence[str]) -> str:
+    """Return a LaTeX document that inputs each of the files on a new page."""
     body = "".join(f"\\input{{{name}}}\\clearpage\n" for name in files)
     return (
         "\\documentclass{article}\n\\usepackage{booktabs}\n"
@@ -80,9 +90,12 @@ def _width(cell: object) -> float:
 
 def _row(cells: list[object]) -> str:
     def cell(text: str) -> str:
-        if parts := _WITH_INTERVAL.fullmatch(text):
+        parts = _WITH_INTERVAL.fullmatch(text)
+        if parts:
             return rf"{table_text(parts[1])} {{\scriptsize {table_text(parts[2])}}}"
-        return "{}" * text.startswith("*") + table_text(text)  # \\ would take a star for its own
+        if text.startswith("*"):  # The \\ that ends the row above would take the star for its own.
+            return "{}" + table_text(text)
+        return table_text(text)
 
     return " & ".join(cell(str(each)) for each in cells) + r" \\"
 

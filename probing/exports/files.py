@@ -41,8 +41,9 @@ class File(NamedTuple):
 
 
 def sentence_files(view: LayerView, diagrams: Sequence[Picture]) -> list[File]:
-    """The pictures and the structures. `diagrams` share a file."""
-    analysis, reference = view.analysis, view.analysis.reference
+    """List the files of a sentence's pictures and structures. The `diagrams` share a file."""
+    analysis = view.analysis
+    reference = analysis.reference
     files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
     files.append(File("tree", "tex", partial(_tikz, diagrams)))
     formalism = analysis.sentence.formalism
@@ -60,8 +61,9 @@ def sentence_files(view: LayerView, diagrams: Sequence[Picture]) -> list[File]:
 
 
 def _public_json(view: LayerView) -> str:
-    """The object of `probing sentence --json`, without the folders of its model and pipeline."""
-    model, pipeline = view.analysis.probes.model, view.analysis.sentence.pipeline
+    """Return what `probing sentence --json` does, less the folders of its model and pipeline."""
+    model = view.analysis.probes.model
+    pipeline = view.analysis.sentence.pipeline
     names = {"model": model.name}
     if pipeline:
         names["pipeline"] = pipeline.name
@@ -73,11 +75,12 @@ def _public_json(view: LayerView) -> str:
 
 
 def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
-    """From names, or one string of them with commas. None and nothing mean all."""
+    """Check names of formats, given in a list or in one string with commas. No name means all."""
     names = formats.split(",") if isinstance(formats, str) else plain(formats) or ()
     chosen = [name.strip().lower() for name in names if name.strip()]
     known = [*MEDIA_TYPES, *(notation.suffixes[0] for notation in NOTATIONS.values())]
-    if unknown := [name for name in chosen if name not in known]:
+    unknown = [name for name in chosen if name not in known]
+    if unknown:
         raise ProbingError(
             f"There is no format {shorten(unknown[0])}. Choose from: {', '.join(known)}."
         )
@@ -87,12 +90,13 @@ def chosen_formats(formats: str | Iterable[str] | None) -> Collection[str]:
 def sentence_contents(
     view: LayerView, formats: Collection[str]
 ) -> tuple[dict[str, str | bytes], list[str]]:
-    """The content of each file by its name, and notes on what the files show."""
+    """Return the content of each file by its name, and notes on what the files show."""
     files = sentence_files(view, [picture_of(view)])
     if not {"svg", "png", "csv"}.isdisjoint(formats):
         files += _chart_files(view)
-    if not (wanted := [file for file in files if file.format in formats]):
-        offered = ", ".join(dict.fromkeys(f.format for f in files + _chart_files(view)))
+    wanted = [file for file in files if file.format in formats]
+    if not wanted:
+        offered = ", ".join(dict.fromkeys(file.format for file in files + _chart_files(view)))
         raise ProbingError(
             f"This sentence has no {' or '.join(formats)} file. Choose from: {offered}."
         )
@@ -118,13 +122,16 @@ def _chart_files(view: LayerView) -> list[File]:
         draw = partial(depth_svg, view, f"Depth in {where}")
         files += charted("depths", draw, partial(depth_table, view))
     for name in distance_maps(view)[0]:
-        title = HEATMAP_TITLES[name] + f" in {where}" * (name == "probe")
+        title = HEATMAP_TITLES[name]
+        if name == "probe":
+            title += f" in {where}"
         draw = partial(heatmap_svg, view, name, title)
         files += charted(f"{name}-distances", draw, partial(distance_table, view, name))
     return files
 
 
 def pictured(stem: str, draw: Callable[[], Markup]) -> list[File]:
+    """Return an SVG file and a PNG file of one picture, which is drawn at most once."""
     drawn = cache(draw)
     return [File(stem, "svg", drawn), File(stem, "png", lambda: to_png(drawn()), drawn)]
 
@@ -139,6 +146,7 @@ def _tikz(diagrams: Sequence[Picture]) -> str:
     from probing.exports.forest import forest_document
     from probing.exports.tikz import tikz_document
 
-    if trees := [each for each in diagrams if isinstance(each, PhraseDiagram)]:
+    trees = [each for each in diagrams if isinstance(each, PhraseDiagram)]
+    if trees:
         return forest_document(trees)
     return tikz_document([each for each in diagrams if isinstance(each, Diagram)])

@@ -22,7 +22,7 @@ _OPENING = r"""% Compiles with pdflatex. In a paper, a tree needs T1 fonts, and 
 
 
 def forest_document(diagrams: list[PhraseDiagram]) -> str:
-    """A page for each tree."""
+    """Return a LaTeX document with a page for each tree."""
     body = "".join(
         f"\\begin{{forest}}\n[{{{latex(tree.title)}}}, for children={{no edge}}\n"
         f"{_written(diagram, tree, tree.top, 1)}]\n\\end{{forest}}\n"
@@ -36,6 +36,10 @@ def _written(diagram: PhraseDiagram, tree: PhraseTree, part: Branch | int, level
     if isinstance(part, int):
         return f"{'  ' * level}[{{{latex(diagram.words[part])}}}]"
     status = tree.statuses.get(diagram.phrase_of(part), "plain")
-    label = r"$\times$" * (status in ("wrong", "missed")) + latex(part.label) or r"$\bullet$"
+    label = latex(part.label)
+    if status in ("wrong", "missed"):
+        label = r"$\times$" + label
+    if not label:
+        label = r"$\bullet$"
     inside = "".join("\n" + _written(diagram, tree, child, level + 1) for child in part.children)
     return f"{'  ' * level}[{{{label}}}, {status} phrase{inside}]"

@@ -21,7 +21,7 @@ def geometry_files(figure: GeometryFigure, frame: int) -> list[File]:
 
 
 def geometry_table(figure: GeometryFigure) -> pd.DataFrame:
-    """Every layer, in the plane's own units. Its y points up, where an SVG's points down."""
+    """Tabulate every layer in the plane's own units. Here y points up, unlike in an SVG."""
     rows = [
         {"panel": frame.title, "word": word, "x": x, "y": -y, "variance kept": plane.kept}
         for panel in figure.panels
@@ -34,14 +34,15 @@ def geometry_table(figure: GeometryFigure) -> pd.DataFrame:
 def frame_files(
     stem: str, pictures: Sequence[tuple[Markup, Sequence[Sequence[int]]]], stacked: bool
 ) -> list[File]:
-    """Each picture comes with the parts to stress."""
+    """Return the SVG and PNG files of a frame. Each picture comes with the parts to stress."""
     drawn = [stressed(*picture) for picture in pictures]
     return pictured(stem, lambda: standalone_svg(*drawn, across=not stacked))
 
 
 def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
-    """An arc diagram with these words (i,) and edges (i, j) lit, as a lesson's player shows it."""
-    root, wanted = fromstring(picture), {frozenset(part) for part in parts}
+    """Light these words (i,) and edges (i, j) of an arc diagram, as a lesson's player does."""
+    root = fromstring(picture)
+    wanted = {frozenset(part) for part in parts}
     for part in root.iterfind(".//*[@data-words]"):
         if frozenset(map(int, part.attrib["data-words"].split())) in wanted:
             kinds = part.get("class", "").split()

@@ -21,7 +21,7 @@ _ALIGNMENTS = {
 
 
 def written_reference(analysis: Analysis) -> str:
-    """In its formalism's first notation."""
+    """Write the sentence's reference structure in the first notation of its formalism."""
     assert analysis.reference
     formalism = analysis.sentence.formalism
     if formalism.is_tree:
@@ -47,11 +47,16 @@ def _about_tree(analysis: Analysis) -> str:
 
 
 def probe_conllu(view: LayerView) -> str:
-    """CoNLL-U wants a head and a label for every word, which may be more than a probe predicts."""
-    analysis, probes = view.analysis, view.analysis.probes
+    """Write the probe's tree as CoNLL-U.
+
+    CoNLL-U wants a head and a label for every word, which may be more than a probe predicts.
+    """
+    analysis = view.analysis
+    probes = analysis.probes
     root = int(analysis.scored.argmax()) if view.root is None else view.root
     heads = [0 if word == root else root + 1 for word in range(len(analysis.words))]
-    for head, dependent in view.arcs if view.parse else directed_from(root, view.edges):
+    arcs = view.arcs if view.parse else directed_from(root, view.edges)
+    for head, dependent in arcs:
         heads[dependent] = head + 1
     labels = [
         view.label(word) or ("dep" if kept else "punct")
@@ -63,10 +68,12 @@ def probe_conllu(view: LayerView) -> str:
         f"read from layer {view.layer} of {describe(probes.model.name)} by the {view.variant} "
         f"probe of the study {describe(probes.study)}; not gold. Punctuation is hung on the root."
     )
-    note += " The probe predicts no labels." * (not view.parse)
+    if not view.parse:
+        note += " The probe predicts no labels."
     if view.root is None:
         note += " It predicted no root either, so the first word stands in."
-    if reference := analysis.reference:
+    reference = analysis.reference
+    if reference:
         tree = replace(tree, upos=reference.upos, xpos=reference.xpos, id=reference.id)
         note += " The tags are the reference's."
     return _comments(tree_origin="probe", tree_note=note) + write_conllu(tree)

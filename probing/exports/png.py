@@ -13,7 +13,9 @@ from probing.figures.svg import Markup, document, element
 _FACE = "Source Sans Pro"
 _WEIGHTS = ("SourceSansPro", "SourceSansProSemibold", "SourceSansProIt")
 _SCALE = 3
-_LONGEST_SIDE, _MOST_PIXELS = 16_000, 16_000_000  # what a phone's browser can draw
+# A phone's browser can draw a picture of this size.
+_LONGEST_SIDE = 16_000
+_MOST_PIXELS = 16_000_000
 _IN_NO_FONT = "\U0010fffd"
 _END_OF_LATIN = 0x180
 _CELL = 32
@@ -26,16 +28,17 @@ def to_png(svg: Markup) -> bytes:
 
 
 def png_scale(svg: str) -> float:
-    """Three pixels to one, or fewer for a very large picture."""
+    """Return the PNG's pixels for each of the SVG's: three, or fewer for a very large picture."""
     size = fromstring(svg).attrib
     width, height = float(size["width"]), float(size["height"])
     return min(_SCALE, _LONGEST_SIDE / max(width, height), (_MOST_PIXELS / width / height) ** 0.5)
 
 
 def font_note(texts: Iterable[str]) -> str:
-    """A warning if a PNG made here cannot show all of `texts`, or else empty."""
+    """Return a warning if a PNG made here cannot show all of `texts`, or else an empty string."""
     unusual = dict.fromkeys(each for text in texts for each in text if ord(each) >= _END_OF_LATIN)
-    if not (missing := _without_glyphs("".join(unusual))):
+    missing = _without_glyphs("".join(unusual))
+    if not missing:
         return ""
     return (
         f"No font on this machine has {' '.join(missing[:5])}, so a PNG shows boxes there. "
@@ -45,7 +48,7 @@ def font_note(texts: Iterable[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _without_glyphs(characters: str) -> str:
-    """Those that come out as the same box as a character that no font has."""
+    """Return the characters that come out as the same box as a character that no font has."""
     if not characters:
         return ""
     from io import BytesIO

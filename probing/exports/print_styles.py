@@ -7,20 +7,35 @@ from probing.figures.palette import CATEGORIES, GREY
 from probing.figures.series_style import style_of
 from probing.findings.exhibit import Chart
 
-# Plotly's names, and matplotlib's.
+# These map Plotly's names of dashes and markers to what matplotlib takes.
 DASHES = {
-    "solid": (), "dash": (3.5, 2), "dot": (1, 1.5), "dashdot": (3.5, 1.5, 1, 1.5),
-    "longdash": (8, 2.5), "longdashdot": (8, 2, 1, 2),
-}  # fmt: skip
+    "solid": (),
+    "dash": (3.5, 2),
+    "dot": (1, 1.5),
+    "dashdot": (3.5, 1.5, 1, 1.5),
+    "longdash": (8, 2.5),
+    "longdashdot": (8, 2, 1, 2),
+}
 MARKERS = {
-    "circle": "o", "square": "s", "triangle-up": "^", "diamond": "D", "triangle-down": "v",
-    "star": "*", "cross": "P", "x": "X", "triangle-left": "<", "triangle-right": ">",
+    "circle": "o",
+    "square": "s",
+    "triangle-up": "^",
+    "diamond": "D",
+    "triangle-down": "v",
+    "star": "*",
+    "cross": "P",
+    "x": "X",
+    "triangle-left": "<",
+    "triangle-right": ">",
     "pentagon": "p",
-}  # fmt: skip
+}
 
 
 def in_print(chart: Chart) -> Chart:
-    """A series keeps its look unless an earlier one has it. Level lines have no markers."""
+    """Restyle a chart of lines or dots so that its series differ in black and white.
+
+    A series keeps its look unless an earlier one has it. Level lines have no markers.
+    """
     if chart.kind not in ("lines", "dots"):
         return chart
     colours: list[str] = []
@@ -40,5 +55,6 @@ def in_print(chart: Chart) -> Chart:
 
 
 def _least_used(own: str, others: Sequence[str], used: list[str]) -> str:
-    used.append(chosen := min((own, *others), key=used.count))
+    chosen = min((own, *others), key=used.count)
+    used.append(chosen)
     return chosen

@@ -25,10 +25,13 @@ from probing.figures.svg import INK
 from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import decimal, marked
 
-_SIZE, _SMALL = 8, 6  # points
+_SIZE = 8  # points
+_SMALL = 6  # points
 _LETTER = 0.56 / 72  # inches across, for each point of size
 _LINE = 1.5 / 72
-_ROW, _PLOT, _AXIS = 0.19, 2.0, 0.5  # inches
+_ROW = 0.19  # inches
+_PLOT = 2.0  # inches
+_AXIS = 0.5  # inches
 _SETTINGS = {
     "font.size": _SIZE,
     "text.parse_math": False,  # a name with two $ is no formula
@@ -47,7 +50,7 @@ _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
 def printed_figure(chart: Chart, caption: str, width: float) -> Figure:
-    """`width` is in inches, and the height follows. `caption` stands at the foot, in small type."""
+    """Draw the chart `width` inches wide, with `caption` in small type at its foot."""
     with _settings():
         figure = Figure(layout="constrained")
         axes = figure.add_subplot()
@@ -66,7 +69,8 @@ def printed_figure(chart: Chart, caption: str, width: float) -> Figure:
 def figure_bytes(figure: Figure, format: str, title: str) -> bytes:
     with _settings():
         metadata = {"Title": _clean(title)} | _NO_DATE[format]
-        figure.savefig(file := io.BytesIO(), format=format, metadata=metadata)
+        file = io.BytesIO()
+        figure.savefig(file, format=format, metadata=metadata)
     return file.getvalue()
 
 
@@ -85,14 +89,25 @@ def _lines(axes: Axes, chart: Chart, width: float) -> float:
         points = list(with_gaps(series))
         if has_band(series):
             _band(axes, series, points, scale)
-        xs, values = [p.x for p in points], [scale * p.value for p in points]
-        axes.plot(xs, values, **look, label=series.name, markevery=[not p.flag for p in points])
-        doubted = [(p.x, scale * p.value) for p in points if p.flag and p.defined]
+        xs = [point.x for point in points]
+        values = [scale * point.value for point in points]
+        unflagged = [not point.flag for point in points]
+        axes.plot(xs, values, **look, label=series.name, markevery=unflagged)
+        doubted = [
+            (point.x, scale * point.value) for point in points if point.flag and point.defined
+        ]
         _marks(axes, doubted, **look | {"markerfacecolor": "white"})
         # Where the mean is undefined, the repeats that do have a value stand alone.
-        alone = [(p.x, scale * fit.value) for p in points if not p.defined for fit in p.fits]
+        alone = [
+            (point.x, scale * fit.value)
+            for point in points
+            if not point.defined
+            for fit in point.fits
+        ]
         _marks(axes, alone, **look | {"marker": "x"})
-    places = [float(p.x) for series in chart.series if not series.flat for p in series.points]
+    places = [
+        float(point.x) for series in chart.series if not series.flat for point in series.points
+    ]
     if chart.ticks:
         _ticks(axes, chart.ticks, width)
     elif not places:
@@ -119,7 +134,7 @@ def _band(axes: Axes, series: Series, points: Sequence[Point], scale: int) -> No
 
 
 def _ticks(axes: Axes, ticks: Sequence[tuple[float, str]], width: float) -> None:
-    """As many of them as fit."""
+    """Put as many of the ticks on the x axis as fit."""
     share = (max(len(name) for _, name in ticks) + 1) * _SIZE * _LETTER / (width - _AXIS)
     kept = [ticks[0]]
     for tick in ticks[1:]:
@@ -139,39 +154,54 @@ def _dots(axes: Axes, chart: Chart, width: float) -> float:
 
 
 def _bars(axes: Axes, chart: Chart, width: float) -> float:
-    places, scale = _rows(axes, chart), scale_of(chart)
+    places = _rows(axes, chart)
+    scale = scale_of(chart)
     for series in chart.series:
         colour = style_of(series).colour
         for point in series.points:
-            place, ends = places[point.x], [scale * end for end in series.band_at(point)]
+            place = places[point.x]
+            ends = [scale * end for end in series.band_at(point)]
             value = scale * point.value if point.defined else 0
             fill = "white" if point.flag else lighter(colour, 0.25)
             axes.barh(place, value, 0.7, color=fill, edgecolor=colour)
             axes.plot(ends, [place] * 2, color=INK, linewidth=0.8, marker="|", markersize=4)
             axes.annotate(
-                marked(decimal(scale * point.value), point), (np.nanmax([0, value, *ends]), place),
-                (4, 0), textcoords="offset points", va="center",
-            )  # fmt: skip
+                marked(decimal(scale * point.value), point),
+                (np.nanmax([0, value, *ends]), place),
+                (4, 0),
+                textcoords="offset points",
+                va="center",
+            )
     axes.use_sticky_edges = False
     axes.margins(x=0.12)
     return _ROW * 1.2 * max(len(places), 4)
 
 
 def _boxes(axes: Axes, chart: Chart, width: float) -> float:
-    """On their side, where a group's name has room."""
+    """Draw the boxes on their side, where a group's name has room, and return the height."""
     places = _rows(axes, chart)
     for series in chart.series:
         colour = style_of(series).colour
         for point in series.points:
-            place, fits = places[point.x], [f for f in point.fits if math.isfinite(f.value)]
+            place = places[point.x]
+            fits = [fit for fit in point.fits if math.isfinite(fit.value)]
             if point.defined and len(fits) > 1:
                 line = {"color": colour, "linewidth": 0.8}
                 axes.boxplot(
-                    [fit.value for fit in fits], positions=[place], widths=0.65, meanline=True,
-                    orientation="horizontal", manage_ticks=False, showfliers=False, showmeans=True,
-                    boxprops=line, whiskerprops=line, capprops=line, medianprops=line,
+                    [fit.value for fit in fits],
+                    positions=[place],
+                    widths=0.65,
+                    meanline=True,
+                    orientation="horizontal",
+                    manage_ticks=False,
+                    showfliers=False,
+                    showmeans=True,
+                    boxprops=line,
+                    whiskerprops=line,
+                    capprops=line,
+                    medianprops=line,
                     meanprops=line,
-                )  # fmt: skip
+                )
             step = min(0.08, 0.44 / max(len(fits), 1))
             for index, fit in enumerate(fits):
                 spot = fit.value, place + step * (index - (len(fits) - 1) / 2)
@@ -187,35 +217,49 @@ def _grid(axes: Axes, chart: Chart, width: float) -> float:
     cells = np.full((len(chart.series), len(places)), math.nan)
     room = (width - 1.4) / len(places)
     size = min(_SIZE - 1, room / (_LETTER * (5 if chart.from_zero else 7)))
+    if chart.percent:
+        digits = 0
+    elif chart.from_zero:
+        digits = 2
+    else:
+        digits = 3
     for row, series in enumerate(chart.series):
         for point in series.points:
-            cells[row, places[point.x]] = value = scale_of(chart) * point.value
-            digits = 0 if chart.percent else 2 if chart.from_zero else 3
+            value = scale_of(chart) * point.value
+            cells[row, places[point.x]] = value
             text = marked(decimal(value, digits, not chart.from_zero), point)
             where = places[point.x] + 0.5, row + 0.5
             axes.text(*where, text if point.defined else "–", size=size, ha="center", va="center")
     values = cells[np.isfinite(cells)].tolist() or [0]
     reach = max(0.01, *map(abs, values))
-    shades = [lighter(VERMILION), lighter(GREY, 0.9), lighter(BLUE)][chart.from_zero :]
+    shades = [lighter(VERMILION), lighter(GREY, 0.9), lighter(BLUE)]
+    if chart.from_zero:
+        shades = shades[1:]
     axes.pcolormesh(
-        cells, cmap=LinearSegmentedColormap.from_list("", shades), edgecolors="white",
-        vmin=min(values) if chart.from_zero else -reach, vmax=reach, linewidth=0.5,
-    )  # fmt: skip
+        cells,
+        cmap=LinearSegmentedColormap.from_list("", shades),
+        edgecolors="white",
+        vmin=min(values) if chart.from_zero else -reach,
+        vmax=reach,
+        linewidth=0.5,
+    )
     names = [_clean(name) for name in places]
     axes.set_xticks(np.arange(len(names)) + 0.5, names)
     labels = axes.get_xticklabels()
     crowded = [label for label in labels if len(label.get_text()) * _SIZE * _LETTER > room]
-    for label in crowded if len(crowded) == 1 else labels * bool(crowded):
+    slanted = labels if len(crowded) > 1 else crowded
+    for label in slanted:
         label.set(rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(np.arange(len(cells)) + 0.5, [_clean(each.name) for each in chart.series])
     axes.set(xlabel=_clean(chart.x_title), ylabel=_clean(chart.y_title), ylim=(len(cells), 0))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return _ROW * max(len(cells), 5) + 0.4 * bool(crowded)
+    height = _ROW * max(len(cells), 5)
+    return height + 0.4 if crowded else height
 
 
 def _rows(axes: Axes, chart: Chart) -> dict[float | str, int]:
-    """Categories down the side, and values from zero."""
+    """Put the categories down the side and zero on the value axis. Return each category's row."""
     places = _places(chart)
     axes.set_yticks(range(len(places)), list(map(_clean, places)))
     axes.set(xlabel=_clean(chart.y_title), ylabel=_clean(chart.x_title))
@@ -233,13 +277,15 @@ def _places(chart: Chart) -> dict[float | str, int]:
 def _look(series: Series) -> dict[str, Any]:
     style = style_of(series)
     is_bare = series.flat or series.role == "reference"
+    marker_size = 4.2 if series.role == "measured" else 3.2
+    if style.symbol == "star":
+        marker_size *= 1.5
     return {
         "color": style.colour,
         "linewidth": style.width / 2,
         "linestyle": (0, DASHES[style.dash]) if DASHES[style.dash] else "-",
         "marker": "" if is_bare else MARKERS[style.symbol],
-        "markersize": (4.2 if series.role == "measured" else 3.2)
-        * (1 + (style.symbol == "star") / 2),
+        "markersize": marker_size,
         "markeredgewidth": 0.8,
     }
 
@@ -251,7 +297,7 @@ def _marks(axes: Axes, spots: Sequence[tuple[Any, float]], **look: Any) -> None:
 
 
 def _legend(figure: Figure, chart: Chart, width: float) -> float:
-    """Above the plot, in as many columns as fit. Its height is returned."""
+    """Draw the legend above the plot, in as many columns as fit, and return its height."""
     handle = 0.55
     names = [_wrapped(_entry(series), width - handle - 0.1) for series in chart.series]
     bare: dict[str, Any] = {"linestyle": ""} if chart.kind == "dots" else {}
@@ -259,9 +305,17 @@ def _legend(figure: Figure, chart: Chart, width: float) -> float:
     longest = max(len(line) for name in names for line in name.split("\n"))
     columns = min(len(names), max(1, int(width / (longest * _SIZE * _LETTER + handle))))
     figure.legend(
-        lines, names, loc="outside upper center", ncols=columns, frameon=False, handlelength=3,
-        columnspacing=1, handletextpad=0.5, labelspacing=0.3, borderpad=0,
-    )  # fmt: skip
+        lines,
+        names,
+        loc="outside upper center",
+        ncols=columns,
+        frameon=False,
+        handlelength=3,
+        columnspacing=1,
+        handletextpad=0.5,
+        labelspacing=0.3,
+        borderpad=0,
+    )
     return math.ceil(sum(name.count("\n") + 1 for name in names) / columns) * _SIZE * _LINE
 
 
@@ -276,5 +330,11 @@ def _wrapped(text: str, inches: float, size: float = _SIZE) -> str:
 
 
 def _clean(text: object) -> str:
-    """XML cannot hold control characters, nor a file's name that is not Unicode."""
-    return "".join(" " if c.isspace() else c if c.isprintable() else "\ufffd" for c in str(text))
+    """Replace what XML cannot hold: control characters, and a file's name that is not Unicode."""
+    return "".join(map(_printable, str(text)))
+
+
+def _printable(character: str) -> str:
+    if character.isspace():
+        return " "
+    return character if character.isprintable() else "\ufffd"

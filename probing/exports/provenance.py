@@ -17,7 +17,8 @@ from probing.study.table import RANDOM_SUBSPACE
 if TYPE_CHECKING:
     from probing.sentence.result import LayerView
 
-_MOST_NAMED, _LONGEST_PART = 4, 48
+_MOST_NAMED = 4
+_LONGEST_PART = 48
 _BANDS = {
     "seeds": "95% t interval over seeds",
     "paired": "95% t interval of the paired gap to the controls",
@@ -33,7 +34,7 @@ class Provenance(NamedTuple):
 
     @classmethod
     def of_rows(cls, rows: pd.DataFrame, band: str = "") -> "Provenance":
-        """Of rows of the results table."""
+        """Read the provenance from rows of the results table."""
         models = (describe(name) for name in rows["model"].unique() if name not in BASELINE_RULES)
         own = rows[(rows["variant"] != "") & ~rows["model"].isin(BASELINE_RULES)]
         methods = own[["measure", "variant"]].drop_duplicates().itertuples(index=False)
@@ -42,19 +43,24 @@ class Provenance(NamedTuple):
 
     @classmethod
     def of_exhibit(cls, exhibit: Exhibit) -> "Provenance":
-        """Its rows may also hold the other probes' scores that its table shows."""
-        rows, axis = exhibit.rows, exhibit.chart.y_title.removesuffix(" (%)")
-        drawn = rows["measure"].isin([n for n, m in all_measures().items() if m.title == axis])
+        """Read the provenance from the rows of the measure that the exhibit draws.
+
+        An exhibit's rows may also hold the other probes' scores that its table shows.
+        """
+        rows = exhibit.rows
+        axis = exhibit.chart.y_title.removesuffix(" (%)")
+        on_axis = [name for name, measure in all_measures().items() if measure.title == axis]
+        drawn = rows["measure"].isin(on_axis)
         return cls.of_rows(rows[drawn] if drawn.any() else rows, bands_of(exhibit.chart))
 
     @classmethod
     def of_probe(cls, model: str, corpus: str, kind: str, band: str = "") -> "Provenance":
-        """`model` is its full name."""
+        """Return the provenance of one probe. `model` is the model's full name."""
         return cls((describe(model),), (corpus,), (f"probe {kind}",), band)
 
     @classmethod
     def of_chart(cls, chart: Chart, corpus: str, method: str) -> "Provenance":
-        """Of one that has no rows with it."""
+        """Return the provenance of a chart that comes with no rows of the results table."""
         drawn = (each.subject for each in chart.series if each.role in ("measured", "baseline"))
         models = (
             describe(name) for name in drawn if name not in (*BASELINE_RULES, RANDOM_SUBSPACE)
@@ -68,7 +74,7 @@ class Provenance(NamedTuple):
 
     @classmethod
     def of_view(cls, view: "LayerView", kind: str = "") -> "Provenance":
-        """Of one sentence, under its probe or that of `kind`."""
+        """Return the provenance of one sentence, under its view's probe or that of `kind`."""
         probes = view.analysis.probes
         return cls(
             (f"{describe(probes.model.name)}, layer {view.layer}",),
@@ -80,27 +86,33 @@ class Provenance(NamedTuple):
     def line(self) -> str:
         parts = {"Model": _some(self.models), "Corpus": _some(self.corpora)}
         said = [f"{name}: {text}." for name, text in parts.items() if text]
-        if recipes := ", ".join(self.recipes):
+        recipes = ", ".join(self.recipes)
+        if recipes:
             said.append(f"{recipes[0].upper()}{recipes[1:]}.")
-        return " ".join([*said, f"{self.band}." * bool(self.band)]).strip()
+        if self.band:
+            said.append(f"{self.band}.")
+        return " ".join(said).strip()
 
     def stem(self, name: str) -> str:
-        """A file's name, without its suffix. `name` is a slug.
+        """Return a file's name, without its suffix. `name` is a slug.
 
         >>> Provenance(("BERT", "GPT-2"), ("ud-ewt",), ("recipe paper",)).stem("mig")
         'mig-paper_bert-and-1-more_ud-ewt'
         """
-        if len(self.recipes) == 1 and (recipe := slug(self.recipes[0].split()[1])) not in name:
-            name += f"-{recipe}"
-        firsts = (
-            slug(names[0]) + f"-and-{len(names) - 1}-more" * (len(names) > 1)
-            for names in (self.models, self.corpora)
-            if names
-        )
-        return "_".join(filter(None, [name, *firsts]))
+        if len(self.recipes) == 1:
+            recipe = slug(self.recipes[0].split()[1])
+            if recipe not in name:
+                name += f"-{recipe}"
+        parts = [name]
+        for names in (self.models, self.corpora):
+            if len(names) == 1:
+                parts.append(slug(names[0]))
+            elif names:
+                parts.append(f"{slug(names[0])}-and-{len(names) - 1}-more")
+        return "_".join(filter(None, parts))
 
     def stamped(self, table: pd.DataFrame) -> pd.DataFrame:
-        """With the columns `model`, `corpus` and `recipe`, and `band` for `low` and `high`."""
+        """Add any missing columns `model`, `corpus` and `recipe`, and `band` if there is `low`."""
         names = {"model": self.models, "corpus": self.corpora, "recipe": self.recipes}
         cells = {"band": self.band} if "low" in table else {}
         cells |= {column: "; ".join(each) for column, each in names.items()}
@@ -108,6 +120,7 @@ class Provenance(NamedTuple):
 
 
 def recipe_of(measure: str, variant: str) -> str:
+    """Name the method behind a row of results, such as `recipe relative` or `probe near`."""
     if measure in ESTIMATES:
         return f"recipe {variant}"
     for name, family in FAMILIES.items():  # the depth probe's rows have the variant `paper`
@@ -117,7 +130,7 @@ def recipe_of(measure: str, variant: str) -> str:
 
 
 def band_of(series: Series, point: Point) -> str:
-    """What its low and high are. Empty if it has none."""
+    """Say what the point's low and high ends are. The text is empty if it has none."""
     if math.isnan(series.band_at(point)[0]):
         return ""
     if series.band in _BANDS:
@@ -128,22 +141,26 @@ def band_of(series: Series, point: Point) -> str:
 
 
 def has_band(series: Series) -> bool:
-    """In a chart of lines."""
+    """Say whether a chart of lines draws a band around this series."""
     return series.role in ("measured", "baseline") and not series.flat
 
 
 def bands_of(chart: Chart) -> str:
-    """What is drawn around the values."""
+    """Say what the chart draws around its values."""
     if chart.kind == "boxes":
         return "Dots: repeats. Boxes: their middle half"
-    drawn = [s for s in chart.series if chart.kind == "bars" or chart.kind == "lines" * has_band(s)]
+    drawn = [
+        series
+        for series in chart.series
+        if chart.kind == "bars" or (chart.kind == "lines" and has_band(series))
+    ]
     kinds = _distinct(band_of(series, point) for series in drawn for point in series.points)
     noun = "Whiskers" if chart.kind == "bars" else "Bands"
     return f"{noun}: {'; '.join(kinds)}" if kinds else "No interval is drawn"
 
 
 def slug(text: str) -> str:
-    """Safe in a file's name on any system, and in LaTeX's commands."""
+    """Reduce `text` to what is safe in a file's name on any system, and in LaTeX's commands."""
     return "-".join(re.findall(r"[^\W_]+", text.lower()))[:_LONGEST_PART].rstrip("-")
 
 

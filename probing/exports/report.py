@@ -31,17 +31,22 @@ from probing.structural.families import all_measures
 from probing.study import transfer
 
 _Kind = TypeVar("_Kind", ResultFigure, ResultTable)
-INDEX, _ALL_TABLES, _PLOTLY = "index.html", "tables.tex", "plotly.min.js"
+INDEX = "index.html"
+_ALL_TABLES = "tables.tex"
+_PLOTLY = "plotly.min.js"
 _TITLES = {"mig": "MIG", "mi": "Mutual information"}
 
 
 class _Entry(NamedTuple):
-    name: str  # that of its results starts with this
+    name: str  # The names of the entry's results start with this.
     make: Callable[[], Sequence[Result]]
 
 
 class Report:
-    """Studies that differ only by seed are pooled, and checkpoints make a training curve."""
+    """The figures and tables of some studies.
+
+    Studies that differ only by seed are pooled, and checkpoints make a training curve.
+    """
 
     def __init__(self, studies: Studies | Mapping[str, Studies]) -> None:
         self._is_languages = studies == transfer.NAME if isinstance(studies, str) else False
@@ -50,21 +55,25 @@ class Report:
 
     @property
     def figures(self) -> list[str]:
-        """Their names."""
+        """List the names of the figures."""
         return [each.name for each in self._results() if isinstance(each, ResultFigure)]
 
     @property
     def tables(self) -> list[str]:
-        """Their names. A figure's name gives a table too: that of its points."""
+        """List the names of the tables. A figure's name gives a table too: that of its points."""
         return [each.name for each in self._results() if isinstance(each, ResultTable)]
 
     def figure(self, name: str) -> ResultFigure:
-        """The first whose name starts with these words, such as `uuas`, `mig` or `training`."""
+        """Return the first figure whose name starts with these words, such as `uuas` or `mig`."""
         return self._first(ResultFigure, name) or self._refuse("figure", name, self.figures)
 
     def table(self, name: str = "scores") -> ResultTable:
-        """The first whose name starts with these words; or else the points of such a figure."""
-        if figure := self._first(ResultFigure, name):
+        """Return the table of this name, or one whose name starts with these words.
+
+        If no table has exactly this name and a figure matches, the figure's points are returned.
+        """
+        figure = self._first(ResultFigure, name)
+        if figure:
             table = self._first(ResultTable, name)
             return table if table and table.name == name else figure.table
         offered = self._first(ResultTable, name)
@@ -81,23 +90,24 @@ class Report:
 
         from probing.exports.report_page import report_page
 
-        target, chosen = absolute(folder), _chosen_formats(formats)
+        target = absolute(folder)
+        chosen = _chosen_formats(formats)
         results = self._chosen(_names(only))
         files: dict[Result, list[Path]] = {}
         contents: dict[str, str | bytes] = {}
         pictures: dict[Result, bytes] = {
             each: each.picture("svg") for each in results if isinstance(each, ResultFigure)
         }
-        for result, stem in zip(
-            results, _unique(r.source.stem(r.name) for r in results), strict=True
-        ):
-            offered = PICTURES * (result in pictures) + TABLES
+        stems = _unique(result.source.stem(result.name) for result in results)
+        for result, stem in zip(results, stems, strict=True):
+            offered = (*PICTURES, *TABLES) if result in pictures else TABLES
             files[result] = [target / f"{stem}.{each}" for each in offered if each in chosen]
             for path in files[result]:
                 contents[path.name] = _content(result, path.suffix[1:], pictures)
         paths = [path for each in files.values() for path in each]
         whole: dict[str, str | bytes] = {INDEX: report_page(self.studies, files, pictures)}
-        if tables := [path.stem for path in paths if path.suffix == ".tex"]:
+        tables = [path.stem for path in paths if path.suffix == ".tex"]
+        if tables:
             whole[_ALL_TABLES] = document_of(tables)
         if any(path.suffix == ".html" for path in paths):
             whole[_PLOTLY] = get_plotlyjs()
@@ -108,8 +118,9 @@ class Report:
 
     def _chosen(self, names: Sequence[str]) -> list[Result]:
         found = {name: list(self._results(name)) for name in names or [""]}
-        for name in (name for name, results in found.items() if not results):
-            self._refuse("result", name, self.tables + self.figures)
+        for name, matches in found.items():
+            if not matches:
+                self._refuse("result", name, self.tables + self.figures)
         return list(dict.fromkeys(result for results in found.values() for result in results))
 
     def _first(self, kind: type[_Kind], name: str) -> _Kind | None:
@@ -117,7 +128,7 @@ class Report:
         return min(found, key=lambda each: each.name != name, default=None)
 
     def _results(self, name: str = "", lazily: bool = False) -> Iterator[Result]:
-        """Only those are made whose names could start with `name`."""
+        """Yield the results whose names start with `name`, making only those that could match."""
         wanted = _words(name)
         for entry in self._entries:
             if all(a == b for a, b in zip(wanted, _words(entry.name), strict=False)):
@@ -131,9 +142,9 @@ class Report:
     def _refuse(self, what: str, name: str, offered: Sequence[str]) -> NoReturn:
         if not offered:
             raise ProbingError("There are no results yet. Run the study's command to its end.")
-        hint = " A training curve needs studies of two steps of one run." * (
-            "training" in str(name)
-        )
+        hint = ""
+        if "training" in str(name):
+            hint = " A training curve needs studies of two steps of one run."
         raise ProbingError(
             f"There is no {what} {shorten(str(name))}.{hint} Choose from: {', '.join(offered)}."
         )
@@ -151,7 +162,8 @@ class Report:
         measures = [Together(each, self.pools) for each in quantities(self.studies)]
         tabled = [each for each in measures if each.quantity.measure != "mi"]
         for method, alike in _by_method(tabled).items():
-            yield (name := f"scores-{slug(method)}"), partial(_scores, name, alike)
+            name = f"scores-{slug(method)}"
+            yield name, partial(_scores, name, alike)
         for form, how, make, among in (
             ("training-{}", "over training", Together.by_step, tabled),
             ("{}", "by layer", Together.by_layer, measures),
@@ -170,7 +182,7 @@ class Report:
         suffixes = dict(zip(self.pools, _unique(map(_suffix, self.pools)), strict=True))
         for name, by_pool in by_name.items():
             for pool, by_seed in by_pool.items():
-                own = name + f"-{suffixes[pool]}" * (len(self.pools) > 1)
+                own = f"{name}-{suffixes[pool]}" if len(self.pools) > 1 else name
                 yield own, partial(_of_pool, own, pool, by_seed)
 
 
@@ -187,32 +199,45 @@ def _figure(
 
 
 def _of_pool(name: str, pool: Pool, by_seed: Mapping[int, Offer]) -> list[Result]:
-    """Pooled where the seeds show the same things, and else one by one."""
-    exhibits = {seed: exhibit for seed, offer in by_seed.items() if (exhibit := offer.make())}
-    offer, results = next(iter(by_seed.values())), list[Result]()
-    if is_pooled := len(exhibits) > 1 and are_alike(list(exhibits.values())):
+    """Return a pool's results: one figure if its seeds show the same things, or else one each."""
+    exhibits: dict[int, Exhibit] = {}
+    for seed, seed_offer in by_seed.items():
+        made = seed_offer.make()
+        if made:
+            exhibits[seed] = made
+    offer = next(iter(by_seed.values()))
+    results: list[Result] = []
+    is_pooled = len(exhibits) > 1 and are_alike(list(exhibits.values()))
+    if is_pooled:
         results += _figure(name, offer.title, lambda: pooled(exhibits), [pool])
     for seed, exhibit in exhibits.items():
-        own, source = name + f"-seed-{seed}" * (len(pool.studies) > 1), _source(exhibit, [pool])
+        own = f"{name}-seed-{seed}" if len(pool.studies) > 1 else name
+        source = _source(exhibit, [pool])
         if exhibit.chart.series and not is_pooled:
             results.append(ResultFigure(own, offer.title, exhibit, source))
-        if offer.table and (cells := exhibit.table) is not None and not cells.empty:
-            data, own = source.stamped(cells), own + "-summary" * bool(exhibit.chart.series)
+        cells = exhibit.table if offer.table else None
+        if cells is not None and not cells.empty:
+            data = source.stamped(cells)
+            if exhibit.chart.series:
+                own += "-summary"
             results.append(ResultTable(own, offer.table, cells, data, source, exhibit.sample))
     return results
 
 
 def _source(exhibit: Exhibit, pools: Sequence[Pool]) -> Provenance:
-    """A run's checkpoints are one model, and the user's own name for it is not the model's."""
-    source, shown = Provenance.of_exhibit(exhibit)._replace(band=""), set(exhibit.rows["study"])
-    models = (
-        describe(family_of(study))
-        + f", step {study.step}" * (study.step is not None and len(pools) == 1)
-        + rank_note(study)
-        for pool in pools
-        for study in pool.studies
-        if study.name in shown
-    )
+    """Return the exhibit's provenance, with its models named as their studies name them.
+
+    A run's checkpoints are one model, and the user's own name for it is not the model's.
+    """
+    source = Provenance.of_exhibit(exhibit)._replace(band="")
+    shown = set(exhibit.rows["study"])
+    studies = [study for pool in pools for study in pool.studies if study.name in shown]
+    models = []
+    for study in studies:
+        model = describe(family_of(study))
+        if study.step is not None and len(pools) == 1:
+            model += f", step {study.step}"
+        models.append(model + rank_note(study))
     return source._replace(models=tuple(dict.fromkeys(models)) or source.models)
 
 
@@ -225,17 +250,18 @@ def _content(result: Result, format: str, pictures: Mapping[Result, bytes]) -> s
 
 
 def _by_method(measures: Sequence[Together]) -> dict[str, list[Together]]:
-    """A probe and a recipe may have the same name."""
+    """Group the measures by method. A recipe gets a prefix, as a probe may have the same name."""
     methods: dict[str, list[Together]] = {}
     for each in measures:
-        methods.setdefault("mig-" * each.quantity.is_information + each.quantity.method, []).append(
-            each
-        )
+        prefix = "mig-" if each.quantity.is_information else ""
+        methods.setdefault(prefix + each.quantity.method, []).append(each)
     return methods
 
 
 def _suffix(pool: Pool) -> str:
-    return slug(pool.run) + f"-step-{pool.step}" * (pool.step is not None)
+    if pool.step is None:
+        return slug(pool.run)
+    return f"{slug(pool.run)}-step-{pool.step}"
 
 
 def _unique(names: Iterable[str]) -> list[str]:
@@ -251,12 +277,14 @@ def _words(name: str) -> list[str]:
 
 def _names(given: str | Iterable[str]) -> list[str]:
     names = given.split(",") if isinstance(given, str) else given
-    return [name for each in names if (name := str(each).strip().lower())]
+    cleaned = [str(name).strip().lower() for name in names]
+    return [name for name in cleaned if name]
 
 
 def _chosen_formats(given: str | Iterable[str]) -> Collection[str]:
     known = PICTURES + TABLES
-    if unknown := [name for name in _names(given) if name not in known]:
+    unknown = [name for name in _names(given) if name not in known]
+    if unknown:
         raise ProbingError(
             f"There is no format {shorten(unknown[0])}. Choose from: {', '.join(known)}."
         )

@@ -90,14 +90,12 @@ def _section(result: Result, paths: Sequence[Path], svg: bytes | None) -> str:
         ]
     else:
         shown = [_table(result)]
-    return "\n".join(
-        [
-            f'<h3 id="{escape(result.name)}">{escape(result.title)} '
-            f"<code>{escape(result.name)}</code></h3>",
-            *shown,
-            f'<p class="small">Files: {" · ".join(links)}</p>' * bool(paths),
-        ]
+    heading = (
+        f'<h3 id="{escape(result.name)}">{escape(result.title)} '
+        f"<code>{escape(result.name)}</code></h3>"
     )
+    file_links = f'<p class="small">Files: {" · ".join(links)}</p>' if paths else ""
+    return "\n".join([heading, *shown, file_links])
 
 
 def _table(table: ResultTable) -> str:
@@ -110,7 +108,7 @@ def _paragraphs(findings: Iterable[Finding]) -> list[str]:
 
 
 def _meanings(results: Iterable[Result]) -> Iterator[tuple[str, str]]:
-    """Of the probes, recipes and terms that the results name."""
+    """Yield the name and meaning of each probe, recipe and term that the results name."""
     used = {recipe for result in results for recipe in result.source.recipes}
     for name, family in FAMILIES.items():
         if f"probe {name}" in used:
@@ -124,14 +122,18 @@ def _meanings(results: Iterable[Result]) -> Iterator[tuple[str, str]]:
 
 def _commands(study: Study) -> str:
     manifest = public_manifest(study)
-    runs, model, corpus = manifest["runs"], manifest["model"], study.corpus
+    runs = manifest["runs"]
+    model = manifest["model"]
+    corpus = study.corpus
     versions = (pair for run in runs for pair in run.get("libraries", {}).items())
-    facts = (
-        f"{model['name']}, revision {model['revision']}"
-        + f", step {study.step}" * (study.step is not None)
-        + f", on {corpus.name} ({corpus.sentences:,} sentences, fingerprint {corpus.fingerprint})"
-        + f", seed {study.seed}. {', '.join(dict.fromkeys(map(' '.join, versions)))}"
+    facts = f"{model['name']}, revision {model['revision']}"
+    if study.step is not None:
+        facts += f", step {study.step}"
+    facts += (
+        f", on {corpus.name} ({corpus.sentences:,} sentences, fingerprint {corpus.fingerprint})"
     )
+    libraries = ", ".join(dict.fromkeys(map(" ".join, versions)))
+    facts += f", seed {study.seed}. {libraries}"
     if corpus.origin_note():
         facts += f". {corpus.origin_note()}"
     commands = "\n".join(dict.fromkeys(run["command"] for run in runs))

@@ -27,8 +27,10 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
     from matplotlib.figure import Figure
 
-PICTURES, TABLES = ("svg", "png", "pdf", "html"), ("csv", "tex")
-WIDTH, _WIDTHS = 5.5, (2.5, 20)  # inches
+PICTURES = ("svg", "png", "pdf", "html")
+TABLES = ("csv", "tex")
+WIDTH = 5.5  # inches
+_WIDTHS = (2.5, 20)  # the least and the most, in inches
 _LETTERS_ACROSS = 100  # of a Plotly figure's caption
 
 
@@ -48,15 +50,16 @@ class ResultTable:
         return " ".join(filter(None, (f"{self.title}.", self.source.line, self.notes, *warnings)))
 
     def latex(self) -> str:
-        """A `table` that needs only booktabs."""
+        """Return the table as LaTeX that needs only booktabs."""
         return booktabs(self.cells, self.caption, self.name)
 
     def content(self, format: str) -> str:
         return self.latex() if format == "tex" else to_csv(self.data)
 
     def save(self, path: str | Path) -> Path:
-        """As .tex or .csv."""
-        write_whole(target := absolute(path), self.content(_format_of(path, TABLES)))
+        """Write the table as .tex or .csv, by the suffix of `path`, and return the full path."""
+        target = absolute(path)
+        write_whole(target, self.content(_format_of(path, TABLES)))
         return target
 
     def __repr__(self) -> str:
@@ -67,23 +70,24 @@ class ResultTable:
 
 
 class ResultFigure:
-    """A notebook shows it as its picture."""
+    """A chart with its provenance. A notebook shows it as a picture."""
 
     def __init__(self, name: str, title: str, exhibit: Exhibit, source: Provenance) -> None:
-        self.name, self.title = name, title
+        self.name = name
+        self.title = title
         self.exhibit = replace(exhibit, chart=in_print(exhibit.chart))
         self.source = source._replace(band=bands_of(exhibit.chart))
 
     @property
     def caption(self) -> str:
-        """What was measured on what, and what the bands are."""
+        """Say what was measured on what, and what the bands are."""
         points = [point for series in self.exhibit.chart.series for point in series.points]
-        flagged = "Hollow or †: flagged." * any(point.flag for point in points)
+        flagged = "Hollow or †: flagged." if any(point.flag for point in points) else ""
         return " ".join(filter(None, (self.source.line, self.exhibit.sample, flagged)))
 
     @property
     def table(self) -> ResultTable:
-        """Its points, with their intervals."""
+        """Return the figure's points and their intervals as a table."""
         chart = self.exhibit.chart
         level = [
             f"{series.name}: {_cell(chart, series, series.points[0])}."
@@ -106,18 +110,24 @@ class ResultFigure:
         lines = textwrap.wrap(self.caption, _LETTERS_ACROSS)
         figure = result_figure(self.exhibit.chart)
         title = {
-            "text": "<br>".join(map(plain, lines)), "font_size": 11, "x": 0.01, "y": 1,
-            "yref": "container", "yanchor": "top", "pad_t": 20, "automargin": True,
-        }  # fmt: skip
+            "text": "<br>".join(map(plain, lines)),
+            "font_size": 11,
+            "x": 0.01,
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
+            "pad_t": 20,
+            "automargin": True,
+        }
         return figure.update_layout(title=title, height=figure.layout.height + 15 * len(lines) + 20)
 
     def matplotlib(self, width: float = WIDTH, caption: bool = True) -> "Figure":
-        """`width` is in inches. Without `caption`, there is no small print at the foot."""
+        """Draw the figure `width` inches wide. Without `caption`, its foot has no small print."""
         from probing.exports.printed import printed_figure
 
         if not (isinstance(width, int | float) and _WIDTHS[0] <= width <= _WIDTHS[1]):
             raise ProbingError("Give a width of {:g} to {:g} inches.".format(*_WIDTHS))
-        return printed_figure(self.exhibit.chart, self.caption * bool(caption), width)
+        return printed_figure(self.exhibit.chart, self.caption if caption else "", width)
 
     def picture(self, format: str, width: float = WIDTH, caption: bool = True) -> bytes:
         from probing.exports.printed import figure_bytes
@@ -133,9 +143,10 @@ class ResultFigure:
         return self.picture(format, width, caption)
 
     def save(self, path: str | Path, *, width: float = WIDTH, caption: bool = True) -> Path:
-        """As .pdf, .svg, .png or Plotly's .html; or its points as .csv or .tex."""
+        """Write the figure as .pdf, .svg, .png or Plotly's .html, or its points as .csv or .tex."""
         content = self.content(_format_of(path, PICTURES + TABLES), width, caption)
-        write_whole(target := absolute(path), content)
+        target = absolute(path)
+        write_whole(target, content)
         return target
 
     def __repr__(self) -> str:
@@ -151,25 +162,34 @@ Result = ResultFigure | ResultTable
 def scores_table(
     name: str, title: str, measures: Sequence[Together], source: Provenance
 ) -> ResultTable:
-    """A line for each model, checkpoint and baseline, and a column for each measure."""
+    """Return a line for each model, checkpoint and baseline, and a column for each measure."""
     lines: dict[str, dict[str, str]] = {}
-    rows, drawn, exhibits = [], list[Series](), []
+    rows = []
+    drawn: list[Series] = []
+    exhibits = []
     for measure in measures:
         bests, exhibit = measure.bests()
         chart = exhibit.chart
         for pool, series, layers in bests:
             line = lines.setdefault(series.name, {"Model": series.name, "Layer": layers or "–"})
-            line[chart.y_title] = _cell(chart, series, point := series.points[0])
+            point = series.points[0]
+            line[chart.y_title] = _cell(chart, series, point)
             low, high = series.band_at(point)
             models = {public_name(study.model.name) for study in pool.studies} if pool else set()
             rows.append(
                 {
-                    "series": pool.run if pool else series.name, "step": pool and pool.step,
-                    "layer": layers, "measure": measure.quantity.measure, "value": point.value,
-                    "low": low, "high": high, "band": band_of(series, point), "flag": point.flag,
+                    "series": pool.run if pool else series.name,
+                    "step": pool and pool.step,
+                    "layer": layers,
+                    "measure": measure.quantity.measure,
+                    "value": point.value,
+                    "low": low,
+                    "high": high,
+                    "band": band_of(series, point),
+                    "flag": point.flag,
                     "model": "; ".join(sorted(models)),
                 }
-            )  # fmt: skip
+            )
         drawn += chart.series
         exhibits.append(exhibit)
     source = source._replace(band=_brackets(drawn))
@@ -189,13 +209,22 @@ def _cells(chart: Chart) -> pd.DataFrame:
             x = ticks.get(point.x, point.x if isinstance(point.x, str) else f"{point.x:.8g}")
             place: float | str
             if is_level or chart.kind == "grid":
-                place, row, column = series.name, series.name, chart.y_title if is_level else x
+                place = series.name
+                row = series.name
+                column = chart.y_title if is_level else x
             else:
                 is_single = chart.kind in ("bars", "boxes")
-                place, row, column = point.x, x, chart.y_title if is_single else series.name
+                place = point.x
+                row = x
+                column = chart.y_title if is_single else series.name
             lines.setdefault(place, {"": row})[column] = _cell(chart, series, point)
     order = sorted(lines) if chart.kind == "lines" and not is_level else lines
-    first = "" if is_level else chart.y_title if chart.kind == "grid" else chart.x_title
+    if is_level:
+        first = ""
+    elif chart.kind == "grid":
+        first = chart.y_title
+    else:
+        first = chart.x_title
     cells = pd.DataFrame([lines[place] for place in order]).fillna("–")
     return cells.rename(columns={"": first.partition(" (")[0]})
 
@@ -205,16 +234,21 @@ def _cell(chart: Chart, series: Series, point: Point) -> str:
         decimal(scale_of(chart) * each, 1 if chart.percent else 3)
         for each in (point.value, *series.band_at(point))
     )
-    return marked(value, point) + f" [{low}, {high}]" * math.isfinite(series.band_at(point)[0])
+    text = marked(value, point)
+    if math.isfinite(series.band_at(point)[0]):
+        text += f" [{low}, {high}]"
+    return text
 
 
 def _brackets(drawn: Sequence[Series]) -> str:
     kinds = dict.fromkeys(band_of(series, point) for series in drawn for point in series.points)
-    return f"Brackets: {said}" if (said := "; ".join(filter(None, kinds))) else "No intervals"
+    said = "; ".join(filter(None, kinds))
+    return f"Brackets: {said}" if said else "No intervals"
 
 
 def _format_of(path: str | Path, formats: Sequence[str]) -> str:
-    if (format := Path(path).suffix[1:].lower()) not in formats:
+    format = Path(path).suffix[1:].lower()
+    if format not in formats:
         raise ProbingError(
             f"Cannot tell a format from {shorten(Path(path).name, 100)}. End the name with one of: "
             f"{', '.join(f'.{each}' for each in formats)}."

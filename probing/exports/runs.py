@@ -35,13 +35,19 @@ class Pool(NamedTuple):
 
     @property
     def seeds(self) -> list[int]:
-        """Models trained from different seeds may share a study's seed, and are then numbered."""
+        """List the studies' seeds, or number the studies from 0 if two have the same seed.
+
+        Models that were trained from different seeds may share a study's seed.
+        """
         seeds = [study.seed for study in self.studies]
         return seeds if len(set(seeds)) == len(seeds) else list(range(len(seeds)))
 
 
 def pools_of(given: Studies | Mapping[str, Studies]) -> list[Pool]:
-    """In the order given, and a run's by step. A dict names each run, and pools it by step."""
+    """Pool the studies. Runs stand in the order given, and each run's pools in order of step.
+
+    A dict names each run and lists its studies, which are then pooled by step.
+    """
     if isinstance(given, Mapping):
         runs = {str(name): _opened(studies) for name, studies in given.items()}
     else:
@@ -52,7 +58,7 @@ def pools_of(given: Studies | Mapping[str, Studies]) -> list[Pool]:
 
 
 def family_of(study: Study) -> str:
-    """The model's name. Checkpoints go by the folder that holds them."""
+    """Return the name of the study's model. Checkpoints go by the folder that holds them."""
     name = study.model.name
     if study.step is None:
         return name
@@ -60,8 +66,9 @@ def family_of(study: Study) -> str:
 
 
 def rank_note(study: Study) -> str:
-    """The study's unusual rank, pooling and precision. Each makes it a series of its own."""
-    rank, reading = study.manifest.get("rank", RANK), study.model.reading
+    """Name the study's unusual rank, pooling and precision. Each makes it a series of its own."""
+    rank = study.manifest.get("rank", RANK)
+    reading = study.model.reading
     notes = [Reading(reading.pooling, reading.precision).describe()]
     if rank != RANK:
         notes.append(f"rank {rank}")
@@ -69,7 +76,7 @@ def rank_note(study: Study) -> str:
 
 
 def _opened(given: Studies) -> list[Study]:
-    """A folder of studies stands for them all."""
+    """Open each study once. A folder of studies stands for all that are in it."""
     single = isinstance(given, StudyLike) or not isinstance(given, Iterable)
     studies: list[Study] = []
     for each in [given] if single else given:  # type: ignore[union-attr]
@@ -79,15 +86,19 @@ def _opened(given: Studies) -> list[Study]:
             raise ProbingError(
                 f"A {type(each).__name__} is no study. Give a study, its folder or its name."
             )
-        elif not os.path.exists(absolute(each) / MANIFEST) and (inside := _inside(each)):  # noqa: PTH110
-            studies += map(Study, inside)
         else:
-            studies.append(find_study(each))
+            is_study = os.path.exists(absolute(each) / MANIFEST)  # noqa: PTH110
+            inside = [] if is_study else _inside(each)
+            if inside:
+                studies += map(Study, inside)
+            else:
+                studies.append(find_study(each))
     return list({study.folder: study for study in studies}.values())
 
 
 def _inside(folder: str | Path) -> list[Path]:
-    if not os.path.isdir(place := absolute(folder)):  # noqa: PTH112
+    place = absolute(folder)
+    if not os.path.isdir(place):  # noqa: PTH112
         return []
     return sorted(path.parent for path in place.glob(f"[!.]*/{MANIFEST}"))
 
@@ -106,16 +117,17 @@ def _named_runs(studies: Sequence[Study]) -> dict[str, list[Study]]:
                 f"{other.folder} and {study.folder} are both step {study.step} of "
                 f"{describe(run[0])}, with different weights. {_NAME_THEM}"
             )
-        uses[seed := (run, study.step, study.seed)] += 1  # the same seed again is no new evidence
+        seed = (run, study.step, study.seed)
+        uses[seed] += 1  # The same seed again is no new evidence, so it starts another run.
         runs.setdefault((run, uses[seed]), []).append(study)
     firsts = [members[0] for members in runs.values()]
     corpora_differ = len({study.corpus.fingerprint for study in firsts}) > 1
-    names = [
-        describe(family_of(study))
-        + f" on {study.corpus.name}, {graphs_of(study)}" * corpora_differ
-        + rank_note(study)
-        for study in firsts
-    ]
+    names = []
+    for study in firsts:
+        name = describe(family_of(study))
+        if corpora_differ:
+            name += f" on {study.corpus.name}, {graphs_of(study)}"
+        names.append(name + rank_note(study))
     # A base model may stand beside checkpoints of the same name.
     kinds = [study.name if study.step is None else "checkpoints" for study in firsts]
     names = _told_apart(names, kinds)
@@ -134,23 +146,24 @@ def _told_apart(names: Sequence[str], marks: Iterable[object]) -> list[str]:
 
 def _by_step(name: str, studies: Sequence[Study]) -> list[Pool]:
     steps = {study.step for study in studies}
+    sizes = {(study.model.layers, study.model.width) for study in studies}
+    measurements = {(study.model.revision, study.seed, study.step) for study in studies}
     faults = {
         "has no study": not studies,
         "mixes corpora": len({study.corpus.fingerprint for study in studies}) > 1,
         "mixes ranks, poolings or precisions": len(set(map(rank_note, studies))) > 1,
-        "mixes models of different sizes": len({(s.model.layers, s.model.width) for s in studies})
-        > 1,
+        "mixes models of different sizes": len(sizes) > 1,
         "mixes studies with and without a training step": None in steps and len(steps) > 1,
-        "has the same weights and seed twice": len(studies)
-        > len({(study.model.revision, study.seed, study.step) for study in studies}),
+        "has the same weights and seed twice": len(studies) > len(measurements),
     }
-    if fault := next((text for text, holds in faults.items() if holds), None):
+    fault = next((text for text, holds in faults.items() if holds), None)
+    if fault:
         raise ProbingError(
             f"{shorten(name, 100)} {fault}, so it cannot be pooled into one series. {_NAME_THEM}"
         )
-    return [
-        Pool(
-            name, step, tuple(sorted((s for s in studies if s.step == step), key=lambda s: s.seed))
-        )
-        for step in sorted(steps, key=lambda step: step or 0)
-    ]
+    pools = []
+    for step in sorted(steps, key=lambda step: step or 0):
+        at_step = [study for study in studies if study.step == step]
+        at_step.sort(key=lambda study: study.seed)
+        pools.append(Pool(name, step, tuple(at_step)))
+    return pools

@@ -10,12 +10,18 @@ from probing.findings.points import mean_of
 
 
 def pooled_point(by_seed: Mapping[int, Point], x: float | str) -> Point:
-    """A seed counts once, however many repeats it has: they share its sentences."""
+    """Average the seeds' points.
+
+    A seed counts once, however many repeats it has, because they share its sentences.
+    """
     return mean_of((Fit(seed, point.value, point.flag) for seed, point in by_seed.items()), x)
 
 
 def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
-    """Series are matched by name and points by x. Of the findings, only warnings still hold."""
+    """Average the seeds' exhibits, matching series by name and points by x.
+
+    Of the seeds' findings, only the warnings still hold for their mean.
+    """
     first = next(iter(by_seed.values()))
     if len(by_seed) == 1:
         return first
@@ -34,8 +40,10 @@ def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
         )
         for series, at in found.values()
     ]
-    fewest = min((len(p.fits) for series in merged for p in series.points), default=len(by_seed))
-    lacking = f" (some points have only {fewest})" * (fewest < len(by_seed))
+    fewest = min(
+        (len(point.fits) for series in merged for point in series.points), default=len(by_seed)
+    )
+    lacking = f" (some points have only {fewest})" if fewest < len(by_seed) else ""
     return Exhibit(
         replace(first.chart, series=merged),
         [
@@ -50,7 +58,7 @@ def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
 
 
 def are_alike(exhibits: list[Exhibit]) -> bool:
-    """Whether they show the same things. A seed may choose another layer, or other groups."""
+    """Say whether the exhibits show the same things. A seed may pick another layer or groups."""
     shapes = {
         frozenset((series.name, point.x) for series in each.chart.series for point in series.points)
         for each in exhibits
@@ -60,5 +68,8 @@ def are_alike(exhibits: list[Exhibit]) -> bool:
 
 
 def is_one_size(sizes: list[int]) -> bool:
-    """A model may have had to skip a few sentences that are too long for it."""
+    """Say whether these numbers of sentences are within 5% of the largest.
+
+    A model may have had to skip a few sentences that are too long for it.
+    """
     return max(sizes) - min(sizes) <= max(sizes) / 20

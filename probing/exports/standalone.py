@@ -11,14 +11,18 @@ from tinycss2 import parse_blocks_contents, parse_stylesheet, serialize
 
 from probing.figures.svg import INK, Markup, document, element, number
 
-_GAP, _MARGIN = 16, 6
+_GAP = 16
+_MARGIN = 6
 _CENTRAL_SHIFT = 0.35  # ems from the middle of a line down to its baseline
 _INHERITED = {"color": INK, "font-size": "16", "dominant-baseline": "auto"}
 _SPELLED_OUT = ("color", "dominant-baseline")
 
 
 def standalone_svg(*pictures: Markup, across: bool = False) -> Markup:
-    """One under the other, or side by side. Each is from `probing.figures.svg.document`."""
+    """Join the pictures in one SVG, one under the other or side by side.
+
+    Each picture must come from `probing.figures.svg.document`.
+    """
     roots = [ElementWrapper.from_xml_root(fromstring(picture)) for picture in pictures]
     sizes = [root.etree_element.attrib for root in roots]
     left = top = float(_MARGIN)
@@ -27,13 +31,17 @@ def standalone_svg(*pictures: Markup, across: bool = False) -> Markup:
     for root, size in zip(roots, sizes, strict=True):
         matcher = _style_rules(root)
         kept = {name: size[name] for name in ("class", "font-size", "text-anchor") if name in size}
-        kept |= {"fill": INK} if size.get("fill") == "currentColor" else {}
+        if size.get("fill") == "currentColor":
+            kept["fill"] = INK
         inherited = _INHERITED | {"font-size": size.get("font-size", _INHERITED["font-size"])}
         place = f"translate({number(left)} {number(top)})"
         groups.append(element("g", *_content(root, matcher, inherited), transform=place, **kept))
         right, bottom = left + float(size["width"]), top + float(size["height"])
         width, height = max(width, right + _MARGIN), max(height, bottom + _MARGIN)
-        left, top = (right + _GAP, top) if across else (left, bottom + _GAP)
+        if across:
+            left = right + _GAP
+        else:
+            top = bottom + _GAP
     return document(
         element("rect", width=width, height=height, fill="white"),
         *groups,

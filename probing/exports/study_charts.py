@@ -22,6 +22,8 @@ _RELIABILITY = {
 
 
 class Offer(NamedTuple):
+    """A chart that a report can make of one study."""
+
     name: str
     title: str
     make: Callable[[], Exhibit | None]  # None if the study did not measure it
@@ -53,32 +55,40 @@ def offers(study: Study) -> Iterator[Offer]:
         ("erasing", use.ERASING, use.erasing),
     ):
         for place, group in enumerate(use.groups_in(study, experiment)):
+            table_title = f"{name.capitalize()}, at each group's strongest layer"
             yield Offer(
                 f"{name}-{slug(group)}",
                 f"{name.capitalize()}: {use.title_of(group)}",
                 partial(of_group, study, group),
-                f"{name.capitalize()}, at each group's strongest layer" * (not place),
+                table_title if place == 0 else "",
             )
 
 
 def _of_probes(study: Study) -> Iterator[Offer]:
-    sizes = {kind: size for kind in tree_families() if (size := study.probe_sentences(kind))}
+    sizes: dict[str, int] = {}
+    for kind in tree_families():
+        size = study.probe_sentences(kind)
+        if size:
+            sizes[kind] = size
     if not sizes:
         return
-    formalism, distance = study.corpus.formalism, study.families[PAPER.name].chooser.name
-    each = [structural.Probes(size, kind, formalism) for kind, size in sizes.items()]
+    formalism = study.corpus.formalism
+    distance = study.families[PAPER.name].chooser.name
+    fitted = [structural.Probes(size, kind, formalism) for kind, size in sizes.items()]
 
     def largest(
         check: Callable[..., Exhibit | None], probes: structural.Probes, **of: str
     ) -> Callable[[], Exhibit | None]:
         return partial(diagnostics.on_largest_sample, study, probes, partial(check, **of))
 
-    near = largest(diagnostics.paper_against_near, each[0], measure=distance)
+    near = largest(diagnostics.paper_against_near, fitted[0], measure=distance)
     yield Offer("paper-against-near", "The two distance probes", near)
     if formalism.has_phrases:
         return
-    yield Offer("rank", "The probe's rank", largest(diagnostics.by_rank, each[0], measure=distance))
-    for probes in each:
+    yield Offer(
+        "rank", "The probe's rank", largest(diagnostics.by_rank, fitted[0], measure=distance)
+    )
+    for probes in fitted:
         measure = study.families[probes.variant].chooser.name
         make = largest(diagnostics.control_task, probes, measure=measure)
         yield Offer(f"control-task-{probes.variant}", "Real against arbitrary trees", make)
@@ -86,7 +96,7 @@ def _of_probes(study: Study) -> Iterator[Offer]:
             make = largest(diagnostics.confusions, probes)
             yield Offer(f"confusions-{probes.variant}", "", make, "The commonest wrong relations")
     for name, title in diagnostics.SLICES.items():
-        make = largest(diagnostics.recall_by, each[0], name=name)
+        make = largest(diagnostics.recall_by, fitted[0], name=name)
         yield Offer(f"recall-{slug(name)}", f"Recall by {title.lower()}", make)
 
 

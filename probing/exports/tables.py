@@ -14,7 +14,7 @@ from probing.sentence.result import LayerView
 
 
 def chart_table(chart: Chart) -> pd.DataFrame:
-    """A row for each point, in the chart's units, with its band, its flag and its repeats."""
+    """Return a row for each point, in the chart's units, with its band, flag and repeats."""
     ticks: dict[float | str, str] = dict(chart.ticks)
     x = chart.x_title or "x"
     y = "value" if chart.kind == "grid" or chart.y_title in ("", x) else chart.y_title
@@ -39,7 +39,7 @@ def chart_table(chart: Chart) -> pd.DataFrame:
 
 
 def depth_table(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> pd.DataFrame:
-    """A row for each point of the depth plot. Positions count words from 0."""
+    """Return a row for each point of the depth plot. Positions count words from 0."""
     words = view.analysis.labels
     rows = [
         (series.name, place, words[place], depth)
@@ -50,8 +50,9 @@ def depth_table(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> pd.Data
 
 
 def distance_table(view: LayerView, name: str) -> pd.DataFrame:
-    """A row for each cell of the heatmap `reference` or `probe`."""
-    words, cells = view.analysis.labels, np.ndenumerate(distance_maps(view)[0][name])
+    """Return a row for each cell of the heatmap `reference` or `probe`."""
+    words = view.analysis.labels
+    cells = np.ndenumerate(distance_maps(view)[0][name])
     rows = [(row, words[row], column, words[column], value) for (row, column), value in cells]
     return pd.DataFrame(rows, columns=["row", "row_word", "column", "column_word", "distance"])
 

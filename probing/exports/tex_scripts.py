@@ -16,7 +16,7 @@ class _Script(NamedTuple):
     backward: bool = False
 
 
-# By the first word of a character's Unicode name.
+# Each script's key is the first word of a character's Unicode name.
 _SCRIPTS = {
     "ARABIC": _Script("Arabic", "Noto Sans Arabic", backward=True),
     "ARABIC-INDIC": _Script("Default", "Noto Sans Arabic"),  # digits run forward
@@ -36,7 +36,10 @@ _PREAMBLE = r"""% With lualatex or xelatex, each script is set in the font named
 
 
 def in_scripts(word: str, escape: Callable[[str], str]) -> str:
-    """TeX runs from left to right, so a backward word gives its last part first."""
+    """Escape the word, and wrap each part in the command of its script, if it has one.
+
+    TeX runs from left to right, so a backward word gives its last part first.
+    """
     runs = [(script, "".join(run)) for script, run in groupby(word, _script_of)]
     if any(script and script.backward for script, _ in runs):
         runs.reverse()
@@ -46,12 +49,13 @@ def in_scripts(word: str, escape: Callable[[str], str]) -> str:
 
 
 def script_preamble(body: str) -> str:
+    """Return the LaTeX that defines the command of each script that `body` uses."""
     lines = [
         rf"\wordfont{{\text{name}}}{{{name}}}{{{font}}}{{{'TRT' if backward else 'TLT'}}}" + "\n"
         for name, font, backward in dict.fromkeys(_SCRIPTS.values())
         if rf"\text{name}{{" in body
     ]
-    return _PREAMBLE * bool(lines) + "".join(lines)
+    return _PREAMBLE + "".join(lines) if lines else ""
 
 
 def _script_of(character: str) -> _Script | None:

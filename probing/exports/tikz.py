@@ -33,10 +33,17 @@ _ESCAPES = {character: f"\\{character}" for character in "#$%_{}"} | {
 _MIRRORED = dict(zip("()[]{}«»‹›", ")(][}{»«›‹", strict=True))
 _LIGATURE = re.compile(r"([-,‘’–!?])(?=[-,‘’])")
 
-_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE = 8.5, 6.5, 6.5  # for `text_width`, which errs on the wide side
+# These sizes are for `text_width`, which errs on the wide side.
+_WORD_SIZE = 8.5
+_TAG_SIZE = 6.5
+_LABEL_SIZE = 6.5
 _TYPED_SIZE = 7.5
-_FIRST_STEP, _STEP_ABOVE, _STEP_BELOW = 2, 12, 9
-_PORT_SCALE, _WORD_PADDING = 0.55, 4.3
+
+_FIRST_STEP = 2
+_STEP_ABOVE = 12
+_STEP_BELOW = 9
+_PORT_SCALE = 0.55
+_WORD_PADDING = 4.3
 
 _OPENING = r"""% Compiles with pdflatex. In a paper, the picture needs T1 fonts, and the preamble
 % from \usepackage{tikz-dependency} on.
@@ -75,13 +82,13 @@ _STAND_INS = r"""% pdflatex shows a character that it lacks as its number in a b
 
 
 def latex(text: str) -> str:
-    """LaTeX that shows `text` as it is."""
+    """Return LaTeX that shows `text` as it is."""
     escaped = "".join(_ESCAPES.get(each) or _printable(each) for each in _composed(text))
     return _LIGATURE.sub(r"\1\\mbox{}", escaped)  # LuaTeX would see through {}
 
 
 def tikz_document(diagrams: Sequence[Diagram]) -> str:
-    """A page for each diagram."""
+    """Return a LaTeX document with a page for each diagram."""
     body = "\n".join(line for diagram in diagrams for line in _picture(_as_read(diagram)))
     preamble = _OPENING + script_preamble(body) + stand_ins(body)
     return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}\n"
@@ -94,7 +101,9 @@ def _as_read(diagram: Diagram) -> Diagram:
     last = len(diagram.words) - 1
 
     def mirrored(tree: Tree) -> Tree:
-        arcs = [a._replace(head=last - a.head, dependent=last - a.dependent) for a in tree.arcs]
+        arcs = [
+            arc._replace(head=last - arc.head, dependent=last - arc.dependent) for arc in tree.arcs
+        ]
         return tree._replace(arcs=arcs, root=None if tree.root is None else last - tree.root)
 
     return diagram._replace(
@@ -112,7 +121,7 @@ def _as_read(diagram: Diagram) -> Diagram:
 
 
 def _composed(text: str) -> str:
-    """pdflatex has accented letters, and no combining accents."""
+    """Join letters with their accents: pdflatex has accented letters, but no combining accents."""
     return unicodedata.normalize("NFC", text)
 
 
@@ -123,13 +132,14 @@ def _printable(character: str) -> str:
 
 
 def stand_ins(body: str) -> str:
+    """Return the LaTeX that tells pdflatex what to show for any character of `body` it lacks."""
     lines = []
     for character in sorted(each for each in set(body) if not each.isascii()):
         code = f"{ord(character):04X}"
         invisible = unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"
         shown = "" if invisible else rf"{{\fboxsep=1pt\fbox{{\tiny {code}}}}}"
         lines.append(rf"\standin{{{character}}}{{{code}}}{{{shown}}}" + "\n")
-    return _STAND_INS * bool(lines) + "".join(lines)
+    return _STAND_INS + "".join(lines) if lines else ""
 
 
 def _picture(diagram: Diagram) -> Iterator[str]:
@@ -172,7 +182,7 @@ def _picture(diagram: Diagram) -> Iterator[str]:
 
 
 def _typed(contraction: Contraction, row: int) -> str:
-    """What was typed, in a bracket under the words that it became."""
+    """Draw what was typed, in a bracket under the words that it became."""
     first, last = contraction.first + 1, contraction.last + 1
     left = rf"(\wordref{{1}}{{{first}}}.west |- \wordref{{{row}}}{{{first}}}.center)"
     right = rf"(\wordref{{1}}{{{last}}}.east |- \wordref{{{row}}}{{{last}}}.center)"
@@ -182,7 +192,7 @@ def _typed(contraction: Contraction, row: int) -> str:
 
 
 def _gaps(diagram: Diagram, widths: list[float]) -> list[float]:
-    """Between the words, so that each arc has room for its label."""
+    """Return the gaps between the words, so that each arc has room for its label."""
     arcs = [arc for tree in (diagram.above, diagram.below) if tree for arc in tree.arcs]
     room = [text_width(arc.text, _LABEL_SIZE) + 20 for arc in arcs]
     centres = arc_layout.centres(widths, [arc.span for arc in arcs], room)
@@ -198,8 +208,9 @@ def _edges(tree: Tree, widths: list[float], below: bool) -> Iterator[str]:
     ports, root_port = arc_layout.ports(spans, levels, widths, tree.root)
     step = _STEP_BELOW if below and not tree.is_labelled else _STEP_ABOVE
     heights = [_FIRST_STEP + step * level for level in levels]
-    side = ["edge below"] * below
-    if (root := tree.root) is not None:  # first, so that labels cover its line
+    side = ["edge below"] if below else []
+    root = tree.root
+    if root is not None:  # The root is drawn first, so that labels cover its line.
         near = [high for (a, b), high in zip(spans, heights, strict=True) if a <= root <= b]
         # tikz-dependency puts the label four units from the middle of the word.
         unit = number((max(near, default=_STEP_BELOW) + 18) / 4)
@@ -209,10 +220,10 @@ def _edges(tree: Tree, widths: list[float], below: bool) -> Iterator[str]:
         yield rf"  \deproot[{', '.join(options)}]{{{root + 1}}}{{{label}}}"
     for arc, ends, height in zip(tree.arcs, ports, heights, strict=True):
         # The root's arrow always meets the middle of its word, so the other ends move instead.
-        offsets = {
-            word: number(_PORT_SCALE * (end - root_port * (word == tree.root)))
-            for word, end in zip(arc.span, ends, strict=True)
-        }
+        offsets = {}
+        for word, end in zip(arc.span, ends, strict=True):
+            moved = end - root_port if word == tree.root else end
+            offsets[word] = number(_PORT_SCALE * moved)
         options = [
             *side,
             *_look(arc, below),
@@ -220,15 +231,21 @@ def _edges(tree: Tree, widths: list[float], below: bool) -> Iterator[str]:
             f"edge start x offset={offsets[arc.head]}pt",
             f"edge end x offset={offsets[arc.dependent]}pt",
         ]
-        label = " ".join(filter(None, (r"$\times$" * (arc.status == "wrong"), latex(arc.label))))
-        options += ["hide label"] * (not label)
+        cross = r"$\times$" if arc.status == "wrong" else ""
+        label = " ".join(filter(None, (cross, latex(arc.label))))
+        if not label:
+            options.append("hide label")
         words = f"{{{arc.head + 1}}}{{{arc.dependent + 1}}}"
         yield rf"  \depedge[{', '.join(options)}]{words}{{{label}}}"
 
 
 def _look(arc: Arc, below: bool) -> list[str]:
     status = "right" if below and arc.status == "plain" else arc.status  # for its colour alone
-    looks = [status, *["undirected"] * (not arc.directed), *["changed"] * arc.changed]
+    looks: list[str] = [status]
+    if not arc.directed:
+        looks.append("undirected")
+    if arc.changed:
+        looks.append("changed")
     return [f"{look} arc" for look in looks]
 
 

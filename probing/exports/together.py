@@ -26,7 +26,8 @@ from probing.study.compare import why_not_comparable
 from probing.study.differences import probe_differences, reading_differences
 from probing.study.store import Study
 
-_MOST_CHECKPOINTS, _MOST_TICKS = 6, 13
+_MOST_CHECKPOINTS = 6
+_MOST_TICKS = 13
 _UNEVEN = 8  # the last step over the median one, from which steps stand on a log scale
 
 
@@ -51,7 +52,7 @@ class Quantity(NamedTuple):
         return structural.Probes(size, variant, study.corpus.formalism)
 
     def exhibit(self, study: Study, size: int) -> Exhibit:
-        """Its first series is the study's own, and the rest are baselines and controls."""
+        """Chart the quantity by layer: the study's own series, then baselines and controls."""
         if self.is_information:
             return mig.mig_by_layer(study, (), mig.View(self.method, size, self.measure == "mi"))
         return structural.scores_by_layer(study, (), self.probes(study, size), self.measure)
@@ -74,36 +75,43 @@ class Best(NamedTuple):
 
 
 def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
-    """Those that any of the studies has."""
+    """Return the quantities that any of the studies has measured."""
     offered: dict[Quantity, list[Study]] = {}
     for study in studies:
-        probes = [(m.name, kind) for kind, each in study.families.items() for m in each.measures]
-        for each in (*probes, *((name, recipe) for name in ("mig", "mi") for recipe in RECIPES)):
+        probes = [
+            (measure.name, kind)
+            for kind, family in study.families.items()
+            for measure in family.measures
+        ]
+        estimates = [(name, recipe) for name in ("mig", "mi") for recipe in RECIPES]
+        for each in (*probes, *estimates):
             offered.setdefault(Quantity(*each), []).append(study)
     return (quantity for quantity, among in offered.items() if any(map(quantity.sizes, among)))
 
 
 @dataclass
 class Together:
-    """On the largest sample that most of the studies have."""
+    """One quantity of several pools, on the largest sample that most of the studies have."""
 
     quantity: Quantity
     pools: Sequence[Pool]
 
     @cached_property
     def measured(self) -> list[Measured]:
-        sizes = {s: self.quantity.sizes(s) for pool in self.pools for s in pool.studies}
+        sizes = {study: self.quantity.sizes(study) for pool in self.pools for study in pool.studies}
 
         def near(study: Study, size: int) -> list[int]:
             return [each for each in sizes[study] if is_one_size([each, size])]
 
-        shared = max(
-            set().union(*sizes.values()), key=lambda n: (sum(bool(near(s, n)) for s in sizes), n)
-        )
+        def studies_near(size: int) -> int:
+            return sum(1 for study in sizes if near(study, size))
+
+        shared = max(set().union(*sizes.values()), key=lambda size: (studies_near(size), size))
         found = []
         for whole in self.pools:
             pool = whole._replace(studies=tuple(study for study in whole.studies if sizes[study]))
-            if not (chosen := [max(near(s, shared) or sizes[s]) for s in pool.studies]):
+            chosen = [max(near(study, shared) or sizes[study]) for study in pool.studies]
+            if not chosen:
                 continue
             if not is_one_size(chosen):
                 raise ProbingError(
@@ -124,12 +132,14 @@ class Together:
             places = [place for place, each in enumerate(drawn) if each.pool.step is not None]
             for place, colour in zip(places, _early_to_late(len(places)), strict=True):
                 curves[place] = replace(curves[place], look=(colour, *style_of(curves[place])[1:3]))
-        some = f"Of {len(self.measured)} checkpoints or models, {len(drawn)} are drawn."
+        note = ""
+        if len(drawn) < len(self.measured):
+            note = f"Of {len(self.measured)} checkpoints or models, {len(drawn)} are drawn."
         chart = replace(self._chart, series=[*curves, *self._others])
-        return self._exhibit(chart, some * (len(drawn) < len(self.measured)))
+        return self._exhibit(chart, note)
 
     def by_depth(self) -> Exhibit | None:
-        """For models whose layers' numbers mean different things."""
+        """Chart the scores by relative depth, if the models differ in their number of layers."""
         owners = {each.curve.name: each.pool.studies[0] for each in self.measured}
         if len({study.model.layers for study in owners.values()} - {1}) < 2:
             return None
@@ -141,7 +151,10 @@ class Together:
         return replace(whole, chart=replace(whole.chart, series=series, x_title=DEPTH_AXIS))
 
     def by_step(self) -> Exhibit | None:
-        """A model with no step is a level line."""
+        """Chart the best scores by training step, if any run has several checkpoints.
+
+        A model with no step is a level line.
+        """
         if all(len(run) == 1 for run in self._runs):
             return None
         steps = sorted({each.pool.step for each in self.measured if each.pool.step is not None})
@@ -167,13 +180,16 @@ class Together:
         chart = replace(
             self._chart,
             series=[*series, *map(_at_highest, self._others)],
-            x_title="Training step" + " (log scale)" * is_log,
+            x_title="Training step (log scale)" if is_log else "Training step",
             ticks=[(place, str(step)) for step, place in places.items() if is_named],
         )
         return self._exhibit(chart, self._which_layer)
 
     def bests(self) -> tuple[list[Best], Exhibit]:
-        """Each pool at its best layer, then the baselines and controls; and what they rest on."""
+        """Return each pool at its best layer, then the baselines and controls.
+
+        The exhibit that comes with them holds their rows, notes and warnings.
+        """
         others = [Best(None, _at_highest(each), "") for each in self._others]
         bests = [*map(self._best, self.measured), *others]
         chart = replace(self._chart, series=[best.series for best in bests])
@@ -196,25 +212,29 @@ class Together:
 
     @cached_property
     def _others(self) -> list[Series]:
-        """Each baseline and control once for a corpus: where studies differ, the highest."""
+        """List each baseline and control once for a corpus. If studies differ, take the highest."""
         found: dict[tuple[str, str], list[Series]] = {}
         corpora = {each.pool.studies[0].corpus.fingerprint for each in self.measured}
         for each in self.measured:
             study = each.pool.studies[0]
-            corpus = f", {study.corpus.name}, {graphs_of(study)}" * (len(corpora) > 1)
+            corpus = f", {study.corpus.name}, {graphs_of(study)}" if len(corpora) > 1 else ""
             for series in each.exhibit.chart.series[1:]:
                 found.setdefault((series.name, corpus), []).append(series)
         others = []
         for (name, corpus), alike in found.items():
             tops = [getattr(highest(series.points), "value", -math.inf) for series in alike]
-            name += corpus + " (highest)" * (len(set(tops)) > 1)
+            name += corpus
+            if len(set(tops)) > 1:
+                name += " (highest)"
             others.append(replace(alike[tops.index(max(tops))], name=name))
         return others
 
     def _best(self, measured: Measured) -> Best:
-        pool, curve = measured.pool, measured.curve
+        pool = measured.pool
+        curve = measured.curve
         if self.quantity.is_information:
-            points = [top := highest(curve.points) or curve.points[0]]
+            top = highest(curve.points) or curve.points[0]
+            points = [top]
         else:
             scores = (
                 structural.best_score(
@@ -226,21 +246,25 @@ class Together:
             by_seed = dict(zip(pool.seeds, points, strict=True))
             top = pooled_point(by_seed, 0) if len(points) > 1 else points[0]
         layers = "/".join(map(str, sorted({point.x for point in points})))
-        return Best(pool, replace(curve, points=[top]), layers * (not curve.flat))
+        return Best(pool, replace(curve, points=[top]), "" if curve.flat else layers)
 
     def _exhibit(self, chart: Chart, note: str) -> Exhibit:
         samples: dict[str, list[Measured]] = {}
         for each in self.measured:
             samples.setdefault(each.exhibit.sample, []).append(each)
-        said = [
-            f"{listed(each.pool.label for each in alike)}: " * (len(samples) > 1) + sample
-            for sample, alike in samples.items()
-        ]
+        said = []
+        for sample, alike in samples.items():
+            if len(samples) > 1:
+                said.append(f"{listed(each.pool.label for each in alike)}: {sample}")
+            else:
+                said.append(sample)
         has_it = {each.pool.label for each in self.measured}
-        if absent := [pool.label for pool in self.pools if pool.label not in has_it]:
+        absent = [pool.label for pool in self.pools if pool.label not in has_it]
+        if absent:
             said.append(f"Not measured for {listed(absent)}.")
         corpora = {each.pool.studies[0].corpus.fingerprint for each in self.measured}
-        if len(corpora) > 1 or not is_one_size([n for each in self.measured for n in each.sizes]):
+        sizes = [size for each in self.measured for size in each.sizes]
+        if len(corpora) > 1 or not is_one_size(sizes):
             said.append("The samples differ, which moves the scores too.")
         said += self._other_causes()
         warnings = [
@@ -253,16 +277,13 @@ class Together:
         return Exhibit(chart, warnings, " ".join(filter(None, [note, *said])), rows)
 
     def _other_causes(self) -> list[str]:
-        """What else sets the drawn studies apart, so that their gaps are not put on the models."""
+        """Say what else sets the studies apart, so that their gaps are not put on the models."""
         first, *others = [study for each in self.measured for study in each.pool.studies]
         differences = reading_differences if self.quantity.is_information else probe_differences
         causes = [each.what for other in others for each in differences(first, other)]
         for other in others:
-            is_like = (other.corpus.fingerprint, other.seed) == (
-                first.corpus.fingerprint,
-                first.seed,
-            )
-            if is_like and why_not_comparable(first, other):
+            same_corpus = other.corpus.fingerprint == first.corpus.fingerprint
+            if same_corpus and other.seed == first.seed and why_not_comparable(first, other):
                 causes.append("split")
         if not causes:
             return []
@@ -278,7 +299,9 @@ def _renamed(exhibit: Exhibit, name: str) -> Exhibit:
 def _at_highest(series: Series) -> Series:
     if series.flat:
         return series
-    name = series.name.removesuffix(" (highest)") + " (highest)" * (len(series.points) > 1)
+    name = series.name.removesuffix(" (highest)")
+    if len(series.points) > 1:
+        name += " (highest)"
     return replace(
         series, name=name, points=[highest(series.points) or series.points[0]], flat=True
     )

@@ -23,19 +23,29 @@ from probing.figures.series_style import Style
 from probing.figures.svg import INK, Markup, document, element, number, text_width
 from probing.sentence.result import LayerView
 
-_SIZE, _MARGIN, _LINE = 13, 12, 26
-_PLOT_HEIGHT, _LEAST_WIDTH, _AXIS, _WIDEST_STEP = 240, 520, 52, 64
-_CELL, _SHADES, _BAR = 24, 128, 10
+_SIZE = 13
+_MARGIN = 12
+_LINE = 26
+_PLOT_HEIGHT = 240
+_LEAST_WIDTH = 520
+_AXIS = 52
+_WIDEST_STEP = 64
+_CELL = 24
+_SHADES = 128
+_BAR = 10
 _MOST_TICKS = 6
 
 
 def depth_svg(view: LayerView, title: str) -> Markup:
-    words, series = tick_words(view.analysis.labels), depth_series(view)
+    words = tick_words(view.analysis.labels)
+    series = depth_series(view)
     needed = max(text_width(word, _SIZE) for word in words) + 8
     upright = needed <= _WIDEST_STEP or needed * len(words) <= _LEAST_WIDTH
     step = max(needed if upright else 28, _LEAST_WIDTH / len(words))
-    left, top = _AXIS if upright else max(_AXIS, needed * 0.72), _MARGIN + 2 * _LINE
-    right, foot = left + step * len(words), top + _PLOT_HEIGHT
+    left = _AXIS if upright else max(_AXIS, needed * 0.72)
+    top = _MARGIN + 2 * _LINE
+    right = left + step * len(words)
+    foot = top + _PLOT_HEIGHT
     deepest, shallowest = depth_range(series)
 
     xs = [left + step * (column + 0.5) for column in _columns(words)]
@@ -48,11 +58,12 @@ def depth_svg(view: LayerView, title: str) -> Markup:
         y = y_of(depth)
         parts.append(element("line", x1=left, x2=right, y1=y, y2=y, stroke=GREY, opacity=0.25))
         parts.append(_text(str(depth), left - 6, y, "end"))
+    anchor, angle = ("middle", 0) if upright else ("end", -45)
     for x, word in zip(xs, words, strict=True):
-        parts.append(_text(word, x, foot + 12, *(("middle", 0) if upright else ("end", -45))))
+        parts.append(_text(word, x, foot + 12, anchor, angle))
     x, y = left, _MARGIN + 1.4 * _LINE
     for each in series:
-        points = [(xs[a], y_of(b)) for a, b in each.depths.items()]
+        points = [(xs[place], y_of(depth)) for place, depth in each.depths.items()]
         parts += [*_line(each.style, points), *(_marker(each, *point) for point in points)]
         parts += [*_line(each.style, [(x, y), (x + 28, y)]), _marker(each, x + 14, y)]
         parts.append(_text(each.name, x + 34, y))
@@ -66,13 +77,17 @@ def depth_svg(view: LayerView, title: str) -> Markup:
 
 
 def heatmap_svg(view: LayerView, name: str, title: str) -> Markup:
-    words, (maps, farthest) = tick_words(view.analysis.labels), distance_maps(view)
+    words = tick_words(view.analysis.labels)
+    maps, farthest = distance_maps(view)
     labels = max(text_width(word, _SIZE) for word in words) + 6
     cell = min(2 * _CELL, max(_CELL * 12 / len(words), _CELL * 2 / 3))
-    left, top, side = _MARGIN + labels, _MARGIN + _LINE, cell * len(words)
+    left = _MARGIN + labels
+    top = _MARGIN + _LINE
+    side = cell * len(words)
     colours = sample_colorscale(COLOUR_SCALE, _SHADES)[::-1]
     shades = (np.clip(maps[name] / farthest, 0, 1) * (_SHADES - 1)).round().astype(int)
-    parts, columns = [_title(title)], _columns(words)
+    parts = [_title(title)]
+    columns = _columns(words)
     for shade in np.unique(shades):  # one path a colour, since 200 words make 40,000 cells
         square = f"h{number(cell - 1)}v{number(cell - 1)}h-{number(cell - 1)}z"
         steps = "".join(
@@ -85,7 +100,8 @@ def heatmap_svg(view: LayerView, name: str, title: str) -> Markup:
         parts.append(
             _text(word, left + (columns[place] + 0.5) * cell, top + side + 6, "end", angle=-90)
         )
-    x, length = left + side + _MARGIN, min(max(side - 1, 100), 400)
+    x = left + side + _MARGIN
+    length = min(max(side - 1, 100), 400)
     for shade, colour in enumerate(reversed(colours)):  # each covers the rest, to leave no seams
         y = length * shade / _SHADES
         parts.append(element("rect", x=x, y=top + y, width=_BAR, height=length - y, fill=colour))
@@ -100,7 +116,8 @@ def heatmap_svg(view: LayerView, name: str, title: str) -> Markup:
 
 
 def _columns(words: list[str]) -> range:
-    return range(len(words))[:: -1 if runs_right_to_left(words) else 1]
+    columns = range(len(words))
+    return columns[::-1] if runs_right_to_left(words) else columns
 
 
 def _picture(parts: list[Markup], width: float, height: float, description: str) -> Markup:
@@ -119,25 +136,38 @@ def _title(title: str) -> Markup:
 
 
 def _text(text: str, x: float, y: float, anchor: str = "start", angle: int = 0) -> Markup:
-    place = f"translate({number(x)} {number(y)})" + f" rotate({angle})" * bool(angle)
+    place = f"translate({number(x)} {number(y)})"
+    if angle:
+        place += f" rotate({angle})"
     return element("text", text, y=0.35 * _SIZE, transform=place, text_anchor=anchor, fill=INK)
 
 
 def _line(style: Style, points: list[tuple[float, float]]) -> Iterator[Markup]:
     if style.width:
         yield element(
-            "polyline", points=_joined(points), fill="none", stroke=style.colour,
-            stroke_width=style.width, stroke_dasharray=None if style.dash == "solid" else "3 3",
-        )  # fmt: skip
+            "polyline",
+            points=_joined(points),
+            fill="none",
+            stroke=style.colour,
+            stroke_width=style.width,
+            stroke_dasharray=None if style.dash == "solid" else "3 3",
+        )
 
 
 def _marker(series: DepthSeries, x: float, y: float) -> Markup:
-    colour, size = series.style.colour, series.size
+    colour = series.style.colour
+    size = series.size
     if series.style.symbol == "square-open":
         return element(
-            "rect", x=x - size / 2, y=y - size / 2, width=size, height=size, fill="none",
-            stroke=colour, stroke_width=2,
-        )  # fmt: skip
+            "rect",
+            x=x - size / 2,
+            y=y - size / 2,
+            width=size,
+            height=size,
+            fill="none",
+            stroke=colour,
+            stroke_width=2,
+        )
     if series.style.symbol == "star":
         reaches = enumerate([0.62 * size, 0.25 * size] * 5)
         tips = [(x + far * sin(tip * pi / 5), y - far * cos(tip * pi / 5)) for tip, far in reaches]
