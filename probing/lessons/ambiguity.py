@@ -21,11 +21,12 @@ from probing.sentence.result import LayerView
 from probing.structural.decode import Pair
 
 _DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distractors"}
-_SUBJECT, _VERB = "keys", "look"
+_SUBJECT = "keys"
+_VERB = "look"
 
 
 def _attachment(view: LayerView) -> tuple[list[Pair], bool]:
-    """The edges that join “with…” to the words before it, and whether they are the parser's."""
+    """Return the edges that join “with…” to earlier words, and whether they are the parser's."""
     start = view.analysis.words.index("with")
     drawn, wanted = (
         [(a, b) for a, b in edges if a < start <= b]
@@ -36,9 +37,11 @@ def _attachment(view: LayerView) -> tuple[list[Pair], bool]:
 
 def _pair_film(*names: str) -> Film:
     def frame(first: LayerView) -> tuple[list[Picture], str]:
-        pictures, readings = [], []
+        pictures = []
+        readings = []
         for view in (analysis_of(name).view(first.layer) for name in names):
-            words, (edges, agrees) = view.analysis.words[:-1], _attachment(view)
+            words = view.analysis.words[:-1]
+            edges, agrees = _attachment(view)
             tree = bare_tree(f"Probe, layer {view.layer}", words, view.edges)
             pictures.append(Picture(tree, [(len(words) - 1,), *edges]))
             joins = ", ".join(f"“{words[a]}” joins “{words[b]}”" for a, b in edges)
@@ -51,7 +54,11 @@ def _pair_film(*names: str) -> Film:
 def _agreeing_at(*names: str) -> str:
     layers = analysis_of(names[0]).probes.stacks["paper"].layers
     return named_layers(
-        [at for at in layers if all(_attachment(analysis_of(n).view(at))[1] for n in names)]
+        [
+            layer
+            for layer in layers
+            if all(_attachment(analysis_of(name).view(layer))[1] for name in names)
+        ]
     )
 
 
@@ -89,13 +96,17 @@ def a_failure(_: Asked) -> Slide:
 def agreement(asked: Asked) -> Slide:
     choice = Choice.of(asked, "distractors", "Distractors", list(_DISTRACTORS))
     name = _DISTRACTORS[choice.value]
-    analysis, words = analysis_of(name), analysis_of(name).words[:-1]
+    analysis = analysis_of(name)
+    words = analysis.words[:-1]
     subject, verb = words.index(_SUBJECT), words.index(_VERB)
-    rivals = [i for i, tag in enumerate(tree_of(name).upos) if tag == "NOUN" and i != subject]
+    rivals = [
+        word for word, tag in enumerate(tree_of(name).upos) if tag == "NOUN" and word != subject
+    ]
     ceiling = float(analysis.readings["paper"][:, verb, :-1].max())
 
     def frame(view: LayerView) -> tuple[list[Picture], str]:
-        row, title = view.distances[verb, :-1], f"The probe's squared distance from “{_VERB}”"
+        row = view.distances[verb, :-1]
+        title = f"The probe's squared distance from “{_VERB}”"
         nearest = min([subject, *rivals], key=row.__getitem__)
         role = "its subject" if nearest == subject else "a distractor"
         bars = bars_svg(title, words, list(row), ceiling, [subject], rivals, digits=1)
@@ -148,9 +159,14 @@ def long_edges(asked: Asked) -> Slide:
         replace(linear, points=placed(list(linear.points))),
     ]
     chart = Chart(
-        "lines", series, f"{choice.value} in words", "Edges found (%)", list(enumerate(groups)),
-        percent=True, from_zero=True,
-    )  # fmt: skip
+        "lines",
+        series,
+        f"{choice.value} in words",
+        "Edges found (%)",
+        list(enumerate(groups)),
+        percent=True,
+        from_zero=True,
+    )
     first, last = (f"{probe.points[i].value:.0%} at length {groups[i]}" for i in (0, -1))
     return Slide(
         [
@@ -176,22 +192,25 @@ def your_turn(_: Asked) -> Slide:
         [
             Task(
                 "See which edges one word changes. Then write a pair of your own: does it work?",
-                "Compare telescope and beard", "",
+                "Compare telescope and beard",
+                "",
                 {"text": text_of("telescope"), "compare": text_of("beard")},
             ),
             Task(
                 "Break the agreement. Does the probe notice that the sentence is wrong?",
-                "Compare look and looks", "",
+                "Compare look and looks",
+                "",
                 {"text": text_of("one distractor"), "compare": text_of("disagreement")},
             ),
             Task(
                 "Take the nested clauses away. Does the mouse find its verb again?",
-                "Compare the two mice", "",
+                "Compare the two mice",
+                "",
                 {"text": text_of("two clauses"), "compare": text_of("no clause")},
             ),
         ],
         NEEDS_THE_MODEL,
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

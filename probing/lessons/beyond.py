@@ -33,11 +33,13 @@ AMRS = ("AMR: negation", "AMR: control")
 
 
 def labels(_: Asked) -> Slide:
-    analysis, probes = analysis_of("fox"), full_probes()._replace(variant=LABELLED.name)
+    analysis = analysis_of("fox")
+    probes = full_probes()._replace(variant=LABELLED.name)
     frames = []
     for layer in analysis.probes.stacks[LABELLED.name].layers:
         view = analysis.view(layer, LABELLED.name)
-        same, count = list(view.verdicts.values()).count("right"), len(view.verdicts)
+        same = list(view.verdicts.values()).count("right")
+        count = len(view.verdicts)
         reading = (
             f"Probe and parser agree on the head and relation of {same} of {count} words: "
             f"LAS {same / count:.0%}."
@@ -60,17 +62,20 @@ def labels(_: Asked) -> Slide:
 
 
 def _bare(part: Branch | int, full_stop: int) -> Branch | int:
-    """Without the tags and the full stop, which are not scored."""
-    if isinstance(part, int) or len(part.words) == 1:
-        return part if isinstance(part, int) else part.words[0]
+    """Return the phrase without the tags and the full stop, which are not scored."""
+    if isinstance(part, int):
+        return part
+    if len(part.words) == 1:
+        return part.words[0]
     children = (_bare(child, full_stop) for child in part.children)
     return Branch(part.label, [child for child in children if child != full_stop])
 
 
 def _phrase_frame(view: LayerView) -> Frame:
-    """A picture for each tree, so that on a phone one goes below the other."""
+    """Give each tree a picture of its own, so that on a phone one goes below the other."""
     assert isinstance(view, PhraseView)
-    diagram, pictures = phrase_diagram(view), []
+    diagram = phrase_diagram(view)
+    pictures = []
     for tree in diagram.trees:
         top = _bare(tree.top, len(diagram.words) - 1)
         assert isinstance(top, Branch)
@@ -129,7 +134,8 @@ def languages(_: Asked) -> Slide:
     corpora = {Language(NAMED_CORPORA[name].language): name for name in scores["corpus"].unique()}
 
     def frame(language: Language, view: LayerView) -> Frame:
-        corpus, setting = corpora[language], trained_on(OTHERS, "")
+        corpus = corpora[language]
+        setting = trained_on(OTHERS, "")
         unseen = select(
             table, "uuas", corpus=corpus, variant=NEAR.variant, layer=layer, setting=setting
         )
@@ -168,19 +174,24 @@ def your_turn(_: Asked) -> Slide:
         [
             Task(
                 "Type a sentence of your own. Where do the probe and the parser disagree?",
-                "Open the fox, with labels", "",
+                "Open the fox, with labels",
+                "",
                 {"text": text_of("fox"), "variant": LABELLED.name},
             ),
             Task(
                 "Which edge of this AMR does the probe miss? Could any tree hold them all?",
-                "Open the climbing girl", "", {"text": dict(examples())[AMRS[1]]},
+                "Open the climbing girl",
+                "",
+                {"text": dict(examples())[AMRS[1]]},
             ),
             Task(
                 "Which language is the best teacher for which?",
-                "Open Languages", "languages", {},
+                "Open Languages",
+                "languages",
+                {},
             ),
         ],
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

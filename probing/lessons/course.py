@@ -10,11 +10,15 @@ LESSONS = {
     each.LESSON.name: each.LESSON
     for each in (trees, layers, ambiguity, information, fooled, use, beyond)
 }
-TITLES = {name: f"{n} · {each.title}" for n, (name, each) in enumerate(LESSONS.items(), 1)}
+TITLES = {
+    name: f"{number} · {lesson.title}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)
+}
 SHORT_PATH = "A lecture of an hour. Next and Back then skip the steps in brackets."
 
 
 class Place(NamedTuple):
+    """One step of the course, by its lesson's name and its number in that lesson."""
+
     name: str
     number: int  # of the step, from 1
 
@@ -31,7 +35,10 @@ class Place(NamedTuple):
         return str(self.number) if self.step.short else f"({self.number})"
 
     def moved(self, by: int, short: bool = False) -> "Place | None":
-        """By 1 or -1, on into the neighbouring lesson; None past either end of the course."""
+        """Return the next place (`by` 1) or the one before (-1), or None past the course's ends.
+
+        It may be in the neighbouring lesson. With `short`, only the short path's steps count.
+        """
         ahead = PLACES[PLACES.index(self) :: by][1:]
         return next((place for place in ahead if place.step.short or not short), None)
 
@@ -44,16 +51,21 @@ PLACES = [
 
 
 def slides_at(place: Place) -> list[Slide]:
-    """One for each option of its choice."""
-    if not (choice := _slide(place).choice):
+    """Return the step's slide, or one for each option if it offers a choice."""
+    choice = _slide(place).choice
+    if not choice:
         return [_slide(place)]
     return [slide_at(place, {choice.name: option}) for option in choice.options]
 
 
 def slide_at(place: Place, asked: Asked) -> Slide:
-    """Built once for all visitors, so do not change it. What is not on offer is not heeded."""
+    """Return the step's slide for what was asked. An option that is not on offer is ignored.
+
+    The slide is built once for all visitors, so do not change it.
+    """
     slide = _slide(place)
-    if (choice := slide.choice) and asked.get(choice.name) in choice.options[1:]:
+    choice = slide.choice
+    if choice and asked.get(choice.name) in choice.options[1:]:
         return _slide(place, (choice.name, asked[choice.name]))
     return slide
 

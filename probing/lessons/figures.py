@@ -24,15 +24,16 @@ from probing.structural.families import all_measures
 def layer_film(
     analysis: Analysis, frame: Callable[[LayerView], tuple[Sequence[Picture], str]], from_best: bool
 ) -> Film:
-    """`frame` gives a layer's pictures and its reading."""
+    """Make a film with a frame for each layer. `frame` gives a layer's pictures and reading."""
     stack = analysis.probes.stacks["paper"]
     frames = [Frame(f"Layer {layer}", *frame(analysis.view(layer))) for layer in stack.layers]
     return Film("Layer", frames, stack.layers.index(stack.best_layer) if from_best else 0)
 
 
 def scored_film(analysis: Analysis, from_best: bool) -> Film:
-    """The two trees at each layer, with the sentence's scores on the slider."""
-    scores, linear = analysis.scores_by_layer("paper"), analysis.baseline_counts.share or 0
+    """Make a film of the two trees at each layer, with the sentence's scores on the slider."""
+    scores = analysis.scores_by_layer("paper")
+    linear = analysis.baseline_counts.share or 0
     colour = model_colour(analysis.probes.model.name)
 
     def frame(view: LayerView) -> tuple[list[Picture], str]:
@@ -45,16 +46,22 @@ def scored_film(analysis: Analysis, from_best: bool) -> Film:
 
 
 def both_trees(view: LayerView, lower_title: str = "") -> Markup:
-    """As on the Sentence page, less what is not scored: the full stop, the tags, unread labels."""
+    """Draw the reference tree and the probe's as the Sentence page does.
+
+    What is not scored is left out: the full stop, the tags, and labels that the probe cannot read.
+    """
     diagram = tree_diagram(view, lower_title)
     assert diagram.above
     arcs = [arc for arc in diagram.above.arcs if arc.status != "unscored"]
-    arcs = arcs if view.parse else [arc._replace(label="") for arc in arcs]
+    if not view.parse:
+        arcs = [arc._replace(label="") for arc in arcs]
     return Diagram(diagram.words[:-1], diagram.above._replace(arcs=arcs), diagram.below).svg()
 
 
 def score(measure: str, value: float) -> str:
-    return score_text(measure, value) + "%" * all_measures()[measure].is_share
+    """Write a score as text, with a per cent sign if its measure is a share."""
+    text = score_text(measure, value)
+    return f"{text}%" if all_measures()[measure].is_share else text
 
 
 def outcome(view: LayerView) -> str:
@@ -62,7 +69,7 @@ def outcome(view: LayerView) -> str:
 
 
 def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int]]) -> Markup:
-    """With no labels, no directions and no judge."""
+    """Draw a tree with no labels, no directions and no marks of right or wrong."""
     arcs = [Arc(left, right, "plain", directed=False) for left, right in edges]
     return Diagram(words, None, Tree(title, arcs, None)).svg()
 
@@ -76,7 +83,7 @@ def plot(chart: Chart, reading: str, method: str = "probe paper") -> Plot:
 
 
 def showing(chart: Chart, names: dict[str, str]) -> Chart:
-    """Only these series, under their new names."""
+    """Keep only the series that are keys of `names`, and give them their new names."""
     series = {each.name: each for each in chart.series}
     return replace(chart, series=[replace(series[old], name=new) for old, new in names.items()])
 

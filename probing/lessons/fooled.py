@@ -54,14 +54,17 @@ def word_order(_: Asked) -> Slide:
 
 
 def the_probe_learns(asked: Asked) -> Slide:
-    probes, offered = shared_probes(), {}
+    probes = shared_probes()
+    offered = {}
     studies = [each for each in peers() if is_baseline(each.model.name)]
     for kind, (name, what) in _BASELINES.items():
-        of_kind = (s for s in studies if s.model.name in (kind, f"{kind}:{bert().model.name}"))
-        if study := next(of_kind, None):
+        model_names = (kind, f"{kind}:{bert().model.name}")
+        study = next((each for each in studies if each.model.name in model_names), None)
+        if study:
             offered[name] = study, what
     choice = Choice.of(asked, "baseline", "Baseline", list(offered))
-    (study, what), linear = offered[choice.value], linear_series(probes)
+    study, what = offered[choice.value]
+    linear = linear_series(probes)
     series = [curve(bert(), "BERT", probes), curve(study, choice.value, probes), linear]
     own, other = (score("uuas", at_best_layer(each, probes).value) for each in (bert(), study))
     figure = plot(
@@ -101,7 +104,8 @@ def a_failed_control(asked: Asked) -> Slide:
     recipe, controlled = views[choice.value]
     exhibit = mig_exhibit(recipe)
     names = {exhibit.chart.series[0].name: "BERT"}
-    names |= {POSITION: "position only", WRONG_GRAPH: "wrong graph"} if controlled else {}
+    if controlled:
+        names |= {POSITION: "position only", WRONG_GRAPH: "wrong graph"}
     chart = showing(exhibit.chart, names)
     model, *controls = map(_top, chart.series)
     reading = f"BERT reaches {model}. Does it hold nearly the whole tree?"
@@ -127,8 +131,11 @@ def a_failed_control(asked: Asked) -> Slide:
 
 def shallow_cues(asked: Asked) -> Slide:
     choice = Choice.of(asked, "show", "Show", ["BERT alone", "Beside five tags"])
-    exhibit, beside = mig_exhibit("relative"), choice.value != "BERT alone"
-    names = {exhibit.chart.series[0].name: "BERT"} | ({TAG_WINDOW: "five tags"} if beside else {})
+    exhibit = mig_exhibit("relative")
+    beside = choice.value != "BERT alone"
+    names = {exhibit.chart.series[0].name: "BERT"}
+    if beside:
+        names[TAG_WINDOW] = "five tags"
     chart = showing(exhibit.chart, names)
     reading = f"BERT's best layer has MIG {_top(chart.series[0])}."
     if beside:
@@ -163,20 +170,26 @@ def your_turn(_: Asked) -> Slide:
         [
             Task(
                 "Can you write a sentence of eight words on which Linear scores 100%?",
-                "Open Linear's tree", "", {"text": text_of("dogs"), "lower": LINEAR},
+                "Open Linear's tree",
+                "",
+                {"text": text_of("dogs"), "lower": LINEAR},
             ),
             Task(
                 "Under “Is it the model, or the probe?”, the probe is fitted to arbitrary trees. "
                 "How much can it learn by heart?",
-                "Open the control task", "structural_probe", study,
+                "Open the control task",
+                "structural_probe",
+                study,
             ),
             Task(
                 "Both recipes pass the check with noise. Which checks tell them apart?",
-                "Open Reliability", "reliability", study,
+                "Open Reliability",
+                "reliability",
+                study,
             ),
         ],
         words=("control task",),
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

@@ -21,7 +21,7 @@ from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, S
 from probing.study.table import LOWER_BOUND, UPPER_BOUND
 
 _RECIPE = "relative"
-_OWN, _OTHER = "telescope", "one distractor"  # of one length
+_OWN, _OTHER = "telescope", "one distractor"  # These two sentences are of one length.
 _FAMILIES = ("tags", "relations")
 
 
@@ -38,7 +38,7 @@ def _mil_exhibit(family: str) -> Exhibit:
 
 
 def _place_bars(title: str, tree: Graph, word: int) -> Markup:
-    """A word's embedding, with each number under the word that it is about."""
+    """Draw a word's embedding, with each number under the word that it is about."""
     row = offset_embedding(tree)[word]
     values = [float(row[(other - word) % WIDTH]) for other in range(len(tree.words))]
     return bars_svg(title, tree.words, values, 0.75, [word], height=75)
@@ -46,8 +46,10 @@ def _place_bars(title: str, tree: Graph, word: int) -> Markup:
 
 def a_place_as_numbers(_: Asked) -> Slide:
     tree = tree_of(_OWN)
-    words, edges = tree.words, [(head, dependent) for head, dependent, _ in tree.edges]
-    drawn, frames = bare_tree("The sentence's tree", words, edges), []
+    words = tree.words
+    edges = [(head, dependent) for head, dependent, _ in tree.edges]
+    drawn = bare_tree("The sentence's tree", words, edges)
+    frames = []
     for word, form in enumerate(words[:-1]):
         lit = [(word,), *(edge for edge in edges if word in edge)]
         bars = _place_bars(f"Z of “{form}”", tree, word)
@@ -104,7 +106,8 @@ def the_scale(asked: Asked) -> Slide:
     exhibit = mig_exhibit(_RECIPE, in_nats)
     series = {each.name: each for each in exhibit.chart.series}
     model = exhibit.chart.series[0]
-    best, names = highest(model.points), {model.name: "BERT"}
+    best = highest(model.points)
+    names = {model.name: "BERT"}
     assert best
     reading = f"On that scale, layer {best.x} has MIG {decimal(best.value)}."
     if in_nats:
@@ -134,7 +137,8 @@ def the_scale(asked: Asked) -> Slide:
 
 def damage(asked: Asked) -> Slide:
     choice = Choice.of(asked, "groups", "Groups", _FAMILIES)
-    panel, frames = mil.mil_panels(bert(), _RECIPE)[choice.value], []
+    panel = mil.mil_panels(bert(), _RECIPE)[choice.value]
+    frames = []
     for point in _mil_exhibit(choice.value).chart.series[0].points:
         example = example_for(bert().corpus, Group(panel.family, str(point.x)))
         hit = listed(f"“{example.words[word]}”" for word in sorted(example.perturbed))
@@ -195,16 +199,20 @@ def your_turn(_: Asked) -> Slide:
             Task(
                 "Find “Syntax beside semantics”. Do the vectors hold more of a sentence's tree, or "
                 "of its AMR?",
-                "Open the Bird's Eye", "birds_eye", study,
+                "Open the Bird's Eye",
+                "birds_eye",
+                study,
             ),
             Task(
                 "Does any relation stand above random words? Then scroll to “What each kind of "
                 "word holds”: which words does BERT place best?",
-                "Open the Worm's Eye", "worms_eye", study | {"groups": "relations"},
+                "Open the Worm's Eye",
+                "worms_eye",
+                study | {"groups": "relations"},
             ),
         ],
         words=("semantics", "AMR"),
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

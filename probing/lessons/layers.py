@@ -47,8 +47,10 @@ def one_sentence(_: Asked) -> Slide:
 
 
 def depths(_: Asked) -> Slide:
-    analysis, tree = analysis_of("bridge"), tree_of("bridge")
-    words, true = analysis.words[:-1], tree.depths()[:-1]
+    analysis = analysis_of("bridge")
+    tree = tree_of("bridge")
+    words = analysis.words[:-1]
+    true = tree.depths()[:-1]
     ceiling = float(max(analysis.readings[DEPTH.name][:, :-1].max(), true.max()))
     wanted = bars_svg(
         "Depth in the parser's tree", words, list(true), ceiling, [tree.root], (), 90, 0
@@ -77,8 +79,10 @@ def depths(_: Asked) -> Slide:
 def a_corpus(asked: Asked) -> Slide:
     measures = {title_of(measure): measure for measure in full_probes().measures}
     choice = Choice.of(asked, "score", "Score", list(measures))._replace(titles=_PLAINLY)
-    measure, probes = measures[choice.value], full_probes()
-    series, best = curve(bert(), "BERT", probes, measure), at_best_layer(bert(), probes, measure)
+    measure = measures[choice.value]
+    probes = full_probes()
+    series = curve(bert(), "BERT", probes, measure)
+    best = at_best_layer(bert(), probes, measure)
     scores = ", ".join(
         f"{score(measure, point.value)} at layer {point.x}"
         for point in (series.points[0], best, series.points[-1])
@@ -108,12 +112,15 @@ def other_models(asked: Asked) -> Slide:
     names = (describe(each.model.name).removesuffix("-uncased") for each in trained)
     models = dict(zip((name.replace("gpt2", "GPT-2") for name in names), trained, strict=True))
     choice = Choice.of(asked, "model", "Beside BERT", ["nothing", *sorted(models)])
-    shown = {"BERT": bert()} | {name: s for name, s in models.items() if name == choice.value}
+    shown = {"BERT": bert()}
+    if choice.value in models:
+        shown[choice.value] = models[choice.value]
     series = [by_depth(curve(study, name, probes), study) for name, study in shown.items()]
     peaks = []
     for name, study in shown.items():
         best = at_best_layer(study, probes)
-        uuas, last = score("uuas", best.value), study.model.layers - 1
+        uuas = score("uuas", best.value)
+        last = study.model.layers - 1
         peaks.append(f"{name} scores {uuas} at layer {best.x} of {last}.")
     chart = score_chart(
         "uuas", [*series, linear_series(probes)], "From first layer (0) to last (1)"
@@ -135,7 +142,8 @@ def other_models(asked: Asked) -> Slide:
 
 
 def your_turn(_: Asked) -> Slide:
-    best, last = analysis_of("bridge").view().layer, bert().model.layers - 1
+    best = analysis_of("bridge").view().layer
+    last = bert().model.layers - 1
     return Slide(
         [
             "Trees are easiest to read from the **middle layers**. The last layer is not the best "
@@ -145,19 +153,24 @@ def your_turn(_: Asked) -> Slide:
         [
             Task(
                 f"Which edges does the probe lose between layer {best} and layer {last}?",
-                "Compare the two layers", "",
+                "Compare the two layers",
+                "",
                 {"text": text_of("bridge"), "layer": best, "compare_layer": last},
             ),
             Task(
                 "Not every sentence follows the average. Does this one ever fall?",
-                "Open the fox at layer 0", "", {"text": text_of("fox"), "layer": 0},
+                "Open the fox at layer 0",
+                "",
+                {"text": text_of("fox"), "layer": 0},
             ),
             Task(
                 "Find “How many dimensions does a tree need?” What is the answer?",
-                "Open the treebank's scores", "structural_probe", {"study": bert().name},
+                "Open the treebank's scores",
+                "structural_probe",
+                {"study": bert().name},
             ),
         ],
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

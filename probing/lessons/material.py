@@ -29,7 +29,7 @@ def analysis_of(name: str) -> Analysis:
 
 
 def given(title: str) -> Sentence:
-    """An example of the Sentence page that comes with its graph."""
+    """Return an example of the Sentence page that comes with its graph."""
     return read_sentences(dict(examples())[title]).sentences[0].aligned()
 
 
@@ -40,7 +40,8 @@ def phrases_of(title: str) -> Analysis:
 
 
 def _stored(text: str, sentence: Sentence | None, study: Study) -> Analysis:
-    if analysis := sentence and stored_analysis(sentence, load_probes(study)):
+    analysis = stored_analysis(sentence, load_probes(study)) if sentence else None
+    if analysis:
         return analysis
     raise ProbingError(
         f"The stored analysis of “{text}” is missing, or is of other probes. Run "
@@ -60,19 +61,19 @@ def bert() -> Study:
 
 @cache
 def full_probes() -> Probes:
-    """Those that read the lessons' sentences."""
+    """Return the probes that read the lessons' sentences."""
     return Probes(load_probes(bert()).stacks["paper"].sentences)
 
 
 @cache
 def shared_probes() -> Probes:
-    """Those of the sample on which BERT can be compared with others."""
+    """Return the probes of the sample on which BERT can be compared with others."""
     return Probes(structural_samples(bert(), _shipped())[0])
 
 
 @cache
 def peers() -> list[Study]:
-    """The models and baselines that have the shared probes."""
+    """Return the studies of the models and baselines that have the shared probes."""
     others = peers_of(bert(), _shipped())
     return [each for each in others if shared_probes().best_layer(each, "uuas") is not None]
 
@@ -82,12 +83,13 @@ def curve(study: Study, name: str, probes: Probes, measure: str = "uuas") -> Ser
 
 
 def at_best_layer(study: Study, probes: Probes, measure: str = "uuas") -> Point:
-    """The test score, at the layer that was best on dev."""
+    """Return the test score at the layer that was best on dev."""
     return by_layer(probes.rows(study, measure, layer=probes.best_layer(study, measure)))[0]
 
 
 @cache
 def _shipped() -> list[Study]:
-    if not (studies := shipped_studies()):
+    studies = shipped_studies()
+    if not studies:
         raise ProbingError("The lessons need the shipped studies. Install Parsescope again.")
     return studies

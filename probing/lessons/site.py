@@ -33,8 +33,9 @@ _PARTS = {
 
 
 def write_site(folder: Path, server: str = "") -> list[Path]:
-    """`server` is the address of a dashboard, for the buttons of Your turn."""
-    server = server and _checked(server)
+    """Write the site to `folder`. `server` is a dashboard's address, for Your turn's buttons."""
+    if server:
+        server = _checked(server)
     files = _pages(server) | {f"parts/{name}": content for name, content in _parts().items()}
     return OutputFolder(folder).write(files)
 
@@ -59,9 +60,14 @@ def _pages(server: str) -> dict[str, str]:
     templates.policies |= {"json.dumps_function": to_json_plotly, "json.dumps_kwargs": {}}
     template = templates.from_string(_source("lessons/site.html"))
     shared = {
-        "places": PLACES, "titles": TITLES, "short_path": SHORT_PATH, "server": server,
-        "new_words": new_words, "all_words": all_words, "data": _data,
-    }  # fmt: skip
+        "places": PLACES,
+        "titles": TITLES,
+        "short_path": SHORT_PATH,
+        "server": server,
+        "new_words": new_words,
+        "all_words": all_words,
+        "data": _data,
+    }
     pages = {}
     for place in PLACES:
         slides = slides_at(place)
@@ -71,8 +77,9 @@ def _pages(server: str) -> dict[str, str]:
 
 
 def _data(slide: Slide) -> object:
-    """What the page's script draws."""
-    match figure := slide.figure:
+    """Return the data that the page's script draws, or None for a slide of tasks."""
+    figure = slide.figure
+    match figure:
         case Film():
             return figure.as_data()
         case Planes():

@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 
     @classmethod
     def of(cls, asked: Asked, name: str, label: str, options: Sequence[str]) -> "Choice":
-        """The first option, unless another is asked for."""
+        """Make a choice whose value is the first option, unless another is asked for."""
         value = asked[name] if asked.get(name) in options else options[0]
         return cls(name, label, tuple(options), value)
 
@@ -51,7 +51,7 @@ class Film(NamedTuple):
     stacked: bool = False  # a frame's pictures stand one above the other
 
     def as_data(self) -> dict[str, object]:
-        """For film.js."""
+        """Return the film as the plain data that film.js plays."""
         frames = [
             frame._asdict() | {"pictures": [picture._asdict() for picture in frame.pictures]}
             for frame in self.frames
@@ -84,11 +84,12 @@ class Task(NamedTuple):
 
     @property
     def url(self) -> str:
-        """Relative, so that it holds behind a proxy."""
+        """Return the task's link, which is relative so that it holds behind a proxy."""
         return self.url_at("./")
 
     def url_at(self, server: str) -> str:
-        return server + self.page + f"?{urlencode(self.query)}" * bool(self.query)
+        url = server + self.page
+        return f"{url}?{urlencode(self.query)}" if self.query else url
 
 
 class Slide(NamedTuple):

@@ -21,16 +21,20 @@ from probing.lessons.material import (
 from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Planes, Slide, Step, Task
 from probing.structural.decode import spanning_tree
 
-_HEAD, _SISTERS = "catch", ("Owls", "mice", "night")
+_HEAD = "catch"
+_SISTERS = ("Owls", "mice", "night")
 _SISTERS_APART = 2
 _ANGLES = range(30, 121, 5)  # three rods can be no further apart than flat
 
 
 def table_of_paths(_: Asked) -> Slide:
-    analysis, steps = analysis_of("owls"), tree_of("owls").distances()
-    words, edges = analysis.words[:-1], analysis.reference_edges
+    analysis = analysis_of("owls")
+    steps = tree_of("owls").distances()
+    words = analysis.words[:-1]
+    edges = analysis.reference_edges
     tree = bare_tree("The sentence's tree", words, edges)
-    cells, frames = {}, []
+    cells = {}
+    frames = []
     for a, b in combinations(range(len(words)), 2):
         cells[a, b] = f"{steps[a, b]:.0f}"
         between = set(np.flatnonzero(steps[a] + steps[b] == steps[a, b]))
@@ -52,14 +56,16 @@ def table_of_paths(_: Asked) -> Slide:
 
 
 def umbrella(angle: float) -> np.ndarray:
-    """Three vectors of length 1, each at `angle` degrees to the other two."""
+    """Return three vectors of length 1, each at `angle` degrees to the other two."""
     drop = math.sqrt(max(2 * math.cos(math.radians(angle)) + 1, 0) / 3)
-    around, reach = np.radians([190, 70, 310]), math.sqrt(1 - drop**2)
+    around = np.radians([190, 70, 310])
+    reach = math.sqrt(1 - drop**2)
     return np.column_stack([reach * np.cos(around), reach * np.sin(around), np.full(3, drop)])
 
 
 def _umbrella_film(power: int, start: int) -> Film:
-    measure, frames = "Distance" if power == 1 else "Squared distance", []
+    measure = "Distance" if power == 1 else "Squared distance"
+    frames = []
     for angle in _ANGLES:
         tips = umbrella(angle)
         apart = float(np.linalg.norm(tips[0] - tips[1]) ** power)
@@ -107,7 +113,8 @@ def squared_distance(_: Asked) -> Slide:
 
 def the_probe(_: Asked) -> Slide:
     analysis = analysis_of("owls")
-    figure, readings = geometry_figure(analysis, "paper"), []
+    figure = geometry_figure(analysis, "paper")
+    readings = []
     for layer in figure.layers:
         raw = analysis.counts(spanning_tree(analysis.raw[layer], analysis.scored)).share
         readings.append(
@@ -135,9 +142,10 @@ def the_probe(_: Asked) -> Slide:
 
 def back_to_a_tree(_: Asked) -> Slide:
     view = analysis_of("owls").view()
-    words, title = view.analysis.words[:-1], f"The probe at layer {view.layer}"
+    words = view.analysis.words[:-1]
+    title = f"The probe at layer {view.layer}"
     cells = {pair: f"{view.distances[pair]:.1f}" for pair in combinations(range(len(words)), 2)}
-    # The order in which Kruskal's algorithm finds them.
+    # The edges stand in the order in which Kruskal's algorithm finds them.
     edges = sorted(view.edges, key=view.distances.__getitem__)
     frames = []
     for count in range(len(edges) + 1):
@@ -174,17 +182,20 @@ def your_turn(_: Asked) -> Slide:
             Task(
                 "Scroll down to Distances. Where do the two tables differ most? Then type a "
                 "sentence of your own.",
-                "Open the owls", "", {"text": text_of("owls")},
+                "Open the owls",
+                "",
+                {"text": text_of("owls")},
             ),
             Task(
                 "Does the probe need to know the words? Swap them for nonsense, and see which "
                 "edges change.",
-                "Compare with a nonsense twin", "",
+                "Compare with a nonsense twin",
+                "",
                 {"text": text_of("fox"), "compare": text_of("nonsense")},
             ),
         ],
         NEEDS_THE_MODEL,
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

@@ -26,10 +26,12 @@ _CHOSEN = "The examples were chosen by running them, to show each outcome."
 
 
 def readings_of(example: Example) -> list[Rewired]:
-    """At the layer whose trees the probe reads best."""
+    """Return the example's stored rewirings, at the layer whose trees the probe reads best."""
     probes = load_probes(bert())
     edits = example.edits(probes.stacks[edited_kind(probes)].best_layer)
-    if len(found := list(filter(None, (stored_rewiring(e, probes) for e in edits)))) < len(edits):
+    stored = [stored_rewiring(edit, probes) for edit in edits]
+    found = [rewiring for rewiring in stored if rewiring]
+    if len(found) < len(edits):
         raise ProbingError(
             f"The stored rewiring of “{example.text}” is missing, or is of other probes. Run "
             "`python -m probing.sentence.rewire_examples`, and start the dashboard again."
@@ -38,7 +40,8 @@ def readings_of(example: Example) -> list[Rewired]:
 
 
 def change_the_tree(_: Asked) -> Slide:
-    frames, results = [], readings_of(EXAMPLES[0])
+    frames = []
+    results = readings_of(EXAMPLES[0])
     for name, result, other in zip("AB", results, reversed(results), strict=True):
         tree = rewired_diagram(result, meaning_of(result.edit).capitalize(), other, False)
         pictures = [Picture(tree.svg()), Picture(chances_svg(result))]
@@ -139,21 +142,27 @@ def your_turn(_: Asked) -> Slide:
         [
             Task(
                 "Step through the layers. At which does the second tree stop mattering?",
-                "Open the two trees", "rewire", {},
+                "Open the two trees",
+                "rewire",
+                {},
             ),
             Task(
                 "Here nothing happens. Can another layer, or a stronger edit, change that? What "
                 "do the random edits do meanwhile?",
-                "Open the stubborn sentence", "rewire", {"text": EXAMPLES[3].text},
+                "Open the stubborn sentence",
+                "rewire",
+                {"text": EXAMPLES[3].text},
             ),
             Task(
                 "Write a sentence with two trees that want different words. Predict, and then "
                 "re-attach.",
-                "Open another example", "rewire", {"text": EXAMPLES[1].text},
+                "Open another example",
+                "rewire",
+                {"text": EXAMPLES[1].text},
             ),
         ],
         NEEDS_THE_MODEL,
-    )  # fmt: skip
+    )
 
 
 LESSON = Lesson(

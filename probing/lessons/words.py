@@ -10,12 +10,15 @@ _TEXT = "{http://www.w3.org/2000/svg}text"
 
 
 def new_words(slide: Slide) -> str:
-    """As Markdown."""
+    """Return the meanings of the slide's new words, as Markdown."""
     return explained(*slide.words)
 
 
 def all_words(title: str, slides: Sequence[Slide]) -> str:
-    """As Markdown, for one who joins in the middle, or cannot point at a label."""
+    """Return the meanings of all the terms and labels on these slides, as Markdown.
+
+    They are for a student who joins in the middle, or who cannot point at a label.
+    """
     terms = terms_in("\n".join([title, *(text for each in slides for text in shown_text(each))]))
     drawn = (pair for each in slides for pair in _drawn_text(each))
     labels = (text for text, is_word in drawn if not is_word and text not in terms)
@@ -23,12 +26,14 @@ def all_words(title: str, slides: Sequence[Slide]) -> str:
 
 
 def shown_text(slide: Slide) -> Iterator[str]:
-    """At every position of its slider."""
+    """Yield all the text that the slide shows, at every position of its slider."""
     yield from (*slide.text, slide.note, new_words(slide))
-    if choice := slide.choice:
+    choice = slide.choice
+    if choice:
         yield from (choice.label, *map(choice.title, choice.options))
     yield from (text for text, _ in _drawn_text(slide))
-    match figure := slide.figure:
+    figure = slide.figure
+    match figure:
         case Film():
             yield figure.slider
             yield from (text for frame in figure.frames for text in (frame.label, frame.reading))
@@ -42,8 +47,10 @@ def shown_text(slide: Slide) -> Iterator[str]:
 
 
 def _drawn_text(slide: Slide) -> Iterator[tuple[str, bool]]:
-    """Each with whether it is a word of the example sentence."""
-    for frame in slide.figure.frames if isinstance(slide.figure, Film) else ():
+    """Yield each text in a film's pictures, and whether it is a word of the example sentence."""
+    if not isinstance(slide.figure, Film):
+        return
+    for frame in slide.figure.frames:
         for picture in frame.pictures:
             drawing = ElementTree.fromstring(picture.svg)
             is_sketch = drawing.get("class") == "sketch"
