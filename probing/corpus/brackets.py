@@ -128,11 +128,13 @@ def _writable(text: str) -> str:
 
 def _without_ids(lines: list[str]) -> tuple[list[str], dict[int, str]]:
     """Return the lines without an id and a tab before their tree, and the ids by line number."""
-    plain, ids = list(lines), {}
+    plain = list(lines)
+    ids = {}
     for number, line in enumerate(lines, start=1):
         leading_id = _LEADING_ID.match(line)
         if leading_id and (_balance(line) == 0 or is_bracketed(line)):
-            plain[number - 1], ids[number] = line[leading_id.end() :], leading_id[1].strip()
+            plain[number - 1] = line[leading_id.end() :]
+            ids[number] = leading_id[1].strip()
     return plain, ids
 
 
@@ -150,7 +152,8 @@ def _without_features(line: str) -> str:
 def _blocks(lines: list[str]) -> Iterator[NumberedLines]:
     """Cut wherever a tree surely starts: at an outer bracket, and after a finished tree's gap."""
     block: NumberedLines = []
-    depth, is_after_gap = 0, False
+    depth = 0
+    is_after_gap = False
     for number, line in enumerate(lines, start=1):
         if is_blank(line) or _COMMENT.match(line.lstrip()):
             is_after_gap = True
@@ -160,14 +163,16 @@ def _blocks(lines: list[str]) -> Iterator[NumberedLines]:
             yield block
             block, depth = [], 0
         block.append((number, line))
-        depth, is_after_gap = depth + _balance(line), False
+        depth += _balance(line)
+        is_after_gap = False
     if block:
         yield block
 
 
 def _entries(block: NumberedLines) -> Iterator[NumberedLines]:
     """Cut by layout, so that a stray bracket spoils one tree; by counting only if there is none."""
-    margin, balances = _indent(block[0][1]), [_balance(line) for _, line in block]
+    margin = _indent(block[0][1])
+    balances = [_balance(line) for _, line in block]
     is_indented = any(
         _indent(line) > margin and before > 0
         for (_, line), before in zip(block[1:], balances, strict=False)
@@ -205,12 +210,15 @@ def _parse(entry: NumberedLines) -> list[Bracket]:
     stack: list[Bracket] = []
     last = ""
     for number, line in entry:
-        for token in (_PASTED_TOKEN if _PASTED.search(line) else _TOKEN).findall(line):
+        token_pattern = _PASTED_TOKEN if _PASTED.search(line) else _TOKEN
+        for token in token_pattern.findall(line):
             if not stack and (token != "(" or (trees and len(entry) > 1)):
                 raise SentenceError(number, _outside(token, trees))
             if token == "(":
                 stack.append(Bracket("", [], number))
-                if len(stack) > MAX_NESTING + (not stack[0].label):  # an outer bracket is no level
+                # An outer bracket without a label is no level.
+                levels = len(stack) if stack[0].label else len(stack) - 1
+                if levels > MAX_NESTING:
                     raise SentenceError(
                         number, f"the tree has over {MAX_NESTING} levels. Split it."
                     )

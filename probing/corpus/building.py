@@ -28,7 +28,9 @@ _SHAPES = {
 
 
 def from_edges(*arguments: Any) -> Graph:
-    words, edges, root, nodes, tags, kind, id = values = plain(arguments)
+    """Check the arguments of `Graph.from_edges`, given in its order, and build the graph."""
+    values = plain(arguments)
+    words, edges, root, nodes, tags, kind, id = values
     for value, (name, (shape, wanted)) in zip(values, _SHAPES.items(), strict=True):
         if not has_shape(value, shape):
             raise ProbingError(f"Give `{name}` as {wanted}.")
@@ -88,7 +90,11 @@ def from_networkx(
         if root is None:
             raise ProbingError("The graph has no directions, so say which node is the `root`.")
         depths = nx.shortest_path_length(graph, root)
-        edges = [(*sorted(e[:2], key=lambda end: depths.get(end, 0)), e[2]) for e in edges]
+        # The end that is nearer the root becomes the head.
+        edges = [
+            (*sorted((one, other), key=lambda end: depths.get(end, 0)), label)
+            for one, other, label in edges
+        ]
     labels = [str(graph.nodes[node].get("label", node)) for node in places]
     return Graph.from_edges(
         labels[: len(words)],

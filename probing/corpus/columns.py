@@ -16,14 +16,14 @@ class Layout(NamedTuple):
     is_parser_output: bool = False
 
     def standard(self, cells: Sequence[str]) -> list[str]:
-        """CoNLL-U's ten cells, with _ for those that the layout lacks."""
+        """Return CoNLL-U's ten cells, with _ for those that the layout lacks."""
         if self.names == _STANDARD:
             return list(cells)
         named = dict(zip(self.names, cells, strict=True))
         return [named.get(name, "_") for name in _STANDARD]
 
     def column(self, name: str) -> str:
-        """For a message."""
+        """Return the words by which a message points to this column, such as "column 7"."""
         return f"column {self.names.index(name) + 1}" if name in self.names else f"a {name} column"
 
 
@@ -39,7 +39,8 @@ _CONLL_2009 = (
 
 def declared_layout(line: int, declaration: str) -> Layout:
     names = tuple(_SYNONYMS.get(name, name) for name in declaration.upper().split())
-    if lacking := [name for name in ("ID", "FORM") if name not in names]:
+    lacking = [name for name in ("ID", "FORM") if name not in names]
+    if lacking:
         raise SentenceError(
             line, f"# global.columns names no {lacking[0]} column. Add one, or correct the line."
         )
@@ -47,7 +48,10 @@ def declared_layout(line: int, declaration: str) -> Layout:
 
 
 def undeclared_layout(rows: Sequence[str]) -> Layout:
-    """Another than CoNLL-U's only if every row fits it, so a damaged row is never taken for one."""
+    """Return CoNLL-U's layout, unless every row fits another.
+
+    All rows must fit, so that a damaged row is never taken for a sign of another layout.
+    """
     width = rows[0].strip().count("\t") + 1
     if width >= len(_CONLL_2009):
         layout = Layout(_CONLL_2009 + ("APRED",) * (width - len(_CONLL_2009)))

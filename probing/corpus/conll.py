@@ -102,25 +102,27 @@ def read_conll(text: str, read: Callable[[Block], Graph] | None = None) -> Readi
 
 
 def read_blocks(text: str) -> Iterator[Block | Skipped]:
-    """Each sentence, or why it is unreadable.
+    """Yield each sentence, or why it is unreadable.
 
     Columns, a generator and a document are named once, for the sentences that follow too.
     """
-    declaration, is_generated, document = "", False, ""
+    declaration = ""
+    is_generated = False
+    document = ""
     for lines in _split_blocks(text):
         comments = [_comment(line) for _, line in lines if _is_comment(line)]
         declaration = _stated(DECLARATION, comments) or declaration
         is_generated = is_generated or any(map(_GENERATOR.match, comments))
         document = _new_document(comments, lines[0][0]) or document
-        if not (rows := [(number, line) for number, line in lines if not _is_comment(line)]):
-            continue  # a header
+        rows = [(number, line) for number, line in lines if not _is_comment(line)]
+        if not rows:
+            continue  # A block of comments alone is a header.
         block = Block(lines[0][0], comments, [], [], document=document)
         try:
-            block.layout = (
-                declared_layout(block.line, declaration)
-                if declaration
-                else undeclared_layout([line for _, line in rows])
-            )
+            if declaration:
+                block.layout = declared_layout(block.line, declaration)
+            else:
+                block.layout = undeclared_layout([line for _, line in rows])
             _read_rows(block, rows)
         except SentenceError as error:
             yield error.skipped
@@ -131,7 +133,7 @@ def read_blocks(text: str) -> Iterator[Block | Skipped]:
 
 
 def write_conllu(graph: Graph) -> str:
-    """One dependency tree as CoNLL-U, ending in its blank line."""
+    """Return one dependency tree as CoNLL-U, ending in its blank line."""
     graph.check()
     if word_tree_fault(graph):
         raise ProbingError(
@@ -142,33 +144,56 @@ def write_conllu(graph: Graph) -> str:
 
 
 def word_tree_fault(graph: Graph) -> str:
-    own_words = [node.words for node in graph.nodes] == [(w,) for w in range(len(graph.words))]
-    return "it needs one node and one head for each word" * (
-        not own_words or not graph.has_one_head_each()
-    )
+    """Return why the graph is not a dependency tree over its words, or "" if it is one."""
+    one_word_each = [(word,) for word in range(len(graph.words))]
+    if [node.words for node in graph.nodes] == one_word_each and graph.has_one_head_each():
+        return ""
+    return "it needs one node and one head for each word"
 
 
 def conllu_rows(graph: Graph, tree: Graph | None) -> list[ConllRow]:
-    """The graph's words and tags, with the tree's heads."""
-    heads = {e.dependent: (str(e.head + 1), e.label) for e in tree.edges} if tree else {}
-    upos, xpos = (tags or (NO_TAG,) * len(graph.words) for tags in (graph.upos, graph.xpos))
+    """Return rows with the graph's words and tags, and with the tree's heads if there is a tree."""
+    edges = tree.edges if tree else ()
+    heads = {edge.dependent: (str(edge.head + 1), edge.label) for edge in edges}
+    no_tags = (NO_TAG,) * len(graph.words)
+    upos = graph.upos or no_tags
+    xpos = graph.xpos or no_tags
     top = ("0", "root") if tree else ("_", "_")
-    return [
-        ConllRow(str(i + 1), word, "_", upos[i], xpos[i], "_", *heads.get(i, top), "_", "_")
-        for i, word in enumerate(graph.words)
-    ]
+    rows = []
+    for place, word in enumerate(graph.words):
+        head, label = heads.get(place, top)
+        rows.append(
+            ConllRow(
+                id=str(place + 1),
+                form=word,
+                lemma="_",
+                upos=upos[place],
+                xpos=xpos[place],
+                feats="_",
+                head=head,
+                deprel=label,
+                deps="_",
+                misc="_",
+            )
+        )
+    return rows
 
 
 def conllu_text(graph: Graph, rows: list[ConllRow]) -> str:
-    lines = [f"# tree_origin = {graph.origin}"] * (graph.origin != "gold")
-    lines += [f"# sent_id = {graph.id}"] if graph.id else []
+    """Return the graph's comments and then these rows, ending in a blank line."""
+    lines = []
+    if graph.origin != "gold":
+        lines.append(f"# tree_origin = {graph.origin}")
+    if graph.id:
+        lines.append(f"# sent_id = {graph.id}")
     lines.append(f"# text = {' '.join(as_typed(graph.words, graph.contractions))}")
-    rows = _with_ranges(rows, graph.contractions)
-    return "\n".join([*lines, *("\t".join(map(_writable, row)) for row in rows)]) + "\n\n"
+    for row in _with_ranges(rows, graph.contractions):
+        lines.append("\t".join(map(_writable, row)))
+    return "\n".join(lines) + "\n\n"
 
 
 def _with_ranges(rows: list[ConllRow], contractions: tuple[Contraction, ...]) -> list[ConllRow]:
-    """The rows, with a range row above the first word of each contraction."""
+    """Return the rows, with a range row above the first word of each contraction."""
     by_first_id = {str(contraction.first + 1): contraction for contraction in contractions}
     written = []
     for row in rows:
@@ -210,7 +235,8 @@ def _read_rows(block: Block, lines: NumberedLines) -> None:
             _check_word(number, row, block)
             block.word_lines.append(number)
         block.rows.append(row)
-    if not (words := block.word_rows):
+    words = block.word_rows
+    if not words:
         raise SentenceError(
             block.line,
             f"the sentence has no word rows: an id such as {shorten(block.rows[0].id)} marks a "
@@ -226,11 +252,16 @@ def _read_rows(block: Block, lines: NumberedLines) -> None:
 
 
 def _stated(pattern: re.Pattern[str], comments: list[str]) -> str:
-    return next((match[1] for comment in comments if (match := pattern.match(comment))), "")
+    """Return the value in the first comment that matches the pattern, or "" if none does."""
+    for comment in comments:
+        match = pattern.match(comment)
+        if match:
+            return match[1]
+    return ""
 
 
 def _new_document(comments: list[str], line: int) -> str:
-    """The id of the document that starts here, or its line if it has none. Else it is empty."""
+    """Return the id of the document that starts here, its line if it has no id, or else nothing."""
     for comment in comments:
         match = _NEW_DOCUMENT.match(comment)
         if match:
@@ -249,7 +280,8 @@ def _comment(line: str) -> str:
 def _goes_on(last: str, line: str, has_rows: bool) -> bool:
     """Whether a blank line between these two is inside a sentence, as in double-spaced text."""
     if not has_rows:
-        last, is_row = _comment(last), not _is_comment(line)
+        last = _comment(last)
+        is_row = not _is_comment(line)
         if _SENTENCE_ID.match(last):
             return is_row or bool(_SENTENCE_TEXT.match(_comment(line)))
         return is_row and bool(_SENTENCE_TEXT.match(last))
@@ -257,19 +289,26 @@ def _goes_on(last: str, line: str, has_rows: bool) -> bool:
     if not before or not after:
         return False
     # A range has the number of the word after it, and an empty node that of the word before it.
-    last_word = int(before[1]) - (before[2] or "").startswith("-")
-    return int(after[1]) + (after[2] or "").startswith(".") == last_word + 1
+    last_word = int(before[1])
+    if (before[2] or "").startswith("-"):
+        last_word -= 1
+    next_word = int(after[1])
+    if (after[2] or "").startswith("."):
+        next_word += 1
+    return next_word == last_word + 1
 
 
 def _row(number: int, line: str, block: Block) -> ConllRow:
-    layout, width = block.layout, len(block.layout.names)
+    layout = block.layout
+    width = len(layout.names)
     tabbed = line.lstrip().split("\t")
     while len(tabbed) > width and not tabbed[-1].strip():
         tabbed.pop()
     if len(tabbed) == width:
         cells = layout.standard([column.strip() for column in tabbed])
         return ConllRow._make(unquoted_row(cells, block.comments) if '"' in line else cells)
-    if separator := csv_separator(line):
+    separator = csv_separator(line)
+    if separator:
         raise SentenceError(
             number,
             f"the columns are separated by {separator}. Save the file as tab-separated text.",
@@ -286,9 +325,10 @@ def _row(number: int, line: str, block: Block) -> ConllRow:
     for columns in (_WIDE_GAP.split(line.strip()), line.split()):
         if len(columns) == width:
             return ConllRow._make(layout.standard(columns))
+    noun = "column" if len(columns) == 1 else "columns"
     raise SentenceError(
         number,
-        f"found {len(columns)} column{'s' * (len(columns) != 1)} in {shorten(line.strip())}, "
+        f"found {len(columns)} {noun} in {shorten(line.strip())}, "
         f"expected {width}. Separate the columns with tabs, write _ for an empty one, and start a "
         "comment with #.",
     )
@@ -319,7 +359,9 @@ def _check_word(number: int, row: ConllRow, block: Block) -> None:
 
 
 def basic_tree(block: Block) -> Graph:
-    rows, column = block.word_rows, block.layout.column("HEAD")
+    """Return the tree in the block's HEAD and DEPREL columns, or raise a `SentenceError`."""
+    rows = block.word_rows
+    column = block.layout.column("HEAD")
     if all(row.head in ("_", "") for row in rows):
         raise SentenceError(
             block.word_lines[0],
@@ -369,7 +411,8 @@ def _hang_punctuation(rows: list[ConllRow], heads: list[int], labels: list[str])
     marks = {word for word in roots if is_punctuation(rows[word].form) and word + 1 not in parents}
     root = next((word for word in roots if word not in marks), roots[0])
     for word in marks - {root}:
-        heads[word], labels[word] = root + 1, "punct"
+        heads[word] = root + 1
+        labels[word] = "punct"
 
 
 def _check_tree(heads: list[int], lines: list[int]) -> None:

@@ -28,7 +28,7 @@ class Contraction(NamedTuple):
 
 
 def contractions_of_rows(rows: Iterable[tuple[str, str]], length: int) -> tuple[Contraction, ...]:
-    """The ranges among the ids and forms of a sentence of `length` words.
+    """Return the ranges among the ids and forms of a sentence of `length` words.
 
     No score depends on a range, so one that has no form or does not fit the words is passed over.
     """
@@ -46,7 +46,7 @@ def contractions_of_rows(rows: Iterable[tuple[str, str]], length: int) -> tuple[
 
 
 def as_typed(words: Sequence[str], contractions: Sequence[Contraction]) -> list[str]:
-    """The words, with each contraction in place of its own."""
+    """Return the words, with each contraction in place of the words that it stands for."""
     typed = list(words)
     for contraction in reversed(contractions):
         typed[contraction.first : contraction.last + 1] = [contraction.typed]

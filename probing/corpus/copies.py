@@ -8,12 +8,12 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def fold(text: str) -> str:
-    """The same for text that differs only in case, in its quotes or in its Unicode form."""
+    """Return a form that is the same for texts that differ only in case, quotes or Unicode form."""
     return unicodedata.normalize("NFC", text.casefold()).translate(_STRAIGHT_QUOTES)
 
 
 def sentence_key(words: Iterable[str]) -> int:
-    """A 64-bit hash that ignores how the sentence was split into words.
+    """Return a 64-bit hash that ignores how the sentence was split into words.
 
     Studies store these keys, so the way that they are made must not change.
 

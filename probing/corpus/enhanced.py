@@ -25,7 +25,7 @@ def read_enhanced(text: str) -> Reading:
 
 
 def read_basic(text: str) -> Reading:
-    """The basic tree, but for a sentence that has only the enhanced graph."""
+    """Read each sentence's basic tree, or its enhanced graph if it has only that."""
 
     def read(block: Block) -> Graph:
         rows = block.word_rows
@@ -37,8 +37,11 @@ def read_basic(text: str) -> Reading:
 
 def enhanced_graph(block: Block) -> Graph:
     words = block.word_rows
-    rows = [*words, *(row for row in block.rows if "." in row.id)]
-    places, edges, roots = {row.id: place for place, row in enumerate(rows)}, [], []
+    empty_nodes = [row for row in block.rows if "." in row.id]
+    rows = [*words, *empty_nodes]
+    places = {row.id: place for place, row in enumerate(rows)}
+    edges = []
+    roots = []
     for place, row in enumerate(rows):
         line = block.word_lines[place] if place < len(words) else block.line
         for head, label in _dependencies(row, line):
@@ -52,15 +55,23 @@ def enhanced_graph(block: Block) -> Graph:
     if not roots:
         raise SentenceError(block.line, "no word has 0:root in DEPS. Give one.")
     forms = tuple(row.word for row in words)
+    nodes = [Node(form, (place,)) for place, form in enumerate(forms)]
+    nodes += [Node(row.form or "_", (), row.id) for row in empty_nodes]
+    edges += [Edge(root, root, "root") for root in roots[1:]]
     graph = EnhancedGraph(
-        forms,
-        (*(Node(form, (place,)) for place, form in enumerate(forms)),
-         *(Node(row.form or "_", (), row.id) for row in rows[len(words) :])),
-        (*edges, *(Edge(root, root, "root") for root in roots[1:])),
-        roots[0], KIND, tuple(row.upos or NO_TAG for row in words),
-        tuple(row.xpos or NO_TAG for row in words), block.id, block.line, block.origin,
-        document=block.document, contractions=block.contractions,
-    )  # fmt: skip
+        words=forms,
+        nodes=tuple(nodes),
+        edges=tuple(edges),
+        root=roots[0],
+        kind=KIND,
+        upos=tuple(row.upos or NO_TAG for row in words),
+        xpos=tuple(row.xpos or NO_TAG for row in words),
+        id=block.id,
+        line=block.line,
+        origin=block.origin,
+        document=block.document,
+        contractions=block.contractions,
+    )
     try:
         graph.check()
     except ProbingError as error:
@@ -70,7 +81,8 @@ def enhanced_graph(block: Block) -> Graph:
 
 
 def write_enhanced(graph: Graph) -> str:
-    count, basic = len(graph.words), getattr(graph, "basic", None)
+    count = len(graph.words)
+    basic = getattr(graph, "basic", None)
     ids = [str(word + 1) for word in range(count)] + [node.variable for node in graph.nodes[count:]]
     if len(graph.anchors) != count or not all(re.fullmatch(r"[\d.]+", each) for each in ids):
         raise ProbingError("CoNLL-U needs a node for each word, and an id for each other node.")

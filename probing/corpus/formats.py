@@ -45,21 +45,23 @@ _OPENING_NODE = re.compile(
 
 
 def detect_format(text: str) -> str | None:
-    """The notation of a file, even a damaged one. None means ordinary prose, or nothing at all."""
+    """Return the notation of a file, even a damaged one, or None if it shows none that is read."""
     if is_newick(text):  # A tree over several lines may have no line that shows it.
         return NEWICK.name
-    votes = Counter(islice(filter(None, map(_notation_of, split_lines(text))), _VOTES))
+    shown_by_lines = filter(None, map(_notation_of, split_lines(text)))
+    votes = Counter(islice(shown_by_lines, _VOTES))
     return votes.most_common(1)[0][0] if votes else None
 
 
 def read_graphs(text: str, preferred: Sequence[Notation] = ()) -> Reading:
-    """A `preferred` notation reads in place of the usual one of its name."""
+    """Read the text in its own notation. A `preferred` one replaces the usual one of its name."""
     notation = detect_format(text)
     refusal = other_notation(text, notation)
     if refusal:
         return refusal
     if notation:
-        return (NOTATIONS | {each.name: each for each in preferred})[notation].read(text)
+        notations = NOTATIONS | {each.name: each for each in preferred}
+        return notations[notation].read(text)
     for number, line in enumerate(map(str.strip, split_lines(text)), start=1):
         if line and not line.startswith("#"):
             reason = (

@@ -84,10 +84,12 @@ class Graph:
         id: str = "",
         line: int = 0,
     ) -> "Graph":
-        """A dependency tree from heads as in CoNLL-U: 1 is the first word, 0 marks the root."""
-        words, heads = tuple(words), list(heads)
+        """Build a dependency tree from heads as in CoNLL-U: 1 is the first word, 0 the root."""
+        words = tuple(words)
+        heads = list(heads)
         labels = labels if len(labels) else ["dep"] * len(words)
-        if {len(heads), len(labels), *filter(None, (len(upos), len(xpos)))} != {len(words)}:
+        tag_counts = [len(tags) for tags in (upos, xpos) if len(tags)]
+        if any(count != len(words) for count in (len(heads), len(labels), *tag_counts)):
             raise ProbingError("Give one head for each word, and as many of any labels and tags.")
         if 0 not in heads or not set(heads) <= set(range(len(words) + 1)):
             raise ProbingError(f"Give heads from 1 to {len(words)}, and 0 for the root.")
@@ -117,9 +119,11 @@ class Graph:
         kind: str = "custom",
         id: str = "",
     ) -> "Graph":
-        """From edges (head, dependent) or (head, dependent, label), with words counted from 0.
+        """Build a graph from edges (head, dependent) or (head, dependent, label).
 
-        `nodes` labels further nodes, which have no word and are counted on from the last word.
+        Words are counted from 0. `nodes` labels further nodes, which have no word and are counted
+        on from the last word.
+
         A `custom` graph may have words with no edge, which a model reads and no probe does, and
         separate parts. Without `root`, it is the one node with no head; if several have none, a
         `custom` graph takes the node with the most dependents.
@@ -130,7 +134,7 @@ class Graph:
 
     @classmethod
     def from_brackets(cls, text: str) -> "Graph":
-        """A phrase tree from Penn-style brackets, such as `(S (NP Owls) (VP hunt))`."""
+        """Build a phrase tree from Penn-style brackets, such as `(S (NP Owls) (VP hunt))`."""
         from probing.corpus.building import from_brackets
 
         return from_brackets(text)
@@ -143,8 +147,9 @@ class Graph:
         root: Hashable | None = None,
         kind: str = "custom",
     ) -> "Graph":
-        """`words` lists the nodes that are words, in order; by default, all.
+        """Build a graph from a networkx graph.
 
+        `words` lists the nodes that are words, in order. By default, all nodes are words.
         A node's text is its attribute `label`, or else its name. An edge may have a `label` too.
         """
         from probing.corpus.building import from_networkx
@@ -162,24 +167,27 @@ class Graph:
         return tuple(tuple(sorted(others)) for others in joined)
 
     def steps_from(self, start: int) -> list[int]:
-        """The length of the shortest path from `start` to each node."""
+        """Return the length of the shortest path from `start` to each node."""
         steps = [-1] * len(self.nodes)
         steps[start] = 0
-        queue, neighbours = [start], self.neighbours
+        queue = [start]
+        neighbours = self.neighbours
         for node in queue:
             for other in neighbours[node]:
                 if steps[other] < 0:
                     steps[other] = steps[node] + 1
                     queue.append(other)
         if len(queue) < len(steps):
-            a, b = (shorten(self.nodes[node].label) for node in (start, steps.index(-1)))
-            raise self.refused(f"no path joins {a} to {b}. Add an edge, or split it")
+            first = shorten(self.nodes[start].label)
+            unreached = shorten(self.nodes[steps.index(-1)].label)
+            raise self.refused(f"no path joins {first} to {unreached}. Add an edge, or split it")
         return steps
 
     def check(self) -> None:
         """Refuse a graph that no reader would have made."""
         ends = {self.root, *(end for edge in self.edges for end in edge[:2])}
-        if stray := ends.difference(range(len(self.nodes))):
+        stray = ends.difference(range(len(self.nodes)))
+        if stray:
             raise self.refused(f"it has no node {min(stray)}. Number its nodes from 0")
         self.steps_from(self.root)
 
@@ -188,6 +196,7 @@ class Graph:
         return dependents == list(range(len(self.nodes)))
 
     def refused(self, fault: str) -> ProbingError:
+        """Return an error that names this graph and its fault, for the caller to raise."""
         return ProbingError(f"The graph of {shorten(' '.join(self.words), 60)} is faulty: {fault}.")
 
     @cached_property
@@ -197,20 +206,23 @@ class Graph:
         owned: set[int] = set()
         anchors = []
         for node in sorted(range(len(self.nodes)), key=depths.__getitem__):
-            if free := sorted(set(self.nodes[node].words) - owned):
-                owned.update(free)
-                anchors.append(Anchor(node, tuple(free)))
+            free_words = sorted(set(self.nodes[node].words) - owned)
+            if free_words:
+                owned.update(free_words)
+                anchors.append(Anchor(node, tuple(free_words)))
         return tuple(sorted(anchors, key=lambda anchor: anchor.word))
 
     @cached_property
     def anchor_of_node(self) -> dict[int, int]:
         """For each aligned node, its own anchor, or else the one that owns its first word."""
         owner = {word: index for index, anchor in enumerate(self.anchors) for word in anchor.words}
-        shared = {index: owner[min(n.words)] for index, n in enumerate(self.nodes) if n.words}
+        shared = {
+            index: owner[min(node.words)] for index, node in enumerate(self.nodes) if node.words
+        }
         return shared | {anchor.node: index for index, anchor in enumerate(self.anchors)}
 
     def anchor_edges(self) -> list[Edge]:
-        """The edges whose ends fall on two different anchors, as indices into `anchors`."""
+        """Return the edges whose ends fall on two different anchors, as indices into `anchors`."""
         anchor = self.anchor_of_node
         return [
             Edge(anchor[head], anchor[dependent], label)
@@ -219,13 +231,13 @@ class Graph:
         ]
 
     def distances(self) -> np.ndarray:
-        """Path lengths between anchors: (anchor, anchor)."""
+        """Return the path lengths between anchors, with the shape (anchor, anchor)."""
         nodes = [anchor.node for anchor in self.anchors]
         rows = np.array([self.steps_from(node) for node in nodes], dtype=np.int16)
         return rows.reshape(len(nodes), len(self.nodes))[:, nodes]
 
     def depths(self) -> np.ndarray:
-        """Path lengths from the root: (anchor,)."""
+        """Return the path length from the root to each anchor."""
         steps = self.steps_from(self.root)
         return np.array([steps[anchor.node] for anchor in self.anchors], dtype=np.int16)
 
@@ -276,7 +288,7 @@ class Graph:
         return (self.upos[word] if self.upos else NO_TAG, self.xpos[word] if self.xpos else NO_TAG)
 
     def at_anchors(self, vectors: np.ndarray) -> np.ndarray:
-        """(..., word, hidden) to (..., anchor, hidden): the mean of each anchor's words."""
+        """Turn (..., word, hidden) into (..., anchor, hidden) by averaging each anchor's words."""
         pooled = vectors[..., [anchor.word for anchor in self.anchors], :]
         for index, anchor in enumerate(self.anchors):
             if len(anchor.words) > 1:

@@ -44,7 +44,8 @@ def write_json_line(graph: Graph) -> str:
     """Edges are written with the numbers of their words, which a loose word keeps too."""
     own_words = [word for node in graph.nodes for word in node.words]
     count = len(own_words)
-    one_each = [node.words for node in graph.nodes[:count]] == [(w,) for w in sorted({*own_words})]
+    single_words = [(word,) for word in sorted(set(own_words))]
+    one_each = [node.words for node in graph.nodes[:count]] == single_words
     has_loose_words = count < len(graph.words)
     if not one_each or (has_loose_words and graph.kind != CUSTOM_KIND):
         raise ProbingError("JSON Lines needs a node for each word. Use this graph's own notation.")
@@ -84,7 +85,7 @@ def _graph(line: str) -> Graph:
 
 
 def _without_nulls(labels: Any, blank: str) -> Any:
-    """A list with `blank` for each null. Anything else is left for `from_edges` to refuse."""
+    """Put `blank` for each null in a list. Anything else is left for `from_edges` to refuse."""
     if not isinstance(labels, list):
         return labels
     return [blank if label is None else label for label in labels]

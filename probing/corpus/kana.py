@@ -25,7 +25,7 @@ def has_kana(text: str) -> bool:
 
 
 def is_japanese(text: str) -> bool:
-    """For a text that has kana, and is either Japanese or Chinese."""
+    """Tell whether a text with kana is Japanese, given that it is either that or Chinese."""
     # A quoted name or title says nothing of the sentence around it.
     unquoted = _QUOTATION.sub(" ", text)
     japanese, chinese = _clues(unquoted)
@@ -36,7 +36,7 @@ def is_japanese(text: str) -> bool:
 
 
 def _clues(text: str) -> tuple[int, int]:
-    """How much speaks for Japanese, and how much for Chinese."""
+    """Return how much speaks for Japanese, and how much for Chinese."""
     japanese = sum(2 if _JAPANESE_GRAMMAR.fullmatch(run) else 1 for run in _KANA_RUN.findall(text))
     chinese = len(_CHINESE_GRAMMAR.findall(text))
     for character in _HAN.findall(text):

@@ -62,13 +62,13 @@ class Language:
 
     @classmethod
     def of(cls, stored: str) -> "Language":
-        """From a code, a tag such as en-GB, or a name in English."""
+        """Return the language for a code, a tag such as en-GB, or a name in English."""
         code = re.split("[-_]", stored.strip().lower())[0]
         return cls(_CODES.get(code, code))
 
     @classmethod
     def chosen(cls, given: str | None) -> "Language | None":
-        """As `of`, for what a user typed."""
+        """Return the language that a user typed, or None if they typed none. Refuse a bad code."""
         if given and not _CODE.fullmatch(cls.of(given).code):
             raise ProbingError(
                 f"There is no language {shorten(given)}. Give its ISO 639 code, such as en or de."
@@ -80,7 +80,10 @@ class Language:
         return _NAMES.get(self.code, f"the language {self.code}")
 
     def differs_from(self, other: "Language") -> bool:
-        """Surely so. All that is known of an unknown language is that it is not English."""
+        """Tell whether the two languages surely differ.
+
+        All that is known of an unknown language is that it is not English.
+        """
         pair = {self, other}
         return len(pair) > 1 and MANY not in pair and (UNKNOWN not in pair or ENGLISH in pair)
 
@@ -98,13 +101,15 @@ class _Rival(NamedTuple):
 def identify(
     words: Sequence[str], expected: Language = ENGLISH, likely: Collection[Language] = ()
 ) -> Language:
-    """The first call with enough words to go by loads py3langid, which takes about a second.
+    """Return the language of these words, which is `expected` unless that is all but ruled out.
 
+    The first call with enough words to go by loads py3langid, which takes about a second.
     In a close call with a neighbour, as Russian has with Bulgarian, a `likely` language wins.
     """
     judged = _judged(words)
     if not _can_be_looked_up(judged, expected):
-        found, text = _by_letters(judged, expected, likely), " ".join(judged)
+        found = _by_letters(judged, expected, likely)
+        text = " ".join(judged)
         if found in (CHINESE, JAPANESE) and has_kana(text):
             return JAPANESE if is_japanese(text) else CHINESE
         return found
@@ -115,7 +120,7 @@ def identify(
 def close_rival(
     words: Sequence[str], taken: Language, likely: Collection[Language] = ()
 ) -> Language | None:
-    """The language that a short text may well be in, though it is `taken` to be in another."""
+    """Return the language that a short text may well be in, though `taken` to be in another."""
     judged = _judged(words)
     if not _can_be_looked_up(judged, taken):
         return None
@@ -124,8 +129,9 @@ def close_rival(
 
 
 def _judged(words: Sequence[str]) -> list[str]:
-    """Words from all over the text, without numbers, marks and addresses."""
-    spread = (word[:_JUDGED_LETTERS] for word in words[:: len(words) // _JUDGED_WORDS + 1])
+    """Return words from all over the text, without numbers, marks and addresses."""
+    step = len(words) // _JUDGED_WORDS + 1
+    spread = (word[:_JUDGED_LETTERS] for word in words[::step])
     return [word for word in spread if any(map(str.isalpha, word)) and not _CODE_LIKE.match(word)]
 
 
@@ -151,7 +157,10 @@ def _can_be_looked_up(judged: Sequence[str], expected: Language) -> bool:
 def _strongest_rival(
     judged: Sequence[str], expected: Language, likely: Collection[Language]
 ) -> _Rival | None:
-    """By the words' frequencies and their letters together. None if the letters leave no doubt."""
+    """Return the likeliest other language, by the words' frequencies and their letters together.
+
+    There is none if the letters leave no doubt of the expected language.
+    """
     from probing.corpus.word_frequencies import log_frequencies
 
     text = " ".join(judged)
@@ -192,9 +201,13 @@ def _by_letters(
         threshold = _RULED_OUT_IF_SHORT
     else:
         return expected
-    chances = _chances(text := " ".join(judged))
+    text = " ".join(judged)
+    chances = _chances(text)
     favoured = {one.code for one in likely if chances.get(one.code, 0) >= _LEAST_IF_LIKELY}
-    odds = {code: chance * _LIKELY_ODDS ** (code in favoured) for code, chance in chances.items()}
+    odds = {
+        code: chance * _LIKELY_ODDS if code in favoured else chance
+        for code, chance in chances.items()
+    }
     code = max(odds, key=odds.__getitem__)
     sure = sum(sorted(chances.values())[-2:]) if code in favoured else chances[code]
     if sure < (_LEAST_TO_NAME if is_latin else _LEAST_TO_NAME_BY_SCRIPT):
@@ -208,14 +221,16 @@ def _by_letters(
 
 
 def language_of_corpus(file_name: str, sentences: Sequence[Sequence[str]]) -> Language:
-    """As a UD file's name says, or else by sentences from all over it."""
-    if match := _UD_FILE_NAME.match(file_name):
-        return Language(match[1])
-    return identify([word for words in sentences[:: len(sentences) // 100 + 1] for word in words])
+    """Return the language in a UD file's name, or else that of sentences from all over the file."""
+    ud_name = _UD_FILE_NAME.match(file_name)
+    if ud_name:
+        return Language(ud_name[1])
+    step = len(sentences) // 100 + 1
+    return identify([word for words in sentences[::step] for word in words])
 
 
 def runs_right_to_left(words: Iterable[str]) -> bool:
-    """By the script of most of its words, so no language need be known."""
+    """Tell whether most words are in a right-to-left script, so no language need be known."""
     firsts = (next(filter(str.isalpha, word), "") for word in words)
     backward = [unicodedata.bidirectional(first) in ("R", "AL") for first in firsts if first]
     return 2 * sum(backward) > len(backward)
@@ -243,9 +258,10 @@ def _without_accents(text: str) -> str:
 
 
 def _is_latin(letter: str) -> bool:
-    return letter.isascii() or "LATIN" in unicodedata.name(
-        unicodedata.normalize("NFKC", letter)[0], ""
-    )
+    if letter.isascii():
+        return True
+    plain_letter = unicodedata.normalize("NFKC", letter)[0]
+    return "LATIN" in unicodedata.name(plain_letter, "")
 
 
 def _load() -> "LanguageIdentifier":

@@ -18,7 +18,7 @@ _NO_ROOT = Node("(no edges)")
 
 
 def connected(graph: Graph, root: int | None) -> Graph:
-    """The graph without the nodes of its loose words, and with its parts joined.
+    """Return the graph without the nodes of its loose words, and with its parts joined.
 
     `root` is the one that the user stated, if any. A graph that is connected, and whose root is
     stated or is its one node without a head, keeps its nodes and edges as they are.
@@ -55,12 +55,12 @@ def connected(graph: Graph, root: int | None) -> Graph:
 
 
 def headless_nodes(graph: Graph) -> set[int]:
-    """The nodes that have a dependent and no head."""
+    """Return the nodes that have a dependent and no head."""
     return {edge.head for edge in graph.edges} - {edge.dependent for edge in graph.edges}
 
 
 def _parts(edges: Sequence[Edge], root: int | None) -> list[set[int]]:
-    """The sets of nodes that edges join, in word order. A root with no edge is a part too."""
+    """Return the sets of nodes that edges join, in word order. A root with no edge is one too."""
     import networkx as nx
 
     links = nx.Graph([(edge.head, edge.dependent) for edge in edges])
@@ -70,8 +70,9 @@ def _parts(edges: Sequence[Edge], root: int | None) -> list[set[int]]:
 
 
 def _tops(parts: Sequence[set[int]], edges: Sequence[Edge], root: int | None) -> list[int]:
-    """For each part: the root, else its one node without a head, else that with most dependents.
+    """Return the top node of each part.
 
+    It is the root, else the part's one node without a head, else its node with most dependents.
     Determiners and adjectives head their nouns in semantic dependencies, so having no head says
     little where several nodes have none. A tie goes to a node without a head, and then to the last.
     """

@@ -73,14 +73,18 @@ def _pud(codes: Sequence[str], language: Language, title: str, part_of: str = ""
         files.append(RemoteFile("all", f"{code}_pud-ud-test.conllu", sha256, address))
     blocks = range(0, _PUD_SENTENCES * len(codes), _PUD_BLOCK[-1][-1])
     where = language.name if part_of else f"each of {len(codes)} languages"
+    ranges = []
+    for block_start in blocks:
+        for split, start, stop in _PUD_BLOCK:
+            ranges.append((split, block_start + start, block_start + stop))
     return NamedCorpus(
-        "",
-        tuple(files),
-        language.code,
-        tuple((split, at + start, at + stop) for at in blocks for split, start, stop in _PUD_BLOCK),
-        f"Parallel UD: {_PUD_SENTENCES:,} sentences of news and Wikipedia in {where}, with "
-        "dependency trees.",
-        title,
+        address="",
+        files=tuple(files),
+        language=language.code,
+        ranges=tuple(ranges),
+        description=f"Parallel UD: {_PUD_SENTENCES:,} sentences of news and Wikipedia in {where}, "
+        "with dependency trees.",
+        title=title,
         size=sum(_PUD_FILES[code][2] for code in codes),
         terms="Annotated by Google, DFKI and UD contributors. Its licence is CC BY-SA 3.0 "
         "(Finnish: 4.0).",
@@ -106,7 +110,10 @@ NAMED_CORPORA = {
         (RemoteFile("all", "amr-bank-struct-v3.0.txt", "e01d58ff8b5bf086056d14bcac47bca83de8f2cd3b8f47532864e6a64138fdc9"),),
         ranges=(("dev", 0, 145), ("test", 145, 288), ("train", 288, 1562)),
         description="The Little Prince: 1,562 sentences with AMR graphs, which Parsescope aligns.",
-        title="The Little Prince", kind="amr", size=689_852, terms=_AMR_TERMS,
+        title="The Little Prince",
+        kind="amr",
+        size=689_852,
+        terms=_AMR_TERMS,
     ),
     # The mirror's training file is cut short, so these two are pooled and split by seed.
     "bio-amr": NamedCorpus(
@@ -116,7 +123,10 @@ NAMED_CORPORA = {
             RemoteFile("all", "alignment-release-test-bio.txt", "5b59dfb88d84eecd7979f68d1da25f90e74f83365bb5c0c66c96c27f0763287b"),
         ),
         description="Bio AMR: 1,000 sentences of cancer research, with aligned AMR graphs.",
-        title="Bio AMR", kind="amr", size=1_746_315, terms=_AMR_TERMS,
+        title="Bio AMR",
+        kind="amr",
+        size=1_746_315,
+        terms=_AMR_TERMS,
     ),
     # The first articles of each of the corpus's own lists.
     "craft": NamedCorpus(
@@ -145,7 +155,9 @@ NAMED_CORPORA = {
             RemoteFile("test", "test/14675480.tree", "6376a295c00c2c95caa802a4907ad023f87dbc3464e5032a1b009ab82896ed3e"),
         ),
         description="CRAFT: 6,043 sentences of biomedical articles, with phrase trees.",
-        title="CRAFT", kind="constituency", size=2_523_198,
+        title="CRAFT",
+        kind="constituency",
+        size=2_523_198,
         terms="Annotated at the University of Colorado. Its licence is CC BY 3.0.",
     ),
     PUD: _pud(tuple(_PUD_FILES), MANY, "Parallel UD"),
@@ -159,8 +171,12 @@ LISTED_CORPORA = {name: corpus for name, corpus in NAMED_CORPORA.items() if not 
 
 
 def parts_of(name: str) -> dict[Language, str]:
-    """The names of a corpus's parts, in the order that it holds them."""
-    return {Language(c.language): part for part, c in NAMED_CORPORA.items() if c.part_of == name}
+    """Return the names of a corpus's parts by their language, in the order that it holds them."""
+    return {
+        Language(part.language): part_name
+        for part_name, part in NAMED_CORPORA.items()
+        if part.part_of == name
+    }
 
 
 def folder_of(name: str) -> Path:
@@ -172,12 +188,12 @@ def is_on_disk(name: str) -> bool:
 
 
 def fetch_corpus(name: str, progress: DownloadProgress | None = None) -> dict[str, Path]:
-    """The file of each split, for a corpus that comes as one file a split."""
+    """Return the file of each split, for a corpus that comes as one file a split."""
     return dict(fetch_files(name, progress))
 
 
 def fetch_files(name: str, progress: DownloadProgress | None = None) -> list[tuple[str, Path]]:
-    """(split, path) for each file, downloaded unless it is already there."""
+    """Return (split, path) for each file, which is downloaded unless it is already there."""
     corpus = NAMED_CORPORA[name]
     files = []
     for remote in corpus.files:
@@ -220,7 +236,8 @@ def _download(address: str, sha256: str, path: Path, progress: DownloadProgress 
 def _cause(error: OSError | ValueError) -> str:
     if not isinstance(error, OSError):
         return "its checksum is wrong"
-    if (response := getattr(error, "response", None)) is not None and not response.ok:
+    response = getattr(error, "response", None)
+    if response is not None and not response.ok:
         return f"the server answered {response.status_code}"
     return error.strerror if isinstance(error.strerror, str) else "the connection failed"
 
@@ -229,7 +246,8 @@ class _Bar:
     """The part of tqdm's interface that pooch calls."""
 
     def __init__(self, name: str, progress: DownloadProgress) -> None:
-        self.name, self.progress = name, progress
+        self.name = name
+        self.progress = progress
         self.total = self.done = 0
 
     def update(self, count: int) -> None:

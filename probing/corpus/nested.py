@@ -23,12 +23,19 @@ class Branch(NamedTuple):
 
     @property
     def words(self) -> list[int]:
-        return [w for c in self.children for w in ([c] if isinstance(c, int) else c.words)]
+        words = []
+        for child in self.children:
+            if isinstance(child, int):
+                words.append(child)
+            else:
+                words += child.words
+        return words
 
 
 def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Graph:
     nodes = [Node(word, (place,)) for place, word in enumerate(words)]
-    tags, edges = [NO_TAG] * len(words), list[Edge]()
+    tags = [NO_TAG] * len(words)
+    edges: list[Edge] = []
 
     def add(part: Branch | int, parent: int | None, around: str) -> None:
         chain = []
@@ -37,7 +44,8 @@ def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Gra
                 chain.append(part.label)
             part = part.children[0]
         if isinstance(part, int):
-            node, tags[part] = part, chain.pop() if chain else NO_TAG
+            node = part
+            tags[part] = chain.pop() if chain else NO_TAG
             nodes[part] = Node(" ".join([*chain, words[part]]), (part,))
             if tags[part] == NO_TAG and (is_punctuation(words[part]) or is_mark(words[part])):
                 around = "punct"
@@ -48,8 +56,10 @@ def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Gra
             nodes.append(Node(" ".join([*chain, part.label]).strip()))
         if parent is not None:
             edges.append(Edge(parent, node, around))
-        for child in () if isinstance(part, int) else part.children:
-            add(child, node, nodes[node].label.rpartition(" ")[2])
+        if not isinstance(part, int):
+            smallest_phrase = nodes[node].label.rpartition(" ")[2]
+            for child in part.children:
+                add(child, node, smallest_phrase)
 
     add(top, None, "")
     root = len(words) if len(nodes) > len(words) else 0
@@ -58,8 +68,9 @@ def graph_of(top: Branch, words: Sequence[str], kind: str, line: int = 0) -> Gra
 
 
 def branches_of(tree: Graph) -> Branch:
-    """With its chains unfolded, and each branch's children in the order of their first words."""
-    under, children = words_under(tree), _children(tree)
+    """Return the tree as branches, with chains unfolded and children in the order of the words."""
+    under = words_under(tree)
+    children = _children(tree)
 
     def unfold(node: int) -> Branch | int:
         label, words, _ = tree.nodes[node]
@@ -79,25 +90,27 @@ def branches_of(tree: Graph) -> Branch:
 
 
 def branches_from(phrases: Collection[Phrase], length: int, label: str) -> Branch:
-    """The tree over `length` words that has these phrases. No two of them may cross."""
+    """Return the tree over `length` words that has these phrases. No two of them may cross."""
     tops: list[Branch | int] = list(range(length))
     for phrase in sorted({*phrases, tuple(range(length))}, key=len):
-        branch = Branch(label, list({id(tops[word]): tops[word] for word in phrase}.values()))
+        distinct_tops = {id(tops[word]): tops[word] for word in phrase}
+        branch = Branch(label, list(distinct_tops.values()))
         for word in phrase:
             tops[word] = branch
     return branch
 
 
 def words_under(tree: Graph) -> list[Phrase]:
-    """For each node."""
-    depths, under = tree.steps_from(tree.root), [list(node.words) for node in tree.nodes]
+    """Return, for each node, the words at it or below it, in order."""
+    depths = tree.steps_from(tree.root)
+    under = [list(node.words) for node in tree.nodes]
     for head, dependent, _ in sorted(tree.edges, key=lambda edge: -depths[edge.dependent]):
         under[head] += under[dependent]
     return [tuple(sorted(words)) for words in under]
 
 
 def nesting_fault(tree: Graph) -> str:
-    """Why the graph is not such a tree; empty if it is."""
+    """Return why the graph is not a tree whose words are its leaves, or "" if it is one."""
     if not tree.has_one_head_each():
         return "each node but the root must have one parent"
     leaves = [
@@ -111,6 +124,7 @@ def nesting_fault(tree: Graph) -> str:
 
 
 def phrase_fault(tree: Graph) -> str:
+    """Return why the graph is not a tree of unbroken phrases, or "" if it is one."""
     fault = nesting_fault(tree)
     if not fault and any(words[-1] - words[0] >= len(words) for words in words_under(tree)):
         return "the words of each phrase must stand together"

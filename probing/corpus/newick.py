@@ -42,9 +42,12 @@ def is_newick(text: str) -> bool:
 
 def read_newick(text: str) -> Reading:
     text = _without_headers(text)
-    reading, line, counted = Reading("newick"), 1, 0
+    reading = Reading("newick")
+    line = 1
+    counted_up_to = 0
     for entry in _ENTRY.finditer(text):
-        line, counted = line + text.count("\n", counted, entry.start()), entry.start()
+        line += text.count("\n", counted_up_to, entry.start())
+        counted_up_to = entry.start()
         if not re.sub(_COMMENT, "", entry[0]).strip():
             continue
         try:
@@ -83,7 +86,8 @@ def write_newick(tree: Graph) -> str:
 
 
 def _without_headers(text: str) -> str:
-    return "\n".join("" if is_blank(x) or x.startswith("#") else x for x in split_lines(text))
+    lines = split_lines(text)
+    return "\n".join("" if is_blank(line) or line.startswith("#") else line for line in lines)
 
 
 def _starts_with_a_tree(text: str) -> bool:

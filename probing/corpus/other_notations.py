@@ -116,11 +116,11 @@ _OTHERS = (
 
 
 def other_notation(text: str, detected: str | None = None) -> Reading | None:
-    """A reading with no graph that says what the text is, unless it is prose or `detected`.
+    """Return a reading with no graph that says what the text is.
 
-    `detected` is from `detect_format`.
+    The result is None if the text is prose, or is in the notation `detected` by `detect_format`.
     """
-    # Cut short, since a pattern may try each place in a line against each later one.
+    # Lines are cut short, since a pattern may try each place in a line against each later one.
     head = [line.strip()[:400] for line in split_lines(text[:_JUDGED_CHARACTERS])]
     lines = [(number, line) for number, line in enumerate(head, start=1) if line]
     refusal = _named("\n".join(head), detected) or _table(lines, detected)

@@ -43,7 +43,7 @@ class NotProse(NamedTuple):
 
 
 def why_not_prose(lines: NumberedLines) -> NotProse | None:
-    """What shows that these stripped lines are no prose, or None if nothing does.
+    """Return what shows that these stripped lines are no prose, or None if nothing does.
 
     >>> why_not_prose([(1, "Owls (mostly) hunt at night.")]) is None
     True
@@ -77,7 +77,7 @@ class Table(NamedTuple):
 
 
 def table_in(lines: NumberedLines, delimiters: str = DELIMITERS) -> Table | None:
-    """The rows, if from some early line on, nearly all lines have the same number of cells."""
+    """Return the rows if, from some early line on, nearly all lines have equally many cells."""
     lines = [(number, line) for number, line in lines if line.strip(DELIMITERS + ' "')]
     for start, (number, _) in enumerate(lines[: _MOST_TITLE_LINES + 1]):
         rest = [_THOUSANDS.sub("", line) for _, line in lines[start:]]
@@ -169,13 +169,14 @@ def _is_record(line: str) -> bool:
 
 
 def _bracketed_line(lines: NumberedLines) -> int | None:
-    """The first line with brackets, if they enclose most of the text, a few words a pair."""
+    """Return the first line with brackets, if they enclose most of the text, a few words a pair."""
     text = "\n".join(line for _, line in lines)
     groups: list[tuple[int, int]] = []  # the outermost ones, from their start to their end
     depth = start = 0
     for bracket in re.finditer(r"[()\[\]{}]", text):
         if bracket[0] in "([{":
-            start = bracket.start() if depth == 0 else start
+            if depth == 0:
+                start = bracket.start()
             depth += 1
         elif depth:
             depth -= 1

@@ -85,7 +85,10 @@ def read_text(path: Path) -> str:
 
 
 def unpacked(data: bytes, name: str) -> bytes:
-    """Not for uploads: a small archive can unpack to more than a server's limits allow."""
+    """Return the content of a gzip archive, or any other data as it is.
+
+    This is not for uploads: a small archive can unpack to more than a server's limits allow.
+    """
     try:
         return gzip.decompress(data) if data.startswith(_GZIP) else data
     except (OSError, EOFError, zlib.error) as error:
@@ -93,7 +96,7 @@ def unpacked(data: bytes, name: str) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32. Legacy encodings cannot be told apart, so are refused."""
+    """Decode UTF-8, UTF-16 or UTF-32. Legacy encodings cannot be told apart, so are refused."""
     for start, container in _CONTAINERS.items():
         if data.startswith(start):
             raise ProbingError(f"{name} is {container}. Unpack it, or save it as plain UTF-8 text.")
@@ -128,13 +131,13 @@ def _encoding_of(data: bytes) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines under any convention, without the marks that joining and copying leave before them."""
+    """Split at any kind of line end, and drop the marks that joining and copying leave in front."""
     lines = _LINE_END.split(normalised(text).removesuffix("\x1a"))
     return [line.lstrip("\ufeff\u200b") for line in lines]
 
 
 def normalised(text: str) -> str:
-    """In NFC, as CoNLL-U prescribes, and without a terminal's colours.
+    """Return the text in NFC, as CoNLL-U prescribes, and without a terminal's colours.
 
     A cased or byte-level tokenizer cuts ë into other pieces when its accent is stored apart.
     """
@@ -149,5 +152,5 @@ def is_punctuation(word: str) -> bool:
 
 
 def is_blank(line: str) -> bool:
-    """Empty, or the fence of a Markdown code block that was copied along."""
+    """Tell whether the line is empty, or is the fence of a Markdown code block copied along."""
     return bool(_FENCE.fullmatch(line))

@@ -49,7 +49,9 @@ _LEAST_SHARE = 0.75
 
 
 def scheme_of(labels: Iterable[str]) -> str:
-    """A key of `SCHEME_TITLES`, or "other". spaCy's English is "clearnlp", and its German "tiger".
+    """Return the key in `SCHEME_TITLES` of the scheme that fits the labels best, or "other".
+
+    spaCy's English is "clearnlp", and its German is "tiger".
 
     >>> scheme_of(["nsubj:pass", "case", "obl"]), scheme_of(["nsubj", "prep", "pobj"])
     ('ud', 'clearnlp')
@@ -58,11 +60,16 @@ def scheme_of(labels: Iterable[str]) -> str:
 
 
 def schemes_of(labels: Iterable[str]) -> list[str]:
-    """All that fit best, as several do for a short sentence. None if the labels say nothing."""
-    if not (found := {re.split("[:@]", label.lower())[0] for label in set(labels)} - _SAY_NOTHING):
+    """Return all the schemes that fit best, as several do for a short sentence.
+
+    The list is empty if the labels say nothing.
+    """
+    found = {re.split("[:@]", label.lower())[0] for label in set(labels)} - _SAY_NOTHING
+    if not found:
         return []
     known = {scheme: len(found & relations) for scheme, relations in _RELATIONS.items()}
-    if (most := max(known.values())) < _LEAST_SHARE * len(found):
+    most = max(known.values())
+    if most < _LEAST_SHARE * len(found):
         return ["other"]
     return [scheme for scheme, count in known.items() if count == most]
 

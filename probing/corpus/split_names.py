@@ -13,7 +13,7 @@ _SPLIT_OF_WORD = {
 
 
 def split_named_in(path: PurePath) -> str | None:
-    """The split that a file's name, or else its folder's, says it is."""
+    """Return the split that a file's name, or else its folder's, says it is."""
     words = re.findall("[a-z]+", str(path.with_suffix("")).lower())
     named = [_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD]
     return named[-1] if named else None

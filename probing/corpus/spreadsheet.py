@@ -18,7 +18,10 @@ def unquoted(cell: str) -> str:
 
 
 def unquoted_row(cells: list[str], comments: Sequence[str]) -> list[str]:
-    """`comments` are the sentence's: a form that its `# text` has too is meant as it stands."""
+    """Return the cells without the quotes that a spreadsheet added.
+
+    `comments` are the sentence's: a form that its `# text` has too is meant as it stands.
+    """
     number, form, _, *annotation, _ = cells
     if not any(map(_is_quoted, [number, *annotation])):
         needed_quotes = _is_quoted(form) and not set(unquoted(form)).isdisjoint('",;')
@@ -32,8 +35,11 @@ def is_empty_row(line: str) -> bool:
 
 
 def csv_separator(line: str) -> str | None:
-    """`commas` or `semicolons`, if the line is a CoNLL row saved with them for tabs."""
-    if len(line) > _LONGEST_ROW or not (start := _CSV_ROW.match(line)):
+    """Return `commas` or `semicolons` if the line is a CoNLL row saved with them for tabs."""
+    if len(line) > _LONGEST_ROW:
+        return None
+    start = _CSV_ROW.match(line)
+    if not start:
         return None
     cells = next(csv.reader([line], delimiter=start[1]))
     if len(cells) != 10:

@@ -29,7 +29,7 @@ def plain_name(name: str) -> str:
 
 
 def read_table(text: str, is_header: Callable[[Sequence[str]], bool]) -> Table | None:
-    """The rows under the first line whose plain names `is_header` accepts, or None if none is.
+    """Return the rows under the first line whose plain names `is_header` accepts, or else None.
 
     That line also shows the separator. Titles above it and empty rows are passed over.
     """

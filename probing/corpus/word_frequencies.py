@@ -36,7 +36,7 @@ _lists: BoundedCache[dict[str, _WordList]] = BoundedCache(room=1)
 
 
 def log_frequencies(words: Sequence[str]) -> dict[str, float]:
-    """For each language, the sum of log10 of the frequency of each distinct word."""
+    """Return, for each language, the sum of log10 of the frequency of each distinct word."""
     text = unicodedata.normalize("NFC", " ".join(words).replace("İ", "i").replace("’", "'"))
     forms = {
         part for word in _WORD.findall(text.casefold()) for part in _ELISION.split(word) if part

@@ -36,12 +36,13 @@ def check_graph(graph: Graph) -> None:
     """Refuse a graph that is not whole, or not of the kind that it says."""
     graph.check()
     formalism = formalism_named(graph.kind)
-    if fault := formalism.fault(graph):
+    fault = formalism.fault(graph)
+    if fault:
         raise graph.refused(f"to be one of the {formalism.title}, {fault}")
 
 
 def remarks_on(graphs: Sequence[Graph]) -> list[str]:
-    """What a user should be told of how these graphs, of whatever kinds, are probed."""
+    """Return what a user should be told of how these graphs, of whatever kinds, are probed."""
     remarks = []
     for kind in dict.fromkeys(graph.kind for graph in graphs):
         remarks += formalism_named(kind).remarks([each for each in graphs if each.kind == kind])
@@ -49,7 +50,7 @@ def remarks_on(graphs: Sequence[Graph]) -> list[str]:
 
 
 def read_as(text: str, kind: str | None = None) -> Reading:
-    """The text's graphs. A `kind` chooses between those that its notation holds."""
+    """Read the text's graphs. A `kind` chooses between those that its notation holds."""
     reading = read_graphs(text, formalism_named(kind).notations if kind else ())
     checked = Reading(reading.format, skipped=reading.skipped)
     for graph in reading.graphs:
@@ -60,9 +61,10 @@ def read_as(text: str, kind: str | None = None) -> Reading:
         except ProbingError as error:
             checked.skipped.append(Skipped(graph.line, str(error)))
     checked.skipped.sort(key=lambda skipped: skipped.line)
-    if others := [graph.kind for graph in checked.graphs if kind and graph.kind != kind]:
+    other_kinds = [graph.kind for graph in checked.graphs if kind and graph.kind != kind]
+    if other_kinds:
         raise ProbingError(
-            f"The input holds {formalism_named(others[0]).title}, which cannot be read as "
+            f"The input holds {formalism_named(other_kinds[0]).title}, which cannot be read as "
             f"{kind}. Leave out --graph."
         )
     return checked

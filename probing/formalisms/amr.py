@@ -29,16 +29,16 @@ _EXAMPLE = """# ::tok The girl wants to sell fresh bread and cakes
 
 
 def walked_amr(amr: Graph) -> WalkedGraph:
-    """The variables, under their own names, and no constants."""
+    """Return what DeepWalk sees of an AMR: its variables, by their names, and no constants."""
     # The authors take them from a set, so their order says nothing of the sentence.
     places = sorted(range(len(amr.nodes)), key=lambda place: derive_seed(amr.nodes[place].variable))
-    nodes = {
-        place: Node(node.variable, node.words)
-        for place in places
-        if (node := amr.nodes[place]).variable
-    }
+    nodes = {}
+    for place in places:
+        node = amr.nodes[place]
+        if node.variable:
+            nodes[place] = Node(node.variable, node.words)
     edges = [edge for edge in amr.edges if edge.head in nodes and edge.dependent in nodes]
-    return walked_part(amr, nodes, edges, 50)
+    return walked_part(amr, nodes, edges, walks=50)
 
 
 AMR = Formalism(

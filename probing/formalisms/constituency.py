@@ -16,7 +16,10 @@ _EXAMPLE = """(S (NP (NNP Maria)) (ADVP (RB often)) (VP (VBZ keeps)
 
 
 def commonest_phrases(family: GroupFamily, graphs: Sequence[Graph]) -> Sequence[str]:
-    """A phrase's group is the words whose smallest phrase it is."""
+    """Return the five phrase labels with the largest groups, or none for the family of tags.
+
+    A phrase's group is the words whose smallest phrase it is.
+    """
     labels = Counter(
         label
         for graph in graphs

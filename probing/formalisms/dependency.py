@@ -26,7 +26,10 @@ _STANFORD = (2, 0, 6, 6, 6, 2, 2, 7), ("nsubj", "root", "det", "amod", "nn", "do
 
 
 def walked_tree(tree: Graph) -> WalkedGraph:
-    """The words that hold a letter or digit, and their heads, named by position, under a 0."""
+    """Return what DeepWalk sees of a tree: the words with a letter or digit, and their heads.
+
+    Each word is named by its position from 1, and the node above the root is named 0.
+    """
     top = -1
     above = {edge.dependent: edge for edge in (*tree.edges, Edge(top, tree.root, "root"))}
     kept = {place for place, node in enumerate(tree.nodes) if any(map(str.isalnum, node.label))}
@@ -36,7 +39,7 @@ def walked_tree(tree: Graph) -> WalkedGraph:
         for edge in edges
         for place in edge[:2]
     }
-    return walked_part(tree, nodes, edges, 100)
+    return walked_part(tree, nodes, edges, walks=100)
 
 
 def _usual_groups(family: GroupFamily, graphs: Sequence[Graph]) -> Sequence[str]:
@@ -48,8 +51,9 @@ def _usual_groups(family: GroupFamily, graphs: Sequence[Graph]) -> Sequence[str]
 
 
 def _example(scheme: str, group: str) -> Graph:
-    stanford = scheme == "stanford" or group in {*_STANFORD[1]} - {*_UD[1]}
-    return Graph.from_heads(_WORDS, *(_STANFORD if stanford else _UD), _UPOS, _XPOS)
+    only_in_stanford = set(_STANFORD[1]) - set(_UD[1])
+    heads, labels = _STANFORD if scheme == "stanford" or group in only_in_stanford else _UD
+    return Graph.from_heads(_WORDS, heads, labels, _UPOS, _XPOS)
 
 
 DEPENDENCY = Formalism(

@@ -14,6 +14,7 @@ GroupFamily = Literal["tags", "relations"]
 
 
 def labels_in(family: GroupFamily, graphs: Sequence[Graph]) -> Counter[str]:
+    """Count the graphs' tags, or their relations without subtypes."""
     if family == "tags":
         return Counter(tag for graph in graphs for tag in (*graph.upos, *graph.xpos))
     return Counter(edge.label.split(":")[0] for graph in graphs for edge in graph.edges)

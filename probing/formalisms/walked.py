@@ -27,11 +27,13 @@ class WalkedGraph(Graph):
 
 
 def walked_whole(graph: Graph) -> WalkedGraph:
-    whole = walked_part(graph, dict(enumerate(graph.nodes)), list(graph.edges), 100)
+    """Return the whole graph for DeepWalk, with its nodes named by position."""
+    whole = walked_part(graph, dict(enumerate(graph.nodes)), list(graph.edges), walks=100)
     return whole.named_by_position()
 
 
 def walked_part(graph: Graph, nodes: dict[int, Node], edges: list[Edge], walks: int) -> WalkedGraph:
+    """Return these nodes and edges of the graph, renumbered in the order of `nodes`."""
     new = {old: place for place, old in enumerate(nodes)}
     return WalkedGraph(
         graph.words,

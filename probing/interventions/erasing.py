@@ -23,13 +23,14 @@ class Eraser(NamedTuple):
 
 
 def erasers(probe: Probe, vectors: np.ndarray, seed: int, controls: int = CONTROLS) -> list[Eraser]:
-    """The probe's and then each control's, from a layer's (word, hidden).
+    """Return the probe's eraser and then each control's, for a layer's (word, hidden) vectors.
 
     A control takes random directions, one after another, until it removes as much variance.
     """
     mean = vectors.mean(axis=0, dtype=np.float64)
     covariance = np.cov(vectors, rowvar=False, dtype=np.float64)
-    total, width = np.trace(covariance), len(mean)
+    total = np.trace(covariance)
+    width = len(mean)
     # A layer norm leaves one direction with no variance, and a small sample leaves many.
     root = np.linalg.cholesky(covariance + (1e-6 * total / width or 1.0) * np.eye(width))
 
@@ -42,7 +43,8 @@ def erasers(probe: Probe, vectors: np.ndarray, seed: int, controls: int = CONTRO
         centre, reads, writes = (each.astype(np.float32) for each in (mean, reads, writes[:rank]))
         return Eraser(centre, reads, writes, share=float(shares[rank - 1]))
 
-    own, random = eraser(probe.matrix * probe.scale), np.random.default_rng(seed)
-    # In the probe's units, as a rotation of its matrix would be.
+    own = eraser(probe.matrix * probe.scale)
+    random = np.random.default_rng(seed)
+    # The noise is in the probe's units, as a rotation of its matrix would be.
     noise = (random.standard_normal((width, width)) * probe.scale for _ in range(controls))
     return [own, *(eraser(directions, own.share) for directions in noise)]

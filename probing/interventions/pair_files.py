@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 
 def read_entries(text: str) -> list[Entry | Skipped]:
-    """In the file's order. The layout is told by the content, and not by the file's name."""
+    """Return the entries in the file's order. The content shows the layout, and not the name."""
     lines = split_lines(text)
     text = "\n".join("" if is_blank(line) else line for line in lines)
     filled = [(number, line) for number, line in enumerate(lines, 1) if not is_blank(line)]
@@ -59,12 +59,12 @@ def read_entries(text: str) -> list[Entry | Skipped]:
 
 
 def sides_among(names: Collection[str]) -> tuple[str, str] | None:
-    """The names of the good sentence and the bad one, if both are among these plain names."""
+    """Return the names of the good sentence and the bad, if both are among these plain names."""
     return next((sides for sides in SIDES if all(side in names for side in sides)), None)
 
 
 def missing_side(names: Collection[str], noun: str) -> str:
-    """Which key or column these plain names lack, as the reason for a skip or a refusal."""
+    """Say which key or column these plain names lack, as the reason for a skip or a refusal."""
     for good, bad in SIDES:
         if good in names or bad in names:
             present, absent = (good, bad) if good in names else (bad, good)
@@ -93,7 +93,9 @@ def _array_entries(text: str) -> Iterator[Entry]:
         raise ProbingError("Its JSON is nested too deeply, or has too long a number.") from error
     # The items are decoded once more, one at a time, to learn where each starts.
     decoder = json.JSONDecoder()
-    line, start, end = 1, 0, text.index("[") + 1
+    line = 1
+    start = 0
+    end = text.index("[") + 1
     for number, item in enumerate(items, start=1):
         gap = _BETWEEN_ITEMS.match(text, end)
         assert gap, "The pattern matches an empty gap too."

@@ -39,7 +39,7 @@ Notice = Callable[[str], None]
 
 
 def read_suites(places: Sequence[str | Path], notice: Notice = warnings.warn) -> Suites:
-    """The pairs of files and folders. A pair's suite is its `UID`, or else its file's name.
+    """Read the pairs of files and folders. A pair's suite is its `UID`, or else its file's name.
 
     `notice` is told of each line and file that is skipped.
     """

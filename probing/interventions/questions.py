@@ -19,7 +19,7 @@ class Question(NamedTuple):
 
 
 def questions_about(pair: Pair, predictor: "Predictor") -> Iterator[Question]:
-    """Their answers add up to the log-odds of the good sentence against the bad.
+    """Yield the questions whose answers add up to the good sentence's log-odds against the bad.
 
     A masked model sees both sides of the piece that differs, so one question does. A decoder sees
     only what comes before, and nothing in “The” tells “The dogs bark” from “The dog bark”. So it is
@@ -40,7 +40,7 @@ def questions_about(pair: Pair, predictor: "Predictor") -> Iterator[Question]:
 
 
 def _before(position: int, whole: "Prompt") -> "Prompt":
-    """The prompt that asks a decoder for the piece at this position."""
+    """Return the prompt that asks a decoder for the piece at this position."""
     seen = (tuple(place for place in word if place < position) for word in whole.of_word)
     of_word = tuple(word for word in seen if word)
     return whole._replace(ids=whole.ids[:position], of_word=of_word, asked=position - 1)

@@ -32,9 +32,10 @@ class Rewirer:
         self._directions = np.concatenate([directions[None, real], turned])
 
     def moves(self, vectors: np.ndarray, distances: np.ndarray) -> np.ndarray:
-        """What to add to (word, hidden): (edit, word, hidden), the probe's and then each control's.
+        """Return what to add to the vectors: first the probe's edit, and then each control's.
 
-        `distances` is the tree's, (word, word).
+        `vectors` has the shape (word, hidden), the tree's `distances` has (word, word), and the
+        result has (edit, word, hidden).
         """
         centred = vectors - vectors.mean(axis=0)
         points = _as_large_as_the_first(centred @ self._directions.swapaxes(1, 2) @ self._shape)
@@ -43,11 +44,13 @@ class Rewirer:
 
 
 def moved_to_match(points: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    """Adam on the `near` loss, for each of (edit, word, rank) apart."""
+    """Return the (edit, word, rank) points after Adam on the `near` loss, each edit apart."""
     count = points.shape[1]
     distances = distances.astype(np.float32)
     weights = (1 - np.eye(count, dtype=np.float32)) * 4 / (count**2 * np.maximum(distances, 1))
-    points, mean, square = points.copy(), np.zeros_like(points), np.zeros_like(points)
+    mean = np.zeros_like(points)
+    square = np.zeros_like(points)
+    points = points.copy()
     for step in range(1, _STEPS + 1):
         gram = points @ points.swapaxes(1, 2)
         norms = gram.diagonal(axis1=1, axis2=2)
@@ -61,7 +64,7 @@ def moved_to_match(points: np.ndarray, distances: np.ndarray) -> np.ndarray:
 
 
 def word_vectors(prompt: "Prompt", states: np.ndarray) -> np.ndarray:
-    """(piece, hidden) to (word, hidden), as the probes were fitted: the mean of a word's pieces."""
+    """Turn (piece, hidden) into (word, hidden) by averaging pieces, as the probes were fitted."""
     return np.stack([states[list(places)].mean(axis=0) for places in prompt.of_word])
 
 
@@ -72,15 +75,19 @@ def rewired_states(
     trees: Sequence[np.ndarray],
     strength: float,
 ) -> np.ndarray:
-    """(piece, hidden) to (tree, edit, piece, hidden). A word's pieces all move with it.
+    """Turn (piece, hidden) into (tree, edit, piece, hidden). A word's pieces all move with it.
 
     Each tree is given by its distances. A decoder has only its first words to move.
     """
-    vectors, seen = word_vectors(prompt, states), len(prompt.of_word)
+    vectors = word_vectors(prompt, states)
+    seen = len(prompt.of_word)
     spread = np.zeros((len(states), seen), np.float32)
     for word, places in enumerate(prompt.of_word):
         spread[list(places), word] = strength
-    return np.stack([states + spread @ rewirer.moves(vectors, d[:seen, :seen]) for d in trees])
+    rewired = []
+    for distances in trees:
+        rewired.append(states + spread @ rewirer.moves(vectors, distances[:seen, :seen]))
+    return np.stack(rewired)
 
 
 def _as_large_as_the_first(arrays: np.ndarray) -> np.ndarray:
@@ -90,7 +97,7 @@ def _as_large_as_the_first(arrays: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=2)
 def _random_directions(seed: int, count: int, rank: int, width: int) -> np.ndarray:
-    """(count, rank, width), orthonormal: where a random rotation takes the probe's directions."""
+    """Return where random rotations take the probe's directions, as (count, rank, width)."""
     # NumPy promises RandomState's stream, so a link shows the same controls everywhere.
     noise = np.random.RandomState(derive_seed(seed, "rewire") % 2**32).randn(count, width, rank)
     directions, triangle = np.linalg.qr(noise)

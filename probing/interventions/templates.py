@@ -73,8 +73,9 @@ _FILLERS = {
 
 
 def items(construction: Construction) -> list[Item]:
-    """The same different sentences at every call."""
-    draw, found = random.Random(construction.name), dict[str, Item]()
+    """Return `SENTENCES` different sentences with their two trees, the same ones at every call."""
+    draw = random.Random(construction.name)
+    found: dict[str, Item] = {}
     while len(found) < SENTENCES:
         turn = len(found) % len(construction.frames)
         fillers = {slot: draw.choice(words.split()) for slot, words in _FILLERS.items()}

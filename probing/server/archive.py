@@ -31,14 +31,21 @@ _NOT_HANDED_ON = re.compile(r"manifest\.copy\.json|training/[0-9]+\.safetensors"
 _LITTER = re.compile(r"__MACOSX/.*|(.*/)?(\.[^/]*|Thumbs\.db)|.*/")
 _MOST_UNPACKED_BYTES = 500_000_000
 _ZIP_FAULTS = (
-    zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, OSError, OverflowError,
-    RuntimeError, ValueError,
-)  # fmt: skip
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    struct.error,
+    EOFError,
+    OSError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
 _WAY_OUT = "Download the study again from the Parsescope that ran it."
 
 
 def pack(study: Study) -> bytes:
-    """The study's results and probes, with no text of its corpus and no folder of this machine."""
+    """Zip the study's results and probes, with no corpus text and no folder of this machine."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         # The table goes first: the files of its rows are then there even if the study is growing.
@@ -67,7 +74,8 @@ def unpack(data: bytes) -> Study:
     asker = current_permissions()
     asker.require("studies")
     wish, files = _read(data)
-    home, name = studies_folder(), free_name(wish or "opened-study")
+    home = studies_folder()
+    name = free_name(wish or "opened-study")
     try:
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home, prefix=".") as scratch:
@@ -85,16 +93,20 @@ def unpack(data: bytes) -> Study:
 
 
 def _read(data: bytes) -> tuple[str, dict[str, bytes]]:
-    """The study's name, and its files by their paths inside it."""
+    """Return the study's name, and its files by their paths inside it."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            entries = [e for e in archive.infolist() if not _LITTER.fullmatch(e.filename)]
-            manifests = [e.filename for e in entries if e.filename.split("/")[-1] == MANIFEST]
+            entries = [
+                entry for entry in archive.infolist() if not _LITTER.fullmatch(entry.filename)
+            ]
+            paths = [entry.filename for entry in entries]
+            manifests = [path for path in paths if path.split("/")[-1] == MANIFEST]
             if len(manifests) != 1:
                 raise _refused(f"is not one Parsescope study: it needs exactly one {MANIFEST}")
             if sum(entry.file_size for entry in entries) > _MOST_UNPACKED_BYTES:
                 raise _refused("unpacks to over 500 MB, which no study does")
-            root, files = manifests[0].removesuffix(MANIFEST), {}
+            root = manifests[0].removesuffix(MANIFEST)
+            files = {}
             for entry in entries:
                 inside = entry.filename.removeprefix(root)
                 if _NOT_HANDED_ON.fullmatch(inside):
@@ -122,9 +134,9 @@ def _check_whole(folder: Path) -> None:
         study.splits()
         # Only the largest sample's probes are ever read, and a shipped study has no others.
         read = tuple(f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.families)
-        lost = (f for f in study.damaged_files() if f.startswith(("scores/", *read)))
-        if file := next(lost, None):
-            raise _damaged(file)
+        for file in study.damaged_files():
+            if file.startswith(("scores/", *read)):
+                raise _damaged(file)
     except DamagedFile as error:
         # The advice for a damaged folder, to run its command again, is of no use here.
         raise _damaged(error.file) from error

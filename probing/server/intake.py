@@ -25,7 +25,8 @@ def largest_upload() -> int:
 
 
 def check_size(size: int) -> None:
-    if size > (limit := largest_upload()):
+    limit = largest_upload()
+    if size > limit:
         raise ProbingError(
             f"The upload is {size / 2**20:.1f} MB, over this server's limit of {limit >> 20} MB. "
             + _WAY_OUT
@@ -34,7 +35,10 @@ def check_size(size: int) -> None:
 
 @contextmanager
 def read_upload(name: str, data: bytes) -> Iterator[tuple[str, Reading]]:
-    """Its text and its graphs. The block is part of the turn, so do the rest of the work in it."""
+    """Yield an upload's text and its graphs.
+
+    The `with` block is part of the upload's turn, so do the rest of the work in it.
+    """
     check_size(len(data))
     shared = current_permissions().shared
     with paced(shared):  # one at a time: while it is read, a file takes ten times its size
@@ -50,7 +54,10 @@ def read_upload(name: str, data: bytes) -> Iterator[tuple[str, Reading]]:
 
 
 def take_room(kept: object, nbytes: int) -> None:
-    """For what a visitor keeps of an upload, as long as it lives. Call it within the turn."""
+    """Reserve room for what a visitor keeps of an upload, for as long as `kept` lives.
+
+    Call it within the upload's turn. A shared server that has no room refuses.
+    """
     if current_permissions().shared and nbytes + sum(_held.values()) > SHARED_ROOM_BYTES:
         raise ProbingError(
             "This shared server has no room for the file beside its other visitors' uploads. "

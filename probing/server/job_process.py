@@ -20,7 +20,8 @@ _SECONDS_BETWEEN_QUOTA_CHECKS = 5
 
 class _StatusReporter(Reporter):
     def __init__(self, job: Job) -> None:
-        self.job, self.status = job, JobStatus()
+        self.job = job
+        self.status = JobStatus()
         self._next_quota_check = 0.0
 
     def notice(self, text: str) -> None:
@@ -37,7 +38,9 @@ class _StatusReporter(Reporter):
         self.progress(f"Downloading {name}", done / total if total else 0, None)
 
     def progress(self, stage: str, share: float, seconds_left: float | None) -> None:
-        self.status.stage, self.status.share, self.status.seconds_left = stage, share, seconds_left
+        self.status.stage = stage
+        self.status.share = share
+        self.status.seconds_left = seconds_left
         self.job.set_status(self.status)
         if time.monotonic() >= self._next_quota_check:  # The plan's sizes are only estimates.
             self._check_quota()
@@ -49,16 +52,16 @@ class _StatusReporter(Reporter):
 
 
 def run_job(job: Job) -> None:
-    reporter, asked = _StatusReporter(job), job.asked
+    reporter = _StatusReporter(job)
+    asked = job.asked
     status = reporter.status
     try:
         reporter.progress("Reading the corpus and the model", 0, None)
-        corpus = (
-            asked["corpus"] if asked["corpus"] in NAMED_CORPORA else job.folder / asked["corpus"]
-        )
-        StudyRequest(
-            corpus, asked["model"], job.study_folder, record(Settings, asked["settings"])
-        ).run(reporter)
+        corpus = asked["corpus"]
+        if corpus not in NAMED_CORPORA:
+            corpus = job.folder / corpus
+        settings = record(Settings, asked["settings"])
+        StudyRequest(corpus, asked["model"], job.study_folder, settings).run(reporter)
         status.state, status.share = "finished", 1.0
     except ProbingError as error:
         status.state, status.error = "failed", str(error)

@@ -99,18 +99,23 @@ class Job:
         return self.folder / "vectors"
 
     def drop_vectors(self) -> None:
-        """No result is lost. A job that resumes computes again those that it needs."""
+        """Delete the job's vectors. No result is lost, and a resumed job computes them again."""
         shutil.rmtree(self.vectors_folder, ignore_errors=True)
 
     @property
     def asked(self) -> dict[str, Any]:
-        """`corpus` (a name, or a path inside `folder`), `model` and `settings`, unless damaged."""
+        """Return the job's `corpus`, `model` and `settings`, or nothing if job.json is damaged.
+
+        The corpus is a name, or a path inside `folder`.
+        """
         return read_json(self.folder / "job.json", _Asked) or {}
 
     def status(self) -> JobStatus:
+        path = self.folder / "status.json"
         with _starting:
-            alive = self._process() is not None  # first: it may finish between the two looks
-            stored = read_json(path := self.folder / "status.json", JobStatus)
+            # The process is looked at first, since it may finish between the two looks.
+            alive = self._process() is not None
+            stored = read_json(path, JobStatus)
         status = record(JobStatus, stored or {})
         if stored is None and path.exists():
             status.notices.append("The job's status.json is damaged. Resuming writes it again.")
@@ -133,7 +138,8 @@ class Job:
         with _starting:
             if self.status().state in ("running", "finished"):
                 return
-            if not (asked := self.asked):
+            asked = self.asked
+            if not asked:
                 raise ProbingError(self._cannot_resume())
             _check_may_run(asked["corpus"], asked["model"])
             self.cancel()  # a process that has reported its failure may not have left yet
@@ -152,9 +158,13 @@ class Job:
                 time.sleep(0.01)
 
     def cancel(self) -> None:
-        """A study is whole at every moment, so it needs no warning. Its workers end with it."""
+        """Kill the job's process, whose workers end with it.
+
+        A study is whole at every moment, so the process needs no warning.
+        """
         check_may_change(self.folder)
-        if process := self._process():
+        process = self._process()
+        if process:
             with suppress(psutil.Error):
                 process.kill()
                 process.wait(timeout=5)
@@ -201,7 +211,8 @@ class Job:
             return False
 
     def _process(self) -> psutil.Process | None:
-        if not (stored := read_json(self.folder / "process.json", _Process)):
+        stored = read_json(self.folder / "process.json", _Process)
+        if not stored:
             return None
         with suppress(ValueError, OverflowError, psutil.Error):
             process = psutil.Process(stored["pid"])
@@ -218,19 +229,22 @@ class Job:
 
 
 def list_jobs() -> list[Job]:
-    """Those that the asker may see, the newest first."""
+    """Return the jobs that the asker may see, the newest first."""
     return [job for job in _all_jobs() if may_see(job.folder, job.asked.get("model", ""))]
 
 
 def may_use_model(model: str) -> bool:
-    """Whether the asker may have it downloaded, or it needs no download."""
+    """Tell whether the asker may have the model downloaded, or it needs no download."""
     if current_permissions().may("downloads"):
         return True
     return source_of(full_name(model)) == ("", DEFAULT_MODEL) or not needs_download(model)
 
 
 def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: Settings) -> Job:
-    """`corpus` is a named corpus, or uploaded files: one, or one for each split."""
+    """Start a study in a process of its own, and return its job.
+
+    `corpus` is a named corpus, or uploaded files: one, or one for each split.
+    """
     current_permissions().require("studies")
     name = check_name(name)
     if not model.strip():

@@ -10,7 +10,10 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @contextmanager
 def paced(shared: bool) -> Iterator[None]:
-    """One block at a time, each followed by as long a rest, so together they take half the time."""
+    """On a shared server, run one block at a time and follow each with as long a rest.
+
+    Together the blocks then take half of the server's time.
+    """
     if not shared:
         yield
         return

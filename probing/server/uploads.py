@@ -57,10 +57,12 @@ def inspect_uploads(uploads: Sequence[Upload]) -> CorpusReport:
         _inspect(upload, split_of_file(Path(name)) if len(names) > 1 else None)
         for name, upload in zip(names, uploads, strict=True)
     ]
+    present = {file.split for file in files}
+    absent = [split for split in ("dev", "test") if split not in present]
     notes = []
     if len(files) == 1:
         notes.append("The seed splits one file: 80% to train on, 10% for dev and 10% for test.")
-    elif absent := [s for s in ("dev", "test") if all(file.split != s for file in files)]:
+    elif absent:
         notes.append(f"A tenth of the training sentences is set aside for {' and '.join(absent)}.")
     if any(file.formalism and file.formalism.aligner for file in files):
         notes.append("Graphs that come without alignments are aligned by rule when it starts.")
@@ -73,7 +75,10 @@ def inspect_uploads(uploads: Sequence[Upload]) -> CorpusReport:
 
 
 def store_uploads(uploads: Sequence[Upload], folder: Path) -> Path:
-    """The file, or the folder of splits, to give a study. Its name becomes the corpus's."""
+    """Write the uploads, and return the file or the folder of splits to give a study.
+
+    The name of that file or folder becomes the corpus's name.
+    """
     files = _by_safe_name(uploads)
     if len(files) > 1:
         folder /= _corpus_name(list(files))
@@ -106,15 +111,17 @@ def _refusal(files: Sequence[FileReport]) -> str:
             first = file.skipped[0] if file.skipped else None
             why = f"Line {first.line}: {first.reason}" if first else "It holds no sentence."
             return f"Nothing could be read from {name}. {why}"
-    if len(kinds := dict.fromkeys(file.formalism.title for file in files if file.formalism)) > 1:
+    kinds = dict.fromkeys(file.formalism.title for file in files if file.formalism)
+    if len(kinds) > 1:
         return f"These files hold both {' and '.join(kinds)}. Study one kind at a time."
-    if (total := sum(file.sentences for file in files)) < _LEAST_SENTENCES:
+    total = sum(file.sentences for file in files)
+    if total < _LEAST_SENTENCES:
         return f"A study needs at least {_LEAST_SENTENCES} sentences, and this corpus has {total}."
     return ""
 
 
 def _by_safe_name(uploads: Sequence[Upload]) -> dict[str, bytes]:
-    """Under names that stay inside a folder on any system."""
+    """Return the uploads' bytes under names that stay inside a folder on any system."""
     if not uploads:
         raise ProbingError("Upload a corpus: one file, or one for each split.")
     check_size(sum(len(upload.data) for upload in uploads))
@@ -140,7 +147,10 @@ def _by_safe_name(uploads: Sequence[Upload]) -> dict[str, bytes]:
 
 
 def _corpus_name(names: Sequence[str]) -> str:
-    """The whole words that the names start with: `de_gsd` for `de_gsd-ud-train.conllu`, ..."""
+    """Return one file's stem, or the whole words that several names start with.
+
+    That is `de_gsd` for `de_gsd-ud-train.conllu` and `de_gsd-ud-dev.conllu`.
+    """
     if len(names) == 1:
         return Path(names[0]).stem
     same = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))

@@ -43,7 +43,9 @@ class Link(NamedTuple):
 
 
 def read_links(entry: Entry, nodes: list[Node], mentions: list[Mention]) -> list[Link]:
-    if line := entry.find("alignments"):
+    """Return the alignments of the entry's ::alignments line, or else of its ::node lines."""
+    line = entry.find("alignments")
+    if line:
         return list(_line_links(line, mentions))
     lines = [field for field in entry.fields if field.key == "node"]
     short = entry.find("short")
@@ -52,15 +54,20 @@ def read_links(entry: Entry, nodes: list[Node], mentions: list[Mention]) -> list
 
 
 def _line_links(field: Field, mentions: list[Mention]) -> Iterator[Link]:
-    isi, jamr = _paths(mentions, first=1), _jamr_paths(mentions)
+    isi_paths = _paths(mentions, first=1)
+    jamr_paths = _jamr_paths(mentions)
     for item in field.value.split():
-        if match := _ISI.fullmatch(item):
-            node = _node_at(match[2], isi, item, field.line)
-            yield Link(None if match[3] else node, [int(match[1])], item, field.line)
-        elif match := _JAMR.fullmatch(item):
-            words = _span(match[1], match[2], item, field.line)
-            for path in match[3].split("+"):
-                yield Link(_node_at(path, jamr, item, field.line), words, item, field.line)
+        isi = _ISI.fullmatch(item)
+        jamr = _JAMR.fullmatch(item)
+        if isi:
+            word, path, role_suffix = isi.groups()
+            node = _node_at(path, isi_paths, item, field.line)
+            yield Link(None if role_suffix else node, [int(word)], item, field.line)
+        elif jamr:
+            start, end, paths = jamr.groups()
+            words = _span(start, end, item, field.line)
+            for path in paths.split("+"):
+                yield Link(_node_at(path, jamr_paths, item, field.line), words, item, field.line)
         else:
             raise SentenceError(
                 field.line,
@@ -78,9 +85,11 @@ def _node_links(
     for index, node in enumerate(nodes):
         labelled[node.label.strip('"')].append(index)
     for field in fields:
-        if not (match := _JAMR_NODE.fullmatch(field.value)):
-            continue  # a node with no span is unaligned
-        label, written = match[2].strip().strip('"'), " ".join(field.value.split())
+        match = _JAMR_NODE.fullmatch(field.value)
+        if not match:
+            continue  # A node with no span is unaligned.
+        label = match[2].strip().strip('"')
+        written = " ".join(field.value.split())
         found = names.get(variables.get(match[1], match[1]))
         if found is None or nodes[found].label.strip('"') != label:
             if len(labelled[label]) != 1:
@@ -94,7 +103,10 @@ def _jamr_paths(mentions: list[Mention]) -> dict[str, int]:
 
 
 def _paths(mentions: list[Mention], first: int) -> dict[str, int]:
-    nodes, path_of, children = {}, dict[int, str](), defaultdict[int, int](int)
+    """Return the node at the end of each path, where children are numbered from `first`."""
+    nodes: dict[str, int] = {}
+    path_of: dict[int, str] = {}
+    children: defaultdict[int, int] = defaultdict(int)
     for node, parent, is_reentrant in mentions:
         path = str(first)
         if parent is not None:

@@ -40,6 +40,13 @@ class Token(NamedTuple):
     start: int
     end: int
 
+    @property
+    def depth_change(self) -> int:
+        """An opening bracket gives 1, a closing one gives -1, and any other token gives 0."""
+        if self.kind == "open":
+            return 1
+        return -1 if self.kind == "close" else 0
+
 
 class Field(NamedTuple):
     """One `::key value` of a comment."""
@@ -53,7 +60,7 @@ class Field(NamedTuple):
 class Entry:
     fields: list[Field] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
-    closed_early: bool = False  # so its brackets no longer tell where it ends
+    closed_early: bool = False  # If it is, its brackets do not tell where it ends.
 
     @property
     def line(self) -> int:
@@ -73,7 +80,9 @@ def split_entries(lines: list[str]) -> Iterator[Entry]:
 
 
 def read_fields(comment: str, line: int) -> list[Field]:
-    if origin := _ALIGNMENT_ORIGIN.fullmatch(comment):
+    """Return the fields of one comment line, without those that have no value."""
+    origin = _ALIGNMENT_ORIGIN.fullmatch(comment)
+    if origin:
         return [Field(origin[1], origin[2], line)]
     keys: list[re.Match[str]] = []
     for key in _KEY.finditer(comment):
@@ -86,14 +95,19 @@ def read_fields(comment: str, line: int) -> list[Field]:
 
 
 def _gather(lines: list[str]) -> Iterator[Entry]:
-    entry, keys, depth, after_gap = Entry(), set[str](), 0, False
+    entry = Entry()
+    keys: set[str] = set()
+    depth = 0
+    after_gap = False
     for number, line in enumerate(lines, start=1):
         if line.lstrip().startswith("#"):
             fields = read_fields(line, number)
             new_keys = _KEYS_OF_ONE_GRAPH.intersection(field.key for field in fields)
             if (fields and entry.tokens and (new_keys or depth <= 0)) or new_keys & keys:
                 yield entry
-                entry, keys, depth = Entry(), set(), 0
+                entry = Entry()
+                keys = set()
+                depth = 0
             if not entry.tokens:
                 entry.fields += fields
                 keys |= new_keys
@@ -102,10 +116,13 @@ def _gather(lines: list[str]) -> Iterator[Entry]:
         for token in tokens:
             if entry.tokens and _starts_entry(token, entry, depth, after_gap):
                 yield entry
-                entry, keys, depth = Entry(), set(), 0
-            entry.closed_early |= bool(entry.tokens) and depth <= 0 and token.kind != "close"
+                entry = Entry()
+                keys = set()
+                depth = 0
+            if entry.tokens and depth <= 0 and token.kind != "close":
+                entry.closed_early = True
             entry.tokens.append(token)
-            depth += (token.kind == "open") - (token.kind == "close")
+            depth += token.depth_change
             after_gap = False
         after_gap = not tokens
     yield entry
@@ -115,9 +132,10 @@ def _tokens(line: str, number: int) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(line):
         kind, text = str(match.lastgroup), match[0]
-        if kind == "curly":  # as a word processor sets them
+        if kind == "curly":  # A word processor makes straight quotes curly.
             kind, text = "string", f'"{text[1:-1]}"'
-        if text in ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"):  # and the - of :polarity
+        # A word processor also turns the - of :polarity into a dash.
+        if text in ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"):
             text = "-"
         if kind != "comment":
             tokens.append(Token(kind, text, number, *match.span()))
@@ -152,7 +170,7 @@ def _awaits_value(before: list[Token]) -> bool:
 def _reopen(entry: Entry) -> Iterator[Entry]:
     """A graph cut short after a role takes the next for its value. Its brackets give it away."""
     tokens = entry.tokens
-    if sum((token.kind == "open") - (token.kind == "close") for token in tokens) <= 0:
+    if sum(token.depth_change for token in tokens) <= 0:
         yield entry
         return
     starts = [

@@ -6,7 +6,10 @@ from probing.corpus.graph import Graph
 
 
 def spanning_links(count: int, links: Sequence[tuple[int, int]]) -> list[int]:
-    """Indices of the first links that join all `count` nodes: in a graph as read, its nesting."""
+    """Return the indices of the first links that join all `count` nodes.
+
+    In a graph as it was read, these links are the ones that nest its text.
+    """
     leader = list(range(count))
 
     def find(node: int) -> int:
@@ -24,6 +27,6 @@ def spanning_links(count: int, links: Sequence[tuple[int, int]]) -> list[int]:
 
 
 def reentrant_edges(graph: Graph) -> set[int]:
-    """Indices of the edges that PENMAN writes as a bare variable."""
+    """Return the indices of the edges that PENMAN writes as a bare variable."""
     links = [(edge.head, edge.dependent) for edge in graph.edges]
     return set(range(len(links))).difference(spanning_links(len(graph.nodes), links))

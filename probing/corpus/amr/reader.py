@@ -38,14 +38,16 @@ def read_entry(entry: Entry) -> Graph:
     if all(link.node is None for link in links):
         links += alignments.read_links(entry, walk.nodes, walk.mentions)
     tokens = read_tokens(entry, indexed=bool(links))
-    places = list(accumulate(map(bool, tokens), initial=0))  # among the tokens that are words
+    # Empty tokens are no words, so a token's place is the number of real words before it.
+    places = list(accumulate(map(bool, tokens), initial=0))
     aligned: list[set[int]] = [set() for _ in walk.nodes]
     for link in links:
         _check_range(link, len(tokens))
         if link.node is not None:
             words = (places[token] for token in link.words if tokens[token])
             aligned[link.node].update(words if tokens else link.words)
-    name, origin = entry.find("id"), entry.find("alignment_origin")
+    name = entry.find("id")
+    origin = entry.find("alignment_origin")
     return Graph(
         words=tuple(filter(None, tokens)),
         nodes=tuple(
@@ -62,7 +64,7 @@ def read_entry(entry: Entry) -> Graph:
 
 
 def label_tokens(entry: Entry) -> list[Token]:
-    """The token that holds each node's label."""
+    """Return the token that holds each node's label."""
     walk = _Walk(syntax.parse(entry))
     placed = zip(syntax.mention_places(entry.tokens), walk.mentions, strict=True)
     return [entry.tokens[place] for place, mention in placed if not mention.is_reentrant]
@@ -128,9 +130,10 @@ def _marker_links(tokens: list[Token], mentions: list[Mention]) -> list[Link]:
 
 def _check_range(link: Link, length: int) -> None:
     if length and max(link.words) >= length:
+        noun = "word" if length == 1 else "words"
         raise SentenceError(
             link.line,
             f"the alignment {shorten(link.written)} points past the sentence's {length} "
-            f"word{'s' * (length != 1)}. Number them from 0 to {length - 1}, "
+            f"{noun}. Number them from 0 to {length - 1}, "
             "or give the words that were meant in a # ::tok line.",
         )

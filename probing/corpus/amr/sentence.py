@@ -19,7 +19,7 @@ _CLITIC = re.compile(r"(?i)(?<=.)(n['’]t|['’](s|m|d|re|ve|ll)|(?<=^can)not)$
 
 
 def split_tokens(sentence: str) -> tuple[str, ...]:
-    """The words that alignments count: what stands between spaces.
+    """Return the words that alignments count, which are what stands between spaces.
 
     A tag with attributes, `<xref rid="F2">`, is one word. ISI's alignments count it so, and cutting
     it at its spaces would shift every later alignment onto the wrong word.
@@ -40,7 +40,7 @@ def has_alignment(graph: Graph) -> bool:
 
 
 def with_sentence(graph: Graph, sentence: str) -> Graph:
-    """The graph over these words. If it has markers, they count the words between spaces."""
+    """Return the graph over this sentence. Any markers count the words between spaces."""
     words = split_tokens(sentence) if has_alignment(graph) else split_words(sentence)
     if not words:
         raise ProbingError("The sentence is empty. Type the sentence that the graph stands for.")
@@ -50,7 +50,7 @@ def with_sentence(graph: Graph, sentence: str) -> Graph:
 
 
 def with_node_words(graph: Graph, node: int, words: Iterable[int]) -> Graph:
-    """The graph with one node aligned to these words, or with no words to nothing."""
+    """Return the graph with one node aligned to these words, or unaligned if there are none."""
     if not 0 <= node < len(graph.nodes):
         raise ProbingError(f"There is no node {node}. Choose from 0 to {len(graph.nodes) - 1}.")
     chosen = tuple(sorted(set(words)))
@@ -88,5 +88,6 @@ def _split_edges(part: str) -> list[str]:
     ):
         end += 1
     word = part[start:end]
-    cut = clitic.start() if (clitic := _CLITIC.search(word)) else len(word)
+    clitic = _CLITIC.search(word)
+    cut = clitic.start() if clitic else len(word)
     return [*part[:start], *filter(None, (word[:cut], word[cut:])), *part[end:]]

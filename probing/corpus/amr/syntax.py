@@ -16,7 +16,7 @@ _ATOMS = ("symbol", "string")
 
 
 def parse(entry: Entry) -> penman.Tree:
-    """The graph as nested nodes, without its markers."""
+    """Return the graph as nested nodes, without its markers."""
     if not entry.tokens:
         raise SentenceError(
             entry.line, "the sentence has no graph. Add one below it, or remove its # :: lines."
@@ -50,13 +50,14 @@ def marker_words(marker: Token) -> list[int]:
 
 
 def mention_places(tokens: list[Token]) -> list[int]:
-    """Where the concepts, constants and re-entrant variables are among `tokens`, in order."""
-    places, last = [], ""
+    """Return where the concepts, constants and re-entrant variables are among `tokens`."""
+    places = []
+    last_kind = ""
     for place, token in enumerate(tokens):
-        if token.kind in _ATOMS and last in ("slash", "role"):
+        if token.kind in _ATOMS and last_kind in ("slash", "role"):
             places.append(place)
         if token.kind != "marker":
-            last = token.kind
+            last_kind = token.kind
     return places
 
 
@@ -77,7 +78,7 @@ def _check_brackets(tokens: list[Token]) -> None:
             )
         if place and not depth:
             raise _after_the_end(tokens[place - 1], token)
-        depth += (token.kind == "open") - (token.kind == "close")
+        depth += token.depth_change
         if depth > MAX_NESTING:
             raise SentenceError(
                 token.line,
@@ -85,9 +86,10 @@ def _check_brackets(tokens: list[Token]) -> None:
                 "Split it into smaller graphs.",
             )
     if depth:
+        noun = "bracket" if depth == 1 else "brackets"
         raise SentenceError(
             first.line,
-            f"the graph lacks {depth} closing bracket{'s' * (depth != 1)}. "
+            f"the graph lacks {depth} closing {noun}. "
             f"Add the missing ) by line {tokens[-1].line}, or the rest if it was cut short.",
         )
 

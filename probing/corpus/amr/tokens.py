@@ -11,18 +11,22 @@ _SENTENCE_KEY = re.compile(r"snt-[a-z]{2,3}")
 
 
 def read_tokens(entry: Entry, indexed: bool) -> tuple[str, ...]:
-    """`indexed` says that the entry has alignments. A token that is no word comes back empty."""
+    """Return the entry's tokens. A token that is no word comes back empty.
+
+    `indexed` says that the entry has alignments.
+    """
     sentence = entry.find("snt")
-    if listed := entry.find("tok"):
-        tokens = split_tokens(listed.value)
-    elif (indexed or not sentence) and (listed := entry.find("tokens") or _only(entry, TOKENS_KEY)):
-        is_list = listed.key == "tokens" and listed.value.startswith("[")
-        tokens = _json_tokens(listed) if is_list else split_tokens(listed.value)
-    elif sentence := sentence or _only(entry, _SENTENCE_KEY):
+    listed = entry.find("tok")
+    if not listed and (indexed or not sentence):
+        listed = entry.find("tokens") or _only(entry, TOKENS_KEY)
+    if not listed:
+        sentence = sentence or _only(entry, _SENTENCE_KEY)
+        if not sentence:
+            return ()
         return split_tokens(sentence.value) if indexed else split_words(sentence.value)
-    else:
-        return ()
-    # IBM's parser ends each sentence so.
+    is_list = listed.key == "tokens" and listed.value.startswith("[")
+    tokens = _json_tokens(listed) if is_list else split_tokens(listed.value)
+    # IBM's parser ends each sentence with <ROOT>, which is no word.
     return (*tokens[:-1], "") if tokens[-1:] == ("<ROOT>",) else tokens
 
 
@@ -38,10 +42,10 @@ def _only(entry: Entry, key: re.Pattern[str]) -> Field | None:
 
 
 def _json_tokens(field: Field) -> tuple[str, ...]:
-    """amrlib's. They are spaCy's, so some are only white space."""
+    """Read the JSON list that amrlib writes. Its tokens are spaCy's, so some are white space."""
     try:
         tokens = json.loads(field.value)
-        "".join(tokens).encode()  # fails unless all are strings of whole characters
+        "".join(tokens).encode()  # This fails unless all are strings of whole characters.
     except (ValueError, TypeError, RecursionError) as error:
         raise SentenceError(
             field.line,

@@ -15,9 +15,10 @@ _LIKE_A_KEY = re.compile(r"(?<![^\s#])::(?=[\w-])")
 
 
 def write_penman(graph: Graph) -> str:
-    """One AMR with its sentence and `~e.N` markers, ending in its blank line."""
+    """Return one AMR with its sentence and `~e.N` markers, ending in its blank line."""
     graph.check()
-    if not all(graph.nodes[node].variable for node in (graph.root, *(e.head for e in graph.edges))):
+    heads = [graph.root, *(edge.head for edge in graph.edges)]
+    if not all(graph.nodes[node].variable for node in heads):
         raise ProbingError(
             "PENMAN needs a variable on the root and on every node with edges from it, which this "
             "graph lacks. Write it in its own notation."
@@ -33,12 +34,17 @@ def write_penman(graph: Graph) -> str:
 
 
 def origin_comment(graph: Graph) -> str:
-    """Without it, a guess would be read back as an alignment that came with the graph."""
-    is_ours = graph.alignment != "given" and has_alignment(graph)
-    return f"# alignment_origin = {graph.alignment}\n" * is_ours
+    """Return the comment that says who aligned the graph, or "" for a given alignment or none.
+
+    Without the comment, a guess would be read back as an alignment that came with the graph.
+    """
+    if graph.alignment != "given" and has_alignment(graph):
+        return f"# alignment_origin = {graph.alignment}\n"
+    return ""
 
 
 def marker(words: Sequence[int]) -> str:
+    """Return the marker for these words, such as `~e.2,3`, or "" if there are none."""
     return "~e." + ",".join(map(str, words)) if words else ""
 
 
@@ -51,10 +57,14 @@ def _nest(graph: Graph) -> tuple[str, list]:
         touching[edge.head].append(edge)
         touching[edge.dependent].append(edge)
     branches: list[list] = [[("/", node.label + marker(node.words))] for node in graph.nodes]
-    queue, placed = [graph.root], {graph.root}
+    queue = [graph.root]
+    placed = {graph.root}
     for parent in queue:
         for head, dependent, label in touching[parent]:
-            child, role = (dependent, f":{label}") if head == parent else (head, f":{label}-of")
+            if head == parent:
+                child, role = dependent, f":{label}"
+            else:
+                child, role = head, f":{label}-of"
             if child not in placed:
                 placed.add(child)
                 queue.append(child)
