@@ -22,7 +22,8 @@ from probing.training.adam import Adam, flat_with_views
 
 HIDDEN = 64
 RATE = 1e-4
-MOST_EPOCHS, PATIENCE = 10, 2
+MOST_EPOCHS = 10
+PATIENCE = 2
 
 
 def starting_weights(widths: tuple[int, int], seed: int) -> list[torch.Tensor]:

@@ -22,9 +22,12 @@ from probing.birdseye.variables import Estimate, Fit, Variable
 from probing.training.adam import Adam, flat_with_views
 from probing.training.hardware import training_dtype
 
-HIDDEN, OUTPUTS = 128, 64
-RATE, WEIGHT_DECAY = 2e-3, 0.01
-MOST_EPOCHS, PATIENCE = 30, 3
+HIDDEN = 128
+OUTPUTS = 64
+RATE = 2e-3
+WEIGHT_DECAY = 0.01
+MOST_EPOCHS = 30
+PATIENCE = 3
 TEMPERATURE = 8
 
 Pair = tuple[torch.Tensor, torch.Tensor]  # x and z, each (position, sentence, width)
@@ -121,7 +124,8 @@ def estimate_contrastive(
         sides = zip(batches(x, seed, 0), batches(z, seed, 1), strict=True)
         train, stop, report = (list(zip(*split, strict=True)) for split in sides)
         critic, history = _fit(train, stop, seed, device)
-        nats, by_row = critic.bound(report), np.full(len(x.values), np.nan)
+        nats = critic.bound(report)
+        by_row = np.full(len(x.values), np.nan)
         for members, batch in zip(rows[2], report, strict=True):
             by_row[members] = critic.bounds_by_word(*batch)
         flag = doubts_about(nats, history, len(history) < MOST_EPOCHS, layout.sentences(0))

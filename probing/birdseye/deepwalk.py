@@ -16,7 +16,8 @@ _WINDOW = 2
 
 def walk_input(graph: WalkedGraph) -> list[object]:
     """All that the embedding depends on, beside the seed."""
-    names, rows = [node.label for node in graph.nodes], [each.node for each in graph.anchors]
+    names = [node.label for node in graph.nodes]
+    rows = [anchor.node for anchor in graph.anchors]
     return [names, graph.neighbours, rows, graph.walks_per_node]
 
 
@@ -41,9 +42,11 @@ def deepwalk_embedding(graph: WalkedGraph, seed: int) -> np.ndarray:
 def random_walks(graph: WalkedGraph, rng: np.random.Generator) -> np.ndarray:
     """(walk, step), grouped by the node that they start from. A step may stay where it is."""
     choices = [(node, *others) for node, others in enumerate(graph.neighbours)]
-    counts, flat = np.array(list(map(len, choices))), np.concatenate(choices)
+    counts = np.array(list(map(len, choices)))
+    flat = np.concatenate(choices)
     firsts = np.cumsum(counts) - counts
     steps = [np.repeat(np.arange(len(choices)), graph.walks_per_node)]
     for _ in range(_WALK_NODES - 1):
-        steps.append(flat[firsts[steps[-1]] + rng.integers(counts[steps[-1]])])
+        current = steps[-1]
+        steps.append(flat[firsts[current] + rng.integers(counts[current])])
     return np.stack(steps, axis=1)

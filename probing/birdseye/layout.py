@@ -41,7 +41,8 @@ def lay_out(lengths: Sequence[int], seed: int, held_out: bool) -> Layout:
     starts = np.cumsum(sizes) - sizes
     ends = [round(end * len(sizes)) for end in _SPLIT_ENDS] if held_out else []
     wrong_rows = np.arange(sizes.sum())
-    splits, left_out = [], 0
+    splits = []
+    left_out = 0
     for members in np.split(rng.permutation(len(sizes)), ends):
         groups = []
         for length in np.unique(sizes[members]):

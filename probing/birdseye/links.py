@@ -23,7 +23,8 @@ _UNITS = 128
 _SENTENCES_PER_BATCH = 16
 _OTHERS_PER_ANCHOR = 2
 _RATE = 2e-3
-_MOST_EPOCHS, _PATIENCE = 15, 2
+_MOST_EPOCHS = 15
+_PATIENCE = 2
 
 
 class LinkClassifier(nn.Module):
@@ -64,7 +65,8 @@ class _Batch:
 
     @classmethod
     def of(cls, graphs: list[Graph], first_rows: np.ndarray) -> "_Batch":
-        rows, pairs, linked, start = [], [], [], 0
+        rows, pairs, linked = [], [], []
+        start = 0
         for graph, first_row in zip(graphs, first_rows, strict=True):
             length = len(graph.anchors)
             rows.append(first_row + np.arange(length))
@@ -88,10 +90,9 @@ def area_under_curve(positives: np.ndarray, negatives: np.ndarray) -> float:
     if not len(positives) or not len(negatives):
         return math.nan
     ordered = np.sort(negatives)
-    below = np.searchsorted(ordered, positives, "left") + np.searchsorted(
-        ordered, positives, "right"
-    )
-    return float(below.mean() / 2 / len(negatives))
+    below = np.searchsorted(ordered, positives, "left")
+    below_or_tied = np.searchsorted(ordered, positives, "right")
+    return float((below + below_or_tied).mean() / 2 / len(negatives))
 
 
 def predict_links(

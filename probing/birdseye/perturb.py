@@ -13,7 +13,8 @@ from probing.formalisms import formalism_named
 from probing.formalisms.formalism import GroupFamily
 
 GROUP_FAMILIES: tuple[GroupFamily, ...] = get_args(GroupFamily)
-LEAST_NODES, _LEAST_SHARE = 30, 0.01
+LEAST_NODES = 30
+_LEAST_SHARE = 0.01
 
 
 class Group(NamedTuple):
@@ -23,7 +24,8 @@ class Group(NamedTuple):
     name: str
 
     def has_label(self, label: str, kind: str) -> bool:
-        if pattern := formalism_named(kind).label_groups.get(self.name):
+        pattern = formalism_named(kind).label_groups.get(self.name)
+        if pattern:
             return bool(pattern.fullmatch(label))
         names = {self.name, *self.name.split("+")}
         return label in names or (self.family == "relations" and label.split(":")[0] in names)
@@ -33,7 +35,7 @@ class Group(NamedTuple):
         marked = np.zeros(len(graph.anchors), dtype=bool)
         if self.family == "tags":
             for tags in filter(None, (graph.upos, graph.xpos)):
-                marked |= [self.has_label(tags[a.word], graph.kind) for a in graph.anchors]
+                marked |= [self.has_label(tags[each.word], graph.kind) for each in graph.anchors]
             return marked
         anchor = graph.anchor_of_node
         for head, dependent, label in graph.edges:

@@ -55,4 +55,6 @@ def estimate(fits: Sequence[Fit], recipe: Recipe, layout: Layout, device: str) -
     from probing.birdseye.additive import estimate_additive
     from probing.birdseye.contrastive import estimate_contrastive
 
-    return (estimate_contrastive if recipe.holds_out else estimate_additive)(fits, layout, device)
+    if recipe.holds_out:
+        return estimate_contrastive(fits, layout, device)
+    return estimate_additive(fits, layout, device)

@@ -7,7 +7,7 @@ import numpy as np
 from probing.birdseye.perturb import Group
 from probing.corpus.graph import Graph
 
-# In words, from a dependent to its head.
+# An arc's length is counted in words, from a dependent to its head.
 ARC_LENGTHS = {
     "arc_length=1": (1, 1),
     "arc_length=2": (2, 2),
@@ -23,7 +23,9 @@ def group_rows(graphs: Sequence[Graph], groups: Sequence[Group]) -> dict[str, np
         for group in groups
     }
     by_arc = np.concatenate([_by_arc_length(graph) for graph in graphs])
-    return named | (dict(zip(ARC_LENGTHS, by_arc.T, strict=True)) if by_arc.any() else {})
+    if not by_arc.any():
+        return named
+    return named | dict(zip(ARC_LENGTHS, by_arc.T, strict=True))
 
 
 def _by_arc_length(graph: Graph) -> np.ndarray:

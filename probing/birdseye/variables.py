@@ -60,7 +60,8 @@ def nearly(embedding: np.ndarray) -> Variable:
 
 def position_vectors(lengths: Sequence[int]) -> Variable:
     """A word's index from each end and its sentence's length, and nothing else."""
-    return _coded([(i, n - 1 - i, n) for n in lengths for i in range(n)])
+    rows = [(index, length - 1 - index, length) for length in lengths for index in range(length)]
+    return _coded(rows)
 
 
 def tag_window_vectors(graphs: Sequence[Graph]) -> Variable:

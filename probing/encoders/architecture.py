@@ -18,7 +18,8 @@ def text_config(config: Any, name: str) -> Any:
 def text_body(model: Any) -> Any:
     """Without a head, a vision tower, or the decoder of a model that has both halves."""
     body = model.base_model
-    if nested := getattr(model.config, "text_config", None):
+    nested = getattr(model.config, "text_config", None)
+    if nested:
         parts = (part for part in body.modules() if hasattr(part, "base_model"))
         body = next((part.base_model for part in parts if type(part.config) is type(nested)), body)
     # The configuration cannot tell: T5EncoderModel saves one that denies the other half.
@@ -30,7 +31,8 @@ def is_decoder(config: Any) -> bool:
     """Whether each piece sees only those before it."""
     from transformers.models.auto import modeling_auto as kinds
 
-    kind, has_both = config.model_type, getattr(config, "is_encoder_decoder", False)
+    kind = config.model_type
+    has_both = getattr(config, "is_encoder_decoder", False)
     if kind in kinds.MODEL_FOR_MASKED_LM_MAPPING_NAMES or has_both:
         return bool(getattr(config, "is_decoder", False))
     return kind in kinds.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES or hasattr(config, "text_config")
@@ -53,7 +55,10 @@ def states_up_to(layer: int, body: Any, blocks: int, run: Callable[[], object]) 
     states: list[Any] = []
 
     def keep(block: Any, args: tuple[Any, ...], options: dict[str, Any]) -> None:
-        states.extend(args[:1] or [options[key] for key in options if key == "hidden_states"])
+        if args:
+            states.append(args[0])
+        elif "hidden_states" in options:
+            states.append(options["hidden_states"])
         if len(states) > layer:
             raise _FarEnough
 

@@ -49,17 +49,20 @@ class ArrayEncoder:
     ) -> None:
         paths = _hdf5_paths(vectors)
         if paths:
-            count, self._given = len(sentences), read_hdf5(paths, sentences, tokenizer, origins)
+            count = len(sentences)
+            self._given = read_hdf5(paths, sentences, tokenizer, origins)
         else:
             count, self._given = _by_number(vectors, sentences, tokenizer)
         if count != len(sentences) or not count:
+            how_many = "more" if count > len(sentences) else f"{count:,}"
             raise ProbingError(
-                f"There are {'more' if count > len(sentences) else f'{count:,}'} arrays for "
+                f"There are {how_many} arrays for "
                 f"{len(sentences):,} sentences. Give one for each sentence of read_corpus(...), in "
                 "its order."
             )
         self._numbers: dict[tuple[str, ...], int] = {}
-        content, shape = hashlib.sha256(), None
+        content = hashlib.sha256()
+        shape = None
         for number, words in enumerate(map(tuple, sentences)):
             array = _checked(number, words, self._given(number))
             shape = shape or (array.shape[0], array.shape[2])
@@ -76,13 +79,15 @@ class ArrayEncoder:
                         "are kept by text. Turn off dropout and outside context, or drop it."
                     )
             content.update(repr(words).encode() + array.tobytes())
-        revision, (layers, _, width) = content.hexdigest()[:20], array.shape
+        revision = content.hexdigest()[:20]
+        layers, _, width = array.shape
         if first_layer is None and studied and source_revision(studied.revision) == revision:
             first_layer = studied.first_layer
         elif first_layer is None:
             first_layer = 1 if paths and lacks_embeddings(layers, width, tokenizer) else 0
         if first_layer:
-            revision, layers = f"{revision}+{FROM_LAYER_1}", layers + 1
+            revision = f"{revision}+{FROM_LAYER_1}"
+            layers += 1
         self.card = ModelCard(f"{GIVEN}:{name}", revision, layers, width)
 
     def refusal(self, words: Words) -> str | None:
@@ -131,7 +136,8 @@ def _by_number(
 
 def _spooled(arrays: Iterator[Any]) -> tuple[int, Callable[[int], Any]]:
     """A generator can be read once, and may yield more than memory holds."""
-    starts, folder = [], cache_folder()
+    starts = []
+    folder = cache_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (it lasts as long as `read`)

@@ -73,7 +73,8 @@ class Proj0(_OverStatic):
     def _lstm(self) -> torch.nn.LSTM:
         lstm = torch.nn.LSTM(self.static.card.width, _PROJ0_WIDTH // 2, bidirectional=True)
         # torch's own range, from a stream that NumPy promises never to change.
-        stream, bound = np.random.RandomState(0), lstm.hidden_size**-0.5
+        stream = np.random.RandomState(0)
+        bound = lstm.hidden_size**-0.5
         for weights in lstm.parameters():
             weights.data.copy_(torch.from_numpy(stream.uniform(-bound, bound, weights.shape)))
         return lstm

@@ -45,7 +45,11 @@ class Batcher:
             return mine.vectors
         finally:
             with self._changed:
-                self._line = [r for r in self._line if r.vectors is None and r is not mine]
+                self._line = [
+                    request
+                    for request in self._line
+                    if request.vectors is None and request is not mine
+                ]
                 self._changed.notify_all()
 
 

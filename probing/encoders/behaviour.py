@@ -20,10 +20,22 @@ States = tuple[torch.Tensor, ...]
 
 # These are known to pass, so their card can be made before their weights are downloaded. They are
 # tried like any other when they load.
-USUAL_ARCHITECTURES = frozenset({
-    "bert", "distilbert", "electra", "gpt2", "gpt_neox", "llama", "mistral", "modernbert", "qwen2",
-    "qwen3", "roberta", "xlm-roberta",
-})  # fmt: skip
+USUAL_ARCHITECTURES = frozenset(
+    {
+        "bert",
+        "distilbert",
+        "electra",
+        "gpt2",
+        "gpt_neox",
+        "llama",
+        "mistral",
+        "modernbert",
+        "qwen2",
+        "qwen3",
+        "roberta",
+        "xlm-roberta",
+    }
+)
 _PADDING = 8
 # How far rounding may move a piece's vector, as a share of its length.
 _ROUNDING = {"float32": 1e-4, "bfloat16": 0.05}

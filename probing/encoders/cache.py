@@ -124,7 +124,8 @@ class VectorCache:
             for shard, places in wanted.items():
                 with safe_open(shard, framework="np") as file:
                     rows = file.get_tensor(str(layer))
-                vectors.update({index: rows[at.start : at.stop].copy() for index, at in places})
+                for index, place in places:
+                    vectors[index] = rows[place.start : place.stop].copy()
         except (IndexError, OSError, SafetensorError) as error:
             raise ProbingError(
                 f"Vectors are missing from {self.folder}. If the cache was cleared, run the same "
@@ -173,11 +174,12 @@ class VectorCache:
 def _is_intact(shard: Path, layers: Collection[int]) -> bool:
     try:
         with safe_open(shard, framework="np") as file:
-            written, words = json.loads(file.metadata().get(KEY, "{}")), file.get_tensor("lengths")
+            written = json.loads(file.metadata().get(KEY, "{}"))
+            lengths = file.get_tensor("lengths")
 
             def is_intact(name: str) -> bool:
                 rows = file.get_tensor(name)
-                if len(rows) != words.sum():
+                if len(rows) != lengths.sum():
                     return False
                 if written:
                     return written[name] == checksum(rows)
@@ -206,7 +208,8 @@ def cached_models() -> list[CachedModel]:
     """Only folders that carry our card are listed, so clearing never touches anything else."""
     models = []
     for card_file in cache_folder().glob(f"*/{_CARD_FILE}"):
-        if not (card := read_json(card_file, _StoredCard)):
+        card = read_json(card_file, _StoredCard)
+        if not card:
             continue
         name, revision = card["name"], card["revision"]
         if card_file.parent.name == digest([card["format"], name, revision]):

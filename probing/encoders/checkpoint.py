@@ -24,7 +24,7 @@ MULTILINGUAL_REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
 # The parsers and the shipped probes were fitted to these commits.
 _PINNED = {DEFAULT_MODEL: DEFAULT_REVISION, MULTILINGUAL_MODEL: MULTILINGUAL_REVISION}
 
-# In order of preference. A repository often holds the same weights in several formats.
+# A repository often holds the same weights in several formats. The preferred one comes first.
 _WEIGHT_FORMATS = (
     ["model.safetensors*", "model*-of-*.safetensors"],
     ["pytorch_model.bin*", "pytorch_model*-of-*.bin"],
@@ -54,9 +54,11 @@ class Checkpoint:
         count = 0
         with suppress(OSError, SafetensorError, ValueError):
             config = None if self.is_folder else _cached(self.source, "config.json", self.revision)
-            for path in (config.parent if config else Path(self.name)).glob("model*.safetensors"):
+            folder = config.parent if config else Path(self.name)
+            for path in folder.glob("model*.safetensors"):
                 with safe_open(path, framework="np") as file:
-                    count += sum(math.prod(file.get_slice(k).get_shape()) for k in file.keys())  # noqa: SIM118
+                    shapes = [file.get_slice(key).get_shape() for key in file.keys()]  # noqa: SIM118
+                    count += sum(math.prod(shape) for shape in shapes)
         return count
 
     def is_downloaded(self) -> bool:
@@ -95,9 +97,12 @@ class Checkpoint:
 
         model, report = self._load_weights(AutoModel, precision)
         body = text_body(model)
-        inside = next(f"{name}.".lstrip(".") for name, m in model.named_modules() if m is body)
+        body_name = next(name for name, module in model.named_modules() if module is body)
+        prefix = f"{body_name}.".lstrip(".")
         missing = sorted(
-            k for k in report["missing_keys"] if k.startswith(inside) and not k.startswith("pooler")
+            key
+            for key in report["missing_keys"]
+            if key.startswith(prefix) and not key.startswith("pooler")
         )
         if missing:
             raise ProbingError(
@@ -145,9 +150,10 @@ class Checkpoint:
                 return load()
             if self.is_downloaded():
                 with suppress(OSError):
-                    if is_whole(loaded := load(revision=self.revision, local_files_only=True)):
+                    loaded = load(revision=self.revision, local_files_only=True)
+                    if is_whole(loaded):
                         return loaded
-            return load(revision=self.revision)  # which fetches the files that are missing
+            return load(revision=self.revision)  # This fetches the files that are missing.
 
 
 def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
@@ -162,7 +168,8 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
 
 def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
     """As `find_checkpoint`, but a folder need hold no model."""
-    if not (folder := Path(full_name(name))).is_absolute() and not name.startswith((".", "~")):
+    folder = Path(full_name(name))
+    if not folder.is_absolute() and not name.startswith((".", "~")):
         return find_checkpoint(name, revision)
     if not holds_tokenizer(folder):
         raise ProbingError(
@@ -175,7 +182,8 @@ def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
 def update_from_hub(model: str, revision: str | None = None) -> str | None:
     """Let `find_checkpoint` see where a branch or tag points now. If it cannot, a notice."""
     prefix, name = source_of(full_name(model))
-    revision, commit = revision or usual_revision(name), None
+    revision = revision or usual_revision(name)
+    commit = None
     with suppress(ValueError):  # a folder, or another name that the hub would not take
         commit = None if prefix else _cached_commit(name, revision)
     if not commit or commit == revision:
@@ -216,9 +224,10 @@ def _cached(repository: str, file: str, revision: str) -> Path | None:
 
 def _as_cached(name: str, revision: str) -> str:
     """The cache goes by the name that a download was given: `gpt2`, with no owner, will do."""
-    if full_name(old := name.rpartition("/")[2]) != name or old == name:
+    without_owner = name.rpartition("/")[2]
+    if full_name(without_owner) != name or without_owner == name:
         return name
-    for repository in (name, old):
+    for repository in (name, without_owner):
         config = _cached(repository, "config.json", revision)
         if config and _holds_weights(config.parent):
             return repository

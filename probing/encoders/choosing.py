@@ -8,7 +8,8 @@ from probing.encoders.protocol import Encoder, Words
 from probing.errors import ProbingError
 
 # A tokenizer can spell any word of a language that it knows. A table always lacks the rare ones.
-_MOST_UNKNOWN_TO_A_TOKENIZER, _MOST_UNKNOWN_TO_A_TABLE = 0.05, 0.3
+_MOST_UNKNOWN_TO_A_TOKENIZER = 0.05
+_MOST_UNKNOWN_TO_A_TABLE = 0.3
 _TABLES = ("static", "spacy")
 _SENTENCES_SAMPLED = 2000
 
@@ -36,9 +37,10 @@ def unreadable_share(encoder: Encoder, sentences: Sequence[Words]) -> float:
     readable = getattr(getattr(encoder, "static", encoder), "readable", None)
     if readable is None:
         return 0.0
+    stride = len(sentences) // _SENTENCES_SAMPLED + 1
     verdicts = [
         is_readable
-        for words in sentences[:: len(sentences) // _SENTENCES_SAMPLED + 1]
+        for words in sentences[::stride]
         for word, is_readable in zip(words, readable(words), strict=True)
         if any(map(str.isalpha, word))
     ]
@@ -51,7 +53,8 @@ def check_can_read(
     """Refuse a model that knows too few of the corpus's words. If `allowed`, return a notice."""
     share = unreadable_share(encoder, sentences)
     prefix, source = source_of(encoder.card.name)
-    if share <= (_MOST_UNKNOWN_TO_A_TABLE if prefix in _TABLES else _MOST_UNKNOWN_TO_A_TOKENIZER):
+    limit = _MOST_UNKNOWN_TO_A_TABLE if prefix in _TABLES else _MOST_UNKNOWN_TO_A_TOKENIZER
+    if share <= limit:
         return None
     fault = (
         f"{encoder.card.name} cannot read {corpus}: {share:.0%} of the words are unknown to it, "

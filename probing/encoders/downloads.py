@@ -25,7 +25,7 @@ from probing.hosting import current_permissions
 from probing.public_names import check_not_withheld
 from probing.storage import size_text
 
-# Of the shipped models' weights, so that their size is known with no network.
+# The sizes of the shipped models' weights are listed so that they are known with no network.
 _SHIPPED_BYTES = {
     "google-bert/bert-base-uncased": 440_449_768,
     "google-bert/bert-base-multilingual-cased": 714_290_682,
@@ -132,7 +132,8 @@ def download_notice(card: ModelCard) -> str:
     start = f"{source} has to be downloaded first"
     if split_name(card.name)[0] == "untrained":
         return f"{start}, but only its tokenizer and configuration: a few MB."
-    if size := _SHIPPED_BYTES.get(source) or _size_on_hub(source, source_revision(card.revision)):
+    size = _SHIPPED_BYTES.get(source) or _size_on_hub(source, source_revision(card.revision))
+    if size:
         return f"{start}: {size_text(size)}."
     return (
         f"{start}. The hub gave no size, or cannot be reached: by the shape of its vectors, expect "
@@ -145,7 +146,7 @@ def _size_by_shape(card: ModelCard) -> int:
     return 4 * card.width * (12 * card.width * (card.layers - 1) + _USUAL_VOCABULARY)
 
 
-@lru_cache(maxsize=32)  # failures too, or every click would wait for the hub
+@lru_cache(maxsize=32)  # Failures are cached too, or every click would wait for the hub.
 def _size_on_hub(name: str, revision: str) -> int | None:
     try:
         url = hub.hf_hub_url(name, "model.safetensors", revision=revision)

@@ -29,7 +29,8 @@ class Elmo:
     def __init__(self, source: str, characters_only: bool, device: str = "cpu") -> None:
         """`source` is the weights file, or a folder that holds it; the options lie beside it."""
         self._file, options_file = _find_files(Path(source))
-        self._characters_only, self._device = characters_only, device
+        self._characters_only = characters_only
+        self._device = device
         try:
             options = json.loads(options_file.read_bytes())
             self._cnn, self._lstm = options["char_cnn"], options["lstm"]
@@ -74,16 +75,17 @@ class Elmo:
         try:
             with h5py.File(self._file) as file:
                 file.visit(names.append)
-                arrays = {n: file[n][...] for n in names if isinstance(file[n], h5py.Dataset)}
+                arrays = {
+                    name: file[name][...] for name in names if isinstance(file[name], h5py.Dataset)
+                }
         except OSError as error:
             raise ProbingError(f"{self._file} is damaged. Download it again.") from error
-        return {name: torch.from_numpy(a).float().to(self._device) for name, a in arrays.items()}
+        return {
+            name: torch.from_numpy(array).float().to(self._device) for name, array in arrays.items()
+        }
 
     def _encode_batch(self, sentences: Sequence[Words]) -> list[np.ndarray]:
-        spelled = [
-            [(_SENTENCE_START,), *(tuple(w.encode(errors="ignore")) for w in s), (_SENTENCE_END,)]
-            for s in sentences
-        ]
+        spelled = [_spelled(words) for words in sentences]
         types = {word: None for sentence in spelled for word in sentence}
         table = dict(zip(types, self._from_characters(list(types)), strict=True))
         tokens = [torch.stack([table[word] for word in sentence]) for sentence in spelled]
@@ -98,24 +100,22 @@ class Elmo:
         return vectors
 
     def _from_characters(self, words: list[tuple[int, ...]]) -> torch.Tensor:
-        weights, longest = self._weights, self._cnn["max_characters_per_token"]
+        weights = self._weights
+        longest = self._cnn["max_characters_per_token"]
         marked = ([_WORD_START, *word[: longest - 2], _WORD_END] for word in words)
         ids = torch.tensor([word + [_PADDING] * (longest - len(word)) for word in marked])
         characters = weights["char_embed"][ids.to(self._device)].mT
-        features = [
-            torch.conv1d(
-                characters, weights[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), weights[f"CNN/b_cnn_{n}"]
-            ).amax(dim=2)
-            for n in range(len(self._cnn["filters"]))
-        ]
-        hidden = (torch.tanh if self._cnn["activation"] == "tanh" else torch.relu)(
-            torch.cat(features, dim=1)
-        )
-        for n in range(self._cnn["n_highway"]):
-            gate, change = (
-                hidden @ weights[f"CNN_high_{n}/W_{part}"] + weights[f"CNN_high_{n}/b_{part}"]
-                for part in ("carry", "transform")
-            )
+        features = []
+        for number in range(len(self._cnn["filters"])):
+            kernel = weights[f"CNN/W_cnn_{number}"][0].permute(2, 1, 0)
+            bias = weights[f"CNN/b_cnn_{number}"]
+            features.append(torch.conv1d(characters, kernel, bias).amax(dim=2))
+        activation = torch.tanh if self._cnn["activation"] == "tanh" else torch.relu
+        hidden = activation(torch.cat(features, dim=1))
+        for number in range(self._cnn["n_highway"]):
+            highway = f"CNN_high_{number}"
+            gate = hidden @ weights[f"{highway}/W_carry"] + weights[f"{highway}/b_carry"]
+            change = hidden @ weights[f"{highway}/W_transform"] + weights[f"{highway}/b_transform"]
             hidden = torch.lerp(hidden, change.relu(), gate.sigmoid())
         return hidden @ weights["CNN_proj/W_proj"] + weights["CNN_proj/b_proj"]
 
@@ -134,7 +134,8 @@ class Elmo:
             self._weights[f"{name}/LSTMCell/{part}"] for part in ("W_0", "B", "W_P_0")
         )
         of_input, of_output = matrix.split(inputs.shape[2])
-        cell_limit, limit = (self._lstm.get(key) or np.inf for key in ("cell_clip", "proj_clip"))
+        cell_limit = self._lstm.get("cell_clip") or np.inf
+        limit = self._lstm.get("proj_clip") or np.inf
         cell = inputs.new_zeros(inputs.shape[1], len(projection))
         outputs = [torch.zeros_like(inputs[0])]
         for offered in inputs @ of_input + bias:
@@ -143,6 +144,12 @@ class Elmo:
             cell = cell.clamp(-cell_limit, cell_limit)
             outputs.append(((emit.sigmoid() * cell.tanh()) @ projection).clamp(-limit, limit))
         return torch.stack(outputs[1:])
+
+
+def _spelled(words: Words) -> list[tuple[int, ...]]:
+    """Return each word's bytes, between the marks for the sentence's start and end."""
+    word_bytes = [tuple(word.encode(errors="ignore")) for word in words]
+    return [(_SENTENCE_START,), *word_bytes, (_SENTENCE_END,)]
 
 
 def _find_files(source: Path) -> tuple[Path, Path]:

@@ -32,7 +32,8 @@ def read_hdf5(
     orders = possible_orders(files, sentences, origins or [Origin()] * len(sentences))
     # One way must fit every sentence: a count of pieces alone may agree by chance.
     misfits = []
-    for cut in (_as_their_script, cut_into_pieces) if tokenizer else (_word_by_word,):
+    ways_to_cut = (_as_their_script, cut_into_pieces) if tokenizer else (_word_by_word,)
+    for cut in ways_to_cut:
         cuts = [cut(tokenizer, words) for words in sentences]
         fitting = []
         for order in orders:
@@ -119,7 +120,8 @@ def _word_by_word(tokenizer: None, words: Words) -> Pieces:
 def _as_their_script(tokenizer: Any, words: Words) -> Pieces:
     """Between [CLS] and [SEP]. It neither lowers a word's case nor splits its punctuation off."""
     cut = tokenizer.backend_tokenizer.model.tokenize
-    ends = list(accumulate((sum(map(len, map(cut, w.split()))) or 1 for w in words), initial=1))
+    piece_counts = [sum(len(cut(part)) for part in word.split()) or 1 for word in words]
+    ends = list(accumulate(piece_counts, initial=1))
     return Pieces([0] * (ends[-1] + 1), [list(range(*span)) for span in pairwise(ends)])
 
 

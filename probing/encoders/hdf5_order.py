@@ -100,10 +100,13 @@ def _pairings(files: Sequence[VectorFile], origins: Sequence[Origin]) -> list[li
     as_read = list(range(len(origins)))
     train_first = [number for split in (*SPLITS, "all") for number in of_split.get(split, ())]
     if len(files) == 1:
-        is_one_file = len(of_file) == 1
-        return [[(files, as_read)]] if is_one_file else [[(files, as_read)], [(files, train_first)]]
+        if len(of_file) == 1:
+            return [[(files, as_read)]]
+        return [[(files, as_read)], [(files, train_first)]]
 
-    namesakes = {name: [f for f in files if _is_named_after(f.path, name)] for name in of_file}
+    namesakes = {
+        name: [file for file in files if _is_named_after(file.path, name)] for name in of_file
+    }
     claimed = sorted(file.path for each in namesakes.values() for file in each)
     if len(of_file) == len(files) and claimed == sorted(file.path for file in files):
         return [[(namesakes[name], numbers) for name, numbers in of_file.items()]]

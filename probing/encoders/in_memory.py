@@ -36,7 +36,8 @@ class InMemory:
                 "The model's weights are quantised, or not in memory. Load them whole, or give "
                 "its vectors."
             )
-        self._model, self._tokenizer = model, tokenizer
+        self._model = model
+        self._tokenizer = tokenizer
         self.device = str(model.device)
         self.name = f"{GIVEN}:{describe(model.name_or_path) or type(model).__name__}"
         self.revision = _digest(text_body(model), tokenizer)
@@ -45,7 +46,7 @@ class InMemory:
         pass
 
     def count_weights(self, config: Any) -> int:
-        return 0  # they are shared
+        return 0  # The weights are shared with the caller's model.
 
     def load_config(self) -> Any:
         return self._model.config
@@ -54,7 +55,8 @@ class InMemory:
         return copy.deepcopy(self._tokenizer)
 
     def load_model(self, precision: str = "float32") -> Any:
-        body, dtype = text_body(self._model), getattr(torch, precision)
+        body = text_body(self._model)
+        dtype = getattr(torch, precision)
         shared = {
             id(weights): torch.nn.Parameter(weights.detach().to(dtype), requires_grad=False)
             for weights in body.parameters()

@@ -52,7 +52,8 @@ def _load(name: str, revision: str | None, device: str, reading: Reading) -> Enc
     if prefix in ("decay0", "proj0"):
         from probing.encoders.baselines import Decay0, Proj0
 
-        return (Decay0 if prefix == "decay0" else Proj0)(_load(rest, revision, device, reading))
+        static = _load(rest, revision, device, reading)
+        return Decay0(static) if prefix == "decay0" else Proj0(static)
     check_not_withheld(rest)
     if is_withheld(reading.tokenizer):
         reading = replace(reading, tokenizer=tokenizer_near(rest, reading.tokenizer))
@@ -69,7 +70,8 @@ def _load(name: str, revision: str | None, device: str, reading: Reading) -> Enc
 
         kinds = {"": TransformerEncoder, "embeddings": InputEmbeddings, "untrained": Untrained}
         return kinds[prefix](checkpoint, device, reading)
-    if options := reading.options():
+    options = reading.options()
+    if options:
         raise ProbingError(
             f"{options[0]} is for transformers, and {name} is not one. Leave it out."
         )

@@ -14,11 +14,12 @@ def weight_bytes(encoder: Encoder) -> int:
 
 def check_memory(encoder: Encoder) -> None:
     free = psutil.virtual_memory().available + psutil.swap_memory().free
-    if (needed := weight_bytes(encoder)) > free:
-        halves = encoder.card.reading.precision == "float32" and needed / 2 < free
-        raise ProbingError(
+    needed = weight_bytes(encoder)
+    if needed > free:
+        message = (
             f"{encoder.card.name} needs {size_text(needed)} of memory, and {size_text(free)} is "
             "free. Close other programs, or choose a smaller model."
-            + " In a new study, --precision bfloat16 takes half."
-            * halves
         )
+        if encoder.card.reading.precision == "float32" and needed / 2 < free:
+            message += " In a new study, --precision bfloat16 takes half."
+        raise ProbingError(message)

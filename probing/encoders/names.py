@@ -13,7 +13,9 @@ from probing.public_names import is_withheld
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 GIVEN = "vectors"  # the prefix of what came from Python: arrays, or a model in memory
-LINEAR, RIGHT_BRANCHING, LEFT_BRANCHING = "linear", "right-branching", "left-branching"
+LINEAR = "linear"
+RIGHT_BRANCHING = "right-branching"
+LEFT_BRANCHING = "left-branching"
 # The trees that need no model.
 BASELINE_RULES = {
     LINEAR: "joins each word to the next",
@@ -74,7 +76,8 @@ def full_name(model: str) -> str:
         return prefix if usual else f"{prefix}:{rest}"
     # Unlike Path's, these tests say no to a name that no file could have.
     exists = os.path.exists if prefix else os.path.isdir
-    if rest and exists(path := os.path.expanduser(rest)):  # noqa: PTH111
+    path = os.path.expanduser(rest)  # noqa: PTH111
+    if rest and exists(path):
         rest = str(Path(path).resolve())
     elif not prefix and "/" not in rest:
         owners = [owner for start, owner in _OWNER_OF_OLD_NAME.items() if rest.startswith(start)]

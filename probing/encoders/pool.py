@@ -48,7 +48,8 @@ class Loading:
 
     def encoder(self) -> Encoder:
         self.ended.wait()
-        if not (encoder := self._encoder):
+        encoder = self._encoder  # It is read once, since another thread may release it.
+        if not encoder:
             raise ProbingError(self.error or "The model made way for another. Try again.")
         return encoder
 
@@ -178,8 +179,10 @@ class Models:
 
     def _admit(self, card: ModelCard, agreed: bool) -> tuple[Loading, bool]:
         """The model's place, and whether the caller is the one to load it."""
-        visitor, is_new = current_permissions().visitor, False
-        while not (loading := self.held(card)) or loading.error:
+        visitor = current_permissions().visitor
+        is_new = False
+        loading = self.held(card)
+        while not loading or loading.error:
             check_loadable(card)
             if card not in self._kept and needs_consent(card) and not agreed:
                 raise ProbingError(
@@ -187,9 +190,11 @@ class Models:
                     "Sentence page, and agree to that."
                 )
             loading = Loading(card)
-            if is_new := card in self._kept or self._make_room(loading, visitor):
+            is_new = card in self._kept or self._make_room(loading, visitor)
+            if is_new:
                 break
             self._changed.wait()
+            loading = self.held(card)
         now = time.monotonic()
         recent = {who: when for who, when in loading.used.items() if now - when < _IN_USE_SECONDS}
         loading.used = recent | {visitor: now}
@@ -198,9 +203,13 @@ class Models:
 
     def _make_room(self, wanted: Loading, visitor: str) -> bool:
         """False if what must go is still loading or running. A model too large may stay alone."""
-        self._held = {c: one for c, one in self._held.items() if c in self._kept or not one.error}
+        self._held = {
+            card: one for card, one in self._held.items() if card in self._kept or not one.error
+        }
         others = [one for card, one in self._held.items() if card not in self._kept]
-        room = self._room or _ROOM_BYTES * current_permissions().shared
+        room = self._room
+        if not room:
+            room = _ROOM_BYTES if current_permissions().shared else 0
         excess = sum(one.size for one in others) + min(wanted.size, room) - room
         in_use = [one for one in others if _used_by_another(one, visitor)]
         leaving = []

@@ -46,10 +46,16 @@ class Predictor:
     ) -> None:
         import transformers
 
-        self.card, self._lock, self._max_pieces = encoder.card, lock, encoder.max_pieces
-        self._tokenizer, self._tokenizer_lock = encoder.tokenizer, tokenizer_lock
-        self._cut, self._reading = encoder.pieces, encoder.reading
-        config, body, name = encoder.config, encoder.model, encoder.card.name
+        self.card = encoder.card
+        self._lock = lock
+        self._max_pieces = encoder.max_pieces
+        self._tokenizer = encoder.tokenizer
+        self._tokenizer_lock = tokenizer_lock
+        self._cut = encoder.pieces
+        self._reading = encoder.reading
+        config = encoder.config
+        body = encoder.model
+        name = encoder.card.name
         self.is_masked = (
             type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
             and self._tokenizer.mask_token_id is not None
@@ -58,8 +64,10 @@ class Predictor:
         is_decoder = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
         if config.is_encoder_decoder or not (self.is_masked or is_decoder):
             raise no_head(name)
-        kind = getattr(transformers, f"AutoModelFor{'Masked' if self.is_masked else 'Causal'}LM")
-        if not (whole := encoder.checkpoint.load_with_head(kind, self._reading.precision)):
+        class_name = "AutoModelForMaskedLM" if self.is_masked else "AutoModelForCausalLM"
+        auto_class = getattr(transformers, class_name)
+        whole = encoder.checkpoint.load_with_head(auto_class, self._reading.precision)
+        if not whole:
             raise no_head(name)
         self._behaviour = encoder.behaviour
         self._whole = _with_body(whole, body)
@@ -67,23 +75,28 @@ class Predictor:
         self._blocks = blocks_of(body, self.card.layers - 1)
         if not self._blocks:
             raise _cannot_edit(name)
-        self._device, self._dtype = body.device, getattr(torch, self._reading.precision)
+        self._device = body.device
+        self._dtype = getattr(torch, self._reading.precision)
 
     def prompt(self, words: Words, blank: int) -> Prompt:
         cut = self._cut([*words[:blank], _STAND_IN, *words[blank + 1 :]])
         first, last = cut.of_word[blank][0], cut.of_word[blank][-1]
         # A tokenizer may give the space before the stand-in a piece of its own.
         ids = [*cut.ids[: first + 1], *cut.ids[last + 1 :]]
-        of_word = [
-            [first] if word == blank else [p - (last - first) * (p > last) for p in places]
-            for word, places in enumerate(cut.of_word)
-        ]
+        removed = last - first
+        of_word = []
+        for word, places in enumerate(cut.of_word):
+            if word == blank:
+                of_word.append([first])
+            else:
+                of_word.append([place - removed if place > last else place for place in places])
         return self._asking(Pieces(ids, of_word), first)
 
     def contrast(self, first: Words, second: Words) -> tuple[Prompt, int, int] | None:
         """For sentences that differ in one piece, the prompt that asks for it, and both pieces."""
         one, other = self._cut(first), self._cut(second)
-        places = [p for p, (a, b) in enumerate(zip(one.ids, other.ids, strict=False)) if a != b]
+        pairs = zip(one.ids, other.ids, strict=False)
+        places = [place for place, (one_id, other_id) in enumerate(pairs) if one_id != other_id]
         if len(one.ids) != len(other.ids) or len(places) != 1 or len(one.ids) > self._max_pieces:
             return None
         pieces = one.ids[places[0]], other.ids[places[0]]
@@ -125,12 +138,14 @@ class Predictor:
         `states` is (prompt, piece, hidden). The layers below are not run again for each prompt.
         `pieces` keeps only some of the vocabulary: the same for all, or a row for each prompt.
         """
-        step, parts = max(1, _PIECES_PER_BATCH // states.shape[1]), []
-        for at in (slice(start, start + step) for start in range(0, len(prompts), step)):
-            part = self._predict(prompts[at], layer, states[at])
+        step = max(1, _PIECES_PER_BATCH // states.shape[1])
+        parts = []
+        for start in range(0, len(prompts), step):
+            batch = slice(start, start + step)
+            part = self._predict(prompts[batch], layer, states[batch])
             if pieces is not None:
                 wanted = np.broadcast_to(pieces, (len(prompts), np.shape(pieces)[-1]))
-                part = np.take_along_axis(part, wanted[at], axis=1)
+                part = np.take_along_axis(part, wanted[batch], axis=1)
             parts.append(part)
         return np.concatenate(parts)
 
@@ -156,7 +171,8 @@ class Predictor:
 
         def keep_what_is_asked(body: Any, args: Any, output: Any) -> None:
             last = states if layer == len(self._blocks) else output.last_hidden_state
-            output.last_hidden_state = last[range(len(prompts)), [p.asked for p in prompts], None]
+            asked = [prompt.asked for prompt in prompts]
+            output.last_hidden_state = last[range(len(prompts)), asked, None]
 
         with ExitStack() as hooks:
             for block in self._blocks[layer : layer + 1]:
@@ -177,7 +193,7 @@ class Predictor:
             raise ProbingError(
                 f"{self.card.name} reads from the left: put a word before the blank."
             )
-        seen = (tuple(p for p in places if p < position) for places in cut.of_word)
+        seen = (tuple(place for place in places if place < position) for places in cut.of_word)
         return Prompt(tuple(cut.ids[:position]), self._pooled(filter(None, seen)), position - 1)
 
     def _pooled(self, of_word: Iterable[Sequence[int]]) -> tuple[tuple[int, ...], ...]:

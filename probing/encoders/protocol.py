@@ -15,7 +15,9 @@ Words = Sequence[str]
 _MAGNITUDES = (1e-12, 1e12)
 # Marks in a revision, for a model that must be run without padding or have its layers renumbered,
 # and for given vectors that begin at layer 1.
-UNPADDED, REALIGNED, FROM_LAYER_1 = "unpadded", "realigned", "from-layer-1"
+UNPADDED = "unpadded"
+REALIGNED = "realigned"
+FROM_LAYER_1 = "from-layer-1"
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def spell_out(name: str, revision: str) -> str:
     """For a message that must tell two encoders apart."""
     reading = Reading.of(revision)
     notes = [f"revision {revision[:8]}", reading.describe()]
-    notes += ["with a start token"] * bool(reading.lends_start)
+    if reading.lends_start:
+        notes.append("with a start token")
     notes += [mark for mark in revision.split("+") if mark in (UNPADDED, REALIGNED, FROM_LAYER_1)]
     return f"{name} ({', '.join(filter(None, notes))})"
 
@@ -99,4 +102,5 @@ def unknown_share(encoder: Encoder, sentences: Sequence[Words]) -> float | None:
     known = getattr(getattr(encoder, "static", encoder), "known", None)
     if known is None:
         return None
-    return 1 - float(np.mean([word for words in sentences if words for word in known(words)]))
+    verdicts = [is_known for words in sentences if words for is_known in known(words)]
+    return 1 - float(np.mean(verdicts))

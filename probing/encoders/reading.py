@@ -17,7 +17,8 @@ from probing.errors import ProbingError, shorten
 # Which of a word's pieces are averaged.
 POOLINGS = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 PRECISIONS = {"float32": 4, "bfloat16": 2}  # bytes a weight
-_START, _TOKENIZER = "start", "tokenizer="
+_START = "start"
+_TOKENIZER = "tokenizer="
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Reading:
 
     def __post_init__(self) -> None:
         for what, choices in (("pooling", POOLINGS), ("precision", PRECISIONS)):
-            if not isinstance(value := getattr(self, what), str) or value not in choices:
+            value = getattr(self, what)
+            if not isinstance(value, str) or value not in choices:
                 raise ProbingError(
                     f"There is no {what} {shorten(str(value))}. Choose from: {', '.join(choices)}."
                 )
@@ -52,7 +54,9 @@ class Reading:
 
     def after(self, revision: str) -> str:
         """The usual reading adds nothing."""
-        marks = [*self._unusual().values(), *[_START] * bool(self.lends_start)]
+        marks = list(self._unusual().values())
+        if self.lends_start:
+            marks.append(_START)
         if self.tokenizer:
             name = quote(self.tokenizer, errors="surrogateescape")
             marks.append(f"{_TOKENIZER}{name}@{self.tokenizer_revision}")
@@ -60,13 +64,17 @@ class Reading:
 
     def options(self) -> list[str]:
         """The words of a command that ask for it."""
-        values = self._unusual() | ({"tokenizer": self.tokenizer} if self.tokenizer else {})
+        values = self._unusual()
+        if self.tokenizer:
+            values["tokenizer"] = self.tokenizer
         return [word for name, value in values.items() for word in (f"--{name}", value)]
 
     def describe(self) -> str:
         """For a legend or a message. Empty for the usual reading."""
-        parts = [f"{v} piece" if v in POOLINGS else v for v in self._unusual().values()]
-        parts += [f"tokenizer {describe(self.tokenizer)}"] * bool(self.tokenizer)
+        values = self._unusual().values()
+        parts = [f"{value} piece" if value in POOLINGS else value for value in values]
+        if self.tokenizer:
+            parts.append(f"tokenizer {describe(self.tokenizer)}")
         return ", ".join(parts)
 
     def pooled(self, positions: Sequence[int]) -> Sequence[int]:

@@ -20,7 +20,8 @@ from probing.encoders.protocol import ModelCard, Words
 from probing.errors import ProbingError, shorten
 from probing.storage import file_sha256
 
-_FASTTEXT_MARK, _PICKLE_MARK = (793712314).to_bytes(4, "little"), b"\x80"
+_FASTTEXT_MARK = (793712314).to_bytes(4, "little")
+_PICKLE_MARK = b"\x80"
 _COUNT_AND_WIDTH = re.compile(rb"\s*\d+ \d+\s*")
 _NUMBERS = re.compile(rb"[-+.\deE\s]+")
 
@@ -133,9 +134,8 @@ def _read_text_table(path: Path, counted: bool) -> KeyedVectors:
             elif line:
                 width = width or line.count(" ")
                 word, *values = line.rsplit(" ", width)
-                if not 0 < len(values) == width or not _NUMBERS.fullmatch(
-                    " ".join(values).encode()
-                ):
+                has_full_width = width > 0 and len(values) == width
+                if not has_full_width or not _NUMBERS.fullmatch(" ".join(values).encode()):
                     raise ValueError(f"line {number} is not a word and {width or 'its'} numbers")
                 rows.setdefault(word, np.array(values, dtype=np.float32))
                 found += 1

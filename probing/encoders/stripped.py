@@ -27,7 +27,8 @@ class InputEmbeddings(TransformerEncoder):
         self.card = replace(derived_card("embeddings", self.card), layers=1, width=width)
 
     def known(self, words: Words) -> list[bool]:
-        cut, unknown = self.pieces(words), self.tokenizer.unk_token_id
+        cut = self.pieces(words)
+        unknown = self.tokenizer.unk_token_id
         return [all(cut.ids[place] != unknown for place in word) for word in cut.of_word]
 
     def _build(self) -> Any:

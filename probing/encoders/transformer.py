@@ -46,7 +46,9 @@ class TransformerEncoder:
 
         # Its load report lists the unused pre-training head, which alarms and does not matter.
         transformers.logging.set_verbosity_error()
-        self.checkpoint, self.device, reading = checkpoint, device, reading or Reading()
+        self.checkpoint = checkpoint
+        self.device = device
+        reading = reading or Reading()
         self.config = checkpoint.load_config()
         config = text_config(self.config, checkpoint.name)
         source = checkpoint
@@ -65,7 +67,8 @@ class TransformerEncoder:
         layers = config.num_hidden_layers + 1
         self.card = ModelCard(checkpoint.name, revision, layers, config.hidden_size)
         positions = getattr(config, "max_position_embeddings", None) or 0
-        positions -= 2 * (config.model_type in _OFFSET_POSITIONS)
+        if config.model_type in _OFFSET_POSITIONS:
+            positions -= 2
         self.max_pieces = int(min(self.tokenizer.model_max_length, max(positions, 0) or np.inf))
         if self.runs_blocks and config.model_type not in USUAL_ARCHITECTURES:
             self.card = replace(self.card, revision="+".join([revision, *self.behaviour.marks()]))
@@ -145,8 +148,8 @@ class TransformerEncoder:
 
         Only letters count, since a model that lacks curly quotes or emoji still reads the text.
         """
-        letters = ["".join(c for c in word if category(c)[0] in "LM") or word for word in words]
-        cut, unknown = self.pieces(letters), self.tokenizer.unk_token_id
+        cut = self.pieces([_letters_of(word) or word for word in words])
+        unknown = self.tokenizer.unk_token_id
         return [all(cut.ids[place] != unknown for place in word) for word in cut.of_word]
 
     def refusal(self, words: Words) -> str | None:
@@ -160,7 +163,8 @@ class TransformerEncoder:
     def encode_up_to(self, sentences: Sequence[Words], layer: int) -> list[np.ndarray]:
         pieces = [self.pieces(words) for words in sentences]
         for number, cut in enumerate(pieces, start=1):
-            if reason := self._too_many(cut):
+            reason = self._too_many(cut)
+            if reason:
                 raise ProbingError(f"Sentence {number}: {reason}")
         if not pieces:
             return []
@@ -168,7 +172,7 @@ class TransformerEncoder:
             most_padding = _MOST_PADDING if self.behaviour.ignores_padding else 0
         vectors: dict[int, np.ndarray] = {}
         for batch in _batches([len(cut.ids) for cut in pieces], most_padding):
-            encoded = self._encode_batch([pieces[i] for i in batch], layer)
+            encoded = self._encode_batch([pieces[index] for index in batch], layer)
             vectors.update(zip(batch, encoded, strict=True))
         return [vectors[index] for index in range(len(pieces))]
 
@@ -184,14 +188,17 @@ class TransformerEncoder:
         longest = max(len(cut.ids) for cut in batch)
         ids = np.full((len(batch), longest), self._pad, dtype=np.int64)
         mask = np.zeros_like(ids)
-        means = np.zeros((len(batch), max(len(c.of_word) for c in batch), longest), np.float32)
+        most_words = max(len(cut.of_word) for cut in batch)
+        means = np.zeros((len(batch), most_words, longest), np.float32)
         for row, cut in enumerate(batch):
             ids[row, : len(cut.ids)] = cut.ids
             mask[row, : len(cut.ids)] = 1
             for word, positions in enumerate(map(self.reading.pooled, cut.of_word)):
                 means[row, word, positions] = 1 / len(positions)
         with self._model_lock, torch.inference_mode():
-            run = partial(self._states, *(torch.from_numpy(a).to(self.device) for a in (ids, mask)))
+            id_tensor = torch.from_numpy(ids).to(self.device)
+            mask_tensor = torch.from_numpy(mask).to(self.device)
+            run = partial(self._states, id_tensor, mask_tensor)
             blocks = self.card.layers - 1
             stops = top < blocks and self._can_stop
             states = states_up_to(top, self.model, blocks, run) if stops else run()
@@ -201,19 +208,26 @@ class TransformerEncoder:
         return [pooled[:, row, : len(cut.of_word)] for row, cut in enumerate(batch)]
 
 
+def _letters_of(word: str) -> str:
+    """Return the word's letters and combining marks, without its other characters."""
+    return "".join(character for character in word if category(character)[0] in "LM")
+
+
 def _check_vocabulary(tokenizer: Any, config: Any, model: str, named: str) -> None:
     """Another model's tokenizer would give vectors, and scores, of words that were never said."""
-    pieces, rows = tokenizer.vocab_size, getattr(config, "vocab_size", None)
+    pieces = tokenizer.vocab_size
+    rows = getattr(config, "vocab_size", None)
     if not rows:
         return
     # A table is often padded to a round size.
     if pieces > rows or (named and rows - len(tokenizer) > max(128, 0.03 * rows)):
-        raise ProbingError(
+        message = (
             f"The tokenizer of {named or model} has {pieces:,} pieces, and the model {model} has "
             f"{rows:,}. Give the tokenizer that it was trained with."
-            + " If this is it, save it beside the weights instead."
-            * (pieces < rows)
         )
+        if pieces < rows:
+            message += " If this is it, save it beside the weights instead."
+        raise ProbingError(message)
 
 
 def _batches(lengths: list[int], most_padding: float = _MOST_PADDING) -> Iterator[list[int]]:

@@ -27,7 +27,8 @@ def best_heads(scores: np.ndarray) -> np.ndarray:
 def _contracted(arcs: np.ndarray) -> np.ndarray:
     """Node 0 is the top. Each word takes its best head, and a cycle is merged into one word."""
     heads = arcs.argmax(axis=1)
-    if not (cycle := np.array(_cycle_in(heads.tolist()), dtype=int)).size:
+    cycle = np.array(_cycle_in(heads.tolist()), dtype=int)
+    if not cycle.size:
         return heads
     outside = np.ones(len(arcs), dtype=bool)
     outside[cycle] = False
@@ -36,7 +37,8 @@ def _contracted(arcs: np.ndarray) -> np.ndarray:
     leaving = arcs[rest][:, cycle]
     merged = np.full((len(rest) + 1,) * 2, -np.inf)
     merged[:-1, :-1] = arcs[rest][:, rest]
-    merged[-1, :-1], merged[:-1, -1] = entering.max(axis=0), leaving.max(axis=1)
+    merged[-1, :-1] = entering.max(axis=0)
+    merged[:-1, -1] = leaving.max(axis=1)
     inner = _contracted(merged)
     in_cycle = inner[:-1] == len(rest)
     heads[rest] = np.where(in_cycle, cycle[leaving.argmax(axis=1)], rest[inner[:-1] % len(rest)])
@@ -47,7 +49,8 @@ def _contracted(arcs: np.ndarray) -> np.ndarray:
 def _cycle_in(heads: list[int]) -> list[int]:
     reached_from = [0] * len(heads)
     for start in range(1, len(heads)):
-        word, path = start, []
+        word = start
+        path = []
         while word and not reached_from[word]:
             reached_from[word] = start
             path.append(word)

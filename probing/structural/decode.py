@@ -62,7 +62,11 @@ def shallowest(depths: np.ndarray, kept: np.ndarray) -> np.ndarray:
 def reference_edges(graph: Graph) -> list[Pair]:
     """The edges that UUAS counts, as sorted pairs of anchors, without punctuation."""
     kept = ~graph.punctuation()
-    edges = _pairs((a, b) for a, b, _ in graph.anchor_edges() if kept[a] and kept[b])
+    edges = _pairs(
+        (head, dependent)
+        for head, dependent, _ in graph.anchor_edges()
+        if kept[head] and kept[dependent]
+    )
     if len(graph.anchors) == len(graph.nodes) and len(edges) < kept.sum() - 1:
         # A punctuation mark had dependents. Hewitt and Manning rejoin the parts by gold distance.
         return spanning_tree(graph.distances(), kept)

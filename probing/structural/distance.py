@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class DistanceFamily(ProbeFamily):
     name: str
     description: str
-    favours_near: bool = False  # w is 1/d, and else 1
+    favours_near: bool = False  # The weight w is 1/d if this is true, and else 1.
     has_control_task: bool = False
 
     def fit(

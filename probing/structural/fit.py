@@ -41,13 +41,17 @@ class TrainingSet:
     def __init__(
         self, gold: Gold, vectors: Sequence[np.ndarray], device: str = "cpu", rank: int = RANK
     ) -> None:
-        self.gold, self.device, self.rank, self._vectors = gold, device, rank, vectors
+        self.gold = gold
+        self.device = device
+        self.rank = rank
+        self._vectors = vectors
         self.words = sum(map(len, vectors))
         self.weight_decay = min(_DECAY_TIMES_WORDS / self.words, _MOST_DECAY)
         self.parts: list[tuple[LengthGroup, np.ndarray]] = []  # each batch's places in its group
         for group in gold.groups:
             count = math.ceil(len(group.members) / _SENTENCES_PER_BATCH)
-            self.parts += [(group, p) for p in np.array_split(range(len(group.members)), count)]
+            for places in np.array_split(range(len(group.members)), count):
+                self.parts.append((group, places))
         squares = torch.zeros(vectors[0].shape[-1], dtype=torch.float64)
         norms: list[np.ndarray] = []
         for index in range(len(self.parts)):
@@ -103,7 +107,8 @@ class TrainingSet:
     def probe(self, matrix: torch.Tensor) -> Probe:
         """One that reads the model's own vectors, from a matrix that was fitted to the batches."""
         fitted = matrix.cpu().numpy()
-        fitted = self.damping.shrink(fitted) if self.damping else fitted
+        if self.damping:
+            fitted = self.damping.shrink(fitted)
         return Probe(fitted.astype(np.float16), self.scale.numpy())
 
     def fit_linear(

@@ -61,9 +61,11 @@ class LengthGroup:
 
 def heads_and_labels(tree: Graph) -> tuple[list[int], list[str]]:
     """For each word. A relation loses its subtype, so `nmod:poss` is `nmod`."""
-    heads, labels = [-1] * len(tree.nodes), [ROOT_LABEL] * len(tree.nodes)
+    heads = [-1] * len(tree.nodes)
+    labels = [ROOT_LABEL] * len(tree.nodes)
     for head, dependent, label in tree.edges:
-        heads[dependent], labels[dependent] = head, label.split(":")[0] or label
+        heads[dependent] = head
+        labels[dependent] = label.split(":")[0] or label
     return heads, labels
 
 

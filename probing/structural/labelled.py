@@ -34,8 +34,10 @@ UAS = scores.share(
 LAS = scores.share(
     "las", "LAS", "LAS is the share of words given the right head and relation.", "named", "words"
 )
-_MAP_RATE, _REST_RATE = 2e-3, 3e-2  # chosen on EWT dev
-_WORDS_PER_LOSS = 20  # which weighs the two cross-entropies against the distance loss
+# Both learning rates were chosen on the dev split of EWT.
+_MAP_RATE = 2e-3
+_REST_RATE = 3e-2
+_WORDS_PER_LOSS = 20  # It weighs the two cross-entropies against the distance loss.
 _IGNORED = -100
 _NEVER = -1e9
 
@@ -44,7 +46,8 @@ class LabelledFamily(ProbeFamily):
     name = "labelled"
     description = "also reads which word of a pair is the head, and the name of their relation."
     measures = LAS, UAS, scores.UUAS, scores.DSPR
-    parses = has_control_task = True
+    parses = True
+    has_control_task = True
     cost = 4.0
 
     def suits(self, formalism: Formalism) -> bool:
@@ -88,7 +91,8 @@ class LabelledFamily(ProbeFamily):
         along = points[..., :-1].astype(np.float64) @ probe.extras["directions"].T
         sharpness, root_offset = probe.extras["constants"]
         arcs = np.nan_to_num(_log_sums(along, np) - sharpness * self.read(points), nan=0)
-        heads, words = np.full(kept.shape, -1), np.arange(kept.shape[1])
+        heads = np.full(kept.shape, -1)
+        words = np.arange(kept.shape[1])
         arcs[:, words, words] = points[..., -1] + root_offset
         for sentence, places in enumerate(map(np.flatnonzero, kept)):
             if places.size:
@@ -147,7 +151,8 @@ def loss(
 
 def _log_sums(along: Any, library: Any) -> Any:
     """(sentence, dependent, head) from (sentence, word, relation), as one matrix product."""
-    high, low = (pick(along, -1)[..., None] for pick in (library.amax, library.amin))
+    high = library.amax(along, -1)[..., None]
+    low = library.amin(along, -1)[..., None]
     sums = library.exp(low - along) @ library.exp(along - high).mT
     return library.log(sums + 1e-35) + high.mT - low
 
@@ -158,12 +163,15 @@ def _targets(
     """What bars punctuation as a head; each word's head, which the root is to itself; its label."""
     import torch
 
-    kept, heads, names = group.kept[places], group.heads[places], group.labels[places]
+    kept = group.kept[places]
+    heads = group.heads[places]
+    names = group.labels[places]
     own = np.where(heads < 0, np.arange(group.length), heads)
     usable = kept & np.take_along_axis(kept, own, axis=1)
     relations = np.where(usable & np.isin(names, labels), np.searchsorted(labels, names), _IGNORED)
-    arrays = np.float32(_NEVER) * ~kept[:, None], np.where(usable, own, _IGNORED), relations
-    return [torch.from_numpy(array).to(device) for array in arrays]
+    barred = np.float32(_NEVER) * ~kept[:, None]
+    target_heads = np.where(usable, own, _IGNORED)
+    return [torch.from_numpy(array).to(device) for array in (barred, target_heads, relations)]
 
 
 LABELLED = LabelledFamily()

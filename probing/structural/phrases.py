@@ -34,7 +34,7 @@ BRACKET_F1 = scores.share(
     "found",
     "edges",
 )
-# From the words that are scored, to a tree that needs no model.
+# Each function turns the words that are scored into the phrases of a tree that needs no model.
 BRANCHINGS: dict[str, Callable[[Phrase], list[Phrase]]] = {
     RIGHT_BRANCHING: lambda words: [words[start:] for start in range(1, len(words) - 1)],
     LEFT_BRANCHING: lambda words: [words[:stop] for stop in range(2, len(words))],
@@ -53,7 +53,8 @@ def clusters(
     means = ((depths[:, None] + depths.astype(float) - distances) / 2)[np.ix_(words, words)]
     means = np.nan_to_num(means)
     members: list[Phrase] = [(word,) for word in words.tolist()]
-    alive, heights = np.arange(len(words)), dict[Phrase, float]()
+    alive = np.arange(len(words))
+    heights: dict[Phrase, float] = {}
     below: dict[Phrase, float] = {}
     while len(alive) > 1:
         if is_ordered:
@@ -61,13 +62,16 @@ def clusters(
         else:
             left, right = (alive[places] for places in np.triu_indices(len(alive), 1))
         best = means[left, right].argmax()
-        a, b = left[best], right[best]
-        parts, height = (members[a], members[b]), float(means[a, b])
+        first, second = left[best], right[best]
+        parts = (members[first], members[second])
+        height = float(means[first, second])
         below |= {part: heights[part] - height for part in parts if len(part) > 1}
-        members[a] = tuple(sorted(parts[0] + parts[1]))
-        heights[members[a]], share = height, len(parts[0]) / len(members[a])
-        means[a] = means[:, a] = share * means[a] + (1 - share) * means[b]
-        alive = alive[alive != b]
+        # The merged cluster takes the place of its first part.
+        members[first] = tuple(sorted(parts[0] + parts[1]))
+        heights[members[first]] = height
+        share = len(parts[0]) / len(members[first])
+        means[first] = means[:, first] = share * means[first] + (1 - share) * means[second]
+        alive = alive[alive != second]
     return below
 
 
@@ -102,7 +106,8 @@ class PhraseFamily(ProbeFamily):
     measures = BRACKET_F1, scores.DSPR
 
     def __post_init__(self) -> None:
-        self.name, self.description = self.distance.name, self.distance.description
+        self.name = self.distance.name
+        self.description = self.distance.description
 
     def fit(self, data: "TrainingSet", seed: int) -> Probe:
         return self.distance.fit(data, seed)

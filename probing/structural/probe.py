@@ -39,9 +39,12 @@ class Probe:
         return hashlib.sha256(save(self._arrays())).hexdigest()[:20]
 
     def to_bytes(self, model: ModelCard) -> bytes:
-        made_for = {"format": _FORMAT} | _public_model(model.name, model.revision)
-        about = made_for | ({"labels": self.labels} if self.labels else {})
-        return save(self._arrays(), {"probe": json.dumps(about | {KEY: checksums(self._arrays())})})
+        about: dict[str, object] = {"format": _FORMAT, **_public_model(model.name, model.revision)}
+        if self.labels:
+            about["labels"] = self.labels
+        arrays = self._arrays()
+        about[KEY] = checksums(arrays)
+        return save(arrays, {"probe": json.dumps(about)})
 
     def _arrays(self) -> dict[str, np.ndarray]:
         return {"matrix": self.matrix, "scale": self.scale, **self.extras}

@@ -5,28 +5,36 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from probing.corpus.graph import Graph
 from probing.structural.gold import Gold
 
-_LONGEST_ARC, _LONGEST_SENTENCE = 10, 50
+_LONGEST_ARC = 10
+_LONGEST_SENTENCE = 50
 
 
 def found_by_slice(gold: Gold, found_by_group: Sequence[np.ndarray]) -> dict[str, list[bool]]:
     """For each slice, such as `relation=nsubj`, whether each of its edges was found."""
     slices = defaultdict(list)
     for group, found in zip(gold.groups, found_by_group, strict=True):
-        labels = [
-            {(min(a, b), max(a, b)): label for a, b, label in reversed(graph.anchor_edges())}
-            for graph in group.graphs
-        ]
+        labels = [_labels_by_pair(graph) for graph in group.graphs]
         for (sentence, left, right), hit in zip(group.edges.tolist(), found.tolist(), strict=True):
             graph = group.graphs[sentence]
             # An edge that bridges a punctuation mark has no label.
             relation = labels[sentence].get((left, right), "(none)").split(":")[0]
             arc = graph.anchors[right].word - graph.anchors[left].word
+            arc_band = str(arc) if arc < _LONGEST_ARC else f"{_LONGEST_ARC}+"
             slices[f"relation={relation}"].append(hit)
-            slices[f"arc_length={arc if arc < _LONGEST_ARC else f'{_LONGEST_ARC}+'}"].append(hit)
+            slices[f"arc_length={arc_band}"].append(hit)
             slices[f"sentence_length={_band(len(graph.words))}"].append(hit)
     return slices
+
+
+def _labels_by_pair(graph: Graph) -> dict[tuple[int, int], str]:
+    """Map each linked pair of anchors (left, right) to the label of the first edge between them."""
+    return {
+        (min(head, dependent), max(head, dependent)): label
+        for head, dependent, label in reversed(graph.anchor_edges())
+    }
 
 
 def _band(length: int) -> str:

@@ -9,7 +9,8 @@ from probing.structural.probe import Probe
 if TYPE_CHECKING:
     from probing.structural.fit import TrainingSet
 
-_RELATIONS, _SHOWN = 8, 40
+_RELATIONS = 8
+_SHOWN = 40
 _MOST_BATCHES = 150
 
 
@@ -22,14 +23,17 @@ def relation_plane(
     """
     from scipy.linalg import eigh
 
-    rng, edges, names = np.random.default_rng(0), [], []
+    rng = np.random.default_rng(0)
+    edges, names = [], []
     for index in rng.permutation(len(data.parts))[:_MOST_BATCHES]:
         group, places = data.parts[index]
-        points, heads = probe.project(data.vectors(index))[..., :-1], group.heads[places]
+        points = probe.project(data.vectors(index))[..., :-1]
+        heads = group.heads[places]
         chosen = group.kept[places] & np.isin(group.labels[places], labels)
         edges.append((np.take_along_axis(points, heads[..., None], axis=1) - points)[chosen])
         names.append(group.labels[places][chosen])
-    steps, kinds = np.concatenate(edges), np.searchsorted(labels, np.concatenate(names))
+    steps = np.concatenate(edges)
+    kinds = np.searchsorted(labels, np.concatenate(names))
     if not len(steps) or not np.isfinite(steps).all():
         return {}
     common = [kind for kind in np.argsort(-np.bincount(kinds))[:_RELATIONS] if kind in kinds]

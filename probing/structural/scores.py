@@ -16,7 +16,7 @@ from probing.structural.gold import Gold, LengthGroup
 # Predictions for a group: (sentence, anchor, anchor) distances, or (sentence, anchor) depths.
 Predict = Callable[[LengthGroup], np.ndarray]
 SentenceScores = dict[str, np.ndarray]
-# With, for each group, which of its reference edges the tree found.
+# This pairs the scores with, for each group, which of its reference edges the tree found.
 Scored = tuple[SentenceScores, list[np.ndarray]]
 
 SPEARMAN_LENGTHS = (5, 50)
@@ -37,7 +37,11 @@ class Measure(NamedTuple):
 
 def share(name: str, title: str, meaning: str, part: str, whole: str) -> Measure:
     """One count of each sentence over another, pooled."""
-    return Measure(name, title, meaning, True, lambda s, w: (w @ s[part]) / (w @ s[whole]))
+
+    def pool(scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
+        return (weights @ scores[part]) / (weights @ scores[whole])
+
+    return Measure(name, title, meaning, is_share=True, pool=pool)
 
 
 def _mean_root(scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
@@ -46,7 +50,8 @@ def _mean_root(scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndar
 
 
 def _by_length(name: str, scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
-    lengths, values = scores["length"].astype(int), scores[name]
+    lengths = scores["length"].astype(int)
+    values = scores[name]
     in_length = lengths[:, None] == np.arange(SPEARMAN_LENGTHS[0], SPEARMAN_LENGTHS[1] + 1)
     in_length &= np.isfinite(values)[:, None]
     by_length = (weights @ np.where(in_length, values[:, None], 0)) / (weights @ in_length)
@@ -57,17 +62,26 @@ UUAS = share(
     "uuas", "UUAS", "UUAS is the share of gold edges that the probe's tree finds.", "found", "edges"
 )
 DSPR = Measure(
-    "dspr", "DSpr", "DSpr is the rank correlation of predicted with gold distances.", False,
-    partial(_by_length, "dspr"),
-)  # fmt: skip
+    "dspr",
+    "DSpr",
+    "DSpr is the rank correlation of predicted with gold distances.",
+    is_share=False,
+    pool=partial(_by_length, "dspr"),
+)
 ROOT = Measure(
-    "root", "Root", "Root is the share of sentences whose shallowest word is the gold root.", True,
-    _mean_root,
-)  # fmt: skip
+    "root",
+    "Root",
+    "Root is the share of sentences whose shallowest word is the gold root.",
+    is_share=True,
+    pool=_mean_root,
+)
 NSPR = Measure(
-    "nspr", "NSpr", "NSpr is the rank correlation of predicted with gold depths.", False,
-    partial(_by_length, "nspr"),
-)  # fmt: skip
+    "nspr",
+    "NSpr",
+    "NSpr is the rank correlation of predicted with gold depths.",
+    is_share=False,
+    pool=partial(_by_length, "nspr"),
+)
 
 
 def score_distances(gold: Gold, predict: Predict, heads: Predict | None = None) -> Scored:

@@ -31,7 +31,18 @@ class Adam:
 
     def step(self, gradient: torch.Tensor, rate: float) -> None:
         adamw(
-            [self.weights], [gradient], [self._mean], [self._square], [], [self._steps],
-            lr=rate, beta1=0.9, beta2=0.999, weight_decay=self.weight_decay, eps=1e-8,
-            amsgrad=False, maximize=False, fused=True,
-        )  # fmt: skip
+            [self.weights],
+            [gradient],
+            [self._mean],
+            [self._square],
+            [],
+            [self._steps],
+            lr=rate,
+            beta1=0.9,
+            beta2=0.999,
+            weight_decay=self.weight_decay,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+        )

@@ -14,12 +14,14 @@ def choose_device(name: str = "auto") -> str:
     if asked == "cpu":
         return asked
     gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count()) if _works(index)]
-    present = ["cuda"] * ("cuda:0" in gpus) + gpus
+    present = ["cuda", *gpus] if "cuda:0" in gpus else list(gpus)
     if asked == "auto":
-        return next(iter(present), "cpu")
-    present += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+        return present[0] if present else "cpu"
+    if torch.backends.mps.is_available():
+        present.append("mps")
+    present.append("cpu")
     if asked not in present:
-        source = " (from PROBING_DEVICE)" * (asked != name)
+        source = " (from PROBING_DEVICE)" if asked != name else ""
         raise ProbingError(
             f"The device {shorten(asked)}{source} is not available here. "
             f"Choose one of: auto, {', '.join(present)}."
@@ -33,7 +35,9 @@ def fitting_device(name: str = "auto") -> str:
 
 
 def _asked(name: str) -> str:
-    return os.environ.get("PROBING_DEVICE") or name if name == "auto" else name
+    if name != "auto":
+        return name
+    return os.environ.get("PROBING_DEVICE") or name
 
 
 @cache

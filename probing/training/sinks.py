@@ -31,9 +31,13 @@ def damping_for(parts: Sequence[np.ndarray], squared_norms: Sequence[np.ndarray]
     """None if no word is a sink. Each part is (word, hidden), and comes with its words' norms."""
     squares = np.concatenate(squared_norms)
     known = squares[squares > 0]  # a static table's unknown words are zeros
-    if not known.size or not (squares > (limit := _TIMES_THE_MEDIAN**2 * np.median(known))).any():
+    if not known.size:
         return None
-    energy, sinks = np.zeros(parts[0].shape[-1]), []
+    limit = _TIMES_THE_MEDIAN**2 * np.median(known)
+    if not (squares > limit).any():
+        return None
+    energy = np.zeros(parts[0].shape[-1])
+    sinks = []
     for rows, norms in zip(parts, squared_norms, strict=True):
         energy += np.square(rows[norms <= limit], dtype=np.float32).sum(axis=0, dtype=np.float64)
         sinks.append(rows[norms > limit])
