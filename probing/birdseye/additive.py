@@ -27,7 +27,10 @@ PATIENCE = 2
 
 
 def starting_weights(widths: tuple[int, int], seed: int) -> list[torch.Tensor]:
-    """A, a, w for x; B, b, w for z; c. Xavier-normal matrices, and torch.nn.Linear's biases."""
+    """Return the critic's first weights: A, a and w for x, then B, b and w for z, then c.
+
+    The matrices are Xavier-normal, and the biases start as torch.nn.Linear's do.
+    """
     generator = torch.Generator().manual_seed(seed)
 
     def normal(shape: tuple[int, ...], fans: int) -> torch.Tensor:
@@ -45,12 +48,12 @@ def starting_weights(widths: tuple[int, int], seed: int) -> list[torch.Tensor]:
 
 
 def sentence_spans(layout: Layout) -> list[tuple[int, int]]:
-    """The first row and the length of each sentence, in the sample's order."""
+    """Return the first row and the length of each sentence, in the sample's order."""
     return sorted((int(rows[0]), len(rows)) for peers in layout.splits[0] for rows in peers)
 
 
 def draw_shuffles(spans: list[tuple[int, int]], rows: int, rng: np.random.Generator) -> np.ndarray:
-    """For each row, a place in its own sentence: a permutation of every sentence."""
+    """Permute every sentence, and return for each row a place within its own sentence."""
     first_row = np.arange(rows)
     for start, length in spans:
         first_row[start : start + length] = start
@@ -69,7 +72,10 @@ class _Stack:
             part.copy_(start)
 
     def bound(self, inputs: list[torch.Tensor], shuffle: torch.Tensor, train: bool) -> torch.Tensor:
-        """Each fit's bound on one sentence. With `train`, fills `gradient` for minus the bound."""
+        """Return each fit's bound on one sentence.
+
+        With `train`, it also fills `gradient` with the gradient of minus the bound.
+        """
         terms = []
         for side, rows in enumerate(inputs):
             matrix, bias, readout = self.parts[3 * side : 3 * side + 3]
@@ -100,7 +106,10 @@ class _Stack:
 
 
 def estimate_additive(fits: Sequence[Fit], layout: Layout, device: str = "cpu") -> list[Estimate]:
-    """The fits share the widths of x and of z. Noise is drawn afresh for each pass."""
+    """Train a critic for each fit, and return its bound on the training sentences.
+
+    The fits must share the widths of x and of z. Noise is drawn afresh for each pass.
+    """
     spans = sentence_spans(layout)
     if not spans:
         return [Estimate(math.nan, TOO_LITTLE_DATA)] * len(fits)
@@ -151,6 +160,9 @@ def has_stalled(bound: float, history: list[float]) -> bool:
 
 
 def _table(variables: list[Variable], device: str) -> torch.Tensor:
-    """(fit, row, width). Widening float16 at every step would take a quarter of a fit."""
+    """Stack the variables as float32, in the shape (fit, row, width).
+
+    This is done once, since widening float16 at every step would take a quarter of a fit.
+    """
     rows = np.stack([variable.values for variable in variables], dtype=np.float32)
     return torch.from_numpy(rows).to(device)

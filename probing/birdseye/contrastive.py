@@ -55,9 +55,11 @@ class Critic:
         self.refresh()
 
     def refresh(self) -> None:
+        """Copy `weights` to the working copy on which the products run."""
         self._working.copy_(self.weights)
 
     def bound(self, batches: list[Pair]) -> float:
+        """Return the bound on these batches, as a mean over their words."""
         total = torch.zeros((), device=self.weights.device)
         for x, z in batches:
             scores = self._scores(self._tower(0, x)[-1], self._tower(1, z)[-1])
@@ -67,13 +69,16 @@ class Critic:
         return total.item() / sum(x.shape[0] * x.shape[1] for x, _ in batches)
 
     def bounds_by_word(self, x: torch.Tensor, z: torch.Tensor) -> np.ndarray:
-        """(sentence, position): T(x, z) less the log mean of exp T(x, z') over the peers' z'."""
+        """Return each word's own bound, in the shape (sentence, position).
+
+        It is T(x, z) less the log mean of exp T(x, z') over the peers' z'.
+        """
         scores = self._scores(self._tower(0, x)[-1], self._tower(1, z)[-1])
         own = scores.log_softmax(dim=2).diagonal(dim1=1, dim2=2)
         return (own + math.log(scores.shape[1])).T.cpu().numpy()
 
     def loss_gradient(self, x: torch.Tensor, z: torch.Tensor) -> torch.Tensor:
-        """The gradient of minus the batch's bound, laid out like `weights`."""
+        """Return the gradient of minus the batch's bound, laid out like `weights`."""
         towers = self._tower(0, x), self._tower(1, z)
         f, g = towers[0][-1], towers[1][-1]
         scores = self._scores(f, g)
@@ -157,7 +162,7 @@ def _fit(train: list[Pair], stop: list[Pair], seed: int, device: str) -> tuple[C
 def _standardised(
     variable: Variable, splits: list[list[np.ndarray]], rng: np.random.Generator, device: str
 ) -> list[list[torch.Tensor]]:
-    """The batches of each split, centred and scaled by the statistics of the first."""
+    """Return each split's batches, centred and scaled by the statistics of the first split."""
     values = torch.from_numpy(variable.draw(rng))
 
     def gather(rows: np.ndarray) -> torch.Tensor:

@@ -15,14 +15,14 @@ _WINDOW = 2
 
 
 def walk_input(graph: WalkedGraph) -> list[object]:
-    """All that the embedding depends on, beside the seed."""
+    """Return all that the embedding depends on, apart from the seed."""
     names = [node.label for node in graph.nodes]
     rows = [anchor.node for anchor in graph.anchors]
     return [names, graph.neighbours, rows, graph.walks_per_node]
 
 
 def deepwalk_embedding(graph: WalkedGraph, seed: int) -> np.ndarray:
-    """(anchor, 128)."""
+    """Train DeepWalk on one graph, and return its anchors' vectors as (anchor, 128)."""
     from gensim.models import Word2Vec
 
     walks = random_walks(graph, np.random.default_rng(derive_seed(seed, walk_input(graph))))
@@ -40,7 +40,10 @@ def deepwalk_embedding(graph: WalkedGraph, seed: int) -> np.ndarray:
 
 
 def random_walks(graph: WalkedGraph, rng: np.random.Generator) -> np.ndarray:
-    """(walk, step), grouped by the node that they start from. A step may stay where it is."""
+    """Return the nodes of random walks as (walk, step), grouped by the node that they start from.
+
+    A step may stay where it is.
+    """
     choices = [(node, *others) for node, others in enumerate(graph.neighbours)]
     counts = np.array(list(map(len, choices)))
     flat = np.concatenate(choices)

@@ -32,7 +32,10 @@ _RISING_EPOCHS = 3
 
 
 def doubts_about(value: float, history: Sequence[float], stopped: bool, sentences: int) -> str:
-    """`history` is the bound after each epoch; `stopped` says that training ended by itself."""
+    """Return the doubts about a fit as one flag, which is empty if there are none.
+
+    `history` is the bound after each epoch, and `stopped` says that training ended by itself.
+    """
     found = []
     # A critic that says nothing scores 0, so a bound far below that is a broken fit.
     if not math.isfinite(value) or value < -0.25:
@@ -47,10 +50,11 @@ def doubts_about(value: float, history: Sequence[float], stopped: bool, sentence
 
 
 def join_doubts(*flags: str) -> str:
+    """Merge flags into one, which names each doubt once and in alphabetical order."""
     return "; ".join(sorted({doubt for flag in flags for doubt in flag.split("; ") if doubt}))
 
 
 def explain_doubts(flags: Iterable[str]) -> list[str]:
-    """A sentence for each doubt whose name is not enough."""
+    """Return a sentence for each doubt whose name is not enough."""
     doubts = join_doubts(*flags).split("; ")
     return [f"{doubt.capitalize()}: {_MEANINGS[doubt]}." for doubt in doubts if doubt in _MEANINGS]

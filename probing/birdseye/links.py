@@ -43,7 +43,7 @@ class LinkClassifier(nn.Module):
                 nn.init.zeros_(layer.bias)
 
     def forward(self, vectors: torch.Tensor, pairs: torch.Tensor) -> torch.Tensor:
-        """A logit for each row (left, right) of `pairs`, which index `vectors`."""
+        """Return a logit for each row (left, right) of `pairs`, which index `vectors`."""
         left, right = self.sides(vectors).chunk(2, dim=1)
         if self.hidden_layers:
             # A layer over the joined halves is a sum of two, each computed once for a word.
@@ -77,7 +77,10 @@ class _Batch:
 
 
 def linked_pairs(graph: Graph, group: Group | None = None) -> np.ndarray:
-    """For each pair of anchors (left < right), whether an edge, of `group` if given, joins it."""
+    """Say for each pair of anchors (left < right) whether an edge joins it.
+
+    If `group` is given, only its edges count.
+    """
     joined = np.zeros((len(graph.anchors),) * 2, dtype=bool)
     for head, dependent, label in graph.anchor_edges():
         if group is None or group.has_label(label, graph.kind):
@@ -86,7 +89,7 @@ def linked_pairs(graph: Graph, group: Group | None = None) -> np.ndarray:
 
 
 def area_under_curve(positives: np.ndarray, negatives: np.ndarray) -> float:
-    """The chance that a positive outscores a negative; ties count half."""
+    """Return the chance that a positive outscores a negative. Ties count half."""
     if not len(positives) or not len(negatives):
         return math.nan
     ordered = np.sort(negatives)
@@ -103,7 +106,9 @@ def predict_links(
     groups: Sequence[Group] = (),
     device: str = "cpu",
 ) -> dict[str, Estimate]:
-    """Held-out AUC for all edges (key "") and for each group's, against all unlinked pairs.
+    """Return the held-out AUC for all edges (key "") and for the edges of each group.
+
+    All unlinked pairs are the negatives.
 
     Sentences go 60/15/25 into training, stopping and reporting.
     """

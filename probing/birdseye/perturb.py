@@ -31,7 +31,10 @@ class Group(NamedTuple):
         return label in names or (self.family == "relations" and label.split(":")[0] in names)
 
     def anchors(self, graph: Graph, heads: bool = True) -> np.ndarray:
-        """Which anchors carry the tag, or are the relation's dependents or, if asked, its heads."""
+        """Mark the anchors that carry the tag, or that are dependents in the relation.
+
+        With `heads`, the relation's heads are marked too.
+        """
         marked = np.zeros(len(graph.anchors), dtype=bool)
         if self.family == "tags":
             for tags in filter(None, (graph.upos, graph.xpos)):
@@ -45,6 +48,7 @@ class Group(NamedTuple):
         return marked
 
     def rows(self, graphs: Sequence[Graph]) -> np.ndarray:
+        """Return the group's row numbers in a variable over these graphs."""
         return np.flatnonzero(np.concatenate([self.anchors(graph) for graph in graphs]))
 
 
@@ -54,14 +58,17 @@ def default_groups(family: GroupFamily, graphs: Sequence[Graph]) -> list[Group]:
 
 
 def least_budget(nodes: int) -> int:
-    """A rarer group would pull every group's budget down into the noise."""
+    """Return the fewest nodes that a group must have, in a sample of this many.
+
+    A rarer group would pull every group's budget down into the noise.
+    """
     return max(LEAST_NODES, round(_LEAST_SHARE * nodes))
 
 
 def perturbed(
     embedding: np.ndarray, rows: np.ndarray, recipe: Recipe, kind: str, layout: Layout
 ) -> Variable:
-    """Z' for these rows.
+    """Return Z', which is the embedding with these rows perturbed.
 
     The paper puts Gaussian noise there. A strong critic would spot the noise and learn which tag
     it marks, so for that critic the rows come from the same position of a wrong graph.

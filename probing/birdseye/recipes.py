@@ -43,7 +43,7 @@ RECIPES = {
 
 
 def recipe_name(asked: str) -> str:
-    """The one name of a recipe: `offsets+contrastive` is `relative`."""
+    """Return the one name of a recipe. For example, `offsets+contrastive` is `relative`."""
     for name, recipe in RECIPES.items():
         if asked in (name, "+".join(recipe)):
             return name
@@ -51,7 +51,7 @@ def recipe_name(asked: str) -> str:
 
 
 def estimate(fits: Sequence[Fit], recipe: Recipe, layout: Layout, device: str) -> list[Estimate]:
-    """I(x; z) in nats for each fit, by the recipe's critic."""
+    """Estimate I(x; z) in nats for each fit, by the recipe's critic."""
     from probing.birdseye.additive import estimate_additive
     from probing.birdseye.contrastive import estimate_contrastive
 

@@ -17,7 +17,7 @@ ARC_LENGTHS = {
 
 
 def group_rows(graphs: Sequence[Graph], groups: Sequence[Group]) -> dict[str, np.ndarray]:
-    """For each group and arc length, which anchors are in it. An arc belongs to its dependent."""
+    """Mark the anchors of each group and of each arc length. An arc belongs to its dependent."""
     named = {
         group.name: np.concatenate([group.anchors(graph, heads=False) for graph in graphs])
         for group in groups

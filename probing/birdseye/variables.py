@@ -49,23 +49,23 @@ class Fit(NamedTuple):
 
 
 def pure_noise(rows: int, width: int = WIDTH) -> Variable:
-    """R, for the lower bound."""
+    """Return R, the standard normal noise that gives the lower bound."""
     return Variable(np.zeros((rows, width), dtype=np.float32), noise=1.0)
 
 
 def nearly(embedding: np.ndarray) -> Variable:
-    """Z + e, for the upper bound; e has 1% of Z's standard deviation."""
+    """Return Z + e, which gives the upper bound. The noise e has 1% of Z's standard deviation."""
     return Variable(embedding, noise=0.01 * float(embedding.std()), one_scale=True)
 
 
 def position_vectors(lengths: Sequence[int]) -> Variable:
-    """A word's index from each end and its sentence's length, and nothing else."""
+    """Return vectors that encode only a word's index from each end and its sentence's length."""
     rows = [(index, length - 1 - index, length) for length in lengths for index in range(length)]
     return _coded(rows)
 
 
 def tag_window_vectors(graphs: Sequence[Graph]) -> Variable:
-    """The gold UPOS tags of a word and of two neighbours on each side, and nothing else."""
+    """Return vectors that encode only the gold UPOS tags of a word and of two on each side."""
     tags = sorted({tag for graph in graphs for tag in graph.upos})
     number = {tag: index for index, tag in enumerate(tags, start=1)}
     rows = []
@@ -88,7 +88,7 @@ def _coded(rows: Sequence[tuple[int, ...]]) -> Variable:
 def correlated_gaussians(
     nats: float, rows: int, rng: np.random.Generator, width: int = 4
 ) -> tuple[Variable, Variable]:
-    """Two variables whose true mutual information is `nats`."""
+    """Return two variables whose true mutual information is `nats`."""
     correlation = np.sqrt(1 - np.exp(-2 * nats / width))
     first, other = rng.standard_normal((2, rows, width))
     second = correlation * first + np.sqrt(1 - correlation**2) * other

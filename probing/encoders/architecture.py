@@ -8,7 +8,10 @@ from probing.errors import ProbingError
 
 
 def text_config(config: Any, name: str) -> Any:
-    """A model that also sees or hears, such as Gemma 3, nests it."""
+    """Return the text model's configuration. A model that also sees or hears nests it.
+
+    Gemma 3 is such a model.
+    """
     text = getattr(config, "text_config", None) or config
     if not all(hasattr(text, size) for size in ("num_hidden_layers", "hidden_size")):
         raise ProbingError(f"{name} is not a text model: choose an encoder or decoder.")
@@ -16,7 +19,7 @@ def text_config(config: Any, name: str) -> Any:
 
 
 def text_body(model: Any) -> Any:
-    """Without a head, a vision tower, or the decoder of a model that has both halves."""
+    """Return the model without a head, a vision tower, or the decoder of an encoder-decoder."""
     body = model.base_model
     nested = getattr(model.config, "text_config", None)
     if nested:
@@ -39,7 +42,10 @@ def is_decoder(config: Any) -> bool:
 
 
 def blocks_of(body: Any, count: int) -> list[Any]:
-    """Block n reads layer n. Empty if the model has no such list, as when blocks share weights."""
+    """Return the model's `count` blocks, of which block n reads layer n.
+
+    The result is empty if the model has no such list, as when blocks share weights.
+    """
     from torch.nn import ModuleList
 
     lists = (part for part in body.modules() if isinstance(part, ModuleList))
@@ -51,7 +57,7 @@ class _FarEnough(Exception):
 
 
 def states_up_to(layer: int, body: Any, blocks: int, run: Callable[[], object]) -> tuple[Any, ...]:
-    """What the blocks read during `run`, which is cut short at this layer."""
+    """Return the states that the blocks read during `run`, which is cut short at this layer."""
     states: list[Any] = []
 
     def keep(block: Any, args: tuple[Any, ...], options: dict[str, Any]) -> None:

@@ -108,7 +108,7 @@ class ArrayEncoder:
 
 
 def _hdf5_paths(vectors: Vectors) -> list[str | Path]:
-    """Empty if the vectors are given as arrays."""
+    """Return the paths of the HDF5 files, or an empty list if the vectors are given as arrays."""
     if isinstance(vectors, str | Path):
         return [vectors]
     if isinstance(vectors, list | tuple) and all(isinstance(each, str | Path) for each in vectors):
@@ -119,6 +119,7 @@ def _hdf5_paths(vectors: Vectors) -> list[str | Path]:
 def _by_number(
     given: Any, sentences: Sequence[Words], tokenizer: Any
 ) -> tuple[int, Callable[[int], Any]]:
+    """Return how many arrays were given, and a function that gives one by its number."""
     if tokenizer is not None:
         raise ProbingError(
             "Beside vectors, a tokenizer only pools the pieces of an HDF5 file. Leave it out, and "
@@ -135,7 +136,10 @@ def _by_number(
 
 
 def _spooled(arrays: Iterator[Any]) -> tuple[int, Callable[[int], Any]]:
-    """A generator can be read once, and may yield more than memory holds."""
+    """Write the arrays to a temporary file, and return their count and a reader of them.
+
+    A generator can be read only once, and may yield more than memory holds.
+    """
     starts = []
     folder = cache_folder()
     try:

@@ -47,12 +47,12 @@ class Behaviour:
     reports_embeddings: bool = True
 
     def marks(self) -> list[str]:
-        """What a card's revision must say, so that these vectors meet none that were misread."""
+        """Return the marks for a card's revision that keep these vectors from misread ones."""
         needed = {UNPADDED: not self.ignores_padding, REALIGNED: not self.reports_embeddings}
         return [mark for mark, is_needed in needed.items() if is_needed]
 
     def layers(self, body: Any, blocks: int, run: Callable[[], States]) -> States:
-        """The hidden states that `run` gives, numbered so that block n reads layer n."""
+        """Return the hidden states that `run` gives, numbered so that block n reads layer n."""
         if self.reports_embeddings:
             return run()
         embeddings, _, states = _around_first_block(body, blocks, run)
@@ -107,7 +107,7 @@ def check_layers(states: States, card: ModelCard, count: int, pieces: int) -> No
 def _around_first_block(
     body: Any, blocks: int, run: Callable[[], States]
 ) -> tuple[States, States, States]:
-    """What the first block read and wrote, and the result of `run`.
+    """Return what the first block read, what it wrote, and the result of `run`.
 
     The first two hold one tensor each, or none if the model has no list of blocks.
     """

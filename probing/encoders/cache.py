@@ -85,7 +85,7 @@ class VectorCache:
         return [group for group in groups if group]
 
     def missing_layers(self, sentences: Sequence[Words], layers: Collection[int]) -> list[int]:
-        """Those that any sentence of a missing shard lacks."""
+        """Return those of `layers` that the cache lacks for any of these sentences."""
         return sorted(set().union(*(self._lacking(digest(words), layers) for words in sentences)))
 
     def store(
@@ -113,7 +113,10 @@ class VectorCache:
         write_whole(self.folder / f"{name}.safetensors", content)
 
     def layer(self, layer: int, sentences: Sequence[Words]) -> list[np.ndarray]:
-        """For each sentence, (word, hidden) as stored: float16, or float32 where that overflows."""
+        """Return each sentence's (word, hidden) vectors at this layer, as they are stored.
+
+        That is float16, or float32 where the values are too large or too small for it.
+        """
         self._index_new_shards()
         wanted: defaultdict[Path, list[tuple[int, _Place]]] = defaultdict(list)
         vectors: dict[int, np.ndarray] = {}
@@ -205,7 +208,10 @@ class CachedModel(NamedTuple):
 
 
 def cached_models() -> list[CachedModel]:
-    """Only folders that carry our card are listed, so clearing never touches anything else."""
+    """List the models whose vectors are in the cache.
+
+    Only folders that carry our card are listed, so clearing never touches anything else.
+    """
     models = []
     for card_file in cache_folder().glob(f"*/{_CARD_FILE}"):
         card = read_json(card_file, _StoredCard)

@@ -50,7 +50,7 @@ class Checkpoint:
         return self.name if self.is_folder else _as_cached(self.name, self.revision)
 
     def weights(self) -> int:
-        """How many its files on this machine hold, by their headers. 0 if that is not known."""
+        """Count the weights in the files on this machine by their headers, or 0 if unknown."""
         count = 0
         with suppress(OSError, SafetensorError, ValueError):
             config = None if self.is_folder else _cached(self.source, "config.json", self.revision)
@@ -68,7 +68,7 @@ class Checkpoint:
         return False
 
     def fetch(self, tqdm_class: type | None = None) -> None:
-        """The weights. The few small files come when transformers first reads them."""
+        """Download the weights. The few small files come when transformers first reads them."""
         if not self.is_downloaded():
             with explained(self.name, "weights", self.revision):
                 _check_hub(self.source, self.revision)
@@ -92,7 +92,7 @@ class Checkpoint:
         return tokenizer
 
     def load_model(self, precision: str = "float32") -> Any:
-        """The part that reads text."""
+        """Load the part of the model that reads text."""
         from transformers import AutoModel
 
         model, report = self._load_weights(AutoModel, precision)
@@ -112,12 +112,12 @@ class Checkpoint:
         return body.eval()
 
     def load_with_head(self, auto_class: Any, precision: str = "float32") -> Any | None:
-        """The model with its head for words. None if the checkpoint holds no such weights."""
+        """Load the model with its head for words, or return None if weights for it are missing."""
         model, report = self._load_weights(auto_class, precision)
         return None if report["missing_keys"] else model.eval()
 
     def count_weights(self, config: Any) -> int:
-        """Those that loading it would take, from its configuration alone."""
+        """Count the weights that loading the model would take, from its configuration alone."""
         import torch
         from transformers import AutoModel
 
@@ -167,7 +167,7 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
 
 
 def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
-    """As `find_checkpoint`, but a folder need hold no model."""
+    """Pin a tokenizer to a revision as `find_checkpoint` does, but a folder need hold no model."""
     folder = Path(full_name(name))
     if not folder.is_absolute() and not name.startswith((".", "~")):
         return find_checkpoint(name, revision)
@@ -180,7 +180,7 @@ def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
 
 
 def update_from_hub(model: str, revision: str | None = None) -> str | None:
-    """Let `find_checkpoint` see where a branch or tag points now. If it cannot, a notice."""
+    """Let `find_checkpoint` see where a branch or tag points now. Return a notice if that fails."""
     prefix, name = source_of(full_name(model))
     revision = revision or usual_revision(name)
     commit = None
@@ -223,7 +223,10 @@ def _cached(repository: str, file: str, revision: str) -> Path | None:
 
 
 def _as_cached(name: str, revision: str) -> str:
-    """The cache goes by the name that a download was given: `gpt2`, with no owner, will do."""
+    """Return the name under which the hub's cache holds this model.
+
+    The cache goes by the name that a download was given, so `gpt2`, with no owner, will do.
+    """
     without_owner = name.rpartition("/")[2]
     if full_name(without_owner) != name or without_owner == name:
         return name
@@ -240,7 +243,7 @@ def _cached_commit(name: str, revision: str) -> str | None:
 
 
 def _hub_commit(name: str, revision: str) -> str:
-    """From now on, the cache too gives this commit for `revision`."""
+    """Ask the hub for the commit of `revision`. From then on, the cache gives that commit too."""
     source = _as_cached(name, revision)
     try:
         _check_hub(source, revision)
@@ -257,6 +260,7 @@ def _check_hub(name: str, revision: str) -> None:
 
 
 def is_usable(tokenizer: Any) -> bool:
+    """Whether the tokenizer gives character offsets and has a real vocabulary."""
     # With no vocabulary file, transformers makes a tokenizer of special tokens alone.
     return tokenizer.is_fast and len(tokenizer) > len(tokenizer.all_special_tokens) + 1
 

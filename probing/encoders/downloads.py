@@ -75,13 +75,13 @@ def check_loadable(card: ModelCard) -> None:
 
 
 def built_on_default(card: ModelCard) -> bool:
-    """True of the default model itself, and of the baselines that need only its files."""
+    """Whether this is the default model itself, or a baseline that needs only its files."""
     source = source_of(card.name), source_revision(card.revision)
     return source == (("", DEFAULT_MODEL), DEFAULT_REVISION)
 
 
 def needs_download(model: str, revision: str | None = None) -> bool:
-    """Whether loading it may fetch something. It asks no server."""
+    """Whether loading the model may fetch something. This asks no server."""
     prefix, source = source_of(full_name(model))
     if source == LINEAR or prefix in (GIVEN, "spacy") or Path(source).is_absolute():
         return False
@@ -111,7 +111,7 @@ def needs_consent(card: ModelCard) -> bool:
 
 
 def memory_needed(card: ModelCard) -> int:
-    """Roughly how many bytes its weights take, told before it loads."""
+    """Estimate how many bytes the model's weights take, before it loads."""
     prefix, source = source_of(card.name)
     if prefix:
         return _USUAL_TABLE_BYTES
@@ -122,7 +122,7 @@ def memory_needed(card: ModelCard) -> int:
 
 
 def download_notice(card: ModelCard) -> str:
-    """What would be downloaded, and how large it is. Only a size is asked of the hub."""
+    """Say what would be downloaded, and how large it is. Only a size is asked of the hub."""
     prefix, source = source_of(card.name)
     if prefix:
         return (

@@ -120,7 +120,10 @@ class Elmo:
         return hidden @ weights["CNN_proj/W_proj"] + weights["CNN_proj/b_proj"]
 
     def _read(self, direction: int, inputs: torch.Tensor) -> torch.Tensor:
-        """(word, sentence, width) to (layer, word, sentence, width)."""
+        """Run one direction's LSTM layers over (word, sentence, width) inputs.
+
+        The result is (layer, word, sentence, width), and its layer 0 is the inputs.
+        """
         layers = [inputs]
         for depth in range(self._lstm["n_layers"]):
             outputs = self._cell(f"RNN_{direction}/RNN/MultiRNNCell/Cell{depth}", layers[-1])

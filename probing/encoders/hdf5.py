@@ -27,7 +27,10 @@ def read_hdf5(
     tokenizer: Any,
     origins: Sequence[Origin] = (),
 ) -> Callable[[int], np.ndarray]:
-    """From a sentence's number to its vectors. With a tokenizer, the rows are its pieces."""
+    """Return a function that gives a sentence's vectors by its number.
+
+    With a tokenizer, the files' rows are its pieces, which are pooled into words.
+    """
     files = [_opened(absolute(path)) for path in paths]
     orders = possible_orders(files, sentences, origins or [Origin()] * len(sentences))
     # One way must fit every sentence: a count of pieces alone may agree by chance.
@@ -118,7 +121,10 @@ def _word_by_word(tokenizer: None, words: Words) -> Pieces:
 
 
 def _as_their_script(tokenizer: Any, words: Words) -> Pieces:
-    """Between [CLS] and [SEP]. It neither lowers a word's case nor splits its punctuation off."""
+    """Cut the words as Hewitt and Manning's script does, between [CLS] and [SEP].
+
+    That script neither lowers a word's case nor splits its punctuation off.
+    """
     cut = tokenizer.backend_tokenizer.model.tokenize
     piece_counts = [sum(len(cut(part)) for part in word.split()) or 1 for word in words]
     ends = list(accumulate(piece_counts, initial=1))

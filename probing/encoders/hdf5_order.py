@@ -34,7 +34,7 @@ class Origin(NamedTuple):
 def possible_orders(
     files: Sequence[VectorFile], sentences: Sequence[Words], origins: Sequence[Origin]
 ) -> list[list[Any]]:
-    """Each way to give every sentence a dataset that the files' names and indexes leave open."""
+    """List the ways to give each sentence a dataset that the files' names and indexes allow."""
     texts = [_plain(" ".join(words)) for words in sentences]
     listed = {
         file.datasets[number]: _plain(text) for file in files for number, text in file.texts.items()
@@ -80,7 +80,7 @@ _Group = tuple[Sequence[VectorFile], list[int]]
 
 
 def _in_order(groups: Sequence[_Group]) -> list[Any]:
-    """Each sentence's dataset. Empty if some group has too many or too few."""
+    """Return each sentence's dataset, or an empty list if some group has too many or too few."""
     placed: dict[int, Any] = {}
     for files, numbers in groups:
         datasets = [dataset for file in files for dataset in file.datasets]

@@ -9,6 +9,7 @@ from probing.errors import ProbingError, shorten
 
 @contextmanager
 def explained(name: str, part: str, revision: str = "") -> Iterator[None]:
+    """Turn any failure within the block into a ProbingError about this part of the model."""
     # Otherwise a model with only .bin weights makes transformers ask the hub to convert it.
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     try:

@@ -18,7 +18,10 @@ _INCIDENTAL |= {"problem_type", "padding", "truncation"}
 
 
 class InMemory:
-    """Both are left as they were found: an encoder works on copies, which share the weights."""
+    """A loaded model and its tokenizer, which stand in for a checkpoint.
+
+    Both are left as they were found: an encoder works on copies, which share the weights.
+    """
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         from transformers import PreTrainedModel

@@ -30,7 +30,7 @@ def load_encoder(
 
 
 def load_tokenizer(given: Any) -> Any:
-    """By its name or folder, unless it is loaded."""
+    """Load a tokenizer by its name or folder, or check one that is loaded. None stays None."""
     from probing.encoders.in_memory import checked_tokenizer
 
     if isinstance(given, str | Path):
@@ -39,7 +39,7 @@ def load_tokenizer(given: Any) -> Any:
 
 
 def encoder_in_memory(model: Any, tokenizer: Any, reading: Reading) -> Encoder:
-    """Of a loaded transformers model, which runs on the device where it is."""
+    """Return the encoder of a loaded transformers model, which runs on the device where it is."""
     from probing.encoders.in_memory import InMemory
     from probing.encoders.transformer import TransformerEncoder
 
@@ -88,13 +88,13 @@ def _load(name: str, revision: str | None, device: str, reading: Reading) -> Enc
 
 
 def encode_up_to(encoder: Encoder, sentences: Sequence[Words], layer: int) -> list[np.ndarray]:
-    """As `encode`, but the layers above this one may be left out."""
+    """Encode the sentences as `encode` does, but the layers above this one may be left out."""
     shorter = getattr(encoder, "encode_up_to", None)
     return shorter(sentences, layer) if shorter else encoder.encode(sentences)
 
 
 def predictor_of(encoder: Encoder) -> "Predictor":
-    """Refuses an encoder that predicts no words."""
+    """Return the encoder's predictor of words, and refuse an encoder that has none."""
     from probing.encoders.predictor import no_head
 
     if not hasattr(encoder, "predictor"):

@@ -8,11 +8,12 @@ from probing.storage import size_text
 
 
 def weight_bytes(encoder: Encoder) -> int:
-    """0 for an encoder that is no transformer, and is not built on one."""
+    """Return the size of the encoder's weights, or 0 if it neither is nor uses a transformer."""
     return getattr(getattr(encoder, "static", encoder), "weight_bytes", 0)
 
 
 def check_memory(encoder: Encoder) -> None:
+    """Refuse an encoder whose weights exceed the free memory and swap together."""
     free = psutil.virtual_memory().available + psutil.swap_memory().free
     needed = weight_bytes(encoder)
     if needed > free:

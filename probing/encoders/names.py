@@ -57,7 +57,7 @@ _OWNER_OF_OLD_NAME = {
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """The prefix, which is empty for a transformer, and the rest."""
+    """Return a name's prefix, which is empty for a transformer, and the rest of the name."""
     if name in _USUAL_REST:
         return name, _USUAL_REST[name]
     prefix, colon, rest = name.partition(":")
@@ -65,7 +65,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def full_name(model: str) -> str:
-    """One spelling for each encoder: paths are absolute, and hub names have their owner."""
+    """Return an encoder's one spelling, in which paths are absolute and hub names have an owner."""
     model = model.strip()
     prefix, rest = split_name(model)
     if model == LINEAR or prefix == GIVEN:
@@ -99,7 +99,10 @@ def built_on(name: str, model: str) -> str:
 
 
 def source_of(name: str) -> tuple[str, str]:
-    """Where the weights come from: the innermost prefix (empty for a transformer) and the rest."""
+    """Return where the weights come from, as the innermost prefix and the rest of the name.
+
+    The prefix is empty for a transformer.
+    """
     prefix, rest = split_name(name)
     return source_of(rest) if prefix in _USUAL_REST else (prefix, rest)
 

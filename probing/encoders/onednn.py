@@ -41,7 +41,7 @@ def use_onednn(model: torch.nn.Module) -> None:
 
 
 def multiply_in(dtype: torch.dtype, model: torch.nn.Module) -> None:
-    """For the swapped layers' products alone. All that lies between them stays in float32."""
+    """Make the swapped layers multiply in `dtype`. All that lies between them stays in float32."""
     for layer in model.modules():
         if isinstance(layer, _OneDnnLinear):
             layer.weight = layer.weight.to(dtype)

@@ -17,7 +17,7 @@ class Pieces(NamedTuple):
 
 
 def cut_into_pieces(tokenizer: Any, words: Words, lent_start: int | None = None) -> Pieces:
-    """`lent_start` stands in for a start token that the tokenizer lacks."""
+    """Tokenize a sentence. `lent_start` stands in for a start token that the tokenizer lacks."""
     ids, offsets, special = _tokenize(tokenizer, " ".join(words))
     pieces = align_pieces(words, ids, offsets, special, stand_in=tokenizer.unk_token_id or 0)
     opening = tokenizer.bos_token_id if lent_start is None else lent_start
@@ -29,7 +29,11 @@ def cut_into_pieces(tokenizer: Any, words: Words, lent_start: int | None = None)
 
 
 def start_to_lend(tokenizer: Any, config: Any) -> int | None:
-    """For a decoder that would read a word first, such as Qwen: what parts its training texts."""
+    """Return a start token for a tokenizer that would put a word first, as Qwen's does.
+
+    It is the token that parts the model's training texts. The result is None if none is needed, or
+    if none is found.
+    """
     if tokenizer.bos_token_id is not None or cut_into_pieces(tokenizer, ["a"]).of_word[0][0]:
         return None
     ids = getattr(config, "bos_token_id", None), tokenizer.eos_token_id, tokenizer.pad_token_id

@@ -128,7 +128,7 @@ class Models:
         return self._held.get(card)
 
     def keep(self, card: ModelCard) -> Loading:
-        """The host's order: download it if need be, load it, and never let it go."""
+        """Load a model that the host asked for, download it if need be, and never let it go."""
         self._kept.add(card)
         return self.start(card, background=False)
 
@@ -163,7 +163,10 @@ class Models:
                 self._changed.notify_all()
 
     def _check_not_private(self, card: ModelCard) -> None:
-        """A visitor's archive can name any model. It may ask the hub, so it holds no lock."""
+        """Refuse a private model, since a visitor's archive can name any model.
+
+        This may ask the hub, so it holds no lock.
+        """
         if card not in self._kept:
             check_public(card.name, card.reading.tokenizer)
 
@@ -178,7 +181,7 @@ class Models:
                 self._changed.notify_all()
 
     def _admit(self, card: ModelCard, agreed: bool) -> tuple[Loading, bool]:
-        """The model's place, and whether the caller is the one to load it."""
+        """Return the model's `Loading`, and whether the caller is the one to load it."""
         visitor = current_permissions().visitor
         is_new = False
         loading = self.held(card)
@@ -202,7 +205,10 @@ class Models:
         return loading, is_new
 
     def _make_room(self, wanted: Loading, visitor: str) -> bool:
-        """False if what must go is still loading or running. A model too large may stay alone."""
+        """Release other models until the wanted one fits. A model too large may stay alone.
+
+        Return False if a model that must go is still loading or running.
+        """
         self._held = {
             card: one for card, one in self._held.items() if card in self._kept or not one.error
         }
@@ -237,7 +243,7 @@ def _used_by_another(loading: Loading, visitor: str) -> bool:
 
 
 def _collect_garbage() -> None:
-    """Also among the objects that the dashboard has told the collector to pass over."""
+    """Collect garbage, even among objects that the dashboard has told the collector to skip."""
     frozen = gc.get_freeze_count()
     gc.unfreeze()
     gc.collect()

@@ -39,7 +39,10 @@ def no_head(name: str) -> ProbingError:
 
 
 class Predictor:
-    """Safe to share between threads: its hooks exist only while it holds the body's lock."""
+    """Predicts words with a model's own head.
+
+    It is safe to share between threads: its hooks exist only while it holds the body's lock.
+    """
 
     def __init__(
         self, encoder: "TransformerEncoder", lock: threading.Lock, tokenizer_lock: threading.Lock
@@ -79,6 +82,7 @@ class Predictor:
         self._dtype = getattr(torch, self._reading.precision)
 
     def prompt(self, words: Words, blank: int) -> Prompt:
+        """Return the prompt that asks for the word at the index `blank`."""
         cut = self._cut([*words[:blank], _STAND_IN, *words[blank + 1 :]])
         first, last = cut.of_word[blank][0], cut.of_word[blank][-1]
         # A tokenizer may give the space before the stand-in a piece of its own.
@@ -93,7 +97,10 @@ class Predictor:
         return self._asking(Pieces(ids, of_word), first)
 
     def contrast(self, first: Words, second: Words) -> tuple[Prompt, int, int] | None:
-        """For sentences that differ in one piece, the prompt that asks for it, and both pieces."""
+        """Return the prompt for the one piece in which two sentences differ, and both pieces.
+
+        Return None if they differ in any other way, or if the model cannot be asked for that piece.
+        """
         one, other = self._cut(first), self._cut(second)
         pairs = zip(one.ids, other.ids, strict=False)
         places = [place for place, (one_id, other_id) in enumerate(pairs) if one_id != other_id]
@@ -105,7 +112,7 @@ class Predictor:
         return self._asking(one, places[0]), *pieces
 
     def piece(self, words: Words, blank: int, candidate: str) -> int:
-        """The candidate's one piece, as it would stand in the blank."""
+        """Return the id of the candidate's one piece, as it would stand in the blank."""
         cut = self._cut([*words[:blank], candidate])
         ids = [cut.ids[position] for position in cut.of_word[-1]]
         if len(ids) > 1 or ids[0] == self._tokenizer.unk_token_id:
@@ -122,7 +129,7 @@ class Predictor:
             return text or self._tokenizer.convert_ids_to_tokens(piece)
 
     def states(self, prompts: Sequence[Prompt]) -> np.ndarray:
-        """(layer, prompt, piece, hidden), for prompts of one length."""
+        """Return the hidden states of prompts of one length, as (layer, prompt, piece, hidden)."""
         ids = torch.tensor([prompt.ids for prompt in prompts], device=self._device)
         with self._lock, torch.inference_mode():
             run = partial(self._body, input_ids=ids, output_hidden_states=True)
@@ -133,7 +140,7 @@ class Predictor:
     def predict(
         self, prompts: Sequence[Prompt], layer: int, states: np.ndarray, pieces: Any = None
     ) -> np.ndarray:
-        """Log-probabilities, (prompt, vocabulary), had the layer held these states.
+        """Return the log-probabilities, (prompt, vocabulary), had the layer held these states.
 
         `states` is (prompt, piece, hidden). The layers below are not run again for each prompt.
         `pieces` keeps only some of the vocabulary: the same for all, or a row for each prompt.
@@ -201,7 +208,7 @@ class Predictor:
 
 
 def _with_body(whole: Any, body: Any) -> Any:
-    """The head on the encoder's own body. The copy that was loaded with it is let go."""
+    """Put the head on the encoder's own body, and let go of the body that was loaded with it."""
     output = whole.get_output_embeddings()
     if output is not None and output.weight is whole.get_input_embeddings().weight:
         output.weight = body.get_input_embeddings().weight

@@ -35,7 +35,7 @@ class ModelCard:
 
     @property
     def first_layer(self) -> int:
-        """1 for given vectors that lack the embeddings. Their layer 0 is never read."""
+        """The lowest layer that is read: 1 for given vectors that lack embeddings, else 0."""
         return 1 if FROM_LAYER_1 in self.revision.split("+") else 0
 
 
@@ -52,7 +52,7 @@ def check_was_read_rightly(studied: ModelCard, loaded: ModelCard) -> None:
 
 
 def spell_out(name: str, revision: str) -> str:
-    """For a message that must tell two encoders apart."""
+    """Name an encoder with its revision and reading, for a message that must tell two apart."""
     reading = Reading.of(revision)
     notes = [f"revision {revision[:8]}", reading.describe()]
     if reading.lends_start:
@@ -73,18 +73,21 @@ def source_revision(revision: str) -> str:
 
 
 class Encoder(Protocol):
-    """One that can also predict words has a method `predictor`: see `loading.predictor_of`."""
+    """A source of word vectors.
+
+    One that can also predict words has a method `predictor`: see `loading.predictor_of`.
+    """
 
     card: ModelCard
 
     def refusal(self, words: Words) -> str | None:
-        """Why this sentence cannot be encoded, found without running the model; else None."""
+        """Say why this sentence cannot be encoded, or return None. The model is not run."""
 
     def fetch(self) -> None:
         """Download whatever `encode` will need, unless it is on this machine."""
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
-        """For each sentence, float32 (layer, word, hidden)."""
+        """Return each sentence's vectors as a float32 array of (layer, word, hidden)."""
 
 
 def check_magnitude(largest: float, source: str) -> None:
@@ -98,7 +101,7 @@ def check_magnitude(largest: float, source: str) -> None:
 
 
 def unknown_share(encoder: Encoder, sentences: Sequence[Words]) -> float | None:
-    """The share of words that a table of static vectors lacks. None for other encoders."""
+    """Return the share of words that a static table lacks, or None for other encoders."""
     known = getattr(getattr(encoder, "static", encoder), "known", None)
     if known is None:
         return None

@@ -40,7 +40,7 @@ class Reading:
 
     @classmethod
     def of(cls, revision: str) -> "Reading":
-        """That of a model card's revision."""
+        """Return the reading that a model card's revision records."""
         marks = revision.split("+")[1:]
         given = [mark.removeprefix(_TOKENIZER) for mark in marks if mark.startswith(_TOKENIZER)]
         tokenizer, _, tokenizer_revision = "".join(given[:1]).partition("@")
@@ -53,7 +53,7 @@ class Reading:
         )
 
     def after(self, revision: str) -> str:
-        """The usual reading adds nothing."""
+        """Return the revision with this reading's marks after it. The usual reading adds none."""
         marks = list(self._unusual().values())
         if self.lends_start:
             marks.append(_START)
@@ -63,14 +63,14 @@ class Reading:
         return "+".join([revision, *marks])
 
     def options(self) -> list[str]:
-        """The words of a command that ask for it."""
+        """Return the command-line words that ask for this reading."""
         values = self._unusual()
         if self.tokenizer:
             values["tokenizer"] = self.tokenizer
         return [word for name, value in values.items() for word in (f"--{name}", value)]
 
     def describe(self) -> str:
-        """For a legend or a message. Empty for the usual reading."""
+        """Describe the reading for a legend or a message. The usual reading gives no text."""
         values = self._unusual().values()
         parts = [f"{value} piece" if value in POOLINGS else value for value in values]
         if self.tokenizer:
@@ -78,7 +78,7 @@ class Reading:
         return ", ".join(parts)
 
     def pooled(self, positions: Sequence[int]) -> Sequence[int]:
-        """Those of a word's pieces whose mean is its vector."""
+        """Return the positions of those pieces of a word whose mean is its vector."""
         return positions[POOLINGS[self.pooling]]
 
     def _unusual(self) -> dict[str, str]:

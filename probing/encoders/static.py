@@ -123,7 +123,10 @@ def _read_table(path: Path) -> KeyedVectors:
 
 
 def _read_text_table(path: Path, counted: bool) -> KeyedVectors:
-    """gensim's own reader fails on words with spaces, which Stanford's largest file has."""
+    """Read a table in text form. `counted` says that its first line gives its count and width.
+
+    gensim's own reader fails on words with spaces, which Stanford's largest file has.
+    """
     rows: dict[str, np.ndarray] = {}
     width = promised = found = 0
     with open_unzipped(path, "rb") as file:

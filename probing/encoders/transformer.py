@@ -31,7 +31,9 @@ _OFFSET_POSITIONS = frozenset({"roberta", "xlm-roberta", "camembert", "mpnet", "
 
 
 class TransformerEncoder:
-    """Safe to share between threads. The weights load at the first `encode`, or on `load`.
+    """Encodes sentences with a transformer, and is safe to share between threads.
+
+    The weights load at the first `encode`, or on `load`.
 
     An unusual architecture is also loaded for a moment at the start, since its card depends on how
     it behaves.
@@ -125,13 +127,13 @@ class TransformerEncoder:
             _ = self.model, self.behaviour
 
     def ready_for_a_class(self) -> None:
-        """For short sentences, one at a time, beside the pages: those get a core of their own."""
+        """Prepare for short sentences that come one at a time, and leave the pages a core."""
         torch.set_num_threads(max(1, min(torch.get_num_threads(), cpu_count() - 1)))
         with self._model_lock:
             pack_weights(self.model)
 
     def predictor(self) -> Predictor:
-        """The model with its own head for words, on the body that `encode` runs."""
+        """Return a predictor that puts the model's own head on the body that `encode` runs."""
         if self.card.name != self.checkpoint.name:  # a baseline that is made from it
             raise no_head(self.card.name)
         with self._model_lock:
@@ -214,7 +216,10 @@ def _letters_of(word: str) -> str:
 
 
 def _check_vocabulary(tokenizer: Any, config: Any, model: str, named: str) -> None:
-    """Another model's tokenizer would give vectors, and scores, of words that were never said."""
+    """Refuse a tokenizer whose size does not fit the model's vocabulary.
+
+    Another model's tokenizer would give vectors, and scores, of words that were never said.
+    """
     pieces = tokenizer.vocab_size
     rows = getattr(config, "vocab_size", None)
     if not rows:
@@ -231,7 +236,7 @@ def _check_vocabulary(tokenizer: Any, config: Any, model: str, named: str) -> No
 
 
 def _batches(lengths: list[int], most_padding: float = _MOST_PADDING) -> Iterator[list[int]]:
-    """Indices grouped by length, so that little is computed for padding."""
+    """Yield batches of indices grouped by length, so that little is computed for padding."""
     batch: list[int] = []
     filled = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):

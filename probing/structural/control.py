@@ -13,7 +13,10 @@ _LABELS = 35  # about as many relations as UD has
 
 
 def arbitrary_tree(graph: Graph, seed: int) -> Graph:
-    """Over the graph's anchors. Punctuation ranks last, and so heads no word, as in a parse."""
+    """Return the control task's tree over the graph's anchors.
+
+    Punctuation ranks last, and so heads no word, as in a parse.
+    """
     words = [graph.words[anchor.word] for anchor in graph.anchors]
     punctuation = graph.punctuation().tolist()
     ranks = [

@@ -35,7 +35,7 @@ def spanning_parents(distances: np.ndarray, kept: np.ndarray) -> np.ndarray:
 
 
 def spanning_tree(distances: np.ndarray, kept: np.ndarray) -> list[Pair]:
-    """One sentence's tree over the kept words, as sorted pairs (left, right)."""
+    """Return one sentence's tree over the kept words, as sorted pairs (left, right)."""
     if not kept.any():
         return []
     parents = spanning_parents(distances[None], kept[None])[0].tolist()
@@ -43,7 +43,7 @@ def spanning_tree(distances: np.ndarray, kept: np.ndarray) -> list[Pair]:
 
 
 def directed_from(root: int, edges: Iterable[Pair]) -> list[Pair]:
-    """The same tree as (head, dependent) pairs, pointing away from `root`."""
+    """Return a tree's edges as (head, dependent) pairs that point away from `root`."""
     neighbours: dict[int, list[int]] = {root: []}
     for left, right in edges:
         neighbours.setdefault(left, []).append(right)
@@ -55,12 +55,12 @@ def directed_from(root: int, edges: Iterable[Pair]) -> list[Pair]:
 
 
 def shallowest(depths: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """The predicted root along the last axis: the kept word of least depth."""
+    """Return the predicted root along the last axis, which is the kept word of least depth."""
     return np.where(kept, depths, np.inf).argmin(axis=-1)
 
 
 def reference_edges(graph: Graph) -> list[Pair]:
-    """The edges that UUAS counts, as sorted pairs of anchors, without punctuation."""
+    """Return the edges that UUAS counts, as sorted pairs of anchors, without punctuation."""
     kept = ~graph.punctuation()
     edges = _pairs(
         (head, dependent)
@@ -74,21 +74,24 @@ def reference_edges(graph: Graph) -> list[Pair]:
 
 
 def reference_phrases(tree: Graph) -> list[Phrase]:
-    """Those that bracket F1 counts: no punctuation, no single word, and not the whole sentence."""
+    """Return the phrases that bracket F1 counts.
+
+    Punctuation is left out of them, and neither a single word nor the whole sentence counts.
+    """
     kept = (~tree.punctuation()).tolist()
     phrases = {tuple(word for word in words if kept[word]) for words in words_under(tree)}
     return sorted(phrase for phrase in phrases if 1 < len(phrase) < sum(kept))
 
 
 def edges_beyond_a_tree(edges: Iterable[Pair]) -> int:
-    """How many of these edges no tree could hold along with the rest: one for each cycle."""
+    """Count the edges that no tree could hold along with the rest: one for each cycle."""
     import networkx as nx
 
     return len(nx.cycle_basis(nx.Graph(list(edges))))
 
 
 def uuas_ceiling(graphs: Sequence[Graph]) -> float:
-    """The best UUAS that trees could get on these graphs. It is NaN if they have no edge."""
+    """Return the best UUAS that trees could get on these graphs, or NaN if they have no edge."""
     edges = [reference_edges(graph) for graph in graphs]
     total = sum(map(len, edges))
     return 1 - sum(map(edges_beyond_a_tree, edges)) / total if total else math.nan

@@ -21,12 +21,12 @@ def register(family: ProbeFamily) -> None:
 
 
 def tree_families() -> list[str]:
-    """The names of those that draw a tree, the default first."""
+    """Return the names of the families that draw a tree, the default first."""
     return [name for name, family in FAMILIES.items() if family.draws_tree]
 
 
 def families_of(formalism: Formalism) -> dict[str, ProbeFamily]:
-    """As they read these graphs."""
+    """Return the families by name. Where graphs have phrases, distance probes read phrases."""
     if not formalism.has_phrases:
         return FAMILIES
     return {
@@ -40,7 +40,7 @@ def tree_measure(formalism: Formalism) -> Measure:
 
 
 def baselines_of(measure: str) -> list[str]:
-    """The structures that need no model, by their names in the results table."""
+    """Return the structures that need no model, by their names in the results table."""
     return list(BRANCHINGS) if measure == BRACKET_F1.name else [LINEAR]
 
 
@@ -52,11 +52,15 @@ def all_measures() -> dict[str, Measure]:
 def corpus_score(
     measure: str, scores: Mapping[str, np.ndarray], weights: np.ndarray | None = None
 ) -> np.ndarray:
+    """Pool the sentences' scores into the corpus's figure for the measure of this name."""
     return all_measures()[measure].of(scores, weights)
 
 
 def scorers(variant: str, formalism: Formalism) -> dict[str, ProbeFamily]:
-    """By measure: the family of this name, and beside it those that draw no tree."""
+    """Return the family that scores each measure, by the measure's name.
+
+    The families are the one named `variant` and those that draw no tree.
+    """
     families = families_of(formalism).values()
     chosen = [each for each in families if each.name == variant or not each.draws_tree]
     return {measure.name: family for family in chosen for measure in family.measures}

@@ -26,7 +26,7 @@ class Parse(NamedTuple):
 
 
 class ProbeFamily(ABC):
-    """As it stands, a probe whose tree is the minimum spanning tree of its squared distances."""
+    """A kind of probe. By default its tree is the minimum spanning tree of squared distances."""
 
     name: str  # in `--probes`, and in its files' names
     description: str  # follows the name in a sentence
@@ -38,12 +38,12 @@ class ProbeFamily(ABC):
 
     @property
     def variant(self) -> str:
-        """Its name in the results table."""
+        """The family's name in the results table."""
         return self.name
 
     @property
     def chooser(self) -> scores.Measure:
-        """The measure by which dev chooses a layer."""
+        """The measure by which a layer is chosen on the dev split."""
         return self.measures[0]
 
     def suits(self, formalism: Formalism) -> bool:
@@ -53,11 +53,17 @@ class ProbeFamily(ABC):
     def fit(self, data: "TrainingSet", seed: int) -> Probe: ...
 
     def read(self, points: np.ndarray) -> np.ndarray:
-        """What a figure shows of (..., anchor, rank): here, (..., anchor, anchor)."""
+        """Turn (..., anchor, rank) points into what a figure shows.
+
+        By default that is their squared distances, (..., anchor, anchor).
+        """
         return squared_distances(points)
 
     def parse(self, probe: Probe, points: np.ndarray, kept: np.ndarray) -> Parse:
-        """Only if it `parses`. `points` is (sentence, anchor, rank); `kept` is not punctuation."""
+        """Return each sentence's directed, labelled tree. Only a family that `parses` can.
+
+        `points` is (sentence, anchor, rank), and `kept` marks the anchors that are not punctuation.
+        """
         raise NotImplementedError
 
     def score(self, probe: Probe, points: Points, gold: Gold) -> scores.Scored:

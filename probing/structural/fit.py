@@ -69,11 +69,12 @@ class TrainingSet:
         self._kept: dict[int, Batch] = {}
 
     def vectors(self, index: int) -> np.ndarray:
-        """A batch as the model gave it: (sentence, word, hidden)."""
+        """Return a batch's vectors as the model gave them: (sentence, word, hidden)."""
         group, places = self.parts[index]
         return np.stack([self._vectors[group.members[place]] for place in places])
 
     def batch(self, index: int) -> Batch:
+        """Return a batch's scaled vectors with their gold distances and depths, on the device."""
         if index in self._kept:
             return self._kept[index]
         group, places = self.parts[index]
@@ -90,14 +91,14 @@ class TrainingSet:
         return batch
 
     def starting_matrix(self, rank: int, generator: torch.Generator) -> torch.Tensor:
-        """With squared distances near 1, whatever the shape."""
+        """Return a random matrix that gives squared distances near 1, whatever its shape."""
         width = len(self.scale)
         return torch.randn(rank, width, generator=generator) / math.sqrt(rank * width)
 
     def schedule(
         self, generator: torch.Generator, epochs: int | None = None
     ) -> Iterator[tuple[int, float]]:
-        """For each step, its batch, and its share of the peak rate."""
+        """Yield for each step the index of its batch and its share of the peak rate."""
         count = len(self.parts)
         epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / count))
         order = torch.cat([torch.randperm(count, generator=generator) for _ in range(epochs)])
@@ -105,7 +106,7 @@ class TrainingSet:
             yield index, _one_cycle((step + 0.5) / len(order))
 
     def probe(self, matrix: torch.Tensor) -> Probe:
-        """One that reads the model's own vectors, from a matrix that was fitted to the batches."""
+        """Turn a matrix fitted to the batches into a probe that reads the model's own vectors."""
         fitted = matrix.cpu().numpy()
         if self.damping:
             fitted = self.damping.shrink(fitted)
@@ -114,7 +115,7 @@ class TrainingSet:
     def fit_linear(
         self, pull: Pull, seed: int, rank: int | None = None, epochs: int | None = None
     ) -> Probe:
-        """For a loss whose gradient is written out, to spare autograd."""
+        """Fit a probe to a loss whose gradient is written out as `pull`, to spare autograd."""
         generator = torch.Generator().manual_seed(seed)
         matrix = self.starting_matrix(rank or self.rank, generator).to(self.device)
         optimiser = Adam(matrix, self.weight_decay)
@@ -124,7 +125,7 @@ class TrainingSet:
 
 
 def loss_gradient(matrix: torch.Tensor, batch: Batch, pull: Pull) -> torch.Tensor:
-    """With respect to `matrix`."""
+    """Return the gradient of the batch's loss with respect to `matrix`."""
     inputs = batch.inputs.flatten(0, 1)
     points = (inputs @ matrix.to(inputs.dtype).T).float().view(*batch.inputs.shape[:2], -1)
     return (pull(points, batch).flatten(0, 1).to(inputs.dtype).T @ inputs).float()

@@ -23,7 +23,7 @@ class LengthGroup:
     graphs: list[Graph]
 
     def stack(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
-        """This group's share of per-sentence arrays: (sentence, anchor, ...)."""
+        """Stack this group's share of per-sentence arrays as (sentence, anchor, ...)."""
         return np.stack([vectors[member] for member in self.members])
 
     @cached_property
@@ -36,12 +36,12 @@ class LengthGroup:
 
     @cached_property
     def kept(self) -> np.ndarray:
-        """(sentence, anchor): true unless punctuation."""
+        """A (sentence, anchor) mask of the anchors that are not punctuation."""
         return np.stack([~graph.punctuation() for graph in self.graphs])
 
     @cached_property
     def heads(self) -> np.ndarray:
-        """For trees: (sentence, anchor), with -1 at the root."""
+        """Each anchor's head as (sentence, anchor), with -1 at the root. It is only for trees."""
         return np.array([heads_and_labels(graph)[0] for graph in self.graphs])
 
     @cached_property
@@ -60,7 +60,7 @@ class LengthGroup:
 
 
 def heads_and_labels(tree: Graph) -> tuple[list[int], list[str]]:
-    """For each word. A relation loses its subtype, so `nmod:poss` is `nmod`."""
+    """Return each word's head and relation. Subtypes are dropped, so `nmod:poss` is `nmod`."""
     heads = [-1] * len(tree.nodes)
     labels = [ROOT_LABEL] * len(tree.nodes)
     for head, dependent, label in tree.edges:
@@ -70,6 +70,8 @@ def heads_and_labels(tree: Graph) -> tuple[list[int], list[str]]:
 
 
 class Gold:
+    """The gold graphs of a set of sentences, grouped by their number of anchors."""
+
     def __init__(self, graphs: Sequence[Graph]) -> None:
         self.graphs = graphs
         by_length = defaultdict(list)
@@ -85,5 +87,5 @@ class Gold:
 
     @cached_property
     def phrases(self) -> list[list[Phrase]]:
-        """For trees whose words are leaves."""
+        """Each sentence's reference phrases. They are only for trees whose words are leaves."""
         return list(map(reference_phrases, self.graphs))

@@ -130,7 +130,7 @@ def loss(
     heads: "torch.Tensor",
     relations: "torch.Tensor",
 ) -> "torch.Tensor":
-    """Cross-entropy over each word's heads and over its gold edge's labels, and the `near` loss."""
+    """Add the cross-entropies over each word's heads and gold edge's labels to the `near` loss."""
     import torch
     from torch.nn.functional import cross_entropy
 
@@ -150,7 +150,11 @@ def loss(
 
 
 def _log_sums(along: Any, library: Any) -> Any:
-    """(sentence, dependent, head) from (sentence, word, relation), as one matrix product."""
+    """Return the score's log-sum over relations for all pairs of words, by one matrix product.
+
+    `along` is (sentence, word, relation), and the result is (sentence, dependent, head). `library`
+    is numpy or torch.
+    """
     high = library.amax(along, -1)[..., None]
     low = library.amin(along, -1)[..., None]
     sums = library.exp(low - along) @ library.exp(along - high).mT
@@ -160,7 +164,10 @@ def _log_sums(along: Any, library: Any) -> Any:
 def _targets(
     group: LengthGroup, places: np.ndarray, labels: tuple[str, ...], device: str
 ) -> list["torch.Tensor"]:
-    """What bars punctuation as a head; each word's head, which the root is to itself; its label."""
+    """Return the scores that bar punctuation as a head, each word's head, and its relation.
+
+    The root is its own head.
+    """
     import torch
 
     kept = group.kept[places]

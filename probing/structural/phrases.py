@@ -42,13 +42,14 @@ BRANCHINGS: dict[str, Callable[[Phrase], list[Phrase]]] = {
 
 
 def branching(name: str, kept: np.ndarray) -> list[Phrase]:
+    """Return the phrases of the baseline of this name over the kept words."""
     return BRANCHINGS[name](tuple(np.flatnonzero(kept).tolist()))
 
 
 def clusters(
     distances: np.ndarray, depths: np.ndarray, kept: np.ndarray, is_ordered: bool = True
 ) -> Clusters:
-    """Of the binary tree over the kept words."""
+    """Cluster the kept words in a binary tree, and return each cluster's gap to its parent."""
     words = np.flatnonzero(kept)
     means = ((depths[:, None] + depths.astype(float) - distances) / 2)[np.ix_(words, words)]
     means = np.nan_to_num(means)
@@ -76,10 +77,13 @@ def clusters(
 
 
 def beyond(margin: float, below: Clusters) -> list[Phrase]:
+    """Return the clusters that lie more than `margin` below their parents, as sorted phrases."""
     return sorted(phrase for phrase, gap in below.items() if gap > margin + 1e-9)
 
 
 def best_margin(dev: Gold, trees: Sequence[Clusters]) -> float:
+    """Return the margin that gives these trees the best bracket F1 on `dev`."""
+
     def f1(margin: float) -> float:
         return float(BRACKET_F1.of(score_phrases(dev, [beyond(margin, tree) for tree in trees])))
 
@@ -87,7 +91,7 @@ def best_margin(dev: Gold, trees: Sequence[Clusters]) -> float:
 
 
 def matches(read: Collection[Phrase], wanted: Collection[Phrase]) -> tuple[int, int]:
-    """The two counts whose ratio is bracket F1."""
+    """Return the two counts whose ratio is bracket F1."""
     return 2 * len(set(read) & set(wanted)), len(read) + len(wanted)
 
 

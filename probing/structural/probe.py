@@ -32,7 +32,7 @@ class Probe:
     labels: tuple[str, ...] = ()  # the relations that it can name
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
-        """(..., hidden) to (..., rank)."""
+        """Map (..., hidden) vectors to (..., rank) points in the probe's space."""
         return (vectors * self.scale) @ self.matrix.astype(np.float32).T
 
     def content_key(self) -> str:
@@ -51,7 +51,7 @@ class Probe:
 
     @classmethod
     def load(cls, path: Path, model: ModelCard) -> "Probe":
-        """Refuses a probe that was fitted to another model, whatever its width."""
+        """Read a probe's file. Refuse one that was fitted to another model, whatever its width."""
         try:
             with safe_open(path, framework="np") as file:
                 made_for = json.loads(file.metadata()["probe"])
@@ -78,7 +78,7 @@ class Probe:
 
 
 def public_probe_file(path: Path) -> bytes:
-    """The file's bytes, without the model's folder, which earlier releases stored in it.
+    """Return the file's bytes without the model's folder, which earlier releases stored in it.
 
     Its checksums are kept as they are, so that damage is still noticed.
     """
@@ -105,7 +105,7 @@ def _damaged(path: Path) -> ProbingError:
 
 
 def squared_distances(points: np.ndarray) -> np.ndarray:
-    """(..., word, rank) to (..., word, word)."""
+    """Turn (..., word, rank) points into their squared distances, (..., word, word)."""
     centred = points - points.mean(axis=-2, keepdims=True, dtype=np.float64)
     gram = centred @ centred.swapaxes(-1, -2)
     norms = np.diagonal(gram, axis1=-2, axis2=-1)
@@ -113,5 +113,5 @@ def squared_distances(points: np.ndarray) -> np.ndarray:
 
 
 def squared_norms(points: np.ndarray) -> np.ndarray:
-    """(..., word, rank) to (..., word)."""
+    """Turn (..., word, rank) points into their squared norms, (..., word)."""
     return np.square(points, dtype=np.float64).sum(axis=-1)

@@ -13,7 +13,7 @@ _LONGEST_SENTENCE = 50
 
 
 def found_by_slice(gold: Gold, found_by_group: Sequence[np.ndarray]) -> dict[str, list[bool]]:
-    """For each slice, such as `relation=nsubj`, whether each of its edges was found."""
+    """Say for each slice, such as `relation=nsubj`, whether each of its edges was found."""
     slices = defaultdict(list)
     for group, found in zip(gold.groups, found_by_group, strict=True):
         labels = [_labels_by_pair(graph) for graph in group.graphs]

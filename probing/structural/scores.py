@@ -30,13 +30,16 @@ class Measure(NamedTuple):
     pool: Callable[[Mapping[str, np.ndarray], np.ndarray], np.ndarray]  # of weighted sentences
 
     def of(self, scores: Mapping[str, np.ndarray], weights: np.ndarray | None = None) -> np.ndarray:
-        """Over all sentences; NaN if undefined. `weights` is (..., sentence) counts."""
+        """Return the measure over all sentences, or NaN if it is undefined.
+
+        `weights` is (..., sentence), and says how many times each sentence counts.
+        """
         with np.errstate(invalid="ignore", divide="ignore"):
             return self.pool(scores, np.ones(len(scores["length"])) if weights is None else weights)
 
 
 def share(name: str, title: str, meaning: str, part: str, whole: str) -> Measure:
-    """One count of each sentence over another, pooled."""
+    """Return a measure that divides the sentences' total of `part` by their total of `whole`."""
 
     def pool(scores: Mapping[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
         return (weights @ scores[part]) / (weights @ scores[whole])

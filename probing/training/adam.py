@@ -13,7 +13,7 @@ from torch.optim.adamw import adamw
 def flat_with_views(
     shapes: Sequence[tuple[int, ...]], device: str, dtype: torch.dtype = torch.float32
 ) -> tuple[torch.Tensor, list[torch.Tensor]]:
-    """One zeroed buffer, and a view of it for each shape: one operation then updates them all."""
+    """Return one zeroed buffer and a view of it for each shape, so one operation updates all."""
     sizes = [math.prod(shape) for shape in shapes]
     flat = torch.zeros(sum(sizes), device=device, dtype=dtype)
     return flat, [part.view(shape) for part, shape in zip(flat.split(sizes), shapes, strict=True)]

@@ -9,7 +9,10 @@ from probing.errors import ProbingError, shorten
 
 
 def choose_device(name: str = "auto") -> str:
-    """Where a model runs. `auto` is a GPU that works, else the CPU; MPS must be asked for."""
+    """Return the device on which a model runs.
+
+    `auto` is a GPU that works, or else the CPU. MPS must be asked for.
+    """
     asked = _asked(name)
     if asked == "cpu":
         return asked
@@ -53,7 +56,9 @@ def _works(gpu: int) -> bool:
 
 
 def training_dtype(device: str) -> torch.dtype:
-    """bfloat16 for the large products of a fit where the CPU has it natively; it is twice as fast.
+    """Return the type for a fit's large products: bfloat16 if the CPU has it, and else float32.
+
+    Where bfloat16 is native, it is twice as fast.
 
     Weights, losses and every reported score stay in float32.
     """

@@ -20,15 +20,19 @@ class Damping(NamedTuple):
     cuts: np.ndarray  # the share that each direction loses
 
     def apply(self, vectors: np.ndarray) -> np.ndarray:
+        """Scale the vectors, and then shrink the sinks' directions."""
         return self.shrink(vectors * self.scale)
 
     def shrink(self, rows: np.ndarray) -> np.ndarray:
-        """The map is symmetric, so on a probe's rows this folds it in."""
+        """Shrink the sinks' directions. The map is symmetric, so it also folds into a probe."""
         return rows - (rows @ self.directions.T * self.cuts) @ self.directions
 
 
 def damping_for(parts: Sequence[np.ndarray], squared_norms: Sequence[np.ndarray]) -> Damping | None:
-    """None if no word is a sink. Each part is (word, hidden), and comes with its words' norms."""
+    """Return the damping that these vectors need, or None if no word is a sink.
+
+    Each part is (word, hidden), and comes with its words' squared norms.
+    """
     squares = np.concatenate(squared_norms)
     known = squares[squares > 0]  # a static table's unknown words are zeros
     if not known.size:
@@ -51,7 +55,7 @@ def damping_for(parts: Sequence[np.ndarray], squared_norms: Sequence[np.ndarray]
 
 
 def damped(vectors: np.ndarray) -> np.ndarray:
-    """(word, hidden), as they are unless some are sinks."""
+    """Return the (word, hidden) vectors damped if some are sinks, and else as they are."""
     squares = np.einsum("wh,wh->w", vectors, vectors, dtype=np.float32)
     damping = damping_for([vectors], [squares])
     return damping.apply(vectors) if damping else vectors
