@@ -32,9 +32,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"Any of {', '.join(_BENCHMARKS)}. Default: all.")
     names = parser.parse_args().names or list(_BENCHMARKS)
-    if unknown := set(names) - set(_BENCHMARKS):
+    unknown = set(names) - set(_BENCHMARKS)
+    if unknown:
         parser.error(f"there is no benchmark {min(unknown)}")
-    for module, function in map(_BENCHMARKS.__getitem__, names):
+    for name in names:
+        module, function = _BENCHMARKS[name]
         for line in getattr(importlib.import_module(f"benchmarks.{module}"), function)():
             print_line(line)
 

@@ -39,7 +39,8 @@ def _disk(work: str, whole: int, ours: int, most: float) -> Line:
 
 
 def fewer_layers() -> Iterator[Line]:
-    (plain, whole), (ours, part) = _encoded(), _encoded(range(7))
+    plain, whole = _encoded()
+    ours, part = _encoded(range(7))
     yield speed_up("Encoding --layers 0-6", plain, ours, 1.7)
     yield _disk("  its disk", whole, part, 0.55)
 
@@ -55,11 +56,15 @@ def bfloat16() -> Iterator[Line]:
     with scratch(cold_cache=True) as folder:
         full, half = (
             run_study(
-                "ud-ewt", folder / precision, precision=precision, probes=["paper", "mig"],
-                layers=[2, 7, 12], progress=False,
+                "ud-ewt",
+                folder / precision,
+                precision=precision,
+                probes=["paper", "mig"],
+                layers=[2, 7, 12],
+                progress=False,
             )
             for precision in PRECISIONS
-        )  # fmt: skip
+        )
         for measure, title, scale, most in (("uuas", "UUAS", 100, 0.3), ("mig", "MIG", 1, 0.01)):
             first, second = (each.select(measure)["value"].to_numpy() for each in (full, half))
             gap = scale * abs(first - second).max()

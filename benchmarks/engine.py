@@ -54,10 +54,9 @@ def distance_probe() -> Iterator[Line]:
     samples = sampler.structural(2000)[:2]
     for sample in samples:
         _fill(bench.vectors, sample)
-    (train, dev), (train_vectors, dev_vectors) = (
-        [bench.sample_graphs(sample) for sample in samples],
-        [bench.anchor_vectors(bench.sample_graphs(sample), _LAYER) for sample in samples],
-    )
+    train, dev = [bench.sample_graphs(sample) for sample in samples]
+    train_vectors = bench.anchor_vectors(train, _LAYER)
+    dev_vectors = bench.anchor_vectors(dev, _LAYER)
 
     def plainly() -> np.ndarray:
         batches = structural.padded_batches(train, train_vectors)
@@ -95,7 +94,8 @@ class _Stopwatch(Reporter):
 
 def labelled_probe() -> Iterator[Line]:
     _, sampler, bench = _setting()
-    _fill(bench.vectors, train := sampler.structural(4000)[0])
+    train = sampler.structural(4000)[0]
+    _fill(bench.vectors, train)
     graphs = bench.sample_graphs(train)
     data = TrainingSet(Gold(graphs), bench.anchor_vectors(graphs, _LAYER))
     with one_thread():
@@ -112,7 +112,8 @@ def mig_curve() -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
         watch = _Stopwatch()
         study = run_study(sampler.corpus, encoder, Path(folder), settings, Hardware("cpu"), watch)
-        ours, rows = time.perf_counter() - watch.started, study.select("mig", control=None)
+        ours = time.perf_counter() - watch.started
+        rows = study.select("mig", control=None)
     tasks = Planner(settings, sampler, encoder.card).tasks()
     nats, plain = timed(
         lambda: {
@@ -174,7 +175,8 @@ def word_vectors() -> Iterator[Line]:
 def onednn() -> Iterator[Line]:
     import torch
 
-    model, ids = find_checkpoint(DEFAULT_MODEL).load_model(), torch.arange(512).view(16, 32)
+    model = find_checkpoint(DEFAULT_MODEL).load_model()
+    ids = torch.arange(512).view(16, 32)
 
     def seconds() -> float:
         with torch.inference_mode():

@@ -21,7 +21,9 @@ class Line(NamedTuple):
 
 
 def print_line(line: Line) -> None:
-    verdict = "" if not line.target else "met" if line.met else "MISSED"
+    verdict = ""
+    if line.target:
+        verdict = "met" if line.met else "MISSED"
     print(f"{line.work:<36}{line.measured:<36}{line.target:<20}{verdict}".rstrip(), flush=True)
 
 
@@ -61,7 +63,9 @@ def held_bytes(pid: int) -> int:
 def watched_study(corpus: str | Path, out: Path, *options: str) -> tuple[float, int]:
     """Seconds and peak bytes of `probing study`, from start to exit."""
     command = [sys.executable, "-m", "probing", "study", str(corpus), "--out", str(out), *options]
-    log, started, peak = out.with_suffix(".log"), time.perf_counter(), 0
+    log = out.with_suffix(".log")
+    started = time.perf_counter()
+    peak = 0
     with log.open("w") as file, subprocess.Popen(command, stdout=file, stderr=file) as process:
         while process.poll() is None:
             peak = max(peak, held_bytes(process.pid))

@@ -104,12 +104,15 @@ def run_lesson(visitors: int, seconds: float, studies: Sequence[str | None]) -> 
 async def _lesson(
     server: Server, count: int, seconds: float, studies: Sequence[str | None]
 ) -> Lesson:
-    chance, lesson = random.Random(0), Lesson([], [], [], [])
+    chance = random.Random(0)
+    lesson = Lesson([], [], [], [])
     texts = list(map(" ".join, product(_SUBJECTS, _VERBS, _OBJECTS, _ENDINGS)))
     chance.shuffle(texts)  # and each is used once, so no cache answers for it
 
     async def ask(visitor: Visitor) -> Answer:
-        text, study, asked = texts.pop(), chance.choice(studies), time.perf_counter()
+        text = texts.pop()
+        study = chance.choice(studies)
+        asked = time.perf_counter()
         try:
             request = visitor.open(text=text, study=study) if study else visitor.submit(text)
             page = await asyncio.wait_for(request, _PATIENCE_SECONDS)
@@ -136,7 +139,8 @@ async def _lesson(
         # The teacher is first, and waits for the model. Then the class opens the link.
         await visitors[0].open(text=texts.pop())
         await asyncio.gather(*(visitor.open() for visitor in visitors))
-    started, watching = time.monotonic(), asyncio.create_task(watch())
+    started = time.monotonic()
+    watching = asyncio.create_task(watch())
     await asyncio.gather(*map(attend, visitors))
     lesson.at_once.extend(await asyncio.gather(*map(ask, visitors)))
     watching.cancel()

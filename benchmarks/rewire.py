@@ -61,7 +61,8 @@ def first_result_seconds(chromium: str) -> tuple[float, float]:
 
 
 def rewire_page() -> Iterator[Line]:
-    if not (chromium := find_chromium()):
+    chromium = find_chromium()
+    if not chromium:
         sys.exit("This benchmark needs a browser: put chromium on the PATH.")
     cold, warm = first_result_seconds(chromium)
     ours, bare = edit_seconds()

@@ -102,7 +102,8 @@ def _peak_bytes(pid: int) -> int:
 
 
 def sentence_page() -> Iterator[Line]:
-    if not (chromium := find_chromium()):
+    chromium = find_chromium()
+    if not chromium:
         sys.exit("This benchmark needs a browser: put chromium on the PATH.")
     first, entered, memory = page_figures(chromium)
     ours, bare = analysis_seconds()

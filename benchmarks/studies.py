@@ -60,9 +60,11 @@ def checkpoints() -> Iterator[Line]:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    options, model = ("--probes", "paper"), AutoModel.from_pretrained(_TINY_BERT)
+    options = ("--probes", "paper")
+    model = AutoModel.from_pretrained(_TINY_BERT)
     with scratch(cold_cache=True) as folder:
-        corpus, saved = corpus_file(folder, 200), [folder / f"checkpoint-{n}" for n in range(10)]
+        corpus = corpus_file(folder, 200)
+        saved = [folder / f"checkpoint-{step}" for step in range(10)]
         for checkpoint in saved:
             with torch.no_grad():
                 model.embeddings.word_embeddings.weight.mul_(1.01)

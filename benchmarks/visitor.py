@@ -45,10 +45,15 @@ class Visitor:
         cookies = await asyncio.to_thread(_cookies_from, link)
         return cls(
             await connect(
-                address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None,
-                open_timeout=None, ping_interval=None, additional_headers={"Cookie": cookies},
+                address,
+                subprotocols=[Subprotocol("streamlit")],
+                max_size=None,
+                proxy=None,
+                open_timeout=None,
+                ping_interval=None,
+                additional_headers={"Cookie": cookies},
             )
-        )  # fmt: skip
+        )
 
     async def leave(self) -> None:
         await self._connection.close()

@@ -184,10 +184,12 @@ def run_study(
     from probing.study.settings import Settings
 
     known = [field.name for field in fields(Settings)]
-    if unknown := sorted(set(settings) - set(known)):
+    unknown = sorted(set(settings) - set(known))
+    if unknown:
         raise ProbingError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
     chosen = Settings(**settings)
-    reading, model = Reading(pooling, precision), _name_or_loaded(model)
+    reading = Reading(pooling, precision)
+    model = _name_or_loaded(model)
     is_named = isinstance(model, str | None)
     if revision and (vectors is not None or not is_named):
         raise ProbingError("A revision is for a model on the hub. Leave it out.")
@@ -227,9 +229,16 @@ def run_study(
                 "tokenizer.name_or_path, or the loaded model."
             )
         request = StudyRequest(
-            read, model, Path(out), chosen, hardware, revision, step=plain(step), reading=reading,
+            read,
+            model,
+            Path(out),
+            chosen,
+            hardware,
+            revision,
+            step=plain(step),
+            reading=reading,
             allow_unknown_words=allow_unknown_words,
-        )  # fmt: skip
+        )
         return request.run(reporter)
 
 
@@ -266,7 +275,8 @@ def evaluate(
     _check_types(locals())
     from probing.study.evaluation import Evaluation
 
-    study, model = open_study(study), _name_or_loaded(model)
+    study = open_study(study)
+    model = _name_or_loaded(model)
     if _is_loaded(model, tokenizer):
         model = given.encoder_as_in(study, model, tokenizer)
     asked = Evaluation(study, corpus, probes, layers, model, revision, device, allow_unknown_words)
@@ -349,7 +359,8 @@ def _sentences(
     study: StudyLike | None,
     kind: str | None,
 ) -> list[Sentence]:
-    pipeline, chosen = str(reference) if reference else None, Language.chosen(language)
+    pipeline = str(reference) if reference else None
+    chosen = Language.chosen(language)
     skipped: list[Skipped] = []
     if isinstance(source, str):
         sentences, skipped = read_sentences(
@@ -406,7 +417,8 @@ def _name_or_loaded(model: Any) -> Any:
 
 
 def _is_loaded(model: Any, tokenizer: Any) -> bool:
-    if (is_named := isinstance(model, str | None)) and tokenizer is not None:
+    is_named = isinstance(model, str | None)
+    if is_named and tokenizer is not None:
         raise ProbingError("A study knows its tokenizer. Give one only beside a loaded model.")
     return not is_named
 

@@ -12,8 +12,9 @@ class BoundedCache(Generic[T]):
     """Keeps the values last used, while their sizes sum to no more than `room`."""
 
     def __init__(self, room: int, size: Callable[[T], int] | None = None) -> None:
-        self._room, self._size = room, size or (lambda _: 1)
-        self._least_size = int(size is None)
+        self._room = room
+        self._size = size or (lambda _: 1)
+        self._least_size = 1 if size is None else 0
         self._values: OrderedDict[Hashable, T] = OrderedDict()
         self._filled = 0
         self._being_made: set[Hashable] = set()
@@ -50,7 +51,8 @@ class BoundedCache(Generic[T]):
             self._filled = 0
 
     def _keep(self, key: Hashable, value: T) -> None:
-        if (size := self._size(value)) > self._room:
+        size = self._size(value)
+        if size > self._room:
             return  # it would push out all the others, and then itself
         self._values[key] = value
         self._filled += size

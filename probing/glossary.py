@@ -264,8 +264,10 @@ def label_meaning(label: str) -> str:
         return _LABELS[label]
     if label == "consist-of":  # its "-of" is no inversion
         return _ROLES["consist"]
-    if label.endswith("-of") and (said := label_meaning(label.removesuffix("-of"))):
-        return f"{said}, read backwards"
+    if label.endswith("-of"):
+        forwards = label_meaning(label.removesuffix("-of"))
+        if forwards:
+            return f"{forwards}, read backwards"
     return _LABELS.get(re.sub(r":.*|(?<=[A-Z])-.*|(?<=^op)\d+$", "", label), "")
 
 
@@ -275,7 +277,8 @@ def glosses(labels: Iterable[str]) -> str:
     >>> glosses(["JJ", "mine", "DT"])
     'JJ: adjective. DT: determiner.'
     """
-    return " ".join(f"{label}: {said}." for label in labels if (said := label_meaning(label)))
+    meanings = [(label, label_meaning(label)) for label in labels]
+    return " ".join(f"{label}: {said}." for label, said in meanings if said)
 
 
 def as_document() -> str:

@@ -136,7 +136,8 @@ def is_loopback(address: str | None) -> bool:
 
 def parse_rights(text: str) -> frozenset[Right]:
     names = set(text.replace(",", " ").split())
-    if unknown := names.difference(RIGHTS):
+    unknown = names.difference(RIGHTS)
+    if unknown:
         raise ProbingError(
             f"{shorten(min(unknown))} cannot be allowed. In --allow and {ALLOW_VARIABLE}, list "
             f"any of: {', '.join(RIGHTS)}."

@@ -60,7 +60,8 @@ class OutputFolder:
         for name, content in files.items():
             # The record goes first and keeps the sum of the file that is there, so that a run
             # that is stopped halfway leaves only files that the next run knows.
-            path, sums = self.folder / name, {_sha256(content)}
+            path = self.folder / name
+            sums = {_sha256(content)}
             if path.exists():
                 sums.add(file_sha256(path))
             record[name] = sorted(sums)

@@ -85,4 +85,7 @@ def derive_seed(*parts: object) -> int:
 def size_text(size: int) -> str:
     if 0 < size < 1e5:
         return f"{max(1, round(size / 1e3))} kB"
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.{1 if size < 1e7 else 0}f} MB"
+    if size >= 1e9:
+        return f"{size / 1e9:.1f} GB"
+    decimals = 1 if size < 1e7 else 0
+    return f"{size / 1e6:.{decimals}f} MB"

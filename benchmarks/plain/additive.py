@@ -52,7 +52,8 @@ def estimate(fit: Fit, layout: Layout) -> float:
 
     best_two = [-math.inf, -math.inf]
     for epoch in range(10):
-        if (bound := one_pass(epoch, train=True)) <= best_two[0]:
+        bound = one_pass(epoch, train=True)
+        if bound <= best_two[0]:
             break
         best_two = sorted([best_two[1], bound])
     return one_pass(10, train=False)

@@ -57,7 +57,8 @@ def estimate(fit: Fit, layout: Layout) -> float:
             optimiser.zero_grad()
             (-critic(x[train[index]], z[train[index]])).backward()
             optimiser.step()
-        if (reached := bound(stop)) > highest:
+        reached = bound(stop)
+        if reached > highest:
             highest, best_epoch, best = reached, epoch, copy.deepcopy(critic.state_dict())
         elif epoch - best_epoch == 3:
             break

@@ -81,7 +81,8 @@ def app(
         notice("Without --shared, --allow is for this machine's other accounts and for a proxy.")
     command = [sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"), *context.args]
     for option, value in (("--server.address", address), ("--browser.serverAddress", public)):
-        command += [option, value] if value else []
+        if value:
+            command += [option, value]
     if os.name == "nt":
         raise SystemExit(subprocess.call(command))
     # In this process's place, so that a signal to it stops the server.

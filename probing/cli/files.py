@@ -46,11 +46,13 @@ def check(
         from probing.study.source import corpus_files
 
         paths = [path for _, path in corpus_files(file)[0]]
-    whole, skipped = Reading(""), []
+    whole = Reading("")
+    skipped = []
     kinds_read: dict[str, None] = {}
     for path in paths:
         reading = read_as(read_input(path), graph)
-        whole.format = reading.format if reading.graphs or not whole.format else whole.format
+        if reading.graphs or not whole.format:
+            whole.format = reading.format
         kinds_read |= dict.fromkeys(each.kind for each in reading.graphs)
         reading = usable_part(reading)
         whole.graphs += reading.graphs
@@ -75,7 +77,8 @@ def check(
 
 def parse(file: _File, language: LanguageOption = None) -> None:
     """Print CoNLL-U from the reference parser. Given CoNLL-U, it keeps the sentences and words."""
-    text, chosen = read_input(file), Language.chosen(language)
+    text = read_input(file)
+    chosen = Language.chosen(language)
     if not text.strip():
         raise nothing_read(file, [])
     from probing.annotate.parser.files import choose_parser, parse_file_text
@@ -84,7 +87,9 @@ def parse(file: _File, language: LanguageOption = None) -> None:
     which, notes = choose_parser(text, chosen)
     for note in notes:
         notice(note)
-    parser, parsed, skipped = shipped_parser(which), 0, []
+    parser = shipped_parser(which)
+    parsed = 0
+    skipped = []
     for result in parse_file_text(text, parser.encoder(), parser, chosen):
         if isinstance(result, Skipped):
             skipped.append(result)

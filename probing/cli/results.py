@@ -38,7 +38,12 @@ def results(
     if intervals and not csv:
         raise ProbingError("--intervals adds two columns to --csv. Give both.")
     by_language = study in (None, transfer.NAME) and transfer.table_path().exists()
-    studies = shipped_studies() if study is None else [] if by_language else [find_study(study)]
+    if study is None:
+        studies = shipped_studies()
+    elif by_language:
+        studies = []
+    else:
+        studies = [find_study(study)]
     if not studies and not by_language:
         raise ProbingError("This installation ships no study. Give a study's folder or name.")
     for each in studies:
@@ -109,9 +114,15 @@ def evaluate(
     from probing.study.table import to_csv
 
     asked = Evaluation(
-        find_study(study), corpus, parse_names(probes), parse_layers(layers), model, revision,
-        device, allow_unknown_words,
-    )  # fmt: skip
+        find_study(study),
+        corpus,
+        parse_names(probes),
+        parse_layers(layers),
+        model,
+        revision,
+        device,
+        allow_unknown_words,
+    )
     with closing(TerminalReporter()) as reporter:
         table = asked.run(reporter)
     if csv:

@@ -63,8 +63,10 @@ def sentence(
     from probing.sentence.sentences import check_pipeline_is_used, read_sentences
 
     wanted = chosen_formats(formats)
-    given, limit = (read_input(file), None) if file else (text or "", MAX_TYPED_CHARACTERS)
-    chosen, expected = Language.chosen(language), language_of_study(study)
+    given = read_input(file) if file else text or ""
+    limit = None if file else MAX_TYPED_CHARACTERS
+    chosen = Language.chosen(language)
+    expected = language_of_study(study)
     sentences, skipped = read_sentences(given, limit, reference, chosen, expected, graph)
     source = file or Path("the text")
     if not sentences:
@@ -75,8 +77,9 @@ def sentence(
     folders = _output_folders(out, file, len(sentences)) if out else []
     if folders:
         _check_folders(folders, sentences, probes, layer, variant, wanted)
-    if about := source_note(probes.corpus) or margins_of(probes, variant):
-        notice(about)
+    about_probes = source_note(probes.corpus) or margins_of(probes, variant)
+    if about_probes:
+        notice(about_probes)
     for unread in skipped:
         notice_skipped(unread)
     noted: set[str] = set()
@@ -89,7 +92,8 @@ def sentence(
                 notice_skipped(result)
             continue
         view = result.view(layer, variant)
-        record, notes = view.as_dict(), list(view.notes)
+        record = view.as_dict()
+        notes = list(view.notes)
         notes += filter(None, [splitting_note(result.sentence, probes)])
         if out:
             contents, about_files = sentence_contents(view, wanted)
@@ -100,7 +104,8 @@ def sentence(
         for note in notes:
             if note not in noted:
                 noted.add(note)
-                notice(note + f" (First at line {result.sentence.line}.)" * (len(sentences) > 1))
+                where = f" (First at line {result.sentence.line}.)" if len(sentences) > 1 else ""
+                notice(note + where)
         if as_json:
             print(json.dumps(record))
         else:
@@ -108,7 +113,8 @@ def sentence(
     if len(refused) == len(sentences):
         raise nothing_read(source, refused)
     if out:
-        notice(f"Wrote {written:,} file{'s' * (written != 1)} to {out}.")
+        noun = "file" if written == 1 else "files"
+        notice(f"Wrote {written:,} {noun} to {out}.")
 
 
 def _output_folders(out: Path, file: Path | None, count: int) -> list[OutputFolder]:
@@ -160,7 +166,8 @@ def _check_folders(
 def _print_view(view: "LayerView") -> None:
     from probing.sentence.phrases import PhraseView
 
-    analysis, score = view.analysis, f"No {view.analysis.measure.title}"
+    analysis = view.analysis
+    score = f"No {analysis.measure.title}"
     if view.score is not None:
         tally = view.outcome if analysis.unverified_reference else view.tally
         score = f"{analysis.measure.title} {view.score:.2f} ({tally})"
@@ -178,11 +185,13 @@ def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
     trees = {"probe": view.parts}
     if view.analysis.reference:
         trees = {"reference": view.analysis.reference_phrases} | trees
-    phrases = sorted({p for tree in trees.values() for p in tree}, key=lambda p: (p[0], -len(p)))
-    columns = {
-        f"in {who}": ["yes" if p in tree else "no" for p in phrases] for who, tree in trees.items()
-    }
-    return {"phrase": [" ".join(view.analysis.words[w] for w in p) for p in phrases]} | columns
+    in_either = {phrase for tree in trees.values() for phrase in tree}
+    phrases = sorted(in_either, key=lambda phrase: (phrase[0], -len(phrase)))
+    words = view.analysis.words
+    columns = {"phrase": [" ".join(words[place] for place in phrase) for phrase in phrases]}
+    for who, tree in trees.items():
+        columns[f"in {who}"] = ["yes" if phrase in tree else "no" for phrase in phrases]
+    return columns
 
 
 def _word_columns(view: "LayerView") -> dict[str, list[str]]:
@@ -192,7 +201,8 @@ def _word_columns(view: "LayerView") -> dict[str, list[str]]:
     heads: list[list[str]] = [[] for _ in names]
     probed: list[list[str]] = [[] for _ in names]
     if reference:
-        if (root := reference.anchor_of_node.get(reference.root)) is not None:
+        root = reference.anchor_of_node.get(reference.root)
+        if root is not None:
             heads[root].append("root")
         for head, dependent, label in reference.anchor_edges():
             heads[dependent].append(f"{names[head]} ({label})")
@@ -205,11 +215,12 @@ def _word_columns(view: "LayerView") -> dict[str, list[str]]:
     for head, dependent in view.arcs:
         verdict = view.verdicts.get(dependent, "right")
         about = ", ".join(filter(None, (view.label(dependent), faults.get(verdict))))
-        probed[dependent].append(names[head] + f" ({about})" * bool(about))
+        probed[dependent].append(f"{names[head]} ({about})" if about else names[head])
     columns = {"word": names}
     if reference:
         columns[f"{analysis.origin} head"] = [", ".join(cell) for cell in heads]
-    columns["probe link" if view.root is None else "probe head"] = [", ".join(c) for c in probed]
+    probe_title = "probe link" if view.root is None else "probe head"
+    columns[probe_title] = [", ".join(cell) for cell in probed]
     if reference:
         columns["depth"] = [str(depth) for depth in reference.depths()]
     if view.depths is not None:

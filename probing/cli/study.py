@@ -125,18 +125,38 @@ def study(
     from probing.study.settings import Settings, parse_layers, parse_names
 
     settings = Settings(
-        preset, seed, parse_names(probes), parse_layers(layers), sentences, mi_sentences,
-        parse_names(recipes), repeats, parse_layers(mil_layers), parse_names(tags),
-        parse_names(relations), parse_names(pairs), rank,
-    )  # fmt: skip
+        preset,
+        seed,
+        parse_names(probes),
+        parse_layers(layers),
+        sentences,
+        mi_sentences,
+        parse_names(recipes),
+        repeats,
+        parse_layers(mil_layers),
+        parse_names(tags),
+        parse_names(relations),
+        parse_names(pairs),
+        rank,
+    )
     names = [*(model or ()), *parse_names(models)]
     versions = [*(revision or ()), *parse_names(revisions)]
     hardware = Hardware(device, workers, scheduler)
     reading = Reading(pooling, precision, full_name(tokenizer))
     shared = StudyRequest(
-        corpus, None, out, settings, hardware, None, language, parse, graph, step, reading,
+        corpus,
+        None,
+        out,
+        settings,
+        hardware,
+        None,
+        language,
+        parse,
+        graph,
+        step,
+        reading,
         allow_unknown_words,
-    )  # fmt: skip
+    )
     with closing(TerminalReporter()) as reporter:
         try:
             read = shared.read_corpus(reporter)

@@ -67,7 +67,8 @@ def why_not_drawn(graph: Graph) -> str:
 
 
 def amr_svg(graph: Graph) -> Markup:
-    if reason := why_not_drawn(graph):
+    reason = why_not_drawn(graph)
+    if reason:
         raise ProbingError(reason)
     loops: dict[int, list[str]] = defaultdict(list)
     for edge in graph.edges:
@@ -87,13 +88,15 @@ def amr_svg(graph: Graph) -> Markup:
     lines = _wrap(graph.words, max(layout.width, _NARROWEST_SENTENCE))
     width = max([layout.width, *(_line_width(graph, line) for line in lines)]) + 2 * _MARGIN
     bottom = _y(layout.rows - 1) + _NODE_HEIGHT / 2
-    reentrant, ports = reentrant_edges(graph), _ports(layout, widths)
+    reentrant = reentrant_edges(graph)
+    ports = _ports(layout, widths)
     drawing = [
         _edge(edge, index in reentrant, layout, link, ports)
         for link, (index, edge) in enumerate(links)
     ]
     for node, box in enumerate(layout.nodes):
-        drawing += [_loop(box, widths[node], loops[node])] if loops[node] else []
+        if loops[node]:
+            drawing.append(_loop(box, widths[node], loops[node]))
         drawing.append(_node(graph, node, box, widths[node]))
     return document(
         element("style", _STYLE),
@@ -110,7 +113,9 @@ def describe(graph: Graph) -> str:
     """The picture in words, for a screen reader."""
     labels = [node.label for node in graph.nodes]
     sentence = f" of “{' '.join(graph.words)}”" if graph.words else ""
-    edges = "".join(f" {labels[h]} has {role} {labels[d]}." for h, d, role in graph.edges)
+    edges = "".join(
+        f" {labels[head]} has {role} {labels[dependent]}." for head, dependent, role in graph.edges
+    )
     return f"AMR graph{sentence}, with the root {labels[graph.root]}.{edges}"
 
 
@@ -123,12 +128,15 @@ def _node(graph: Graph, index: int, box: Box, width: float) -> Markup:
     words = [word for word in node.words if word < len(graph.words)]
     name = f"{node.variable} / {node.label}" if node.variable else node.label
     said = " ".join(graph.words[word] for word in words) or "no word"
+    classes = "node root" if index == graph.root else "node"
+    if not words:
+        classes += " unaligned"
     return element(
         "g",
         element("title", f"{name}: {said}"),
         _rect(box.x, y, width, _NODE_HEIGHT, corner=_NODE_HEIGHT / 2 if node.variable else 2),
         element("text", node.label, x=box.x, y=y, font_size=_NODE_SIZE),
-        class_="node" + " root" * (index == graph.root) + " unaligned" * (not words),
+        class_=classes,
         data_node=index,
         data_words=" ".join(map(str, words)),
     )
@@ -167,14 +175,15 @@ def _edge(
     for box, following in pairwise(chain):
         (x1, y1), (x2, y2) = rim(box, following), rim(following, box)
         steps += ["M" if box in (chain[0], label) else "L", x1, y1]
-        y2 -= sign * _ARROW * (following is chain[-1])
+        if following is chain[-1]:
+            y2 -= sign * _ARROW
         steps += ["C", x1, (y1 + y2) / 2, x2, (y1 + y2) / 2, x2, y2]
     return element(
         "g",
         element("path", d=_path(steps)),
         _arrowhead(rim(chain[-1], chain[-2]), angle=90 * sign),
         element("text", edge.label, x=label.x, y=_y(label.row), font_size=_ROLE_SIZE),
-        class_="edge" + " reentrant" * is_reentrant,
+        class_="edge reentrant" if is_reentrant else "edge",
         data_meaning=glosses([edge.label]) or None,
     )
 
@@ -232,12 +241,13 @@ def _sentence(graph: Graph, lines: list[list[int]], width: float, top: float) ->
         left, y = (width - _line_width(graph, line)) / 2, top + row * _WORD_ROW
         for index in line:
             room = _word_width(graph.words[index])
-            x, left = left + room / 2, left + room + _WORD_GAP
+            x = left + room / 2
+            left = left + room + _WORD_GAP
             yield element(
                 "g",
                 _rect(x, y, room, _WORD_HEIGHT, corner=4),
                 element("text", graph.words[index], x=x, y=y, font_size=_WORD_SIZE),
                 element("text", str(index), x=x, y=y + 21, font_size=_INDEX_SIZE, class_="index"),
-                class_="word" + " unaligned" * (index not in aligned),
+                class_="word" if index in aligned else "word unaligned",
                 data_words=index,
             )

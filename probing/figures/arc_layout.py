@@ -50,7 +50,8 @@ def centres(widths: Sequence[float], spans: Sequence[Span], room: Sequence[float
     for (left, right), needed in sorted(
         zip(spans, room, strict=True), key=lambda s: s[0][1] - s[0][0]
     ):
-        if (lack := needed - sum(steps[left:right])) > 0:
+        lack = needed - sum(steps[left:right])
+        if lack > 0:
             steps[left:right] = [step + lack / (right - left) for step in steps[left:right]]
     return list(accumulate(steps, initial=widths[0] / 2))
 

@@ -155,12 +155,13 @@ class _Side:
         self.rises = [_FIRST_STEP + step * level for level in levels]
         # The root's label must clear the arcs that end at its word or pass over it.
         near = (
-            r
-            for (a, b), r in zip(self.spans, self.rises, strict=True)
-            if a <= (tree.root or 0) <= b
+            rise
+            for (left, right), rise in zip(self.spans, self.rises, strict=True)
+            if left <= (tree.root or 0) <= right
         )
         self.root_rise = max(near, default=_FIRST_STEP + step) + 8
-        self.height = max([8, *self.rises, (self.root_rise + 10) * (tree.root is not None)]) + 10
+        root_height = 0 if tree.root is None else self.root_rise + 10
+        self.height = max([8, *self.rises, root_height]) + 10
 
     def room(self) -> list[float]:
         """How far apart the middles of its words must be for each arc to hold its label."""
@@ -178,7 +179,8 @@ class _Side:
             for (a, b), (left, right) in zip(self.spans, self.ports, strict=True)
         ]
         uprights = [(x, rise) for pair, rise in zip(ends, self.rises, strict=True) for x in pair]
-        uprights += [] if root is None else [(xs[root] + self.root_port, self.root_rise)]
+        if root is not None:
+            uprights.append((xs[root] + self.root_port, self.root_rise))
         arcs = []
         for arc, (left, right), rise in zip(self.tree.arcs, ends, self.rises, strict=True):
             crossing = [x for x, height in uprights if left < x < right and height > rise]
@@ -211,7 +213,8 @@ def _drawn(diagram: Diagram) -> Markup:
         max(_word_width(word), text_width(tag, _TAG_SIZE), 12)
         for word, tag in zip(words, tags, strict=True)
     ]
-    widths, contractions = diagram.widened(widths, _TYPED_SIZE), diagram.shown_contractions
+    widths = diagram.widened(widths, _TYPED_SIZE)
+    contractions = diagram.shown_contractions
     upper = _Side(above, widths, -1) if above else None
     spaced = [_Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
     spans = [span for side in spaced for span in side.spans]
@@ -225,9 +228,9 @@ def _drawn(diagram: Diagram) -> Markup:
     top = _KEY_HEIGHT + upper.height if upper else _MARGIN
     under_words = top + (44 if any(tags) else 30)
     bottom = under_words + _TYPED_HEIGHT if contractions else under_words
-    drawing = (
-        [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top, at)] if above and upper else []
-    )
+    drawing: list[Markup] = []
+    if above and upper:
+        drawing += [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top, at)]
     height = bottom + _MARGIN
     if below:
         lower = _Side(below, widths, 1)
@@ -235,6 +238,12 @@ def _drawn(diagram: Diagram) -> Markup:
         drawing += [lower.draw(words, xs, bottom, at), _key(below, height - _KEY_HEIGHT / 2)[0]]
     xs = list(map(at, xs))
     for index, (word, tag, x, room) in enumerate(zip(words, tags, xs, widths, strict=True)):
+        halos = []
+        if index in changed_words:
+            halos.append(_halo("M", x - room / 2 + 3, top + 22, "h", room - 6))
+        classes = "word idle" if index in idle else "word"
+        if index in marked:
+            classes += " marked"
         drawing.append(
             element(
                 "g",
@@ -246,7 +255,7 @@ def _drawn(diagram: Diagram) -> Markup:
                     height=under_words - top - 4,
                     rx=6,
                 ),
-                *[_halo("M", x - room / 2 + 3, top + 22, "h", room - 6)] * (index in changed_words),
+                *halos,
                 element(
                     "text",
                     word,
@@ -265,7 +274,7 @@ def _drawn(diagram: Diagram) -> Markup:
                     class_="tag",
                     data_meaning=glosses([tag]) or None,
                 ),
-                class_="word" + " idle" * (index in idle) + " marked" * (index in marked),
+                class_=classes,
                 data_words=index,
             )
         )
@@ -293,14 +302,12 @@ def _typed(
     left = min(xs[place] - widths[place] / 2 for place in contraction.places) - _TYPED_PADDING
     right = max(xs[place] + widths[place] / 2 for place in contraction.places) + _TYPED_PADDING
     middle, half = (left + right) / 2, text_width(contraction.typed, _TYPED_SIZE) / 2
-    arms = _path(
-        "M", left, y - 5, "V", y, "H", middle - half - _TYPED_PADDING,
-        "M", right, y - 5, "V", y, "H", middle + half + _TYPED_PADDING,
-    )  # fmt: skip
+    left_arm = _path("M", left, y - 5, "V", y, "H", middle - half - _TYPED_PADDING)
+    right_arm = _path("M", right, y - 5, "V", y, "H", middle + half + _TYPED_PADDING)
     return element(
         "g",
         element("title", _contraction_told(contraction, words)),
-        element("path", d=arms),
+        element("path", d=f"{left_arm} {right_arm}"),
         element("text", contraction.typed, x=middle, y=y, font_size=_TYPED_SIZE),
         class_="typed",
     )
@@ -330,26 +337,34 @@ def _gap(arc: Arc) -> float:
 
 def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: float) -> Markup:
     """`xs` places its end at the earlier word, its label and its other end."""
-    (left, middle, right), sign, crest = xs, (1 if rise > 0 else -1), y + rise
+    left, middle, right = xs
+    sign = 1 if rise > 0 else -1
+    crest = y + rise
     gap = min(_gap(arc), abs(right - left))
     tip = right if arc.dependent > arc.head else left
     steps: list[str | float] = []
     way = 1 if left < right else -1
     for end, inward in ((left, way), (right, -way)):
         bend = min(_SHOULDER, abs(middle - end) - gap / 2)
-        steps += ["M", end, y + sign * _ARROW * (arc.directed and end == tip)]
+        has_arrowhead = arc.directed and end == tip
+        steps += ["M", end, y + sign * _ARROW if has_arrowhead else y]
         steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
         steps += ["H", middle - inward * gap / 2]
     meaning = glosses([arc.label])
     title = "\n".join(filter(None, (told, meaning)))
-    parts = [element("title", title), *[_halo(*steps)] * arc.changed]
+    parts = [element("title", title)]
+    if arc.changed:
+        parts.append(_halo(*steps))
     parts.append(element("path", d=_path(*steps)))
-    parts += [_arrowhead(tip, y, sign)] if arc.directed else []
+    if arc.directed:
+        parts.append(_arrowhead(tip, y, sign))
     if arc.label:
         parts.append(element("text", arc.text, x=middle, y=crest, font_size=_LABEL_SIZE))
     elif arc.status == "wrong":
         parts.append(_cross(middle, crest))
-    classes = f"arc {arc.status}" + " changed" * arc.changed
+    classes = f"arc {arc.status}"
+    if arc.changed:
+        classes += " changed"
     return element(
         "g",
         *parts,
@@ -378,10 +393,13 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
     """A tree's title and legend, and their width."""
     statuses = {arc.status for arc in tree.arcs}
     for pair in ({"found", "missed"}, {"right", "wrong"}):
-        statuses |= {status for status in MEANINGS if status in pair and statuses & pair}
+        if statuses & pair:
+            statuses |= {status for status in MEANINGS if status in pair}
     parts = [element("text", tree.title, x=_MARGIN, y=y, class_="title")]
     x = _MARGIN + max(9.0 * _KEY_SIZE, text_width(tree.title, _KEY_SIZE) + _KEY_SIZE)
-    for status in filter(statuses.__contains__, MEANINGS):
+    for status in MEANINGS:
+        if status not in statuses:
+            continue
         sample = [element("path", d=_path("M", x, y, "h", _SAMPLE))]
         if status == "wrong":
             sample = [element("path", d=_path("M", x, y, "h", 4, "m", 18, 0, "h", 4))]
@@ -404,10 +422,11 @@ def _told(tree: Tree, words: Sequence[str]) -> str:
 
 def _arc_told(arc: Arc, tree: Tree, words: Sequence[str]) -> str:
     details = ", ".join(
-        filter(None, [arc.label, tree.meanings.get(arc.status), "changed" * arc.changed])
+        filter(None, [arc.label, tree.meanings.get(arc.status), "changed" if arc.changed else ""])
     )
     link = "to" if arc.directed else "with"
-    return f"{words[arc.head]} {link} {words[arc.dependent]}" + f" ({details})" * bool(details)
+    told = f"{words[arc.head]} {link} {words[arc.dependent]}"
+    return f"{told} ({details})" if details else told
 
 
 def _path(*steps: str | float) -> str:

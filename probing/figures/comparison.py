@@ -25,9 +25,10 @@ _NO_INTERVAL = "no interval", GREY, "circle-open"
 
 
 def measure_title(measure: str, variant: str) -> str:
-    if not (structural := all_measures().get(measure)):
+    structural = all_measures().get(measure)
+    if not structural:
         return f"MIG {variant}"
-    return structural.title + f" {variant}" * (variant != PAPER.variant)
+    return structural.title if variant == PAPER.variant else f"{structural.title} {variant}"
 
 
 def scores_figure(
@@ -84,8 +85,9 @@ def difference_figure(rows: pd.DataFrame) -> go.Figure:
     figure = _by_layer(rows, rows["layer"].tolist(), _difference_title(rows))
     signed = f"+{_format(rows)}"
     for (name, colour, symbol), part in _cases(rows).items():
-        interval = f" (%{{customdata[0]:{signed}}} to %{{customdata[1]:{signed}}})"
-        interval *= bool(part["low"].notna().all())
+        interval = ""
+        if part["low"].notna().all():
+            interval = f" (%{{customdata[0]:{signed}}} to %{{customdata[1]:{signed}}})"
         figure.add_scatter(
             x=part["layer"].tolist(),
             y=part["difference"].tolist(),

@@ -107,8 +107,9 @@ def _walk_order(count: int, links: Sequence[tuple[int, int]], root: int) -> list
         if index not in nesting and head not in _reach(below, dependent):
             below[head].append(dependent)
     waiting = [0] * count
-    for lower in (lower for lowers in below for lower in lowers):
-        waiting[lower] += 1
+    for lowers in below:
+        for lower in lowers:
+            waiting[lower] += 1
     order = [node for node in range(count) if not waiting[node]]
     for node in order:
         for lower in below[node]:
@@ -129,7 +130,8 @@ def _reach(below: list[list[int]], start: int) -> set[int]:
 
 def _untangle(nodes: list[Box]) -> list[list[Box]]:
     """Siblings keep the order of the text, unless another order has fewer crossings."""
-    best, rng = _order(_first_order(nodes, None)), Random(0)
+    best = _order(_first_order(nodes, None))
+    rng = Random(0)
     for _ in range(_STARTS):
         if _crossings(best):
             best = min(best, _order(_first_order(nodes, rng)), key=_crossings)
@@ -171,7 +173,8 @@ def _order(rows: list[list[Box]]) -> list[list[Box]]:
         is_down = sweep % 2 == 0
         for index in range(1, len(rows)) if is_down else range(len(rows) - 2, -1, -1):
             rows[index] = _sorted_by(rows[index], rows[index + (-1 if is_down else 1)], is_down)
-        if (count := _crossings(rows)) < fewest:
+        count = _crossings(rows)
+        if count < fewest:
             best, fewest = list(rows), count
     return best
 
@@ -179,11 +182,11 @@ def _order(rows: list[list[Box]]) -> list[list[Box]]:
 def _sorted_by(row: list[Box], fixed: list[Box], is_down: bool) -> list[Box]:
     """A box with no neighbour in the fixed row keeps its place."""
     place = {box: index for index, box in enumerate(fixed)}
-    keys = {
-        box: fmean(place[other] for other in others)
-        for box in row
-        if (others := box.above if is_down else box.below)
-    }
+    keys: dict[Box, float] = {}
+    for box in row:
+        neighbours = box.above if is_down else box.below
+        if neighbours:
+            keys[box] = fmean(place[other] for other in neighbours)
     moved = iter(sorted(keys, key=keys.__getitem__))
     return [next(moved) if box in keys else box for box in row]
 
@@ -193,9 +196,10 @@ def _crossings(rows: list[list[Box]]) -> int:
     for upper, lower in pairwise(rows):
         place = {box: index for index, box in enumerate(lower)}
         ends: list[int] = []
-        for end in (end for box in upper for end in sorted(place[b] for b in box.below)):
-            count += len(ends) - bisect(ends, end)
-            insort(ends, end)
+        for box in upper:
+            for end in sorted(place[other] for other in box.below):
+                count += len(ends) - bisect(ends, end)
+                insort(ends, end)
     return count
 
 
@@ -209,8 +213,9 @@ def _place(rows: list[list[Box]]) -> float:
     for row in (*reversed(rows), *rows):
         _settle(row, [fmean(b.x for b in (*box.above, *box.below) or [box]) for box in row])
     left = min(row[0].x - row[0].width / 2 for row in rows)
-    for box in (box for row in rows for box in row):
-        box.x -= left
+    for row in rows:
+        for box in row:
+            box.x -= left
     return max(row[-1].x + row[-1].width / 2 for row in rows)
 
 

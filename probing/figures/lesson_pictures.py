@@ -34,15 +34,25 @@ def table_svg(
         is_marked = pair in marked
         parts += [
             element(
-                "rect", x=x + 2, y=y + 2, width=_CELL_WIDTH - 4, height=_CELL_HEIGHT - 4, rx=5,
-                fill=_MARK if is_marked else GREY, fill_opacity=0.3 if is_marked else 0.13,
-                stroke=_MARK if is_marked else None, stroke_width=2,
+                "rect",
+                x=x + 2,
+                y=y + 2,
+                width=_CELL_WIDTH - 4,
+                height=_CELL_HEIGHT - 4,
+                rx=5,
+                fill=_MARK if is_marked else GREY,
+                fill_opacity=0.3 if is_marked else 0.13,
+                stroke=_MARK if is_marked else None,
+                stroke_width=2,
             ),
             element(
-                "text", cells.get(pair, ""), x=x + _CELL_WIDTH / 2, y=y + _CELL_HEIGHT / 2,
+                "text",
+                cells.get(pair, ""),
+                x=x + _CELL_WIDTH / 2,
+                y=y + _CELL_HEIGHT / 2,
                 font_weight=700 if is_marked else None,
             ),
-        ]  # fmt: skip
+        ]
     told = "; ".join(f"{words[a]} and {words[b]}, {cell}" for (a, b), cell in cells.items())
     width = left + _CELL_WIDTH * (len(words) - 1) + 4
     return _picture(parts, width, foot + 28, f"Table. {title}: {told}.", _VALUE)
@@ -69,21 +79,33 @@ def bars_svg(
     for place, (label, value) in enumerate(zip(labels, values, strict=True)):
         x = (width - rights[-1]) / 2 + rights[place] - widths[place] / 2
         rise = max(height * value / ceiling, 1)
-        colour = _MARK if place in marked else VERMILION if place in rivals else GREY
+        if place in marked:
+            colour = _MARK
+        elif place in rivals:
+            colour = VERMILION
+        else:
+            colour = GREY
         parts.append(
             element(
                 "g",
                 element(
-                    "rect", x=x - 17, y=floor - rise, width=34, height=rise, rx=3, fill=colour,
+                    "rect",
+                    x=x - 17,
+                    y=floor - rise,
+                    width=34,
+                    height=rise,
+                    rx=3,
+                    fill=colour,
                     fill_opacity=1 if place in marked else 0.35,
-                    stroke=VERMILION if place in rivals else None, stroke_width=2,
+                    stroke=VERMILION if place in rivals else None,
+                    stroke_width=2,
                     stroke_dasharray="5 3",
                 ),
                 element("text", f"{value:.{digits}f}", x=x, y=floor - rise - 12, font_size=_VALUE),
                 element("text", label, x=x, y=floor + 16),
                 font_weight=700 if place in marked else None,
             )
-        )  # fmt: skip
+        )
     told = ", ".join(f"{label} {v:.{digits}f}" for label, v in zip(labels, values, strict=True))
     return _picture(parts, width, floor + 32, f"Bars. {title}: {told}.", _WORD)
 
@@ -94,23 +116,34 @@ def umbrella_svg(head: str, dependents: Sequence[str], tips: np.ndarray) -> Mark
     ends = tips @ np.array([[1, 0], [0, math.sin(tilt)], [0, math.cos(tilt)]]) * _ROD + _HUB
     parts = [
         element(
-            "polygon", points=" ".join(map(number, ends.flat)), fill=_MARK, fill_opacity=0.1,
-            stroke=_MARK, stroke_width=2.5, stroke_dasharray="7 5", stroke_linejoin="round",
+            "polygon",
+            points=" ".join(map(number, ends.flat)),
+            fill=_MARK,
+            fill_opacity=0.1,
+            stroke=_MARK,
+            stroke_width=2.5,
+            stroke_dasharray="7 5",
+            stroke_linejoin="round",
         )
-    ]  # fmt: skip
+    ]
     for word, end in zip(dependents, ends, strict=True):
         outwards = (end - ends.mean(axis=0)) / np.linalg.norm(end - ends.mean(axis=0))
         label, middle = end + outwards * (36, 22), (end + _HUB) / 2
         parts += [
             element(
-                "line", x1=_HUB[0], y1=_HUB[1], x2=end[0], y2=end[1], stroke="currentColor",
+                "line",
+                x1=_HUB[0],
+                y1=_HUB[1],
+                x2=end[0],
+                y2=end[1],
+                stroke="currentColor",
                 stroke_width=3,
             ),
             element("circle", cx=end[0], cy=end[1], r=7, fill=_MARK),
             element("text", word, x=label[0], y=label[1]),
             element("circle", cx=middle[0], cy=middle[1], r=10, fill="#5F6570"),
             element("text", "1", x=middle[0], y=middle[1], fill="white", font_size=14),
-        ]  # fmt: skip
+        ]
     parts.append(element("circle", cx=_HUB[0], cy=_HUB[1], r=8))
     parts.append(element("text", head, x=_HUB[0] - 14, y=_HUB[1] - 24, font_weight=700))
     apart = np.linalg.norm(tips[0] - tips[1])

@@ -65,12 +65,19 @@ class PhraseDiagram(NamedTuple):
             place = f"translate({number(x)} {number(y)})"
             groups.append(element("g", *each.parts, transform=place, class_="tree"))
             width, height = max(width, x + each.width), max(height, y + each.height)
-            x, y = (width + _BETWEEN, y) if in_a_row else (x, height + _GAP)
+            if in_a_row:
+                x = width + _BETWEEN
+            else:
+                y = height + _GAP
         told = " ".join(f"{tree.title}: {self._told(tree, tree.top)}." for tree in self.trees)
         return document(
-            element("style", _STYLE), *groups, width=width, height=height, description=told,
+            element("style", _STYLE),
+            *groups,
+            width=width,
+            height=height,
+            description=told,
             class_="arcs phrases",
-        )  # fmt: skip
+        )
 
     def _told(self, tree: PhraseTree, part: Branch | int) -> str:
         if isinstance(part, int):
@@ -100,53 +107,63 @@ class _Drawing:
         """Gives the x at which it stands."""
         if isinstance(part, int):
             return self._add_word(part, y, least_width)
-        phrase, is_chain = self.diagram.phrase_of(part), len(part.children) == 1
+        phrase = self.diagram.phrase_of(part)
+        is_chain = len(part.children) == 1
         status = self.tree.statuses.get(phrase, "plain")
-        text = (SIGNS[status] * (status == "missed") + part.label) or SIGNS[status] or "•"
+        prefix = SIGNS[status] if status == "missed" else ""
+        text = (prefix + part.label) or SIGNS[status] or "•"
         is_tag = is_chain and isinstance(part.children[0], int)
         least_width = max(least_width, text_width(text, _LABEL_SIZE)) / len(part.children)
         below = y + _STEP * (0.8 if is_chain else 1)
         xs = [self._add(child, below, least_width) for child in part.children]
         x = (xs[0] + xs[-1]) / 2
         lines = " ".join(f"M {number(x)} {y + 9:g} L {number(to)} {below - 10:g}" for to in xs)
-        halo = element("path", d=f"M {number(x)} {y:g} h 0.1", class_="halo")
+        halos = []
+        if phrase in self.tree.changed:
+            halos.append(element("path", d=f"M {number(x)} {y:g} h 0.1", class_="halo"))
+        font_size = _LABEL_SIZE - 2 if is_tag else _LABEL_SIZE
+        if not part.label:
+            font_size += 8
         self.parts.append(
             element(
                 "g",
-                *[halo] * (phrase in self.tree.changed),
+                *halos,
                 element("path", d=lines),
                 element(
-                    "text", text, x=x, y=y, class_="tag" if is_tag else "label",
-                    font_size=_LABEL_SIZE - 2 * is_tag + 8 * (not part.label),
+                    "text",
+                    text,
+                    x=x,
+                    y=y,
+                    class_="tag" if is_tag else "label",
+                    font_size=font_size,
                 ),
                 class_=f"arc {status}",
                 data_words=" ".join(map(str, part.words)),
                 data_meaning=glosses([part.label]) or None,
             )
-        )  # fmt: skip
+        )
         return x
 
     def _add_word(self, place: int, y: float, least_width: float) -> float:
         word = self.diagram.words[place]
         room = max(text_width(word, _WORD_SIZE) * 0.95, least_width, 12) + _GAP
-        x, self.width, self.height = (
-            self.width + room / 2,
-            self.width + room,
-            max(self.height, y + 18),
-        )
+        x = self.width + room / 2
+        self.width += room
+        self.height = max(self.height, y + 18)
         self.parts.append(
             element(
                 "g",
                 element("rect", x=x - room / 2, y=y - 11, width=room, height=24, rx=6),
                 element("text", word, x=x, y=y + 1, font_size=_WORD_SIZE, class_="form"),
-                class_="word" + " idle" * (place in self.diagram.idle),
+                class_="word idle" if place in self.diagram.idle else "word",
                 data_words=place,
             )
         )
         return x
 
     def _key(self) -> Iterator[Markup]:
-        x, shown = float(_MARGIN), set(self.tree.statuses.values())
+        x = float(_MARGIN)
+        shown = set(self.tree.statuses.values())
         entries = [("title", self.tree.title)]
         entries += [
             (status, f"{SIGNS[status].strip()} {meaning}")

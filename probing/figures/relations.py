@@ -16,9 +16,12 @@ def edge_points(view: LayerView) -> pd.DataFrame | None:
     """Training edges, which have no words, then the sentence's. None if the probe names none."""
     if not view.parse:
         return None
-    stack, words = view.analysis.probes.stacks[view.variant], view.analysis.labels
-    probe = stack.fitted[place := stack.layers.index(view.layer)]
-    if (plane := probe.extras.get("plane")) is None:
+    stack = view.analysis.probes.stacks[view.variant]
+    words = view.analysis.labels
+    place = stack.layers.index(view.layer)
+    probe = stack.fitted[place]
+    plane = probe.extras.get("plane")
+    if plane is None:
         return None
     sample = zip(probe.extras["sample_labels"], probe.extras["sample_edges"].tolist(), strict=True)
     rows = [(probe.labels[kind], "", *at) for kind, at in sample]
@@ -44,9 +47,13 @@ def relations_figure(points: pd.DataFrame) -> go.Figure:
     for name, (colour, symbol) in looks.items():
         part = sample[sample["relation"] == name]
         figure.add_scatter(
-            x=part["x"], y=part["y"], name=plain(name), mode="markers", hoverinfo="name",
+            x=part["x"],
+            y=part["y"],
+            name=plain(name),
+            mode="markers",
+            hoverinfo="name",
             marker={"color": colour, "symbol": symbol, "size": 7, "opacity": 0.55},
-        )  # fmt: skip
+        )
     styles = [looks.get(name, (GREY, "circle")) for name in own["relation"]]
     return figure.add_scatter(
         x=own["x"],

@@ -30,7 +30,7 @@ def box_figure(chart: Chart, height: int) -> go.Figure:
     figure.update_xaxes(
         ticktext=[
             plain(point.x).replace(RANDOM_WORDS, "random-<br>words")
-            + "<br>(undefined)" * (not point.defined)
+            + ("" if point.defined else "<br>(undefined)")
             for series in chart.series
             for point in series.points
         ]
@@ -38,13 +38,20 @@ def box_figure(chart: Chart, height: int) -> go.Figure:
     for series in chart.series:
         style = style_of(series)._replace(symbol="circle")
         for point in series.points:
-            place, fits = places[point.x], [f for f in point.fits if math.isfinite(f.value)]
+            place = places[point.x]
+            fits = [fit for fit in point.fits if math.isfinite(fit.value)]
             values = [fit.value for fit in fits]
             if point.defined and len(values) > 1:
                 figure.add_box(
-                    x0=place, y=values, width=0.6, boxpoints=False, boxmean=True, hoverinfo="skip",
-                    line={"color": style.colour, "width": 1.5}, fillcolor=faint(style.colour, 0.15),
-                )  # fmt: skip
+                    x0=place,
+                    y=values,
+                    width=0.6,
+                    boxpoints=False,
+                    boxmean=True,
+                    hoverinfo="skip",
+                    line={"color": style.colour, "width": 1.5},
+                    fillcolor=faint(style.colour, 0.15),
+                )
             step = min(0.08, 0.44 / max(len(fits), 1))
             figure.add_scatter(
                 x=[place + step * (index - (len(fits) - 1) / 2) for index in range(len(fits))],
@@ -91,16 +98,23 @@ def bar_figure(chart: Chart, value_range: tuple[float, float] | None = None) -> 
         )
         for point in points:
             figure.add_annotation(
-                x=max(_reach(point)[1], 0), y=places[point.x], xanchor="left", xshift=6,
-                text=marked(decimal(point.value), point), showarrow=False,
-            )  # fmt: skip
+                x=max(_reach(point)[1], 0),
+                y=places[point.x],
+                xanchor="left",
+                xshift=6,
+                text=marked(decimal(point.value), point),
+                showarrow=False,
+            )
     return figure
 
 
 def bar_range(charts: list[Chart]) -> tuple[float, float]:
     """One scale for bars that stand side by side, with room for their labels."""
     ends = [0.0, 0.05]
-    ends += [end for c in charts for s in c.series for point in s.points for end in _reach(point)]
+    for chart in charts:
+        for series in chart.series:
+            for point in series.points:
+                ends.extend(_reach(point))
     span = max(ends) - min(ends)
     return min(ends) - 0.02 * span, max(ends) + 0.25 * span
 
@@ -117,9 +131,9 @@ def dot_figure(chart: Chart) -> go.Figure:
             cliponaxis=False,
             marker=style_of(series).marker([point.flag for point in series.points], 11),
             hovertext=[
-                f"{hover(f'{series.name}, {p.x}', p, chart)}<br>"
-                + plain(glosses(str(p.x).split()[:1]))
-                for p in series.points
+                f"{hover(f'{series.name}, {point.x}', point, chart)}<br>"
+                + plain(glosses(str(point.x).split()[:1]))
+                for point in series.points
             ],
             hoverinfo="text",
         )
@@ -145,13 +159,24 @@ def grid_figure(chart: Chart) -> go.Figure:
     values = [cell for cell in cells.flat if cell is not None] or [0]
     reach = max(0.01, *map(abs, values))
     # Pale colours under dark text are legible in both themes.
-    scale = [lighter(VERMILION), lighter(GREY, 0.9), lighter(BLUE)][chart.from_zero :]
+    scale = [lighter(GREY, 0.9), lighter(BLUE)]
+    if not chart.from_zero:
+        scale.insert(0, lighter(VERMILION))
     figure.update_xaxes(ticktext=[plain(x).replace(TAG_WINDOW, "tag-<br>window") for x in places])
     return figure.add_heatmap(
-        z=cells.tolist(), zmin=min(values) if chart.from_zero else -reach, zmax=reach,
-        colorscale=scale, showscale=False, xgap=2, ygap=2, text=texts.tolist(),
-        texttemplate="%{text}", textfont_color=INK, hovertext=hovers.tolist(), hoverinfo="text",
-    )  # fmt: skip
+        z=cells.tolist(),
+        zmin=min(values) if chart.from_zero else -reach,
+        zmax=reach,
+        colorscale=scale,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        text=texts.tolist(),
+        texttemplate="%{text}",
+        textfont_color=INK,
+        hovertext=hovers.tolist(),
+        hoverinfo="text",
+    )
 
 
 def _places(chart: Chart) -> dict[float | str, int]:

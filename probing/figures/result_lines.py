@@ -31,7 +31,11 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
         figure.update_xaxes(tickvals=places, ticktext=list(map(plain, names)))
     elif xs and all(x.is_integer() for x in xs):
         figure.update_xaxes(tick0=0, dtick=math.ceil((xs[-1] - xs[0] + 1) / _MOST_TICKS))
-    across = xs if len(xs) > 1 else [x + side for x in xs or [0] for side in (-0.5, 0.5)]
+    if len(xs) > 1:
+        across = xs
+    else:
+        middle = xs[0] if xs else 0
+        across = [middle - 0.5, middle + 0.5]
     # The first series is drawn last, on top, and still heads the legend.
     traces = [
         trace.update(legendgroup=str(rank), legendrank=rank)
@@ -44,7 +48,8 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
 def poster_figure(chart: Chart, beside: Sequence[Chart]) -> go.Figure:
     points = [p for each in (chart, *beside) for series in each.series for p in series.points]
     ends = [0, *(end for p in points for end in (p.value, p.low, p.high) if math.isfinite(end))]
-    margin, large = 0.03 * (max(ends) - min(ends)), {"tickfont_size": 17, "title_font_size": 18}
+    margin = 0.03 * (max(ends) - min(ends))
+    large = {"tickfont_size": 17, "title_font_size": 18}
     figure = line_figure(chart, 430).update_layout(legend_font_size=16).update_xaxes(**large)
     figure.update_traces(line_width=3.5, selector=lambda trace: trace.showlegend is not False)
     return figure.update_yaxes(range=[min(ends) - margin, max(ends) + margin], **large)
@@ -67,25 +72,32 @@ def _flat(series: Series, chart: Chart, xs: Sequence[float]) -> Iterator[go.Scat
 
 def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
     undefined = [point for point in series.points if not point.defined]
-    style, points = style_of(series), list(with_gaps(series))
+    name = f"{series.name} (undefined)" if len(undefined) == len(series.points) else series.name
+    style = style_of(series)
+    points = list(with_gaps(series))
     if series.role in ("measured", "baseline"):
         yield from _band(series, points, chart)
     yield go.Scatter(
         x=[point.x for point in points],
         y=[shown(point.value, chart) for point in points],
-        name=plain(series.name + " (undefined)" * (len(undefined) == len(series.points))),
+        name=plain(name),
         cliponaxis=False,
         mode="lines" if series.role == "reference" else "lines+markers",
         line={"color": style.colour, "dash": style.dash, "width": style.width},
         marker=style.marker(
-            [p.flag for p in points],
+            [point.flag for point in points],
             9 if series.role == "measured" and len(points) <= _MOST_TICKS else 6,
         ),
         hovertext=[hover(series.name, point, chart) for point in points],
         hoverinfo="x+text",
     )
     # Where the mean is undefined, the repeats that do have a value stand alone.
-    alone = [(p.x, f.value) for p in undefined for f in p.fits if math.isfinite(f.value)]
+    alone = [
+        (point.x, fit.value)
+        for point in undefined
+        for fit in point.fits
+        if math.isfinite(fit.value)
+    ]
     if alone:
         yield go.Scatter(
             x=[x for x, _ in alone],
@@ -122,7 +134,7 @@ def _band(series: Series, points: Sequence[Point], chart: Chart) -> Iterator[go.
             x=[x for x, _ in outline],
             y=[shown(y, chart) for _, y in outline],
             mode="lines",
-            line={"width": 3 * (len(run) == 1), "color": faint(colour, 0.4)},
+            line={"width": 3 if len(run) == 1 else 0, "color": faint(colour, 0.4)},
             fill="toself",
             fillcolor=faint(colour),
             showlegend=False,

@@ -44,7 +44,8 @@ def chances_svg(result: Rewired) -> Markup:
 
     parts, told = [], []
     for row, (word, chance) in enumerate(after.items()):
-        y, is_candidate = _ROW * row + 14, word in result.after
+        y = _ROW * row + 14
+        is_candidate = word in result.after
         parts += [
             _text(word, left - 8, y, _SIZE, text_anchor="end"),
             _box(at(0), at(1), y, 22, fill=GREY, opacity=0.1),
@@ -77,7 +78,8 @@ def chances_svg(result: Rewired) -> Markup:
 
 def shift_svg(shift: Shift) -> Markup:
     """The edit's shift and each control's, as dots on one axis."""
-    own, left, right = shift.end - shift.start, 16, _WIDTH - 16
+    own = shift.end - shift.start
+    left, right = 16, _WIDTH - 16
     reach = math.ceil(10 * max(0.05, abs(own), *map(abs, shift.controls))) / 10
 
     def at(move: float) -> float:
@@ -107,9 +109,15 @@ def shift_svg(shift: Shift) -> Markup:
 
 def _text(text: str, x: float, y: float, size: int, **look: str | float) -> Markup:
     return element(
-        "text", text, x=x, y=y, font_size=size, fill="currentColor", dominant_baseline="central",
+        "text",
+        text,
+        x=x,
+        y=y,
+        font_size=size,
+        fill="currentColor",
+        dominant_baseline="central",
         **look,
-    )  # fmt: skip
+    )
 
 
 def _box(left: float, right: float, y: float, height: float, **look: str | float) -> Markup:

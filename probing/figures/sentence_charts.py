@@ -34,7 +34,8 @@ class DepthSeries(NamedTuple):
 
 def depth_series(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> list[DepthSeries]:
     """The reference's depths and the probe's squared norms, for a figure or a table."""
-    analysis, series = view.analysis, []
+    analysis = view.analysis
+    series = []
     if view.depths is None:
         raise ProbingError(view.notes[-1])
     if analysis.reference:
@@ -62,7 +63,8 @@ def depth_range(series: Sequence[DepthSeries]) -> tuple[float, float]:
 
 
 def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
-    labels, series = view.analysis.labels, depth_series(view, overlays)
+    labels = view.analysis.labels
+    series = depth_series(view, overlays)
     ends = [-0.5, len(labels) - 0.5]
     figure = new_figure(
         380 if overlays else 300,
@@ -72,7 +74,7 @@ def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Fig
     )
     for name, depths, (colour, dash, symbol, width), size, digits in series:
         hover = f"%{{customdata}}: %{{y:.{digits}f}}<extra></extra>"
-        outline = 2 * symbol.endswith("-open")
+        outline = 2 if symbol.endswith("-open") else 0
         figure.add_scatter(
             x=list(depths),
             y=list(depths.values()),
@@ -96,11 +98,13 @@ def distance_maps(view: LayerView) -> tuple[dict[str, np.ndarray], float]:
 
 def distance_figures(view: LayerView) -> dict[str, go.Figure]:
     maps, farthest = distance_maps(view)
-    return {name: _heatmap(view.analysis.labels, m, farthest) for name, m in maps.items()}
+    return {name: _heatmap(view.analysis.labels, matrix, farthest) for name, matrix in maps.items()}
 
 
 def tick_words(labels: list[str]) -> list[str]:
-    return [w if len(w) <= _LONGEST_TICK else w[: _LONGEST_TICK - 1] + "…" for w in labels]
+    return [
+        word if len(word) <= _LONGEST_TICK else word[: _LONGEST_TICK - 1] + "…" for word in labels
+    ]
 
 
 def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Figure:

@@ -14,7 +14,8 @@ def contrast_diagram(side: Side) -> Picture:
     diagram = tree_diagram(side.view, title)
     assert diagram.below
     lower = [arc._replace(changed=arc.span in side.changed_edges) for arc in diagram.below.arcs]
-    if above := diagram.above:
+    above = diagram.above
+    if above:
         changed = side.changed_reference
         upper = [arc._replace(changed=(arc.head, arc.dependent) in changed) for arc in above.arcs]
         above = above._replace(arcs=upper)

@@ -68,7 +68,8 @@ def _figure(analysis: Analysis, variant: str) -> GeometryFigure:
         _panel(geometry, planes, [f"{name}, layer {layer}" for layer in geometry.layers], colour)
         for name, planes in (("Raw vectors", geometry.raw), ("The probe's space", geometry.probe))
     ]
-    if not (reference := geometry.reference):
+    reference = geometry.reference
+    if not reference:
         return GeometryFigure(geometry.labels, geometry.layers, panels, exact=True)
     shape = (
         "tree" if analysis.sentence.formalism.is_tree or analysis.formalism.has_phrases else "graph"
@@ -117,11 +118,18 @@ def _drawn(
     places = frame.places
     parts = [
         element(
-            "line", x1=places[a][0], y1=places[a][1], x2=places[b][0], y2=places[b][1],
-            stroke=REFERENCE, stroke_width=1.6, class_="link", data_words=f"{a} {b}",
+            "line",
+            x1=places[a][0],
+            y1=places[a][1],
+            x2=places[b][0],
+            y2=places[b][1],
+            stroke=REFERENCE,
+            stroke_width=1.6,
+            class_="link",
+            data_words=f"{a} {b}",
         )
         for a, b in geometry.edges
-    ]  # fmt: skip
+    ]
     for index, (x, y, label_x, label_y, end_x, end_y) in enumerate(places):
         is_root = index == geometry.root
         parts.append(
@@ -129,18 +137,29 @@ def _drawn(
                 "g",
                 element("title", geometry.labels[index]),
                 element(
-                    "line", x1=x, y1=y, x2=end_x, y2=end_y, stroke="currentColor",
-                    stroke_dasharray="2 2", opacity=0.8,
+                    "line",
+                    x1=x,
+                    y1=y,
+                    x2=end_x,
+                    y2=end_y,
+                    stroke="currentColor",
+                    stroke_dasharray="2 2",
+                    opacity=0.8,
                 ),
                 element("circle", cx=x, cy=y, r=6.5 if is_root else 4, fill=colour),
                 element(
-                    "text", labels[index], x=label_x, y=label_y, fill="currentColor",
-                    font_weight=700 if is_root else None, dominant_baseline="central",
+                    "text",
+                    labels[index],
+                    x=label_x,
+                    y=label_y,
+                    fill="currentColor",
+                    font_weight=700 if is_root else None,
+                    dominant_baseline="central",
                 ),
                 class_="point",
                 data_words=index,
             )
-        )  # fmt: skip
+        )
     if titled:
         line = partial(element, "text", x=room[0] / 2, fill="currentColor")
         parts = [
@@ -153,7 +172,7 @@ def _drawn(
     return document(
         *parts,
         width=float(room[0]),
-        height=float(room[1]) + _HEADING * titled,
+        height=float(room[1]) + (_HEADING if titled else 0),
         description=f"The words “{' '.join(words)}” as points in a plane. Lines join {joined}.",
         font_size=_FONT_SIZE,
         text_anchor="middle",

@@ -18,29 +18,49 @@ def uuas_strip(
     foot, width = _TOP + _TALLEST, min(_BAR, 260 / len(uuas))
     bars = []
     for place, (layer, score) in enumerate(uuas.items()):
-        x, height = f"{number(100 * place / max(len(uuas) - 1, 1))}%", max(score * _TALLEST, 1)
+        x = f"{number(100 * place / max(len(uuas) - 1, 1))}%"
+        height = max(score * _TALLEST, 1)
         bars.append(
             element(
                 "g",
                 element("title", f"Layer {layer}: {title} {score:.0%}"),
                 element(
-                    "rect", x=x, y=_TOP, width=width, height=_TALLEST, rx=2, fill=GREY,
+                    "rect",
+                    x=x,
+                    y=_TOP,
+                    width=width,
+                    height=_TALLEST,
+                    rx=2,
+                    fill=GREY,
                     opacity=0.13,
                 ),
                 element(
-                    "rect", x=x, y=foot - height, width=width, height=height, rx=2, fill=colour,
+                    "rect",
+                    x=x,
+                    y=foot - height,
+                    width=width,
+                    height=height,
+                    rx=2,
+                    fill=colour,
                     opacity=1 if layer == chosen else 0.42,
                 ),
                 transform=f"translate({number(-width / 2)} 0)",
-                class_="bar" + " chosen" * (layer == chosen),
+                class_="bar chosen" if layer == chosen else "bar",
                 data_layer=layer,
             )
-        )  # fmt: skip
+        )
     y = foot - linear * _TALLEST
     baseline = element(
-        "line", x1=0, x2="100%", y1=y, y2=y, stroke="currentColor", stroke_dasharray="3 3",
-        opacity=0.6, pointer_events="none",
-    )  # fmt: skip
+        "line",
+        x1=0,
+        x2="100%",
+        y1=y,
+        y2=y,
+        stroke="currentColor",
+        stroke_dasharray="3 3",
+        opacity=0.6,
+        pointer_events="none",
+    )
     scores = ", ".join(f"layer {layer} {score:.0%}" for layer, score in uuas.items())
     return element(
         "svg",

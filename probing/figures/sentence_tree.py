@@ -47,7 +47,8 @@ def phrase_diagram(view: PhraseView, title: str = "") -> PhraseDiagram:
 
 def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     analysis, reference = view.analysis, view.analysis.reference
-    places, directed = analysis.places, view.root is not None
+    places = analysis.places
+    directed = view.root is not None
     arcs = [
         Arc(
             places[head], places[word], view.verdicts.get(word, "plain"), view.label(word), directed
@@ -74,7 +75,8 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
 
 
 def _reference_title(analysis: Analysis) -> str:
-    if (pipeline := analysis.sentence.pipeline) and not analysis.corrected:
+    pipeline = analysis.sentence.pipeline
+    if pipeline and not analysis.corrected:
         return describe(pipeline.name)
     formalism = analysis.sentence.formalism
     return ORIGIN_TITLES[analysis.origin] if formalism.is_tree else f"Given {formalism.noun}"
@@ -82,12 +84,16 @@ def _reference_title(analysis: Analysis) -> str:
 
 def _reference_arcs(analysis: Analysis, view: LayerView) -> Iterator[Arc]:
     assert analysis.reference
-    places, found, scored = analysis.places, set(view.edges), set(analysis.reference_edges)
+    places = analysis.places
+    found = set(view.edges)
+    scored = set(analysis.reference_edges)
     undrawn = set(scored)
     for head, dependent, label in analysis.reference.anchor_edges():
         pair = (min(head, dependent), max(head, dependent))
         is_found = view.verdicts.get(dependent) != "wrong" if view.parse else pair in found
-        status: Status = "unscored" if pair not in scored else "found" if is_found else "missed"
+        status: Status = "found" if is_found else "missed"
+        if pair not in scored:
+            status = "unscored"
         undrawn.discard(pair)
         changed = dependent in analysis.corrected
         yield Arc(places[head], places[dependent], status, label, changed=changed)

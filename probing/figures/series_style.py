@@ -33,7 +33,7 @@ class Style(NamedTuple):
 
     def marker(self, flags: list[str], size: float) -> dict[str, Any]:
         """Hollow where a value is flagged."""
-        symbols = [self.symbol + "-open" * bool(flag) for flag in flags]
+        symbols = [f"{self.symbol}-open" if flag else self.symbol for flag in flags]
         line = {"width": [2 if flag else 0 for flag in flags], "color": self.colour}
         sizes = [max(size, 9) if flag else size for flag in flags]
         return {"color": self.colour, "symbol": symbols, "size": sizes, "line": line, "opacity": 1}

@@ -81,7 +81,8 @@ def number(value: float) -> str:
 
 def text_width(text: str, size: float) -> float:
     """Pixels that `text` needs. The viewer picks the face, so this errs on the wide side."""
-    tail = _ARABIC_TAIL * (bool(text) and unicodedata.bidirectional(text[-1]) == "AL")
+    ends_in_arabic = bool(text) and unicodedata.bidirectional(text[-1]) == "AL"
+    tail = _ARABIC_TAIL if ends_in_arabic else 0.0
     return size * max(sum(map(_ems, text)) + tail, 0)
 
 

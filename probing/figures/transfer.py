@@ -21,7 +21,8 @@ _ROW = 26  # pixels
 
 def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     """`chosen` is the row and column to frame. A click gives a point whose y and x are those."""
-    rows, columns = [each.name for each in chart.series], [p.x for p in chart.series[0].points]
+    rows = [series.name for series in chart.series]
+    columns = [point.x for point in chart.series[0].points]
     figure = new_figure(
         90 + _ROW * len(rows),
         xaxis=_axis(columns, chart.x_title)
@@ -34,8 +35,11 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     figure.add_heatmap(
         z=[[100 * point.value for point in each.points] for each in chart.series],
         colorscale=[lighter(GREY, 0.95), lighter(BLUE, 0.75), lighter(BLUE, 0.25)],
-        showscale=False, xgap=2, ygap=2, hoverinfo="skip",
-    )  # fmt: skip
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        hoverinfo="skip",
+    )
     cells = [
         (row, column, each.name, point)
         for row, each in enumerate(chart.series)
@@ -57,9 +61,13 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     )
     row, column = chosen
     figure.add_shape(
-        type="rect", x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5,
+        type="rect",
+        x0=column - 0.5,
+        x1=column + 0.5,
+        y0=row - 0.5,
+        y1=row + 0.5,
         line={"color": VERMILION, "width": 3},
-    )  # fmt: skip
+    )
     # Below the line, no row is one language.
     return figure.add_hline(len(columns) - 0.5, line={"color": GREY, "width": 2})
 
@@ -83,17 +91,22 @@ def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:
 
 def pair_edges_figure(edges: pd.DataFrame) -> go.Figure:
     """The first language's points are filled, and the second's are hollow."""
-    figure, own = relations_figure(edges), edges[edges["edge"] != ""]
-    names, points = own["language"].unique(), figure.data[-1]
+    figure = relations_figure(edges)
+    own = edges[edges["edge"] != ""]
+    names = own["language"].unique()
+    points = figure.data[-1]
     is_first = (own["language"] == names[0]).tolist()
     colours = list(points.marker.color)
     points.update(
         mode="markers",  # like links lie too close for their words to be written
         marker_color=[
-            c if first else lighter(c, 1) for c, first in zip(colours, is_first, strict=True)
+            colour if first else lighter(colour, 1)
+            for colour, first in zip(colours, is_first, strict=True)
         ],
         marker_line={
-            "color": [INK if first else c for c, first in zip(colours, is_first, strict=True)],
+            "color": [
+                INK if first else colour for colour, first in zip(colours, is_first, strict=True)
+            ],
             "width": [2 if first else 3.5 for first in is_first],
         },
     )

@@ -46,14 +46,18 @@ def gold_pictures(graph: Graph) -> list[Markup]:
 
 def probed_pictures(view: LayerView) -> list[Markup]:
     """An AMR's own drawing follows the arcs, which leave out its unaligned nodes."""
-    graph, whole = view.analysis.reference, view.analysis.sentence.formalism.layout == "graph"
-    return [tree_svg(view), *(gold_pictures(graph) if graph and whole else [])]
+    graph = view.analysis.reference
+    pictures = [tree_svg(view)]
+    if graph and view.analysis.sentence.formalism.layout == "graph":
+        pictures += gold_pictures(graph)
+    return pictures
 
 
 def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> pd.DataFrame:
     """The test sentences' score in bands of length, beside what word order alone gives."""
     counted = "Aligned words" if study.corpus.formalism.aligner else "Words"
-    measure, rows = tree_measure(study.corpus.formalism), []
+    measure = tree_measure(study.corpus.formalism)
+    rows = []
     baseline = baselines_of(measure.name)[0]
     for name, stored in (
         ("Probe", study.sentence_scores(variant, layer, sample)),
@@ -74,15 +78,23 @@ def length_figure(table: pd.DataFrame, model: str) -> "go.Figure":
 
     length, measure = table.columns[1:3]
     figure = new_figure(
-        300, xaxis_title_text=length, xaxis_type="category",
-        yaxis_title_text=measure, yaxis_tickformat=".0%", yaxis_range=[0, 1],
-    )  # fmt: skip
+        300,
+        xaxis_title_text=length,
+        xaxis_type="category",
+        yaxis_title_text=measure,
+        yaxis_tickformat=".0%",
+        yaxis_range=[0, 1],
+    )
     for name, colour in zip(table["series"].unique(), (model_colour(model), GREY), strict=False):
         bars = table[table["series"] == name]
         figure.add_bar(
-            x=bars[length].tolist(), y=bars[measure], name=name, marker_color=colour,
-            customdata=bars["sentences"], hovertemplate="%{y:.1%} over %{customdata} sentences",
-        )  # fmt: skip
+            x=bars[length].tolist(),
+            y=bars[measure],
+            name=name,
+            marker_color=colour,
+            customdata=bars["sentences"],
+            hovertemplate="%{y:.1%} over %{customdata} sentences",
+        )
     return figure
 
 
