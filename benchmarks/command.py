@@ -28,7 +28,7 @@ def sentence_command() -> Iterator[Line]:
         [sys.executable, "-c", _PLAIN],
     )
     runs = [partial(subprocess.run, each, check=True, capture_output=True) for each in commands]
-    # In turns, after a round that fetches the model and fills the disk's cache.
+    # The two run in turns, after a round that fetches the model and fills the disk's cache.
     rounds = [[timed(run)[1] for run in runs] for _ in range(1 + _RUNS)][1:]
     ours, plain = map(median, zip(*rounds, strict=True))
     measured = f"{ours / plain:.2f}x ({ours:.1f} s against {plain:.1f} s)"

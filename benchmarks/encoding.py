@@ -18,7 +18,7 @@ _DECODER = "HuggingFaceTB/SmolLM2-135M"
 def _encoded(
     layers: Sequence[int] = (), model: str = DEFAULT_MODEL, precision: str = "float32"
 ) -> tuple[float, int]:
-    """Seconds and bytes to cache 1,000 sentences, at these layers or at all."""
+    """Return the seconds and bytes that caching 1,000 sentences takes, at these layers or all."""
     encoder = load_encoder(model, reading=Reading(precision=precision))
     layers = layers or range(encoder.card.layers)
     with scratch(cold_cache=False) as folder, TemporaryDirectory() as root:

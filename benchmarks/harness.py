@@ -28,6 +28,7 @@ def print_line(line: Line) -> None:
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
+    """Return what `work` returns, and the seconds that it took."""
     started = time.perf_counter()
     return work(), time.perf_counter() - started
 
@@ -50,7 +51,7 @@ def one_thread() -> Iterator[None]:
 
 
 def held_bytes(pid: int) -> int:
-    """Resident memory of a process and its children, less mapped files where the system tells."""
+    """Return the resident bytes of a process and its children, less mapped files if known."""
     total = 0
     with suppress(psutil.Error):
         parent = psutil.Process(pid)
@@ -61,7 +62,7 @@ def held_bytes(pid: int) -> int:
 
 
 def watched_study(corpus: str | Path, out: Path, *options: str) -> tuple[float, int]:
-    """Seconds and peak bytes of `probing study`, from start to exit."""
+    """Run `probing study`, and return its seconds from start to exit and its peak bytes."""
     command = [sys.executable, "-m", "probing", "study", str(corpus), "--out", str(out), *options]
     log = out.with_suffix(".log")
     started = time.perf_counter()

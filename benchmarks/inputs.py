@@ -49,7 +49,7 @@ def degenerate_input() -> Iterator[Line]:
 def _growth(
     work: str, read: Callable[[str], object], shapes: list[tuple[str, str, str]], copies: int
 ) -> Line:
-    """The worst of the shapes, each a start, a repeated unit and an end."""
+    """Report the worst growth in time among the shapes: each a start, a repeated unit, an end."""
 
     def seconds(start: str, unit: str, end: str, count: int) -> float:
         return _least_seconds(partial(read, start + unit * count + end))

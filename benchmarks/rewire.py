@@ -20,7 +20,7 @@ _DRAWN = """() => [...document.querySelectorAll(".st-key-rewire_tree_B *")].some
 
 
 def edit_seconds() -> tuple[float, float]:
-    """Ours, from new text to the verdict, and one forward pass of plain transformers."""
+    """Return the median seconds from new text to the verdict, and those of a bare forward pass."""
     import torch
     from transformers import AutoModelForMaskedLM
 
@@ -28,7 +28,7 @@ def edit_seconds() -> tuple[float, float]:
     model, tokenizer = checkpoint.load_with_head(AutoModelForMaskedLM), checkpoint.load_tokenizer()
     assert model
     ours, bare = [], []
-    # In turns, so that a drift in the machine's speed meets both.
+    # The two are timed in turns, so that a drift in the machine's speed meets both.
     for adjective, noun in product(("old", "young", "tired", "quiet"), ("man", "woman", "doctor")):
         text = f"The {adjective} {noun} saw the boy and the dog ___ tall."
         pieces = tokenizer(text.replace("___", tokenizer.mask_token), return_tensors="pt")
@@ -40,7 +40,7 @@ def edit_seconds() -> tuple[float, float]:
 
 
 def first_result_seconds(chromium: str) -> tuple[float, float]:
-    """For a server's first visitor, and for later ones, once the model is in."""
+    """Return the seconds to a result for a server's first visitor, and the median for the rest."""
     from playwright.sync_api import sync_playwright
 
     seconds = []

@@ -27,7 +27,7 @@ _DRAWN = """start => [...document.querySelectorAll(".st-key-sentence_pictures *"
 
 
 def new_sentences() -> Iterator[str]:
-    """No two are alike, so no cache answers for them."""
+    """Yield sentences of which no two are alike, so that no cache answers for them."""
     for adjective, noun in product(
         ("old", "young", "tired", "quiet", "clever", "tall"),
         ("doctor", "farmer", "teacher", "baker", "sailor", "painter"),
@@ -39,7 +39,7 @@ def new_sentences() -> Iterator[str]:
 
 
 def analysis_seconds() -> tuple[float, float]:
-    """Ours, from text to the trees of every layer, and one forward pass of plain transformers."""
+    """Return the median seconds from text to every layer's tree, and of a bare forward pass."""
     import torch
 
     checkpoint = Checkpoint(DEFAULT_CARD.name, DEFAULT_CARD.revision)
@@ -47,7 +47,7 @@ def analysis_seconds() -> tuple[float, float]:
     model, tokenizer = checkpoint.load_model(), checkpoint.load_tokenizer()
     probes = choose_probes("dependency", None, None)
     ours, bare = [], []
-    # In turns, so that a drift in the machine's speed meets both.
+    # The two are timed in turns, so that a drift in the machine's speed meets both.
     for text in islice(new_sentences(), _ANALYSES):
         pieces = tokenizer(text, return_tensors="pt")
         with torch.inference_mode():
@@ -58,7 +58,11 @@ def analysis_seconds() -> tuple[float, float]:
 
 
 def page_figures(chromium: str) -> tuple[float, float, int]:
-    """Seconds to a cold server's first picture, seconds from Enter to a tree, and peak bytes."""
+    """Measure the page in a browser.
+
+    The results are the seconds to a cold server's first picture, the seconds from Enter to a tree,
+    and the server's peak bytes.
+    """
     from playwright.sync_api import sync_playwright
 
     first, entered, memory = [], [], 0
@@ -94,7 +98,7 @@ def _whole_analysis(text: str, probes: ProbeSet) -> None:
 
 
 def _peak_bytes(pid: int) -> int:
-    """Resident memory: its peak on Linux, and elsewhere its present size."""
+    """Return a process's peak resident memory on Linux, and its present size elsewhere."""
     if sys.platform == "linux":
         status = Path(f"/proc/{pid}/status").read_text()
         return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status)[0])

@@ -18,6 +18,7 @@ _TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
 
 @contextmanager
 def scratch(cold_cache: bool) -> Iterator[Path]:
+    """Yield a temporary folder that holds the studies, and the cache too if `cold_cache`."""
     with tempfile.TemporaryDirectory() as folder:
         variables = {"PROBING_STUDIES": f"{folder}/studies"}
         if cold_cache:
@@ -27,7 +28,10 @@ def scratch(cold_cache: bool) -> Iterator[Path]:
 
 
 def corpus_file(folder: Path, sentences: int) -> Path:
-    """EWT's training sentences, drawn at random. A number for a last word keeps repeats apart."""
+    """Write a random draw of EWT's training sentences to a file, and return its path.
+
+    Each sentence's last word is replaced by a number, which keeps repeats apart.
+    """
     corpus = load_corpus("ud-ewt")
     train = [g for g, split in zip(corpus.graphs, corpus.splits, strict=True) if split == "train"]
     drawn = enumerate(random.Random(0).choices(train, k=sentences))
@@ -56,7 +60,7 @@ def scaling() -> Iterator[Line]:
 
 
 def checkpoints() -> Iterator[Line]:
-    """Each way from a cold cache, on 200 sentences."""
+    """Time ten checkpoints studied apart and in one command, on 200 sentences and a cold cache."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
@@ -80,7 +84,7 @@ def checkpoints() -> Iterator[Line]:
 
 
 def memory() -> Iterator[Line]:
-    """Every kind of task of a full study, at full size. More layers and repeats add only time."""
+    """Measure a full study's peak memory at one layer. More layers and repeats add only time."""
     options = ["--preset", "full", "--layers", "7", "--repeats", "1", "--workers", "2"]
     with scratch(cold_cache=False) as folder:
         _, peak = watched_study("ud-ewt", folder / "full", *options)

@@ -40,7 +40,7 @@ class Visitor:
 
     @classmethod
     async def arrive(cls, link: str) -> "Visitor":
-        """`link` is the one that the server printed, with its key."""
+        """Connect a new visitor by the link that the server printed, with its key."""
         address = f"ws://{urlsplit(link).netloc}/_stcore/stream"
         cookies = await asyncio.to_thread(_cookies_from, link)
         return cls(
@@ -68,7 +68,7 @@ class Visitor:
         return await self._run(request)
 
     async def _run(self, request: BackMsg) -> Page:
-        """Until the last element of the page has come, not only the tree."""
+        """Send the request, and read until the whole page has come, not only the tree."""
         request.rerun_script.query_string = self._query
         await self._connection.send(request.SerializeToString())
         page = Page([], [], [])

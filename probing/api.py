@@ -393,7 +393,7 @@ def _probes(
     tokenizer: Any,
     vectors: Vectors | None,
 ) -> tuple[ProbeSet, Encoder | None]:
-    """And the encoder, if it is the caller's own."""
+    """Return the probes to use, and an encoder if the caller gave a loaded model or vectors."""
     model = _name_or_loaded(model)
     if _is_loaded(model, tokenizer if vectors is None else None):
         if vectors is not None:
@@ -417,6 +417,7 @@ def _name_or_loaded(model: Any) -> Any:
 
 
 def _is_loaded(model: Any, tokenizer: Any) -> bool:
+    """Return whether `model` is a loaded model. A tokenizer without one is refused."""
     is_named = isinstance(model, str | None)
     if is_named and tokenizer is not None:
         raise ProbingError("A study knows its tokenizer. Give one only beside a loaded model.")

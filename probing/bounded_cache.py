@@ -21,13 +21,18 @@ class BoundedCache(Generic[T]):
         self._changed = threading.Condition()
 
     def find(self, key: Hashable) -> T | None:
+        """Return the value under `key`, or None. It neither makes one nor waits for one."""
         with self._changed:
             if key in self._values:
                 self._values.move_to_end(key)
             return self._values.get(key)
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """A slow value holds up no other, and a class that opens one link makes it once."""
+        """Return the value under `key`, and call `make` if there is none.
+
+        Threads that ask for the same key wait for the one that is making it, so a class that opens
+        one link makes its value once. A slow value holds up no other key.
+        """
         with self._changed:
             self._changed.wait_for(lambda: key not in self._being_made)
             if key in self._values:

@@ -17,5 +17,8 @@ def checksums(arrays: Mapping[str, np.ndarray]) -> dict[str, int]:
 
 
 def has_zeroed_run(array: np.ndarray, length: int) -> bool:
-    """For a file without checksums: what a crash or a broken copy leaves is `length` zero bytes."""
+    """Return whether the array holds `length` zero bytes in a row, or is zeros throughout.
+
+    A crash or a broken copy leaves such a run, so this serves for a file without checksums.
+    """
     return bytes(min(length, array.nbytes)) in array.tobytes()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A corpus is a million small objects, which the collector would walk again and again."""
+    """Pause the collector, which would walk a corpus's million small objects again and again."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -19,6 +19,9 @@ def collector_paused() -> Iterator[None]:
 
 
 def collect_seldom() -> None:
-    """For a short command. Walking torch's objects, at start and exit, is a fifth of its time."""
+    """Make the collector run seldom, and spare it the last walk at exit.
+
+    This is for a short command, where walking torch's objects takes a fifth of the time.
+    """
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

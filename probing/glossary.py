@@ -234,7 +234,7 @@ def meaning(name: str) -> str:
 
 
 def explained(*names: str) -> str:
-    """As Markdown, a paragraph each, for a control's help.
+    """Return the terms' meanings as Markdown, a paragraph each, for a control's help.
 
     >>> explained("noise")
     '**Noise**: Random numbers, which tell nothing.'
@@ -243,7 +243,7 @@ def explained(*names: str) -> str:
 
 
 def terms_in(text: str) -> list[str]:
-    """In the glossary's order.
+    """Return the names of the terms that the text uses, in the glossary's order.
 
     >>> terms_in("Probes read corpora.")
     ['corpus', 'probe']
@@ -252,7 +252,7 @@ def terms_in(text: str) -> list[str]:
 
 
 def label_meaning(label: str) -> str:
-    """Of a relation, an AMR role, a phrase label or a tag. Empty if it is not known.
+    """Explain a relation, an AMR role, a phrase label or a tag. An unknown one gives "".
 
     >>> [label_meaning(each) for each in ("obj", "nsubj:outer", ":op2", "NP-SBJ", "mine")]
     ['object', 'subject', 'item of a list or a name', 'noun phrase', '']
@@ -272,7 +272,7 @@ def label_meaning(label: str) -> str:
 
 
 def glosses(labels: Iterable[str]) -> str:
-    """Of those that are known.
+    """Return each known label with its meaning, in one line. Unknown labels are left out.
 
     >>> glosses(["JJ", "mine", "DT"])
     'JJ: adjective. DT: determiner.'

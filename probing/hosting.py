@@ -49,7 +49,7 @@ class Permissions:
             raise ProbingError(refusal(right))
 
     def redact(self, message: object) -> str:
-        """The message, without the server's folders unless they may be seen."""
+        """Return the message, without the server's folders unless they may be seen."""
         if self.may("paths"):
             return str(message)
         folders = (studies_folder(), cache_folder(), corpora_folder(), APP_ROOT, Path.home())
@@ -62,7 +62,7 @@ _ask: Callable[[], Permissions] = Permissions
 
 
 def current_permissions() -> Permissions:
-    """Those of whoever this thread works for."""
+    """Return the permissions of whoever this thread works for."""
     return _ask()
 
 
@@ -79,7 +79,7 @@ def refusal(right: Right) -> str:
 
 
 def permissions_at(address: str | None, *others: str | None) -> Permissions:
-    """On a dashboard that listens at `address`, under this process's environment.
+    """Return the permissions on a dashboard at `address`, under this process's environment.
 
     `others` are the names that it answers to. A proxy hides that it is shared, but any of these
     that is not this machine's shows it.

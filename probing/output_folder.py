@@ -18,7 +18,11 @@ _MOST_NAMED = 5
 
 
 class OutputFolder:
-    """`inputs` are the files that were read. `os.stat` knows a file under any name or link."""
+    """A user's folder, in which writing replaces no input and none of the user's own files.
+
+    `inputs` holds the `os.stat` of each file that was read, which identifies the file under any
+    name or link.
+    """
 
     def __init__(self, folder: Path, inputs: Sequence[os.stat_result] = ()) -> None:
         self.folder = folder

@@ -34,7 +34,7 @@ class ProbedSentence:
 
     @property
     def uuas(self) -> float | None:
-        """From 0 to 1. None if there is no reference edge."""
+        """The share of the reference's edges that were found, or None if it has no edge."""
         return self._view.uuas
 
     @property
@@ -43,7 +43,7 @@ class ProbedSentence:
 
     @property
     def bracket_f1(self) -> float | None:
-        """From 0 to 1, for a phrase tree. None if neither tree has a phrase."""
+        """A phrase tree's score, from 0 to 1. It is None if neither tree has a phrase."""
         return self._view.score if self._view.analysis.formalism.has_phrases else None
 
     @property
@@ -52,19 +52,19 @@ class ProbedSentence:
         return self._view.notes
 
     def at(self, layer: int | None = None, variant: str | None = None) -> "ProbedSentence":
-        """Another layer or variant; what is left out stays as it is. No model runs."""
+        """Return another layer or variant, keeping whichever is left out. No model runs."""
         layer = self.layer if layer is None else layer
         return ProbedSentence(self._view.analysis.view(layer, variant or self._view.variant))
 
     def to_dict(self) -> dict[str, object]:
-        """The fields of `probing sentence --json`."""
+        """Return the fields that `probing sentence --json` prints."""
         return self._view.as_dict()
 
     def tree_svg(self) -> str:
         return str(tree_svg(self._view))
 
     def graph_svg(self) -> str:
-        """An AMR, laid out as a graph."""
+        """Draw the sentence's AMR as a graph. Anything but an AMR is refused."""
         graph = self._view.analysis.reference
         if not graph or self._view.analysis.sentence.formalism.layout != "graph":
             raise ProbingError("Only an AMR is drawn as a graph. For a tree, use tree_svg().")
@@ -76,7 +76,7 @@ class ProbedSentence:
         return depth_figure(self._view)
 
     def distance_figures(self) -> dict[str, "go.Figure"]:
-        """The heatmaps `reference`, if there is one, and `probe`."""
+        """Return the heatmaps by name: `reference`, if the sentence has one, and `probe`."""
         from probing.figures.sentence_charts import distance_figures
 
         return distance_figures(self._view)
@@ -101,5 +101,5 @@ class ProbedSentence:
         return self.tree_svg()
 
     def _repr_html_(self) -> str:
-        """Inline, where it takes the notebook's text colour."""
+        """Return the picture inline, so that it takes the notebook's text colour."""
         return f'<div style="overflow-x: auto">{self.tree_svg()}</div>'

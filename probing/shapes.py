@@ -21,7 +21,10 @@ T = TypeVar("T", bound="DataclassInstance")
 
 
 def read_json(path: Path, shape: Any) -> Any:
-    """The file's content, with any keys that the shape lacks. None if it is missing or damaged."""
+    """Return a JSON file's content, or None if it is missing, damaged or of another shape.
+
+    Keys that the shape does not name are kept.
+    """
     try:
         content = json.loads(when_free(path.read_bytes))
     except (OSError, ValueError, RecursionError):
@@ -30,7 +33,10 @@ def read_json(path: Path, shape: Any) -> Any:
 
 
 def has_shape(value: object, shape: Any) -> bool:
-    """As JSON, so a list does for a tuple and a dict for a dataclass. "1" is not a number."""
+    """Return whether the value, written as JSON, has the shape.
+
+    A list therefore does for a tuple, and a dict for a dataclass, but "1" is not a number.
+    """
     try:
         # A file's name need not be Unicode, and pydantic would refuse its stray bytes.
         text = json.dumps(value, ensure_ascii=False).encode(errors="replace")
@@ -41,12 +47,12 @@ def has_shape(value: object, shape: Any) -> bool:
 
 
 def record(kind: type[T], stored: Mapping[str, Any]) -> T:
-    """A dataclass from checked content, less any keys that a later Parsescope has added."""
+    """Build a dataclass from checked content, less any keys that a later Parsescope has added."""
     return kind(**{each.name: stored[each.name] for each in fields(kind) if each.name in stored})
 
 
 def plain(value: Any) -> Any:
-    """Python's own value for a NumPy scalar, and a tuple of them for an array or a collection."""
+    """Return Python's own value for a NumPy scalar, and a tuple for an array or a collection."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, Iterable) and not isinstance(value, str):
         return tuple(map(plain, sorted(value) if isinstance(value, set) else value))

@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 
 def when_free(use_file: Callable[[], T]) -> T:
-    """Windows refuses to replace a file that is being read, and to read one being replaced."""
+    """Call `use_file`, and on Windows try again for a few seconds while it is refused.
+
+    Windows refuses to replace a file that is being read, and to read one that is being replaced.
+    """
     if not ON_WINDOWS:
         return use_file()
     import tenacity
@@ -49,7 +52,10 @@ def write_whole(path: Path, content: bytes | str) -> None:
 
 
 def as_bytes(content: bytes | str) -> bytes:
-    """A file's name need not be Unicode. Its stray bytes become escapes that JSON reads back."""
+    """Return the content as bytes, with text in UTF-8.
+
+    A file's name need not be Unicode. Its stray bytes become escapes that JSON reads back.
+    """
     return content.encode(errors="backslashreplace") if isinstance(content, str) else content
 
 
@@ -63,7 +69,7 @@ def cannot_write(path: Path, error: OSError) -> ProbingError:
 
 
 def absolute(path: Path | str) -> Path:
-    """With `~` expanded. `Path.expanduser` would raise on a name such as `~draft`."""
+    """Return the real path, with `~` expanded. `Path.expanduser` would raise on `~draft`."""
     return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 

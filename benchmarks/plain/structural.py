@@ -15,7 +15,7 @@ Batch = tuple[torch.Tensor, torch.Tensor]  # padded vectors, and gold distances 
 
 
 def distance_loss(matrix: torch.Tensor, batch: Batch, near: bool = False) -> torch.Tensor:
-    """Summed over sentences."""
+    """Return the distance probe's loss, summed over the batch's sentences."""
     vectors, gold = batch
     points = vectors @ matrix.T
     predicted = (points.unsqueeze(2) - points.unsqueeze(1)).square().sum(dim=3)
@@ -42,7 +42,11 @@ def padded_batches(graphs: Sequence[Graph], vectors: Sequence[np.ndarray]) -> li
 
 
 def fit_distance_probe(train: list[Batch], dev: list[Batch], rank: int, seed: int) -> np.ndarray:
-    """Adam at 0.001, cut tenfold whenever the dev loss fails to fall, until it has four times."""
+    """Fit a probe with Adam, and return the matrix with the lowest dev loss.
+
+    The rate starts at 0.001, and is cut tenfold whenever the dev loss fails to fall. The fit stops
+    after four epochs in a row without a gain, or after 30 in all.
+    """
     generator = torch.Generator().manual_seed(seed)
     matrix = torch.empty(rank, train[0][0].shape[2]).uniform_(-0.05, 0.05, generator=generator)
     optimiser = torch.optim.Adam([matrix.requires_grad_()], lr=0.001)
@@ -79,7 +83,7 @@ def uuas(graphs: Sequence[Graph], predicted: Sequence[np.ndarray]) -> float:
 
 
 def mean_spearman(gold: Sequence[np.ndarray], predicted: Sequence[np.ndarray]) -> float:
-    """DSpr given distance matrices, NSpr given depths."""
+    """Return DSpr if given distance matrices, and NSpr if given depths."""
     by_length: defaultdict[int, list[float]] = defaultdict(list)
     for truth, guess in zip(gold, predicted, strict=True):
         if 5 <= len(truth) <= 50:

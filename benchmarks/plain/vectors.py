@@ -8,7 +8,7 @@ import torch
 
 
 def encode(model: Any, tokenizer: Any, words: Sequence[str]) -> np.ndarray:
-    """(layer, word, hidden), for a tokenizer that knows which word each piece came from."""
+    """Return the vectors as (layer, word, hidden). The tokenizer must know each piece's word."""
     inputs = tokenizer(list(words), is_split_into_words=True, return_tensors="pt")
     with torch.inference_mode():
         states = torch.cat(model(**inputs, output_hidden_states=True).hidden_states)

@@ -47,7 +47,7 @@ def app(
             help=f"The disk space for all visitors' studies. Usually {USUAL_GIGABYTES}.",
         ),
     ] = None,
-    # Streamlit's own, which sharing depends on.
+    # These two options are Streamlit's own. They are read here because sharing depends on them.
     address: Annotated[
         str | None, Option("--server.address", envvar="STREAMLIT_SERVER_ADDRESS", hidden=True)
     ] = None,
@@ -85,7 +85,7 @@ def app(
             command += [option, value]
     if os.name == "nt":
         raise SystemExit(subprocess.call(command))
-    # In this process's place, so that a signal to it stops the server.
+    # The server takes this process's place, so that a signal to the process stops the server.
     os.execv(sys.executable, command)
 
 

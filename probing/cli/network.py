@@ -39,7 +39,7 @@ def own_addresses() -> list[str]:
 
 
 def sharing_settings(address: str, public: str | None, own: Sequence[str]) -> dict[str, str]:
-    """Streamlit's variables for a server at `address` that visitors call `public`, if known.
+    """Return Streamlit's variables for a server at `address` that visitors call `public`.
 
     With a name to print, Streamlit does not ask an outside service for one.
     """

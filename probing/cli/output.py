@@ -7,6 +7,7 @@ from probing.corpus.reading import Skipped
 
 
 def notice(text: str) -> None:
+    """Print a line on standard error, apart from the results."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -15,7 +16,7 @@ def notice_skipped(skipped: Skipped) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Plain aligned columns, never wrapped or cut, so the output also suits a file or a pipe."""
+    """Print aligned columns, never wrapped or cut, so that they also suit a file or a pipe."""
     lines = [header, *rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for first, *rest in lines:

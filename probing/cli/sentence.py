@@ -118,7 +118,7 @@ def sentence(
 
 
 def _output_folders(out: Path, file: Path | None, count: int) -> list[OutputFolder]:
-    """Each of several sentences has its own, numbered so that they sort."""
+    """Return a folder for each sentence: `out` for one, and numbered ones in it for several."""
     inputs = _files_read(file)
     if count == 1:
         return [OutputFolder(out, inputs)]
@@ -181,7 +181,7 @@ def _print_view(view: "LayerView") -> None:
 
 
 def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
-    """A row a phrase, of either tree."""
+    """Return the columns of a table with a row for each phrase of either tree."""
     trees = {"probe": view.parts}
     if view.analysis.reference:
         trees = {"reference": view.analysis.reference_phrases} | trees
@@ -195,7 +195,7 @@ def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
 
 
 def _word_columns(view: "LayerView") -> dict[str, list[str]]:
-    """A row a word. Words are numbered from 0, as in the JSON."""
+    """Return the columns of a table with a row for each word, numbered from 0 as in the JSON."""
     analysis, reference = view.analysis, view.analysis.reference
     names = [f"{place} {analysis.words[place]}" for place in analysis.places]
     heads: list[list[str]] = [[] for _ in names]

@@ -51,7 +51,7 @@ Point = tuple[float, float]
 
 
 def why_not_drawn(graph: Graph) -> str:
-    """Empty for a graph that can be drawn in a moment."""
+    """Return why the graph is too large or dense to draw, or an empty string if it is not."""
     nodes, edges, words = len(graph.nodes), len(graph.edges), len(graph.words)
     links = [(edge.head, edge.dependent) for edge in graph.edges if edge.head != edge.dependent]
     if nodes > MAX_DRAWN_NODES or words > MAX_WORDS:
@@ -67,6 +67,7 @@ def why_not_drawn(graph: Graph) -> str:
 
 
 def amr_svg(graph: Graph) -> Markup:
+    """Draw the graph above its sentence. A graph that is too large or dense is refused."""
     reason = why_not_drawn(graph)
     if reason:
         raise ProbingError(reason)
@@ -110,7 +111,7 @@ def amr_svg(graph: Graph) -> Markup:
 
 
 def describe(graph: Graph) -> str:
-    """The picture in words, for a screen reader."""
+    """Return the picture in words, for a screen reader."""
     labels = [node.label for node in graph.nodes]
     sentence = f" of “{' '.join(graph.words)}”" if graph.words else ""
     edges = "".join(
@@ -147,7 +148,7 @@ def _rect(x: float, y: float, width: float, height: float, corner: float) -> Mar
 
 
 def _ports(layout: Layout, widths: list[float]) -> dict[tuple[Box, Box], float]:
-    """Where the line toward each neighbouring box meets a node, so that arrowheads stay apart."""
+    """Return the x at which each line meets its node, spread so that arrowheads stay apart."""
     ports = {}
     for box, width in zip(layout.nodes, widths, strict=True):
         for side in (box.above, box.below):
@@ -166,7 +167,7 @@ def _edge(
     sign = 1 if chain[0].row < chain[-1].row else -1
 
     def rim(box: Box, other: Box) -> Point:
-        """Where the line toward `other` leaves the row of `box`."""
+        """Return the point where the line toward `other` leaves the row of `box`."""
         half = (_ROLE_HEIGHT if box.row % 2 else _NODE_HEIGHT) / 2
         return ports.get((box, other), box.x), _y(box.row) + half * (other.row - box.row)
 
@@ -226,7 +227,7 @@ def _line_width(graph: Graph, line: list[int]) -> float:
 
 
 def _wrap(words: tuple[str, ...], width: float) -> list[list[int]]:
-    """Lines of about equal length, so that no full stop is left on a line of its own."""
+    """Split the words into lines of about equal length, so that no full stop stands alone."""
     ends = list(accumulate(_word_width(word) + _WORD_GAP for word in words))
     lines = defaultdict(list)
     for index, end in enumerate(ends):

@@ -16,7 +16,7 @@ _WORD_GAP = 16.0
 
 
 def levels(spans: Sequence[Span]) -> list[int]:
-    """From 1, for each span."""
+    """Return each span's level, from 1. A span lies above the shorter ones that it overlaps."""
     highest: dict[int, int] = defaultdict(int)  # over the gap that follows each word
     found = [0] * len(spans)
     for index in sorted(range(len(spans)), key=lambda i: spans[i][1] - spans[i][0]):
@@ -29,7 +29,10 @@ def levels(spans: Sequence[Span]) -> list[int]:
 def ports(
     spans: Sequence[Span], heights: Sequence[int], widths: Sequence[float], root: int | None
 ) -> tuple[list[tuple[float, float]], float]:
-    """From the middle of their words: the two ends of each span, and the root's arrow."""
+    """Return the offsets of each span's two ends, and that of the root's arrow.
+
+    An offset is measured from the middle of the word at which the line ends.
+    """
     meeting: dict[int, list[tuple[float, int, int]]] = defaultdict(list)
     for index, ((left, right), height) in enumerate(zip(spans, heights, strict=True)):
         meeting[left].append((1 / height, index, 0))
@@ -45,7 +48,7 @@ def ports(
 
 
 def centres(widths: Sequence[float], spans: Sequence[Span], room: Sequence[float]) -> list[float]:
-    """The middle of each word, spread until every span has its `room`."""
+    """Return the middle of each word, with the words spread until every span has its `room`."""
     steps = [(left + right) / 2 + _WORD_GAP for left, right in pairwise(widths)]
     for (left, right), needed in sorted(
         zip(spans, room, strict=True), key=lambda s: s[0][1] - s[0][0]
@@ -57,7 +60,11 @@ def centres(widths: Sequence[float], spans: Sequence[Span], room: Sequence[float
 
 
 def label_place(left: float, right: float, width: float, crossing: Sequence[float]) -> float:
-    """The middle of an arc, or where other lines cross it, of its longest free stretch."""
+    """Return the x of an arc's label.
+
+    That is the arc's middle. If another line crosses there, it is the middle of the longest free
+    stretch, provided that the label fits in it.
+    """
     middle = (left + right) / 2
     if all(abs(x - middle) > width / 2 for x in crossing):
         return middle

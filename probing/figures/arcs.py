@@ -30,7 +30,7 @@ MEANINGS: dict[Status, str] = {
     "wrong": "wrong",
     "unscored": "not scored",
 }
-# Against a tree that is not gold, and so may itself be wrong.
+# These words are used against a tree that is not gold, and so may itself be wrong.
 AGREEMENTS: dict[Status, str] = MEANINGS | {
     "found": "agrees",
     "missed": "differs",
@@ -127,11 +127,11 @@ class Diagram(NamedTuple):
 
     @property
     def shown_contractions(self) -> list[Contraction]:
-        """Those that a reader could not tell from the words. Each is written under its own."""
+        """Return the contractions that a reader could not tell from the words alone."""
         return [each for each in self.contractions if not each.is_evident(self.words)]
 
     def widened(self, widths: Sequence[float], typed_size: float) -> list[float]:
-        """The words' widths, with room under them for what was typed."""
+        """Return the words' widths, widened so that each typed contraction fits under them."""
         widened = list(widths)
         for contraction in self.shown_contractions:
             share = text_width(contraction.typed, typed_size) / len(contraction.places)
@@ -164,7 +164,7 @@ class _Side:
         self.height = max([8, *self.rises, root_height]) + 10
 
     def room(self) -> list[float]:
-        """How far apart the middles of its words must be for each arc to hold its label."""
+        """Return how far apart the middles of each arc's words must be for it to hold its label."""
         return [
             _gap(arc) + 2 * _ARROW + 4 + left - right
             for arc, (left, right) in zip(self.tree.arcs, self.ports, strict=True)
@@ -206,7 +206,7 @@ class _Side:
 
 
 def _drawn(diagram: Diagram) -> Markup:
-    """The words' places depend on the lower tree only if it has labels."""
+    """Draw the diagram. The lower tree affects the words' spacing only if it has labels."""
     words, above, below, tags, idle, changed_words, marked, _ = diagram
     tags = tags or [""] * len(words)
     widths = [
@@ -298,7 +298,7 @@ def _drawn(diagram: Diagram) -> Markup:
 def _typed(
     contraction: Contraction, words: Sequence[str], xs: list[float], widths: list[float], y: float
 ) -> Markup:
-    """What was typed, in a bracket under the words that it became."""
+    """Draw a contraction as it was typed, in a bracket under the words that it became."""
     left = min(xs[place] - widths[place] / 2 for place in contraction.places) - _TYPED_PADDING
     right = max(xs[place] + widths[place] / 2 for place in contraction.places) + _TYPED_PADDING
     middle, half = (left + right) / 2, text_width(contraction.typed, _TYPED_SIZE) / 2
@@ -319,24 +319,27 @@ def _contraction_told(contraction: Contraction, words: Sequence[str]) -> str:
 
 
 def _word_width(word: str) -> float:
-    """The page's Latin face is narrow. Other scripts come from other fonts, and need it all."""
+    """Return a word's width. The page's Latin face is narrower than those of other scripts."""
     return text_width(word, _WORD_SIZE) * (0.95 if max(word, default="") < _END_OF_LATIN else 1)
 
 
 def _direction(word: str, of_sentence: str | None) -> str | None:
-    """A bracket follows its sentence, and so faces the right way. `C++` and `-5` stay as typed."""
+    """Return the direction in which to write a word, or None to leave it as typed.
+
+    A bracket follows its sentence, and so faces the right way. `C++` and `-5` stay as typed.
+    """
     return None if any(each.isascii() and each.isalnum() for each in word[:2]) else of_sentence
 
 
 def _gap(arc: Arc) -> float:
-    """The break in an arc's line that holds its label, or its cross."""
+    """Return the width of the break in an arc's line that holds its label or its cross."""
     if arc.label:
         return text_width(arc.text, _LABEL_SIZE) + 6
     return 2 * _CROSS + 9 if arc.status == "wrong" else 0
 
 
 def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: float) -> Markup:
-    """`xs` places its end at the earlier word, its label and its other end."""
+    """Draw one arc. `xs` places its end at the earlier word, its label and its other end."""
     left, middle, right = xs
     sign = 1 if rise > 0 else -1
     crest = y + rise
@@ -390,7 +393,7 @@ def _cross(x: float, y: float) -> Markup:
 
 
 def _key(tree: Tree, y: float) -> tuple[Markup, float]:
-    """A tree's title and legend, and their width."""
+    """Return the drawing of a tree's title and legend, and its width."""
     statuses = {arc.status for arc in tree.arcs}
     for pair in ({"found", "missed"}, {"right", "wrong"}):
         if statuses & pair:
@@ -415,6 +418,7 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
 
 
 def _told(tree: Tree, words: Sequence[str]) -> str:
+    """Return a tree in words, for a screen reader."""
     root = "" if tree.root is None else f", with the root {words[tree.root]}"
     arcs = "; ".join(_arc_told(arc, tree, words) for arc in tree.arcs)
     return f"{tree.title}{root}: {arcs or 'no edges'}."

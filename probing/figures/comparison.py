@@ -34,7 +34,7 @@ def measure_title(measure: str, variant: str) -> str:
 def scores_figure(
     rows: pd.DataFrame, first: Study, second: Study, baseline: tuple[str, float] | None = None
 ) -> go.Figure:
-    """`baseline` is the name and score of what needs no model."""
+    """Plot both studies' scores by layer. `baseline` is the name and score of a flat line."""
     curves = whole_curves(first, second, rows["measure"].iloc[0], rows["variant"].iloc[0])
     layers = sorted({int(layer) for curve in curves for layer in curve.index})
     figure = _by_layer(rows, layers, _title(rows))
@@ -82,6 +82,7 @@ def difference_table(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def difference_figure(rows: pd.DataFrame) -> go.Figure:
+    """Plot the second study minus the first at each layer, with the interval."""
     figure = _by_layer(rows, rows["layer"].tolist(), _difference_title(rows))
     signed = f"+{_format(rows)}"
     for (name, colour, symbol), part in _cases(rows).items():
@@ -106,6 +107,7 @@ def difference_figure(rows: pd.DataFrame) -> go.Figure:
 
 
 def _cases(rows: pd.DataFrame) -> dict[tuple[str, str, str], pd.DataFrame]:
+    """Group the rows by where their interval lies against zero. Empty groups are left out."""
     lower, higher, known = rows["high"] < 0, rows["low"] > 0, rows["low"].notna()
     cases = {
         _LOWER: lower,

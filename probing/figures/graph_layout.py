@@ -49,7 +49,7 @@ def lay_out(
     label_widths: Sequence[float],
     root: int,
 ) -> Layout:
-    """`links` join two different nodes, and may form cycles."""
+    """Place the nodes and labels. Each link joins two different nodes, and cycles are allowed."""
     downward, levels = _levels(len(node_widths), links, root)
     nodes = [Box(2 * level, width) for level, width in zip(levels, node_widths, strict=True)]
     chains, labels = [], []
@@ -66,7 +66,7 @@ def lay_out(
 
 
 def boxes_needed(count: int, links: Sequence[tuple[int, int]], root: int) -> int:
-    """The measure of a layout's work: a few long links cost as much as many short ones."""
+    """Count a layout's boxes, which measure its work: a long link needs many of them."""
     downward, levels = _levels(count, links, root)
     return count + sum(2 * (levels[lower] - levels[upper]) - 1 for upper, lower in downward)
 
@@ -74,7 +74,7 @@ def boxes_needed(count: int, links: Sequence[tuple[int, int]], root: int) -> int
 def _levels(
     count: int, links: Sequence[tuple[int, int]], root: int
 ) -> tuple[list[tuple[int, int]], list[int]]:
-    """Each link from its upper node to its lower one, and each node's level."""
+    """Return each link as (upper node, lower node), and each node's level."""
     rank = _walk_order(count, links, root)
     downward = [(a, b) if rank[a] < rank[b] else (b, a) for a, b in links]
     levels = [0] * count
@@ -84,7 +84,7 @@ def _levels(
 
 
 def _walk_order(count: int, links: Sequence[tuple[int, int]], root: int) -> list[int]:
-    """A rank for each node such that links mostly run downward, and every node hangs from one.
+    """Rank the nodes so that links mostly run downward, and every node hangs from one.
 
     The first links that join all the nodes are the graph's nesting, and always run downward. A
     later link does too, unless that would close a cycle.
@@ -129,7 +129,7 @@ def _reach(below: list[list[int]], start: int) -> set[int]:
 
 
 def _untangle(nodes: list[Box]) -> list[list[Box]]:
-    """Siblings keep the order of the text, unless another order has fewer crossings."""
+    """Return the rows, with siblings in the text's order unless another has fewer crossings."""
     best = _order(_first_order(nodes, None))
     rng = Random(0)
     for _ in range(_STARTS):
@@ -139,7 +139,7 @@ def _untangle(nodes: list[Box]) -> list[list[Box]]:
 
 
 def _first_order(nodes: list[Box], rng: Random | None) -> list[list[Box]]:
-    """Depth first, which draws a tree with no crossing."""
+    """Fill the rows depth first, which draws a tree with no crossing."""
     rows: list[list[Box]] = [[] for _ in range(max(node.row for node in nodes) + 1)]
     tangled = _above_joins(nodes) if rng else set()
     stack, seen = [node for node in nodes if not node.above], set()
@@ -156,7 +156,7 @@ def _first_order(nodes: list[Box], rng: Random | None) -> list[list[Box]]:
 
 
 def _above_joins(nodes: list[Box]) -> set[Box]:
-    """The boxes above a node with several parents: only their order can undo a crossing."""
+    """Return the boxes above nodes with several parents. Only their order can undo a crossing."""
     queue, found = [node for node in nodes if len(node.above) > 1], set[Box]()
     for box in queue:
         queue += [upper for upper in box.above if upper not in found]
@@ -165,7 +165,7 @@ def _above_joins(nodes: list[Box]) -> set[Box]:
 
 
 def _order(rows: list[list[Box]]) -> list[list[Box]]:
-    """Sorts each row by the places of its neighbours, down and up, and keeps the best result."""
+    """Sort each row by the places of its neighbours, down and up, and return the best result."""
     best, fewest = list(rows), _crossings(rows)
     for sweep in range(_ORDER_SWEEPS):
         if not fewest:
@@ -180,7 +180,7 @@ def _order(rows: list[list[Box]]) -> list[list[Box]]:
 
 
 def _sorted_by(row: list[Box], fixed: list[Box], is_down: bool) -> list[Box]:
-    """A box with no neighbour in the fixed row keeps its place."""
+    """Sort a row by its neighbours in the fixed row. A box with none there keeps its place."""
     place = {box: index for index, box in enumerate(fixed)}
     keys: dict[Box, float] = {}
     for box in row:
@@ -204,7 +204,7 @@ def _crossings(rows: list[list[Box]]) -> int:
 
 
 def _place(rows: list[list[Box]]) -> float:
-    """Draws each box toward its neighbours, and returns the width of the whole."""
+    """Move each box toward its neighbours, and return the width of the whole layout."""
     for row in rows:
         _settle(row, [0.0] * len(row))
     for sweep in range(_PLACE_SWEEPS):
@@ -220,12 +220,16 @@ def _place(rows: list[list[Box]]) -> float:
 
 
 def _wish(box: Box, from_above: bool) -> float:
+    """Return the x at which a box would best stand: the median of its neighbours on one side."""
     others = (box.above if from_above else box.below) or box.above or [box]
     return median(other.x for other in others)
 
 
 def _settle(row: list[Box], wishes: list[float]) -> None:
-    """The least-squares places that keep the order and the gaps (pool adjacent violators)."""
+    """Move a row's boxes as near to their wishes as their order and the gaps allow.
+
+    The places are the least-squares ones, found by pooling adjacent violators.
+    """
     offsets = [0.0, *accumulate((a.width + b.width) / 2 + _GAP for a, b in pairwise(row))]
     pools: list[tuple[float, int]] = []
     for wish, offset in zip(wishes, offsets, strict=True):

@@ -20,9 +20,11 @@ def label_places(
     edges: Sequence[tuple[int, int]],
     room: np.ndarray,
 ) -> list[np.ndarray]:
-    """For each frame's (point, 2), the middles of labels of these (point, 2) sizes, within `room`.
+    """Return the middles of the labels in each frame, all within `room`.
 
-    Each takes the cheapest of the places around its point, and prefers the one that it had.
+    Each frame, each result and `sizes` have the shape (point, 2).
+
+    Each label takes the cheapest of the places around its point, and prefers its last place.
     """
     halves = sizes / 2
     # A label's corner, not its middle, stays at the ring's distance.
@@ -51,7 +53,7 @@ def label_places(
 
 
 def _within(places: np.ndarray, others: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    """For each (frame, place), how many of the others are nearer than `reach` along both axes."""
+    """Count, for each (frame, place), the others that are nearer than `reach` on both axes."""
     across, down = (
         np.abs(ours[..., None] - theirs[:, None]) < limit
         for ours, theirs, limit in zip(places, others, reach.astype(np.float32), strict=True)

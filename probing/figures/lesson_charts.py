@@ -7,7 +7,7 @@ _AXIS = {"tickfont_size": 17, "title_font_size": 18}
 
 
 def enlarged(figure: go.Figure) -> go.Figure:
-    """It has no height of its own, and fills what it is given."""
+    """Enlarge the figure's type and lines, and drop its height so that it fills its container."""
     figure.layout.height = None
     figure.update_layout(font_size=18, legend_font_size=18)
     figure.update_traces(

@@ -21,7 +21,7 @@ def table_svg(
     cells: dict[tuple[int, int], str],
     marked: Collection[tuple[int, int]],
 ) -> Markup:
-    """One cell for each pair (left, right) of words. A pair that `cells` lacks is still blank."""
+    """Draw a cell for each pair (left, right) of words. A pair that `cells` lacks is blank."""
     left = max(text_width(word, _VALUE) for word in words[1:]) + 10
     parts = [element("text", title, x=4, y=14, font_weight=600, text_anchor="start")]
     top, foot = 34, 34 + _CELL_HEIGHT * (len(words) - 1)
@@ -68,7 +68,7 @@ def bars_svg(
     height: float = 220,
     digits: int = 2,
 ) -> Markup:
-    """A bar over each label. `ceiling` fills `height`, so that a film's frames share a scale."""
+    """Draw a bar over each label. `ceiling` fills `height`, so a film's frames share a scale."""
     widths = [max(text_width(label, _WORD) + 8, 50) for label in labels]
     rights = list(accumulate(widths))
     width = max(rights[-1], text_width(title, _TITLE)) + 8
@@ -111,7 +111,7 @@ def bars_svg(
 
 
 def umbrella_svg(head: str, dependents: Sequence[str], tips: np.ndarray) -> Markup:
-    """Three rods from one head, seen from a little above. `tips` is (right, nearer, down)."""
+    """Draw three rods from one head, seen from a little above. A tip is (right, nearer, down)."""
     tilt = math.radians(30)
     ends = tips @ np.array([[1, 0], [0, math.sin(tilt)], [0, math.cos(tilt)]]) * _ROD + _HUB
     parts = [

@@ -23,7 +23,7 @@ _MODELS = {
     "spacy:en_core_web_lg": "#AA4499",
 }
 _OTHER_MODELS = ("#C2557A", "#AA4499", "#6F8FC9", "#7A9E3B", "#44AA99", "#8E7CC3")
-# By kind, whatever vectors they are built on.
+# A baseline's colour goes by its kind, whatever vectors it is built on.
 _BASELINES = {"untrained": SKY, "embeddings": "#999933", "decay0": "#E07B72", "proj0": "#A6761D"}
 _RECIPES = {"relative": "#1B9AAA", "paper": "#D1495B"}
 _CONTROLS = {
@@ -42,23 +42,23 @@ _CONTROLS = {
 
 
 def model_colour(name: str) -> str:
-    """By full hub name, or a baseline's name. It depends on nothing else in the figure."""
+    """Return the colour for a full hub name or a baseline's name, the same in every figure."""
     known = _MODELS.get(name) or _CONTROLS.get(name) or _BASELINES.get(split_name(name)[0])
     return known or _OTHER_MODELS[zlib.crc32(name.encode(errors="replace")) % len(_OTHER_MODELS)]
 
 
 def subject_colour(name: str) -> str:
-    """For a model, a baseline, a control or a recipe."""
+    """Return the colour of a model, a baseline, a control or a recipe."""
     return _RECIPES.get(name) or model_colour(name)
 
 
 def lighter(colour: str, share: float = 0.4) -> str:
-    """`colour` mixed with white: the same thing, measured another way."""
+    """Return `colour` mixed with white, which stands for the same thing measured another way."""
     return "#" + "".join(f"{round(c + (255 - c) * share):02X}" for c in _channels(colour))
 
 
 def faint(colour: str, opacity: float = 0.18) -> str:
-    """`colour` seen through, for bands and fills."""
+    """Return `colour` made translucent, for bands and fills."""
     return "rgba({},{},{},{})".format(*_channels(colour), opacity)
 
 

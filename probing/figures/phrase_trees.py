@@ -104,7 +104,7 @@ class _Drawing:
         self.parts.append(element("g", *self._key(), class_="key", font_size=_KEY_SIZE))
 
     def _add(self, part: Branch | int, y: float, least_width: float) -> float:
-        """Gives the x at which it stands."""
+        """Draw a phrase with all that it holds, or a word, and return the x at which it stands."""
         if isinstance(part, int):
             return self._add_word(part, y, least_width)
         phrase = self.diagram.phrase_of(part)

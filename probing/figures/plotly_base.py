@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from probing.figures.palette import GREY, faint
 from probing.figures.svg import FONT, INK
 
-# For `st.plotly_chart`, `Figure.show` and `Figure.to_html`.
+# Pass this as the `config` of `st.plotly_chart`, `Figure.show` or `Figure.to_html`.
 CONFIG: dict[str, Any] = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -37,12 +37,12 @@ _READABLE_AXIS = {"tickfont": {"size": 13}, "title": {"font": {"size": 14}}}
 
 
 def plain(text: object) -> str:
-    """Plotly text that shows `text` as it is. In a hover template, pass it as `customdata`."""
+    """Escape `text` so that Plotly shows it as it is. In a hover template, use `customdata`."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def new_figure(height: int = 380, **layout: Any) -> go.Figure:
-    """An empty figure. Keywords are those of `update_layout`, such as `xaxis_title_text`."""
+    """Return an empty figure. The keywords go to `update_layout`, as `xaxis_title_text` does."""
     figure = go.Figure(
         layout={
             "template": TEMPLATE,

@@ -13,7 +13,11 @@ _MOST_NAMED = 25
 
 
 def edge_points(view: LayerView) -> pd.DataFrame | None:
-    """Training edges, which have no words, then the sentence's. None if the probe names none."""
+    """Return a row for each sampled training edge, and then for each edge of the sentence.
+
+    A training edge has an empty `edge` column. The result is None if the probe names no relations
+    or has no plane stored.
+    """
     if not view.parse:
         return None
     stack = view.analysis.probes.stacks[view.variant]

@@ -109,7 +109,7 @@ def bar_figure(chart: Chart, value_range: tuple[float, float] | None = None) -> 
 
 
 def bar_range(charts: list[Chart]) -> tuple[float, float]:
-    """One scale for bars that stand side by side, with room for their labels."""
+    """Return one scale for bar charts that stand side by side, with room for their labels."""
     ends = [0.0, 0.05]
     for chart in charts:
         for series in chart.series:
@@ -141,7 +141,10 @@ def dot_figure(chart: Chart) -> go.Figure:
 
 
 def grid_figure(chart: Chart) -> go.Figure:
-    """A row for each series, a column for each category: shares if `from_zero`, else changes."""
+    """Draw a heatmap with a row for each series and a column for each category.
+
+    The cells are coloured as shares if the chart is `from_zero`, and otherwise as signed changes.
+    """
     places = _places(chart)
     rows: dict[float | str, int] = {series.name: row for row, series in enumerate(chart.series)}
     figure = new_figure(
@@ -209,4 +212,5 @@ def _end(point: Point) -> float:
 
 
 def _reach(point: Point) -> tuple[float, float]:
+    """Return the ends of a point's interval, or the end of its bar twice if it has none."""
     return (point.low, point.high) if math.isfinite(point.low) else (_end(point), _end(point))

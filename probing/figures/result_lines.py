@@ -46,6 +46,7 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
 
 
 def poster_figure(chart: Chart, beside: Sequence[Chart]) -> go.Figure:
+    """Draw a line chart in large type, on a scale that it shares with the charts `beside` it."""
     points = [p for each in (chart, *beside) for series in each.series for p in series.points]
     ends = [0, *(end for p in points for end in (p.value, p.low, p.high) if math.isfinite(end))]
     margin = 0.03 * (max(ends) - min(ends))
@@ -111,6 +112,7 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
 
 
 def with_gaps(series: Series) -> Iterator[Point]:
+    """Yield the series' points, with an undefined one to break the line at each wide gap."""
     yield from series.points[:1]
     for before, point in pairwise(series.points):
         if float(point.x) - float(before.x) > 2.5 * series.step:
@@ -119,7 +121,7 @@ def with_gaps(series: Series) -> Iterator[Point]:
 
 
 def _band(series: Series, points: Sequence[Point], chart: Chart) -> Iterator[go.Scatter]:
-    """One closed shape for each unbroken run of points."""
+    """Yield the band around a series, as one closed shape for each unbroken run of points."""
     colour = style_of(series).colour
     runs: list[list[tuple[float | str, float, float]]] = [[]]
     for point in points:

@@ -12,7 +12,7 @@ HEIGHT = 400
 
 
 def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
-    """Bars and posters share their scale with the charts `beside` them."""
+    """Draw a chart. Bars and posters share their scale with the charts `beside` them."""
     match chart.kind:
         case "lines" if chart.poster:
             return poster_figure(chart, beside)

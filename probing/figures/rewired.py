@@ -14,7 +14,10 @@ _BAR = "#1683C4"  # as the probe's arcs, legible in both themes
 def rewired_diagram(
     result: Rewired, title: str, other: Rewired | None = None, with_probe: bool = True
 ) -> Diagram:
-    """Arcs that the `other` reading lacks are marked. An edit uses no labels."""
+    """Return the edit's tree, above the one that the probe reads if `with_probe` is set.
+
+    Arcs that the `other` reading lacks are marked. No arc has a label, since an edit uses none.
+    """
     edit, tree = result.edit, result.edit.tree
     others = (other or result).edit.heads
     arcs = [
@@ -30,7 +33,7 @@ def rewired_diagram(
 
 
 def chances_svg(result: Rewired) -> Markup:
-    """Chances among all the model's words: a bar after the edit, and a tick before it.
+    """Draw each candidate's chance among all words: a bar after the edit, and a tick before it.
 
     A candidate also has the controls' range. If the model prefers another word, that has a row too.
     """
@@ -77,7 +80,7 @@ def chances_svg(result: Rewired) -> Markup:
 
 
 def shift_svg(shift: Shift) -> Markup:
-    """The edit's shift and each control's, as dots on one axis."""
+    """Draw the edit's shift and each control's as dots on one axis."""
     own = shift.end - shift.start
     left, right = 16, _WIDTH - 16
     reach = math.ceil(10 * max(0.05, abs(own), *map(abs, shift.controls))) / 10

@@ -33,7 +33,7 @@ class DepthSeries(NamedTuple):
 
 
 def depth_series(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> list[DepthSeries]:
-    """The reference's depths and the probe's squared norms, for a figure or a table."""
+    """Return the reference's depths and the probe's squared norms, for a figure or a table."""
     analysis = view.analysis
     series = []
     if view.depths is None:
@@ -57,7 +57,7 @@ def depth_series(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> list[D
 
 
 def depth_range(series: Sequence[DepthSeries]) -> tuple[float, float]:
-    """From the foot of the plot to its top, where the root is."""
+    """Return the depths at the foot of the plot and at its top, where the root is."""
     deepest = max(1.0, *(max(each.depths.values()) for each in series))
     return deepest * 1.08, -deepest * 0.08
 
@@ -89,7 +89,10 @@ def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Fig
 
 
 def distance_maps(view: LayerView) -> tuple[dict[str, np.ndarray], float]:
-    """The matrices `reference`, if there is one, and `probe`, and the end of their one scale."""
+    """Return the distance matrices by name, and the upper end of the scale that they share.
+
+    The names are `reference`, if the sentence has one, and `probe`.
+    """
     reference = view.analysis.reference
     maps = ({"reference": reference.distances()} if reference else {}) | {"probe": view.distances}
     farthest = max(1.0, *(float(matrix.max()) for matrix in maps.values()))
@@ -102,6 +105,7 @@ def distance_figures(view: LayerView) -> dict[str, go.Figure]:
 
 
 def tick_words(labels: list[str]) -> list[str]:
+    """Return the words, with those that are too long for an axis cut short."""
     return [
         word if len(word) <= _LONGEST_TICK else word[: _LONGEST_TICK - 1] + "…" for word in labels
     ]

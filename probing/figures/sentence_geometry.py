@@ -32,6 +32,7 @@ class Panel(NamedTuple):
     draw: Callable[..., Markup]
 
     def titled(self, frame: int) -> Markup:
+        """Draw one frame with its title and note. A panel with a single frame always draws that."""
         return self.draw(self.frames[min(frame, len(self.frames) - 1)], titled=True)
 
 
@@ -42,7 +43,7 @@ class GeometryFigure(NamedTuple):
     exact: bool  # false if no points have the reference's distances
 
     def as_data(self, layer: int, readings: Sequence[str]) -> dict[str, object]:
-        """For planes.js."""
+        """Return the figure as the plain data that planes.js reads."""
         panels = [
             {"svg": str(panel.svg), "frames": [frame._asdict() for frame in panel.frames]}
             for panel in self.panels
@@ -106,7 +107,7 @@ def _note(plane: Plane) -> str:
 
 
 def _fitted(points: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """Scaled alike along both axes, to fill the room."""
+    """Return the points centred in the room, and scaled alike along both axes to fill it."""
     low, high = points.min(axis=0), points.max(axis=0)
     spread = ((high - low) / (room - 2 * _MARGIN)).max()
     return (points - (low + high) / 2) / (spread or 1) + room / 2

@@ -14,7 +14,7 @@ _TALLEST, _TOP, _BAR = 38, 2, 14
 def uuas_strip(
     uuas: Mapping[int, float], chosen: int, linear: float, colour: str, title: str = "UUAS"
 ) -> Markup:
-    """`linear` is the baseline's score, drawn as a dashed line."""
+    """Draw a bar for each layer's score, and the baseline's score `linear` as a dashed line."""
     foot, width = _TOP + _TALLEST, min(_BAR, 260 / len(uuas))
     bars = []
     for place, (layer, score) in enumerate(uuas.items()):

@@ -32,7 +32,7 @@ class Style(NamedTuple):
     width: float
 
     def marker(self, flags: list[str], size: float) -> dict[str, Any]:
-        """Hollow where a value is flagged."""
+        """Return Plotly's settings for the markers, which are hollow where a value is flagged."""
         symbols = [f"{self.symbol}-open" if flag else self.symbol for flag in flags]
         line = {"width": [2 if flag else 0 for flag in flags], "color": self.colour}
         sizes = [max(size, 9) if flag else size for flag in flags]
@@ -60,6 +60,7 @@ def scale_of(chart: Chart) -> int:
 
 
 def shown(value: float, chart: Chart) -> float | None:
+    """Return the value in the chart's unit, or None if it is not finite."""
     return value * scale_of(chart) if math.isfinite(value) else None
 
 

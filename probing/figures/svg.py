@@ -46,7 +46,10 @@ def escape(text: str) -> str:
 
 
 def element(tag: str, *children: str, **attributes: str | float | None) -> Markup:
-    """`font_size` becomes `font-size` and `class_` becomes `class`. None leaves one out."""
+    """Return an SVG element, without the attributes whose value is None.
+
+    The keyword `font_size` is written as `font-size`, and `class_` as `class`.
+    """
     written = "".join(
         f' {name.rstrip("_").replace("_", "-")}="{_value(value)}"'
         for name, value in attributes.items()
@@ -59,7 +62,7 @@ def element(tag: str, *children: str, **attributes: str | float | None) -> Marku
 def document(
     *children: str, width: float, height: float, description: str, **attributes: str | float | None
 ) -> Markup:
-    """A standalone picture. `description` is what a screen reader says in its place."""
+    """Return a standalone picture. `description` is what a screen reader says in its place."""
     return element(
         "svg",
         *children,
@@ -75,12 +78,12 @@ def document(
 
 
 def number(value: float) -> str:
-    """A coordinate, to a hundredth of a pixel."""
+    """Write a coordinate to a hundredth of a pixel, without trailing zeros."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def text_width(text: str, size: float) -> float:
-    """Pixels that `text` needs. The viewer picks the face, so this errs on the wide side."""
+    """Estimate the pixels that `text` needs. The viewer picks the face, so this errs wide."""
     ends_in_arabic = bool(text) and unicodedata.bidirectional(text[-1]) == "AL"
     tail = _ARABIC_TAIL if ends_in_arabic else 0.0
     return size * max(sum(map(_ems, text)) + tail, 0)

@@ -20,7 +20,10 @@ _ROW = 26  # pixels
 
 
 def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
-    """`chosen` is the row and column to frame. A click gives a point whose y and x are those."""
+    """Draw the transfer matrix, with a frame around the (row, column) that is `chosen`.
+
+    A click gives a point whose y is the row and whose x is the column.
+    """
     rows = [series.name for series in chart.series]
     columns = [point.x for point in chart.series[0].points]
     figure = new_figure(
@@ -77,7 +80,10 @@ def translation_svg(view: LayerView, language: Language) -> Markup:
 
 
 def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:
-    """As `edge_points`, for sentences under one probe. Training edges have no `language`."""
+    """Join the `edge_points` of sentences under one probe, adding `word` and `language`.
+
+    The training edges come first, and both of those columns are empty for them.
+    """
     parts, training = [], pd.DataFrame()
     for language, view in views.items():
         points = edge_points(view)
@@ -90,7 +96,7 @@ def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:
 
 
 def pair_edges_figure(edges: pd.DataFrame) -> go.Figure:
-    """The first language's points are filled, and the second's are hollow."""
+    """Plot the edges, with the first language's points filled and the second's hollow."""
     figure = relations_figure(edges)
     own = edges[edges["edge"] != ""]
     names = own["language"].unique()

@@ -27,7 +27,7 @@ _LENGTH_STEP, _LONGEST = 5, 40
 
 
 def gold_pictures(graph: Graph) -> list[Markup]:
-    """What can be drawn with no model. Nothing, if the graph is too large."""
+    """Return the pictures that need no model. There are none if the graph is too large."""
     if formalism_named(graph.kind).layout == "graph":
         return [] if why_not_drawn(graph) else [amr_svg(graph)]
     if len(graph.words) > MAX_WORDS:
@@ -45,7 +45,7 @@ def gold_pictures(graph: Graph) -> list[Markup]:
 
 
 def probed_pictures(view: LayerView) -> list[Markup]:
-    """An AMR's own drawing follows the arcs, which leave out its unaligned nodes."""
+    """Return the probed picture and, for an AMR, the whole graph, with its unaligned nodes."""
     graph = view.analysis.reference
     pictures = [tree_svg(view)]
     if graph and view.analysis.sentence.formalism.layout == "graph":
@@ -54,7 +54,7 @@ def probed_pictures(view: LayerView) -> list[Markup]:
 
 
 def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> pd.DataFrame:
-    """The test sentences' score in bands of length, beside what word order alone gives."""
+    """Return the test sentences' score in bands of length, for the probe and its baseline."""
     counted = "Aligned words" if study.corpus.formalism.aligner else "Words"
     measure = tree_measure(study.corpus.formalism)
     rows = []
@@ -73,7 +73,7 @@ def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> pd.Da
 
 
 def length_figure(table: pd.DataFrame, model: str) -> "go.Figure":
-    """Of the table from `uuas_by_length`."""
+    """Draw the table from `uuas_by_length` as bars."""
     from probing.figures.plotly_base import new_figure
 
     length, measure = table.columns[1:3]
