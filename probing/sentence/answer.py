@@ -1,4 +1,4 @@
-"""Is this sentence's tree in the model's vectors? In a sentence."""
+"""Says in one sentence whether a sentence's tree is in the model's vectors."""
 
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.findings.exhibit import Answer, Finding
@@ -9,8 +9,9 @@ _MOSTLY = 2 / 3
 
 
 def sentence_answer(view: LayerView, baseline: BaselineTree | None = None) -> Answer:
-    """Of the lower tree, which is the probe's unless a baseline's is drawn in its place."""
-    analysis, shown = view.analysis, baseline.view if baseline else view
+    """Judge the lower tree, which is the probe's unless a baseline's is drawn in its place."""
+    analysis = view.analysis
+    shown = baseline.view if baseline else view
     if view.score is None or shown.score is None:
         why = f"no {analysis.UNIT} to score" if analysis.reference else "no reference"
         limit = Finding("Judge the probe's tree by eye.")
@@ -28,18 +29,26 @@ def sentence_answer(view: LayerView, baseline: BaselineTree | None = None) -> An
         limit = Finding(f"Both can make the same mistake. {floor}")
         return Answer(f"At layer {view.layer} the probe {found}.", limit)
     score = shown.attachment[1] if shown.attachment else view.score
-    word = "Yes" if score == 1 else "Mostly" if score >= _MOSTLY else "Partly"
-    word = word if view.score > chain else "No sign of it"
-    word = "Too easy to tell" if score == chain == 1 else word
+    if score == chain == 1:
+        word = "Too easy to tell"
+    elif view.score <= chain:
+        word = "No sign of it"
+    elif score == 1:
+        word = "Yes"
+    elif score >= _MOSTLY:
+        word = "Mostly"
+    else:
+        word = "Partly"
     return Answer(f"{word}: at layer {view.layer} the probe {found}.", Finding(floor))
 
 
 def _scores_told(view: LayerView, score: float) -> str:
-    """What to say after "the probe"."""
+    """Return the words that follow "the probe" and tell its scores."""
     if not view.attachment:
         return f"{view.outcome} ({view.analysis.measure.title} {score:.0%})"
     uas, las = view.attachment
-    scores, other = f"(LAS; UAS {uas:.0%}, UUAS {score:.0%})", view.analysis.unverified_reference
+    scores = f"(LAS; UAS {uas:.0%}, UUAS {score:.0%})"
+    other = view.analysis.unverified_reference
     if other:
         return f"agrees with {other} on the head and relation of {las:.0%} of the words {scores}"
     return f"gives {las:.0%} of the words the right head and relation {scores}"

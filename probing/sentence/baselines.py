@@ -62,12 +62,15 @@ def matching_view(view: LayerView, other: Analysis, layer: int | None) -> LayerV
 
 
 def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
-    """At the view's layer and variant where the baseline has them, and else at its own best."""
-    probes, shown = baseline.probes, matching_view(view, baseline, view.layer)
-    kind, model = shown.variant, probes.model.name
+    """Draw the baseline at the view's layer and variant if it has them, else at its own best."""
+    probes = baseline.probes
+    shown = matching_view(view, baseline, view.layer)
+    kind = shown.variant
+    model = probes.model.name
     stack = probes.stacks[kind]
     best = stack.best_layer
-    name, layered = model_title(model), len(stack.layers) > 1
+    name = model_title(model)
+    layered = len(stack.layers) > 1
     parts = [what_it_is(model), "It has a probe of its own."]
     if best in stack.test_uuas:
         where = f" at layer {best}" if layered else ""
@@ -80,26 +83,29 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     if kind != view.variant:
         parts.append(f"It has no {view.variant} probe, so this is its {kind} one.")
     parts.append(unequal_samples([(view.analysis, view.variant), (baseline, kind)]))
-    title = name + f", layer {shown.layer}" * layered
+    title = f"{name}, layer {shown.layer}" if layered else name
     return BaselineTree(name, title, shown, " ".join(parts).strip())
 
 
 def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") -> DepthCurve:
-    """The default layer is the depth probe's best on dev."""
+    """Return the depths at a layer, which by default is the depth probe's best on dev."""
     probes = analysis.probes
     if layer is None and DEPTH.name in probes.stacks:
         layer = probes.stacks[DEPTH.name].best_layer
-    if layer is None or (depths := analysis.reading(DEPTH.name, layer)) is None:
+    depths = None if layer is None else analysis.reading(DEPTH.name, layer)
+    if depths is None:
         raise ProbingError(
             f"The study {probes.study} lacks that depth probe. Run its command again with "
             "--probes depth to add it."
         )
-    name = (name or model_title(probes.model.name)) + f", layer {layer}" * (probes.model.layers > 1)
+    name = name or model_title(probes.model.name)
+    if probes.model.layers > 1:
+        name += f", layer {layer}"
     return DepthCurve(name, probes.model.name, depths)
 
 
 def unequal_samples(shown: Sequence[tuple[Analysis, str]]) -> str:
-    """Empty if these probes were all fitted on as many sentences."""
+    """Warn if these probes were fitted on unequal numbers of sentences, and else return ""."""
     names: dict[int, list[str]] = {}
     for analysis, kind in shown:
         size = analysis.probes.stacks[kind].sentences

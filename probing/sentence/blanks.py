@@ -39,7 +39,8 @@ class Edit:
 
 def words_around_blank(text: str) -> tuple[str, ...]:
     check_typed_length(text, _MOST_CHARACTERS)
-    if len(sides := _BLANK.split(text)) != 2:
+    sides = _BLANK.split(text)
+    if len(sides) != 2:
         fault = "no blank" if len(sides) == 1 else f"{len(sides) - 1} blanks"
         raise ProbingError(
             f"The sentence has {fault}. Write {BLANK} (three underscores) in place of one word, "
@@ -59,7 +60,7 @@ def words_around_blank(text: str) -> tuple[str, ...]:
 
 
 def checked_heads(words: Sequence[str], heads: str | Iterable[int]) -> tuple[int, ...]:
-    """Refused unless they make a tree of these words."""
+    """Return the heads as numbers, and refuse them unless they make a tree of these words."""
     given = re.findall(r"[^,\s]+", heads) if isinstance(heads, str) else list(map(_whole, heads))
     for head in given:
         if not re.fullmatch("[0-9]{1,4}", head) or int(head) > len(words):
@@ -106,8 +107,10 @@ def carried_heads(old: Graph, words: Sequence[str], parsed: Sequence[int]) -> tu
     A replaced word takes the place of the old one, the dependents of a deleted word move up to its
     head, and an added word keeps its parsed head.
     """
-    place_of, rows = matched_words(old.words, words), attachments(old)
-    heads, tops = list(parsed), []
+    place_of = matched_words(old.words, words)
+    rows = attachments(old)
+    heads = list(parsed)
+    tops = []
     for word, place in place_of.items():
         head = rows[word].head
         while head is not None and head not in place_of:

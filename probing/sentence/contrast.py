@@ -14,7 +14,7 @@ from probing.structural.decode import Pair
 
 
 def matched_words(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
-    """By least edits. A replaced word answers to its replacement; an added one, to none.
+    """Match words by least edits. A replaced word matches its replacement, and an added one none.
 
     >>> matched_words(["Owls", "hunt"], ["Wugs", "often", "hunt"])
     {0: 0, 1: 2}
@@ -27,7 +27,8 @@ def matched_words(first: Sequence[str], second: Sequence[str]) -> dict[int, int]
             cost[i, j] = min(
                 cost[i + 1, j + 1] + differ[i, j], cost[i + 1, j] + 1, cost[i, j + 1] + 1
             )
-    matched, i, j = {}, 0, 0
+    matched = {}
+    i = j = 0
     while i < len(first) and j < len(second):
         if cost[i, j] == cost[i + 1, j + 1] + differ[i, j]:
             matched[i] = j
@@ -59,7 +60,7 @@ class Side:
 
     @cached_property
     def changed_edges(self) -> set[tuple[int, ...]]:
-        """Of the probe's tree, or its phrases. Direction is not scored, so it is no change."""
+        """The probe's edges or phrases that the other view lacks, whatever their direction."""
         theirs = {frozenset(edge) for edge in _probe_edges(self.other)}
         return {
             edge
@@ -69,8 +70,9 @@ class Side:
 
     @cached_property
     def changed_reference(self) -> set[Pair]:
-        """(head, dependent) where the other reference has another head or label."""
-        theirs, there = _reference_arcs(self.other.analysis), self.counterpart.get
+        """The (head, dependent) pairs for which the other reference has another head or label."""
+        theirs = _reference_arcs(self.other.analysis)
+        there = self.counterpart.get
         return {
             (head, dependent)
             for head, dependent, label in _reference_arcs(self.view.analysis)
@@ -84,7 +86,7 @@ class Side:
             return f"Probe, layer {self.view.layer}"
         same_model = probes.model.name == self.other.analysis.probes.model.name
         name = probes.study if same_model else model_title(probes.model.name)
-        return name + f", layer {self.view.layer}" * (probes.model.layers > 1)
+        return f"{name}, layer {self.view.layer}" if probes.model.layers > 1 else name
 
 
 def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:
@@ -93,7 +95,7 @@ def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:
 
 
 def describe_differences(first: Side, second: Side) -> str:
-    """Plain text: how far the two trees differ, and what makes the comparison uneven."""
+    """Say in plain text how far the two trees differ, and what makes the comparison uneven."""
     gone, new = len(first.changed_edges), len(second.changed_edges)
     unit = first.view.analysis.UNIT
     if gone or new:

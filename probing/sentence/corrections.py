@@ -23,7 +23,7 @@ Corrections = tuple[Attachment, ...]
 
 
 def attachments(tree: Graph) -> list[Attachment]:
-    """One for each word, in order."""
+    """Return the attachment of each word, in order."""
     incoming = {edge.dependent: (edge.head, edge.label) for edge in tree.edges}
     return [
         Attachment(word, *incoming.get(word, (None, "root"))) for word in range(len(tree.words))
@@ -40,13 +40,14 @@ def corrected(analysis: Analysis, corrections: Corrections) -> Analysis:
     if not corrections or not analysis.reference:
         return analysis
     tree = with_attachments(analysis.reference, corrections)
-    if not (made := corrections_between(analysis.reference, tree)):
+    made = corrections_between(analysis.reference, tree)
+    if not made:
         return analysis
     return replace(analysis, reference=tree, corrected=frozenset(one.word for one in made))
 
 
 def with_head(tree: Graph, word: int, head: int | None) -> Graph:
-    """A new root takes the old one as its dependent, or there would be two."""
+    """Give the word this head. A new root takes the old one as its dependent, to keep one root."""
     _check_places(tree, word, head)
     label = attachments(tree)[word].label
     if head is not None:
@@ -68,8 +69,9 @@ def with_label(tree: Graph, word: int, label: str) -> Graph:
 
 
 def with_attachments(tree: Graph, changes: Iterable[Attachment]) -> Graph:
-    """All at once. Refused unless the result is a tree."""
-    changes, rows = list(changes), attachments(tree)
+    """Make all the changes at once, and refuse them unless the result is a tree."""
+    changes = list(changes)
+    rows = attachments(tree)
     known = {row.label for row in rows}
     for change in changes:
         _check_places(tree, change.word, change.head)
@@ -99,8 +101,10 @@ def _check_places(tree: Graph, *places: int | None) -> None:
 
 def _check_no_cycle(tree: Graph, rows: list[Attachment], word: int) -> None:
     path = [word]
-    while (head := rows[path[-1]].head) is not None and head not in path:
+    head = rows[word].head
+    while head is not None and head not in path:
         path.append(head)
+        head = rows[head].head
     if head != word:  # a cycle further up holds another change, and is told from there
         return
     name = _quoted(tree, word)

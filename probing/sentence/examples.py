@@ -58,7 +58,7 @@ def lesson_examples() -> tuple[Example, ...]:
 
 
 def stored_examples() -> list[Example]:
-    """Those of the menu and those of the lessons, each text once."""
+    """Return the examples of the menu and of the lessons, each text once."""
     return list({each.text: each for each in (*lesson_examples(), *examples())}.values())
 
 
@@ -68,7 +68,8 @@ def stored_sentence(text: str) -> Sentence | None:
 
 
 def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    store, key = _store(), _key(sentence, probes)
+    store = _store()
+    key = _key(sentence, probes)
     if (
         sentence.pipeline
         or sentence.language not in (None, ENGLISH)
@@ -86,7 +87,7 @@ def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
 
 
 def live_analyses(example: Example) -> list[Analysis]:
-    """Under the default studies. A graph has two: its own, and that of its words as a tree."""
+    """Analyse an example under the default studies. The words of a graph are also read as text."""
     sentence = read_sentences(example.text).sentences[0]
     sentences = [sentence, sentence.as_text()] if sentence.graph else [sentence]
     return [analyse(one, load_probes(studies_of(one.kind)[0])) for one in sentences]
@@ -113,7 +114,7 @@ def write_store(path: Path = STORED) -> None:
 
 @cache
 def _store() -> _Store:
-    """Empty if the file is missing, damaged or of another format: examples then run live."""
+    """Read the store. A missing, damaged or outdated file gives an empty one, so examples run."""
     try:
         with safe_open(STORED, framework="np") as file:
             index = json.loads(file.metadata()["index"])

@@ -63,7 +63,7 @@ def compare_references(
     parsed: Sequence[Graph],
     family: ProbeFamily = PAPER,
 ) -> Flattery:
-    """Each reference brings its own punctuation, as it would on the page."""
+    """Score the probe against the parser's trees and the gold ones, each with its punctuation."""
     points = [probe.project(rows) for rows in vectors]
     scores = [
         family.score(probe, lambda group: group.stack(points), Gold(graphs))[0]
@@ -78,7 +78,8 @@ def compare_references(
 
 
 def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
-    parser, sentences = shipped_parser(), [graph.words for graph in gold]
+    parser = shipped_parser()
+    sentences = [graph.words for graph in gold]
     parser.check_model(study.model)
     parsed = parser.parse_inputs(
         sentences, list(cached_inputs(sentences, parser.encoder(), parser.wiring))
@@ -87,7 +88,8 @@ def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
     variants = {}
     for variant in tree_families():
         layer = study.best_layer(variant)
-        probe, rows = study.probes(variant)[layer], vectors.layer(layer, sentences)
+        probe = study.probes(variant)[layer]
+        rows = vectors.layer(layer, sentences)
         compared = compare_references(probe, layer, rows, gold, parsed, FAMILIES[variant])
         variants[variant] = compared._asdict()
     return {"format": _FORMAT, "study": study.name, "sentences": len(gold), "variants": variants}

@@ -33,10 +33,11 @@ class Geometry(NamedTuple):
 
 
 def geometry_of(analysis: Analysis, variant: str) -> Geometry:
-    """Punctuation is left out, as it is of the score, unless there is nothing else."""
+    """Lay the words out in planes, without punctuation unless there is nothing else."""
     shown = np.flatnonzero(analysis.scored | ~analysis.scored.any())
     place = {anchor: index for index, anchor in enumerate(shown.tolist())}
-    stack, graph = analysis.probes.stacks[variant], analysis.reference
+    stack = analysis.probes.stacks[variant]
+    graph = analysis.reference
 
     def flat(distances: np.ndarray) -> Plane:
         return flatten(distances[np.ix_(shown, shown)])
@@ -58,7 +59,8 @@ def geometry_of(analysis: Analysis, variant: str) -> Geometry:
 
 def flatten(squared_distances: np.ndarray) -> Plane:
     """The first two principal components, signed so that early words tend to the left."""
-    halves, count = squared_distances.astype(np.float64) / -2, len(squared_distances)
+    halves = squared_distances.astype(np.float64) / -2
+    count = len(squared_distances)
     gram = halves - halves.mean(axis=0) - halves.mean(axis=1, keepdims=True) + halves.mean()
     values, axes = np.linalg.eigh(gram)
     variances = np.maximum(values[::-1], 0)
@@ -71,7 +73,7 @@ def flatten(squared_distances: np.ndarray) -> Plane:
 
 
 def steadied(planes: Sequence[Plane], start: int, target: Plane | None) -> list[Plane]:
-    """The one at `start` is turned to face `target`; going outwards, each to face its neighbour."""
+    """Turn the plane at `start` to face `target`, then each further one to face its neighbour."""
     turned = list(planes)
     if target:
         turned[start] = _facing(planes[start], target)

@@ -50,7 +50,8 @@ def encoder_of_vectors(
     )
     if (encoder.card.layers, encoder.card.width) != (card.layers, card.width):
         given, needed = (
-            (c.layers - c.first_layer, len(words[0]), c.width) for c in (encoder.card, card)
+            (each.layers - each.first_layer, len(words[0]), each.width)
+            for each in (encoder.card, card)
         )
         raise ProbingError(
             f"The vectors have the shape {given}, and {card.name} needs {needed}. "
@@ -63,7 +64,8 @@ def analyse_with(
     encoder: Encoder, sentences: Sequence[Sentence], probes: ProbeSet
 ) -> Iterator[Analysis | Skipped]:
     for sentence in (each.aligned() for each in sentences):
-        if reason := sentence.refusal() or encoder.refusal(sentence.words):
+        reason = sentence.refusal() or encoder.refusal(sentence.words)
+        if reason:
             yield Skipped(sentence.line, reason)
         else:
             yield analyse(sentence, probes, encoder.encode([sentence.words])[0])

@@ -38,25 +38,30 @@ class _Store(NamedTuple):
 
 @cache
 def language_examples() -> dict[Language, Example]:
-    """In the order of the languages' names. Each is a translation of the others."""
+    """Return the examples, which translate one another, in the order of the languages' names."""
     texts = json.loads((FOLDER / "languages.json").read_bytes())
     languages = sorted(map(Language, texts), key=lambda language: language.name)
     return {one: Example(f"In {one.name}", texts[one.code]) for one in languages}
 
 
 def example_sentence(text: str) -> Sentence | None:
-    """If it is one of these examples. It needs no splitter and no identifier."""
+    """Return the stored sentence if the text is an example, without splitting or identifying it."""
     for language, example in language_examples().items():
-        if example.text == text.strip() and (tree := _store().trees.get(language)):
+        if example.text != text.strip():
+            continue
+        tree = _store().trees.get(language)
+        if tree:
             return Sentence(tree.words, line=1, language=language, contractions=tree.contractions)
     return None
 
 
 def example_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    store, language = _store(), sentence.language
+    store = _store()
+    language = sentence.language
     if not language or sentence.graph or sentence.pipeline or probes.key != store.probes:
         return None
-    if not (tree := store.trees.get(language)) or tree.words != sentence.words:
+    tree = store.trees.get(language)
+    if not tree or tree.words != sentence.words:
         return None
 
     def stored(name: str) -> np.ndarray:
@@ -91,10 +96,11 @@ def write_store(path: Path = STORED) -> None:
 
 @cache
 def _store() -> _Store:
-    """Empty if the file is missing or damaged: the examples then run live."""
+    """Read the store. A missing or damaged file gives an empty one, and the examples run live."""
     try:
         with safe_open(STORED, framework="np") as file:
-            index, names = json.loads(file.metadata()["index"]), file.keys()
+            index = json.loads(file.metadata()["index"])
+            names = file.keys()
             probes = index.pop("probes")
             trees = {
                 Language(code): replace(read_conll(conllu).graphs[0], line=0)

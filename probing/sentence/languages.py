@@ -18,7 +18,7 @@ from probing.sentence.sentences import Sentence
 
 
 def parser_of(sentence: Sentence, probes: ProbeSet) -> ShippedParser | None:
-    """None if the sentence has a reference of its own, or if no parser of ours is a fair judge.
+    """Choose the parser, or None if the sentence has its own reference or none is a fair judge.
 
     The multilingual one serves the probes of its own model, and so costs no second download.
     """
@@ -60,14 +60,17 @@ def notes_under(sentence: Sentence, probes: ProbeSet) -> Iterator[str]:
 
 
 def why_multilingual(sentence: Sentence, card: ModelCard) -> str:
-    """For a visitor who only typed a sentence, and is asked to download a model."""
-    if card != MULTILINGUAL.card or (found := sentence.language_under(ENGLISH)) == ENGLISH:
+    """Tell a visitor who only typed a sentence why it needs this model, or else return ""."""
+    if card != MULTILINGUAL.card:
+        return ""
+    found = sentence.language_under(ENGLISH)
+    if found == ENGLISH:
         return ""
     return f"This text is taken to be in {found.name}, which needs the multilingual model."
 
 
 def splitting_note(sentence: Sentence, probes: ProbeSet) -> str | None:
-    """For a language whose words are often split wrongly. Every sentence in it has this."""
+    """Return the caution for a language whose words are often split wrongly, or else None."""
     found = sentence.language_under(ENGLISH)
     if parser_of(sentence, probes) != MULTILINGUAL or found not in measured_languages():
         return None
@@ -75,12 +78,13 @@ def splitting_note(sentence: Sentence, probes: ProbeSet) -> str | None:
 
 
 def multilingual_accuracy(sentence: Sentence, probes: ProbeSet) -> str | None:
-    """To follow "the reference is our parser's, and can be wrong:"."""
+    """Return the words that follow "the reference is our parser's, and can be wrong:"."""
     if parser_of(sentence, probes) != MULTILINGUAL:
         return None
     found = sentence.language_under(ENGLISH)
     measure = "we have not measured how often in this language."
-    if accuracy := measured_languages().get(found):
+    accuracy = measured_languages().get(found)
+    if accuracy:
         measure = (
             f"on raw {found.name} news and Wikipedia text (Parallel UD) it gives "
             f"{accuracy.uas:.1%} of words the right head."

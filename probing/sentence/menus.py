@@ -9,7 +9,7 @@ from probing.study.store import Study
 
 
 def probe_menu(studies: Sequence[Study]) -> dict[str, str]:
-    """Titles by name: shipped models, shipped baselines, then the user's."""
+    """Return titles by name: first shipped models, then shipped baselines, then the user's."""
 
     def place(study: Study) -> int:
         return is_baseline(study.model.name) if origin(study) == "shipped" else 2
@@ -18,13 +18,13 @@ def probe_menu(studies: Sequence[Study]) -> dict[str, str]:
 
 
 def model_menu(studies: Sequence[Study]) -> dict[str, str]:
-    """Titles by name, for studies of one corpus: the models, then the baselines."""
+    """Return titles by name for studies of one corpus: first the models, then the baselines."""
     ordered = sorted(studies, key=lambda study: is_baseline(study.model.name))
     return distinct({study.name: model_title(study.model.name) for study in ordered})
 
 
 def of_same_corpus(study: Study, studies: Sequence[Study]) -> list[Study]:
-    """The others that learned the same trees, and so answer to the same reference."""
+    """Return the other studies that learned the same trees, and so share a reference."""
 
     def learned(one: Study) -> tuple[str, ...]:
         return one.corpus.fingerprint, one.corpus.language, one.corpus.scheme

@@ -29,7 +29,8 @@ def parser_can_read(sentence: Sentence) -> bool:
 
 
 def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
-    if note := language_note(sentence, corpus):
+    note = language_note(sentence, corpus)
+    if note:
         yield note
     if sentence.graph:
         yield from sentence.formalism.remarks([sentence.graph])
@@ -43,7 +44,8 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
     elif not sentence.graph and not parser_can_judge(corpus):
         formalism = corpus.formalism
         way = " or ".join(notation.title for notation in formalism.notations) or formalism.title
-        way += ", or choose a spaCy pipeline," * formalism.is_tree
+        if formalism.is_tree:
+            way += ", or choose a spaCy pipeline,"
         yield (
             f"These probes learned {corpus_title(corpus)} ({Language.of(corpus.language).name}, "
             f"{scheme_title(corpus.scheme)}) and the parser gives English UD trees, so the probe's "
@@ -60,15 +62,16 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
 
 
 def language_of(sentence: Sentence, corpus: CorpusCard) -> Language:
-    """As it is taken under these probes."""
+    """Return the language that the sentence is taken to be in under probes of this corpus."""
     expected = _parser_language(sentence) if sentence.pipeline else Language.of(corpus.language)
     return sentence.language_under(expected)
 
 
 def language_note(sentence: Sentence, corpus: CorpusCard) -> str | None:
-    found, learned = language_of(sentence, corpus), Language.of(corpus.language)
+    found = language_of(sentence, corpus)
+    learned = Language.of(corpus.language)
     if sentence.pipeline and found == _parser_language(sentence):
-        return None  # `mismatches` tells of the pipeline's
+        return None  # `mismatches` reports the pipeline's language.
     if not found.differs_from(learned):
         return None
     result = "its score means little"
@@ -109,7 +112,7 @@ def mismatches(pipeline: Pipeline, corpus: CorpusCard) -> Iterator[str]:
 
 
 def source_note(corpus: CorpusCard) -> str:
-    """The one open corpus of phrase trees is far from everyday text. Empty for other graphs."""
+    """Warn that a named corpus of phrase trees may be far from everyday text, or return ""."""
     named = NAMED_CORPORA.get(corpus.name) if corpus.formalism.has_phrases else None
     if not named:
         return ""
@@ -119,7 +122,7 @@ def source_note(corpus: CorpusCard) -> str:
 
 
 def margins_of(probes: ProbeSet, variant: str) -> str:
-    """Worked out once: it reads the results of the study's baselines."""
+    """Return what `margins` says of the study. It is cached, since it reads other studies."""
 
     def say() -> str:
         study = next((each for each in studies if each.name == probes.study), None)

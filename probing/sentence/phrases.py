@@ -37,7 +37,7 @@ class PhraseAnalysis(Analysis):
 
 @dataclass(frozen=True, eq=False)
 class PhraseView(LayerView):
-    """No edge joins two words, and no word is the root."""
+    """A view of phrases, in which no edge joins two words and no word is the root."""
 
     analysis: PhraseAnalysis
 

@@ -21,7 +21,7 @@ class Pipeline(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "Pipeline":
-        """`name` is an installed package, or a folder. It is loaded, and its code runs."""
+        """Load the pipeline in an installed package or a folder, which runs its code."""
         parser = _parser(name)
         return cls(name, parser.language, scheme_of(parser.labels))
 

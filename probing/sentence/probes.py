@@ -40,14 +40,15 @@ class ProbeStack(NamedTuple):
     no_best: str = ""
 
     def doubts(self, layer: int) -> str:
-        """To follow the layer's test UUAS wherever it is quoted."""
-        return f" (flagged: {flag})" if (flag := self.flags.get(layer)) else ""
+        """Return the flag, if any, that must follow the layer's test UUAS wherever it is quoted."""
+        flag = self.flags.get(layer)
+        return f" (flagged: {flag})" if flag else ""
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
-        """The model's (layer, word, hidden) to (layer, word, rank), at this stack's layers."""
+        """Project the model's (layer, word, hidden) to (layer, word, rank) at these layers."""
         import torch
 
-        # On torch's threads, which are awake. NumPy's would compete with them.
+        # The product runs on torch's threads, which are awake. NumPy's would compete with them.
         chosen = torch.from_numpy(vectors[list(self.layers)].astype(self.weights.dtype, copy=False))
         return torch.bmm(chosen, torch.from_numpy(self.weights)).numpy()
 
@@ -65,7 +66,7 @@ class ProbeSet:
         return [variant for variant in tree_families() if variant in self.stacks]
 
     def choose(self, layer: int | None, variant: str | None) -> tuple[int, str]:
-        """The default variant is `paper` where the study has it; the default layer, its best."""
+        """Return the layer and variant: by default the first of `variants`, at its best layer."""
         kind = next((kind for kind in self.variants if variant in (kind, None)), None)
         if kind is None:
             raise ProbingError(
@@ -82,7 +83,7 @@ class ProbeSet:
 
 
 def choose_probes(kind: str, study: Study | str | Path | None, model: str | None) -> ProbeSet:
-    """Those of the study, or else of the first study of this model and kind of graph."""
+    """Load the study's probes, or else those of the first study of this model and kind of graph."""
     if study is None:
         study = studies_of(kind, full_name(model or DEFAULT_MODEL))[0]
     study = study if isinstance(study, Study) else find_study(study)
@@ -112,7 +113,7 @@ def probes_for(
 
 
 def study_for_language(sentences: Sequence[Sentence]) -> Study | None:
-    """None where the default will do, or where no multilingual probes read this kind of graph."""
+    """Return the multilingual study if the sentences need it and it can read them, or else None."""
     if sentences[0].kind != DEPENDENCY.name or parser_for(languages_of(sentences)) != MULTILINGUAL:
         return None
     try:
@@ -122,10 +123,11 @@ def study_for_language(sentences: Sequence[Sentence]) -> Study | None:
 
 
 def languages_of(sentences: Sequence[Sentence]) -> list[Language]:
-    """Each one's, as far as is known. Those that came as trees are judged together."""
+    """Return the sentences' languages. Unless all are known, one is returned for them together."""
     if all(sentence.language for sentence in sentences):
         return [sentence.language_under(ENGLISH) for sentence in sentences]
-    if pipeline := sentences[0].pipeline:
+    pipeline = sentences[0].pipeline
+    if pipeline:
         own = Language.of(pipeline.language)
         if own not in (MANY, UNKNOWN):
             return [own]
@@ -138,7 +140,7 @@ def multilingual_study() -> Study:
 
 
 def language_of_study(study: Study | str | Path | None) -> Language:
-    """What to expect of a text that is too short to show its own."""
+    """Return the language to expect of a text that is too short to show its own."""
     if study is None:
         return ENGLISH
     own = Language.of((study if isinstance(study, Study) else find_study(study)).corpus.language)
@@ -146,7 +148,7 @@ def language_of_study(study: Study | str | Path | None) -> Language:
 
 
 def load_probes(study: Study) -> ProbeSet:
-    """Kept until the study grows."""
+    """Load the study's probes. They stay in memory until its results are written again."""
     results = study.folder / RESULTS
     written = results.stat().st_mtime_ns if results.exists() else 0
     return _loaded.get((study.folder, study.name, written), lambda: _read(study))
@@ -181,9 +183,8 @@ def _stack(study: Study, kind: str) -> ProbeStack:
     usable = usable_layers(study, kind)
     probes = {layer: probe for layer, probe in study.probes(kind).items() if layer in usable}
     weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
-    tested = study.select(tree_measure(study.corpus.formalism).name, variant=kind).dropna(
-        subset="value"
-    )
+    measure = tree_measure(study.corpus.formalism)
+    tested = study.select(measure.name, variant=kind).dropna(subset="value")
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     sentences = study.probe_sentences(kind) or 0
     fitted = tuple(probe for probe in probes.values() if probe.extras)

@@ -67,7 +67,7 @@ class Analysis:
 
     @property
     def formalism(self) -> Formalism:
-        """The one that the probes learned."""
+        """The formalism that the probes learned."""
         return self.probes.corpus.formalism
 
     @property
@@ -81,7 +81,7 @@ class Analysis:
 
     @property
     def origin(self) -> Origin | None:
-        """Whose the reference is."""
+        """Where the reference tree came from, or None if there is none."""
         if self.corrected:
             return "corrected"
         if self.sentence.graph:
@@ -130,7 +130,7 @@ class Analysis:
         return self.counts(list(pairwise(np.flatnonzero(self.scored).tolist())))
 
     def judged_like(self, other: "Analysis") -> "Analysis":
-        """With the corrections made to `other`, which is of the same sentence."""
+        """Return this analysis with the corrections made to `other`, of the same sentence."""
         if not other.corrected:
             return self
         return replace(self, reference=other.reference, corrected=other.corrected)
@@ -139,7 +139,7 @@ class Analysis:
         return Counts(len(set(edges) & set(self.reference_edges)), len(self.reference_edges))
 
     def scores_by_layer(self, variant: str) -> dict[int, float]:
-        """Empty if there is nothing to find."""
+        """Return the score at each layer. The result is empty if there is nothing to find."""
         counts = self.counts_by_layer(variant)
         return {layer: each.found / each.whole for layer, each in counts.items() if each.whole}
 
@@ -147,7 +147,8 @@ class Analysis:
         layers = self.probes.stacks[variant].layers
         if not self.reference_edges:
             return dict.fromkeys(layers, Counts(0, 0))
-        if parses := [self.parse(variant, layer) for layer in layers if variant in self.points]:
+        if variant in self.points and layers:
+            parses = [self.parse(variant, layer) for layer in layers]
             parents = np.stack([parse.heads for parse in parses])
         else:
             kept = np.tile(self.scored, (len(layers), 1))
@@ -163,7 +164,7 @@ class Analysis:
         return self.readings[kind][stack.layers.index(layer)]
 
     def parse(self, kind: str, layer: int) -> Parse:
-        """Only for a kind of probe that has `points`."""
+        """Return the heads and labels at a layer. The kind of probe must be one in `points`."""
         if (kind, layer) not in self._parses:
             stack = self.probes.stacks[kind]
             place = stack.layers.index(layer)
@@ -223,7 +224,7 @@ class LayerView:
         return self.is_top(self.root)
 
     def is_top(self, anchor: int | None) -> bool | None:
-        """As in a study's Root score: no scored word is shallower in the reference."""
+        """Whether no scored word is shallower in the reference, as in a study's Root score."""
         reference = self.analysis.reference
         if anchor is None or not reference:
             return None
@@ -244,8 +245,9 @@ class LayerView:
 
     @cached_property
     def verdicts(self) -> dict[int, Verdict]:
-        """By dependent, and for a parse the root too. Direction counts only in a parse."""
-        reference, wanted = self.analysis.reference, set(self.analysis.reference_edges)
+        """The verdict on each dependent, and in a parse the root. Only a parse has directions."""
+        reference = self.analysis.reference
+        wanted = set(self.analysis.reference_edges)
         if not reference:
             return {}
         if not self.parse:
@@ -253,17 +255,21 @@ class LayerView:
                 b: "right" if (min(a, b), max(a, b)) in wanted else "wrong" for a, b in self.arcs
             }
         heads, labels = heads_and_labels(reference)
-        return {
-            word: "wrong"
-            if self.parse.heads[word] != heads[word]
-            else ("right" if self.label(word) == labels[word] else "mislabelled")
-            for word in np.flatnonzero(self.analysis.scored).tolist()
-        }
+        verdicts: dict[int, Verdict] = {}
+        for word in np.flatnonzero(self.analysis.scored).tolist():
+            if self.parse.heads[word] != heads[word]:
+                verdicts[word] = "wrong"
+            elif self.label(word) == labels[word]:
+                verdicts[word] = "right"
+            else:
+                verdicts[word] = "mislabelled"
+        return verdicts
 
     @property
     def attachment(self) -> tuple[float, float] | None:
-        """UAS and LAS, for a parse."""
-        if not self.parse or not (verdicts := list(self.verdicts.values())):
+        """The UAS and LAS of a parse, or None if there is no parse or nothing to judge."""
+        verdicts = list(self.verdicts.values()) if self.parse else []
+        if not verdicts:
             return None
         return 1 - verdicts.count("wrong") / len(verdicts), verdicts.count("right") / len(verdicts)
 
@@ -283,7 +289,7 @@ class LayerView:
 
     @property
     def score(self) -> float | None:
-        """By the analysis's measure."""
+        """The score by the analysis's measure, or None if there is nothing to score."""
         return self.analysis.counts(self.parts).share
 
     @property
@@ -292,7 +298,8 @@ class LayerView:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        notes, stack = self.analysis.notes, self.analysis.probes.stacks[self.variant]
+        notes = self.analysis.notes
+        stack = self.analysis.probes.stacks[self.variant]
         if stack.no_best and self.layer == stack.best_layer:
             notes = (*notes, stack.no_best)
         if self.depths is not None:
@@ -305,8 +312,10 @@ class LayerView:
         return (*notes, lack)
 
     def as_dict(self) -> dict[str, object]:
-        """For JSON. Indices count words; a word that is no anchor has no depth."""
-        analysis, places, reference = self.analysis, self.analysis.places, self.analysis.reference
+        """Return the fields for JSON. Indices count words, and only an anchor has a depth."""
+        analysis = self.analysis
+        places = analysis.places
+        reference = analysis.reference
 
         def by_word(values: np.ndarray) -> list[object]:
             at_place = dict(zip(places, values.tolist(), strict=True))
@@ -314,7 +323,8 @@ class LayerView:
 
         parsed = {}
         if self.parse:
-            kept, (uas, las) = analysis.scored, self.attachment or (None, None)
+            kept = analysis.scored
+            uas, las = self.attachment or (None, None)
             parsed = {
                 "probe_heads": np.where(kept, self.parse.heads + 1, np.array(None)).tolist(),
                 "probe_labels": [label or None for label in self.parse.labels.tolist()],

@@ -80,15 +80,18 @@ EXAMPLES = (
 
 
 def meaning_of(edit: Edit) -> str:
-    """Of a reading that an example has; else empty."""
-    readings = (
-        each for one in EXAMPLES if one.words == edit.words for each in one.readings.items()
-    )
-    return next((meaning for meaning, heads in readings if heads == edit.heads), "")
+    """Return what the edit's tree means if it is a reading of an example, and else ""."""
+    for example in EXAMPLES:
+        if example.words == edit.words:
+            for meaning, heads in example.readings.items():
+                if heads == edit.heads:
+                    return meaning
+    return ""
 
 
 def stored_rewiring(edit: Edit, probes: ProbeSet) -> Rewired | None:
-    if not (found := _store().get(_key(edit, probes))):
+    found = _store().get(_key(edit, probes))
+    if not found:
         return None
     before, after, *controls = (dict(zip(edit.candidates, row, strict=True)) for row in found[0])
     edges = [(left, right) for left, right in found[3]]
@@ -96,7 +99,8 @@ def stored_rewiring(edit: Edit, probes: ProbeSet) -> Rewired | None:
 
 
 def write_store() -> None:
-    probes, store = choose_probes(DEPENDENCY.name, None, None), {}
+    probes = choose_probes(DEPENDENCY.name, None, None)
+    store = {}
     for layer in probes.stacks[edited_kind(probes)].layers:
         for edit in (edit for example in EXAMPLES for edit in example.edits(layer)):
             result = rewire(edit, probes)
@@ -109,7 +113,7 @@ def write_store() -> None:
 
 @cache
 def _store() -> dict[str, Any]:
-    """Empty if the file is missing or damaged: the examples then run live."""
+    """Read the store. A missing or damaged file gives an empty one, and the examples run live."""
     return read_json(STORED, dict) or {}
 
 

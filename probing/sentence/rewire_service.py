@@ -30,23 +30,26 @@ def rewire_sentence(
     `heads` are as in CoNLL-U: 1 is the first word, and 0 marks the root. The blank is a word.
     `candidates` are the words whose chances are wanted: by default, the two likeliest.
     """
-    words, strength = blanks.words_around_blank(text), blanks.checked_strength(strength)
-    asked = words, blanks.checked_heads(words, heads), blanks.checked_candidates(candidates)
+    words = blanks.words_around_blank(text)
+    strength = blanks.checked_strength(strength)
+    checked_heads = blanks.checked_heads(words, heads)
+    checked_candidates = blanks.checked_candidates(candidates)
     probes = choose_probes(DEPENDENCY.name, study, model)
-    return rewire(Edit(*asked, probes.choose(layer, edited_kind(probes))[0], strength), probes)
+    layer, _ = probes.choose(layer, edited_kind(probes))
+    return rewire(Edit(words, checked_heads, checked_candidates, layer, strength), probes)
 
 
 def typed_words(text: str) -> tuple[str, ...]:
-    """An example's words are known: splitting them would import spaCy."""
+    """Return the text's words. An example's are looked up, since splitting would import spaCy."""
     known = (example.words for example in EXAMPLES if example.text == text.strip())
     return next(known, None) or blanks.words_around_blank(text)
 
 
 def ready_rewiring(edit: Edit, probes: ProbeSet) -> Rewired | None:
-    """If it needs no model."""
+    """Return the rewiring if it is stored or remembered, and so needs no model."""
     return stored_rewiring(edit, probes) or _rewirings.find((edit, probes.key))
 
 
 def remembered_rewiring(edit: Edit, probes: ProbeSet) -> Rewired:
-    """Shared by all visitors, so do not change it."""
+    """Compute the rewiring once. All visitors share the result, so do not change it."""
     return _rewirings.get((edit, probes.key), lambda: rewire(edit, probes))

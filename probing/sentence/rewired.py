@@ -39,7 +39,7 @@ _states: BoundedCache[np.ndarray] = BoundedCache(room=24 * 2**20, size=lambda ea
 
 @dataclass(frozen=True, repr=False)
 class Rewired:
-    """Chances are the model's probabilities for the blank, among all its words."""
+    """The result of an edit. Chances are the model's probabilities among all its words."""
 
     edit: Edit
     before: dict[str, float]  # by candidate
@@ -52,7 +52,7 @@ class Rewired:
 
     @property
     def shift(self) -> "Shift":
-        """From the untouched model."""
+        """How far the edit and the controls move the candidates from the untouched model."""
         return Shift.between([self.before] * (1 + len(self.controls)), [self.after, *self.controls])
 
     @property
@@ -96,7 +96,7 @@ def chance_text(chance: float) -> str:
 
 
 def shares(chances: Chances) -> dict[str, float]:
-    """Each candidate's chance if the blank must be one of them. One alone keeps its own."""
+    """Return each candidate's chance if the blank must be one of them. One alone keeps its own."""
     total = (math.fsum(chances.values()) or 1) if len(chances) > 1 else 1
     return {word: chance / total for word, chance in chances.items()}
 
@@ -116,7 +116,7 @@ class Shift(NamedTuple):
 
     @classmethod
     def between(cls, first: Sequence[Chances], second: Sequence[Chances]) -> "Shift":
-        """Each holds the chances under the probe's edit, and then under the controls."""
+        """Compare two lists, each of the chances under the probe's edit and then the controls."""
         own, *controls = (_moves(*each) for each in zip(first, second, strict=True))
         # Of two candidates, one gains what the other loses. The one that gains is named.
         word = max(sorted(own), key=lambda each: (round(abs(own[each]), 9), own[each] > 0))
@@ -150,7 +150,7 @@ def _moves(first: Chances, second: Chances) -> dict[str, float]:
 
 
 def compared(first: Rewired, second: Rewired) -> tuple[Shift, str]:
-    """One sentence under the trees A and B, with its verdict."""
+    """Return the shift from tree A to tree B of one sentence, with its verdict."""
     if first.edit == second.edit:
         return first.shift, f"{first.verdict} The trees are alike: re-attach a word in one."
     shift = Shift.between(*([each.after, *each.controls] for each in (first, second)))
@@ -159,7 +159,7 @@ def compared(first: Rewired, second: Rewired) -> tuple[Shift, str]:
 
 
 def editable_studies() -> list[Study]:
-    """The default one first."""
+    """Return the studies whose probes an edit can follow, with the default one first."""
     return [
         study
         for study in studies_of(DEPENDENCY.name)
@@ -209,7 +209,7 @@ def rewire(edit: Edit, probes: ProbeSet) -> Rewired:
 
 
 def starting_heads(words: tuple[str, ...]) -> tuple[int, ...]:
-    """The parser's, with the default model's likeliest word in the blank. Else, a chain."""
+    """Parse with the default model's likeliest word in the blank. With no tree, return a chain."""
     probes = choose_probes(DEPENDENCY.name, None, None)
     with MODELS.using(probes.model) as model:
         predictor = predictor_of(model.encoder())
@@ -221,7 +221,7 @@ def starting_heads(words: tuple[str, ...]) -> tuple[int, ...]:
 
 
 def _untouched(predictor: "Predictor", words: tuple[str, ...]) -> tuple["Prompt", np.ndarray]:
-    """With its states: (layer, piece, hidden)."""
+    """Return the prompt and its unedited states, of the shape (layer, piece, hidden)."""
     prompt = predictor.prompt(words, words.index(BLANK))
     if not prompt.of_word:
         raise ProbingError("This model reads from the left: put a word before the blank.")
@@ -246,8 +246,10 @@ def _named(pieces: dict[str, int], chances: np.ndarray) -> dict[str, float]:
 
 
 def _notes(edit: Edit, probes: ProbeSet, sees_all: bool) -> tuple[str, ...]:
-    notes, learned = [], Language.of(probes.corpus.language)
-    if (found := identify([w for w in edit.words if w != BLANK], learned)).differs_from(learned):
+    notes = []
+    learned = Language.of(probes.corpus.language)
+    found = identify([word for word in edit.words if word != BLANK], learned)
+    if found.differs_from(learned):
         notes.append(
             f"This sentence is taken to be in {found.name}, and these probes are for "
             f"{learned.name}, so the edit means little."

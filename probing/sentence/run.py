@@ -57,7 +57,7 @@ def check(sentence: Sentence, probes: ProbeSet) -> None:
 
 
 def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = None) -> Analysis:
-    """`vectors` is the (layer, word, hidden) of a model that only the caller can run."""
+    """Analyse a sentence. `vectors` is the (layer, word, hidden) of a model that the caller ran."""
     sentence = sentence.aligned()
     check(sentence, probes)
 
@@ -72,7 +72,10 @@ def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = N
 def analyse_all(sentences: Iterable[Sentence], probes: ProbeSet) -> Iterator[Analysis | Skipped]:
     """For each sentence in order, its analysis or why it has none. Memory stays flat."""
     checked = (_unless_refused(sentence.aligned(), probes) for sentence in sentences)
-    while batch := list(islice(checked, _SENTENCES_PER_BATCH)):
+    while True:
+        batch = list(islice(checked, _SENTENCES_PER_BATCH))
+        if not batch:
+            return
         accepted = [one for one in batch if isinstance(one, Sentence)]
         analyses = _analyse_batch(accepted, probes, _encode)
         yield from (next(analyses) if isinstance(one, Sentence) else one for one in batch)
@@ -104,10 +107,15 @@ def _analyse_batch(
     vectors = source(probes.model, sentences)
     references = [_own_reference(sentence) for sentence in sentences]
     parsers = [parser_of(sentence, probes) for sentence in sentences]
-    for parser in filter(parsers.__contains__, PARSERS):
+    for parser in PARSERS:
+        if parser not in parsers:
+            continue
         places = [place for place, own in enumerate(parsers) if own == parser]
-        typed, same = [sentences[place] for place in places], probes.model == parser.card
-        for_parser = [vectors[place] for place in places] if same else source(parser.card, typed)
+        typed = [sentences[place] for place in places]
+        if probes.model == parser.card:
+            for_parser = [vectors[place] for place in places]
+        else:
+            for_parser = source(parser.card, typed)
         trees = shipped_parser(parser).parse_many(
             [sentence.words for sentence in typed], for_parser
         )

@@ -63,7 +63,7 @@ class Sentence:
 
     @property
     def formalism(self) -> Formalism:
-        """Text gets the parser's."""
+        """The formalism of the graph. Plain text counts as dependencies, as the parser gives."""
         return formalism_named(self.graph.kind) if self.graph else DEPENDENCY
 
     @property
@@ -87,13 +87,13 @@ class Sentence:
         return replace(self, graph=self.formalism.aligned(graph), alignment="aligner")
 
     def with_text(self, text: str) -> "Sentence":
-        """An AMR that came with no sentence, over this one."""
+        """Return an AMR that came with no sentence, with this text as its sentence."""
         assert self.graph
         check_typed_length(text)
         return Sentence.of(with_sentence(self.graph, text), self.language)
 
     def as_text(self, pipeline: str | None = None) -> "Sentence":
-        """Its words alone, to be parsed."""
+        """Return the sentence without its graph, so that its words are parsed."""
         chosen = Pipeline.named(pipeline) if pipeline else None
         return Sentence(
             self.words, pipeline=chosen, language=self.language, contractions=self.contractions
@@ -104,7 +104,7 @@ class Sentence:
         return replace(self, graph=with_node_words(self.graph, node, words), alignment="corrected")
 
     def refusal(self) -> str | None:
-        """Why no model could probe it. Align it first."""
+        """Say why no model could probe the sentence, or return None. Align the sentence first."""
         if not self.words:
             return "the graph has no sentence. Add a # ::snt line above it."
         if len(self.words) > MAX_WORDS:
@@ -163,7 +163,7 @@ def read_sentences(
 def whole_sentence(
     text: str, pipeline: str | None, language: Language | None, expected: Language
 ) -> Sentence | None:
-    """Prose as one sentence, whatever stops and line breaks it has. None if it has no words."""
+    """Read prose as one sentence, whatever its stops and line breaks. With no words, it is None."""
     if pipeline:
         parts = read_sentences(text, None, pipeline, language).sentences
         forms = tuple(word for part in parts for word in part.words)

@@ -43,9 +43,10 @@ def read_typed(
 
 
 def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    """The analysis, if it needs no model. Always the same object, so its figures stay cached."""
+    """Return the analysis if it needs no model. The object is reused, so figures stay cached."""
     key = _key(sentence, probes)
-    if stored := stored_analysis(sentence, probes) or example_analysis(sentence, probes):
+    stored = stored_analysis(sentence, probes) or example_analysis(sentence, probes)
+    if stored:
         return _analyses.get(key, lambda: stored)
     return _analyses.find(key)
 

@@ -11,11 +11,13 @@ from probing.structural.labelled import LABELLED
 
 
 def translated_views(languages: Iterable[Language]) -> dict[Language, LayerView]:
-    """Under the joint labelled probe, at the layer that was best on dev."""
-    probes, views = load_probes(multilingual_study()), {}
+    """Return each example under the joint labelled probe, at the layer that was best on dev."""
+    probes = load_probes(multilingual_study())
+    views = {}
     for language in languages:
         sentence = example_sentence(language_examples()[language].text)
-        if not sentence or not (analysis := example_analysis(sentence, probes)):
+        analysis = example_analysis(sentence, probes) if sentence else None
+        if not analysis:
             raise ProbingError(
                 f"The stored example in {language.name} is missing, or was read with other probes. "
                 "Run `python -m probing.sentence.language_examples`, or install Parsescope again."

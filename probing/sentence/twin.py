@@ -23,14 +23,15 @@ def can_have_twin(tree: Graph | None) -> bool:
 
 
 def nonsense_twin(tree: Graph) -> str:
-    """A repeated word gets the same stem each time."""
+    """Return the sentence with invented stems. A repeated word gets the same stem each time."""
     unused = {tag: cycle(stems) for tag, stems in _STEMS.items()}
     stems: dict[tuple[str, str], str] = {}
     words = list(tree.words)
     for place, (word, tag) in enumerate(zip(tree.words, tree.upos, strict=True)):
         if not _is_content(tree, place):
             continue
-        if (key := (word.lower(), tag)) not in stems:
+        key = (word.lower(), tag)
+        if key not in stems:
             stems[key] = next(unused[tag])
         invented = _inflected(stems[key], _ending(tree, place))
         words[place] = invented.capitalize() if word[0].isupper() else invented
@@ -53,12 +54,17 @@ def _ending(tree: Graph, place: int) -> str:
     if re.search(r"[aeiouy].*ing$", word):
         return "ing"
     # Spelling does not tell "wrote" from "hunt", so the verb's dependents decide.
-    dependents = [(e.label, tree.words[e.dependent]) for e in tree.edges if e.head == place]
-    if auxiliaries := [form for label, form in dependents if label.startswith("aux")]:
+    dependents = [
+        (edge.label, tree.words[edge.dependent]) for edge in tree.edges if edge.head == place
+    ]
+    auxiliaries = [form for label, form in dependents if label.startswith("aux")]
+    if auxiliaries:
         return "ed" if _TAKES_A_PARTICIPLE.fullmatch(auxiliaries[-1]) else ""
     has_subject = any("subj" in label for label, _ in dependents)
     return "ed" if has_subject or word.endswith("ed") else ""
 
 
 def _inflected(stem: str, ending: str) -> str:
-    return stem + "e" * (ending == "s" and stem.endswith("ch")) + ending
+    if ending == "s" and stem.endswith("ch"):
+        return stem + "es"
+    return stem + ending

@@ -22,11 +22,11 @@ class Candidate(NamedTuple):
 
 
 def candidates(view: GraphIndex, node: int) -> list[Candidate]:
-    """The best reading of each run of words, in word order."""
+    """Return the strongest candidate for each run of words, in word order."""
     if view.is_constant(node):
         found = _constant(view, node)
-    elif parts := view.name_parts(node):
-        found = _name(view.words, [view.labels[part] for part in parts])
+    elif view.name_parts(node):
+        found = _name(view.words, [view.labels[part] for part in view.name_parts(node)])
     else:
         found = _concept(view, node)
     ranked = sorted(found, key=lambda candidate: candidate.strength)
@@ -34,6 +34,7 @@ def candidates(view: GraphIndex, node: int) -> list[Candidate]:
 
 
 def cued(words: list[str], cues: Sequence[str], strength: float = _CUE) -> Iterator[Candidate]:
+    """Yield each run of words that matches a cue. A cue is weaker the later it is listed."""
     for rank, cue in enumerate(cues):
         first, *rest = cue.split()
         for start, word in enumerate(words):
@@ -72,7 +73,8 @@ def _concept(view: GraphIndex, node: int) -> Iterator[Candidate]:
     if is_frame(label) and label != "include-91":
         return
     for index, word in enumerate(words):
-        if strength := english.likeness(lemma, word):
+        strength = english.likeness(lemma, word)
+        if strength:
             yield Candidate((index,), strength)
         elif "".join(words[index : index + 2]) == lemma:  # any more
             yield Candidate((index, index + 1), SAME)
@@ -90,10 +92,11 @@ def _is_under_negation(view: GraphIndex, node: int) -> bool:
 
 
 def _phrase(words: list[str], parts: list[str]) -> Iterator[Candidate]:
-    """`give-up` as `gave up`, `gave it up` or `giveup`; else its weightiest part alone."""
+    """Find `give-up` as `gave up`, `gave it up` or `giveup`, and more weakly as one part alone."""
     content = [part for part in parts if part not in lexicon.FUNCTION_WORDS] or parts
     for start, word in enumerate(words):
-        if strength := english.likeness("".join(parts), spelling(word)):
+        strength = english.likeness("".join(parts), spelling(word))
+        if strength:
             yield Candidate((start,), strength if strength >= DERIVED else PART)
         if english.likeness(parts[0], word) >= DERIVED:
             ahead = range(start + 1, min(start + 2 * len(parts), len(words)))
@@ -110,6 +113,7 @@ def _constant(view: GraphIndex, node: int) -> Iterator[Candidate]:
     words, label, role = view.words, view.labels[node], view.role(node)
     if role == "wiki" or any(node in view.name_parts(head) for _, head in view.incoming[node]):
         return
+    value = english.digits_value(label)
     if role == "polarity":
         for candidate in cued(words, lexicon.NEGATIONS, SAME):
             # `never` is also `ever`, and `cannot` also `possible-01`.
@@ -119,7 +123,7 @@ def _constant(view: GraphIndex, node: int) -> Iterator[Candidate]:
         yield from cued(words, ["please", "kindly"])
     elif role == "mode":
         yield from cued(words, {"expressive": ["!"], "interrogative": ["?"]}.get(label, []))
-    elif (value := english.digits_value(label)) is not None:
+    elif value is not None:
         yield from _number(words, value)
         yield from cued(words, lexicon.NUMBER_CUES.get(label, ()))
         if role == "month" and value in range(1, 13):
@@ -128,7 +132,8 @@ def _constant(view: GraphIndex, node: int) -> Iterator[Candidate]:
     else:
         yield from _name(words, [label])
         yield from cued(words, lexicon.NUMBER_CUES.get(label, ()))
-        if clock := re.fullmatch(r"([0-9]{1,2}):[0-9]{2}", label):
+        clock = re.fullmatch(r"([0-9]{1,2}):[0-9]{2}", label)
+        if clock:
             yield from _number(words, int(clock[1]) % 12 or 12)
 
 
@@ -143,8 +148,9 @@ def _number(words: list[str], value: float) -> Iterator[Candidate]:
 
 
 def _name(words: list[str], parts: list[str]) -> Iterator[Candidate]:
-    """A name however the sentence cuts it; else its adjective, its initials or a word of it."""
-    target, spelled = spelling("".join(parts)), [spelling(word) for word in words]
+    """Find a name however the sentence cuts it, and also its adjective, initials or one word."""
+    target = spelling("".join(parts))
+    spelled = [spelling(word) for word in words]
     if not target:
         yield from (Candidate((index,), SAME) for index, w in enumerate(words) if w in parts)
         return
@@ -154,7 +160,8 @@ def _name(words: list[str], parts: list[str]) -> Iterator[Candidate]:
         if not word:
             continue
         ahead = range(start, min(start + _LONGEST_NAME, len(words)))
-        run, text = [index for index in ahead if spelled[index]], ""
+        run = [index for index in ahead if spelled[index]]
+        text = ""
         for length, index in enumerate(run, start=1):
             text += spelled[index]
             if text.removesuffix("s") == target or text == target:

@@ -26,7 +26,7 @@ _AFTER_DIGITS = re.compile(r"(?<=[0-9])(st|nd|rd|th|s|%)$")
 
 @cache
 def _lemma_tables() -> list[dict[str, list[str]]]:
-    """spaCy's tables, read directly: importing spaCy would import torch."""
+    """Read spaCy's lemma tables from their files, since importing spaCy would import torch."""
 
     def load(name: str) -> dict:
         path = files("spacy_lookups_data") / "data" / f"en_lemma_{name}.json.gz"
@@ -64,7 +64,7 @@ def stems(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=200_000)
 def likeness(concept: str, word: str) -> float:
-    """From 0 to `SAME`, for a concept without its sense number and a lower-case word."""
+    """Rate from 0 to `SAME` how like a concept, less its sense number, a lower-case word is."""
     if concept == word:
         return SAME
     if concept in lemmas(word):
@@ -74,7 +74,8 @@ def likeness(concept: str, word: str) -> float:
     if word in lexicon.FUNCTION_WORDS or concept in lexicon.FUNCTION_WORDS:
         return 0.0
     shared = shared_start(concept, word)
-    if shared >= 2 and (roots := stems(concept) & stems(word)):
+    roots = stems(concept) & stems(word) if shared >= 2 else frozenset()
+    if roots:
         # A short root is common by chance: `pal-ate` and `pal-e`.
         is_plain = concept in roots or concept.removesuffix("e") in roots or word in roots
         return DERIVED if is_plain or max(map(len, roots)) > 3 else PART
@@ -86,13 +87,15 @@ def likeness(concept: str, word: str) -> float:
 
 
 def shared_start(one: str, other: str) -> int:
+    """Count the characters that the two words have in common at their start."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def without_negation(word: str) -> str:
-    """`happy` for `unhappy` and `use` for `useless`; empty if there is no such affix."""
-    if match := _NEGATIVE_PREFIX.fullmatch(word):
+    """Return `happy` for `unhappy` and `use` for `useless`, or "" if there is no such affix."""
+    match = _NEGATIVE_PREFIX.fullmatch(word)
+    if match:
         return match[2]
     return word[: word.rindex("less")] if "less" in word[3:] else ""
 

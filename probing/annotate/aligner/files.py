@@ -28,13 +28,15 @@ class AlignedText:
 
 
 def align_text(text: str) -> AlignedText:
-    refuse_other_notation(text, notation := detect_format(text))
+    notation = detect_format(text)
+    refuse_other_notation(text, notation)
     if notation and notation != PENMAN.name:
         raise ProbingError(
             f"This is a file in {NOTATIONS[notation].title}, whose nodes have their words already. "
             "Give a PENMAN file to align."
         )
-    lines, result = split_lines(text), AlignedText()
+    lines = split_lines(text)
+    result = AlignedText()
     insertions: Insertions = defaultdict(list)
     for entry in split_entries(lines):
         try:

@@ -9,11 +9,13 @@ _REACH = 3  # how far from a neighbour's word a paraphrase may stand
 
 
 def fill(view: GraphIndex, aligned: Alignment) -> Alignment:
+    """Return the alignment with words for those unplaced concepts that a last resort can place."""
     aligned = dict(aligned)
     for node in range(len(view.labels)):
         if node not in aligned and _is_content(view, node):
             words = _twin(view, node, aligned) or _paraphrase(view, node, aligned)
-            aligned |= {node: words} if words else {}
+            if words:
+                aligned[node] = words
     return aligned
 
 

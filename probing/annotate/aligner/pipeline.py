@@ -26,7 +26,8 @@ def align(graph: Graph) -> Graph:
     options = {node: candidates(view, node) for node in seekers}
     placed = Placement(view, options).solve()
     # A negation inside a word must not take another's `not`, and only now do we know the words.
-    if affixes := [n for n in options if subgraphs.is_in_affix(view, n, placed) is not None]:
+    affixes = [node for node in options if subgraphs.is_in_affix(view, node, placed) is not None]
+    if affixes:
         placed = Placement(view, options | {node: [] for node in affixes}).solve()
     aligned = subgraphs.complete(view, placed)
     aligned = subgraphs.complete(view, leftovers.fill(view, aligned))

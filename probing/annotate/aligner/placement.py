@@ -74,7 +74,8 @@ class Placement:
     def _improve(self, node: int) -> bool:
         """Take the best candidate, counting what its present owner gains or loses by moving."""
         before = self._remove(node)
-        best, best_move = self._score(node, before) if before else 0.0, [(node, before)]
+        best = self._score(node, before) if before else 0.0
+        best_move = [(node, before)]
         for candidate in self._shortlist(node):
             if candidate != before:
                 gain, move = self._try(node, candidate)
@@ -148,7 +149,10 @@ def _with_priors(view: GraphIndex, node: int, found: list[Candidate]) -> list[Ca
             opens_sentence = not any(map(spelling, view.words[:word]))
             return opens_clause + (opens_sentence and node == view.graph.root)
         if label in ("multi-sentence", "and"):
-            return -2 * (not any(map(spelling, view.words[word:])))
-        return (word == found[0].words[0]) / 2 if len(view.incoming[node]) > 1 else 0
+            ends_sentence = not any(map(spelling, view.words[word:]))
+            return -2 if ends_sentence else 0
+        if len(view.incoming[node]) > 1 and word == found[0].words[0]:
+            return 0.5
+        return 0
 
     return [c._replace(strength=c.strength + _PRIOR * prior(c.words[0])) for c in found]

@@ -17,7 +17,7 @@ class Score:
 
     @classmethod
     def of(cls, pairs: list[tuple[Node, Node]]) -> "Score":
-        """From each node as we aligned it and as the file did."""
+        """Count the score from pairs of a node as we aligned it and as the file did."""
         both = [(ours, given) for ours, given in pairs if ours.words and given.words]
         return cls(
             nodes=len(pairs),
@@ -41,7 +41,7 @@ class Score:
 
     @property
     def agreement(self) -> float:
-        """Among nodes that both aligned: the fair measure where the file leaves many out."""
+        """The share that is right among nodes that both aligned, however many the file omits."""
         return _share(self.right, self.both)
 
     @property

@@ -22,7 +22,7 @@ _DEGREES = ("more", "most", "less", "least")
 
 
 def is_in_affix(view: GraphIndex, node: int, aligned: Alignment) -> int | None:
-    """For a negation, the node whose word already holds it, as `unhappy` does."""
+    """Return the node whose word already holds this negation, as `unhappy` does, or None."""
     if view.role(node) != "polarity" or not view.is_constant(node):
         return None
     head = view.incoming[node][0][1]
@@ -39,6 +39,7 @@ def is_in_affix(view: GraphIndex, node: int, aligned: Alignment) -> int | None:
 
 
 def complete(view: GraphIndex, placed: Alignment) -> Alignment:
+    """Return the alignment with words for the nodes that belong with a placed node."""
     aligned = dict(placed)
     for name in placed:
         aligned = _name_parts(view, name, placed[name]) | aligned
@@ -55,8 +56,12 @@ def _name_parts(view: GraphIndex, name: int, span: tuple[int, ...]) -> Alignment
     """Each string of a name takes its own words of the span, or failing that all of them."""
     parts, rest = {}, list(span)
     for part in view.name_parts(name):
-        target, taken = spelling(view.labels[part]), []
-        while rest and target.startswith(piece := spelling(view.words[rest[0]])):
+        target = spelling(view.labels[part])
+        taken = []
+        while rest:
+            piece = spelling(view.words[rest[0]])
+            if not target.startswith(piece):
+                break
             target = target.removeprefix(piece)
             taken.append(rest.pop(0))
         parts[part] = tuple(taken) or tuple(rest) or span
@@ -65,7 +70,8 @@ def _name_parts(view: GraphIndex, name: int, span: tuple[int, ...]) -> Alignment
 
 def _hosts(view: GraphIndex, node: int, aligned: Alignment) -> Iterator[int]:
     """The nodes that this one may share a word with, the likeliest first."""
-    label, heads = view.labels[node], [head for _, head in view.incoming[node]]
+    label = view.labels[node]
+    heads = [head for _, head in view.incoming[node]]
     if view.is_constant(node):
         if view.role(node) in ("polarity", "mode", "polite"):
             yield from heads
@@ -92,7 +98,7 @@ def _hosts(view: GraphIndex, node: int, aligned: Alignment) -> Iterator[int]:
 
 
 def _own_word_near(view: GraphIndex, node: int, aligned: Alignment, host: int) -> tuple[int, ...]:
-    """`river` in `the river Nile`, or `what` in `what she said`."""
+    """Find a free word near the host's, as `river` in `the river Nile` or `what` in `what I do`."""
     span = aligned[host]
     if view.children(node, "name"):
         found = [c.words for c in candidates(view, node) if c.strength >= english.INFLECTED]

@@ -24,7 +24,7 @@ class GraphIndex:
         return not self.graph.nodes[node].variable
 
     def lemma(self, node: int) -> str:
-        """`want` for `want-01`."""
+        """Return the label without its sense number: `want` for `want-01`."""
         return self.labels[node] if self.is_constant(node) else _SENSE.sub("", self.labels[node])
 
     def role(self, node: int) -> str:
@@ -44,7 +44,7 @@ class GraphIndex:
         return [child for *_, child in sorted(numbered)]
 
     def name_parts(self, node: int) -> list[int]:
-        """The strings of a `name` node; nothing for any other node."""
+        """Return the strings of a `name` node. Any other node has none."""
         if self.labels[node] != "name" or self.is_constant(node):
             return []
         return [part for part in self.operands(node) if self.is_constant(part)]
@@ -59,6 +59,6 @@ class GraphIndex:
 
 
 def _plain(text: str) -> str:
-    """Lower case, without accents or curly apostrophes."""
+    """Return the text in lower case, without accents or curly apostrophes."""
     letters = unicodedata.normalize("NFD", text.lower().replace("’", "'"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

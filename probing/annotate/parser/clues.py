@@ -54,7 +54,7 @@ class Gaps:
         }
 
     def open_places(self, within_words: bool) -> Iterator[int]:
-        """Those that are not left to the rules."""
+        """Yield the places that the splitter decides, which are those not left to the rules."""
         for place in range(1, len(self.run)):
             if (
                 place not in self._settled
@@ -68,7 +68,7 @@ class Gaps:
         return self.kinds[place - 1] in _LETTERS and self.kinds[place] in _LETTERS
 
     def clues(self, place: int, known: Container[str]) -> list[str]:
-        """`known` holds the treebank's words, folded."""
+        """Return the clues at a place. `known` holds the treebank's words, folded."""
         before, after = _around(self.text, place, 3)
         if self.is_within_letters(place):
             family, clues = "w", list(self._of_letters(place, known))
@@ -111,11 +111,12 @@ class Gaps:
                 yield f"word {last}|{right}"
 
     def _of_letters(self, place: int, known: Container[str]) -> Iterator[str]:
-        if "H" in (kinds := self.kinds[place - 1 : place + 1]):
+        kinds = self.kinds[place - 1 : place + 1]
+        if "H" in kinds:
             yield f"kinds {kinds}"
             return
         left, right = self._stretches(place)
-        seen = "".join("ny"[part in known] for part in (left, right, left + right))
+        seen = _which_are_known((left, right, left + right), known)
         yield f"known {seen} {min(len(left), 3)} {min(len(right), 3)}"
         yield f"word {left}|{right}"
         for name, part, other in ("left", left, right), ("right", right, left):
@@ -140,7 +141,7 @@ class Gaps:
         if offset:
             start, stop = place - offset, place - offset + size
             parts = self.text[start:place], self.text[place:stop], self.text[start:stop]
-            yield f"jieba {at} " + "".join("ny"[part in known] for part in parts)
+            yield f"jieba {at} " + _which_are_known(parts, known)
             yield f"jieba first {parts[0][:3]}|"
             yield f"jieba last |{parts[1][:3]}"
         else:
@@ -156,13 +157,18 @@ class Gaps:
 
 
 def contraction_clues(tokens: Sequence[str], index: int) -> list[str]:
-    """Whether French `des` is `de les` here, or an article."""
+    """Return the clues to whether a token is a contraction here, as French `des` may be."""
     earlier, before, after = (
         folded(tokens[place][-_LONGEST_WORD:]) if 0 <= place < len(tokens) else " "
         for place in (index - 2, index - 1, index + 1)
     )
     context = "", f"{earlier} _|", f"{before}|", f"-{before[-2:]}|", f"|-{after[-1]}"
     return ["c", *(f"c {tokens[index].lower()} {clue}" for clue in context)]
+
+
+def _which_are_known(parts: Sequence[str], known: Container[str]) -> str:
+    """Return a letter for each part: `y` if it is known, and `n` if it is not."""
+    return "".join("y" if part in known else "n" for part in parts)
 
 
 def _around(text: str, place: int, reach: int) -> tuple[str, str]:

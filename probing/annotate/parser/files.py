@@ -26,7 +26,7 @@ _SAMPLES, _SAMPLE_CHARACTERS = 40, 500
 
 
 def choose_parser(text: str, language: Language | None) -> tuple[ShippedParser, list[str]]:
-    """One for the whole file, and what to know before trusting it there."""
+    """Choose one parser for the whole file, and return it with the cautions that apply."""
     notation = _parsable_notation(text)
     if language and language != MANY:
         found = [language]
@@ -55,22 +55,27 @@ def parse_file_text(
     """
     parser.check_model(encoder.card)
     notation = _parsable_notation(text)
-    own, language = Language.of(parser.language), None if language == MANY else language
-    if language and (reason := _other_language(language, own)):
+    own = Language.of(parser.language)
+    if language == MANY:
+        language = None
+    reason = _other_language(language, own) if language else None
+    if reason:
         raise ProbingError(f"The text is {reason}")
     if not notation:
         return _parsed(_prose_blocks(text, language, own), encoder, parser)
     # A treebank is judged as a whole, so that it keeps every sentence.
     blocks = list(read_blocks(text))
     sentences = [_words(block) for block in blocks if isinstance(block, Block)]
-    if reason := _other_language(language or language_of_corpus("", sentences), own):
+    reason = _other_language(language or language_of_corpus("", sentences), own)
+    if reason:
         raise ProbingError(f"The file is {reason}")
     return _parsed(blocks, encoder, parser)
 
 
 def _parsable_notation(text: str) -> str | None:
-    """None for prose."""
-    refuse_other_notation(text, notation := detect_format(text))
+    """Return the text's notation, or None for prose. Refuse one that the parser cannot take."""
+    notation = detect_format(text)
+    refuse_other_notation(text, notation)
     if notation and notation != "conll":
         way = "To align its graphs with their words, use `probing align`."
         if notation != "penman":
@@ -95,7 +100,8 @@ def _other_language(language: Language, own: Language) -> str | None:
 def _prose_blocks(text: str, language: Language | None, own: Language) -> Iterator[Block | Skipped]:
     sentences = split_sentences(text, language, ENGLISH if own == MANY else own)
     for number, (words, found) in enumerate(sentences, start=1):
-        if reason := _other_language(found, own):
+        reason = _other_language(found, own)
+        if reason:
             yield Skipped(words[0].line, f"the sentence is {reason}")
             continue
         tokens = list(tokens_of_words(words))
@@ -105,14 +111,17 @@ def _prose_blocks(text: str, language: Language | None, own: Language) -> Iterat
 
 def _rows(tokens: Sequence[Token]) -> Iterator[ConllRow]:
     """A contraction is a range row above its words."""
-    blank, first = ConllRow._make("_" * len(ConllRow._fields)), 1
+    blank = ConllRow._make("_" * len(ConllRow._fields))
+    first = 1
     for typed, words, space_after in tokens:
-        last, misc = first + len(words) - 1, "_" if space_after else "SpaceAfter=No"
+        last = first + len(words) - 1
+        misc = "_" if space_after else "SpaceAfter=No"
         yield blank._replace(
             id=f"{first}-{last}" if last > first else str(first), form=typed, misc=misc
         )
         if last > first:
-            yield from (blank._replace(id=str(at), form=w) for at, w in enumerate(words, first))
+            for number, word in enumerate(words, first):
+                yield blank._replace(id=str(number), form=word)
         first = last + 1
 
 
@@ -120,7 +129,10 @@ def _parsed(
     blocks: Iterable[Block | Skipped], encoder: Encoder, parser: ReferenceParser
 ) -> Iterator[str | Skipped]:
     checked = (_unless_refused(block, encoder) for block in blocks)
-    while batch := list(islice(checked, _SENTENCES_PER_BATCH)):
+    while True:
+        batch = list(islice(checked, _SENTENCES_PER_BATCH))
+        if not batch:
+            return
         sentences = [_words(block) for block in batch if isinstance(block, Block)]
         trees = iter(parser.parse_many(sentences, encoder.encode(sentences)))
         for block in batch:
@@ -128,8 +140,10 @@ def _parsed(
 
 
 def _unless_refused(block: Block | Skipped, encoder: Encoder) -> Block | Skipped:
-    if isinstance(block, Block) and (reason := encoder.refusal(_words(block))):
-        return Skipped(block.line, reason)
+    if isinstance(block, Block):
+        reason = encoder.refusal(_words(block))
+        if reason:
+            return Skipped(block.line, reason)
     return block
 
 
@@ -140,7 +154,9 @@ def _words(block: Block) -> list[str]:
 def _conllu(block: Block, tree: Graph) -> str:
     incoming = {edge.dependent: (edge.head + 1, edge.label) for edge in tree.edges}
     lines = [
-        c for c in block.comments if not (DECLARATION.match(c) or _ABOUT_THE_OLD_TREE.match(c))
+        comment
+        for comment in block.comments
+        if not (DECLARATION.match(comment) or _ABOUT_THE_OLD_TREE.match(comment))
     ]
     lines.append("# tree_origin = parser")  # or it would be read back as gold
     for row in block.rows:

@@ -35,7 +35,7 @@ def fit_parser(
     schedule: Schedule,
     report: Callable[[str], None] = lambda message: None,
 ) -> ReferenceParser:
-    """The parser of the epoch with the best LAS on `dev`. Seeds the global generators."""
+    """Return the parser of the epoch with the best LAS on `dev`. It seeds the global generators."""
     from spacy.util import fix_random_seed, minibatch
     from thinc.api import Adam
 

@@ -8,7 +8,7 @@ from probing.encoders.downloads import installed_pipelines
 
 
 def parsing_pipelines() -> list[str]:
-    """All but those whose own record shows no parser. None is loaded or imported."""
+    """List the installed pipelines, less those whose record shows no parser. None is imported."""
     return [name for name in installed_pipelines() if _may_parse(name)]
 
 

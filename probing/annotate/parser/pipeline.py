@@ -30,7 +30,7 @@ _PLACEHOLDER = "w"
 
 @spacy.registry.architectures(_ARCHITECTURE)
 def frozen_vectors(inputs: int, width: int, dropout: float) -> Model:
-    """Docs to (word, width) each, from the (word, inputs) that each carries."""
+    """Build the layer that turns the (word, inputs) vectors of each Doc into (word, width)."""
     reader: Model = Model("read_vectors", _read_vectors, attrs={"rate": dropout})
     project: Model = chain(Linear(width, inputs), LayerNorm(width))
     window = MaxoutWindowEncoder(width=width, window_size=1, maxout_pieces=3, depth=1)
@@ -54,7 +54,7 @@ def _read_vectors(
 
 
 def build_pipeline(wiring: Wiring) -> Language:
-    """The components, with no labels and no weights yet."""
+    """Build the components, with no labels and no weights yet."""
     # The language-neutral class: the English one spends 0.3 s on a tokenizer that is not used.
     nlp = spacy.blank("xx")
     encoder = {"inputs": wiring.inputs, "width": wiring.width, "dropout": wiring.dropout}
@@ -82,7 +82,7 @@ def build_pipeline(wiring: Wiring) -> Language:
 
 
 def make_doc(nlp: Language, vectors: np.ndarray) -> Doc:
-    """One sentence, from (word, inputs). With its start fixed, the parser cannot cut it in two."""
+    """Make a Doc from one sentence's (word, inputs) vectors. The parser cannot cut it in two."""
     starts: list[bool | int | None] = [index == 0 for index in range(len(vectors))]
     doc = Doc(nlp.vocab, words=[_PLACEHOLDER] * len(vectors), sent_starts=starts)
     doc.user_data[_VECTORS] = vectors

@@ -41,7 +41,7 @@ _SENTENCES_AT_ONCE = 256  # read from the cache
 
 
 class ReferenceParser:
-    """Safe to share between threads."""
+    """A trained parser that reads a model's vectors. It is safe to share between threads."""
 
     def __init__(self, nlp: "Language", wiring: Wiring, language: str = "en") -> None:
         self._nlp = nlp
@@ -97,7 +97,7 @@ class ReferenceParser:
         return load_encoder(self.card.name, self.card.revision)
 
     def check_model(self, card: ModelCard) -> None:
-        """Another model of the same width would give a tree too, and a wrong one."""
+        """Refuse another model, since one of the same width would silently give a wrong tree."""
         if card != self.card:
             raise ProbingError(
                 f"The parser reads {self.card.name} at revision {self.card.revision[:8]}, not "
@@ -152,7 +152,7 @@ def cached_inputs(
     wiring: Wiring,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Iterator[np.ndarray]:
-    """For `parse_inputs`, by way of the cache. `progress` is told the share that is encoded."""
+    """Yield the inputs of `parse_inputs` by way of the cache. `progress` gets the share encoded."""
     vectors = VectorCache(encoder.card)
     shards = vectors.missing_shards(sentences)
     for done, shard in enumerate(shards):

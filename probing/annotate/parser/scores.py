@@ -29,21 +29,27 @@ class _Word(NamedTuple):
 
 
 def score_trees(gold: Sequence[Graph], predicted: Sequence[Graph]) -> dict[str, float]:
-    """`words`, `sentences`, `upos`, `uas` and `las`, for two analyses of the same text."""
+    """Score two analyses of the same text by `words`, `sentences`, `upos`, `uas` and `las`."""
     if _characters(gold) != _characters(predicted):
         raise ValueError("The gold and the predicted trees are of different texts.")
     gold_words, gold_sentences = _by_span(gold)
     words, sentences = _by_span(predicted)
     pairs = [(gold_words[span], word) for span, word in words.items() if span in gold_words]
-    attached = [(g, p) for g, p in pairs if g.upos != "PUNCT" and g.head == p.head]
+    attached = [
+        (wanted, found)
+        for wanted, found in pairs
+        if wanted.upos != "PUNCT" and wanted.head == found.head
+    ]
+    right_tags = sum(wanted.upos == found.upos for wanted, found in pairs)
+    right_relations = sum(_relation(wanted) == _relation(found) for wanted, found in attached)
     scored = sum(word.upos != "PUNCT" for word in gold_words.values())
     scored += sum(gold_words.get(span, word).upos != "PUNCT" for span, word in words.items())
     return {
         "words": _f1(len(pairs), len(gold_words) + len(words)),
         "sentences": _f1(len(gold_sentences & sentences), len(gold) + len(predicted)),
-        "upos": _f1(sum(g.upos == p.upos for g, p in pairs), len(gold_words) + len(words)),
+        "upos": _f1(right_tags, len(gold_words) + len(words)),
         "uas": _f1(len(attached), scored),
-        "las": _f1(sum(_relation(g) == _relation(p) for g, p in attached), scored),
+        "las": _f1(right_relations, scored),
     }
 
 
@@ -89,8 +95,10 @@ def _sentence_text(block: Block) -> str:
     for row in block.rows:
         if "." not in row.id:
             ids = [int(number) for number in row.id.split("-")]
-            joined.update(range(ids[0], ids[-1] + ("SpaceAfter=No" in row.misc.split("|"))))
-    return "".join(row.form + " " * (int(row.id) not in joined) for row in block.word_rows)
+            joined.update(range(ids[0], ids[-1]))
+            if "SpaceAfter=No" in row.misc.split("|") and ids[0] <= ids[-1]:
+                joined.add(ids[-1])
+    return "".join(row.form if int(row.id) in joined else row.form + " " for row in block.word_rows)
 
 
 def _characters(graphs: Sequence[Graph]) -> str:

@@ -42,14 +42,14 @@ PARSERS = ENGLISH_ONLY, MULTILINGUAL
 
 
 class Accuracy(NamedTuple):
-    """Of the multilingual parser, on the raw text of one language's test sentences."""
+    """The multilingual parser's scores on the raw text of one language's test sentences."""
 
     uas: float
     words: float
 
 
 def parser_for(languages: Sequence[Language]) -> ShippedParser:
-    """For a text, by its sentences. A few that look foreign do not cost English a download."""
+    """Choose by the sentences' languages. A few that look foreign cost English no download."""
     foreign = sum(language != ENGLISH for language in languages)
     return MULTILINGUAL if foreign > _STRAY_SHARE * len(languages) else ENGLISH_ONLY
 
@@ -66,7 +66,8 @@ def measured_languages() -> dict[Language, Accuracy]:
 
 def cautions(language: Language) -> Iterator[str]:
     """What to know before trusting the multilingual parser in this language."""
-    if not (accuracy := measured_languages().get(language)):
+    accuracy = measured_languages().get(language)
+    if not accuracy:
         yield (
             f"This text is taken to be in {language.name}, which is not one of the "
             f"{len(measured_languages())} languages that the parser learned. The multilingual "

@@ -61,7 +61,8 @@ class Splitter:
 
     def expand(self, sentence: Sequence[Word], rules: CliticRules) -> list[Word]:
         """Each contraction gives way to its words, and the first of them keeps what was typed."""
-        tokens, words = [word.form for word in sentence], []
+        tokens = [word.form for word in sentence]
+        words = []
         is_shouted = len(tokens) > 2 and "".join(tokens).isupper()
         for index, word in enumerate(sentence):
             in_capitals = len(word.form) > 1 and word.form.isupper()
@@ -94,7 +95,7 @@ class Splitter:
         return sum(self.weights.get(clue, 0) for clue in clues) > 0
 
     def _is_split_already(self, runs: Sequence[Run]) -> bool:
-        """By a writer who put spaces where the language has none. Those then decide."""
+        """Whether the writer put spaces where the language has none. Those spaces then decide."""
         text = " ".join(run for _, run in runs)
         if HAN.search(text):
             return bool(_SPACED.search(text)) and not _UNSPACED.search(text)
@@ -166,7 +167,10 @@ def load_splitters(folder: Path) -> dict[Language, Splitter]:
         stored = json.loads(gzip.decompress((folder / SPLITTERS_FILE).read_bytes()))
         return {
             Language(code): Splitter(
-                row["weights"], row["contractions"], *map(frozenset, (row["known"], row["clitics"]))
+                row["weights"],
+                row["contractions"],
+                frozenset(row["known"]),
+                frozenset(row["clitics"]),
             )
             for code, row in stored.items()
         }

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class SpacyParser:
-    """Safe to share between threads. A pipeline is code: load only one that you trust."""
+    """A spaCy pipeline that threads may share. A pipeline is code: load only one that you trust."""
 
     def __init__(self, name_or_path: str | Path) -> None:
         self.name = str(name_or_path)
@@ -60,7 +60,8 @@ class SpacyParser:
             with self._lock:
                 doc = self._nlp(self._tokenize([run for _, run in runs]))
                 sentences = [tuple(token.text for token in sentence) for sentence in doc.sents]
-            ends, start = list(accumulate(len(run) for _, run in runs[:-1])), 0
+            ends = list(accumulate(len(run) for _, run in runs[:-1]))
+            start = 0
             for words in sentences:
                 yield runs[bisect_right(ends, start)][0], words
                 start += sum(map(len, words))

@@ -96,13 +96,14 @@ def split_sentences(
             own = language or identify_typed([run for _, run in typed], own)
             if own != of_passage:
                 words = words_of(typed, own)
-            if splitter := splitter_of(own):
+            splitter = splitter_of(own)
+            if splitter:
                 words = splitter.expand(words, rules_of(own))
             yield TypedSentence(_with_full_stop(words), own)
 
 
 def identify_typed(runs: Sequence[str], expected: Language = ENGLISH) -> Language:
-    """Those who type are most likely to try a language that the parser learned."""
+    """Identify the language of typed text, which is most likely one that the parser learned."""
     found = identify(list(map(without_vowel_marks, runs)), expected, parts_of(PUD))
     if found == ENGLISH and len(runs) == 1 and _is_spanish_sentence(runs[0]):
         return Language("es")
@@ -135,15 +136,18 @@ def _sentences(words: list[Word], language: Language) -> Iterator[list[Word]]:
 
 
 def _runs_of(words: list[Word]) -> list[Run]:
-    typed = "".join(word.form + " " * word.space_after for word in words)
+    typed = "".join(word.form + " " if word.space_after else word.form for word in words)
     return [(words[0].line, run) for run in typed.split()]
 
 
 def _after_trailing_marks(words: list[Word], index: int, language: Language) -> int:
-    """Past a stop and what clings to it: stops, closing quotes and brackets, smileys, footnotes."""
+    """Return the place after a stop and the stops, closers, smileys and footnotes on it."""
     stop = index + 1
     if _is_stop(words, index) or _FINAL_ABBREVIATION.fullmatch(words[index].form):
-        while stop < len(words) and (clinging := _clinging(words, stop, language)):
+        while stop < len(words):
+            clinging = _clinging(words, stop, language)
+            if not clinging:
+                break
             stop += clinging
     return stop
 
@@ -156,7 +160,8 @@ def _is_stop(words: list[Word], index: int) -> bool:
 
 def _clinging(words: list[Word], index: int, language: Language) -> int:
     """How many words from here on belong with the mark before."""
-    form, touches = words[index].form, not words[index - 1].space_after
+    form = words[index].form
+    touches = not words[index - 1].space_after
     if form == "[" and touches:
         note = [word.form for word in words[index : index + _LONGEST_NOTE + 1]]
         return note.index("]") + 1 if "]" in note else 0

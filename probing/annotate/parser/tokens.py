@@ -22,7 +22,8 @@ def tokens_of_block(block: Block) -> list[Token]:
         ids = [int(number) for number in row.id.split("-") if "." not in row.id]
         if not ids or ids[-1] <= reached:
             continue
-        words, reached = tuple(forms[ids[0] - 1 : ids[-1]]), ids[-1]
+        words = tuple(forms[ids[0] - 1 : ids[-1]])
+        reached = ids[-1]
         spaced = "SpaceAfter=No" not in row.misc.split("|")
         if "".join(words) == row.form:
             tokens += [Token(word, (word,), False) for word in words]
@@ -40,4 +41,4 @@ def tokens_of_words(words: Sequence[Word]) -> Iterator[Token]:
 
 
 def text_of(tokens: Sequence[Token]) -> str:
-    return "".join(token.typed + " " * token.space_after for token in tokens)
+    return "".join(token.typed + " " if token.space_after else token.typed for token in tokens)

@@ -47,7 +47,7 @@ def fit_on(
     wiring: Wiring,
     schedule: Schedule,
 ) -> ReferenceParser:
-    """`files` are those that the graphs came from, for the record."""
+    """Fit a parser on the graphs. `files` are those that they came from, and are only recorded."""
     inputs = _inputs([graph.words for graph in (*train, *dev)], encoder, wiring)
     splits = Split(train, inputs[: len(train)]), Split(dev, inputs[len(train) :])
     parser = fit_parser(wiring, *splits, schedule, report)
@@ -59,7 +59,7 @@ def fit_on(
 
 
 def evaluate(parser: ReferenceParser, file: Path, encoder: Encoder) -> dict[str, dict[str, float]]:
-    """Scores on a CoNLL-U file, given its words and given only its text."""
+    """Score the parser on a CoNLL-U file, once given its words and once given only its text."""
     parser.check_model(encoder.card)
     conllu = read_text(file)
     gold = read_conll(conllu).graphs
@@ -75,7 +75,7 @@ def evaluate(parser: ReferenceParser, file: Path, encoder: Encoder) -> dict[str,
 
 
 def parsed(parser: ReferenceParser, sentences: Sequence[Words], encoder: Encoder) -> list[Graph]:
-    """A sentence that is too long gets no tags and no heads, so it counts against the parser."""
+    """Parse the sentences. One that is too long gets no tags or heads, which lowers the score."""
     usable = [words for words in sentences if not encoder.refusal(words)]
     trees = parser.parse_inputs(usable, _inputs(usable, encoder, parser.wiring))
     parsed = {tree.words: tree for tree in trees}

@@ -45,7 +45,7 @@ Treebank = dict[str, list[Annotated]]  # by split
 
 
 def read_treebank(name: str) -> Treebank:
-    """A named corpus of one file, split as its studies split it."""
+    """Read a named corpus of one file, split as its studies split it."""
     ((_, file),) = fetch_files(name)
     text = read_text(file)
     blocks = [block for block in read_blocks(text) if isinstance(block, Block)]
@@ -68,8 +68,12 @@ def evaluate(
     language: Language,
     splitters: Mapping[Language, Splitter],
 ) -> dict[str, dict[str, float]]:
-    """Given the words, and given only the running text and its language."""
-    text = "".join("\n\n" * one.opens_paragraph + text_of(one.tokens) for one in gold)
+    """Score the parser, once given the words and once given only the text and its language."""
+    text = ""
+    for sentence in gold:
+        if sentence.opens_paragraph:
+            text += "\n\n"
+        text += text_of(sentence.tokens)
     found = [words for words, _ in split_sentences(text, language, splitters=splitters)]
     graphs = [one.graph for one in gold]
     trees = parsed(parser, [tuple(word.form for word in words) for words in found], encoder)

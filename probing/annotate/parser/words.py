@@ -88,7 +88,8 @@ def paragraphs(text: str) -> Iterator[list[Run]]:
     text = _SURROGATE.sub("\ufffd", text).replace("\u2029", "\n\n")
     for number, line in enumerate([*split_lines(text), ""], start=1):
         raws = [] if is_blank(line) else _RUN.findall(line)
-        found = [(number, run) for raw in raws if (run := raw.strip(_INVISIBLE))]
+        stripped = [raw.strip(_INVISIBLE) for raw in raws]
+        found = [(number, run) for run in stripped if run]
         runs += found
         if runs and not found:
             yield runs
@@ -102,14 +103,15 @@ def split_words(runs: Iterable[Run], language: Language = ENGLISH) -> list[Word]
         # Otherwise spaCy keeps every word that it has seen, for as long as a server runs.
         with tokenizer.vocab.memory_zone():
             for line, run in runs:
-                *joined, last = (f for f in _split_run(run, tokenizer) if f.strip(_INVISIBLE))
+                forms = _split_run(run, tokenizer)
+                *joined, last = (form for form in forms if form.strip(_INVISIBLE))
                 words += [Word(form, False, line) for form in joined]
                 words.append(Word(last, True, line))
     return words
 
 
 def is_one_word(piece: str) -> bool:
-    """In any language: an address, an emoji, a tag, a pipe, or a long run of code."""
+    """Whether it is an address, an emoji, a tag, a pipe or a long run of code, in any language."""
     is_code = len(piece) > LONGEST_RUN and piece.isascii()
     if is_code or piece in ("|", "||"):
         return True
@@ -137,7 +139,9 @@ def _tokenizer() -> "Tokenizer":
 
     stock = English.Defaults
     unwanted = set(_UNWANTED_RULES.split())
-    rules = {k: v for k, v in stock.tokenizer_exceptions.items() if k not in unwanted}
+    rules = {
+        word: pieces for word, pieces in stock.tokenizer_exceptions.items() if word not in unwanted
+    }
     rules["wanna"] = [{ORTH: "wan"}, {ORTH: "na"}]
     rules |= {word: [{ORTH: word}] for word in [*_ABBREVIATIONS.split(), "b/c", "w/"]}
     after_no_prefix = "".join(rf"(?<!\b{prefix})" for prefix in _BOUND_PREFIXES.split())
