@@ -21,11 +21,14 @@ class Line(NamedTuple):
 
 
 def print_line(line: Line) -> None:
-    verdict = "" if not line.target else "met" if line.met else "MISSED"
+    verdict = ""
+    if line.target:
+        verdict = "met" if line.met else "MISSED"
     print(f"{line.work:<36}{line.measured:<36}{line.target:<20}{verdict}".rstrip(), flush=True)
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
+    """Return what `work` returns, and the seconds that it took."""
     started = time.perf_counter()
     return work(), time.perf_counter() - started
 
@@ -48,7 +51,7 @@ def one_thread() -> Iterator[None]:
 
 
 def held_bytes(pid: int) -> int:
-    """Resident memory of a process and its children, less mapped files where the system tells."""
+    """Return the resident bytes of a process and its children, less mapped files if known."""
     total = 0
     with suppress(psutil.Error):
         parent = psutil.Process(pid)
@@ -59,9 +62,11 @@ def held_bytes(pid: int) -> int:
 
 
 def watched_study(corpus: str | Path, out: Path, *options: str) -> tuple[float, int]:
-    """Seconds and peak bytes of `probing study`, from start to exit."""
+    """Run `probing study`, and return its seconds from start to exit and its peak bytes."""
     command = [sys.executable, "-m", "probing", "study", str(corpus), "--out", str(out), *options]
-    log, started, peak = out.with_suffix(".log"), time.perf_counter(), 0
+    log = out.with_suffix(".log")
+    started = time.perf_counter()
+    peak = 0
     with log.open("w") as file, subprocess.Popen(command, stdout=file, stderr=file) as process:
         while process.poll() is None:
             peak = max(peak, held_bytes(process.pid))

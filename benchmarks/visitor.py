@@ -40,15 +40,20 @@ class Visitor:
 
     @classmethod
     async def arrive(cls, link: str) -> "Visitor":
-        """`link` is the one that the server printed, with its key."""
+        """Connect a new visitor by the link that the server printed, with its key."""
         address = f"ws://{urlsplit(link).netloc}/_stcore/stream"
         cookies = await asyncio.to_thread(_cookies_from, link)
         return cls(
             await connect(
-                address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None,
-                open_timeout=None, ping_interval=None, additional_headers={"Cookie": cookies},
+                address,
+                subprotocols=[Subprotocol("streamlit")],
+                max_size=None,
+                proxy=None,
+                open_timeout=None,
+                ping_interval=None,
+                additional_headers={"Cookie": cookies},
             )
-        )  # fmt: skip
+        )
 
     async def leave(self) -> None:
         await self._connection.close()
@@ -63,7 +68,7 @@ class Visitor:
         return await self._run(request)
 
     async def _run(self, request: BackMsg) -> Page:
-        """Until the last element of the page has come, not only the tree."""
+        """Send the request, and read until the whole page has come, not only the tree."""
         request.rerun_script.query_string = self._query
         await self._connection.send(request.SerializeToString())
         page = Page([], [], [])

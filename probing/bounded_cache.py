@@ -12,21 +12,27 @@ class BoundedCache(Generic[T]):
     """Keeps the values last used, while their sizes sum to no more than `room`."""
 
     def __init__(self, room: int, size: Callable[[T], int] | None = None) -> None:
-        self._room, self._size = room, size or (lambda _: 1)
-        self._least_size = int(size is None)
+        self._room = room
+        self._size = size or (lambda _: 1)
+        self._least_size = 1 if size is None else 0
         self._values: OrderedDict[Hashable, T] = OrderedDict()
         self._filled = 0
         self._being_made: set[Hashable] = set()
         self._changed = threading.Condition()
 
     def find(self, key: Hashable) -> T | None:
+        """Return the value under `key`, or None. It neither makes one nor waits for one."""
         with self._changed:
             if key in self._values:
                 self._values.move_to_end(key)
             return self._values.get(key)
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """A slow value holds up no other, and a class that opens one link makes it once."""
+        """Return the value under `key`, and call `make` if there is none.
+
+        Threads that ask for the same key wait for the one that is making it, so a class that opens
+        one link makes its value once. A slow value holds up no other key.
+        """
         with self._changed:
             self._changed.wait_for(lambda: key not in self._being_made)
             if key in self._values:
@@ -50,7 +56,8 @@ class BoundedCache(Generic[T]):
             self._filled = 0
 
     def _keep(self, key: Hashable, value: T) -> None:
-        if (size := self._size(value)) > self._room:
+        size = self._size(value)
+        if size > self._room:
             return  # it would push out all the others, and then itself
         self._values[key] = value
         self._filled += size

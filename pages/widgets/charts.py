@@ -16,7 +16,8 @@ from probing.study.table import to_csv
 
 # Plotly's own camera would save the dark theme's pale text on no ground.
 _CONFIG = CONFIG | {"modeBarButtonsToRemove": [*CONFIG["modeBarButtonsToRemove"], "toImage"]}
-_LEGEND_ROW, _NARROW = 20, 900  # pixels
+_LEGEND_ROW = 20  # pixels
+_NARROW = 900  # pixels
 
 
 def show_figure(
@@ -26,9 +27,10 @@ def show_figure(
     source: Provenance,
     **options: Any,
 ) -> Any:
-    """`alt` is what a screen reader says in its place. `options` go to `st.plotly_chart`.
+    """Show a chart with the buttons that save it, and return what `st.plotly_chart` returns.
 
-    `table` gives the chart's CSV. Every saved file names its `source`.
+    `alt` is what a screen reader says in the chart's place, and `table` gives the chart's CSV.
+    Every saved file names its `source`. `options` go to `st.plotly_chart`.
     """
     key = digest(options.get("key") or [alt, figure.to_json()])
     name = source.stem(slug(str(options.get("key") or alt).removeprefix("figure-")) or "chart")
@@ -43,11 +45,16 @@ def show_figure(
 
 
 def _make_room_for_legend(figure: go.Figure, key: str) -> bool:
-    """On a narrow screen a legend is one long column, so the chart grows by as much."""
+    """Let the chart grow on a narrow screen, where its legend is one long column.
+
+    Return whether the chart needed that.
+    """
     entries = sum(trace.showlegend is not False for trace in figure.data)
-    if entries < 3 or figure.layout.showlegend is False or not (usual := figure.layout.height):
+    usual = figure.layout.height
+    if entries < 3 or figure.layout.showlegend is False or not usual:
         return False
-    chart, taller = f".st-key-chart-frame-{key} > :first-child", usual + _LEGEND_ROW * (entries - 2)
+    chart = f".st-key-chart-frame-{key} > :first-child"
+    taller = usual + _LEGEND_ROW * (entries - 2)
     st.html(
         f"<style>{chart} {{ flex: none !important; height: {usual}px !important }} "
         f"@media (max-width: {_NARROW}px) {{ {chart} {{ height: {taller}px !important }} }}"

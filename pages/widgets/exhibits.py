@@ -28,8 +28,12 @@ _TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
 
 
 def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
-    """`terms` are the glossary's. The row is returned, for a control that changes the page."""
-    with (row := st.container(horizontal=True, vertical_alignment="center", key="title_row")):
+    """Show a page's title and question, and offer the meanings of the glossary's `terms`.
+
+    The row is returned, so that the page can add a control to it.
+    """
+    row = st.container(horizontal=True, vertical_alignment="center", key="title_row")
+    with row:
         st.title(title, anchor=False, width="content")
         st.markdown(f":gray[{question}]", width="content")
         offer_meanings(*terms)
@@ -38,7 +42,7 @@ def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
 
 
 def control_rows() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """For the study's menu, and folded beside it, for the other controls."""
+    """Return a container for the study's menu, and a folded one for the other controls."""
     with st.container(horizontal=True):
         first = st.container(horizontal=True, width="content")
         with st.expander("More options", icon=":material/tune:", key="more_options"):
@@ -46,25 +50,29 @@ def control_rows() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 
 def show_study(study: Study) -> None:
-    unfinished = " This study is unfinished: more results may come." * (not study.finished)
+    unfinished = " This study is unfinished: more results may come." if not study.finished else ""
     st.caption(literal(introduce(study) + unfinished))
 
 
 def show_main(exhibit: Exhibit, key: str, reading: str, study: Study, details: str = "") -> None:
-    """The answer, the figure and any warning. `reading` and the folded `details` are Markdown."""
+    """Show a page's answer, its main figure and any warning.
+
+    `reading` and the folded `details` are Markdown.
+    """
     show_answer(exhibit.answer)
     show_chart(exhibit, key)
     st.caption(reading)
     rest = [each for each in exhibit.findings if not exhibit.answer or each != exhibit.answer.limit]
     show_findings(each for each in rest if each.tone == "warning")
-    flagged = ", with flagged values (†)" * bool(remembered(getattr, exhibit, "doubts"))
+    doubts = remembered(getattr, exhibit, "doubts")
+    flagged = ", with flagged values (†)" if doubts else ""
     with st.expander(f"Details and caveats{flagged}"):
         show_study(study)
         show_words(exhibit, details, [each for each in rest if each.tone != "warning"])
 
 
 def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
-    """The figure, and beside it what it shows. `reading` is Markdown, on how to read it."""
+    """Show a figure with its findings beside it. `reading` is Markdown on how to read it."""
     figure, words = st.columns([2, 1], gap="medium")
     with figure:
         show_chart(exhibit, key)
@@ -75,7 +83,10 @@ def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
 def show_chart(
     exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = (), name: str = ""
 ) -> None:
-    """`name` tells a screen reader which of the charts `beside` each other this is."""
+    """Show an exhibit's chart, on one scale with those `beside` it.
+
+    `name` tells a screen reader which of those charts this is.
+    """
     show_figure(
         remembered(_figure, exhibit, beside),
         f"{name} {alt_text(exhibit)}".strip(),
@@ -86,8 +97,10 @@ def show_chart(
 
 
 def show_words(exhibit: Exhibit, reading: str = "", only: Sequence[Finding] | None = None) -> None:
+    """Show an exhibit's findings, or `only` those given, then its doubts and its sample."""
     show_findings(exhibit.findings if only is None else only)
-    if doubts := remembered(getattr, exhibit, "doubts"):
+    doubts = remembered(getattr, exhibit, "doubts")
+    if doubts:
         st.markdown(f":orange[:material/flag:] {literal(doubts)}")
     st.caption(f"{reading}\n\n{literal(exhibit.sample)}")
 
@@ -98,7 +111,7 @@ def show_findings(findings: Iterable[Finding]) -> None:
 
 
 def show_table(table: pd.DataFrame | None, alt: str) -> None:
-    """Cells are text. An interval at the end of one is set in grey."""
+    """Show a table whose cells are text. An interval at the end of a cell is set in grey."""
 
     def cell(text: str) -> str:
         value, interval = _TRAILING_INTERVAL.fullmatch(text).groups()  # type: ignore[union-attr]
@@ -112,7 +125,7 @@ def show_table(table: pd.DataFrame | None, alt: str) -> None:
 
 
 def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
-    """On one scale, each under its title."""
+    """Show the charts on one scale, each under its title."""
     with st.grid(2, min_column_width=320, gap="medium"):
         for place, (title, exhibit) in enumerate(exhibits.items()):
             with st.container(gap="xsmall"):
@@ -121,7 +134,7 @@ def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
 
 
 def show_details(exhibits: dict[str, Exhibit]) -> None:
-    """The findings of figures that stand side by side."""
+    """Show the findings of figures that stand side by side."""
     with st.grid(2, min_column_width=320, gap="medium"):
         for title, exhibit in exhibits.items():
             with st.container():
@@ -132,7 +145,10 @@ def show_details(exhibits: dict[str, Exhibit]) -> None:
 def show_missing(
     study: Study, studies: Sequence[Study], what: str, probes: str, has: Callable[[Study], object]
 ) -> None:
-    """A shipped study is not the reader's to run again, so it points to one that `has` it."""
+    """Say that the study has no `what`, and how to get it.
+
+    A shipped study is not the reader's to run again, so the message points to one that `has` it.
+    """
     way = f"Add `--probes {probes}` to its `probing study` command and run it again."
     if origin(study) == "shipped":
         other = next(filter(has, nearest_shipped(study, studies)), None)
@@ -150,8 +166,9 @@ def show_section(
     probes: str,
     reading: str,
 ) -> Exhibit | None:
-    """The exhibit that `make(study, *given)` gives, or else where to find one."""
-    if exhibit := remembered(make, study, *given):
+    """Show and return the exhibit that `make(study, *given)` gives, or say where to find one."""
+    exhibit = remembered(make, study, *given)
+    if exhibit:
         show_exhibit(exhibit, key, reading)
     else:
         show_missing(study, studies, what, probes, lambda other: remembered(make, other, *given))
@@ -159,8 +176,9 @@ def show_section(
 
 
 def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
-    """The rows behind the page, as `probing results --csv` prints them."""
-    if not (present := tuple(filter(None, exhibits))):
+    """Show and offer the rows behind the page, as `probing results --csv` prints them."""
+    present = tuple(filter(None, exhibits))
+    if not present:
         return
     rows = remembered(_rows, present)
     with st.expander(f"Data: the {len(rows):,} values behind this page"):

@@ -15,12 +15,14 @@ from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
 from probing.sentence.translations import translated_views
 
-_SOURCE, _SCORED, _MATRIX = "trained", "tested", "figure-transfer"
+_SOURCE = "trained"
+_SCORED = "tested"
+_MATRIX = "figure-transfer"
 _FIRST_SCORED = Language("de")
 
 
 def choose_pair(results: LanguageResults) -> tuple[str, str]:
-    """What the probe was trained on, and the corpus that it is tested on."""
+    """Show two menus, and return what the probe was trained on and what it is tested on."""
     with st.container(horizontal=True):
         return (
             _menu("Trained on", _SOURCE, results.sources, results.name_of(ENGLISH)),

@@ -22,7 +22,10 @@ _NO_WEBSOCKETS = (
 
 
 def explaining_refusals(app: ASGIApp) -> ASGIApp:
-    """The host is told in the terminal, and the visitor too if the page's own request shows it."""
+    """Wrap `app` so that it says why a visitor cannot connect.
+
+    The host is told in the terminal. The visitor is told too if the page's own request shows why.
+    """
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         respond = app
@@ -34,9 +37,10 @@ def explaining_refusals(app: ASGIApp) -> ASGIApp:
                     _tell_host(_unknown(origin if is_host_allowed(host) else host))
             elif scope["path"].endswith("/_stcore/stream"):
                 _tell_host(_NO_WEBSOCKETS)
-            # Pages only: a health check may come under any name.
+            # Only pages are refused, since a health check may come under any name.
             elif "text/html" in headers.get("accept", "") and not is_host_allowed(host):
-                _tell_host(why := _unknown(host))
+                why = _unknown(host)
+                _tell_host(why)
                 respond = PlainTextResponse(why, status_code=403)
         await respond(scope, receive, send)
 

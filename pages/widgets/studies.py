@@ -37,9 +37,13 @@ _ACROSS_HELP = (
 
 
 def open_studies() -> tuple[Study, ...]:
-    """Models before baselines. An unchanged study is the same object on every run."""
+    """Return every study that can be read, with the models before the baselines.
+
+    An unchanged study is the same object on every run. With no study at all, the page stops.
+    """
     catalog = all_studies()
-    studies, problems = [], list(catalog.problems)
+    studies = []
+    problems = list(catalog.problems)
     for listed in catalog.studies:
         try:
             studies.append(_with_results(listed))
@@ -56,13 +60,16 @@ def open_studies() -> tuple[Study, ...]:
 def remembered(
     function: Callable[Arguments, T], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> T:
-    """`function(...)`, computed once for all visitors. Do not change what it returns."""
+    """Return `function(...)`, computed once for all visitors. Do not change the result."""
     key = function, args, tuple(kwargs.items())
     return _answers.get(key, lambda: function(*args, **kwargs))
 
 
 def choose_study(studies: Sequence[Study], measure: str) -> Study:
-    """It opens on the study chosen on another page, or else the first with rows of `measure`."""
+    """Show the Study menu, and return the chosen study.
+
+    The menu opens on the study chosen on another page, or else the first with rows of `measure`.
+    """
     names = [study.name for study in studies]
     has_rows = [bool((study.results["measure"] == measure).any()) for study in studies]
     first = has_rows.index(True) if any(has_rows) else 0
@@ -72,9 +79,14 @@ def choose_study(studies: Sequence[Study], measure: str) -> Study:
     if has_arrived and "study" not in st.query_params and last in names:
         st.query_params["study"] = last
     name = linked_menu(
-        "Study", "study", names, first, format_func=study_menu(studies).__getitem__, width=420,
+        "Study",
+        "study",
+        names,
+        first,
+        format_func=study_menu(studies).__getitem__,
+        width=420,
         label_visibility="collapsed",
-    )  # fmt: skip
+    )
     st.session_state[_LAST_STUDY] = measure, st.query_params.get("study")
     return studies[names.index(name)]
 
@@ -94,9 +106,14 @@ def choose(
     alone: str = "",
     **look: Any,
 ) -> str:
-    """Between names of our own, which Markdown cannot harm. `alone` says why there is only one."""
+    """Show a row of options that is tied to the URL, and return the chosen one.
+
+    The options must be names of our own, which Markdown cannot harm. If there is only one, `alone`
+    says why.
+    """
     chosen, wiring = linked(key, options, options[0])
-    if is_alone := len(options) < 2:
+    is_alone = len(options) < 2
+    if is_alone:
         help = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
     st.segmented_control(
         label,
@@ -127,7 +144,7 @@ def about_probes(names: Sequence[str]) -> str:
 
 
 def about_measures(measures: Sequence[Measure]) -> str:
-    """From the glossary. A measure that it lacks explains itself."""
+    """Return the glossary's text for each measure. A measure that it lacks explains itself."""
     terms = {name.lower(): name for name in TERMS if name != "root"}  # a word, and not its score
     return "\n\n".join(
         explained(terms[each.title.lower()]) if each.title.lower() in terms else each.meaning

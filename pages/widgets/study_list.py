@@ -57,7 +57,7 @@ def show_study_list(studies: Sequence[Study]) -> None:
             offer_delete(study)
     corpus = study.corpus
     kind = corpus.formalism.title
-    aligned = f", {corpus.coverage:.0%} of nodes aligned" * bool(corpus.formalism.aligner)
+    aligned = f", {corpus.coverage:.0%} of nodes aligned" if corpus.formalism.aligner else ""
     model = manifest_for_visitor(study)["model"]["name"]
     about = f"{model} on {corpus_title(corpus)}: {corpus.sentences:,} {kind}{aligned}"
     st.caption(literal(f"{about}, seed {study.seed}. In a command, its name is {study.name}."))
@@ -81,12 +81,13 @@ def _show_headlines(found: Sequence[Headline]) -> None:
             )
     for note in dict.fromkeys(each.no_best for each in found if each.no_best):
         st.caption(literal(note))
-    if doubts := join_doubts(*(each.flag for each in found)):
+    doubts = join_doubts(*(each.flag for each in found))
+    if doubts:
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
 
 
 def _headline_text(headline: Headline, value: float) -> str:
-    """As on the result pages: MIG as a ratio, and a probe's score in percent."""
+    """Write a value as the result pages do: MIG as a ratio, and a probe's score in percent."""
     if math.isnan(value):
         return "undefined"
     return f"{value:z.3f}" if not headline.meaning else f"{value:.1%}"
@@ -144,7 +145,10 @@ def _show_table(table: pd.DataFrame) -> None:
 
 
 def _shade(share: float) -> str:
-    """Stronger for a larger share, and faint enough for text to read on in either theme."""
+    """Return a cell's style, which is stronger for a larger share.
+
+    It stays faint enough for text to be read on it in either theme.
+    """
     opacity = 0 if math.isnan(share) else round(0.4 * min(max(share, 0), 1), 2)
     return f"background-color: {faint(BLUE, opacity)}"
 

@@ -20,10 +20,22 @@ States = tuple[torch.Tensor, ...]
 
 # These are known to pass, so their card can be made before their weights are downloaded. They are
 # tried like any other when they load.
-USUAL_ARCHITECTURES = frozenset({
-    "bert", "distilbert", "electra", "gpt2", "gpt_neox", "llama", "mistral", "modernbert", "qwen2",
-    "qwen3", "roberta", "xlm-roberta",
-})  # fmt: skip
+USUAL_ARCHITECTURES = frozenset(
+    {
+        "bert",
+        "distilbert",
+        "electra",
+        "gpt2",
+        "gpt_neox",
+        "llama",
+        "mistral",
+        "modernbert",
+        "qwen2",
+        "qwen3",
+        "roberta",
+        "xlm-roberta",
+    }
+)
 _PADDING = 8
 # How far rounding may move a piece's vector, as a share of its length.
 _ROUNDING = {"float32": 1e-4, "bfloat16": 0.05}
@@ -35,12 +47,12 @@ class Behaviour:
     reports_embeddings: bool = True
 
     def marks(self) -> list[str]:
-        """What a card's revision must say, so that these vectors meet none that were misread."""
+        """Return the marks for a card's revision that keep these vectors from misread ones."""
         needed = {UNPADDED: not self.ignores_padding, REALIGNED: not self.reports_embeddings}
         return [mark for mark, is_needed in needed.items() if is_needed]
 
     def layers(self, body: Any, blocks: int, run: Callable[[], States]) -> States:
-        """The hidden states that `run` gives, numbered so that block n reads layer n."""
+        """Return the hidden states that `run` gives, numbered so that block n reads layer n."""
         if self.reports_embeddings:
             return run()
         embeddings, _, states = _around_first_block(body, blocks, run)
@@ -95,7 +107,7 @@ def check_layers(states: States, card: ModelCard, count: int, pieces: int) -> No
 def _around_first_block(
     body: Any, blocks: int, run: Callable[[], States]
 ) -> tuple[States, States, States]:
-    """What the first block read and wrote, and the result of `run`.
+    """Return what the first block read, what it wrote, and the result of `run`.
 
     The first two hold one tensor each, or none if the model has no list of blocks.
     """

@@ -85,7 +85,7 @@ class VectorCache:
         return [group for group in groups if group]
 
     def missing_layers(self, sentences: Sequence[Words], layers: Collection[int]) -> list[int]:
-        """Those that any sentence of a missing shard lacks."""
+        """Return those of `layers` that the cache lacks for any of these sentences."""
         return sorted(set().union(*(self._lacking(digest(words), layers) for words in sentences)))
 
     def store(
@@ -113,7 +113,10 @@ class VectorCache:
         write_whole(self.folder / f"{name}.safetensors", content)
 
     def layer(self, layer: int, sentences: Sequence[Words]) -> list[np.ndarray]:
-        """For each sentence, (word, hidden) as stored: float16, or float32 where that overflows."""
+        """Return each sentence's (word, hidden) vectors at this layer, as they are stored.
+
+        That is float16, or float32 where the values are too large or too small for it.
+        """
         self._index_new_shards()
         wanted: defaultdict[Path, list[tuple[int, _Place]]] = defaultdict(list)
         vectors: dict[int, np.ndarray] = {}
@@ -124,7 +127,8 @@ class VectorCache:
             for shard, places in wanted.items():
                 with safe_open(shard, framework="np") as file:
                     rows = file.get_tensor(str(layer))
-                vectors.update({index: rows[at.start : at.stop].copy() for index, at in places})
+                for index, place in places:
+                    vectors[index] = rows[place.start : place.stop].copy()
         except (IndexError, OSError, SafetensorError) as error:
             raise ProbingError(
                 f"Vectors are missing from {self.folder}. If the cache was cleared, run the same "
@@ -173,11 +177,12 @@ class VectorCache:
 def _is_intact(shard: Path, layers: Collection[int]) -> bool:
     try:
         with safe_open(shard, framework="np") as file:
-            written, words = json.loads(file.metadata().get(KEY, "{}")), file.get_tensor("lengths")
+            written = json.loads(file.metadata().get(KEY, "{}"))
+            lengths = file.get_tensor("lengths")
 
             def is_intact(name: str) -> bool:
                 rows = file.get_tensor(name)
-                if len(rows) != words.sum():
+                if len(rows) != lengths.sum():
                     return False
                 if written:
                     return written[name] == checksum(rows)
@@ -203,10 +208,14 @@ class CachedModel(NamedTuple):
 
 
 def cached_models() -> list[CachedModel]:
-    """Only folders that carry our card are listed, so clearing never touches anything else."""
+    """List the models whose vectors are in the cache.
+
+    Only folders that carry our card are listed, so clearing never touches anything else.
+    """
     models = []
     for card_file in cache_folder().glob(f"*/{_CARD_FILE}"):
-        if not (card := read_json(card_file, _StoredCard)):
+        card = read_json(card_file, _StoredCard)
+        if not card:
             continue
         name, revision = card["name"], card["revision"]
         if card_file.parent.name == digest([card["format"], name, revision]):

@@ -24,7 +24,7 @@ MULTILINGUAL_REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
 # The parsers and the shipped probes were fitted to these commits.
 _PINNED = {DEFAULT_MODEL: DEFAULT_REVISION, MULTILINGUAL_MODEL: MULTILINGUAL_REVISION}
 
-# In order of preference. A repository often holds the same weights in several formats.
+# A repository often holds the same weights in several formats. The preferred one comes first.
 _WEIGHT_FORMATS = (
     ["model.safetensors*", "model*-of-*.safetensors"],
     ["pytorch_model.bin*", "pytorch_model*-of-*.bin"],
@@ -50,13 +50,15 @@ class Checkpoint:
         return self.name if self.is_folder else _as_cached(self.name, self.revision)
 
     def weights(self) -> int:
-        """How many its files on this machine hold, by their headers. 0 if that is not known."""
+        """Count the weights in the files on this machine by their headers, or 0 if unknown."""
         count = 0
         with suppress(OSError, SafetensorError, ValueError):
             config = None if self.is_folder else _cached(self.source, "config.json", self.revision)
-            for path in (config.parent if config else Path(self.name)).glob("model*.safetensors"):
+            folder = config.parent if config else Path(self.name)
+            for path in folder.glob("model*.safetensors"):
                 with safe_open(path, framework="np") as file:
-                    count += sum(math.prod(file.get_slice(k).get_shape()) for k in file.keys())  # noqa: SIM118
+                    shapes = [file.get_slice(key).get_shape() for key in file.keys()]  # noqa: SIM118
+                    count += sum(math.prod(shape) for shape in shapes)
         return count
 
     def is_downloaded(self) -> bool:
@@ -66,7 +68,7 @@ class Checkpoint:
         return False
 
     def fetch(self, tqdm_class: type | None = None) -> None:
-        """The weights. The few small files come when transformers first reads them."""
+        """Download the weights. The few small files come when transformers first reads them."""
         if not self.is_downloaded():
             with explained(self.name, "weights", self.revision):
                 _check_hub(self.source, self.revision)
@@ -90,14 +92,17 @@ class Checkpoint:
         return tokenizer
 
     def load_model(self, precision: str = "float32") -> Any:
-        """The part that reads text."""
+        """Load the part of the model that reads text."""
         from transformers import AutoModel
 
         model, report = self._load_weights(AutoModel, precision)
         body = text_body(model)
-        inside = next(f"{name}.".lstrip(".") for name, m in model.named_modules() if m is body)
+        body_name = next(name for name, module in model.named_modules() if module is body)
+        prefix = f"{body_name}.".lstrip(".")
         missing = sorted(
-            k for k in report["missing_keys"] if k.startswith(inside) and not k.startswith("pooler")
+            key
+            for key in report["missing_keys"]
+            if key.startswith(prefix) and not key.startswith("pooler")
         )
         if missing:
             raise ProbingError(
@@ -107,12 +112,12 @@ class Checkpoint:
         return body.eval()
 
     def load_with_head(self, auto_class: Any, precision: str = "float32") -> Any | None:
-        """The model with its head for words. None if the checkpoint holds no such weights."""
+        """Load the model with its head for words, or return None if weights for it are missing."""
         model, report = self._load_weights(auto_class, precision)
         return None if report["missing_keys"] else model.eval()
 
     def count_weights(self, config: Any) -> int:
-        """Those that loading it would take, from its configuration alone."""
+        """Count the weights that loading the model would take, from its configuration alone."""
         import torch
         from transformers import AutoModel
 
@@ -145,9 +150,10 @@ class Checkpoint:
                 return load()
             if self.is_downloaded():
                 with suppress(OSError):
-                    if is_whole(loaded := load(revision=self.revision, local_files_only=True)):
+                    loaded = load(revision=self.revision, local_files_only=True)
+                    if is_whole(loaded):
                         return loaded
-            return load(revision=self.revision)  # which fetches the files that are missing
+            return load(revision=self.revision)  # This fetches the files that are missing.
 
 
 def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
@@ -161,8 +167,9 @@ def find_checkpoint(model: str, revision: str | None = None) -> Checkpoint:
 
 
 def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
-    """As `find_checkpoint`, but a folder need hold no model."""
-    if not (folder := Path(full_name(name))).is_absolute() and not name.startswith((".", "~")):
+    """Pin a tokenizer to a revision as `find_checkpoint` does, but a folder need hold no model."""
+    folder = Path(full_name(name))
+    if not folder.is_absolute() and not name.startswith((".", "~")):
         return find_checkpoint(name, revision)
     if not holds_tokenizer(folder):
         raise ProbingError(
@@ -173,9 +180,10 @@ def find_tokenizer(name: str, revision: str | None = None) -> Checkpoint:
 
 
 def update_from_hub(model: str, revision: str | None = None) -> str | None:
-    """Let `find_checkpoint` see where a branch or tag points now. If it cannot, a notice."""
+    """Let `find_checkpoint` see where a branch or tag points now. Return a notice if that fails."""
     prefix, name = source_of(full_name(model))
-    revision, commit = revision or usual_revision(name), None
+    revision = revision or usual_revision(name)
+    commit = None
     with suppress(ValueError):  # a folder, or another name that the hub would not take
         commit = None if prefix else _cached_commit(name, revision)
     if not commit or commit == revision:
@@ -215,10 +223,14 @@ def _cached(repository: str, file: str, revision: str) -> Path | None:
 
 
 def _as_cached(name: str, revision: str) -> str:
-    """The cache goes by the name that a download was given: `gpt2`, with no owner, will do."""
-    if full_name(old := name.rpartition("/")[2]) != name or old == name:
+    """Return the name under which the hub's cache holds this model.
+
+    The cache goes by the name that a download was given, so `gpt2`, with no owner, will do.
+    """
+    without_owner = name.rpartition("/")[2]
+    if full_name(without_owner) != name or without_owner == name:
         return name
-    for repository in (name, old):
+    for repository in (name, without_owner):
         config = _cached(repository, "config.json", revision)
         if config and _holds_weights(config.parent):
             return repository
@@ -231,7 +243,7 @@ def _cached_commit(name: str, revision: str) -> str | None:
 
 
 def _hub_commit(name: str, revision: str) -> str:
-    """From now on, the cache too gives this commit for `revision`."""
+    """Ask the hub for the commit of `revision`. From then on, the cache gives that commit too."""
     source = _as_cached(name, revision)
     try:
         _check_hub(source, revision)
@@ -248,6 +260,7 @@ def _check_hub(name: str, revision: str) -> None:
 
 
 def is_usable(tokenizer: Any) -> bool:
+    """Whether the tokenizer gives character offsets and has a real vocabulary."""
     # With no vocabulary file, transformers makes a tokenizer of special tokens alone.
     return tokenizer.is_fast and len(tokenizer) > len(tokenizer.all_special_tokens) + 1
 

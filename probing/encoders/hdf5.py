@@ -27,12 +27,16 @@ def read_hdf5(
     tokenizer: Any,
     origins: Sequence[Origin] = (),
 ) -> Callable[[int], np.ndarray]:
-    """From a sentence's number to its vectors. With a tokenizer, the rows are its pieces."""
+    """Return a function that gives a sentence's vectors by its number.
+
+    With a tokenizer, the files' rows are its pieces, which are pooled into words.
+    """
     files = [_opened(absolute(path)) for path in paths]
     orders = possible_orders(files, sentences, origins or [Origin()] * len(sentences))
     # One way must fit every sentence: a count of pieces alone may agree by chance.
     misfits = []
-    for cut in (_as_their_script, cut_into_pieces) if tokenizer else (_word_by_word,):
+    ways_to_cut = (_as_their_script, cut_into_pieces) if tokenizer else (_word_by_word,)
+    for cut in ways_to_cut:
         cuts = [cut(tokenizer, words) for words in sentences]
         fitting = []
         for order in orders:
@@ -117,9 +121,13 @@ def _word_by_word(tokenizer: None, words: Words) -> Pieces:
 
 
 def _as_their_script(tokenizer: Any, words: Words) -> Pieces:
-    """Between [CLS] and [SEP]. It neither lowers a word's case nor splits its punctuation off."""
+    """Cut the words as Hewitt and Manning's script does, between [CLS] and [SEP].
+
+    That script neither lowers a word's case nor splits its punctuation off.
+    """
     cut = tokenizer.backend_tokenizer.model.tokenize
-    ends = list(accumulate((sum(map(len, map(cut, w.split()))) or 1 for w in words), initial=1))
+    piece_counts = [sum(len(cut(part)) for part in word.split()) or 1 for word in words]
+    ends = list(accumulate(piece_counts, initial=1))
     return Pieces([0] * (ends[-1] + 1), [list(range(*span)) for span in pairwise(ends)])
 
 

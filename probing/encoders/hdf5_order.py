@@ -34,7 +34,7 @@ class Origin(NamedTuple):
 def possible_orders(
     files: Sequence[VectorFile], sentences: Sequence[Words], origins: Sequence[Origin]
 ) -> list[list[Any]]:
-    """Each way to give every sentence a dataset that the files' names and indexes leave open."""
+    """List the ways to give each sentence a dataset that the files' names and indexes allow."""
     texts = [_plain(" ".join(words)) for words in sentences]
     listed = {
         file.datasets[number]: _plain(text) for file in files for number, text in file.texts.items()
@@ -80,7 +80,7 @@ _Group = tuple[Sequence[VectorFile], list[int]]
 
 
 def _in_order(groups: Sequence[_Group]) -> list[Any]:
-    """Each sentence's dataset. Empty if some group has too many or too few."""
+    """Return each sentence's dataset, or an empty list if some group has too many or too few."""
     placed: dict[int, Any] = {}
     for files, numbers in groups:
         datasets = [dataset for file in files for dataset in file.datasets]
@@ -100,10 +100,13 @@ def _pairings(files: Sequence[VectorFile], origins: Sequence[Origin]) -> list[li
     as_read = list(range(len(origins)))
     train_first = [number for split in (*SPLITS, "all") for number in of_split.get(split, ())]
     if len(files) == 1:
-        is_one_file = len(of_file) == 1
-        return [[(files, as_read)]] if is_one_file else [[(files, as_read)], [(files, train_first)]]
+        if len(of_file) == 1:
+            return [[(files, as_read)]]
+        return [[(files, as_read)], [(files, train_first)]]
 
-    namesakes = {name: [f for f in files if _is_named_after(f.path, name)] for name in of_file}
+    namesakes = {
+        name: [file for file in files if _is_named_after(file.path, name)] for name in of_file
+    }
     claimed = sorted(file.path for each in namesakes.values() for file in each)
     if len(of_file) == len(files) and claimed == sorted(file.path for file in files):
         return [[(namesakes[name], numbers) for name, numbers in of_file.items()]]

@@ -8,17 +8,19 @@ from probing.storage import size_text
 
 
 def weight_bytes(encoder: Encoder) -> int:
-    """0 for an encoder that is no transformer, and is not built on one."""
+    """Return the size of the encoder's weights, or 0 if it neither is nor uses a transformer."""
     return getattr(getattr(encoder, "static", encoder), "weight_bytes", 0)
 
 
 def check_memory(encoder: Encoder) -> None:
+    """Refuse an encoder whose weights exceed the free memory and swap together."""
     free = psutil.virtual_memory().available + psutil.swap_memory().free
-    if (needed := weight_bytes(encoder)) > free:
-        halves = encoder.card.reading.precision == "float32" and needed / 2 < free
-        raise ProbingError(
+    needed = weight_bytes(encoder)
+    if needed > free:
+        message = (
             f"{encoder.card.name} needs {size_text(needed)} of memory, and {size_text(free)} is "
             "free. Close other programs, or choose a smaller model."
-            + " In a new study, --precision bfloat16 takes half."
-            * halves
         )
+        if encoder.card.reading.precision == "float32" and needed / 2 < free:
+            message += " In a new study, --precision bfloat16 takes half."
+        raise ProbingError(message)

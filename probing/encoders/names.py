@@ -13,7 +13,9 @@ from probing.public_names import is_withheld
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 GIVEN = "vectors"  # the prefix of what came from Python: arrays, or a model in memory
-LINEAR, RIGHT_BRANCHING, LEFT_BRANCHING = "linear", "right-branching", "left-branching"
+LINEAR = "linear"
+RIGHT_BRANCHING = "right-branching"
+LEFT_BRANCHING = "left-branching"
 # The trees that need no model.
 BASELINE_RULES = {
     LINEAR: "joins each word to the next",
@@ -55,7 +57,7 @@ _OWNER_OF_OLD_NAME = {
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """The prefix, which is empty for a transformer, and the rest."""
+    """Return a name's prefix, which is empty for a transformer, and the rest of the name."""
     if name in _USUAL_REST:
         return name, _USUAL_REST[name]
     prefix, colon, rest = name.partition(":")
@@ -63,7 +65,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def full_name(model: str) -> str:
-    """One spelling for each encoder: paths are absolute, and hub names have their owner."""
+    """Return an encoder's one spelling, in which paths are absolute and hub names have an owner."""
     model = model.strip()
     prefix, rest = split_name(model)
     if model == LINEAR or prefix == GIVEN:
@@ -74,7 +76,8 @@ def full_name(model: str) -> str:
         return prefix if usual else f"{prefix}:{rest}"
     # Unlike Path's, these tests say no to a name that no file could have.
     exists = os.path.exists if prefix else os.path.isdir
-    if rest and exists(path := os.path.expanduser(rest)):  # noqa: PTH111
+    path = os.path.expanduser(rest)  # noqa: PTH111
+    if rest and exists(path):
         rest = str(Path(path).resolve())
     elif not prefix and "/" not in rest:
         owners = [owner for start, owner in _OWNER_OF_OLD_NAME.items() if rest.startswith(start)]
@@ -96,7 +99,10 @@ def built_on(name: str, model: str) -> str:
 
 
 def source_of(name: str) -> tuple[str, str]:
-    """Where the weights come from: the innermost prefix (empty for a transformer) and the rest."""
+    """Return where the weights come from, as the innermost prefix and the rest of the name.
+
+    The prefix is empty for a transformer.
+    """
     prefix, rest = split_name(name)
     return source_of(rest) if prefix in _USUAL_REST else (prefix, rest)
 

@@ -17,7 +17,8 @@ from probing.errors import ProbingError, shorten
 # Which of a word's pieces are averaged.
 POOLINGS = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 PRECISIONS = {"float32": 4, "bfloat16": 2}  # bytes a weight
-_START, _TOKENIZER = "start", "tokenizer="
+_START = "start"
+_TOKENIZER = "tokenizer="
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,15 @@ class Reading:
 
     def __post_init__(self) -> None:
         for what, choices in (("pooling", POOLINGS), ("precision", PRECISIONS)):
-            if not isinstance(value := getattr(self, what), str) or value not in choices:
+            value = getattr(self, what)
+            if not isinstance(value, str) or value not in choices:
                 raise ProbingError(
                     f"There is no {what} {shorten(str(value))}. Choose from: {', '.join(choices)}."
                 )
 
     @classmethod
     def of(cls, revision: str) -> "Reading":
-        """That of a model card's revision."""
+        """Return the reading that a model card's revision records."""
         marks = revision.split("+")[1:]
         given = [mark.removeprefix(_TOKENIZER) for mark in marks if mark.startswith(_TOKENIZER)]
         tokenizer, _, tokenizer_revision = "".join(given[:1]).partition("@")
@@ -51,26 +53,32 @@ class Reading:
         )
 
     def after(self, revision: str) -> str:
-        """The usual reading adds nothing."""
-        marks = [*self._unusual().values(), *[_START] * bool(self.lends_start)]
+        """Return the revision with this reading's marks after it. The usual reading adds none."""
+        marks = list(self._unusual().values())
+        if self.lends_start:
+            marks.append(_START)
         if self.tokenizer:
             name = quote(self.tokenizer, errors="surrogateescape")
             marks.append(f"{_TOKENIZER}{name}@{self.tokenizer_revision}")
         return "+".join([revision, *marks])
 
     def options(self) -> list[str]:
-        """The words of a command that ask for it."""
-        values = self._unusual() | ({"tokenizer": self.tokenizer} if self.tokenizer else {})
+        """Return the command-line words that ask for this reading."""
+        values = self._unusual()
+        if self.tokenizer:
+            values["tokenizer"] = self.tokenizer
         return [word for name, value in values.items() for word in (f"--{name}", value)]
 
     def describe(self) -> str:
-        """For a legend or a message. Empty for the usual reading."""
-        parts = [f"{v} piece" if v in POOLINGS else v for v in self._unusual().values()]
-        parts += [f"tokenizer {describe(self.tokenizer)}"] * bool(self.tokenizer)
+        """Describe the reading for a legend or a message. The usual reading gives no text."""
+        values = self._unusual().values()
+        parts = [f"{value} piece" if value in POOLINGS else value for value in values]
+        if self.tokenizer:
+            parts.append(f"tokenizer {describe(self.tokenizer)}")
         return ", ".join(parts)
 
     def pooled(self, positions: Sequence[int]) -> Sequence[int]:
-        """Those of a word's pieces whose mean is its vector."""
+        """Return the positions of those pieces of a word whose mean is its vector."""
         return positions[POOLINGS[self.pooling]]
 
     def _unusual(self) -> dict[str, str]:

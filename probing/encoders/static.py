@@ -20,7 +20,8 @@ from probing.encoders.protocol import ModelCard, Words
 from probing.errors import ProbingError, shorten
 from probing.storage import file_sha256
 
-_FASTTEXT_MARK, _PICKLE_MARK = (793712314).to_bytes(4, "little"), b"\x80"
+_FASTTEXT_MARK = (793712314).to_bytes(4, "little")
+_PICKLE_MARK = b"\x80"
 _COUNT_AND_WIDTH = re.compile(rb"\s*\d+ \d+\s*")
 _NUMBERS = re.compile(rb"[-+.\deE\s]+")
 
@@ -122,7 +123,10 @@ def _read_table(path: Path) -> KeyedVectors:
 
 
 def _read_text_table(path: Path, counted: bool) -> KeyedVectors:
-    """gensim's own reader fails on words with spaces, which Stanford's largest file has."""
+    """Read a table in text form. `counted` says that its first line gives its count and width.
+
+    gensim's own reader fails on words with spaces, which Stanford's largest file has.
+    """
     rows: dict[str, np.ndarray] = {}
     width = promised = found = 0
     with open_unzipped(path, "rb") as file:
@@ -133,9 +137,8 @@ def _read_text_table(path: Path, counted: bool) -> KeyedVectors:
             elif line:
                 width = width or line.count(" ")
                 word, *values = line.rsplit(" ", width)
-                if not 0 < len(values) == width or not _NUMBERS.fullmatch(
-                    " ".join(values).encode()
-                ):
+                has_full_width = width > 0 and len(values) == width
+                if not has_full_width or not _NUMBERS.fullmatch(" ".join(values).encode()):
                     raise ValueError(f"line {number} is not a word and {width or 'its'} numbers")
                 rows.setdefault(word, np.array(values, dtype=np.float32))
                 found += 1

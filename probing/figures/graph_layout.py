@@ -49,7 +49,7 @@ def lay_out(
     label_widths: Sequence[float],
     root: int,
 ) -> Layout:
-    """`links` join two different nodes, and may form cycles."""
+    """Place the nodes and labels. Each link joins two different nodes, and cycles are allowed."""
     downward, levels = _levels(len(node_widths), links, root)
     nodes = [Box(2 * level, width) for level, width in zip(levels, node_widths, strict=True)]
     chains, labels = [], []
@@ -66,7 +66,7 @@ def lay_out(
 
 
 def boxes_needed(count: int, links: Sequence[tuple[int, int]], root: int) -> int:
-    """The measure of a layout's work: a few long links cost as much as many short ones."""
+    """Count a layout's boxes, which measure its work: a long link needs many of them."""
     downward, levels = _levels(count, links, root)
     return count + sum(2 * (levels[lower] - levels[upper]) - 1 for upper, lower in downward)
 
@@ -74,7 +74,7 @@ def boxes_needed(count: int, links: Sequence[tuple[int, int]], root: int) -> int
 def _levels(
     count: int, links: Sequence[tuple[int, int]], root: int
 ) -> tuple[list[tuple[int, int]], list[int]]:
-    """Each link from its upper node to its lower one, and each node's level."""
+    """Return each link as (upper node, lower node), and each node's level."""
     rank = _walk_order(count, links, root)
     downward = [(a, b) if rank[a] < rank[b] else (b, a) for a, b in links]
     levels = [0] * count
@@ -84,7 +84,7 @@ def _levels(
 
 
 def _walk_order(count: int, links: Sequence[tuple[int, int]], root: int) -> list[int]:
-    """A rank for each node such that links mostly run downward, and every node hangs from one.
+    """Rank the nodes so that links mostly run downward, and every node hangs from one.
 
     The first links that join all the nodes are the graph's nesting, and always run downward. A
     later link does too, unless that would close a cycle.
@@ -107,8 +107,9 @@ def _walk_order(count: int, links: Sequence[tuple[int, int]], root: int) -> list
         if index not in nesting and head not in _reach(below, dependent):
             below[head].append(dependent)
     waiting = [0] * count
-    for lower in (lower for lowers in below for lower in lowers):
-        waiting[lower] += 1
+    for lowers in below:
+        for lower in lowers:
+            waiting[lower] += 1
     order = [node for node in range(count) if not waiting[node]]
     for node in order:
         for lower in below[node]:
@@ -128,8 +129,9 @@ def _reach(below: list[list[int]], start: int) -> set[int]:
 
 
 def _untangle(nodes: list[Box]) -> list[list[Box]]:
-    """Siblings keep the order of the text, unless another order has fewer crossings."""
-    best, rng = _order(_first_order(nodes, None)), Random(0)
+    """Return the rows, with siblings in the text's order unless another has fewer crossings."""
+    best = _order(_first_order(nodes, None))
+    rng = Random(0)
     for _ in range(_STARTS):
         if _crossings(best):
             best = min(best, _order(_first_order(nodes, rng)), key=_crossings)
@@ -137,7 +139,7 @@ def _untangle(nodes: list[Box]) -> list[list[Box]]:
 
 
 def _first_order(nodes: list[Box], rng: Random | None) -> list[list[Box]]:
-    """Depth first, which draws a tree with no crossing."""
+    """Fill the rows depth first, which draws a tree with no crossing."""
     rows: list[list[Box]] = [[] for _ in range(max(node.row for node in nodes) + 1)]
     tangled = _above_joins(nodes) if rng else set()
     stack, seen = [node for node in nodes if not node.above], set()
@@ -154,7 +156,7 @@ def _first_order(nodes: list[Box], rng: Random | None) -> list[list[Box]]:
 
 
 def _above_joins(nodes: list[Box]) -> set[Box]:
-    """The boxes above a node with several parents: only their order can undo a crossing."""
+    """Return the boxes above nodes with several parents. Only their order can undo a crossing."""
     queue, found = [node for node in nodes if len(node.above) > 1], set[Box]()
     for box in queue:
         queue += [upper for upper in box.above if upper not in found]
@@ -163,7 +165,7 @@ def _above_joins(nodes: list[Box]) -> set[Box]:
 
 
 def _order(rows: list[list[Box]]) -> list[list[Box]]:
-    """Sorts each row by the places of its neighbours, down and up, and keeps the best result."""
+    """Sort each row by the places of its neighbours, down and up, and return the best result."""
     best, fewest = list(rows), _crossings(rows)
     for sweep in range(_ORDER_SWEEPS):
         if not fewest:
@@ -171,19 +173,20 @@ def _order(rows: list[list[Box]]) -> list[list[Box]]:
         is_down = sweep % 2 == 0
         for index in range(1, len(rows)) if is_down else range(len(rows) - 2, -1, -1):
             rows[index] = _sorted_by(rows[index], rows[index + (-1 if is_down else 1)], is_down)
-        if (count := _crossings(rows)) < fewest:
+        count = _crossings(rows)
+        if count < fewest:
             best, fewest = list(rows), count
     return best
 
 
 def _sorted_by(row: list[Box], fixed: list[Box], is_down: bool) -> list[Box]:
-    """A box with no neighbour in the fixed row keeps its place."""
+    """Sort a row by its neighbours in the fixed row. A box with none there keeps its place."""
     place = {box: index for index, box in enumerate(fixed)}
-    keys = {
-        box: fmean(place[other] for other in others)
-        for box in row
-        if (others := box.above if is_down else box.below)
-    }
+    keys: dict[Box, float] = {}
+    for box in row:
+        neighbours = box.above if is_down else box.below
+        if neighbours:
+            keys[box] = fmean(place[other] for other in neighbours)
     moved = iter(sorted(keys, key=keys.__getitem__))
     return [next(moved) if box in keys else box for box in row]
 
@@ -193,14 +196,15 @@ def _crossings(rows: list[list[Box]]) -> int:
     for upper, lower in pairwise(rows):
         place = {box: index for index, box in enumerate(lower)}
         ends: list[int] = []
-        for end in (end for box in upper for end in sorted(place[b] for b in box.below)):
-            count += len(ends) - bisect(ends, end)
-            insort(ends, end)
+        for box in upper:
+            for end in sorted(place[other] for other in box.below):
+                count += len(ends) - bisect(ends, end)
+                insort(ends, end)
     return count
 
 
 def _place(rows: list[list[Box]]) -> float:
-    """Draws each box toward its neighbours, and returns the width of the whole."""
+    """Move each box toward its neighbours, and return the width of the whole layout."""
     for row in rows:
         _settle(row, [0.0] * len(row))
     for sweep in range(_PLACE_SWEEPS):
@@ -209,18 +213,23 @@ def _place(rows: list[list[Box]]) -> float:
     for row in (*reversed(rows), *rows):
         _settle(row, [fmean(b.x for b in (*box.above, *box.below) or [box]) for box in row])
     left = min(row[0].x - row[0].width / 2 for row in rows)
-    for box in (box for row in rows for box in row):
-        box.x -= left
+    for row in rows:
+        for box in row:
+            box.x -= left
     return max(row[-1].x + row[-1].width / 2 for row in rows)
 
 
 def _wish(box: Box, from_above: bool) -> float:
+    """Return the x at which a box would best stand: the median of its neighbours on one side."""
     others = (box.above if from_above else box.below) or box.above or [box]
     return median(other.x for other in others)
 
 
 def _settle(row: list[Box], wishes: list[float]) -> None:
-    """The least-squares places that keep the order and the gaps (pool adjacent violators)."""
+    """Move a row's boxes as near to their wishes as their order and the gaps allow.
+
+    The places are the least-squares ones, found by pooling adjacent violators.
+    """
     offsets = [0.0, *accumulate((a.width + b.width) / 2 + _GAP for a, b in pairwise(row))]
     pools: list[tuple[float, int]] = []
     for wish, offset in zip(wishes, offsets, strict=True):

@@ -21,7 +21,7 @@ def table_svg(
     cells: dict[tuple[int, int], str],
     marked: Collection[tuple[int, int]],
 ) -> Markup:
-    """One cell for each pair (left, right) of words. A pair that `cells` lacks is still blank."""
+    """Draw a cell for each pair (left, right) of words. A pair that `cells` lacks is blank."""
     left = max(text_width(word, _VALUE) for word in words[1:]) + 10
     parts = [element("text", title, x=4, y=14, font_weight=600, text_anchor="start")]
     top, foot = 34, 34 + _CELL_HEIGHT * (len(words) - 1)
@@ -34,15 +34,25 @@ def table_svg(
         is_marked = pair in marked
         parts += [
             element(
-                "rect", x=x + 2, y=y + 2, width=_CELL_WIDTH - 4, height=_CELL_HEIGHT - 4, rx=5,
-                fill=_MARK if is_marked else GREY, fill_opacity=0.3 if is_marked else 0.13,
-                stroke=_MARK if is_marked else None, stroke_width=2,
+                "rect",
+                x=x + 2,
+                y=y + 2,
+                width=_CELL_WIDTH - 4,
+                height=_CELL_HEIGHT - 4,
+                rx=5,
+                fill=_MARK if is_marked else GREY,
+                fill_opacity=0.3 if is_marked else 0.13,
+                stroke=_MARK if is_marked else None,
+                stroke_width=2,
             ),
             element(
-                "text", cells.get(pair, ""), x=x + _CELL_WIDTH / 2, y=y + _CELL_HEIGHT / 2,
+                "text",
+                cells.get(pair, ""),
+                x=x + _CELL_WIDTH / 2,
+                y=y + _CELL_HEIGHT / 2,
                 font_weight=700 if is_marked else None,
             ),
-        ]  # fmt: skip
+        ]
     told = "; ".join(f"{words[a]} and {words[b]}, {cell}" for (a, b), cell in cells.items())
     width = left + _CELL_WIDTH * (len(words) - 1) + 4
     return _picture(parts, width, foot + 28, f"Table. {title}: {told}.", _VALUE)
@@ -58,7 +68,7 @@ def bars_svg(
     height: float = 220,
     digits: int = 2,
 ) -> Markup:
-    """A bar over each label. `ceiling` fills `height`, so that a film's frames share a scale."""
+    """Draw a bar over each label. `ceiling` fills `height`, so a film's frames share a scale."""
     widths = [max(text_width(label, _WORD) + 8, 50) for label in labels]
     rights = list(accumulate(widths))
     width = max(rights[-1], text_width(title, _TITLE)) + 8
@@ -69,48 +79,71 @@ def bars_svg(
     for place, (label, value) in enumerate(zip(labels, values, strict=True)):
         x = (width - rights[-1]) / 2 + rights[place] - widths[place] / 2
         rise = max(height * value / ceiling, 1)
-        colour = _MARK if place in marked else VERMILION if place in rivals else GREY
+        if place in marked:
+            colour = _MARK
+        elif place in rivals:
+            colour = VERMILION
+        else:
+            colour = GREY
         parts.append(
             element(
                 "g",
                 element(
-                    "rect", x=x - 17, y=floor - rise, width=34, height=rise, rx=3, fill=colour,
+                    "rect",
+                    x=x - 17,
+                    y=floor - rise,
+                    width=34,
+                    height=rise,
+                    rx=3,
+                    fill=colour,
                     fill_opacity=1 if place in marked else 0.35,
-                    stroke=VERMILION if place in rivals else None, stroke_width=2,
+                    stroke=VERMILION if place in rivals else None,
+                    stroke_width=2,
                     stroke_dasharray="5 3",
                 ),
                 element("text", f"{value:.{digits}f}", x=x, y=floor - rise - 12, font_size=_VALUE),
                 element("text", label, x=x, y=floor + 16),
                 font_weight=700 if place in marked else None,
             )
-        )  # fmt: skip
+        )
     told = ", ".join(f"{label} {v:.{digits}f}" for label, v in zip(labels, values, strict=True))
     return _picture(parts, width, floor + 32, f"Bars. {title}: {told}.", _WORD)
 
 
 def umbrella_svg(head: str, dependents: Sequence[str], tips: np.ndarray) -> Markup:
-    """Three rods from one head, seen from a little above. `tips` is (right, nearer, down)."""
+    """Draw three rods from one head, seen from a little above. A tip is (right, nearer, down)."""
     tilt = math.radians(30)
     ends = tips @ np.array([[1, 0], [0, math.sin(tilt)], [0, math.cos(tilt)]]) * _ROD + _HUB
     parts = [
         element(
-            "polygon", points=" ".join(map(number, ends.flat)), fill=_MARK, fill_opacity=0.1,
-            stroke=_MARK, stroke_width=2.5, stroke_dasharray="7 5", stroke_linejoin="round",
+            "polygon",
+            points=" ".join(map(number, ends.flat)),
+            fill=_MARK,
+            fill_opacity=0.1,
+            stroke=_MARK,
+            stroke_width=2.5,
+            stroke_dasharray="7 5",
+            stroke_linejoin="round",
         )
-    ]  # fmt: skip
+    ]
     for word, end in zip(dependents, ends, strict=True):
         outwards = (end - ends.mean(axis=0)) / np.linalg.norm(end - ends.mean(axis=0))
         label, middle = end + outwards * (36, 22), (end + _HUB) / 2
         parts += [
             element(
-                "line", x1=_HUB[0], y1=_HUB[1], x2=end[0], y2=end[1], stroke="currentColor",
+                "line",
+                x1=_HUB[0],
+                y1=_HUB[1],
+                x2=end[0],
+                y2=end[1],
+                stroke="currentColor",
                 stroke_width=3,
             ),
             element("circle", cx=end[0], cy=end[1], r=7, fill=_MARK),
             element("text", word, x=label[0], y=label[1]),
             element("circle", cx=middle[0], cy=middle[1], r=10, fill="#5F6570"),
             element("text", "1", x=middle[0], y=middle[1], fill="white", font_size=14),
-        ]  # fmt: skip
+        ]
     parts.append(element("circle", cx=_HUB[0], cy=_HUB[1], r=8))
     parts.append(element("text", head, x=_HUB[0] - 14, y=_HUB[1] - 24, font_weight=700))
     apart = np.linalg.norm(tips[0] - tips[1])

@@ -33,8 +33,9 @@ class DepthSeries(NamedTuple):
 
 
 def depth_series(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> list[DepthSeries]:
-    """The reference's depths and the probe's squared norms, for a figure or a table."""
-    analysis, series = view.analysis, []
+    """Return the reference's depths and the probe's squared norms, for a figure or a table."""
+    analysis = view.analysis
+    series = []
     if view.depths is None:
         raise ProbingError(view.notes[-1])
     if analysis.reference:
@@ -56,13 +57,14 @@ def depth_series(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> list[D
 
 
 def depth_range(series: Sequence[DepthSeries]) -> tuple[float, float]:
-    """From the foot of the plot to its top, where the root is."""
+    """Return the depths at the foot of the plot and at its top, where the root is."""
     deepest = max(1.0, *(max(each.depths.values()) for each in series))
     return deepest * 1.08, -deepest * 0.08
 
 
 def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Figure:
-    labels, series = view.analysis.labels, depth_series(view, overlays)
+    labels = view.analysis.labels
+    series = depth_series(view, overlays)
     ends = [-0.5, len(labels) - 0.5]
     figure = new_figure(
         380 if overlays else 300,
@@ -72,7 +74,7 @@ def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Fig
     )
     for name, depths, (colour, dash, symbol, width), size, digits in series:
         hover = f"%{{customdata}}: %{{y:.{digits}f}}<extra></extra>"
-        outline = 2 * symbol.endswith("-open")
+        outline = 2 if symbol.endswith("-open") else 0
         figure.add_scatter(
             x=list(depths),
             y=list(depths.values()),
@@ -87,7 +89,10 @@ def depth_figure(view: LayerView, overlays: Sequence[DepthCurve] = ()) -> go.Fig
 
 
 def distance_maps(view: LayerView) -> tuple[dict[str, np.ndarray], float]:
-    """The matrices `reference`, if there is one, and `probe`, and the end of their one scale."""
+    """Return the distance matrices by name, and the upper end of the scale that they share.
+
+    The names are `reference`, if the sentence has one, and `probe`.
+    """
     reference = view.analysis.reference
     maps = ({"reference": reference.distances()} if reference else {}) | {"probe": view.distances}
     farthest = max(1.0, *(float(matrix.max()) for matrix in maps.values()))
@@ -96,11 +101,14 @@ def distance_maps(view: LayerView) -> tuple[dict[str, np.ndarray], float]:
 
 def distance_figures(view: LayerView) -> dict[str, go.Figure]:
     maps, farthest = distance_maps(view)
-    return {name: _heatmap(view.analysis.labels, m, farthest) for name, m in maps.items()}
+    return {name: _heatmap(view.analysis.labels, matrix, farthest) for name, matrix in maps.items()}
 
 
 def tick_words(labels: list[str]) -> list[str]:
-    return [w if len(w) <= _LONGEST_TICK else w[: _LONGEST_TICK - 1] + "…" for w in labels]
+    """Return the words, with those that are too long for an axis cut short."""
+    return [
+        word if len(word) <= _LONGEST_TICK else word[: _LONGEST_TICK - 1] + "…" for word in labels
+    ]
 
 
 def _heatmap(labels: list[str], distances: np.ndarray, farthest: float) -> go.Figure:

@@ -32,6 +32,7 @@ class Panel(NamedTuple):
     draw: Callable[..., Markup]
 
     def titled(self, frame: int) -> Markup:
+        """Draw one frame with its title and note. A panel with a single frame always draws that."""
         return self.draw(self.frames[min(frame, len(self.frames) - 1)], titled=True)
 
 
@@ -42,7 +43,7 @@ class GeometryFigure(NamedTuple):
     exact: bool  # false if no points have the reference's distances
 
     def as_data(self, layer: int, readings: Sequence[str]) -> dict[str, object]:
-        """For planes.js."""
+        """Return the figure as the plain data that planes.js reads."""
         panels = [
             {"svg": str(panel.svg), "frames": [frame._asdict() for frame in panel.frames]}
             for panel in self.panels
@@ -68,7 +69,8 @@ def _figure(analysis: Analysis, variant: str) -> GeometryFigure:
         _panel(geometry, planes, [f"{name}, layer {layer}" for layer in geometry.layers], colour)
         for name, planes in (("Raw vectors", geometry.raw), ("The probe's space", geometry.probe))
     ]
-    if not (reference := geometry.reference):
+    reference = geometry.reference
+    if not reference:
         return GeometryFigure(geometry.labels, geometry.layers, panels, exact=True)
     shape = (
         "tree" if analysis.sentence.formalism.is_tree or analysis.formalism.has_phrases else "graph"
@@ -105,7 +107,7 @@ def _note(plane: Plane) -> str:
 
 
 def _fitted(points: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """Scaled alike along both axes, to fill the room."""
+    """Return the points centred in the room, and scaled alike along both axes to fill it."""
     low, high = points.min(axis=0), points.max(axis=0)
     spread = ((high - low) / (room - 2 * _MARGIN)).max()
     return (points - (low + high) / 2) / (spread or 1) + room / 2
@@ -117,11 +119,18 @@ def _drawn(
     places = frame.places
     parts = [
         element(
-            "line", x1=places[a][0], y1=places[a][1], x2=places[b][0], y2=places[b][1],
-            stroke=REFERENCE, stroke_width=1.6, class_="link", data_words=f"{a} {b}",
+            "line",
+            x1=places[a][0],
+            y1=places[a][1],
+            x2=places[b][0],
+            y2=places[b][1],
+            stroke=REFERENCE,
+            stroke_width=1.6,
+            class_="link",
+            data_words=f"{a} {b}",
         )
         for a, b in geometry.edges
-    ]  # fmt: skip
+    ]
     for index, (x, y, label_x, label_y, end_x, end_y) in enumerate(places):
         is_root = index == geometry.root
         parts.append(
@@ -129,18 +138,29 @@ def _drawn(
                 "g",
                 element("title", geometry.labels[index]),
                 element(
-                    "line", x1=x, y1=y, x2=end_x, y2=end_y, stroke="currentColor",
-                    stroke_dasharray="2 2", opacity=0.8,
+                    "line",
+                    x1=x,
+                    y1=y,
+                    x2=end_x,
+                    y2=end_y,
+                    stroke="currentColor",
+                    stroke_dasharray="2 2",
+                    opacity=0.8,
                 ),
                 element("circle", cx=x, cy=y, r=6.5 if is_root else 4, fill=colour),
                 element(
-                    "text", labels[index], x=label_x, y=label_y, fill="currentColor",
-                    font_weight=700 if is_root else None, dominant_baseline="central",
+                    "text",
+                    labels[index],
+                    x=label_x,
+                    y=label_y,
+                    fill="currentColor",
+                    font_weight=700 if is_root else None,
+                    dominant_baseline="central",
                 ),
                 class_="point",
                 data_words=index,
             )
-        )  # fmt: skip
+        )
     if titled:
         line = partial(element, "text", x=room[0] / 2, fill="currentColor")
         parts = [
@@ -153,7 +173,7 @@ def _drawn(
     return document(
         *parts,
         width=float(room[0]),
-        height=float(room[1]) + _HEADING * titled,
+        height=float(room[1]) + (_HEADING if titled else 0),
         description=f"The words “{' '.join(words)}” as points in a plane. Lines join {joined}.",
         font_size=_FONT_SIZE,
         text_anchor="middle",

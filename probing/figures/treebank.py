@@ -27,7 +27,7 @@ _LENGTH_STEP, _LONGEST = 5, 40
 
 
 def gold_pictures(graph: Graph) -> list[Markup]:
-    """What can be drawn with no model. Nothing, if the graph is too large."""
+    """Return the pictures that need no model. There are none if the graph is too large."""
     if formalism_named(graph.kind).layout == "graph":
         return [] if why_not_drawn(graph) else [amr_svg(graph)]
     if len(graph.words) > MAX_WORDS:
@@ -45,15 +45,19 @@ def gold_pictures(graph: Graph) -> list[Markup]:
 
 
 def probed_pictures(view: LayerView) -> list[Markup]:
-    """An AMR's own drawing follows the arcs, which leave out its unaligned nodes."""
-    graph, whole = view.analysis.reference, view.analysis.sentence.formalism.layout == "graph"
-    return [tree_svg(view), *(gold_pictures(graph) if graph and whole else [])]
+    """Return the probed picture and, for an AMR, the whole graph, with its unaligned nodes."""
+    graph = view.analysis.reference
+    pictures = [tree_svg(view)]
+    if graph and view.analysis.sentence.formalism.layout == "graph":
+        pictures += gold_pictures(graph)
+    return pictures
 
 
 def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> pd.DataFrame:
-    """The test sentences' score in bands of length, beside what word order alone gives."""
+    """Return the test sentences' score in bands of length, for the probe and its baseline."""
     counted = "Aligned words" if study.corpus.formalism.aligner else "Words"
-    measure, rows = tree_measure(study.corpus.formalism), []
+    measure = tree_measure(study.corpus.formalism)
+    rows = []
     baseline = baselines_of(measure.name)[0]
     for name, stored in (
         ("Probe", study.sentence_scores(variant, layer, sample)),
@@ -69,20 +73,28 @@ def uuas_by_length(study: Study, variant: str, layer: int, sample: int) -> pd.Da
 
 
 def length_figure(table: pd.DataFrame, model: str) -> "go.Figure":
-    """Of the table from `uuas_by_length`."""
+    """Draw the table from `uuas_by_length` as bars."""
     from probing.figures.plotly_base import new_figure
 
     length, measure = table.columns[1:3]
     figure = new_figure(
-        300, xaxis_title_text=length, xaxis_type="category",
-        yaxis_title_text=measure, yaxis_tickformat=".0%", yaxis_range=[0, 1],
-    )  # fmt: skip
+        300,
+        xaxis_title_text=length,
+        xaxis_type="category",
+        yaxis_title_text=measure,
+        yaxis_tickformat=".0%",
+        yaxis_range=[0, 1],
+    )
     for name, colour in zip(table["series"].unique(), (model_colour(model), GREY), strict=False):
         bars = table[table["series"] == name]
         figure.add_bar(
-            x=bars[length].tolist(), y=bars[measure], name=name, marker_color=colour,
-            customdata=bars["sentences"], hovertemplate="%{y:.1%} over %{customdata} sentences",
-        )  # fmt: skip
+            x=bars[length].tolist(),
+            y=bars[measure],
+            name=name,
+            marker_color=colour,
+            customdata=bars["sentences"],
+            hovertemplate="%{y:.1%} over %{customdata} sentences",
+        )
     return figure
 
 

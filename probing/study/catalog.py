@@ -36,18 +36,19 @@ class Catalog(NamedTuple):
 
 
 def shipped_studies() -> list[Study]:
-    """The default study first."""
+    """Return the studies that ship with Parsescope, with the default study first."""
     folders = sorted(path.parent for path in SHIPPED.glob(f"*/{MANIFEST}"))
     folders.sort(key=lambda folder: (*_FIRST, folder.name).index(folder.name))
     return [Study(folder) for folder in folders]
 
 
 def all_studies() -> Catalog:
-    """The shipped studies, then the user's finished ones. No two have one name.
+    """Return the shipped studies, then the user's finished ones. No two have one name.
 
     A visitor to a shared server gets only those that they may see.
     """
-    asker, catalog = current_permissions(), Catalog(shipped_studies(), [])
+    asker = current_permissions()
+    catalog = Catalog(shipped_studies(), [])
     for link, target in _links().items():
         if not target and not asker.shared:
             catalog.problems.append(
@@ -69,9 +70,10 @@ def all_studies() -> Catalog:
 
 
 def offered_studies(names: Sequence[str]) -> list[Study]:
-    """Those that a host names, to have them ready for a class."""
+    """Return the studies that a host names, to have them ready for a class."""
     studies = {study.name: study for study in all_studies().studies}
-    if unknown := [name for name in names if name not in studies]:
+    unknown = [name for name in names if name not in studies]
+    if unknown:
         raise ProbingError(
             f"There is no finished study {shorten(unknown[0], 100)} to offer. Choose from: "
             f"{', '.join(studies)}."
@@ -87,7 +89,7 @@ def remember(folder: Path) -> None:
 
 
 def check_name(name: str) -> str:
-    """A name that is safe as a folder's, on any system."""
+    """Return the name without outer spaces, and refuse one that is unsafe as a folder's."""
     if not re.fullmatch(r"\w([\w .-]{0,62}\w)?", name.strip()):
         raise ProbingError(
             f"{shorten(name)} cannot name a study. Use up to 64 letters, digits, spaces, dots and "
@@ -97,7 +99,7 @@ def check_name(name: str) -> str:
 
 
 def taken_names() -> set[str]:
-    """In lower case, since some file systems ignore case."""
+    """Return the names in use, in lower case, since some file systems ignore case."""
     home = studies_folder()
     jobs = (path.parent for path in home.glob(f"{JOBS}/*/job.json"))
     return {
@@ -106,7 +108,7 @@ def taken_names() -> set[str]:
 
 
 def free_name(wish: str) -> str:
-    """A valid name that no study has, as close to `wish` as can be."""
+    """Return a valid name that no study has, as close to `wish` as can be."""
     stem = re.sub(r"^\W+|\W+$", "", re.sub(r"[^\w .-]+", "-", wish)[:58]) or "study"
     taken = taken_names()
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
@@ -114,13 +116,18 @@ def free_name(wish: str) -> str:
 
 
 def origin(study: Study) -> Literal["shipped", "own", "linked"]:
-    """`own` is in the studies folder. `linked` is wherever `probing study --out` put it."""
+    """Say where a study lives.
+
+    An `own` study is in the studies folder. A `linked` one is wherever `probing study --out` put
+    it.
+    """
     if study.folder.parent == SHIPPED:
         return "shipped"
     return "own" if study.folder.parent == studies_folder() else "linked"
 
 
 def own_first(studies: Iterable[Study]) -> list[Study]:
+    """Return the studies with the user's own before the shipped ones."""
     return sorted(studies, key=lambda study: origin(study) == "shipped")
 
 
@@ -144,26 +151,38 @@ def remove_study(study: Study) -> None:
 
 
 def find_study(name_or_folder: str | Path) -> Study:
+    """Return the study of this name or in this folder, if the asker may see it."""
     asker = current_permissions()
-    if asker.may("paths") and _holds_study(folder := absolute(name_or_folder)) and may_see(folder):
-        return Study(folder)
-    asked, studies = str(name_or_folder), all_studies().studies
+    if asker.may("paths"):
+        folder = absolute(name_or_folder)
+        if _holds_study(folder) and may_see(folder):
+            return Study(folder)
+    asked = str(name_or_folder)
+    studies = all_studies().studies
     for study in studies:
         if study.name == asked:
             return study
     listed = {study.folder: study for study in studies}
-    # The others are unfinished or damaged: either is better said than hidden.
-    own = {f: name for f, name in _own_names().items() if f in listed or not asker.shared}
+    # A study that is not listed is unfinished or damaged, which is better said than hidden.
+    own = {
+        folder: name
+        for folder, name in _own_names().items()
+        if folder in listed or not asker.shared
+    }
     for folder, name in own.items():
         if asked in (name, _long_name(folder)):
             return listed.get(folder) or Study(folder)
-    if namesakes := [folder for folder in own if folder.name == asked]:
-        choices = (own[folder] + f" ({folder})" * asker.may("paths") for folder in namesakes)
+    namesakes = [folder for folder in own if folder.name == asked]
+    if namesakes:
+        if asker.may("paths"):
+            choices = [f"{own[folder]} ({folder})" for folder in namesakes]
+        else:
+            choices = [own[folder] for folder in namesakes]
         raise ProbingError(
             f"The name {shorten(asked, 100)} is ambiguous: several studies have a folder of that "
             f"name. Give one of: {', '.join(choices)}."
         )
-    names = f", or one of: {', '.join(study.name for study in studies)}" * bool(studies)
+    names = f", or one of: {', '.join(study.name for study in studies)}" if studies else ""
     raise ProbingError(
         f"There is no study {shorten(str(name_or_folder), 200)}. Give a folder that "
         f"`probing study` wrote{names}."
@@ -171,7 +190,10 @@ def find_study(name_or_folder: str | Path) -> Study:
 
 
 def _own_names() -> dict[Path, str]:
-    """Where folders share a name none keeps it, so that it never passes from one to another."""
+    """Return the name of each of the user's studies, by its folder.
+
+    Where folders share a name none keeps it, so that it never passes from one to another.
+    """
     shipped = [path.parent for path in SHIPPED.glob(f"*/{MANIFEST}")]
     known = set(map(absolute, shipped))
     own = [folder for folder in dict.fromkeys(_own_folders()) if folder not in known]
@@ -184,8 +206,9 @@ def _long_name(folder: Path) -> str:
 
 
 def _links() -> dict[Path, Path | None]:
-    """None for a damaged one."""
-    stored = {p: read_json(p, _Link) for p in sorted((studies_folder() / _LINKS).glob("*.json"))}
+    """Return the folder that each link file points to, or None for a damaged link."""
+    paths = sorted((studies_folder() / _LINKS).glob("*.json"))
+    stored = {path: read_json(path, _Link) for path in paths}
     return {path: link and Path(link["folder"]) for path, link in stored.items()}
 
 

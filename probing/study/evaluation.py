@@ -51,7 +51,7 @@ _SKIPS_SHOWN = 5
 
 @dataclass(frozen=True)
 class _ScoreProbe(UsesProbe):
-    """Of `train`, only the size is used."""
+    """This task scores a stored probe. Of the sample `train`, it uses only the size."""
 
     def run(self, bench: Workbench) -> Outcome:
         assert self.probe
@@ -60,7 +60,7 @@ class _ScoreProbe(UsesProbe):
 
 @dataclass(frozen=True)
 class _ScorePhrases(FitPhrases, UsesProbe):
-    """With the margin that the study chose on its dev split."""
+    """This task scores a stored phrase probe, with the margin that the study chose on dev."""
 
     def run(self, bench: Workbench) -> Outcome:
         family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
@@ -90,12 +90,14 @@ class Evaluation:
     allow_unknown_words: bool = False  # score a corpus even if the model cannot read it
 
     def run(self, reporter: Reporter) -> pd.DataFrame:
-        """The columns of a study's results, then `low` and `high`."""
+        """Return the scores in the columns of a study's results, followed by `low` and `high`."""
         return with_intervals(*self.scored(reporter))
 
     def scored(self, reporter: Reporter) -> tuple[pd.DataFrame, ScoresOf]:
-        """The results, and each sentence's scores."""
-        study, layers_of, corpus = self.study, self._chosen_layers(), self._corpus(reporter)
+        """Return the results, and a function that gives each sentence's scores."""
+        study = self.study
+        layers_of = self._chosen_layers()
+        corpus = self._corpus(reporter)
         corpus.check_is_no_probes_output()
         origin = corpus.card().origin_note()
         if origin:
@@ -104,7 +106,8 @@ class Evaluation:
         encoder = self._encoder(reporter)
         allowed = self.allow_unknown_words or corpus.fingerprint == study.corpus.fingerprint
         sentences = [graph.words for graph in corpus.graphs]
-        if notice := check_can_read(encoder, sentences, corpus.name, allowed):
+        notice = check_can_read(encoder, sentences, corpus.name, allowed)
+        if notice:
             reporter.notice(notice)
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
         sampler = Sampler(corpus, study.seed, encoder.refusal)
@@ -139,15 +142,17 @@ class Evaluation:
     def _corpus(self, reporter: Reporter) -> Corpus:
         if isinstance(self.corpus, Corpus):
             return self.corpus
-        corpus, kind = load_corpus(self.corpus, None, reporter.download), self.study.corpus.graph
+        corpus = load_corpus(self.corpus, None, reporter.download)
+        kind = self.study.corpus.graph
         if corpus.kind != kind:
             with suppress(ProbingError):  # CoNLL-U, for one, may hold the study's kind as well
                 return load_corpus(self.corpus, kind=kind)
         return corpus
 
     def _chosen_layers(self) -> dict[str, list[int]]:
-        """By kind of probe. What is asked for and is not there is refused."""
-        study, asked = self.study, Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
+        """Return the layers to score for each kind of probe, and refuse what the study lacks."""
+        study = self.study
+        asked = Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
         if study.corpus.parsed:
             raise ProbingError(
                 f"The probes of {study.name} were fitted only to the words that another graph "
@@ -160,17 +165,21 @@ class Evaluation:
                 f"The study {study.name} has no `{lacking[0]}` probe. {study.way_to(lacking[0])}"
             )
         known = sorted(set().union(*stored.values()))
-        if absent := set(asked.layers).difference(known):
+        absent = set(asked.layers).difference(known)
+        if absent:
             raise ProbingError(
                 f"The study {study.name} has no such probe at layer {min(absent)}. Choose from: "
                 f"{', '.join(map(str, known))}."
             )
         wanted = set(asked.layers or known)
-        return {kind: at for kind in stored if (at := sorted(wanted.intersection(stored[kind])))}
+        chosen = {kind: sorted(wanted.intersection(layers)) for kind, layers in stored.items()}
+        return {kind: layers for kind, layers in chosen.items() if layers}
 
     def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
-        """The kinds that can read the corpus, by the size of their training sample."""
-        by_size, learned, given = defaultdict(list), self.study.corpus, corpus.formalism
+        """Return the kinds that can read the corpus, by the size of their training sample."""
+        by_size = defaultdict(list)
+        learned = self.study.corpus
+        given = corpus.formalism
         suited = [kind for kind in kinds if FAMILIES[kind].suits(given)]
         if not suited or given.has_phrases != learned.formalism.has_phrases:
             raise ProbingError(
@@ -189,14 +198,16 @@ class Evaluation:
         return by_size
 
     def _encoder(self, reporter: Reporter) -> Encoder:
-        own, device = self.study.model, choose_device(self.device)
+        own = self.study.model
+        device = choose_device(self.device)
         if not self.model and split_name(own.name)[0] == GIVEN:
             raise ProbingError(
                 f"The study {self.study.name} was given its vectors as arrays, or its model in "
                 "memory. Give that model to probing.evaluate, or this corpus to probing.run_study "
                 "as its test split."
             )
-        if isinstance(encoder := self.model or own.name, str):
+        encoder = self.model or own.name
+        if isinstance(encoder, str):
             revision = self.revision or (None if self.model else own.revision)
             encoder = load_encoder(encoder, revision, device, own.reading)
         check_was_read_rightly(own, encoder.card)
@@ -221,7 +232,7 @@ class Evaluation:
         return not same_vectors(encoder.card.revision, self.study.model.revision)
 
     def _test_sample(self, sampler: Sampler, size: int, reporter: Reporter) -> tuple[Sample, Row]:
-        """The sentences to score, and the row that counts those left out as trained on."""
+        """Return the sentences to score, and the row that counts those left out as trained on."""
         corpus = sampler.corpus
         offered = self._offered(sampler, reporter)
         seen = self._seen(corpus, offered, size, reporter)
@@ -250,7 +261,7 @@ class Evaluation:
         return sample, Row(size, TRAINED_SENTENCES, len(seen))
 
     def _offered(self, sampler: Sampler, reporter: Reporter) -> list[int]:
-        """All of a corpus that has no splits, and else its test split."""
+        """Return all the places of a corpus that has no splits, or else its test split."""
         corpus = sampler.corpus
         is_named = isinstance(self.corpus, str) and self.corpus in NAMED_CORPORA
         if not is_named and set(corpus.splits) == {"all"}:
@@ -264,7 +275,7 @@ class Evaluation:
     def _seen(
         self, corpus: Corpus, places: list[int], size: int, reporter: Reporter
     ) -> set[int] | None:
-        """The places whose sentences the probes were trained on, or None if nothing tells."""
+        """Return the places whose sentences the probes trained on, or None if nothing tells."""
         keys = training_keys(self.study, size, corpus)
         if keys is None:
             if "test" not in corpus.splits:
@@ -300,11 +311,15 @@ class Evaluation:
     def _tasks(self, layers_of: dict[str, list[int]], size: int, test: Sample) -> Iterator[Task]:
         samples = Sample(tuple(range(size))), Sample(()), test
         probe = partial(self.study.probe, sentences=size)
-        yield (ScoreBranching if self.study.corpus.formalism.has_phrases else ScoreLinear)(*samples)
-        # By layer, since the bench holds one layer's vectors at a time.
+        if self.study.corpus.formalism.has_phrases:
+            yield ScoreBranching(*samples)
+        else:
+            yield ScoreLinear(*samples)
+        # The tasks go layer by layer, since the bench holds one layer's vectors at a time.
         for layer in sorted(set().union(*layers_of.values())):
             for kind in (name for name, layers in layers_of.items() if layer in layers):
-                at, fitted = (*samples, kind, layer), probe(kind, layer)
+                at = (*samples, kind, layer)
+                fitted = probe(kind, layer)
                 if isinstance(self.study.families[kind], PhraseFamily):
                     yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
                 else:
@@ -316,7 +331,10 @@ def _architecture(encoder: Encoder) -> str:
 
 
 def _studied_architecture(study: Study) -> str | None:
-    """None if its checkpoint is gone. The probes still fix the number of layers and their width."""
+    """Return the architecture of the study's model, or None if its checkpoint is gone.
+
+    The probes still fix the number of layers and their width.
+    """
     try:
         return _architecture(load_encoder(study.model.name, study.model.revision))
     except ProbingError:
@@ -329,7 +347,7 @@ def _report_skipped(sampler: Sampler, reporter: Reporter) -> None:
         reporter.notice(text)
     for each in skipped[:_SKIPS_SHOWN]:
         reporter.notice("Skipped {file}, line {line}: {reason}".format(**each))
-    if skipped[_SKIPS_SHOWN:]:
+    if len(skipped) > _SKIPS_SHOWN:
         reporter.notice(f"Sentences skipped in all: {len(skipped):,}.")
 
 
@@ -337,7 +355,8 @@ def _fill_cache(
     encoder: Encoder, bench: Workbench, test: Sample, layers: set[int], reporter: Reporter
 ) -> None:
     sentences = [graph.words for graph in bench.sample_graphs(test)]
-    if tasks := Encode.missing(sentences, layers, bench):
+    tasks = Encode.missing(sentences, layers, bench)
+    if tasks:
         check_memory(encoder)
         reporter.progress("Fetching the model", 0, None)
         encoder.fetch()

@@ -20,7 +20,7 @@ ESTIMATES = ("mig", "mil", "mig_share", "mi_share", "mi", "word_mi", "gaussian_m
 _EDITS = "pair|rewire"
 _GAP_OF = {"pair_accuracy": "pair_gap", "rewire_effect": "rewire_gap"}
 _RESAMPLES = 1000
-# As `Study.sentence_scores`: from a kind of probe, a layer and the size of its training sample.
+# Like `Study.sentence_scores`, this takes a kind of probe, a layer and a training sample's size.
 ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
 
 
@@ -35,15 +35,25 @@ class Interval(NamedTuple):
 
 
 def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
+    """Return a measure's score with its bootstrap interval over the sentences."""
     resampled = corpus_score(measure, scores, _resamples(len(scores["length"])))
     return _percentiles(float(corpus_score(measure, scores)), resampled)
 
 
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
-    """With `low` and `high`: for each row, the band that a chart draws around its point."""
-    kinds = {(f.variant, m.name): kind for kind, f in FAMILIES.items() for m in f.measures}
-    kinds |= {(f.variant, BRACKET_F1.name): kind for kind, f in FAMILIES.items() if f.draws_tree}
-    scores_of, ends = cache(scores_of), np.full((len(results), 2), math.nan)
+    """Add `low` and `high` to each row: the band that a chart draws around its point."""
+    kinds = {
+        (family.variant, measure.name): kind
+        for kind, family in FAMILIES.items()
+        for measure in family.measures
+    }
+    kinds |= {
+        (family.variant, BRACKET_F1.name): kind
+        for kind, family in FAMILIES.items()
+        if family.draws_tree
+    }
+    scores_of = cache(scores_of)
+    ends = np.full((len(results), 2), math.nan)
     for place, row in enumerate(results.to_dict("records")):
         kind = kinds.get((row["variant"], row["measure"]))
         is_test_score = not (row["setting"] or row["control"] or row["group"])
@@ -58,20 +68,27 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
 
 def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
     """Each repeat of an estimate gets the interval of their mean; random controls, their range."""
-    values, ends = table["value"].to_numpy(), table[["low", "high"]].to_numpy(float, copy=True)
-    measure, is_random = table["measure"], (table["control"] == RANDOM_SUBSPACE).to_numpy()
+    values = table["value"].to_numpy()
+    ends = table[["low", "high"]].to_numpy(float, copy=True)
+    measure = table["measure"]
+    is_random = (table["control"] == RANDOM_SUBSPACE).to_numpy()
     is_repeat = measure.isin(ESTIMATES).to_numpy() | is_random
     places = np.flatnonzero(is_repeat & ~is_known_wrong(table).to_numpy())
     same = [column for column in COLUMNS if column not in ("repeat", "value", "flag")]
     for members in table.iloc[places].groupby(same, dropna=False).indices.values():
-        if len(repeats := values[at := places[members]]) > 1:
+        own_places = places[members]
+        repeats = values[own_places]
+        if len(repeats) > 1:
             spread = repeats.min(), repeats.max()
-            ends[at] = spread if is_random[at[0]] else mean_interval(repeats)[1:]
+            ends[own_places] = spread if is_random[own_places[0]] else mean_interval(repeats)[1:]
     return table.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))
 
 
 def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]]:
-    """By place in the table. An edit's own value takes the reach of its gap to the controls."""
+    """Yield the place in the table and the interval of each row that measures an edit.
+
+    An edit's own value takes the reach of its gap to the controls.
+    """
     from scipy.special import stdtrit
 
     places = np.flatnonzero((results["control"] == "") & results["measure"].str.match(_EDITS))
@@ -81,7 +98,9 @@ def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]
         for row in rows
     }
     for place, row in zip(places.tolist(), rows, strict=True):
-        measure, value, sample = row["measure"], row["value"], (row["sentences"], row["group"])
+        measure = row["measure"]
+        value = row["value"]
+        sample = (row["sentences"], row["group"])
         count = (
             SENTENCES if measure.startswith("rewire") else values.get(("pairs", *sample, "", -1))
         )
@@ -106,7 +125,7 @@ def score_difference(
     second: Mapping[str, np.ndarray],
     comparisons: int = 1,
 ) -> Interval:
-    """Second minus first, on the sentences that both scored, resampled together.
+    """Return second minus first, on the sentences that both scored, resampled together.
 
     With several `comparisons` it is widened, as in `mean_interval`.
     """
@@ -124,7 +143,7 @@ def score_difference(
 
 
 def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
-    """The mean of repeats. Pass differences for a paired interval.
+    """Return the mean of repeats with its interval. Pass differences for a paired interval.
 
     With several `comparisons` it is widened (Bonferroni), so that all hold together at 95%.
     """
@@ -140,7 +159,7 @@ def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:
 
 @lru_cache(maxsize=2)
 def _resamples(sentences: int) -> np.ndarray:
-    """How often each sentence is drawn: (resample, sentence)."""
+    """Return how often each sentence is drawn, as an array of shape (resample, sentence)."""
     if sentences < 2:  # every resample would be the same, and the interval would claim certainty
         return np.zeros((0, sentences))
     evenly = np.full(sentences, 1 / sentences)

@@ -17,16 +17,23 @@ from probing.study.manifest import INFORMATION, Overlap
 _LEAST_SHARE = 0.05
 _OF_DIAGNOSTICS = ("recall", "edges", "confusion")
 INFORMATION_MEASURES = (
-    "mi", "word_mi", "no_peer", "auc", "budget", "nodes_in_tags", "nodes_in_relations",
-)  # fmt: skip
+    "mi",
+    "word_mi",
+    "no_peer",
+    "auc",
+    "budget",
+    "nodes_in_tags",
+    "nodes_in_relations",
+)
 
 
 def matters(overlap: Overlap) -> bool:
+    """Say whether the overlap holds enough of the edges to move a score."""
     return overlap.share >= _LEAST_SHARE
 
 
 def rests_on(rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
-    """Which rows were measured on the part of the sample that has the overlap."""
+    """Say for each row whether it was measured on the part of the sample that has the overlap."""
     of_sample = rows["sentences"] == overlap.sample
     if overlap.part == INFORMATION:
         return of_sample & rows["measure"].isin(INFORMATION_MEASURES)

@@ -1,4 +1,4 @@
-"""From settings to the tasks of the structural probes."""
+"""This plans the tasks of the structural probes."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -28,15 +28,23 @@ def probe_tasks(
     stored: Study | None,
     done: Done,
 ) -> Iterator[Task]:
-    """Some are at a family's best layer. Until its fits are `done`, any layer stands for that."""
+    """Yield the tasks that fit, score and diagnose the probes.
+
+    Some tasks are at a family's best layer. Until the family's fits are `done`, the first layer
+    stands in for it.
+    """
     yield ScoreLinear(*samples)
     fits = [FitProbe(*samples, family.name, layer) for layer in layers for family in families]
     yield from fits
-    if diagnosed and layers:
+    if not layers:
+        return
+    if diagnosed:
         yield DiagnoseLinear(*samples)
-    for family in families if layers else ():
-        own, size = tuple(fit for fit in fits if fit.kind == family.name), len(samples[0])
-        layer, probe = layers[0], None
+    size = len(samples[0])
+    for family in families:
+        own = tuple(fit for fit in fits if fit.kind == family.name)
+        layer = layers[0]
+        probe = None
         if stored and all(map(done, own)):
             layer = choose_layer(stored, family.name, size).layer
             probe = stored.probe(family.name, layer, size)

@@ -1,4 +1,4 @@
-"""From settings to the tasks that ask whether the model uses what a probe reads."""
+"""This plans the tasks that ask whether the model uses what a probe reads."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -23,7 +23,7 @@ from probing.study.tasks.use import EraseSubspace, RewireTrees, ScorePairs
 
 
 class UsePlan:
-    """It refuses a model with no head, and files with no pair, before anything is written."""
+    """The plan refuses a model with no head, and files with no pair, before anything is written."""
 
     def __init__(self, settings: Settings, corpus: Corpus, encoder: Encoder) -> None:
         only_paper = PAPER.name in settings.probes and NEAR.name not in settings.probes
@@ -62,13 +62,16 @@ class UsePlan:
         stored: Study | None,
         done: Done,
     ) -> Iterator[Task]:
-        size, kind = len(samples[0]), self.family.name
+        size = len(samples[0])
+        kind = self.family.name
         yield from (ScorePairs(size, name, pairs) for name, pairs in self._suites.items())
         for layer in layers:
-            fit, at = FitProbe(*samples, kind, layer), (*samples, kind, layer)
+            fit = FitProbe(*samples, kind, layer)
+            at = (*samples, kind, layer)
             probe = stored.probe(kind, layer, size) if stored and done(fit) else None
-            for construction in CONSTRUCTIONS if self._rewires else ():
-                yield RewireTrees(*at, construction.name, probe=probe, after=(fit,))
+            if self._rewires:
+                for construction in CONSTRUCTIONS:
+                    yield RewireTrees(*at, construction.name, probe=probe, after=(fit,))
             for name, pairs in self._suites.items():
                 yield EraseSubspace(*at, name, pairs, probe=probe, after=(fit,))
 

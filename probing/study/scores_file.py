@@ -25,7 +25,7 @@ def _compact(values: np.ndarray) -> np.ndarray:
 
 
 def read_scores(path: Path) -> dict[str, np.ndarray] | None:
-    """None if the file is missing or damaged."""
+    """Return the arrays of a file of scores, or None if the file is missing or damaged."""
     try:
         with safe_open(path, framework="np") as file:
             written = (file.metadata() or {}).get(KEY)
@@ -38,7 +38,11 @@ def read_scores(path: Path) -> dict[str, np.ndarray] | None:
 
 
 def _looks_intact(arrays: Mapping[str, np.ndarray]) -> bool:
-    long = (arrays[n] for n in _SELDOM_ZERO if n in arrays and arrays[n].nbytes >= _ZEROED_BYTES)
+    long = (
+        arrays[name]
+        for name in _SELDOM_ZERO
+        if name in arrays and arrays[name].nbytes >= _ZEROED_BYTES
+    )
     return (
         bool(arrays["length"].all())
         and len(np.unique(arrays["sentence"])) == len(arrays["sentence"])

@@ -54,28 +54,38 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for equal content, however the files were named or saved."""
+        """Return a digest that is equal for equal content, however the files were saved."""
         return digest([list(map(_fingerprint, self.graphs)), self.splits])
 
     @cached_property
     def keys(self) -> tuple[int, ...]:
-        """For each graph, a number that the copies of its sentence share."""
+        """Return, for each graph, a number that the copies of its sentence share."""
         return tuple(sentence_key(graph.words) for graph in self.graphs)
 
     def coverage(self) -> float:
-        """The share of nodes that are aligned to a word."""
+        """Return the share of nodes that are aligned to a word."""
         nodes = [bool(node.words) for graph in self.graphs for node in graph.nodes]
         return sum(nodes) / len(nodes)
 
     def card(self) -> CorpusCard:
         return CorpusCard(
-            self.name, self.kind, self.language, self.scheme, self.fingerprint, self.checksums,
-            len(self.graphs), round(self.coverage(), 4), self.aligned_here, self.parsed,
+            self.name,
+            self.kind,
+            self.language,
+            self.scheme,
+            self.fingerprint,
+            self.checksums,
+            len(self.graphs),
+            round(self.coverage(), 4),
+            self.aligned_here,
+            self.parsed,
             dict(Counter("parser" if self.parsed else graph.origin for graph in self.graphs)),
-        )  # fmt: skip
+        )
 
     def split(self, seed: int, together: Together | None = None) -> Split:
-        """Train, dev and test. A file is a document, unless it marks documents of its own.
+        """Divide the corpus into train, dev and test.
+
+        A file is a document, unless it marks documents of its own.
 
         A named corpus is divided as in the shipped studies, so that a new one compares with them.
         """
@@ -104,9 +114,14 @@ def load_corpus(
     name: str = "sentences",
     kind: str | None = None,
 ) -> Corpus:
-    """`name` is for graphs that are already read. `kind` is for files that hold several."""
+    """Return the corpus that a name, a path or a list of graphs gives.
+
+    `name` names graphs that are already read. `kind` chooses the kind of graph in files that hold
+    several.
+    """
     if not isinstance(source, str | Path):
-        count = len(graphs := tuple(source))
+        graphs = tuple(source)
+        count = len(graphs)
         if not all(isinstance(each, Graph) and kind in (None, each.kind) for each in graphs):
             raise ProbingError(f"Give a corpus's name, a path, or {kind or 'a list of'} graphs.")
         corpus = _checked(
@@ -125,24 +140,25 @@ def load_corpus(
                 f"There is no corpus {shorten(str(source), 200)}. Give a file, a folder of splits, "
                 f"or one of: {', '.join(NAMED_CORPORA)}."
             )
-        corpus = (
-            _read_folder(path, kind) if path.is_dir() else _read(path.stem, [("all", path)], kind)
-        )
+        if path.is_dir():
+            corpus = _read_folder(path, kind)
+        else:
+            corpus = _read(path.stem, [("all", path)], kind)
     return replace(corpus, language=language) if language else corpus
 
 
 def split_of_file(path: Path) -> str | None:
-    """The split that a corpus file's name, or else its folder's, says it is."""
+    """Return the split that a corpus file's name, or else its folder's, says it is."""
     return split_named_in(path) if path.suffix.lower() in _suffixes() else None
 
 
 def _suffixes(plain: bool = True) -> tuple[str, ...]:
     own = (f".{suffix}" for notation in NOTATIONS.values() for suffix in notation.suffixes)
-    return (*own, *_PLAIN_SUFFIXES * plain)
+    return (*own, *_PLAIN_SUFFIXES) if plain else tuple(own)
 
 
 def corpus_files(folder: Path) -> tuple[list[tuple[str, Path]], int]:
-    """Each file with its split, and how many are passed over as copies."""
+    """Return each file with its split, and how many files are passed over as copies."""
     paths = sorted(folder.rglob("*"))
     copies = {path for path in paths if _is_release_copy(path.relative_to(folder), folder)}
     return _split_files(folder, [path for path in paths if path not in copies]), len(copies)
@@ -155,7 +171,7 @@ def _read_folder(folder: Path, kind: str | None) -> Corpus:
         "Files passed over, since an AMR release has their graphs again under alignments/ or "
         f"split/: {copies:,}."
     )
-    return replace(corpus, notices=(notice,) * bool(copies))
+    return replace(corpus, notices=(notice,) if copies else ())
 
 
 def _is_release_copy(path: Path, folder: Path) -> bool:
@@ -177,13 +193,18 @@ def _split_files(folder: Path, paths: Sequence[Path]) -> list[tuple[str, Path]]:
         relative = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in relative.parts):
             continue
-        if split := split_of_file(relative):
+        split = split_of_file(relative)
+        if split:
             files.append((split, path))
         elif path.suffix.lower() in _suffixes(plain=False):
             files.append(("all", path))
     # A UD release keeps each split's plain text beside it.
     annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
-    files = [(s, p) for s, p in files if p.suffix != ".txt" or p.with_suffix("") not in annotated]
+    files = [
+        (split, path)
+        for split, path in files
+        if path.suffix != ".txt" or path.with_suffix("") not in annotated
+    ]
     if len(files) == 1:
         return [("all", files[0][1])]
     unplaced = [path.name for split, path in files if split == "all"]
@@ -206,7 +227,7 @@ def _read(name: str, files: list[tuple[str, Path]], kind: str | None, language: 
     # Splits kept in folders may have files of one name.
     unique = len({path.name for _, path in files}) == len(files)
     top = os.path.commonpath([path.parent for _, path in files])
-    labels = {p: p.name if unique else p.relative_to(top).as_posix() for _, p in files}
+    labels = {path: path.name if unique else path.relative_to(top).as_posix() for _, path in files}
     for split, path in files:
         reading = read_as(read_text(path), kind)
         reading.require_graphs(path)
@@ -224,7 +245,7 @@ def _read(name: str, files: list[tuple[str, Path]], kind: str | None, language: 
 
 
 def _fingerprint(graph: Graph) -> str:
-    """Stored studies are recognised by it, so its parts are named here and must not change."""
+    """Return a graph's digest. Stored studies are known by it, so its parts must not change."""
     nodes = [(node.label, node.words, node.variable) for node in graph.nodes]
     edges = [(edge.head, edge.dependent, edge.label) for edge in graph.edges]
     parts = [graph.words, nodes, edges, graph.root, graph.upos, graph.xpos]
@@ -234,10 +255,11 @@ def _fingerprint(graph: Graph) -> str:
 
 
 def _checked(corpus: Corpus) -> Corpus:
-    """One known kind of graph, each of them whole and aligned."""
+    """Check that the graphs are whole and of one known kind, and return the corpus aligned."""
     if not corpus.graphs:
         raise ProbingError("The corpus has no sentences. Give at least 10.")
-    titles = [formalism_named(kind).title for kind in dict.fromkeys(g.kind for g in corpus.graphs)]
+    kinds = dict.fromkeys(graph.kind for graph in corpus.graphs)
+    titles = [formalism_named(kind).title for kind in kinds]
     if len(titles) > 1:
         raise ProbingError(f"{corpus.name} must hold either {' or '.join(titles)}, and not both.")
     for graph in corpus.graphs:

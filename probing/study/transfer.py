@@ -21,12 +21,13 @@ JOINT_STUDY = "pud-mbert"
 ALL, OTHERS = "all", "others"  # what else a probe is trained on, beside one named corpus
 CHOSEN_LAYER = "chosen_layer"  # a measure
 _TYPES = {name: STORED_TYPES.get(name, "str") for name in COLUMNS} | {
-    "low": "float64", "high": "float64",
-}  # fmt: skip
+    "low": "float64",
+    "high": "float64",
+}
 
 
 def trained_on(source: str, scored: str) -> str:
-    """The rows' `setting`."""
+    """Return the `setting` of the rows of a probe trained on `source` and scored on `scored`."""
     return "" if source == scored else f"trained_on={source}"
 
 
@@ -35,7 +36,7 @@ def table_path() -> Path:
 
 
 def shipped_table() -> pd.DataFrame:
-    """Do not change it."""
+    """Return the shipped table. It is cached and shared, so callers must not change it."""
     path = table_path()
     try:
         return _remembered(path, path.stat().st_mtime_ns)

@@ -27,13 +27,16 @@ from probing.study.store import Study
 
 
 class Transfer:
-    """`joint` is a study of a named corpus whose parts are languages."""
+    """This makes the table from `joint`, a study of a named corpus whose parts are languages."""
 
     def __init__(
         self, joint: Study, folder: Path, repeats: int, hardware: Hardware, reporter: Reporter
     ) -> None:
-        self.joint, self.folder, self.repeats = joint, folder, repeats
-        self.hardware, self.reporter = hardware, reporter
+        self.joint = joint
+        self.folder = folder
+        self.repeats = repeats
+        self.hardware = hardware
+        self.reporter = reporter
         self.whole = load_corpus(joint.corpus.name, progress=reporter.download)
         self.parts = [load_corpus(name) for name in parts_of(joint.corpus.name).values()]
         self.encoder = load_encoder(joint.model.name, joint.model.revision)
@@ -72,7 +75,11 @@ class Transfer:
             graphs=tuple(whole.graphs[place] for place in kept),
             splits=tuple(whole.splits[place] for place in kept),
             files=tuple(whole.files[place] for place in kept),
-            checksums={f: sum_ for f, sum_ in whole.checksums.items() if f not in part.checksums},
+            checksums={
+                file: checksum
+                for file, checksum in whole.checksums.items()
+                if file not in part.checksums
+            },
         )
         return self._study(rest, probes=(NEAR.name,), layers=(self.layer,))
 
@@ -82,7 +89,10 @@ class Transfer:
         return run_study(corpus, self.encoder, folder, settings, self.hardware, self.reporter)
 
     def _across(self, study: Study, source: str, parts: list[Corpus]) -> pd.DataFrame:
-        """Kept under the probes' content, so that a later run need not score them again."""
+        """Return the scores of a study's probes on these parts of the corpus.
+
+        They are stored under the probes' content, so that a later run need not score them again.
+        """
         probes = [probe.content_key() for probe in study.probes(NEAR.name).values()]
         key = digest([source, [part.fingerprint for part in parts], probes])
         path = self.folder / f"{key}.csv.gz"
@@ -92,7 +102,7 @@ class Transfer:
 
     def _rows_across(self, study: Study, source: str, parts: list[Corpus]) -> Iterator[dict]:
         """For several languages, the whole test split is scored once and then taken apart."""
-        corpus = self.whole if parts[1:] else parts[0]
+        corpus = self.whole if len(parts) > 1 else parts[0]
         evaluation = Evaluation(study, corpus, [NEAR.name], device=self.hardware.device)
         results, scores_of = evaluation.scored(self.reporter)
         rows = results[(results["measure"] == UUAS.name) & results["layer"].notna()]

@@ -13,7 +13,7 @@ from torch.optim.adamw import adamw
 def flat_with_views(
     shapes: Sequence[tuple[int, ...]], device: str, dtype: torch.dtype = torch.float32
 ) -> tuple[torch.Tensor, list[torch.Tensor]]:
-    """One zeroed buffer, and a view of it for each shape: one operation then updates them all."""
+    """Return one zeroed buffer and a view of it for each shape, so one operation updates all."""
     sizes = [math.prod(shape) for shape in shapes]
     flat = torch.zeros(sum(sizes), device=device, dtype=dtype)
     return flat, [part.view(shape) for part, shape in zip(flat.split(sizes), shapes, strict=True)]
@@ -31,7 +31,18 @@ class Adam:
 
     def step(self, gradient: torch.Tensor, rate: float) -> None:
         adamw(
-            [self.weights], [gradient], [self._mean], [self._square], [], [self._steps],
-            lr=rate, beta1=0.9, beta2=0.999, weight_decay=self.weight_decay, eps=1e-8,
-            amsgrad=False, maximize=False, fused=True,
-        )  # fmt: skip
+            [self.weights],
+            [gradient],
+            [self._mean],
+            [self._square],
+            [],
+            [self._steps],
+            lr=rate,
+            beta1=0.9,
+            beta2=0.999,
+            weight_decay=self.weight_decay,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+        )

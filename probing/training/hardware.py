@@ -9,17 +9,22 @@ from probing.errors import ProbingError, shorten
 
 
 def choose_device(name: str = "auto") -> str:
-    """Where a model runs. `auto` is a GPU that works, else the CPU; MPS must be asked for."""
+    """Return the device on which a model runs.
+
+    `auto` is a GPU that works, or else the CPU. MPS must be asked for.
+    """
     asked = _asked(name)
     if asked == "cpu":
         return asked
     gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count()) if _works(index)]
-    present = ["cuda"] * ("cuda:0" in gpus) + gpus
+    present = ["cuda", *gpus] if "cuda:0" in gpus else list(gpus)
     if asked == "auto":
-        return next(iter(present), "cpu")
-    present += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+        return present[0] if present else "cpu"
+    if torch.backends.mps.is_available():
+        present.append("mps")
+    present.append("cpu")
     if asked not in present:
-        source = " (from PROBING_DEVICE)" * (asked != name)
+        source = " (from PROBING_DEVICE)" if asked != name else ""
         raise ProbingError(
             f"The device {shorten(asked)}{source} is not available here. "
             f"Choose one of: auto, {', '.join(present)}."
@@ -33,7 +38,9 @@ def fitting_device(name: str = "auto") -> str:
 
 
 def _asked(name: str) -> str:
-    return os.environ.get("PROBING_DEVICE") or name if name == "auto" else name
+    if name != "auto":
+        return name
+    return os.environ.get("PROBING_DEVICE") or name
 
 
 @cache
@@ -49,7 +56,9 @@ def _works(gpu: int) -> bool:
 
 
 def training_dtype(device: str) -> torch.dtype:
-    """bfloat16 for the large products of a fit where the CPU has it natively; it is twice as fast.
+    """Return the type for a fit's large products: bfloat16 if the CPU has it, and else float32.
+
+    Where bfloat16 is native, it is twice as fast.
 
     Weights, losses and every reported score stay in float32.
     """

@@ -20,20 +20,28 @@ class Damping(NamedTuple):
     cuts: np.ndarray  # the share that each direction loses
 
     def apply(self, vectors: np.ndarray) -> np.ndarray:
+        """Scale the vectors, and then shrink the sinks' directions."""
         return self.shrink(vectors * self.scale)
 
     def shrink(self, rows: np.ndarray) -> np.ndarray:
-        """The map is symmetric, so on a probe's rows this folds it in."""
+        """Shrink the sinks' directions. The map is symmetric, so it also folds into a probe."""
         return rows - (rows @ self.directions.T * self.cuts) @ self.directions
 
 
 def damping_for(parts: Sequence[np.ndarray], squared_norms: Sequence[np.ndarray]) -> Damping | None:
-    """None if no word is a sink. Each part is (word, hidden), and comes with its words' norms."""
+    """Return the damping that these vectors need, or None if no word is a sink.
+
+    Each part is (word, hidden), and comes with its words' squared norms.
+    """
     squares = np.concatenate(squared_norms)
     known = squares[squares > 0]  # a static table's unknown words are zeros
-    if not known.size or not (squares > (limit := _TIMES_THE_MEDIAN**2 * np.median(known))).any():
+    if not known.size:
         return None
-    energy, sinks = np.zeros(parts[0].shape[-1]), []
+    limit = _TIMES_THE_MEDIAN**2 * np.median(known)
+    if not (squares > limit).any():
+        return None
+    energy = np.zeros(parts[0].shape[-1])
+    sinks = []
     for rows, norms in zip(parts, squared_norms, strict=True):
         energy += np.square(rows[norms <= limit], dtype=np.float32).sum(axis=0, dtype=np.float64)
         sinks.append(rows[norms > limit])
@@ -47,7 +55,7 @@ def damping_for(parts: Sequence[np.ndarray], squared_norms: Sequence[np.ndarray]
 
 
 def damped(vectors: np.ndarray) -> np.ndarray:
-    """(word, hidden), as they are unless some are sinks."""
+    """Return the (word, hidden) vectors damped if some are sinks, and else as they are."""
     squares = np.einsum("wh,wh->w", vectors, vectors, dtype=np.float32)
     damping = damping_for([vectors], [squares])
     return damping.apply(vectors) if damping else vectors

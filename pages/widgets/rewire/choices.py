@@ -40,7 +40,10 @@ class Choices:
         return next((each for each in EXAMPLES if each.text == self.text.strip()), None)
 
     def type(self, text: str) -> None:
-        """An example's words to compare leave with it. Those that the visitor chose stay."""
+        """Take a text that the visitor typed.
+
+        An example's words to compare leave with the example. Those that the visitor chose stay.
+        """
         if text.strip() == self.text.strip():
             self.text = text
             return
@@ -52,26 +55,27 @@ class Choices:
             self.candidates = ", ".join(self.example.candidates)
 
     def start(self, text: str) -> None:
-        """For an example or a link, which takes over no tree from the sentence before it."""
+        """Take the text of an example or a link, and keep no tree of the sentence before it."""
         self.type(text)
         self.earlier = {}
 
     @property
     def chosen_heads(self) -> dict[str, tuple[int, ...]]:
-        """By reading: the visitor's, or else the example's."""
+        """The heads of each reading, which are the visitor's or else the example's."""
         if not self.example:
             return self.heads
         return dict(zip(READINGS, self.example.readings.values(), strict=True)) | self.heads
 
     def _trees(self) -> dict[str, Graph]:
-        """Empty for a text that has had none, such as one with no blank."""
+        """Return each reading's tree. A text that has had none, as with no blank, gives none."""
         return {
             name: Graph.from_heads(typed_words(self.text), heads)
             for name, heads in self.chosen_heads.items()
         }
 
     def link(self) -> dict[str, str]:
-        usual, link = Choices(), dict(self.menus)
+        link = dict(self.menus)
+        usual = Choices()
         usual.type(self.text)
         if self.text != EXAMPLES[0].text:
             link["text"] = self.text or " "
@@ -87,7 +91,8 @@ class Choices:
 
 def current_choices() -> Choices:
     choices: Choices = st.session_state.setdefault("rewire_choices", Choices())
-    if (link := link_to_follow(choices.written, choices.link(), TEXT_KEY)) is not None:
+    link = link_to_follow(choices.written, choices.link(), TEXT_KEY)
+    if link is not None:
         choices = st.session_state["rewire_choices"] = _from_link(link)
     return choices
 
@@ -95,19 +100,25 @@ def current_choices() -> Choices:
 def write_link(choices: Choices) -> None:
     link = choices.link()
     check_link(choices.followed or {}, link)
-    choices.followed, choices.written = None, write_url(link)
+    choices.written = write_url(link)
+    choices.followed = None
 
 
 def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width: int = 300) -> str:
-    """Between the keys of `titles`. `write_link` reports a link that asks for another."""
+    """Show a menu of `titles`, and return the chosen key.
+
+    If a link asks for a key that is not there, `write_link` reports it.
+    """
     options = list(titles)
 
     def choose(value: str) -> None:
         choices.menus.pop(name, None)
-        choices.menus |= {name: value} if value != options[0] else {}
+        if value != options[0]:
+            choices.menus[name] = value
 
     asked = choices.menus.get(name, options[0])
-    choose(value := asked if asked in titles else options[0])
+    value = asked if asked in titles else options[0]
+    choose(value)
     if choices.followed and asked == value:
         choices.followed.pop(name, None)
     wiring = wired(f"rewire_{name}", value, choose)
@@ -116,18 +127,21 @@ def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width:
 
 
 def _from_link(link: dict[str, str]) -> Choices:
-    """What it has dealt with leaves `followed`."""
+    """Return the choices that a link asks for. `followed` keeps what is still to be checked."""
     left = dict(link)
     choices = Choices(followed=left)
     choices.start(left.pop("text", choices.text))
     choices.candidates = left.pop("candidates", choices.candidates)
-    choices.menus = {n: link[n] for n in ("study", "results", "construction", "suite") if n in link}
+    menu_names = ("study", "results", "construction", "suite")
+    choices.menus = {name: link[name] for name in menu_names if name in link}
     choices.layer = _read(link.get("layer"), int)
-    if (strength := _read(link.get("strength"), float)) in STRENGTHS:
+    strength = _read(link.get("strength"), float)
+    if strength is not None and strength in STRENGTHS:
         choices.strength = strength
         del left["strength"]
     for name in READINGS:
-        if heads := left.pop(name.lower(), None):
+        heads = left.pop(name.lower(), None)
+        if heads:
             try:
                 choices.heads[name] = checked_heads(typed_words(choices.text), heads)
             except ProbingError as error:

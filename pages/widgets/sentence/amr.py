@@ -21,15 +21,17 @@ class AmrEditor:
     """One AMR as given, with the visitor's changes on top."""
 
     def __init__(self, choices: Choices, given: Sentence) -> None:
-        self._edits, self._given = choices.edits.at(choices.position), given
+        self._edits = choices.edits.at(choices.position)
+        self._given = given
         self._key = f"{choices.inputs}_{choices.position}"
         self.sentence = self._corrected(self._completed())
 
     def show(self, *beside: Markup) -> bool:
-        """Whether the graph is among the pictures."""
+        """Show the graph and the pictures `beside` it. Return whether the graph could be drawn."""
         graph = self.sentence.graph
         assert graph
-        if not (reason := why_not_drawn(graph)):
+        reason = why_not_drawn(graph)
+        if not reason:
             show_pictures(amr_svg(graph), *beside, on_edit=self._clicked if graph.words else None)
             return True
         st.caption(literal(reason))
@@ -81,9 +83,10 @@ class AmrEditor:
 
         text = self._edits.graph_text
         st.text_input(
-            "This graph has no sentence. Which sentence does it stand for?", text,
+            "This graph has no sentence. Which sentence does it stand for?",
+            text,
             **wired(f"sentence_of_graph_{self._key}", text, take),
-        )  # fmt: skip
+        )
         return self._given.with_text(text).aligned() if text.strip() else self._given
 
     def _corrected(self, aligned: Sentence) -> Sentence:
@@ -98,11 +101,18 @@ class AmrEditor:
         return sentence
 
     def _clicked(self, request: dict[str, Any]) -> None:
-        """A node's only word is taken away; with Shift, a word joins or leaves the others."""
+        """Align the clicked node to the clicked word.
+
+        A click on a node's only word takes that word away. With Shift, a word joins or leaves the
+        node's other words.
+        """
         assert self.sentence.graph
         node, word = int(request["node"]), int(request["word"])
         words = set(self.sentence.graph.nodes[node].words)
-        self._align(node, words ^ {word} if request["add"] or words == {word} else {word})
+        if request["add"] or words == {word}:
+            self._align(node, words ^ {word})
+        else:
+            self._align(node, {word})
 
     def _align(self, node: int, words: set[int] | list[int]) -> None:
         self._edits.alignment[node] = tuple(sorted(words))

@@ -10,7 +10,8 @@ from probing.formalisms import CONSTITUENCY
 from probing.glossary import explained
 from probing.sentence.sentences import Sentence, enhanced_counterpart
 
-_KEY, _OWN = "sentence_view", ""
+_KEY = "sentence_view"
+_OWN = ""  # The input's own structure has no name in the address.
 _HELP = explained("dependency tree", "phrase", "AMR")
 
 
@@ -24,7 +25,7 @@ class Structures:
         choices.structure = offered("structure", choices.structure, self._titles)
 
     def applied(self, sentence: Sentence) -> tuple[Sentence, str]:
-        """The sentence as it is probed, and the kind of graph that its probes must have learned."""
+        """Return the sentence as it is probed, and the kind of graph that its probes must know."""
         if self._choices.as_tree:
             sentence = sentence.as_text(self._choices.reference)
         elif self._choices.structure:
@@ -32,10 +33,12 @@ class Structures:
         return sentence, sentence.kind
 
     def switch(self) -> None:
+        names = {title: name for name, title in self._titles.items()}
+
         def pick(title: str) -> None:
             self._choices.structure = names[title] or None
 
-        if len(names := {title: name for name, title in self._titles.items()}) > 1:
+        if len(names) > 1:
             shown = self._titles[self._choices.structure or _OWN]
             wiring = wired(_KEY, shown, pick)
             st.segmented_control(
@@ -43,7 +46,7 @@ class Structures:
             )
 
     def _on_offer(self, given: Sentence) -> dict[str, str]:
-        """Titles, by their names in the address."""
+        """Return the title of each structure on offer, by its name in the address."""
         if self._enhanced:
             return {_OWN: "Basic", self._enhanced.kind: "Enhanced"}
         if not given.graph and given.language in (None, ENGLISH) and not given.pipeline:

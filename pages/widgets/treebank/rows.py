@@ -27,10 +27,14 @@ def show_rows(
     beyond: Sequence[int | None],
     choose: Callable[[int], None],
 ) -> bool:
-    """True if the visitor opened a row. `beyond` has the numbers before and after these rows."""
+    """Show the list of sentences, and return whether the visitor opened one.
+
+    `beyond` has the numbers of the sentences just before and just after these rows.
+    """
 
     def told(event: str) -> None:
-        if isinstance(number := st.session_state[_KEY].get(event), int):
+        number = st.session_state[_KEY].get(event)
+        if isinstance(number, int):
             choose(number)
 
     result = component("treebank/rows.js", "treebank/rows.css", html=_TABLE)(

@@ -19,12 +19,13 @@ from probing.study.tasks.information import layer_variable, lengths_in, sample_r
 from probing.study.tasks.task import Outcome, Task, anchors_in
 from probing.study.tasks.workbench import Embedded, Workbench
 
-_GAUSSIAN_SENTENCES, _GAUSSIAN_LENGTH = 1000, 16
+_GAUSSIAN_SENTENCES = 1000
+_GAUSSIAN_LENGTH = 16
 
 
 @dataclass(frozen=True)
 class PredictLinks(Task, stored_as="PredictLinks"):
-    """AUC from a layer's word vectors, from a recipe's graph embedding, or else from position."""
+    """This task predicts links from a layer, from a recipe's embedding, or else from position."""
 
     STAGE = "Reliability"
     sample: Sample
@@ -68,13 +69,22 @@ class PredictLinks(Task, stored_as="PredictLinks"):
         if self.corrupted:
             setting += f";corrupted={self.corrupted.name}"
         control = "" if self.recipe or self.layer is not None else POSITION
-        return Outcome([
+        rows = [
             Row(
-                len(self.sample), "auc", value, self.recipe, setting, control, group, self.layer,
-                self.repeat, UNDEFINED if np.isnan(value) else flag,
+                len(self.sample),
+                "auc",
+                value,
+                self.recipe,
+                setting,
+                control,
+                group,
+                self.layer,
+                self.repeat,
+                UNDEFINED if np.isnan(value) else flag,
             )
             for group, (value, flag, _) in estimates.items()
-        ])  # fmt: skip
+        ]
+        return Outcome(rows)
 
     def _input(self, bench: Workbench) -> Variable:
         if self.recipe:
@@ -110,7 +120,10 @@ class InvertOffsets(Task, stored_as="InvertOffsets"):
 
 @dataclass(frozen=True)
 class RecoverGaussians(Task, stored_as="RecoverGaussians"):
-    """A critic on variables of known mutual information, laid out as sentences of 16 words."""
+    """This task tests a critic on variables of known mutual information.
+
+    The variables are laid out as sentences of 16 words.
+    """
 
     STAGE = "Reliability"
     recipe: str
@@ -125,15 +138,22 @@ class RecoverGaussians(Task, stored_as="RecoverGaussians"):
 
     def run(self, bench: Workbench) -> Outcome:
         seed = derive_seed(bench.seed, "gaussians", self.repeat)
-        rng, rows = np.random.default_rng(seed), _GAUSSIAN_SENTENCES * _GAUSSIAN_LENGTH
-        fits = [Fit(*correlated_gaussians(nats, rows, rng), seed) for nats in self.true_nats]
+        rng = np.random.default_rng(seed)
+        words = _GAUSSIAN_SENTENCES * _GAUSSIAN_LENGTH
+        fits = [Fit(*correlated_gaussians(nats, words, rng), seed) for nats in self.true_nats]
         recipe = RECIPES[self.recipe]
         layout = lay_out([_GAUSSIAN_LENGTH] * _GAUSSIAN_SENTENCES, seed, recipe.holds_out)
         estimates = estimate(fits, recipe, layout, bench.device)
-        return Outcome([
+        rows = [
             Row(
-                _GAUSSIAN_SENTENCES, "gaussian_mi", value, self.recipe, f"true_mi={nats:g}",
-                repeat=self.repeat, flag=flag,
+                _GAUSSIAN_SENTENCES,
+                "gaussian_mi",
+                value,
+                self.recipe,
+                f"true_mi={nats:g}",
+                repeat=self.repeat,
+                flag=flag,
             )
             for nats, (value, flag, _) in zip(self.true_nats, estimates, strict=True)
-        ])  # fmt: skip
+        ]
+        return Outcome(rows)
