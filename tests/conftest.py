@@ -15,13 +15,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 _CORPORA = os.environ.get("PROBING_DATA")
-_SLOW_FOLDERS = ("browser", "pages")
+_SLOW_FOLDERS = ("browser", "pages", "release")
+_SLOW_FIXTURES = {"corpora", "lab"}
 
 
 def pytest_collection_modifyitems(items):
     """`make quick` leaves these out, beside the files and tests that mark themselves as slow."""
     for item in items:
-        if item.path.parent.name in _SLOW_FOLDERS or "corpora" in item.fixturenames:
+        if item.path.parent.name in _SLOW_FOLDERS or _SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 

@@ -45,7 +45,7 @@ def _stored(text: str, sentence: Sentence | None, study: Study) -> Analysis:
         return analysis
     raise ProbingError(
         f"The stored analysis of “{text}” is missing, or is of other probes. Run "
-        "`python -m probing.sentence.examples`, and start the dashboard again."
+        "`python -m tools.examples`, and start the dashboard again."
     )
 
 

@@ -34,7 +34,7 @@ def readings_of(example: Example) -> list[Rewired]:
     if len(found) < len(edits):
         raise ProbingError(
             f"The stored rewiring of “{example.text}” is missing, or is of other probes. Run "
-            "`python -m probing.sentence.rewire_examples`, and start the dashboard again."
+            "`python -m tools.examples`, and start the dashboard again."
         )
     return found
 

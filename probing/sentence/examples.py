@@ -2,7 +2,7 @@
 
     assets/examples/examples.json            titles and texts
                    /lessons.json             the lessons' sentences, which no menu offers
-                   /analyses.safetensors     rebuilt by `python -m probing.sentence.examples`
+                   /analyses.safetensors     rebuilt by `python -m tools.examples`
 
 An analysis is stored under its sentence and a digest of the probes, so a stale one is never shown.
 """
@@ -140,8 +140,3 @@ def _graph(fields: dict[str, Any]) -> Graph:
         upos=tuple(fields["upos"]),
         xpos=tuple(fields["xpos"]),
     )
-
-
-if __name__ == "__main__":
-    write_store()
-    print(f"Stored {len(stored_examples())} examples in {STORED}.")

@@ -1,7 +1,7 @@
 """One model-written sentence in each of the parser's languages, stored under the joint probes.
 
     assets/examples/languages.json           the text, by language
-                   /languages.safetensors    by `python -m probing.sentence.language_examples`
+                   /languages.safetensors    by `python -m tools.examples`
 
 The store names the probes that it was read with, so a stale one is never shown.
 """
@@ -109,8 +109,3 @@ def _store() -> _Store:
             return _Store(probes, trees, {name: file.get_tensor(name) for name in names})
     except (OSError, SafetensorError, LookupError, TypeError, ValueError):
         return _Store("", {}, {})
-
-
-if __name__ == "__main__":
-    write_store()
-    print(f"Stored {len(language_examples())} examples in {STORED}.")

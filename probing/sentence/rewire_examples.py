@@ -1,6 +1,6 @@
 """The Rewire page's examples, and their results at every layer: the page opens with no model.
 
-`python -m probing.sentence.rewire_examples` rebuilds assets/examples/rewired.json. A result is
+`python -m tools.examples` rebuilds assets/examples/rewired.json. A result is
 stored under its edit and a digest of the probes, so a stale one is never shown.
 
 The sentences and trees are model-labelled. They were chosen by running them, to show each outcome.
@@ -119,8 +119,3 @@ def _store() -> dict[str, Any]:
 
 def _key(edit: Edit, probes: ProbeSet) -> str:
     return digest([probes.key, astuple(edit)])
-
-
-if __name__ == "__main__":
-    write_store()
-    print(f"Stored {len(EXAMPLES)} examples in {STORED}.")

@@ -20,7 +20,7 @@ def translated_views(languages: Iterable[Language]) -> dict[Language, LayerView]
         if not analysis:
             raise ProbingError(
                 f"The stored example in {language.name} is missing, or was read with other probes. "
-                "Run `python -m probing.sentence.language_examples`, or install Parsescope again."
+                "Run `python -m tools.examples`, or install Parsescope again."
             )
         views[language] = analysis.view(variant=LABELLED.name)
     return views

@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from probing.annotate.parser.everyday import main, read_examples, split_example
-from probing.annotate.parser.scores import as_written, score_trees
-from probing.annotate.parser.spacy_abbreviations import (
-    abbreviations_in_spacy,
-    stored_abbreviations,
-)
+from probing.annotate.parser.abbreviations import stored_abbreviations
 from probing.annotate.parser.text import split_sentences
 from probing.annotate.parser.tokens import Token, text_of, tokens_of_words
 from probing.annotate.parser.vowel_marks import without_vowel_marks
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
+from tools.parser.abbreviations import (
+    abbreviations_in_spacy,
+)
+from tools.parser.everyday import main, read_examples, split_example
+from tools.parser.scores import as_written, score_trees
 
 EXAMPLES = read_examples()
 # Chinese has no rules for clitics, so its mistakes are those of the learned splitter.

@@ -14,11 +14,13 @@ from probing.annotate.parser.shipped import (
 )
 from probing.annotate.parser.splitter import shipped_splitters
 from probing.annotate.parser.tokens import text_of
-from probing.annotate.parser.train_multilingual import evaluate, read_treebank
 from probing.corpus.conll import read_conll
 from probing.corpus.language import ENGLISH, MANY, Language
 from probing.corpus.named import PUD, parts_of
 from probing.study.source import load_corpus
+from tools.parser.train_multilingual import evaluate, read_treebank
+
+pytestmark = pytest.mark.slow
 
 GERMAN = "Die Katze schläft im Garten. "
 OWLS = "The owl hunts small mice at night. "

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from probing.annotate.parser.reference import SHIPPED, ReferenceParser
-from probing.annotate.parser.scores import score_trees
 from probing.annotate.parser.text import split_text
 from probing.corpus.conll import read_conll, write_conllu
 from probing.corpus.graph import UNIVERSAL_TAGS
@@ -18,6 +17,9 @@ from probing.corpus.scheme import scheme_of
 from probing.encoders.checkpoint import DEFAULT_MODEL, DEFAULT_REVISION
 from probing.encoders.loading import load_encoder
 from probing.errors import ProbingError
+from tools.parser.scores import score_trees
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
-from probing.annotate.parser.scores import running_text, score_trees
 from probing.corpus.graph import Graph
+from tools.parser.scores import running_text, score_trees
 
 
 def tree(text):

@@ -7,9 +7,7 @@ import numpy as np
 import pytest
 
 from probing.annotate.parser.files import parse_file_text
-from probing.annotate.parser.fit import Schedule, Split, fit_parser
 from probing.annotate.parser.reference import ReferenceParser
-from probing.annotate.parser.train import evaluate, train_parser
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.conll import read_conll
 from probing.corpus.graph import Graph
@@ -17,6 +15,8 @@ from probing.corpus.reading import Skipped
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from tests.support import toy_conllu, toy_graphs
+from tools.parser.fit import Schedule, Split, fit_parser
+from tools.parser.train import evaluate, train_parser
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,6 @@
 
 import pytest
 
-from probing.annotate.parser.fit_splitter import fit_splitter
-from probing.annotate.parser.scores import as_written, score_trees
 from probing.annotate.parser.shipped import MULTILINGUAL
 from probing.annotate.parser.splitter import (
     SPLITTERS_FILE,
@@ -17,6 +15,8 @@ from probing.corpus.conll import read_blocks
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.errors import ProbingError
+from tools.parser.fit_splitter import fit_splitter
+from tools.parser.scores import as_written, score_trees
 
 TOY = Language("xy")
 

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probing.annotate.parser import words as word_rules
-from probing.annotate.parser.scores import running_text, score_trees
 from probing.annotate.parser.text import split_sentences, split_text
 from probing.corpus.conll import read_conll
 from probing.corpus.graph import Graph
@@ -16,6 +15,7 @@ from probing.corpus.language import ENGLISH, Language
 from probing.corpus.reading import read_text
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
+from tools.parser.scores import running_text, score_trees
 
 
 def shown(text):

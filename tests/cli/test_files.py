@@ -15,6 +15,8 @@ from tests.sentence_support import CONLLU, MARKUP
 from tests.study.support import command
 from tests.support import toy_conllu, toy_graphs
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["command"]
 
 BAD_HEAD = "1\tZoë\t_\tX\t_\t_\t9\tdep\t_\t_\n\n"

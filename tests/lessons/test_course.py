@@ -93,5 +93,5 @@ def test_a_task_quotes_only_headings_that_the_pages_have():
 def test_refitted_probes_give_the_way_out_and_no_stale_figure(monkeypatch):
     probes = replace(load_probes(material.bert()), key="refitted")
     monkeypatch.setattr(material, "load_probes", lambda _: probes)
-    with pytest.raises(ProbingError, match=r"python -m probing\.sentence\.examples"):
+    with pytest.raises(ProbingError, match=r"python -m tools\.examples"):
         material.analysis_of.__wrapped__("owls")

@@ -13,7 +13,7 @@ from probing.sentence.flattery import parser_record
 from probing.sentence.probes import choose_probes
 from probing.sentence.service import read_typed
 
-REBUILD = "run `python -m probing.sentence.examples`"
+REBUILD = "run `python -m tools.examples`"
 FIRST_VISIT = """
 import sys
 from streamlit.testing.v1 import AppTest

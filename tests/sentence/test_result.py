@@ -7,11 +7,11 @@ import pytest
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
-from probing.sentence.flattery import compare_references
 from probing.sentence.sentences import read_sentences
 from probing.structural.probe import Probe
 from tests.sentence_support import AMR, WIDTH, exact_analysis
 from tests.support import exact_embedding, random_tree
+from tools.flattery import compare_references
 
 WORDS = ["The", "owl", "saw", "mice", "."]
 GOLD = Graph.from_heads(

@@ -29,7 +29,7 @@ def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
     sizes = [(corpora / name / file.name).stat().st_size for file in NAMED_CORPORA[name].files]
     assert (listing.size, listing.kind) == (sum(sizes), bank.kind)
     shipped = shipped_hashes(bank.fingerprint)
-    assert shipped, "run python -m probing.study.sentence_hashes"
+    assert shipped, "run python -m tools.sentence_hashes"
     assert all(map(np.array_equal, shipped, bank.hashes))
 
     study = bank.studies()[0]

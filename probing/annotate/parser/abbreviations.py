@@ -1,10 +1,11 @@
 """Abbreviations outside English, from spaCy's lists, and whether one ends its sentence."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 
 from probing.annotate.parser.frequencies import per_million
-from probing.annotate.parser.spacy_abbreviations import stored_abbreviations
+from probing.annotate.parser.shipped import ENGLISH_ONLY
 from probing.annotate.parser.words import Word
 from probing.corpus.language import Language
 
@@ -31,6 +32,13 @@ _VOWELS = frozenset("aeiouyáéíóúäöüåæøаеиоуіяъαεηιουω�
 _MOST_PIECES = 10
 _DOT_STANDS_ALONE = frozenset({"hi"})  # in the treebank
 _CUT_IN_PUD = frozenset({"I.", "II.", "III.", "IV.", "н.э."})
+ABBREVIATIONS_FILE = ENGLISH_ONLY.folder / "abbreviations.json"
+
+
+@cache
+def stored_abbreviations() -> dict[str, list[str]]:
+    """The abbreviations of each language that has any, by its code."""
+    return json.loads(ABBREVIATIONS_FILE.read_bytes())
 
 
 def join_abbreviations(words: Sequence[Word], language: Language) -> list[Word]:

@@ -30,13 +30,13 @@ ENGLISH_ONLY = ShippedParser(
     ASSETS / "parser",
     DEFAULT_CARD,
     ENGLISH,
-    "python -m probing.annotate.parser.train --out assets/parser",
+    "python -m tools.parser.train --out assets/parser",
 )
 MULTILINGUAL = ShippedParser(
     ASSETS / "parser" / "multilingual",
     MULTILINGUAL_CARD,
     MANY,
-    "python -m probing.annotate.parser.train_multilingual --out assets/parser/multilingual",
+    "python -m tools.parser.train_multilingual --out assets/parser/multilingual",
 )
 PARSERS = ENGLISH_ONLY, MULTILINGUAL
 

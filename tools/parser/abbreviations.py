@@ -1,22 +1,13 @@
-"""spaCy's abbreviations for each language. They are stored, since its French takes seconds to load.
+"""Store spaCy's abbreviations for each language, since its French takes seconds to load.
 
-python -m probing.annotate.parser.spacy_abbreviations
+python -m tools.parser.abbreviations
 """
 
 import json
-from functools import cache
 
-from probing.annotate.parser.shipped import ENGLISH_ONLY
+from probing.annotate.parser.abbreviations import ABBREVIATIONS_FILE
 from probing.corpus.language import ENGLISH, LANGUAGES, Language
 from probing.storage import write_whole
-
-ABBREVIATIONS_FILE = ENGLISH_ONLY.folder / "abbreviations.json"
-
-
-@cache
-def stored_abbreviations() -> dict[str, list[str]]:
-    """The abbreviations of each language that has any, by its code."""
-    return json.loads(ABBREVIATIONS_FILE.read_bytes())
 
 
 def abbreviations_in_spacy(language: Language) -> list[str]:

@@ -1,6 +1,6 @@
 """Train the reference parser on UD English EWT and score it.
 
-python -m probing.annotate.parser.train --out assets/parser
+python -m tools.parser.train --out assets/parser
 """
 
 import argparse
@@ -12,9 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from probing.annotate.parser.fit import Schedule, Split, fit_parser
 from probing.annotate.parser.reference import ReferenceParser, cached_inputs
-from probing.annotate.parser.scores import running_text, score_trees
 from probing.annotate.parser.shipped import ENGLISH_ONLY
 from probing.annotate.parser.text import split_text
 from probing.annotate.parser.wiring import Wiring
@@ -27,6 +25,8 @@ from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder, Words
 from probing.errors import ProbingError
 from probing.storage import file_sha256
+from tools.parser.fit import Schedule, Split, fit_parser
+from tools.parser.scores import running_text, score_trees
 
 _CORPUS = "ud-ewt"
 

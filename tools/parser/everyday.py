@@ -1,6 +1,6 @@
 """Score the splitting of everyday sentences, which are model-labelled. No model is needed.
 
-python -m probing.annotate.parser.everyday
+python -m tools.parser.everyday
 """
 
 import argparse

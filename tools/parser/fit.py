@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from probing.annotate.parser.reference import ReferenceParser
-from probing.annotate.parser.scores import score_trees
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.graph import Graph
+from tools.parser.scores import score_trees
 
 _WARM_UP = 0.05
 

@@ -1,6 +1,6 @@
 """Train the multilingual parser and its splitters on Parallel UD, and score each language.
 
-python -m probing.annotate.parser.train_multilingual --out assets/parser/multilingual
+python -m tools.parser.train_multilingual --out assets/parser/multilingual
 """
 
 import argparse
@@ -10,15 +10,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from probing.annotate.parser.fit import Schedule
-from probing.annotate.parser.fit_splitter import fit_splitter
 from probing.annotate.parser.reference import ReferenceParser
-from probing.annotate.parser.scores import as_written, opens_paragraph, score_trees
 from probing.annotate.parser.shipped import LANGUAGES_FILE, MULTILINGUAL
 from probing.annotate.parser.splitter import Splitter, load_splitters, save_splitters
 from probing.annotate.parser.text import identify_typed, split_sentences
 from probing.annotate.parser.tokens import Token, text_of, tokens_of_block, tokens_of_words
-from probing.annotate.parser.train import fit_on, parsed, report
 from probing.annotate.parser.wiring import Wiring
 from probing.corpus.conll import Block, read_blocks, read_conll
 from probing.corpus.graph import Graph
@@ -29,6 +25,10 @@ from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError
 from probing.storage import write_whole
+from tools.parser.fit import Schedule
+from tools.parser.fit_splitter import fit_splitter
+from tools.parser.scores import as_written, opens_paragraph, score_trees
+from tools.parser.train import fit_on, parsed, report
 
 _STEPS = "fit", "split", "score"
 _SCORED = "dev", "test"

@@ -1,0 +1,1 @@
+"""Training and scoring the reference parsers and their splitters."""
