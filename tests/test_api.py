@@ -10,6 +10,8 @@ from tests.pipeline_support import GERMAN, pipeline_folder  # noqa: F401
 from tests.sentence_support import BARE_AMR, CONLLU
 from tests.support import exact_embedding, toy_graphs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):

@@ -12,6 +12,8 @@ from probing.corpus.nested import words_under
 from tests.sentence_support import AMR
 from tests.support import toy_conllu
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 _EXAMPLE = re.compile(r"^ *```(?:python|py)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 TEXTS = {

@@ -25,6 +25,8 @@ from probing.structural.probe import Probe
 from tests.amr_support import WANTS, read_one
 from tests.support import TINY_BERT
 
+pytestmark = pytest.mark.slow
+
 
 def ring(words, line=0):
     nodes = tuple(Node(word, (place,)) for place, word in enumerate(words))

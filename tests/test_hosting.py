@@ -21,6 +21,8 @@ from tests.study.support import ONE_PROBE, contents, copy_of, home, idle_jobs, l
 from tests.study.test_archive import zipped
 from tests.support import TINY_BERT, toy_conllu
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["home", "idle_jobs", "lab"]
 
 CORPUS = [Upload("secret.conllu", toy_conllu(30).encode())]

@@ -11,6 +11,8 @@ import pytest
 
 from tools import install_torch
 
+pytestmark = pytest.mark.slow
+
 USUAL = install_torch.pinned_version()
 CPU = f"{USUAL}+cpu"
 

@@ -19,7 +19,7 @@ from tests.support import TINY_BERT, toy_conllu, toy_graphs
 GRAPHS = toy_graphs(40)
 WORDS = [graph.words for graph in GRAPHS]
 SMALL = {"probes": ["paper"], "workers": 1, "progress": False, "device": "cpu"}
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ from probing.server.archive import pack, unpack
 from probing.study.catalog import shipped_studies
 from probing.study.source import load_corpus
 
+pytestmark = pytest.mark.slow
+
 
 def test_only_the_probes_of_a_smaller_sample_are_left_out():
     lost = {

@@ -8,7 +8,7 @@ from tests.pipeline_support import GERMAN, WORDS, pipeline_folder  # noqa: F401
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 from tests.support import TINY_BERT
 
-pytestmark = pytest.mark.usefixtures("own_studies")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("own_studies")]
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ from probing.sentence.pipelines import Pipeline
 from probing.sentence.sentences import Sentence
 from tests.sentence_support import AMR, MARKUP, exact_analysis
 
+pytestmark = pytest.mark.slow
+
 TREE = Graph.from_heads(
     ["“", "New York", "#", "_", "."], [3, 3, 0, 3, 3], ["punct", "nsubj", "root", "obj", "punct"]
 )

@@ -15,6 +15,8 @@ from probing.errors import ProbingError
 from probing.study.catalog import SHIPPED
 from tests.study.support import ONE_PROBE, command, lab, run
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["command", "lab"]
 
 

@@ -13,6 +13,8 @@ from probing.sentence.flattery import parser_record
 from probing.sentence.probes import choose_probes
 from probing.sentence.service import read_typed
 
+pytestmark = pytest.mark.slow
+
 REBUILD = "run `python -m tools.examples`"
 FIRST_VISIT = """
 import sys

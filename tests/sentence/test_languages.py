@@ -23,6 +23,8 @@ from probing.sentence.probes import choose_probes, probes_for
 from probing.sentence.run import MODELS
 from probing.sentence.sentences import read_sentences
 
+pytestmark = pytest.mark.slow
+
 GERMAN = "Die Katze schläft im Garten. "
 
 

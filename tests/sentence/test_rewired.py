@@ -16,6 +16,8 @@ from probing.sentence.rewire_examples import EXAMPLES, stored_rewiring
 from probing.sentence.rewired import Shift, compared, rewire, starting_heads
 from probing.structural.decode import reference_edges
 
+pytestmark = pytest.mark.slow
+
 TEXT, HEADS = "The owls ___ here.", (2, 4, 4, 0, 4)
 
 

@@ -18,7 +18,7 @@ from probing.study.choosing import studies_of
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, MARKUP, own_studies  # noqa: F401
 from tests.support import TINY_BERT
 
-pytestmark = pytest.mark.usefixtures("own_studies")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("own_studies")]
 
 
 def only(text):

@@ -18,6 +18,8 @@ from probing.study.table import COLUMNS, to_csv
 from tests.study.support import ONE_PROBE, Recorder, run
 from tests.support import random_tree, toy_conllu, toy_graphs
 
+pytestmark = pytest.mark.slow
+
 CYCLE = "1\ta\t_\tX\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tX\t_\t_\t1\tdep\t_\t_\n\n"
 
 

@@ -12,6 +12,8 @@ from probing.study.store import Study
 from probing.study.tasks.structural import FitProbe
 from tests.study.support import ONE_PROBE, Recorder, contents, run
 
+pytestmark = pytest.mark.slow
+
 
 def once_there_are_results(folder, act):
     """A reporter that acts once, in the middle of a run."""

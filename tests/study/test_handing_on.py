@@ -27,6 +27,8 @@ from probing.study.store import Study
 from tests.study.support import ONE_PROBE, command, copy_of, home, lab, run
 from tests.support import toy_conllu
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["command", "home", "lab"]
 
 SECRET = "s3cret"

@@ -17,6 +17,8 @@ from tests.release.make_fixtures import toy_amrs
 from tests.study.support import Recorder, run
 from tests.support import toy_graphs
 
+pytestmark = pytest.mark.slow
+
 MIG = Settings(probes=("mig",), layers=(1,), mi_sentences=120)
 
 

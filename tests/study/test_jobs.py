@@ -15,6 +15,8 @@ from probing.study.source import load_corpus
 from tests.study.support import ONE_PROBE, contents, run, wait_for
 from tests.support import TINY_BERT, toy_conllu
 
+pytestmark = pytest.mark.slow
+
 TOY = toy_conllu(30).encode()
 AMR = b"# ::snt Owls hunt .\n(h / hunt-01 :ARG0 (o / owl))\n\n" * 12
 

@@ -29,6 +29,8 @@ from tests.study.support import (
 )
 from tests.support import TINY_BERT, toy_conllu
 
+pytestmark = pytest.mark.slow
+
 
 def is_gone(process):
     try:

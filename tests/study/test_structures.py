@@ -19,6 +19,8 @@ from probing.server.archive import pack, unpack
 from tests.study.support import command
 from tests.support import exact_embedding
 
+pytestmark = pytest.mark.slow
+
 __all__ = ["command"]
 
 

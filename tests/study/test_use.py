@@ -17,6 +17,8 @@ from probing.study.settings import Settings
 from tests.study.support import Recorder, contents, copy_of, run
 from tests.support import TINY_BERT, toy_conllu, toy_graphs
 
+pytestmark = pytest.mark.slow
+
 NOUNS = ("dog", "boy", "key", "car", "girl", "book")
 PAIRS = [
     (f"The {noun}{ending} {middle}_ here.", *verbs)

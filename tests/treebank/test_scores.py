@@ -20,6 +20,8 @@ from tests.sentence_support import own_studies  # noqa: F401
 from tests.support import TINY_BERT, toy_conllu
 from tests.treebank.support import SAMPLE, TEST, TRAIN, bank_of, conllu, sampled  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 
 def book_of(bank, study):
     return scorebook(bank, study, load_probes(study))
