@@ -82,10 +82,15 @@ def test_under_an_english_study_another_language_has_no_score_unless_overruled()
     assert (overruled.to_dict()["reference"], overruled.notes) == ("parser", ())
 
 
+def own_warnings(warned):
+    """The collector may warn at any moment of a socket that an earlier test left open."""
+    return [warning for warning in warned if warning.category is UserWarning]
+
+
 def test_a_pipeline_of_another_language_and_scheme_is_used_with_a_warning(pipeline_folder):  # noqa: F811
     with pytest.warns(UserWarning, match="is for German|follows TIGER") as warned:
         result = probing.probe_sentence(GERMAN, reference=pipeline_folder)
-    assert tuple(str(warning.message) for warning in warned) == result.notes
+    assert tuple(str(warning.message) for warning in own_warnings(warned)) == result.notes
     assert result.to_dict()["reference_depths"] == [2, 1, 0, 1, 1]
 
 
@@ -127,8 +132,10 @@ def test_each_string_of_a_list_gives_one_result_in_its_place():
         "The old man the", None, "Owls hunt . Bats fly .", "The owl sleeps .", None,
         " ".join(probing.probe_sentence(CONLLU).words), None, None, "boats",
     ]  # fmt: skip
-    assert [str(each.message).split()[4] for each in warned] == list(map(str, refused))
-    assert {each.filename for each in warned} == {__file__}
+    assert [str(each.message).split()[4] for each in own_warnings(warned)] == list(
+        map(str, refused)
+    )
+    assert {each.filename for each in own_warnings(warned)} == {__file__}
     assert results[3].to_dict()["graph"] == "amr"
     assert results[5].uuas == probing.probe_sentence(CONLLU).uuas
 

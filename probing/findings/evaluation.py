@@ -10,9 +10,8 @@ from probing.encoders.names import describe
 from probing.findings.wording import DAGGER, counted, decimal, percent
 from probing.structural.families import all_measures
 from probing.study.best_layer import choose_layer
-from probing.study.evaluation import OTHER_CHECKPOINT, TRAINED_SENTENCES
 from probing.study.store import Study
-from probing.study.table import select
+from probing.study.table import OTHER_CHECKPOINT, TRAINED_SENTENCES, select
 
 
 def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:

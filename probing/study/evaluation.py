@@ -34,7 +34,7 @@ from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus, CorpusSource, load_corpus, split_of_file
 from probing.study.store import Study, as_results, scores_file
-from probing.study.table import STORED_TYPES, Row
+from probing.study.table import OTHER_CHECKPOINT, STORED_TYPES, TRAINED_SENTENCES, Row
 from probing.study.tasks.phrases import FitPhrases, ScoreBranching
 from probing.study.tasks.preparing import Encode
 from probing.study.tasks.structural import AtLayer, ScoreLinear, UsesProbe
@@ -44,8 +44,6 @@ from probing.study.trained_on import training_keys
 from probing.study.wrong_values import with_faults_of_probes, without_wrong_values
 from probing.training.hardware import choose_device
 
-OTHER_CHECKPOINT = "other checkpoint"  # a flag
-TRAINED_SENTENCES = "trained_sentences"  # a measure
 _SKIPS_SHOWN = 5
 
 
