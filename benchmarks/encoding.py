@@ -10,7 +10,7 @@ from probing import read_corpus, run_study
 from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL
 from probing.encoders.loading import encode_up_to, load_encoder
-from probing.encoders.reading import PRECISIONS, Reading
+from probing.encoders.reading import PRECISIONS, ReadingOptions
 
 _DECODER = "HuggingFaceTB/SmolLM2-135M"
 
@@ -19,7 +19,7 @@ def _encoded(
     layers: Sequence[int] = (), model: str = DEFAULT_MODEL, precision: str = "float32"
 ) -> tuple[float, int]:
     """Return the seconds and bytes that caching 1,000 sentences takes, at these layers or all."""
-    encoder = load_encoder(model, reading=Reading(precision=precision))
+    encoder = load_encoder(model, reading=ReadingOptions(precision=precision))
     layers = layers or range(encoder.card.layers)
     with scratch(cold_cache=False) as folder, TemporaryDirectory() as root:
         sentences = [graph.words for graph in read_corpus(corpus_file(folder, 1000))]

@@ -17,10 +17,10 @@ from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
 from probing.encoders.onednn import use_onednn
 from probing.encoders.transformer import TransformerEncoder
 from probing.folders import cache_folder
-from probing.structural.families import LABELLED, NEAR, PAPER
 from probing.structural.fit import TrainingSet
 from probing.structural.gold import Gold
 from probing.structural.probe import RANK, squared_distances
+from probing.structural.readers import LABELLED, NEAR, PAPER
 from probing.study.derive import ratio
 from probing.study.plan import Planner
 from probing.study.report import Plan, Reporter

@@ -11,7 +11,7 @@ from pages.widgets.messages import errors_shown
 from pages.widgets.rewire.choices import (
     STRENGTHS,
     TEXT_KEY,
-    Choices,
+    RewireChoices,
     current_choices,
     menu,
     write_link,
@@ -50,12 +50,12 @@ ERASING = (
 )
 
 
-def study_menu(choices: Choices, name: str, studies: Sequence[Study], width: int) -> Study:
+def study_menu(choices: RewireChoices, name: str, studies: Sequence[Study], width: int) -> Study:
     titles = dict(zip((study.name for study in studies), labels_for(studies), strict=True))
     return studies[list(titles).index(menu(choices, "Model", name, titles, width))]
 
 
-def show_sentence(choices: Choices) -> None:
+def show_sentence(choices: RewireChoices) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         wiring = wired(TEXT_KEY, choices.text, choices.type)
         st.text_input("A sentence with \\_\\_\\_ for one word", choices.text, **wiring)
@@ -103,7 +103,7 @@ def show_sentence(choices: Choices) -> None:
 
 
 def show_experiment(
-    choices: Choices,
+    choices: RewireChoices,
     study: Study,
     experiment: use.Experiment,
     make: Callable[[Study, str], Exhibit],
@@ -122,7 +122,7 @@ def show_experiment(
     return exhibit
 
 
-def show_many(choices: Choices) -> None:
+def show_many(choices: RewireChoices) -> None:
     st.header("Over many sentences", anchor=False)
     studies = [study for study in open_studies() if remembered(use.has_use, study)]
     if not studies:

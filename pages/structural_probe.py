@@ -16,7 +16,7 @@ from pages.widgets.studies import (
     show_origin,
 )
 from probing.findings import diagnostics, published, structural
-from probing.structural.families import PAPER, all_measures
+from probing.structural.readers import PAPER, all_measures
 
 TERMS = (
     "edge", "tree", "head", "root", "depth", "relation", "gold", "vector", "BERT", "layer", "LSTM",
@@ -85,7 +85,7 @@ with options:
     measures = {each.title: each for each in offered}
     chosen = measures[choose("Score", list(measures), "score", about_measures(offered))]
     measure = chosen.name
-    family = study.families[probes.variant]
+    reader = study.readers[probes.variant]
     in_depths = choose_depth_axis()
 
 main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
@@ -113,7 +113,7 @@ with st.expander("Published scores, for the Penn Treebank's dependency trees"):
         "numbers may be one lower than ours."
     )
 
-distance = study.families[PAPER.name]
+distance = study.readers[PAPER.name]
 of_distance = measure if chosen in distance.measures else distance.chooser.name
 if formalism.has_phrases:
     st.caption("The other checks of a probe count edges between words, and these trees have none.")
@@ -122,7 +122,7 @@ if formalism.has_phrases:
         with st.expander("Does it help to weigh near pairs?"):
             show.show_exhibit(checks[0], "near", NEAR)
 else:
-    of_tree = measure if chosen in family.measures else family.chooser.name
+    of_tree = measure if chosen in reader.measures else reader.chooser.name
     checks = show_checks(study, studies, probes, of_tree, of_distance)
 
 with st.expander("Formulas and baselines"):

@@ -15,7 +15,7 @@ from probing.corpus.named import NAMED_CORPORA, is_on_disk
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.exports.provenance import Provenance
 from probing.figures.treebank import length_figure, uuas_by_length
-from probing.structural.families import baselines_of, tree_measure
+from probing.structural.readers import baselines_of, tree_measure
 from probing.study.choosing import studies_of
 from probing.treebank.bank import Bank
 from probing.treebank.scores import scorebook

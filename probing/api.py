@@ -20,25 +20,25 @@ from probing.encoders.hdf5_order import Origin
 from probing.encoders.loading import encoder_in_memory, load_tokenizer
 from probing.encoders.names import full_name
 from probing.encoders.protocol import Encoder
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.exports.report import Report as Report
 from probing.exports.runs import StudyLike
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
-from probing.sentence.listed import Batch, Refusal, batches_by_kind, read_items
+from probing.sentence.listed import Refusal, SentenceList, batches_by_kind, read_items
 from probing.sentence.notes import language_note, mismatches
 from probing.sentence.probes import ProbeSet, language_of_study, probes_for
 from probing.sentence.result import Analysis
 from probing.sentence.rewire_service import rewire_sentence as rewire_sentence
 from probing.sentence.run import analyse, analyse_all, check_kind
 from probing.sentence.sentences import Sentence, check_pipeline_is_used, read_sentences
-from probing.shapes import plain
 from probing.study import compare
 from probing.study.catalog import find_study
 from probing.study.progress import TerminalReporter
 from probing.study.source import CorpusSource, load_corpus
 from probing.study.store import Study
+from probing.validation import plain
 
 # What each argument must be. Those of `Settings`, models, tokenizers and vectors have own checks.
 _ARGUMENTS: dict[str, tuple[Any, str]] = {
@@ -111,15 +111,15 @@ def probe_sentences(
     """
     _check_types(locals())
 
-    def start(sentences: list[Sentence]) -> Batch:
+    def start(sentences: list[Sentence]) -> SentenceList:
         probes, own = _probes(sentences, graph, study, model, tokenizer, vectors)
         chosen = probes.choose(layer, variant)
         for sentence in sentences:
             check_kind(sentence, probes)
         _warn_of_mismatches(sentences[0], probes, depth=4)
         if own:
-            return Batch(given.analyse_with(own, sentences, probes), *chosen)
-        return Batch(analyse_all(sentences, probes), *chosen)
+            return SentenceList(given.analyse_with(own, sentences, probes), *chosen)
+        return SentenceList(analyse_all(sentences, probes), *chosen)
 
     if not isinstance(source, str | Path | Graph):
         source = _listed(source)
@@ -188,7 +188,7 @@ def run_study(
     if unknown:
         raise ProbingError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
     chosen = Settings(**settings)
-    reading = Reading(pooling, precision)
+    reading = ReadingOptions(pooling, precision)
     model = _name_or_loaded(model)
     is_named = isinstance(model, str | None)
     if revision and (vectors is not None or not is_named):
@@ -222,7 +222,7 @@ def run_study(
         elif not is_named:
             model = encoder_in_memory(model, tokenizer, reading)
         elif isinstance(tokenizer, str | Path):
-            reading = Reading(pooling, precision, full_name(str(tokenizer)))
+            reading = ReadingOptions(pooling, precision, full_name(str(tokenizer)))
         elif tokenizer is not None:
             raise ProbingError(
                 "A model that is given by its name or folder takes its tokenizer likewise. Give "
@@ -328,14 +328,14 @@ def _check_all_are_read(items: list[Sentence | Refusal]) -> None:
 
 
 def _probe_items(
-    items: list[Sentence | Refusal], start: Callable[[list[Sentence]], Batch]
+    items: list[Sentence | Refusal], start: Callable[[list[Sentence]], SentenceList]
 ) -> Iterator[ProbedSentence | None]:
     batches = batches_by_kind([item for item in items if isinstance(item, Sentence)], start)
     for index, item in enumerate(items):
         batch = batches[item.kind] if isinstance(item, Sentence) else item
         result = batch if isinstance(batch, Refusal) else next(batch.analyses)
         if isinstance(result, Analysis):
-            assert isinstance(batch, Batch)
+            assert isinstance(batch, SentenceList)
             yield _probed(result, batch.layer, batch.variant, depth=5)
         else:
             _warn(f"The sentence at index {index} gives None: {result.reason}", depth=4)

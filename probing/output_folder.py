@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from probing.errors import ProbingError
-from probing.shapes import read_json
 from probing.storage import as_bytes, cannot_write, file_sha256, write_whole
+from probing.validation import read_json
 
 RECORD = ".parsescope-files.json"
 _MOST_NAMED = 5

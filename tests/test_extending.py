@@ -1,4 +1,4 @@
-"""A formalism and a probe family that only this file knows, by docs/architecture.md's recipes."""
+"""A formalism and a probe reader that only this file knows, by docs/architecture.md's recipes."""
 
 import random
 from dataclasses import replace
@@ -19,9 +19,9 @@ from probing.findings.structural import Probes, scores_by_layer
 from probing.findings.summary import summarise
 from probing.folders import APP_ROOT
 from probing.server.archive import pack, unpack
-from probing.structural import families, scores
-from probing.structural.family import ProbeFamily
+from probing.structural import readers, scores
 from probing.structural.probe import Probe
+from probing.structural.reader import Reader
 from tests.amr_support import WANTS, read_one
 from tests.support import TINY_BERT
 
@@ -52,7 +52,7 @@ RING = formalisms.Formalism(
 EXACT = scores.share("exact", "Exact", "The share of sentences with no wrong edge.", "whole", "one")
 
 
-class Unfitted(ProbeFamily):
+class Unfitted(Reader):
     name = "unfitted"
     description = "reads the vectors as they are."
     measures = EXACT, scores.UUAS
@@ -70,9 +70,9 @@ class Unfitted(ProbeFamily):
 def extended(tmp_path, monkeypatch):
     monkeypatch.setenv("PROBING_STUDIES", str(tmp_path / "studies"))
     formalisms.register(RING)
-    families.register(Unfitted())
+    readers.register(Unfitted())
     yield
-    del formalisms.FORMALISMS["ring"], NOTATIONS["ring"], families.FAMILIES["unfitted"]
+    del formalisms.FORMALISMS["ring"], NOTATIONS["ring"], readers.READERS["unfitted"]
 
 
 def sentences(count):

@@ -11,9 +11,9 @@ from probing import storage
 from probing.errors import ProbingError
 from probing.server.jobs import start_job
 from probing.server.uploads import Upload
-from probing.shapes import read_json
 from probing.training import hardware
 from probing.training.hardware import choose_device, fitting_device
+from probing.validation import read_json
 from tests.study.support import ONE_PROBE, home
 from tests.support import TINY_BERT, toy_conllu
 

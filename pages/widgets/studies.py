@@ -14,7 +14,7 @@ from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
 from probing.findings.names import study_menu
 from probing.glossary import TERMS, explained
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 from probing.structural.scores import Measure
 from probing.study.catalog import all_studies
 from probing.study.store import MANIFEST, RESULTS, Study
@@ -139,7 +139,7 @@ def choose_recipe(recipes: Sequence[str]) -> str:
 
 
 def about_probes(names: Sequence[str]) -> str:
-    kinds = (f"*{name}* {FAMILIES[name].description}" for name in names)
+    kinds = (f"*{name}* {READERS[name].description}" for name in names)
     return "\n\n".join((explained("probe"), *kinds))
 
 

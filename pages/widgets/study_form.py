@@ -12,7 +12,7 @@ from probing.encoders.choosing import default_model
 from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe
 from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 from probing.study.catalog import free_name
 from probing.study.settings import Settings, parse_layers
 
@@ -32,7 +32,7 @@ _PRESETS = {
     "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
 }
 _MEASURES = {
-    "Structural probes": tuple(FAMILIES),
+    "Structural probes": tuple(READERS),
     "Probe diagnostics": ("diagnostics",),
     "MIG": ("mig",),
     "MIL": ("mil",),

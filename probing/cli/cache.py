@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from probing.cli.output import notice, print_table
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError, shorten
 
 
@@ -17,7 +18,6 @@ def cache(
     """List or clear the word vectors kept on disk."""
     from probing.encoders.cache import cached_models
     from probing.encoders.names import full_name
-    from probing.encoders.reading import Reading
     from probing.folders import cache_folder
     from probing.storage import size_text
 
@@ -38,7 +38,7 @@ def cache(
     rows = [
         (
             each.name,
-            f"{each.revision[:8]} {Reading.of(each.revision).describe()}".strip(),
+            f"{each.revision[:8]} {ReadingOptions.of(each.revision).describe()}".strip(),
             size_text(each.bytes),
         )
         for each in models

@@ -117,7 +117,7 @@ def study(
 ) -> None:
     """Run or resume a study of a model on a corpus."""
     from probing.encoders.names import full_name
-    from probing.encoders.reading import Reading
+    from probing.encoders.reading import ReadingOptions
     from probing.study.checkpoints import study_folders
     from probing.study.progress import TerminalReporter
     from probing.study.request import StudyRequest
@@ -142,7 +142,7 @@ def study(
     names = [*(model or ()), *parse_names(models)]
     versions = [*(revision or ()), *parse_names(revisions)]
     hardware = Hardware(device, workers, scheduler)
-    reading = Reading(pooling, precision, full_name(tokenizer))
+    reading = ReadingOptions(pooling, precision, full_name(tokenizer))
     shared = StudyRequest(
         corpus,
         None,

@@ -9,7 +9,7 @@ from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.loose_words import connected
 from probing.corpus.reading import SentenceError, normalised
 from probing.errors import ProbingError
-from probing.shapes import has_shape, plain
+from probing.validation import has_shape, plain
 
 CUSTOM_KIND = "custom"  # Only a graph of this kind may have loose words or separate parts.
 

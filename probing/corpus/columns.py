@@ -11,7 +11,7 @@ _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "
 _SYNONYMS = {"CPOSTAG": "UPOS", "UPOSTAG": "UPOS", "POSTAG": "XPOS", "XPOSTAG": "XPOS"}
 
 
-class Layout(NamedTuple):
+class ColumnLayout(NamedTuple):
     names: tuple[str, ...]
     is_parser_output: bool = False
 
@@ -27,9 +27,11 @@ class Layout(NamedTuple):
         return f"column {self.names.index(name) + 1}" if name in self.names else f"a {name} column"
 
 
-CONLLU = Layout(_STANDARD)
-_SHORT_CONLLX = Layout(_STANDARD[:8])
-_CORENLP = Layout(("ID", "FORM", "LEMMA", "XPOS", "NER", "HEAD", "DEPREL"), is_parser_output=True)
+CONLLU = ColumnLayout(_STANDARD)
+_SHORT_CONLLX = ColumnLayout(_STANDARD[:8])
+_CORENLP = ColumnLayout(
+    ("ID", "FORM", "LEMMA", "XPOS", "NER", "HEAD", "DEPREL"), is_parser_output=True
+)
 # A column follows for each of the sentence's predicates.
 _CONLL_2009 = (
     "ID", "FORM", "LEMMA", "PLEMMA", "XPOS", "PPOS", "FEATS", "PFEATS", "HEAD", "PHEAD", "DEPREL",
@@ -37,30 +39,30 @@ _CONLL_2009 = (
 )  # fmt: skip
 
 
-def declared_layout(line: int, declaration: str) -> Layout:
+def declared_layout(line: int, declaration: str) -> ColumnLayout:
     names = tuple(_SYNONYMS.get(name, name) for name in declaration.upper().split())
     lacking = [name for name in ("ID", "FORM") if name not in names]
     if lacking:
         raise SentenceError(
             line, f"# global.columns names no {lacking[0]} column. Add one, or correct the line."
         )
-    return Layout(names)
+    return ColumnLayout(names)
 
 
-def undeclared_layout(rows: Sequence[str]) -> Layout:
+def undeclared_layout(rows: Sequence[str]) -> ColumnLayout:
     """Return CoNLL-U's layout, unless every row fits another.
 
     All rows must fit, so that a damaged row is never taken for a sign of another layout.
     """
     width = rows[0].strip().count("\t") + 1
     if width >= len(_CONLL_2009):
-        layout = Layout(_CONLL_2009 + ("APRED",) * (width - len(_CONLL_2009)))
+        layout = ColumnLayout(_CONLL_2009 + ("APRED",) * (width - len(_CONLL_2009)))
     else:
         layout = {7: _CORENLP, 8: _SHORT_CONLLX}.get(width, CONLLU)
     return layout if layout is CONLLU or all(_fits(row, layout) for row in rows) else CONLLU
 
 
-def _fits(row: str, layout: Layout) -> bool:
+def _fits(row: str, layout: ColumnLayout) -> bool:
     cells = row.strip().split("\t")
     if len(cells) != len(layout.names):
         return False

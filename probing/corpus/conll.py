@@ -9,7 +9,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
-from probing.corpus.columns import CONLLU, DECLARATION, Layout, declared_layout, undeclared_layout
+from probing.corpus.columns import (
+    CONLLU,
+    DECLARATION,
+    ColumnLayout,
+    declared_layout,
+    undeclared_layout,
+)
 from probing.corpus.contractions import Contraction, as_typed, contractions_of_rows
 from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph, Origin
 from probing.corpus.reading import (
@@ -66,7 +72,7 @@ class Block:
     comments: list[str]
     rows: list[ConllRow]  # words, ranges and empty nodes
     word_lines: list[int]
-    layout: Layout = CONLLU
+    layout: ColumnLayout = CONLLU
     origin: Origin = "gold"
     document: str = ""
 

@@ -71,12 +71,12 @@ def why_not_prose(lines: NumberedLines) -> NotProse | None:
     return None
 
 
-class Table(NamedTuple):
+class TableLines(NamedTuple):
     line: int
     rows: list[list[str]]
 
 
-def table_in(lines: NumberedLines, delimiters: str = DELIMITERS) -> Table | None:
+def table_in(lines: NumberedLines, delimiters: str = DELIMITERS) -> TableLines | None:
     """Return the rows if, from some early line on, nearly all lines have equally many cells."""
     lines = [(number, line) for number, line in lines if line.strip(DELIMITERS + ' "')]
     for start, (number, _) in enumerate(lines[: _MOST_TITLE_LINES + 1]):
@@ -91,7 +91,7 @@ def table_in(lines: NumberedLines, delimiters: str = DELIMITERS) -> Table | None
             # Under a header, rows may differ: a sentence's commas are often left unquoted.
             is_headed = _is_header(rest[0], delimiter) and all(len(row) > 1 for row in rows[:3])
             if (is_regular and _are_cells(rest, delimiter)) or (is_headed and len(rows) > 1):
-                return Table(number, rows)
+                return TableLines(number, rows)
     return None
 
 

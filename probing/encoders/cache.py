@@ -24,8 +24,8 @@ from probing.checksums import KEY, checksum, checksums, has_zeroed_run
 from probing.encoders.protocol import ModelCard, Words, check_magnitude
 from probing.errors import ProbingError
 from probing.folders import cache_folder
-from probing.shapes import read_json
 from probing.storage import cannot_write, digest, write_whole
+from probing.validation import read_json
 
 # Raise this when the same model and text would give other vectors.
 _VERSION = 1

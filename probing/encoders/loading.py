@@ -10,7 +10,7 @@ import numpy as np
 from probing.encoders.checkpoint import find_checkpoint, find_tokenizer
 from probing.encoders.names import LINEAR, full_name, names_a_path, split_name
 from probing.encoders.protocol import Encoder, Words, source_revision
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.public_names import check_not_withheld, is_withheld, tokenizer_near
 
@@ -19,13 +19,16 @@ if TYPE_CHECKING:
 
 
 def load_encoder(
-    model: str, revision: str | None = None, device: str = "cpu", reading: Reading | None = None
+    model: str,
+    revision: str | None = None,
+    device: str = "cpu",
+    reading: ReadingOptions | None = None,
 ) -> Encoder:
     """`model` is a name on the Hugging Face hub, a folder, or a name with a prefix.
 
     With no `reading`, a card's name and revision give that card's encoder again.
     """
-    reading = reading or (Reading.of(revision) if revision else Reading())
+    reading = reading or (ReadingOptions.of(revision) if revision else ReadingOptions())
     return _load(full_name(model), revision and source_revision(revision), device, reading)
 
 
@@ -38,7 +41,7 @@ def load_tokenizer(given: Any) -> Any:
     return None if given is None else checked_tokenizer(given)
 
 
-def encoder_in_memory(model: Any, tokenizer: Any, reading: Reading) -> Encoder:
+def encoder_in_memory(model: Any, tokenizer: Any, reading: ReadingOptions) -> Encoder:
     """Return the encoder of a loaded transformers model, which runs on the device where it is."""
     from probing.encoders.in_memory import InMemory
     from probing.encoders.transformer import TransformerEncoder
@@ -47,7 +50,7 @@ def encoder_in_memory(model: Any, tokenizer: Any, reading: Reading) -> Encoder:
     return TransformerEncoder(given, given.device, reading)
 
 
-def _load(name: str, revision: str | None, device: str, reading: Reading) -> Encoder:
+def _load(name: str, revision: str | None, device: str, reading: ReadingOptions) -> Encoder:
     prefix, rest = split_name(name)
     if prefix in ("decay0", "proj0"):
         from probing.encoders.baselines import Decay0, Proj0
@@ -65,7 +68,7 @@ def _load(name: str, revision: str | None, device: str, reading: Reading) -> Enc
                 "folder, save the model into it and give that as --model."
             )
         checkpoint = find_checkpoint(rest, revision)
-        from probing.encoders.stripped import InputEmbeddings, Untrained
+        from probing.encoders.reduced_models import InputEmbeddings, Untrained
         from probing.encoders.transformer import TransformerEncoder
 
         kinds = {"": TransformerEncoder, "embeddings": InputEmbeddings, "untrained": Untrained}

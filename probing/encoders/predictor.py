@@ -72,7 +72,7 @@ class Predictor:
         whole = encoder.checkpoint.load_with_head(auto_class, self._reading.precision)
         if not whole:
             raise no_head(name)
-        self._behaviour = encoder.behaviour
+        self._quirks = encoder.quirks
         self._whole = _with_body(whole, body)
         self._body = getattr(body, "decoder", body)  # OPT's head calls that part directly
         self._blocks = blocks_of(body, self.card.layers - 1)
@@ -134,7 +134,7 @@ class Predictor:
         with self._lock, torch.inference_mode():
             run = partial(self._body, input_ids=ids, output_hidden_states=True)
             blocks = len(self._blocks)
-            states = self._behaviour.layers(self._body, blocks, lambda: run().hidden_states)
+            states = self._quirks.layers(self._body, blocks, lambda: run().hidden_states)
             return torch.stack(states).float().cpu().numpy()
 
     def predict(

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from probing.encoders.names import full_name
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 
 Words = Sequence[str]
@@ -30,8 +30,8 @@ class ModelCard:
     width: int
 
     @property
-    def reading(self) -> Reading:
-        return Reading.of(self.revision)
+    def reading(self) -> ReadingOptions:
+        return ReadingOptions.of(self.revision)
 
     @property
     def first_layer(self) -> int:
@@ -53,7 +53,7 @@ def check_was_read_rightly(studied: ModelCard, loaded: ModelCard) -> None:
 
 def spell_out(name: str, revision: str) -> str:
     """Name an encoder with its revision and reading, for a message that must tell two apart."""
-    reading = Reading.of(revision)
+    reading = ReadingOptions.of(revision)
     notes = [f"revision {revision[:8]}", reading.describe()]
     if reading.lends_start:
         notes.append("with a start token")

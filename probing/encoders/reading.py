@@ -22,7 +22,7 @@ _TOKENIZER = "tokenizer="
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingOptions:
     pooling: str = "mean"
     precision: str = "float32"
     tokenizer: str = ""  # a hub name or a folder; empty for the model's own
@@ -39,7 +39,7 @@ class Reading:
                 )
 
     @classmethod
-    def of(cls, revision: str) -> "Reading":
+    def of(cls, revision: str) -> "ReadingOptions":
         """Return the reading that a model card's revision records."""
         marks = revision.split("+")[1:]
         given = [mark.removeprefix(_TOKENIZER) for mark in marks if mark.startswith(_TOKENIZER)]
@@ -83,4 +83,6 @@ class Reading:
 
     def _unusual(self) -> dict[str, str]:
         values = {"pooling": self.pooling, "precision": self.precision}
-        return {name: value for name, value in values.items() if value != getattr(Reading, name)}
+        return {
+            name: value for name, value in values.items() if value != getattr(ReadingOptions, name)
+        }

@@ -12,7 +12,6 @@ import torch
 from loky import cpu_count
 
 from probing.encoders.architecture import is_decoder, states_up_to, text_config
-from probing.encoders.behaviour import USUAL_ARCHITECTURES, Behaviour, check_layers, try_model
 from probing.encoders.checkpoint import Checkpoint, find_tokenizer
 from probing.encoders.in_memory import InMemory
 from probing.encoders.memory import check_memory
@@ -20,7 +19,8 @@ from probing.encoders.onednn import pack_weights, use_onednn
 from probing.encoders.pieces import Pieces, cut_into_pieces, start_to_lend
 from probing.encoders.predictor import Predictor, no_head
 from probing.encoders.protocol import ModelCard, Words
-from probing.encoders.reading import PRECISIONS, Reading
+from probing.encoders.quirks import USUAL_ARCHITECTURES, Quirks, check_layers, try_model
+from probing.encoders.reading import PRECISIONS, ReadingOptions
 from probing.errors import ProbingError
 from probing.limits import MAX_WORDS
 
@@ -42,7 +42,10 @@ class TransformerEncoder:
     runs_blocks = True
 
     def __init__(
-        self, checkpoint: Checkpoint | InMemory, device: str = "cpu", reading: Reading | None = None
+        self,
+        checkpoint: Checkpoint | InMemory,
+        device: str = "cpu",
+        reading: ReadingOptions | None = None,
     ) -> None:
         import transformers
 
@@ -50,7 +53,7 @@ class TransformerEncoder:
         transformers.logging.set_verbosity_error()
         self.checkpoint = checkpoint
         self.device = device
-        reading = reading or Reading()
+        reading = reading or ReadingOptions()
         self.config = checkpoint.load_config()
         config = text_config(self.config, checkpoint.name)
         source = checkpoint
@@ -73,7 +76,7 @@ class TransformerEncoder:
             positions -= 2
         self.max_pieces = int(min(self.tokenizer.model_max_length, max(positions, 0) or np.inf))
         if self.runs_blocks and config.model_type not in USUAL_ARCHITECTURES:
-            self.card = replace(self.card, revision="+".join([revision, *self.behaviour.marks()]))
+            self.card = replace(self.card, revision="+".join([revision, *self.quirks.marks()]))
             del self.model  # a study's workers load their own, and need the memory
 
     @cached_property
@@ -82,10 +85,10 @@ class TransformerEncoder:
         return self._build().to(self.device)
 
     @cached_property
-    def behaviour(self) -> Behaviour:
+    def quirks(self) -> Quirks:
         """Ask for it only with the model's lock, or before the encoder is shared."""
         if not self.runs_blocks:
-            return Behaviour()
+            return Quirks()
         ids = self.pieces(["a", "b", "a"]).ids
         return try_model(self.model, self.card, ids, self._pad, self.max_pieces)
 
@@ -109,7 +112,7 @@ class TransformerEncoder:
 
     def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
         run = partial(self.model, input_ids=ids, attention_mask=mask, output_hidden_states=True)
-        return self.behaviour.layers(self.model, self.card.layers - 1, lambda: run().hidden_states)
+        return self.quirks.layers(self.model, self.card.layers - 1, lambda: run().hidden_states)
 
     @cached_property
     def _can_stop(self) -> bool:
@@ -124,7 +127,7 @@ class TransformerEncoder:
 
     def load(self) -> None:
         with self._model_lock:
-            _ = self.model, self.behaviour
+            _ = self.model, self.quirks
 
     def ready_for_a_class(self) -> None:
         """Prepare for short sentences that come one at a time, and leave the pages a core."""
@@ -171,7 +174,7 @@ class TransformerEncoder:
         if not pieces:
             return []
         with self._model_lock:
-            most_padding = _MOST_PADDING if self.behaviour.ignores_padding else 0
+            most_padding = _MOST_PADDING if self.quirks.ignores_padding else 0
         vectors: dict[int, np.ndarray] = {}
         for batch in _batches([len(cut.ids) for cut in pieces], most_padding):
             encoded = self._encode_batch([pieces[index] for index in batch], layer)

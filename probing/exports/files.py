@@ -18,7 +18,7 @@ from probing.figures.svg import Markup
 from probing.public_names import public_name
 from probing.sentence.phrases import PhraseView
 from probing.sentence.result import LayerView
-from probing.shapes import plain
+from probing.validation import plain
 
 MEDIA_TYPES = {
     "svg": "image/svg+xml",

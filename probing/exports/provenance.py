@@ -9,7 +9,7 @@ import pandas as pd
 
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
-from probing.structural.families import FAMILIES, all_measures
+from probing.structural.readers import READERS, all_measures
 from probing.study.intervals import ESTIMATES
 from probing.study.store import Study
 from probing.study.table import RANDOM_SUBSPACE
@@ -123,8 +123,8 @@ def recipe_of(measure: str, variant: str) -> str:
     """Name the method behind a row of results, such as `recipe relative` or `probe near`."""
     if measure in ESTIMATES:
         return f"recipe {variant}"
-    for name, family in FAMILIES.items():  # the depth probe's rows have the variant `paper`
-        if family.variant == variant and measure in (each.name for each in family.measures):
+    for name, reader in READERS.items():  # the depth probe's rows have the variant `paper`
+        if reader.variant == variant and measure in (each.name for each in reader.measures):
             return f"probe {name}"
     return f"probe {variant}"
 

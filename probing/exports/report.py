@@ -20,14 +20,14 @@ from probing.exports.results import (
 )
 from probing.exports.runs import Pool, Studies, family_of, pools_of, rank_note
 from probing.exports.seeds import are_alike, pooled
+from probing.exports.side_by_side import SideBySide, quantities
 from probing.exports.study_charts import Offer, offers
-from probing.exports.together import Together, quantities
 from probing.figures.plotly_base import CONFIG
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import shipped_results
 from probing.output_folder import OutputFolder
 from probing.storage import absolute
-from probing.structural.families import all_measures
+from probing.structural.readers import all_measures
 from probing.study import transfer
 
 _Kind = TypeVar("_Kind", ResultFigure, ResultTable)
@@ -159,15 +159,15 @@ class Report:
         yield "languages", partial(_figure, "languages", title, shipped_results().matrix, ())
 
     def _of_studies(self) -> Iterator[tuple[str, Callable[[], Sequence[Result]]]]:
-        measures = [Together(each, self.pools) for each in quantities(self.studies)]
+        measures = [SideBySide(each, self.pools) for each in quantities(self.studies)]
         tabled = [each for each in measures if each.quantity.measure != "mi"]
         for method, alike in _by_method(tabled).items():
             name = f"scores-{slug(method)}"
             yield name, partial(_scores, name, alike)
         for form, how, make, among in (
-            ("training-{}", "over training", Together.by_step, tabled),
-            ("{}", "by layer", Together.by_layer, measures),
-            ("{}-by-depth", "by relative depth", Together.by_depth, tabled),
+            ("training-{}", "over training", SideBySide.by_step, tabled),
+            ("{}", "by layer", SideBySide.by_layer, measures),
+            ("{}-by-depth", "by relative depth", SideBySide.by_depth, tabled),
         ):
             for each in among:
                 measure = each.quantity.measure
@@ -186,7 +186,7 @@ class Report:
                 yield own, partial(_of_pool, own, pool, by_seed)
 
 
-def _scores(name: str, measures: Sequence[Together]) -> list[Result]:
+def _scores(name: str, measures: Sequence[SideBySide]) -> list[Result]:
     source = _source(measures[0].by_layer(), measures[0].pools)
     return [scores_table(name, "Scores at the best layer", measures, source)]
 
@@ -249,9 +249,9 @@ def _content(result: Result, format: str, pictures: Mapping[Result, bytes]) -> s
     return result.content(format)
 
 
-def _by_method(measures: Sequence[Together]) -> dict[str, list[Together]]:
+def _by_method(measures: Sequence[SideBySide]) -> dict[str, list[SideBySide]]:
     """Group the measures by method. A recipe gets a prefix, as a probe may have the same name."""
-    methods: dict[str, list[Together]] = {}
+    methods: dict[str, list[SideBySide]] = {}
     for each in measures:
         prefix = "mig-" if each.quantity.is_information else ""
         methods.setdefault(prefix + each.quantity.method, []).append(each)

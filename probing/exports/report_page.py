@@ -13,7 +13,7 @@ from probing.figures.results import alt_text
 from probing.figures.svg import FONT, INK
 from probing.findings.exhibit import Finding
 from probing.glossary import TERMS
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 from probing.study.public import public_manifest
 from probing.study.store import Study
 
@@ -110,7 +110,7 @@ def _paragraphs(findings: Iterable[Finding]) -> list[str]:
 def _meanings(results: Iterable[Result]) -> Iterator[tuple[str, str]]:
     """Yield the name and meaning of each probe, recipe and term that the results name."""
     used = {recipe for result in results for recipe in result.source.recipes}
-    for name, family in FAMILIES.items():
+    for name, family in READERS.items():
         if f"probe {name}" in used:
             yield f"Probe {name}", family.description
     for name, recipe in RECIPES.items():

@@ -12,8 +12,8 @@ from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import booktabs
 from probing.exports.print_styles import in_print
 from probing.exports.provenance import Provenance, band_of, bands_of
+from probing.exports.side_by_side import SideBySide
 from probing.exports.tables import chart_table
-from probing.exports.together import Together
 from probing.figures.plotly_base import CONFIG, plain
 from probing.figures.results import result_figure
 from probing.figures.series_style import scale_of
@@ -160,7 +160,7 @@ Result = ResultFigure | ResultTable
 
 
 def scores_table(
-    name: str, title: str, measures: Sequence[Together], source: Provenance
+    name: str, title: str, measures: Sequence[SideBySide], source: Provenance
 ) -> ResultTable:
     """Return a line for each model, checkpoint and baseline, and a column for each measure."""
     lines: dict[str, dict[str, str]] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probing.encoders.names import describe
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError, shorten
 from probing.findings.peers import graphs_of
 from probing.storage import absolute
@@ -69,7 +69,7 @@ def rank_note(study: Study) -> str:
     """Name the study's unusual rank, pooling and precision. Each makes it a series of its own."""
     rank = study.manifest.get("rank", RANK)
     reading = study.model.reading
-    notes = [Reading(reading.pooling, reading.precision).describe()]
+    notes = [ReadingOptions(reading.pooling, reading.precision).describe()]
     if rank != RANK:
         notes.append(f"rank {rank}")
     return "".join(f", {note}" for note in notes if note)

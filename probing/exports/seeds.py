@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from probing.findings.exhibit import Exhibit, Finding, Fit, Point, Series
+from probing.findings.exhibit import Exhibit, Finding, Point, Repeat, Series
 from probing.findings.points import mean_of
 
 
@@ -14,7 +14,7 @@ def pooled_point(by_seed: Mapping[int, Point], x: float | str) -> Point:
 
     A seed counts once, however many repeats it has, because they share its sentences.
     """
-    return mean_of((Fit(seed, point.value, point.flag) for seed, point in by_seed.items()), x)
+    return mean_of((Repeat(seed, point.value, point.flag) for seed, point in by_seed.items()), x)
 
 
 def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:

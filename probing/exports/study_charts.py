@@ -8,7 +8,7 @@ from probing.exports.provenance import slug
 from probing.findings import diagnostics, estimator, links, mil, structural, use
 from probing.findings.exhibit import Exhibit
 from probing.findings.shares import shares_by_group
-from probing.structural.families import PAPER, tree_families
+from probing.structural.readers import PAPER, tree_readers
 from probing.study.store import Study
 
 _RELIABILITY = {
@@ -66,14 +66,14 @@ def offers(study: Study) -> Iterator[Offer]:
 
 def _of_probes(study: Study) -> Iterator[Offer]:
     sizes: dict[str, int] = {}
-    for kind in tree_families():
+    for kind in tree_readers():
         size = study.probe_sentences(kind)
         if size:
             sizes[kind] = size
     if not sizes:
         return
     formalism = study.corpus.formalism
-    distance = study.families[PAPER.name].chooser.name
+    distance = study.readers[PAPER.name].chooser.name
     fitted = [structural.Probes(size, kind, formalism) for kind, size in sizes.items()]
 
     def largest(
@@ -89,10 +89,10 @@ def _of_probes(study: Study) -> Iterator[Offer]:
         "rank", "The probe's rank", largest(diagnostics.by_rank, fitted[0], measure=distance)
     )
     for probes in fitted:
-        measure = study.families[probes.variant].chooser.name
+        measure = study.readers[probes.variant].chooser.name
         make = largest(diagnostics.control_task, probes, measure=measure)
         yield Offer(f"control-task-{probes.variant}", "Real against arbitrary trees", make)
-        if study.families[probes.variant].parses:
+        if study.readers[probes.variant].parses:
             make = largest(diagnostics.confusions, probes)
             yield Offer(f"confusions-{probes.variant}", "", make, "The commonest wrong relations")
     for name, title in diagnostics.SLICES.items():

@@ -12,7 +12,7 @@ from math import ceil
 from probing.corpus.amr.nesting import reentrant_edges
 from probing.corpus.graph import Edge, Graph
 from probing.errors import ProbingError
-from probing.figures.graph_layout import Box, Layout, boxes_needed, lay_out
+from probing.figures.graph_layout import Box, GraphLayout, boxes_needed, lay_out
 from probing.figures.svg import Markup, document, element, number, text_width
 from probing.glossary import glosses
 from probing.limits import MAX_DRAWN_BOXES, MAX_DRAWN_EDGES, MAX_DRAWN_NODES, MAX_WORDS
@@ -147,7 +147,7 @@ def _rect(x: float, y: float, width: float, height: float, corner: float) -> Mar
     return element("rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=corner)
 
 
-def _ports(layout: Layout, widths: list[float]) -> dict[tuple[Box, Box], float]:
+def _ports(layout: GraphLayout, widths: list[float]) -> dict[tuple[Box, Box], float]:
     """Return the x at which each line meets its node, spread so that arrowheads stay apart."""
     ports = {}
     for box, width in zip(layout.nodes, widths, strict=True):
@@ -159,7 +159,11 @@ def _ports(layout: Layout, widths: list[float]) -> dict[tuple[Box, Box], float]:
 
 
 def _edge(
-    edge: Edge, is_reentrant: bool, layout: Layout, link: int, ports: dict[tuple[Box, Box], float]
+    edge: Edge,
+    is_reentrant: bool,
+    layout: GraphLayout,
+    link: int,
+    ports: dict[tuple[Box, Box], float],
 ) -> Markup:
     chain, label = layout.chains[link], layout.labels[link]
     if chain[0] is not layout.nodes[edge.head]:

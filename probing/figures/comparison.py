@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from probing.figures.palette import BLUE, GREY, VERMILION, model_colour
 from probing.figures.plotly_base import new_figure, plain
-from probing.structural.families import PAPER, all_measures
+from probing.structural.readers import PAPER, all_measures
 from probing.study.compare import whole_curves
 from probing.study.store import Study
 

@@ -35,7 +35,7 @@ class Box:
 
 
 @dataclass
-class Layout:
+class GraphLayout:
     nodes: list[Box]
     chains: list[list[Box]]  # for each link, from its upper node to its lower one
     labels: list[Box]
@@ -48,7 +48,7 @@ def lay_out(
     links: Sequence[tuple[int, int]],
     label_widths: Sequence[float],
     root: int,
-) -> Layout:
+) -> GraphLayout:
     """Place the nodes and labels. Each link joins two different nodes, and cycles are allowed."""
     downward, levels = _levels(len(node_widths), links, root)
     nodes = [Box(2 * level, width) for level, width in zip(levels, node_widths, strict=True)]
@@ -62,7 +62,7 @@ def lay_out(
             top.below.append(bottom)
             bottom.above.append(top)
     rows = _untangle(nodes)
-    return Layout(nodes, chains, labels, _place(rows), len(rows))
+    return GraphLayout(nodes, chains, labels, _place(rows), len(rows))
 
 
 def boxes_needed(count: int, links: Sequence[tuple[int, int]], root: int) -> int:

@@ -2,10 +2,10 @@
 
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.svg import Markup
-from probing.findings.example import Example
+from probing.findings.example import WorkedExample
 
 
-def perturbed_svg(example: Example) -> Markup:
+def perturbed_svg(example: WorkedExample) -> Markup:
     arcs = [
         Arc(arc.head, arc.dependent, "marked" if arc in example.chosen_arcs else "plain", arc.label)
         for arc in example.arcs

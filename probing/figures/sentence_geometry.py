@@ -18,16 +18,16 @@ _LEAST_WIDTH, _WIDTH_PER_ROOT_OF_WORDS, _ASPECT, _MARGIN = 340, 64, 0.9, 38
 _NEEDS_A_LEADER, _HEADING = 10, 44
 
 
-class Frame(NamedTuple):
+class GeometryFrame(NamedTuple):
     title: str
     note: str
     # For each word, x and y of its point, of its label, and of the end of the line between them.
     places: list[list[float]]
 
 
-class Panel(NamedTuple):
+class GeometryPanel(NamedTuple):
     svg: Markup  # of the first frame
-    frames: list[Frame]  # one for each layer, or one for all
+    frames: list[GeometryFrame]  # one for each layer, or one for all
     planes: Sequence[Plane]  # what each frame draws
     draw: Callable[..., Markup]
 
@@ -39,7 +39,7 @@ class Panel(NamedTuple):
 class GeometryFigure(NamedTuple):
     words: list[str]
     layers: tuple[int, ...]
-    panels: list[Panel]
+    panels: list[GeometryPanel]
     exact: bool  # false if no points have the reference's distances
 
     def as_data(self, layer: int, readings: Sequence[str]) -> dict[str, object]:
@@ -80,7 +80,9 @@ def _figure(analysis: Analysis, variant: str) -> GeometryFigure:
     return GeometryFigure(geometry.labels, geometry.layers, panels, reference.exact)
 
 
-def _panel(geometry: Geometry, planes: Sequence[Plane], titles: list[str], colour: str) -> Panel:
+def _panel(
+    geometry: Geometry, planes: Sequence[Plane], titles: list[str], colour: str
+) -> GeometryPanel:
     labels = [
         word if len(word) <= _LONGEST_LABEL else word[: _LONGEST_LABEL - 1] + "…"
         for word in geometry.labels
@@ -95,9 +97,9 @@ def _panel(geometry: Geometry, planes: Sequence[Plane], titles: list[str], colou
         ends = np.clip(points, middles - sizes / 2, middles + sizes / 2)
         far = np.linalg.norm(ends - points, axis=1, keepdims=True) > _NEEDS_A_LEADER
         places = np.hstack([points, middles, np.where(far, ends, points)]).round(1)
-        frames.append(Frame(title, _note(plane), places.tolist()))
+        frames.append(GeometryFrame(title, _note(plane), places.tolist()))
     draw = partial(_drawn, geometry, labels, room, colour)
-    return Panel(draw(frames[0], titled=False), frames, planes, draw)
+    return GeometryPanel(draw(frames[0], titled=False), frames, planes, draw)
 
 
 def _note(plane: Plane) -> str:
@@ -114,7 +116,12 @@ def _fitted(points: np.ndarray, room: np.ndarray) -> np.ndarray:
 
 
 def _drawn(
-    geometry: Geometry, labels: list[str], room: np.ndarray, colour: str, frame: Frame, titled: bool
+    geometry: Geometry,
+    labels: list[str],
+    room: np.ndarray,
+    colour: str,
+    frame: GeometryFrame,
+    titled: bool,
 ) -> Markup:
     places = frame.places
     parts = [

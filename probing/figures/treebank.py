@@ -17,7 +17,7 @@ from probing.figures.svg import Markup
 from probing.formalisms import formalism_named
 from probing.limits import MAX_WORDS
 from probing.sentence.result import LayerView
-from probing.structural.families import baselines_of, tree_measure
+from probing.structural.readers import baselines_of, tree_measure
 from probing.study.store import Study
 
 if TYPE_CHECKING:

@@ -13,14 +13,14 @@ NEAR_ZERO = 0.02
 _FAILING_SHARE = 0.25  # of the model's highest value
 
 
-class Verdict(NamedTuple):
+class ControlVerdict(NamedTuple):
     word: str
     finding: Finding
 
 
 def judge_controls(
     model: Sequence[Point], position: Sequence[Point], wrong: Sequence[Point]
-) -> Verdict:
+) -> ControlVerdict:
     """Judge by their means whether the controls pass.
 
     Neither control holds a sentence's structure, so both should score 0.
@@ -80,7 +80,7 @@ def judge_controls(
         f"The controls pass: {POSITION} and {WRONG_GRAPH} stay within {NEAR_ZERO} of zero, while "
         f"the model reaches {decimal(best.value)}."
     )
-    return Verdict("pass", Finding(text, "passed"))
+    return ControlVerdict("pass", Finding(text, "passed"))
 
 
 def against_tags(model: Sequence[Point], tags: Sequence[Point]) -> list[Finding]:
@@ -97,5 +97,5 @@ def against_tags(model: Sequence[Point], tags: Sequence[Point]) -> list[Finding]
     return [Finding(f"{text}; the model's best is {decimal(best.value)}.")]
 
 
-def _warn(word: str, text: str) -> Verdict:
-    return Verdict(word, Finding(text, "warning"))
+def _warn(word: str, text: str) -> ControlVerdict:
+    return ControlVerdict(word, Finding(text, "warning"))

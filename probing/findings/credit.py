@@ -59,12 +59,12 @@ def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentenc
 
 def _other_probes(study: Study, kind: str) -> list[tuple[str, int]]:
     """Return the study's probes that score the same thing, with their samples, `kind` first."""
-    chooser = study.families[kind].chooser
+    chooser = study.readers[kind].chooser
     found = []
-    for name in sorted(study.families, key=lambda name: name != kind):
-        family = study.families[name]
-        if family.chooser == chooser:
-            rows = study.select(chooser.name, variant=family.variant, sentences=None)
+    for name in sorted(study.readers, key=lambda name: name != kind):
+        reader = study.readers[name]
+        if reader.chooser == chooser:
+            rows = study.select(chooser.name, variant=reader.variant, sentences=None)
             found += [(name, int(size)) for size in sorted(set(rows["sentences"]), reverse=True)]
     return found
 

@@ -34,7 +34,7 @@ from probing.findings.structural import (
 )
 from probing.findings.wording import counted, listed, percent
 from probing.glossary import label_meaning
-from probing.structural.families import NEAR, PAPER, baselines_of, tree_families
+from probing.structural.readers import NEAR, PAPER, baselines_of, tree_readers
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
@@ -52,7 +52,7 @@ def elsewhere(study: Study, probes: Probes, make: Diagnostic) -> Iterator[Probes
     sizes = sample_sizes(study.select("test_sentences", sentences=None))
     others = [
         probes._replace(sentences=size, variant=variant)
-        for variant in tree_families()
+        for variant in tree_readers()
         for size in sizes
         if study.probe_layers(variant, size)
     ]
@@ -193,7 +193,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     every = every[every["measure"].isin(["recall", "edges"]) & (every["control"] == "")]
     every = every[every["sentences"] == probes.sentences]
     parts = {}
-    for variant in sorted(tree_families(), key=lambda each: each != probes.variant):
+    for variant in sorted(tree_readers(), key=lambda each: each != probes.variant):
         rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
         rows = _at_shown_layer(rows, study, probes._replace(variant=variant))
         if not rows.empty:
@@ -217,7 +217,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
                 if group in points
             ],
             "baseline" if points is linear else "measured",
-            variation=0 if points is linear else tree_families().index(label.partition(",")[0]),
+            variation=0 if points is linear else tree_readers().index(label.partition(",")[0]),
         )
         for label, points in recalls.items()
         if points
@@ -266,7 +266,7 @@ def _at_shown_layer(rows: pd.DataFrame, study: Study, probes: Probes) -> pd.Data
 
     A study that grew may also hold rows for a layer that was once the best.
     """
-    choice = probes.choice(study, study.families[probes.variant].chooser.name)
+    choice = probes.choice(study, study.readers[probes.variant].chooser.name)
     if choice is None:
         return rows.iloc[:0]
     rows = rows[rows["layer"] == choice.layer]

@@ -8,7 +8,7 @@ import pandas as pd
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.encoders.names import describe
 from probing.findings.wording import DAGGER, counted, decimal, percent
-from probing.structural.families import all_measures
+from probing.structural.readers import all_measures
 from probing.study.best_layer import choose_layer
 from probing.study.store import Study
 from probing.study.table import OTHER_CHECKPOINT, TRAINED_SENTENCES, select
@@ -36,10 +36,10 @@ def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
 
 def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """Yield a table of text for each kind of probe, with a row for each layer and baseline."""
-    for kind, family in study.families.items():
-        names = [measure.name for measure in family.measures]
+    for kind, reader in study.readers.items():
+        names = [measure.name for measure in reader.measures]
         rows = table[table["measure"].isin(names)]
-        own = rows[rows["layer"].notna() & (rows["variant"] == family.variant)]
+        own = rows[rows["layer"].notna() & (rows["variant"] == reader.variant)]
         if own.empty:
             continue
         choice = choose_layer(study, kind)
@@ -55,7 +55,7 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
                 [title, *(score_text(select(part, name)) for name in names)]
                 for title, part in lines.items()
             ],
-            columns=[kind, *(measure.title for measure in family.measures)],
+            columns=[kind, *(measure.title for measure in reader.measures)],
         )
 
 

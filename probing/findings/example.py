@@ -8,7 +8,7 @@ from probing.findings.wording import listed
 from probing.study.store import CorpusCard
 
 
-class Example(NamedTuple):
+class WorkedExample(NamedTuple):
     words: tuple[str, ...]
     labels: tuple[str, ...]  # under each word: its tag, or its concept
     arcs: tuple[Edge, ...]  # between words
@@ -17,7 +17,7 @@ class Example(NamedTuple):
     description: str
 
 
-def example_for(corpus: CorpusCard, group: Group) -> Example:
+def example_for(corpus: CorpusCard, group: Group) -> WorkedExample:
     """Show what the group perturbs in the formalism's example. The formalism must have one."""
     assert corpus.formalism.example
     graph = corpus.formalism.example(corpus.scheme, group.name)
@@ -42,4 +42,6 @@ def example_for(corpus: CorpusCard, group: Group) -> Example:
         description = f"Here {group.name} perturbs {words}."
     else:
         description = f"This example has no {group.name}, so no node is perturbed."
-    return Example(graph.words, labels, arcs, frozenset(chosen), frozenset(perturbed), description)
+    return WorkedExample(
+        graph.words, labels, arcs, frozenset(chosen), frozenset(perturbed), description
+    )

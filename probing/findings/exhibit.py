@@ -17,7 +17,7 @@ Role = Literal["measured", "baseline", "control", "reference", "published"]
 Band = Literal["interval", "seeds", "paired", "range"]
 
 
-class Fit(NamedTuple):
+class Repeat(NamedTuple):
     repeat: int
     value: float
     flag: str = ""
@@ -30,7 +30,7 @@ class Point(NamedTuple):
     value: float
     low: float = math.nan
     high: float = math.nan
-    fits: tuple[Fit, ...] = ()
+    fits: tuple[Repeat, ...] = ()
     faults: str = ""  # the flags of fits that are known to be wrong, which count in no mean
 
     @property

@@ -10,12 +10,12 @@ from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.names import LINEAR
 from probing.findings.evaluation import score_text
-from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Fit, Point, Role, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Repeat, Role, Series
 from probing.findings.names import model_title
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
 from probing.findings.wording import decimal, marked, named_layers, percent, repeats_in
-from probing.structural.families import NEAR
+from probing.structural.readers import NEAR
 from probing.study.table import WRONG_GRAPH, select
 from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, shipped_table, trained_on
 
@@ -191,7 +191,7 @@ class LanguageResults:
                 row["value"],
                 row["low"],
                 row["high"],
-                (Fit(0, row["value"], row["flag"]),),
+                (Repeat(0, row["value"], row["flag"]),),
             )
             for row in self._rows(source, scored).sort_values("layer").to_dict("records")
         ]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from probing.birdseye.recipes import RECIPES
 from probing.findings import published
-from probing.findings.exhibit import Chart, Exhibit, Finding, Fit, Point, Series
+from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Repeat, Series
 from probing.findings.points import by_setting, highest, mean_of, point_of, with_setting
 from probing.findings.wording import counted, decimal, listed, marked, repeats_in, sentences_in
 from probing.study.store import Study
@@ -199,7 +199,7 @@ def _restored(name: str, points: Sequence[Point]) -> Finding:
 def _change(after: Point, before: Point) -> Point:
     clean = {fit.repeat: fit for fit in before.fits}
     fits = (
-        Fit(fit.repeat, fit.value - clean[fit.repeat].value, fit.flag or clean[fit.repeat].flag)
+        Repeat(fit.repeat, fit.value - clean[fit.repeat].value, fit.flag or clean[fit.repeat].flag)
         for fit in after.fits
         if fit.repeat in clean
     )

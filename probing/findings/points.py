@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from probing.birdseye.doubts import join_doubts
-from probing.findings.exhibit import Fit, Point
+from probing.findings.exhibit import Point, Repeat
 from probing.study.intervals import Interval, mean_interval
 from probing.study.wrong_values import faults_in
 
 
 def point_of(rows: pd.DataFrame, x: float | str = 0) -> Point:
-    fits = map(Fit, rows["repeat"].tolist(), rows["value"].tolist(), rows["flag"].tolist())
+    fits = map(Repeat, rows["repeat"].tolist(), rows["value"].tolist(), rows["flag"].tolist())
     return mean_of(fits, x)
 
 
-def mean_of(fits: Iterable[Fit], x: float | str) -> Point:
+def mean_of(fits: Iterable[Repeat], x: float | str) -> Point:
     # The table may hold one fit twice, under two settings.
     each = tuple({fit.repeat: fit for fit in fits}.values())
     sound = tuple(fit for fit in each if not faults_in(fit.flag)) or each
@@ -26,10 +26,10 @@ def mean_of(fits: Iterable[Fit], x: float | str) -> Point:
 
 def points_by(rows: pd.DataFrame, xs: pd.Series) -> list[Point]:
     """Return one point for each value of `xs`, in ascending order."""
-    fits: dict[float | str, list[Fit]] = {}
+    fits: dict[float | str, list[Repeat]] = {}
     columns = (column.tolist() for column in (xs, rows["repeat"], rows["value"], rows["flag"]))
     for x, *fit in zip(*columns, strict=True):
-        fits.setdefault(x, []).append(Fit(*fit))
+        fits.setdefault(x, []).append(Repeat(*fit))
     return [mean_of(fits[x], x) for x in sorted(fits)]
 
 

@@ -11,8 +11,8 @@ from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
 from probing.findings.credit import missing_baselines
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
-from probing.findings.margins import margins
 from probing.findings.names import study_title
+from probing.findings.over_baselines import over_baselines
 from probing.findings.peers import (
     DEPTH_AXIS,
     LAYER_AXIS,
@@ -27,7 +27,7 @@ from probing.findings.points import by_layer, point_of
 from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import decimal, listed, marked, percent
 from probing.formalisms import DEPENDENCY, Formalism
-from probing.structural.families import PAPER, all_measures, baselines_of, scorers, tree_families
+from probing.structural.readers import PAPER, all_measures, baselines_of, scorers, tree_readers
 from probing.study.best_layer import LayerChoice, choose_layer
 from probing.study.differences import probe_differences
 from probing.study.intervals import Interval, score_difference, score_interval
@@ -47,7 +47,7 @@ class Probes(NamedTuple):
     """Which fitted probes to read."""
 
     sentences: int
-    variant: str = PAPER.name  # the family that draws the tree
+    variant: str = PAPER.name  # the reader that draws the tree
     formalism: Formalism = DEPENDENCY
 
     @property
@@ -95,7 +95,7 @@ def structural_samples(study: Study, studies: Sequence[Study]) -> list[int]:
 
 
 def distance_variants(study: Study, sentences: int) -> list[str]:
-    return [name for name in tree_families() if study.probe_layers(name, sentences)]
+    return [name for name in tree_readers() if study.probe_layers(name, sentences)]
 
 
 def measures_of(study: Study, probes: Probes) -> list[str]:
@@ -187,7 +187,7 @@ def scores_by_layer(
     baselines = {each.name for each in series if each.role == "baseline"}
     findings = _findings(measure, scores, baselines, study.model.layers > 1)
     if probes.kind(measure) == probes.variant:
-        margins_text = margins(study, studies, probes.variant, probes.sentences)
+        margins_text = over_baselines(study, studies, probes.variant, probes.sentences)
         if margins_text:
             findings.insert(1, Finding(margins_text))
     ceiling = study.select("uuas_ceiling", sentences=probes.sentences)
@@ -370,7 +370,7 @@ def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str
     rows = []
     measures = probes.measures
     choosers = dict.fromkeys(
-        family.chooser.name for family in scorers(probes.variant, probes.formalism).values()
+        reader.chooser.name for reader in scorers(probes.variant, probes.formalism).values()
     )
     for name, row in scores.items():
         layers = "/".join(layer(row.get(measure)) for measure in choosers)

@@ -9,10 +9,9 @@ import pandas as pd
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
-from probing.findings.margins import margins
-from probing.shapes import record
-from probing.structural.families import PAPER, all_measures, baselines_of
-from probing.structural.family import ProbeFamily
+from probing.findings.over_baselines import over_baselines
+from probing.structural.reader import Reader
+from probing.structural.readers import PAPER, all_measures, baselines_of
 from probing.structural.scores import Measure
 from probing.study.best_layer import choose_layer
 from probing.study.held_out import left_out_notes
@@ -20,6 +19,7 @@ from probing.study.manifest import LeftOut
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
 from probing.study.wrong_values import mean_of_repeats
+from probing.validation import record
 
 
 class Summary(NamedTuple):
@@ -41,13 +41,13 @@ class Headline(NamedTuple):
 def headlines(study: Study) -> list[Headline]:
     """Return the main measures, each at its best layer and beside its baseline."""
     found = []
-    for kind, family in study.families.items():
+    for kind, reader in study.readers.items():
         size = study.probe_sentences(kind)
         if size:
             choice = choose_layer(study, kind)
-            measure = family.measures[0]
+            measure = reader.measures[0]
             layer = choice.layer
-            rows = study.select(measure.name, variant=family.variant, sentences=size)
+            rows = study.select(measure.name, variant=reader.variant, sentences=size)
             own = rows[rows["layer"] == layer]
             chain = baselines_of(measure.name)[0]
             other = study.select(measure.name, model=chain, sentences=size)
@@ -58,7 +58,7 @@ def headlines(study: Study) -> list[Headline]:
                 baseline_name = describe(chain)
             found.append(
                 Headline(
-                    _title(family, measure),
+                    _title(reader, measure),
                     own["value"].mean(),
                     layer,
                     baseline_name,
@@ -75,10 +75,10 @@ def headlines(study: Study) -> list[Headline]:
     return found
 
 
-def _title(family: ProbeFamily, measure: Measure) -> str:
-    if family.variant == PAPER.variant:
+def _title(reader: Reader, measure: Measure) -> str:
+    if reader.variant == PAPER.variant:
         return measure.title
-    return f"{measure.title} {family.name}"
+    return f"{measure.title} {reader.name}"
 
 
 def _best_mig(study: Study, recipe: str) -> Headline | None:
@@ -107,19 +107,19 @@ def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
 
 def _by_layer(study: Study) -> pd.DataFrame:
     columns = {}
-    for family in study.families.values():
+    for reader in study.readers.values():
         # To keep the table narrow, only the paper's probes show their correlations.
-        for measure in family.measures:
-            if not measure.is_share and family.variant != PAPER.variant:
+        for measure in reader.measures:
+            if not measure.is_share and reader.variant != PAPER.variant:
                 continue
-            rows = study.select(measure.name, variant=family.variant)
+            rows = study.select(measure.name, variant=reader.variant)
             if not rows.empty:
                 size = rows["sentences"].max()
                 linear = {
                     name: study.select(measure.name, model=name, sentences=size)["value"].mean()
                     for name in baselines_of(measure.name)
                 }
-                columns[_title(family, measure)] = _means(rows, "layer") | linear
+                columns[_title(reader, measure)] = _means(rows, "layer") | linear
     for recipe in RECIPES:
         rows = study.select("mig", variant=recipe, control=None)
         if not rows.empty:
@@ -150,7 +150,7 @@ def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
 
 def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     notes = []
-    for kind, family in study.families.items():
+    for kind, reader in study.readers.items():
         size = study.probe_sentences(kind)
         if not size:
             continue
@@ -158,9 +158,9 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         fitted = f"Probe {kind}: test scores, fitted on {size:,} sentences"
         if not choice.is_best:
             notes.append(f"{fitted}. No best layer is chosen, because {choice.why_no_best}.")
-        elif family.draws_tree:
+        elif reader.draws_tree:
             best = f"best on dev at layer {choice.layer}"
-            notes.append(f"{fitted}; {best}. {margins(study, studies, kind)}".strip())
+            notes.append(f"{fitted}; {best}. {over_baselines(study, studies, kind)}".strip())
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())

@@ -41,7 +41,7 @@ REWIRING = Experiment("rewire_effect", "", "rewire_gap", 1, decimal)
 ERASING = Experiment("pair_accuracy", ERASED, "pair_gap", -1, percent)
 
 
-class AtLayer(NamedTuple):
+class EditAtLayer(NamedTuple):
     own: Point  # its interval is the gap's, moved to its value
     controls: Point
     gap: Interval
@@ -65,7 +65,7 @@ def has_use(study: Study) -> bool:
     return bool(study.results["measure"].isin([ERASING.gap, REWIRING.gap]).any())
 
 
-def layers_of(study: Study, experiment: Experiment, group: str) -> list[AtLayer]:
+def layers_of(study: Study, experiment: Experiment, group: str) -> list[EditAtLayer]:
     """Return how the edit compares with its controls at each layer.
 
     An edit is beyond the controls if its value is outside their range, and its paired interval,
@@ -93,12 +93,14 @@ def layers_of(study: Study, experiment: Experiment, group: str) -> list[AtLayer]
         reach = usual * error
         point = point._replace(low=point.value - reach, high=point.value + reach)
         found.append(
-            AtLayer(point, random, Interval(gap, gap - reach, gap + reach), side * experiment.sign)
+            EditAtLayer(
+                point, random, Interval(gap, gap - reach, gap + reach), side * experiment.sign
+            )
         )
     return found
 
 
-def strongest(layers: list[AtLayer], experiment: Experiment) -> AtLayer:
+def strongest(layers: list[EditAtLayer], experiment: Experiment) -> EditAtLayer:
     return max(layers, key=lambda each: (each.side > 0, experiment.sign * each.gap.value))
 
 
@@ -231,12 +233,12 @@ def _count(study: Study, experiment: Experiment, group: str) -> int:
     return int(study.select("pairs", group=group)["value"].iloc[0])
 
 
-def _on_side(layers: list[AtLayer], side: int) -> str:
+def _on_side(layers: list[EditAtLayer], side: int) -> str:
     found = [each.layer for each in layers if each.side == side]
     return named_layers(found) if found else ""
 
 
-def _series(study: Study, layers: list[AtLayer], own: str, random: str) -> list[Series]:
+def _series(study: Study, layers: list[EditAtLayer], own: str, random: str) -> list[Series]:
     return [
         Series(own, study.model.name, [each.own for each in layers], band="paired"),
         Series(random, RANDOM_SUBSPACE, [at.controls for at in layers], "baseline", band="range"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probing.findings.names import model_title
 from probing.findings.wording import listed, named_layers
-from probing.structural.families import tree_families, tree_measure
+from probing.structural.readers import tree_measure, tree_readers
 from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.catalog import origin
 from probing.study.compare import (
@@ -44,7 +44,7 @@ def verdict(first: Study, second: Study) -> Verdict:
     if reason:
         return Verdict("These studies cannot be compared.", reason)
     measure = tree_measure(first.corpus.formalism).name
-    for kind in tree_families():
+    for kind in tree_readers():
         sizes = shared_size(first, second, measure, kind)
         if sizes:
             reason = why_not_the_models(first, second, measure, sizes)

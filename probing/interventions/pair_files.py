@@ -33,13 +33,13 @@ _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 _NAMES_SHOWN = 8
 
 
-class Entry(NamedTuple):
+class PairEntry(NamedTuple):
     line: int
     fields: Any  # A dictionary, unless the file is faulty here.
     item: int | None = None  # Its place in a JSON array, which may be all on one line.
 
 
-def read_entries(text: str) -> list[Entry | Skipped]:
+def read_entries(text: str) -> list[PairEntry | Skipped]:
     """Return the entries in the file's order. The content shows the layout, and not the name."""
     lines = split_lines(text)
     text = "\n".join("" if is_blank(line) else line for line in lines)
@@ -49,7 +49,7 @@ def read_entries(text: str) -> list[Entry | Skipped]:
     if _ARRAY_START.match(text):
         return list(_array_entries(text))
     if any(_OBJECT_START.match(line) for _, line in filled):
-        return [Entry(number, _json_or_none(line)) for number, line in filled]
+        return [PairEntry(number, _json_or_none(line)) for number, line in filled]
     table = read_table(text, lambda names: sides_among(names) is not None)
     if table:
         return _table_entries(table)
@@ -83,7 +83,7 @@ def _json_or_none(line: str) -> Any:
         return None
 
 
-def _array_entries(text: str) -> Iterator[Entry]:
+def _array_entries(text: str) -> Iterator[PairEntry]:
     try:
         items = json.loads(text)
     except json.JSONDecodeError as error:
@@ -102,25 +102,25 @@ def _array_entries(text: str) -> Iterator[Entry]:
         line += text.count("\n", start, gap.end())
         start = gap.end()
         _, end = decoder.raw_decode(text, start)
-        yield Entry(line, item, number)
+        yield PairEntry(line, item, number)
 
 
-def _table_entries(table: Table) -> list[Entry | Skipped]:
+def _table_entries(table: Table) -> list[PairEntry | Skipped]:
     for side in sides_among(table.columns) or ():
         if table.columns.count(side) > 1:
             raise ProbingError(f"It has two columns called `{side}`. Rename one.")
-    entries: list[Entry | Skipped] = list(table.skipped)
+    entries: list[PairEntry | Skipped] = list(table.skipped)
     for line, cells in table.rows:
         by_prefix = _TRUTH.get(cells.get(BY_PREFIX, "").lower())
-        entries.append(Entry(line, {**cells, SUITE: cells.get("uid"), BY_PREFIX: by_prefix}))
+        entries.append(PairEntry(line, {**cells, SUITE: cells.get("uid"), BY_PREFIX: by_prefix}))
     return sorted(entries, key=lambda entry: entry.line)
 
 
-def _sling_entry(number: int, line: str) -> Entry | Skipped:
+def _sling_entry(number: int, line: str) -> PairEntry | Skipped:
     sentences = line.split(_SLING_SEPARATOR)
     if len(sentences) != 2:
         return Skipped(number, f"it needs one {_SLING_SEPARATOR}, after the good sentence.")
-    return Entry(number, dict(zip(SIDES[0], sentences, strict=True)))
+    return PairEntry(number, dict(zip(SIDES[0], sentences, strict=True)))
 
 
 def _no_header(text: str, number: int, first_line: str) -> ProbingError:

@@ -12,7 +12,7 @@ from probing.errors import ProbingError, shorten
 from probing.interventions.pair_files import (
     BY_PREFIX,
     SUITE,
-    Entry,
+    PairEntry,
     missing_side,
     read_entries,
     sides_among,
@@ -127,7 +127,7 @@ def _read_file(file: Path, default_suite: str, notice: Notice) -> Suites:
     return suites
 
 
-def _pair(entry: Entry) -> Pair:
+def _pair(entry: PairEntry) -> Pair:
     if not isinstance(entry.fields, dict):
         raise ProbingError(f"this is not one JSON object, like {_EXAMPLE}.")
     values = {plain_name(key): value for key, value in entry.fields.items()}

@@ -16,7 +16,7 @@ from probing.lessons.material import (
     text_of,
     tree_of,
 )
-from probing.lessons.slide import Asked, Choice, Film, Lesson, Picture, Slide, Step, Task
+from probing.lessons.slide import Asked, Choice, Exercise, Film, Lesson, Picture, Slide, Step
 from probing.sentence.result import LayerView
 from probing.structural.decode import Pair
 
@@ -190,19 +190,19 @@ def your_turn(_: Asked) -> Slide:
             "you believe one.",
         ],
         [
-            Task(
+            Exercise(
                 "See which edges one word changes. Then write a pair of your own: does it work?",
                 "Compare telescope and beard",
                 "",
                 {"text": text_of("telescope"), "compare": text_of("beard")},
             ),
-            Task(
+            Exercise(
                 "Break the agreement. Does the probe notice that the sentence is wrong?",
                 "Compare look and looks",
                 "",
                 {"text": text_of("one distractor"), "compare": text_of("disagreement")},
             ),
-            Task(
+            Exercise(
                 "Take the nested clauses away. Does the mouse find its verb again?",
                 "Compare the two mice",
                 "",

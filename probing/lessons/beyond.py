@@ -19,12 +19,12 @@ from probing.lessons.material import (
     phrases_of,
     text_of,
 )
-from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.lessons.slide import Asked, Exercise, Film, Frame, Lesson, Picture, Slide, Step
 from probing.sentence.examples import examples
 from probing.sentence.phrases import PhraseView
 from probing.sentence.result import LayerView
 from probing.sentence.translations import translated_views
-from probing.structural.families import LABELLED, NEAR
+from probing.structural.readers import LABELLED, NEAR
 from probing.study.table import select
 from probing.study.transfer import CHOSEN_LAYER, OTHERS, shipped_table, trained_on
 
@@ -172,19 +172,19 @@ def your_turn(_: Asked) -> Slide:
             "get?",
         ],
         [
-            Task(
+            Exercise(
                 "Type a sentence of your own. Where do the probe and the parser disagree?",
                 "Open the fox, with labels",
                 "",
                 {"text": text_of("fox"), "variant": LABELLED.name},
             ),
-            Task(
+            Exercise(
                 "Which edge of this AMR does the probe miss? Could any tree hold them all?",
                 "Open the climbing girl",
                 "",
                 {"text": dict(examples())[AMRS[1]]},
             ),
-            Task(
+            Exercise(
                 "Which language is the best teacher for which?",
                 "Open Languages",
                 "languages",

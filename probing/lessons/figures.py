@@ -18,7 +18,7 @@ from probing.findings.structural import Probes, score_text
 from probing.lessons.material import bert
 from probing.lessons.slide import Film, Frame, Picture, Plot
 from probing.sentence.result import Analysis, LayerView
-from probing.structural.families import all_measures
+from probing.structural.readers import all_measures
 
 
 def layer_film(

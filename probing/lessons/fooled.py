@@ -20,7 +20,7 @@ from probing.lessons.material import (
     shared_probes,
     text_of,
 )
-from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.lessons.slide import Asked, Choice, Exercise, Film, Frame, Lesson, Picture, Slide, Step
 from probing.sentence.baselines import linear_tree
 from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH
 
@@ -168,20 +168,20 @@ def your_turn(_: Asked) -> Slide:
             "that the model *uses* it. The next lesson tests that.",
         ],
         [
-            Task(
+            Exercise(
                 "Can you write a sentence of eight words on which Linear scores 100%?",
                 "Open Linear's tree",
                 "",
                 {"text": text_of("dogs"), "lower": LINEAR},
             ),
-            Task(
+            Exercise(
                 "Under “Is it the model, or the probe?”, the probe is fitted to arbitrary trees. "
                 "How much can it learn by heart?",
                 "Open the control task",
                 "structural_probe",
                 study,
             ),
-            Task(
+            Exercise(
                 "Both recipes pass the check with noise. Which checks tell them apart?",
                 "Open Reliability",
                 "reliability",

@@ -17,7 +17,7 @@ from probing.findings.wording import decimal, listed
 from probing.glossary import glosses
 from probing.lessons.figures import bare_tree, plot, sample, showing
 from probing.lessons.material import bert, tree_of
-from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.lessons.slide import Asked, Choice, Exercise, Film, Frame, Lesson, Picture, Slide, Step
 from probing.study.table import LOWER_BOUND, UPPER_BOUND
 
 _RECIPE = "relative"
@@ -196,14 +196,14 @@ def your_turn(_: Asked) -> Slide:
             "Neither means much alone. Read each beside its control.",
         ],
         [
-            Task(
+            Exercise(
                 "Find “Syntax beside semantics”. Do the vectors hold more of a sentence's tree, or "
                 "of its AMR?",
                 "Open the Bird's Eye",
                 "birds_eye",
                 study,
             ),
-            Task(
+            Exercise(
                 "Does any relation stand above random words? Then scroll to “What each kind of "
                 "word holds”: which words does BERT place best?",
                 "Open the Worm's Eye",

@@ -17,9 +17,9 @@ from probing.lessons.material import (
     text_of,
     tree_of,
 )
-from probing.lessons.slide import Asked, Choice, Lesson, Picture, Slide, Step, Task
+from probing.lessons.slide import Asked, Choice, Exercise, Lesson, Picture, Slide, Step
 from probing.sentence.result import LayerView
-from probing.structural.families import DEPTH
+from probing.structural.readers import DEPTH
 
 _MEANINGS = {
     "uuas": "the share of true edges found",
@@ -151,19 +151,19 @@ def your_turn(_: Asked) -> Slide:
             "A fall says that this probe reads less there, not that the syntax is gone.",
         ],
         [
-            Task(
+            Exercise(
                 f"Which edges does the probe lose between layer {best} and layer {last}?",
                 "Compare the two layers",
                 "",
                 {"text": text_of("bridge"), "layer": best, "compare_layer": last},
             ),
-            Task(
+            Exercise(
                 "Not every sentence follows the average. Does this one ever fall?",
                 "Open the fox at layer 0",
                 "",
                 {"text": text_of("fox"), "layer": 0},
             ),
-            Task(
+            Exercise(
                 "Find “How many dimensions does a tree need?” What is the answer?",
                 "Open the treebank's scores",
                 "structural_probe",

@@ -74,7 +74,7 @@ class Planes(NamedTuple):
     readings: Sequence[str]  # one for each layer
 
 
-class Task(NamedTuple):
+class Exercise(NamedTuple):
     """Something to try on another page."""
 
     text: str
@@ -94,7 +94,7 @@ class Task(NamedTuple):
 
 class Slide(NamedTuple):
     text: Sequence[str]
-    figure: Film | Plot | Planes | list[Task]
+    figure: Film | Plot | Planes | list[Exercise]
     note: str = ""
     choice: Choice | None = None
     # The glossary's terms that are new here, on either path. Their meanings stand on the slide.

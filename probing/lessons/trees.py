@@ -18,7 +18,7 @@ from probing.lessons.material import (
     text_of,
     tree_of,
 )
-from probing.lessons.slide import Asked, Film, Frame, Lesson, Picture, Planes, Slide, Step, Task
+from probing.lessons.slide import Asked, Exercise, Film, Frame, Lesson, Picture, Planes, Slide, Step
 from probing.structural.decode import spanning_tree
 
 _HEAD = "catch"
@@ -179,14 +179,14 @@ def your_turn(_: Asked) -> Slide:
             "tree then turns distances back into edges.",
         ],
         [
-            Task(
+            Exercise(
                 "Scroll down to Distances. Where do the two tables differ most? Then type a "
                 "sentence of your own.",
                 "Open the owls",
                 "",
                 {"text": text_of("owls")},
             ),
-            Task(
+            Exercise(
                 "Does the probe need to know the words? Swap them for nonsense, and see which "
                 "edges change.",
                 "Compare with a nonsense twin",

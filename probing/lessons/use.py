@@ -7,9 +7,9 @@ from probing.findings import use
 from probing.interventions.templates import SENTENCES
 from probing.lessons.figures import plot
 from probing.lessons.material import NEEDS_THE_MODEL, bert
-from probing.lessons.slide import Asked, Choice, Film, Frame, Lesson, Picture, Slide, Step, Task
+from probing.lessons.slide import Asked, Choice, Exercise, Film, Frame, Lesson, Picture, Slide, Step
 from probing.sentence.probes import load_probes
-from probing.sentence.rewire_examples import EXAMPLES, Example, meaning_of, stored_rewiring
+from probing.sentence.rewire_examples import EXAMPLES, RewireExample, meaning_of, stored_rewiring
 from probing.sentence.rewired import Rewired, chance_text, compared, edited_kind, shares
 
 CONSTRUCTIONS = {
@@ -25,7 +25,7 @@ SUITES = {
 _CHOSEN = "The examples were chosen by running them, to show each outcome."
 
 
-def readings_of(example: Example) -> list[Rewired]:
+def readings_of(example: RewireExample) -> list[Rewired]:
     """Return the example's stored rewirings, at the layer whose trees the probe reads best."""
     probes = load_probes(bert())
     edits = example.edits(probes.stacks[edited_kind(probes)].best_layer)
@@ -140,20 +140,20 @@ def your_turn(_: Asked) -> Slide:
             "another layer.",
         ],
         [
-            Task(
+            Exercise(
                 "Step through the layers. At which does the second tree stop mattering?",
                 "Open the two trees",
                 "rewire",
                 {},
             ),
-            Task(
+            Exercise(
                 "Here nothing happens. Can another layer, or a stronger edit, change that? What "
                 "do the random edits do meanwhile?",
                 "Open the stubborn sentence",
                 "rewire",
                 {"text": EXAMPLES[3].text},
             ),
-            Task(
+            Exercise(
                 "Write a sentence with two trees that want different words. Predict, and then "
                 "re-attach.",
                 "Open another example",

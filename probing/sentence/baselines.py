@@ -10,7 +10,7 @@ from probing.encoders.names import BASELINE_RULES, describe, split_name
 from probing.errors import ProbingError
 from probing.findings.names import corpus_title, model_title
 from probing.sentence.result import Analysis, LayerView
-from probing.structural.families import DEPTH
+from probing.structural.readers import DEPTH
 
 _WHAT_IT_IS = {
     "linear": "knows each word's position and nothing else",

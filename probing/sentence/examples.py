@@ -27,7 +27,7 @@ from probing.sentence.result import Analysis
 from probing.sentence.run import analyse
 from probing.sentence.sentences import Sentence, read_sentences
 from probing.storage import digest, write_whole
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 from probing.study.choosing import studies_of
 
 FOLDER = ASSETS / "examples"
@@ -80,7 +80,7 @@ def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     reference = sentence.graph or _graph(store.trees[key])
     # An example is English, and identifying that would load py3langid.
     notes = tuple(notes_on(replace(sentence, language=ENGLISH), probes.corpus))
-    parsing = [kind for kind, stack in probes.stacks.items() if FAMILIES[kind].parses]
+    parsing = [kind for kind, stack in probes.stacks.items() if READERS[kind].parses]
     points = {kind: store.readings[f"{key}/{kind}/points"].astype(np.float32) for kind in parsing}
     raw = store.readings[f"{key}/raw"]
     return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)

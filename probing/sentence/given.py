@@ -8,7 +8,7 @@ from probing.encoders.arrays import ArrayEncoder, Vectors
 from probing.encoders.loading import encoder_in_memory, load_tokenizer
 from probing.encoders.names import GIVEN, split_name
 from probing.encoders.protocol import Encoder
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.sentence.probes import ProbeSet, load_probes
 from probing.sentence.result import Analysis
@@ -20,7 +20,7 @@ from probing.study.store import Study
 def encoder_as_in(study: Study, model: Any, tokenizer: Any) -> Encoder:
     """The loaded model, with the study's pooling and precision."""
     own = study.model.reading
-    return encoder_in_memory(model, tokenizer, Reading(own.pooling, own.precision))
+    return encoder_in_memory(model, tokenizer, ReadingOptions(own.pooling, own.precision))
 
 
 def probes_of_model(study: Study | None, model: Any, tokenizer: Any) -> tuple[ProbeSet, Encoder]:

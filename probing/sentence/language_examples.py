@@ -25,7 +25,7 @@ from probing.sentence.result import Analysis
 from probing.sentence.run import analyse
 from probing.sentence.sentences import Sentence, read_sentences
 from probing.storage import write_whole
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 
 STORED = FOLDER / "languages.safetensors"
 
@@ -68,7 +68,7 @@ def example_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
         return store.arrays[f"{language.code}/{name}"]
 
     readings = {kind: stored(kind) for kind in probes.stacks}
-    parsing = [kind for kind in probes.stacks if FAMILIES[kind].parses]
+    parsing = [kind for kind in probes.stacks if READERS[kind].parses]
     points = {kind: stored(f"{kind}/points").astype(np.float32) for kind in parsing}
     return Analysis(sentence, probes, tree, readings, stored("raw"), points=points)
 

@@ -17,7 +17,7 @@ class Refusal(NamedTuple):
     reason: str
 
 
-class Batch(NamedTuple):
+class SentenceList(NamedTuple):
     """Sentences under one study's probes, with the layer and variant to show."""
 
     analyses: Iterator[Analysis | Skipped]
@@ -54,13 +54,13 @@ def read_items(
 
 
 def batches_by_kind(
-    sentences: Sequence[Sentence], start: Callable[[list[Sentence]], Batch]
-) -> dict[str, Batch | Refusal]:
+    sentences: Sequence[Sentence], start: Callable[[list[Sentence]], SentenceList]
+) -> dict[str, SentenceList | Refusal]:
     """A batch for each kind of graph, since each needs probes of its own.
 
     A kind that cannot be started is refused. If none can be, the first error is raised.
     """
-    batches: dict[str, Batch | Refusal] = {}
+    batches: dict[str, SentenceList | Refusal] = {}
     errors = []
     for kind in dict.fromkeys(sentence.kind for sentence in sentences):
         try:

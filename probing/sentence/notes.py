@@ -6,12 +6,12 @@ from probing.bounded_cache import BoundedCache
 from probing.corpus.language import ENGLISH, UNKNOWN, Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.corpus.scheme import SCHEME_TITLES, scheme_title, schemes_of
-from probing.findings.margins import margins
 from probing.findings.names import corpus_title
+from probing.findings.over_baselines import over_baselines
 from probing.sentence.pipelines import Pipeline
 from probing.sentence.probes import ProbeSet
 from probing.sentence.sentences import Sentence
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
 from probing.study.store import CorpusCard
 
@@ -122,13 +122,17 @@ def source_note(corpus: CorpusCard) -> str:
 
 
 def margins_of(probes: ProbeSet, variant: str) -> str:
-    """Return what `margins` says of the study. It is cached, since it reads other studies."""
+    """Return what `over_baselines` says of the study. It is cached: it reads other studies."""
 
     def say() -> str:
         study = next((each for each in studies if each.name == probes.study), None)
-        return margins(study, studies, variant, probes.stacks[variant].sentences) if study else ""
+        return (
+            over_baselines(study, studies, variant, probes.stacks[variant].sentences)
+            if study
+            else ""
+        )
 
-    if not FAMILIES[variant].parses:
+    if not READERS[variant].parses:
         return ""
     studies = all_studies().studies
     return _margins.get((probes.study, probes.key, variant, *(s.name for s in studies)), say)

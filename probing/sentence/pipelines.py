@@ -3,7 +3,7 @@
 import threading
 from typing import NamedTuple
 
-from probing.annotate.parser.stock import SpacyParser
+from probing.annotate.parser.spacy_pipeline import SpacyParser
 from probing.bounded_cache import BoundedCache
 from probing.corpus.scheme import scheme_of
 from probing.encoders.downloads import installed_pipelines

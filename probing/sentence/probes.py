@@ -16,8 +16,8 @@ from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
 from probing.sentence.sentences import Sentence
-from probing.structural.families import FAMILIES, tree_families, tree_measure
 from probing.structural.probe import Probe
+from probing.structural.readers import READERS, tree_measure, tree_readers
 from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.catalog import find_study
 from probing.study.choosing import studies_of
@@ -63,7 +63,7 @@ class ProbeSet:
 
     @property
     def variants(self) -> list[str]:
-        return [variant for variant in tree_families() if variant in self.stacks]
+        return [variant for variant in tree_readers() if variant in self.stacks]
 
     def choose(self, layer: int | None, variant: str | None) -> tuple[int, str]:
         """Return the layer and variant: by default the first of `variants`, at its best layer."""
@@ -160,15 +160,15 @@ def _read(study: Study) -> ProbeSet:
             f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
             "they cannot read a whole sentence. Choose another study."
         )
-    fitted = [kind for kind in FAMILIES if study.probe_layers(kind)]
+    fitted = [kind for kind in READERS if study.probe_layers(kind)]
     stacks = {kind: _stack(study, kind) for kind in fitted if usable_layers(study, kind)}
-    for kind in tree_families():
-        if kind in fitted and stacks.keys().isdisjoint(tree_families()):
+    for kind in tree_readers():
+        if kind in fitted and stacks.keys().isdisjoint(tree_readers()):
             reason = choose_layer(study, kind).why_no_best
             raise ProbingError(
                 f"The study {study.name} draws no tree, because {reason}. Choose another study."
             )
-    if stacks.keys().isdisjoint(tree_families()):
+    if stacks.keys().isdisjoint(tree_readers()):
         raise ProbingError(
             f"The study {study.name} has no distance probe, so it draws no tree. "
             + study.way_to("paper,near,depth")

@@ -25,9 +25,9 @@ from probing.structural.decode import (
     spanning_parents,
     spanning_tree,
 )
-from probing.structural.families import DEPTH, FAMILIES, baselines_of, tree_measure
-from probing.structural.family import Parse
 from probing.structural.gold import heads_and_labels
+from probing.structural.reader import Parse
+from probing.structural.readers import DEPTH, READERS, baselines_of, tree_measure
 from probing.structural.scores import Measure
 
 Verdict = Literal["right", "mislabelled", "wrong"]
@@ -169,7 +169,7 @@ class Analysis:
             stack = self.probes.stacks[kind]
             place = stack.layers.index(layer)
             points, kept = self.points[kind][place, None], self.scored[None]
-            heads, labels = FAMILIES[kind].parse(stack.fitted[place], points, kept)
+            heads, labels = READERS[kind].parse(stack.fitted[place], points, kept)
             self._parses[kind, layer] = Parse(heads[0], labels[0])
         return self._parses[kind, layer]
 

@@ -16,13 +16,13 @@ from probing.formalisms import DEPENDENCY
 from probing.sentence.blanks import Edit
 from probing.sentence.probes import ProbeSet, choose_probes
 from probing.sentence.rewired import Rewired, edited_kind, rewire
-from probing.shapes import read_json
 from probing.storage import digest, write_whole
+from probing.validation import read_json
 
 STORED = ASSETS / "examples" / "rewired.json"
 
 
-class Example(NamedTuple):
+class RewireExample(NamedTuple):
     title: str
     text: str
     readings: dict[str, tuple[int, ...]]  # the heads, by what they mean
@@ -37,7 +37,7 @@ class Example(NamedTuple):
 
 
 EXAMPLES = (
-    Example(
+    RewireExample(
         "One subject, or two",
         "The man saw the boy and the dog ___ tall.",
         {
@@ -45,7 +45,7 @@ EXAMPLES = (
             "boy and dog are tall": (2, 3, 0, 5, 10, 8, 8, 5, 10, 3, 3),
         },
     ),
-    Example(
+    RewireExample(
         "Who was sick?",
         "We met the friend of the students who ___ sick.",
         {
@@ -53,7 +53,7 @@ EXAMPLES = (
             "the students are sick": (2, 0, 4, 2, 7, 7, 4, 10, 10, 7, 2),
         },
     ),
-    Example(
+    RewireExample(
         "No more than chance",
         "We met the son of the actress who hurt ___.",
         {
@@ -62,13 +62,13 @@ EXAMPLES = (
         },
         ("himself", "herself"),
     ),
-    Example(
+    RewireExample(
         "Nothing happens",
         "Visiting relatives ___ boring.",
         {"the visit is boring": (4, 1, 4, 0, 4), "the relatives are boring": (2, 4, 4, 0, 4)},
         ("is", "are"),
     ),
-    Example(
+    RewireExample(
         "A tree that nobody means",
         "The key to the cabinets ___ missing.",
         {

@@ -164,7 +164,7 @@ def editable_studies() -> list[Study]:
         study
         for study in studies_of(DEPENDENCY.name)
         if not split_name(study.model.name)[0]
-        and any(has_probe(study, family.name) for family in (NEAR, PAPER))
+        and any(has_probe(study, reader.name) for reader in (NEAR, PAPER))
     ]
 
 
@@ -174,7 +174,7 @@ def edited_kind(probes: ProbeSet) -> str:
         from probing.encoders.predictor import no_head
 
         raise no_head(probes.model.name)
-    kinds = [family.name for family in (NEAR, PAPER) if family.name in probes.stacks]
+    kinds = [reader.name for reader in (NEAR, PAPER) if reader.name in probes.stacks]
     if not kinds or probes.corpus.formalism is not DEPENDENCY:
         raise ProbingError(
             f"The study {probes.study} has no `near` or `paper` probe of dependency trees to edit "

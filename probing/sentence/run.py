@@ -19,8 +19,8 @@ from probing.sentence.phrases import analysis_type
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
 from probing.sentence.sentences import Sentence, read_sentences
-from probing.structural.families import FAMILIES
 from probing.structural.probe import squared_distances
+from probing.structural.readers import READERS
 
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
@@ -88,8 +88,8 @@ def read_vectors(
     readings, points = {}, {}
     for kind, stack in probes.stacks.items():
         projected = stack.project(anchored)
-        readings[kind] = FAMILIES[kind].read(projected).astype(np.float32)
-        if FAMILIES[kind].parses:
+        readings[kind] = READERS[kind].read(projected).astype(np.float32)
+        if READERS[kind].parses:
             points[kind] = projected
         if not np.isfinite(readings[kind]).all():
             raise ProbingError(

@@ -133,7 +133,7 @@ def _check_whole(folder: Path) -> None:
         summarise(study)
         study.splits()
         # Only the largest sample's probes are ever read, and a shipped study has no others.
-        read = tuple(f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.families)
+        read = tuple(f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.readers)
         for file in study.damaged_files():
             if file.startswith(("scores/", *read)):
                 raise _damaged(file)

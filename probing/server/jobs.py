@@ -37,13 +37,13 @@ from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.private_models import check_public, not_for_visitors
 from probing.server.uploads import Upload, store_uploads
-from probing.shapes import read_json, record
 from probing.storage import cannot_write, write_whole
 from probing.study.catalog import all_studies, check_name, taken_names
 from probing.study.owners import JOBS, check_may_change, claim, has_owner, may_see, pass_on
 from probing.study.settings import Settings
 from probing.study.store import Study
 from probing.study.writer import delete_folder
+from probing.validation import read_json, record
 
 _VERSION = 1
 # Windows has no sessions. CREATE_NO_WINDOW and CREATE_NEW_PROCESS_GROUP keep the server's Ctrl-C,

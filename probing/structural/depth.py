@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from probing.structural import scores
-from probing.structural.family import Points, ProbeFamily
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_norms
+from probing.structural.reader import Points, Reader
 
 if TYPE_CHECKING:
     import torch
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from probing.structural.fit import Batch, TrainingSet
 
 
-class DepthFamily(ProbeFamily):
+class DepthReader(Reader):
     name = "depth"
     description = "reads how far each word is from the root."
     measures = scores.ROOT, scores.NSPR
@@ -37,4 +37,4 @@ class DepthFamily(ProbeFamily):
         return scores.score_depths(gold, lambda group: self.read(points(group))), []
 
 
-DEPTH = DepthFamily()
+DEPTH = DepthReader()

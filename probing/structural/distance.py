@@ -6,8 +6,8 @@ Distances come from the Gram matrix of the projected words, so no (word, word, r
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from probing.structural.family import ProbeFamily
 from probing.structural.probe import Probe
+from probing.structural.reader import Reader
 
 if TYPE_CHECKING:
     import torch
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False)
-class DistanceFamily(ProbeFamily):
+class DistanceReader(Reader):
     name: str
     description: str
     favours_near: bool = False  # The weight w is 1/d if this is true, and else 1.
@@ -41,8 +41,8 @@ class DistanceFamily(ProbeFamily):
         )
 
 
-PAPER = DistanceFamily("paper", "is Hewitt and Manning's distance probe.", has_control_task=True)
-NEAR = DistanceFamily(
+PAPER = DistanceReader("paper", "is Hewitt and Manning's distance probe.", has_control_task=True)
+NEAR = DistanceReader(
     "near",
     "divides each pair's loss by its true distance, so it spends its effort on neighbours.",
     favours_near=True,

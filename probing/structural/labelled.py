@@ -18,9 +18,9 @@ import numpy as np
 from probing.formalisms import Formalism
 from probing.structural import scores
 from probing.structural.arborescence import best_heads
-from probing.structural.family import Parse, Points, ProbeFamily
 from probing.structural.gold import ROOT_LABEL, Gold, LengthGroup
 from probing.structural.probe import Probe, squared_distances
+from probing.structural.reader import Parse, Points, Reader
 from probing.structural.relation_plane import relation_plane
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ _IGNORED = -100
 _NEVER = -1e9
 
 
-class LabelledFamily(ProbeFamily):
+class LabelledReader(Reader):
     name = "labelled"
     description = "also reads which word of a pair is the head, and the name of their relation."
     measures = LAS, UAS, scores.UUAS, scores.DSPR
@@ -181,4 +181,4 @@ def _targets(
     return [torch.from_numpy(array).to(device) for array in (barred, target_heads, relations)]
 
 
-LABELLED = LabelledFamily()
+LABELLED = LabelledReader()

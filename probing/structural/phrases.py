@@ -14,9 +14,9 @@ import numpy as np
 from probing.corpus.nested import Phrase
 from probing.encoders.names import LEFT_BRANCHING, RIGHT_BRANCHING
 from probing.structural import scores
-from probing.structural.family import ProbeFamily
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
+from probing.structural.reader import Reader
 
 if TYPE_CHECKING:
     from probing.structural.fit import TrainingSet
@@ -102,10 +102,10 @@ def score_phrases(gold: Gold, read: Sequence[Collection[Phrase]]) -> scores.Sent
 
 
 @dataclass(eq=False)
-class PhraseFamily(ProbeFamily):
-    """A family of distance probes, as it reads trees whose words are leaves."""
+class PhraseReader(Reader):
+    """A reader of distance probes, as it reads trees whose words are leaves."""
 
-    distance: ProbeFamily
+    distance: Reader
     is_ordered: bool = True
     measures = BRACKET_F1, scores.DSPR
 

@@ -28,7 +28,7 @@ class Probe:
 
     matrix: np.ndarray  # (rank, hidden), float16
     scale: np.ndarray  # (hidden,), float32
-    extras: dict[str, np.ndarray] = field(default_factory=dict)  # what else its family needs
+    extras: dict[str, np.ndarray] = field(default_factory=dict)  # what else its reader needs
     labels: tuple[str, ...] = ()  # the relations that it can name
 
     def project(self, vectors: np.ndarray) -> np.ndarray:

@@ -76,7 +76,7 @@ def usable_layers(study: "Study", kind: str, sentences: int | None = None) -> li
 def choose_layer(
     study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> LayerChoice:
-    """Choose the best layer by the family's own measure on dev, or else the middle one.
+    """Choose the best layer by the reader's own measure on dev, or else the middle one.
 
     The largest training sample is used, unless `sentences` gives the size of another.
     """
@@ -113,7 +113,7 @@ def _middle(rows: pd.DataFrame) -> int:
 
 
 def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str:
-    chooser = study.families[kind].chooser
+    chooser = study.readers[kind].chooser
     sample = rows["sentences"].iloc[0]
     if rows["flag"].str.contains(SEEN_IN_TRAINING).any():
         return "the stored development scores include training sentences"

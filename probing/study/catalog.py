@@ -14,11 +14,11 @@ from typing import Literal, NamedTuple
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS, studies_folder
 from probing.hosting import current_permissions
-from probing.shapes import read_json
 from probing.storage import absolute, cannot_write, digest, write_whole
 from probing.study.owners import JOBS, check_may_change, may_see
 from probing.study.store import MANIFEST, Study
 from probing.study.writer import delete_folder
+from probing.validation import read_json
 
 SHIPPED = ASSETS / "studies"
 _FIRST = ("ewt-bert-base", "little-prince-bert-base")  # the default for each kind of graph

@@ -14,9 +14,9 @@ from probing.encoders.checkpoint import holds_tokenizer, weight_files
 from probing.encoders.choosing import model_for
 from probing.encoders.names import full_name
 from probing.errors import ProbingError
-from probing.shapes import read_json
 from probing.study.report import Reporter
 from probing.study.store import holds_study
+from probing.validation import read_json
 
 _FINAL = "final"  # the name of the study of a run's final model
 _FOLDER = re.compile(r"checkpoint-([0-9]+)")

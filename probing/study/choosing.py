@@ -5,7 +5,7 @@ from collections.abc import Collection
 from probing.corpus.language import MANY, Language
 from probing.errors import ProbingError, shorten
 from probing.formalisms import formalism_named
-from probing.structural.families import tree_families
+from probing.structural.readers import tree_readers
 from probing.study.catalog import all_studies
 from probing.study.store import Study
 
@@ -30,7 +30,7 @@ def studies_of(
         for study in all_studies().studies
         if (study.corpus.graph, study.corpus.parsed) == (kind, False)
         and model in (None, study.model.name)
-        and any(has_probe(study, family) for family in tree_families())
+        and any(has_probe(study, reader) for reader in tree_readers())
     ]
     if not studies:
         of_model = (

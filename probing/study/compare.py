@@ -9,7 +9,7 @@ from probing.birdseye.doubts import join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
 from probing.errors import ProbingError
-from probing.structural.families import baselines_of
+from probing.structural.readers import baselines_of
 from probing.study.differences import (
     Difference,
     probe_differences,
@@ -169,9 +169,9 @@ def _paired(
 
 def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     wanted = [
-        (measure.name, family.variant, kind)
-        for kind, family in first.families.items()
-        for measure in family.measures
+        (measure.name, reader.variant, kind)
+        for kind, reader in first.readers.items()
+        for measure in reader.measures
     ]
     for measure, variant, kind in wanted:
         sizes = shared_size(first, second, measure, variant)

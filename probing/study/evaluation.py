@@ -22,10 +22,10 @@ from probing.errors import ProbingError
 from probing.folders import cache_folder
 from probing.formalisms import formalism_named
 from probing.public_names import same_vectors
-from probing.structural.families import DEPTH, FAMILIES, families_of
-from probing.structural.family import ProbeFamily
-from probing.structural.phrases import MARGIN, PhraseFamily, beyond, score_phrases
+from probing.structural.phrases import MARGIN, PhraseReader, beyond, score_phrases
 from probing.structural.probe import Probe
+from probing.structural.reader import Reader
+from probing.structural.readers import DEPTH, READERS, readers_of
 from probing.structural.scores import SentenceScores
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
@@ -53,7 +53,7 @@ class _ScoreProbe(UsesProbe):
 
     def run(self, bench: Workbench) -> Outcome:
         assert self.probe
-        return _outcome(self, self.family, self.probe, self._score(self.probe, bench, self.test)[0])
+        return _outcome(self, self.reader, self.probe, self._score(self.probe, bench, self.test)[0])
 
 
 @dataclass(frozen=True)
@@ -61,19 +61,19 @@ class _ScorePhrases(FitPhrases, UsesProbe):
     """This task scores a stored phrase probe, with the margin that the study chose on dev."""
 
     def run(self, bench: Workbench) -> Outcome:
-        family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
-        assert self.probe and isinstance(family, PhraseFamily)
-        trees = self._clusters(family, self.probe, bench, self.test)
+        reader = readers_of(formalism_named(bench.graphs[0].kind))[self.kind]
+        assert self.probe and isinstance(reader, PhraseReader)
+        trees = self._clusters(reader, self.probe, bench, self.test)
         read = [beyond(float(self.probe.extras[MARGIN][0]), tree) for tree in trees]
         scored = self._score(self.probe, bench, self.test)[0]
         return _outcome(
-            self, family, self.probe, scored | score_phrases(bench.gold(self.test), read)
+            self, reader, self.probe, scored | score_phrases(bench.gold(self.test), read)
         )
 
 
-def _outcome(task: AtLayer, family: ProbeFamily, probe: Probe, scored: SentenceScores) -> Outcome:
+def _outcome(task: AtLayer, reader: Reader, probe: Probe, scored: SentenceScores) -> Outcome:
     file = scores_file(len(task.train), task.kind, task.layer)
-    return Outcome(task._rows(family, scored, **task._columns(probe)), {file: task._stored(scored)})
+    return Outcome(task._rows(reader, scored, **task._columns(probe)), {file: task._stored(scored)})
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ class Evaluation:
                 f"The probes of {study.name} were fitted only to the words that another graph "
                 "covers, so they cannot read another corpus. Choose another study."
             )
-        stored = {kind: study.probe_layers(kind) for kind in asked.probes or FAMILIES}
+        stored = {kind: study.probe_layers(kind) for kind in asked.probes or READERS}
         lacking = [kind for kind, layers in stored.items() if not layers]
         if lacking and (asked.probes or len(lacking) == len(stored)):
             raise ProbingError(
@@ -178,7 +178,7 @@ class Evaluation:
         by_size = defaultdict(list)
         learned = self.study.corpus
         given = corpus.formalism
-        suited = [kind for kind in kinds if FAMILIES[kind].suits(given)]
+        suited = [kind for kind in kinds if READERS[kind].suits(given)]
         if not suited or given.has_phrases != learned.formalism.has_phrases:
             raise ProbingError(
                 f"The {kinds[0]} probe of {self.study.name} cannot read {given.title}. Give a "
@@ -212,10 +212,10 @@ class Evaluation:
         if not self._is_other(encoder):
             return encoder
         card = encoder.card
-        family, own_family = _architecture(encoder), _studied_architecture(self.study)
-        if (card.layers, card.width, family) != (own.layers, own.width, own_family or family):
+        reader, own_family = _architecture(encoder), _studied_architecture(self.study)
+        if (card.layers, card.width, reader) != (own.layers, own.width, own_family or reader):
             raise ProbingError(
-                f"{card.name} ({family}, {card.layers} layers of width {card.width}) is not a "
+                f"{card.name} ({reader}, {card.layers} layers of width {card.width}) is not a "
                 f"checkpoint of the architecture of {own.name} ({own_family or 'not at hand'}, "
                 f"{own.layers} layers of width {own.width}). Run a study of it instead."
             )
@@ -318,7 +318,7 @@ class Evaluation:
             for kind in (name for name, layers in layers_of.items() if layer in layers):
                 at = (*samples, kind, layer)
                 fitted = probe(kind, layer)
-                if isinstance(self.study.families[kind], PhraseFamily):
+                if isinstance(self.study.readers[kind], PhraseReader):
                     yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
                 else:
                     yield _ScoreProbe(*at, probe=fitted)

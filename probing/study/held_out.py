@@ -5,16 +5,16 @@ from dataclasses import asdict, replace
 
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError
-from probing.shapes import record
 from probing.study.manifest import INFORMATION, LeftOut, Overlap
 from probing.study.repooling import Repooling
 from probing.study.samples import Sampler
 from probing.study.source import Corpus
-from probing.study.splitting import Split, Together
+from probing.study.splitting import Split, SplitUnit
 from probing.study.store import SPLITS_FILE, DamagedFile, Study
 from probing.study.tasks.structural import FitProbe
 from probing.study.tasks.task import Task
 from probing.study.writer import StudyWriter
+from probing.validation import record
 
 
 class HeldOut:
@@ -64,7 +64,7 @@ class HeldOut:
 
     def store(self, writer: StudyWriter) -> None:
         """Correct the stored scores if need be, and record what the samples leave out."""
-        if self.split.together is not Together.NOTHING:
+        if self.split.together is not SplitUnit.NOTHING:
             writer.manifest["together"] = self.split.together
         left_out = self.sampler.left_out()
         if self.repooling:
@@ -95,7 +95,7 @@ def left_out_notes(left_out: Iterable[LeftOut]) -> list[str]:
 
 
 def _stored_split(study: Study, corpus: Corpus) -> Split:
-    together = Together(study.manifest.get("together", Together.NOTHING))
+    together = SplitUnit(study.manifest.get("together", SplitUnit.NOTHING))
     try:
         return Split(study.splits(), together)
     except DamagedFile:

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from probing.interventions.templates import SENTENCES
-from probing.structural.families import FAMILIES, corpus_score
 from probing.structural.phrases import BRACKET_F1
+from probing.structural.readers import READERS, corpus_score
 from probing.study.table import COLUMNS, RANDOM_SUBSPACE
 from probing.study.wrong_values import is_known_wrong
 
@@ -43,14 +43,14 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
     """Add `low` and `high` to each row: the band that a chart draws around its point."""
     kinds = {
-        (family.variant, measure.name): kind
-        for kind, family in FAMILIES.items()
-        for measure in family.measures
+        (reader.variant, measure.name): kind
+        for kind, reader in READERS.items()
+        for measure in reader.measures
     }
     kinds |= {
-        (family.variant, BRACKET_F1.name): kind
-        for kind, family in FAMILIES.items()
-        if family.draws_tree
+        (reader.variant, BRACKET_F1.name): kind
+        for kind, reader in READERS.items()
+        if reader.draws_tree
     }
     scores_of = cache(scores_of)
     ends = np.full((len(results), 2), math.nan)

@@ -10,16 +10,16 @@ import numpy as np
 from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.shapes import read_json
 from probing.structural import scores
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
 from probing.study.manifest import Splits
 from probing.study.scores_file import read_scores
 from probing.study.source import Corpus
-from probing.study.splitting import Together
+from probing.study.splitting import SplitUnit
 from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, intact_manifest
 from probing.study.writer import new_manifest, write_manifest
+from probing.validation import read_json
 
 
 def has_lost_its_manifest(folder: Path) -> bool:
@@ -30,7 +30,7 @@ def has_lost_its_manifest(folder: Path) -> bool:
 def rebuild_manifest(folder: Path, model: ModelCard, corpus: Corpus, seed: int, rank: int) -> None:
     remains = b"".join(path.read_bytes() for path in folder.glob("manifest*.json"))
     order = read_json(folder / SPLITS_FILE, Splits)
-    splits = (corpus.split(seed, together) for together in Together)
+    splits = (corpus.split(seed, together) for together in SplitUnit)
     split = next((each for each in splits if each.order == order), None)
     if not split:
         raise _not_borne_out(folder, "corpus and seed")

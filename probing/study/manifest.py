@@ -9,7 +9,7 @@ from probing.encoders.protocol import ModelCard
 from probing.formalisms import Formalism, formalism_named
 from probing.structural.probe import RANK
 from probing.study.best_layer import DevSize
-from probing.study.splitting import Together
+from probing.study.splitting import SplitUnit
 
 SamplePart = Literal["test", "dev", "information"]
 INFORMATION: Final = "information"  # the sample for MIG, MIL and link prediction
@@ -112,7 +112,7 @@ class Manifest(Header):
     finished: bool
     skipped: list[Skip]
     runs: list[Run]
-    together: Together = Together.NOTHING  # what its split keeps on one side
+    together: SplitUnit = SplitUnit.NOTHING  # what its split keeps on one side
     left_out: list[LeftOut] = field(default_factory=list)
     overlap: list[Overlap] = field(default_factory=list)
     dev: list[DevSize] = field(default_factory=list)

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from probing.birdseye.doubts import REPEATED, SEEN_IN_TRAINING, join_doubts
-from probing.structural.families import all_measures
 from probing.structural.phrases import MARGIN
+from probing.structural.readers import all_measures
 from probing.study.manifest import INFORMATION, Overlap
 
 # A probe finds some 40 points more of the edges that it has seen, so less adds under 2 points.

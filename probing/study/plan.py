@@ -12,9 +12,9 @@ from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.formalisms.formalism import GroupFamily
-from probing.structural.families import PAPER, families_of
-from probing.structural.family import ProbeFamily
 from probing.structural.probe import RANK
+from probing.structural.reader import Reader
+from probing.structural.readers import PAPER, readers_of
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
 from probing.study.plan_use import UsePlan
@@ -69,16 +69,16 @@ class Planner:
             )
         self.layers = sorted(settings.layers or range(model.layers))
         self.formalism = sampler.corpus.formalism
-        self.families = list(filter(self._is_wanted, families_of(self.formalism).values()))
+        self.readers = list(filter(self._is_wanted, readers_of(self.formalism).values()))
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
 
     def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
         """Return the study's tasks. Some depend on what others find, so ask again as it grows."""
         tasks: list[Task] = []
-        if self.families:
+        if self.readers:
             samples = self.sampler.structural(self.settings.training_sentences)
-            fitted = self.families, samples, self._probed_layers
+            fitted = self.readers, samples, self._probed_layers
             if self.formalism.has_phrases:
                 tasks += phrase_tasks(*fitted, stored, done)
             else:
@@ -111,13 +111,13 @@ class Planner:
         unasked = [] if self.settings.wants("mig_share") else self.information_tasks
         return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
 
-    def _is_wanted(self, family: ProbeFamily) -> bool:
-        suits = family.suits(self.formalism)
-        if not suits and family.name in self.settings.probes:
-            self._notice(f"The {family.name} probe is left out: it cannot read these graphs.")
-        diagnosed = family is PAPER and self.settings.wants("diagnostics")
-        edited = self.use is not None and family is self.use.family
-        return suits and (diagnosed or edited or self.settings.wants(family.name))
+    def _is_wanted(self, reader: Reader) -> bool:
+        suits = reader.suits(self.formalism)
+        if not suits and reader.name in self.settings.probes:
+            self._notice(f"The {reader.name} probe is left out: it cannot read these graphs.")
+        diagnosed = reader is PAPER and self.settings.wants("diagnostics")
+        edited = self.use is not None and reader is self.use.reader
+        return suits and (diagnosed or edited or self.settings.wants(reader.name))
 
     def _sample(self, size: int, recipe: str = "relative") -> Sample | None:
         sample = self.sampler.information(size)

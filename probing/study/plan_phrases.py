@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from probing.structural.families import DEPTH
-from probing.structural.family import ProbeFamily
-from probing.structural.phrases import PhraseFamily
+from probing.structural.phrases import PhraseReader
+from probing.structural.reader import Reader
+from probing.structural.readers import DEPTH
 from probing.study.plan_probes import Done
 from probing.study.samples import Sample
 from probing.study.store import Study
@@ -14,13 +14,13 @@ from probing.study.tasks.task import Task
 
 
 def phrase_tasks(
-    families: Sequence[ProbeFamily],
+    readers: Sequence[Reader],
     samples: tuple[Sample, Sample, Sample],
     layers: Sequence[int],
     stored: Study | None,
     done: Done,
 ) -> Iterator[Task]:
-    """Yield the baseline's task, and a fit for each family at each layer.
+    """Yield the baseline's task, and a fit for each reader at each layer.
 
     Phrases are read with depths, so the depth probe is fitted even if nobody asked for it.
     """
@@ -29,8 +29,8 @@ def phrase_tasks(
         depth = FitProbe(*samples, DEPTH.name, layer)
         yield depth
         probe = stored.probe(DEPTH.name, layer, len(samples[0])) if stored and done(depth) else None
-        for family in families:
-            if isinstance(family, PhraseFamily):
-                yield FitPhrases(*samples, family.name, layer, depth=probe, after=(depth,))
-            elif family is not DEPTH:
-                yield FitProbe(*samples, family.name, layer)
+        for reader in readers:
+            if isinstance(reader, PhraseReader):
+                yield FitPhrases(*samples, reader.name, layer, depth=probe, after=(depth,))
+            elif reader is not DEPTH:
+                yield FitProbe(*samples, reader.name, layer)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from probing.structural.families import PAPER
-from probing.structural.family import ProbeFamily
+from probing.structural.reader import Reader
+from probing.structural.readers import PAPER
 from probing.study.best_layer import choose_layer
 from probing.study.samples import Sample
 from probing.study.store import Study
@@ -21,7 +21,7 @@ _RANKS = tuple(2**power for power in range(9))
 
 
 def probe_tasks(
-    families: Sequence[ProbeFamily],
+    readers: Sequence[Reader],
     samples: tuple[Sample, Sample, Sample],
     layers: Sequence[int],
     diagnosed: bool,
@@ -30,30 +30,30 @@ def probe_tasks(
 ) -> Iterator[Task]:
     """Yield the tasks that fit, score and diagnose the probes.
 
-    Some tasks are at a family's best layer. Until the family's fits are `done`, the first layer
+    Some tasks are at a reader's best layer. Until the reader's fits are `done`, the first layer
     stands in for it.
     """
     yield ScoreLinear(*samples)
-    fits = [FitProbe(*samples, family.name, layer) for layer in layers for family in families]
+    fits = [FitProbe(*samples, reader.name, layer) for layer in layers for reader in readers]
     yield from fits
     if not layers:
         return
     if diagnosed:
         yield DiagnoseLinear(*samples)
     size = len(samples[0])
-    for family in families:
-        own = tuple(fit for fit in fits if fit.kind == family.name)
+    for reader in readers:
+        own = tuple(fit for fit in fits if fit.kind == reader.name)
         layer = layers[0]
         probe = None
         if stored and all(map(done, own)):
-            layer = choose_layer(stored, family.name, size).layer
-            probe = stored.probe(family.name, layer, size)
-        best = *samples, family.name, layer
-        if family.parses:
+            layer = choose_layer(stored, reader.name, size).layer
+            probe = stored.probe(reader.name, layer, size)
+        best = *samples, reader.name, layer
+        if reader.parses:
             yield CountConfusions(*best, probe=probe, after=own)
-        if diagnosed and family.draws_tree:
+        if diagnosed and reader.draws_tree:
             yield FindFailures(*best, probe=probe, after=own)
-        if diagnosed and family is PAPER:
+        if diagnosed and reader is PAPER:
             yield from (VaryRank(*best, rank, after=own) for rank in _RANKS)
-        if diagnosed and family.has_control_task:
-            yield from (FitArbitraryTrees(*samples, family.name, each) for each in layers)
+        if diagnosed and reader.has_control_task:
+            yield from (FitArbitraryTrees(*samples, reader.name, each) for each in layers)

@@ -27,7 +27,7 @@ class UsePlan:
 
     def __init__(self, settings: Settings, corpus: Corpus, encoder: Encoder) -> None:
         only_paper = PAPER.name in settings.probes and NEAR.name not in settings.probes
-        self.family = PAPER if only_paper else NEAR
+        self.reader = PAPER if only_paper else NEAR
         if corpus.formalism.has_phrases:
             raise ProbingError(
                 f"The probe `use` cannot edit {corpus.formalism.title}. Leave it out, or study "
@@ -63,7 +63,7 @@ class UsePlan:
         done: Done,
     ) -> Iterator[Task]:
         size = len(samples[0])
-        kind = self.family.name
+        kind = self.reader.name
         yield from (ScorePairs(size, name, pairs) for name, pairs in self._suites.items())
         for layer in layers:
             fit = FitProbe(*samples, kind, layer)

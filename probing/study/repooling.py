@@ -13,7 +13,7 @@ import pandas as pd
 from probing.birdseye.doubts import UNDEFINED, join_doubts
 from probing.encoders.names import LINEAR
 from probing.structural.decode import uuas_ceiling
-from probing.structural.families import all_measures, corpus_score
+from probing.structural.readers import all_measures, corpus_score
 from probing.study.manifest import INFORMATION, LeftOut, Overlap, SamplePart
 from probing.study.overlap import INFORMATION_MEASURES, matters, rests_on
 from probing.study.samples import Sample, Sampler
@@ -85,9 +85,9 @@ class Repooling:
             return scores_file(row["sentences"], row["baseline"] or LINEAR, 0)
         kind = next(
             kind
-            for kind, family in self._study.families.items()
-            if family.variant == row["variant"]
-            and any(measure.name == row["measure"] for measure in family.measures)
+            for kind, reader in self._study.readers.items()
+            if reader.variant == row["variant"]
+            and any(measure.name == row["measure"] for measure in reader.measures)
         )
         return scores_file(row["sentences"], kind, row["layer"])
 

@@ -8,7 +8,7 @@ from probing.encoders.choosing import check_can_read, model_for
 from probing.encoders.loading import load_encoder
 from probing.encoders.names import full_name
 from probing.encoders.protocol import Encoder, ModelCard, check_was_read_rightly
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.storage import absolute
 from probing.study.catalog import remember
@@ -33,7 +33,7 @@ class StudyRequest:
     parse: bool = False
     graph: str | None = None
     step: int | None = None
-    reading: Reading = field(default_factory=Reading)
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
     allow_unknown_words: bool = False  # study a model even if it cannot read the corpus
     mentions_checkpoints: bool = True  # say so if the model's folder holds checkpoints too
 

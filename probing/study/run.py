@@ -14,7 +14,6 @@ from probing.encoders.names import GIVEN, split_name
 from probing.encoders.protocol import Encoder, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
-from probing.shapes import plain
 from probing.storage import size_text
 from probing.study import executors
 from probing.study.best_layer import dev_size
@@ -37,6 +36,7 @@ from probing.study.tasks.workbench import Workbench, walk_key
 from probing.study.trained_on import keep_training_keys
 from probing.study.usable import why_unusable
 from probing.study.writer import StudyWriter, check_folder, writing
+from probing.validation import plain
 
 _SKIPS_SHOWN = 5
 
@@ -115,7 +115,7 @@ def run_study(
         pending = [task for task in tasks if not _is_settled(task, writer)]
         preparing = _preparation(pending, bench, writer)
         reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
-        if pending and planner.families:
+        if pending and planner.readers:
             train, dev, _ = sampler.structural(settings.training_sentences)
             dev_graphs = [corpus.graphs[place] for place in dev.members]
             writer.record("dev", [asdict(dev_size(len(train), dev_graphs, corpus.formalism))])
@@ -128,7 +128,7 @@ def run_study(
         if pending:
             preparing = _ready_the_model(preparing, encoder, bench, reporter)
             writer.begin(_command(corpus, encoder, settings), sampler.order, skipped)
-            if planner.families:
+            if planner.readers:
                 train = sampler.structural(settings.training_sentences)[0]
                 keep_training_keys(folder, corpus, train)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, get_type_hints
 
 from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
-from probing.shapes import has_shape, plain
-from probing.structural.families import FAMILIES
 from probing.structural.probe import RANK
+from probing.structural.readers import READERS
+from probing.validation import has_shape, plain
 
 _ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use")
 _LEAST = {"sentences": 10, "mi_sentences": 10, "repeats": 1, "seed": 0, "rank": 1}
@@ -24,7 +24,7 @@ class Effort(NamedTuple):
 
 @dataclass(frozen=True)
 class _Preset:
-    analyses: tuple[str, ...]  # beside every family of probe
+    analyses: tuple[str, ...]  # beside every reader
     recipes: tuple[str, ...]
     training_sentences: int | None
     effort: dict[str, Effort]  # by critic
@@ -81,7 +81,7 @@ class Settings:
                 value = tuple(dict.fromkeys(named))
             object.__setattr__(self, field.name, value)
         _check_choices("preset", (self.preset,), tuple(PRESETS))
-        _check_choices("probe", self.probes, (*FAMILIES, *_ANALYSES))
+        _check_choices("probe", self.probes, (*READERS, *_ANALYSES))
         for name, least in _LEAST.items():
             value = getattr(self, name)
             if value is not None and value < least:
@@ -95,7 +95,7 @@ class Settings:
             )
 
     def wants(self, probe: str) -> bool:
-        return probe in (self.probes or (*FAMILIES, *PRESETS[self.preset].analyses))
+        return probe in (self.probes or (*READERS, *PRESETS[self.preset].analyses))
 
     @property
     def chosen_recipes(self) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from probing.errors import ProbingError, shorten
 from probing.formalisms import Formalism, check_graph, formalism_named, read_as
 from probing.storage import absolute, digest, file_sha256
 from probing.study.manifest import CorpusCard
-from probing.study.splitting import Split, Together, split_sentences
+from probing.study.splitting import Split, SplitUnit, split_sentences
 
 CorpusSource = str | Path | Sequence[Graph]
 
@@ -82,7 +82,7 @@ class Corpus:
             dict(Counter("parser" if self.parsed else graph.origin for graph in self.graphs)),
         )
 
-    def split(self, seed: int, together: Together | None = None) -> Split:
+    def split(self, seed: int, together: SplitUnit | None = None) -> Split:
         """Divide the corpus into train, dev and test.
 
         A file is a document, unless it marks documents of its own.
@@ -90,7 +90,7 @@ class Corpus:
         A named corpus is divided as in the shipped studies, so that a new one compares with them.
         """
         if together is None:
-            together = Together.NOTHING if self.card().is_named else Together.DOCUMENTS
+            together = SplitUnit.NOTHING if self.card().is_named else SplitUnit.DOCUMENTS
         documents = list(zip(self.files, (graph.document for graph in self.graphs), strict=True))
         return split_sentences(self.splits, self.keys, documents, seed, together)
 

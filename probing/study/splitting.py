@@ -17,7 +17,7 @@ _TOLERANCE = 0.5
 Order = dict[str, list[int]]  # each split's places in the corpus, as samples are taken from it
 
 
-class Together(StrEnum):
+class SplitUnit(StrEnum):
     """What stays on one side of a split. A manifest stores the value."""
 
     NOTHING = "nothing"
@@ -27,7 +27,7 @@ class Together(StrEnum):
 
 class Split(NamedTuple):
     order: Order
-    together: Together
+    together: SplitUnit
 
 
 def split_sentences(
@@ -35,7 +35,7 @@ def split_sentences(
     keys: Sequence[int],
     documents: Sequence[Hashable],
     seed: int,
-    together: Together,
+    together: SplitUnit,
 ) -> Split:
     """Shuffle each split, and take a missing dev or test split from train, as a tenth of it.
 
@@ -50,16 +50,16 @@ def split_sentences(
     missing = [name for name in ("test", "dev") if not order[name]]
     tenth = max(1, round(len(train) / 10))
 
-    if missing and together is Together.DOCUMENTS:
+    if missing and together is SplitUnit.DOCUMENTS:
         groups = _groups(train, keys, documents)
         divided = _held_out(order, missing, groups, tenth)
         misses = [abs(len(divided[name]) - tenth) for name in missing]
         if len(groups) >= _LEAST_DOCUMENTS and max(misses) <= _TOLERANCE * tenth:
-            return Split(divided, Together.DOCUMENTS)
-    if missing and together is not Together.NOTHING:
-        return Split(_held_out(order, missing, _groups(train, keys), tenth), Together.COPIES)
+            return Split(divided, SplitUnit.DOCUMENTS)
+    if missing and together is not SplitUnit.NOTHING:
+        return Split(_held_out(order, missing, _groups(train, keys), tenth), SplitUnit.COPIES)
     alone = [[place] for place in train]
-    return Split(_held_out(order, missing, alone, tenth), Together.NOTHING)
+    return Split(_held_out(order, missing, alone, tenth), SplitUnit.NOTHING)
 
 
 def _groups(places: list[int], *labellings: Sequence[Hashable]) -> list[list[int]]:

@@ -22,12 +22,11 @@ from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS
 from probing.formalisms import FORMALISMS
-from probing.shapes import has_shape, read_json, record
 from probing.storage import absolute
-from probing.structural.families import DEPTH, PAPER, families_of
-from probing.structural.family import ProbeFamily
 from probing.structural.phrases import BRANCHINGS
 from probing.structural.probe import Probe
+from probing.structural.reader import Reader
+from probing.structural.readers import DEPTH, PAPER, readers_of
 from probing.study.best_layer import best_layer
 from probing.study.derive import with_ratios
 from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
@@ -37,6 +36,7 @@ from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
 from probing.study.wrong_values import without_wrong_values
+from probing.validation import has_shape, read_json, record
 
 if TYPE_CHECKING:
     from probing.exports.results import ResultFigure, ResultTable
@@ -120,7 +120,7 @@ class Study:
                 f"The study {self.name} is of {shorten(str(self.corpus.graph))} graphs, which this "
                 "Parsescope does not know. Upgrade Parsescope."
             )
-        self.families = families_of(self.corpus.formalism)
+        self.readers = readers_of(self.corpus.formalism)
 
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
@@ -150,10 +150,10 @@ class Study:
         for size, name in rows[["sentences", "baseline"]][rows["baseline"].isin(BRANCHINGS)].values:
             if not read_scores(self.folder / scores_file(size, name, 0)):
                 yield scores_file(size, name, 0)
-        for kind, family in self.families.items():
-            fits = select(rows, family.chooser.name, setting="split=dev", variant=family.variant)
+        for kind, reader in self.readers.items():
+            fits = select(rows, reader.chooser.name, setting="split=dev", variant=reader.variant)
             for size, layer in zip(fits["sentences"], fits["layer"], strict=True):
-                yield from self._unless_scored(scores_file(size, kind, layer), family)
+                yield from self._unless_scored(scores_file(size, kind, layer), reader)
                 try:
                     self.probe(kind, layer, size)
                 except ProbingError:
@@ -199,7 +199,7 @@ class Study:
     def best_layer(
         self, kind: str, sentences: int | None = None, among: Collection[int] = ()
     ) -> int:
-        """Return the best layer on dev, by the family's own measure.
+        """Return the best layer on dev, by the reader's own measure.
 
         It is refused where dev has too little to score.
         """
@@ -238,14 +238,14 @@ class Study:
         return f"Add it: run the study's command again with --probes {probes}."
 
     def _dev_rows(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
-        family = self.families.get(kind)
-        if not family:
+        reader = self.readers.get(kind)
+        if not reader:
             raise ProbingError(
-                f"There is no probe {shorten(kind)}. Choose from: {', '.join(self.families)}."
+                f"There is no probe {shorten(kind)}. Choose from: {', '.join(self.readers)}."
             )
         sample = {"sentences": sentences} if sentences else {}
         return self.select(
-            family.chooser.name, setting="split=dev", variant=family.variant, **sample
+            reader.chooser.name, setting="split=dev", variant=reader.variant, **sample
         )
 
     def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
@@ -255,11 +255,11 @@ class Study:
             raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
         return rows
 
-    def _unless_scored(self, name: str, *families: ProbeFamily) -> Iterator[str]:
-        """Yield the file's name, unless the families' measures can all be taken from it."""
+    def _unless_scored(self, name: str, *readers: Reader) -> Iterator[str]:
+        """Yield the file's name, unless the readers' measures can all be taken from it."""
         scores = read_scores(self.folder / name) or {}
         try:
-            for measure in (measure for family in families for measure in family.measures):
+            for measure in (measure for reader in readers for measure in reader.measures):
                 measure.of(scores)
         except KeyError:
             yield name

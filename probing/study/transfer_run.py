@@ -13,7 +13,7 @@ import pandas as pd
 from probing.corpus.named import parts_of
 from probing.encoders.loading import load_encoder
 from probing.storage import digest
-from probing.structural.families import NEAR, all_measures
+from probing.structural.readers import NEAR, all_measures
 from probing.structural.scores import UUAS
 from probing.study import transfer
 from probing.study.catalog import find_study

@@ -19,7 +19,6 @@ from filelock import FileLock, Timeout
 from probing.encoders.protocol import ModelCard, spell_out
 from probing.errors import ProbingError
 from probing.public_names import same_vectors
-from probing.shapes import read_json
 from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
 from probing.structural.probe import RANK
 from probing.study import store
@@ -29,6 +28,7 @@ from probing.study.store import Study
 from probing.study.table import IDENTITY, STORED_TYPES
 from probing.study.table_file import lacks_counts, no_rows, table_text
 from probing.study.tasks.task import Outcome, Task
+from probing.validation import read_json
 
 LOCK_FILE = ".lock"
 _MANIFESTS = (store.MANIFEST_COPY, store.MANIFEST)

@@ -10,7 +10,7 @@ from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
 from probing.sentence.run import analyse_all
 from probing.server.pacing import paced
-from probing.structural.families import baselines_of, tree_measure
+from probing.structural.readers import baselines_of, tree_measure
 from probing.study.store import Study
 from probing.treebank.bank import Bank
 from probing.treebank.usage import places_in, usage_in

@@ -10,7 +10,7 @@ from probing.corpus.scheme import scheme_title
 from probing.encoders.names import describe
 from probing.findings.exhibit import Answer, Finding
 from probing.findings.wording import counted
-from probing.structural.families import baselines_of, tree_measure
+from probing.structural.readers import baselines_of, tree_measure
 from probing.study.store import CorpusCard
 from probing.study.trained_on import Part
 from probing.treebank.bank import Bank

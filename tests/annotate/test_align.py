@@ -6,7 +6,7 @@ from hypothesis import given
 
 from probing.annotate.aligner import align
 from probing.annotate.aligner.files import align_text
-from probing.annotate.aligner.scoring import Score, score_aligner, without_alignment
+from probing.annotate.aligner.scoring import AlignmentScore, score_aligner, without_alignment
 from probing.corpus.amr import write_penman
 from probing.corpus.amr.reader import read_penman
 from probing.corpus.formats import read_file
@@ -149,7 +149,7 @@ def test_an_overlong_sentence_is_reported_and_left_alone():
 
 def test_scores_count_a_first_word_inside_the_given_span():
     pairs = [((1,), (0, 1)), ((2,), (2,)), ((3,), (4,)), ((5,), ()), ((), (6,)), ((), (7,))]
-    score = Score.of([(Node("a", ours), Node("a", given)) for ours, given in pairs])
+    score = AlignmentScore.of([(Node("a", ours), Node("a", given)) for ours, given in pairs])
     assert (score.precision, score.recall, score.agreement) == (2 / 4, 2 / 5, 2 / 3)
     assert score.f1 == pytest.approx(4 / 9)
 

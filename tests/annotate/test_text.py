@@ -176,7 +176,9 @@ def test_threads_get_their_own_words_and_the_tokenizer_keeps_none():
 
 
 def test_importing_the_parser_imports_no_heavy_library():
-    modules = ", ".join(f"probing.annotate.parser.{name}" for name in ("files", "stock", "text"))
+    modules = ", ".join(
+        f"probing.annotate.parser.{name}" for name in ("files", "spacy_pipeline", "text")
+    )
     code = (
         f"import sys, {modules}; probing.encoders.downloads.installed_pipelines(); "
         "print(sorted({'spacy', 'torch', 'transformers'} & set(sys.modules)))"

@@ -11,7 +11,7 @@ import transformers
 from probing.encoders.downloads import memory_needed
 from probing.encoders.loading import encode_up_to, load_encoder
 from probing.encoders.memory import check_memory, weight_bytes
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from tests.support import TINY_BERT
 
@@ -105,7 +105,7 @@ def test_the_layers_above_are_not_run(tiny_encoder):
 @pytest.mark.parametrize(("pooling", "place"), [("first", 1), ("last", -2)])
 def test_pooling_takes_one_piece(tiny_encoder, pooling, place):
     ids = tiny_encoder.tokenizer("unflappability")["input_ids"]
-    encoder = load_encoder(TINY_BERT, reading=Reading(pooling))
+    encoder = load_encoder(TINY_BERT, reading=ReadingOptions(pooling))
     with torch.no_grad():
         plain = transformers.AutoModel.from_pretrained(TINY_BERT)(torch.tensor([ids]))[0][0, place]
 
@@ -114,7 +114,7 @@ def test_pooling_takes_one_piece(tiny_encoder, pooling, place):
 
 
 def test_bfloat16_is_near_float32_and_another_model(tiny_encoder):
-    encoder = load_encoder(TINY_BERT, reading=Reading(precision="bfloat16"))
+    encoder = load_encoder(TINY_BERT, reading=ReadingOptions(precision="bfloat16"))
     half, whole = (each.encode([WORDS])[0] for each in (encoder, tiny_encoder))
 
     assert 0 < np.linalg.norm(half - whole) < 0.03 * np.linalg.norm(whole)
@@ -142,7 +142,7 @@ def test_memory_is_counted_and_refused_without_the_weights(tmp_path, monkeypatch
 def test_an_adapter_and_a_foreign_tokenizer_are_named(tmp_path):
     folder, _ = saved(qwen, tmp_path / "model")
     with pytest.raises(ProbingError, match="has 30,522 pieces"):
-        load_encoder(folder, reading=Reading(tokenizer=TINY_BERT))
+        load_encoder(folder, reading=ReadingOptions(tokenizer=TINY_BERT))
     (tmp_path / "adapter_config.json").write_text("{}")
     with pytest.raises(ProbingError, match="LoRA"):
         load_encoder(str(tmp_path))

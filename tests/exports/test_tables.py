@@ -6,7 +6,7 @@ import pytest
 from probing.corpus.graph import Graph
 from probing.exports.tables import chart_table, depth_table, distance_table
 from probing.figures.comparison import difference_table
-from probing.findings.exhibit import Chart, Fit, Point, Series
+from probing.findings.exhibit import Chart, Point, Repeat, Series
 from probing.study.table import to_csv
 from tests.sentence_support import exact_analysis
 
@@ -33,7 +33,7 @@ def test_a_heatmap_gives_a_row_for_each_pair(view):
 
 
 def test_a_result_chart_gives_its_own_units_intervals_flags_and_repeats():
-    fits = (Fit(0, 0.25), Fit(1, 0.75, "unsettled"))
+    fits = (Repeat(0, 0.25), Repeat(1, 0.75, "unsettled"))
     series = [
         Series("BERT", "m", [Point(0, 0.5, 0.25, 0.75, fits), Point(1, math.nan)]),
         Series("-Linear", "linear", [Point(0, -0.125)], flat=True),

@@ -10,14 +10,14 @@ from probing.figures.palette import BLUE, model_colour
 from probing.figures.perturbed_nodes import perturbed_svg
 from probing.figures.results import result_figure
 from probing.figures.series_style import style_of
-from probing.findings.example import Example
-from probing.findings.exhibit import Chart, Fit, Series
+from probing.findings.example import WorkedExample
+from probing.findings.exhibit import Chart, Repeat, Series
 from probing.findings.points import mean_of
 from tests.findings.made_studies import BERT
 
 
 def point(x, *values, flag=""):
-    return mean_of((Fit(repeat, value, flag) for repeat, value in enumerate(values)), x)
+    return mean_of((Repeat(repeat, value, flag) for repeat, value in enumerate(values)), x)
 
 
 def named(figure):
@@ -81,7 +81,7 @@ def test_names_stay_text(kind):
 def test_the_diagram_marks_the_perturbed_words():
     arcs = (Edge(1, 0, "nsubj"), Edge(1, 2, "obj"))
     words, tags = ("Owls", "hunt", "<b>"), ("NNS", "VBP", "NNS")
-    example = Example(words, tags, arcs, frozenset(arcs[1:]), frozenset({1, 2}), "")
+    example = WorkedExample(words, tags, arcs, frozenset(arcs[1:]), frozenset({1, 2}), "")
     picture = ElementTree.fromstring(perturbed_svg(example))
     assert [g[1].text for g in picture.findall("*[@class='word marked']")] == ["hunt", "<b>"]
     assert [g.get("data-words") for g in picture.findall(".//*[@class='arc marked']")] == ["1 2"]

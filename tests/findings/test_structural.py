@@ -10,8 +10,8 @@ import probing
 from probing.errors import ProbingError
 from probing.exports.report import Report
 from probing.findings import diagnostics
-from probing.findings.margins import margins
 from probing.findings.mig import View, mig_by_layer
+from probing.findings.over_baselines import over_baselines
 from probing.findings.structural import Probes, scores_by_layer, structural_samples
 from probing.study.catalog import shipped_studies
 from probing.study.table import Row
@@ -175,8 +175,8 @@ def test_the_full_shipped_sample_claims_no_credit_and_says_where_the_baselines_a
         exhibit = scores_by_layer(studies[0], studies, Probes(12_544, variant), "uuas")
         assert "gets no credit" in exhibit.answer.limit.text
         assert f"{where} on 4,000 training sentences" in exhibit.answer.limit.text
-    assert "Proj0) and" in margins(studies[0], studies, "labelled", 4000)
-    assert "over a random" not in margins(studies[0], studies, "labelled", 12_544)
+    assert "Proj0) and" in over_baselines(studies[0], studies, "labelled", 4000)
+    assert "over a random" not in over_baselines(studies[0], studies, "labelled", 12_544)
 
 
 def test_every_relation_with_enough_edges_is_ranked():

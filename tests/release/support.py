@@ -17,8 +17,8 @@ import pytest
 from safetensors.numpy import load, load_file
 
 from probing import cli
-from probing.encoders.behaviour import Behaviour
 from probing.encoders.loading import load_encoder
+from probing.encoders.quirks import Quirks
 from tests.release.make_fixtures import FIXTURES, MODEL, STUDIES
 
 REVISION = "30b0a37ccaaa32f332884b96992754e246e48c5f"
@@ -145,7 +145,7 @@ def no_encoding(monkeypatch):
 
     monkeypatch.setattr("transformers.BertModel.forward", forward)
     # The trial of three words as a model loads is no work of a study's.
-    monkeypatch.setattr("probing.encoders.transformer.try_model", lambda *_: Behaviour())
+    monkeypatch.setattr("probing.encoders.transformer.try_model", lambda *_: Quirks())
 
 
 def marked_rows(folder):

@@ -11,7 +11,7 @@ from probing.sentence.sentences import read_sentences
 from probing.structural.probe import Probe
 from tests.sentence_support import AMR, WIDTH, exact_analysis
 from tests.support import exact_embedding, random_tree
-from tools.flattery import compare_references
+from tools.parser_bias import compare_references
 
 WORDS = ["The", "owl", "saw", "mice", "."]
 GOLD = Graph.from_heads(
@@ -69,7 +69,7 @@ def test_a_missing_layer_or_variant_lists_the_choices(layer, variant, offered):
         exact_analysis(GOLD).view(layer, variant)
 
 
-def test_flattery_is_the_gap_between_the_two_references():
+def test_bias_is_the_gap_between_the_two_references():
     probe = Probe(np.eye(WIDTH, dtype=np.float16), np.ones(WIDTH, np.float32))
     found = compare_references(probe, 0, [exact_embedding(OTHER, WIDTH)], [GOLD], [OTHER])
     assert found[1:] == pytest.approx((1, 2 / 3, 1 / 3, 1 / 3), abs=1e-5)

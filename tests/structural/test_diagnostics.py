@@ -64,8 +64,8 @@ def test_diagnostics_run_at_the_best_layer_and_agree_with_its_probe(tmp_path):
         study.select(measure, group=None, layer=1).set_index("group")["value"]
         for measure in ("recall", "edges")
     )
-    for family in ("relation", "arc_length", "sentence_length"):
-        counts = edges.filter(like=f"{family}=")
+    for reader in ("relation", "arc_length", "sentence_length"):
+        counts = edges.filter(like=f"{reader}=")
         assert np.average(recall[counts.index], weights=counts) == pytest.approx(uuas, abs=1e-4)
 
 

@@ -8,10 +8,10 @@ from benchmarks.plain import structural as plain
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.structural import scores
-from probing.structural.families import FAMILIES, PAPER, corpus_score
 from probing.structural.fit import Batch, TrainingSet, loss_gradient
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_distances, squared_norms
+from probing.structural.readers import PAPER, READERS, corpus_score
 from probing.training.sinks import damped
 from tests.support import exact_embedding, random_tree
 
@@ -27,9 +27,7 @@ def test_the_gradient_is_that_of_the_plain_loss(kind):
         plain.depth_loss(matrix, vectors, depths).backward()
     else:
         plain.distance_loss(matrix, (vectors, distances), near=kind == "near").backward()
-    gradient = loss_gradient(
-        matrix.detach(), Batch(vectors, distances, depths), FAMILIES[kind].pull
-    )
+    gradient = loss_gradient(matrix.detach(), Batch(vectors, distances, depths), READERS[kind].pull)
     torch.testing.assert_close(gradient, matrix.grad, atol=1e-4, rtol=1e-4)
 
 
@@ -47,7 +45,7 @@ def hidden_trees(count, seed):
 
 def held_out_score(kind, change=lambda rows: rows):
     (train, train_vectors), (test, test_vectors) = hidden_trees(3000, 1), hidden_trees(100, 2)
-    probe = FAMILIES[kind].fit(TrainingSet(train, [*map(change, train_vectors)]), seed=0)
+    probe = READERS[kind].fit(TrainingSet(train, [*map(change, train_vectors)]), seed=0)
 
     def points(group):
         return probe.project(change(group.stack(test_vectors)))

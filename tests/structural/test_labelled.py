@@ -15,15 +15,15 @@ from probing.encoders.protocol import ModelCard
 from probing.figures.relations import edge_points, relations_figure
 from probing.figures.sentence_tree import tree_diagram
 from probing.findings import diagnostics
-from probing.findings.margins import margins
+from probing.findings.over_baselines import over_baselines
 from probing.findings.structural import Probes
 from probing.structural import labelled
 from probing.structural.arborescence import best_heads
-from probing.structural.family import Parse
 from probing.structural.fit import Batch, TrainingSet
 from probing.structural.gold import Gold
 from probing.structural.labelled import LABELLED, LAS, UAS
 from probing.structural.probe import Probe
+from probing.structural.reader import Parse
 from probing.structural.scores import UUAS
 from tests.release.make_fixtures import toy_amrs
 from tests.support import TINY_BERT, toy_graphs
@@ -141,9 +141,13 @@ def test_a_study_counts_what_it_confuses_and_gives_its_margins(studies):
     assert (cells["value"].sum(), right) == (scores["headed"].sum(), scores["named"].sum())
     best, first = (own.select("las", layer=each)["value"].item() for each in (layer, 0))
     gaps = 100 * (best - first), 100 * (best - untrained.select("las")["value"].item())
-    said = margins(own, studies, "labelled").replace("−", "-")
+    said = over_baselines(own, studies, "labelled").replace("−", "-")
     assert "{:+.1f} over its own layer 0 and {:+.1f} over the untrained".format(*gaps) in said
-    assert margins(own, studies, "paper") == margins(untrained, studies, "labelled") == ""
+    assert (
+        over_baselines(own, studies, "paper")
+        == over_baselines(untrained, studies, "labelled")
+        == ""
+    )
 
 
 def test_a_sentence_has_labels_in_its_record_picture_and_exports(studies, tmp_path):

@@ -9,9 +9,9 @@ from benchmarks.plain import structural as plain
 from probing.corpus.formats import read_file
 from probing.corpus.graph import Graph
 from probing.structural import decode, scores
-from probing.structural.families import corpus_score
 from probing.structural.gold import Gold
 from probing.structural.probe import squared_distances, squared_norms
+from probing.structural.readers import corpus_score
 from tests.support import exact_embedding, random_tree, toy_graphs
 
 MEASURES = ("uuas", "dspr", "root", "nspr")

@@ -15,7 +15,7 @@ from probing.errors import ProbingError
 from probing.findings.summary import summarise
 from probing.study.samples import Sampler
 from probing.study.source import load_corpus
-from probing.study.splitting import Together
+from probing.study.splitting import SplitUnit
 from probing.study.store import Study
 from tests.support import exact_embedding, toy_conllu, toy_graphs
 
@@ -125,7 +125,7 @@ def test_documents_that_give_no_tenth_are_divided(sizes):
     graphs = [replace(g, document=name) for g, name in zip(numbered(200), documents, strict=True)]
     split = load_corpus(graphs).split(0)
     assert split == load_corpus(numbered(200)).split(0)
-    assert split.together is Together.COPIES
+    assert split.together is SplitUnit.COPIES
 
 
 def test_a_sample_for_mutual_information_is_filled_with_different_sentences():

@@ -14,7 +14,7 @@ from probing.exports.files import File
 from probing.exports.frames import frame_files
 from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
-from probing.lessons.slide import Film, Planes, Plot, Task
+from probing.lessons.slide import Exercise, Film, Planes, Plot
 
 
 def prepare_page() -> None:
@@ -24,7 +24,7 @@ def prepare_page() -> None:
     component("lessons/keys.js")(key="lessons_keys")
 
 
-def show_stage(figure: Film | Plot | Planes | list[Task], step: str) -> None:
+def show_stage(figure: Film | Plot | Planes | list[Exercise], step: str) -> None:
     """Show a step's figure. `step` names the step, so that each has widgets of its own."""
     with st.container(key=f"lessons_stage_{step}", gap="xsmall"):
         match figure:
@@ -61,7 +61,7 @@ def _show_reading(reading: str) -> None:
         st.markdown(literal(reading))
 
 
-def _show_tasks(tasks: list[Task]) -> None:
+def _show_tasks(tasks: list[Exercise]) -> None:
     with st.container(key="lessons_tasks"):
         for task in tasks:
             with st.container(border=True):

@@ -11,7 +11,7 @@ from pages.widgets.state import link_to_follow, wired, write_url
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.sentence.blanks import checked_heads
-from probing.sentence.rewire_examples import EXAMPLES, Example
+from probing.sentence.rewire_examples import EXAMPLES, RewireExample
 from probing.sentence.rewire_service import typed_words
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ TEXT_KEY = "rewire_text"
 
 
 @dataclass
-class Choices:
+class RewireChoices:
     text: str = EXAMPLES[0].text
     heads: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by reading; else as it opens
     candidates: str = ", ".join(EXAMPLES[0].candidates)
@@ -36,7 +36,7 @@ class Choices:
     written: dict[str, str] = field(default_factory=dict)
 
     @property
-    def example(self) -> Example | None:
+    def example(self) -> RewireExample | None:
         return next((each for each in EXAMPLES if each.text == self.text.strip()), None)
 
     def type(self, text: str) -> None:
@@ -75,7 +75,7 @@ class Choices:
 
     def link(self) -> dict[str, str]:
         link = dict(self.menus)
-        usual = Choices()
+        usual = RewireChoices()
         usual.type(self.text)
         if self.text != EXAMPLES[0].text:
             link["text"] = self.text or " "
@@ -89,22 +89,24 @@ class Choices:
         return link
 
 
-def current_choices() -> Choices:
-    choices: Choices = st.session_state.setdefault("rewire_choices", Choices())
+def current_choices() -> RewireChoices:
+    choices: RewireChoices = st.session_state.setdefault("rewire_choices", RewireChoices())
     link = link_to_follow(choices.written, choices.link(), TEXT_KEY)
     if link is not None:
         choices = st.session_state["rewire_choices"] = _from_link(link)
     return choices
 
 
-def write_link(choices: Choices) -> None:
+def write_link(choices: RewireChoices) -> None:
     link = choices.link()
     check_link(choices.followed or {}, link)
     choices.written = write_url(link)
     choices.followed = None
 
 
-def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width: int = 300) -> str:
+def menu(
+    choices: RewireChoices, label: str, name: str, titles: dict[str, str], width: int = 300
+) -> str:
     """Show a menu of `titles`, and return the chosen key.
 
     If a link asks for a key that is not there, `write_link` reports it.
@@ -126,10 +128,10 @@ def menu(choices: Choices, label: str, name: str, titles: dict[str, str], width:
     return value
 
 
-def _from_link(link: dict[str, str]) -> Choices:
+def _from_link(link: dict[str, str]) -> RewireChoices:
     """Return the choices that a link asks for. `followed` keeps what is still to be checked."""
     left = dict(link)
-    choices = Choices(followed=left)
+    choices = RewireChoices(followed=left)
     choices.start(left.pop("text", choices.text))
     choices.candidates = left.pop("candidates", choices.candidates)
     menu_names = ("study", "results", "construction", "suite")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets.answers import show_answer
 from pages.widgets.messages import literal
-from pages.widgets.rewire.choices import READINGS, Choices
+from pages.widgets.rewire.choices import READINGS, RewireChoices
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.tree_editor import head_menus
 from pages.widgets.sentence.waiting import model_is_ready
@@ -27,7 +27,7 @@ _REFUSAL = "rewire_refused_edit"
 _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels to offer
 
 
-def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
+def rewired_readings(choices: RewireChoices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
     """Return the sentence rewired to each reading, or None while a download awaits consent."""
     words = typed_words(choices.text)
     candidates = checked_candidates(choices.candidates)
@@ -55,7 +55,7 @@ def rewired_readings(choices: Choices, probes: ProbeSet, layer: int) -> list[Rew
     return [ready_rewiring(edit, probes) or remembered_rewiring(edit, probes) for edit in edits]
 
 
-def show_readings(choices: Choices, results: list[Rewired]) -> None:
+def show_readings(choices: RewireChoices, results: list[Rewired]) -> None:
     for note in results[0].notes:
         st.warning(literal(note), icon=":material/info:")
     shift, verdict = compared(*results)
@@ -90,7 +90,7 @@ def show_readings(choices: Choices, results: list[Rewired]) -> None:
                 )
 
 
-def _show_reading(choices: Choices, name: str, result: Rewired, other: Rewired) -> None:
+def _show_reading(choices: RewireChoices, name: str, result: Rewired, other: Rewired) -> None:
     def clicked(request: dict[str, Any]) -> None:
         if "head" in request:
             _attach(choices, name, result.edit, int(request["word"]), int(request["head"]))
@@ -110,7 +110,7 @@ def _show_reading(choices: Choices, name: str, result: Rewired, other: Rewired) 
     st.caption(literal("\n".join(lines)))
 
 
-def _attach(choices: Choices, name: str, edit: Edit, word: int, head: int | None) -> None:
+def _attach(choices: RewireChoices, name: str, edit: Edit, word: int, head: int | None) -> None:
     try:
         # After a run that was cut short, the last sentence's menus may still report.
         if edit.words == typed_words(choices.text):

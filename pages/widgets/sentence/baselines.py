@@ -14,7 +14,7 @@ from probing.sentence.baselines import BaselineTree, baseline_tree, linear_tree
 from probing.sentence.menus import model_menu
 from probing.sentence.probes import load_probes
 from probing.sentence.result import LayerView
-from probing.structural.families import baselines_of, tree_measure
+from probing.structural.readers import baselines_of, tree_measure
 from probing.study.store import Study
 
 _PROBE = "the probe"

@@ -19,7 +19,7 @@ from probing.sentence.baselines import depth_curve, unequal_samples
 from probing.sentence.menus import model_menu
 from probing.sentence.probes import load_probes
 from probing.sentence.result import Analysis, LayerView
-from probing.structural.families import DEPTH
+from probing.structural.readers import DEPTH
 from probing.study.choosing import has_probe
 from probing.study.store import Study
 

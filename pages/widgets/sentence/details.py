@@ -12,9 +12,9 @@ from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.names import corpus_title
 from probing.findings.wording import counted
 from probing.sentence.baselines import what_it_is
-from probing.sentence.flattery import parser_record
 from probing.sentence.languages import multilingual_accuracy
 from probing.sentence.notes import margins_of, source_note
+from probing.sentence.parser_bias import parser_record
 from probing.sentence.result import LayerView
 from probing.study.store import Study
 
@@ -159,13 +159,13 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
     )
     if view.analysis.probes.model.name != DEFAULT_MODEL:
         return f"{explanation} It reads BERT-base, and may favour that model's probes a little."
-    flattery = record.flattery.get(view.variant)
-    if flattery:
+    bias = record.bias.get(view.variant)
+    if bias:
         whose = "this" if view.analysis.probes.study == record.study else "the shipped"
         explanation += (
-            f" It reads BERT too, and may share its errors: at layer {flattery.layer}, {whose} "
-            f"probe scores {flattery.against_parser:.1%} against the parser and "
-            f"{flattery.against_gold:.1%} against gold trees."
+            f" It reads BERT too, and may share its errors: at layer {bias.layer}, {whose} "
+            f"probe scores {bias.against_parser:.1%} against the parser and "
+            f"{bias.against_gold:.1%} against gold trees."
         )
     return explanation
 

@@ -18,7 +18,7 @@ from probing.findings.names import corpus_title, model_title
 from probing.sentence.menus import probe_menu
 from probing.sentence.notes import margins_of
 from probing.sentence.probes import ProbeSet, load_probes
-from probing.structural.families import tree_measure
+from probing.structural.readers import tree_measure
 from probing.study.store import Study
 from probing.study.trained_on import Part
 from probing.treebank.bank import Bank
@@ -55,14 +55,14 @@ _ORDER_HELP = (
 )
 
 
-class Probe(NamedTuple):
+class ChosenProbe(NamedTuple):
     study: Study
     probes: ProbeSet
     variant: str
     layer: int
 
 
-def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
+def choose_probe(browsing: Browsing, studies: list[Study]) -> ChosenProbe:
     """Show the probe's popover, and return the chosen probe. The first study is the default."""
     by_name = {study.name: study for study in studies}
     browsing.study = offered("study", browsing.study, by_name)
@@ -101,7 +101,7 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> Probe:
             + " "
             + literal(margins_of(probes, variant))
         )
-    return Probe(study, probes, variant, layer)
+    return ChosenProbe(study, probes, variant, layer)
 
 
 def choose_search(browsing: Browsing, bank: Bank, usage: Usage) -> None:

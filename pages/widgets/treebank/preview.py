@@ -7,7 +7,7 @@ from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.link_fields import fits
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.waiting import model_is_ready
-from pages.widgets.treebank.controls import Probe
+from pages.widgets.treebank.controls import ChosenProbe
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
@@ -33,7 +33,7 @@ def show_about(bank: Bank, place: int, usage: Usage) -> None:
         st.markdown(f"**Sentence {place + 1}.** {flag}{split_meaning(usage, place)}")
 
 
-def show_preview(bank: Bank, place: int, probe: Probe) -> bool:
+def show_preview(bank: Bank, place: int, probe: ChosenProbe) -> bool:
     """Show a sentence's pictures, without ever waiting for a model to load.
 
     Return True if the probe's tree is missing only because its model is not loaded.
@@ -100,7 +100,7 @@ def _failure(card: ModelCard) -> str:
     return message_for_visitor(held.error) if held and held.error else ""
 
 
-def open_on_sentence_page(bank: Bank, place: int, probe: Probe) -> None:
+def open_on_sentence_page(bank: Bank, place: int, probe: ChosenProbe) -> None:
     """Switch to the Sentence page, with this sentence and probe.
 
     They travel in the session as well as the URL, which has no room for a long graph.

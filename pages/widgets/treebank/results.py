@@ -12,7 +12,7 @@ from pages.widgets.messages import errors_shown
 from pages.widgets.state import wired
 from pages.widgets.treebank import preview
 from pages.widgets.treebank.browsing import Browsing, write_link
-from pages.widgets.treebank.controls import Probe
+from pages.widgets.treebank.controls import ChosenProbe
 from pages.widgets.treebank.rows import show_rows
 from probing.findings.wording import counted
 from probing.study.public import message_for_visitor
@@ -24,7 +24,7 @@ from probing.treebank.wording import bank_answer, rows_of
 _PAGE = 50
 
 
-def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: Probe) -> None:
+def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: ChosenProbe) -> None:
     usage = book.usage[probe.variant]
     scores = book.at(probe.variant, probe.layer)
     places = in_order(bank, find(bank, browsing.query, usage), browsing.order, scores)

@@ -8,7 +8,7 @@ from probing.corpus.graph import Graph, Node
 
 
 @dataclass(frozen=True)
-class Score:
+class AlignmentScore:
     nodes: int
     predicted: int  # aligned by us
     given: int  # aligned in the file
@@ -16,7 +16,7 @@ class Score:
     right: int
 
     @classmethod
-    def of(cls, pairs: list[tuple[Node, Node]]) -> "Score":
+    def of(cls, pairs: list[tuple[Node, Node]]) -> "AlignmentScore":
         """Count the score from pairs of a node as we aligned it and as the file did."""
         both = [(ours, given) for ours, given in pairs if ours.words and given.words]
         return cls(
@@ -49,7 +49,7 @@ class Score:
         return _share(self.predicted, self.nodes)
 
 
-def score_aligner(graphs: Iterable[Graph]) -> dict[str, Score]:
+def score_aligner(graphs: Iterable[Graph]) -> dict[str, AlignmentScore]:
     """Align each graph afresh, and score its `concepts` and `all nodes`, constants included."""
     pairs = [
         pair
@@ -57,7 +57,7 @@ def score_aligner(graphs: Iterable[Graph]) -> dict[str, Score]:
         for pair in zip(align(without_alignment(graph)).nodes, graph.nodes, strict=True)
     ]
     concepts = [(ours, given) for ours, given in pairs if given.variable]
-    return {"concepts": Score.of(concepts), "all nodes": Score.of(pairs)}
+    return {"concepts": AlignmentScore.of(concepts), "all nodes": AlignmentScore.of(pairs)}
 
 
 def without_alignment(graph: Graph) -> Graph:

@@ -137,10 +137,12 @@ def _tokenizer() -> "Tokenizer":
     from spacy.lang.en import English
     from spacy.symbols import ORTH
 
-    stock = English.Defaults
+    defaults = English.Defaults
     unwanted = set(_UNWANTED_RULES.split())
     rules = {
-        word: pieces for word, pieces in stock.tokenizer_exceptions.items() if word not in unwanted
+        word: pieces
+        for word, pieces in defaults.tokenizer_exceptions.items()
+        if word not in unwanted
     }
     rules["wanna"] = [{ORTH: "wan"}, {ORTH: "na"}]
     rules |= {word: [{ORTH: word}] for word in [*_ABBREVIATIONS.split(), "b/c", "w/"]}

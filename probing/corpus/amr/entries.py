@@ -33,7 +33,7 @@ _KEYS_OF_ONE_GRAPH = frozenset({"id", "snt", "tok", "tokens"})
 _KEYS_AFTER_SENTENCE = frozenset({"id", "tok", "date", "annotator", "save-date", "file"})
 
 
-class Token(NamedTuple):
+class PenmanToken(NamedTuple):
     kind: str
     text: str
     line: int
@@ -59,7 +59,7 @@ class Field(NamedTuple):
 @dataclass
 class Entry:
     fields: list[Field] = field(default_factory=list)
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[PenmanToken] = field(default_factory=list)
     closed_early: bool = False  # If it is, its brackets do not tell where it ends.
 
     @property
@@ -128,7 +128,7 @@ def _gather(lines: list[str]) -> Iterator[Entry]:
     yield entry
 
 
-def _tokens(line: str, number: int) -> list[Token]:
+def _tokens(line: str, number: int) -> list[PenmanToken]:
     tokens = []
     for match in _TOKEN.finditer(line):
         kind, text = str(match.lastgroup), match[0]
@@ -138,11 +138,11 @@ def _tokens(line: str, number: int) -> list[Token]:
         if text in ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"):
             text = "-"
         if kind != "comment":
-            tokens.append(Token(kind, text, number, *match.span()))
+            tokens.append(PenmanToken(kind, text, number, *match.span()))
     return tokens
 
 
-def _starts_entry(token: Token, entry: Entry, depth: int, after_gap: bool) -> bool:
+def _starts_entry(token: PenmanToken, entry: Entry, depth: int, after_gap: bool) -> bool:
     before = entry.tokens
     first, last = before[0], before[-1]
     is_graph = first.kind == "open"
@@ -162,7 +162,7 @@ def _starts_entry(token: Token, entry: Entry, depth: int, after_gap: bool) -> bo
     return depth <= 0 and (after_gap or (is_graph and token.kind != "close"))
 
 
-def _awaits_value(before: list[Token]) -> bool:
+def _awaits_value(before: list[PenmanToken]) -> bool:
     kinds = [token.kind for token in before[-2:]]
     return kinds[-1] == "role" or kinds == ["role", "marker"]
 

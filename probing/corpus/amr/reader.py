@@ -15,7 +15,7 @@ from penman.models.amr import model
 
 from probing.corpus.amr import alignments, syntax
 from probing.corpus.amr.alignments import Link, Mention
-from probing.corpus.amr.entries import Entry, Token, split_entries
+from probing.corpus.amr.entries import Entry, PenmanToken, split_entries
 from probing.corpus.amr.tokens import read_tokens
 from probing.corpus.graph import Alignment, Edge, Graph, Node
 from probing.corpus.reading import Reading, SentenceError, split_lines
@@ -63,7 +63,7 @@ def read_entry(entry: Entry) -> Graph:
     )
 
 
-def label_tokens(entry: Entry) -> list[Token]:
+def label_tokens(entry: Entry) -> list[PenmanToken]:
     """Return the token that holds each node's label."""
     walk = _Walk(syntax.parse(entry))
     placed = zip(syntax.mention_places(entry.tokens), walk.mentions, strict=True)
@@ -118,7 +118,7 @@ def _edge(source: int, role: str, target: int) -> Edge:
     return Edge(source, target, role.removeprefix(":"))
 
 
-def _marker_links(tokens: list[Token], mentions: list[Mention]) -> list[Link]:
+def _marker_links(tokens: list[PenmanToken], mentions: list[Mention]) -> list[Link]:
     placed = zip(syntax.mention_places(tokens), mentions, strict=True)
     node_at = {place: mention.node for place, mention in placed}
     return [

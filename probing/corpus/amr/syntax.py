@@ -4,7 +4,7 @@ import re
 
 import penman
 
-from probing.corpus.amr.entries import Entry, Token
+from probing.corpus.amr.entries import Entry, PenmanToken
 from probing.corpus.reading import SentenceError
 from probing.errors import shorten
 from probing.limits import MAX_NESTING
@@ -38,7 +38,7 @@ def parse(entry: Entry) -> penman.Tree:
         ) from error
 
 
-def marker_words(marker: Token) -> list[int]:
+def marker_words(marker: PenmanToken) -> list[int]:
     match = _MARKER.fullmatch(marker.text)
     if not match:
         raise SentenceError(
@@ -49,7 +49,7 @@ def marker_words(marker: Token) -> list[int]:
     return [int(index) for index in match[1].split(",")]
 
 
-def mention_places(tokens: list[Token]) -> list[int]:
+def mention_places(tokens: list[PenmanToken]) -> list[int]:
     """Return where the concepts, constants and re-entrant variables are among `tokens`."""
     places = []
     last_kind = ""
@@ -61,7 +61,7 @@ def mention_places(tokens: list[Token]) -> list[int]:
     return places
 
 
-def _check_brackets(tokens: list[Token]) -> None:
+def _check_brackets(tokens: list[PenmanToken]) -> None:
     first = tokens[0]
     if first.kind != "open":
         raise SentenceError(
@@ -94,7 +94,7 @@ def _check_brackets(tokens: list[Token]) -> None:
         )
 
 
-def _after_the_end(last: Token, token: Token) -> SentenceError:
+def _after_the_end(last: PenmanToken, token: PenmanToken) -> SentenceError:
     if token.kind == "close":
         return SentenceError(token.line, "a ) closes nothing. Remove it, or add the missing (.")
     return SentenceError(
@@ -104,7 +104,7 @@ def _after_the_end(last: Token, token: Token) -> SentenceError:
     )
 
 
-def _check_markers(tokens: list[Token]) -> None:
+def _check_markers(tokens: list[PenmanToken]) -> None:
     labels = set(mention_places(tokens))
     for place, token in enumerate(tokens):
         if token.kind == "marker":
@@ -117,7 +117,7 @@ def _check_markers(tokens: list[Token]) -> None:
                 )
 
 
-def _check_parts(tokens: list[Token]) -> None:
+def _check_parts(tokens: list[PenmanToken]) -> None:
     for place, token in enumerate(tokens):
         if token.kind == "open":
             node = tokens[place + 1 : place + 4]
@@ -139,7 +139,7 @@ def _check_parts(tokens: list[Token]) -> None:
                 )
 
 
-def _check_variables(tokens: list[Token]) -> None:
+def _check_variables(tokens: list[PenmanToken]) -> None:
     defined: set[str] = set()
     for place, token in enumerate(tokens):
         if place and tokens[place - 1].kind == "open":

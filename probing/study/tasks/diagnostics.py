@@ -8,9 +8,9 @@ import numpy as np
 
 from probing.structural import scores
 from probing.structural.control import arbitrary_tree
-from probing.structural.families import PAPER
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
+from probing.structural.readers import PAPER
 from probing.structural.recall import found_by_slice
 from probing.study.samples import Sample
 from probing.study.table import ARBITRARY_TREES, Row
@@ -30,7 +30,7 @@ class _Variation(FitProbe):
 
     def _tested(self, probe: Probe, bench: Workbench, **columns: Any) -> Outcome:
         scored, _ = self._score(probe, bench, self.test)
-        return Outcome(self._rows(self.family, scored, **self._columns(probe), **columns))
+        return Outcome(self._rows(self.reader, scored, **self._columns(probe), **columns))
 
 
 @dataclass(frozen=True)

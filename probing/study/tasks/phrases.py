@@ -8,13 +8,12 @@ import numpy as np
 from probing.encoders.names import LINEAR
 from probing.formalisms import formalism_named
 from probing.structural import scores
-from probing.structural.families import DEPTH, PAPER, families_of
 from probing.structural.phrases import (
     BRACKET_F1,
     BRANCHINGS,
     MARGIN,
     Clusters,
-    PhraseFamily,
+    PhraseReader,
     best_margin,
     beyond,
     branching,
@@ -22,6 +21,7 @@ from probing.structural.phrases import (
     score_phrases,
 )
 from probing.structural.probe import Probe
+from probing.structural.readers import DEPTH, PAPER, readers_of
 from probing.study.samples import Sample
 from probing.study.store import scores_file
 from probing.study.table import Row
@@ -37,10 +37,10 @@ class FitPhrases(FitProbe, stored_as="FitPhrases"):
     depth: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def run(self, bench: Workbench) -> Outcome:
-        family = families_of(formalism_named(bench.graphs[0].kind))[self.kind]
-        assert isinstance(family, PhraseFamily)
+        reader = readers_of(formalism_named(bench.graphs[0].kind))[self.kind]
+        assert isinstance(reader, PhraseReader)
         probe = self._fit(bench)
-        dev, test = (self._clusters(family, probe, bench, each) for each in (self.dev, self.test))
+        dev, test = (self._clusters(reader, probe, bench, each) for each in (self.dev, self.test))
         margin = best_margin(bench.gold(self.dev), dev)
         probe = replace(probe, extras={MARGIN: np.array([margin])})
         scored = [
@@ -48,22 +48,22 @@ class FitPhrases(FitProbe, stored_as="FitPhrases"):
             | score_phrases(bench.gold(sample), [beyond(margin, tree) for tree in trees])
             for sample, trees in ((self.dev, dev), (self.test, test))
         ]
-        outcome = self._outcome(family, probe, scored, bench)
+        outcome = self._outcome(reader, probe, scored, bench)
         outcome.rows.append(Row(len(self.train), MARGIN, margin, **self._columns(probe)))
         return outcome
 
     def _clusters(
-        self, family: PhraseFamily, probe: Probe, bench: Workbench, sample: Sample
+        self, reader: PhraseReader, probe: Probe, bench: Workbench, sample: Sample
     ) -> list[Clusters]:
         assert self.depth
         points, heights = (self._points(each, bench, sample) for each in (probe, self.depth))
         found = {}
         for group in bench.gold(sample).groups:
-            group_distances = family.read(points(group))
+            group_distances = reader.read(points(group))
             group_depths = DEPTH.read(heights(group))
             sentences = zip(group.members, group_distances, group_depths, group.kept, strict=True)
             for member, distances, depths, kept in sentences:
-                found[member] = clusters(distances, depths, kept, family.is_ordered)
+                found[member] = clusters(distances, depths, kept, reader.is_ordered)
         return [found[member] for member in range(len(sample))]
 
 

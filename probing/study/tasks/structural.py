@@ -13,10 +13,10 @@ from probing.formalisms import formalism_named
 from probing.storage import derive_seed
 from probing.structural import scores
 from probing.structural.decode import uuas_ceiling
-from probing.structural.families import DEPTH, FAMILIES, PAPER
-from probing.structural.family import Points, ProbeFamily
 from probing.structural.gold import Gold
 from probing.structural.probe import RANK, Probe
+from probing.structural.reader import Points, Reader
+from probing.structural.readers import DEPTH, PAPER, READERS
 from probing.study.samples import Sample
 from probing.study.scores_file import scores_bytes
 from probing.study.store import probe_file, scores_file
@@ -35,12 +35,10 @@ class Scored(Task):
     dev: Sample
     test: Sample
 
-    def _rows(
-        self, family: ProbeFamily, scored: scores.SentenceScores, **columns: Any
-    ) -> list[Row]:
+    def _rows(self, reader: Reader, scored: scores.SentenceScores, **columns: Any) -> list[Row]:
         flag = columns.pop("flag", "")
         rows = []
-        for measure in family.measures:
+        for measure in reader.measures:
             value = float(measure.of(scored))
             doubts = join_doubts(flag, UNDEFINED if np.isnan(value) else "")
             rows.append(Row(len(self.train), measure.name, value, flag=doubts, **columns))
@@ -58,8 +56,8 @@ class AtLayer(Scored):
     layer: int
 
     @property
-    def family(self) -> ProbeFamily:
-        return FAMILIES[self.kind]
+    def reader(self) -> Reader:
+        return READERS[self.kind]
 
     def describe(self) -> str:
         sizes = f"{len(self.train):,} / {len(self.dev):,} / {len(self.test):,}"
@@ -70,7 +68,7 @@ class AtLayer(Scored):
             "" if np.isfinite(probe.matrix).all() else DIVERGED,
             TOO_LITTLE_DATA if len(self.train) < _LEAST_SENTENCES else "",
         )
-        return {"variant": self.family.variant, "layer": self.layer, "flag": flag}
+        return {"variant": self.reader.variant, "layer": self.layer, "flag": flag}
 
     def _points(self, probe: Probe, bench: Workbench, sample: Sample) -> Points:
         key = (sample.key, self.layer)
@@ -83,7 +81,7 @@ class AtLayer(Scored):
 
     def _score(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Scored:
         points = self._points(probe, bench, sample)
-        return self.family.score(probe, points, self._gold(bench, sample))
+        return self.reader.score(probe, points, self._gold(bench, sample))
 
 
 @dataclass(frozen=True)
@@ -102,19 +100,19 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
     def seconds(self, bench: Workbench) -> float:
         words = anchors_in(self.train, bench)
-        return self.family.cost * (0.8 + words * (1e-5 + 3e-8 * bench.model.width))
+        return self.reader.cost * (0.8 + words * (1e-5 + 3e-8 * bench.model.width))
 
     def batch(self, bench: Workbench) -> tuple[Hashable, int]:
-        return (self.TARGET, self.train.key, self.layer), len(FAMILIES)
+        return (self.TARGET, self.train.key, self.layer), len(READERS)
 
     def run(self, bench: Workbench) -> Outcome:
         probe = self._fit(bench)
         scored = [self._score(probe, bench, sample)[0] for sample in (self.dev, self.test)]
-        return self._outcome(self.family, probe, scored, bench)
+        return self._outcome(self.reader, probe, scored, bench)
 
     def _outcome(
         self,
-        family: ProbeFamily,
+        reader: Reader,
         probe: Probe,
         scored: list[scores.SentenceScores],
         bench: Workbench,
@@ -122,8 +120,8 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
         dev, test = scored
         columns = self._columns(probe)
         return Outcome(
-            self._rows(family, dev, setting="split=dev", **columns)
-            + self._rows(family, test, **columns),
+            self._rows(reader, dev, setting="split=dev", **columns)
+            + self._rows(reader, test, **columns),
             dict(zip(self.files(), (probe.to_bytes(bench.model), self._stored(test)), strict=True)),
         )
 
@@ -141,7 +139,7 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
         data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
         seed = derive_seed(bench.seed, "probe", self.kind, self.layer)
-        return self.family.fit(data, seed, **options)
+        return self.reader.fit(data, seed, **options)
 
 
 @dataclass(frozen=True)
@@ -175,14 +173,14 @@ class CountConfusions(UsesProbe, stored_as="CountConfusions"):
     def replaces(self) -> dict[str, object]:
         """Drop the earlier confusions, since another probe confuses other pairs of relations."""
         size = len(self.train)
-        variant = self.family.variant
+        variant = self.reader.variant
         return {"sentences": size, "measure": "confusion", "variant": variant}
 
     def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
         points = self._points(probe, bench, self.test)
         counts: Counter[tuple[str, str]] = Counter()
         for group in bench.gold(self.test).groups:
-            heads, labels = self.family.parse(probe, points(group), group.kept)
+            heads, labels = self.reader.parse(probe, points(group), group.kept)
             headed = group.kept & (heads == group.heads)
             counts.update(zip(group.labels[headed].tolist(), labels[headed].tolist(), strict=True))
         row = Row(len(self.train), "confusion", 0, **self._columns(probe))

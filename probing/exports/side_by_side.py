@@ -21,7 +21,7 @@ from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
 from probing.findings.peers import DEPTH_AXIS, by_depth, graphs_of
 from probing.findings.points import highest
 from probing.findings.wording import listed
-from probing.structural.families import PAPER
+from probing.structural.readers import PAPER
 from probing.study.compare import why_not_comparable
 from probing.study.differences import probe_differences, reading_differences
 from probing.study.store import Study
@@ -33,7 +33,7 @@ _UNEVEN = 8  # the last step over the median one, from which steps stand on a lo
 
 class Quantity(NamedTuple):
     measure: str
-    method: str  # a family of probe, or a recipe
+    method: str  # a reader, or a recipe
 
     @property
     def is_information(self) -> bool:
@@ -42,12 +42,12 @@ class Quantity(NamedTuple):
     def sizes(self, study: Study) -> set[int]:
         if self.is_information:
             return set(mig.mig_samples(study, self.method))
-        family = study.families[self.method]
-        rows = study.select(self.measure, variant=family.variant, sentences=None)
+        reader = study.readers[self.method]
+        rows = study.select(self.measure, variant=reader.variant, sentences=None)
         return set(rows.dropna(subset="layer")["sentences"].tolist())
 
     def probes(self, study: Study, size: int) -> structural.Probes:
-        draws_tree = study.families[self.method].draws_tree
+        draws_tree = study.readers[self.method].draws_tree
         variant = self.method if draws_tree else PAPER.name
         return structural.Probes(size, variant, study.corpus.formalism)
 
@@ -80,8 +80,8 @@ def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
     for study in studies:
         probes = [
             (measure.name, kind)
-            for kind, family in study.families.items()
-            for measure in family.measures
+            for kind, reader in study.readers.items()
+            for measure in reader.measures
         ]
         estimates = [(name, recipe) for name in ("mig", "mi") for recipe in RECIPES]
         for each in (*probes, *estimates):
@@ -90,7 +90,7 @@ def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
 
 
 @dataclass
-class Together:
+class SideBySide:
     """One quantity of several pools, on the largest sample that most of the studies have."""
 
     quantity: Quantity

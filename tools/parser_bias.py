@@ -1,4 +1,4 @@
-"""Measure how far the parser's trees flatter the default probes: python -m tools.flattery"""
+"""Measure how far the parser's trees flatter the default probes: python -m tools.parser_bias"""
 
 import json
 import sys
@@ -11,12 +11,12 @@ from probing.annotate.parser.reference import cached_inputs, shipped_parser
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
 from probing.errors import ProbingError
-from probing.sentence.flattery import STORED, STUDY, Flattery
+from probing.sentence.parser_bias import STORED, STUDY, ParserBias
 from probing.storage import write_whole
-from probing.structural.families import FAMILIES, PAPER, corpus_score, tree_families
-from probing.structural.family import ProbeFamily
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
+from probing.structural.reader import Reader
+from probing.structural.readers import PAPER, READERS, corpus_score, tree_readers
 from probing.study.catalog import find_study
 from probing.study.samples import Sampler
 from probing.study.source import load_corpus
@@ -32,12 +32,12 @@ def compare_references(
     vectors: Sequence[np.ndarray],
     gold: Sequence[Graph],
     parsed: Sequence[Graph],
-    family: ProbeFamily = PAPER,
-) -> Flattery:
+    reader: Reader = PAPER,
+) -> ParserBias:
     """Score the probe against the parser's trees and the gold ones, each with its punctuation."""
     points = [probe.project(rows) for rows in vectors]
     scores = [
-        family.score(probe, lambda group: group.stack(points), Gold(graphs))[0]
+        reader.score(probe, lambda group: group.stack(points), Gold(graphs))[0]
         for graphs in (parsed, gold)
     ]
     even = np.full(len(gold), 1 / len(gold))
@@ -45,7 +45,7 @@ def compare_references(
     ours, theirs = (corpus_score("uuas", one, resamples) for one in scores)
     figures = [corpus_score("uuas", one) for one in scores]
     figures += np.quantile(ours - theirs, [0.025, 0.975]).tolist()
-    return Flattery(layer, *(round(float(figure), 6) for figure in figures))
+    return ParserBias(layer, *(round(float(figure), 6) for figure in figures))
 
 
 def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
@@ -57,11 +57,11 @@ def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
     )
     vectors = VectorCache(study.model)
     variants = {}
-    for variant in tree_families():
+    for variant in tree_readers():
         layer = study.best_layer(variant)
         probe = study.probes(variant)[layer]
         rows = vectors.layer(layer, sentences)
-        compared = compare_references(probe, layer, rows, gold, parsed, FAMILIES[variant])
+        compared = compare_references(probe, layer, rows, gold, parsed, READERS[variant])
         variants[variant] = compared._asdict()
     return {"format": _FORMAT, "study": study.name, "sentences": len(gold), "variants": variants}
 

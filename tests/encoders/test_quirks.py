@@ -9,11 +9,11 @@ import torch
 import transformers
 
 import probing
-from probing.encoders.behaviour import USUAL_ARCHITECTURES, Behaviour
 from probing.encoders.cache import VectorCache
 from probing.encoders.loading import encode_up_to, encoder_in_memory, load_encoder
 from probing.encoders.pool import Models
-from probing.encoders.reading import Reading
+from probing.encoders.quirks import USUAL_ARCHITECTURES, Quirks
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from tests.support import toy_graphs
 
@@ -55,7 +55,10 @@ def plainly(model, tokenizer, words):
 def test_vectors_are_those_of_the_sentence_alone_from_the_embeddings_on(kind, tmp_path):
     model, tokenizer = saved(kind, tmp_path)
     expected = [plainly(model, tokenizer, words) for words in SENTENCES]
-    for encoder in (load_encoder(str(tmp_path)), encoder_in_memory(model, tokenizer, Reading())):
+    for encoder in (
+        load_encoder(str(tmp_path)),
+        encoder_in_memory(model, tokenizer, ReadingOptions()),
+    ):
         assert encoder.card.revision.endswith("+realigned" if kind in SHIFTED else "+unpadded")
         for top in (0, 1, 2):
             for got, wanted in zip(encode_up_to(encoder, SENTENCES, top), expected, strict=True):
@@ -79,8 +82,8 @@ def test_an_unedited_layer_predicts_what_the_model_does(kind, tmp_path):
 def test_a_model_that_passes_keeps_its_key(kind):
     for precision, marks in (("float32", []), ("bfloat16", ["bfloat16"])):
         model, tokenizer = tiny(kind, transformers.AutoModel)
-        encoder = encoder_in_memory(model, tokenizer, Reading(precision=precision))
-        assert (encoder.behaviour, encoder.card.revision.split("+")[1:]) == (Behaviour(), marks)
+        encoder = encoder_in_memory(model, tokenizer, ReadingOptions(precision=precision))
+        assert (encoder.quirks, encoder.card.revision.split("+")[1:]) == (Quirks(), marks)
 
 
 def test_what_was_stored_from_misread_vectors_is_not_used(tmp_path):

@@ -11,7 +11,7 @@ from probing.structural import scores
 from probing.structural.gold import Gold, LengthGroup
 from probing.structural.probe import Probe, squared_distances
 
-if TYPE_CHECKING:  # a page reads families, and must not wait for torch
+if TYPE_CHECKING:  # a page reads readers, and must not wait for torch
     from probing.structural.fit import TrainingSet
 
 # A group's words in the probe's space: (sentence, anchor, rank).
@@ -25,7 +25,7 @@ class Parse(NamedTuple):
     labels: np.ndarray  # empty at punctuation
 
 
-class ProbeFamily(ABC):
+class Reader(ABC):
     """A kind of probe. By default its tree is the minimum spanning tree of squared distances."""
 
     name: str  # in `--probes`, and in its files' names
@@ -38,7 +38,7 @@ class ProbeFamily(ABC):
 
     @property
     def variant(self) -> str:
-        """The family's name in the results table."""
+        """The reader's name in the results table."""
         return self.name
 
     @property
@@ -60,7 +60,7 @@ class ProbeFamily(ABC):
         return squared_distances(points)
 
     def parse(self, probe: Probe, points: np.ndarray, kept: np.ndarray) -> Parse:
-        """Return each sentence's directed, labelled tree. Only a family that `parses` can.
+        """Return each sentence's directed, labelled tree. Only a reader that `parses` can.
 
         `points` is (sentence, anchor, rank), and `kept` marks the anchors that are not punctuation.
         """

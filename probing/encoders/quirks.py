@@ -42,7 +42,7 @@ _ROUNDING = {"float32": 1e-4, "bfloat16": 0.05}
 
 
 @dataclass(frozen=True)
-class Behaviour:
+class Quirks:
     ignores_padding: bool = True
     reports_embeddings: bool = True
 
@@ -60,9 +60,7 @@ class Behaviour:
         return (*embeddings, *states[:-2], states[-1])
 
 
-def try_model(
-    body: Any, card: ModelCard, ids: Sequence[int], pad: int, most_pieces: int
-) -> Behaviour:
+def try_model(body: Any, card: ModelCard, ids: Sequence[int], pad: int, most_pieces: int) -> Quirks:
     """Run one short sentence alone and padded, and see how the model behaves."""
 
     def run(rows: list[list[int]]) -> States:
@@ -89,7 +87,7 @@ def try_model(
     # In bfloat16, another shape alone moves a deep model's vectors, so only the rows are compared.
     expected = torch.stack(alone).float() if precision == "float32" else cut[:, :1]
     moved = (cut - expected).norm(dim=-1) > _ROUNDING[precision] * expected.norm(dim=-1)
-    return Behaviour(
+    return Quirks(
         ignores_padding=not moved.any(),
         reports_embeddings=is_first_state(read) or not is_first_state(written),
     )

@@ -5,24 +5,26 @@ from collections.abc import Sequence
 from probing.encoders.names import is_baseline
 from probing.findings.credit import baseline_title, missing_baselines, strong_baselines
 from probing.findings.wording import listed, percent
-from probing.structural.families import FAMILIES
+from probing.structural.readers import READERS
 from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.store import Study
 
 
-def margins(study: Study, studies: Sequence[Study], kind: str, sentences: int | None = None) -> str:
+def over_baselines(
+    study: Study, studies: Sequence[Study], kind: str, sentences: int | None = None
+) -> str:
     """Say how far the probe's score is above layer 0, Proj0 and the untrained model.
 
     All are fitted on the same sample, which is the largest unless it is given. The text is empty
-    for a family that does not parse, and for a baseline.
+    for a reader that does not parse, and for a baseline.
     """
-    family = FAMILIES[kind]
+    reader = READERS[kind]
     size = sentences or study.probe_sentences(kind)
-    if not family.parses or is_baseline(study.model.name) or not size:
+    if not reader.parses or is_baseline(study.model.name) or not size:
         return ""
 
     def score(of: Study, layer: int) -> float:
-        rows = of.select(family.chooser.name, variant=family.variant, sentences=size, layer=layer)
+        rows = of.select(reader.chooser.name, variant=reader.variant, sentences=size, layer=layer)
         return float(rows["value"].mean())
 
     text = ["This probe is strong, and lifts the baselines too."]
@@ -38,7 +40,7 @@ def margins(study: Study, studies: Sequence[Study], kind: str, sentences: int | 
             f"{percent(own - value, signed=True)} over {name}" for name, value in rivals.items()
         ]
         text.append(
-            f"Fitted on {size:,} sentences, its best {family.chooser.title} is {percent(own)}: a "
+            f"Fitted on {size:,} sentences, its best {reader.chooser.title} is {percent(own)}: a "
             f"margin of {listed(gaps)}."
         )
     text.append(missing_baselines(study, studies, kind, size))

@@ -2,7 +2,7 @@
 
 The parser reads the same BERT as the default probes, so the two may share errors. To measure it:
 
-    python -m tools.flattery
+    python -m tools.parser_bias
 """
 
 import json
@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from probing.annotate.parser.reference import SHIPPED
 
-STORED = SHIPPED / "flattery.json"
+STORED = SHIPPED / "parser_bias.json"
 STUDY = "ewt-bert-base"
 
 
-class Flattery(NamedTuple):
+class ParserBias(NamedTuple):
     """A probe's UUAS on the test sentences, at its best layer on dev."""
 
     layer: int
@@ -28,13 +28,13 @@ class Flattery(NamedTuple):
 class ParserRecord(NamedTuple):
     uas: float  # on test, from raw text
     las: float
-    study: str  # whose probes the flattery is of
-    flattery: dict[str, Flattery]  # by variant
+    study: str  # whose probes the bias is of
+    bias: dict[str, ParserBias]  # by variant
 
 
 @cache
 def parser_record() -> ParserRecord:
     scores = json.loads((SHIPPED / "parser.json").read_bytes())["scores"]["test"]["raw_text"]
     variants = json.loads(STORED.read_bytes())["variants"] if STORED.exists() else {}
-    flattery = {variant: Flattery(**fields) for variant, fields in variants.items()}
-    return ParserRecord(scores["uas"], scores["las"], STUDY, flattery)
+    bias = {variant: ParserBias(**fields) for variant, fields in variants.items()}
+    return ParserRecord(scores["uas"], scores["las"], STUDY, bias)

@@ -9,7 +9,7 @@ import torch
 from probing.encoders.architecture import text_body
 from probing.encoders.checkpoint import Checkpoint
 from probing.encoders.protocol import Words, derived_card
-from probing.encoders.reading import Reading
+from probing.encoders.reading import ReadingOptions
 from probing.encoders.transformer import TransformerEncoder
 from probing.storage import derive_seed
 
@@ -20,7 +20,7 @@ class InputEmbeddings(TransformerEncoder):
     runs_blocks = False
 
     def __init__(
-        self, checkpoint: Checkpoint, device: str = "cpu", reading: Reading | None = None
+        self, checkpoint: Checkpoint, device: str = "cpu", reading: ReadingOptions | None = None
     ) -> None:
         super().__init__(checkpoint, device, reading)
         width = getattr(self.config, "embedding_size", None) or self.card.width
@@ -42,7 +42,7 @@ class Untrained(TransformerEncoder):
     """The same architecture and tokenizer, with the random weights that training starts from."""
 
     def __init__(
-        self, checkpoint: Checkpoint, device: str = "cpu", reading: Reading | None = None
+        self, checkpoint: Checkpoint, device: str = "cpu", reading: ReadingOptions | None = None
     ) -> None:
         super().__init__(checkpoint, device, reading)
         self.card = derived_card("untrained", self.card)

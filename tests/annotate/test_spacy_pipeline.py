@@ -4,7 +4,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from probing.annotate.parser.stock import SpacyParser
+from probing.annotate.parser.spacy_pipeline import SpacyParser
 from probing.annotate.parser.trees import tree_of
 from probing.corpus.scheme import scheme_of
 from probing.encoders.downloads import installed_pipelines

@@ -1,0 +1,66 @@
+"""The kinds of probe, one a file. Everything else asks a `Reader`, and never its name."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from probing.encoders.names import LINEAR
+from probing.formalisms import Formalism
+from probing.structural.depth import DEPTH
+from probing.structural.distance import NEAR, PAPER
+from probing.structural.labelled import LABELLED
+from probing.structural.phrases import BRACKET_F1, BRANCHINGS, PhraseReader
+from probing.structural.reader import Reader
+from probing.structural.scores import UUAS, Measure
+
+READERS: dict[str, Reader] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH)}
+
+
+def register(reader: Reader) -> None:
+    READERS[reader.name] = reader
+
+
+def tree_readers() -> list[str]:
+    """Return the names of the readers that draw a tree, the default first."""
+    return [name for name, reader in READERS.items() if reader.draws_tree]
+
+
+def readers_of(formalism: Formalism) -> dict[str, Reader]:
+    """Return the readers by name. Where graphs have phrases, distance probes read phrases."""
+    if not formalism.has_phrases:
+        return READERS
+    return {
+        name: PhraseReader(each, formalism.is_ordered) if each.chooser is UUAS else each
+        for name, each in READERS.items()
+    }
+
+
+def tree_measure(formalism: Formalism) -> Measure:
+    return BRACKET_F1 if formalism.has_phrases else UUAS
+
+
+def baselines_of(measure: str) -> list[str]:
+    """Return the structures that need no model, by their names in the results table."""
+    return list(BRANCHINGS) if measure == BRACKET_F1.name else [LINEAR]
+
+
+def all_measures() -> dict[str, Measure]:
+    measures = (measure for reader in READERS.values() for measure in reader.measures)
+    return {measure.name: measure for measure in (*measures, BRACKET_F1)}
+
+
+def corpus_score(
+    measure: str, scores: Mapping[str, np.ndarray], weights: np.ndarray | None = None
+) -> np.ndarray:
+    """Pool the sentences' scores into the corpus's figure for the measure of this name."""
+    return all_measures()[measure].of(scores, weights)
+
+
+def scorers(variant: str, formalism: Formalism) -> dict[str, Reader]:
+    """Return the reader that scores each measure, by the measure's name.
+
+    The readers are the one named `variant` and those that draw no tree.
+    """
+    readers = readers_of(formalism).values()
+    chosen = [each for each in readers if each.name == variant or not each.draws_tree]
+    return {measure.name: reader for reader in chosen for measure in reader.measures}
