@@ -3,27 +3,27 @@
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.answers import offer_meanings, show_answer
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence import controls
 from pages.widgets.sentence.amr import AmrEditor
-from pages.widgets.sentence.baselines import LowerTree
-from pages.widgets.sentence.choices import Choices, current_choices, write_link
-from pages.widgets.sentence.comparison import second_view
-from pages.widgets.sentence.details import explain_picture, show_details
-from pages.widgets.sentence.inputs import chosen_sentence, input_row
-from pages.widgets.sentence.language import language_menu, usual_study
+from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.comparison import ComparisonRow
+from pages.widgets.sentence.details import explain_baseline, explain_picture, show_details
+from pages.widgets.sentence.inputs import chosen_sentence, input_row, language_menu, usual_study
+from pages.widgets.sentence.link_fields import current_choices, write_link
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
-from pages.widgets.sentence.structure import Structures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
+from probing.encoders.names import LINEAR
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.figures.sentence_tree import Picture, picture_of
-from probing.sentence.answer import sentence_answer
-from probing.sentence.baselines import BaselineTree
-from probing.sentence.contrast import Side, describe_differences, sides
+from probing.sentence.baselines import BaselineTree, baseline_tree, linear_tree
+from probing.sentence.contrast import describe_differences
+from probing.sentence.outcome import SentenceOutcome, ViewRequest
 from probing.sentence.probes import load_probes
 from probing.sentence.result import LayerView
 from probing.sentence.sentences import Sentence
@@ -36,114 +36,187 @@ TERMS = (
 )  # fmt: skip
 
 
-class Probed(NamedTuple):
-    """What the probe read from a sentence, and what is shown with it."""
+class Asked(NamedTuple):
+    """What the controls ask for."""
 
-    view: LayerView
-    peers: list[Study]  # the other studies of its corpus
-    lower: LowerTree
-    baseline: BaselineTree | None  # drawn in place of the probe's tree
-    compared: tuple[Side, Side] | None
-    editor: TreeEditor | None  # while the tree is being corrected
-
-    def drawings(self) -> list[Picture]:
-        if self.compared:
-            return [contrast_diagram(side) for side in self.compared]
-        if self.baseline:
-            return [picture_of(self.baseline.view, self.baseline.title)]
-        return [picture_of(self.view)]
+    first: ViewRequest
+    second: ViewRequest | None  # to compare with the first
+    lower: str | None  # `linear` or a baseline's study, in place of the probe's tree
+    peers: list[Study]  # the other studies of the corpus
 
 
-def probed(
-    choices: Choices, sentence: Sentence, kind: str, structures: Structures
-) -> Probed | None:
-    """Draw the controls and the answer, and return what the chosen probe read.
+class Slots(NamedTuple):
+    """The places among the controls that are filled once the sentence has been analysed."""
 
-    The result is None while a download awaits consent.
-    """
+    row: DeltaGenerator
+    under_variant: DeltaGenerator
+    status: DeltaGenerator  # for progress, consent to a download, errors and notes
+    comparison: ComparisonRow | None
+
+
+class Computed(NamedTuple):
+    outcome: SentenceOutcome
+    editor: TreeEditor | None  # if the reference is a tree that can be corrected
+
+
+def show_sentence(choices: Choices, given: Sentence) -> None:
+    amr = AmrEditor(choices.source, given) if given.formalism.aligner else None
+    structures = controls.Structures(choices.source, given)
+    sentence, kind = structures.applied(amr.sentence if amr else given)
+    if sentence.words:
+        computed = None
+        with errors_shown():
+            asked, slots = choose(choices, sentence, kind, structures)
+            with slots.status:
+                computed = compute(choices, asked)
+        if computed:
+            draw_controls(choices, computed, slots)
+            draw_result(choices, computed, asked.peers, amr)
+            return
+    # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
+    if amr and not choices.source.as_tree:
+        amr.show()
+    if amr and sentence.graph and sentence.words:
+        amr.alignment_form()
+
+
+def choose(
+    choices: Choices, sentence: Sentence, kind: str, structures: controls.Structures
+) -> tuple[Asked, Slots]:
+    """Show the controls that need no analysis, and return what they ask for."""
     row = st.container(horizontal=True, gap="medium", key="sentence_controls")
-    status = st.container()
     with row:
         with st.container(width=270, gap=None, key="sentence_source"):
-            study, peers = controls.choose_study(choices, kind, usual_study(choices, sentence))
-            lower = LowerTree(choices, study, peers)
-            lower.menu()
+            usual = usual_study(choices, sentence)
+            study, peers = controls.choose_study(choices.probe, kind, usual)
+            lower = controls.choose_lower_tree(choices, study, peers)
         structures.switch()
         probes = load_probes(study)
         under_variant = st.container(width="content", gap="xsmall")
         with under_variant:
-            variant = controls.choose_variant(choices, probes)
-    with status:
-        analysis = analysis_of(sentence, probes)
-        if not analysis:
-            return None
-        is_tree = analysis.reference and sentence.formalism.is_tree
-        editor = TreeEditor(choices, analysis) if is_tree else None
+            variant = controls.choose_variant(choices.probe, probes)
+    layer = controls.chosen_layer(choices.probe, probes, variant)
+    first = ViewRequest(sentence, probes, layer, variant)
+    second = comparison = None
+    status = st.container()
+    if choices.comparison.kind:
+        with status, errors_shown():
+            comparison = ComparisonRow(choices)
+            second = comparison.choose(first, peers)
+    return Asked(first, second, lower, peers), Slots(row, under_variant, status, comparison)
+
+
+def compute(choices: Choices, asked: Asked) -> Computed | None:
+    """Return what the probes read, or None while a download awaits consent.
+
+    If the baseline or the second view cannot be had, the page says why and goes on without it.
+    """
+    first = asked.first
+    analysis = analysis_of(first.sentence, first.probes)
+    if not analysis:
+        return None
+    editor = None
+    if analysis.reference and first.sentence.formalism.is_tree:
+        editor = TreeEditor(choices, analysis)
+        analysis = editor.analysis
+    view = first.view_of(analysis)
+    baseline = second = None
+    with errors_shown():
+        baseline = compute_baseline(asked, view)
+    with errors_shown():
+        second = compute_second(asked, view)
+    return Computed(SentenceOutcome(view, baseline, second), editor)
+
+
+def compute_baseline(asked: Asked, view: LayerView) -> BaselineTree | None:
+    if asked.lower == LINEAR:
+        return linear_tree(view)
+    study = next((peer for peer in asked.peers if peer.name == asked.lower), None)
+    if not study:
+        return None
+    analysis = analysis_of(view.analysis.sentence, load_probes(study), "lower")
+    return baseline_tree(view, analysis) if analysis else None
+
+
+def compute_second(asked: Asked, view: LayerView) -> LayerView | None:
+    request = asked.second
+    if not request:
+        return None
+    analysis = analysis_of(request.sentence, request.probes, "second")
+    if not analysis:
+        return None
+    if request.sentence == asked.first.sentence:
+        analysis = analysis.judged_like(view.analysis)
+    return request.view_of(analysis)
+
+
+def draw_controls(choices: Choices, computed: Computed, slots: Slots) -> None:
+    """Add the controls and the notes that depend on the analysis."""
+    outcome, editor = computed
+    analysis = outcome.view.analysis
     if editor:
-        with under_variant:
+        with slots.under_variant:
             editor.switch()
-    with row:
-        view = controls.choose_layer(choices, editor.analysis if editor else analysis, variant)
-    with status:
-        baseline = lower.baseline(view)
-        second = None
-        if choices.comparing:
-            with errors_shown():
-                second = second_view(choices, view, peers)
-        for note in dict.fromkeys(view.notes + (second.notes if second else ())):
+    with slots.row:
+        controls.show_layers(choices.probe, outcome.view)
+    if slots.comparison:
+        slots.comparison.offer_twin(analysis)
+    with slots.status:
+        for note in outcome.notes:
             st.warning(literal(note), icon=":material/info:")
-        if sentence.graph and not choices.is_example:
-            split_note = training_note(sentence, probes)
+        if analysis.sentence.graph and not choices.source.is_example:
+            split_note = training_note(analysis.sentence, analysis.probes)
             if split_note:
                 st.caption(f":material/label: {literal(split_note)}")
-    show_answer(sentence_answer(view, baseline))
-    compared = sides(view, second) if second else None
-    return Probed(view, peers, lower, baseline, compared, editor if choices.correcting else None)
 
 
-def show_trees(shown: Probed, drawings: list[Picture]) -> None:
-    editor = shown.editor
+def draw_result(
+    choices: Choices, computed: Computed, peers: list[Study], amr: AmrEditor | None
+) -> None:
+    outcome, editor = computed
+    view = outcome.view
+    show_answer(outcome.answer)
+    drawings = drawings_of(outcome)
+    graph_is_drawn = False
+    if amr and not choices.source.as_tree and not outcome.compared:
+        graph_is_drawn = amr.show(drawings[0].svg())
+    else:
+        draw_trees(outcome, drawings, editor if choices.correcting else None)
+    with st.container():
+        if outcome.compared:
+            st.markdown(literal(describe_differences(*outcome.compared)))
+        if outcome.baseline:
+            explain_baseline(outcome.baseline, peers)
+        explain_picture(view, choices.source.is_example, not outcome.baseline, graph_is_drawn)
+        offer_downloads(view, drawings)
+    if amr and view.analysis.sentence.graph:
+        amr.alignment_form()
+    show_details(choices.overlay, view, peers)
+
+
+def drawings_of(outcome: SentenceOutcome) -> list[Picture]:
+    if outcome.compared:
+        return [contrast_diagram(side) for side in outcome.compared]
+    if outcome.baseline:
+        return [picture_of(outcome.baseline.view, outcome.baseline.title)]
+    return [picture_of(outcome.view)]
+
+
+def draw_trees(
+    outcome: SentenceOutcome, drawings: list[Picture], editor: TreeEditor | None
+) -> None:
     with st.container(gap="xsmall"):
         with st.container():
             if editor:
                 editor.guide()
         show_pictures(
             *(drawing.svg() for drawing in drawings),
-            counterparts=shown.compared[0].counterpart if shown.compared else None,
+            counterparts=outcome.compared[0].counterpart if outcome.compared else None,
             labels=editor.labels if editor else None,
             on_edit=editor.clicked if editor else None,
         )
         if editor:
             editor.form()
-
-
-def show_sentence(choices: Choices, sentence: Sentence) -> None:
-    amr = AmrEditor(choices, sentence) if sentence.formalism.aligner else None
-    structures = Structures(choices, sentence)
-    sentence, kind = structures.applied(amr.sentence if amr else sentence)
-    shown = None
-    if sentence.words:
-        with errors_shown():
-            shown = probed(choices, sentence, kind, structures)
-    drawings = shown.drawings() if shown else []
-    graph_is_drawn = False
-    # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
-    if amr and not choices.as_tree and len(drawings) < 2:
-        graph_is_drawn = amr.show(*(drawing.svg() for drawing in drawings))
-    elif shown:
-        show_trees(shown, drawings)
-    if shown:
-        with st.container():
-            if shown.compared:
-                st.markdown(literal(describe_differences(*shown.compared)))
-            if shown.baseline:
-                shown.lower.explain(shown.baseline)
-            explain_picture(shown.view, choices.is_example, not shown.baseline, graph_is_drawn)
-            offer_downloads(shown.view, drawings)
-    if amr and sentence.graph and sentence.words:
-        amr.alignment_form()
-    if shown:
-        show_details(choices, shown.view, shown.peers)
 
 
 choices = current_choices()
@@ -158,7 +231,7 @@ body = st.container()
 with body, errors_shown():
     sentence = chosen_sentence(choices)
 with beside_text:
-    language_menu(choices, sentence)
+    language_menu(choices.source, sentence)
 if sentence:
     with body, errors_shown():
         show_sentence(choices, sentence)

@@ -9,6 +9,7 @@ import numpy as np
 from probing.encoders.names import BASELINE_RULES, describe, split_name
 from probing.errors import ProbingError
 from probing.findings.names import corpus_title, model_title
+from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis, LayerView
 from probing.structural.readers import DEPTH
 
@@ -53,18 +54,20 @@ def linear_tree(view: LayerView) -> BaselineTree:
     return BaselineTree(name, f"{name} baseline", chain, explanation)
 
 
-def matching_view(view: LayerView, other: Analysis, layer: int | None) -> LayerView:
-    """The same sentence under other probes, at their best layer if they lack `layer`."""
-    probes = other.probes
-    _, kind = probes.choose(None, view.variant if view.variant in probes.variants else None)
-    layer = layer if layer in probes.stacks[kind].layers else None
-    return other.judged_like(view.analysis).view(layer, kind)
+def matching_probe(probes: ProbeSet, layer: int | None, variant: str) -> tuple[int, str]:
+    """Return this layer and variant, each replaced by its default if these probes lack it."""
+    best, variant = probes.choose(None, variant if variant in probes.variants else None)
+    if layer is None or layer not in probes.stacks[variant].layers:
+        return best, variant
+    return layer, variant
 
 
 def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     """Draw the baseline at the view's layer and variant if it has them, else at its own best."""
     probes = baseline.probes
-    shown = matching_view(view, baseline, view.layer)
+    shown = baseline.judged_like(view.analysis).view(
+        *matching_probe(probes, view.layer, view.variant)
+    )
     kind = shown.variant
     model = probes.model.name
     stack = probes.stacks[kind]

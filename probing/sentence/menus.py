@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from probing.encoders.names import is_baseline
+from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.findings.names import distinct, model_title, study_menu
+from probing.structural.readers import baselines_of, tree_measure
 from probing.study.catalog import origin
 from probing.study.store import Study
 
@@ -21,6 +22,17 @@ def model_menu(studies: Sequence[Study]) -> dict[str, str]:
     """Return titles by name for studies of one corpus: first the models, then the baselines."""
     ordered = sorted(studies, key=lambda study: is_baseline(study.model.name))
     return distinct({study.name: model_title(study.model.name) for study in ordered})
+
+
+def baseline_studies(peers: Sequence[Study]) -> list[Study]:
+    """Return the studies of baselines, less that of the chain, whose tree needs no study."""
+    return [peer for peer in peers if is_baseline(peer.model.name) and peer.model.name != LINEAR]
+
+
+def baseline_menu(study: Study, peers: Sequence[Study]) -> dict[str, str]:
+    """Return the titles of the trees that can stand in for the probe's, by name."""
+    chain = baselines_of(tree_measure(study.corpus.formalism).name)[0]
+    return {LINEAR: describe(chain)} | model_menu(baseline_studies(peers))
 
 
 def of_same_corpus(study: Study, studies: Sequence[Study]) -> list[Study]:

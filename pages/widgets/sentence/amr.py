@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import SourceChoices
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.state import wired
 from probing.corpus.amr import write_penman
@@ -20,10 +20,10 @@ from probing.sentence.sentences import Sentence
 class AmrEditor:
     """One AMR as given, with the visitor's changes on top."""
 
-    def __init__(self, choices: Choices, given: Sentence) -> None:
-        self._edits = choices.edits.at(choices.position)
+    def __init__(self, source: SourceChoices, given: Sentence) -> None:
+        self._edits = source.edits.at(source.position)
         self._given = given
-        self._key = f"{choices.inputs}_{choices.position}"
+        self._key = f"{source.serial}_{source.position}"
         self.sentence = self._corrected(self._completed())
 
     def show(self, *beside: Markup) -> bool:

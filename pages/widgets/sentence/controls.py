@@ -1,49 +1,107 @@
-"""The study, the variant and the layer."""
+"""The row of controls: the study, the lower tree, the structure, the probe and the layer."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from pages.widgets.links import offered, say_lost
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import AS_TREE, Choices, ProbeChoices, SourceChoices
 from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
 from pages.widgets.studies import about_measures, about_probes
+from probing.corpus.language import ENGLISH
 from probing.encoders.names import BASELINE_RULES, describe
+from probing.errors import shorten
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
 from probing.findings.names import material_of, model_title
+from probing.formalisms import CONSTITUENCY
 from probing.glossary import explained
-from probing.sentence.menus import of_same_corpus, probe_menu
+from probing.sentence.menus import baseline_menu, of_same_corpus, probe_menu
 from probing.sentence.probes import ProbeSet
-from probing.sentence.result import Analysis, LayerView
+from probing.sentence.result import LayerView
+from probing.sentence.sentences import Sentence, enhanced_counterpart
 from probing.study.catalog import all_studies
 from probing.study.choosing import studies_of
 from probing.study.store import Study
 
+_PROBE = "the probe"
+_OWN = ""  # The input's own structure has no name in the address.
+_STRUCTURE_HELP = explained("dependency tree", "phrase", "AMR")
 
-def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
+
+class Structures:
+    """The choice among the structures that one input can be probed as."""
+
+    def __init__(self, source: SourceChoices, given: Sentence) -> None:
+        self._source = source
+        self._enhanced = None if source.upload else enhanced_counterpart(given, source.text)
+        self._titles = self._on_offer(given)
+        if source.structure not in self._titles and "sentence_study" in st.session_state:
+            source.structure = None  # it was chosen on this page, for another input
+        source.structure = offered("structure", source.structure, self._titles)
+
+    def applied(self, sentence: Sentence) -> tuple[Sentence, str]:
+        """Return the sentence as it is probed, and the kind of graph that its probes must know."""
+        if self._source.as_tree:
+            sentence = sentence.as_text(self._source.reference)
+        elif self._source.structure:
+            return self._enhanced or sentence, self._source.structure
+        return sentence, sentence.kind
+
+    def switch(self) -> None:
+        names = {title: name for name, title in self._titles.items()}
+
+        def pick(title: str) -> None:
+            self._source.structure = names[title] or None
+
+        if len(names) > 1:
+            shown = self._titles[self._source.structure or _OWN]
+            wiring = wired("sentence_view", shown, pick)
+            st.segmented_control(
+                "Structure",
+                list(names),
+                default=shown,
+                required=True,
+                help=_STRUCTURE_HELP,
+                **wiring,
+            )
+
+    def _on_offer(self, given: Sentence) -> dict[str, str]:
+        """Return the title of each structure on offer, by its name in the address."""
+        if self._enhanced:
+            return {_OWN: "Basic", self._enhanced.kind: "Enhanced"}
+        if not given.graph and given.language in (None, ENGLISH) and not given.pipeline:
+            return {_OWN: "Links", CONSTITUENCY.name: "Phrases"}
+        if given.formalism.is_tree or not given.formalism.is_language:
+            return {}
+        noun = given.formalism.noun
+        return {_OWN: noun[0].upper() + noun[1:], AS_TREE: "Dependency tree"}
+
+
+def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
     """Show the Study menu, and return the chosen study with the others of its corpus.
 
     A study of the other kind of graph gives way to one of the same model, if there is one.
     """
     studies = {study.name: study for study in studies_of(kind)}
-    name = choices.study
+    name = probe.study
     if name not in studies:
         others = []
         if name:
             others = [study for study in all_studies().studies if study.corpus.graph != kind]
         model = next((study.model for study in others if study.name == name), None)
         if not model:
-            choices.study = offered("study", name, studies)
+            probe.study = offered("study", name, studies)
         elif "sentence_study" not in st.session_state:  # or else the visitor changed the input
             say_lost(f"The study {name} is of another kind of graph, so another reads this one.")
         first = usual if usual and usual in studies else next(iter(studies))
         name = next((key for key, study in studies.items() if study.model == model), first)
 
     def pick(chosen: str) -> None:
-        choices.study, choices.layer = chosen, None
+        probe.study, probe.layer = chosen, None
 
     listed = list(studies.values())
     labels = probe_menu(listed)
@@ -58,34 +116,65 @@ def choose_study(choices: Choices, kind: str, usual: str | None) -> tuple[Study,
     return studies[name], of_same_corpus(studies[name], listed)
 
 
-def choose_variant(choices: Choices, probes: ProbeSet) -> str:
-    choices.variant = offered("variant", choices.variant, probes.variants, "sentence_variant")
-    variant = choices.variant or probes.variants[0]
+def choose_lower_tree(choices: Choices, study: Study, peers: Sequence[Study]) -> str | None:
+    """Show the Lower tree menu. Return `linear`, a baseline's study, or None for the probe."""
+    probe = choices.probe
+    labels = baseline_menu(study, peers)
+    if probe.lower and probe.lower not in labels:
+        say_lost(f"{shorten(probe.lower)} is no baseline of this corpus, so the probe is shown.")
+        probe.lower = None
+    names = {_PROBE: None} | {literal(label): name for name, label in labels.items()}
+
+    def pick() -> None:
+        probe.lower = names.get(st.session_state["sentence_lower"])
+        if probe.lower:
+            choices.compare(None)
+
+    chosen = labels.get(probe.lower or "", _PROBE)
+    st.menu_button(
+        f"Lower tree: {literal(chosen)}",
+        list(names),
+        key="sentence_lower",
+        on_click=pick,
+        type="tertiary",
+    )
+    return probe.lower
+
+
+def choose_variant(probe: ProbeChoices, probes: ProbeSet) -> str:
+    probe.variant = offered("variant", probe.variant, probes.variants, "sentence_variant")
+    variant = probe.variant or probes.variants[0]
     st.segmented_control(
         "Probe",
         probes.variants,
         default=variant,
         required=True,
         help=about_probes(probes.variants),
-        **wired("sentence_variant", variant, partial(setattr, choices, "variant")),
+        **wired("sentence_variant", variant, partial(setattr, probe, "variant")),
     )
     return variant
 
 
-def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerView:
-    best, kind = analysis.probes.choose(None, variant)
-    layers = analysis.probes.stacks[kind].layers
-    choices.layer = offered("layer", choices.layer, layers, "sentence_layer")
-    view = analysis.view(choices.layer, kind)
+def chosen_layer(probe: ProbeChoices, probes: ProbeSet, variant: str) -> int:
+    """Return the layer to read. Its slider bears the scores, so `show_layers` draws it later."""
+    probe.layer = offered("layer", probe.layer, probes.stacks[variant].layers, "sentence_layer")
+    return probes.choose(probe.layer, variant)[0]
+
+
+def show_layers(probe: ProbeChoices, view: LayerView) -> None:
+    """Show the layer slider, under a bar for this sentence's score at each layer."""
+    analysis = view.analysis
+    stack = analysis.probes.stacks[view.variant]
+    layers, best = stack.layers, stack.best_layer
 
     def pick(layer: object) -> None:
-        choices.layer = layer if isinstance(layer, int) else None
+        probe.layer = layer if isinstance(layer, int) else None
 
     if len(layers) == 1:
         st.caption(f"This study has probes at layer {best} only.")
-        return view
+        return
     with st.container(gap=None, key="sentence_layers"):
-        scores = analysis.scores_by_layer(kind)
+        scores = analysis.scores_by_layer(view.variant)
         title = analysis.measure.title
         st.markdown(
             "Layer, with this sentence's score at each" if scores else "Layer",
@@ -99,7 +188,6 @@ def choose_layer(choices: Choices, analysis: Analysis, variant: str) -> LayerVie
             show_strip(uuas_strip(scores, view.layer, chain.share or 0, colour, title), pick)
         wiring = wired("sentence_layer", view.layer, pick)
         st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)
-    return view
 
 
 def _about(study: Study) -> str:

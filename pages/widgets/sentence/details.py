@@ -2,25 +2,24 @@
 
 import threading
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import OverlayChoices
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.names import corpus_title
 from probing.findings.wording import counted
-from probing.sentence.baselines import what_it_is
+from probing.sentence.baselines import BaselineTree, what_it_is
 from probing.sentence.languages import multilingual_accuracy
+from probing.sentence.menus import baseline_studies
 from probing.sentence.notes import margins_of, source_note
-from probing.sentence.parser_bias import parser_record
+from probing.sentence.parser_bias import ParserBias, parser_record
 from probing.sentence.result import LayerView
 from probing.study.store import Study
 
 # Python runs one thread at a time. Visitors who draw these together only slow each other's trees.
 _DRAWING = threading.Lock()
-_COLOUR_BAR = 80
 _ALIGNED_BY = {
     "given": "with the alignment that came with it",
     "aligner": "which came unaligned, so our aligner matched its nodes to the words",
@@ -30,6 +29,11 @@ _POINTING = "Point at a word to light its edges, or at a label for its meaning."
 _PHRASES = (
     "A phrase is a group of words that belong together. The probe finds the groups, and does not "
     "name them. Single words, the whole sentence and punctuation are not scored."
+)
+_HOW_TO_ADD = (
+    "This corpus has no other baseline yet. To add one, run "
+    "`probing study CORPUS --model proj0 --probes paper,depth --out DIR`, or the same with "
+    "`untrained`, `decay0` or `embeddings`."
 )
 _METHOD = r"""
 A probe is one linear map $B$, fitted on a corpus while the model stays frozen. The distance probe
@@ -46,6 +50,11 @@ A match with a gold tree shows that the structure *can be read* from the vectors
 that the model uses it. A match with a parser's tree shows only that the two agree. One sentence is
 an anecdote: the Structural probe page has corpus scores and baselines.
 """
+
+
+def explain_baseline(baseline: BaselineTree, peers: Sequence[Study]) -> None:
+    how = "" if baseline_studies(peers) else f" {_HOW_TO_ADD}"
+    st.caption(f"**The lower tree is a baseline's.** {literal(baseline.explanation)}{how}")
 
 
 def explain_picture(
@@ -66,7 +75,7 @@ def explain_picture(
             below = "The tree that the probe reads from the model's vectors is below the words. "
         lines = [f"{below}{_POINTING} {_about_reference(view, is_example)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
-    if corpus is not None and f"{corpus:.1%} against gold" not in lines[0]:
+    if corpus is not None and not _bias_gives_test_score(view):
         name = literal(corpus_title(analysis.probes.corpus))
         doubts = literal(analysis.probes.stacks[view.variant].doubts(view.layer))
         whose = "this probe's" if probe_is_drawn else "the chosen study's"
@@ -78,55 +87,20 @@ def explain_picture(
     st.caption(" ".join(lines))
 
 
-def show_details(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
+def show_details(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study]) -> None:
     # Plotly takes a moment to import, and the main picture need not wait for it.
-    from pages.widgets.sentence.depths import show_depths
     from pages.widgets.sentence.geometry import show_geometry
+    from pages.widgets.sentence.plots import show_depths, show_maps
 
     # The depth plot may wait for an overlay's model, so it is drawn outside the lock.
     if view.depths is not None:
         with st.container():  # so that what follows keeps its place as overlays come and go
-            show_depths(choices, view, peers)
+            show_depths(overlay, view, peers)
     with _DRAWING:
-        _show_maps(view)
+        show_maps(view)
         show_geometry(view)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)
-
-
-def _show_maps(view: LayerView) -> None:
-    from pages.widgets.charts import show_figure
-    from probing.exports.provenance import Provenance
-    from probing.exports.tables import distance_table
-    from probing.figures.relations import edge_points, relations_figure
-    from probing.figures.sentence_charts import HEATMAP_TITLES, distance_figures
-
-    source = Provenance.of_view(view)
-    edges = edge_points(view)
-    if edges is not None:
-        st.subheader("Why labels can be read", anchor=False)
-        st.caption(
-            "Each point is an edge: the step from a word to its head in the probe's space. Small "
-            "points are training edges, coloured by their true relation. Large ones are this "
-            "sentence's, coloured by the relation that the probe gave. The plane was chosen to "
-            "part the commonest relations, and hides the other dimensions."
-        )
-        alt = "Edges as points, by relation"
-        show_figure(relations_figure(edges), alt, lambda: edges, source, key="sentence_relations")
-    st.subheader("Distances", anchor=False)
-    reading = "Each cell is a pair of words, and the brighter it is, the closer they are. "
-    if view.analysis.reference:
-        reading += (
-            "The more the two maps look alike, the better the probe agrees with the reference."
-        )
-    st.caption(reading)
-    for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
-        with column.container(horizontal_alignment="center"):
-            st.markdown(f"**{HEATMAP_TITLES[name]}**", text_alignment="center")
-            alt = f"{HEATMAP_TITLES[name]}, for each pair of words"
-            width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
-            table = partial(distance_table, view, name)
-            show_figure(figure, alt, table, source, key=f"sentence_{name}_map", width=width)
 
 
 def _about_reference(view: LayerView, is_example: bool) -> str:
@@ -159,7 +133,7 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
     )
     if view.analysis.probes.model.name != DEFAULT_MODEL:
         return f"{explanation} It reads BERT-base, and may favour that model's probes a little."
-    bias = record.bias.get(view.variant)
+    bias = _quoted_bias(view)
     if bias:
         whose = "this" if view.analysis.probes.study == record.study else "the shipped"
         explanation += (
@@ -168,6 +142,26 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
             f"{bias.against_gold:.1%} against gold trees."
         )
     return explanation
+
+
+def _quoted_bias(view: LayerView) -> ParserBias | None:
+    """Return how far the English parser flatters this probe, if it is the one that judges it."""
+    analysis = view.analysis
+    sentence, probes = analysis.sentence, analysis.probes
+    is_our_parser = analysis.origin == "parser" and not sentence.graph and not sentence.pipeline
+    if not is_our_parser or probes.model.name != DEFAULT_MODEL:
+        return None
+    if multilingual_accuracy(sentence, probes):
+        return None
+    return parser_record().bias.get(view.variant)
+
+
+def _bias_gives_test_score(view: LayerView) -> bool:
+    """Return whether the quoted bias is of this very probe, and so gives its score against gold."""
+    bias = _quoted_bias(view)
+    if not bias:
+        return False
+    return (parser_record().study, bias.layer) == (view.analysis.probes.study, view.layer)
 
 
 def _about_amr(view: LayerView, is_example: bool, graph_is_drawn: bool) -> str:

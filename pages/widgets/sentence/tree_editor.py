@@ -56,8 +56,9 @@ class TreeEditor:
         assert given.reference
         self._choices = choices
         self._given = given.reference
-        self._edits = choices.edits.at(choices.position)
-        self._word_key = f"sentence_word_{choices.inputs}_{choices.position}_{len(given.words)}"
+        source = choices.source
+        self._edits = source.edits.at(source.position)
+        self._word_key = f"sentence_word_{source.serial}_{source.position}_{len(given.words)}"
         if self._edits.tree:  # another study or language may have brought another parser
             self._edits.heads = corrections_between(self._given, self._edits.tree)
         try:

@@ -1,6 +1,7 @@
-"""The depth plot, with other models and layers laid over it."""
+"""The plots under the main picture: depths with their overlays, relations and distances."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,12 +9,13 @@ import streamlit as st
 from pages.widgets.charts import show_figure
 from pages.widgets.links import offered
 from pages.widgets.messages import errors_shown, literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import OverlayChoices
 from pages.widgets.sentence.waiting import analysis_of
 from pages.widgets.state import wired
 from probing.exports.provenance import Provenance
-from probing.exports.tables import depth_table
-from probing.figures.sentence_charts import depth_figure
+from probing.exports.tables import depth_table, distance_table
+from probing.figures.relations import edge_points, relations_figure
+from probing.figures.sentence_charts import HEATMAP_TITLES, depth_figure, distance_figures
 from probing.glossary import explained
 from probing.sentence.baselines import depth_curve, unequal_samples
 from probing.sentence.menus import model_menu
@@ -23,8 +25,10 @@ from probing.structural.readers import DEPTH
 from probing.study.choosing import has_probe
 from probing.study.store import Study
 
+_COLOUR_BAR = 80
 
-def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> None:
+
+def show_depths(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study]) -> None:
     analysis = view.analysis
     account = _root_account(view)
     studies = {study.name: study for study in peers if has_probe(study, DEPTH.name)}
@@ -36,20 +40,16 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
         + literal(account)
     )
     # The study on show is not its own overlay, and is no mistake either.
-    choices.overlay = [name for name in choices.overlay if name != analysis.probes.study]
+    overlay.studies = [name for name in overlay.studies if name != analysis.probes.study]
     with st.container(horizontal=True):
-        _choose("Add other models", "overlay", choices.overlay, list(labels), labels.__getitem__)
+        _choose("Add other models", "overlay", overlay.studies, list(labels), labels.__getitem__)
         several = layers if len(layers) > 1 else ()
-        _choose(
-            "Add other layers", "overlay_layers", choices.overlay_layers, several, "Layer {}".format
-        )
-    curves = [
-        depth_curve(analysis, layer) for layer in choices.overlay_layers if layer != view.layer
-    ]
+        _choose("Add other layers", "overlay_layers", overlay.layers, several, "Layer {}".format)
+    curves = [depth_curve(analysis, layer) for layer in overlay.layers if layer != view.layer]
     others: list[Analysis] = []
     with st.container():
         # One at a time: a model's analysis is kept when the next model takes its place.
-        for name in choices.overlay:
+        for name in overlay.studies:
             with errors_shown():
                 other = analysis_of(analysis.sentence, load_probes(studies[name]), name)
                 if other:
@@ -67,6 +67,35 @@ def show_depths(choices: Choices, view: LayerView, peers: Sequence[Study]) -> No
     if others:
         samples = unequal_samples([(each, DEPTH.name) for each in (analysis, *others)])
         st.caption(f"Each added model is at its depth probe's best layer. {literal(samples)}")
+
+
+def show_maps(view: LayerView) -> None:
+    source = Provenance.of_view(view)
+    edges = edge_points(view)
+    if edges is not None:
+        st.subheader("Why labels can be read", anchor=False)
+        st.caption(
+            "Each point is an edge: the step from a word to its head in the probe's space. Small "
+            "points are training edges, coloured by their true relation. Large ones are this "
+            "sentence's, coloured by the relation that the probe gave. The plane was chosen to "
+            "part the commonest relations, and hides the other dimensions."
+        )
+        alt = "Edges as points, by relation"
+        show_figure(relations_figure(edges), alt, lambda: edges, source, key="sentence_relations")
+    st.subheader("Distances", anchor=False)
+    reading = "Each cell is a pair of words, and the brighter it is, the closer they are. "
+    if view.analysis.reference:
+        reading += (
+            "The more the two maps look alike, the better the probe agrees with the reference."
+        )
+    st.caption(reading)
+    for column, (name, figure) in zip(st.columns(2), distance_figures(view).items(), strict=False):
+        with column.container(horizontal_alignment="center"):
+            st.markdown(f"**{HEATMAP_TITLES[name]}**", text_alignment="center")
+            alt = f"{HEATMAP_TITLES[name]}, for each pair of words"
+            width = figure.layout.height + _COLOUR_BAR  # which keeps the cells about square
+            table = partial(distance_table, view, name)
+            show_figure(figure, alt, table, source, key=f"sentence_{name}_map", width=width)
 
 
 def _choose(

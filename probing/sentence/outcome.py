@@ -1,0 +1,46 @@
+"""What the Sentence page asks for, and what it gets: a view, with a baseline or a second view."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from probing.findings.exhibit import Answer
+from probing.sentence.answer import sentence_answer
+from probing.sentence.baselines import BaselineTree
+from probing.sentence.contrast import Side, sides
+from probing.sentence.probes import ProbeSet
+from probing.sentence.result import Analysis, LayerView
+from probing.sentence.sentences import Sentence
+
+
+class ViewRequest(NamedTuple):
+    """A sentence, and the probe that is to read it."""
+
+    sentence: Sentence
+    probes: ProbeSet
+    layer: int
+    variant: str
+
+    def view_of(self, analysis: Analysis) -> LayerView:
+        return analysis.view(self.layer, self.variant)
+
+
+@dataclass(frozen=True)
+class SentenceOutcome:
+    view: LayerView
+    baseline: BaselineTree | None = None  # drawn in place of the probe's tree
+    second: LayerView | None = None  # drawn beside it
+
+    @property
+    def answer(self) -> Answer:
+        return sentence_answer(self.view, self.baseline)
+
+    @property
+    def notes(self) -> list[str]:
+        """What to know before trusting either view, each note once."""
+        second_notes = self.second.notes if self.second else ()
+        return list(dict.fromkeys(self.view.notes + second_notes))
+
+    @cached_property
+    def compared(self) -> tuple[Side, Side] | None:
+        return sides(self.view, self.second) if self.second else None
