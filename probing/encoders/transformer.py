@@ -12,6 +12,7 @@ import torch
 from loky import cpu_count
 
 from probing.encoders.architecture import is_decoder, states_up_to, text_config
+from probing.encoders.attention import between_words, eager_attention
 from probing.encoders.checkpoint import Checkpoint, find_tokenizer
 from probing.encoders.in_memory import InMemory
 from probing.encoders.memory import check_memory
@@ -166,20 +167,54 @@ class TransformerEncoder:
         return self.encode_up_to(sentences, self.card.layers - 1)
 
     def encode_up_to(self, sentences: Sequence[Words], layer: int) -> list[np.ndarray]:
+        vectors: dict[int, np.ndarray] = {}
+        for places, batch in self._in_batches(sentences):
+            vectors.update(zip(places, self._encode_batch(batch, layer), strict=True))
+        return [vectors[place] for place in range(len(sentences))]
+
+    @cached_property
+    def has_attention(self) -> bool:
+        """Whether every block has heads, as many each, that attend from piece to piece.
+
+        An unusual architecture is run on one short sentence to find out.
+        """
+        config = text_config(self.config, self.card.name)
+        if not self.runs_blocks or not getattr(config, "num_attention_heads", None):
+            return False
+        if config.model_type in USUAL_ARCHITECTURES:
+            return True
+        cut = self.pieces(["a", "b", "a"])
+        shapes = [getattr(layer, "shape", None) for layer in self._piece_attention([cut])]
+        expected = (1, config.num_attention_heads, len(cut.ids), len(cut.ids))
+        return shapes == [expected] * (self.card.layers - 1)
+
+    def attend(self, sentences: Sequence[Words]) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield what `attention.attention_of` does. The model is free between batches."""
+        for places, batch in self._in_batches(sentences):
+            layers = torch.stack(self._piece_attention(batch), dim=1).float().cpu().numpy()
+            for place, cut, between_pieces in zip(places, batch, layers, strict=True):
+                yield place, between_words(between_pieces, cut)
+
+    def _piece_attention(self, batch: list[Pieces]) -> tuple[torch.Tensor, ...]:
+        """Return each layer's attention, as (sentence, head, piece, piece)."""
+        ids, mask = self._padded(batch)
+        with self._model_lock, eager_attention(self.model), torch.inference_mode():
+            output = self.model(input_ids=ids, attention_mask=mask, output_attentions=True)
+        return tuple(getattr(output, "attentions", None) or ())
+
+    def _in_batches(self, sentences: Sequence[Words]) -> Iterator[tuple[list[int], list[Pieces]]]:
+        """Yield each batch's places among the sentences, and its pieces."""
         pieces = [self.pieces(words) for words in sentences]
         for number, cut in enumerate(pieces, start=1):
             reason = self._too_many(cut)
             if reason:
                 raise ProbingError(f"Sentence {number}: {reason}")
         if not pieces:
-            return []
+            return
         with self._model_lock:
             most_padding = _MOST_PADDING if self.quirks.ignores_padding else 0
-        vectors: dict[int, np.ndarray] = {}
-        for batch in _batches([len(cut.ids) for cut in pieces], most_padding):
-            encoded = self._encode_batch([pieces[index] for index in batch], layer)
-            vectors.update(zip(batch, encoded, strict=True))
-        return [vectors[index] for index in range(len(pieces))]
+        for places in _batches([len(cut.ids) for cut in pieces], most_padding):
+            yield places, [pieces[place] for place in places]
 
     def _too_many(self, pieces: Pieces) -> str | None:
         if len(pieces.ids) <= self.max_pieces:
@@ -189,21 +224,26 @@ class TransformerEncoder:
             f"{self.max_pieces}. Split it."
         )
 
-    def _encode_batch(self, batch: list[Pieces], top: int) -> list[np.ndarray]:
+    def _padded(self, batch: list[Pieces]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the batch's ids and its mask, both as (sentence, piece)."""
         longest = max(len(cut.ids) for cut in batch)
         ids = np.full((len(batch), longest), self._pad, dtype=np.int64)
         mask = np.zeros_like(ids)
-        most_words = max(len(cut.of_word) for cut in batch)
-        means = np.zeros((len(batch), most_words, longest), np.float32)
         for row, cut in enumerate(batch):
             ids[row, : len(cut.ids)] = cut.ids
             mask[row, : len(cut.ids)] = 1
+        return torch.from_numpy(ids).to(self.device), torch.from_numpy(mask).to(self.device)
+
+    def _encode_batch(self, batch: list[Pieces], top: int) -> list[np.ndarray]:
+        ids, mask = self._padded(batch)
+        longest = ids.shape[1]
+        most_words = max(len(cut.of_word) for cut in batch)
+        means = np.zeros((len(batch), most_words, longest), np.float32)
+        for row, cut in enumerate(batch):
             for word, positions in enumerate(map(self.reading.pooled, cut.of_word)):
                 means[row, word, positions] = 1 / len(positions)
         with self._model_lock, torch.inference_mode():
-            id_tensor = torch.from_numpy(ids).to(self.device)
-            mask_tensor = torch.from_numpy(mask).to(self.device)
-            run = partial(self._states, id_tensor, mask_tensor)
+            run = partial(self._states, ids, mask)
             blocks = self.card.layers - 1
             stops = top < blocks and self._can_stop
             states = states_up_to(top, self.model, blocks, run) if stops else run()
