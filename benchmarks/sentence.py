@@ -14,8 +14,9 @@ import psutil
 from benchmarks.harness import Line, timed
 from probing.encoders.checkpoint import Checkpoint
 from probing.encoders.pool import DEFAULT_CARD
+from probing.sentence.models import MODELS
 from probing.sentence.probes import ProbeSet, choose_probes
-from probing.sentence.run import MODELS, analyse
+from probing.sentence.run import analyse
 from probing.sentence.sentences import read_sentences
 from tests.server import find_chromium, running_server
 

@@ -85,7 +85,7 @@ def probe_sentence(
     arrays = vectors if vectors is None or isinstance(vectors, str | Path) else [vectors]
     probes, own = _probes(sentences, graph, study, model, tokenizer, arrays)
     layer, variant = probes.choose(layer, variant)
-    analysis = analyse(sentences[0], probes, own.encode([sentences[0].words])[0] if own else None)
+    analysis = analyse(sentences[0], probes, own)
     _warn_of_mismatches(sentences[0], probes)
     return _probed(analysis, layer, variant)
 

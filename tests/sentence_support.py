@@ -12,6 +12,7 @@ from probing.encoders.protocol import ModelCard
 from probing.sentence.probes import ProbeSet, ProbeStack
 from probing.sentence.run import read_vectors
 from probing.sentence.sentences import Sentence
+from probing.structural.probe import Probe
 from probing.study.store import CorpusCard
 from tests.support import TINY_BERT, exact_embedding, toy_graphs
 
@@ -63,7 +64,9 @@ def _copy(home, study, part, **changes):
 def exact_analysis(reference, embedded=None, language="en"):
     """With no model: layer 0 embeds a left-to-right chain, and layer 1 the tree `embedded`."""
     words = reference.words
-    stack = ProbeStack((0, 1), np.stack([np.eye(WIDTH)] * 2), best_layer=1, test_uuas={})
+    identity = Probe.linear(np.eye(WIDTH), np.ones(WIDTH))
+    weights = np.stack([identity.matrix] * 2)
+    stack = ProbeStack((0, 1), weights, best_layer=1, test_uuas={}, fitted=(identity, identity))
     corpus = CorpusCard("toy", reference.kind, language, "ud", "", {}, 1, 1.0, 0)
     probes = ProbeSet(
         "exact", ModelCard("exact", "0", 2, WIDTH), corpus, {"paper": stack, "depth": stack}, ""

@@ -18,10 +18,12 @@ from probing.figures.results import result_figure
 from probing.findings.structural import Probes, scores_by_layer
 from probing.findings.summary import summarise
 from probing.folders import APP_ROOT
+from probing.measures import share
 from probing.server.archive import pack, unpack
 from probing.structural import readers, scores
 from probing.structural.probe import Probe
-from probing.structural.reader import Reader
+from probing.structural.reader import LinearReader
+from probing.structural.structures import Links
 from tests.amr_support import WANTS, read_one
 from tests.support import TINY_BERT
 
@@ -49,21 +51,27 @@ RING = formalisms.Formalism(
         ),
     ),
 )  # fmt: skip
-EXACT = scores.share("exact", "Exact", "The share of sentences with no wrong edge.", "whole", "one")
+EXACT = share("exact", "Exact", "The share of sentences with no wrong edge.", "whole", "one")
 
 
-class Unfitted(Reader):
+class CheckedLinks(Links):
+    def compare(self, reference):
+        counts = super().compare(reference)
+        whole = counts["found"] == reference.length - 1
+        return counts | {"whole": whole, "one": np.ones(len(whole))}
+
+
+class Unfitted(LinearReader):
     name = "unfitted"
+    title = "Unfitted probe"
     description = "reads the vectors as they are."
     measures = EXACT, scores.UUAS
 
     def fit(self, data, seed):
-        return Probe(np.eye(len(data.scale), dtype=np.float16), data.scale.numpy())
+        return Probe.linear(np.eye(len(data.scale), dtype=np.float16), data.scale.numpy())
 
-    def score(self, probe, points, gold):
-        scored, found = super().score(probe, points, gold)
-        whole = scored["found"] == scored["length"] - 1
-        return scored | {"whole": whole * 1.0, "one": np.ones(len(gold))}, found
+    def read(self, probe, reading, kept):
+        return CheckedLinks(reading, kept)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from probing.sentence import service
 from probing.sentence.examples import examples
+from probing.sentence.models import MODELS
 from probing.sentence.probes import choose_probes
-from probing.sentence.run import MODELS
 from tests.isolation import forget_everything
 from tests.sentence_support import CONLLU, own_studies  # noqa: F401
 

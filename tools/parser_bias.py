@@ -13,10 +13,12 @@ from probing.encoders.cache import VectorCache
 from probing.errors import ProbingError
 from probing.sentence.parser_bias import STORED, STUDY, ParserBias
 from probing.storage import write_whole
-from probing.structural.gold import Gold
+from probing.structural.gold import Gold, LengthGroup
 from probing.structural.probe import Probe
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, READERS, corpus_score, tree_readers
+from probing.structural.scores import score
+from probing.structural.structures import Structure
 from probing.study.catalog import find_study
 from probing.study.samples import Sampler
 from probing.study.source import load_corpus
@@ -35,11 +37,11 @@ def compare_references(
     reader: Reader = PAPER,
 ) -> ParserBias:
     """Score the probe against the parser's trees and the gold ones, each with its punctuation."""
-    points = [probe.project(rows) for rows in vectors]
-    scores = [
-        reader.score(probe, lambda group: group.stack(points), Gold(graphs))[0]
-        for graphs in (parsed, gold)
-    ]
+
+    def read(group: LengthGroup) -> Structure:
+        return reader.read(probe, reader.apply(probe, group.stack(vectors)), group.kept)
+
+    scores = [score(Gold(graphs), read) for graphs in (parsed, gold)]
     even = np.full(len(gold), 1 / len(gold))
     resamples = np.random.default_rng(0).multinomial(len(gold), even, size=_RESAMPLES)
     ours, theirs = (corpus_score("uuas", one, resamples) for one in scores)
@@ -58,6 +60,8 @@ def measure(study: Study, gold: Sequence[Graph]) -> dict[str, Any]:
     vectors = VectorCache(study.model)
     variants = {}
     for variant in tree_readers():
+        if not READERS[variant].by_layer:
+            continue
         layer = study.best_layer(variant)
         probe = study.probes(variant)[layer]
         rows = vectors.layer(layer, sentences)

@@ -14,8 +14,8 @@ from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
 from probing.findings.names import study_menu
 from probing.glossary import TERMS, explained
+from probing.measures import Measure
 from probing.structural.readers import READERS
-from probing.structural.scores import Measure
 from probing.study.catalog import all_studies
 from probing.study.store import MANIFEST, RESULTS, Study
 

@@ -112,7 +112,7 @@ def _load_models(server: Permissions) -> None:
     from probing.encoders.names import describe
     from probing.encoders.pool import DEFAULT_CARD
     from probing.encoders.transformer import TransformerEncoder
-    from probing.sentence.run import MODELS
+    from probing.sentence.models import MODELS
     from probing.study.catalog import offered_studies
 
     offered = [study.model for study in offered_studies(server.offered)]

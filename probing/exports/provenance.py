@@ -9,8 +9,8 @@ import pandas as pd
 
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
+from probing.measures import Uncertainty, names_with
 from probing.structural.readers import READERS, all_measures
-from probing.study.intervals import ESTIMATES
 from probing.study.store import Study
 from probing.study.table import RANDOM_SUBSPACE
 
@@ -121,7 +121,7 @@ class Provenance(NamedTuple):
 
 def recipe_of(measure: str, variant: str) -> str:
     """Name the method behind a row of results, such as `recipe relative` or `probe near`."""
-    if measure in ESTIMATES:
+    if measure in names_with(Uncertainty.REPEATS):
         return f"recipe {variant}"
     for name, reader in READERS.items():  # the depth probe's rows have the variant `paper`
         if reader.variant == variant and measure in (each.name for each in reader.measures):

@@ -24,12 +24,12 @@ def edge_points(view: LayerView) -> pd.DataFrame | None:
     words = view.analysis.labels
     place = stack.layers.index(view.layer)
     probe = stack.fitted[place]
-    plane = probe.extras.get("plane")
+    plane = probe.arrays.get("plane")
     if plane is None:
         return None
-    sample = zip(probe.extras["sample_labels"], probe.extras["sample_edges"].tolist(), strict=True)
+    sample = zip(probe.arrays["sample_labels"], probe.arrays["sample_edges"].tolist(), strict=True)
     rows = [(probe.labels[kind], "", *at) for kind, at in sample]
-    points = view.analysis.points[view.variant][place][:, : len(plane)] @ plane
+    points = view.analysis.readings[view.variant][place][:, : len(plane)] @ plane
     rows += [
         (
             view.label(word),

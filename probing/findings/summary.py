@@ -10,9 +10,9 @@ from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
 from probing.findings.over_baselines import over_baselines
+from probing.measures import Measure
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, all_measures, baselines_of
-from probing.structural.scores import Measure
 from probing.study.best_layer import choose_layer
 from probing.study.held_out import left_out_notes
 from probing.study.manifest import LeftOut

@@ -19,7 +19,7 @@ from probing.lessons.material import (
     tree_of,
 )
 from probing.lessons.slide import Asked, Exercise, Film, Frame, Lesson, Picture, Planes, Slide, Step
-from probing.structural.decode import spanning_tree
+from probing.structural.structures import Links
 
 _HEAD = "catch"
 _SISTERS = ("Owls", "mice", "night")
@@ -116,7 +116,7 @@ def the_probe(_: Asked) -> Slide:
     figure = geometry_figure(analysis, "paper")
     readings = []
     for layer in figure.layers:
-        raw = analysis.counts(spanning_tree(analysis.raw[layer], analysis.scored)).share
+        raw = analysis.counts(Links(analysis.raw[layer, None], analysis.scored[None]))[0].share
         readings.append(
             f"At layer {layer}, joining the nearest words gives {raw:.0%} of the parser's edges in "
             f"the raw vectors, and {analysis.view(layer).uuas:.0%} in the probe's space."

@@ -11,6 +11,7 @@ from probing.errors import ProbingError
 from probing.findings.names import corpus_title, model_title
 from probing.sentence.result import Analysis, LayerView
 from probing.structural.readers import DEPTH
+from probing.structural.structures import chain
 
 _WHAT_IT_IS = {
     "linear": "knows each word's position and nothing else",
@@ -44,13 +45,13 @@ def what_it_is(baseline: str) -> str:
 
 def linear_tree(view: LayerView) -> BaselineTree:
     places = np.arange(len(view.distances))
-    chain = replace(view, distances=np.abs(places[:, None] - places), depths=places, parse=None)
+    chained = replace(view, links=chain(view.links.kept), depths=places)
     name = describe(view.analysis.baseline)  # read as phrases, the chain branches to the right
     explanation = (
         f"{name} {BASELINE_RULES[view.analysis.baseline]}. It reads no vectors and fits nothing, "
         "so it shows what word order alone gives."
     )
-    return BaselineTree(name, f"{name} baseline", chain, explanation)
+    return BaselineTree(name, f"{name} baseline", chained, explanation)
 
 
 def matching_view(view: LayerView, other: Analysis, layer: int | None) -> LayerView:

@@ -76,14 +76,18 @@ def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
         or f"{key}/raw" not in store.readings
     ):
         return None
-    readings = {kind: store.readings[f"{key}/{kind}"] for kind in probes.stacks}
+    readings = {
+        kind: store.readings.get(f"{key}/{kind}/points", store.readings[f"{key}/{kind}"]).astype(
+            np.float32
+        )
+        for kind in probes.stacks
+        if READERS[kind].by_layer
+    }
     reference = sentence.graph or _graph(store.trees[key])
     # An example is English, and identifying that would load py3langid.
     notes = tuple(notes_on(replace(sentence, language=ENGLISH), probes.corpus))
-    parsing = [kind for kind, stack in probes.stacks.items() if READERS[kind].parses]
-    points = {kind: store.readings[f"{key}/{kind}/points"].astype(np.float32) for kind in parsing}
     raw = store.readings[f"{key}/raw"]
-    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
+    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes)
 
 
 def live_analyses(example: Example) -> list[Analysis]:
@@ -104,8 +108,6 @@ def write_store(path: Path = STORED) -> None:
             if analysis.reference and analysis.origin == "parser":
                 store.trees[key] = asdict(analysis.reference)
             store.readings.update({f"{key}/{k}": rows for k, rows in analysis.readings.items()})
-            for kind, points in analysis.points.items():  # halved, to keep the assets small
-                store.readings[f"{key}/{kind}/points"] = points.astype(np.float16)
             store.readings[f"{key}/raw"] = analysis.raw
     index = {"format": _FORMAT, "words": store.words, "trees": store.trees}
     write_whole(path, save(store.readings, {"index": json.dumps(index)}))

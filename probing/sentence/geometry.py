@@ -44,7 +44,8 @@ def geometry_of(analysis: Analysis, variant: str) -> Geometry:
 
     reference = flat(graph.distances()) if graph else None
     start = stack.layers.index(stack.best_layer)
-    probe = steadied([flat(each) for each in analysis.readings[variant]], start, reference)
+    by_layer = analysis.trees(variant, stack.layers).distances
+    probe = steadied([flat(each) for each in by_layer], start, reference)
     raw = [flat(analysis.raw[layer]) for layer in stack.layers]
     return Geometry(
         [analysis.labels[anchor] for anchor in place],

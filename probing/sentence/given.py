@@ -68,4 +68,4 @@ def analyse_with(
         if reason:
             yield Skipped(sentence.line, reason)
         else:
-            yield analyse(sentence, probes, encoder.encode([sentence.words])[0])
+            yield analyse(sentence, probes, encoder)

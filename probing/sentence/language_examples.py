@@ -67,10 +67,12 @@ def example_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     def stored(name: str) -> np.ndarray:
         return store.arrays[f"{language.code}/{name}"]
 
-    readings = {kind: stored(kind) for kind in probes.stacks}
-    parsing = [kind for kind in probes.stacks if READERS[kind].parses]
-    points = {kind: stored(f"{kind}/points").astype(np.float32) for kind in parsing}
-    return Analysis(sentence, probes, tree, readings, stored("raw"), points=points)
+    readings = {
+        kind: stored(f"{kind}/points" if READERS[kind].parses else kind).astype(np.float32)
+        for kind in probes.stacks
+        if READERS[kind].by_layer
+    }
+    return Analysis(sentence, probes, tree, readings, stored("raw"))
 
 
 def live_analysis(language: Language) -> Analysis:
@@ -85,8 +87,6 @@ def write_store(path: Path = STORED) -> None:
         analysis = live_analysis(language)
         assert analysis.reference and not analysis.notes
         own = analysis.readings | {"raw": analysis.raw}
-        for kind, points in analysis.points.items():  # halved, to keep the assets small
-            own[f"{kind}/points"] = points.astype(np.float16)
         arrays |= {f"{language.code}/{name}": rows for name, rows in own.items()}
         tree = replace(analysis.reference, contractions=analysis.sentence.contractions)
         index |= {language.code: write_conllu(tree), "probes": analysis.probes.key}

@@ -8,7 +8,8 @@ from probing.corpus.nested import Branch, Phrase, branches_from, graph_of
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis, Counts, LayerView
 from probing.structural.decode import Pair, reference_phrases
-from probing.structural.phrases import MARGIN, beyond, branching, clusters, matches
+from probing.structural.phrases import MARGIN, beyond, branching, clusters
+from probing.structural.structures import Phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,18 +22,15 @@ class PhraseAnalysis(Analysis):
 
     @property
     def baseline_counts(self) -> Counts:
-        return self.counts(branching(self.baseline, self.scored))
-
-    def counts(self, phrases: list[Phrase]) -> Counts:
-        return Counts(*matches(phrases, self.reference_phrases)) if self.reference else Counts(0, 0)
+        return self.counts(Phrases([branching(self.baseline, self.scored)]))[0]
 
     def counts_by_layer(self, variant: str) -> dict[int, Counts]:
         layers = self.probes.stacks[variant].layers
-        return {layer: self.counts(self.view(layer, variant).parts) for layer in layers}
+        return {layer: self.view(layer, variant).counts for layer in layers}
 
     def view(self, layer: int | None = None, variant: str | None = None) -> "PhraseView":
         seen = super().view(layer, variant)
-        return PhraseView(self, seen.layer, seen.variant, seen.distances, seen.depths)
+        return PhraseView(self, seen.layer, seen.variant, seen.links, seen.depths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +51,19 @@ class PhraseView(LayerView):
     def parts(self) -> list[Phrase]:
         assert self.depths is not None  # a study fits depths before it reads phrases
         stack = self.analysis.probes.stacks[self.variant]
-        margin = stack.fitted[stack.layers.index(self.layer)].extras[MARGIN].item()
+        margin = stack.fitted[stack.layers.index(self.layer)].arrays[MARGIN].item()
         is_ordered = self.analysis.formalism.is_ordered
         return beyond(
             margin, clusters(self.distances, self.depths, self.analysis.scored, is_ordered)
         )
 
     @property
+    def structure(self) -> Phrases:
+        return Phrases([self.parts])
+
+    @property
     def found(self) -> int:
-        return self.analysis.counts(self.parts).found // 2
+        return self.counts.found // 2
 
     @property
     def tally(self) -> str:

@@ -17,6 +17,7 @@ from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
 from probing.sentence.sentences import Sentence
 from probing.structural.probe import Probe
+from probing.structural.reader import LinearReader
 from probing.structural.readers import READERS, tree_measure, tree_readers
 from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.catalog import find_study
@@ -31,11 +32,11 @@ _loaded: BoundedCache["ProbeSet"] = BoundedCache(
 
 class ProbeStack(NamedTuple):
     layers: tuple[int, ...]
-    weights: np.ndarray  # (layer, hidden, rank)
+    weights: np.ndarray  # (layer, hidden, rank), or empty unless the probes are linear
     best_layer: int  # on dev; or else the middle one, as `no_best` then says
     test_uuas: dict[int, float]  # or bracket F1, by layer; empty for the depth probe
     sentences: int = 0  # how many it was fitted on
-    fitted: tuple[Probe, ...] = ()  # by layer, where they hold more than their weights
+    fitted: tuple[Probe, ...] = ()  # by layer
     flags: Mapping[int, str] = {}  # of `test_uuas`
     no_best: str = ""
 
@@ -59,11 +60,16 @@ class ProbeSet:
     model: ModelCard
     corpus: CorpusCard
     stacks: dict[str, ProbeStack]
-    key: str  # equal for equal probes
+    key: str  # equal for equal probes of vectors, whose readings are the ones that are kept
 
     @property
     def variants(self) -> list[str]:
         return [variant for variant in tree_readers() if variant in self.stacks]
+
+    @property
+    def layer_variants(self) -> list[str]:
+        """The variants that read a layer's vectors, and so need no further run of the model."""
+        return [variant for variant in self.variants if READERS[variant].by_layer]
 
     def choose(self, layer: int | None, variant: str | None) -> tuple[int, str]:
         """Return the layer and variant: by default the first of `variants`, at its best layer."""
@@ -75,6 +81,8 @@ class ProbeSet:
             )
         stack = self.stacks[kind]
         if layer is not None and layer not in stack.layers:
+            if not READERS[kind].by_layer:
+                raise ProbingError(f"`{kind}` reads all layers at once. Leave out the layer.")
             raise ProbingError(
                 f"The study {self.study} has no `{kind}` probe at layer {layer}. "
                 f"Choose from: {', '.join(map(str, stack.layers))}."
@@ -175,21 +183,26 @@ def _read(study: Study) -> ProbeSet:
         )
     content = hashlib.sha256(repr((study.corpus.language, study.corpus.scheme)).encode())
     for kind, stack in stacks.items():
-        content.update(repr((kind, stack.layers)).encode() + stack.weights.tobytes())
+        if READERS[kind].by_layer:
+            content.update(repr((kind, stack.layers)).encode() + stack.weights.tobytes())
     return ProbeSet(study.name, study.model, study.corpus, stacks, content.hexdigest()[:20])
 
 
 def _stack(study: Study, kind: str) -> ProbeStack:
     usable = usable_layers(study, kind)
     probes = {layer: probe for layer, probe in study.probes(kind).items() if layer in usable}
-    weights = [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
+    weights = np.empty(0)
+    if isinstance(READERS[kind], LinearReader):
+        weights = np.stack(
+            [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
+        )
     measure = tree_measure(study.corpus.formalism)
     tested = study.select(measure.name, variant=kind).dropna(subset="value")
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     sentences = study.probe_sentences(kind) or 0
-    fitted = tuple(probe for probe in probes.values() if probe.extras)
+    fitted = tuple(probes.values())
     choice = choose_layer(study, kind)
     flags = dict(zip(uuas, tested["flag"], strict=True))
     return ProbeStack(
-        tuple(probes), np.stack(weights), choice.layer, uuas, sentences, fitted, flags, choice.note
+        tuple(probes), weights, choice.layer, uuas, sentences, fitted, flags, choice.note
     )

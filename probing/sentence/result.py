@@ -4,16 +4,20 @@ Arrays and edges count anchors (see `probing.corpus.graph`). In a dependency tre
 words; `Analysis.places` leads from an anchor to its word.
 """
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from probing.corpus.graph import Graph, Origin
 from probing.corpus.reading import is_punctuation
+from probing.encoders.inputs import Input
+from probing.encoders.protocol import Encoder
 from probing.formalisms import Formalism
+from probing.measures import Measure
+from probing.sentence.models import input_from, remembered_input
 from probing.sentence.probes import ProbeSet
 from probing.sentence.sentences import Sentence
 from probing.structural.decode import (
@@ -22,13 +26,11 @@ from probing.structural.decode import (
     edges_beyond_a_tree,
     reference_edges,
     shallowest,
-    spanning_parents,
-    spanning_tree,
 )
-from probing.structural.gold import heads_and_labels
-from probing.structural.reader import Parse
+from probing.structural.gold import LengthGroup, copies_of
+from probing.structural.labelled import LAS, UAS
 from probing.structural.readers import DEPTH, READERS, baselines_of, tree_measure
-from probing.structural.scores import Measure
+from probing.structural.structures import LabelledTree, Links, Parse, Structure, chain
 
 Verdict = Literal["right", "mislabelled", "wrong"]
 # A corrected tree is among these, since its other words are still as the parser left them.
@@ -54,12 +56,12 @@ class Analysis:
     sentence: Sentence
     probes: ProbeSet
     reference: Graph | None  # None where the parser's tree would be no fair judge
-    # By kind of probe: (layer, anchor, anchor) squared distances, or (layer, anchor) squared norms.
+    # For each reader of vectors, its readings by layer: distances, depths or points.
     readings: dict[str, np.ndarray]
     raw: np.ndarray  # squared distances with no probe, at each of the model's layers
     notes: tuple[str, ...] = ()
     corrected: frozenset[int] = frozenset()  # the words whose head or label the user changed
-    points: dict[str, np.ndarray] = field(default_factory=dict)  # for probes that parse
+    encoder: Encoder | None = None  # the caller's own model, in place of the shared one
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -127,7 +129,7 @@ class Analysis:
 
     @property
     def baseline_counts(self) -> Counts:
-        return self.counts(list(pairwise(np.flatnonzero(self.scored).tolist())))
+        return self.counts(chain(self.scored[None]))[0]
 
     def judged_like(self, other: "Analysis") -> "Analysis":
         """Return this analysis with the corrections made to `other`, of the same sentence."""
@@ -135,8 +137,18 @@ class Analysis:
             return self
         return replace(self, reference=other.reference, corrected=other.corrected)
 
-    def counts(self, edges: list[Any]) -> Counts:
-        return Counts(len(set(edges) & set(self.reference_edges)), len(self.reference_edges))
+    @cached_property
+    def gold(self) -> LengthGroup | None:
+        """The reference as a group of one sentence, which structures are compared with."""
+        return copies_of(self.reference) if self.reference else None
+
+    def counts(self, structure: Structure, size: int = 1) -> list[Counts]:
+        """Score a batch of `size` structures of this sentence, as a study would."""
+        if not self.reference:
+            return [Counts(0, 0)] * size
+        scores = structure.compare(copies_of(self.reference, size))
+        pairs = zip(scores["found"], scores["edges"], strict=True)
+        return [Counts(int(found), int(whole)) for found, whole in pairs]
 
     def scores_by_layer(self, variant: str) -> dict[int, float]:
         """Return the score at each layer. The result is empty if there is nothing to find."""
@@ -145,44 +157,60 @@ class Analysis:
 
     def counts_by_layer(self, variant: str) -> dict[int, Counts]:
         layers = self.probes.stacks[variant].layers
-        if not self.reference_edges:
-            return dict.fromkeys(layers, Counts(0, 0))
-        if variant in self.points and layers:
-            parses = [self.parse(variant, layer) for layer in layers]
-            parents = np.stack([parse.heads for parse in parses])
-        else:
-            kept = np.tile(self.scored, (len(layers), 1))
-            parents = spanning_parents(self.readings[variant], kept)
-        left, right = np.array(self.reference_edges).T
-        found = (parents[:, left] == right) | (parents[:, right] == left)
-        return {at: Counts(int(row.sum()), len(row)) for at, row in zip(layers, found, strict=True)}
+        counts = self.counts(self.trees(variant, layers), len(layers))
+        return dict(zip(layers, counts, strict=True))
+
+    def input(self, needs: Input) -> np.ndarray:
+        """Return an input of this sentence, for all its words. The model may have to run."""
+        if self.encoder:
+            return input_from(self.encoder, self.words, needs)
+        return remembered_input(self.probes.model, self.words, needs)
 
     def reading(self, kind: str, layer: int) -> np.ndarray | None:
+        """Return a reader's reading at a layer, or None if the study has no such probe.
+
+        A reader that needs more than vectors has the model run for it here.
+        """
         stack = self.probes.stacks.get(kind)
         if not stack or layer not in stack.layers:
             return None
-        return self.readings[kind][stack.layers.index(layer)]
+        place = stack.layers.index(layer)
+        reader = READERS[kind]
+        if reader.by_layer:
+            return self.readings[kind][place]
+        inputs = self.input(reader.needs)
+        if self.reference:
+            inputs = reader.needs.at_anchors(inputs, self.reference)
+        return reader.apply(stack.fitted[place], inputs[None])[0]
 
-    def parse(self, kind: str, layer: int) -> Parse:
-        """Return the heads and labels at a layer. The kind of probe must be one in `points`."""
-        if (kind, layer) not in self._parses:
+    def tree(self, kind: str, layer: int) -> Links:
+        """Return the tree that a reader reads at one of its layers, as a batch of one."""
+        if (kind, layer) not in self._trees:
             stack = self.probes.stacks[kind]
-            place = stack.layers.index(layer)
-            points, kept = self.points[kind][place, None], self.scored[None]
-            heads, labels = READERS[kind].parse(stack.fitted[place], points, kept)
-            self._parses[kind, layer] = Parse(heads[0], labels[0])
-        return self._parses[kind, layer]
+            probe = stack.fitted[stack.layers.index(layer)]
+            reading = self.reading(kind, layer)
+            assert reading is not None
+            tree = READERS[kind].read(probe, reading[None], self.scored[None])
+            assert isinstance(tree, Links)
+            self._trees[kind, layer] = tree
+        return self._trees[kind, layer]
+
+    def trees(self, kind: str, layers: Sequence[int]) -> Links:
+        """Return a reader's trees at these layers as one batch, which is decoded all at once."""
+        trees = [self.tree(kind, layer) for layer in layers]
+        return trees[0] if len(trees) == 1 else type(trees[0]).join(trees)
 
     @cached_property
-    def _parses(self) -> dict[tuple[str, int], Parse]:
+    def _trees(self) -> dict[tuple[str, int], Links]:
         return {}
 
     def view(self, layer: int | None = None, variant: str | None = None) -> "LayerView":
         layer, kind = self.probes.choose(layer, variant)
-        distances = self.reading(kind, layer)
-        assert distances is not None
-        parse = self.parse(kind, layer) if kind in self.points else None
-        return LayerView(self, layer, kind, distances, self.reading(DEPTH.name, layer), parse)
+        depth_layer = layer
+        if not READERS[kind].by_layer and DEPTH.name in self.probes.stacks:
+            depth_layer = self.probes.stacks[DEPTH.name].best_layer
+        depths = self.reading(DEPTH.name, depth_layer)
+        return LayerView(self, layer, kind, self.tree(kind, layer), depths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,15 +220,34 @@ class LayerView:
     analysis: Analysis
     layer: int
     variant: str
-    distances: np.ndarray
-    depths: np.ndarray | None  # None if the study has no depth probe at this layer
-    parse: Parse | None = None  # from a probe that reads directions and labels itself
+    links: Links  # a batch of one
+    # None if the study has no depth probe at this layer. A reader of all layers at once is shown
+    # with the depths of the depth probe's best layer.
+    depths: np.ndarray | None
+
+    @property
+    def distances(self) -> np.ndarray:
+        return self.links.distances[0]
+
+    @cached_property
+    def parse(self) -> Parse | None:
+        """The heads and relations, from a probe that reads them itself."""
+        if not isinstance(self.links, LabelledTree):
+            return None
+        return Parse(self.links.parse.heads[0], self.links.parse.labels[0])
+
+    @property
+    def structure(self) -> Structure:
+        """What is scored against the reference."""
+        return self.links
+
+    @cached_property
+    def counts(self) -> Counts:
+        return self.analysis.counts(self.structure)[0]
 
     @cached_property
     def edges(self) -> list[Pair]:
-        if self.parse:
-            return sorted((min(arc), max(arc)) for arc in self.arcs)
-        return spanning_tree(self.distances, self.analysis.scored)
+        return self.links.edges()
 
     @property
     def parts(self) -> list[Any]:
@@ -225,11 +272,10 @@ class LayerView:
 
     def is_top(self, anchor: int | None) -> bool | None:
         """Whether no scored word is shallower in the reference, as in a study's Root score."""
-        reference = self.analysis.reference
-        if anchor is None or not reference:
+        gold = self.analysis.gold
+        if anchor is None or not gold:
             return None
-        depths = reference.depths()
-        return bool(depths[anchor] == depths[self.analysis.scored].min())
+        return bool(gold.is_top(np.array([anchor]))[0])
 
     @property
     def arcs(self) -> list[Pair]:
@@ -246,36 +292,39 @@ class LayerView:
     @cached_property
     def verdicts(self) -> dict[int, Verdict]:
         """The verdict on each dependent, and in a parse the root. Only a parse has directions."""
-        reference = self.analysis.reference
-        wanted = set(self.analysis.reference_edges)
-        if not reference:
+        gold = self.analysis.gold
+        if not gold:
             return {}
-        if not self.parse:
+        if not isinstance(self.links, LabelledTree):
+            wanted = set(self.analysis.reference_edges)
             return {
                 b: "right" if (min(a, b), max(a, b)) in wanted else "wrong" for a, b in self.arcs
             }
-        heads, labels = heads_and_labels(reference)
+        headed = self.links.headed(gold)[0]
+        named = self.links.named(gold)[0]
         verdicts: dict[int, Verdict] = {}
         for word in np.flatnonzero(self.analysis.scored).tolist():
-            if self.parse.heads[word] != heads[word]:
-                verdicts[word] = "wrong"
-            elif self.label(word) == labels[word]:
+            if named[word]:
                 verdicts[word] = "right"
-            else:
+            elif headed[word]:
                 verdicts[word] = "mislabelled"
+            else:
+                verdicts[word] = "wrong"
         return verdicts
 
     @property
     def attachment(self) -> tuple[float, float] | None:
         """The UAS and LAS of a parse, or None if there is no parse or nothing to judge."""
-        verdicts = list(self.verdicts.values()) if self.parse else []
-        if not verdicts:
+        gold = self.analysis.gold
+        if not self.parse or not gold or not self.analysis.scored.any():
             return None
-        return 1 - verdicts.count("wrong") / len(verdicts), verdicts.count("right") / len(verdicts)
+        scores = self.links.compare(gold)
+        once = np.ones(1)
+        return float(UAS.of(scores, once)), float(LAS.of(scores, once))
 
     @property
     def found(self) -> int:
-        return self.analysis.counts(self.edges).found
+        return self.counts.found
 
     @property
     def tally(self) -> str:
@@ -290,7 +339,7 @@ class LayerView:
     @property
     def score(self) -> float | None:
         """The score by the analysis's measure, or None if there is nothing to score."""
-        return self.analysis.counts(self.parts).share
+        return self.counts.share
 
     @property
     def uuas(self) -> float | None:

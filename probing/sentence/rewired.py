@@ -16,8 +16,9 @@ from probing.formalisms import DEPENDENCY
 from probing.interventions.rewiring import Rewirer, rewired_states, word_vectors
 from probing.interventions.templates import BLANK
 from probing.sentence.blanks import Edit, heads_of
+from probing.sentence.models import MODELS
 from probing.sentence.probes import ProbeSet, choose_probes
-from probing.sentence.run import MODELS, analyse
+from probing.sentence.run import analyse
 from probing.sentence.sentences import Sentence
 from probing.structural.decode import Pair, spanning_tree
 from probing.structural.distance import NEAR, PAPER

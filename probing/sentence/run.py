@@ -1,47 +1,33 @@
 """Sentences through a model, the parser and the probes."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from probing.annotate.parser.reference import shipped_parser
 from probing.annotate.parser.shipped import PARSERS
-from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Skipped
-from probing.encoders.pool import WARM_UP, Models
-from probing.encoders.protocol import ModelCard
+from probing.encoders.protocol import Encoder, ModelCard
 from probing.errors import ProbingError
 from probing.sentence.languages import notes_under, parser_of
+from probing.sentence.models import MODELS, refuse, remembered_input
 from probing.sentence.notes import parser_can_read
 from probing.sentence.phrases import analysis_type
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
-from probing.sentence.sentences import Sentence, read_sentences
+from probing.sentence.sentences import Sentence
 from probing.structural.probe import squared_distances
+from probing.structural.reader import LinearReader
 from probing.structural.readers import READERS
 
 # Enough for the encoder to group sentences by length; about 100 MB of vectors.
 _SENTENCES_PER_BATCH = 128
-# So that a corrected alignment, or another study of the same model, needs no forward pass.
-_vectors: BoundedCache[np.ndarray] = BoundedCache(
-    room=48 * 2**20, size=lambda vectors: vectors.nbytes
-)
 
 # For each sentence, the model's (layer, word, hidden).
 _VectorSource = Callable[[ModelCard, list[Sentence]], list[np.ndarray]]
-
-
-def _warm_up(card: ModelCard) -> None:
-    """Ready what the first sentence will need besides the model."""
-    read_sentences(" ".join(WARM_UP))
-    for parser in (shipped_parser(which) for which in PARSERS if which.card == card):
-        parser.check_model(card)
-        parser.parse(WARM_UP, np.zeros((card.layers, len(WARM_UP), card.width)))
-
-
-MODELS = Models(warm_up=_warm_up)
 
 
 def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
@@ -53,20 +39,21 @@ def models_for(sentence: Sentence, probes: ProbeSet) -> list[ModelCard]:
 def check(sentence: Sentence, probes: ProbeSet) -> None:
     """Refuse what can be refused before any model loads."""
     check_kind(sentence, probes)
-    _refuse(sentence.refusal())
+    refuse(sentence.refusal())
 
 
-def analyse(sentence: Sentence, probes: ProbeSet, vectors: np.ndarray | None = None) -> Analysis:
-    """Analyse a sentence. `vectors` is the (layer, word, hidden) of a model that the caller ran."""
+def analyse(sentence: Sentence, probes: ProbeSet, encoder: Encoder | None = None) -> Analysis:
+    """Analyse a sentence. `encoder` stands for the probes' model, if the caller holds it."""
     sentence = sentence.aligned()
     check(sentence, probes)
 
     def given_or_remembered(card: ModelCard, _: list[Sentence]) -> list[np.ndarray]:
-        if vectors is not None and card == probes.model:
-            return [vectors]
-        return [_remembered_vectors(card, sentence)]
+        if encoder and card == probes.model:
+            return encoder.encode([sentence.words])
+        return [remembered_input(card, sentence.words)]
 
-    return next(_analyse_batch([sentence], probes, given_or_remembered))
+    analysis = next(_analyse_batch([sentence], probes, given_or_remembered))
+    return replace(analysis, encoder=encoder)
 
 
 def analyse_all(sentences: Iterable[Sentence], probes: ProbeSet) -> Iterator[Analysis | Skipped]:
@@ -85,12 +72,16 @@ def read_vectors(
     sentence: Sentence, probes: ProbeSet, reference: Graph | None, vectors: np.ndarray
 ) -> Analysis:
     anchored = reference.at_anchors(vectors) if reference else vectors
-    readings, points = {}, {}
+    readings = {}
     for kind, stack in probes.stacks.items():
-        projected = stack.project(anchored)
-        readings[kind] = READERS[kind].read(projected).astype(np.float32)
-        if READERS[kind].parses:
-            points[kind] = projected
+        reader = READERS[kind]
+        if isinstance(reader, LinearReader):
+            readings[kind] = reader.reading_of(stack.project(anchored)).astype(np.float32)
+        elif reader.by_layer:
+            by_layer = zip(stack.fitted, anchored[list(stack.layers), None], strict=True)
+            readings[kind] = np.concatenate([reader.apply(*each) for each in by_layer])
+        else:
+            continue  # Its input is fetched only if someone asks for its tree.
         if not np.isfinite(readings[kind]).all():
             raise ProbingError(
                 f"{probes.model.name} gave NaN or infinite values for this sentence. "
@@ -98,7 +89,7 @@ def read_vectors(
             )
     raw = squared_distances(anchored).astype(np.float32)
     notes = tuple(notes_under(sentence, probes))
-    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
+    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes)
 
 
 def _analyse_batch(
@@ -141,15 +132,6 @@ def _refusal_by(card: ModelCard, sentence: Sentence) -> str | None:
         return model.encoder().refusal(sentence.words)
 
 
-def _remembered_vectors(card: ModelCard, sentence: Sentence) -> np.ndarray:
-    def encode() -> np.ndarray:
-        _refuse(_refusal_by(card, sentence))
-        with MODELS.using(card) as model:
-            return model.batcher.encode(model.encoder(), sentence.words)
-
-    return _vectors.get((card, sentence.words), encode)
-
-
 def _unless_refused(sentence: Sentence, probes: ProbeSet) -> Sentence | Skipped:
     check_kind(sentence, probes)
     reason = sentence.refusal()
@@ -164,8 +146,3 @@ def check_kind(sentence: Sentence, probes: ProbeSet) -> None:
             f"The probes of {probes.study} learned {probes.corpus.formalism.title}, and the input "
             f"holds {sentence.formalism.title}. Choose a study of those."
         )
-
-
-def _refuse(reason: str | None) -> None:
-    if reason:
-        raise ProbingError(reason[0].upper() + reason[1:])

@@ -15,7 +15,7 @@ _ENTRY_BYTES = 50_000  # an allowance for all but the arrays, which also bounds 
 
 
 def _size(analysis: Analysis) -> int:
-    arrays = analysis.raw, *analysis.readings.values(), *analysis.points.values()
+    arrays = analysis.raw, *analysis.readings.values()
     return _ENTRY_BYTES + sum(rows.nbytes for rows in arrays)
 
 

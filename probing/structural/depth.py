@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from probing.structural import scores
-from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_norms
-from probing.structural.reader import Points, Reader
+from probing.structural.reader import LinearReader
+from probing.structural.structures import Depths
 
 if TYPE_CHECKING:
     import torch
@@ -15,11 +15,12 @@ if TYPE_CHECKING:
     from probing.structural.fit import Batch, TrainingSet
 
 
-class DepthReader(Reader):
+class DepthReader(LinearReader):
     name = "depth"
+    title = "Depth probe"
     description = "reads how far each word is from the root."
     measures = scores.ROOT, scores.NSPR
-    draws_tree = False
+    returns = Depths
     variant = "paper"  # it is the same paper's other probe
     chooser = scores.NSPR
 
@@ -30,11 +31,11 @@ class DepthReader(Reader):
         signs = (points.square().sum(dim=2) - batch.depths).sign_()
         return points * signs.mul_(2 / points.shape[1]).unsqueeze(2)
 
-    def read(self, points: np.ndarray) -> np.ndarray:
+    def reading_of(self, points: np.ndarray) -> np.ndarray:
         return squared_norms(points)
 
-    def score(self, probe: Probe, points: Points, gold: Gold) -> scores.Scored:
-        return scores.score_depths(gold, lambda group: self.read(points(group))), []
+    def read(self, probe: Probe, reading: np.ndarray, kept: np.ndarray) -> Depths:
+        return Depths(reading, kept)
 
 
 DEPTH = DepthReader()

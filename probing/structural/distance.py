@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from probing.structural.probe import Probe
-from probing.structural.reader import Reader
+from probing.structural.reader import LinearReader
 
 if TYPE_CHECKING:
     import torch
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False)
-class DistanceReader(Reader):
+class DistanceReader(LinearReader):
     name: str
+    title: str
     description: str
     favours_near: bool = False  # The weight w is 1/d if this is true, and else 1.
     has_control_task: bool = False
@@ -41,9 +42,12 @@ class DistanceReader(Reader):
         )
 
 
-PAPER = DistanceReader("paper", "is Hewitt and Manning's distance probe.", has_control_task=True)
+PAPER = DistanceReader(
+    "paper", "Original probe", "is Hewitt and Manning's distance probe.", has_control_task=True
+)
 NEAR = DistanceReader(
     "near",
+    "Near-pairs probe",
     "divides each pair's loss by its true distance, so it spends its effort on neighbours.",
     favours_near=True,
 )

@@ -110,7 +110,7 @@ class TrainingSet:
         fitted = matrix.cpu().numpy()
         if self.damping:
             fitted = self.damping.shrink(fitted)
-        return Probe(fitted.astype(np.float16), self.scale.numpy())
+        return Probe.linear(fitted.astype(np.float16), self.scale.numpy())
 
     def fit_linear(
         self, pull: Pull, seed: int, rank: int | None = None, epochs: int | None = None

@@ -9,7 +9,7 @@ import numpy as np
 
 from probing.corpus.graph import Graph
 from probing.corpus.nested import Phrase
-from probing.structural.decode import reference_edges, reference_phrases
+from probing.structural.decode import reference_edges, reference_phrases, shallowest
 
 ROOT_LABEL = "root"
 
@@ -58,6 +58,25 @@ class LengthGroup:
         ]
         return np.array(rows, dtype=np.int64).reshape(-1, 3)
 
+    @cached_property
+    def phrases(self) -> list[list[Phrase]]:
+        """Each sentence's reference phrases. They are only for trees whose words are leaves."""
+        return list(map(reference_phrases, self.graphs))
+
+    def is_top(self, anchors: np.ndarray) -> np.ndarray:
+        """Say for one anchor of each sentence whether no scored anchor is shallower.
+
+        So where the root is unaligned or is punctuation, any of the shallowest anchors will do.
+        """
+        sentences = np.arange(len(anchors))
+        top = shallowest(self.depths, self.kept)
+        return self.depths[sentences, anchors] == self.depths[sentences, top]
+
+
+def copies_of(graph: Graph, count: int = 1) -> LengthGroup:
+    """Return one graph as a group, to judge `count` structures of the same sentence."""
+    return LengthGroup(len(graph.anchors), list(range(count)), [graph] * count)
+
 
 def heads_and_labels(tree: Graph) -> tuple[list[int], list[str]]:
     """Return each word's head and relation. Subtypes are dropped, so `nmod:poss` is `nmod`."""
@@ -84,8 +103,3 @@ class Gold:
 
     def __len__(self) -> int:
         return len(self.graphs)
-
-    @cached_property
-    def phrases(self) -> list[list[Phrase]]:
-        """Each sentence's reference phrases. They are only for trees whose words are leaves."""
-        return list(map(reference_phrases, self.graphs))

@@ -9,29 +9,28 @@ for each relation:
 w is the last row of the probe's matrix, so one linear map reads it all.
 """
 
-from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from probing.formalisms import Formalism
+from probing.measures import share
 from probing.structural import scores
 from probing.structural.arborescence import best_heads
-from probing.structural.gold import ROOT_LABEL, Gold, LengthGroup
+from probing.structural.gold import ROOT_LABEL, LengthGroup
 from probing.structural.probe import Probe, squared_distances
-from probing.structural.reader import Parse, Points, Reader
+from probing.structural.reader import LinearReader
 from probing.structural.relation_plane import relation_plane
+from probing.structural.structures import LabelledTree, Parse
 
 if TYPE_CHECKING:
     import torch
 
     from probing.structural.fit import Batch, TrainingSet
 
-UAS = scores.share(
-    "uas", "UAS", "UAS is the share of words given the right head.", "headed", "words"
-)
-LAS = scores.share(
+UAS = share("uas", "UAS", "UAS is the share of words given the right head.", "headed", "words")
+LAS = share(
     "las", "LAS", "LAS is the share of words given the right head and relation.", "named", "words"
 )
 # Both learning rates were chosen on the dev split of EWT.
@@ -42,11 +41,12 @@ _IGNORED = -100
 _NEVER = -1e9
 
 
-class LabelledReader(Reader):
+class LabelledReader(LinearReader):
     name = "labelled"
+    title = "Labelled probe"
     description = "also reads which word of a pair is the head, and the name of their relation."
     measures = LAS, UAS, scores.UUAS, scores.DSPR
-    parses = True
+    returns = LabelledTree
     has_control_task = True
     cost = 4.0
 
@@ -82,15 +82,18 @@ class LabelledReader(Reader):
         probe = data.probe(matrix.detach())
         fitted = {"directions": directions, "constants": constants}
         extras = {name: part.detach().cpu().numpy() for name, part in fitted.items()}
-        return replace(probe, labels=labels, extras=extras | relation_plane(data, probe, labels))
+        return Probe(probe.arrays | extras | relation_plane(data, probe, labels), labels)
 
-    def read(self, points: np.ndarray) -> np.ndarray:
-        return squared_distances(points[..., :-1])
+    def reading_of(self, points: np.ndarray) -> np.ndarray:
+        """The points are kept whole, since their directions matter as well as their distances."""
+        return points
 
-    def parse(self, probe: Probe, points: np.ndarray, kept: np.ndarray) -> Parse:
-        along = points[..., :-1].astype(np.float64) @ probe.extras["directions"].T
-        sharpness, root_offset = probe.extras["constants"]
-        arcs = np.nan_to_num(_log_sums(along, np) - sharpness * self.read(points), nan=0)
+    def read(self, probe: Probe, reading: np.ndarray, kept: np.ndarray) -> LabelledTree:
+        points = reading
+        distances = squared_distances(points[..., :-1])
+        along = points[..., :-1].astype(np.float64) @ probe.arrays["directions"].T
+        sharpness, root_offset = probe.arrays["constants"]
+        arcs = np.nan_to_num(_log_sums(along, np) - sharpness * distances, nan=0)
         heads = np.full(kept.shape, -1)
         words = np.arange(kept.shape[1])
         arcs[:, words, words] = points[..., -1] + root_offset
@@ -100,25 +103,7 @@ class LabelledReader(Reader):
                 heads[sentence, places] = np.where(best < 0, -1, places[best])
         relations = (np.take_along_axis(along, heads[..., None], axis=1) - along).argmax(axis=2)
         labels = np.where(heads < 0, ROOT_LABEL, np.array(probe.labels)[relations])
-        return Parse(heads, np.where(kept, labels, ""))
-
-    def score(self, probe: Probe, points: Points, gold: Gold) -> scores.Scored:
-        points = cache(points)
-        parses = {group: self.parse(probe, points(group), group.kept) for group in gold.groups}
-        scored, found = scores.score_distances(
-            gold, lambda group: self.read(points(group)), lambda group: parses[group].heads
-        )
-        scored |= {name: np.zeros(len(gold)) for name in ("words", "headed", "named")}
-        for group, (heads, labels) in parses.items():
-            headed = group.kept & (heads == group.heads)
-            counted = {
-                "words": group.kept,
-                "headed": headed,
-                "named": headed & (labels == group.labels),
-            }
-            for name, right in counted.items():
-                scored[name][group.members] = right.sum(axis=1)
-        return scored, found
+        return LabelledTree(distances, kept, Parse(heads, np.where(kept, labels, "")))
 
 
 def loss(

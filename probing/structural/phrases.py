@@ -13,20 +13,22 @@ import numpy as np
 
 from probing.corpus.nested import Phrase
 from probing.encoders.names import LEFT_BRANCHING, RIGHT_BRANCHING
+from probing.measures import count, share
 from probing.structural import scores
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
-from probing.structural.reader import Reader
+from probing.structural.reader import LinearReader
+from probing.structural.structures import Phrases, SentenceScores
 
 if TYPE_CHECKING:
     from probing.structural.fit import TrainingSet
 
 Clusters = dict[Phrase, float]  # how far each lies below its parent
 
-MARGIN = "margin"  # among a probe's extras, and in the results table
+MARGIN = "margin"  # among a probe's arrays, and in the results table
 MARGINS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
-# The phrases of both trees stand where UUAS has edges, so each match is found twice.
-BRACKET_F1 = scores.share(
+count(MARGIN, "Margin", "A phrase counts if it lies this much deeper than its parent.")
+BRACKET_F1 = share(
     "bracket_f1",
     "Bracket F1",
     "Bracket F1 is the share of phrases, counted over the gold tree and the probe's, that are in "
@@ -90,27 +92,21 @@ def best_margin(dev: Gold, trees: Sequence[Clusters]) -> float:
     return max(MARGINS, key=f1)
 
 
-def matches(read: Collection[Phrase], wanted: Collection[Phrase]) -> tuple[int, int]:
-    """Return the two counts whose ratio is bracket F1."""
-    return 2 * len(set(read) & set(wanted)), len(read) + len(wanted)
-
-
-def score_phrases(gold: Gold, read: Sequence[Collection[Phrase]]) -> scores.SentenceScores:
-    found, both = np.array(list(map(matches, read, gold.phrases)), float).T
-    lengths = np.array([len(graph.words) for graph in gold.graphs], float)
-    return {"length": lengths, "found": found, "edges": both}
+def score_phrases(gold: Gold, read: Sequence[Collection[Phrase]]) -> SentenceScores:
+    return scores.score(gold, lambda group: Phrases([read[member] for member in group.members]))
 
 
 @dataclass(eq=False)
-class PhraseReader(Reader):
-    """A reader of distance probes, as it reads trees whose words are leaves."""
+class PhraseReader(LinearReader):
+    """A distance probe as it reads trees whose words are leaves. It needs the depths as well."""
 
-    distance: Reader
+    distance: LinearReader
     is_ordered: bool = True
     measures = BRACKET_F1, scores.DSPR
 
     def __post_init__(self) -> None:
         self.name = self.distance.name
+        self.title = self.distance.title
         self.description = self.distance.description
 
     def fit(self, data: "TrainingSet", seed: int) -> Probe:

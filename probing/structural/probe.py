@@ -1,11 +1,13 @@
-"""A structural probe: one linear map B, read as distances or as depths.
+"""A probe is what a reader has fitted: named arrays of any shape, and their file.
 
-distance(i, j) = |B(h_i - h_j)|^2        depth(i) = |B h_i|^2
+A structural probe is one linear map B, read as distances or as depths:
+
+    distance(i, j) = |B(h_i - h_j)|^2        depth(i) = |B h_i|^2
 """
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -24,30 +26,48 @@ _ZEROED_BYTES = 64  # a fit starts from noise, and never ends on so many zeros i
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """B is `matrix * scale`. Kept apart, they let float16 serve for inputs of any size."""
-
-    matrix: np.ndarray  # (rank, hidden), float16
-    scale: np.ndarray  # (hidden,), float32
-    extras: dict[str, np.ndarray] = field(default_factory=dict)  # what else its reader needs
+    arrays: dict[str, np.ndarray]
     labels: tuple[str, ...] = ()  # the relations that it can name
+
+    @classmethod
+    def linear(cls, matrix: np.ndarray, scale: np.ndarray) -> "Probe":
+        """B is `matrix * scale`. Kept apart, they let float16 serve for inputs of any size."""
+        return cls({"matrix": matrix, "scale": scale})
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """A linear probe's (rank, hidden) matrix, as float16."""
+        return self.arrays["matrix"]
+
+    @property
+    def scale(self) -> np.ndarray:
+        """A linear probe's factor for each hidden unit, as float32."""
+        return self.arrays["scale"]
+
+    @property
+    def is_linear(self) -> bool:
+        return self.arrays.keys() >= {"matrix", "scale"}
+
+    @property
+    def is_finite(self) -> bool:
+        return all(np.isfinite(array).all() for array in self.arrays.values())
+
+    def with_arrays(self, arrays: dict[str, np.ndarray]) -> "Probe":
+        return Probe(self.arrays | arrays, self.labels)
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """Map (..., hidden) vectors to (..., rank) points in the probe's space."""
         return (vectors * self.scale) @ self.matrix.astype(np.float32).T
 
     def content_key(self) -> str:
-        return hashlib.sha256(save(self._arrays())).hexdigest()[:20]
+        return hashlib.sha256(save(self.arrays)).hexdigest()[:20]
 
     def to_bytes(self, model: ModelCard) -> bytes:
         about: dict[str, object] = {"format": _FORMAT, **_public_model(model.name, model.revision)}
         if self.labels:
             about["labels"] = self.labels
-        arrays = self._arrays()
-        about[KEY] = checksums(arrays)
-        return save(arrays, {"probe": json.dumps(about)})
-
-    def _arrays(self) -> dict[str, np.ndarray]:
-        return {"matrix": self.matrix, "scale": self.scale, **self.extras}
+        about[KEY] = checksums(self.arrays)
+        return save(self.arrays, {"probe": json.dumps(about)})
 
     @classmethod
     def load(cls, path: Path, model: ModelCard) -> "Probe":
@@ -57,14 +77,14 @@ class Probe:
                 made_for = json.loads(file.metadata()["probe"])
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             labels = tuple(made_for.get("labels", ()))
-            probe = cls(arrays.pop("matrix"), arrays.pop("scale"), arrays, labels)
+            probe = cls(arrays, labels)
             name, revision = made_for["model"], str(made_for["revision"])
         except (OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
             raise _damaged(path) from error
         if KEY in made_for:
-            intact = made_for[KEY] == checksums(probe._arrays())
+            intact = made_for[KEY] == checksums(probe.arrays)
         else:
-            intact = not has_zeroed_run(probe.matrix, _ZEROED_BYTES)
+            intact = probe.is_linear and not has_zeroed_run(probe.matrix, _ZEROED_BYTES)
         if not intact:
             raise _damaged(path)
         if not same_vectors(revision, model.revision):
@@ -72,7 +92,7 @@ class Probe:
                 f"This probe was fitted to {spell_out(name, revision)} and cannot read "
                 f"{spell_out(model.name, model.revision)}. Run a study of that model."
             )
-        if probe.matrix.shape[1:] != probe.scale.shape or probe.scale.shape != (model.width,):
+        if probe.is_linear and not probe.matrix.shape[1:] == probe.scale.shape == (model.width,):
             raise _damaged(path)
         return probe
 

@@ -1,40 +1,66 @@
-"""What Parsescope must know of a kind of probe."""
+"""A reader says what it needs from a model, is fitted to a corpus, and returns a structure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
+from probing.corpus.graph import Graph
+from probing.encoders.inputs import VECTORS, Input
 from probing.formalisms import Formalism
+from probing.measures import Measure
 from probing.structural import scores
-from probing.structural.gold import Gold, LengthGroup
+from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_distances
+from probing.structural.structures import LabelledTree, Links, Structure
 
-if TYPE_CHECKING:  # a page reads readers, and must not wait for torch
+if TYPE_CHECKING:  # A page lists the readers, and must not wait for torch.
     from probing.structural.fit import TrainingSet
 
-# A group's words in the probe's space: (sentence, anchor, rank).
-Points = Callable[[LengthGroup], np.ndarray]
+
+class Examples(NamedTuple):
+    """The training sentences of a reader whose input is not a layer's vectors."""
+
+    gold: Gold
+    inputs: Sequence[np.ndarray]  # one array for each sentence, at its anchors, as float16
+    device: str = "cpu"
 
 
-class Parse(NamedTuple):
-    """A directed, labelled tree. Both arrays are (..., anchor)."""
+class Observation(NamedTuple):
+    """A value that a survey adds to the study's results."""
 
-    heads: np.ndarray  # -1 at the root and at punctuation
-    labels: np.ndarray  # empty at punctuation
+    measure: Measure
+    value: float
+    group: str = ""
+    layer: int | None = None
+    setting: str = ""
+    control: str = ""
+
+
+class Survey(Protocol):
+    """More that a reader measures on its inputs, while the held-out sentences pass by."""
+
+    def add(self, split: str, graph: Graph, inputs: np.ndarray) -> None:
+        """Take in one sentence of the split `dev` or `test`."""
+
+    def observations(self) -> Iterable[Observation]: ...
 
 
 class Reader(ABC):
-    """A kind of probe. By default its tree is the minimum spanning tree of squared distances."""
+    """A kind of probe. Unless it says otherwise, it reads links from distances."""
 
     name: str  # in `--probes`, and in its files' names
-    description: str  # follows the name in a sentence
-    measures: tuple[scores.Measure, ...] = (scores.UUAS, scores.DSPR)
-    draws_tree = True
-    parses = False  # it reads directions and labels too
+    title: str  # what people see
+    description: str  # follows the title in a sentence
+    needs: Input = VECTORS
+    returns: type[Structure] = Links
+    measures: tuple[Measure, ...] = (scores.UUAS, scores.DSPR)
+    in_presets = True  # A study fits it even if `--probes` does not name it.
     has_control_task = False
     cost = 1.0  # of a fit, where a distance probe's is 1
+    # It is fitted to at most this many sentences, since inputs other than vectors stay in memory.
+    most_sentences = 1000
 
     @property
     def variant(self) -> str:
@@ -42,29 +68,56 @@ class Reader(ABC):
         return self.name
 
     @property
-    def chooser(self) -> scores.Measure:
+    def chooser(self) -> Measure:
         """The measure by which a layer is chosen on the dev split."""
         return self.measures[0]
+
+    @property
+    def by_layer(self) -> bool:
+        """Whether it has a probe for each layer. If not, its one probe stands at the last layer."""
+        return self.needs is VECTORS
+
+    @property
+    def draws_tree(self) -> bool:
+        return issubclass(self.returns, Links)
+
+    @property
+    def parses(self) -> bool:
+        """Whether it reads directions and relations too."""
+        return issubclass(self.returns, LabelledTree)
 
     def suits(self, formalism: Formalism) -> bool:
         return True
 
     @abstractmethod
+    def fit(self, data: Any, seed: int) -> Probe:
+        """Fit a probe to a `TrainingSet` if the reader needs vectors, and else to `Examples`."""
+
+    @abstractmethod
+    def apply(self, probe: Probe, inputs: np.ndarray) -> np.ndarray:
+        """Reduce a batch of inputs to its reading, which is all that `read` needs of them.
+
+        By default a reading is (sentence, anchor, anchor) distances.
+        """
+
+    def read(self, probe: Probe, reading: np.ndarray, kept: np.ndarray) -> Structure:
+        """Return the structure of a batch. `kept` marks the anchors that are not punctuation."""
+        return Links(reading, kept)
+
+    def survey(self) -> Survey | None:
+        """Return a new survey, if the reader has one. A reader of vectors is never asked."""
+        return None
+
+
+class LinearReader(Reader):
+    """A reader that maps a layer's vectors to points, by one matrix."""
+
+    @abstractmethod
     def fit(self, data: "TrainingSet", seed: int) -> Probe: ...
 
-    def read(self, points: np.ndarray) -> np.ndarray:
-        """Turn (..., anchor, rank) points into what a figure shows.
+    def apply(self, probe: Probe, inputs: np.ndarray) -> np.ndarray:
+        return self.reading_of(probe.project(inputs))
 
-        By default that is their squared distances, (..., anchor, anchor).
-        """
+    def reading_of(self, points: np.ndarray) -> np.ndarray:
+        """Turn (..., anchor, rank) points into the reading: by default, their squared distances."""
         return squared_distances(points)
-
-    def parse(self, probe: Probe, points: np.ndarray, kept: np.ndarray) -> Parse:
-        """Return each sentence's directed, labelled tree. Only a reader that `parses` can.
-
-        `points` is (sentence, anchor, rank), and `kept` marks the anchors that are not punctuation.
-        """
-        raise NotImplementedError
-
-    def score(self, probe: Probe, points: Points, gold: Gold) -> scores.Scored:
-        return scores.score_distances(gold, lambda group: self.read(points(group)))

@@ -1,4 +1,4 @@
-"""The kinds of probe, one a file. Everything else asks a `Reader`, and never its name."""
+"""The readers, one a file. Everything else asks a `Reader`, and never its name."""
 
 from collections.abc import Mapping
 
@@ -6,12 +6,13 @@ import numpy as np
 
 from probing.encoders.names import LINEAR
 from probing.formalisms import Formalism
+from probing.measures import MEASURES, Measure
 from probing.structural.depth import DEPTH
 from probing.structural.distance import NEAR, PAPER
 from probing.structural.labelled import LABELLED
 from probing.structural.phrases import BRACKET_F1, BRANCHINGS, PhraseReader
-from probing.structural.reader import Reader
-from probing.structural.scores import UUAS, Measure
+from probing.structural.reader import LinearReader, Reader
+from probing.structural.scores import UUAS
 
 READERS: dict[str, Reader] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH)}
 
@@ -29,10 +30,11 @@ def readers_of(formalism: Formalism) -> dict[str, Reader]:
     """Return the readers by name. Where graphs have phrases, distance probes read phrases."""
     if not formalism.has_phrases:
         return READERS
-    return {
-        name: PhraseReader(each, formalism.is_ordered) if each.chooser is UUAS else each
-        for name, each in READERS.items()
-    }
+    readers = dict(READERS)
+    for name, reader in READERS.items():
+        if isinstance(reader, LinearReader) and reader.chooser is UUAS:
+            readers[name] = PhraseReader(reader, formalism.is_ordered)
+    return readers
 
 
 def tree_measure(formalism: Formalism) -> Measure:
@@ -45,6 +47,7 @@ def baselines_of(measure: str) -> list[str]:
 
 
 def all_measures() -> dict[str, Measure]:
+    """Return the measures that readers keep a sentence at a time."""
     measures = (measure for reader in READERS.values() for measure in reader.measures)
     return {measure.name: measure for measure in (*measures, BRACKET_F1)}
 
@@ -53,7 +56,7 @@ def corpus_score(
     measure: str, scores: Mapping[str, np.ndarray], weights: np.ndarray | None = None
 ) -> np.ndarray:
     """Pool the sentences' scores into the corpus's figure for the measure of this name."""
-    return all_measures()[measure].of(scores, weights)
+    return MEASURES[measure].of(scores, weights)
 
 
 def scorers(variant: str, formalism: Formalism) -> dict[str, Reader]:

@@ -1,21 +1,23 @@
 """Where a probe fails: the reference edges that it finds, by relation and by length."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-
-import numpy as np
 
 from probing.corpus.graph import Graph
 from probing.structural.gold import Gold
+from probing.structural.scores import Read
+from probing.structural.structures import Links
 
 _LONGEST_ARC = 10
 _LONGEST_SENTENCE = 50
 
 
-def found_by_slice(gold: Gold, found_by_group: Sequence[np.ndarray]) -> dict[str, list[bool]]:
+def found_by_slice(gold: Gold, read: Read) -> dict[str, list[bool]]:
     """Say for each slice, such as `relation=nsubj`, whether each of its edges was found."""
     slices = defaultdict(list)
-    for group, found in zip(gold.groups, found_by_group, strict=True):
+    for group in gold.groups:
+        tree = read(group)
+        assert isinstance(tree, Links)
+        found = tree.found(group)
         labels = [_labels_by_pair(graph) for graph in group.graphs]
         for (sentence, left, right), hit in zip(group.edges.tolist(), found.tolist(), strict=True):
             graph = group.graphs[sentence]

@@ -26,7 +26,7 @@ from probing.structural.phrases import MARGIN, PhraseReader, beyond, score_phras
 from probing.structural.probe import Probe
 from probing.structural.reader import Reader
 from probing.structural.readers import DEPTH, READERS, readers_of
-from probing.structural.scores import SentenceScores
+from probing.structural.structures import SentenceScores
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
 from probing.study.report import Reporter
@@ -53,7 +53,7 @@ class _ScoreProbe(UsesProbe):
 
     def run(self, bench: Workbench) -> Outcome:
         assert self.probe
-        return _outcome(self, self.reader, self.probe, self._score(self.probe, bench, self.test)[0])
+        return _outcome(self, self.reader, self.probe, self._score(self.probe, bench, self.test))
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class _ScorePhrases(FitPhrases, UsesProbe):
         reader = readers_of(formalism_named(bench.graphs[0].kind))[self.kind]
         assert self.probe and isinstance(reader, PhraseReader)
         trees = self._clusters(reader, self.probe, bench, self.test)
-        read = [beyond(float(self.probe.extras[MARGIN][0]), tree) for tree in trees]
-        scored = self._score(self.probe, bench, self.test)[0]
+        read = [beyond(float(self.probe.arrays[MARGIN][0]), tree) for tree in trees]
+        scored = self._score(self.probe, bench, self.test)
         return _outcome(
             self, reader, self.probe, scored | score_phrases(bench.gold(self.test), read)
         )
@@ -108,6 +108,7 @@ class Evaluation:
         if notice:
             reporter.notice(notice)
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
+        bench.encoder_at_hand = encoder
         sampler = Sampler(corpus, study.seed, encoder.refusal)
         tests = {size: self._test_sample(sampler, size, reporter) for size in kinds_by_size}
         _report_skipped(sampler, reporter)
@@ -116,7 +117,9 @@ class Evaluation:
         for size, (test, seen) in tests.items():
             chosen = {kind: layers_of[kind] for kind in kinds_by_size[size]}
             tasks = list(self._tasks(chosen, size, test))
-            _fill_cache(encoder, bench, test, set().union(*chosen.values()), reporter)
+            cached = [layers for kind, layers in chosen.items() if READERS[kind].by_layer]
+            if cached:
+                _fill_cache(encoder, bench, test, set().union(*cached), reporter)
             doubt = OTHER_CHECKPOINT if self._is_other(encoder) else ""
             rows.append(seen)
             for done, task in enumerate(tasks):
@@ -212,11 +215,15 @@ class Evaluation:
         if not self._is_other(encoder):
             return encoder
         card = encoder.card
-        reader, own_family = _architecture(encoder), _studied_architecture(self.study)
-        if (card.layers, card.width, reader) != (own.layers, own.width, own_family or reader):
+        architecture, studied = _architecture(encoder), _studied_architecture(self.study)
+        if (card.layers, card.width, architecture) != (
+            own.layers,
+            own.width,
+            studied or architecture,
+        ):
             raise ProbingError(
-                f"{card.name} ({reader}, {card.layers} layers of width {card.width}) is not a "
-                f"checkpoint of the architecture of {own.name} ({own_family or 'not at hand'}, "
+                f"{card.name} ({architecture}, {card.layers} layers of width {card.width}) is not "
+                f"a checkpoint of the architecture of {own.name} ({studied or 'not at hand'}, "
                 f"{own.layers} layers of width {own.width}). Run a study of it instead."
             )
         reporter.notice(

@@ -10,15 +10,12 @@ import numpy as np
 import pandas as pd
 
 from probing.interventions.templates import SENTENCES
+from probing.measures import MEASURES, Uncertainty, names_with
 from probing.structural.phrases import BRACKET_F1
 from probing.structural.readers import READERS, corpus_score
 from probing.study.table import COLUMNS, RANDOM_SUBSPACE
 from probing.study.wrong_values import is_known_wrong
 
-# The measures that are estimated anew in each repeat, under a recipe.
-ESTIMATES = ("mig", "mil", "mig_share", "mi_share", "mi", "word_mi", "gaussian_mi", "auc")
-_EDITS = "pair|rewire"
-_GAP_OF = {"pair_accuracy": "pair_gap", "rewire_effect": "rewire_gap"}
 _RESAMPLES = 1000
 # Like `Study.sentence_scores`, this takes a kind of probe, a layer and a training sample's size.
 ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
@@ -61,7 +58,7 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
             kind, layer = (row["model"], 0) if pd.isna(row["layer"]) else (kind, row["layer"])
             scores = scores_of(kind, layer, row["sentences"])
             ends[place] = score_interval(row["measure"], scores)[1:]
-    for place, interval in _of_edits(results):
+    for place, interval in _of_items(results):
         ends[place] = interval
     return with_repeat_intervals(results.assign(low=ends[:, 0], high=ends[:, 1]))
 
@@ -72,7 +69,7 @@ def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
     ends = table[["low", "high"]].to_numpy(float, copy=True)
     measure = table["measure"]
     is_random = (table["control"] == RANDOM_SUBSPACE).to_numpy()
-    is_repeat = measure.isin(ESTIMATES).to_numpy() | is_random
+    is_repeat = measure.isin(names_with(Uncertainty.REPEATS)).to_numpy() | is_random
     places = np.flatnonzero(is_repeat & ~is_known_wrong(table).to_numpy())
     same = [column for column in COLUMNS if column not in ("repeat", "value", "flag")]
     for members in table.iloc[places].groupby(same, dropna=False).indices.values():
@@ -84,36 +81,41 @@ def with_repeat_intervals(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(low=ends[:, 0].round(5), high=ends[:, 1].round(5))
 
 
-def _of_edits(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]]:
-    """Yield the place in the table and the interval of each row that measures an edit.
+def _of_items(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]]:
+    """Yield the place in the table and the interval of each row that was measured on items.
 
     An edit's own value takes the reach of its gap to the controls.
     """
     from scipy.special import stdtrit
 
-    places = np.flatnonzero((results["control"] == "") & results["measure"].str.match(_EDITS))
+    named = {name: each for name, each in MEASURES.items() if each.count or each.paired_error}
+    helping = [name for each in named.values() for name in (each.count, each.paired_error)]
+    is_own = results["control"] != RANDOM_SUBSPACE
+    places = np.flatnonzero(is_own & results["measure"].isin([*named, *helping]))
     rows = results.iloc[places].fillna({"layer": -1}).to_dict("records")
-    values = {
-        (row["measure"], row["sentences"], row["group"], row["variant"], row["layer"]): row["value"]
-        for row in rows
-    }
+    counts, errors = {}, {}
+    for row in rows:
+        group = row["measure"], row["sentences"], row["group"]
+        counts[group] = row["value"]
+        errors[*group, row["variant"], row["layer"]] = row["value"]
     for place, row in zip(places.tolist(), rows, strict=True):
-        measure = row["measure"]
+        measure = named.get(row["measure"])
+        if not measure:
+            continue
         value = row["value"]
-        sample = (row["sentences"], row["group"])
-        count = (
-            SENTENCES if measure.startswith("rewire") else values.get(("pairs", *sample, "", -1))
-        )
-        paired = f"{_GAP_OF.get(measure, measure)}_error"
-        error = values.get((paired, *sample, row["variant"], row["layer"]))
+        sample = row["sentences"], row["group"]
+        # The sentences that are rewired come from templates, so no row has to count them.
+        count = counts.get((measure.count, *sample)) if measure.count else SENTENCES
+        error = errors.get((measure.paired_error, *sample, row["variant"], row["layer"]))
         if count and error is not None:
             reach = stdtrit(count - 1, 0.975) * error
             yield place, (value - reach, value + reach)
-        elif count and measure == "pair_accuracy":
-            yield place, _wilson(value, count)
+        elif count and measure.uncertainty is Uncertainty.ITEMS:
+            yield place, wilson(value, count)
 
 
-def _wilson(share: float, count: float) -> tuple[float, float]:
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """Return the 95% interval of a share of `count` items."""
     added = NormalDist().inv_cdf(0.975) ** 2 / count
     reach = math.sqrt(added * share * (1 - share) + added**2 / 4)
     return (share + added / 2 - reach) / (1 + added), (share + added / 2 + reach) / (1 + added)

@@ -13,6 +13,7 @@ from probing.errors import ProbingError
 from probing.structural import scores
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
+from probing.structural.structures import chain
 from probing.study.manifest import Splits
 from probing.study.scores_file import read_scores
 from probing.study.source import Corpus
@@ -54,7 +55,7 @@ def _chain_scores_alike(folder: Path, corpus: Corpus) -> bool:
         stored = read_scores(path)
         if stored:
             gold = Gold([corpus.graphs[int(place)] for place in stored["sentence"]])
-            again, _ = scores.score_distances(gold, scores.linear_distances)
+            again = scores.score(gold, lambda group: chain(group.kept))
             return all(
                 np.allclose(again[name], stored[name], atol=1e-3, equal_nan=True) for name in again
             )

@@ -9,22 +9,12 @@ from collections.abc import Iterable
 import pandas as pd
 
 from probing.birdseye.doubts import REPEATED, SEEN_IN_TRAINING, join_doubts
+from probing.measures import Basis, names_taken_on
 from probing.structural.phrases import MARGIN
-from probing.structural.readers import all_measures
 from probing.study.manifest import INFORMATION, Overlap
 
 # A probe finds some 40 points more of the edges that it has seen, so less adds under 2 points.
 _LEAST_SHARE = 0.05
-_OF_DIAGNOSTICS = ("recall", "edges", "confusion")
-INFORMATION_MEASURES = (
-    "mi",
-    "word_mi",
-    "no_peer",
-    "auc",
-    "budget",
-    "nodes_in_tags",
-    "nodes_in_relations",
-)
 
 
 def matters(overlap: Overlap) -> bool:
@@ -36,11 +26,11 @@ def rests_on(rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
     """Say for each row whether it was measured on the part of the sample that has the overlap."""
     of_sample = rows["sentences"] == overlap.sample
     if overlap.part == INFORMATION:
-        return of_sample & rows["measure"].isin(INFORMATION_MEASURES)
+        return of_sample & rows["measure"].isin(names_taken_on(Basis.INFORMATION))
     is_dev = (rows["setting"] == "split=dev") | (rows["measure"] == MARGIN)
     if overlap.part == "dev":
         return of_sample & is_dev
-    return of_sample & ~is_dev & rows["measure"].isin([*all_measures(), *_OF_DIAGNOSTICS])
+    return of_sample & ~is_dev & rows["measure"].isin(names_taken_on(Basis.HELD_OUT))
 
 
 def with_overlap_flagged(stored: pd.DataFrame, overlaps: Iterable[Overlap]) -> pd.DataFrame:

@@ -68,6 +68,7 @@ class Planner:
                 "dimensions. Give at most that."
             )
         self.layers = sorted(settings.layers or range(model.layers))
+        self._last_layer = model.layers - 1
         self.formalism = sampler.corpus.formalism
         self.readers = list(filter(self._is_wanted, readers_of(self.formalism).values()))
         # The chain is its own answer: there is no probe to fit.
@@ -82,7 +83,8 @@ class Planner:
             if self.formalism.has_phrases:
                 tasks += phrase_tasks(*fitted, stored, done)
             else:
-                tasks += probe_tasks(*fitted, self.settings.wants("diagnostics"), stored, done)
+                diagnosed = self.settings.wants("diagnostics")
+                tasks += probe_tasks(*fitted, self._last_layer, diagnosed, stored, done)
             if self.use:
                 tasks += self.use.tasks(samples, self.layers, stored, done)
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
@@ -112,7 +114,7 @@ class Planner:
         return [(task, task.fitted) for task in unasked if isinstance(task, SplitInformation)]
 
     def _is_wanted(self, reader: Reader) -> bool:
-        suits = reader.suits(self.formalism)
+        suits = reader.suits(self.formalism) and (reader.by_layer or not self.formalism.has_phrases)
         if not suits and reader.name in self.settings.probes:
             self._notice(f"The {reader.name} probe is left out: it cannot read these graphs.")
         diagnosed = reader is PAPER and self.settings.wants("diagnostics")

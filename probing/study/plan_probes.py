@@ -13,7 +13,7 @@ from probing.study.tasks.diagnostics import (
     FitArbitraryTrees,
     VaryRank,
 )
-from probing.study.tasks.structural import CountConfusions, FitProbe, ScoreLinear
+from probing.study.tasks.structural import CountConfusions, FitProbe, FitWholeModel, ScoreLinear
 from probing.study.tasks.task import Task
 
 Done = Callable[[Task], bool]
@@ -24,6 +24,7 @@ def probe_tasks(
     readers: Sequence[Reader],
     samples: tuple[Sample, Sample, Sample],
     layers: Sequence[int],
+    last_layer: int,
     diagnosed: bool,
     stored: Study | None,
     done: Done,
@@ -34,6 +35,10 @@ def probe_tasks(
     stands in for it.
     """
     yield ScoreLinear(*samples)
+    for reader in readers:
+        if not reader.by_layer:
+            yield FitWholeModel(*samples, reader.name, last_layer)
+    readers = [reader for reader in readers if reader.by_layer]
     fits = [FitProbe(*samples, reader.name, layer) for layer in layers for reader in readers]
     yield from fits
     if not layers:

@@ -12,10 +12,11 @@ import pandas as pd
 
 from probing.birdseye.doubts import UNDEFINED, join_doubts
 from probing.encoders.names import LINEAR
+from probing.measures import Basis, names_taken_on
 from probing.structural.decode import uuas_ceiling
 from probing.structural.readers import all_measures, corpus_score
 from probing.study.manifest import INFORMATION, LeftOut, Overlap, SamplePart
-from probing.study.overlap import INFORMATION_MEASURES, matters, rests_on
+from probing.study.overlap import matters, rests_on
 from probing.study.samples import Sample, Sampler
 from probing.study.scores_file import read_scores, scores_bytes
 from probing.study.store import Study, scores_file
@@ -93,7 +94,7 @@ class Repooling:
 
     def _repeats(self) -> Iterator[Overlap]:
         sampler = self._sampler
-        is_estimate = self.rows["measure"].isin(INFORMATION_MEASURES)
+        is_estimate = self.rows["measure"].isin(names_taken_on(Basis.INFORMATION))
         for size in sorted(set(self.rows["sentences"][is_estimate])):
             usable = filter(sampler.is_usable, sampler.suited_to_information())
             sample = Sample(tuple(islice(usable, size)))

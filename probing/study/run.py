@@ -15,6 +15,7 @@ from probing.encoders.protocol import Encoder, unknown_share
 from probing.errors import ProbingError
 from probing.folders import cache_folder
 from probing.storage import size_text
+from probing.structural.readers import READERS
 from probing.study import executors
 from probing.study.best_layer import dev_size
 from probing.study.executors import Execute, Job
@@ -133,6 +134,10 @@ def run_study(
                 keep_training_keys(folder, corpus, train)
             total = sum(task.seconds(bench) for task in (*preparing, *pending))
             waves = _waves(preparing, wanted, writer, bench)
+            is_given = split_name(encoder.card.name)[0] == GIVEN
+            if is_given and any(task.RUNS_MODEL for task in pending):
+                bench.encoder_at_hand = encoder  # No worker could load it.
+                hardware = Hardware(hardware.device, workers=1)
             with _executor(bench, hardware, total, weights) as execute:
                 _execute(waves, total, bench, execute, writer, reporter)
         writer.keep_splits(sampler.order)
@@ -152,6 +157,10 @@ def _command(corpus: Corpus, encoder: Encoder, settings: Settings) -> str:
 
 
 def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
+    for reader in READERS.values():
+        reason = reader.needs.refusal(encoder) if settings.wants(reader.name) else None
+        if reason:
+            raise ProbingError(reason)
     use = UsePlan(settings, sampler.corpus, encoder) if settings.wants("use") else None
     return Planner(settings, sampler, encoder.card, use)
 

@@ -95,7 +95,11 @@ class Settings:
             )
 
     def wants(self, probe: str) -> bool:
-        return probe in (self.probes or (*READERS, *PRESETS[self.preset].analyses))
+        if self.probes:
+            return probe in self.probes
+        if probe in READERS:
+            return READERS[probe].in_presets
+        return probe in PRESETS[self.preset].analyses
 
     @property
     def chosen_recipes(self) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ class Scorebook:
 
     def __init__(self, bank: Bank, study: Study, probes: ProbeSet) -> None:
         self.probes = probes
-        stacks = {kind: probes.stacks[kind] for kind in probes.variants}
+        stacks = {kind: probes.stacks[kind] for kind in probes.layer_variants}
         self.usage = {
             kind: usage_in(bank, study, stack.sentences) for kind, stack in stacks.items()
         }

@@ -14,7 +14,7 @@ from tests.support import random_tree
 
 RANDOM = np.random.default_rng(0)
 WIDTH, RANK = 96, 16
-PROBE = Probe(
+PROBE = Probe.linear(
     (RANDOM.normal(size=(RANK, WIDTH)) / 40).astype(np.float16),
     RANDOM.uniform(0.5, 2, WIDTH).astype(np.float32),
 )

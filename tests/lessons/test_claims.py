@@ -13,7 +13,7 @@ from probing.lessons import beyond, material
 from probing.lessons.course import Place, slide_at
 from probing.lessons.material import analysis_of, bert, text_of, tree_of
 from probing.lessons.trees import umbrella
-from probing.structural.decode import spanning_tree
+from probing.structural.structures import Links
 from probing.study.catalog import find_study
 
 MIDDLE = range(4, 10)
@@ -71,7 +71,9 @@ def test_only_squared_distance_fits_the_tree_and_only_at_a_right_angle():
 def test_the_probes_space_holds_the_owls_tree_and_the_raw_one_does_not():
     analysis, view = analysis_of("owls"), analysis_of("owls").view()
     assert view.uuas == 1
-    assert analysis.counts(spanning_tree(analysis.raw[view.layer], analysis.scored)).share < 0.5
+    assert (
+        analysis.counts(Links(analysis.raw[view.layer, None], analysis.scored[None]))[0].share < 0.5
+    )
 
 
 def test_the_planes_have_a_reading_for_each_layer():

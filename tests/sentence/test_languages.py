@@ -19,8 +19,8 @@ from probing.sentence.language_examples import (
     language_examples,
     live_analysis,
 )
+from probing.sentence.models import MODELS
 from probing.sentence.probes import choose_probes, probes_for
-from probing.sentence.run import MODELS
 from probing.sentence.sentences import read_sentences
 
 pytestmark = pytest.mark.slow
@@ -77,10 +77,9 @@ def test_a_stored_example_is_what_the_model_gives(language):
     live = live_analysis(language)
     stored = example_analysis(live.sentence, live.probes)
     assert stored.reference == live.reference
-    for kept, fresh in (stored.readings, live.readings), (stored.points, live.points):
-        assert kept.keys() == fresh.keys()
-        for kind in fresh:
-            np.testing.assert_allclose(kept[kind], fresh[kind], atol=0.01, rtol=0.01)
+    assert stored.readings.keys() == live.readings.keys()
+    for kind, fresh in live.readings.items():
+        np.testing.assert_allclose(stored.readings[kind], fresh, atol=0.01, rtol=0.01)
     assert example_analysis(live.sentence, choose_probes("dependency", None, None)) is None
     assert read_sentences(language_examples()[language].text).sentences == [live.sentence]
 

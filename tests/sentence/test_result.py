@@ -70,7 +70,7 @@ def test_a_missing_layer_or_variant_lists_the_choices(layer, variant, offered):
 
 
 def test_bias_is_the_gap_between_the_two_references():
-    probe = Probe(np.eye(WIDTH, dtype=np.float16), np.ones(WIDTH, np.float32))
+    probe = Probe.linear(np.eye(WIDTH, dtype=np.float16), np.ones(WIDTH, np.float32))
     found = compare_references(probe, 0, [exact_embedding(OTHER, WIDTH)], [GOLD], [OTHER])
     assert found[1:] == pytest.approx((1, 2 / 3, 1 / 3, 1 / 3), abs=1e-5)
 

@@ -10,8 +10,9 @@ from probing.corpus.reading import Skipped
 from probing.encoders.pool import DEFAULT_CARD
 from probing.encoders.transformer import TransformerEncoder
 from probing.errors import ProbingError
+from probing.sentence.models import MODELS
 from probing.sentence.probes import choose_probes
-from probing.sentence.run import MODELS, analyse, analyse_all
+from probing.sentence.run import analyse, analyse_all
 from probing.sentence.sentences import Sentence, read_sentences
 from probing.sentence.service import read_typed, remembered_analysis
 from probing.study.choosing import studies_of

@@ -5,11 +5,11 @@ import pytest
 
 from probing.corpus.graph import Graph
 from probing.encoders.arrays import ArrayEncoder
-from probing.structural import scores
 from probing.structural.control import arbitrary_tree
 from probing.structural.decode import reference_edges
 from probing.structural.gold import Gold
 from probing.structural.recall import found_by_slice
+from probing.structural.structures import chain
 from probing.study.report import Reporter
 from probing.study.request import StudyRequest
 from probing.study.run import Hardware
@@ -20,8 +20,8 @@ from tests.support import TINY_BERT, exact_embedding, random_tree, toy_graphs
 def test_recall_of_the_chain():
     words, labels = ["The", "old", "owl", "sleeps"], ["det", "amod", "nsubj:pass", "root"]
     gold = Gold([Graph.from_heads(words, [3, 3, 4, 0], labels)])
-    _, found = scores.score_distances(gold, scores.linear_distances)
-    assert found_by_slice(gold, found) == {
+
+    assert found_by_slice(gold, lambda group: chain(group.kept)) == {
         "relation=det": [False],
         "relation=amod": [True],
         "relation=nsubj": [True],

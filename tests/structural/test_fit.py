@@ -12,6 +12,7 @@ from probing.structural.fit import Batch, TrainingSet, loss_gradient
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe, squared_distances, squared_norms
 from probing.structural.readers import PAPER, READERS, corpus_score
+from probing.structural.structures import Depths, Links
 from probing.training.sinks import damped
 from tests.support import exact_embedding, random_tree
 
@@ -51,9 +52,9 @@ def held_out_score(kind, change=lambda rows: rows):
         return probe.project(change(group.stack(test_vectors)))
 
     if kind == "depth":
-        found = scores.score_depths(test, lambda group: squared_norms(points(group)))
+        found = scores.score(test, lambda group: Depths(squared_norms(points(group)), group.kept))
         return corpus_score("root", found)
-    found, _ = scores.score_distances(test, lambda group: squared_distances(points(group)))
+    found = scores.score(test, lambda group: Links(squared_distances(points(group)), group.kept))
     return corpus_score("uuas", found)
 
 
@@ -101,7 +102,7 @@ def test_the_seed_decides_the_probe():
 
 
 def test_a_stored_probe_reads_its_own_model_alone(tmp_path):
-    probe = Probe(np.eye(2, 4, dtype=np.float16), np.arange(4, dtype=np.float32))
+    probe = Probe.linear(np.eye(2, 4, dtype=np.float16), np.arange(4, dtype=np.float32))
     ours, other = ModelCard("our/model", "aaa", 3, 4), ModelCard("their/model", "bbb", 3, 4)
     path = tmp_path / "probe.safetensors"
     path.write_bytes(probe.to_bytes(ours))

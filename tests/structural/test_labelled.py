@@ -23,8 +23,8 @@ from probing.structural.fit import Batch, TrainingSet
 from probing.structural.gold import Gold
 from probing.structural.labelled import LABELLED, LAS, UAS
 from probing.structural.probe import Probe
-from probing.structural.reader import Parse
-from probing.structural.scores import UUAS
+from probing.structural.scores import UUAS, score
+from probing.structural.structures import LabelledTree, Parse
 from tests.release.make_fixtures import toy_amrs
 from tests.support import TINY_BERT, toy_graphs
 
@@ -89,11 +89,10 @@ def test_the_loss_is_the_plain_one():
     assert found.item() == pytest.approx(expected.item(), abs=1e-4)
 
 
-def test_scores_leave_out_punctuation_and_subtypes_and_mind_direction(monkeypatch):
+def test_scores_leave_out_punctuation_and_subtypes_and_mind_direction():
     # `Her` is right, `owl` mislabelled, and the last edge is turned round.
     parse = Parse(np.array([[1, 3, -1, 4, -1]]), np.array([["nmod", "obj", "", "advmod", "root"]]))
-    monkeypatch.setattr(type(LABELLED), "parse", lambda *_: parse)
-    scored, _ = LABELLED.score(None, lambda _: np.eye(5)[None], Gold([TREE]))
+    scored = score(Gold([TREE]), lambda group: LabelledTree(np.eye(5)[None], group.kept, parse))
     assert [measure.of(scored) for measure in (UUAS, UAS, LAS)] == [1, 0.5, 0.25]
 
 
@@ -117,7 +116,10 @@ def test_it_finds_labelled_trees_hidden_in_the_vectors_and_is_stored_whole(tmp_p
     fitted, card = LABELLED.fit(TrainingSet(*hidden_parses(400, 1)), 0), ModelCard("m", "r", 1, 9)
     (tmp_path / "probe").write_bytes(fitted.to_bytes(card))
     probe, (gold, vectors) = Probe.load(tmp_path / "probe", card), hidden_parses(60, 2)
-    scored, _ = LABELLED.score(probe, lambda group: probe.project(group.stack(vectors)), gold)
+    scored = score(
+        gold,
+        lambda group: LABELLED.read(probe, LABELLED.apply(probe, group.stack(vectors)), group.kept),
+    )
     assert LAS.of(scored) > 0.97
     assert (probe.labels, probe.content_key()) == (fitted.labels, fitted.content_key())
 

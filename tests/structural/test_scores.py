@@ -12,6 +12,7 @@ from probing.structural import decode, scores
 from probing.structural.gold import Gold
 from probing.structural.probe import squared_distances, squared_norms
 from probing.structural.readers import corpus_score
+from probing.structural.structures import Depths, Links
 from tests.support import exact_embedding, random_tree, toy_graphs
 
 MEASURES = ("uuas", "dspr", "root", "nspr")
@@ -19,8 +20,12 @@ MEASURES = ("uuas", "dspr", "root", "nspr")
 
 def all_scores(graphs, points):
     gold = Gold(graphs)
-    found, _ = scores.score_distances(gold, lambda group: squared_distances(group.stack(points)))
-    found |= scores.score_depths(gold, lambda group: squared_norms(group.stack(points)))
+    found = scores.score(
+        gold, lambda group: Links(squared_distances(group.stack(points)), group.kept)
+    )
+    found |= scores.score(
+        gold, lambda group: Depths(squared_norms(group.stack(points)), group.kept)
+    )
     return [float(corpus_score(measure, found)) for measure in MEASURES]
 
 
@@ -47,7 +52,7 @@ def test_scores_equal_the_plain_ones():
 
 def test_the_linear_baseline_on_ewt_test(corpora):
     gold = Gold(read_file(corpora / "ud-ewt/en_ewt-ud-test.conllu").graphs)
-    found, _ = scores.score_distances(gold, scores.linear_distances)
+    found = scores.score_chain(gold)
     assert corpus_score("uuas", found) == pytest.approx(0.430, abs=0.0005)
 
 

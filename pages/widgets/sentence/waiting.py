@@ -12,9 +12,10 @@ from probing.errors import ProbingError
 from probing.findings.names import model_title
 from probing.findings.wording import counted
 from probing.sentence.languages import why_multilingual
+from probing.sentence.models import MODELS
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
-from probing.sentence.run import MODELS, check, models_for
+from probing.sentence.run import check, models_for
 from probing.sentence.sentences import Sentence
 from probing.sentence.service import ready_analysis, remembered_analysis
 from probing.storage import size_text

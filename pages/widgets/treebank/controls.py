@@ -69,7 +69,7 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> ChosenProbe:
     study = by_name[browsing.study or studies[0].name]
     probes = load_probes(study)
     browsing.variant = offered(
-        "variant", browsing.variant, probes.variants, key_in_popover("treebank_variant")
+        "variant", browsing.variant, probes.layer_variants, key_in_popover("treebank_variant")
     )
     best, variant = probes.choose(None, browsing.variant)
     layers = probes.stacks[variant].layers
@@ -87,7 +87,7 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> ChosenProbe:
         )
         st.segmented_control(
             "Probe",
-            probes.variants,
+            probes.layer_variants,
             required=True,
             **wired_in_popover("treebank_variant", variant, partial(setattr, browsing, "variant")),
         )

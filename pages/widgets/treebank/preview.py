@@ -15,7 +15,8 @@ from probing.figures.treebank import gold_pictures, probed_pictures
 from probing.findings.names import model_title
 from probing.folders import APP_ROOT
 from probing.limits import MAX_TYPED_CHARACTERS
-from probing.sentence.run import MODELS, check
+from probing.sentence.models import MODELS
+from probing.sentence.run import check
 from probing.sentence.sentences import Submission
 from probing.sentence.service import ready_analysis, remembered_analysis
 from probing.study.public import message_for_visitor

@@ -12,6 +12,7 @@ from probing.structural.gold import Gold
 from probing.structural.probe import Probe
 from probing.structural.readers import PAPER
 from probing.structural.recall import found_by_slice
+from probing.structural.structures import chain
 from probing.study.samples import Sample
 from probing.study.table import ARBITRARY_TREES, Row
 from probing.study.tasks.structural import LINEAR_COLUMNS, AtLayer, FitProbe, Scored, UsesProbe
@@ -29,7 +30,7 @@ class _Variation(FitProbe):
         return ()
 
     def _tested(self, probe: Probe, bench: Workbench, **columns: Any) -> Outcome:
-        scored, _ = self._score(probe, bench, self.test)
+        scored = self._score(probe, bench, self.test)
         return Outcome(self._rows(self.reader, scored, **self._columns(probe), **columns))
 
 
@@ -64,8 +65,8 @@ class FindFailures(UsesProbe, stored_as="FindFailures"):
         return AtLayer.settings(self)
 
     def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
-        _, found = self._score(probe, bench, self.test)
-        return _recall_rows(len(self.train), bench.gold(self.test), found, **self._columns(probe))
+        read = self._structures(probe, bench, self.test)
+        return _recall_rows(len(self.train), bench.gold(self.test), read, **self._columns(probe))
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,9 @@ class DiagnoseLinear(Scored, stored_as="DiagnoseLinear"):
     def run(self, bench: Workbench) -> Outcome:
         gold = bench.gold(self.test)
         arbitrary = _arbitrary_gold(bench, self.test)
-        _, found = scores.score_distances(gold, scores.linear_distances)
-        control, _ = scores.score_distances(arbitrary, scores.linear_distances)
+        control = scores.score_chain(arbitrary)
         return Outcome(
-            _recall_rows(len(self.train), gold, found, **LINEAR_COLUMNS)
+            _recall_rows(len(self.train), gold, lambda group: chain(group.kept), **LINEAR_COLUMNS)
             + self._rows(PAPER, control, control=ARBITRARY_TREES, **LINEAR_COLUMNS)
         )
 
@@ -90,9 +90,9 @@ def _arbitrary_gold(bench: Workbench, sample: Sample) -> Gold:
     return bench.keep("gold", (ARBITRARY_TREES, sample.key), make, room=3)
 
 
-def _recall_rows(size: int, gold: Gold, found: list[np.ndarray], **columns: Any) -> list[Row]:
+def _recall_rows(size: int, gold: Gold, read: scores.Read, **columns: Any) -> list[Row]:
     return [
         Row(size, measure, float(value), group=name, **columns)
-        for name, hits in found_by_slice(gold, found).items()
+        for name, hits in found_by_slice(gold, read).items()
         for measure, value in (("recall", np.mean(hits)), ("edges", len(hits)))
     ]

@@ -1,7 +1,7 @@
 """Fitting and scoring the probes that read phrases, as tasks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -42,9 +42,9 @@ class FitPhrases(FitProbe, stored_as="FitPhrases"):
         probe = self._fit(bench)
         dev, test = (self._clusters(reader, probe, bench, each) for each in (self.dev, self.test))
         margin = best_margin(bench.gold(self.dev), dev)
-        probe = replace(probe, extras={MARGIN: np.array([margin])})
+        probe = probe.with_arrays({MARGIN: np.array([margin])})
         scored = [
-            self._score(probe, bench, sample)[0]
+            self._score(probe, bench, sample)
             | score_phrases(bench.gold(sample), [beyond(margin, tree) for tree in trees])
             for sample, trees in ((self.dev, dev), (self.test, test))
         ]
@@ -56,11 +56,12 @@ class FitPhrases(FitProbe, stored_as="FitPhrases"):
         self, reader: PhraseReader, probe: Probe, bench: Workbench, sample: Sample
     ) -> list[Clusters]:
         assert self.depth
-        points, heights = (self._points(each, bench, sample) for each in (probe, self.depth))
+        distances_of = self._readings(reader, probe, bench, sample)
+        depths_of = self._readings(DEPTH, self.depth, bench, sample)
         found = {}
         for group in bench.gold(sample).groups:
-            group_distances = reader.read(points(group))
-            group_depths = DEPTH.read(heights(group))
+            group_distances = distances_of(group)
+            group_depths = depths_of(group)
             sentences = zip(group.members, group_distances, group_depths, group.kept, strict=True)
             for member, distances, depths, kept in sentences:
                 found[member] = clusters(distances, depths, kept, reader.is_ordered)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from probing.birdseye.deepwalk import deepwalk_embedding
-from probing.encoders.loading import encode_up_to, load_encoder
+from probing.encoders.loading import encode_up_to
 from probing.encoders.protocol import Encoder, Words
 from probing.formalisms.walked import WalkedGraph
 from probing.study.report import Reporter
@@ -33,11 +33,7 @@ class Encode(Task):
         return sum(len(words) + 2 for words in self.sentences) * weights * 3.3e-11
 
     def run(self, bench: Workbench) -> Outcome:
-        model = bench.model
-        encoder = bench.keep(
-            "large", "encoder", lambda: load_encoder(model.name, model.revision, bench.model_device)
-        )
-        self._fill(encoder, bench)
+        self._fill(bench.encoder(), bench)
         return Outcome()
 
     def _fill(self, encoder: Encoder, bench: Workbench) -> None:

@@ -1,8 +1,8 @@
 """Fitting and scoring structural probes, as tasks."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,10 +13,11 @@ from probing.formalisms import formalism_named
 from probing.storage import derive_seed
 from probing.structural import scores
 from probing.structural.decode import uuas_ceiling
-from probing.structural.gold import Gold
+from probing.structural.gold import Gold, LengthGroup
 from probing.structural.probe import RANK, Probe
-from probing.structural.reader import Points, Reader
+from probing.structural.reader import Examples, Reader, Survey
 from probing.structural.readers import DEPTH, PAPER, READERS
+from probing.structural.structures import LabelledTree, SentenceScores
 from probing.study.samples import Sample
 from probing.study.scores_file import scores_bytes
 from probing.study.store import probe_file, scores_file
@@ -35,7 +36,7 @@ class Scored(Task):
     dev: Sample
     test: Sample
 
-    def _rows(self, reader: Reader, scored: scores.SentenceScores, **columns: Any) -> list[Row]:
+    def _rows(self, reader: Reader, scored: SentenceScores, **columns: Any) -> list[Row]:
         flag = columns.pop("flag", "")
         rows = []
         for measure in reader.measures:
@@ -44,7 +45,7 @@ class Scored(Task):
             rows.append(Row(len(self.train), measure.name, value, flag=doubts, **columns))
         return rows
 
-    def _stored(self, sentence_scores: scores.SentenceScores) -> bytes:
+    def _stored(self, sentence_scores: SentenceScores) -> bytes:
         return scores_bytes(sentence_scores, self.test.members)
 
 
@@ -65,23 +66,43 @@ class AtLayer(Scored):
 
     def _columns(self, probe: Probe) -> dict[str, Any]:
         flag = join_doubts(
-            "" if np.isfinite(probe.matrix).all() else DIVERGED,
+            "" if probe.is_finite else DIVERGED,
             TOO_LITTLE_DATA if len(self.train) < _LEAST_SENTENCES else "",
         )
         return {"variant": self.reader.variant, "layer": self.layer, "flag": flag}
 
-    def _points(self, probe: Probe, bench: Workbench, sample: Sample) -> Points:
-        key = (sample.key, self.layer)
+    def _readings(
+        self, reader: Reader, probe: Probe, bench: Workbench, sample: Sample
+    ) -> Callable[[LengthGroup], np.ndarray]:
+        """Return a function that gives the reading of each group of the sample."""
         graphs = bench.sample_graphs(sample)
-        vectors = bench.keep("held out", key, lambda: bench.anchor_vectors(graphs, self.layer), 2)
-        return lambda group: probe.project(group.stack(vectors))
+        if reader.by_layer:
+            key = (sample.key, self.layer)
+            vectors = bench.keep(
+                "held out", key, lambda: bench.anchor_vectors(graphs, self.layer), room=2
+            )
+            return lambda group: reader.apply(probe, group.stack(vectors))
+        readings = [np.empty(0)] * len(graphs)
+        for place, inputs in self._inputs(bench, sample):
+            readings[place] = reader.apply(probe, inputs[None])[0]
+        return lambda group: group.stack(readings)
+
+    def _inputs(self, bench: Workbench, sample: Sample) -> Iterator[tuple[int, np.ndarray]]:
+        """Run the model for an input that is not cached, and yield each place and its array."""
+        needs = self.reader.needs
+        graphs = bench.sample_graphs(sample)
+        for place, inputs in needs.extract(bench.encoder(), [graph.words for graph in graphs]):
+            yield place, needs.at_anchors(inputs, graphs[place])
+
+    def _structures(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Read:
+        readings = self._readings(self.reader, probe, bench, sample)
+        return lambda group: self.reader.read(probe, readings(group), group.kept)
 
     def _gold(self, bench: Workbench, sample: Sample) -> Gold:
         return bench.gold(sample)
 
-    def _score(self, probe: Probe, bench: Workbench, sample: Sample) -> scores.Scored:
-        points = self._points(probe, bench, sample)
-        return self.reader.score(probe, points, self._gold(bench, sample))
+    def _score(self, probe: Probe, bench: Workbench, sample: Sample) -> SentenceScores:
+        return scores.score(self._gold(bench, sample), self._structures(probe, bench, sample))
 
 
 @dataclass(frozen=True)
@@ -107,14 +128,14 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
 
     def run(self, bench: Workbench) -> Outcome:
         probe = self._fit(bench)
-        scored = [self._score(probe, bench, sample)[0] for sample in (self.dev, self.test)]
+        scored = [self._score(probe, bench, sample) for sample in (self.dev, self.test)]
         return self._outcome(self.reader, probe, scored, bench)
 
     def _outcome(
         self,
         reader: Reader,
         probe: Probe,
-        scored: list[scores.SentenceScores],
+        scored: list[SentenceScores],
         bench: Workbench,
     ) -> Outcome:
         dev, test = scored
@@ -140,6 +161,56 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
         data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
         seed = derive_seed(bench.seed, "probe", self.kind, self.layer)
         return self.reader.fit(data, seed, **options)
+
+
+@dataclass(frozen=True)
+class FitWholeModel(FitProbe, stored_as="FitWholeModel"):
+    """This task fits a reader whose input is not a layer's vectors, so it runs the model itself."""
+
+    RUNS_MODEL = True
+    # The reader's survey of the held-out sentences, while they are being scored.
+    survey: Survey | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    def describe(self) -> str:
+        return f"{self.reader.title}, from the model's {self.reader.needs.title}"
+
+    def needs_vectors(self) -> Sequence[Sample]:
+        return ()
+
+    def seconds(self, bench: Workbench) -> float:
+        words = sum(anchors_in(sample, bench) for sample in (self.train, self.dev, self.test))
+        return words * 12 * bench.model.width**2 * bench.model.layers * 3.3e-11
+
+    def batch(self, bench: Workbench) -> tuple[Hashable, int]:
+        return self.key, 1
+
+    def run(self, bench: Workbench) -> Outcome:
+        probe = self._fit(bench)
+        survey = self.reader.survey()
+        surveying = replace(self, survey=survey)
+        scored = [surveying._score(probe, bench, sample) for sample in (self.dev, self.test)]
+        outcome = self._outcome(self.reader, probe, scored, bench)
+        for seen in survey.observations() if survey else ():
+            fields: dict[str, Any] = seen._asdict() | {"measure": seen.measure.name}
+            outcome.rows.append(Row(len(self.train), variant=self.reader.variant, **fields))
+        return outcome
+
+    def _fit(self, bench: Workbench, **options: Any) -> Probe:
+        if self.fitted:
+            return self.fitted
+        sample = Sample(self.train.members[: self.reader.most_sentences])
+        inputs = [np.empty(0)] * len(sample)
+        for place, array in self._inputs(bench, sample):
+            inputs[place] = array.astype(np.float16)
+        data = Examples(bench.gold(sample), inputs, bench.device)
+        return self.reader.fit(data, derive_seed(bench.seed, "probe", self.kind, self.layer))
+
+    def _inputs(self, bench: Workbench, sample: Sample) -> Iterator[tuple[int, np.ndarray]]:
+        graphs = bench.sample_graphs(sample)
+        for place, inputs in super()._inputs(bench, sample):
+            if self.survey:
+                self.survey.add("dev" if sample is self.dev else "test", graphs[place], inputs)
+            yield place, inputs
 
 
 @dataclass(frozen=True)
@@ -177,11 +248,13 @@ class CountConfusions(UsesProbe, stored_as="CountConfusions"):
         return {"sentences": size, "measure": "confusion", "variant": variant}
 
     def rows(self, probe: Probe, bench: Workbench) -> list[Row]:
-        points = self._points(probe, bench, self.test)
+        read = self._structures(probe, bench, self.test)
         counts: Counter[tuple[str, str]] = Counter()
         for group in bench.gold(self.test).groups:
-            heads, labels = self.reader.parse(probe, points(group), group.kept)
-            headed = group.kept & (heads == group.heads)
+            tree = read(group)
+            assert isinstance(tree, LabelledTree)
+            headed = tree.headed(group)
+            labels = tree.parse.labels
             counts.update(zip(group.labels[headed].tolist(), labels[headed].tolist(), strict=True))
         row = Row(len(self.train), "confusion", 0, **self._columns(probe))
         return [
@@ -203,11 +276,10 @@ class ScoreLinear(Scored, stored_as="ScoreLinear"):
     def run(self, bench: Workbench) -> Outcome:
         gold = bench.gold(self.test)
         size = len(self.train)
-        distance, _ = scores.score_distances(gold, scores.linear_distances)
-        depth = scores.score_depths(gold, scores.linear_depths)
-        rows = self._rows(PAPER, distance, **LINEAR_COLUMNS)
-        rows += self._rows(DEPTH, depth, **LINEAR_COLUMNS)
+        chain = scores.score_chain(gold)
+        rows = self._rows(PAPER, chain, **LINEAR_COLUMNS)
+        rows += self._rows(DEPTH, chain, **LINEAR_COLUMNS)
         rows.append(Row(size, "test_sentences", len(gold)))
-        if not formalism_named(gold.graphs[0].kind).is_tree and distance["edges"].any():
+        if not formalism_named(gold.graphs[0].kind).is_tree and chain["edges"].any():
             rows.append(Row(size, "uuas_ceiling", uuas_ceiling(gold.graphs)))
-        return Outcome(rows, {self.files()[0]: self._stored(distance | depth)})
+        return Outcome(rows, {self.files()[0]: self._stored(chain)})

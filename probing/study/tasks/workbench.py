@@ -14,7 +14,8 @@ from probing.birdseye.variables import WIDTH
 from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
-from probing.encoders.protocol import ModelCard, Words
+from probing.encoders.loading import load_encoder
+from probing.encoders.protocol import Encoder, ModelCard, Words
 from probing.formalisms import formalism_named
 from probing.formalisms.walked import WalkedGraph
 from probing.storage import digest
@@ -54,6 +55,8 @@ class Workbench:
         self.walks = VectorCache(ModelCard("deepwalk", f"seed-{seed}", 1, WIDTH), cache)
         self._kept: dict[str, BoundedCache[Any]] = {}
         self._lock = threading.Lock()
+        # A model that the caller holds. It stays in this process, and workers load their own.
+        self.encoder_at_hand: Encoder | None = None
         self.constant_layers: set[int] = set()  # among those that have been read
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -75,6 +78,12 @@ class Workbench:
     def keep(self, kind: str, key: Hashable, make: Callable[[], T], room: int = 1) -> T:
         """Return `make()`, and remember it among the `room` newest things of this kind."""
         return self._kept.setdefault(kind, BoundedCache(room)).get(key, make)
+
+    def encoder(self) -> Encoder:
+        def load() -> Encoder:
+            return load_encoder(self.model.name, self.model.revision, self.model_device)
+
+        return self.encoder_at_hand or self.keep("large", "encoder", load)
 
     def sample_graphs(self, sample: Sample) -> list[Graph]:
         return [self.graphs[index] for index in sample.members]
