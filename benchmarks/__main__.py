@@ -21,6 +21,8 @@ _BENCHMARKS = {
     "layers": ("encoding", "fewer_layers"),
     "bfloat16": ("encoding", "bfloat16"),
     "decoder": ("encoding", "decoder_disk"),
+    "heads": ("attention", "scoring_heads"),
+    "heads-memory": ("attention", "attention_memory"),
     "checkpoints": ("studies", "checkpoints"),
     "quick": ("studies", "quick_preset"),
     "scaling": ("studies", "scaling"),

@@ -10,6 +10,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from probing.encoders.inputs import Input
 from probing.encoders.names import describe
 from probing.encoders.pieces import Pieces
 from probing.encoders.protocol import Encoder, Words
@@ -47,6 +48,9 @@ def attention_of(encoder: Encoder, sentences: Sequence[Words]) -> Iterator[tuple
         raise ProbingError(reason)
     assert isinstance(encoder, Attending)
     return encoder.attend(sentences)
+
+
+ATTENTION = Input("attention", attention_of, why_no_attention, word_axes=(2, 3))
 
 
 def share_to_special_tokens(attention: np.ndarray) -> np.ndarray:
