@@ -7,6 +7,7 @@ import numpy as np
 from probing.encoders.names import LINEAR
 from probing.formalisms import Formalism
 from probing.measures import MEASURES, Measure
+from probing.structural.attention import ALL_HEADS
 from probing.structural.depth import DEPTH
 from probing.structural.distance import NEAR, PAPER
 from probing.structural.labelled import LABELLED
@@ -14,7 +15,7 @@ from probing.structural.phrases import BRACKET_F1, BRANCHINGS, PhraseReader
 from probing.structural.reader import LinearReader, Reader
 from probing.structural.scores import UUAS
 
-READERS: dict[str, Reader] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH)}
+READERS: dict[str, Reader] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH, ALL_HEADS)}
 
 
 def register(reader: Reader) -> None:
