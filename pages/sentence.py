@@ -12,6 +12,7 @@ from pages.widgets.sentence.amr import AmrEditor
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.comparison import ComparisonRow
 from pages.widgets.sentence.details import explain_baseline, explain_picture, show_details
+from pages.widgets.sentence.heads import HeadRequest, chosen_head, show_heads
 from pages.widgets.sentence.inputs import chosen_sentence, input_row, language_menu, usual_study
 from pages.widgets.sentence.link_fields import current_choices, write_link
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
@@ -21,8 +22,9 @@ from pages.widgets.sentence.waiting import analysis_of, load_default_model
 from probing.encoders.names import LINEAR
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.figures.sentence_tree import Picture, picture_of
-from probing.sentence.baselines import BaselineTree, baseline_tree, linear_tree
+from probing.sentence.baselines import BaselineTree, baseline_tree, linear_tree, matching_probe
 from probing.sentence.contrast import describe_differences
+from probing.sentence.heads import head_view, studied_heads
 from probing.sentence.outcome import SentenceOutcome, ViewRequest
 from probing.sentence.probes import load_probes
 from probing.sentence.result import LayerView
@@ -42,6 +44,7 @@ class Asked(NamedTuple):
     first: ViewRequest
     second: ViewRequest | None  # to compare with the first
     lower: str | None  # `linear` or a baseline's study, in place of the probe's tree
+    head: HeadRequest | None  # if the probe reads attention
     peers: list[Study]  # the other studies of the corpus
 
 
@@ -71,7 +74,7 @@ def show_sentence(choices: Choices, given: Sentence) -> None:
                 computed = compute(choices, asked)
         if computed:
             draw_controls(choices, computed, slots)
-            draw_result(choices, computed, asked.peers, amr)
+            draw_result(choices, computed, asked, amr)
             return
     # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
     if amr and not choices.source.as_tree:
@@ -97,13 +100,14 @@ def choose(
             variant = controls.choose_variant(choices.probe, probes)
     layer = controls.chosen_layer(choices.probe, probes, variant)
     first = ViewRequest(sentence, probes, layer, variant)
+    head = chosen_head(choices.attention, studied_heads(study, variant))
     second = comparison = None
     status = st.container()
     if choices.comparison.kind:
         with status, errors_shown():
             comparison = ComparisonRow(choices)
             second = comparison.choose(first, peers)
-    return Asked(first, second, lower, peers), Slots(row, under_variant, status, comparison)
+    return Asked(first, second, lower, head, peers), Slots(row, under_variant, status, comparison)
 
 
 def compute(choices: Choices, asked: Asked) -> Computed | None:
@@ -112,7 +116,7 @@ def compute(choices: Choices, asked: Asked) -> Computed | None:
     If the baseline or the second view cannot be had, the page says why and goes on without it.
     """
     first = asked.first
-    analysis = analysis_of(first.sentence, first.probes)
+    analysis = analysis_of(first.sentence, first.probes, variant=first.variant)
     if not analysis:
         return None
     editor = None
@@ -120,12 +124,14 @@ def compute(choices: Choices, asked: Asked) -> Computed | None:
         editor = TreeEditor(choices, analysis)
         analysis = editor.analysis
     view = first.view_of(analysis)
-    baseline = second = None
+    baseline = second = head = None
+    if asked.head:
+        head = head_view(analysis, asked.head.by_relation[asked.head.relation], asked.head.head)
     with errors_shown():
         baseline = compute_baseline(asked, view)
     with errors_shown():
         second = compute_second(asked, view)
-    return Computed(SentenceOutcome(view, baseline, second), editor)
+    return Computed(SentenceOutcome(view, baseline, second, head), editor)
 
 
 def compute_baseline(asked: Asked, view: LayerView) -> BaselineTree | None:
@@ -134,7 +140,9 @@ def compute_baseline(asked: Asked, view: LayerView) -> BaselineTree | None:
     study = next((peer for peer in asked.peers if peer.name == asked.lower), None)
     if not study:
         return None
-    analysis = analysis_of(view.analysis.sentence, load_probes(study), "lower")
+    probes = load_probes(study)
+    _, variant = matching_probe(probes, None, view.variant)
+    analysis = analysis_of(view.analysis.sentence, probes, "lower", variant)
     return baseline_tree(view, analysis) if analysis else None
 
 
@@ -142,7 +150,7 @@ def compute_second(asked: Asked, view: LayerView) -> LayerView | None:
     request = asked.second
     if not request:
         return None
-    analysis = analysis_of(request.sentence, request.probes, "second")
+    analysis = analysis_of(request.sentence, request.probes, "second", request.variant)
     if not analysis:
         return None
     if request.sentence == asked.first.sentence:
@@ -170,9 +178,7 @@ def draw_controls(choices: Choices, computed: Computed, slots: Slots) -> None:
                 st.caption(f":material/label: {literal(split_note)}")
 
 
-def draw_result(
-    choices: Choices, computed: Computed, peers: list[Study], amr: AmrEditor | None
-) -> None:
+def draw_result(choices: Choices, computed: Computed, asked: Asked, amr: AmrEditor | None) -> None:
     outcome, editor = computed
     view = outcome.view
     show_answer(outcome.answer)
@@ -186,12 +192,15 @@ def draw_result(
         if outcome.compared:
             st.markdown(literal(describe_differences(*outcome.compared)))
         if outcome.baseline:
-            explain_baseline(outcome.baseline, peers)
+            explain_baseline(outcome.baseline, asked.peers)
         explain_picture(view, choices.source.is_example, not outcome.baseline, graph_is_drawn)
         offer_downloads(view, drawings)
     if amr and view.analysis.sentence.graph:
         amr.alignment_form()
-    show_details(choices.overlay, view, peers)
+    if asked.head and outcome.head:
+        show_heads(choices.attention, asked.head, outcome.head, view.analysis)
+    if view.by_layer:
+        show_details(choices.overlay, view, asked.peers)
 
 
 def drawings_of(outcome: SentenceOutcome) -> list[Picture]:

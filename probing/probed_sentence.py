@@ -30,6 +30,7 @@ class ProbedSentence:
 
     @property
     def layer(self) -> int:
+        """The layer that was read. Under `attention`, which reads them all, it is the last."""
         return self._view.layer
 
     @property
@@ -39,7 +40,10 @@ class ProbedSentence:
 
     @property
     def uuas_by_layer(self) -> dict[int, float]:
-        return {} if self.uuas is None else self._view.analysis.scores_by_layer(self._view.variant)
+        """The UUAS at each layer. It is empty with no score, and under `attention`."""
+        if self.uuas is None or not self._view.by_layer:
+            return {}
+        return self._view.analysis.scores_by_layer(self._view.variant)
 
     @property
     def bracket_f1(self) -> float | None:
@@ -52,9 +56,15 @@ class ProbedSentence:
         return self._view.notes
 
     def at(self, layer: int | None = None, variant: str | None = None) -> "ProbedSentence":
-        """Return another layer or variant, keeping whichever is left out. No model runs."""
-        layer = self.layer if layer is None else layer
-        return ProbedSentence(self._view.analysis.view(layer, variant or self._view.variant))
+        """Return another layer or variant, keeping whichever is left out.
+
+        No model runs, except for `attention`. That has no layer to keep, so the best is taken.
+        """
+        analysis = self._view.analysis
+        variant = variant or self._view.variant
+        if layer is None and self._view.by_layer and variant in analysis.probes.layer_variants:
+            layer = self.layer
+        return ProbedSentence(analysis.view(layer, variant))
 
     def to_dict(self) -> dict[str, object]:
         """Return the fields that `probing sentence --json` prints."""
@@ -73,13 +83,13 @@ class ProbedSentence:
     def depth_figure(self) -> "go.Figure":
         from probing.figures.sentence_charts import depth_figure
 
-        return depth_figure(self._view)
+        return depth_figure(self._view_of_vectors())
 
     def distance_figures(self) -> dict[str, "go.Figure"]:
         """Return the heatmaps by name: `reference`, if the sentence has one, and `probe`."""
         from probing.figures.sentence_charts import distance_figures
 
-        return distance_figures(self._view)
+        return distance_figures(self._view_of_vectors())
 
     def save(self, folder: str | Path, formats: str | Iterable[str] | None = None) -> list[Path]:
         """Write the files of `probing sentence --out`: all, or those in formats such as `svg`.
@@ -92,10 +102,18 @@ class ProbedSentence:
             warnings.warn(note, stacklevel=2)
         return paths
 
+    def _view_of_vectors(self) -> LayerView:
+        if not self._view.by_layer:
+            raise ProbingError(
+                f"`{self._view.variant}` reads no vectors, so it has no depths or distances to "
+                "plot. Take another variant with at(), or use tree_svg()."
+            )
+        return self._view
+
     def __repr__(self) -> str:
         title, value = self._view.analysis.measure.title, self._view.score
         score = f"no {title}" if value is None else f"{title} {value:.2f}"
-        return f"<ProbedSentence {' '.join(self.words)!r}, layer {self.layer}, {score}>"
+        return f"<ProbedSentence {' '.join(self.words)!r}, {self._view.place}, {score}>"
 
     def _repr_svg_(self) -> str:
         return self.tree_svg()

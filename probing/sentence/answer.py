@@ -25,9 +25,10 @@ def sentence_answer(view: LayerView, baseline: BaselineTree | None = None) -> An
         f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}, gets "
         f"{chain:.0%}."
     )
+    where = f"at {view.place}" if view.by_layer else f"from the model's {view.place}"
     if analysis.unverified_reference:
         limit = Finding(f"Both can make the same mistake. {floor}")
-        return Answer(f"At layer {view.layer} the probe {found}.", limit)
+        return Answer(f"{where[0].upper()}{where[1:]} the probe {found}.", limit)
     score = shown.attachment[1] if shown.attachment else view.score
     if score == chain == 1:
         word = "Too easy to tell"
@@ -39,7 +40,7 @@ def sentence_answer(view: LayerView, baseline: BaselineTree | None = None) -> An
         word = "Mostly"
     else:
         word = "Partly"
-    return Answer(f"{word}: at layer {view.layer} the probe {found}.", Finding(floor))
+    return Answer(f"{word}: {where} the probe {found}.", Finding(floor))
 
 
 def _scores_told(view: LayerView, score: float) -> str:

@@ -66,9 +66,8 @@ def matching_probe(probes: ProbeSet, layer: int | None, variant: str) -> tuple[i
 def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     """Draw the baseline at the view's layer and variant if it has them, else at its own best."""
     probes = baseline.probes
-    shown = baseline.judged_like(view.analysis).view(
-        *matching_probe(probes, view.layer, view.variant)
-    )
+    layer = view.layer if view.by_layer else None
+    shown = baseline.judged_like(view.analysis).view(*matching_probe(probes, layer, view.variant))
     kind = shown.variant
     model = probes.model.name
     stack = probes.stacks[kind]
@@ -87,7 +86,7 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     if kind != view.variant:
         parts.append(f"It has no {view.variant} probe, so this is its {kind} one.")
     parts.append(unequal_samples([(view.analysis, view.variant), (baseline, kind)]))
-    title = f"{name}, layer {shown.layer}" if layered else name
+    title = f"{name}, {shown.place}" if layered or not shown.by_layer else name
     return BaselineTree(name, title, shown, " ".join(parts).strip())
 
 

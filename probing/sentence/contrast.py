@@ -83,10 +83,10 @@ class Side:
     def title(self) -> str:
         probes = self.view.analysis.probes
         if probes.study == self.other.analysis.probes.study:
-            return f"Probe, layer {self.view.layer}"
+            return self.view.title
         same_model = probes.model.name == self.other.analysis.probes.model.name
         name = probes.study if same_model else model_title(probes.model.name)
-        return f"{name}, layer {self.view.layer}" if probes.model.layers > 1 else name
+        return f"{name}, {self.view.place}" if probes.model.layers > 1 else name
 
 
 def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:

@@ -8,6 +8,7 @@ from probing.findings.exhibit import Answer
 from probing.sentence.answer import sentence_answer
 from probing.sentence.baselines import BaselineTree
 from probing.sentence.contrast import Side, sides
+from probing.sentence.heads import HeadView
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis, LayerView
 from probing.sentence.sentences import Sentence
@@ -30,6 +31,7 @@ class SentenceOutcome:
     view: LayerView
     baseline: BaselineTree | None = None  # drawn in place of the probe's tree
     second: LayerView | None = None  # drawn beside it
+    head: HeadView | None = None  # one attention head, if the probe reads attention
 
     @property
     def answer(self) -> Answer:

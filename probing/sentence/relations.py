@@ -2,6 +2,7 @@
 
 from probing.corpus.graph import Graph
 from probing.corpus.scheme import scheme_of
+from probing.structural.heads import ALL
 
 _UD = {
     "acl": "clause that modifies a noun",
@@ -47,6 +48,17 @@ _UD = {
     "vocative": "addressee",
     "xcomp": "complement with no subject of its own",
 }
+
+
+def relation_title(relation: str) -> str:
+    """Return a relation with its meaning, for a menu.
+
+    >>> relation_title("det"), relation_title("all"), relation_title("pobj")
+    ('det · determiner', 'All relations', 'pobj')
+    """
+    if relation == ALL:
+        return "All relations"
+    return f"{relation} · {_UD[relation]}" if relation in _UD else relation
 
 
 def label_menu(tree: Graph) -> dict[str, str]:

@@ -56,4 +56,6 @@ def remembered_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis:
 
 
 def _key(sentence: Sentence, probes: ProbeSet) -> tuple[object, ...]:
-    return sentence, probes.study, probes.key
+    # The key covers only probes of vectors, and an analysis carries the study's other probes too.
+    samples = tuple((kind, stack.sentences) for kind, stack in probes.stacks.items())
+    return sentence, probes.study, probes.key, samples

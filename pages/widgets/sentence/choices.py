@@ -132,6 +132,14 @@ class ProbeChoices:
 
 
 @dataclass
+class HeadChoices:
+    """The attention head on show, and the relation that it is scored on."""
+
+    relation: str | None = None
+    head: str | None = None  # such as `8-11`, in place of the relation's best
+
+
+@dataclass
 class ComparisonChoices:
     """The second picture, if `kind` asks for one, and what it changes from the first."""
 
@@ -153,6 +161,7 @@ class OverlayChoices:
 class Choices:
     source: SourceChoices
     probe: ProbeChoices = field(default_factory=ProbeChoices)
+    attention: HeadChoices = field(default_factory=HeadChoices)
     comparison: ComparisonChoices = field(default_factory=ComparisonChoices)
     overlay: OverlayChoices = field(default_factory=OverlayChoices)
     correcting: bool = False

@@ -19,6 +19,7 @@ from probing.sentence.probes import load_probes
 from probing.sentence.result import Analysis
 from probing.sentence.sentences import Sentence, enhanced_counterpart
 from probing.sentence.twin import can_have_twin, nonsense_twin
+from probing.structural.readers import READERS
 from probing.study.store import Study
 
 _LAYER = "sentence_second_layer"
@@ -115,6 +116,9 @@ def _other_sentence(choices: Choices, first: Sentence) -> Sentence | None:
 
 def _other_layer(comparison: ComparisonChoices, first: ViewRequest) -> ViewRequest | None:
     layers = first.probes.stacks[first.variant].layers
+    if not READERS[first.variant].by_layer:
+        st.caption("This probe reads every layer at once. Choose another to compare two layers.")
+        return None
     if len(layers) == 1:
         st.caption("This study has probes at one layer only. Choose another study.")
         return None
@@ -135,7 +139,8 @@ def _other_model(
         return None
     probes = load_probes(study)
     layer, variant = matching_probe(probes, comparison.layer, first.variant)
-    comparison.layer = offered("compare_layer", comparison.layer, [layer], _LAYER)
+    layers = [layer] if READERS[variant].by_layer else []
+    comparison.layer = offered("compare_layer", comparison.layer, layers, _LAYER)
     second = ViewRequest(first.sentence, probes, layer, variant)
     _ask_layer(comparison, second, "Its layer")
     return second

@@ -23,6 +23,7 @@ from probing.sentence.menus import baseline_menu, of_same_corpus, probe_menu
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import LayerView
 from probing.sentence.sentences import Sentence, enhanced_counterpart
+from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
 from probing.study.choosing import studies_of
 from probing.study.store import Study
@@ -148,6 +149,7 @@ def choose_variant(probe: ProbeChoices, probes: ProbeSet) -> str:
         "Probe",
         probes.variants,
         default=variant,
+        format_func=_short_title,
         required=True,
         help=about_probes(probes.variants),
         **wired("sentence_variant", variant, partial(setattr, probe, "variant")),
@@ -157,7 +159,8 @@ def choose_variant(probe: ProbeChoices, probes: ProbeSet) -> str:
 
 def chosen_layer(probe: ProbeChoices, probes: ProbeSet, variant: str) -> int:
     """Return the layer to read. Its slider bears the scores, so `show_layers` draws it later."""
-    probe.layer = offered("layer", probe.layer, probes.stacks[variant].layers, "sentence_layer")
+    layers = probes.stacks[variant].layers if READERS[variant].by_layer else ()
+    probe.layer = offered("layer", probe.layer, layers, "sentence_layer")
     return probes.choose(probe.layer, variant)[0]
 
 
@@ -170,6 +173,9 @@ def show_layers(probe: ProbeChoices, view: LayerView) -> None:
     def pick(layer: object) -> None:
         probe.layer = layer if isinstance(layer, int) else None
 
+    if not view.by_layer:
+        st.caption("This probe reads every layer at once.")
+        return
     if len(layers) == 1:
         st.caption(f"This study has probes at layer {best} only.")
         return
@@ -188,6 +194,11 @@ def show_layers(probe: ProbeChoices, view: LayerView) -> None:
             show_strip(uuas_strip(scores, view.layer, chain.share or 0, colour, title), pick)
         wiring = wired("sentence_layer", view.layer, pick)
         st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)
+
+
+def _short_title(variant: str) -> str:
+    """Return a reader's title for a control that is itself labelled Probe."""
+    return READERS[variant].title.removesuffix(" probe")
 
 
 def _about(study: Study) -> str:

@@ -72,7 +72,7 @@ def explain_picture(
     else:
         below = ""
         if probe_is_drawn:
-            below = "The tree that the probe reads from the model's vectors is below the words. "
+            below = _about_lower_tree(view)
         lines = [f"{below}{_POINTING} {_about_reference(view, is_example)}"]
     corpus = analysis.probes.stacks[view.variant].test_uuas.get(view.layer)
     if corpus is not None and not _bias_gives_test_score(view):
@@ -101,6 +101,15 @@ def show_details(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study
         show_geometry(view)
     with st.expander("How the probe works, and what it cannot show"):
         st.markdown(_METHOD)
+
+
+def _about_lower_tree(view: LayerView) -> str:
+    if view.by_layer:
+        return "The tree that the probe reads from the model's vectors is below the words. "
+    below = f"The tree that the probe reads from the model's {view.place} is below the words. "
+    if view.root is None:
+        return below
+    return f"{below}Its root comes from the depth probe, which reads the vectors. "
 
 
 def _about_reference(view: LayerView, is_example: bool) -> str:

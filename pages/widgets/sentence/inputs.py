@@ -24,6 +24,7 @@ from probing.sentence.language_examples import language_examples
 from probing.sentence.probes import language_of_study, languages_of, study_for_language
 from probing.sentence.sentences import Sentence, Submission
 from probing.sentence.service import read_typed
+from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
 from probing.treebank.uploads import uploaded_sentences
 
@@ -106,9 +107,11 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
 
 
 def _compare_menu(choices: Choices) -> None:
+    reader = READERS.get(choices.probe.variant or "")
+    has_layers = not reader or reader.by_layer
     st.menu_button(
         "Compare",
-        list(_COMPARISONS),
+        [title for title, kind in _COMPARISONS.items() if has_layers or kind != "layer"],
         key="sentence_compare",
         icon=":material/compare:",
         on_click=lambda: choices.compare(_COMPARISONS[st.session_state["sentence_compare"]]),

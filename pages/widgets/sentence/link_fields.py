@@ -103,6 +103,8 @@ _FIELDS = (
     _LinkField("study", "probe", "study"),
     _LinkField("layer", "probe", "layer", number),
     _LinkField("variant", "probe", "variant"),
+    _LinkField("relation", "attention", "relation"),
+    _LinkField("head", "attention", "head"),
     _LinkField("reference", "source", "reference"),
     _LinkField(
         "language", "source", "language", _read_language, _write_language, is_about_text=True

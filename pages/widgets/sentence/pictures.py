@@ -62,5 +62,16 @@ def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:
     _component("strip")(key=key, data=str(strip), on_layer_change=clicked)
 
 
+def show_head_grid(grid: Markup, on_pick: Callable[[object], None]) -> None:
+    key = "sentence_head_grid"
+
+    def picked() -> None:
+        head = st.session_state[key].get("head")
+        if head:
+            on_pick(head)
+
+    _component("heads")(key=key, data=str(grid), on_head_change=picked)
+
+
 def _component(name: str, **options: str) -> Any:
     return component(f"sentence/{name}.js", "scrolling.css", "sentence/pictures.css", **options)

@@ -19,20 +19,24 @@ from probing.sentence.run import check, models_for
 from probing.sentence.sentences import Sentence
 from probing.sentence.service import ready_analysis, remembered_analysis
 from probing.storage import size_text
+from probing.structural.readers import READERS
 
 _GLANCE_SECONDS = 0.25
 
 
-def analysis_of(sentence: Sentence, probes: ProbeSet, purpose: str = "") -> Analysis | None:
+def analysis_of(
+    sentence: Sentence, probes: ProbeSet, purpose: str = "", variant: str | None = None
+) -> Analysis | None:
     """Return the sentence's analysis, or None while a download awaits consent.
 
-    `purpose` tells apart two requests on one page.
+    `purpose` tells apart two requests on one page. A `variant` that reads more than vectors runs
+    the model when it is viewed, so the model is loaded for it even if the analysis is at hand.
     """
     check(sentence, probes)
     analysis = ready_analysis(sentence, probes)
-    if analysis:
+    if analysis and (variant is None or READERS[variant].by_layer):
         return analysis
-    for card in models_for(sentence, probes):
+    for card in [probes.model] if analysis else models_for(sentence, probes):
         key = f"sentence_download_{purpose}_{probes.study}"
         if not model_is_ready(card, key, why_multilingual(sentence, card)):
             return None
