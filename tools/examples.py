@@ -1,8 +1,73 @@
-"""Store the analyses of all the examples again, with the real models: python -m tools.examples"""
+"""Compute the stored examples again, with the real models: python -m tools.examples"""
 
-from probing.sentence import examples, language_examples, rewire_examples
+from collections.abc import Iterator
+
+from probing.corpus.language import Language
+from probing.formalisms import DEPENDENCY
+from probing.sentence.example_store import StoredExample
+from probing.sentence.examples import (
+    ANALYSES,
+    SENTENCES,
+    Example,
+    analysis_to_store,
+    language_examples,
+    sentence_to_store,
+    stored_examples,
+)
+from probing.sentence.probes import choose_probes, load_probes, multilingual_study
+from probing.sentence.result import Analysis
+from probing.sentence.rewire_examples import EXAMPLES, REWIRINGS, rewiring_to_store
+from probing.sentence.rewired import edited_kind, rewire
+from probing.sentence.run import analyse
+from probing.sentence.sentences import Sentence, read_sentences
+from probing.study.choosing import studies_of
+
+
+def live_analyses(example: Example) -> list[Analysis]:
+    """Analyse an example under the default studies. The words of a graph are also read as text."""
+    sentence = _read(example)
+    readings = [sentence, sentence.as_text()] if sentence.graph else [sentence]
+    return [analyse(one, load_probes(studies_of(one.kind)[0])) for one in readings]
+
+
+def live_translation(language: Language) -> Analysis:
+    """Analyse a language's example under the probes that all languages share."""
+    sentence = _read(language_examples()[language], language)
+    return analyse(sentence, load_probes(multilingual_study()))
+
+
+def sentences() -> Iterator[StoredExample]:
+    for example in stored_examples():
+        sentence = _read(example)
+        if not sentence.graph:
+            yield sentence_to_store(example.text, sentence)
+    for language, example in language_examples().items():
+        yield sentence_to_store(example.text, _read(example, language))
+
+
+def analyses() -> Iterator[StoredExample]:
+    for example in stored_examples():
+        for analysis in live_analyses(example):
+            yield analysis_to_store(analysis)
+    for language in language_examples():
+        yield analysis_to_store(live_translation(language))
+
+
+def rewirings() -> Iterator[StoredExample]:
+    probes = choose_probes(DEPENDENCY.name, None, None)
+    for layer in probes.stacks[edited_kind(probes)].layers:
+        for example in EXAMPLES:
+            for edit in example.edits(layer):
+                yield rewiring_to_store(rewire(edit, probes), probes)
+
+
+def _read(example: Example, language: Language | None = None) -> Sentence:
+    return read_sentences(example.text, language=language).sentences[0]
+
+
+BUILDERS = {SENTENCES: sentences, ANALYSES: analyses, REWIRINGS: rewirings}
 
 if __name__ == "__main__":
-    for module in (examples, language_examples, rewire_examples):
-        module.write_store()
-        print(module.STORED)
+    for store, build in BUILDERS.items():
+        store.write(build())
+        print(store.path)

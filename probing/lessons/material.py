@@ -8,6 +8,7 @@ from probing.findings.exhibit import Point, Series
 from probing.findings.peers import layer_series, peers_of
 from probing.findings.points import by_layer
 from probing.findings.structural import Probes, structural_samples
+from probing.sentence.example_store import missing_example
 from probing.sentence.examples import examples, lesson_examples, stored_analysis, stored_sentence
 from probing.sentence.probes import load_probes
 from probing.sentence.result import Analysis
@@ -43,10 +44,7 @@ def _stored(text: str, sentence: Sentence | None, study: Study) -> Analysis:
     analysis = stored_analysis(sentence, load_probes(study)) if sentence else None
     if analysis:
         return analysis
-    raise ProbingError(
-        f"The stored analysis of “{text}” is missing, or is of other probes. Run "
-        "`python -m tools.examples`, and start the dashboard again."
-    )
+    raise missing_example(f"analysis of “{text}”")
 
 
 def tree_of(name: str) -> Graph:

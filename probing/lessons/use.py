@@ -1,6 +1,5 @@
 """Lesson 6: is the tree only read, or used?"""
 
-from probing.errors import ProbingError
 from probing.figures.arcs import Diagram
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
 from probing.findings import use
@@ -8,6 +7,7 @@ from probing.interventions.templates import SENTENCES
 from probing.lessons.figures import plot
 from probing.lessons.material import NEEDS_THE_MODEL, bert
 from probing.lessons.slide import Asked, Choice, Exercise, Film, Frame, Lesson, Picture, Slide, Step
+from probing.sentence.example_store import missing_example
 from probing.sentence.probes import load_probes
 from probing.sentence.rewire_examples import EXAMPLES, RewireExample, meaning_of, stored_rewiring
 from probing.sentence.rewired import Rewired, chance_text, compared, edited_kind, shares
@@ -32,10 +32,7 @@ def readings_of(example: RewireExample) -> list[Rewired]:
     stored = [stored_rewiring(edit, probes) for edit in edits]
     found = [rewiring for rewiring in stored if rewiring]
     if len(found) < len(edits):
-        raise ProbingError(
-            f"The stored rewiring of “{example.text}” is missing, or is of other probes. Run "
-            "`python -m tools.examples`, and start the dashboard again."
-        )
+        raise missing_example(f"rewiring of “{example.text}”")
     return found
 
 

@@ -1,49 +1,36 @@
-"""The examples, and their stored analyses: the page opens on one with no model.
+"""The example sentences, and their stored analyses: the page opens on one with no model.
 
-    assets/examples/examples.json            titles and texts
-                   /lessons.json             the lessons' sentences, which no menu offers
-                   /analyses.safetensors     rebuilt by `python -m tools.examples`
-
-An analysis is stored under its sentence and a digest of the probes, so a stale one is never shown.
+assets/examples/examples.json     the menu's titles and texts
+               /lessons.json      the lessons' sentences, which no menu offers
+               /languages.json    one model-written sentence in each of the parser's languages
 """
 
 import json
 from dataclasses import asdict, replace
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
+from probing.corpus.contractions import Contraction
 from probing.corpus.graph import Edge, Graph, Node
-from probing.corpus.language import ENGLISH
-from probing.folders import ASSETS
-from probing.sentence.notes import notes_on
+from probing.corpus.language import ENGLISH, Language
+from probing.sentence.example_store import FOLDER, ExampleStore, StoredExample, example_key
+from probing.sentence.languages import notes_under
 from probing.sentence.phrases import analysis_type
-from probing.sentence.probes import ProbeSet, load_probes
+from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
-from probing.sentence.run import analyse
-from probing.sentence.sentences import Sentence, read_sentences
-from probing.storage import digest, write_whole
+from probing.sentence.sentences import Sentence
 from probing.structural.readers import READERS
-from probing.study.choosing import studies_of
 
-FOLDER = ASSETS / "examples"
-STORED = FOLDER / "analyses.safetensors"
-_FORMAT = 2
+# The words of each text are stored too, since splitting it would import spaCy.
+SENTENCES = ExampleStore(FOLDER / "sentences.safetensors", version=1)
+ANALYSES = ExampleStore(FOLDER / "analyses.safetensors", version=1)
 
 
 class Example(NamedTuple):
     title: str
     text: str
-
-
-class _Store(NamedTuple):
-    words: dict[str, list[str]]  # by text: splitting it would import spaCy
-    trees: dict[str, dict[str, Any]]  # the parser's, by key
-    readings: dict[str, np.ndarray]  # by key and kind of probe, or `raw`
 
 
 @cache
@@ -54,7 +41,16 @@ def examples() -> tuple[Example, ...]:
 
 @cache
 def lesson_examples() -> tuple[Example, ...]:
-    return tuple(map(Example._make, json.loads((FOLDER / "lessons.json").read_bytes()).items()))
+    texts = json.loads((FOLDER / "lessons.json").read_bytes())
+    return tuple(Example(title, text) for title, text in texts.items())
+
+
+@cache
+def language_examples() -> dict[Language, Example]:
+    """Return the examples that translate one another, in the order of the languages' names."""
+    texts = json.loads((FOLDER / "languages.json").read_bytes())
+    languages = sorted(map(Language, texts), key=lambda language: language.name)
+    return {one: Example(f"In {one.name}", texts[one.code]) for one in languages}
 
 
 def stored_examples() -> list[Example]:
@@ -63,72 +59,75 @@ def stored_examples() -> list[Example]:
 
 
 def stored_sentence(text: str) -> Sentence | None:
-    words = _store().words.get(text.strip())
-    return Sentence(tuple(words), line=1, language=ENGLISH) if words else None
+    """Return the sentence if the text is an example, without splitting or identifying it."""
+    found = SENTENCES.find(example_key(text.strip()))
+    if not found:
+        return None
+    return Sentence(
+        tuple(found.fields["words"]),
+        line=1,
+        language=Language(found.fields["language"]),
+        contractions=_contractions(found.fields),
+    )
+
+
+def sentence_to_store(text: str, sentence: Sentence) -> StoredExample:
+    fields = {
+        "words": sentence.words,
+        "language": _language(sentence).code,
+        "contractions": sentence.contractions,
+    }
+    return StoredExample(example_key(text), fields)
 
 
 def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    store = _store()
-    key = _key(sentence, probes)
-    if (
-        sentence.pipeline
-        or sentence.language not in (None, ENGLISH)
-        or f"{key}/raw" not in store.readings
-    ):
+    found = ANALYSES.find(_analysis_key(sentence, probes))
+    if not found or sentence.pipeline:
         return None
-    readings = {kind: store.readings[f"{key}/{kind}"] for kind in probes.stacks}
-    reference = sentence.graph or _graph(store.trees[key])
-    # An example is English, and identifying that would load py3langid.
-    notes = tuple(notes_on(replace(sentence, language=ENGLISH), probes.corpus))
-    parsing = [kind for kind, stack in probes.stacks.items() if READERS[kind].parses]
-    points = {kind: store.readings[f"{key}/{kind}/points"].astype(np.float32) for kind in parsing}
-    raw = store.readings[f"{key}/raw"]
+    reference = sentence.graph or _graph(found.fields["tree"])
+    # With its language given, the notes need not load py3langid to identify it.
+    notes = tuple(notes_under(replace(sentence, language=_language(sentence)), probes))
+    return _from_arrays(found.arrays, sentence, probes, reference, notes)
+
+
+def analysis_to_store(analysis: Analysis) -> StoredExample:
+    fields = {}
+    if analysis.reference and analysis.origin == "parser":
+        tree = replace(analysis.reference, contractions=analysis.sentence.contractions)
+        fields["tree"] = asdict(tree)
+    key = _analysis_key(analysis.sentence, analysis.probes)
+    return StoredExample(key, fields, _to_arrays(analysis))
+
+
+def _to_arrays(analysis: Analysis) -> dict[str, np.ndarray]:
+    arrays = analysis.readings | {"raw": analysis.raw}
+    for kind, points in analysis.points.items():
+        arrays[f"{kind}/points"] = points.astype(np.float16)  # This keeps the assets small.
+    return arrays
+
+
+def _from_arrays(
+    arrays: dict[str, np.ndarray],
+    sentence: Sentence,
+    probes: ProbeSet,
+    reference: Graph,
+    notes: tuple[str, ...],
+) -> Analysis:
+    readings = {kind: arrays[kind] for kind in probes.stacks}
+    parsing = [kind for kind in probes.stacks if READERS[kind].parses]
+    points = {kind: arrays[f"{kind}/points"].astype(np.float32) for kind in parsing}
+    raw = arrays["raw"]
     return analysis_type(probes)(sentence, probes, reference, readings, raw, notes, points=points)
 
 
-def live_analyses(example: Example) -> list[Analysis]:
-    """Analyse an example under the default studies. The words of a graph are also read as text."""
-    sentence = read_sentences(example.text).sentences[0]
-    sentences = [sentence, sentence.as_text()] if sentence.graph else [sentence]
-    return [analyse(one, load_probes(studies_of(one.kind)[0])) for one in sentences]
+def _analysis_key(sentence: Sentence, probes: ProbeSet) -> str:
+    anchors = sentence.graph.anchors if sentence.graph else None
+    return example_key(probes.key, _language(sentence).code, sentence.words, anchors)
 
 
-def write_store(path: Path = STORED) -> None:
-    store = _Store({}, {}, {})
-    for example in stored_examples():
-        analyses = live_analyses(example)
-        if not analyses[0].sentence.graph:
-            store.words[example.text] = list(analyses[0].words)
-        for analysis in analyses:
-            key = _key(analysis.sentence, analysis.probes)
-            if analysis.reference and analysis.origin == "parser":
-                store.trees[key] = asdict(analysis.reference)
-            store.readings.update({f"{key}/{k}": rows for k, rows in analysis.readings.items()})
-            for kind, points in analysis.points.items():  # halved, to keep the assets small
-                store.readings[f"{key}/{kind}/points"] = points.astype(np.float16)
-            store.readings[f"{key}/raw"] = analysis.raw
-    index = {"format": _FORMAT, "words": store.words, "trees": store.trees}
-    write_whole(path, save(store.readings, {"index": json.dumps(index)}))
-    _store.cache_clear()
-
-
-@cache
-def _store() -> _Store:
-    """Read the store. A missing, damaged or outdated file gives an empty one, so examples run."""
-    try:
-        with safe_open(STORED, framework="np") as file:
-            index = json.loads(file.metadata()["index"])
-            if index["format"] == _FORMAT:
-                names = file.keys()
-                readings = {name: file.get_tensor(name) for name in names}
-                return _Store(index["words"], index["trees"], readings)
-    except (OSError, SafetensorError, KeyError, TypeError, ValueError):
-        pass
-    return _Store({}, {}, {})
-
-
-def _key(sentence: Sentence, probes: ProbeSet) -> str:
-    return digest([probes.key, sentence.words, sentence.graph and sentence.graph.anchors])
+def _language(sentence: Sentence) -> Language:
+    """An example that does not say which language it is in, such as a graph, is English."""
+    return sentence.language or ENGLISH
 
 
 def _graph(fields: dict[str, Any]) -> Graph:
@@ -139,4 +138,9 @@ def _graph(fields: dict[str, Any]) -> Graph:
         root=fields["root"],
         upos=tuple(fields["upos"]),
         xpos=tuple(fields["xpos"]),
+        contractions=_contractions(fields),
     )
+
+
+def _contractions(fields: dict[str, Any]) -> tuple[Contraction, ...]:
+    return tuple(map(Contraction._make, fields["contractions"]))

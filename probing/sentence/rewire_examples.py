@@ -1,25 +1,18 @@
 """The Rewire page's examples, and their results at every layer: the page opens with no model.
 
-`python -m tools.examples` rebuilds assets/examples/rewired.json. A result is
-stored under its edit and a digest of the probes, so a stale one is never shown.
-
 The sentences and trees are model-labelled. They were chosen by running them, to show each outcome.
 """
 
-import json
 from dataclasses import astuple
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from probing.folders import ASSETS
-from probing.formalisms import DEPENDENCY
 from probing.sentence.blanks import Edit
-from probing.sentence.probes import ProbeSet, choose_probes
-from probing.sentence.rewired import Rewired, edited_kind, rewire
-from probing.storage import digest, write_whole
-from probing.validation import read_json
+from probing.sentence.example_store import FOLDER, ExampleStore, StoredExample, example_key
+from probing.sentence.probes import ProbeSet
+from probing.sentence.rewired import Rewired
 
-STORED = ASSETS / "examples" / "rewired.json"
+REWIRINGS = ExampleStore(FOLDER / "rewirings.safetensors", version=1)
+_CHANCES = ("before", "after", "controls", "top_before", "top_after")
 
 
 class RewireExample(NamedTuple):
@@ -90,32 +83,18 @@ def meaning_of(edit: Edit) -> str:
 
 
 def stored_rewiring(edit: Edit, probes: ProbeSet) -> Rewired | None:
-    found = _store().get(_key(edit, probes))
+    found = REWIRINGS.find(_key(edit, probes))
     if not found:
         return None
-    before, after, *controls = (dict(zip(edit.candidates, row, strict=True)) for row in found[0])
-    edges = [(left, right) for left, right in found[3]]
-    return Rewired(edit, before, after, controls, found[1], found[2], edges)
+    chances = {name: found.fields[name] for name in _CHANCES}
+    edges = [(left, right) for left, right in found.fields["probe_edges"]]
+    return Rewired(edit, probe_edges=edges, **chances)
 
 
-def write_store() -> None:
-    probes = choose_probes(DEPENDENCY.name, None, None)
-    store = {}
-    for layer in probes.stacks[edited_kind(probes)].layers:
-        for edit in (edit for example in EXAMPLES for edit in example.edits(layer)):
-            result = rewire(edit, probes)
-            chances = [list(c.values()) for c in (result.before, result.after, *result.controls)]
-            found = chances, result.top_before, result.top_after, result.probe_edges
-            store[_key(edit, probes)] = found
-    write_whole(STORED, json.dumps(store, separators=(",", ":")) + "\n")
-    _store.cache_clear()
-
-
-@cache
-def _store() -> dict[str, Any]:
-    """Read the store. A missing or damaged file gives an empty one, and the examples run live."""
-    return read_json(STORED, dict) or {}
+def rewiring_to_store(result: Rewired, probes: ProbeSet) -> StoredExample:
+    fields = {name: getattr(result, name) for name in (*_CHANCES, "probe_edges")}
+    return StoredExample(_key(result.edit, probes), fields)
 
 
 def _key(edit: Edit, probes: ProbeSet) -> str:
-    return digest([probes.key, astuple(edit)])
+    return example_key(probes.key, astuple(edit))

@@ -8,10 +8,12 @@ import pytest
 
 from probing.folders import APP_ROOT
 from probing.sentence import examples as module
-from probing.sentence.examples import examples, live_analyses, stored_analysis, stored_examples
+from probing.sentence.example_store import ExampleStore
+from probing.sentence.examples import ANALYSES, examples, stored_analysis, stored_examples
 from probing.sentence.parser_bias import parser_record
 from probing.sentence.probes import choose_probes
 from probing.sentence.service import read_typed
+from tools.examples import live_analyses
 
 pytestmark = pytest.mark.slow
 
@@ -50,15 +52,13 @@ def test_the_page_opens_with_no_model_library():
     subprocess.run([sys.executable, "-c", FIRST_VISIT], cwd=APP_ROOT, env=environment, check=True)
 
 
-def test_other_probes_or_a_damaged_file_give_no_stored_analysis(tmp_path, monkeypatch, request):
+def test_other_probes_or_a_damaged_file_give_no_stored_analysis(tmp_path, monkeypatch):
     sentence = read_typed(examples()[0].text).sentences[0]
     probes = choose_probes("dependency", None, None)
     assert stored_analysis(sentence, probes)
     assert not stored_analysis(sentence, replace(probes, key="refitted"))
-    (tmp_path / "cut").write_bytes(module.STORED.read_bytes()[:500])
-    monkeypatch.setattr(module, "STORED", tmp_path / "cut")
-    module._store.cache_clear()
-    request.addfinalizer(module._store.cache_clear)
+    (tmp_path / "cut").write_bytes(ANALYSES.path.read_bytes()[:500])
+    monkeypatch.setattr(module, "ANALYSES", ExampleStore(tmp_path / "cut", ANALYSES.version))
     assert not stored_analysis(sentence, probes)
 
 

@@ -13,15 +13,12 @@ from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.encoders.pool import DEFAULT_CARD, MULTILINGUAL_CARD
 from probing.encoders.transformer import TransformerEncoder
-from probing.sentence.language_examples import (
-    STORED,
-    example_analysis,
-    language_examples,
-    live_analysis,
-)
+from probing.sentence.examples import analysis_to_store, language_examples, stored_analysis
 from probing.sentence.probes import choose_probes, probes_for
 from probing.sentence.run import MODELS
 from probing.sentence.sentences import read_sentences
+from probing.sentence.translations import translated_views
+from tools.examples import live_translation
 
 pytestmark = pytest.mark.slow
 
@@ -74,21 +71,22 @@ def test_a_thirteenth_language_is_read_and_said_to_be_unmeasured(given):
 
 @pytest.mark.parametrize("language", language_examples(), ids=lambda language: language.code)
 def test_a_stored_example_is_what_the_model_gives(language):
-    live = live_analysis(language)
-    stored = example_analysis(live.sentence, live.probes)
+    live = live_translation(language)
+    stored = stored_analysis(live.sentence, live.probes)
     assert stored.reference == live.reference
+    assert stored.notes == live.notes == ()
     for kept, fresh in (stored.readings, live.readings), (stored.points, live.points):
         assert kept.keys() == fresh.keys()
         for kind in fresh:
             np.testing.assert_allclose(kept[kind], fresh[kind], atol=0.01, rtol=0.01)
-    assert example_analysis(live.sentence, choose_probes("dependency", None, None)) is None
+    assert stored_analysis(live.sentence, choose_probes("dependency", None, None)) is None
     assert read_sentences(language_examples()[language].text).sentences == [live.sentence]
 
 
 def test_each_language_has_an_example_that_opens_with_no_model():
     code = """
 import sys
-from probing.sentence.language_examples import language_examples
+from probing.sentence.examples import language_examples
 from probing.sentence.probes import load_probes, multilingual_study
 from probing.sentence.service import read_typed, ready_analysis
 for example in language_examples().values():
@@ -98,4 +96,6 @@ print(sorted({"py3langid", "spacy", "torch", "rjieba"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
     assert language_examples().keys() == measured_languages().keys()
-    assert STORED.stat().st_size < 1_000_000
+    views = translated_views(language_examples()).values()
+    stored = [analysis_to_store(view.analysis) for view in views]
+    assert sum(array.nbytes for each in stored for array in each.arrays.values()) < 1_000_000
