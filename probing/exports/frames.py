@@ -1,12 +1,12 @@
 """The files of a figure that plays: the frame on show as a picture, and a plane's numbers."""
 
 from collections.abc import Sequence
-from xml.etree.ElementTree import fromstring, tostring
 
 import pandas as pd
 
 from probing.exports.files import File, pictured
 from probing.exports.standalone import standalone_svg
+from probing.figures.arcs import stressed
 from probing.figures.sentence_geometry import GeometryFigure
 from probing.figures.svg import Markup
 from probing.study.table import to_csv
@@ -37,16 +37,3 @@ def frame_files(
     """Return the SVG and PNG files of a frame. Each picture comes with the parts to stress."""
     drawn = [stressed(*picture) for picture in pictures]
     return pictured(stem, lambda: standalone_svg(*drawn, across=not stacked))
-
-
-def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
-    """Light these words (i,) and edges (i, j) of an arc diagram, as a lesson's player does."""
-    root = fromstring(picture)
-    wanted = {frozenset(part) for part in parts}
-    for part in root.iterfind(".//*[@data-words]"):
-        if frozenset(map(int, part.attrib["data-words"].split())) in wanted:
-            kinds = part.get("class", "").split()
-            part.set("class", " ".join([*kinds, "lit"]))
-            if "arc" in kinds:
-                root.set("class", "arcs stressing")
-    return Markup(tostring(root, encoding="unicode"))

@@ -13,11 +13,18 @@ from probing.corpus.amr.nesting import reentrant_edges
 from probing.corpus.graph import Edge, Graph
 from probing.errors import ProbingError
 from probing.figures.graph_layout import Box, GraphLayout, boxes_needed, lay_out
-from probing.figures.svg import Markup, document, element, number, text_width
+from probing.figures.palette import BLUE, PURPLE, SKY
+from probing.figures.svg import (
+    Markup,
+    centred_text,
+    document,
+    element,
+    line_path,
+    number,
+    text_width,
+)
 from probing.glossary import glosses
 from probing.limits import MAX_DRAWN_BOXES, MAX_DRAWN_EDGES, MAX_DRAWN_NODES, MAX_WORDS
-
-ACCENT, LIGHT_ACCENT, REENTRANT = "#0072B2", "#56B4E9", "#CC79A7"
 
 _NODE_SIZE, _ROLE_SIZE, _WORD_SIZE, _INDEX_SIZE = 14, 12, 15, 10
 _NODE_HEIGHT, _ROLE_HEIGHT, _WORD_HEIGHT = 26, 16, 26
@@ -25,25 +32,13 @@ _ROW, _WORD_ROW, _MARGIN = 42, 46, 12
 _PADDING, _WORD_GAP, _LOOP = 10, 4, 22
 _NARROWEST_SENTENCE = 640  # a sentence wraps at the graph's width, but not below this
 _ARROW = 7
+_TINT = 0.14  # the opacity of the box of an aligned node or word
 
 # A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
-_STYLE = f"""
-.amr text {{ fill: currentColor; text-anchor: middle; dominant-baseline: central }}
-.amr .node rect {{ fill: {LIGHT_ACCENT}; fill-opacity: .14; stroke: {ACCENT}; stroke-width: 1.5 }}
-.amr .node.root rect {{ stroke-width: 3 }}
-.amr .node.unaligned {{ opacity: .55 }}
-.amr .node.unaligned rect {{ fill-opacity: 0; stroke: currentColor; stroke-dasharray: 2 3 }}
-.amr .edge path {{ fill: none; stroke: currentColor; stroke-width: 1.2; opacity: .7 }}
-.amr .edge polygon {{ fill: currentColor }}
-.amr .reentrant path {{ stroke: {REENTRANT}; stroke-width: 2; stroke-dasharray: 6 3; opacity: 1 }}
-.amr .reentrant polygon {{ fill: {REENTRANT} }}
-.amr .reentrant text {{ font-style: italic }}
-.amr .word rect {{ fill: {LIGHT_ACCENT}; fill-opacity: .14 }}
-.amr .word.unaligned rect {{ fill-opacity: 0 }}
-.amr .word .index {{ opacity: .7 }}
+_HOVER_STYLE = f"""
 .amr .node.lit {{ opacity: 1 }}
 .amr .node.lit rect, .amr .word.lit rect {{
-  fill-opacity: .55; stroke: {ACCENT}; stroke-width: 2.5
+  fill-opacity: .55; stroke: {BLUE}; stroke-width: 2.5
 }}
 """
 
@@ -100,7 +95,7 @@ def amr_svg(graph: Graph) -> Markup:
             drawing.append(_loop(box, widths[node], loops[node]))
         drawing.append(_node(graph, node, box, widths[node]))
     return document(
-        element("style", _STYLE),
+        element("style", _HOVER_STYLE),
         element("g", *drawing, transform=f"translate({number((width - layout.width) / 2)} 0)"),
         *_sentence(graph, lines, width, top=bottom + _ROW),
         width=width,
@@ -132,19 +127,33 @@ def _node(graph: Graph, index: int, box: Box, width: float) -> Markup:
     classes = "node root" if index == graph.root else "node"
     if not words:
         classes += " unaligned"
+    box_shape = _rect(
+        box.x,
+        y,
+        width,
+        _NODE_HEIGHT,
+        rx=_NODE_HEIGHT / 2 if node.variable else 2,
+        fill_opacity=_TINT if words else 0,
+        stroke=BLUE if words else "currentColor",
+        stroke_width=3 if index == graph.root else 1.5,
+        stroke_dasharray=None if words else "2 3",
+    )
     return element(
         "g",
         element("title", f"{name}: {said}"),
-        _rect(box.x, y, width, _NODE_HEIGHT, corner=_NODE_HEIGHT / 2 if node.variable else 2),
-        element("text", node.label, x=box.x, y=y, font_size=_NODE_SIZE),
+        box_shape,
+        centred_text(node.label, x=box.x, y=y, font_size=_NODE_SIZE),
         class_=classes,
+        opacity=None if words else 0.55,
         data_node=index,
         data_words=" ".join(map(str, words)),
     )
 
 
-def _rect(x: float, y: float, width: float, height: float, corner: float) -> Markup:
-    return element("rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=corner)
+def _rect(x: float, y: float, width: float, height: float, **look: str | float | None) -> Markup:
+    return element(
+        "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, fill=SKY, **look
+    )
 
 
 def _ports(layout: GraphLayout, widths: list[float]) -> dict[tuple[Box, Box], float]:
@@ -176,7 +185,7 @@ def _edge(
         return ports.get((box, other), box.x), _y(box.row) + half * (other.row - box.row)
 
     # Lines bend only between rows, and break off around their own label.
-    steps = []
+    steps: list[str | float] = []
     for box, following in pairwise(chain):
         (x1, y1), (x2, y2) = rim(box, following), rim(following, box)
         steps += ["M" if box in (chain[0], label) else "L", x1, y1]
@@ -185,9 +194,9 @@ def _edge(
         steps += ["C", x1, (y1 + y2) / 2, x2, (y1 + y2) / 2, x2, y2]
     return element(
         "g",
-        element("path", d=_path(steps)),
-        _arrowhead(rim(chain[-1], chain[-2]), angle=90 * sign),
-        element("text", edge.label, x=label.x, y=_y(label.row), font_size=_ROLE_SIZE),
+        _line(steps, is_reentrant),
+        _arrowhead(rim(chain[-1], chain[-2]), 90 * sign, is_reentrant),
+        _role(edge.label, label.x, _y(label.row), is_reentrant),
         class_="edge reentrant" if is_reentrant else "edge",
         data_meaning=glosses([edge.label]) or None,
     )
@@ -199,24 +208,32 @@ def _loop_width(roles: list[str]) -> float:
 
 def _loop(box: Box, width: float, roles: list[str]) -> Markup:
     x, y = box.x + width / 2, _y(box.row)
-    steps = ["M", x - 3, y - 8, "C", x + _LOOP, y - 16, x + _LOOP, y + 8, x + 4, y + 7]
+    steps = "M", x - 3, y - 8, "C", x + _LOOP, y - 16, x + _LOOP, y + 8, x + 4, y + 7
     middle = x + (_LOOP + _loop_width(roles)) / 2
     return element(
         "g",
-        element("path", d=_path(steps)),
-        _arrowhead((x - 2, y + 7), angle=180),
-        element("text", ", ".join(roles), x=middle, y=y, font_size=_ROLE_SIZE),
+        _line(steps, is_reentrant=True),
+        _arrowhead((x - 2, y + 7), angle=180, is_reentrant=True),
+        _role(", ".join(roles), middle, y, is_reentrant=True),
         class_="edge reentrant",
     )
 
 
-def _path(steps: Sequence[object]) -> str:
-    return " ".join(number(step) if isinstance(step, int | float) else str(step) for step in steps)
+def _line(steps: Sequence[str | float], is_reentrant: bool) -> Markup:
+    if is_reentrant:
+        return line_path(steps, stroke=PURPLE, stroke_width=2, stroke_dasharray="6 3")
+    return line_path(steps, stroke_width=1.2, opacity=0.7)
 
 
-def _arrowhead(tip: Point, angle: float) -> Markup:
+def _role(text: str, x: float, y: float, is_reentrant: bool) -> Markup:
+    style = "italic" if is_reentrant else None
+    return centred_text(text, x, y, font_size=_ROLE_SIZE, font_style=style)
+
+
+def _arrowhead(tip: Point, angle: float, is_reentrant: bool) -> Markup:
     return element(
         "polygon",
+        fill=PURPLE if is_reentrant else "currentColor",
         points=f"0,0 -{_ARROW},-3.5 -{_ARROW},3.5",
         transform=f"translate({number(tip[0])} {number(tip[1])}) rotate({angle})",
     )
@@ -250,9 +267,13 @@ def _sentence(graph: Graph, lines: list[list[int]], width: float, top: float) ->
             left = left + room + _WORD_GAP
             yield element(
                 "g",
-                _rect(x, y, room, _WORD_HEIGHT, corner=4),
-                element("text", graph.words[index], x=x, y=y, font_size=_WORD_SIZE),
-                element("text", str(index), x=x, y=y + 21, font_size=_INDEX_SIZE, class_="index"),
+                _rect(
+                    x, y, room, _WORD_HEIGHT, rx=4, fill_opacity=_TINT if index in aligned else 0
+                ),
+                centred_text(graph.words[index], x=x, y=y, font_size=_WORD_SIZE),
+                centred_text(
+                    str(index), x=x, y=y + 21, font_size=_INDEX_SIZE, opacity=0.7, class_="index"
+                ),
                 class_="word" if index in aligned else "word unaligned",
                 data_words=index,
             )

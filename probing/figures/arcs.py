@@ -7,11 +7,21 @@ picture serves both themes. `data-meaning` says what a label stands for.
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
+from xml.etree.ElementTree import fromstring, tostring
 
 from probing.corpus.contractions import Contraction
 from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
-from probing.figures.svg import Markup, document, element, number, text_width
+from probing.figures.palette import HALO, PROBE, SKY, VERMILION
+from probing.figures.svg import (
+    Markup,
+    centred_text,
+    document,
+    element,
+    line_path,
+    spaced,
+    text_width,
+)
 from probing.glossary import glosses
 
 Status = Literal["found", "missed", "right", "mislabelled", "wrong", "unscored", "plain", "marked"]
@@ -38,46 +48,72 @@ AGREEMENTS: dict[Status, str] = MEANINGS | {
     "mislabelled": "same head, other label",
     "wrong": "differs",
 }
-# A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
-# The colours have a contrast of about 4 on white and on near-black.
-_STYLE = """
-.arcs text { fill: currentColor; text-anchor: middle; dominant-baseline: central }
-.arcs .key text { text-anchor: start }
-.arcs .key .title { font-weight: 600 }
-.arcs path { fill: none; stroke: currentColor; stroke-width: 1.4; stroke-linecap: round }
-.arcs polygon { fill: currentColor }
-.arcs .found path { opacity: .75 }
-.arcs .right, .arcs .below .plain { color: #1683C4 }
-.arcs .right path, .arcs .below .plain path { stroke-width: 2 }
-.arcs .missed, .arcs .wrong { color: #D55E00 }
-.arcs .missed path, .arcs .wrong path { stroke-width: 1.8; stroke-dasharray: 4 4.5 }
-.arcs .missed text { font-weight: 600 }
-.arcs .wrong path.cross { stroke-width: 2.2; stroke-dasharray: none }
-.arcs .mislabelled { color: #B5608F }
-.arcs .mislabelled path { stroke-width: 2; stroke-dasharray: 9 3 1 3 }
-.arcs .mislabelled text { text-decoration: line-through }
-.arcs .unscored { opacity: .55 }
-.arcs .unscored path { stroke-dasharray: .1 4 }
-.arcs .arc path.halo, .arcs .key path.halo, .arcs .word path.halo {
-  stroke: #E6B800; stroke-width: 9; stroke-dasharray: none; opacity: .33
+_Attributes = dict[str, str | float]
+_BOX_LOOK: _Attributes = {"fill": SKY, "fill_opacity": 0}  # It shows when the word is lit.
+_MARKED_BOX_LOOK: _Attributes = {
+    "fill": VERMILION,
+    "fill_opacity": 0.25,
+    "stroke": VERMILION,
+    "stroke_width": 2,
 }
-.arcs .word rect { fill: #56B4E9; fill-opacity: 0 }
-.arcs .word .tag { opacity: .75 }
-.arcs .typed path { stroke-width: 1; opacity: .6 }
-.arcs .word.idle { opacity: .55 }
-.arcs .arc.marked { color: #D55E00 }
-.arcs .marked path { stroke-width: 2.6 }
-.arcs .marked text { font-weight: 600 }
-.arcs .word.marked rect { fill: #D55E00; fill-opacity: .25; stroke: #D55E00; stroke-width: 2 }
-.arcs .word.lit rect { fill-opacity: .4 }
-.arcs .word.near rect { fill-opacity: .14 }
-.arcs.pointing .arc { opacity: .14 }
-.arcs.pointing .arc.lit { opacity: 1 }
-.arcs .arc.lit path { stroke-width: 2.6 }
-.arcs.stressing .arc:not(.lit) { opacity: .55 }
-.arcs.stressing .arc.lit path:not(.halo) { stroke-width: 3 }
-.arcs .arc.lit path.halo { stroke-width: 10 }
+_LIT_WORD, _UNSTRESSED, _STRESSED_WIDTH, _LIT_HALO_WIDTH = "0.4", "0.55", "3", "10"
+# A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
+_HOVER_STYLE = f"""
+.arcs .word.lit rect {{ fill-opacity: {_LIT_WORD} }}
+.arcs .word.near rect {{ fill-opacity: .14 }}
+.arcs.pointing .arc {{ opacity: .14 }}
+.arcs.pointing .arc.lit {{ opacity: 1 }}
+.arcs .arc.lit path {{ stroke-width: 2.6 }}
+.arcs.stressing .arc:not(.lit) {{ opacity: {_UNSTRESSED} }}
+.arcs.stressing .arc.lit path:not(.halo) {{ stroke-width: {_STRESSED_WIDTH} }}
+.arcs .arc.lit path.halo {{ stroke-width: {_LIT_HALO_WIDTH} }}
 """
+
+
+class ArcLook(NamedTuple):
+    """How the arcs of one status are drawn. None leaves an attribute out."""
+
+    colour: str | None = None  # None is the page's colour
+    width: float = 1.4
+    dashes: str | None = None
+    line_opacity: float | None = None
+    opacity: float | None = None  # of the line, its arrowhead and its label together
+    label_weight: int | None = None
+    label_decoration: str | None = None
+
+    def line(self, *steps: str | float) -> Markup:
+        return line_path(
+            steps,
+            stroke_width=self.width,
+            stroke_dasharray=self.dashes,
+            stroke_linecap="round",
+            opacity=self.line_opacity,
+        )
+
+    def label(self, text: str, x: float, y: float) -> Markup:
+        return centred_text(
+            text,
+            x,
+            y,
+            font_size=_LABEL_SIZE,
+            font_weight=self.label_weight,
+            text_decoration=self.label_decoration,
+        )
+
+    def group(self, *parts: Markup, **attributes: str | float | None) -> Markup:
+        return element("g", *parts, color=self.colour, opacity=self.opacity, **attributes)
+
+
+LOOKS: dict[Status, ArcLook] = {
+    "plain": ArcLook(),
+    "found": ArcLook(line_opacity=0.75),
+    "missed": ArcLook(VERMILION, width=1.8, dashes="4 4.5", label_weight=600),
+    "right": ArcLook(PROBE, width=2),
+    "mislabelled": ArcLook("#B5608F", width=2, dashes="9 3 1 3", label_decoration="line-through"),
+    "wrong": ArcLook(VERMILION, width=1.8, dashes="4 4.5"),
+    "unscored": ArcLook(dashes=".1 4", opacity=0.55),
+    "marked": ArcLook(VERMILION, width=2.6, label_weight=600),
+}
 
 
 class Arc(NamedTuple):
@@ -143,6 +179,31 @@ class Diagram(NamedTuple):
         return _drawn(self)
 
 
+def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
+    """Light these words (i,) and edges (i, j) of an arc diagram, as a lesson's player does."""
+    root = fromstring(picture)
+    wanted = {frozenset(part) for part in parts}
+    lit_arcs, other_arcs = [], []
+    for part in root.iterfind(".//*[@data-words]"):
+        is_lit = frozenset(map(int, part.attrib["data-words"].split())) in wanted
+        is_arc = "arc" in part.get("class", "").split()
+        if is_arc and is_lit:
+            lit_arcs.append(part)
+        elif is_arc:
+            other_arcs.append(part)
+        elif is_lit:
+            for box in part.iterfind("{*}rect"):
+                box.set("fill-opacity", _LIT_WORD)
+    for arc in lit_arcs:
+        for path in arc.iterfind("{*}path"):
+            is_halo = path.get("class") == "halo"
+            path.set("stroke-width", _LIT_HALO_WIDTH if is_halo else _STRESSED_WIDTH)
+    if lit_arcs:
+        for arc in other_arcs:
+            arc.set("opacity", _UNSTRESSED)
+    return Markup(tostring(root, encoding="unicode"))
+
+
 class _Side:
     """One tree's place in the picture. `sign` is -1 above the words and 1 below."""
 
@@ -170,6 +231,10 @@ class _Side:
             for arc, (left, right) in zip(self.tree.arcs, self.ports, strict=True)
         ]
 
+    def look(self, status: Status) -> ArcLook:
+        """Below the words, even an arc that is not scored against anything is the probe's."""
+        return LOOKS["right" if status == "plain" and self.sign > 0 else status]
+
     def draw(
         self, words: Sequence[str], xs: list[float], y: float, at: Callable[[float], float]
     ) -> Markup:
@@ -186,17 +251,18 @@ class _Side:
             crossing = [x for x, height in uprights if left < x < right and height > rise]
             middle = arc_layout.label_place(left, right, _gap(arc) + _ARROW, crossing)
             told = _arc_told(arc, self.tree, words)
-            arcs.append(_arc(arc, told, (at(left), at(middle), at(right)), y, self.sign * rise))
+            places = at(left), at(middle), at(right)
+            arcs.append(_arc(arc, self.look(arc.status), told, places, y, self.sign * rise))
         if root is not None:
             x, end = at(xs[root] + self.root_port), y + self.sign * self.root_rise
             label = "root ×" if self.tree.root_status == "wrong" else "root"
+            look = self.look(self.tree.root_status)
             arcs.append(
-                element(
-                    "g",
+                look.group(
                     element("title", glosses(["root"])),
-                    element("path", d=_path("M", x, y + self.sign * _ARROW, "V", end)),
+                    look.line("M", x, y + self.sign * _ARROW, "V", end),
                     _arrowhead(x, y, self.sign),
-                    element("text", label, x=x, y=end + self.sign * 9, font_size=_LABEL_SIZE),
+                    look.label(label, x, end + self.sign * 9),
                     class_=f"arc root {self.tree.root_status}",
                     data_words=root,
                     data_meaning=glosses(["root"]),
@@ -216,9 +282,9 @@ def _drawn(diagram: Diagram) -> Markup:
     widths = diagram.widened(widths, _TYPED_SIZE)
     contractions = diagram.shown_contractions
     upper = _Side(above, widths, -1) if above else None
-    spaced = [_Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
-    spans = [span for side in spaced for span in side.spans]
-    xs = arc_layout.centres(widths, spans, [room for side in spaced for room in side.room()])
+    labelled = [_Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
+    spans = [span for side in labelled for span in side.spans]
+    xs = arc_layout.centres(widths, spans, [room for side in labelled for room in side.room()])
     sentence_width = xs[-1] + widths[-1] / 2
     trees = [tree for tree in (above, below) if tree]
     width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
@@ -242,8 +308,10 @@ def _drawn(diagram: Diagram) -> Markup:
         if index in changed_words:
             halos.append(_halo("M", x - room / 2 + 3, top + 22, "h", room - 6))
         classes = "word idle" if index in idle else "word"
+        box_look, weight = _BOX_LOOK, None
         if index in marked:
             classes += " marked"
+            box_look, weight = _MARKED_BOX_LOOK, 600
         drawing.append(
             element(
                 "g",
@@ -254,33 +322,36 @@ def _drawn(diagram: Diagram) -> Markup:
                     width=room + 12,
                     height=under_words - top - 4,
                     rx=6,
+                    **box_look,
                 ),
                 *halos,
-                element(
-                    "text",
+                centred_text(
                     word,
                     x=x,
                     y=top + 15,
                     font_size=_WORD_SIZE,
+                    font_weight=weight,
                     class_="form",
                     direction=_direction(word, direction),
                 ),
-                element(
-                    "text",
+                centred_text(
                     tag,
                     x=x,
                     y=top + 33,
                     font_size=_TAG_SIZE,
+                    font_weight=weight,
+                    opacity=0.75,
                     class_="tag",
                     data_meaning=glosses([tag]) or None,
                 ),
                 class_=classes,
                 data_words=index,
+                opacity=0.55 if index in idle else None,
             )
         )
     drawing += [_typed(each, words, xs, widths, under_words + 6) for each in contractions]
     return document(
-        element("style", _STYLE),
+        element("style", _HOVER_STYLE),
         *drawing,
         width=width,
         height=height,
@@ -302,13 +373,13 @@ def _typed(
     left = min(xs[place] - widths[place] / 2 for place in contraction.places) - _TYPED_PADDING
     right = max(xs[place] + widths[place] / 2 for place in contraction.places) + _TYPED_PADDING
     middle, half = (left + right) / 2, text_width(contraction.typed, _TYPED_SIZE) / 2
-    left_arm = _path("M", left, y - 5, "V", y, "H", middle - half - _TYPED_PADDING)
-    right_arm = _path("M", right, y - 5, "V", y, "H", middle + half + _TYPED_PADDING)
+    left_arm = ("M", left, y - 5, "V", y, "H", middle - half - _TYPED_PADDING)
+    right_arm = ("M", right, y - 5, "V", y, "H", middle + half + _TYPED_PADDING)
     return element(
         "g",
         element("title", _contraction_told(contraction, words)),
-        element("path", d=f"{left_arm} {right_arm}"),
-        element("text", contraction.typed, x=middle, y=y, font_size=_TYPED_SIZE),
+        ArcLook(width=1, line_opacity=0.6).line(*left_arm, *right_arm),
+        centred_text(contraction.typed, x=middle, y=y, font_size=_TYPED_SIZE),
         class_="typed",
     )
 
@@ -338,7 +409,9 @@ def _gap(arc: Arc) -> float:
     return 2 * _CROSS + 9 if arc.status == "wrong" else 0
 
 
-def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: float) -> Markup:
+def _arc(
+    arc: Arc, look: ArcLook, told: str, xs: tuple[float, float, float], y: float, rise: float
+) -> Markup:
     """Draw one arc. `xs` places its end at the earlier word, its label and its other end."""
     left, middle, right = xs
     sign = 1 if rise > 0 else -1
@@ -358,18 +431,17 @@ def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: fl
     parts = [element("title", title)]
     if arc.changed:
         parts.append(_halo(*steps))
-    parts.append(element("path", d=_path(*steps)))
+    parts.append(look.line(*steps))
     if arc.directed:
         parts.append(_arrowhead(tip, y, sign))
     if arc.label:
-        parts.append(element("text", arc.text, x=middle, y=crest, font_size=_LABEL_SIZE))
+        parts.append(look.label(arc.text, middle, crest))
     elif arc.status == "wrong":
         parts.append(_cross(middle, crest))
     classes = f"arc {arc.status}"
     if arc.changed:
         classes += " changed"
-    return element(
-        "g",
+    return look.group(
         *parts,
         class_=classes,
         data_words=f"{arc.head} {arc.dependent}",
@@ -378,18 +450,22 @@ def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: fl
 
 
 def _halo(*steps: str | float) -> Markup:
-    return element("path", d=_path(*steps), class_="halo")
+    return line_path(
+        steps, stroke=HALO, stroke_width=9, stroke_linecap="round", opacity=0.33, class_="halo"
+    )
 
 
 def _arrowhead(x: float, y: float, sign: int) -> Markup:
     base = y + sign * _ARROW
-    return element("polygon", points=_path(x, y, x - 3.4, base, x + 3.4, base))
+    return element(
+        "polygon", points=spaced([x, y, x - 3.4, base, x + 3.4, base]), fill="currentColor"
+    )
 
 
 def _cross(x: float, y: float) -> Markup:
     size = 2 * _CROSS
-    steps = _path("M", x - _CROSS, y - _CROSS, "l", size, size, "m", 0, -size, "l", -size, size)
-    return element("path", d=steps, class_="cross")
+    steps = ("M", x - _CROSS, y - _CROSS, "l", size, size, "m", 0, -size, "l", -size, size)
+    return line_path(steps, stroke_width=2.2, stroke_linecap="round", class_="cross")
 
 
 def _key(tree: Tree, y: float) -> tuple[Markup, float]:
@@ -398,21 +474,28 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
     for pair in ({"found", "missed"}, {"right", "wrong"}):
         if statuses & pair:
             statuses |= {status for status in MEANINGS if status in pair}
-    parts = [element("text", tree.title, x=_MARGIN, y=y, class_="title")]
+    parts = [
+        centred_text(
+            tree.title, x=_MARGIN, y=y, text_anchor="start", font_weight=600, class_="title"
+        )
+    ]
     x = _MARGIN + max(9.0 * _KEY_SIZE, text_width(tree.title, _KEY_SIZE) + _KEY_SIZE)
     for status in MEANINGS:
         if status not in statuses:
             continue
-        sample = [element("path", d=_path("M", x, y, "h", _SAMPLE))]
+        look = LOOKS[status]
+        sample = [look.line("M", x, y, "h", _SAMPLE)]
         if status == "wrong":
-            sample = [element("path", d=_path("M", x, y, "h", 4, "m", 18, 0, "h", 4))]
+            sample = [look.line("M", x, y, "h", 4, "m", 18, 0, "h", 4)]
             sample.append(_cross(x + _SAMPLE / 2, y))
-        parts.append(element("g", *sample, class_=status))
-        parts.append(element("text", tree.meanings[status], x=x + _SAMPLE + 6, y=y))
+        parts.append(look.group(*sample, class_=status))
+        parts.append(
+            centred_text(tree.meanings[status], x=x + _SAMPLE + 6, y=y, text_anchor="start")
+        )
         x += _SAMPLE + 16 + text_width(tree.meanings[status], _KEY_SIZE)
     if any(arc.changed for arc in tree.arcs):
         parts.append(_halo("M", x + 4, y, "h", _SAMPLE - 8))
-        parts.append(element("text", "changed", x=x + _SAMPLE + 6, y=y))
+        parts.append(centred_text("changed", x=x + _SAMPLE + 6, y=y, text_anchor="start"))
         x += _SAMPLE + 16 + text_width("changed", _KEY_SIZE)
     return element("g", *parts, class_="key", font_size=_KEY_SIZE), x - _MARGIN
 
@@ -431,7 +514,3 @@ def _arc_told(arc: Arc, tree: Tree, words: Sequence[str]) -> str:
     link = "to" if arc.directed else "with"
     told = f"{words[arc.head]} {link} {words[arc.dependent]}"
     return f"{told} ({details})" if details else told
-
-
-def _path(*steps: str | float) -> str:
-    return " ".join(step if isinstance(step, str) else number(step) for step in steps)

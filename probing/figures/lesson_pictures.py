@@ -6,10 +6,9 @@ from itertools import accumulate, combinations, pairwise
 
 import numpy as np
 
-from probing.figures.palette import GREY, VERMILION
-from probing.figures.svg import Markup, document, element, number, text_width
+from probing.figures.palette import GREY, PROBE, VERMILION
+from probing.figures.svg import Markup, centred_text, document, element, number, text_width
 
-_MARK = "#1683C4"  # the blue of the probe's arcs
 _WORD, _VALUE, _TITLE = 18, 16, 15
 _CELL_WIDTH, _CELL_HEIGHT = 50, 36
 _ROD, _HUB = 175, np.array([225, 105])
@@ -23,12 +22,12 @@ def table_svg(
 ) -> Markup:
     """Draw a cell for each pair (left, right) of words. A pair that `cells` lacks is blank."""
     left = max(text_width(word, _VALUE) for word in words[1:]) + 10
-    parts = [element("text", title, x=4, y=14, font_weight=600, text_anchor="start")]
+    parts = [centred_text(title, x=4, y=14, font_weight=600, text_anchor="start")]
     top, foot = 34, 34 + _CELL_HEIGHT * (len(words) - 1)
     for place, (column, row) in enumerate(pairwise(words)):
         x, y = left + _CELL_WIDTH * (place + 0.5), top + _CELL_HEIGHT * (place + 0.5)
-        parts.append(element("text", column, x=x, y=foot + 14))
-        parts.append(element("text", row, x=left - 8, y=y, text_anchor="end"))
+        parts.append(centred_text(column, x=x, y=foot + 14))
+        parts.append(centred_text(row, x=left - 8, y=y, text_anchor="end"))
     for pair in combinations(range(len(words)), 2):
         x, y = left + _CELL_WIDTH * pair[0], top + _CELL_HEIGHT * (pair[1] - 1)
         is_marked = pair in marked
@@ -40,13 +39,12 @@ def table_svg(
                 width=_CELL_WIDTH - 4,
                 height=_CELL_HEIGHT - 4,
                 rx=5,
-                fill=_MARK if is_marked else GREY,
+                fill=PROBE if is_marked else GREY,
                 fill_opacity=0.3 if is_marked else 0.13,
-                stroke=_MARK if is_marked else None,
+                stroke=PROBE if is_marked else None,
                 stroke_width=2,
             ),
-            element(
-                "text",
+            centred_text(
                 cells.get(pair, ""),
                 x=x + _CELL_WIDTH / 2,
                 y=y + _CELL_HEIGHT / 2,
@@ -73,14 +71,12 @@ def bars_svg(
     rights = list(accumulate(widths))
     width = max(rights[-1], text_width(title, _TITLE)) + 8
     floor = height + 52
-    parts = [
-        element("text", title, x=4, y=14, font_size=_TITLE, font_weight=600, text_anchor="start")
-    ]
+    parts = [centred_text(title, x=4, y=14, font_size=_TITLE, font_weight=600, text_anchor="start")]
     for place, (label, value) in enumerate(zip(labels, values, strict=True)):
         x = (width - rights[-1]) / 2 + rights[place] - widths[place] / 2
         rise = max(height * value / ceiling, 1)
         if place in marked:
-            colour = _MARK
+            colour = PROBE
         elif place in rivals:
             colour = VERMILION
         else:
@@ -101,8 +97,8 @@ def bars_svg(
                     stroke_width=2,
                     stroke_dasharray="5 3",
                 ),
-                element("text", f"{value:.{digits}f}", x=x, y=floor - rise - 12, font_size=_VALUE),
-                element("text", label, x=x, y=floor + 16),
+                centred_text(f"{value:.{digits}f}", x=x, y=floor - rise - 12, font_size=_VALUE),
+                centred_text(label, x=x, y=floor + 16),
                 font_weight=700 if place in marked else None,
             )
         )
@@ -118,9 +114,9 @@ def umbrella_svg(head: str, dependents: Sequence[str], tips: np.ndarray) -> Mark
         element(
             "polygon",
             points=" ".join(map(number, ends.flat)),
-            fill=_MARK,
+            fill=PROBE,
             fill_opacity=0.1,
-            stroke=_MARK,
+            stroke=PROBE,
             stroke_width=2.5,
             stroke_dasharray="7 5",
             stroke_linejoin="round",
@@ -139,13 +135,13 @@ def umbrella_svg(head: str, dependents: Sequence[str], tips: np.ndarray) -> Mark
                 stroke="currentColor",
                 stroke_width=3,
             ),
-            element("circle", cx=end[0], cy=end[1], r=7, fill=_MARK),
-            element("text", word, x=label[0], y=label[1]),
+            element("circle", cx=end[0], cy=end[1], r=7, fill=PROBE),
+            centred_text(word, x=label[0], y=label[1]),
             element("circle", cx=middle[0], cy=middle[1], r=10, fill="#5F6570"),
-            element("text", "1", x=middle[0], y=middle[1], fill="white", font_size=14),
+            centred_text("1", x=middle[0], y=middle[1], fill="white", font_size=14),
         ]
     parts.append(element("circle", cx=_HUB[0], cy=_HUB[1], r=8))
-    parts.append(element("text", head, x=_HUB[0] - 14, y=_HUB[1] - 24, font_weight=700))
+    parts.append(centred_text(head, x=_HUB[0] - 14, y=_HUB[1] - 24, font_weight=700))
     apart = np.linalg.norm(tips[0] - tips[1])
     told = f"{', '.join(dependents)} are each 1 from {head}, and {apart:.2f} from one another."
     return _picture(parts, 410, 315, f"Four points in space. {told}", 20)
@@ -155,13 +151,11 @@ def _picture(
     parts: Sequence[Markup], width: float, height: float, description: str, size: float
 ) -> Markup:
     return document(
-        element("style", ".sketch text { dominant-baseline: central }"),
         *parts,
         width=width,
         height=height,
         description=description,
         fill="currentColor",
         font_size=size,
-        text_anchor="middle",
         class_="sketch",
     )

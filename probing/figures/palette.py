@@ -11,6 +11,8 @@ BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
 ORANGE, VERMILION, PURPLE, GREY = "#E69F00", "#D55E00", "#CC79A7", "#8A8F98"
 
 REFERENCE = GREY  # gold or parsed structure, true values and published figures
+PROBE = "#1683C4"  # what a probe reads; its contrast is about 4 on white and on near-black
+HALO = "#E6B800"  # behind what has changed
 
 CATEGORIES = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, "#999933", "#7B68EE")
 

@@ -8,27 +8,24 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from probing.corpus.nested import Branch, Phrase
-from probing.figures.arcs import AGREEMENTS, MEANINGS, Status
-from probing.figures.svg import Markup, document, element, number, text_width
+from probing.figures.arcs import AGREEMENTS, LOOKS, MEANINGS, Status
+from probing.figures.palette import HALO, SKY
+from probing.figures.svg import (
+    Markup,
+    centred_text,
+    document,
+    element,
+    line_path,
+    number,
+    text_width,
+)
 from probing.glossary import glosses
 
 _WORD_SIZE, _LABEL_SIZE, _KEY_SIZE = 17, 14, 13
 _STEP, _GAP, _MARGIN, _KEY_HEIGHT, _BETWEEN = 38, 10, 8, 44, 36
 _WIDEST_ROW = 1500  # past this, one tree stands below the other
 SIGNS: dict[Status, str] = {"found": "", "missed": "× ", "right": "•", "wrong": "×", "plain": "•"}
-_STYLE = """
-.phrases text { fill: currentColor; text-anchor: middle; dominant-baseline: central }
-.phrases .key text { text-anchor: start }
-.phrases .title, .phrases .label { font-weight: 600 }
-.phrases .tag { opacity: .7 }
-.phrases path { fill: none; stroke: currentColor; stroke-width: 1.4; stroke-linecap: round }
-.phrases .right { color: #1683C4 }
-.phrases .right path { stroke-width: 2 }
-.phrases .missed, .phrases .wrong { color: #D55E00 }
-.phrases .missed path, .phrases .wrong path { stroke-width: 1.8; stroke-dasharray: 4 4.5 }
-.phrases .arc path.halo { stroke: #E6B800; stroke-width: 22; stroke-dasharray: none; opacity: .4 }
-.phrases .word rect { fill: #56B4E9; fill-opacity: 0 }
-.phrases .word.idle { opacity: .55 }
+_HOVER_STYLE = """
 .phrases .word.lit rect { fill-opacity: .4 }
 .phrases.pointing .arc:not(.lit) { opacity: .35 }
 """
@@ -71,7 +68,7 @@ class PhraseDiagram(NamedTuple):
                 y = height + _GAP
         told = " ".join(f"{tree.title}: {self._told(tree, tree.top)}." for tree in self.trees)
         return document(
-            element("style", _STYLE),
+            element("style", _HOVER_STYLE),
             *groups,
             width=width,
             height=height,
@@ -117,25 +114,26 @@ class _Drawing:
         below = y + _STEP * (0.8 if is_chain else 1)
         xs = [self._add(child, below, least_width) for child in part.children]
         x = (xs[0] + xs[-1]) / 2
-        lines = " ".join(f"M {number(x)} {y + 9:g} L {number(to)} {below - 10:g}" for to in xs)
-        halos = []
-        if phrase in self.tree.changed:
-            halos.append(element("path", d=f"M {number(x)} {y:g} h 0.1", class_="halo"))
+        lines: list[str | float] = []
+        for child_x in xs:
+            lines += ["M", x, y + 9, "L", child_x, below - 10]
+        halos = [_halo(x, y)] if phrase in self.tree.changed else []
+        look = LOOKS["plain" if status == "found" else status]
         font_size = _LABEL_SIZE - 2 if is_tag else _LABEL_SIZE
         if not part.label:
             font_size += 8
         self.parts.append(
-            element(
-                "g",
+            look.group(
                 *halos,
-                element("path", d=lines),
-                element(
-                    "text",
+                look.line(*lines),
+                centred_text(
                     text,
                     x=x,
                     y=y,
                     class_="tag" if is_tag else "label",
                     font_size=font_size,
+                    font_weight=None if is_tag else 600,
+                    opacity=0.7 if is_tag else None,
                 ),
                 class_=f"arc {status}",
                 data_words=" ".join(map(str, part.words)),
@@ -153,24 +151,40 @@ class _Drawing:
         self.parts.append(
             element(
                 "g",
-                element("rect", x=x - room / 2, y=y - 11, width=room, height=24, rx=6),
-                element("text", word, x=x, y=y + 1, font_size=_WORD_SIZE, class_="form"),
+                element(
+                    "rect",
+                    x=x - room / 2,
+                    y=y - 11,
+                    width=room,
+                    height=24,
+                    rx=6,
+                    fill=SKY,
+                    fill_opacity=0,
+                ),
+                centred_text(word, x=x, y=y + 1, font_size=_WORD_SIZE, class_="form"),
                 class_="word idle" if place in self.diagram.idle else "word",
                 data_words=place,
+                opacity=0.55 if place in self.diagram.idle else None,
             )
         )
         return x
 
     def _key(self) -> Iterator[Markup]:
-        x = float(_MARGIN)
+        title = self.tree.title
+        yield centred_text(title, _MARGIN, 14, text_anchor="start", font_weight=600, class_="title")
+        x = _MARGIN + text_width(title, _KEY_SIZE) + 16
         shown = set(self.tree.statuses.values())
-        entries = [("title", self.tree.title)]
-        entries += [
-            (status, f"{SIGNS[status].strip()} {meaning}")
-            for status, meaning in self.tree.meanings.items()
-            if status in shown and status != "found"
-        ]
-        for kind, text in entries:
-            yield element("text", text, x=x, y=14, class_=kind)
-            x += text_width(text, _KEY_SIZE) + 16
+        for status, meaning in self.tree.meanings.items():
+            if status in shown and status != "found":
+                text = f"{SIGNS[status].strip()} {meaning}"
+                colour = LOOKS[status].colour
+                yield centred_text(text, x, 14, text_anchor="start", color=colour, class_=status)
+                x += text_width(text, _KEY_SIZE) + 16
         self.width = max(self.width, x)
+
+
+def _halo(x: float, y: float) -> Markup:
+    dot = "M", x, y, "h", 0.1
+    return line_path(
+        dot, stroke=HALO, stroke_width=22, stroke_linecap="round", opacity=0.4, class_="halo"
+    )

@@ -3,12 +3,11 @@
 import math
 
 from probing.figures.arcs import Arc, Diagram, Tree
-from probing.figures.palette import GREY
+from probing.figures.palette import GREY, PROBE
 from probing.figures.svg import Markup, document, element, text_width
 from probing.sentence.rewired import Rewired, Shift, chance_text
 
 _WIDTH, _ROW, _SIZE, _KEY_SIZE = 440, 27, 16, 13
-_BAR = "#1683C4"  # as the probe's arcs, legible in both themes
 
 
 def rewired_diagram(
@@ -63,13 +62,15 @@ def chances_svg(result: Rewired) -> Markup:
             )
         else:
             told.append(f"The model prefers {word}: {chance_text(chance)} after the edit.")
-        parts.append(_box(at(0), at(chance), y, 10, fill=_BAR, opacity=1 if is_candidate else 0.45))
+        parts.append(
+            _box(at(0), at(chance), y, 10, fill=PROBE, opacity=1 if is_candidate else 0.45)
+        )
         if word in before:
             parts.append(_tick(at(before[word]), y))
         parts.append(_text(chance_text(chance), at(1) + 8, y, _SIZE, font_weight=600))
     left, y = min(left, 80), _ROW * len(after) + 12
     parts += [
-        _box(left, left + 20, y, 10, fill=_BAR),
+        _box(left, left + 20, y, 10, fill=PROBE),
         _text("after the edit", left + 26, y, _KEY_SIZE),
         _tick(left + 128, y, 14),
         _text("before", left + 136, y, _KEY_SIZE),
@@ -99,7 +100,7 @@ def shift_svg(shift: Shift) -> Markup:
         for move in shift.controls
     ]
     parts += [
-        element("circle", cx=at(own), cy=26, r=7, fill=_BAR),
+        element("circle", cx=at(own), cy=26, r=7, fill=PROBE),
         note("the edit", at(own), 9, font_weight=600),
         note(f"−{100 * reach:.0f}", left, 44),
         note("0", at(0), 44),

@@ -1,5 +1,8 @@
 """Builds SVG. All text and attribute values are escaped here, and nowhere else.
 
+A picture's look is in its attributes, which every program reads. A style sheet is only for what
+changes under the pointer, and a saved picture leaves it out.
+
 >>> element("text", "3 < 5", x=1.5, font_size=12, class_="word")
 '<text x="1.5" font-size="12" class="word">3 &lt; 5</text>'
 """
@@ -7,6 +10,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 
 FONT = "'Segoe UI', Helvetica, Arial, sans-serif"
 INK = "#31333F"  # for text that stands on a white ground of its own
@@ -57,6 +61,27 @@ def element(tag: str, *children: str, **attributes: str | float | None) -> Marku
     )
     content = "".join(child if isinstance(child, Markup) else escape(child) for child in children)
     return Markup(f"<{tag}{written}>{content}</{tag}>" if children else f"<{tag}{written}/>")
+
+
+def centred_text(text: str, x: float, y: float, **attributes: str | float | None) -> Markup:
+    """Return text with its middle at (x, y). It takes the page's colour, so it suits any theme."""
+    look = {"fill": "currentColor", "text_anchor": "middle", "dominant_baseline": "central"}
+    return element("text", text, x=x, y=y, **(look | attributes))
+
+
+def line_path(steps: Iterable[str | float], **attributes: str | float | None) -> Markup:
+    """Return an unfilled path in the page's colour. `steps` are its commands and their numbers."""
+    look = {"fill": "none", "stroke": "currentColor"}
+    return element("path", d=spaced(steps), **(look | attributes))
+
+
+def spaced(steps: Iterable[str | float]) -> str:
+    """Write the steps of a path, or the corners of a polygon.
+
+    >>> spaced(["M", 1.0, 2 / 3])
+    'M 1 0.67'
+    """
+    return " ".join(step if isinstance(step, str) else number(step) for step in steps)
 
 
 def document(

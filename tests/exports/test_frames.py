@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 import pytest
 
 from probing.corpus.graph import Graph
-from probing.exports.frames import geometry_table, stressed
+from probing.exports.frames import geometry_table
 from probing.exports.standalone import standalone_svg
-from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.arcs import Arc, Diagram, Tree, stressed
 from probing.figures.sentence_geometry import geometry_figure
 from probing.figures.svg import document
 from tests.sentence_support import exact_analysis
@@ -29,7 +29,7 @@ def test_a_stressed_edge_is_thicker_and_the_others_are_dimmed():
     arcs = [part for part in root.iter() if "arc" in part.get("class", "").split()]
     assert {arc.get("data-words"): arc.get("opacity") for arc in arcs} == {
         "1 0": None,
-        "1 2": ".55",
+        "1 2": "0.55",
     }
     widths = [[path.get("stroke-width") for path in arc.findall(".//{*}path")] for arc in arcs]
     assert ["3" in each for each in widths] == [arc.get("data-words") == "1 0" for arc in arcs]

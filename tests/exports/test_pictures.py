@@ -14,7 +14,7 @@ from probing.exports.tikz import tikz_document
 from probing.exports.word_charts import depth_svg, heatmap_svg
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Arc, Diagram, Tree
-from probing.figures.svg import INK, document, element
+from probing.figures.svg import INK, centred_text, document, element
 from tests.sentence_support import AMR, exact_analysis
 
 DIAGRAM = Diagram(
@@ -42,14 +42,14 @@ def test_a_saved_picture_needs_no_style_sheet_and_no_page(picture):
     assert {path.get("fill") for path in parts(saved, "path")} == {"none"}
 
 
-def test_rules_are_written_out_by_specificity_and_colour_is_inherited():
-    style = ".a .b text { fill: currentColor } text { fill: red } .b { color: #123456 }"
-    texts = element("g", element("text", "x"), class_="b"), element("text", "y", fill="blue")
-    picture = document(
-        element("style", style), *texts, width=9, height=9, description="", class_="a"
-    )
-    fills = [text.get("fill") for text in parts(standalone_svg(picture), "text")]
-    assert fills == ["#123456", "red"]
+def test_colour_and_size_are_inherited_and_the_hover_style_is_left_out():
+    inner = element("g", centred_text("x", 0, 10), color="#123456", font_size=20)
+    texts = inner, centred_text("y", 0, 10), element("text", "z", y=10, fill="blue")
+    style = element("style", "text { fill: red }")
+    saved = standalone_svg(document(style, *texts, width=9, height=9, description=""))
+    looks = [(text.get("fill"), text.get("y")) for text in parts(saved, "text")]
+    assert looks == [("#123456", "17"), (INK, "15.6"), ("blue", "10")]
+    assert "red" not in saved
 
 
 def test_two_pictures_stand_one_under_the_other():
