@@ -128,14 +128,14 @@ class Graph:
         separate parts. Without `root`, it is the one node with no head; if several have none, a
         `custom` graph takes the node with the most dependents.
         """
-        from probing.corpus.building import from_edges
+        from probing.corpus.from_values import from_edges
 
         return from_edges(words, edges, root, nodes, tags, kind, id)
 
     @classmethod
     def from_brackets(cls, text: str) -> "Graph":
         """Build a phrase tree from Penn-style brackets, such as `(S (NP Owls) (VP hunt))`."""
-        from probing.corpus.building import from_brackets
+        from probing.corpus.from_values import from_brackets
 
         return from_brackets(text)
 
@@ -152,7 +152,7 @@ class Graph:
         `words` lists the nodes that are words, in order. By default, all nodes are words.
         A node's text is its attribute `label`, or else its name. An edge may have a `label` too.
         """
-        from probing.corpus.building import from_networkx
+        from probing.corpus.from_values import from_networkx
 
         return from_networkx(graph, words, root, kind)
 

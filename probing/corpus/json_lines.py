@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from probing.corpus.building import CUSTOM_KIND
+from probing.corpus.from_values import CUSTOM_KIND
 from probing.corpus.graph import NO_TAG, Graph
 from probing.corpus.reading import Reading, Skipped, is_blank, split_lines
 from probing.errors import ProbingError, shorten

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from probing.corpus.building import CUSTOM_KIND
 from probing.corpus.formats import JSON_LINES, NEWICK
+from probing.corpus.from_values import CUSTOM_KIND
 from probing.corpus.graph import Graph
 from probing.corpus.loose_words import JOINT, headless_nodes
 from probing.corpus.nested import nesting_fault

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probing.annotate.aligner import english, lexicon
 from probing.annotate.aligner.english import DERIVED, PART, SAME, SIMILAR
-from probing.annotate.aligner.view import GraphIndex
+from probing.annotate.aligner.graph_index import GraphIndex
 
 _CUE = 0.7
 _CUE_STEP = 0.02  # the cost of each place down a list of cues

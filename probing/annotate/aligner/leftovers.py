@@ -2,8 +2,8 @@
 
 from probing.annotate.aligner import lexicon
 from probing.annotate.aligner.candidates import is_frame
+from probing.annotate.aligner.graph_index import GraphIndex
 from probing.annotate.aligner.subgraphs import Alignment
-from probing.annotate.aligner.view import GraphIndex
 
 _REACH = 3  # how far from a neighbour's word a paraphrase may stand
 

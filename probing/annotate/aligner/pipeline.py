@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from probing.annotate.aligner import leftovers, subgraphs
 from probing.annotate.aligner.candidates import candidates
+from probing.annotate.aligner.graph_index import GraphIndex
 from probing.annotate.aligner.placement import Placement
-from probing.annotate.aligner.view import GraphIndex
 from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.graph import Graph
 from probing.limits import MAX_WORDS

@@ -9,7 +9,7 @@ from math import log1p
 
 from probing.annotate.aligner import lexicon
 from probing.annotate.aligner.candidates import Candidate, spelling
-from probing.annotate.aligner.view import GraphIndex
+from probing.annotate.aligner.graph_index import GraphIndex
 
 _PULL = 0.08
 _NEAR_STEPS, _NEAR_NODES = 4, 24

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from probing.annotate.aligner import english, lexicon
 from probing.annotate.aligner.candidates import candidates, cued, spelling
-from probing.annotate.aligner.view import GraphIndex
+from probing.annotate.aligner.graph_index import GraphIndex
 
 Alignment = dict[int, tuple[int, ...]]
 
