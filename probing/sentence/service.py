@@ -5,7 +5,6 @@ from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
 from probing.sentence.examples import stored_analysis, stored_sentence
-from probing.sentence.language_examples import example_analysis, example_sentence
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
 from probing.sentence.run import analyse
@@ -35,7 +34,7 @@ def read_typed(
             f"The text has {len(text):,} characters, over the limit of {MAX_TYPED_CHARACTERS:,}. "
             "Shorten it. A treebank or an AMR bank can be uploaded as a file."
         )
-    sentence = None if pipeline else stored_sentence(text) or example_sentence(text)
+    sentence = None if pipeline else stored_sentence(text)
     if sentence and language in (None, sentence.language):
         return Submission([sentence], [])
     given = text, MAX_TYPED_CHARACTERS, pipeline, language, expected
@@ -45,7 +44,7 @@ def read_typed(
 def ready_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
     """Return the analysis if it needs no model. The object is reused, so figures stay cached."""
     key = _key(sentence, probes)
-    stored = stored_analysis(sentence, probes) or example_analysis(sentence, probes)
+    stored = stored_analysis(sentence, probes)
     if stored:
         return _analyses.get(key, lambda: stored)
     return _analyses.find(key)

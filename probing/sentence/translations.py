@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from probing.corpus.language import Language
-from probing.errors import ProbingError
-from probing.sentence.language_examples import example_analysis, example_sentence, language_examples
+from probing.sentence.example_store import missing_example
+from probing.sentence.examples import language_examples, stored_analysis, stored_sentence
 from probing.sentence.probes import load_probes, multilingual_study
 from probing.sentence.result import LayerView
 from probing.structural.labelled import LABELLED
@@ -15,12 +15,9 @@ def translated_views(languages: Iterable[Language]) -> dict[Language, LayerView]
     probes = load_probes(multilingual_study())
     views = {}
     for language in languages:
-        sentence = example_sentence(language_examples()[language].text)
-        analysis = example_analysis(sentence, probes) if sentence else None
+        sentence = stored_sentence(language_examples()[language].text)
+        analysis = stored_analysis(sentence, probes) if sentence else None
         if not analysis:
-            raise ProbingError(
-                f"The stored example in {language.name} is missing, or was read with other probes. "
-                "Run `python -m tools.examples`, or install Parsescope again."
-            )
+            raise missing_example(f"example in {language.name}")
         views[language] = analysis.view(variant=LABELLED.name)
     return views

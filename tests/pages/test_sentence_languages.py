@@ -7,7 +7,7 @@ from probing.annotate.parser.shipped import measured_languages
 from probing.corpus.language import Language
 from probing.encoders import pool
 from probing.sentence import run
-from probing.sentence.language_examples import language_examples
+from probing.sentence.examples import language_examples
 from tests.pages.support import answer
 from tests.pages.test_sentence import link, pictures, rerun, said, visit
 

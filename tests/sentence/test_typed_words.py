@@ -15,7 +15,7 @@ from probing.exports.tikz import tikz_document
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.sentence_tree import picture_of
 from probing.sentence.corrections import Attachment, corrected
-from probing.sentence.language_examples import example_sentence, language_examples
+from probing.sentence.examples import language_examples, stored_sentence
 from probing.sentence.probes import load_probes, multilingual_study
 from probing.sentence.sentences import read_sentences
 from probing.sentence.service import read_typed, ready_analysis
@@ -118,4 +118,4 @@ def test_a_stored_example_keeps_it_through_a_correction_and_into_each_file():
 def test_each_stored_example_is_split_as_its_text_is():
     for language, example in language_examples().items():
         (typed,) = read_sentences(example.text, language=language).sentences
-        assert example_sentence(example.text) == replace(typed, rival=None)
+        assert stored_sentence(example.text) == replace(typed, rival=None)

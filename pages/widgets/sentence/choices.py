@@ -25,8 +25,7 @@ from pages.widgets.state import link_to_follow, write_url
 from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
-from probing.sentence.examples import examples, stored_examples
-from probing.sentence.language_examples import language_examples
+from probing.sentence.examples import examples, language_examples, stored_examples
 from probing.storage import digest
 from probing.treebank.uploads import SentenceFile
 

@@ -18,8 +18,7 @@ from probing.corpus.language import ENGLISH
 from probing.corpus.reading import Skipped
 from probing.errors import ProbingError
 from probing.findings.wording import counted
-from probing.sentence.examples import examples
-from probing.sentence.language_examples import language_examples
+from probing.sentence.examples import examples, language_examples
 from probing.sentence.sentences import Sentence, Submission
 from probing.treebank.uploads import uploaded_sentences
 
