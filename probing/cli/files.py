@@ -39,7 +39,7 @@ def check(
 ) -> None:
     """Read a corpus, and say what a study would use and what it would skip. No model is loaded."""
     from probing.formalisms import read_as, remarks_on
-    from probing.study.usable import usable_part
+    from probing.study.samples import usable_part
 
     paths = [file]
     if file.is_dir():

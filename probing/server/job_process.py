@@ -9,8 +9,8 @@ from probing.errors import ProbingError
 from probing.server.jobs import Job, JobStatus
 from probing.study.executors import OUT_OF_MEMORY
 from probing.study.owners import has_owner, visitors_folders
+from probing.study.progress import Plan, Reporter
 from probing.study.quota import check_quota
-from probing.study.report import Plan, Reporter
 from probing.study.request import StudyRequest
 from probing.study.settings import Settings
 from probing.validation import record

@@ -14,7 +14,7 @@ from probing.encoders.checkpoint import holds_tokenizer, weight_files
 from probing.encoders.choosing import model_for
 from probing.encoders.names import full_name
 from probing.errors import ProbingError
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.store import holds_study
 from probing.validation import read_json
 

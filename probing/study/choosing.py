@@ -1,10 +1,15 @@
-"""Which studies' probes can read a sentence."""
+"""Which studies' probes can read a sentence, and which model they can read it with."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from probing.corpus.language import MANY, Language
+from probing.encoders.loading import load_encoder
+from probing.encoders.names import full_name, source_of
+from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError, shorten
 from probing.formalisms import formalism_named
+from probing.public_names import is_withheld, same_vectors
 from probing.structural.readers import tree_readers
 from probing.study.catalog import all_studies
 from probing.study.store import Study
@@ -46,3 +51,17 @@ def studies_of(
 def has_probe(study: Study, kind: str) -> bool:
     """Tell from the study's files, since reading every study's results would slow each click."""
     return any(study.folder.glob(f"probes/*/{kind}-*.safetensors"))
+
+
+def studied_model_at(study: Study, model: str) -> ModelCard | None:
+    """Return the card of `model` if it is the study's model. A folder is known by its weights."""
+    name = full_name(model)
+    studied = study.model
+    if name == studied.name:
+        return studied
+    studied_source = source_of(studied.name)[1]
+    was_a_folder = is_withheld(studied_source) or Path(studied_source).is_absolute()
+    if not was_a_folder or not Path(source_of(name)[1]).is_absolute():
+        return None
+    card = load_encoder(name, reading=studied.reading).card
+    return card if same_vectors(card.revision, studied.revision) else None

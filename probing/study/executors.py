@@ -4,6 +4,7 @@ Every task computes on one thread, so its numbers do not depend on where or besi
 """
 
 import gc
+import hashlib
 import os
 import pickle
 import re
@@ -13,7 +14,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import version
 from itertools import filterfalse
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -23,7 +27,6 @@ from probing.collector import collector_paused
 from probing.errors import ProbingError, shorten
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench
-from probing.study.versions import SAME_EVERYWHERE, check_versions, own_versions
 
 Job = Sequence[Task]  # tasks that run together
 Execute = Callable[[Sequence[Job]], Iterator[tuple[Job, list[Outcome]]]]
@@ -40,6 +43,12 @@ _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHO
 # A worker keeps a model or a layer between jobs, which loky would take for a leak and restart it.
 _NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _worker_bench: Workbench
+_LIBRARIES = ("torch", "numpy", "scipy", "transformers", "tokenizers", "gensim", "networkx")
+_PACKAGE = Path(__file__).resolve().parent.parent
+SAME_EVERYWHERE = (
+    "Install the same versions on the scheduler and on every worker, restart them, and run the "
+    "same command again; finished work is kept."
+)
 
 
 def run_job(job: Job, bench: Workbench) -> list[Outcome]:
@@ -221,3 +230,32 @@ def _run_checked(versions: dict[str, str], job: Job, bench: Workbench) -> list[O
 
 def _same(bench: Workbench) -> Workbench:
     return bench
+
+
+@cache
+def own_versions() -> dict[str, str]:
+    """Return this process's versions of Parsescope and of the libraries that compute.
+
+    Parsescope is known by a digest of its code, since checkouts share a version number.
+    """
+    code = hashlib.sha256()
+    for name in sorted(path.relative_to(_PACKAGE).as_posix() for path in _PACKAGE.rglob("*.py")):
+        if not name.startswith(("_app/", ".")) and "/." not in name:  # A wheel has the pages too.
+            code.update((_PACKAGE / name).read_bytes().replace(b"\r\n", b"\n"))
+    # What follows the plus in 2.13.0+cpu names a build for some hardware, which may differ.
+    libraries = {name: version(name).partition("+")[0] for name in _LIBRARIES}
+    return {"Parsescope": f"code {code.hexdigest()[:8]}", **libraries}
+
+
+def check_versions(expected: dict[str, str], found: dict[str, str], worker: str) -> None:
+    """Refuse a worker whose versions, `found`, are not those of the command."""
+    differences = [
+        f"{name} {found.get(name, 'missing')} where this command has {wanted}"
+        for name, wanted in expected.items()
+        if found.get(name) != wanted
+    ]
+    if differences:
+        raise ProbingError(
+            f"The worker {worker} has {', and '.join(differences)}, so its numbers could differ. "
+            + SAME_EVERYWHERE
+        )

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from probing.encoders.protocol import Words
 from probing.errors import ProbingError
 from probing.study.manifest import INFORMATION, LeftOut, Overlap
-from probing.study.repooling import Repooling
+from probing.study.migrations.repooling import Repooling
 from probing.study.samples import Sampler
 from probing.study.source import Corpus
 from probing.study.splitting import Split, SplitUnit

@@ -11,7 +11,7 @@ from probing.corpus.graph import Graph
 from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.source import Corpus
 
 _SENTENCES_PER_REPORT = 256

@@ -14,7 +14,7 @@ from probing.storage import absolute
 from probing.study.catalog import remember
 from probing.study.checkpoints import checkpoints_in, training_step
 from probing.study.parser_trees import with_parser_trees
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.run import Hardware, run_study
 from probing.study.settings import Settings
 from probing.study.source import Corpus, CorpusSource, load_corpus

@@ -1,12 +1,76 @@
-"""Which tasks a run takes on for a damaged study. What is lost may be any earlier command's."""
+"""Restoring a damaged study: its manifest, and the tasks whose rows or files are lost.
+
+A lost manifest is rebuilt from the user's command, which the study's other files must bear out.
+A lost task may be any earlier command's.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
+
+from probing.encoders.names import LINEAR
+from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
+from probing.structural import scores
+from probing.structural.gold import Gold
+from probing.structural.probe import Probe
+from probing.study.manifest import Splits
 from probing.study.plan import Planner
-from probing.study.store import RESULTS, Study
+from probing.study.scores_file import read_scores
+from probing.study.source import Corpus
+from probing.study.splitting import SplitUnit
+from probing.study.store import MANIFEST, RESULTS, SPLITS_FILE, Study, intact_manifest
 from probing.study.tasks.task import Task
-from probing.study.writer import StudyWriter
+from probing.study.writer import StudyWriter, new_manifest, write_manifest
+from probing.validation import read_json
+
+
+def has_lost_its_manifest(folder: Path) -> bool:
+    holds_results = (folder / RESULTS).is_file() and (folder / SPLITS_FILE).is_file()
+    return holds_results and not intact_manifest(folder)
+
+
+def rebuild_manifest(folder: Path, model: ModelCard, corpus: Corpus, seed: int, rank: int) -> None:
+    remains = b"".join(path.read_bytes() for path in folder.glob("manifest*.json"))
+    order = read_json(folder / SPLITS_FILE, Splits)
+    splits = (corpus.split(seed, together) for together in SplitUnit)
+    split = next((each for each in splits if each.order == order), None)
+    if not split:
+        raise _not_borne_out(folder, "corpus and seed")
+    if corpus.fingerprint.encode() not in remains and not _chain_scores_alike(folder, corpus):
+        raise _not_borne_out(folder, "corpus")
+    probes = sorted(folder.glob("probes/*/*.safetensors"))
+    if probes:
+        # Loading refuses another model by name. A labelled probe has one more row, for the root.
+        probe = Probe.load(probes[0], model)
+        if len(probe.matrix) - bool(probe.labels) != rank:
+            raise _not_borne_out(folder, "rank")
+    elif model.revision.encode() not in remains:
+        raise _not_borne_out(folder, "model")
+    manifest = new_manifest(model, corpus.card(), seed, rank)
+    write_manifest(folder, manifest | {"together": split.together})
+
+
+def _chain_scores_alike(folder: Path, corpus: Corpus) -> bool:
+    """Say whether the chain of words scores on each test sentence as it did in the study."""
+    for path in folder.glob(f"scores/*/{LINEAR}-0.safetensors"):
+        stored = read_scores(path)
+        if stored:
+            gold = Gold([corpus.graphs[int(place)] for place in stored["sentence"]])
+            again, _ = scores.score_distances(gold, scores.linear_distances)
+            return all(
+                np.allclose(again[name], stored[name], atol=1e-3, equal_nan=True) for name in again
+            )
+    return False
+
+
+def _not_borne_out(folder: Path, what: str) -> ProbingError:
+    return ProbingError(
+        f"{MANIFEST} in {folder} is damaged or missing, and the study's other files do not show "
+        f"that it was run with this {what}. Give the command that made it, or choose a new folder."
+    )
 
 
 def damage_notice(writer: StudyWriter) -> str:

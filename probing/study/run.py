@@ -19,12 +19,16 @@ from probing.study import executors
 from probing.study.best_layer import dev_size
 from probing.study.executors import Execute, Job
 from probing.study.held_out import HeldOut
-from probing.study.lost_manifest import has_lost_its_manifest, rebuild_manifest
 from probing.study.plan import Planner
 from probing.study.plan_use import UsePlan
-from probing.study.report import Plan, Reporter
-from probing.study.restoring import damage_notice, tasks_and_restorations
-from probing.study.samples import Sampler
+from probing.study.progress import Plan, Reporter
+from probing.study.restoring import (
+    damage_notice,
+    has_lost_its_manifest,
+    rebuild_manifest,
+    tasks_and_restorations,
+)
+from probing.study.samples import Sampler, why_unusable
 from probing.study.settings import Settings
 from probing.study.source import Corpus
 from probing.study.store import Study
@@ -34,7 +38,6 @@ from probing.study.tasks.preparing import Encode, Walk
 from probing.study.tasks.task import Task
 from probing.study.tasks.workbench import Workbench, walk_key
 from probing.study.trained_on import keep_training_keys
-from probing.study.usable import why_unusable
 from probing.study.writer import StudyWriter, check_folder, writing
 from probing.validation import plain
 

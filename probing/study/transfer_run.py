@@ -19,7 +19,7 @@ from probing.study import transfer
 from probing.study.catalog import find_study
 from probing.study.evaluation import Evaluation
 from probing.study.intervals import score_interval, with_intervals
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.run import Hardware, run_study
 from probing.study.settings import Settings
 from probing.study.source import Corpus, load_corpus

@@ -23,7 +23,7 @@ from probing.storage import PARTIAL_SUFFIX, cannot_write, write_whole
 from probing.structural.probe import RANK
 from probing.study import store
 from probing.study.manifest import CorpusCard
-from probing.study.outdated import is_outdated
+from probing.study.migrations.outdated import is_outdated
 from probing.study.store import Study
 from probing.study.table import IDENTITY, STORED_TYPES
 from probing.study.table_file import lacks_counts, no_rows, table_text

@@ -10,7 +10,7 @@ import pytest
 
 from probing import cli
 from probing.study import catalog
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.request import StudyRequest
 from probing.study.run import Hardware
 from probing.study.settings import Settings

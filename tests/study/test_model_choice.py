@@ -9,7 +9,7 @@ from probing.encoders.loading import load_encoder
 from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from probing.errors import ProbingError
 from probing.study.checkpoints import study_folders
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from tests.study.support import command, home, lab
 from tests.support import TINY_BERT, toy_conllu
 

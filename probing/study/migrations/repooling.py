@@ -15,7 +15,7 @@ from probing.encoders.names import LINEAR
 from probing.structural.decode import uuas_ceiling
 from probing.structural.readers import all_measures, corpus_score
 from probing.study.manifest import INFORMATION, LeftOut, Overlap, SamplePart
-from probing.study.overlap import INFORMATION_MEASURES, matters, rests_on
+from probing.study.migrations.overlap import INFORMATION_MEASURES, matters, rests_on
 from probing.study.samples import Sample, Sampler
 from probing.study.scores_file import read_scores, scores_bytes
 from probing.study.store import Study, scores_file
