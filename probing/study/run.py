@@ -1,13 +1,14 @@
-"""Running a study: plan it, fill the cache, and do the tasks that its folder lacks."""
+"""Running a study. `run_study` lists the steps, and `_Run` has a method for each."""
 
 import shlex
 import shutil
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from probing.encoders.memory import check_memory, weight_bytes
 from probing.encoders.names import GIVEN, split_name
@@ -18,7 +19,8 @@ from probing.storage import size_text
 from probing.study import executors
 from probing.study.best_layer import dev_size
 from probing.study.executors import Execute, Job
-from probing.study.held_out import HeldOut
+from probing.study.held_out import left_out_notes, stored_split
+from probing.study.migrations.migration import Migration, renewals
 from probing.study.plan import Planner
 from probing.study.plan_use import UsePlan
 from probing.study.progress import Plan, Reporter
@@ -31,6 +33,7 @@ from probing.study.restoring import (
 from probing.study.samples import Sampler, why_unusable
 from probing.study.settings import Settings
 from probing.study.source import Corpus
+from probing.study.splitting import SplitUnit
 from probing.study.store import Study
 from probing.study.table import Row
 from probing.study.tasks.information import Note
@@ -69,78 +72,182 @@ def run_study(
         rebuild_manifest(folder, encoder.card, corpus, settings.seed, settings.probe_rank)
         reporter.notice("Restored the damaged or missing manifest.json from this command.")
     identity = folder, encoder.card, corpus.card(), settings.seed, settings.probe_rank
-    held_out = HeldOut(check_folder(*identity), corpus, settings.seed, encoder.refusal)
-    sampler = held_out.sampler
-    planner = _planner(settings, sampler, encoder)
-    if not planner.tasks():
-        raise ProbingError(" ".join(["There is nothing to measure.", *planner.notices]))
-    skipped = [*corpus.skipped, *sampler.skipped()]
-    extra: list[Task] = []
-    unknown = unknown_share(encoder, [graph.words for graph in corpus.graphs])
-    if unknown is not None:
-        extra.append(Note((Row(len(corpus.graphs), "unknown_words", unknown),)))
-        planner.notices.append(f"{unknown:.1%} of the corpus's words are not in the table.")
-    notices = *_corpus_notices(corpus, skipped, sampler), *held_out.notices()
-    for text in (*notices, *planner.notices):
-        reporter.notice(text)
-    bench = Workbench(corpus.graphs, encoder.card, settings.seed, cache_folder(), hardware.device)
-    if not hardware.scheduler:
-        _ = bench.device  # an absent device is refused before anything is written
+    run = _Run(corpus, encoder, settings, hardware, reporter, stored=check_folder(*identity))
+    run.announce()
+    run.check_device()
     with writing(*identity) as writer:
         if step is not None:
             writer.manifest["step"] = step
-        earlier: list[Planner] = []
-        outdated = writer.outdated_rows()
-        damage = damage_notice(writer)
-        restores = bool(damage) or held_out.drops_rows
-        if outdated or restores:
-            recorded = dict.fromkeys(map(Settings.from_command, writer.commands()))
-            earlier = [_planner(each, sampler, encoder) for each in recorded]
-            for each in earlier:
-                each.tasks()  # A command that cannot be redone is refused before any row goes.
-        held_out.store(writer)
-        if outdated:
-            reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
-            extra += _renewals(earlier)
-        if damage:
-            reporter.notice(damage)
-        unasked = {task.key for task, source in planner.by_products() if writer.is_done(source)}
-
-        def wanted() -> list[Task]:
-            own, lost = tasks_and_restorations(planner, earlier if restores else (), writer)
-            asked = (
-                task for task in (*own, *extra) if task.key not in unasked or writer.is_done(task)
-            )
-            distinct = {task.key: task for task in (*asked, *lost)}
-            return list(map(held_out.without_refitting, distinct.values()))
-
-        tasks = wanted()
-        pending = [task for task in tasks if not _is_settled(task, writer)]
-        preparing = _preparation(pending, bench, writer)
-        reporter.plan(_plan(corpus, bench, preparing, pending, len(tasks), folder))
-        if pending and planner.readers:
-            train, dev, _ = sampler.structural(settings.training_sentences)
-            dev_graphs = [corpus.graphs[place] for place in dev.members]
-            writer.record("dev", [asdict(dev_size(len(train), dev_graphs, corpus.formalism))])
-        weights = 0
-        if any(task.RUNS_MODEL for task in (*preparing, *pending)) and not hardware.scheduler:
-            check_memory(encoder)
-            weights = weight_bytes(encoder)
-        if not writer.commands() and not pending:  # Its manifest has just been rebuilt.
-            writer.begin(_command(corpus, encoder, settings), sampler.order, skipped)
-        if pending:
-            preparing = _ready_the_model(preparing, encoder, bench, reporter)
-            writer.begin(_command(corpus, encoder, settings), sampler.order, skipped)
-            if planner.readers:
-                train = sampler.structural(settings.training_sentences)[0]
-                keep_training_keys(folder, corpus, train)
-            total = sum(task.seconds(bench) for task in (*preparing, *pending))
-            waves = _waves(preparing, wanted, writer, bench)
-            with _executor(bench, hardware, total, weights) as execute:
-                _execute(waves, total, bench, execute, writer, reporter)
-        writer.keep_splits(sampler.order)
+        agenda = run.take_stock(writer)
+        work = run.plan(agenda, writer)
+        weights = run.check_memory(work)
+        if work.pending:
+            run.execute(work, agenda, writer, weights)
+        elif not writer.commands():  # Its manifest has just been rebuilt.
+            run.record_command(writer)
+        writer.keep_splits(run.sampler.order)
         writer.finish()
     return Study(folder)
+
+
+class _Agenda:
+    """The agenda lists all that a run wants done, which grows as the results come in."""
+
+    def __init__(
+        self,
+        planner: Planner,
+        extra: Sequence[Task],
+        to_restore: Sequence[Planner],
+        migration: Migration,
+        writer: StudyWriter,
+    ) -> None:
+        self._planner = planner
+        self._extra = extra
+        self._to_restore = to_restore
+        self._migration = migration
+        self._writer = writer
+        # A by-product is not worth a run of its own, once the task that yields it is done.
+        self._unasked = {
+            task.key for task, source in planner.by_products() if writer.is_done(source)
+        }
+
+    def tasks(self) -> list[Task]:
+        """Return the tasks as far as they are known now, both done and pending."""
+        own, lost = tasks_and_restorations(self._planner, self._to_restore, self._writer)
+        asked = [
+            task
+            for task in (*own, *self._extra)
+            if task.key not in self._unasked or self._writer.is_done(task)
+        ]
+        distinct = {task.key: task for task in (*asked, *lost)}
+        return [self._migration.without_refitting(task) for task in distinct.values()]
+
+
+class _Work(NamedTuple):
+    preparing: list[Task]  # These fill the cache for the pending ones.
+    pending: list[Task]
+
+
+class _Run:
+    """Making a run draws its samples and plans its tasks, and writes nothing."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        encoder: Encoder,
+        settings: Settings,
+        hardware: Hardware,
+        reporter: Reporter,
+        stored: Study | None,
+    ) -> None:
+        self.corpus = corpus
+        self.encoder = encoder
+        self.settings = settings
+        self.hardware = hardware
+        self.reporter = reporter
+        seed = settings.seed
+        self.split = stored_split(stored, corpus) if stored else corpus.split(seed)
+        self.migration = Migration(stored, corpus, seed, encoder.refusal, self.split.order)
+        self.sampler = Sampler(
+            corpus, seed, encoder.refusal, self.split.order, self.migration.unchanged_samples()
+        )
+        self.planner = _planner(settings, self.sampler, encoder)
+        if not self.planner.tasks():
+            raise ProbingError(" ".join(["There is nothing to measure.", *self.planner.notices]))
+        self.skipped = [*corpus.skipped, *self.sampler.skipped()]
+        self.unknown_share = unknown_share(encoder, [graph.words for graph in corpus.graphs])
+        self.bench = Workbench(corpus.graphs, encoder.card, seed, cache_folder(), hardware.device)
+
+    def announce(self) -> None:
+        """Say what the user should know of the corpus, the samples and the plan."""
+        notices = [
+            *_corpus_notices(self.corpus, self.skipped, self.sampler),
+            *left_out_notes(self.sampler.left_out()),
+            *self.migration.notices(),
+            *self.planner.notices,
+        ]
+        if self.unknown_share is not None:
+            notices.append(f"{self.unknown_share:.1%} of the corpus's words are not in the table.")
+        for text in notices:
+            self.reporter.notice(text)
+
+    def check_device(self) -> None:
+        """Refuse an absent device before anything is written."""
+        if not self.hardware.scheduler:
+            _ = self.bench.device
+
+    def take_stock(self, writer: StudyWriter) -> _Agenda:
+        """Correct what is stored, and add what is outdated or damaged to the tasks asked for."""
+        outdated = writer.outdated_rows()
+        damage = damage_notice(writer)
+        restores = bool(damage) or self.migration.drops_rows
+        earlier = self._earlier_planners(writer) if outdated or restores else []
+        self._store_held_out(writer)
+        extra: list[Task] = []
+        if self.unknown_share is not None:
+            row = Row(len(self.corpus.graphs), "unknown_words", self.unknown_share)
+            extra.append(Note((row,)))
+        if outdated:
+            self.reporter.notice(f"Renewing {outdated:,} values that came from a faulty embedding.")
+            extra += renewals(earlier)
+        if damage:
+            self.reporter.notice(damage)
+        return _Agenda(self.planner, extra, earlier if restores else [], self.migration, writer)
+
+    def plan(self, agenda: _Agenda, writer: StudyWriter) -> _Work:
+        """Find the work that is left, check that the disk has room for it, and report it."""
+        tasks = agenda.tasks()
+        pending = [task for task in tasks if not _is_settled(task, writer)]
+        preparing = _preparation(pending, self.bench, writer)
+        self.reporter.plan(
+            _plan(self.corpus, self.bench, preparing, pending, len(tasks), writer.folder)
+        )
+        return _Work(preparing, pending)
+
+    def check_memory(self, work: _Work) -> int:
+        """Refuse a model that does not fit. Return the bytes that each worker needs for it."""
+        runs_model = any(task.RUNS_MODEL for task in (*work.preparing, *work.pending))
+        if self.hardware.scheduler or not runs_model:
+            return 0
+        check_memory(self.encoder)
+        return weight_bytes(self.encoder)
+
+    def execute(self, work: _Work, agenda: _Agenda, writer: StudyWriter, weights: int) -> None:
+        """Record the run in the manifest, and do its tasks wave by wave."""
+        bench = self.bench
+        preparing = _ready_the_model(work.preparing, self.encoder, bench, self.reporter)
+        if self.planner.readers:
+            train, dev, _ = self.sampler.structural(self.settings.training_sentences)
+            dev_graphs = [self.corpus.graphs[place] for place in dev.members]
+            writer.record("dev", [asdict(dev_size(len(train), dev_graphs, self.corpus.formalism))])
+        self.record_command(writer)
+        if self.planner.readers:  # The manifest comes first, or the folder would hold no study.
+            keep_training_keys(writer.folder, self.corpus, train)
+        seconds = sum(task.seconds(bench) for task in (*preparing, *work.pending))
+        waves = _waves(preparing, agenda, writer, bench)
+        with _executor(bench, self.hardware, seconds, weights) as execute:
+            _execute(waves, seconds, bench, execute, writer, self.reporter)
+
+    def record_command(self, writer: StudyWriter) -> None:
+        command = _command(self.corpus, self.encoder, self.settings)
+        writer.begin(command, self.sampler.order, self.skipped)
+
+    def _earlier_planners(self, writer: StudyWriter) -> list[Planner]:
+        """Return a planner for each distinct command that the study records."""
+        recorded = dict.fromkeys(map(Settings.from_command, writer.commands()))
+        planners = [_planner(settings, self.sampler, self.encoder) for settings in recorded]
+        for planner in planners:
+            planner.tasks()  # A command that cannot be redone is refused before any row goes.
+        return planners
+
+    def _store_held_out(self, writer: StudyWriter) -> None:
+        """Correct the stored scores if need be, and record what the samples leave out."""
+        if self.split.together is not SplitUnit.NOTHING:
+            writer.manifest["together"] = self.split.together
+        self.migration.correct_scores(writer)
+        left_out = dict.fromkeys([*self.sampler.left_out(), *self.migration.left_out])
+        writer.manifest.setdefault("left_out", [])
+        writer.record("left_out", map(asdict, left_out))
 
 
 def _command(corpus: Corpus, encoder: Encoder, settings: Settings) -> str:
@@ -159,27 +266,18 @@ def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
     return Planner(settings, sampler, encoder.card, use)
 
 
-def _renewals(earlier: Sequence[Planner]) -> Iterator[Task]:
-    """Yield the tasks that earlier runs asked of a method that has since been corrected."""
-    for planner in earlier:
-        unasked = {task.key for task, _ in planner.by_products()}
-        for task in planner.information_tasks:
-            if task.version > 1 and task.key not in unasked:
-                yield task
-
-
 def _is_settled(task: Task, writer: StudyWriter) -> bool:
     return all(map(writer.is_done, (task, *task.after)))
 
 
 def _waves(
-    preparing: list[Task], wanted: Callable[[], list[Task]], writer: StudyWriter, bench: Workbench
+    preparing: list[Task], agenda: _Agenda, writer: StudyWriter, bench: Workbench
 ) -> Iterator[list[Job]]:
     """Yield the jobs whose turn has come, listed again after each wave, until none is left."""
     if preparing:
         yield [[task] for task in preparing]
     while True:
-        ready = [task for task in wanted() if all(map(writer.is_done, task.after))]
+        ready = [task for task in agenda.tasks() if all(map(writer.is_done, task.after))]
         jobs = _jobs(ready, writer, bench)
         if not jobs:
             return
