@@ -24,6 +24,7 @@ from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.exports.report import Report as Report
 from probing.exports.runs import StudyLike
+from probing.opened_study import OpenedStudy
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
 from probing.sentence.listed import Refusal, SentenceList, batches_by_kind, read_items
@@ -166,7 +167,7 @@ def run_study(
     allow_unknown_words: bool = False,
     first_layer: int | None = None,
     **settings: Any,
-) -> Study:
+) -> OpenedStudy:
     """Run or resume a study in the folder `out`. Its table is `.results`.
 
     `settings` are the options of `probing study`, such as `preset`, `probes` and `layers`.
@@ -239,14 +240,16 @@ def run_study(
             reading=reading,
             allow_unknown_words=allow_unknown_words,
         )
-        return request.run(reporter)
+        return OpenedStudy(request.run(reporter))
 
 
-def open_study(study: StudyLike) -> Study:
+def open_study(study: StudyLike) -> OpenedStudy:
     """A shipped or finished study, by its name or its folder."""
     if not isinstance(study, StudyLike):
         raise _wrong_type("study", study)
-    return study if isinstance(study, Study) else find_study(study)
+    if isinstance(study, OpenedStudy):
+        return study
+    return OpenedStudy(study if isinstance(study, Study) else find_study(study))
 
 
 def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:

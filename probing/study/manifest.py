@@ -8,7 +8,6 @@ from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.protocol import ModelCard
 from probing.formalisms import Formalism, formalism_named
 from probing.structural.probe import RANK
-from probing.study.best_layer import DevSize
 from probing.study.splitting import SplitUnit
 
 SamplePart = Literal["test", "dev", "information"]
@@ -82,6 +81,15 @@ class Overlap:
     part: SamplePart
     sentences: int
     share: float  # of the part's edges
+
+
+@dataclass(frozen=True)
+class DevSize:
+    """How much the dev sentences give a probe to score. A manifest lists these under `dev`."""
+
+    sample: int  # the number of training sentences, as in the table's column `sentences`
+    edges: int  # or phrases, that a probe can get wrong
+    words: int  # in the sentences of the lengths that the correlations take
 
 
 @dataclass
