@@ -1,16 +1,17 @@
 """The public Python API. Use it through `import probing`."""
 
+import inspect
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import fields
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 from numpy.typing import ArrayLike
+from pydantic import BeforeValidator, InstanceOf
 
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
@@ -37,36 +38,43 @@ from probing.sentence.sentences import Sentence, check_pipeline_is_used, read_se
 from probing.study import compare
 from probing.study.catalog import find_study
 from probing.study.progress import TerminalReporter
-from probing.study.source import CorpusSource, load_corpus
+from probing.study.source import load_corpus
 from probing.study.store import Study
-from probing.validation import plain
+from probing.validation import Takes, checks_arguments, plain
 
-# What each argument must be. Those of `Settings`, models, tokenizers and vectors have own checks.
-_ARGUMENTS: dict[str, tuple[Any, str]] = {
-    "corpus": (Path | Iterable, "a name, a path or graphs"),
-    "source": (Path | Graph | Iterable, "text, or a list of strings or graphs"),
-    "out": (str | PathLike, "a folder's path"),
-    "study": (StudyLike | None, "a study, its name or its folder"),
-    "reference": (str | Path | None, "a spaCy pipeline's name or folder"),
-    **dict.fromkeys(("workers", "step", "first_layer"), (Integral | None, "a whole number")),
-    **dict.fromkeys(("revision", "language", "graph", "variant"), (str | None, "text")),
-    "allow_unknown_words": (bool, "True or False"),
-    "scheduler": (str | None, "an address"),
-    "device": (str, "a name such as cpu or cuda"),
-}
+# The types of the arguments. Settings, models, tokenizers and vectors have checks of their own.
+# A path counts as a source of sentences so that it can be refused with advice.
+Source = Annotated[
+    str | Path | InstanceOf[Graph] | InstanceOf[Iterable],
+    Takes("text, or a list of strings or graphs"),
+]
+CorpusGiven = Annotated[str | Path | InstanceOf[Iterable], Takes("a name, a path or graphs")]
+Folder = Annotated[str | InstanceOf[PathLike], Takes("a folder's path")]
+_A_STUDY = Takes("a study, its name or its folder")
+StudyGiven = Annotated[InstanceOf[Study] | str | Path, _A_STUDY]
+StudyOrDefault = Annotated[InstanceOf[Study] | str | Path | None, _A_STUDY]
+PipelineName = Annotated[str | Path | None, Takes("a spaCy pipeline's name or folder")]
+WholeNumber = Annotated[int | None, BeforeValidator(plain), Takes("a whole number")]
+Text = Annotated[str | None, Takes("text")]
+Switch = Annotated[bool, Takes("True or False")]
+SchedulerAddress = Annotated[str | None, Takes("an address")]
+DeviceName = Annotated[str, Takes("a name such as cpu or cuda")]
+
+_PACKAGE = Path(__file__).parent
 
 
+@checks_arguments
 def probe_sentence(
-    source: str | Graph,
+    source: Source,
     *,
-    study: StudyLike | None = None,
+    study: StudyOrDefault = None,
     model: Any = None,
     layer: int | None = None,
-    variant: str | None = None,
-    reference: str | Path | None = None,
+    variant: Text = None,
+    reference: PipelineName = None,
     vectors: ArrayLike | None = None,
-    language: str | None = None,
-    graph: str | None = None,
+    language: Text = None,
+    graph: Text = None,
     tokenizer: Any = None,
 ) -> ProbedSentence:
     """Probe one sentence, given as text, in a notation such as CoNLL-U, or as a `Graph`.
@@ -77,7 +85,6 @@ def probe_sentence(
     `language` is its ISO 639 code, in place of the one that would be identified.
     `graph` is the kind to read: `enhanced` for CoNLL-U's DEPS, or `constituency` for text.
     """
-    _check_types(locals())
     sentences = _sentences(source, reference, language, study, graph)
     if len(sentences) > 1:
         raise ProbingError(
@@ -91,16 +98,17 @@ def probe_sentence(
     return _probed(analysis, layer, variant)
 
 
+@checks_arguments
 def probe_sentences(
-    source: str | Iterable[str | Graph],
+    source: Source,
     *,
-    study: StudyLike | None = None,
+    study: StudyOrDefault = None,
     model: Any = None,
     layer: int | None = None,
-    variant: str | None = None,
-    reference: str | Path | None = None,
-    language: str | None = None,
-    graph: str | None = None,
+    variant: Text = None,
+    reference: PipelineName = None,
+    language: Text = None,
+    graph: Text = None,
     vectors: Vectors | None = None,
     tokenizer: Any = None,
 ) -> Iterator[ProbedSentence | None]:
@@ -110,14 +118,13 @@ def probe_sentences(
     That is None, with a warning, if the string cannot be probed. Of a text or of graphs, a
     sentence that cannot be probed is left out, with a warning.
     """
-    _check_types(locals())
 
     def start(sentences: list[Sentence]) -> SentenceList:
         probes, own = _probes(sentences, graph, study, model, tokenizer, vectors)
         chosen = probes.choose(layer, variant)
         for sentence in sentences:
             check_kind(sentence, probes)
-        _warn_of_mismatches(sentences[0], probes, depth=4)
+        _warn_of_mismatches(sentences[0], probes)
         if own:
             return SentenceList(given.analyse_with(own, sentences, probes), *chosen)
         return SentenceList(analyse_all(sentences, probes), *chosen)
@@ -138,34 +145,35 @@ def probe_sentences(
             yield _probed(result, batch.layer, batch.variant)
 
 
-def read_corpus(source: str | Path, *, graph: str | None = None) -> list[Graph]:
+@checks_arguments
+def read_corpus(source: CorpusGiven, *, graph: Text = None) -> list[Graph]:
     """The graphs of a named corpus, a file or a folder of splits, in order, with AMR aligned."""
-    _check_types(locals())
     corpus = load_corpus(source, kind=graph)
     for skipped in corpus.skipped:
         _warn("Skipped {file}, line {line}: {reason}".format(**skipped))
     return list(corpus.graphs)
 
 
+@checks_arguments
 def run_study(
-    corpus: CorpusSource,
-    out: str | Path,
+    corpus: CorpusGiven,
+    out: Folder,
     *,
     model: Any = None,
     vectors: Vectors | None = None,
-    revision: str | None = None,
-    language: str | None = None,
-    device: str = "auto",
-    workers: int | None = None,
-    scheduler: str | None = None,
+    revision: Text = None,
+    language: Text = None,
+    device: DeviceName = "auto",
+    workers: WholeNumber = None,
+    scheduler: SchedulerAddress = None,
     progress: bool = True,
-    graph: str | None = None,
-    step: int | None = None,
+    graph: Text = None,
+    step: WholeNumber = None,
     tokenizer: Any = None,
     pooling: str = "mean",
     precision: str = "float32",
-    allow_unknown_words: bool = False,
-    first_layer: int | None = None,
+    allow_unknown_words: Switch = False,
+    first_layer: WholeNumber = None,
     **settings: Any,
 ) -> OpenedStudy:
     """Run or resume a study in the folder `out`. Its table is `.results`.
@@ -179,7 +187,6 @@ def run_study(
     `first_layer` is 1 if those lack the embeddings, and else 0. By default, their shape decides.
     `progress` shows the plan and how far it has come, on standard error.
     """
-    _check_types(locals())
     from probing.study.request import StudyRequest, stored_model
     from probing.study.run import Hardware
     from probing.study.settings import Settings
@@ -243,10 +250,9 @@ def run_study(
         return OpenedStudy(request.run(reporter))
 
 
-def open_study(study: StudyLike) -> OpenedStudy:
+@checks_arguments
+def open_study(study: StudyGiven) -> OpenedStudy:
     """A shipped or finished study, by its name or its folder."""
-    if not isinstance(study, StudyLike):
-        raise _wrong_type("study", study)
     if isinstance(study, OpenedStudy):
         return study
     return OpenedStudy(study if isinstance(study, Study) else find_study(study))
@@ -257,25 +263,25 @@ def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:
     return compare.compare_studies(open_study(first), open_study(second))
 
 
+@checks_arguments
 def evaluate(
-    study: StudyLike,
-    corpus: CorpusSource,
+    study: StudyGiven,
+    corpus: CorpusGiven,
     *,
     probes: Sequence[str] = (),
     layers: Sequence[int] = (),
     model: Any = None,
-    revision: str | None = None,
-    device: str = "auto",
+    revision: Text = None,
+    device: DeviceName = "auto",
     progress: bool = True,
     tokenizer: Any = None,
-    allow_unknown_words: bool = False,
+    allow_unknown_words: Switch = False,
 ) -> pd.DataFrame:
     """A study's stored probes on another corpus, with nothing refitted: `probing evaluate --csv`.
 
     `model` or `revision` names another checkpoint of the same architecture for them to read.
     `allow_unknown_words` scores a corpus even if the model cannot read many of its words.
     """
-    _check_types(locals())
     from probing.study.evaluation import Evaluation
 
     study = open_study(study)
@@ -339,24 +345,30 @@ def _probe_items(
         result = batch if isinstance(batch, Refusal) else next(batch.analyses)
         if isinstance(result, Analysis):
             assert isinstance(batch, SentenceList)
-            yield _probed(result, batch.layer, batch.variant, depth=5)
+            yield _probed(result, batch.layer, batch.variant)
         else:
-            _warn(f"The sentence at index {index} gives None: {result.reason}", depth=4)
+            _warn(f"The sentence at index {index} gives None: {result.reason}")
             yield None
 
 
-def _warn_of_mismatches(sentence: Sentence, probes: ProbeSet, depth: int = 3) -> None:
+def _warn_of_mismatches(sentence: Sentence, probes: ProbeSet) -> None:
     if sentence.pipeline:
         for mismatch in mismatches(sentence.pipeline, probes.corpus):
-            _warn(mismatch, depth)
+            _warn(mismatch)
 
 
-def _warn(text: str, depth: int = 3) -> None:
-    warnings.warn(text, stacklevel=depth)
+def _warn(text: str) -> None:
+    """Warn at the line of the caller's program that called Parsescope."""
+    level = 1
+    frame = inspect.currentframe()
+    while frame and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
+        frame = frame.f_back
+        level += 1
+    warnings.warn(text, stacklevel=level)
 
 
 def _sentences(
-    source: str | Graph | Iterable[str | Graph],
+    source: Source,
     reference: str | Path | None,
     language: str | None,
     study: StudyLike | None,
@@ -408,10 +420,10 @@ def _probes(
     return probes, given.encoder_of_vectors(sentences, vectors, tokenizer, probes)
 
 
-def _probed(analysis: Analysis, layer: int, variant: str, depth: int = 4) -> ProbedSentence:
+def _probed(analysis: Analysis, layer: int, variant: str) -> ProbedSentence:
     note = language_note(analysis.sentence, analysis.probes.corpus)
     if note and note in analysis.notes:
-        _warn(note, depth)
+        _warn(note)
     return ProbedSentence(analysis.view(layer, variant))
 
 
@@ -425,15 +437,3 @@ def _is_loaded(model: Any, tokenizer: Any) -> bool:
     if is_named and tokenizer is not None:
         raise ProbingError("A study knows its tokenizer. Give one only beside a loaded model.")
     return not is_named
-
-
-def _check_types(arguments: dict[str, Any]) -> None:
-    for name, value in arguments.items():
-        if name in _ARGUMENTS and not isinstance(value, _ARGUMENTS[name][0]):
-            raise _wrong_type(name, value)
-
-
-def _wrong_type(name: str, value: object) -> ProbingError:
-    return ProbingError(
-        f"The argument {name} cannot be of type {type(value).__name__}. Give {_ARGUMENTS[name][1]}."
-    )

@@ -3,12 +3,13 @@
 A shape is a type: most often a dataclass, whose `__post_init__` may raise ValueError too.
 """
 
+import inspect
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import fields
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cache, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from probing.errors import ProbingError
 from probing.storage import when_free
@@ -18,6 +19,43 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 T = TypeVar("T", bound="DataclassInstance")
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+
+@dataclass(frozen=True)
+class Takes:
+    """This says a type in words, for refusals: `Annotated[int, Takes("a whole number")]`."""
+
+    words: str
+
+    @staticmethod
+    def of(shape: Any) -> "Takes | None":
+        for mark in getattr(shape, "__metadata__", ()):
+            if isinstance(mark, Takes):
+                return mark
+        return None
+
+
+def checks_arguments(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """Make the function refuse an argument of the wrong type, if its annotation has a `Takes`.
+
+    Unlike pydantic's `validate_call`, this passes every argument on as it was given.
+    """
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def checking(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        for name, value in signature.bind(*args, **kwargs).arguments.items():
+            _check_argument(name, value, signature.parameters[name].annotation)
+        return function(*args, **kwargs)
+
+    return checking
+
+
+def validated(value: object, shape: Any) -> Any:
+    """Return the value as the shape's validators leave it, or raise ValueError."""
+    return _adapter(shape).validate_python(value, strict=True)
 
 
 def read_json(path: Path, shape: Any) -> Any:
@@ -57,6 +95,18 @@ def plain(value: Any) -> Any:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return tuple(map(plain, sorted(value) if isinstance(value, set) else value))
     return value
+
+
+def _check_argument(name: str, value: object, shape: Any) -> None:
+    takes = Takes.of(shape)
+    if not takes:
+        return
+    try:
+        validated(value, shape)
+    except ValueError:
+        raise ProbingError(
+            f"The argument {name} cannot be of type {type(value).__name__}. Give {takes.words}."
+        ) from None
 
 
 @cache

@@ -160,3 +160,22 @@ def test_a_string_that_the_chosen_study_cannot_read_keeps_its_place():
 def test_a_fault_of_the_call_is_raised_for_a_list(source, options, message):
     with pytest.raises(probing.ProbingError, match=message):
         list(probing.probe_sentences(source, **options))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: probing.probe_sentence(3), "source cannot be of type int. Give text"),
+        (lambda: probing.probe_sentences("Hi", language=3), "language cannot be of type int"),
+        (lambda: probing.open_study(None), "study cannot be of type NoneType. Give a study"),
+        (lambda: probing.compare_studies(1, 2), "study cannot be of type int"),
+        (lambda: probing.read_corpus(None), "Give a name, a path or graphs"),
+        (lambda: probing.run_study("a", 3), "out cannot be of type int. Give a folder's path"),
+        (lambda: probing.run_study("a", "b", workers="2"), "workers .* Give a whole number"),
+        (lambda: probing.run_study("a", "b", step=1.0), "step cannot be of type float"),
+        (lambda: probing.evaluate("a", "b", allow_unknown_words="no"), "Give True or False"),
+    ],
+)
+def test_an_argument_of_another_type_is_refused_by_name(call, message):
+    with pytest.raises(probing.ProbingError, match=message):
+        call()

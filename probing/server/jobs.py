@@ -26,7 +26,6 @@ from typing import Any, Literal
 
 import psutil
 
-import probing
 from probing import storage
 from probing.corpus import named
 from probing.corpus.named import NAMED_CORPORA
@@ -183,7 +182,7 @@ class Job:
 
     def _launch(self) -> subprocess.Popen[bytes]:
         # From a checkout that is not installed, the child must be told where the package is.
-        paths = [str(Path(probing.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+        paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
         env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
         if not current_permissions().may("downloads") and not needs_download(self.asked["model"]):
             env["HF_HUB_OFFLINE"] = "1"  # or a new study would fetch the model's newest weights

@@ -4,13 +4,15 @@ import re
 import shlex
 from dataclasses import dataclass, fields
 from itertools import pairwise
-from typing import Any, NamedTuple, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_type_hints
+
+from pydantic import AfterValidator, BeforeValidator
 
 from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
 from probing.structural.probe import RANK
 from probing.structural.readers import READERS
-from probing.validation import has_shape, plain
+from probing.validation import Takes, plain, validated
 
 _ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use")
 _LEAST = {"sentences": 10, "mi_sentences": 10, "repeats": 1, "seed": 0, "rank": 1}
@@ -46,39 +48,55 @@ PRESETS = {
 }
 
 
+def _as_tuple(given: object) -> tuple[object, ...]:
+    """Let one value stand for a list of one, and None for an empty list."""
+    value = plain(given)
+    if value is None:
+        return ()
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _distinct(values: tuple[object, ...]) -> tuple[object, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+def _distinct_recipes(names: tuple[str, ...]) -> tuple[object, ...]:
+    return _distinct(tuple(map(recipe_name, names)))
+
+
+_NAMES = Takes("names")
+_NUMBERS = Takes("whole numbers")
+_Name = Annotated[str, BeforeValidator(plain), _NAMES]
+_Number = Annotated[int, BeforeValidator(plain), _NUMBERS]
+_NumberOrNone = Annotated[int | None, BeforeValidator(plain), _NUMBERS]
+_Names = Annotated[tuple[str, ...], BeforeValidator(_as_tuple), AfterValidator(_distinct), _NAMES]
+_Layers = Annotated[
+    tuple[int, ...], BeforeValidator(_as_tuple), AfterValidator(_distinct), _NUMBERS
+]
+_Recipes = Annotated[_Names, AfterValidator(_distinct_recipes)]
+
+
 @dataclass(frozen=True)
 class Settings:
     """The settings say what a study measures. An empty field takes the preset's value."""
 
-    preset: str = "quick"
-    seed: int = 0
-    probes: tuple[str, ...] = ()
-    layers: tuple[int, ...] = ()
-    sentences: int | None = None  # to train the structural probes on; caps the MI samples too
-    mi_sentences: int | None = None
-    recipes: tuple[str, ...] = ()
-    repeats: int | None = None
-    mil_layers: tuple[int, ...] = ()  # default: the last of `layers`
-    tags: tuple[str, ...] = ()
-    relations: tuple[str, ...] = ()
-    pairs: tuple[str, ...] = ()  # for `use`: files or folders of minimal pairs, in BLiMP's place
-    rank: int | None = None  # of the structural probes
+    preset: _Name = "quick"
+    seed: _Number = 0
+    probes: _Names = ()
+    layers: _Layers = ()
+    sentences: _NumberOrNone = None  # to train the structural probes on; caps the MI samples too
+    mi_sentences: _NumberOrNone = None
+    recipes: _Recipes = ()
+    repeats: _NumberOrNone = None
+    mil_layers: _Layers = ()  # default: the last of `layers`
+    tags: _Names = ()
+    relations: _Names = ()
+    pairs: _Names = ()  # for `use`: files or folders of minimal pairs, in BLiMP's place
+    rank: _NumberOrNone = None  # of the structural probes
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            given = getattr(self, field.name)
-            value = plain(given)
-            if field.default == () and not isinstance(value, tuple):
-                value = () if value is None else (value,)
-            if not has_shape(value, field.type):
-                kind = "whole numbers" if "int" in str(field.type) else "names"
-                raise ProbingError(
-                    f"The setting {field.name} cannot be {shorten(str(given))}. It takes {kind}, "
-                    f"as {_flag(field.name)} does."
-                )
-            if isinstance(value, tuple):
-                named = map(recipe_name, value) if field.name == "recipes" else value
-                value = tuple(dict.fromkeys(named))
+            value = _checked_setting(field.name, getattr(self, field.name), field.type)
             object.__setattr__(self, field.name, value)
         _check_choices("preset", (self.preset,), tuple(PRESETS))
         _check_choices("probe", self.probes, (*READERS, *_ANALYSES))
@@ -152,6 +170,18 @@ def parse_layers(text: str) -> tuple[int, ...]:
             )
         layers += range(int(match[1]), int(match[2] or match[1]) + 1)
     return tuple(layers)
+
+
+def _checked_setting(name: str, given: object, shape: Any) -> object:
+    try:
+        return validated(given, shape)
+    except ValueError:
+        takes = Takes.of(shape)
+        assert takes, "Every setting's type is said in words."
+        raise ProbingError(
+            f"The setting {name} cannot be {shorten(str(given))}. It takes {takes.words}, "
+            f"as {_flag(name)} does."
+        ) from None
 
 
 def _flag(name: str) -> str:

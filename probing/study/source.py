@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,7 @@ from probing.storage import absolute, digest, file_sha256
 from probing.study.manifest import CorpusCard
 from probing.study.splitting import Split, SplitUnit, split_sentences
 
-CorpusSource = str | Path | Sequence[Graph]
+CorpusSource = str | Path | Iterable[Graph]
 
 _PLAIN_SUFFIXES = (".txt", ".tsv")
 
