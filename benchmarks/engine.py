@@ -23,7 +23,7 @@ from probing.structural.probe import RANK, squared_distances
 from probing.structural.readers import LABELLED, NEAR, PAPER
 from probing.study.derive import ratio
 from probing.study.plan import Planner
-from probing.study.report import Plan, Reporter
+from probing.study.progress import Plan, Reporter
 from probing.study.run import Hardware, run_study
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings

@@ -9,8 +9,8 @@ from safetensors.numpy import save
 from probing.corpus.named import LISTED_CORPORA, parts_of
 from probing.errors import ProbingError
 from probing.storage import write_whole
-from probing.study.sentence_hashes import ARRAYS, SHIPPED, SentenceHashes
 from probing.study.source import load_corpus
+from probing.study.trained_on import ARRAYS, SHIPPED, SentenceHashes
 
 
 def write_shipped(name: str) -> Path:

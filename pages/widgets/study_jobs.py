@@ -9,7 +9,7 @@ from pages.widgets.messages import errors_shown, literal
 from pages.widgets.study_tabs import RESULTS, show_next
 from probing.server.jobs import Job, JobStatus, list_jobs
 from probing.study.owners import may_change
-from probing.study.report import time_left_text
+from probing.study.progress import time_left_text
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _BADGES = {

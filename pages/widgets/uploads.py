@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from probing.server.intake import largest_upload
+from probing.server.uploads import largest_upload
 
 
 def upload_megabytes(limit: int | None = None) -> int:

@@ -20,8 +20,7 @@ from probing.structural.probe import Probe
 from probing.structural.readers import READERS, tree_measure, tree_readers
 from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.catalog import find_study
-from probing.study.choosing import studies_of
-from probing.study.model_folder import studied_model_at
+from probing.study.choosing import studied_model_at, studies_of
 from probing.study.store import RESULTS, CorpusCard, Study
 
 _loaded: BoundedCache["ProbeSet"] = BoundedCache(

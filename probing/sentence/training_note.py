@@ -9,8 +9,7 @@ from probing.findings.names import corpus_title
 from probing.sentence.probes import ProbeSet
 from probing.sentence.sentences import Sentence
 from probing.study.catalog import all_studies
-from probing.study.sentence_hashes import SentenceHashes, shipped_hashes
-from probing.study.trained_on import Part, parts_of_corpus
+from probing.study.trained_on import Part, SentenceHashes, parts_of_corpus, shipped_hashes
 
 _HELD_OUT = {
     Part.DEV: "a dev sentence of {}: the probes were not fitted on it, though dev chose the layer",

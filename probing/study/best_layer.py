@@ -1,8 +1,7 @@
 """Which layer of a probe is the best on dev, and what stands in when dev cannot tell."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
@@ -11,11 +10,10 @@ from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.formalisms import Formalism
 from probing.structural.decode import reference_edges, reference_phrases
+from probing.structural.reader import Reader
 from probing.structural.scores import SPEARMAN_LENGTHS
+from probing.study.manifest import CorpusCard, DevSize
 from probing.study.wrong_values import faults_in, is_known_wrong
-
-if TYPE_CHECKING:  # A study asks this module for its best layer.
-    from probing.study.store import Study
 
 # With fewer, one edge moves the score by over five points, and chance picks the layer.
 LEAST_DEV_EDGES = 20
@@ -23,13 +21,17 @@ LEAST_DEV_EDGES = 20
 _LEAST_DEV_SENTENCES = 3
 
 
-@dataclass(frozen=True)
-class DevSize:
-    """How much the dev sentences give a probe to score. A manifest lists these under `dev`."""
+class ScoredOnDev(Protocol):
+    """What choosing a layer needs of a study."""
 
-    sample: int  # the number of training sentences, as in the table's column `sentences`
-    edges: int  # or phrases, that a probe can get wrong
-    words: int  # in the sentences of the lengths that the correlations take
+    name: str
+    manifest: dict[str, Any]
+    corpus: CorpusCard
+
+    @property
+    def readers(self) -> Mapping[str, Reader]: ...
+
+    def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame: ...
 
 
 class LayerChoice(NamedTuple):
@@ -67,14 +69,14 @@ def dev_size(training_sentences: int, dev: Sequence[Graph], formalism: Formalism
     return DevSize(training_sentences, edges, words)
 
 
-def usable_layers(study: "Study", kind: str, sentences: int | None = None) -> list[int]:
+def usable_layers(study: ScoredOnDev, kind: str, sentences: int | None = None) -> list[int]:
     """Return the layers with a fitted probe whose scores are not known to be wrong."""
     rows = study.dev_scores(kind, sentences)
     return sorted(map(int, rows["layer"][~is_known_wrong(rows)]))
 
 
 def choose_layer(
-    study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
+    study: ScoredOnDev, kind: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> LayerChoice:
     """Choose the best layer by the reader's own measure on dev, or else the middle one.
 
@@ -96,7 +98,7 @@ def choose_layer(
 
 
 def best_layer(
-    study: "Study", kind: str, sentences: int | None = None, among: Collection[int] = ()
+    study: ScoredOnDev, kind: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> int:
     """Return the layer that `choose_layer` picks, and refuse one that only stands in."""
     choice = choose_layer(study, kind, sentences, among)
@@ -112,7 +114,7 @@ def _middle(rows: pd.DataFrame) -> int:
     return int(rows["layer"].iloc[len(rows) // 2])
 
 
-def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str:
+def _why_dev_cannot_choose(study: ScoredOnDev, kind: str, rows: pd.DataFrame) -> str:
     chooser = study.readers[kind].chooser
     sample = rows["sentences"].iloc[0]
     if rows["flag"].str.contains(SEEN_IN_TRAINING).any():
@@ -136,7 +138,7 @@ def _why_dev_cannot_choose(study: "Study", kind: str, rows: pd.DataFrame) -> str
     )
 
 
-def _why_uncounted_dev_cannot_choose(study: "Study", rows: pd.DataFrame) -> str:
+def _why_uncounted_dev_cannot_choose(study: ScoredOnDev, rows: pd.DataFrame) -> str:
     """A study from an earlier release is judged by what it stored, until it next grows."""
     sentences = study.manifest.get("splits", {}).get("dev", _LEAST_DEV_SENTENCES)
     if sentences < _LEAST_DEV_SENTENCES:

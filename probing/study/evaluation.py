@@ -29,7 +29,7 @@ from probing.structural.readers import DEPTH, READERS, readers_of
 from probing.structural.scores import SentenceScores
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
 from probing.study.source import Corpus, CorpusSource, load_corpus, split_of_file

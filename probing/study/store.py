@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,16 +30,13 @@ from probing.structural.readers import DEPTH, PAPER, readers_of
 from probing.study.best_layer import best_layer
 from probing.study.derive import with_ratios
 from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
-from probing.study.outdated import with_outdated_flagged
-from probing.study.overlap import with_overlap_flagged
+from probing.study.migrations.outdated import with_outdated_flagged
+from probing.study.migrations.overlap import with_overlap_flagged
 from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
 from probing.study.wrong_values import without_wrong_values
 from probing.validation import has_shape, read_json, record
-
-if TYPE_CHECKING:
-    from probing.exports.results import ResultFigure, ResultTable
 
 FORMAT = "parsescope-study"
 FORMAT_VERSION = 1
@@ -175,18 +172,6 @@ class Study:
         if "sentences" in columns or rows.empty:
             return rows
         return rows[rows["sentences"] == rows["sentences"].max()]
-
-    def figure(self, name: str) -> "ResultFigure":
-        """Return a result chart, such as `uuas` or `mig`. An unknown name is told the list."""
-        from probing.exports.report import Report
-
-        return Report(self).figure(name)
-
-    def table(self, name: str = "scores") -> "ResultTable":
-        """Return the best layer's scores, or a figure's points, with their intervals."""
-        from probing.exports.report import Report
-
-        return Report(self).table(name)
 
     def probe_sentences(self, kind: str) -> int | None:
         """Return the size of the largest sample that a probe of this kind was fitted on."""

@@ -16,9 +16,9 @@ from probing.corpus.copies import fold
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
 from probing.sentence.sentences import Sentence
 from probing.study.choosing import studies_of
-from probing.study.sentence_hashes import SentenceHashes
 from probing.study.source import Corpus
 from probing.study.store import Study
+from probing.study.trained_on import SentenceHashes
 
 _STUDIES_REMEMBERED = 8
 

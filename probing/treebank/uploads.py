@@ -8,7 +8,7 @@ from probing.corpus.amr.sentence import has_alignment
 from probing.corpus.formats import is_prose
 from probing.errors import ProbingError
 from probing.sentence.sentences import Sentence, Submission
-from probing.server.intake import read_upload, take_room
+from probing.server.uploads import read_upload, take_room
 from probing.study.source import load_corpus
 from probing.treebank.bank import Bank
 

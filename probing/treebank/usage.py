@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probing.study.sentence_hashes import SentenceHashes, shipped_hashes
 from probing.study.source import split_of_file
 from probing.study.store import Study
-from probing.study.trained_on import Part, parts_of_corpus, stored_training_keys
+from probing.study.trained_on import (
+    Part,
+    SentenceHashes,
+    parts_of_corpus,
+    shipped_hashes,
+    stored_training_keys,
+)
 from probing.treebank.bank import Bank
 
 PART_NAMES = {

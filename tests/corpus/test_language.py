@@ -11,7 +11,7 @@ from probing.corpus.graph import Graph
 from probing.corpus.language import ENGLISH, MANY, UNKNOWN, Language, identify
 from probing.errors import ProbingError
 from probing.study.parser_trees import with_parser_trees
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.source import load_corpus
 from probing.study.store import CorpusCard
 from probing.treebank.uploads import uploaded_bank

@@ -42,7 +42,7 @@ def test_each_recipes_file_names_its_model_corpus_recipe_and_band(tmp_path):
 
 @pytest.mark.parametrize(("measure", "variant"), [("mig", "relative"), ("uuas", "paper")])
 def test_the_band_drawn_is_the_interval_in_every_table(lab, command, measure, variant):
-    figure = lab.base.figure(f"{measure}-{variant}")
+    figure = probing.open_study(lab.base).figure(f"{measure}-{variant}")
     (band, *_) = figure.matplotlib().axes[0].collections
     corners = band.get_paths()[0].vertices
     drawn = [(min(ys := corners[corners[:, 0] == x, 1]), max(ys)) for x in (1, 2)]
@@ -102,4 +102,4 @@ def test_a_users_name_for_a_run_stays_text(lab, tmp_path):
 )
 def test_refusals(lab, ask, message):
     with pytest.raises(ProbingError, match=message):
-        ask(lab.base)
+        ask(probing.open_study(lab.base))

@@ -16,8 +16,9 @@ from probing.findings.points import point_of
 from probing.findings.structural import Probes, scores_by_layer
 from probing.findings.summary import headlines, summarise
 from probing.formalisms import DEPENDENCY
-from probing.study.best_layer import DevSize, choose_layer, dev_size
+from probing.study.best_layer import choose_layer, dev_size
 from probing.study.intervals import with_intervals
+from probing.study.manifest import DevSize
 from probing.study.store import Study
 from probing.study.table import Row
 from probing.study.wrong_values import with_faults_of_probes, without_wrong_values

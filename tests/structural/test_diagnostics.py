@@ -10,7 +10,7 @@ from probing.structural.control import arbitrary_tree
 from probing.structural.decode import reference_edges
 from probing.structural.gold import Gold
 from probing.structural.recall import found_by_slice
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.request import StudyRequest
 from probing.study.run import Hardware
 from probing.study.settings import Settings

@@ -7,7 +7,7 @@ import pytest
 
 from probing.errors import ProbingError
 from probing.folders import APP_ROOT
-from probing.study import executors, versions
+from probing.study import executors
 from probing.study.store import Study
 from probing.study.tasks.structural import FitProbe
 from tests.study.support import ONE_PROBE, Recorder, contents, run
@@ -78,7 +78,7 @@ def test_a_dask_cluster_gives_the_same_numbers_though_a_worker_is_killed(
 def test_a_worker_of_another_version_is_refused_even_if_it_joins_late(
     distributed, tmp_path, monkeypatch
 ):
-    ours, name = versions.own_versions(), "Parsescope"
+    ours, name = executors.own_versions(), "Parsescope"
     with distributed.LocalCluster(
         n_workers=1,
         processes=False,

@@ -146,6 +146,6 @@ def test_stored_uploads_are_the_corpus_that_was_shown(tmp_path, names, corpus):
     ],
 )
 def test_uploads_that_no_study_could_use_are_refused_at_once(monkeypatch, files, message):
-    monkeypatch.setattr("probing.server.intake.MAX_UPLOAD_BYTES", 2**20)
+    monkeypatch.setattr("probing.server.uploads.MAX_UPLOAD_BYTES", 2**20)
     with pytest.raises(ProbingError, match=message):
         raise ProbingError(inspect_uploads([Upload(*file) for file in files]).refusal)

@@ -12,8 +12,7 @@ from probing.sentence.probes import load_probes
 from probing.sentence.sentences import Sentence
 from probing.sentence.training_note import training_note
 from probing.study.catalog import find_study
-from probing.study.sentence_hashes import shipped_hashes
-from probing.study.trained_on import Part
+from probing.study.trained_on import Part, shipped_hashes
 from probing.treebank.named import named_bank
 from probing.treebank.scores import scorebook
 from probing.treebank.uploads import uploaded_bank

@@ -7,7 +7,7 @@ from probing.errors import ProbingError
 from probing.figures.treebank import gold_pictures
 from probing.hosting import Permissions
 from probing.sentence.sentences import read_sentences
-from probing.server import intake, pacing
+from probing.server import pacing, uploads
 from probing.server.uploads import Upload, inspect_uploads
 from probing.treebank.uploads import uploaded_bank, uploaded_sentences
 from tests.sentence_support import AMR, BARE_AMR, CONLLU
@@ -76,13 +76,13 @@ def as_corpus(text):
 
 
 def share(monkeypatch):
-    monkeypatch.setattr(intake, "current_permissions", lambda: Permissions(shared=True))
+    monkeypatch.setattr(uploads, "current_permissions", lambda: Permissions(shared=True))
 
 
 @pytest.mark.parametrize("read", [bank_of, as_sentences, as_corpus])
 def test_a_shared_server_takes_less_on_every_page_and_rests_after_each(monkeypatch, read):
-    monkeypatch.setattr(intake, "SHARED_UPLOAD_SENTENCES", 3)
-    monkeypatch.setattr(intake, "SHARED_UPLOAD_BYTES", 5000)
+    monkeypatch.setattr(uploads, "SHARED_UPLOAD_SENTENCES", 3)
+    monkeypatch.setattr(uploads, "SHARED_UPLOAD_BYTES", 5000)
     monkeypatch.setattr(pacing.time, "sleep", (rests := []).append)
     texts = toy_conllu(4), CONLLU + "#" * 5000
     assert all(map(read, texts))
@@ -99,9 +99,9 @@ def test_a_shared_server_takes_less_on_every_page_and_rests_after_each(monkeypat
 @pytest.mark.parametrize("second", [bank_of, as_sentences])
 def test_uploads_share_a_bounded_room_and_give_it_back(monkeypatch, first, second):
     share(monkeypatch)
-    monkeypatch.setattr(intake, "_held", type(intake._held)())
+    monkeypatch.setattr(uploads, "_held", type(uploads._held)())
     kept = first(toy_conllu(3))
-    monkeypatch.setattr(intake, "SHARED_ROOM_BYTES", intake._held[kept])
+    monkeypatch.setattr(uploads, "SHARED_ROOM_BYTES", uploads._held[kept])
     with pytest.raises(ProbingError, match="no room"):
         second(CONLLU)
     del kept

@@ -14,7 +14,7 @@ from probing.birdseye.recipes import RECIPES, estimate
 from probing.birdseye.shares import group_rows
 from probing.birdseye.variables import WIDTH, Estimate, Fit, Variable
 from probing.storage import derive_seed
-from probing.study.outdated import method_version
+from probing.study.migrations.outdated import method_version
 from probing.study.samples import Sample
 from probing.study.table import (
     LOWER_BOUND,

@@ -7,7 +7,7 @@ from probing.birdseye.deepwalk import deepwalk_embedding
 from probing.encoders.loading import encode_up_to, load_encoder
 from probing.encoders.protocol import Encoder, Words
 from probing.formalisms.walked import WalkedGraph
-from probing.study.report import Reporter
+from probing.study.progress import Reporter
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench, walk_key
 

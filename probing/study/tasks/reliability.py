@@ -12,7 +12,7 @@ from probing.birdseye.perturb import Group
 from probing.birdseye.recipes import RECIPES, estimate
 from probing.birdseye.variables import Fit, Variable, correlated_gaussians, position_vectors
 from probing.storage import derive_seed
-from probing.study.outdated import method_version
+from probing.study.migrations.outdated import method_version
 from probing.study.samples import Sample
 from probing.study.table import POSITION, Row
 from probing.study.tasks.information import layer_variable, lengths_in, sample_rows
