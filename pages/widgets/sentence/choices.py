@@ -14,8 +14,7 @@ import streamlit as st
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
 from probing.sentence.corrections import Corrections
-from probing.sentence.examples import examples, stored_examples
-from probing.sentence.language_examples import language_examples
+from probing.sentence.examples import examples, language_examples, stored_examples
 from probing.sentence.sentences import Sentence
 from probing.treebank.uploads import SentenceFile
 

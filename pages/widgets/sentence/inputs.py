@@ -19,8 +19,7 @@ from probing.corpus.reading import Skipped
 from probing.encoders.names import LINEAR
 from probing.errors import ProbingError
 from probing.findings.wording import counted
-from probing.sentence.examples import examples
-from probing.sentence.language_examples import language_examples
+from probing.sentence.examples import examples, language_examples
 from probing.sentence.probes import language_of_study, languages_of, study_for_language
 from probing.sentence.sentences import Sentence, Submission
 from probing.sentence.service import read_typed
