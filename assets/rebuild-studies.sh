@@ -78,10 +78,17 @@ static bert-embeddings embeddings
 # This needs version 3.8.0 of the pipeline: `python -m spacy download en_core_web_lg`.
 static spacy-vectors spacy:en_core_web_lg
 
-# A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
-rm -r "$studies/ewt-bert-base/probes/4000"
-
 # Rewiring and erasing. GPT-2 has no `near` probe, and is edited along `paper`.
 even="--layers 0,2,4,6,8,10,12"
 study ewt-bert-base ud-ewt --probes use $even
 study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes paper,use $even
+
+# Attention heads.
+study ewt-bert-base ud-ewt --probes attention
+study ewt-untrained-bert-base ud-ewt --model untrained --sentences 4000 --probes attention
+study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes attention
+study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes attention
+
+# A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
+# This comes last, since any later command on that study would fit them again.
+rm -r "$studies/ewt-bert-base/probes/4000"

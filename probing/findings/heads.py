@@ -63,6 +63,20 @@ def head_findings(results: pd.DataFrame) -> dict[str, RelationHeads]:
     return {each.relation: each for each in found}
 
 
+def head_table(results: pd.DataFrame) -> pd.DataFrame:
+    """Return each relation's best head beside the fixed offset, for a study's summary."""
+    rows = {
+        relation: {
+            "best head": str(found.best),
+            "head accuracy": found.accuracy,
+            "offset": f"{found.offset:+d}",
+            "offset accuracy": found.offset_accuracy,
+        }
+        for relation, found in head_findings(results).items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("relation")
+
+
 def _of_relation(relation: str, rows: pd.DataFrame) -> RelationHeads:
     headline = {(row.measure, row.control): row for row in rows[rows["setting"] == ""].itertuples()}
     heads = select(rows[rows["setting"] != ""], HEAD_ACCURACY.name, setting=None, group=None)

@@ -27,6 +27,11 @@ def tree_readers() -> list[str]:
     return [name for name, reader in READERS.items() if reader.draws_tree]
 
 
+def layer_readers() -> list[str]:
+    """Return the names of the readers that have a probe for each layer."""
+    return [name for name, reader in READERS.items() if reader.by_layer]
+
+
 def readers_of(formalism: Formalism) -> dict[str, Reader]:
     """Return the readers by name. Where graphs have phrases, distance probes read phrases."""
     if not formalism.has_phrases:

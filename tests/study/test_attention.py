@@ -12,7 +12,10 @@ from probing.findings.heads import head_findings
 from probing.server.archive import pack, unpack
 from probing.structural.heads import Direction
 from probing.study.intervals import with_intervals
+from probing.study.settings import Settings
 from tests.support import TINY_BERT, toy_graphs
+
+pytestmark = pytest.mark.slow
 
 GRAPHS = toy_graphs(1000)
 ASKED = {"probes": ["attention"], "preset": "full", "workers": 1, "progress": False}
@@ -59,7 +62,10 @@ def test_the_best_heads_row_has_the_findings_interval(study):
 
 
 def test_evaluating_and_comparing_give_the_studys_own_score(study):
-    assert uuas_of(probing.evaluate(study, GRAPHS, progress=False)) == uuas_of(study.results)
+    with pytest.warns(UserWarning, match="trained on them|own corpus"):
+        evaluated = probing.evaluate(study, GRAPHS, progress=False)
+
+    assert uuas_of(evaluated) == uuas_of(study.results)
     compared = probing.compare_studies(study, study).query("variant == 'attention'")
     assert compared["difference"].tolist() == [0]
 
@@ -74,7 +80,8 @@ def test_an_archive_keeps_the_heads(study):
 def test_a_lost_probe_is_fitted_again_to_the_same_rows(study, tmp_path):
     folder = shutil.copytree(study.folder, tmp_path / "study")
     shutil.rmtree(folder / "probes")
-    again = probing.run_study(GRAPHS, folder, model=TINY_BERT, **ASKED)
+    with pytest.warns(UserWarning, match="Restoring"):
+        again = probing.run_study(GRAPHS, folder, model=TINY_BERT, **ASKED)
 
     assert again.results.equals(study.results)
     assert not list(again.damaged_files())
@@ -87,10 +94,6 @@ def test_a_model_without_attention_is_refused_before_anything_is_written(tmp_pat
     assert not (tmp_path / "study").exists()
 
 
-def test_the_presets_leave_attention_out(tmp_path):
-    study = probing.run_study(
-        GRAPHS[:40], tmp_path, model=TINY_BERT, layers=[1], repeats=1, workers=1, progress=False
-    )
-
-    assert "attention" not in set(study.results["variant"])
-    assert head_findings(study.results) == {}
+def test_the_presets_leave_attention_out():
+    assert not Settings(preset="full").wants("attention")
+    assert Settings(probes=("attention",)).wants("attention")
