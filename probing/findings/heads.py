@@ -66,11 +66,9 @@ def head_findings(results: pd.DataFrame) -> dict[str, RelationHeads]:
 def head_table(results: pd.DataFrame) -> pd.DataFrame:
     """Return each relation's best head beside the fixed offset, for a study's summary."""
     rows = {
-        relation: {
-            "best head": str(found.best),
-            "head accuracy": found.accuracy,
-            "offset": f"{found.offset:+d}",
-            "offset accuracy": found.offset_accuracy,
+        f"{relation} (head {found.best}, offset {found.offset:+d})": {
+            "best head": found.accuracy,
+            "fixed offset": found.offset_accuracy,
         }
         for relation, found in head_findings(results).items()
     }
