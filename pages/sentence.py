@@ -166,7 +166,11 @@ def draw_controls(choices: Choices, computed: Computed, slots: Slots) -> None:
         with slots.under_variant:
             editor.switch()
     with slots.row:
-        controls.show_layers(choices.probe, outcome.view)
+        if outcome.view.by_layer:
+            controls.show_layers(choices.probe, outcome.view)
+        else:
+            where = " To see a single attention head, scroll down." if outcome.head else ""
+            st.caption(f"This probe reads every layer at once.{where}", width=260)
     if slots.comparison:
         slots.comparison.offer_twin(analysis)
     with slots.status:

@@ -8,32 +8,37 @@ from math import sqrt
 
 from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
-from probing.figures.arcs import AGREEMENTS, MEANINGS
-from probing.figures.palette import GREY, ORANGE, VERMILION
-from probing.figures.svg import FONT, Markup, document, element, number, text_width
+from probing.figures.arcs import AGREEMENTS, MEANINGS, ArcLook, Status
+from probing.figures.palette import GREY, ORANGE, PROBE, SKY, VERMILION
+from probing.figures.svg import (
+    FONT,
+    Markup,
+    centred_text,
+    document,
+    element,
+    line_path,
+    number,
+    spaced,
+    text_width,
+)
 from probing.sentence.heads import HeadView, Look, heads_of
 from probing.structural.heads import Head
 
-_BLUE = "#1683C4"  # as in the arc diagram: it has a contrast of about 4 on both grounds
 _WORD_SIZE, _SMALL_SIZE, _KEY_SIZE = 18, 11, 13
 _CELL, _AXIS, _GRID_KEY = 20, 36, 44
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 26, 24
 _BAR_HEIGHT, _BAR_WIDTH, _NARROWEST_WORD = 30, 16, 26
 _ARROW, _PORT, _DEEPEST = 7, 8, 150
-_STYLE = f"""
-.head-arcs text {{ fill: currentColor; text-anchor: middle; dominant-baseline: central }}
-.head-arcs .key text {{ text-anchor: start }}
-.head-arcs .look path {{ fill: none; stroke: currentColor; stroke-linecap: butt }}
-.head-arcs .look polygon {{ fill: currentColor }}
-.head-arcs .look.right {{ color: {_BLUE} }}
-.head-arcs .look.wrong {{ color: {VERMILION} }}
-.head-arcs .look.wrong path {{ stroke-dasharray: 6 4 }}
-.head-arcs .look.unscored {{ opacity: .45 }}
-.head-arcs .word .box {{ fill: #56B4E9; fill-opacity: 0 }}
-.head-arcs .word.lit .box {{ fill-opacity: .4 }}
-.head-arcs .word.near .box {{ fill-opacity: .14 }}
-.head-arcs.pointing .arc.look {{ opacity: .12 }}
-.head-arcs.pointing .arc.look.lit {{ opacity: 1 }}
+_LOOKS: dict[Status, ArcLook] = {
+    "right": ArcLook(PROBE),
+    "wrong": ArcLook(VERMILION, dashes="6 4"),
+    "unscored": ArcLook(opacity=0.45),
+}
+_HOVER_STYLE = """
+.head-arcs .word.lit rect { fill-opacity: .4 }
+.head-arcs .word.near rect { fill-opacity: .14 }
+.head-arcs.pointing .arc { opacity: .14 }
+.head-arcs.pointing .arc.lit { opacity: 1 }
 """
 
 
@@ -85,7 +90,7 @@ def _cell(view: HeadView, head: Head) -> Markup:
         element(
             "rect",
             **box,
-            fill=_BLUE,
+            fill=PROBE,
             fill_opacity=score,
             stroke="currentColor" if is_chosen else None,
             stroke_width=2.5,
@@ -112,19 +117,15 @@ def _best_mark(x: float, y: float) -> Markup:
 
 
 def _axes(layers: int, per_layer: int) -> list[Markup]:
-    def label(text: object, x: float, y: float, transform: str | None = None) -> Markup:
-        place = {"x": x, "y": y, "transform": transform}
-        return element("text", str(text), **place, text_anchor="middle", dy="0.35em")
-
     middle = _AXIS + layers * _CELL / 2
     labels = [
-        label("Attention head", _AXIS + max(per_layer * _CELL / 2, 20), 9),
-        label("Layer", 8, middle, f"rotate(-90 8 {number(middle)})"),
+        centred_text("Attention head", _AXIS + max(per_layer * _CELL / 2, 20), 9),
+        centred_text("Layer", 8, middle, transform=f"rotate(-90 8 {number(middle)})"),
     ]
     for place in range(per_layer):
-        labels.append(label(place + 1, _AXIS + (place + 0.5) * _CELL, _AXIS - 9))
+        labels.append(centred_text(str(place + 1), _AXIS + (place + 0.5) * _CELL, _AXIS - 9))
     for place in range(layers):
-        labels.append(label(place + 1, _AXIS - 10, _AXIS + (place + 0.5) * _CELL))
+        labels.append(centred_text(str(place + 1), _AXIS - 10, _AXIS + (place + 0.5) * _CELL))
     return labels
 
 
@@ -139,7 +140,7 @@ def _grid_key(view: HeadView, foot: float) -> list[Markup]:
     for step in range(5):
         box = {"x": _AXIS + 105 + 14 * step, "y": foot + 9, "width": 13, "height": 12, "rx": 2}
         key.append(element("rect", **box, fill=GREY, fill_opacity=0.15))
-        key.append(element("rect", **box, fill=_BLUE, fill_opacity=step / 4))
+        key.append(element("rect", **box, fill=PROBE, fill_opacity=step / 4))
     return [*key, element("text", "100%", x=_AXIS + 179, y=foot + 19)]
 
 
@@ -161,7 +162,7 @@ def head_arcs(view: HeadView) -> Markup:
     looks = sorted(view.looks, key=lambda look: look.verdict != "unscored")
     told = [_word_told(view, place) for place in range(len(view.words))]
     return document(
-        element("style", _STYLE),
+        element("style", _HOVER_STYLE),
         bars_key,
         *(_arc(view, look, xs, under_words) for look in looks),
         *(
@@ -184,20 +185,17 @@ def _word(view: HeadView, place: int, told: str, x: float, y: float, width: floa
     return element(
         "g",
         element("title", told),
-        element("rect", **box, class_="box"),
-        element("text", view.words[place], x=x, y=y + 16, font_size=_WORD_SIZE, class_="form"),
-        _bar(x - _BAR_WIDTH / 2, y, bar),
-        element(
-            "text", f"{special:.0%}", x=x, y=y - bar - 8, font_size=_SMALL_SIZE, class_="special"
-        ),
+        element("rect", **box, fill=SKY, fill_opacity=0),
+        centred_text(view.words[place], x, y + 16, font_size=_WORD_SIZE, class_="form"),
+        _bar(x, y, bar),
+        centred_text(f"{special:.0%}", x, y - bar - 8, font_size=_SMALL_SIZE, class_="special"),
         class_="word",
         data_words=place,
     )
 
 
-def _bar(left: float, foot: float, height: float) -> Markup:
+def _bar(x: float, foot: float, height: float) -> Markup:
     """Draw a bar. It is a line, since a page outlines every rectangle of a word that has focus."""
-    x = left + _BAR_WIDTH / 2
     ends = {"x1": x, "x2": x, "y1": foot, "y2": foot - max(height, 0.5)}
     return element("line", **ends, stroke=ORANGE, stroke_width=_BAR_WIDTH)
 
@@ -211,19 +209,18 @@ def _depth(start: float, end: float) -> float:
 def _arc(view: HeadView, look: Look, xs: list[float], y: float) -> Markup:
     start, end = xs[look.source], xs[look.target]
     # A cubic curve reaches three quarters of the way to its control points.
-    control = number(y + _ARROW + _depth(start, end) / 0.75)
+    control = y + _ARROW + _depth(start, end) / 0.75
     start += _PORT if end > start else -_PORT
     thickness = 0.8 + 4.5 * look.share
-    half = 2.6 + thickness / 2
-    tail, tip, base = number(start), number(end), number(y + _ARROW)
-    curve = f"M {tail} {number(y)} C {tail} {control} {tip} {control} {tip} {base}"
-    arrowhead = f"{tip} {number(y)} {number(end - half)} {base} {number(end + half)} {base}"
-    return element(
-        "g",
+    half, base = 2.6 + thickness / 2, y + _ARROW
+    curve = "M", start, y, "C", start, control, end, control, end, base
+    arrowhead = spaced((end, y, end - half, base, end + half, base))
+    style = _LOOKS[look.verdict]
+    return style.group(
         element("title", f"“{view.words[look.source]}” gives {_look_told(view, look)}."),
-        element("path", d=curve, stroke_width=thickness),
-        element("polygon", points=arrowhead),
-        class_=f"arc look {look.verdict}",
+        line_path(curve, stroke_width=thickness, stroke_dasharray=style.dashes),
+        element("polygon", points=arrowhead, fill="currentColor"),
+        class_=f"arc {look.verdict}",
         data_words=f"{look.source} {look.target}",
     )
 
@@ -232,20 +229,22 @@ def _bars_key() -> tuple[Markup, float]:
     """Return the legend of the bars, and its width."""
     text = "Share of the word's attention that goes to special tokens"
     x, y = _MARGIN + _BAR_WIDTH + 6, _KEY_HEIGHT / 2
-    key = _bar(_MARGIN, y + 6, 12), element("text", text, x=x, y=y)
+    key = _bar(_MARGIN + _BAR_WIDTH / 2, y + 6, 12), centred_text(text, x, y, text_anchor="start")
     return element("g", *key, class_="key", font_size=_KEY_SIZE), x + text_width(text, _KEY_SIZE)
 
 
 def _arcs_key(view: HeadView, y: float) -> tuple[Markup, float]:
     """Return the title and the legend of the arcs, and their width."""
     title = f"Attention head {view.head}"
-    parts = [element("text", title, x=_MARGIN, y=y, font_weight=600)]
+    parts = [centred_text(title, _MARGIN, y, text_anchor="start", font_weight=600)]
     x = _MARGIN + text_width(title, _KEY_SIZE) + _KEY_SIZE
     meanings = AGREEMENTS if view.unverified_reference else MEANINGS
-    for verdict in ("right", "wrong", "unscored") if view.arcs else ():
-        sample = element("path", d=f"M {number(x)} {number(y)} h {_SAMPLE}", stroke_width=2.5)
-        parts.append(element("g", sample, class_=f"look {verdict}"))
-        parts.append(element("text", meanings[verdict], x=x + _SAMPLE + 6, y=y))
+    for verdict, style in _LOOKS.items() if view.arcs else ():
+        sample = line_path(
+            ("M", x, y, "h", _SAMPLE), stroke_width=2.5, stroke_dasharray=style.dashes
+        )
+        parts.append(style.group(sample))
+        parts.append(centred_text(meanings[verdict], x + _SAMPLE + 6, y, text_anchor="start"))
         x += _SAMPLE + 16 + text_width(meanings[verdict], _KEY_SIZE)
     return element("g", *parts, class_="key", font_size=_KEY_SIZE), x
 

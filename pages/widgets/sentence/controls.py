@@ -173,9 +173,6 @@ def show_layers(probe: ProbeChoices, view: LayerView) -> None:
     def pick(layer: object) -> None:
         probe.layer = layer if isinstance(layer, int) else None
 
-    if not view.by_layer:
-        st.caption("This probe reads every layer at once.")
-        return
     if len(layers) == 1:
         st.caption(f"This study has probes at layer {best} only.")
         return

@@ -60,10 +60,11 @@ def show_heads(
     model = model_title(analysis.probes.model.name)
     st.subheader("One attention head at a time", anchor=False)
     st.caption(
-        f"Each layer of {literal(model)} has {view.found.shape[1]} attention heads. In each, a "
-        "word shares out its attention among the words, itself included, and any special tokens, "
-        "which mark the ends of a sentence. Pick a head in the grid, or pick a relation to go to "
-        "the head that does best on it over many sentences."
+        f"Each layer of {literal(model)} has {view.found.shape[1]} attention heads, and 2-1 "
+        "is the second layer's first. In each, a word shares out its attention among the words, "
+        "itself included, and any special tokens, which mark the ends of a sentence. Pick a head "
+        "in the grid, or pick a relation to go to the head that does best on it over many "
+        "sentences."
     )
     relations = list(request.by_relation)
     with st.container(horizontal=True, gap="medium"):
@@ -86,8 +87,8 @@ def show_heads(
 def _how_to_read(view: HeadView) -> str:
     parts = [
         "An arrow goes from each word to the other word that it attends to most, and to any that "
-        f"gets {LEAST_SHOWN:.0%} of its attention. A thicker one is a larger share; point at a "
-        "word for the numbers."
+        f"gets {LEAST_SHOWN:.0%} or more of its attention. A thicker one is a larger share; point "
+        "at a word for the numbers."
     ]
     if view.arcs:
         parts.append(
