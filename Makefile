@@ -10,8 +10,10 @@ BIN := .venv/bin
 run: .venv/runtime
 	$(BIN)/probing app $(ARGS)
 
+# The tests start many processes, and without bytecode each would compile the project again.
 test: .venv/development
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest \
+		--numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 quick:
 	$(MAKE) test ARGS='-m "not slow" $(ARGS)'

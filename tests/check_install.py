@@ -41,16 +41,20 @@ def use_installed(home):
 
 def main():
     os.environ.pop("PYTHONPATH", None)
+    # Only what is imported gets compiled, and the first process leaves that for the others.
+    os.environ["PIP_COMPILE"] = "false"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         os.chdir(home)
         os.environ["PROBING_STUDIES"] = str(home / "studies")
         os.environ["PROBING_DATA"] = str(home / "corpora")
         venv.create(home / "venv", with_pip=True)
-        pip = (home / "venv/bin/pip", "install", "--no-compile", "-c", ROOT / "requirements.txt")
+        pip = (home / "venv/bin/pip", "install", "-c", ROOT / "requirements.txt")
 
         # A copy, since setuptools leaves a build folder that would leak into later wheels.
-        shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache"))
+        left_out = shutil.ignore_patterns(".venv", ".git", ".*_cache", ".hypothesis", "__pycache__")
+        shutil.copytree(ROOT, "source", ignore=left_out)
         run(sys.executable, "-m", "build", "--outdir", "dist", "source")
         run(home / "venv/bin/python", ROOT / "tools" / "install_torch.py")
         run(*pip, *home.glob("dist/*.whl"))

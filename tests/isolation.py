@@ -5,6 +5,8 @@ import sys
 from probing.bounded_cache import BoundedCache
 
 _PACKAGES = ("probing.", "pages.")
+# It holds a library's fixed model, which nothing changes and which is slow to read.
+_KEPT = {("probing.corpus.language", "_identifier")}
 
 
 def forget_everything():
@@ -15,7 +17,9 @@ def forget_everything():
         run.MODELS.__init__(warm_up=run.MODELS._warm_up)
     for name, module in list(sys.modules.items()):
         if name.startswith(_PACKAGES):
-            for value in vars(module).values():
+            for attribute, value in vars(module).items():
+                if (name, attribute) in _KEPT:
+                    continue
                 if isinstance(value, BoundedCache):
                     value.clear()
                 elif hasattr(type(value), "cache_clear"):

@@ -8,7 +8,7 @@ from tests.server import find_chromium, running_server
 PATIENCE_MS = 120_000
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
     if not (chromium := find_chromium()):
@@ -20,7 +20,7 @@ def browser():
         launched.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(browser, scratch_folders):
     """Shared by all tests. It sees the scratch folders, and so any study that a test puts there."""
     with running_server() as running:

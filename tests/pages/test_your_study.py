@@ -101,7 +101,8 @@ def test_bad_layers_or_a_bad_name_start_nothing(idle_jobs):
     assert not idle_jobs
 
 
-def test_start_cancel_resume_and_see_the_results(idle_jobs):
+def test_start_cancel_resume_and_see_the_results(idle_jobs, monkeypatch):
+    monkeypatch.setattr("probing.structural.fit._LEAST_STEPS", 1)  # No score is looked at.
     page = upload(visit())
     page.selectbox(key="study_model").select(TINY_BERT)
     page.multiselect(key="measures").select("Structural probes")

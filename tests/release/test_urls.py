@@ -7,7 +7,6 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
-from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -118,8 +117,6 @@ def studies(tmp_path_factory):
         patch.setenv("PROBING_STUDIES", str(home / "studies"))
         patch.setenv("PROBING_DATA", str(home / "no corpora"))
         patch.setattr(BACKGROUND_LOAD, lambda: None)
-        # Each AppTest would search every installed package for components, of which we use none.
-        patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: 0)
         fetch_model()
         shutil.move(home / "graphs", home / "studies")
         grown = ("--out", shutil.copytree(home / "trees", home / "studies" / "grown"))

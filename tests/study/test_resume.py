@@ -70,6 +70,8 @@ def test_after_kill_9_the_same_command_gives_the_same_numbers(lab, tmp_path, com
 
 
 def test_after_a_full_disk_the_same_command_gives_the_same_numbers(lab, tmp_path, monkeypatch):
+    # Each failure throws a fit away, so the fits are short, here and in the undisturbed study.
+    monkeypatch.setattr("probing.structural.fit._LEAST_STEPS", 1)
     folder, sync, failed_on = tmp_path / "study", os.fsync, set()
     for allowed in (0, 1, 2, 3, 4, 5, 7, 11, 15):
         room = iter(range(allowed))
@@ -87,7 +89,9 @@ def test_after_a_full_disk_the_same_command_gives_the_same_numbers(lab, tmp_path
         failed_on.add(inside.parts[2] if inside.parts[1] == "study" else inside.parts[1])
         assert not list(tmp_path.rglob("*.partial"))
     assert failed_on >= {"manifest.json", "splits.json", "cache", "probes", "scores", "results.csv"}
-    assert contents(run(lab.corpus, folder)) == contents(lab.base)
+    resumed = run(lab.corpus, folder)
+    monkeypatch.setenv("PROBING_CACHE", str(tmp_path / "another cache"))
+    assert contents(resumed) == contents(run(lab.corpus, tmp_path / "undisturbed"))
 
 
 def test_too_little_disk_is_refused_before_any_work(lab, tmp_path, monkeypatch):
