@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 COLUMNS = (
@@ -66,10 +67,11 @@ def select(table: pd.DataFrame, measure: str, **columns: object) -> pd.DataFrame
     A column given as None may hold anything.
     """
     wanted = {"measure": measure, "setting": "", "control": "", "group": ""} | columns
+    matches = np.ones(len(table), dtype=bool)
     for name, value in wanted.items():
         if value is not None:
-            table = table[table[name].eq(value).fillna(False)]
-    return table
+            matches &= table[name].eq(value).to_numpy(dtype=bool, na_value=False)
+    return table[matches]
 
 
 def to_csv(table: pd.DataFrame) -> str:
