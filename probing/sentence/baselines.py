@@ -11,7 +11,7 @@ from probing.errors import ProbingError
 from probing.findings.names import corpus_title, model_title
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis, LayerView
-from probing.structural.readers import DEPTH
+from probing.structural.readers import DEPTH, READERS
 from probing.structural.structures import chain
 
 _WHAT_IT_IS = {
@@ -84,7 +84,7 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
             f"{baseline.measure.title} is {stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
         )
     if kind != view.variant:
-        parts.append(f"It has no {view.variant} probe, so this is its {kind} one.")
+        parts.append(f"It lacks the chosen probe, so “{READERS[kind].title}” stands in.")
     parts.append(unequal_samples([(view.analysis, view.variant), (baseline, kind)]))
     title = f"{name}, {shown.place}" if layered or not shown.by_layer else name
     return BaselineTree(name, title, shown, " ".join(parts).strip())

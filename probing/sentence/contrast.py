@@ -11,6 +11,7 @@ from probing.findings.wording import counted
 from probing.sentence.baselines import unequal_samples
 from probing.sentence.result import Analysis, LayerView
 from probing.structural.decode import Pair
+from probing.structural.readers import READERS
 
 
 def matched_words(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
@@ -115,10 +116,8 @@ def describe_differences(first: Side, second: Side) -> str:
         if first.view.analysis.origin != second.view.analysis.origin:
             parts.append("They have different sources, so that need not be the words' doing.")
     if first.view.variant != second.view.variant:
-        parts.append(
-            f"The second study has no {first.view.variant} probe, so this is its "
-            f"{second.view.variant} one."
-        )
+        title = READERS[second.view.variant].title
+        parts.append(f"The second study lacks the chosen probe, so “{title}” stands in.")
     views = (first.view, second.view)
     parts.append(unequal_samples([(view.analysis, view.variant) for view in views]))
     return " ".join(parts).strip()
