@@ -15,7 +15,7 @@ from pages.widgets.studies import (
     remembered,
     show_origin,
 )
-from probing.findings import figure_two, mig, published, syntax_and_meaning
+from probing.findings import figure_two, mig, published
 from probing.findings.names import study_menu
 from probing.glossary import explained
 from probing.study.catalog import origin
@@ -32,6 +32,7 @@ READING = (
     "The higher curve is the graph that the vectors hold more of, if it clears its own "
     "*wrong-graph* control."
 )
+PLACED = "figure-2", "fair-pair", "across-corpora"
 FORMULAS = r"""
 $$
 \mathrm{MIG} = \frac{\hat I(X;Z) - \hat I(R;Z)}{\hat I(Z+\epsilon;Z) - \hat I(R;Z)}
@@ -72,12 +73,12 @@ with title:
     )
 if as_published:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        figure = remembered(figure_two.figure_two, studies, choose_recipe(figure_two.RECIPES))
+        figure = show.listed("figure-2", studies, choose_recipe(figure_two.RECIPES))
         if not figure:
             st.info("This figure needs the shipped studies. Install Parsescope again.")
             st.stop()
         show_answer(figure.answer)
-    show.show_side_by_side(figure.panels, "figure-2")
+    show.show_panels(figure, "figure-2")
     st.caption(f"{explained('MIG')} {CONTROLS} Bands are 95% intervals.")
     with st.expander("Details and caveats"):
         show.show_details(figure.panels)
@@ -121,7 +122,7 @@ with options:
         baselines = []
 
 others = tuple(dict.fromkeys([*(offered[name] for name in names), *baselines]))
-main = remembered(mig.mig_by_layer, study, others, view)
+main = show.listed("mig", study, others, view)
 show.show_main(
     main,
     "mig",
@@ -131,8 +132,8 @@ show.show_main(
 )
 
 st.header("Syntax beside semantics")
-pairs = remembered(syntax_and_meaning.fair_pairs, study, studies, recipe)
-corpora = remembered(syntax_and_meaning.across_corpora, study, studies, recipe)
+pairs = show.listed("fair-pair", study, studies, recipe)
+corpora = show.listed("across-corpora", study, studies, recipe)
 if pairs:
     st.markdown("A fair pair is two kinds of graph over the same sentences and words.")
     kinds = explained("dependency tree", "phrase", "AMR")
@@ -153,6 +154,8 @@ with st.expander("Gold graphs, each on its own corpus"):
         show.show_exhibit(corpora, "corpora", READING)
     st.caption(f"Published, from other corpora. {published.MIG}")
 
+further = show.show_other_charts("birds_eye", study, studies, PLACED)
+
 with st.expander("Formulas and controls"):
     st.markdown(FORMULAS)
-show.show_data([main, *pairs.values(), corpora], "birds-eye.csv")
+show.show_data([main, *pairs.values(), corpora, *further], "birds-eye.csv")

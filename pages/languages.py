@@ -6,7 +6,6 @@ from pages.widgets import exhibits as show
 from pages.widgets.answers import show_answer
 from pages.widgets.languages import choose_pair, show_matrix, show_translations
 from pages.widgets.messages import literal
-from pages.widgets.studies import remembered
 from probing.findings.languages import shipped_results
 from probing.glossary import explained
 
@@ -17,7 +16,7 @@ TERMS = (
 
 show.show_title("Languages", "Is syntax in the same place in every language?", *TERMS)
 results = shipped_results()
-matrix = remembered(results.matrix)
+matrix = show.listed("languages", results)
 st.caption(
     "A probe reads the links between a sentence's words out of one layer of a model. This model, "
     "multilingual BERT, learned from plain text in all of these languages."
@@ -27,7 +26,7 @@ show_answer(matrix.answer)
 grid, side = st.columns([3, 2], gap="medium")
 with side:
     source, scored = choose_pair(results)
-    pair = remembered(results.pair, source, scored)
+    pair = show.listed("transfer", results, source, scored)
     show.show_chart(pair, "pair")
     show.show_findings(pair.findings)
 with grid:
@@ -41,6 +40,8 @@ st.header("Does one probe read both languages alike?")
 show_translations(results.two_languages(source, scored))
 
 with st.expander("Each language under its own probes"):
-    show.show_table(remembered(results.own_table), "Each language's own scores")
-    st.caption(literal(remembered(results.own_caption)) + f"\n\n{explained('UUAS', 'MIG')}")
-show.show_data([matrix], "languages.csv")
+    own = show.listed("own-probes", results)
+    show.show_table(own.table, own.title)
+    st.caption(literal(own.sample) + f"\n\n{explained('UUAS', 'MIG')}")
+others = show.show_other_charts("languages", None, (), ("languages", "transfer", "own-probes"))
+show.show_data([matrix, *others], "languages.csv")

@@ -1,7 +1,5 @@
 """Reliability: can the numbers of Bird's Eye and Worm's Eye be trusted?"""
 
-from collections.abc import Callable
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,16 +9,12 @@ from pages.widgets.studies import (
     RECIPES_EXPLAINED,
     choose_study,
     open_studies,
-    remembered,
     show_origin,
 )
-from probing.findings import estimator, links, published
+from probing.findings import estimator, published
 from probing.findings.controls import NEAR_ZERO
-from probing.findings.exhibit import Exhibit
 from probing.findings.peers import nearest_shipped
-from probing.findings.trust import can_be_trusted
 from probing.glossary import explained
-from probing.study.store import Study
 
 TERMS = (
     "graph", "relation", "AMR", "vector", "BERT", "layer", "embedding", "control",
@@ -34,6 +28,10 @@ NAMING = (
     "the same AMR graphs are named both ways. MIG can pass 1, since the score of the graph itself "
     "is an estimate too."
 )
+PLACED = (
+    "controls", "naming", "noise", "gaussians", "auc-graph", "auc-vectors", "auc-relation",
+    "auc-corrupted",
+)  # fmt: skip
 FORMULAS = rf"""
 **Controls** pass when the means of `position` and `wrong-graph` lie within {NEAR_ZERO} of zero.
 They fail when either exceeds both that and a quarter of the model's best MIG.
@@ -57,14 +55,14 @@ The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never t
 
 def section(
     question: str,
-    make: Callable[[Study], Exhibit | None],
+    name: str,
     key: str,
     what: str,
     reading: str,
     of_edges: bool = False,
 ) -> DeltaGenerator:
-    """Show one check in an expander, and return the expander. Its title marks any warning."""
-    exhibit = remembered(make, study)
+    """Show the catalogue's chart `name` in an expander that marks any warning, and return that."""
+    exhibit = show.listed(name, study)
     warns = exhibit and any(finding.tone == "warning" for finding in exhibit.findings)
     mark = TONES["warning" if warns else "plain"]
     fold = st.expander(f"{question} {mark}".strip())
@@ -73,7 +71,7 @@ def section(
             st.caption("This check predicts edges between words, and these trees have none.")
         else:
             show.show_section(
-                study, studies, make, key=key, what=what, probes="reliability", reading=reading
+                study, studies, name, key=key, what=what, probes="reliability", reading=reading
             )
     return fold
 
@@ -82,20 +80,20 @@ show.show_title("Reliability", "Can the scores of Bird's Eye and Worm's Eye be t
 studies = open_studies()
 study = choose_study(studies, "gaussian_mi")
 show_origin(study)
-by_recipe = remembered(estimator.controls_by_recipe, study)
-restored = remembered(links.restored_graph, study)
-noise = remembered(estimator.under_noise, study)
-gaussians = remembered(estimator.known_information, study)
-by_depth = remembered(links.accuracy_by_depth, study)
-by_relation = remembered(links.accuracy_by_relation, study)
-corrupted = remembered(links.accuracy_when_corrupted, study)
+by_recipe = show.listed("controls", study)
+restored = show.listed("auc-graph", study)
+noise = show.listed("noise", study)
+gaussians = show.listed("gaussians", study)
+by_depth = show.listed("auc-vectors", study)
+by_relation = show.listed("auc-relation", study)
+corrupted = show.listed("auc-corrupted", study)
 exhibits = [*by_recipe.values(), restored, noise, gaussians, by_depth, by_relation, corrupted]
 theirs = published.CORPUS.get(study.corpus.graph)
 elsewhere = f"the {theirs}, another corpus"
 
 if by_recipe:
     panels = {f"Recipe {name}{WHOSE[name]}": each for name, each in by_recipe.items()}
-    show_answer(can_be_trusted(by_recipe))
+    show_answer(estimator.can_be_trusted(by_recipe))
     show.show_side_by_side(panels, "controls")
     st.caption(
         f"{RECIPES_EXPLAINED}\n\n{explained('MIG')} Two controls should score 0: *position* knows "
@@ -111,12 +109,12 @@ if len(by_recipe) < 2:
         studies,
         "two recipes on one sample",
         "reliability --recipes relative,paper",
-        lambda other: len(remembered(estimator.controls_by_recipe, other)) > 1,
+        lambda other: len(show.listed("controls", other)) > 1,
     )
 
 st.header("Further checks")
 for named in (study, *nearest_shipped(study, studies)):
-    by_naming = remembered(estimator.controls_by_naming, named)
+    by_naming = show.listed("naming", named)
     if by_naming:
         with st.expander("How does position get into the paper's recipe?"):
             st.markdown(NAMING)
@@ -130,7 +128,7 @@ for named in (study, *nearest_shipped(study, studies)):
 table_one_note = f" Grey is Hou and Sachan's Table 1, from {elsewhere}." if theirs else ""
 section(
     "Can the graph be restored from its embedding?",
-    links.restored_graph,
+    "auc-graph",
     "restored",
     "link prediction",
     "AUC is the chance that a linked pair of words outscores an unlinked one: 1 gives every edge "
@@ -141,7 +139,7 @@ section(
 table_three_note = f" Grey is the paper's Table 3, from {elsewhere}." if theirs else ""
 section(
     "Does the estimate fall as noise is mixed in?",
-    estimator.under_noise,
+    "noise",
     "noise",
     "noise check",
     f"A sound estimate falls from 100% to 0.{table_three_note}",
@@ -149,7 +147,7 @@ section(
 
 section(
     "Does the estimator recover known information?",
-    estimator.known_information,
+    "gaussians",
     "gaussians",
     "check on Gaussians",
     "A perfect estimate would follow the true value. A lower bound stays under it, and a critic "
@@ -158,7 +156,7 @@ section(
 
 accuracy = section(
     "Why not probe by accuracy?",
-    links.accuracy_by_depth,
+    "auc-vectors",
     "depth",
     "link prediction from word vectors",
     "Along a line the word vectors stay the same, so any rise is the classifier's doing; "
@@ -191,6 +189,8 @@ with accuracy:
             "A cell is the change in AUC from clean vectors. If accuracy followed each relation "
             "alone, only the diagonal would fall. The paper, on its corpora, saw others fall too.",
         )
+
+exhibits += show.show_other_charts("reliability", study, studies, PLACED)
 
 with st.expander("Formulas and thresholds"):
     st.markdown(FORMULAS)

@@ -15,7 +15,7 @@ from pages.widgets.studies import (
     remembered,
     show_origin,
 )
-from probing.findings import diagnostics, published, structural
+from probing.findings import published, structural
 from probing.structural.readers import PAPER, all_measures
 
 TERMS = (
@@ -23,6 +23,7 @@ TERMS = (
     "embedding", "probe", "rank", "development sentences", "test sentences", "UUAS", "UAS", "LAS",
     "DSpr", "NSpr", "bracket F1", "baseline", "Linear", "control task", "interval",
 )  # fmt: skip
+PLACED = "control-task", "recall", "confusions", "rank", "paper-against-near"
 FORMULAS = r"""
 The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
 edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
@@ -88,7 +89,7 @@ with options:
     reader = study.readers[probes.variant]
     in_depths = choose_depth_axis()
 
-main = remembered(structural.scores_by_layer, study, studies, probes, measure, in_depths)
+main = show.listed("scores", study, studies, probes, measure, in_depths)
 show.show_main(
     main,
     "layers",
@@ -117,7 +118,7 @@ distance = study.readers[PAPER.name]
 of_distance = measure if chosen in distance.measures else distance.chooser.name
 if formalism.has_phrases:
     st.caption("The other checks of a probe count edges between words, and these trees have none.")
-    checks = [remembered(diagnostics.paper_against_near, study, probes, of_distance)]
+    checks = [show.listed("paper-against-near", study, probes, of_distance)]
     if checks[0]:
         with st.expander("Does it help to weigh near pairs?"):
             show.show_exhibit(checks[0], "near", NEAR)
@@ -125,6 +126,8 @@ else:
     of_tree = measure if chosen in reader.measures else reader.chooser.name
     checks = show_checks(study, studies, probes, of_tree, of_distance)
 
+others = show.show_other_charts("structural_probe", study, studies, PLACED)
+
 with st.expander("Formulas and baselines"):
     st.markdown(FORMULAS)
-show.show_data([main, *checks], "structural-probe.csv")
+show.show_data([main, *checks, *others], "structural-probe.csv")

@@ -20,7 +20,6 @@ from probing.figures.perturbed_nodes import perturbed_svg
 from probing.findings import mil, published
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
-from probing.findings.shares import shares_by_group
 from probing.glossary import explained, glosses
 from probing.study.store import Study
 
@@ -85,7 +84,7 @@ def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel
         layer = int(
             choose("Layer", list(map(str, layers[::-1])), "layer", explained("layer"), alone)
         )
-    main = remembered(mil.mil_by_group, study, panel, layer)
+    main = show.listed("mil", study, panel, layer)
     claim = published.MIL.get((study.corpus.graph, panel.family))
     show.show_main(
         main,
@@ -134,14 +133,14 @@ show_origin(study)
 losses = show_mil(study, studies)
 
 st.header("What each kind of word holds")
-shares = remembered(shares_by_group, study)
+shares = show.listed("mig-share", study)
 if shares:
     st.markdown(BOTH)
 meanings = literal(glosses(series.name for series in shares.chart.series)) if shares else ""
 show.show_section(
     study,
     studies,
-    shares_by_group,
+    "mig-share",
     key="shares",
     what="shares by kind of word",
     probes="mig_share",
@@ -150,6 +149,7 @@ show.show_section(
 
 if losses and study.corpus.formalism.example:
     show_example(study, *losses)
+others = show.show_other_charts("worms_eye", study, studies, placed=("mil", "mig-share"))
 with st.expander("Formulas and controls"):
     st.markdown(FORMULAS)
-show.show_data([losses[0] if losses else None, shares], "worms-eye.csv")
+show.show_data([losses[0] if losses else None, shares, *others], "worms-eye.csv")

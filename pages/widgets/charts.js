@@ -1,4 +1,5 @@
-// The row under a chart. The browser draws the SVG and the PNG, always in dark ink on white.
+// The row under a chart. The server makes the formats that `data.fromServer` lists. The browser
+// draws the others, always in dark ink on white.
 const LEAST_WIDTH = 720
 const PNG_SCALE = 3
 const MARGIN = 12
@@ -8,9 +9,9 @@ const SOURCE = { size: 11, line: 15, letter: 6, gap: 10 } // pixels
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.host.closest('[class*="st-key-chart-frame-"]')
   const root = parentElement.querySelector("#root")
-  if (!root.firstChild) saveRow(root, "chart", ["SVG", "PNG", "CSV"], (format) => root.save(format))
+  if (!root.firstChild) saveRow(root, "chart", data.formats, (format) => root.save(format))
   root.save = async (format) => {
-    if (format === "csv") return setTriggerValue("csv", true)
+    if (data.fromServer.includes(format)) return setTriggerValue("format", format)
     const status = root.querySelector("span")
     try {
       const chart = frame.querySelector(".js-plotly-plot")

@@ -17,6 +17,7 @@ from pages.widgets.messages import errors_shown
 from probing.exports.files import MEDIA_TYPES, File
 from probing.exports.png import png_scale
 
+_MEDIA_TYPES = MEDIA_TYPES | {"pdf": "application/pdf"}
 _LARGEST_SENT_BYTES = 100_000_000  # the connection takes 200 MB at once, and base64 adds a third
 
 
@@ -37,7 +38,7 @@ def download_button(
 
 def send_file(name: str, content: str | bytes) -> None:
     """Make the browser save this file once, through an element of no height."""
-    _send(name, content, MEDIA_TYPES.get(Path(name).suffix[1:], "application/octet-stream"))
+    _send(name, content, _MEDIA_TYPES.get(Path(name).suffix[1:], "application/octet-stream"))
 
 
 def send(file: File) -> None:

@@ -1,7 +1,8 @@
 """The parts of a result page: an answer, a figure with its findings, and the data."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,7 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.answers import TONES, offer_meanings, show_answer
-from pages.widgets.charts import show_figure
+from pages.widgets.charts import offer_panels, show_figure, show_panel
 from pages.widgets.downloads import download_button
 from pages.widgets.every_page import prepare_every_page
 from pages.widgets.messages import literal
@@ -17,14 +18,54 @@ from pages.widgets.studies import remembered
 from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
 from probing.figures.results import alt_text, result_figure
-from probing.findings.exhibit import Exhibit, Finding
+from probing.findings.catalogue import CHARTS, charts_of
+from probing.findings.exhibit import Exhibit, Finding, in_panels
+from probing.findings.languages import shipped_results
 from probing.findings.peers import introduce, name_of, nearest_shipped
+from probing.findings.wording import Estimate
 from probing.study.catalog import origin
 from probing.study.public import public_rows
 from probing.study.store import Study
 from probing.study.table import to_csv
 
-_TRAILING_INTERVAL = re.compile(r"(?s)(.*?)( \[[−\d.]+, [−\d.]+\])?")
+
+def listed(name: str, *arguments: Any) -> Any:
+    """Return the exhibit that the catalogue's chart `name` makes of these arguments.
+
+    It is computed once for all visitors.
+    """
+    return remembered(CHARTS[name].draw, *arguments)
+
+
+def show_other_charts(
+    page: str, study: Study | None, studies: Sequence[Study], placed: Collection[str] = ()
+) -> list[Exhibit]:
+    """Show and return the catalogue's charts of this page, except those `placed` by hand."""
+    shown = []
+    for chart in charts_of(page):
+        if chart.name in placed or chart.source == "measures":
+            continue
+        if chart.source == "languages":
+            source: object = shipped_results()
+        elif chart.source == "studies":
+            source = tuple(studies)
+        else:
+            source = study
+        if not source:
+            continue
+        for name, exhibit in remembered(chart.exhibits, source).items():
+            st.header(literal(exhibit.title), anchor=name)
+            if exhibit.panels:
+                show_panels(exhibit, name)
+                show_words(exhibit, chart.reading)
+            elif exhibit.chart.series:
+                show_exhibit(exhibit, name, chart.reading)
+            else:
+                show_words(exhibit, chart.reading)
+            if chart.table:
+                show_table(exhibit.table, chart.table)
+            shown.append(exhibit)
+    return shown
 
 
 def show_title(title: str, question: str, *terms: str) -> DeltaGenerator:
@@ -80,19 +121,24 @@ def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
         show_words(exhibit, reading)
 
 
-def show_chart(
-    exhibit: Exhibit, key: str, beside: tuple[Exhibit, ...] = (), name: str = ""
-) -> None:
-    """Show an exhibit's chart, on one scale with those `beside` it.
+def show_chart(exhibit: Exhibit, key: str) -> None:
+    """Show the chart of an exhibit that is the same object on every run."""
+    source = remembered(Provenance.of_exhibit, exhibit)
+    show_drawn(remembered(_figure, exhibit, ()), exhibit, key, source)
 
-    `name` tells a screen reader which of those charts this is.
-    """
+
+def show_drawn(
+    figure: go.Figure, exhibit: Exhibit, key: str, source: Provenance | None = None, **options: Any
+) -> None:
+    """Show a figure that was drawn from the exhibit's chart. `options` go to `st.plotly_chart`."""
     show_figure(
-        remembered(_figure, exhibit, beside),
-        f"{name} {alt_text(exhibit)}".strip(),
+        figure,
+        alt_text(exhibit),
         table=lambda: chart_table(exhibit.chart),
-        source=remembered(Provenance.of_exhibit, exhibit),
+        source=source or Provenance.of_exhibit(exhibit),
+        exhibit=exhibit,
         key=f"figure-{key}",
+        **options,
     )
 
 
@@ -111,29 +157,39 @@ def show_findings(findings: Iterable[Finding]) -> None:
 
 
 def show_table(table: pd.DataFrame | None, alt: str) -> None:
-    """Show a table whose cells are text. An interval at the end of a cell is set in grey."""
+    """Show a table of text and estimates. An estimate's interval is set in grey."""
 
-    def cell(text: str) -> str:
-        value, interval = _TRAILING_INTERVAL.fullmatch(text).groups()  # type: ignore[union-attr]
-        if not interval:
-            return literal(value)
-        return f"{literal(value)} :gray[({interval[2:-1]})]".replace(" ", "\N{NO-BREAK SPACE}")
+    def cell(content: object) -> str:
+        if isinstance(content, Estimate) and content.interval_text:
+            text = f"{literal(content.value_text)} :gray[({content.interval_text})]"
+            return text.replace(" ", "\N{NO-BREAK SPACE}")
+        return literal(str(content))
 
     if table is not None:
         shown = table.map(cell).rename(columns=literal)
         st.table(shown, border="horizontal", hide_index=True, alt=alt)
 
 
-def show_side_by_side(exhibits: dict[str, Exhibit], key: str) -> None:
-    """Show the charts on one scale, each under its title."""
-    with st.grid(2, min_column_width=320, gap="medium"):
-        for place, (title, exhibit) in enumerate(exhibits.items()):
-            with st.container(gap="xsmall"):
-                st.markdown(("#### {}" if exhibit.chart.poster else "**{}**").format(title))
-                show_chart(exhibit, f"{key}-{place + 1}", tuple(exhibits.values()), f"{title}.")
+def show_panels(whole: Exhibit, key: str) -> None:
+    """Show an exhibit's panels on one scale, each under its title. They are saved as one figure."""
+    panels = tuple(whole.panels.values())
+    with st.container(gap=None, key=f"panels-{key}"):
+        with st.grid(2, min_column_width=320, gap="medium"):
+            for number, (title, panel) in enumerate(whole.panels.items(), 1):
+                with st.container(gap="xsmall"):
+                    heading = "#### {}" if panel.chart.poster else "**{}**"
+                    st.markdown(heading.format(literal(title)))
+                    figure = remembered(_figure, panel, panels)
+                    show_panel(figure, f"{title}. {alt_text(panel)}", f"figure-{key}-{number}")
+        offer_panels(whole, remembered(Provenance.of_exhibit, whole), key)
 
 
-def show_details(exhibits: dict[str, Exhibit]) -> None:
+def show_side_by_side(exhibits: Mapping[str, Exhibit], name: str) -> None:
+    """Show exhibits of the catalogue's chart `name` as the panels of one figure."""
+    show_panels(remembered(_joined, tuple(exhibits.items()), name), name)
+
+
+def show_details(exhibits: Mapping[str, Exhibit]) -> None:
     """Show the findings of figures that stand side by side."""
     with st.grid(2, min_column_width=320, gap="medium"):
         for title, exhibit in exhibits.items():
@@ -159,19 +215,19 @@ def show_missing(
 def show_section(
     study: Study,
     studies: Sequence[Study],
-    make: Callable[..., Exhibit | None],
-    *given: object,
+    name: str,
+    *,
     key: str,
     what: str,
     probes: str,
     reading: str,
 ) -> Exhibit | None:
-    """Show and return the exhibit that `make(study, *given)` gives, or say where to find one."""
-    exhibit = remembered(make, study, *given)
+    """Show and return the catalogue's chart `name` of the study, or say where to find one."""
+    exhibit = listed(name, study)
     if exhibit:
         show_exhibit(exhibit, key, reading)
     else:
-        show_missing(study, studies, what, probes, lambda other: remembered(make, other, *given))
+        show_missing(study, studies, what, probes, lambda other: listed(name, other))
     return exhibit
 
 
@@ -188,6 +244,10 @@ def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
 
 def _figure(exhibit: Exhibit, beside: tuple[Exhibit, ...]) -> go.Figure:
     return result_figure(exhibit.chart, [other.chart for other in beside])
+
+
+def _joined(panels: tuple[tuple[str, Exhibit], ...], name: str) -> Exhibit:
+    return replace(in_panels(dict(panels)), title=CHARTS[name].title)
 
 
 def _rows(exhibits: tuple[Exhibit, ...]) -> pd.DataFrame:

@@ -3,13 +3,12 @@
 import streamlit as st
 
 from pages.widgets.charts import show_figure
+from pages.widgets.exhibits import show_drawn
 from pages.widgets.links import linked
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.studies import remembered
 from probing.corpus.language import ENGLISH, Language
 from probing.exports.provenance import Provenance
-from probing.exports.tables import chart_table
-from probing.figures.results import alt_text
 from probing.figures.transfer import pair_edges, pair_edges_figure, transfer_figure, translation_svg
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
@@ -17,7 +16,7 @@ from probing.sentence.translations import translated_views
 
 _SOURCE = "trained"
 _SCORED = "tested"
-_MATRIX = "figure-transfer"
+_MATRIX = "transfer"
 _FIRST_SCORED = Language("de")
 
 
@@ -40,20 +39,13 @@ def show_matrix(results: LanguageResults, matrix: Exhibit, source: str, scored: 
     chosen = sources.index(source), languages.index(scored)
 
     def clicked() -> None:
-        for point in st.session_state[_MATRIX]["selection"]["points"][:1]:
+        for point in st.session_state[f"figure-{_MATRIX}"]["selection"]["points"][:1]:
             st.query_params[_SCORED] = languages[point["x"]]
             if point["y"] < len(sources):  # Linear is in every pair's chart
                 st.query_params[_SOURCE] = sources[point["y"]]
 
-    show_figure(
-        transfer_figure(matrix.chart, chosen),
-        alt_text(matrix),
-        table=lambda: chart_table(matrix.chart),
-        source=Provenance.of_exhibit(matrix),
-        key=_MATRIX,
-        on_select=clicked,
-        selection_mode="points",
-    )
+    figure = transfer_figure(matrix.chart, chosen)
+    show_drawn(figure, matrix, _MATRIX, on_select=clicked, selection_mode="points")
 
 
 def show_translations(languages: tuple[Language, Language]) -> None:

@@ -1,6 +1,6 @@
 """What a structural probe's score rests on: its control task, its rank, its loss and its faults."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from urllib.parse import urlencode
 
@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.widgets import exhibits as show
 from pages.widgets.messages import literal
-from pages.widgets.studies import choose, remembered
+from pages.widgets.studies import choose
 from probing.findings import diagnostics
 from probing.findings.exhibit import Exhibit
 from probing.findings.structural import Probes
@@ -29,7 +29,7 @@ def show_checks(
     section = partial(_show_check, study, studies, probes)
     st.header("Is it the model, or the probe?")
     control = section(
-        diagnostics.control_task,
+        "control-task",
         of_tree,
         key="control",
         what="control task",
@@ -39,9 +39,9 @@ def show_checks(
 
     st.header("Where does it fail?")
     slices = {title: name for name, title in diagnostics.SLICES.items()}
-    recalls = [remembered(diagnostics.recall_by, study, probes, name) for name in slices.values()]
+    recalls = [show.listed("recall", study, probes, name) for name in slices.values()]
     section(
-        diagnostics.recall_by,
+        "recall",
         slices[choose("Recall by", list(slices), "by")] if any(recalls) else "relation",
         key="recall",
         what="recall by relation or length",
@@ -49,7 +49,7 @@ def show_checks(
         "those between neighbours. Rows with few edges are rough. Point at a dot for details.",
     )
 
-    confused = remembered(diagnostics.confusions, study, probes)
+    confused = show.listed("confusions", study, probes)
     if confused:
         st.header("Which relations does it confuse?")
         table, words = st.columns([2, 1], gap="medium")
@@ -62,7 +62,7 @@ def show_checks(
 
     with st.expander("How many dimensions does a tree need?"):
         ranks = section(
-            diagnostics.by_rank,
+            "rank",
             of_distance,
             key="rank",
             what="sweep of ranks",
@@ -71,7 +71,7 @@ def show_checks(
 
     with st.expander("Does it help to weigh near pairs?"):
         losses = section(
-            diagnostics.paper_against_near,
+            "paper-against-near",
             of_distance,
             key="near",
             what="pair of distance probes",
@@ -86,7 +86,7 @@ def _show_check(
     study: Study,
     studies: Sequence[Study],
     probes: Probes,
-    check: Callable[[Study, Probes, str], Exhibit | None],
+    check: str,
     of: str,
     key: str,
     what: str,
@@ -95,11 +95,12 @@ def _show_check(
 ) -> Exhibit | None:
     """Show and return the check of exactly these probes, or say where one can be seen.
 
-    `of` is the check's measure or slice, and `option` is the value of `--probes` that adds it.
+    `check` is its name in the catalogue, `of` is its measure or slice, and `option` is the value of
+    `--probes` that adds it.
     """
 
     def make(each: Study, chosen: Probes) -> Exhibit | None:
-        return remembered(check, each, chosen, of)
+        return show.listed(check, each, chosen, of)
 
     exhibit = make(study, probes)
     if exhibit:

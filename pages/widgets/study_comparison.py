@@ -1,37 +1,31 @@
 """Two studies of one corpus, side by side."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.charts import show_figure
 from pages.widgets.downloads import download_button
+from pages.widgets.exhibits import show_drawn, show_other_charts
 from pages.widgets.links import linked, linked_menu
 from pages.widgets.messages import literal
 from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
-from probing.exports.provenance import Provenance
-from probing.figures.comparison import (
-    difference_figure,
-    difference_table,
-    measure_title,
-    scores_figure,
-    scores_table,
-)
+from probing.figures.results import result_figure
+from probing.findings.catalogue import CHARTS
+from probing.findings.comparison import by_measure
 from probing.findings.names import study_menu
-from probing.findings.verdict import Verdict, verdict, why_not_the_models
+from probing.findings.verdict import Verdict, verdict
 from probing.study.catalog import own_first
 from probing.study.compare import (
-    baseline_of,
     comparable_pairs,
     compare_studies,
     same_depth,
-    shared_size,
 )
 from probing.study.store import RESULTS, Study
 from probing.study.table import to_csv
+
+_HEIGHT = 300  # pixels
 
 
 def show_comparison(studies: Sequence[Study]) -> None:
@@ -63,6 +57,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
         st.markdown(f"**{literal(answer.answer)}**")
         st.markdown(literal(answer.evidence))
     _show_by_layer(table, first, second)
+    show_other_charts("your_study", second, (first, second), placed=("difference",))
     with st.expander("All differences", icon=":material/table:"):
         st.caption("Second minus first, at each layer number that both studies have.")
         st.dataframe(table.round(3), hide_index=True, placeholder="", alt="All differences")
@@ -70,10 +65,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
 
 
 def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
-    parts = table.groupby(["measure", "variant"], sort=False)
-    measures = {
-        measure_title(str(measure), str(variant)): rows for (measure, variant), rows in parts
-    }
+    measures = by_measure(table)
     title, wiring = linked("measure", list(measures), next(iter(measures)))
     st.segmented_control(
         "Measure",
@@ -85,57 +77,21 @@ def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
         **wiring,
     )
     rows = measures[title]
-    measure, variant, sentences = rows[["measure", "variant", "sentences"]].iloc[0]
-    paired = same_depth(first, second)
-    sizes = shared_size(first, second, measure, variant)
-    assert sizes
-    source = Provenance.of_comparison(first, second, measure, variant)
-    places = st.columns(2 if paired else 1, gap="medium")
-    with places[0]:
-        baseline = baseline_of(first, measure, variant, sizes[0])
-        table = partial(scores_table, rows, first, second, baseline)
-        show_figure(
-            scores_figure(rows, first, second, baseline),
-            f"{title} of both, by layer",
-            table,
-            source,
-        )
-        caption = f"Fitted on {sentences:,} sentences. The dotted baseline needs no model."
-        if not paired:
-            caption += " The models differ in depth, so compare their peaks."
-        st.caption(caption)
-    if paired:
-        with places[1]:
-            is_fair = not why_not_the_models(first, second, measure, sizes)
-            _show_differences(rows, title, measure, source, is_fair)
+    names = ["both", "difference"] if same_depth(first, second) else ["both"]
+    for name, column in zip(names, st.columns(len(names), gap="medium"), strict=True):
+        exhibit = CHARTS[name].draw(first, second, rows)
+        with column:
+            figure = result_figure(exhibit.chart).update_layout(height=_HEIGHT)
+            show_drawn(figure, exhibit, f"{name}-{rows['measure'].iloc[0]}")
+            caption = exhibit.sample
+            if name == "difference":
+                caption += " Bars are 95% intervals."
+                if not exhibit.findings:
+                    caption += " A verdict widens those of UUAS to hold for all layers at once."
+            st.caption(literal(caption))
     doubts = join_doubts(*rows["flag"])
     if doubts:
         st.warning(literal(f"Some of these fits are flagged: {doubts}."), icon=":material/flag:")
-
-
-def _show_differences(
-    rows: pd.DataFrame, title: str, measure: str, source: Provenance, is_fair: bool
-) -> None:
-    """Chart the differences by layer. `is_fair` says that only the studies' models differ."""
-    alt = f"The difference in {title}, by layer"
-    source = source._replace(band="Whiskers: 95% paired interval of the difference")
-    show_figure(difference_figure(rows), alt, partial(difference_table, rows), source)
-    pairing = (
-        "paired by repeat; one repeat gives none"
-        if measure == "mig"
-        else "paired by test sentence; they leave out the chance in fitting a probe"
-    )
-    if is_fair:
-        reading = (
-            f"Below zero, the second model holds less. Bars are 95% intervals, {pairing}. A "
-            "verdict widens those of UUAS to hold for all layers at once."
-        )
-    else:
-        reading = (
-            "Below zero, the second study scores lower, which says nothing about the models. Bars "
-            f"are 95% intervals, {pairing}."
-        )
-    st.caption(reading)
 
 
 def _stamp(study: Study) -> tuple[str, str, int]:

@@ -11,12 +11,12 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from probing.exports.tikz import latex
+from probing.findings.wording import Estimate
 
 # The default fonts lack the straight quotation mark.
 _SIGNS = {"−": "$-$", "†": r"\dag{}", "×": r"$\times$", r"\textquotedbl{}": r"\texttt{\char34}"}
 _IN_EVERY_FONT = "–—‘’“”…ßæÆœŒøØłŁ"
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
-_WITH_INTERVAL = re.compile(r"(.*) (\[[−\d.]+, [−\d.]+\])")
 # This much fits on LaTeX's own page in small type.
 _LETTERS_ACROSS = 72
 _MOST_ROWS = 36
@@ -84,20 +84,23 @@ def _column_groups(cells: pd.DataFrame) -> Iterator[list[int]]:
 
 
 def _width(cell: object) -> float:
-    parts = _WITH_INTERVAL.fullmatch(str(cell))
-    return len(parts[1]) + 0.75 * len(parts[2]) if parts else len(str(cell))
+    if isinstance(cell, Estimate) and cell.interval_text:
+        return len(cell.value_text) + 0.75 * len(f"[{cell.interval_text}]")
+    return len(str(cell))
 
 
 def _row(cells: list[object]) -> str:
-    def cell(text: str) -> str:
-        parts = _WITH_INTERVAL.fullmatch(text)
-        if parts:
-            return rf"{table_text(parts[1])} {{\scriptsize {table_text(parts[2])}}}"
-        if text.startswith("*"):  # The \\ that ends the row above would take the star for its own.
-            return "{}" + table_text(text)
-        return table_text(text)
+    return " & ".join(map(_cell, cells)) + r" \\"
 
-    return " & ".join(cell(str(each)) for each in cells) + r" \\"
+
+def _cell(cell: object) -> str:
+    if isinstance(cell, Estimate) and cell.interval_text:
+        interval = table_text(f"[{cell.interval_text}]")
+        return rf"{table_text(cell.value_text)} {{\scriptsize {interval}}}"
+    text = table_text(str(cell))
+    if text.startswith("*"):  # The \\ that ends the row above would take the star for its own.
+        return "{}" + text
+    return text
 
 
 def _is_usual(character: str) -> bool:

@@ -1,6 +1,6 @@
 """Series that a reader can tell apart in black and white."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from probing.figures.palette import CATEGORIES, GREY
@@ -52,6 +52,20 @@ def in_print(chart: Chart) -> Chart:
             marker = _least_used(marker, list(MARKERS), markers)
         styled.append(replace(series, look=(colour, dash, marker)))
     return replace(chart, series=styled)
+
+
+def panels_in_print(panels: Mapping[str, Chart]) -> dict[str, Chart]:
+    """Restyle a figure's panels together, so that series of one name look alike in all of them."""
+    if not panels:
+        return {}
+    by_name = {series.name: series for chart in panels.values() for series in chart.series}
+    together = in_print(replace(next(iter(panels.values())), series=list(by_name.values())))
+    looks = {series.name: series.look for series in together.series}
+    restyled = {}
+    for title, chart in panels.items():
+        styled = [replace(series, look=looks[series.name]) for series in chart.series]
+        restyled[title] = replace(chart, series=styled)
+    return restyled
 
 
 def _least_used(own: str, others: Sequence[str], used: list[str]) -> str:

@@ -3,8 +3,10 @@
 import io
 import math
 import textwrap
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +21,7 @@ from matplotlib.ticker import MaxNLocator
 from probing.exports.print_styles import DASHES, MARKERS
 from probing.exports.provenance import has_band
 from probing.figures.palette import BLUE, GREY, VERMILION, lighter
+from probing.figures.result_groups import grid_text
 from probing.figures.result_lines import with_gaps
 from probing.figures.series_style import scale_of, style_of
 from probing.figures.svg import INK
@@ -47,17 +50,36 @@ _SETTINGS = {
     "savefig.dpi": 300,
 }
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+# Matplotlib's settings and fonts belong to the process, and each visitor's click is a thread.
+_ONE_AT_A_TIME = threading.RLock()
 
 
-def printed_figure(chart: Chart, caption: str, width: float) -> Figure:
-    """Draw the chart `width` inches wide, with `caption` in small type at its foot."""
+def printed_figure(panels: Mapping[str, Chart], caption: str, width: float) -> Figure:
+    """Draw charts of one kind side by side, on one scale, each under its title if it has one.
+
+    The figure is `width` inches wide, with `caption` in small type at its foot.
+    """
+    draw = {"lines": _lines, "dots": _dots, "bars": _bars, "boxes": _boxes, "grid": _grid}
+    first = next(iter(panels.values()))
+    values_run_up = first.kind == "lines"
+    panel_width = width / len(panels)
     with _settings():
         figure = Figure(layout="constrained")
-        axes = figure.add_subplot()
-        draw = {"lines": _lines, "dots": _dots, "bars": _bars, "boxes": _boxes, "grid": _grid}
-        height = draw[chart.kind](axes, chart, width) + _AXIS
-        if chart.kind in ("lines", "dots"):
-            height += _legend(figure, chart, width)
+        (row,) = figure.subplots(
+            1, len(panels), squeeze=False, sharey=values_run_up, sharex=not values_run_up
+        )
+        height = 0.0
+        for axes, (title, chart) in zip(row, panels.items(), strict=True):
+            needed = draw[chart.kind](axes, chart, panel_width) + _AXIS
+            if title:
+                heading = _wrapped(title, panel_width - 2 * _AXIS)
+                axes.set_title(heading, size=_SIZE, weight="bold")
+                needed += (heading.count("\n") + 1) * _SIZE * _LINE
+            if values_run_up:
+                axes.label_outer()
+            height = max(height, needed)
+        if first.kind in ("lines", "dots"):
+            height += _legend(figure, _with_all_series(list(panels.values())), width)
         if caption:
             text = _wrapped(caption, width - 0.15, _SMALL)
             figure.supxlabel(text, x=0.05 / width, ha="left", size=_SMALL, color="#555555")
@@ -74,8 +96,20 @@ def figure_bytes(figure: Figure, format: str, title: str) -> bytes:
     return file.getvalue()
 
 
-def _settings() -> AbstractContextManager[None]:
-    return styles.context(["default", _SETTINGS])
+@contextmanager
+def _settings() -> Iterator[None]:
+    with _ONE_AT_A_TIME, styles.context(["default", _SETTINGS]):
+        yield
+
+
+def _with_all_series(charts: Sequence[Chart]) -> Chart:
+    """Return the first chart, with the series of the others that its legend lacks."""
+    entries = {_entry(series) for series in charts[0].series}
+    every = list(charts[0].series)
+    for chart in charts[1:]:
+        every += [series for series in chart.series if _entry(series) not in entries]
+        entries.update(map(_entry, chart.series))
+    return replace(charts[0], series=every)
 
 
 def _lines(axes: Axes, chart: Chart, width: float) -> float:
@@ -87,7 +121,12 @@ def _lines(axes: Axes, chart: Chart, width: float) -> float:
                 axes.axhline(scale * point.value, **look, label=series.name)
             continue
         points = list(with_gaps(series))
-        if has_band(series):
+        if series.whiskers:
+            axes.axhline(0, color=GREY, linewidth=0.8, zorder=1)
+            for point in points:
+                ends = scale * point.low, scale * point.high
+                axes.plot([point.x] * 2, ends, color=look["color"], linewidth=0.9, marker="_")
+        elif has_band(series):
             _band(axes, series, points, scale)
         xs = [point.x for point in points]
         values = [scale * point.value for point in points]
@@ -217,17 +256,11 @@ def _grid(axes: Axes, chart: Chart, width: float) -> float:
     cells = np.full((len(chart.series), len(places)), math.nan)
     room = (width - 1.4) / len(places)
     size = min(_SIZE - 1, room / (_LETTER * (5 if chart.from_zero else 7)))
-    if chart.percent:
-        digits = 0
-    elif chart.from_zero:
-        digits = 2
-    else:
-        digits = 3
     for row, series in enumerate(chart.series):
         for point in series.points:
             value = scale_of(chart) * point.value
             cells[row, places[point.x]] = value
-            text = marked(decimal(value, digits, not chart.from_zero), point)
+            text = grid_text(point, chart)
             where = places[point.x] + 0.5, row + 0.5
             axes.text(*where, text if point.defined else "–", size=size, ha="center", va="center")
     values = cells[np.isfinite(cells)].tolist() or [0]
@@ -280,10 +313,11 @@ def _look(series: Series) -> dict[str, Any]:
     marker_size = 4.2 if series.role == "measured" else 3.2
     if style.symbol == "star":
         marker_size *= 1.5
+    line: object = (0, DASHES[style.dash]) if DASHES[style.dash] else "-"
     return {
         "color": style.colour,
         "linewidth": style.width / 2,
-        "linestyle": (0, DASHES[style.dash]) if DASHES[style.dash] else "-",
+        "linestyle": "" if series.whiskers else line,
         "marker": "" if is_bare else MARKERS[style.symbol],
         "markersize": marker_size,
         "markeredgewidth": 0.8,

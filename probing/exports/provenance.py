@@ -1,7 +1,6 @@
 """What a saved chart or file says of itself: its model, corpus, recipe and kind of band."""
 
 import math
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,20 +8,20 @@ import pandas as pd
 
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
-from probing.structural.readers import READERS, all_measures
+from probing.findings.wording import slug
+from probing.structural.readers import READERS
 from probing.study.intervals import ESTIMATES
-from probing.study.store import Study
 from probing.study.table import RANDOM_SUBSPACE
 
 if TYPE_CHECKING:
     from probing.sentence.result import LayerView
 
 _MOST_NAMED = 4
-_LONGEST_PART = 48
 _BANDS = {
     "seeds": "95% t interval over seeds",
     "paired": "95% t interval of the paired gap to the controls",
     "range": "lowest to highest random control",
+    "difference": "95% paired interval of the difference",
 }
 
 
@@ -48,9 +47,7 @@ class Provenance(NamedTuple):
         An exhibit's rows may also hold the other probes' scores that its table shows.
         """
         rows = exhibit.rows
-        axis = exhibit.chart.y_title.removesuffix(" (%)")
-        on_axis = [name for name, measure in all_measures().items() if measure.title == axis]
-        drawn = rows["measure"].isin(on_axis)
+        drawn = rows["measure"] == exhibit.chart.measure
         return cls.of_rows(rows[drawn] if drawn.any() else rows, bands_of(exhibit.chart))
 
     @classmethod
@@ -66,11 +63,6 @@ class Provenance(NamedTuple):
             describe(name) for name in drawn if name not in (*BASELINE_RULES, RANDOM_SUBSPACE)
         )
         return cls(_distinct(models), (corpus,), (method,), bands_of(chart))
-
-    @classmethod
-    def of_comparison(cls, first: Study, second: Study, measure: str, variant: str) -> "Provenance":
-        models = _distinct(describe(study.model.name) for study in (first, second))
-        return cls(models, (first.corpus.name,), (recipe_of(measure, variant),))
 
     @classmethod
     def of_view(cls, view: "LayerView", kind: str = "") -> "Provenance":
@@ -155,13 +147,9 @@ def bands_of(chart: Chart) -> str:
         if chart.kind == "bars" or (chart.kind == "lines" and has_band(series))
     ]
     kinds = _distinct(band_of(series, point) for series in drawn for point in series.points)
-    noun = "Whiskers" if chart.kind == "bars" else "Bands"
+    has_whiskers = chart.kind == "bars" or any(series.whiskers for series in drawn)
+    noun = "Whiskers" if has_whiskers else "Bands"
     return f"{noun}: {'; '.join(kinds)}" if kinds else "No interval is drawn"
-
-
-def slug(text: str) -> str:
-    """Reduce `text` to what is safe in a file's name on any system, and in LaTeX's commands."""
-    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:_LONGEST_PART].rstrip("-")
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import document_of
-from probing.exports.provenance import Provenance, slug
+from probing.exports.provenance import Provenance
 from probing.exports.results import (
     PICTURES,
     TABLES,
@@ -21,10 +21,11 @@ from probing.exports.results import (
 from probing.exports.runs import Pool, Studies, family_of, pools_of, rank_note
 from probing.exports.seeds import are_alike, pooled
 from probing.exports.side_by_side import SideBySide, quantities
-from probing.exports.study_charts import Offer, offers
 from probing.figures.plotly_base import CONFIG
+from probing.findings.catalogue import CHARTS, ChartView, ListedChart
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import shipped_results
+from probing.findings.wording import slug
 from probing.output_folder import OutputFolder
 from probing.storage import absolute
 from probing.structural.readers import all_measures
@@ -52,6 +53,7 @@ class Report:
         self._is_languages = studies == transfer.NAME if isinstance(studies, str) else False
         self.pools = [] if self._is_languages else pools_of(studies)
         self.studies = [study for pool in self.pools for study in pool.studies]
+        self._by_chart: dict[ListedChart, list[_Entry]] = {}
 
     @property
     def figures(self) -> list[str]:
@@ -130,8 +132,8 @@ class Report:
     def _results(self, name: str = "", lazily: bool = False) -> Iterator[Result]:
         """Yield the results whose names start with `name`, making only those that could match."""
         wanted = _words(name)
-        for entry in self._entries:
-            if all(a == b for a, b in zip(wanted, _words(entry.name), strict=False)):
+        for entry in self._entries(name):
+            if _could_match(entry.name, name):
                 found = [
                     each for each in entry.make() if _words(each.name)[: len(wanted)] == wanted
                 ]
@@ -149,21 +151,27 @@ class Report:
             f"There is no {what} {shorten(str(name))}.{hint} Choose from: {', '.join(offered)}."
         )
 
+    def _entries(self, name: str) -> Iterator[_Entry]:
+        """Yield the entries of the measures, then of each listed chart that could have `name`."""
+        yield from self._by_measure
+        for chart in list(CHARTS.values()):
+            if _could_match(chart.name, name):
+                if chart not in self._by_chart:
+                    made = self._of_chart(chart)
+                    self._by_chart[chart] = [_Entry(own, cache(make)) for own, make in made]
+                yield from self._by_chart[chart]
+
     @cached_property
-    def _entries(self) -> list[_Entry]:
-        made = self._of_languages() if self._is_languages else self._of_studies()
-        return [_Entry(name, cache(make)) for name, make in made]
+    def _by_measure(self) -> list[_Entry]:
+        return [_Entry(name, cache(make)) for name, make in self._of_measures()]
 
-    def _of_languages(self) -> Iterator[tuple[str, Callable[[], Sequence[Result]]]]:
-        title = "UUAS of probes that cross languages"
-        yield "languages", partial(_figure, "languages", title, shipped_results().matrix, ())
-
-    def _of_studies(self) -> Iterator[tuple[str, Callable[[], Sequence[Result]]]]:
+    def _of_measures(self) -> Iterator[_Entry]:
+        """Yield the charts of the source "measures", and their tables, with the pools together."""
         measures = [SideBySide(each, self.pools) for each in quantities(self.studies)]
         tabled = [each for each in measures if each.quantity.measure != "mi"]
         for method, alike in _by_method(tabled).items():
             name = f"scores-{slug(method)}"
-            yield name, partial(_scores, name, alike)
+            yield _Entry(name, partial(_scores, name, alike))
         for form, how, make, among in (
             ("training-{}", "over training", SideBySide.by_step, tabled),
             ("{}", "by layer", SideBySide.by_layer, measures),
@@ -173,17 +181,34 @@ class Report:
                 measure = each.quantity.measure
                 name = form.format(slug("-".join(each.quantity)))
                 title = f"{_TITLES.get(measure) or all_measures()[measure].title} {how}"
-                yield name, partial(_figure, name, title, partial(make, each), self.pools)
-        by_name: dict[str, dict[Pool, dict[int, Offer]]] = {}
+                yield _Entry(name, partial(_figure, name, title, partial(make, each), self.pools))
+
+    def _of_chart(self, chart: ListedChart) -> Iterable[_Entry]:
+        if chart.source == "study":
+            return self._of_each_pool(chart)
+        if chart.source == "studies" and self.studies:
+            views = list(chart.views(tuple(self.studies)))
+        elif chart.source == "languages" and self._is_languages:
+            views = list(chart.views(shipped_results()))
+        else:
+            return []
+        names = _unique(map(chart.name_of, views))
+        return [
+            _Entry(name, partial(_of_view, name, chart, view, self.pools))
+            for name, view in zip(names, views, strict=True)
+        ]
+
+    def _of_each_pool(self, chart: ListedChart) -> Iterator[_Entry]:
+        by_name: dict[str, dict[Pool, dict[int, ChartView]]] = {}
         for pool in self.pools:
             for seed, study in zip(pool.seeds, pool.studies, strict=True):
-                for offer in offers(study):
-                    by_name.setdefault(offer.name, {}).setdefault(pool, {})[seed] = offer
+                for view in chart.views(study):
+                    by_name.setdefault(chart.name_of(view), {}).setdefault(pool, {})[seed] = view
         suffixes = dict(zip(self.pools, _unique(map(_suffix, self.pools)), strict=True))
         for name, by_pool in by_name.items():
             for pool, by_seed in by_pool.items():
                 own = f"{name}-{suffixes[pool]}" if len(self.pools) > 1 else name
-                yield own, partial(_of_pool, own, pool, by_seed)
+                yield _Entry(own, partial(_of_pool, own, chart, pool, by_seed))
 
 
 def _scores(name: str, measures: Sequence[SideBySide]) -> list[Result]:
@@ -198,30 +223,49 @@ def _figure(
     return [ResultFigure(name, title, exhibit, _source(exhibit, pools))] if exhibit else []
 
 
-def _of_pool(name: str, pool: Pool, by_seed: Mapping[int, Offer]) -> list[Result]:
+def _of_view(name: str, chart: ListedChart, view: ChartView, pools: Sequence[Pool]) -> list[Result]:
+    exhibit = chart.exhibit_of(view)
+    if not exhibit:
+        return []
+    source = _source(exhibit, pools)
+    figures = [ResultFigure(name, exhibit.title, exhibit, source)] if exhibit.chart.series else []
+    return [*figures, *_own_table(name, chart, view, exhibit, source)]
+
+
+def _of_pool(
+    name: str, chart: ListedChart, pool: Pool, by_seed: Mapping[int, ChartView]
+) -> list[Result]:
     """Return a pool's results: one figure if its seeds show the same things, or else one each."""
     exhibits: dict[int, Exhibit] = {}
-    for seed, seed_offer in by_seed.items():
-        made = seed_offer.make()
+    for seed, view in by_seed.items():
+        made = chart.exhibit_of(view)
         if made:
             exhibits[seed] = made
-    offer = next(iter(by_seed.values()))
     results: list[Result] = []
     is_pooled = len(exhibits) > 1 and are_alike(list(exhibits.values()))
     if is_pooled:
-        results += _figure(name, offer.title, lambda: pooled(exhibits), [pool])
+        mean = pooled(exhibits)
+        results.append(ResultFigure(name, mean.title, mean, _source(mean, [pool])))
     for seed, exhibit in exhibits.items():
         own = f"{name}-seed-{seed}" if len(pool.studies) > 1 else name
         source = _source(exhibit, [pool])
         if exhibit.chart.series and not is_pooled:
-            results.append(ResultFigure(own, offer.title, exhibit, source))
-        cells = exhibit.table if offer.table else None
-        if cells is not None and not cells.empty:
-            data = source.stamped(cells)
-            if exhibit.chart.series:
-                own += "-summary"
-            results.append(ResultTable(own, offer.table, cells, data, source, exhibit.sample))
+            results.append(ResultFigure(own, exhibit.title, exhibit, source))
+        results += _own_table(own, chart, by_seed[seed], exhibit, source)
     return results
+
+
+def _own_table(
+    name: str, chart: ListedChart, view: ChartView, exhibit: Exhibit, source: Provenance
+) -> list[Result]:
+    """Return the table that an exhibit has beside its points, if the catalogue asks for it."""
+    cells = exhibit.table
+    if not chart.table or not view.with_table or cells is None or cells.empty:
+        return []
+    if exhibit.chart.series:
+        name += "-summary"
+    data = source.stamped(cells.map(str))
+    return [ResultTable(name, chart.table, cells, data, source, exhibit.sample)]
 
 
 def _source(exhibit: Exhibit, pools: Sequence[Pool]) -> Provenance:
@@ -269,6 +313,11 @@ def _unique(names: Iterable[str]) -> list[str]:
     for name in names:
         given.append(f"{name}-{len(given) + 1}" if name in given else name)
     return given
+
+
+def _could_match(start: str, wanted: str) -> bool:
+    """Say whether a name that begins with the words of `start` could begin with `wanted`."""
+    return all(a == b for a, b in zip(_words(start), _words(wanted), strict=False))
 
 
 def _words(name: str) -> list[str]:

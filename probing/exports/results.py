@@ -1,6 +1,5 @@
 """A result as a figure or a table, ready for a paper."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,15 +9,14 @@ import pandas as pd
 
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import booktabs
-from probing.exports.print_styles import in_print
+from probing.exports.print_styles import in_print, panels_in_print
 from probing.exports.provenance import Provenance, band_of, bands_of
 from probing.exports.side_by_side import SideBySide
 from probing.exports.tables import chart_table
 from probing.figures.plotly_base import CONFIG, plain
-from probing.figures.results import result_figure
-from probing.figures.series_style import scale_of
+from probing.figures.results import panel_figure, result_figure
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
-from probing.findings.wording import decimal, marked
+from probing.findings.wording import Estimate
 from probing.public_names import public_name
 from probing.storage import absolute, write_whole
 from probing.study.table import to_csv
@@ -38,11 +36,16 @@ _LETTERS_ACROSS = 100  # of a Plotly figure's caption
 class ResultTable:
     name: str
     title: str
-    cells: pd.DataFrame  # as printed
+    entries: pd.DataFrame  # laid out as printed; a cell is text, or an `Estimate`
     data: pd.DataFrame  # as numbers
     source: Provenance
     notes: str
     findings: Sequence[Finding] = ()
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """Return the table as text."""
+        return self.entries.map(str)
 
     @property
     def caption(self) -> str:
@@ -51,7 +54,7 @@ class ResultTable:
 
     def latex(self) -> str:
         """Return the table as LaTeX that needs only booktabs."""
-        return booktabs(self.cells, self.caption, self.name)
+        return booktabs(self.entries, self.caption, self.name)
 
     def content(self, format: str) -> str:
         return self.latex() if format == "tex" else to_csv(self.data)
@@ -77,6 +80,7 @@ class ResultFigure:
         self.title = title
         self.exhibit = replace(exhibit, chart=in_print(exhibit.chart))
         self.source = source._replace(band=bands_of(exhibit.chart))
+        self._panels = panels_in_print({name: each.chart for name, each in exhibit.panels.items()})
 
     @property
     def caption(self) -> str:
@@ -108,7 +112,7 @@ class ResultFigure:
         import textwrap
 
         lines = textwrap.wrap(self.caption, _LETTERS_ACROSS)
-        figure = result_figure(self.exhibit.chart)
+        figure = panel_figure(self._panels) if self._panels else result_figure(self.exhibit.chart)
         title = {
             "text": "<br>".join(map(plain, lines)),
             "font_size": 11,
@@ -127,7 +131,8 @@ class ResultFigure:
 
         if not (isinstance(width, int | float) and _WIDTHS[0] <= width <= _WIDTHS[1]):
             raise ProbingError("Give a width of {:g} to {:g} inches.".format(*_WIDTHS))
-        return printed_figure(self.exhibit.chart, self.caption if caption else "", width)
+        panels = self._panels or {"": self.exhibit.chart}
+        return printed_figure(panels, self.caption if caption else "", width)
 
     def picture(self, format: str, width: float = WIDTH, caption: bool = True) -> bytes:
         from probing.exports.printed import figure_bytes
@@ -163,7 +168,7 @@ def scores_table(
     name: str, title: str, measures: Sequence[SideBySide], source: Provenance
 ) -> ResultTable:
     """Return a line for each model, checkpoint and baseline, and a column for each measure."""
-    lines: dict[str, dict[str, str]] = {}
+    lines: dict[str, dict[str, object]] = {}
     rows = []
     drawn: list[Series] = []
     exhibits = []
@@ -203,7 +208,7 @@ def scores_table(
 def _cells(chart: Chart) -> pd.DataFrame:
     ticks: dict[float | str, str] = dict(chart.ticks)
     is_level = all(series.flat for series in chart.series)
-    lines: dict[float | str, dict[str, str]] = {}
+    lines: dict[float | str, dict[str, object]] = {}
     for series in (each for each in chart.series if is_level or not each.flat):
         for point in series.points:
             x = ticks.get(point.x, point.x if isinstance(point.x, str) else f"{point.x:.8g}")
@@ -213,7 +218,7 @@ def _cells(chart: Chart) -> pd.DataFrame:
                 row = series.name
                 column = chart.y_title if is_level else x
             else:
-                is_single = chart.kind in ("bars", "boxes")
+                is_single = chart.kind in ("bars", "boxes") or series.whiskers
                 place = point.x
                 row = x
                 column = chart.y_title if is_single else series.name
@@ -229,15 +234,11 @@ def _cells(chart: Chart) -> pd.DataFrame:
     return cells.rename(columns={"": first.partition(" (")[0]})
 
 
-def _cell(chart: Chart, series: Series, point: Point) -> str:
-    value, low, high = (
-        decimal(scale_of(chart) * each, 1 if chart.percent else 3)
-        for each in (point.value, *series.band_at(point))
-    )
-    text = marked(value, point)
-    if math.isfinite(series.band_at(point)[0]):
-        text += f" [{low}, {high}]"
-    return text
+def _cell(chart: Chart, series: Series, point: Point) -> Estimate:
+    low, high = series.band_at(point)
+    digits = 1 if chart.percent else 3
+    flagged = bool(point.flag) and point.defined
+    return Estimate(point.value, low, high, digits, chart.percent, flagged=flagged)
 
 
 def _brackets(drawn: Sequence[Series]) -> str:

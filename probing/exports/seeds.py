@@ -54,6 +54,7 @@ def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
         ],
         f"Mean of {len(by_seed)} seeds{lacking}. The first: {first.sample}",
         pd.concat(exhibit.rows for exhibit in by_seed.values()),
+        title=first.title,
     )
 
 
@@ -64,6 +65,8 @@ def are_alike(exhibits: list[Exhibit]) -> bool:
         for each in exhibits
     }
     sizes = [each.rows["sentences"].max() for each in exhibits]
+    if any(each.panels for each in exhibits):
+        return False  # The mean of the panels' points would have no panels.
     return len(shapes) == 1 and all(shapes) and is_one_size(sizes)
 
 

@@ -17,6 +17,7 @@ from probing.exports.runs import Pool
 from probing.exports.seeds import is_one_size, pooled, pooled_point
 from probing.figures.series_style import style_of
 from probing.findings import mig, structural
+from probing.findings.catalogue import CHARTS
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
 from probing.findings.peers import DEPTH_AXIS, by_depth, graphs_of
 from probing.findings.points import highest
@@ -54,8 +55,9 @@ class Quantity(NamedTuple):
     def exhibit(self, study: Study, size: int) -> Exhibit:
         """Chart the quantity by layer: the study's own series, then baselines and controls."""
         if self.is_information:
-            return mig.mig_by_layer(study, (), mig.View(self.method, size, self.measure == "mi"))
-        return structural.scores_by_layer(study, (), self.probes(study, size), self.measure)
+            view = mig.View(self.method, size, nats=self.measure == "mi")
+            return CHARTS["mig"].make(study, (), view)
+        return CHARTS["scores"].make(study, (), self.probes(study, size), self.measure)
 
 
 class Measured(NamedTuple):

@@ -156,8 +156,7 @@ def grid_figure(chart: Chart) -> go.Figure:
     for row, series in enumerate(chart.series):
         for point in series.points:
             cell = row, places[point.x]
-            text = decimal(point.value) if chart.from_zero else decimal(point.value, 3, signed=True)
-            cells[cell], texts[cell] = shown(point.value, chart), marked(text, point)
+            cells[cell], texts[cell] = shown(point.value, chart), grid_text(point, chart)
             hovers[cell] = hover(f"{series.name}, {point.x}", point, chart)
     values = [cell for cell in cells.flat if cell is not None] or [0]
     reach = max(0.01, *map(abs, values))
@@ -180,6 +179,17 @@ def grid_figure(chart: Chart) -> go.Figure:
         hovertext=hovers.tolist(),
         hoverinfo="text",
     )
+
+
+def grid_text(point: Point, chart: Chart) -> str:
+    """Return what a grid's cell says: a whole percentage, a share, or a signed change."""
+    if chart.percent:
+        text = decimal(100 * point.value, 0, signed=not chart.from_zero)
+    elif chart.from_zero:
+        text = decimal(point.value)
+    else:
+        text = decimal(point.value, 3, signed=True)
+    return marked(text, point)
 
 
 def _places(chart: Chart) -> dict[float | str, int]:

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import plotly.graph_objects as go
 
-from probing.figures.palette import faint
+from probing.figures.palette import GREY, faint
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import hover, shown, style_of
 from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import marked
 
 _MOST_TICKS = 13
+_LEAST_REACH = 0.01  # on each side of zero, so that a difference of a hair does not fill a figure
 
 
 def line_figure(chart: Chart, height: int) -> go.Figure:
@@ -42,6 +43,11 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
         for rank, series in reversed(list(enumerate(chart.series)))
         for trace in (_flat(series, chart, across) if series.flat else _curve(series, chart))
     ]
+    if any(series.whiskers for series in chart.series):
+        reach = shown(_LEAST_REACH, chart)
+        assert reach is not None
+        figure.add_hline(0, line={"color": GREY, "width": 1.5}, layer="below")
+        figure.update_layout(showlegend=True, yaxis_autorangeoptions_include=[-reach, reach])
     return figure.add_traces(traces)
 
 
@@ -75,6 +81,9 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
     undefined = [point for point in series.points if not point.defined]
     name = f"{series.name} (undefined)" if len(undefined) == len(series.points) else series.name
     style = style_of(series)
+    if series.whiskers:
+        yield _with_whiskers(series, chart)
+        return
     points = list(with_gaps(series))
     if series.role in ("measured", "baseline"):
         yield from _band(series, points, chart)
@@ -109,6 +118,27 @@ def _curve(series: Series, chart: Chart) -> Iterator[go.Scatter]:
             hovertext="one repeat; the mean is undefined",
             hoverinfo="x+y+text",
         )
+
+
+def _with_whiskers(series: Series, chart: Chart) -> go.Scatter:
+    style = style_of(series)
+    points = series.points
+    return go.Scatter(
+        x=[point.x for point in points],
+        y=[shown(point.value, chart) for point in points],
+        name=plain(series.name),
+        mode="markers",
+        marker=style.marker([point.flag for point in points], 12),
+        error_y={
+            "array": [shown(point.high - point.value, chart) for point in points],
+            "arrayminus": [shown(point.value - point.low, chart) for point in points],
+            "color": style.colour,
+            "thickness": 2,
+            "width": 5,
+        },
+        hovertext=[hover(series.name, point, chart) for point in points],
+        hoverinfo="x+text",
+    )
 
 
 def with_gaps(series: Series) -> Iterator[Point]:

@@ -5,8 +5,9 @@ import zlib
 from typing import Any, NamedTuple
 
 from probing.encoders.names import split_name
-from probing.figures.palette import REFERENCE, lighter, subject_colour
+from probing.figures.palette import BLUE, GREY, REFERENCE, VERMILION, lighter, subject_colour
 from probing.figures.plotly_base import plain
+from probing.findings import comparison
 from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import counted, decimal
 
@@ -23,6 +24,13 @@ _OWN_SYMBOL = {
     "openai-community/gpt2": 3, "answerdotai/ModernBERT-base": 4, "HuggingFaceTB/SmolLM2-135M": 5,
     "relative": 0, "paper": 2, "published": 1, "linear": 2,
 }  # fmt: skip
+# The sides of zero on which a difference can lie differ by more than colour.
+_SIDES = {
+    comparison.LOWER: (VERMILION, "solid", "triangle-down"),
+    comparison.HIGHER: (BLUE, "solid", "triangle-up"),
+    comparison.UNCLEAR: (GREY, "solid", "circle"),
+    comparison.NO_INTERVAL: (GREY, "solid", "diamond"),
+}
 
 
 class Style(NamedTuple):
@@ -43,6 +51,8 @@ def style_of(series: Series) -> Style:
     width = {"measured": 2.75, "reference": 1.25}.get(series.role, 1.75)
     if series.look:
         return Style(*series.look, width)
+    if series.band == "difference":
+        return Style(*_SIDES[series.subject], width)
     subject, variation = series.subject, series.variation
     colour = REFERENCE if series.role in ("reference", "published") else subject_colour(subject)
     dash = _OWN_DASH.get(split_name(subject)[0] or subject, "dash" if series.flat else "solid")

@@ -7,13 +7,13 @@ import plotly.graph_objects as go
 
 from probing.corpus.language import Language
 from probing.figures.palette import BLUE, GREY, VERMILION, lighter
-from probing.figures.plotly_base import new_figure, plain
+from probing.figures.plotly_base import plain
 from probing.figures.relations import edge_points, relations_figure
+from probing.figures.result_groups import grid_figure, grid_text
 from probing.figures.sentence_tree import tree_svg
 from probing.figures.series_style import hover
 from probing.figures.svg import INK, Markup
 from probing.findings.exhibit import Chart
-from probing.findings.wording import decimal, marked
 from probing.sentence.result import LayerView
 
 _ROW = 26  # pixels
@@ -24,25 +24,15 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
 
     A click gives a point whose y is the row and whose x is the column.
     """
-    rows = [series.name for series in chart.series]
-    columns = [point.x for point in chart.series[0].points]
-    figure = new_figure(
-        90 + _ROW * len(rows),
-        xaxis=_axis(columns, chart.x_title)
-        | {"side": "top", "tickangle": -45, "range": [-0.5, len(columns) - 0.5]},
-        yaxis=_axis(rows, chart.y_title) | {"range": [len(rows) - 0.5, -0.5]},
-        showlegend=False,
-        margin_r=24,
+    rows = len(chart.series)
+    columns = len(chart.series[0].points)
+    figure = grid_figure(chart).update_layout(
+        height=90 + _ROW * rows, showlegend=False, margin_r=24
     )
-    # Pale colours under dark text are legible in both themes.
-    figure.add_heatmap(
-        z=[[100 * point.value for point in each.points] for each in chart.series],
-        colorscale=[lighter(GREY, 0.95), lighter(BLUE, 0.75), lighter(BLUE, 0.25)],
-        showscale=False,
-        xgap=2,
-        ygap=2,
-        hoverinfo="skip",
-    )
+    figure.update_xaxes(side="top", tickangle=-45, range=[-0.5, columns - 0.5], fixedrange=True)
+    figure.update_yaxes(autorange=False, range=[rows - 0.5, -0.5], fixedrange=True)
+    shades = [lighter(GREY, 0.95), lighter(BLUE, 0.75), lighter(BLUE, 0.25)]
+    figure.update_traces(colorscale=shades, texttemplate=None, hoverinfo="skip")
     cells = [
         (row, column, each.name, point)
         for row, each in enumerate(chart.series)
@@ -54,7 +44,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
         x=[column for _, column, _, _ in cells],
         y=[row for row, _, _, _ in cells],
         mode="markers+text",
-        text=[marked(decimal(100 * point.value, 0), point) for *_, point in cells],
+        text=[grid_text(point, chart) for *_, point in cells],
         textfont={"color": INK, "size": 13},
         hovertext=[hover(f"{name} → {point.x}", point, chart) for *_, name, point in cells],
         hoverinfo="text",
@@ -72,7 +62,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
         line={"color": VERMILION, "width": 3},
     )
     # Below the line, no row is one language.
-    return figure.add_hline(len(columns) - 0.5, line={"color": GREY, "width": 2})
+    return figure.add_hline(columns - 0.5, line={"color": GREY, "width": 2})
 
 
 def translation_svg(view: LayerView, language: Language) -> Markup:
@@ -120,15 +110,3 @@ def pair_edges_figure(edges: pd.DataFrame) -> go.Figure:
         marker = {"symbol": symbol, "size": 14, "color": GREY, "line_width": 2}
         figure.add_scatter(x=[None], y=[None], name=plain(name), mode="markers", marker=marker)
     return figure
-
-
-def _axis(names: list, title: str) -> dict[str, object]:
-    return {
-        "tickvals": list(range(len(names))),
-        "ticktext": list(map(plain, names)),
-        "title_text": plain(title),
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-        "ticklabeloverflow": "allow",
-    }

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from probing.encoders.names import LINEAR, describe
@@ -29,12 +30,13 @@ from probing.findings.structural import (
     score_chart,
     score_gap,
     score_text,
+    stored_scores,
     structural_sample,
     title_of,
 )
 from probing.findings.wording import counted, listed, percent
 from probing.glossary import label_meaning
-from probing.structural.readers import NEAR, PAPER, baselines_of, tree_readers
+from probing.structural.readers import NEAR, PAPER, baselines_of, tree_measure, tree_readers
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_TREES
 
@@ -43,6 +45,8 @@ _LEAST_EDGES = 30
 _LEAST_RELATIONS = 20
 _MOST_CONFUSIONS = 12
 _CLOSE = 0.01
+_LENGTH_STEP = 5  # words
+_LONGEST = 40  # words; all longer sentences share one band
 
 Diagnostic = Callable[[Study, Probes], Exhibit | None]
 
@@ -63,10 +67,7 @@ def elsewhere(study: Study, probes: Probes, make: Diagnostic) -> Iterator[Probes
 
 
 def on_largest_sample(study: Study, probes: Probes, make: Diagnostic) -> Exhibit | None:
-    """Return the diagnostic on the largest sample that has it, which its caption names.
-
-    This serves a report, where nobody chose a sample.
-    """
+    """Return the diagnostic on the largest sample that has it, which its caption names."""
     for size in sample_sizes(study.select("test_sentences", sentences=None)):
         exhibit = make(study, probes._replace(sentences=size))
         if exhibit:
@@ -193,11 +194,14 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     every = every[every["measure"].isin(["recall", "edges"]) & (every["control"] == "")]
     every = every[every["sentences"] == probes.sentences]
     parts = {}
+    variations = {}
     for variant in sorted(tree_readers(), key=lambda each: each != probes.variant):
         rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
         rows = _at_shown_layer(rows, study, probes._replace(variant=variant))
         if not rows.empty:
-            parts[f"{variant}, layer {rows['layer'].iloc[0]}"] = rows
+            label = f"{variant}, layer {rows['layer'].iloc[0]}"
+            parts[label] = rows
+            variations[label] = tree_readers().index(variant)
         elif variant == probes.variant:
             return None
     parts[describe(LINEAR)] = every[every["model"] == LINEAR]
@@ -217,7 +221,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
                 if group in points
             ],
             "baseline" if points is linear else "measured",
-            variation=0 if points is linear else tree_readers().index(label.partition(",")[0]),
+            variation=variations.get(label, 0),
         )
         for label, points in recalls.items()
         if points
@@ -232,6 +236,40 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
     common = [group for group in groups if edges[group] >= _LEAST_EDGES and main[group].defined]
     findings = _recall_findings(SLICES[name].lower(), series[0].name, common, main, linear)
     return Exhibit(chart, findings, sample, pd.concat(parts.values()))
+
+
+def score_by_length(study: Study, variant: str, layer: int, sentences: int) -> Exhibit | None:
+    """Show the test sentences' score in bands of length, for a probe and for its baseline."""
+    formalism = study.corpus.formalism
+    measure = tree_measure(formalism)
+    baseline = baselines_of(measure.name)[0]
+    own = stored_scores(study, variant, layer, sentences)
+    chain = stored_scores(study, baseline, 0, sentences)
+    if own is None or chain is None:
+        return None
+    series = [
+        Series("Probe", study.model.name, _length_points(own)),
+        Series(describe(baseline), baseline, _length_points(chain), "baseline"),
+    ]
+    words = "Aligned words" if formalism.aligner else "Words"
+    x_title = f"{words} (sentences)"
+    chart = Chart("dots", series, x_title, f"{measure.title} (%)", percent=True, from_zero=True)
+    stored_variant = study.readers[variant].variant
+    rows = study.select(measure.name, variant=stored_variant, layer=layer, sentences=sentences)
+    return Exhibit(chart, [], f"Layer {layer}. {structural_sample(study, sentences)}", rows)
+
+
+def _length_points(scores: dict[str, np.ndarray]) -> list[Point]:
+    bands = (np.clip(scores["length"], 1, _LONGEST + 1).astype(int) - 1) // _LENGTH_STEP
+    found = np.bincount(bands, scores["found"])
+    edges = np.bincount(bands, scores["edges"])
+    points = []
+    for band in np.flatnonzero(edges).tolist():
+        start = band * _LENGTH_STEP + 1
+        lengths = f"{start}+" if start > _LONGEST else f"{start}–{start + _LENGTH_STEP - 1}"
+        count = int((bands == band).sum())
+        points.append(Point(f"{lengths} ({count:,})", float(found[band] / edges[band])))
+    return points
 
 
 def confusions(study: Study, probes: Probes) -> Exhibit | None:

@@ -1,7 +1,7 @@
 """Reliability of the estimate: its controls, its fall under noise, and known mutual information."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,6 +23,7 @@ from probing.study.table import (
     WRONG_GRAPH,
 )
 
+NAMINGS = "Named by variable, as the authors do", "Named by word position"
 _GAUSSIAN_GROUP = 16  # rows that a critic compares at once
 _VERDICTS = {"pass": "pass", "fail": "fail", "noisy": "stray from zero"}
 _USUAL_LIMIT = Finding("Controls rule out word position, and not every other shortcut.")
@@ -48,6 +49,25 @@ def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
     }
 
 
+def can_be_trusted(by_recipe: Mapping[str, Exhibit]) -> Answer | None:
+    """Join the answers of the exhibits of `controls_by_recipe` into one."""
+    answers = [each.answer for each in by_recipe.values() if each.answer]
+    if not answers:
+        return None
+    passed = [each.findings[0].tone == "passed" for each in by_recipe.values()]
+    if all(passed):
+        word = "By its controls, yes"
+    elif any(passed):
+        word = "In part"
+    else:
+        word = "Not here"
+    limits: list[Finding] = [each.limit for each in answers]
+    return Answer(
+        f"{word}: {'; '.join(each.text for each in answers)}.",
+        next((limit for limit in limits if limit.tone == "warning"), limits[0]),
+    )
+
+
 def controls_by_naming(study: Study) -> dict[str, Exhibit]:
     """Show the controls for the same graphs, with nodes named by variable and by position."""
     renamed = study.select("mig", setting=NAMED_BY_POSITION, control=None)
@@ -57,10 +77,9 @@ def controls_by_naming(study: Study) -> dict[str, Exhibit]:
     recipe, size = renamed["variant"].iloc[0], renamed["sentences"].iloc[0]
     own = study.select("mig", variant=recipe, setting=None, control=None, sentences=size)
     own = _as_named(own[own["layer"].isin(layers) | own["layer"].isna()])
-    named = {"Named by variable, as the authors do": own, "Named by word position": renamed}
     return {
         title: replace(_controls(study, recipe, rows, layers), answer=None)
-        for title, rows in named.items()
+        for title, rows in zip(NAMINGS, (own, renamed), strict=True)
     }
 
 

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.encoders.names import describe
-from probing.findings.wording import DAGGER, counted, decimal, percent
+from probing.findings.wording import DAGGER, Estimate, counted, score_estimate
 from probing.structural.readers import all_measures
 from probing.study.best_layer import choose_layer
 from probing.study.store import Study
@@ -52,19 +53,18 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
         lines |= {describe(str(name)): part for name, part in baselines.groupby("model")}
         yield pd.DataFrame(
             [
-                [title, *(score_text(select(part, name)) for name in names)]
+                [title, *(str(score_cell(select(part, name))) for name in names)]
                 for title, part in lines.items()
             ],
             columns=[kind, *(measure.title for measure in reader.measures)],
         )
 
 
-def score_text(rows: pd.DataFrame) -> str:
-    """Return the first row's value with its interval, or nothing if there is no row."""
+def score_cell(rows: pd.DataFrame) -> Estimate | str:
+    """Return the first row's value with its interval, or an empty cell if there is no row."""
     if rows.empty:
         return ""
     row = rows.iloc[0]
-    text = percent if all_measures()[row["measure"]].is_share else decimal
-    ends = "" if math.isnan(row["low"]) else f" [{text(row['low'])}, {text(row['high'])}]"
-    mark = DAGGER if row["flag"] else ""
-    return text(row["value"]) + mark + ends
+    is_share = all_measures()[row["measure"]].is_share
+    cell = score_estimate(row["value"], row["low"], row["high"], is_share, row["flag"])
+    return replace(cell, flagged=bool(row["flag"]))

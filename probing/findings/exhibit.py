@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import pandas as pd
@@ -13,8 +13,9 @@ from probing.study.wrong_values import faults_in
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
 # A band shows a value's 95% interval ("interval"), its interval over seeds ("seeds"), the interval
-# of its gap to the controls ("paired"), or the range of its repeats ("range").
-Band = Literal["interval", "seeds", "paired", "range"]
+# of its gap to the controls ("paired"), the range of its repeats ("range"), or the paired interval
+# of a difference between two studies ("difference").
+Band = Literal["interval", "seeds", "paired", "range", "difference"]
 
 
 class Repeat(NamedTuple):
@@ -61,6 +62,7 @@ class Series:
     step: float = math.inf  # between measured neighbours; no line crosses a far wider gap
     band: Band = "interval"
     look: tuple[str, str, str] | None = None  # colour, dash and marker, in place of the subject's
+    whiskers: bool = False  # no line joins the points; each has a whisker, and zero is marked
 
     def band_at(self, point: Point) -> tuple[float, float]:
         """Return the two ends of the band that is drawn around a point, and saved beside it."""
@@ -79,6 +81,7 @@ class Chart:
     percent: bool = False
     from_zero: bool = False
     poster: bool = False  # for a projector: large type
+    measure: str = ""  # the measure that is drawn, if the exhibit's rows also hold others
 
 
 class Finding(NamedTuple):
@@ -96,11 +99,14 @@ class Answer(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Exhibit:
     chart: Chart
-    findings: Sequence[Finding]
-    sample: str  # what was measured on how much
-    rows: pd.DataFrame  # the rows of the results table behind it
+    findings: Sequence[Finding] = ()
+    sample: str = ""  # what was measured on how much
+    # These are the rows of the results table behind it.
+    rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"flag": []}))
     answer: Answer | None = None
-    table: pd.DataFrame | None = None  # the same in words and figures, ready to print
+    table: pd.DataFrame | None = None  # its cells are text, or `wording.Estimate`
+    title: str = ""  # the catalogue fills it in
+    panels: Mapping[str, "Exhibit"] = field(default_factory=dict)  # by title; see `in_panels`
 
     @property
     def doubts(self) -> str:
@@ -119,3 +125,31 @@ class Exhibit:
         if faults or UNDEFINED in counts:
             text += " One undefined repeat leaves its mean undefined."
         return " ".join([text, *explain_doubts(counts)])
+
+
+def in_panels(
+    panels: Mapping[str, Exhibit], answer: Answer | None = None, short_titles: Sequence[str] = ()
+) -> Exhibit:
+    """Join exhibits of one kind into one figure, with a titled panel for each, on one scale.
+
+    The figure's own chart holds the points of all panels, named so that one table can list them.
+    There, and in the captions, `short_titles` stand for the titles.
+    """
+    all_series = []
+    findings = []
+    named = dict(zip(short_titles or panels, panels.values(), strict=True))
+    for title, panel in named.items():
+        for series in panel.chart.series:
+            points = series.points
+            if panel.chart.kind in ("bars", "boxes"):
+                points = [point._replace(x=f"{title}, {point.x}") for point in points]
+            all_series.append(replace(series, name=f"{title}, {series.name}", points=points))
+        findings += [each._replace(text=f"{title}. {each.text}") for each in panel.findings]
+    samples = {panel.sample for panel in panels.values()}
+    if len(samples) == 1:
+        sample = samples.pop()
+    else:
+        sample = " ".join(f"{title}. {panel.sample}" for title, panel in named.items())
+    chart = replace(next(iter(panels.values())).chart, series=all_series)
+    rows = pd.concat(panel.rows for panel in panels.values())
+    return Exhibit(chart, findings, sample, rows, answer, panels=panels)

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from probing.encoders.names import DEFAULT_MODEL
-from probing.findings.exhibit import Answer, Exhibit, Finding
+from probing.findings.exhibit import Answer, Exhibit, Finding, in_panels
 from probing.findings.mig import View, mig_baselines, mig_by_layer, mig_samples
 from probing.findings.wording import decimal, listed
 from probing.study.catalog import origin
@@ -22,12 +21,7 @@ _CORPORA = {
 _MODELS = DEFAULT_MODEL, "google-bert/bert-large-uncased"
 
 
-class FigureTwo(NamedTuple):
-    answer: Answer
-    panels: dict[str, Exhibit]  # by title
-
-
-def figure_two(studies: Sequence[Study], recipe: str) -> FigureTwo | None:
+def figure_two(studies: Sequence[Study], recipe: str) -> Exhibit | None:
     """Return the figure, or None if a shipped study that it needs is missing.
 
     It shows every baseline that was measured on the same sentences, including the user's.
@@ -48,7 +42,7 @@ def figure_two(studies: Sequence[Study], recipe: str) -> FigureTwo | None:
         whole = mig_by_layer(base, [large, *mig_baselines(base, studies, view)], view)
         series = [each for each in whole.chart.series if each.subject != TAG_WINDOW]
         panels[title] = replace(whole, chart=replace(whole.chart, series=series, poster=True))
-    return FigureTwo(_answer(*panels.values()), panels)
+    return in_panels(panels, _answer(*panels.values()), short_titles=("Syntax", "Meaning"))
 
 
 def _answer(trees: Exhibit, amr: Exhibit) -> Answer:

@@ -9,7 +9,7 @@ from probing.bounded_cache import BoundedCache
 from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.names import LINEAR
-from probing.findings.evaluation import score_text
+from probing.findings.evaluation import score_cell
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Repeat, Role, Series
 from probing.findings.names import model_title
 from probing.findings.peers import LAYER_AXIS
@@ -124,6 +124,15 @@ class LanguageResults:
         return Exhibit(chart, [Finding(text)], "", self._rows(source, scored))
 
     def own_table(self) -> pd.DataFrame:
+        """Return the table of `own_scores` as text."""
+        return self._own_cells().map(str)
+
+    def own_scores(self) -> Exhibit:
+        """Return an exhibit whose table has each language's scores under its own probes."""
+        no_chart = Chart("bars", [], "", "")
+        return Exhibit(no_chart, [], self.own_caption(), self.table, table=self._own_cells())
+
+    def _own_cells(self) -> pd.DataFrame:
         lines = []
         for name, language in self.languages.items():
             own = select(self._rows(name, name), "uuas", layer=self.layer)
@@ -132,7 +141,7 @@ class LanguageResults:
                 {
                     "Language": language.name,
                     "Best layer": str(self._best_layer(name)),
-                    "UUAS": score_text(own),
+                    "UUAS": score_cell(own),
                     "MIG": marked(decimal(mig.value), mig),
                     "MIG of a wrong graph": decimal(self._mig(name, WRONG_GRAPH).value),
                 }

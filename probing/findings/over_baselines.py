@@ -1,13 +1,18 @@
-"""A probe that parses learns more by itself, so its score stands beside what it gets with less."""
+"""The baselines that a probe must beat before its score is put down to the model's training."""
 
 from collections.abc import Sequence
 
-from probing.encoders.names import is_baseline
-from probing.findings.credit import baseline_title, missing_baselines, strong_baselines
+from probing.encoders.names import is_baseline, source_of, split_name
+from probing.findings.names import model_title
+from probing.findings.peers import probe_peers
 from probing.findings.wording import listed, percent
 from probing.structural.readers import READERS
 from probing.study.best_layer import choose_layer, usable_layers
 from probing.study.store import Study
+
+# These baselines see the whole sentence, as the model does, and were never trained. The keys are
+# the prefixes of their names.
+STRONG_BASELINES = {"proj0": "a random LSTM (Proj0)", "untrained": "the untrained model"}
 
 
 def over_baselines(
@@ -45,3 +50,62 @@ def over_baselines(
         )
     text.append(missing_baselines(study, studies, kind, size))
     return " ".join(text).strip()
+
+
+def strong_baselines(
+    study: Study, studies: Sequence[Study], kind: str, sentences: int
+) -> list[Study]:
+    """Return the strong baselines that have a best layer for this probe on the same sentences."""
+    return [
+        peer
+        for peer in probe_peers(study, studies)
+        if _prefix(peer) in STRONG_BASELINES
+        and peer.probe_layers(kind, sentences)
+        and choose_layer(peer, kind, sentences).is_best
+    ]
+
+
+def baseline_title(study: Study, baseline: Study) -> str:
+    """Return what a strong baseline is called in a sentence about the study."""
+    source = source_of(baseline.model.name)[1]
+    if _prefix(baseline) == "untrained" and source != study.model.name:
+        return f"untrained {model_title(source)}"
+    return STRONG_BASELINES[_prefix(baseline)]
+
+
+def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentences: int) -> str:
+    """Say which strong baselines this probe lacks and where to see them, if it lacks any."""
+
+    def missing(probe: str, size: int) -> list[str]:
+        present = set(map(_prefix, strong_baselines(study, studies, probe, size)))
+        return [prefix for prefix in STRONG_BASELINES if prefix not in present]
+
+    lacking = missing(kind, sentences)
+    if not lacking:
+        return ""
+    text = (
+        f"On these {sentences:,} training sentences, this probe has no score for "
+        f"{' or '.join(STRONG_BASELINES[prefix] for prefix in lacking)}."
+    )
+    for probe, size in _other_probes(study, kind):
+        if not missing(probe, size):
+            which = "It" if probe == kind else f"The probe {probe}"
+            return f"{text} {which} has both on {size:,} training sentences."
+    models = ["proj0" if prefix == "proj0" else "untrained:MODEL" for prefix in lacking]
+    return f"{text} Study {listed(models)} with the same corpus and settings."
+
+
+def _other_probes(study: Study, kind: str) -> list[tuple[str, int]]:
+    """Return the study's probes that score the same thing, with their samples, `kind` first."""
+    chooser = study.readers[kind].chooser
+    found = []
+    for name in sorted(study.readers, key=lambda name: name != kind):
+        reader = study.readers[name]
+        if reader.chooser == chooser:
+            rows = study.select(chooser.name, variant=reader.variant, sentences=None)
+            found += [(name, int(size)) for size in sorted(set(rows["sentences"]), reverse=True)]
+    return found
+
+
+def _prefix(study: Study) -> str:
+    return split_name(study.model.name)[0]

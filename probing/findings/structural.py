@@ -9,10 +9,9 @@ import pandas as pd
 
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
-from probing.findings.credit import missing_baselines
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.names import study_title
-from probing.findings.over_baselines import over_baselines
+from probing.findings.over_baselines import missing_baselines, over_baselines
 from probing.findings.peers import (
     DEPTH_AXIS,
     LAYER_AXIS,
@@ -25,7 +24,7 @@ from probing.findings.peers import (
 )
 from probing.findings.points import by_layer, point_of
 from probing.findings.rivals import Rival, against_rivals
-from probing.findings.wording import decimal, listed, marked, percent
+from probing.findings.wording import Estimate, decimal, listed, marked, percent, score_estimate
 from probing.formalisms import DEPENDENCY, Formalism
 from probing.structural.readers import PAPER, all_measures, baselines_of, scorers, tree_readers
 from probing.study.best_layer import LayerChoice, choose_layer
@@ -113,7 +112,7 @@ def score_text(measure: str, value: float, signed: bool = False) -> str:
 def score_chart(measure: str, series: Sequence[Series], x_title: str = LAYER_AXIS) -> Chart:
     is_share = all_measures()[measure].is_share
     y_title = f"{title_of(measure)} (%)" if is_share else title_of(measure)
-    return Chart("lines", series, x_title, y_title, percent=is_share)
+    return Chart("lines", series, x_title, y_title, percent=is_share, measure=measure)
 
 
 def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
@@ -248,7 +247,8 @@ def _sizes(study: Study) -> list[int]:
     )
 
 
-def _by_sentence(study: Study, kind: str, layer: int, size: int) -> dict[str, np.ndarray] | None:
+def stored_scores(study: Study, kind: str, layer: int, size: int) -> dict[str, np.ndarray] | None:
+    """Return the scores of each test sentence, or None if their file cannot be read."""
     try:
         return study.sentence_scores(kind, layer, size)
     except ProbingError:
@@ -260,7 +260,7 @@ def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | N
         return None
     if rows["value"].isna().any():
         return Score(point_of(rows, layer), None, rows)
-    by_sentence = _by_sentence(study, kind, layer, int(rows["sentences"].iloc[0]))
+    by_sentence = stored_scores(study, kind, layer, int(rows["sentences"].iloc[0]))
     interval = score_interval(rows["measure"].iloc[0], by_sentence) if by_sentence else _UNKNOWN
     return Score(
         point_of(rows, layer)._replace(low=interval.low, high=interval.high), by_sentence, rows
@@ -270,7 +270,7 @@ def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | N
 def _with_interval(study: Study, probes: Probes, measure: str, point: Point) -> Point:
     if not point.defined:
         return point
-    by_sentence = _by_sentence(study, probes.kind(measure), int(point.x), probes.sentences)
+    by_sentence = stored_scores(study, probes.kind(measure), int(point.x), probes.sentences)
     interval = score_interval(measure, by_sentence) if by_sentence else _UNKNOWN
     return point._replace(low=interval.low, high=interval.high)
 
@@ -356,11 +356,9 @@ def _answer(
 
 
 def _table(probes: Probes, scores: dict[str, dict[str, Score]], layered: set[str]) -> pd.DataFrame:
-    def cell(measure: str, point: Point) -> str:
-        text = marked(score_text(measure, point.value), point)
-        if math.isnan(point.low):
-            return text
-        return f"{text} [{score_text(measure, point.low)}, {score_text(measure, point.high)}]"
+    def cell(measure: str, point: Point) -> Estimate:
+        is_share = all_measures()[measure].is_share
+        return score_estimate(point.value, point.low, point.high, is_share, point.flag)
 
     def layer(score: Score | None) -> str:
         if score is None or not score.point.defined:

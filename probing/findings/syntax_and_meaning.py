@@ -1,7 +1,7 @@
 """Syntax beside semantics: one model's MIG for different kinds of graph."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -67,6 +67,18 @@ def fair_pairs(study: Study, studies: Sequence[Study], recipe: str) -> dict[str,
                     findings.append(_FLATTERED)
                 pairs[noun] = Exhibit(chart, findings, sample, rows)
     return pairs
+
+
+def fair_partners(studies: Sequence[Study], recipe: str) -> Iterator[tuple[Study, Study]]:
+    """Yield each study of dependency trees that makes a fair pair, with the other of the pair."""
+    for other in studies:
+        if other.corpus.formalism.is_tree:
+            continue
+        for trees in _of_model(other, studies, recipe):
+            sizes = set(mig_samples(trees, recipe)) & set(mig_samples(other, recipe))
+            if sizes and _trees_of(trees, other):
+                yield trees, other
+                break
 
 
 def _of_model(study: Study, studies: Sequence[Study], recipe: str) -> list[Study]:

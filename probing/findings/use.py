@@ -1,7 +1,5 @@
 """Whether the model uses what the probe reads, over many sentences: rewiring and erasing."""
 
-import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,7 +8,7 @@ from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
 from probing.findings.names import model_title
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import by_layer, point_of
-from probing.findings.wording import counted, decimal, named_layers, percent
+from probing.findings.wording import Estimate, counted, decimal, named_layers, percent
 from probing.interventions.blimp import SUITES
 from probing.interventions.templates import CONSTRUCTIONS, SENTENCES
 from probing.structural.distance import NEAR
@@ -34,11 +32,11 @@ class Experiment(NamedTuple):
     setting: str
     gap: str  # the measure of its paired difference from the controls' mean
     sign: int  # the way in which use of the tree would move it
-    shown: Callable[..., str]
+    is_share: bool
 
 
-REWIRING = Experiment("rewire_effect", "", "rewire_gap", 1, decimal)
-ERASING = Experiment("pair_accuracy", ERASED, "pair_gap", -1, percent)
+REWIRING = Experiment("rewire_effect", "", "rewire_gap", 1, is_share=False)
+ERASING = Experiment("pair_accuracy", ERASED, "pair_gap", -1, is_share=True)
 
 
 class EditAtLayer(NamedTuple):
@@ -186,23 +184,23 @@ def use_notes(study: Study) -> list[str]:
 def _overview(study: Study, experiment: Experiment) -> pd.DataFrame:
     """Return a table of each group at the layer where it stands furthest from its controls."""
     lines = []
-    shown = experiment.shown
+    shown = percent if experiment.is_share else decimal
+    digits = 1 if experiment.is_share else 2
     for group in groups_in(study, experiment):
         layers = layers_of(study, experiment, group)
         top = strongest(layers, experiment)
-        line = {
+        line: dict[str, object] = {
             "Sentences": title_of(group),
             "Beyond the controls": _on_side(layers, 1) or "nowhere",
         }
         if experiment is ERASING:
             line["Untouched"] = shown(point_of(study.select(ERASING.measure, group=group)).value)
-        gap, low, high = top.gap
-        interval = "" if math.isnan(low) else f" [{shown(low)}, {shown(high)}]"
+        difference = Estimate(*top.gap, digits, experiment.is_share, signed=True)
         line |= {
             "Strongest layer": str(top.layer),
             "Probe": shown(top.own.value),
             "Controls": " to ".join(map(shown, top.controls.spread)),
-            "Difference (95% interval)": shown(gap, signed=True) + interval,
+            "Difference (95% interval)": difference,
         }
         lines.append(line)
     return pd.DataFrame(lines)

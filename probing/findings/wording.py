@@ -1,7 +1,9 @@
 """Numbers and lists as they stand in a sentence."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import groupby
 
 import pandas as pd
@@ -10,6 +12,55 @@ from probing.findings.exhibit import Point
 from probing.study.intervals import Interval
 
 DAGGER = "†"
+_LONGEST_SLUG = 48
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A table's cell that holds a number and its interval. Each output prints it in its own way.
+
+    >>> print(Estimate(0.5, 0.25, 0.75, digits=1, percent=True, flagged=True))
+    50.0† [25.0, 75.0]
+    """
+
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    digits: int = 2
+    percent: bool = False
+    signed: bool = False
+    flagged: bool = False
+
+    @property
+    def value_text(self) -> str:
+        text = self._written(self.value, self.signed)
+        return text + DAGGER if self.flagged else text
+
+    @property
+    def interval_text(self) -> str:
+        """Return the two ends with no brackets, or nothing if there is no interval."""
+        if not math.isfinite(self.low):
+            return ""
+        return f"{self._written(self.low)}, {self._written(self.high)}"
+
+    def __str__(self) -> str:
+        if not self.interval_text:
+            return self.value_text
+        return f"{self.value_text} [{self.interval_text}]"
+
+    def _written(self, number: float, signed: bool = False) -> str:
+        return decimal(100 * number if self.percent else number, self.digits, signed)
+
+
+def score_estimate(value: float, low: float, high: float, is_share: bool, flag: str) -> Estimate:
+    """Return a probe's score as a cell: a share in percent, or else with two decimals."""
+    flagged = bool(flag) and math.isfinite(value)
+    return Estimate(value, low, high, 1 if is_share else 2, is_share, flagged=flagged)
+
+
+def slug(text: str) -> str:
+    """Reduce `text` to what is safe in a file's name on any system, and in LaTeX's commands."""
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:_LONGEST_SLUG].rstrip("-")
 
 
 def decimal(value: float, digits: int = 2, signed: bool = False) -> str:

@@ -1,11 +1,9 @@
 import math
 
-import pandas as pd
 import pytest
 
 from probing.corpus.graph import Graph
 from probing.exports.tables import chart_table, depth_table, distance_table
-from probing.figures.comparison import difference_table
 from probing.findings.exhibit import Chart, Point, Repeat, Series
 from probing.study.table import to_csv
 from tests.sentence_support import exact_analysis
@@ -44,9 +42,3 @@ def test_a_result_chart_gives_its_own_units_intervals_flags_and_repeats():
         "BERT,1,,,,,,,\n"
         "'-Linear,,-12.5,,,,,,\n"
     )
-
-
-def test_a_difference_keeps_its_interval():
-    rows = pd.DataFrame({"layer": [3], "difference": 0.5, "low": 0.25, "high": 1.0})
-    table = difference_table(rows.assign(measure="uuas", variant="paper"))
-    assert table.iloc[0].tolist() == ["higher", 3, 0.5, 0.25, 1]

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from probing.findings import estimator, links
-from probing.findings.trust import can_be_trusted
+from probing.findings.estimator import can_be_trusted
 from tests.findings.made_studies import full_study, make_study, mig_rows, reliability_rows
 
 CHECKS = (

@@ -85,7 +85,7 @@ def test_lost_sentence_scores_cost_only_the_intervals(tmp_path):
     shutil.rmtree(tmp_path / "scores")
     study = make_study(tmp_path, rows, graph="amr")
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
-    assert list(exhibit.table["UUAS"]) == ["70.0", "40.0"]
+    assert list(map(str, exhibit.table["UUAS"])) == ["70.0", "40.0"]
     assert "has no interval to test it against Linear" in said(exhibit)
     assert "No tree can score above 88.0" in said(exhibit)
 
