@@ -44,13 +44,16 @@ function onPaper(chart, format, { name, template, keepsShape, source }) {
   if (source) {
     const letters = Math.floor((width - 2 * MARGIN) / SOURCE.letter)
     const lines = source.match(new RegExp(`\\S.{0,${letters - 1}}(?= |$)|\\S+`, "g"))
-    const room = lines.length * SOURCE.line + SOURCE.gap
+    // When Plotly makes room for a title, it lifts it by all of its lines but one.
+    const lift = (lines.length - 1) * SOURCE.line
+    const room = lines.length * SOURCE.line + SOURCE.gap + lift
     // As a title that stands above the legend, for which Plotly makes room.
     layout.title = {
       text: lines.join("<br>"),
       font: { size: SOURCE.size, weight: "normal" },
       xref: "container", x: MARGIN / width, xanchor: "left",
-      yref: "container", y: 1, yanchor: "top", pad: { t: MARGIN + SOURCE.size }, automargin: true,
+      yref: "container", y: 1, yanchor: "top", automargin: true,
+      pad: { t: MARGIN + SOURCE.size + lift },
     }
     height += room
   }

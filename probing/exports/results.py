@@ -30,6 +30,7 @@ TABLES = ("csv", "tex")
 WIDTH = 5.5  # inches
 _WIDTHS = (2.5, 20)  # the least and the most, in inches
 _LETTERS_ACROSS = 100  # of a Plotly figure's caption
+_CAPTION_LINE = 15  # pixels
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,7 +124,15 @@ class ResultFigure:
             "pad_t": 20,
             "automargin": True,
         }
-        return figure.update_layout(title=title, height=figure.layout.height + 15 * len(lines) + 20)
+        room = _CAPTION_LINE * len(lines) + 20
+        if self._panels:  # Their titles stand in the margin too, where Plotly does not count them.
+            title["automargin"] = False
+            figure.layout.margin.t += room
+        else:  # When Plotly makes room for a title, it lifts it by all of its lines but one.
+            lift = _CAPTION_LINE * (len(lines) - 1)
+            title["pad_t"] = 20 + lift
+            room += lift
+        return figure.update_layout(title=title, height=figure.layout.height + room)
 
     def matplotlib(self, width: float = WIDTH, caption: bool = True) -> "Figure":
         """Draw the figure `width` inches wide. Without `caption`, its foot has no small print."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,9 @@ _DOES = {
     "las": "gives {}% of words the right head and relation",
     "root": "finds the root of {}% of sentences",
 }
+# A page asks for the same few choices of layer hundreds of times. A study reads its results once,
+# so they hold for as long as it lives. They are kept by reader and sample size.
+_choices: WeakKeyDictionary[Study, dict[tuple[str, int], LayerChoice | None]] = WeakKeyDictionary()
 
 
 class Probes(NamedTuple):
@@ -63,9 +67,12 @@ class Probes(NamedTuple):
     def choice(self, study: Study, measure: str) -> LayerChoice | None:
         """Return the layer to show, or None if the study has not fitted this probe."""
         kind = self.kind(measure)
-        if not study.probe_layers(kind, self.sentences):
-            return None
-        return choose_layer(study, kind, self.sentences)
+        known = _choices.setdefault(study, {})
+        key = kind, self.sentences
+        if key not in known:
+            is_fitted = study.probe_layers(kind, self.sentences)
+            known[key] = choose_layer(study, kind, self.sentences) if is_fitted else None
+        return known[key]
 
     def best_layer(self, study: Study, measure: str) -> int | None:
         """Return the layer that is best on dev, or None if there is none.

@@ -17,6 +17,9 @@ from tests.findings.made_studies import BERT, full_study, make_study, mig_rows, 
 from tests.pages.support import answer
 
 PAGES = ("birds_eye", "worms_eye", "structural_probe", "reliability")
+MODELS_ON_EWT = {
+    "ewt-bert-base", "ewt-bert-large", "ewt-gpt2", "ewt-modernbert-base", "ewt-smollm2-135m"
+}  # fmt: skip
 MARKUP = "![x](y) *a* <s>$2 and $4"
 
 
@@ -148,8 +151,9 @@ def test_a_study_that_grew_is_read_again_and_a_damaged_one_is_named(
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_shipped_study_links_to_what_it_lacks(name):
+def test_a_shipped_study_shows_what_it_has_and_links_to_what_it_lacks(name):
     page, shipped = visit(name), {study.name for study in catalog.shipped_studies()}
+    assert shipped > MODELS_ON_EWT
     for study in sorted(shipped):
         page.selectbox(key="study").select(study)
         assert rerun(page).get("plotly_chart") or page.info
@@ -157,13 +161,11 @@ def test_a_shipped_study_links_to_what_it_lacks(name):
             assert "--probes" not in info.value
             key, target = re.search(r"\]\(\?(\w+)=([\w-]+)\)", info.value).groups()
             assert key == "recipe" or target in shipped - {study}
+        if name == "structural_probe" and study in MODELS_ON_EWT:
+            assert_control_task_and_recall_share_a_sample(page)
 
 
-@pytest.mark.parametrize(
-    "model", ["bert-base", "bert-large", "gpt2", "modernbert-base", "smollm2-135m"]
-)
-def test_each_shipped_model_has_its_control_task_and_recall_on_one_sample(model):
-    page = visit("structural_probe", study=f"ewt-{model}")
+def assert_control_task_and_recall_share_a_sample(page):
     text = markdown(page)
     assert set(re.findall(r"Fitted on (\S+) sentences", text)) == {literal("4,000")}
     assert "arbitrary-trees" in lines(page, 1) and "recall \\(paper" in text
