@@ -1,6 +1,6 @@
 """Rewire: does the model use the tree that a probe reads?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -106,7 +106,7 @@ def show_experiment(
     choices: RewireChoices,
     study: Study,
     experiment: use.Experiment,
-    make: Callable[[Study, str], Exhibit],
+    chart: str,
     name: str,
     reading: str,
 ) -> Exhibit | None:
@@ -115,7 +115,7 @@ def show_experiment(
         st.info("This study has no such results.", icon=":material/info:")
         return None
     group = menu(choices, "Sentences", name, {each: use.title_of(each) for each in groups})
-    exhibit = remembered(make, study, group)
+    exhibit = show.listed(chart, study, group)
     show.show_exhibit(exhibit, name, reading)
     with st.expander("Every kind of sentence, at its strongest layer"):
         show.show_table(exhibit.table, f"Each {name} at its strongest layer")
@@ -130,11 +130,12 @@ def show_many(choices: RewireChoices) -> None:
         return
     study = study_menu(choices, "results", studies, 300)
     st.subheader("Does another tree change the verb?", anchor=False)
-    rewired = show_experiment(choices, study, use.REWIRING, use.rewiring, "construction", REWIRING)
+    rewired = show_experiment(choices, study, use.REWIRING, "rewiring", "construction", REWIRING)
     st.subheader("Does grammar suffer without the tree?", anchor=False)
-    erased = show_experiment(choices, study, use.ERASING, use.erasing, "suite", ERASING)
+    erased = show_experiment(choices, study, use.ERASING, "erasing", "suite", ERASING)
     st.caption(use.LIMIT)
-    show.show_data([rewired, erased], f"{study.name}-use.csv")
+    others = show.show_other_charts("rewire", study, studies, placed=("rewiring", "erasing"))
+    show.show_data([rewired, erased, *others], f"{study.name}-use.csv")
 
 
 choices = current_choices()

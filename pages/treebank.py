@@ -3,8 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets.charts import show_figure
-from pages.widgets.exhibits import show_title
+from pages.widgets.exhibits import show_drawn, show_title
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.treebank import sources
 from pages.widgets.treebank.browsing import UPLOAD, Browsing, current_browsing, write_link
@@ -13,8 +12,8 @@ from pages.widgets.treebank.results import show_results
 from pages.widgets.treebank.rows import page_style
 from probing.corpus.named import NAMED_CORPORA, is_on_disk
 from probing.encoders.names import BASELINE_RULES, describe
-from probing.exports.provenance import Provenance
-from probing.figures.treebank import length_figure, uuas_by_length
+from probing.figures.results import result_figure
+from probing.findings.catalogue import CHARTS
 from probing.structural.readers import baselines_of, tree_measure
 from probing.study.choosing import studies_of
 from probing.treebank.bank import Bank
@@ -59,13 +58,11 @@ def show_without_text(browsing: Browsing, name: str, controls: DeltaGenerator) -
         f"need no download. {measure.meaning} {describe(baseline)} {BASELINE_RULES[baseline]}, "
         "and only what stands above it can be the model's doing."
     )
-    table = uuas_by_length(study, variant, layer, probes.stacks[variant].sentences)
-    figure = length_figure(table, study.model.name)
-    alt = f"Test {measure.title} of the probe and of {describe(baseline)}, by sentence length"
-    source = Provenance.of_probe(study.model.name, name, variant)
-    show_figure(
-        figure, alt, lambda: table.drop(columns="sentences"), source, key="treebank_uuas_by_length"
-    )
+    exhibit = CHARTS["length"].draw(study, variant, layer, probes.stacks[variant].sentences)
+    if exhibit:
+        show_drawn(result_figure(exhibit.chart), exhibit, "score-by-length")
+    else:
+        st.info("The stored scores of this study cannot be read. Run its command again.")
 
 
 browsing = current_browsing()

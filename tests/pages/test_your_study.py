@@ -204,7 +204,7 @@ def shipped(home, monkeypatch):
 def test_models_of_unequal_depth_are_drawn_whole_and_not_subtracted(shipped):
     page = visit(view="Compare", first="ewt-bert-base", second="ewt-bert-large")
     [chart] = page.get("plotly_chart")
-    base, large, _ = json.loads(chart.proto.spec)["data"]
+    _, large, base = json.loads(chart.proto.spec)["data"]
     assert (base["x"], large["x"]) == (list(range(13)), list(range(25)))
     same_depth = visit(view="Compare", first="ewt-bert-base", second="ewt-gpt2")
     assert len(same_depth.get("plotly_chart")) == 2

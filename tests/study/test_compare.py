@@ -9,7 +9,9 @@ from scipy import stats
 
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.figures.comparison import difference_figure, scores_figure, scores_table
+from probing.exports.tables import chart_table
+from probing.figures.results import result_figure
+from probing.findings.comparison import both_by_layer, difference_by_layer
 from probing.findings.summary import headlines, summarise
 from probing.findings.verdict import verdict
 from probing.study.compare import baseline_of, comparable_pairs, compare_studies
@@ -274,22 +276,28 @@ def test_the_chain_as_a_model_has_no_layer_to_compare(lab, tmp_path):
         compare_studies(chain, chain)
 
 
-def test_the_figures_show_the_table_and_keep_names_as_text(made):
+def test_the_figures_show_the_table_and_keep_names_as_text(made, monkeypatch):
     first, second = made("a", [USUAL] * 3), made("b", [USUAL - 1, USUAL + WOBBLE, USUAL + 2])
     second.name = "<s>$tuned$"
     rows = compare_studies(first, second)
-    curves = scores_figure(rows, first, second, ("Linear", 0.4)).data
-    named = zip((first.name, second.name, "Linear"), curves, strict=True)
+    monkeypatch.setattr("probing.findings.comparison.baseline_of", lambda *_: ("Linear", 0.4))
+    chart = both_by_layer(first, second, rows).chart
+    curves = sorted(result_figure(chart).data, key=lambda curve: curve.legendrank)
+    named = zip((first.name, second.name), curves, strict=False)
     drawn = [
         [name, *point] for name, curve in named for point in zip(curve.x, curve.y, strict=True)
     ]
-    assert scores_table(rows, first, second, ("Linear", 0.4)).to_numpy().tolist() == drawn
+    assert chart_table(chart).iloc[:, :3].to_numpy().tolist() == [*drawn, ["Linear", "", 40]]
     assert [curve.name for curve in curves] == ["a", "&lt;s&gt;&#36;tuned&#36;", "Linear"]
-    assert curves[1].y == pytest.approx((0.5, 0.6, 0.8))
-    points = {trace.name: trace for trace in difference_figure(rows).data}
+    assert curves[1].y == pytest.approx((50, 60, 80))
+    difference = difference_by_layer(first, second, rows).chart
+    points = {trace.name: trace for trace in result_figure(difference).data}
+    lower = rows.iloc[0]
+    saved = ["lower", 0, *(100 * lower[["difference", "low", "high"]])]
+    assert chart_table(difference).iloc[0, :5].tolist() == saved
     assert {name: trace.x for name, trace in points.items()} == {
         "lower": (0,),
         "interval holds 0": (1,),
         "higher": (2,),
     }
-    assert points["interval holds 0"].error_y.array == pytest.approx((0.02,), abs=0.005)
+    assert points["interval holds 0"].error_y.array == pytest.approx((2,), abs=0.5)

@@ -14,6 +14,7 @@ from probing.exports.files import File
 from probing.exports.frames import frame_files
 from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
+from probing.findings.exhibit import Exhibit
 from probing.lessons.slide import Exercise, Film, Planes, Plot
 
 
@@ -35,7 +36,13 @@ def show_stage(figure: Film | Plot | Planes | list[Exercise], step: str) -> None
                 table = partial(chart_table, figure.chart)
                 source = Provenance.of_chart(figure.chart, figure.corpus, figure.method)
                 show_figure(
-                    figure.figure, alt, table, source, key=f"lesson-{step}", height="stretch"
+                    figure.figure,
+                    alt,
+                    table,
+                    source,
+                    Exhibit(figure.chart),
+                    key=f"lesson-{step}",
+                    height="stretch",
                 )
                 _show_reading(figure.reading)
             case Planes():
