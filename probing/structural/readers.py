@@ -7,6 +7,7 @@ import numpy as np
 from probing.encoders.names import LINEAR
 from probing.formalisms import Formalism
 from probing.measures import MEASURES, Measure
+from probing.structural.attention import ALL_HEADS
 from probing.structural.depth import DEPTH
 from probing.structural.distance import NEAR, PAPER
 from probing.structural.labelled import LABELLED
@@ -14,7 +15,7 @@ from probing.structural.phrases import BRACKET_F1, BRANCHINGS, PhraseReader
 from probing.structural.reader import LinearReader, Reader
 from probing.structural.scores import UUAS
 
-READERS: dict[str, Reader] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH)}
+READERS: dict[str, Reader] = {each.name: each for each in (PAPER, NEAR, LABELLED, DEPTH, ALL_HEADS)}
 
 
 def register(reader: Reader) -> None:
@@ -24,6 +25,11 @@ def register(reader: Reader) -> None:
 def tree_readers() -> list[str]:
     """Return the names of the readers that draw a tree, the default first."""
     return [name for name, reader in READERS.items() if reader.draws_tree]
+
+
+def layer_readers() -> list[str]:
+    """Return the names of the readers that have a probe for each layer."""
+    return [name for name, reader in READERS.items() if reader.by_layer]
 
 
 def readers_of(formalism: Formalism) -> dict[str, Reader]:
