@@ -1,5 +1,6 @@
-"""A formalism and a probe reader that only this file knows, by docs/architecture.md's recipes."""
+"""What only this file knows, added from outside by the recipes of docs/architecture.md."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -8,22 +9,26 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import probing
-from probing import formalisms
+from probing import formalisms, measures
 from probing.corpus.amr import write_penman
 from probing.corpus.conll import write_conllu
 from probing.corpus.formats import NOTATIONS, Notation, read_graphs
 from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.reading import Reading
+from probing.encoders.inputs import Input
+from probing.exports.report import Report
 from probing.figures.results import result_figure
+from probing.findings import catalogue
+from probing.findings.exhibit import Chart, Exhibit, Point, Series
 from probing.findings.structural import Probes, scores_by_layer
 from probing.findings.summary import summarise
 from probing.folders import APP_ROOT
-from probing.measures import share
 from probing.server.archive import pack, unpack
 from probing.structural import readers, scores
 from probing.structural.probe import Probe
-from probing.structural.reader import LinearReader
+from probing.structural.reader import LinearReader, Observation, Reader
 from probing.structural.structures import Links
+from probing.study.intervals import with_intervals
 from tests.amr_support import WANTS, read_one
 from tests.support import TINY_BERT
 
@@ -51,7 +56,6 @@ RING = formalisms.Formalism(
         ),
     ),
 )  # fmt: skip
-EXACT = share("exact", "Exact", "The share of sentences with no wrong edge.", "whole", "one")
 
 
 class CheckedLinks(Links):
@@ -65,7 +69,9 @@ class Unfitted(LinearReader):
     name = "unfitted"
     title = "Unfitted probe"
     description = "reads the vectors as they are."
-    measures = EXACT, scores.UUAS
+
+    def __init__(self, exact):
+        self.measures = exact, scores.UUAS
 
     def fit(self, data, seed):
         return Probe.linear(np.eye(len(data.scale), dtype=np.float16), data.scale.numpy())
@@ -74,13 +80,86 @@ class Unfitted(LinearReader):
         return CheckedLinks(reading, kept)
 
 
+def cosines(encoder, sentences):
+    for place, vectors in enumerate(encoder.encode(sentences)):
+        units = vectors[-1] / np.linalg.norm(vectors[-1], axis=1, keepdims=True)
+        yield place, units @ units.T
+
+
+def why_no_cosines(encoder):
+    return "One dimension has no angles." if encoder.card.width == 1 else None
+
+
+class Angles(Reader):
+    """A reader with an input of its own, and nothing to fit."""
+
+    name = "angles"
+    title = "Smallest angles"
+    description = "links the words whose vectors point the same way."
+    needs = Input("cosines", cosines, why_no_cosines, word_axes=(0, 1))
+    in_presets = False
+
+    def __init__(self, exact):
+        self.measures = scores.UUAS, exact
+
+    def fit(self, data, seed):
+        assert {array.shape for array in data.inputs} == {(6, 6)}
+        return Probe({})
+
+    def apply(self, probe, inputs):
+        return 1 - inputs
+
+    def read(self, probe, reading, kept):
+        return CheckedLinks(reading, kept)
+
+    def survey(self):
+        return AcutePairs()
+
+
+class AcutePairs:
+    def __init__(self):
+        self.acute = []
+
+    def add(self, split, graph, inputs):
+        if split == "test":
+            self.acute += (inputs[np.triu_indices(len(inputs), 1)] > 0).tolist()
+
+    def observations(self):
+        yield Observation(measures.MEASURES["word_pairs"], len(self.acute))
+        yield Observation(measures.MEASURES["acute"], np.mean(self.acute))
+
+
+def acute_pairs(study):
+    rows = study.select("acute")
+    if rows.empty:
+        return None
+    series = Series("acute", study.model.name, [Point("all", rows["value"].item())])
+    return Exhibit(Chart("bars", [series], "Pairs", "Acute (%)", percent=True), rows=rows)
+
+
 @pytest.fixture
 def extended(tmp_path, monkeypatch):
     monkeypatch.setenv("PROBING_STUDIES", str(tmp_path / "studies"))
+    lists = formalisms.FORMALISMS, NOTATIONS, readers.READERS, measures.MEASURES, catalogue.CHARTS
+    before = [set(listed) for listed in lists]
+    exact = measures.share("exact", "Exact", "Exact trees have no wrong edge.", "whole", "one")
+    measures.count("word_pairs", "Pairs", "This counts the pairs of words.")
+    measures.register(
+        measures.Measure(
+            "acute", "Acute", "These pairs meet at an acute angle.", is_share=True,
+            uncertainty=measures.Uncertainty.ITEMS, count="word_pairs",
+        )
+    )  # fmt: skip
     formalisms.register(RING)
-    readers.register(Unfitted())
+    readers.register(Unfitted(exact))
+    readers.register(Angles(exact))
+    catalogue.register(
+        catalogue.ListedChart("acute", "structural_probe", "Pairs at an acute angle", acute_pairs)
+    )
     yield
-    del formalisms.FORMALISMS["ring"], NOTATIONS["ring"], readers.READERS["unfitted"]
+    for listed, names in zip(lists, before, strict=True):
+        for name in set(listed) - names:
+            del listed[name]
 
 
 def sentences(count):
@@ -88,7 +167,44 @@ def sentences(count):
     return [rng.sample(words, 6) for _ in range(count)]
 
 
-def test_both_go_through_a_study_its_table_a_figure_and_an_archive(extended, tmp_path):
+def test_a_reader_of_a_new_input_a_measure_and_a_chart_reach_a_study_a_page_and_a_report(
+    extended, tmp_path
+):
+    chains = [Graph.from_heads(words, range(6)) for words in sentences(40)]
+    # The words fan out by 40 degrees each, so 5 + 4 of the 15 pairs meet at an acute angle.
+    angles = np.radians(np.arange(6) * 40)
+    vectors = [np.stack([np.cos(angles), np.sin(angles)], axis=1)] * 40
+    asked = {"probes": "angles", "workers": 1, "progress": False}
+    study = probing.run_study(chains, tmp_path / "studies" / "fans", vectors=vectors, **asked)
+    assert study.select("exact", variant="angles")["value"].item() == 1
+    assert not list(study.damaged_files())
+    rows = with_intervals(study.results, study.sentence_scores).set_index("measure")
+    # Wilson's interval of 36 in 60.
+    assert rows.loc["acute", ["value", "low", "high"]].tolist() == pytest.approx(
+        [0.6, 0.4737, 0.7143], abs=1e-4
+    )
+
+    result = probing.probe_sentence(chains[0], study=study, variant="angles", vectors=vectors[0])
+    assert result.uuas == 1
+
+    page = AppTest.from_file(str(APP_ROOT / "pages" / "structural_probe.py"), default_timeout=120)
+    page.query_params.update(study="fans", variant="angles", score="Exact")
+    assert not page.run().exception
+    assert page.header[-1].value == "Pairs at an acute angle"
+    charts = [json.loads(chart.proto.spec) for chart in page.get("plotly_chart")]
+    assert charts[0]["layout"]["yaxis"]["title"]["text"] == "Exact (%)"
+
+    report = Report(study)
+    assert report.figure("acute").table.data["Acute (%)"].tolist() == pytest.approx([60])
+    assert "exact-angles" in report.figures
+
+    with pytest.raises(probing.ProbingError, match="One dimension has no angles"):
+        probing.run_study(chains, tmp_path / "flat", vectors=[angles[:, None]] * 40, **asked)
+
+
+def test_a_formalism_and_a_reader_go_through_a_study_its_table_a_figure_and_an_archive(
+    extended, tmp_path
+):
     (tmp_path / "words.txt").write_text("".join(f"RING {' '.join(s)}\n" for s in sentences(40)))
     # On a circle, each word is nearest to its two neighbours in the ring.
     angles = np.arange(6) * np.pi / 3
