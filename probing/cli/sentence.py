@@ -35,7 +35,9 @@ def sentence(
     ] = None,
     study: Annotated[str | None, Option(help="A study's name or folder.")] = None,
     layer: Annotated[int | None, Option(help="Default: the best on dev.")] = None,
-    variant: Annotated[str | None, Option(help="paper (the default), near or labelled.")] = None,
+    variant: Annotated[
+        str | None, Option(help="paper (the default), near, labelled or attention.")
+    ] = None,
     reference: Annotated[
         str | None, Option(help="A spaCy pipeline to split and parse text, in place of ours.")
     ] = None,
@@ -174,7 +176,8 @@ def _print_view(view: "LayerView") -> None:
     if view.attachment:
         score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
     print(" ".join(analysis.words))
-    print(f"{score}: {analysis.probes.study}, layer {view.layer}, variant {view.variant}")
+    where = view.place if view.by_layer else "all layers"
+    print(f"{score}: {analysis.probes.study}, {where}, variant {view.variant}")
     columns = _phrase_columns(view) if isinstance(view, PhraseView) else _word_columns(view)
     print_table(list(columns), zip(*columns.values(), strict=True))
     print()

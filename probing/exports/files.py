@@ -116,6 +116,8 @@ def _chart_files(view: LayerView) -> list[File]:
     def charted(stem: str, draw: Callable[[], Markup], table: Callable) -> list[File]:
         return [*pictured(stem, draw), File(stem, "csv", lambda: to_csv(table()))]
 
+    if not view.by_layer:
+        return []  # The charts are of one layer's vectors.
     where = f"{describe(view.analysis.probes.model.name)}, layer {view.layer}"
     files = []
     if view.depths is not None:

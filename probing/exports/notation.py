@@ -64,8 +64,9 @@ def probe_conllu(view: LayerView) -> str:
     ]
     tree = Graph.from_heads(analysis.words, heads, labels)
     tree = replace(tree, contractions=analysis.sentence.contractions)
+    place = view.place if view.by_layer else f"the {view.place}"
     note = (
-        f"read from layer {view.layer} of {describe(probes.model.name)} by the {view.variant} "
+        f"read from {place} of {describe(probes.model.name)} by the {view.variant} "
         f"probe of the study {describe(probes.study)}; not gold. Punctuation is hung on the root."
     )
     if not view.parse:

@@ -33,7 +33,7 @@ def picture_of(view: LayerView, lower_title: str = "") -> Picture:
 def phrase_diagram(view: PhraseView, title: str = "") -> PhraseDiagram:
     analysis, wanted = view.analysis, view.analysis.reference_phrases
     idle = frozenset(place for place, kept in enumerate(analysis.scored) if not kept)
-    probed = PhraseTree(title or f"Probe, layer {view.layer}", view.branches)
+    probed = PhraseTree(title or view.title, view.branches)
     if not analysis.reference:
         return PhraseDiagram(analysis.words, [probed], idle)
     found: dict[Phrase, Status] = {p: "found" if p in view.parts else "missed" for p in wanted}
@@ -57,7 +57,7 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     ]
     root_status: dict[bool | None, Status] = {True: "right", False: "wrong", None: "plain"}
     root = None if view.root is None else places[view.root]
-    lower_title = lower_title or f"Probe, layer {view.layer}"
+    lower_title = lower_title or view.title
     is_unverified = bool(analysis.unverified_reference)
     below = Tree(lower_title, arcs, root, root_status[view.root_is_right], is_unverified)
     contractions = analysis.sentence.contractions

@@ -226,6 +226,21 @@ class LayerView:
     depths: np.ndarray | None
 
     @property
+    def by_layer(self) -> bool:
+        """Whether the probe reads this layer's vectors. If not, `layer` is not to be shown."""
+        return READERS[self.variant].by_layer
+
+    @property
+    def place(self) -> str:
+        """What the probe reads in the model, such as "layer 7" or "attention"."""
+        return f"layer {self.layer}" if self.by_layer else READERS[self.variant].needs.title
+
+    @property
+    def title(self) -> str:
+        """What to call the probe's tree in a picture."""
+        return f"Probe, {self.place}"
+
+    @property
     def distances(self) -> np.ndarray:
         return self.links.distances[0]
 
@@ -353,8 +368,9 @@ class LayerView:
             notes = (*notes, stack.no_best)
         if self.depths is not None:
             return notes
+        where = f" at {self.place}" if self.by_layer else ""
         lack = (
-            f"The study {self.analysis.probes.study} has no depth probe at layer {self.layer}, so "
+            f"The study {self.analysis.probes.study} has no depth probe{where}, so "
             f"{'there is no depth plot' if self.parse else 'the tree below has no root'}. Run its "
             "command again with --probes depth to add one."
         )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.messages import errors_shown, literal
-from pages.widgets.sentence.choices import Choices
+from pages.widgets.sentence.choices import ProbeChoices, SourceChoices, remember_choices
 from pages.widgets.sentence.link_fields import fits
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.waiting import model_is_ready
@@ -107,13 +107,10 @@ def open_on_sentence_page(bank: Bank, place: int, probe: ChosenProbe) -> None:
     They travel in the session as well as the URL, which has no room for a long graph.
     """
     text = bank.notation(place)
-    earlier = st.session_state.get("sentence_choices")
-    choices = Choices(text, probe.study.name, probe.layer, probe.variant)
-    choices.inputs = earlier.inputs + 1 if earlier else 0
+    source = SourceChoices(text)
     if len(text) > MAX_TYPED_CHARACTERS:
-        choices.text = ""
-        choices.upload = SentenceFile(bank.name, Submission([bank.sentence(place)], []))
-    st.session_state["sentence_choices"] = choices
+        source = SourceChoices("", SentenceFile(bank.name, Submission([bank.sentence(place)], [])))
+    remember_choices(source, ProbeChoices(probe.study.name, probe.layer, probe.variant))
     link = {"study": probe.study.name, "layer": str(probe.layer), "variant": probe.variant}
     st.switch_page(
         APP_ROOT / "pages" / "sentence.py",
