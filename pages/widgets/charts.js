@@ -1,4 +1,5 @@
-// The row under a chart. The browser draws the SVG and the PNG, always in dark ink on white.
+// The row under a chart. The server makes the formats that `data.fromServer` lists. The browser
+// draws the others, always in dark ink on white.
 const LEAST_WIDTH = 720
 const PNG_SCALE = 3
 const MARGIN = 12
@@ -8,9 +9,9 @@ const SOURCE = { size: 11, line: 15, letter: 6, gap: 10 } // pixels
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.host.closest('[class*="st-key-chart-frame-"]')
   const root = parentElement.querySelector("#root")
-  if (!root.firstChild) saveRow(root, "chart", ["SVG", "PNG", "CSV"], (format) => root.save(format))
+  if (!root.firstChild) saveRow(root, "chart", data.formats, (format) => root.save(format))
   root.save = async (format) => {
-    if (format === "csv") return setTriggerValue("csv", true)
+    if (data.fromServer.includes(format)) return setTriggerValue("format", format)
     const status = root.querySelector("span")
     try {
       const chart = frame.querySelector(".js-plotly-plot")
@@ -43,13 +44,16 @@ function onPaper(chart, format, { name, template, keepsShape, source }) {
   if (source) {
     const letters = Math.floor((width - 2 * MARGIN) / SOURCE.letter)
     const lines = source.match(new RegExp(`\\S.{0,${letters - 1}}(?= |$)|\\S+`, "g"))
-    const room = lines.length * SOURCE.line + SOURCE.gap
+    // When Plotly makes room for a title, it lifts it by all of its lines but one.
+    const lift = (lines.length - 1) * SOURCE.line
+    const room = lines.length * SOURCE.line + SOURCE.gap + lift
     // As a title that stands above the legend, for which Plotly makes room.
     layout.title = {
       text: lines.join("<br>"),
       font: { size: SOURCE.size, weight: "normal" },
       xref: "container", x: MARGIN / width, xanchor: "left",
-      yref: "container", y: 1, yanchor: "top", pad: { t: MARGIN + SOURCE.size }, automargin: true,
+      yref: "container", y: 1, yanchor: "top", automargin: true,
+      pad: { t: MARGIN + SOURCE.size + lift },
     }
     height += room
   }

@@ -101,7 +101,8 @@ def test_bad_layers_or_a_bad_name_start_nothing(idle_jobs):
     assert not idle_jobs
 
 
-def test_start_cancel_resume_and_see_the_results(idle_jobs):
+def test_start_cancel_resume_and_see_the_results(idle_jobs, monkeypatch):
+    monkeypatch.setattr("probing.structural.fit._LEAST_STEPS", 1)  # No score is looked at.
     page = upload(visit())
     page.selectbox(key="study_model").select(TINY_BERT)
     page.multiselect(key="measures").select("Structural probes")
@@ -204,7 +205,7 @@ def shipped(home, monkeypatch):
 def test_models_of_unequal_depth_are_drawn_whole_and_not_subtracted(shipped):
     page = visit(view="Compare", first="ewt-bert-base", second="ewt-bert-large")
     [chart] = page.get("plotly_chart")
-    base, large, _ = json.loads(chart.proto.spec)["data"]
+    _, large, base = json.loads(chart.proto.spec)["data"]
     assert (base["x"], large["x"]) == (list(range(13)), list(range(25)))
     same_depth = visit(view="Compare", first="ewt-bert-base", second="ewt-gpt2")
     assert len(same_depth.get("plotly_chart")) == 2
