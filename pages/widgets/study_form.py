@@ -12,7 +12,7 @@ from probing.encoders.choosing import default_model
 from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe
 from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
-from probing.structural.readers import READERS
+from probing.structural.readers import ALL_HEADS, layer_readers
 from probing.study.catalog import free_name
 from probing.study.settings import Settings, parse_layers
 
@@ -32,7 +32,8 @@ _PRESETS = {
     "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
 }
 _MEASURES = {
-    "Structural probes": tuple(READERS),
+    "Structural probes": tuple(layer_readers()),
+    ALL_HEADS.title: (ALL_HEADS.name,),
     "Probe diagnostics": ("diagnostics",),
     "MIG": ("mig",),
     "MIL": ("mil",),

@@ -38,6 +38,7 @@ _PAGES = (
     ("sentence", "Sentence", "account_tree", "dspr"),
 )
 _TABLE_CAPTIONS = {
+    "relation": "The share of arcs found by the best attention head, and by a fixed offset.",
     "layer": "Scores are out of 1. The last rows, and `wrong-graph`, are baselines and controls.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
 }

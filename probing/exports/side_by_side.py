@@ -83,6 +83,7 @@ def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
         probes = [
             (measure.name, kind)
             for kind, reader in study.readers.items()
+            if reader.by_layer
             for measure in reader.measures
         ]
         estimates = [(name, recipe) for name in ("mig", "mi") for recipe in RECIPES]

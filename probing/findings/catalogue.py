@@ -117,7 +117,7 @@ def _fitted(study: Study) -> list[Probes]:
     fitted = []
     for name in tree_readers():
         size = study.probe_sentences(name)
-        if size:
+        if size and study.readers[name].by_layer:
             fitted.append(Probes(size, name, study.corpus.formalism))
     return fitted
 

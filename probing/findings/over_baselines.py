@@ -101,7 +101,7 @@ def _other_probes(study: Study, kind: str) -> list[tuple[str, int]]:
     found = []
     for name in sorted(study.readers, key=lambda name: name != kind):
         reader = study.readers[name]
-        if reader.chooser == chooser:
+        if reader.chooser == chooser and reader.by_layer:
             rows = study.select(chooser.name, variant=reader.variant, sentences=None)
             found += [(name, int(size)) for size in sorted(set(rows["sentences"]), reverse=True)]
     return found

@@ -101,7 +101,8 @@ def structural_samples(study: Study, studies: Sequence[Study]) -> list[int]:
 
 
 def distance_variants(study: Study, sentences: int) -> list[str]:
-    return [name for name in tree_readers() if study.probe_layers(name, sentences)]
+    names = [name for name in tree_readers() if study.readers[name].by_layer]
+    return [name for name in names if study.probe_layers(name, sentences)]
 
 
 def measures_of(study: Study, probes: Probes) -> list[str]:
@@ -248,7 +249,8 @@ def _unlike_peers(study: Study, studies: Sequence[Study], probes: Probes) -> lis
 
 
 def _sizes(study: Study) -> list[int]:
-    rows = study.results
+    variants = [reader.variant for reader in study.readers.values() if reader.by_layer]
+    rows = study.results[study.results["variant"].isin(variants)]
     return sample_sizes(
         rows[rows["measure"].isin(all_measures()) & (rows["setting"] == "split=dev")]
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
+from probing.findings.heads import head_table
 from probing.findings.over_baselines import over_baselines
 from probing.measures import Measure
 from probing.structural.reader import Reader
@@ -43,7 +44,7 @@ def headlines(study: Study) -> list[Headline]:
     found = []
     for kind, reader in study.readers.items():
         size = study.probe_sentences(kind)
-        if size:
+        if size and reader.by_layer:
             choice = choose_layer(study, kind)
             measure = reader.measures[0]
             layer = choice.layer
@@ -101,13 +102,15 @@ def _best_mig(study: Study, recipe: str) -> Headline | None:
 
 def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
     """Return the study's tables and notes. Its baselines are looked for among `studies`."""
-    tables = [_by_layer(study), _by_group(study)]
+    tables = [_by_layer(study), _by_group(study), head_table(study.results)]
     return Summary([table for table in tables if not table.empty], _notes(study, studies))
 
 
 def _by_layer(study: Study) -> pd.DataFrame:
     columns = {}
     for reader in study.readers.values():
+        if not reader.by_layer:
+            continue
         # To keep the table narrow, only the paper's probes show their correlations.
         for measure in reader.measures:
             if not measure.is_share and reader.variant != PAPER.variant:
@@ -148,11 +151,22 @@ def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
     return {str(key): mean_of_repeats(part) for key, part in rows.groupby(by)}
 
 
+def _whole_model_note(study: Study, reader: Reader, size: int) -> str:
+    score = study.select(reader.chooser.name, variant=reader.variant)["value"].mean()
+    return (
+        f"Probe {reader.name}: test {reader.chooser.title} {score:.3f} from all layers together, "
+        f"fitted on {min(size, reader.most_sentences):,} sentences."
+    )
+
+
 def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     notes = []
     for kind, reader in study.readers.items():
         size = study.probe_sentences(kind)
         if not size:
+            continue
+        if not reader.by_layer:
+            notes.append(_whole_model_note(study, reader, size))
             continue
         choice = choose_layer(study, kind)
         fitted = f"Probe {kind}: test scores, fitted on {size:,} sentences"

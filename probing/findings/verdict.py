@@ -46,7 +46,7 @@ def verdict(first: Study, second: Study) -> Verdict:
     measure = tree_measure(first.corpus.formalism).name
     for kind in tree_readers():
         sizes = shared_size(first, second, measure, kind)
-        if sizes:
+        if sizes and first.readers[kind].by_layer:
             reason = why_not_the_models(first, second, measure, sizes)
             if reason:
                 return Verdict(_NO_VERDICT, reason)

@@ -25,7 +25,7 @@ from probing.public_names import same_vectors
 from probing.structural.phrases import MARGIN, PhraseReader, beyond, score_phrases
 from probing.structural.probe import Probe
 from probing.structural.reader import Reader
-from probing.structural.readers import DEPTH, READERS, readers_of
+from probing.structural.readers import DEPTH, READERS, layer_readers, readers_of
 from probing.structural.structures import SentenceScores
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
@@ -160,6 +160,9 @@ class Evaluation:
                 "covers, so they cannot read another corpus. Choose another study."
             )
         stored = {kind: study.probe_layers(kind) for kind in asked.probes or READERS}
+        if not asked.probes and any(stored[kind] for kind in layer_readers()):
+            # Any other reader runs the model afresh, so it waits to be asked for.
+            stored = {kind: stored[kind] for kind in layer_readers()}
         lacking = [kind for kind, layers in stored.items() if not layers]
         if lacking and (asked.probes or len(lacking) == len(stored)):
             raise ProbingError(

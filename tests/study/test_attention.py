@@ -9,6 +9,8 @@ import probing
 from probing.encoders.attention import attention_of
 from probing.errors import ProbingError
 from probing.findings.heads import head_findings
+from probing.findings.structural import structural_samples
+from probing.findings.summary import summarise
 from probing.server.archive import pack, unpack
 from probing.structural.heads import Direction
 from probing.study.intervals import with_intervals
@@ -97,3 +99,11 @@ def test_a_model_without_attention_is_refused_before_anything_is_written(tmp_pat
 def test_the_presets_leave_attention_out():
     assert not Settings(preset="full").wants("attention")
     assert Settings(probes=("attention",)).wants("attention")
+
+
+def test_the_summary_names_no_best_layer_for_attention(study):
+    summary = summarise(study)
+
+    assert [table.index.name for table in summary.tables] == ["relation"]
+    assert f"UUAS {uuas_of(study.results):.3f} from all layers together" in summary.notes[0]
+    assert structural_samples(study, ()) == []
