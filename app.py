@@ -17,18 +17,21 @@ from pages.widgets.messages import errors_shown  # noqa: E402
 from pages.widgets.refusals import explaining_refusals  # noqa: E402
 from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
 
-# File, title, icon and menu. The file's name is the page's URL.
+# File, title, icon and menu. The file's name is the page's URL. The pages to try things on stand in
+# the bar, which must fit one line at 1280 pixels. In the menu, a title says what the page shows.
+RESULTS = "Corpus results"
 PAGES = (
     ("sentence", "Sentence", "account_tree", ""),
     ("rewire", "Rewire", "cable", ""),
     ("lessons", "Lessons", "school", ""),
     ("treebank", "Treebank", "library_books", ""),
     ("your_study", "Your study", "science", ""),
-    ("structural_probe", "Structural probe", "table_chart", "Corpus results"),
-    ("birds_eye", "Bird's Eye", "show_chart", "Corpus results"),
-    ("worms_eye", "Worm's Eye", "candlestick_chart", "Corpus results"),
-    ("languages", "Languages", "translate", "Corpus results"),
-    ("reliability", "Reliability", "fact_check", "Corpus results"),
+    ("structural_probe", "Trees by layer (Structural probe)", "table_chart", RESULTS),
+    ("attention", "Attention heads", "grid_on", RESULTS),
+    ("languages", "Languages compared", "translate", RESULTS),
+    ("birds_eye", "Syntax and meaning (Bird's Eye)", "show_chart", RESULTS),
+    ("worms_eye", "Which words matter (Worm's Eye)", "candlestick_chart", RESULTS),
+    ("reliability", "Reliability of the scores", "fact_check", RESULTS),
 )
 
 

@@ -59,6 +59,12 @@ _MODELS = (
         "One of a model's stages, each of which rewrites every word's vector. At layer 0 a word "
         "has not yet seen the others.",
     ),
+    Term("attention", "How much each word looks at each other word, as a layer rewrites it."),
+    Term(
+        "attention head",
+        "One of a layer's parts, each with its own attention. It is not the head of a word. "
+        "8-11 is the eleventh of layer 8.",
+    ),
     Term("LSTM", "An older kind of network, which reads a sentence word by word."),
     Term("embedding", "A vector that stands for something: a word, or a place in a graph."),
 )
@@ -102,6 +108,10 @@ _PROBES = (
     ),
     Term("baseline", "A simple method to compare with. Only the gap above it is to be credited."),
     Term("Linear", "A rule to beat, which just joins each word to the next.", "(?-i:Linear)"),
+    Term(
+        "fixed offset",
+        "A rule to beat, which links each word to the one a set number of places away.",
+    ),
     Term(
         "control",
         "The same test with the thing of interest taken away. If it still scores well, the test "

@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from probing.exports.print_styles import DASHES, MARKERS
@@ -188,6 +189,9 @@ def _dots(axes: Axes, chart: Chart, width: float) -> float:
         for point in series.points:
             look = _look(series) | ({"markerfacecolor": "white"} if point.flag else {})
             _marks(axes, [(scale_of(chart) * point.value, places[point.x])], **look)
+            if series.whiskers:
+                ends = [scale_of(chart) * end for end in series.band_at(point)]
+                axes.plot(ends, [places[point.x]] * 2, color=look["color"], linewidth=0.9)
     axes.grid(axis="y")
     return _ROW * 0.8 * max(len(places), 4)
 
@@ -276,6 +280,10 @@ def _grid(axes: Axes, chart: Chart, width: float) -> float:
         vmax=reach,
         linewidth=0.5,
     )
+    if chart.framed:
+        row, column = chart.framed
+        frame = Rectangle((column, row), 1, 1, fill=False, color=VERMILION, linewidth=1.5)
+        axes.add_patch(frame).set_clip_on(False)
     names = [_clean(name) for name in places]
     axes.set_xticks(np.arange(len(names)) + 0.5, names)
     labels = axes.get_xticklabels()

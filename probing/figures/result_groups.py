@@ -2,6 +2,7 @@
 a name which looks like a number or a date stays a name."""
 
 import math
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from probing.figures.palette import BLUE, GREY, VERMILION, faint, lighter
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.series_style import hover, shown, style_of
 from probing.figures.svg import INK
-from probing.findings.exhibit import Chart, Point
+from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import decimal, marked
 from probing.glossary import glosses
 from probing.study.table import RANDOM_WORDS, TAG_WINDOW
 
 _ROW = 24
+_LONGEST_NAME = 24  # letters on one line, which leaves a phone room for the plot
 
 
 def box_figure(chart: Chart, height: int) -> go.Figure:
@@ -121,7 +123,10 @@ def bar_range(charts: list[Chart]) -> tuple[float, float]:
 
 def dot_figure(chart: Chart) -> go.Figure:
     places = _places(chart)
-    figure = _rows_figure(chart, places, _ROW).update_yaxes(showgrid=True)
+    names = [textwrap.wrap(str(name), _LONGEST_NAME) for name in places]
+    has_two_lines = any(len(lines) > 1 for lines in names)
+    figure = _rows_figure(chart, places, _ROW + 12 if has_two_lines else _ROW)
+    figure.update_yaxes(showgrid=True, ticktext=["<br>".join(map(plain, each)) for each in names])
     for series in chart.series:
         figure.add_scatter(
             y=[places[point.x] for point in series.points],
@@ -130,6 +135,7 @@ def dot_figure(chart: Chart) -> go.Figure:
             mode="markers",
             cliponaxis=False,
             marker=style_of(series).marker([point.flag for point in series.points], 11),
+            error_x=_whiskers(series, chart) if series.whiskers else None,
             hovertext=[
                 f"{hover(f'{series.name}, {point.x}', point, chart)}<br>"
                 + plain(glosses(str(point.x).split()[:1]))
@@ -140,6 +146,15 @@ def dot_figure(chart: Chart) -> go.Figure:
     return figure
 
 
+def _whiskers(series: Series, chart: Chart) -> dict[str, Any]:
+    return {
+        "array": [shown(point.high - point.value, chart) for point in series.points],
+        "arrayminus": [shown(point.value - point.low, chart) for point in series.points],
+        "color": style_of(series).colour,
+        "thickness": 1.5,
+    }
+
+
 def grid_figure(chart: Chart) -> go.Figure:
     """Draw a heatmap with a row for each series and a column for each category.
 
@@ -148,7 +163,7 @@ def grid_figure(chart: Chart) -> go.Figure:
     places = _places(chart)
     rows: dict[float | str, int] = {series.name: row for row, series in enumerate(chart.series)}
     figure = new_figure(
-        90 + min(48, max(_ROW + 4, 400 // len(rows))) * len(rows),
+        90 + min(48, max(_ROW + 4, 340 // len(rows))) * len(rows),
         xaxis=_category_axis(places) | {"title_text": plain(chart.x_title)},
         yaxis=_category_axis(rows) | {"title_text": plain(chart.y_title), "autorange": "reversed"},
     )
@@ -157,7 +172,7 @@ def grid_figure(chart: Chart) -> go.Figure:
         for point in series.points:
             cell = row, places[point.x]
             cells[cell], texts[cell] = shown(point.value, chart), grid_text(point, chart)
-            hovers[cell] = hover(f"{series.name}, {point.x}", point, chart)
+            hovers[cell] = hover(_cell_name(series, point, chart), point, chart)
     values = [cell for cell in cells.flat if cell is not None] or [0]
     reach = max(0.01, *map(abs, values))
     # Pale colours under dark text are legible in both themes.
@@ -165,6 +180,16 @@ def grid_figure(chart: Chart) -> go.Figure:
     if not chart.from_zero:
         scale.insert(0, lighter(VERMILION))
     figure.update_xaxes(ticktext=[plain(x).replace(TAG_WINDOW, "tag-<br>window") for x in places])
+    if chart.framed:
+        row, column = chart.framed
+        figure.add_shape(
+            type="rect",
+            x0=column - 0.5,
+            x1=column + 0.5,
+            y0=row - 0.5,
+            y1=row + 0.5,
+            line={"color": VERMILION, "width": 3},
+        )
     return figure.add_heatmap(
         z=cells.tolist(),
         zmin=min(values) if chart.from_zero else -reach,
@@ -179,6 +204,12 @@ def grid_figure(chart: Chart) -> go.Figure:
         hovertext=hovers.tolist(),
         hoverinfo="text",
     )
+
+
+def _cell_name(series: Series, point: Point, chart: Chart) -> str:
+    if series.name.isdigit():  # Two bare numbers would not say which is which.
+        return f"{chart.y_title} {series.name}, {chart.x_title.lower()} {point.x}"
+    return f"{series.name}, {point.x}"
 
 
 def grid_text(point: Point, chart: Chart) -> str:

@@ -12,6 +12,7 @@ from probing.birdseye.recipes import RECIPES
 from probing.corpus.language import ENGLISH
 from probing.errors import ProbingError, shorten
 from probing.findings import (
+    attention,
     comparison,
     diagnostics,
     estimator,
@@ -168,6 +169,18 @@ def _length_views(study: Study) -> Iterator[ChartView]:
         yield ChartView((study, probes.variant, layer, probes.sentences))
 
 
+def _relation_views(study: Study) -> Iterator[ChartView]:
+    for relation in attention.relations_of(study):
+        title = f"Links found by each attention head: {attention.relation_title(relation)}"
+        yield ChartView((study, relation), slug(relation), title)
+
+
+def _all_heads_views(studies: Sequence[Study]) -> Iterator[ChartView]:
+    for study in studies:
+        if attention.relations_of(study):
+            yield ChartView((study, studies), slug(study.name) if len(studies) > 1 else "")
+
+
 def _mil_views(study: Study) -> Iterator[ChartView]:
     for recipe in mil.mil_recipes(study):
         for groups, panel in mil.mil_panels(study, recipe).items():
@@ -260,6 +273,18 @@ _BUILT_IN = (
     ListedChart(
         "length", "treebank", "The probe's score by sentence length",
         diagnostics.score_by_length, _length_views,
+    ),
+    ListedChart(
+        "heads", "attention", "Links found by each attention head", attention.head_grid,
+        _relation_views,
+    ),
+    ListedChart(
+        "best-heads", "attention", "The best attention head beside the fixed offset",
+        attention.best_heads, table="Each relation's best attention head and fixed offset",
+    ),
+    ListedChart(
+        "all-heads", "attention", "The tree from all attention heads together",
+        attention.tree_from_heads, _all_heads_views, "studies",
     ),
     ListedChart(
         "mil", "worms_eye", "MIL by group", mil.mil_by_group, _mil_views,
