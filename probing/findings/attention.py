@@ -13,7 +13,7 @@ from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.heads import RelationHeads, head_findings
 from probing.findings.names import model_title, study_title
-from probing.findings.peers import labels_for, probe_peers
+from probing.findings.peers import labels_for, probe_peers, sample_sizes
 from probing.findings.structural import (
     Probes,
     Score,
@@ -88,8 +88,8 @@ def head_grid(study: Study, relation: str) -> Exhibit | None:
     ]
     sample = (
         f"Cells: the percentage found of {counted(heads.arcs, 'test link')} of "
-        f"{relation_title(relation)}. The framed one was chosen on development sentences, so it "
-        "need not be the highest here."
+        f"{relation_title(relation)}. Attention head {heads.best} was chosen on development "
+        "sentences, so it need not be the highest here."
     )
     answer = _answer(study, heads, found[ALL])
     return Exhibit(chart, findings, sample, rows[rows["group"] == relation], answer)
@@ -132,12 +132,16 @@ def best_heads(study: Study) -> Exhibit | None:
 
 def tree_from_heads(study: Study, studies: Sequence[Study]) -> Exhibit | None:
     """Show the UUAS of all heads together, beside the probes, the other models and the chain."""
-    size = study.probe_sentences(ALL_HEADS.name)
-    own = _uuas(study, ALL_HEADS.name, size) if size else None
-    if not size or not own:
+    sizes = [
+        size for size in sample_sizes(study.results) if study.probe_layers(ALL_HEADS.name, size)
+    ]
+    if not sizes:
         return None
-    peers = [peer for peer in probe_peers(study, studies) if _uuas(peer, ALL_HEADS.name, size)]
-    shown = [study, *peers]
+    # The largest of the samples on which the most other models can be compared is shown.
+    size = max(sizes, key=lambda size: len(_peers_on(size, study, studies)))
+    if not _uuas(study, ALL_HEADS.name, size):
+        return None
+    shown = [study, *_peers_on(size, study, studies)]
     labels = labels_for(shown)
     trained: dict[str, Score] = {}
     controls: dict[str, Score] = {}
@@ -165,16 +169,10 @@ def tree_from_heads(study: Study, studies: Sequence[Study]) -> Exhibit | None:
     scores = trained | probes | controls
     findings = _tree_findings(f"Attention of {labels[0]}", scores)
     if not has_untrained:
-        text = "No untrained model was read on these sentences, so nothing is credited to training."
+        text = "No untrained model was scored on this sample, so no gap to one is claimed."
         findings.append(Finding(text, "warning"))
-    absent = [
-        study_title(each)
-        for each in studies
-        if each.name not in {other.name for other in shown} and relations_of(each)
-    ]
-    if absent:
-        text = "Not shown, since their sentences or settings differ"
-        findings.append(Finding(f"{text}: {'; '.join(absent)}."))
+    names = {each.name for each in shown}
+    findings += _not_compared([each for each in studies if each.name not in names])
     sample = structural_sample(study, size)
     if size > ALL_HEADS.most_sentences:
         sample += f" Attention's weights use only the first {ALL_HEADS.most_sentences:,}."
@@ -267,6 +265,23 @@ def _against_offsets(relations: Sequence[RelationHeads]) -> list[Finding]:
 
 def _uuas(study: Study, reader: str, sentences: int) -> Score | None:
     return best_score(study, Probes(sentences, reader, study.corpus.formalism), UUAS.name)
+
+
+def _peers_on(sentences: int, study: Study, studies: Sequence[Study]) -> list[Study]:
+    return [peer for peer in probe_peers(study, studies) if _uuas(peer, ALL_HEADS.name, sentences)]
+
+
+def _not_compared(others: Sequence[Study]) -> list[Finding]:
+    """Give the scores of studies whose attention was read on other sentences, or in another way."""
+    scores = []
+    for other in others:
+        size = other.probe_sentences(ALL_HEADS.name)
+        score = _uuas(other, ALL_HEADS.name, size) if size else None
+        if score:
+            scores.append(f"{study_title(other)} ({percent(score.point.value)})")
+    if not scores:
+        return []
+    return [Finding(f"Not drawn, since their samples or settings differ: {'; '.join(scores)}.")]
 
 
 def _dots(name: str, subject: str, scores: dict[str, Score]) -> Series:

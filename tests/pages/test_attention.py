@@ -61,15 +61,18 @@ def test_a_shipped_study_without_attention_points_to_one_with_it():
     assert "(?study=ewt-" in visit(study="ewt-bert-large").info[0].value
 
 
-def test_the_shipped_tree_stands_beside_the_probes_and_the_chain():
-    study = catalog.find_study("ewt-bert-base")
-    size = study.probe_sentences("attention")
-    own = study.select("uuas", variant="attention", sentences=size)["value"].item()
-    chain = study.select("uuas", model="linear", sentences=size)["value"].item()
-    attention, probes, controls = traces(visit(), 2)
-    assert attention["x"][0] == pytest.approx(100 * own)
-    assert len(probes["x"]) == 3
-    assert controls["x"][-1] == pytest.approx(100 * chain)
+def test_the_tree_stands_beside_the_probes_and_the_controls_of_its_sample():
+    def uuas(name, **columns):
+        rows = catalog.find_study(name).select("uuas", sentences=4000, **columns)
+        return pytest.approx(100 * rows["value"].item())
+
+    attention, probes, controls = traces(visit(study="ewt-gpt2"), 2)
+    assert attention["x"][0] == uuas("ewt-gpt2", variant="attention")
+    assert probes["name"] == "From the vectors of GPT-2"
+    assert controls["x"] == [
+        uuas("ewt-untrained-bert-base", variant="attention"),
+        uuas("ewt-gpt2", model="linear"),
+    ]
 
 
 def test_the_page_imports_no_model_library():
