@@ -31,7 +31,7 @@ GRID = (
 )
 OFFSETS = (
     f"{explained('fixed offset')} An attention head may do no more than that, so only the gap "
-    "counts. A whisker is a 95% interval."
+    "counts. Where only one mark shows, the two tie. A whisker is a 95% interval."
 )
 TOGETHER = (
     "Each attention head gets a vote, weighted by what was learned from example trees. The probes "
