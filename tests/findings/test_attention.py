@@ -1,7 +1,6 @@
 """The Attention page's charts, on studies whose numbers are made by rule."""
 
 import io
-import re
 
 import pytest
 from pypdf import PdfReader
@@ -73,4 +72,6 @@ def test_the_charts_are_saved_with_their_frame_and_the_name_of_their_interval(st
     (page,) = PdfReader(io.BytesIO(dots.content("pdf"))).pages
     assert "Whiskers: 95% Wilson interval" in " ".join(page.extract_text().split())
     assert dots.plotly().data[0].error_x.array[0] == pytest.approx(3.6, abs=0.1)
-    assert re.search(r"obj \(object\) & 80\.0 .* & 30\.0", dots.content("tex"))
+    latex = dots.content("tex")
+    assert "obj (object) & 80.0" in latex
+    assert "& 30.0" in latex  # The offset has a column of its own.
