@@ -35,6 +35,7 @@ _PAGES = (
     ("birds_eye", "Bird's Eye", "show_chart", "mig"),
     ("worms_eye", "Worm's Eye", "candlestick_chart", "mil"),
     ("structural_probe", "Structural probe", "table_chart", "dspr"),
+    ("attention", "Attention", "grid_on", "head_accuracy"),
     ("sentence", "Sentence", "account_tree", "dspr"),
 )
 _TABLE_CAPTIONS = {

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 4
 _BANDS = {
+    "wilson": "95% Wilson interval over test links",
     "seeds": "95% t interval over seeds",
     "paired": "95% t interval of the paired gap to the controls",
     "range": "lowest to highest random control",
@@ -144,7 +145,7 @@ def bands_of(chart: Chart) -> str:
     drawn = [
         series
         for series in chart.series
-        if chart.kind == "bars" or (chart.kind == "lines" and has_band(series))
+        if chart.kind == "bars" or series.whiskers or (chart.kind == "lines" and has_band(series))
     ]
     kinds = _distinct(band_of(series, point) for series in drawn for point in series.points)
     has_whiskers = chart.kind == "bars" or any(series.whiskers for series in drawn)

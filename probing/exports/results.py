@@ -217,6 +217,8 @@ def scores_table(
 def _cells(chart: Chart) -> pd.DataFrame:
     ticks: dict[float | str, str] = dict(chart.ticks)
     is_level = all(series.flat for series in chart.series)
+    places = [point.x for series in chart.series for point in series.points]
+    share_places = len(set(places)) < len(places)
     lines: dict[float | str, dict[str, object]] = {}
     for series in (each for each in chart.series if is_level or not each.flat):
         for point in series.points:
@@ -227,7 +229,9 @@ def _cells(chart: Chart) -> pd.DataFrame:
                 row = series.name
                 column = chart.y_title if is_level else x
             else:
-                is_single = chart.kind in ("bars", "boxes") or series.whiskers
+                is_single = chart.kind in ("bars", "boxes") or (
+                    series.whiskers and not share_places
+                )
                 place = point.x
                 row = x
                 column = chart.y_title if is_single else series.name

@@ -13,9 +13,9 @@ from probing.study.wrong_values import faults_in
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
 # A band shows a value's 95% interval ("interval"), its interval over seeds ("seeds"), the interval
-# of its gap to the controls ("paired"), the range of its repeats ("range"), or the paired interval
-# of a difference between two studies ("difference").
-Band = Literal["interval", "seeds", "paired", "range", "difference"]
+# of its gap to the controls ("paired"), the range of its repeats ("range"), the paired interval
+# of a difference between two studies ("difference"), or Wilson's interval of a share ("wilson").
+Band = Literal["interval", "seeds", "paired", "range", "difference", "wilson"]
 
 
 class Repeat(NamedTuple):
@@ -82,6 +82,7 @@ class Chart:
     from_zero: bool = False
     poster: bool = False  # for a projector: large type
     measure: str = ""  # the measure that is drawn, if the exhibit's rows also hold others
+    framed: tuple[int, int] | None = None  # the row and column, from 0, of a grid's marked cell
 
 
 class Finding(NamedTuple):
