@@ -85,6 +85,7 @@ study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes pa
 
 # Attention heads.
 study ewt-bert-base ud-ewt --probes attention
+study ewt-bert-base ud-ewt --sentences 4000 --probes attention
 study ewt-untrained-bert-base ud-ewt --model untrained --sentences 4000 --probes attention
 study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes attention
 study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes attention

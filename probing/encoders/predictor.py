@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -15,14 +15,32 @@ import torch
 from probing.encoders.architecture import blocks_of, text_body
 from probing.encoders.onednn import use_onednn
 from probing.encoders.pieces import Pieces
-from probing.encoders.protocol import Words
+from probing.encoders.protocol import ModelCard, Words
+from probing.encoders.quirks import Quirks
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError, shorten
-
-if TYPE_CHECKING:
-    from probing.encoders.transformer import TransformerEncoder
 
 _PIECES_PER_BATCH = 768
 _STAND_IN = "a"  # holds a blank's place while the text is cut into pieces
+
+
+class Body(Protocol):
+    """What a predictor uses of the encoder whose model it puts a head on."""
+
+    card: ModelCard
+    checkpoint: Any
+    config: Any
+    tokenizer: Any
+    reading: ReadingOptions
+    max_pieces: int
+
+    @property
+    def model(self) -> Any: ...
+
+    @property
+    def quirks(self) -> Quirks: ...
+
+    def pieces(self, words: Words) -> Pieces: ...
 
 
 class Prompt(NamedTuple):
@@ -44,9 +62,7 @@ class Predictor:
     It is safe to share between threads: its hooks exist only while it holds the body's lock.
     """
 
-    def __init__(
-        self, encoder: "TransformerEncoder", lock: threading.Lock, tokenizer_lock: threading.Lock
-    ) -> None:
+    def __init__(self, encoder: Body, lock: threading.Lock, tokenizer_lock: threading.Lock) -> None:
         import transformers
 
         self.card = encoder.card

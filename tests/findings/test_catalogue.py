@@ -8,6 +8,7 @@ import pytest
 from pypdf import PdfReader
 from streamlit.testing.v1 import AppTest
 
+import probing
 from probing.errors import ProbingError
 from probing.exports.booktabs import booktabs
 from probing.exports.report import Report
@@ -37,7 +38,7 @@ def add_chart():
 
 def test_a_registered_chart_is_in_the_report(add_chart, tmp_path):
     add_chart("birds_eye")
-    figure = small_study(tmp_path / "small", [0.2, 0.6]).figure("halved")
+    figure = probing.open_study(small_study(tmp_path / "small", [0.2, 0.6]).folder).figure("halved")
     assert figure.title == "Half of MIG by layer"
     assert figure.table.data["Half of MIG"].tolist() == pytest.approx([0.1, 0.3], abs=0.01)
 
