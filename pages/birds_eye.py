@@ -6,6 +6,8 @@ from pages.widgets import exhibits as show
 from pages.widgets.answers import show_answer
 from pages.widgets.links import linked_list, linked_toggle
 from pages.widgets.studies import (
+    CONTROLS_EXPLAINED,
+    POSITION_AND_WRONG_GRAPH,
     choose,
     choose_depth_axis,
     choose_recipe,
@@ -15,22 +17,20 @@ from pages.widgets.studies import (
     remembered,
     show_origin,
 )
+from probing.birdseye.recipes import recipe_in_prose
 from probing.findings import figure_two, mig, published
 from probing.findings.names import study_menu
 from probing.glossary import explained
 from probing.study.catalog import origin
+from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH, control_title
 
 TERMS = (
     "graph", "dependency tree", "AMR", "vector", "BERT", "layer", "embedding", "baseline",
     "control", "mutual information", "critic", "MIG", "recipe", "tag window",
 )  # fmt: skip
-CONTROLS = (
-    "Two controls should score 0: *position* knows only where a word stands, and *wrong-graph* "
-    "uses another sentence's graph."
-)
 READING = (
     "The higher curve is the graph that the vectors hold more of, if it clears its own "
-    "*wrong-graph* control."
+    f"*{control_title(WRONG_GRAPH)}* control."
 )
 PLACED = "figure-2", "fair-pair", "across-corpora"
 FORMULAS = r"""
@@ -46,18 +46,19 @@ $$
 $$
 
 MIG is thus a ratio of lower bounds, not a percentage of the information. It grows with the sample.
-
+"""
+METHODS = rf"""
 | Control | What the critic sees |
 | --- | --- |
-| `position` | Each word's index and its sentence's length, and no word. |
-| `wrong-graph` | The real vectors, with the graph of another sentence of the same length. |
-| `tag-window` | The tags of a word and of two neighbours on each side. It need not score 0. |
+| {control_title(POSITION)} | Each word's index and its sentence's length, and no word. |
+| {control_title(WRONG_GRAPH)} | The real vectors, with another sentence's graph, of equal length. |
+| {control_title(TAG_WINDOW)} | The tags of a word and its four neighbours. It need not score 0. |
 
-Recipe `paper` embeds each graph by DeepWalk, adds no $\epsilon$, and scores its critic on the
-training sentences. It names a tree's nodes by position, which puts position into $Z$, and an AMR's
-by variable.
-Recipe `relative` embeds a node by the offsets to its neighbours, compares only words at one
-position in sentences of one length, and scores on held-out sentences.
+Recipe {recipe_in_prose("paper")} embeds each graph by DeepWalk, adds no $\epsilon$, and scores its
+critic on the training sentences. It names a tree's nodes by position, which puts position into $Z$,
+and an AMR's by variable.
+Recipe {recipe_in_prose("relative")} embeds a node by the offsets to its neighbours, compares only
+words at one position in sentences of one length, and scores on held-out sentences.
 """
 
 title = show.show_title(
@@ -79,7 +80,7 @@ if as_published:
             st.stop()
         show_answer(figure.answer)
     show.show_panels(figure, "figure-2")
-    st.caption(f"{explained('MIG')} {CONTROLS} Bands are 95% intervals.")
+    st.caption(f"{explained('MIG')} {POSITION_AND_WRONG_GRAPH} Bands are 95% intervals.")
     with st.expander("Details and caveats"):
         show.show_details(figure.panels)
         st.caption(published.MIG)
@@ -126,8 +127,7 @@ main = show.listed("mig", study, others, view)
 show.show_main(
     main,
     "mig",
-    f"{explained('nat' if view.nats else 'MIG')} {CONTROLS} *tag-window* is what the nearby parts "
-    "of speech alone score. Bands are 95% intervals.",
+    f"{explained('nat' if view.nats else 'MIG')} {CONTROLS_EXPLAINED} Bands are 95% intervals.",
     study,
 )
 
@@ -141,12 +141,13 @@ if pairs:
     show.show_exhibit(pairs[other], "pair", READING)
 if not pairs:
     way = (
-        "See it for [BERT-base under recipe relative](?recipe=relative)."
+        f"See it for [BERT-base under recipe {recipe_in_prose('relative')}](?recipe=relative)."
         if origin(study) == "shipped"
         else f"Study an AMR bank twice with `--probes mig --recipes {recipe}`, once with `--parse`."
     )
     st.info(
-        f"This model has no pair of graphs over the same sentences under recipe `{recipe}`. {way}",
+        "This model has no pair of graphs over the same sentences under recipe "
+        f"{recipe_in_prose(recipe)}. {way}",
         icon=":material/info:",
     )
 with st.expander("Gold graphs, each on its own corpus"):
@@ -157,5 +158,5 @@ with st.expander("Gold graphs, each on its own corpus"):
 further = show.show_other_charts("birds_eye", study, studies, PLACED)
 
 with st.expander("Formulas and controls"):
-    st.markdown(FORMULAS)
+    st.markdown(FORMULAS + METHODS)
 show.show_data([main, *pairs.values(), corpora, *further], "birds-eye.csv")

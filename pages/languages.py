@@ -7,10 +7,11 @@ from pages.widgets.answers import show_answer
 from pages.widgets.languages import choose_pair, show_matrix, show_translations
 from pages.widgets.messages import literal
 from probing.findings.languages import shipped_results
+from probing.findings.names import CHAIN
 from probing.glossary import explained
 
 TERMS = (
-    "edge", "syntax", "head", "relation", "parser", "BERT", "layer", "probe", "UUAS", "Linear",
+    "edge", "syntax", "head", "relation", "parser", "BERT", "layer", "probe", "UUAS", CHAIN,
     "interval", "MIG",
 )  # fmt: skip
 
@@ -32,8 +33,8 @@ with side:
 with grid:
     show_matrix(results, matrix, source, scored)
     st.caption(
-        "Each cell is the percentage of links found. Click one to see it by layer. *Linear* joins "
-        f"each word to the next, with no model. {literal(matrix.sample)}"
+        f"Each cell is the percentage of links found. Click one to see it by layer. The *{CHAIN}* "
+        f"joins each word to the next, with no model. {literal(matrix.sample)}"
     )
 
 st.header("Does one probe read both languages alike?")

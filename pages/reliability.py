@@ -6,15 +6,18 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.widgets import exhibits as show
 from pages.widgets.answers import TONES, show_answer
 from pages.widgets.studies import (
+    CONTROLS_EXPLAINED,
     RECIPES_EXPLAINED,
     choose_study,
     open_studies,
     show_origin,
 )
+from probing.birdseye.recipes import recipe_in_prose, recipe_title
 from probing.findings import estimator, published
 from probing.findings.controls import NEAR_ZERO
 from probing.findings.peers import nearest_shipped
 from probing.glossary import explained
+from probing.study.table import POSITION, WRONG_GRAPH, control_title
 
 TERMS = (
     "graph", "relation", "AMR", "vector", "BERT", "layer", "embedding", "control",
@@ -33,7 +36,8 @@ PLACED = (
     "auc-corrupted",
 )  # fmt: skip
 FORMULAS = rf"""
-**Controls** pass when the means of `position` and `wrong-graph` lie within {NEAR_ZERO} of zero.
+**Controls** pass when the means of *{control_title(POSITION)}* and *{control_title(WRONG_GRAPH)}*
+lie within {NEAR_ZERO} of zero.
 They fail when either exceeds both that and a quarter of the model's best MIG.
 
 **AUC** is the chance that a linked pair of words outscores an unlinked pair, in held-out sentences.
@@ -49,7 +53,8 @@ where $\hat I(R;Z)$ is the random bound. $\sigma$ is standard Gaussian for DeepW
 $Z$ itself for the offsets.
 
 **The ceiling.** A critic that picks the right partner among $n$ can show at most $\log n$ nats.
-The critic of recipe `paper` sees only a term in $x$ plus a term in $z$, never their product.
+The critic of recipe {recipe_in_prose("paper")} sees only a term in $x$ plus a term in $z$,
+never their product.
 """
 
 
@@ -92,13 +97,14 @@ theirs = published.CORPUS.get(study.corpus.graph)
 elsewhere = f"the {theirs}, another corpus"
 
 if by_recipe:
-    panels = {f"Recipe {name}{WHOSE[name]}": each for name, each in by_recipe.items()}
+    panels = {
+        f"{recipe_title(name)}{WHOSE.get(name, '')}": each for name, each in by_recipe.items()
+    }
     show_answer(estimator.can_be_trusted(by_recipe))
     show.show_side_by_side(panels, "controls")
     st.caption(
-        f"{RECIPES_EXPLAINED}\n\n{explained('MIG')} Two controls should score 0: *position* knows "
-        "only where a word stands, and *wrong-graph* uses another sentence's graph. *tag-window* "
-        "is what the nearby parts of speech alone score. Whiskers are 95% intervals."
+        f"{RECIPES_EXPLAINED}\n\n{explained('MIG')} {CONTROLS_EXPLAINED} "
+        "Whiskers are 95% intervals."
     )
     with st.expander("Details and caveats"):
         show.show_study(study)

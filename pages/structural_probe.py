@@ -15,16 +15,18 @@ from pages.widgets.studies import (
     remembered,
     show_origin,
 )
+from probing.encoders.names import LINEAR, describe
 from probing.findings import published, structural
+from probing.findings.names import CHAIN, probe_in_prose, probe_title
 from probing.structural.readers import PAPER, all_measures
 
 TERMS = (
     "edge", "tree", "head", "root", "depth", "relation", "gold", "vector", "BERT", "layer", "LSTM",
     "embedding", "probe", "rank", "development sentences", "test sentences", "UUAS", "UAS", "LAS",
-    "DSpr", "NSpr", "bracket F1", "baseline", "Linear", "control task", "interval",
+    "DSpr", "NSpr", "bracket F1", "baseline", CHAIN, "control task", "interval",
 )  # fmt: skip
 PLACED = "control-task", "recall", "confusions", "rank", "paper-against-near"
-FORMULAS = r"""
+FORMULAS = rf"""
 The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
 edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
 depth probe fits $\lVert B h_i\rVert^2$ to each word's depth.
@@ -32,8 +34,9 @@ depth probe fits $\lVert B h_i\rVert^2$ to each word's depth.
 The control task ranks every word type at random, and builds each sentence's tree from those ranks.
 A probe can learn such trees only by heart.
 
-Variant `paper` weighs all pairs alike. Variant `near` divides a pair's loss by its gold distance.
-Variant `labelled` adds one direction in the probe's space for each relation. An edge is likely if
+The {probe_in_prose("paper")} weighs all pairs alike. The {probe_in_prose("near")} divides a pair's
+loss by its gold distance. The {probe_in_prose("labelled")} adds
+one direction in the probe's space for each relation. An edge is likely if
 it is short and points along one of them, and the tree is the likeliest with one root. Its control
 task gives each word type an arbitrary label too.
 
@@ -45,11 +48,11 @@ averaged within each sentence length and then over lengths 5 to 50.
 
 | Baseline | What it is |
 | --- | --- |
-| Linear | A chain from left to right. It needs no model. |
+| {describe(LINEAR)} | Each word is joined to the next. It needs no model. |
 | Right-, Left-branching | Each word makes a phrase with all that follow it, or all before it. |
-| BERT's embeddings, spaCy's vectors | One vector for each word, whatever its sentence. |
-| Nearby words (Decay0) | The embeddings averaged, with weight $2^{-d}$ at distance $d$. |
-| Random LSTM (Proj0) | The embeddings through a random, frozen BiLSTM. |
+| {describe("embeddings")}, spaCy's vectors | One vector for each word, whatever its sentence. |
+| {describe("decay0")} | The embeddings averaged, with weight $2^{{-d}}$ at distance $d$. |
+| {describe("proj0")} | The embeddings through a random, frozen BiLSTM. |
 | Untrained | The model's architecture with random weights. |
 
 Intervals come from resampling the test sentences, and do not cover a probe's random start. Those
@@ -80,7 +83,11 @@ with options:
     variants = remembered(structural.distance_variants, study, size) or [PAPER.name]
     alone = "This study fitted no other probe on this sample."
     probes = structural.Probes(
-        size, choose("Probe", variants, "variant", about_probes(variants), alone), formalism
+        size,
+        choose(
+            "Probe", variants, "variant", about_probes(variants), alone, format_func=probe_title
+        ),
+        formalism,
     )
     offered = [all_measures()[name] for name in remembered(structural.measures_of, study, probes)]
     measures = {each.title: each for each in offered}

@@ -14,6 +14,7 @@ from probing.corpus.named import NAMED_CORPORA, is_on_disk
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.figures.results import result_figure
 from probing.findings.catalogue import CHARTS
+from probing.findings.names import CHAIN
 from probing.structural.readers import baselines_of, tree_measure
 from probing.study.choosing import studies_of
 from probing.treebank.bank import Bank
@@ -22,7 +23,7 @@ from probing.treebank.wording import cautions
 
 TERMS = (
     "edge", "tree", "root", "relation", "AMR", "treebank", "gold", "UD", "EWT", "BERT", "layer",
-    "probe", "development sentences", "test sentences", "UUAS", "bracket F1", "Linear",
+    "probe", "development sentences", "test sentences", "UUAS", "bracket F1", CHAIN,
 )  # fmt: skip
 
 

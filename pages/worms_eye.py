@@ -16,35 +16,38 @@ from pages.widgets.studies import (
     show_origin,
 )
 from probing.birdseye.perturb import Group
+from probing.birdseye.recipes import recipe_in_prose
 from probing.figures.perturbed_nodes import perturbed_svg
 from probing.findings import mil, published
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
 from probing.glossary import explained, glosses
 from probing.study.store import Study
+from probing.study.table import RANDOM_WORDS, TAG_WINDOW, control_title
 
 TERMS = (
     "graph", "head", "dependent", "relation", "tag", "phrase", "AMR", "vector", "BERT", "layer",
     "control", "mutual information", "critic", "MIG", "MIL", "recipe", "tag window",
 )  # fmt: skip
-FORMULAS = r"""
+FORMULAS = rf"""
 $$
-\mathrm{MIL} = 1 - \frac{\hat I(X;Z') - \hat I(R;Z)}{\hat I(X;Z) - \hat I(R;Z)}
+\mathrm{{MIL}} = 1 - \frac{{\hat I(X;Z') - \hat I(R;Z)}}{{\hat I(X;Z) - \hat I(R;Z)}}
 $$
 
 $X$ is a layer's word vectors, $Z$ the graph's embedding, $R$ pure noise, and $Z'$ is $Z$ with some
 of a group's nodes perturbed. Perturbing nothing gives 0, and perturbing everything gives 1.
 
 Every group in a plot loses the same number of nodes: the budget, which is the rarest group's
-count. `random-words` spends it on any nodes at all. Recipe `paper` puts Gaussian noise in a node's
-place; recipe `relative` puts the node at the same position of a wrong graph.
+count. *{control_title(RANDOM_WORDS)}* spends it on any nodes at all.
+Recipe {recipe_in_prose("paper")} puts Gaussian noise in a node's place;
+recipe {recipe_in_prose("relative")} puts the node at the same position of a wrong graph.
 
 A repeat gives every group the same seed and split, so differences are paired. Their intervals
 (Student's *t*) are widened so that all of a plot's hold together 95% of the time (Bonferroni).
 
 **A word's share** comes from the critic $T$ behind MIG. Among the $b$ held-out words at one
 position of sentences of one length, a word scores
-$T(x,z) - \log \frac{1}{b} \sum_{z'} e^{T(x,z')}$.
+$T(x,z) - \log \frac{{1}}{{b}} \sum_{{z'}} e^{{T(x,z')}}$.
 A group's share is its mean score, over the mean that it gets when $x$ is the graph itself.
 The share of all words is a little above MIG, which weighs all pairs at once.
 """
@@ -56,7 +59,8 @@ SHARES = (
 BOTH = (
     "**MIL**, above, tells how much there is to lose at a kind of word, but not how well the model "
     "knows that kind. **A share** tells that, but not why: some kinds are easy to place from the "
-    "nearby parts of speech alone, as the column *tag-window* shows where a corpus has tags."
+    f"nearby parts of speech alone, as the column *{control_title(TAG_WINDOW)}* shows where a "
+    "corpus has tags."
 )
 
 
@@ -90,8 +94,8 @@ def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel
         main,
         "mil",
         f"{literal(glosses(names_in(main)))}\n\n{explained('MIL')} A group matters more than words "
-        "at large only if it stands above *random-words*. A dot is one repeat of the measurement; "
-        "a box spans the middle half, with the mean dashed.",
+        f"at large only if it stands above *{control_title(RANDOM_WORDS)}*. A dot is one repeat of "
+        "the measurement; a box spans the middle half, with the mean dashed.",
         study,
         f"Published, from another and far larger corpus. {claim}" if claim else "",
     )

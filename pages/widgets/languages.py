@@ -41,7 +41,7 @@ def show_matrix(results: LanguageResults, matrix: Exhibit, source: str, scored: 
     def clicked() -> None:
         for point in st.session_state[f"figure-{_MATRIX}"]["selection"]["points"][:1]:
             st.query_params[_SCORED] = languages[point["x"]]
-            if point["y"] < len(sources):  # Linear is in every pair's chart
+            if point["y"] < len(sources):  # The chain is in every pair's chart
                 st.query_params[_SOURCE] = sources[point["y"]]
 
     figure = transfer_figure(matrix.chart, chosen)

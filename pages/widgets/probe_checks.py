@@ -11,11 +11,15 @@ from pages.widgets.messages import literal
 from pages.widgets.studies import choose
 from probing.findings import diagnostics
 from probing.findings.exhibit import Exhibit
+from probing.findings.names import CHAIN, probe_in_prose
 from probing.findings.structural import Probes
 from probing.glossary import explained, glosses
 from probing.study.store import Study
 
-NEAR = "Both read the same vectors, so any gap comes from the loss: *near* weighs close words more."
+NEAR = (
+    f"Both read the same vectors, so any gap comes from the loss: the {probe_in_prose('near')} "
+    "weighs close words more."
+)
 
 
 def show_checks(
@@ -45,8 +49,8 @@ def show_checks(
         slices[choose("Recall by", list(slices), "by")] if any(recalls) else "relation",
         key="recall",
         what="recall by relation or length",
-        reading="Recall is the share of a row's gold edges that the tree finds; Linear finds only "
-        "those between neighbours. Rows with few edges are rough. Point at a dot for details.",
+        reading=f"Recall is the share of a row's gold edges that the tree finds; the {CHAIN} finds "
+        "only those between neighbours. Rows with few edges are rough. Point at a dot for details.",
     )
 
     confused = show.listed("confusions", study, probes)
@@ -112,8 +116,9 @@ def _show_check(
             {"study": study.name, "sentences": other.sentences, "variant": other.variant}
         )
         st.info(
-            f"This study has no {what} for *{probes.variant}* on {probes.sentences:,} sentences. "
-            f"See the one for [*{other.variant}* on {other.sentences:,} sentences](?{link}).",
+            f"This study has no {what} for the {probe_in_prose(probes.variant)} on "
+            f"{probes.sentences:,} sentences. See the one for "
+            f"[the {probe_in_prose(other.variant)} on {other.sentences:,} sentences](?{link}).",
             icon=":material/info:",
         )
     else:

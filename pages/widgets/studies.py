@@ -9,15 +9,17 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.links import linked, linked_menu
 from pages.widgets.messages import literal
+from probing.birdseye.recipes import recipe_in_prose, recipe_title
 from probing.bounded_cache import BoundedCache
 from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
-from probing.findings.names import study_menu
+from probing.findings.names import probe_title, study_menu
 from probing.glossary import TERMS, explained
 from probing.measures import Measure
 from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
 from probing.study.store import MANIFEST, RESULTS, Study
+from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH, control_title
 
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
@@ -27,8 +29,17 @@ _answers: BoundedCache[Any] = BoundedCache(room=256)
 
 _LAST_STUDY = "last_study"
 RECIPES_EXPLAINED = (
-    f"{explained('recipe')} *paper* follows Hou and Sachan's code, on a far smaller sample. "
-    "*relative* is ours: it gives no credit for knowing where in its sentence a word stands."
+    f"{explained('recipe')} *{recipe_title('paper')}* follows Hou and Sachan's code, on a far "
+    f"smaller sample. *{recipe_title('relative')}* is ours: it gives no credit for knowing where "
+    "in its sentence a word stands."
+)
+POSITION_AND_WRONG_GRAPH = (
+    f"Two controls should score 0: *{control_title(POSITION)}* knows just where a word stands, and "
+    f"*{control_title(WRONG_GRAPH)}* uses another sentence's graph."
+)
+CONTROLS_EXPLAINED = (
+    f"{POSITION_AND_WRONG_GRAPH} *{control_title(TAG_WINDOW)}* is what the nearby parts of speech "
+    "alone score."
 )
 _ACROSS_HELP = (
     "**depth** shows each layer as a share of its model's depth, so that models with different "
@@ -134,12 +145,12 @@ def choose_sample(label: str, sizes: Sequence[int], help: str | None = None) -> 
 
 
 def choose_recipe(recipes: Sequence[str]) -> str:
-    alone = f"This study was run under recipe {recipes[0]} only."
-    return choose("Recipe", recipes, "recipe", RECIPES_EXPLAINED, alone)
+    alone = f"This study was run under recipe {recipe_in_prose(recipes[0])} only."
+    return choose("Recipe", recipes, "recipe", RECIPES_EXPLAINED, alone, format_func=recipe_title)
 
 
 def about_probes(names: Sequence[str]) -> str:
-    kinds = (f"*{name}* {READERS[name].description}" for name in names)
+    kinds = (f"*{probe_title(name)}* {READERS[name].description}" for name in names)
     return "\n\n".join((explained("probe"), *kinds))
 
 

@@ -13,7 +13,7 @@ from probing.birdseye.doubts import join_doubts
 from probing.encoders.names import is_baseline
 from probing.figures.results import result_figure
 from probing.findings.catalogue import CHARTS
-from probing.findings.comparison import by_measure
+from probing.findings.comparison import by_measure, measure_in_address, with_titles
 from probing.findings.names import study_menu
 from probing.findings.verdict import Verdict, verdict
 from probing.study.catalog import own_first
@@ -60,23 +60,28 @@ def show_comparison(studies: Sequence[Study]) -> None:
     show_other_charts("your_study", second, (first, second), placed=("difference",))
     with st.expander("All differences", icon=":material/table:"):
         st.caption("Second minus first, at each layer number that both studies have.")
-        st.dataframe(table.round(3), hide_index=True, placeholder="", alt="All differences")
+        st.dataframe(
+            with_titles(table).round(3), hide_index=True, placeholder="", alt="All differences"
+        )
         download_button("CSV", f"{other}-minus-{name}.csv", lambda: to_csv(table))
 
 
 def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:
-    measures = by_measure(table)
-    title, wiring = linked("measure", list(measures), next(iter(measures)))
+    titled = by_measure(table)
+    titles = {measure_in_address(rows): title for title, rows in titled.items()}
+    measures = {name: titled[title] for name, title in titles.items()}
+    chosen, wiring = linked("measure", list(measures), next(iter(measures)))
     st.segmented_control(
         "Measure",
         list(measures),
-        default=title,
+        default=chosen,
+        format_func=titles.__getitem__,
         required=True,
         label_visibility="collapsed",
         wrap=True,
         **wiring,
     )
-    rows = measures[title]
+    rows = measures[chosen]
     names = ["both", "difference"] if same_depth(first, second) else ["both"]
     for name, column in zip(names, st.columns(len(names), gap="medium"), strict=True):
         exhibit = CHARTS[name].draw(first, second, rows)

@@ -9,7 +9,7 @@ from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
 from probing.corpus.language import ENGLISH
 from probing.encoders.choosing import default_model
-from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, describe
+from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, short_name
 from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
 from probing.structural.readers import READERS
@@ -137,7 +137,7 @@ def ask_settings() -> Settings:
 
 
 def offer_start(corpus: ChosenCorpus | None, model: str, settings: Settings | None) -> None:
-    usual = free_name(f"{corpus.name}-{describe(model)}") if corpus and model else ""
+    usual = free_name(f"{corpus.name}-{short_name(model)}") if corpus and model else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", placeholder=usual, max_chars=64, key="study_name")
         pressed = st.button(

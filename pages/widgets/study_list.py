@@ -28,7 +28,7 @@ from probing.study.catalog import all_studies, origin, own_first, remove_study
 from probing.study.owners import may_change
 from probing.study.public import manifest_for_visitor, public_rows
 from probing.study.store import Study
-from probing.study.table import to_csv
+from probing.study.table import WRONG_GRAPH, control_title, to_csv
 
 # File, title, icon, and the measure without which the page would have nothing to show.
 _PAGES = (
@@ -38,7 +38,10 @@ _PAGES = (
     ("sentence", "Sentence", "account_tree", "dspr"),
 )
 _TABLE_CAPTIONS = {
-    "layer": "Scores are out of 1. The last rows, and `wrong-graph`, are baselines and controls.",
+    "layer": (
+        f"Scores are out of 1. The last rows, and *{control_title(WRONG_GRAPH)}*, are baselines "
+        "and controls."
+    ),
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
 }
 _ARCHIVES_OPENED = "your_study_archives_opened"

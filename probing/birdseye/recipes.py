@@ -40,6 +40,22 @@ RECIPES = {
     "deepwalk+contrastive": Recipe("deepwalk", "contrastive"),
     "offsets+additive": Recipe("offsets", "additive"),
 }
+_TITLES = {
+    "relative": "Like for like",
+    "paper": "As published",
+    "deepwalk+contrastive": "DeepWalk with our critic",
+    "offsets+additive": "Offsets with the published critic",
+}
+
+
+def recipe_title(name: str) -> str:
+    """Return what people see in place of a recipe's name."""
+    return _TITLES.get(name, name)
+
+
+def recipe_in_prose(name: str) -> str:
+    """Return the recipe's title in quotation marks, as it follows the word "recipe"."""
+    return f"“{recipe_title(name)}”"
 
 
 def recipe_name(asked: str) -> str:

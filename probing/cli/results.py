@@ -71,6 +71,7 @@ def compare(
     csv: _Csv = False,
 ) -> None:
     """Print the second study minus the first by layer, with paired 95% intervals."""
+    from probing.findings.comparison import with_titles
     from probing.findings.verdict import verdict
     from probing.study.catalog import find_study
     from probing.study.compare import compare_studies
@@ -81,9 +82,8 @@ def compare(
     if csv:
         sys.stdout.write(to_csv(table))
     else:
-        print_table(
-            list(table.columns), [list(map(_cell, row)) for row in table.itertuples(index=False)]
-        )
+        rows = with_titles(table).itertuples(index=False)
+        print_table(list(table.columns), [list(map(_cell, row)) for row in rows])
         print("", f"Did {studies[1].name} lose structure?", *verdict(*studies), sep="\n")
 
 
@@ -157,8 +157,12 @@ def print_summary(study: "Study") -> None:
     print(f"{study.name}: {study.model.name} on {study.corpus.name}")
     for table in summary.tables:
         print()
-        header = [str(table.index.name), *table.columns]
-        print_table(header, [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()])
+        # A probe's or recipe's title stands under its heading, which keeps the table narrow.
+        headings = [column.removesuffix(")").partition(" (") for column in table.columns]
+        header = [str(table.index.name), *(heading for heading, _, _ in headings)]
+        titles = ["", *(title for _, _, title in headings)]
+        rows = [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()]
+        print_table(header, [titles, *rows] if any(titles) else rows)
     print("", *failed_controls(study), *summary.notes, *use_notes(study), "", sep="\n")
 
 

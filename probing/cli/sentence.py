@@ -164,6 +164,7 @@ def _check_folders(
 
 
 def _print_view(view: "LayerView") -> None:
+    from probing.findings.names import probe_in_prose
     from probing.sentence.phrases import PhraseView
 
     analysis = view.analysis
@@ -174,7 +175,7 @@ def _print_view(view: "LayerView") -> None:
     if view.attachment:
         score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
     print(" ".join(analysis.words))
-    print(f"{score}: {analysis.probes.study}, layer {view.layer}, variant {view.variant}")
+    print(f"{score}: {analysis.probes.study}, layer {view.layer}, {probe_in_prose(view.variant)}")
     columns = _phrase_columns(view) if isinstance(view, PhraseView) else _word_columns(view)
     print_table(list(columns), zip(*columns.values(), strict=True))
     print()

@@ -1,7 +1,7 @@
 """How encoders are named. A transformer goes by its hub name or folder; any other has a prefix.
 
->>> describe("decay0")
-'Decay0 of bert-base-uncased input embeddings'
+>>> describe("decay0"), short_name("decay0")
+('Nearby words (Decay0)', 'Decay0 of bert-base-uncased input embeddings')
 """
 
 import os
@@ -21,6 +21,15 @@ BASELINE_RULES = {
     LINEAR: "joins each word to the next",
     RIGHT_BRANCHING: "makes a phrase of each word with all that follow it",
     LEFT_BRANCHING: "makes a phrase of each word with all that come before it",
+}
+# What people see in place of a baseline's name. A bare prefix is built on the default model.
+_BASELINE_TITLES = {
+    LINEAR: "Next-word chain",
+    "untrained": "Untrained BERT",
+    "embeddings": "BERT's embeddings",
+    "decay0": "Nearby words (Decay0)",
+    "proj0": "Random LSTM (Proj0)",
+    "spacy:en_core_web_lg": "spaCy's vectors",
 }
 GENSIM_DATA_NAME = re.compile(r"(glove|word2vec|fasttext|conceptnet)-[\w-]+")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -124,12 +133,31 @@ def names_a_path(name: str) -> bool:
 
 
 def describe(name: str) -> str:
-    """A short name for a legend or a table."""
+    """Return the name for a legend or a table: a baseline's title, or else the short name."""
+    for baseline, title in _BASELINE_TITLES.items():
+        if split_name(name) == split_name(baseline):
+            return title
+    return short_name(name)
+
+
+def as_in_file_names(label: str) -> str:
+    """Put short names in place of baselines' titles, so that no title decides a file's name.
+
+    >>> as_in_file_names("Untrained BERT, layer 6")
+    'untrained bert-base-uncased, layer 6'
+    """
+    for baseline, title in _BASELINE_TITLES.items():
+        label = label.replace(title, short_name(baseline))
+    return label
+
+
+def short_name(name: str) -> str:
+    """Return the name without its owner or folders, and with its prefixes spelt out."""
     if name in BASELINE_RULES:
         return name.capitalize()
     prefix, rest = split_name(name)
     if prefix:
-        return _TITLES[prefix].format(describe(rest))
+        return _TITLES[prefix].format(short_name(rest))
     return re.split(r"[/\\]", name.rstrip("/\\"))[-1]
 
 

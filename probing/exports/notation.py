@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from probing.corpus.conll import write_conllu
 from probing.corpus.graph import Graph
-from probing.encoders.names import describe
+from probing.encoders.names import describe, short_name
+from probing.findings.names import probe_in_prose
 from probing.sentence.result import Analysis, LayerView
 from probing.structural.decode import directed_from
 
@@ -39,7 +40,9 @@ def written_reference(analysis: Analysis) -> str:
 def _about_tree(analysis: Analysis) -> str:
     assert analysis.reference and analysis.origin
     pipeline = analysis.sentence.pipeline
-    parser = f"the spaCy pipeline {describe(pipeline.name)}" if pipeline else "Parsescope's parser"
+    parser = (
+        f"the spaCy pipeline {short_name(pipeline.name)}" if pipeline else "Parsescope's parser"
+    )
     basis = "the given tree" if analysis.sentence.graph else f"the tree of {parser}"
     unchanged = analysis.sentence.graph and not analysis.corrected
     source = _TREES["gold" if unchanged else analysis.origin].format(parser=parser, basis=basis)
@@ -65,8 +68,9 @@ def probe_conllu(view: LayerView) -> str:
     tree = Graph.from_heads(analysis.words, heads, labels)
     tree = replace(tree, contractions=analysis.sentence.contractions)
     note = (
-        f"read from layer {view.layer} of {describe(probes.model.name)} by the {view.variant} "
-        f"probe of the study {describe(probes.study)}; not gold. Punctuation is hung on the root."
+        f"read from layer {view.layer} of {describe(probes.model.name)} by the "
+        f"{probe_in_prose(view.variant)} of the study {short_name(probes.study)}; not gold. "
+        "Punctuation is hung on the root."
     )
     if not view.parse:
         note += " The probe predicts no labels."

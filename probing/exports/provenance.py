@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from probing.encoders.names import BASELINE_RULES, describe
+from probing.birdseye.recipes import recipe_in_prose
+from probing.encoders.names import BASELINE_RULES, as_in_file_names, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
+from probing.findings.names import probe_in_prose, reader_of
 from probing.findings.wording import slug
 from probing.measures import Uncertainty, names_with
-from probing.structural.readers import READERS
 from probing.study.table import RANDOM_SUBSPACE
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ class Provenance(NamedTuple):
     def line(self) -> str:
         parts = {"Model": _some(self.models), "Corpus": _some(self.corpora)}
         said = [f"{name}: {text}." for name, text in parts.items() if text]
-        recipes = ", ".join(self.recipes)
+        recipes = ", ".join(map(_titled, self.recipes))
         if recipes:
             said.append(f"{recipes[0].upper()}{recipes[1:]}.")
         if self.band:
@@ -98,9 +99,9 @@ class Provenance(NamedTuple):
         parts = [name]
         for names in (self.models, self.corpora):
             if len(names) == 1:
-                parts.append(slug(names[0]))
+                parts.append(slug(as_in_file_names(names[0])))
             elif names:
-                parts.append(f"{slug(names[0])}-and-{len(names) - 1}-more")
+                parts.append(f"{slug(as_in_file_names(names[0]))}-and-{len(names) - 1}-more")
         return "_".join(filter(None, parts))
 
     def stamped(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -115,10 +116,14 @@ def recipe_of(measure: str, variant: str) -> str:
     """Name the method behind a row of results, such as `recipe relative` or `probe near`."""
     if measure in names_with(Uncertainty.REPEATS):
         return f"recipe {variant}"
-    for name, reader in READERS.items():  # the depth probe's rows have the variant `paper`
-        if reader.variant == variant and measure in (each.name for each in reader.measures):
-            return f"probe {name}"
-    return f"probe {variant}"
+    return f"probe {reader_of(measure, variant)}"
+
+
+def _titled(method: str) -> str:
+    """Put the title in place of the name in a method such as `probe near fitted on it`."""
+    kind, name, *rest = method.split()
+    title = f"recipe {recipe_in_prose(name)}" if kind == "recipe" else probe_in_prose(name)
+    return " ".join([title, *rest])
 
 
 def band_of(series: Series, point: Point) -> str:

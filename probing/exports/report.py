@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn, TypeVar
 
-from probing.encoders.names import describe
+from probing.encoders.names import as_in_file_names, describe
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import document_of
 from probing.exports.provenance import Provenance
@@ -303,9 +303,10 @@ def _by_method(measures: Sequence[SideBySide]) -> dict[str, list[SideBySide]]:
 
 
 def _suffix(pool: Pool) -> str:
+    run = slug(as_in_file_names(pool.run))
     if pool.step is None:
-        return slug(pool.run)
-    return f"{slug(pool.run)}-step-{pool.step}"
+        return run
+    return f"{run}-step-{pool.step}"
 
 
 def _unique(names: Iterable[str]) -> list[str]:

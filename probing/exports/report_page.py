@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_in_prose
 from probing.exports.results import Result, ResultFigure
 from probing.figures.results import alt_text
 from probing.figures.svg import FONT, INK
@@ -50,12 +50,12 @@ def report_page(
 def _meanings(results: Iterable[Result]) -> Iterator[tuple[str, str]]:
     """Yield the name and meaning of each probe, recipe and term that the results name."""
     used = {recipe for result in results for recipe in result.source.recipes}
-    for name, family in READERS.items():
+    for name, reader in READERS.items():
         if f"probe {name}" in used:
-            yield f"Probe {name}", family.description
+            yield reader.title, f"It {reader.description}"
     for name, recipe in RECIPES.items():
         if f"recipe {name}" in used:
-            yield f"Recipe {name}", recipe.description
+            yield f"Recipe {recipe_in_prose(name)}", recipe.description
     said = " ".join(f"{result.title} {result.caption}" for result in results)
     yield from ((name, term.meaning) for name, term in TERMS.items() if term.pattern.search(said))
 

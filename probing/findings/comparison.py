@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from probing.birdseye.recipes import recipe_title
 from probing.errors import ProbingError
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Repeat, Series
+from probing.findings.names import method_title, probe_title
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.verdict import why_not_the_models
 from probing.structural.readers import PAPER, all_measures, baselines_of
@@ -35,8 +37,24 @@ NO_INTERVAL = "no interval"
 def measure_title(measure: str, variant: str) -> str:
     structural = all_measures().get(measure)
     if not structural:
+        return f"MIG ({recipe_title(variant)})"
+    if variant == PAPER.variant:
+        return structural.title
+    return f"{structural.title} ({probe_title(variant)})"
+
+
+def measure_in_address(rows: pd.DataFrame) -> str:
+    """Return how a page's address spells the measure of one chart's rows, such as `UUAS near`."""
+    measure, variant = rows[["measure", "variant"]].iloc[0]
+    structural = all_measures().get(measure)
+    if not structural:
         return f"MIG {variant}"
     return structural.title if variant == PAPER.variant else f"{structural.title} {variant}"
+
+
+def with_titles(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the table of `compare_studies` for reading, with a title in place of each variant."""
+    return table.assign(variant=list(map(method_title, table["measure"], table["variant"])))
 
 
 def by_measure(table: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -7,7 +7,7 @@ from probing.birdseye.doubts import FAULTY_EMBEDDING
 from probing.findings.exhibit import Finding, Point
 from probing.findings.points import highest
 from probing.findings.wording import decimal, listed
-from probing.study.table import POSITION, WRONG_GRAPH
+from probing.study.table import POSITION, WRONG_GRAPH, control_title
 
 NEAR_ZERO = 0.02
 _FAILING_SHARE = 0.25  # of the model's highest value
@@ -25,7 +25,7 @@ def judge_controls(
 
     Neither control holds a sentence's structure, so both should score 0.
     """
-    controls = {POSITION: position, WRONG_GRAPH: wrong}
+    controls = {control_title(POSITION): position, control_title(WRONG_GRAPH): wrong}
     if any(FAULTY_EMBEDDING in point.flag for point in model):
         return _warn(
             "outdated",
@@ -77,7 +77,7 @@ def judge_controls(
             "that size as structure.",
         )
     text = (
-        f"The controls pass: {POSITION} and {WRONG_GRAPH} stay within {NEAR_ZERO} of zero, while "
+        f"The controls pass: {listed(controls)} stay within {NEAR_ZERO} of zero, while "
         f"the model reaches {decimal(best.value)}."
     )
     return ControlVerdict("pass", Finding(text, "passed"))

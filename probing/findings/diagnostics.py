@@ -13,6 +13,7 @@ import pandas as pd
 
 from probing.encoders.names import LINEAR, describe
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
+from probing.findings.names import CHAIN, probe_in_prose, probe_title
 from probing.findings.peers import control_series, layer_series, sample_sizes
 from probing.findings.points import (
     by_layer,
@@ -86,7 +87,9 @@ def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | 
     series: list[Series] = []
     for variant in pair:
         series.append(
-            layer_series(study, variant, by_layer(rows[rows["variant"] == variant]), series)
+            layer_series(
+                study, probe_title(variant), by_layer(rows[rows["variant"] == variant]), series
+            )
         )
     paper, near = (
         best_score(study, Probes(size, variant, study.corpus.formalism), measure)
@@ -95,15 +98,16 @@ def paper_against_near(study: Study, probes: Probes, measure: str) -> Exhibit | 
     findings = []
     if paper and near and paper.can_be_ranked and near.can_be_ranked:
         text = (
-            f"{title_of(measure)} is {score_text(measure, near.point.value)} for near (layer "
-            f"{near.point.x}) and {score_text(measure, paper.point.value)} for paper (layer "
-            f"{paper.point.x})."
+            f"{title_of(measure)} is {score_text(measure, near.point.value)} for the "
+            f"{probe_in_prose(NEAR.name)} (layer {near.point.x}) and "
+            f"{score_text(measure, paper.point.value)} for the {probe_in_prose(PAPER.name)} "
+            f"(layer {paper.point.x})."
         )
         gap = score_gap(measure, near, paper)
         if not math.isnan(gap.low):
             side = "higher" if gap.low > 0 else "lower"
             text += (
-                f" By a paired interval, near is {side}."
+                f" By a paired interval, the {probe_in_prose(NEAR.name)} is {side}."
                 if gap.excludes_zero
                 else " A paired interval cannot tell them apart."
             )
@@ -135,7 +139,7 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
         )
         findings.append(Finding(text))
     spaced = [point._replace(x=math.log2(float(point.x))) for point in points]
-    series = [Series(f"{variant}, layer {layer}", study.model.name, spaced)]
+    series = [Series(f"{probe_title(variant)}, layer {layer}", study.model.name, spaced)]
     series += linear_series(linear_score(study, size, measure))
     ticks = [(math.log2(float(point.x)), f"{point.x:g}") for point in points]
     chart = replace(score_chart(measure, series, "Rank of the probe"), ticks=ticks)
@@ -151,7 +155,7 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
         return None
     real = probes.rows(study, measure)
     series = [
-        layer_series(study, f"real graphs ({probes.variant})", by_layer(real), ()),
+        layer_series(study, f"Real graphs ({probe_title(probes.variant)})", by_layer(real), ()),
         control_series(study, ARBITRARY_TREES, control),
     ]
     true, arbitrary = ({p.x: p.value for p in each.points if p.defined} for each in series)
@@ -175,11 +179,17 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     chain = study.select(measure, model=LINEAR, control=ARBITRARY_TREES, sentences=probes.sentences)
     if not chain.empty:
         series.append(
-            Series("Linear on arbitrary trees", LINEAR, [point_of(chain)], "baseline", True)
+            Series(
+                f"{describe(LINEAR)} on arbitrary trees",
+                LINEAR,
+                [point_of(chain)],
+                "baseline",
+                True,
+            )
         )
         score = score_text(measure, point_of(chain).value)
         findings.append(
-            Finding(f"Linear, which learns nothing, scores {score} on the arbitrary trees.")
+            Finding(f"The {CHAIN}, which learns nothing, scores {score} on the arbitrary trees.")
         )
     sample = structural_sample(study, probes.sentences)
     return Exhibit(
@@ -199,7 +209,7 @@ def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
         rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
         rows = _at_shown_layer(rows, study, probes._replace(variant=variant))
         if not rows.empty:
-            label = f"{variant}, layer {rows['layer'].iloc[0]}"
+            label = f"{probe_title(variant)}, layer {rows['layer'].iloc[0]}"
             parts[label] = rows
             variations[label] = tree_readers().index(variant)
         elif variant == probes.variant:
@@ -248,7 +258,7 @@ def score_by_length(study: Study, variant: str, layer: int, sentences: int) -> E
     if own is None or chain is None:
         return None
     series = [
-        Series("Probe", study.model.name, _length_points(own)),
+        Series(probe_title(variant), study.model.name, _length_points(own)),
         Series(describe(baseline), baseline, _length_points(chain), "baseline"),
     ]
     words = "Aligned words" if formalism.aligner else "Words"
@@ -348,9 +358,9 @@ def _recall_findings(
     if compared:
         beaten = [group for group in compared if linear[group].value >= own[group].value]
         text = (
-            f"Linear does at least as well for {noun} {listed(beaten)}."
+            f"The {CHAIN} does at least as well for {noun} {listed(beaten)}."
             if beaten
-            else "It is above Linear in each of them."
+            else f"It is above the {CHAIN} in each of them."
         )
         findings.append(Finding(text))
     return findings

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_in_prose, recipe_title
 from probing.findings import published
 from probing.findings.controls import NEAR_ZERO, against_tags, judge_controls
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
@@ -21,6 +21,7 @@ from probing.study.table import (
     POSITION,
     TAG_WINDOW,
     WRONG_GRAPH,
+    control_title,
 )
 
 NAMINGS = "Named by variable, as the authors do", "Named by word position"
@@ -104,23 +105,24 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -
     for name in (TAG_WINDOW, POSITION):
         control_rows = rows[rows["control"] == name]
         if not control_rows.empty:
-            flat[name] = [point_of(control_rows, name)]
+            flat[name] = [point_of(control_rows, control_title(name))]
     series = [
         Series(
             "model", study.model.name, [p._replace(x=f"layer {p.x}") for p in model if p.x in drawn]
         ),
-        *(Series(name, name, points, "control") for name, points in flat.items()),
+        *(Series(control_title(name), name, points, "control") for name, points in flat.items()),
         Series(
+            control_title(WRONG_GRAPH),
             WRONG_GRAPH,
-            WRONG_GRAPH,
-            [p._replace(x=f"{WRONG_GRAPH} {p.x}") for p in wrong if p.x in drawn],
+            [p._replace(x=f"{control_title(WRONG_GRAPH)} {p.x}") for p in wrong if p.x in drawn],
             "control",
         ),
     ]
     verdict = judge_controls(model, flat.get(POSITION, ()), wrong)
     top = highest([*flat.get(POSITION, ()), *wrong])
     best = highest(model)
-    said = f"the controls of recipe {recipe} {_VERDICTS.get(verdict.word, 'cannot be judged')}"
+    outcome = _VERDICTS.get(verdict.word, "cannot be judged")
+    said = f"the controls of recipe {recipe_in_prose(recipe)} {outcome}"
     if top and best:
         said += f" (they score up to {decimal(top.value)}, and the model {decimal(best.value)})"
     tags = against_tags(model, flat.get(TAG_WINDOW, ())) if verdict.word == "pass" else []
@@ -149,7 +151,7 @@ def under_noise(study: Study) -> Exhibit | None:
         points = by_setting(rows[rows["variant"] == recipe], "noise")
         if not points:
             continue
-        series.append(Series(f"recipe {recipe}", recipe, [Point(0.0, 1.0), *points]))
+        series.append(Series(recipe_title(recipe), recipe, [Point(0.0, 1.0), *points]))
         bound = point_of(bounds[bounds["variant"] == recipe])
         findings.append(_noise_finding(recipe, series[-1].points, bound))
     chart = Chart(
@@ -167,14 +169,13 @@ def under_noise(study: Study) -> Exhibit | None:
 
 
 def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Finding:
+    under = f"Under recipe {recipe_in_prose(recipe)}"
     unit = " nats" if bound.defined else ""
     tail = f"Its random bound is {decimal(bound.value, 3)}{unit}."
     undefined = sum(not point.defined for point in points)
     if undefined:
         levels = counted(undefined, "noise level")
-        return Finding(
-            f"Under recipe {recipe} the share is undefined at {levels}. {tail}", "warning"
-        )
+        return Finding(f"{under} the share is undefined at {levels}. {tail}", "warning")
     rises = [
         after.value - before.value
         for before, after in pairwise(points)
@@ -187,7 +188,7 @@ def _noise_finding(recipe: str, points: Sequence[Point], bound: Point) -> Findin
     last = points[-1]
     end = f"{decimal(100 * last.value, 0)}% at {float(last.x):.0%} noise"
     sound = all(abs(value) <= NEAR_ZERO for value in (*rises, last.value, bound.value))
-    text = f"Under recipe {recipe} the estimate {course} and ends on {end}. {tail}"
+    text = f"{under} the estimate {course} and ends on {end}. {tail}"
     return Finding(text, "passed" if sound else "warning")
 
 
@@ -198,7 +199,7 @@ def known_information(study: Study) -> Exhibit | None:
     for recipe in RECIPES:
         points = by_setting(rows[rows["variant"] == recipe], "true_mi")
         if points:
-            series.append(Series(f"recipe {recipe}", recipe, points))
+            series.append(Series(recipe_title(recipe), recipe, points))
     if not series:
         return None
     truths = sorted({float(point.x) for each in series for point in each.points})
@@ -227,7 +228,7 @@ def _gaussian_finding(series: Series) -> Finding:
     one = min(points, key=lambda point: abs(float(point.x) - 1))
     shown = {point.x: point for point in (points[0], one, points[-1])}
     readings = ", ".join(f"{x:g} as {decimal(point.value)}" for x, point in shown.items())
-    text = f"In nats, recipe {series.subject} reads a true {readings}."
+    text = f"In nats, recipe {recipe_in_prose(series.subject)} reads a true {readings}."
     if any(point.value > float(point.x) + 5 * NEAR_ZERO for point in points):
         return Finding(
             f"{text} It overshoots the truth, which a lower bound should not.", "warning"

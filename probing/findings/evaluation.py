@@ -56,7 +56,7 @@ def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFram
                 [title, *(str(score_cell(select(part, name))) for name in names)]
                 for title, part in lines.items()
             ],
-            columns=[kind, *(measure.title for measure in reader.measures)],
+            columns=[reader.title, *(measure.title for measure in reader.measures)],
         )
 
 

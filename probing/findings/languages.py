@@ -5,13 +5,14 @@ from statistics import fmean
 
 import pandas as pd
 
+from probing.birdseye.recipes import recipe_in_prose
 from probing.bounded_cache import BoundedCache
 from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import NAMED_CORPORA
-from probing.encoders.names import LINEAR
+from probing.encoders.names import LINEAR, describe
 from probing.findings.evaluation import score_cell
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Repeat, Role, Series
-from probing.findings.names import model_title
+from probing.findings.names import model_title, probe_in_prose
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
 from probing.findings.wording import decimal, marked, named_layers, percent, repeats_in
@@ -19,7 +20,7 @@ from probing.structural.readers import NEAR
 from probing.study.table import WRONG_GRAPH, select
 from probing.study.transfer import ALL, CHOSEN_LAYER, OTHERS, shipped_table, trained_on
 
-# A language's own probe has a lead over Linear. Each answer stands beside the least share of that
+# A language's own probe leads the chain. Each answer stands beside the least share of that
 # lead which the probe of the other languages must keep.
 _ANSWERS = ((0.9, "Very nearly"), (2 / 3, "Largely"), (1 / 3, "Partly"))
 _SCORE_AXIS = "Links found, % (UUAS)"
@@ -68,10 +69,10 @@ class LanguageResults:
         return next(first for first in firsts if first != second), second
 
     def matrix(self) -> Exhibit:
-        """Return a grid of scores, with a series for each source and one for Linear."""
+        """Return a grid of scores, with a series for each source and one for the chain."""
         series = [
             Series(title, source, [self._cell(source, name) for name in self.languages])
-            for source, title in (self.sources | {LINEAR: "Linear"}).items()
+            for source, title in (self.sources | {LINEAR: describe(LINEAR)}).items()
         ]
         chart = Chart(
             "grid",
@@ -83,8 +84,9 @@ class LanguageResults:
         )
         reach = max(point.high - point.low for each in series for point in each.points) / 2
         sample = (
-            f"The probe {NEAR.name} reads layer {self.layer} of {model_title(self.model)}, its "
-            "best on held-out sentences. Rows of many languages had that much more training text. "
+            f"The {probe_in_prose(NEAR.name)} reads layer {self.layer} of "
+            f"{model_title(self.model)}, its best on held-out sentences. "
+            "Rows of many languages had that much more training text. "
             f"Each language has the same {self._size('test_sentences'):,} test "
             f"sentences, so a 95% interval reaches up to {percent(reach)} points either way."
         )
@@ -110,7 +112,7 @@ class LanguageResults:
             for place, (each, role) in enumerate(roles.items())
         ]
         linear = self._cell(LINEAR, scored)
-        series.append(Series("Linear", LINEAR, [linear], "control", flat=True))
+        series.append(Series(describe(LINEAR), LINEAR, [linear], "control", flat=True))
         cell, beside = self._cell(source, scored), self._cell(other, scored)
         text = (
             f"Trained on {self._within(source)}, the probe finds {percent(cell.value)}% of the "
@@ -155,7 +157,7 @@ class LanguageResults:
             f"On dev sentences, the languages' own probes are best at "
             f"{named_layers({self._best_layer(name) for name in self.languages})}. Scores are at "
             f"layer {self.layer}, after training on {trained:,} sentences, with 95% intervals. MIG "
-            f"is by recipe relative, from {repeats_in([self._mig(first)])}."
+            f"is by recipe {recipe_in_prose('relative')}, from {repeats_in([self._mig(first)])}."
         )
 
     def _answer(self) -> Answer:

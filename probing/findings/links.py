@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_title
 from probing.findings import published
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Repeat, Series
 from probing.findings.points import by_setting, highest, mean_of, point_of, with_setting
 from probing.findings.wording import counted, decimal, listed, marked, repeats_in, sentences_in
 from probing.study.store import Study
-from probing.study.table import POSITION
+from probing.study.table import POSITION, control_title
 
 _DEPTH = "hidden_layers"
 _DEPTH_AXIS = "Hidden layers of the classifier"
@@ -26,7 +26,7 @@ def restored_graph(study: Study) -> Exhibit | None:
     for recipe, (embedding, _) in RECIPES.items():
         points = by_setting(rows[rows["variant"] == recipe], _DEPTH)
         if points:
-            name = f"{_EMBEDDINGS[embedding]} ({recipe})"
+            name = f"{_EMBEDDINGS[embedding]} ({recipe_title(recipe)})"
             series.append(Series(name, recipe, points))
             findings.append(_restored(name, points))
     if not series:
@@ -182,7 +182,7 @@ def _auc(study: Study) -> pd.DataFrame:
 
 def _position(rows: pd.DataFrame) -> list[Series]:
     points = by_setting(rows[rows["control"] == POSITION], _DEPTH)
-    return [Series(POSITION, POSITION, points, "control")] if points else []
+    return [Series(control_title(POSITION), POSITION, points, "control")] if points else []
 
 
 def _restored(name: str, points: Sequence[Point]) -> Finding:

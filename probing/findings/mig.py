@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_in_prose
 from probing.encoders.names import is_baseline
 from probing.errors import ProbingError
 from probing.findings.controls import against_tags, judge_controls
@@ -35,7 +35,14 @@ from probing.findings.wording import (
 )
 from probing.study.differences import reading_differences
 from probing.study.store import Study
-from probing.study.table import LOWER_BOUND, POSITION, TAG_WINDOW, UPPER_BOUND, WRONG_GRAPH
+from probing.study.table import (
+    LOWER_BOUND,
+    POSITION,
+    TAG_WINDOW,
+    UPPER_BOUND,
+    WRONG_GRAPH,
+    control_title,
+)
 from probing.study.wrong_values import faults_in
 
 
@@ -71,11 +78,12 @@ def mig_baselines(study: Study, studies: Sequence[Study], view: View) -> list[St
 
 def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     """Any study can be drawn beside `study`; only those measured alike are compared with it."""
+    recipe = recipe_in_prose(view.recipe)
     sizes = mig_samples(study, view.recipe)
     if view.sentences not in sizes:
         way = f"Choose from: {', '.join(map(str, sizes))}." if sizes else study.way_to("mig")
         raise ProbingError(
-            f"The study {study.name} has no MIG under recipe {view.recipe} on {view.sentences:,} "
+            f"The study {study.name} has no MIG under recipe {recipe} on {view.sentences:,} "
             f"sentences. {way}"
         )
     measure = "mi" if view.nats else "mig"
@@ -117,7 +125,7 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
         findings.append(Finding(text, "warning"))
     absent = [study_title(other) for other in others if other not in drawn]
     if absent:
-        text = f"Not drawn, for lack of MIG under recipe {view.recipe}: {listed(absent)}."
+        text = f"Not drawn, for lack of MIG under recipe {recipe}: {listed(absent)}."
         findings.append(Finding(text, "warning"))
     series = [*curves, *controls.values()]
     if view.by_depth:
@@ -142,7 +150,9 @@ def failed_controls(study: Study) -> list[str]:
         position, wrong, _ = _control_points(_controls(study, rows))
         verdict = judge_controls(by_layer(rows[rows["control"] == ""]), position, wrong)
         if verdict.word in ("fail", "outdated"):
-            warnings.append(f"MIG and MIL, recipe {recipe}. {verdict.finding.text}")
+            warnings.append(
+                f"MIG and MIL, recipe {recipe_in_prose(recipe)}. {verdict.finding.text}"
+            )
     return warnings
 
 
@@ -190,7 +200,11 @@ def _controls(study: Study, rows: pd.DataFrame) -> dict[str, Series]:
         else:
             bound = name in (UPPER_BOUND, LOWER_BOUND)
             found[name] = Series(
-                name, name, [point_of(part)], "reference" if bound else "control", True
+                control_title(name),
+                name,
+                [point_of(part)],
+                "reference" if bound else "control",
+                True,
             )
     return found
 
@@ -232,7 +246,8 @@ def _answer(curve: Series, nats: bool, checks: Sequence[Finding]) -> Answer:
 
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:
     scored = "held-out" if RECIPES[view.recipe].holds_out else "its training"
-    text = f"Recipe {view.recipe}, {counted(view.sentences, 'sentence')}, {repeats_in(model)}"
+    recipe = recipe_in_prose(view.recipe)
+    text = f"Recipe {recipe}, {counted(view.sentences, 'sentence')}, {repeats_in(model)}"
     if peers:
         text += f" ({repeats_in(p for peer in peers for p in peer.points)} for the other studies)"
     text += f"; the critic is scored on {scored} sentences."

@@ -9,7 +9,7 @@ import pandas as pd
 
 from probing.birdseye.doubts import TOO_RARE
 from probing.birdseye.perturb import GROUP_FAMILIES
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_in_prose
 from probing.findings.controls import judge_controls
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.mig import mig_rows
@@ -27,8 +27,10 @@ from probing.formalisms.formalism import GroupFamily
 from probing.glossary import label_meaning
 from probing.study.intervals import Interval
 from probing.study.store import Study
-from probing.study.table import POSITION, RANDOM_WORDS, WRONG_GRAPH
+from probing.study.table import POSITION, RANDOM_WORDS, WRONG_GRAPH, control_title
 from probing.study.wrong_values import faults_in
+
+_RANDOM = control_title(RANDOM_WORDS)  # It stands among the groups' names.
 
 
 class Panel(NamedTuple):
@@ -87,7 +89,7 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     own, control = rows[rows["control"] == ""], rows[rows["control"] == RANDOM_WORDS]
     groups = points_by(own, own["group"])
     groups.sort(key=lambda point: -point.value if point.defined else math.inf)
-    random = point_of(control, RANDOM_WORDS)
+    random = point_of(control, _RANDOM)
     defined = [point for point in (*groups, random) if point.defined]
     gaps = {
         (str(first.x), str(second.x)): paired(first, second, pairs_among(len(defined)))
@@ -95,14 +97,14 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     }
     series = [Series("groups", study.model.name, groups)]
     if random.fits:
-        series.append(Series(RANDOM_WORDS, RANDOM_WORDS, [random], "control"))
+        series.append(Series(_RANDOM, RANDOM_WORDS, [random], "control"))
     warnings = _control_warning(study, panel)
     findings = [*_findings(groups, gaps), *warnings, *left_out(study, panel)]
     usual = Finding(f"That is at layer {layer}, and does not say how well the model knows them.")
     answer = _answer(groups, random, gaps, warnings[0] if warnings else usual)
     sample = (
-        f"Recipe {panel.recipe}, layer {layer}, {counted(panel.sentences, 'sentence')}, "
-        f"{repeats_in(groups)}"
+        f"Recipe {recipe_in_prose(panel.recipe)}, layer {layer}, "
+        f"{counted(panel.sentences, 'sentence')}, {repeats_in(groups)}"
     )
     if not math.isnan(panel.budget):
         sample += f"; {counted(int(panel.budget), 'node')} perturbed in every group"
@@ -149,7 +151,7 @@ def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) ->
     if all(math.isnan(gap.low) for gap in gaps.values()):
         text = "One repeat gives no interval, so no group can be said to differ from another."
         return [Finding(text), *findings]
-    among = {pair: gap for pair, gap in gaps.items() if pair[1] != RANDOM_WORDS}
+    among = {pair: gap for pair, gap in gaps.items() if pair[1] != _RANDOM}
     above: dict[str, list[str]] = {}
     for (first, second), gap in among.items():
         if gap.excludes_zero:
@@ -167,7 +169,7 @@ def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) ->
     from_random = {
         name: Interval(-gap.value, -gap.high, -gap.low)
         for (name, other), gap in gaps.items()
-        if other == RANDOM_WORDS
+        if other == _RANDOM
     }
     if from_random:
         results.append(Finding(f"The loss for random words {standing(from_random)}."))
@@ -185,8 +187,8 @@ def _control_warning(study: Study, panel: Panel) -> list[Finding]:
     if verdict.word != "fail":
         return []
     text = (
-        f"Recipe {panel.recipe} fails its MIG controls on this sample, so what is lost here need "
-        "not be structure."
+        f"Recipe {recipe_in_prose(panel.recipe)} fails its MIG controls on this sample, so what is "
+        "lost here need not be structure."
     )
     return [Finding(text, "warning")]
 
@@ -208,7 +210,7 @@ def _answer(
     text = f"{name} costs most when it is misplaced: {share(best)} of the information"
     if not random.defined:
         return Answer(f"{text}.", limit)
-    against = {name: gap for (name, other), gap in gaps.items() if other == RANDOM_WORDS}
+    against = {name: gap for (name, other), gap in gaps.items() if other == _RANDOM}
     above = [name for name, gap in against.items() if gap.low > 0]
     if above:
         verb = "matters" if len(above) == 1 else "matter"

@@ -1,11 +1,19 @@
-"""What people call models, corpora and studies. Addresses and commands keep the stored names."""
+"""What people call models, probes, corpora and studies. Addresses and commands keep the names."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from probing.birdseye.recipes import recipe_title
 from probing.corpus.named import NAMED_CORPORA, PUD
-from probing.encoders.names import DEFAULT_MODEL, describe, is_baseline, source_of, split_name
+from probing.encoders.names import (
+    DEFAULT_MODEL,
+    LINEAR,
+    describe,
+    is_baseline,
+)
 from probing.formalisms import DEPENDENCY
+from probing.measures import Uncertainty, names_with
+from probing.structural.readers import READERS
 from probing.study.catalog import origin
 from probing.study.manifest import CorpusCard
 from probing.study.store import Study
@@ -17,13 +25,6 @@ _MODELS = {
     "google/bert_uncased_L-2_H-128_A-2": "BERT-tiny",
     "FacebookAI/roberta-base": "RoBERTa-base",
     "openai-community/gpt2": "GPT-2",
-    "spacy:en_core_web_lg": "spaCy's vectors",
-}
-_BASELINES_OF_DEFAULT = {
-    "untrained": "Untrained BERT",
-    "embeddings": "BERT's embeddings",
-    "decay0": "Nearby words (Decay0)",
-    "proj0": "Random LSTM (Proj0)",
 }
 _CORPORA = {
     "ud-ewt": "English web text",
@@ -31,6 +32,8 @@ _CORPORA = {
     "craft": "biomedical articles",
     PUD: "12 languages",
 }
+# The baseline that joins each word to the next, as it follows "the" in a sentence.
+CHAIN = describe(LINEAR).lower()
 
 
 def model_title(model: str) -> str:
@@ -38,10 +41,41 @@ def model_title(model: str) -> str:
     >>> model_title("proj0"), model_title("openai-community/gpt2"), model_title("me/my-bert")
     ('Random LSTM (Proj0)', 'GPT-2', 'my-bert')
     """
-    prefix = split_name(model)[0]
-    if prefix in _BASELINES_OF_DEFAULT and source_of(model) == ("", DEFAULT_MODEL):
-        return _BASELINES_OF_DEFAULT[prefix]
     return _MODELS.get(model) or describe(model)
+
+
+def probe_title(name: str) -> str:
+    """Return a reader's title. One that is not registered, as in another's study, has its name."""
+    return READERS[name].title if name in READERS else name
+
+
+def probe_in_prose(name: str) -> str:
+    """Return a reader's title as it follows "the" in a sentence.
+
+    >>> probe_in_prose("near")
+    'near-pairs probe'
+    """
+    title = probe_title(name)
+    return title[0].lower() + title[1:] if title[1:].islower() else title
+
+
+def reader_of(measure: str, variant: str) -> str:
+    """Return the name of the reader behind a row of results."""
+    for name, reader in READERS.items():  # The depth probe's rows have the variant `paper`.
+        if reader.variant == variant and measure in (each.name for each in reader.measures):
+            return name
+    return variant
+
+
+def method_title(measure: str, variant: str) -> str:
+    """Return the title of the recipe or probe behind a row of results.
+
+    >>> [method_title(measure, "paper") for measure in ("mig", "uuas", "root")]
+    ['As published', 'Original probe', 'Depth probe']
+    """
+    if measure in names_with(Uncertainty.REPEATS):
+        return recipe_title(variant)
+    return probe_title(reader_of(measure, variant))
 
 
 def corpus_title(corpus: CorpusCard) -> str:

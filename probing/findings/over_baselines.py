@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from probing.encoders.names import is_baseline, source_of, split_name
-from probing.findings.names import model_title
+from probing.findings.names import model_title, probe_in_prose
 from probing.findings.peers import probe_peers
 from probing.findings.wording import listed, percent
 from probing.structural.readers import READERS
@@ -89,7 +89,7 @@ def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentenc
     )
     for probe, size in _other_probes(study, kind):
         if not missing(probe, size):
-            which = "It" if probe == kind else f"The probe {probe}"
+            which = "It" if probe == kind else f"The {probe_in_prose(probe)}"
             return f"{text} {which} has both on {size:,} training sentences."
     models = ["proj0" if prefix == "proj0" else "untrained:MODEL" for prefix in lacking]
     return f"{text} Study {listed(models)} with the same corpus and settings."

@@ -15,6 +15,7 @@ from probing.study.catalog import origin
 from probing.study.compare import why_not_comparable
 from probing.study.differences import probe_differences
 from probing.study.store import Study
+from probing.study.table import control_title
 
 LAYER_AXIS = "Layer (0 is the embeddings)"
 DEPTH_AXIS = "Relative depth (1 is the last layer)"
@@ -101,7 +102,9 @@ def layer_series(
 
 
 def control_series(study: Study, control: str, rows: pd.DataFrame) -> Series:
-    return Series(control, control, by_layer(rows), "control", flat=study.model.layers == 1)
+    return Series(
+        control_title(control), control, by_layer(rows), "control", flat=study.model.layers == 1
+    )
 
 
 def by_depth(series: Series, study: Study) -> Series:

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from probing.findings.exhibit import Point, Series
+from probing.findings.names import CHAIN
 
 CORPUS = {"dependency": "Penn Treebank", "amr": "AMR Bank"}
 
@@ -51,7 +52,7 @@ _UNDER_NOISE = {
 }
 # Hewitt and Manning's Table 1, with cased models.
 _STRUCTURAL = (
-    ("Linear", "48.9", "0.58", "2.9", "0.27"),
+    (f"Linear ({CHAIN})", "48.9", "0.58", "2.9", "0.27"),
     ("ELMo0", "26.8", "0.44", "54.3", "0.56"),
     ("Decay0", "51.7", "0.61", "54.3", "0.56"),
     ("Proj0", "59.8", "0.73", "64.4", "0.75"),

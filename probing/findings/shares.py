@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_in_prose
 from probing.birdseye.shares import ARC_LENGTHS
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import by_layer, highest, paired, point_of
 from probing.findings.wording import counted, decimal, listed, repeats_in, sentences_in
 from probing.study.store import Study
-from probing.study.table import TAG_WINDOW
+from probing.study.table import TAG_WINDOW, control_title
 
 ALL_WORDS = "all words"
 _ARCS = {name: f"head {name.partition('=')[2]} away" for name in ARC_LENGTHS}
@@ -29,8 +29,9 @@ def shares_by_group(study: Study) -> Exhibit | None:
     model = {name: by_layer(part[part["control"] == ""]) for name, part in named.items()}
     tags = {name: _tag_point(part) for name, part in named.items()}
     series = [Series(name, study.model.name, [*model[name], *tags[name]]) for name in named]
+    recipe = recipe_in_prose(rows["variant"].iloc[0])
     sample = (
-        f"Recipe {rows['variant'].iloc[0]}, {sentences_in(rows)} (a quarter held out for the "
+        f"Recipe {recipe}, {sentences_in(rows)} (a quarter held out for the "
         f"score), {repeats_in(model[ALL_WORDS])}."
     )
     chart = Chart("grid", series, LAYER_AXIS, "Kind of word", from_zero=True)
@@ -39,7 +40,7 @@ def shares_by_group(study: Study) -> Exhibit | None:
 
 def _tag_point(rows: pd.DataFrame) -> list[Point]:
     rows = rows[rows["control"] == TAG_WINDOW]
-    return [] if rows.empty else [point_of(rows, TAG_WINDOW)]
+    return [] if rows.empty else [point_of(rows, control_title(TAG_WINDOW))]
 
 
 def _findings(model: dict[str, list[Point]], tags: dict[str, list[Point]]) -> list[Finding]:
@@ -65,7 +66,8 @@ def _findings(model: dict[str, list[Point]], tags: dict[str, list[Point]]) -> li
     findings = [Finding(text), _sides(ALL_WORDS, groups, dict.fromkeys(groups, overall))]
     windows = {name: tags[name][0] for name in groups if tags[name]}
     if windows:
-        findings.append(_sides(f"what nearby tags alone give ({TAG_WINDOW})", groups, windows))
+        what = f"what nearby tags alone give ({control_title(TAG_WINDOW)})"
+        findings.append(_sides(what, groups, windows))
     return findings
 
 

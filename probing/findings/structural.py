@@ -175,7 +175,7 @@ def scores_by_layer(
     for chain, row in chains.items():
         chain_label = describe(chain)
         if chain_label in labels:
-            chain_label += " (chain)"
+            chain_label += " (no probe)"
         scores[chain_label] = row
     series: list[Series] = []
     used = [score.rows for row in scores.values() for score in row.values()]

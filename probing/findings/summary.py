@@ -7,8 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from probing.birdseye.doubts import explain_doubts, join_doubts
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_title
 from probing.encoders.names import describe
+from probing.findings.names import method_title
 from probing.findings.over_baselines import over_baselines
 from probing.measures import Measure
 from probing.structural.reader import Reader
@@ -17,7 +18,7 @@ from probing.study.best_layer import choose_layer
 from probing.study.held_out import left_out_notes
 from probing.study.manifest import LeftOut
 from probing.study.store import Study
-from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH
+from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH, control_title
 from probing.study.wrong_values import mean_of_repeats
 from probing.validation import record
 
@@ -78,7 +79,11 @@ def headlines(study: Study) -> list[Headline]:
 def _title(reader: Reader, measure: Measure) -> str:
     if reader.variant == PAPER.variant:
         return measure.title
-    return f"{measure.title} {reader.name}"
+    return f"{measure.title} ({reader.title})"
+
+
+def _under(heading: str, recipe: str) -> str:
+    return f"{heading} ({recipe_title(recipe)})"
 
 
 def _best_mig(study: Study, recipe: str) -> Headline | None:
@@ -94,9 +99,8 @@ def _best_mig(study: Study, recipe: str) -> Headline | None:
     controls = {name: value for name, value in controls.items() if not math.isnan(value)}
     control = max(controls, key=controls.__getitem__, default=POSITION)
     flag = join_doubts(*real["flag"][real["layer"] == layer])
-    return Headline(
-        f"MIG {recipe}", means.max(), layer, control, controls.get(control, math.nan), flag
-    )
+    value = controls.get(control, math.nan)
+    return Headline(_under("MIG", recipe), means.max(), layer, control_title(control), value, flag)
 
 
 def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
@@ -116,7 +120,9 @@ def _by_layer(study: Study) -> pd.DataFrame:
             if not rows.empty:
                 size = rows["sentences"].max()
                 linear = {
-                    name: study.select(measure.name, model=name, sentences=size)["value"].mean()
+                    describe(name): study.select(measure.name, model=name, sentences=size)[
+                        "value"
+                    ].mean()
                     for name in baselines_of(measure.name)
                 }
                 columns[_title(reader, measure)] = _means(rows, "layer") | linear
@@ -124,9 +130,11 @@ def _by_layer(study: Study) -> pd.DataFrame:
         rows = study.select("mig", variant=recipe, control=None)
         if not rows.empty:
             control = rows["control"]
-            flat = _means(rows[control.isin([POSITION, TAG_WINDOW])], "control")
-            columns[f"MIG {recipe}"] = _means(rows[control == ""], "layer") | flat
-            columns[f"{WRONG_GRAPH} {recipe}"] = _means(rows[control == WRONG_GRAPH], "layer")
+            means = _means(rows[control.isin([POSITION, TAG_WINDOW])], "control")
+            flat = {control_title(name): mean for name, mean in means.items()}
+            wrong = _means(rows[control == WRONG_GRAPH], "layer")
+            columns[_under("MIG", recipe)] = _means(rows[control == ""], "layer") | flat
+            columns[_under(control_title(WRONG_GRAPH), recipe)] = wrong
     table = pd.DataFrame(columns).rename_axis("layer")
     order = sorted(table.index, key=lambda name: (0, int(name)) if name.isdigit() else (1, name))
     return table.loc[order]
@@ -137,10 +145,11 @@ def _by_group(study: Study) -> pd.DataFrame:
     for recipe in RECIPES:
         rows = study.select("mil", variant=recipe, control=None, group=None, setting=None)
         names = rows["group"].where(
-            rows["control"] == "", RANDOM_WORDS + " (" + rows["group"] + ")"
+            rows["control"] == "", control_title(RANDOM_WORDS) + " (" + rows["group"] + ")"
         )
         for (layer, setting), part in rows.assign(group=names).groupby(["layer", "setting"]):
-            columns[f"MIL {recipe}, layer {layer} {setting}".strip()] = _means(part, "group")
+            heading = f"MIL, layer {layer} {setting}".strip()
+            columns[_under(heading, recipe)] = _means(part, "group")
     return pd.DataFrame(columns).rename_axis("group")
 
 
@@ -155,7 +164,7 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         if not size:
             continue
         choice = choose_layer(study, kind)
-        fitted = f"Probe {kind}: test scores, fitted on {size:,} sentences"
+        fitted = f"{reader.title}: test scores, fitted on {size:,} sentences"
         if not choice.is_best:
             notes.append(f"{fitted}. No best layer is chosen, because {choice.why_no_best}.")
         elif reader.draws_tree:
@@ -169,13 +178,14 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         if not rows.empty:
             repeats = rows["repeat"].nunique()
             noun = "repeat" if repeats == 1 else "repeats"
+            size = rows["sentences"].max()
             notes.append(
-                f"MIG {recipe}: mean of {repeats} {noun} on {rows['sentences'].max():,} sentences."
+                f"{_under('MIG', recipe)}: mean of {repeats} {noun} on {size:,} sentences."
             )
     shown = study.results[study.results["measure"].isin([*all_measures(), "mig", "mil"])]
     doubts = shown[shown["flag"] != ""].groupby(["measure", "variant", "flag"]).size()
     notes += [
-        f"Flagged as {flag}: {count:,} values of {measure} ({variant})."
+        f"Flagged as {flag}: {count:,} values of {measure} ({method_title(measure, variant)})."
         for (measure, variant, flag), count in doubts.items()
     ]
     return notes + explain_doubts(shown["flag"])

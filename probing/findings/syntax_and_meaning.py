@@ -121,7 +121,7 @@ def _draw(
         if not wrong.empty:
             control = control_series(study, WRONG_GRAPH, wrong)
             controls.append(
-                replace(control, name=f"{WRONG_GRAPH}, {name}", variation=len(controls))
+                replace(control, name=f"{control.name}, {name}", variation=len(controls))
             )
     chart = Chart("lines", [*curves, *controls], LAYER_AXIS, "MIG", from_zero=True)
     return curves, warnings, chart, "\n".join(samples), pd.concat(used)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
-from probing.findings.names import model_title
+from probing.findings.names import model_title, probe_in_prose
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import by_layer, point_of
 from probing.findings.wording import Estimate, counted, decimal, named_layers, percent
@@ -127,7 +127,7 @@ def rewiring(study: Study, group: str) -> Exhibit:
         findings.append(Finding(f"At {reverse} it moves the verb less than any random edit."))
     took = pd.Series(_values(rows, "edits_read")).mean()
     sample = (
-        f"{model_title(study.model.name)}, along the {rows['variant'].iloc[0]} probe, at strength "
+        f"{model_title(study.model.name)}, along the {_probe_of(rows)}, at strength "
         f"{STRENGTH:g}, on {SENTENCES} model-labelled sentences. The probe then reads the intended "
         f"tree after {took:.0%} of the edits."
     )
@@ -157,7 +157,7 @@ def erasing(study: Study, group: str) -> Exhibit:
         findings.append(Finding(f"At {reverse} the random ones cost more."))
     removed = _values(rows, "variance_removed").values()
     sample = (
-        f"{model_title(study.model.name)}, along the {rows['variant'].iloc[0]} probe, on "
+        f"{model_title(study.model.name)}, along the {_probe_of(rows)}, on "
         f"{counted(_count(study, ERASING, group), 'pair')}. Erasing removes {min(removed):.0%} to "
         f"{max(removed):.0%} of a layer's variance, and each control at least as much."
     )
@@ -229,6 +229,10 @@ def _count(study: Study, experiment: Experiment, group: str) -> int:
     if experiment is REWIRING:
         return SENTENCES
     return int(study.select("pairs", group=group)["value"].iloc[0])
+
+
+def _probe_of(rows: pd.DataFrame) -> str:
+    return probe_in_prose(rows["variant"].iloc[0])
 
 
 def _on_side(layers: list[EditAtLayer], side: int) -> str:

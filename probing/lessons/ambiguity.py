@@ -5,6 +5,7 @@ from dataclasses import replace
 from probing.figures.lesson_pictures import bars_svg
 from probing.findings.diagnostics import SLICES, recall_by
 from probing.findings.exhibit import Chart, Point
+from probing.findings.names import CHAIN
 from probing.findings.wording import named_layers
 from probing.lessons.figures import bare_tree, layer_film, plot, scored_film
 from probing.lessons.material import (
@@ -173,7 +174,7 @@ def long_edges(asked: Asked) -> Slide:
             "Chosen examples can show anything, so count over a whole treebank.",
             "The probe finds most short edges, and **misses most long ones**. Those are the very "
             "edges that make syntax interesting.",
-            "Still, at every length over 1 it beats Linear. **Try long sentences** too.",
+            f"Still, at every length over 1 it beats the {CHAIN}. **Try long sentences** too.",
         ],
         plot(chart, f"Of the true edges, the probe finds {first}, and {last}."),
         f"At layer {full_probes().best_layer(bert(), 'uuas')}, on English web text that the probe "

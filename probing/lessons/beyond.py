@@ -6,6 +6,7 @@ from probing.corpus.nested import Branch
 from probing.encoders.names import LINEAR
 from probing.figures.amr_graph import amr_svg
 from probing.figures.sentence_tree import phrase_diagram
+from probing.findings.names import CHAIN
 from probing.findings.points import by_layer
 from probing.glossary import glosses
 from probing.lessons.figures import bare_tree, both_trees
@@ -142,7 +143,8 @@ def languages(_: Asked) -> Slide:
         linear = select(table, "uuas", corpus=corpus, model=LINEAR)
         reading = (
             f"Shown no {language.name} tree, a probe finds {unseen['value'].item():.0%} of the "
-            f"edges in the {language.name} treebank. Linear finds {linear['value'].item():.0%}."
+            f"edges in the {language.name} treebank. The {CHAIN} finds "
+            f"{linear['value'].item():.0%}."
         )
         tree = bare_tree("The probe's tree", view.analysis.words[:-1], view.edges)
         return Frame(language.name, [Picture(tree)], reading)

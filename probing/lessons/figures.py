@@ -82,10 +82,11 @@ def plot(chart: Chart, reading: str, method: str = "probe paper") -> Plot:
     return Plot(enlarged(result_figure(chart)), alt, reading, chart, bert().corpus.name, method)
 
 
-def showing(chart: Chart, names: dict[str, str]) -> Chart:
-    """Keep only the series that are keys of `names`, and give them their new names."""
-    series = {each.name: each for each in chart.series}
-    return replace(chart, series=[replace(series[old], name=new) for old, new in names.items()])
+def showing(chart: Chart, controls: Sequence[str]) -> Chart:
+    """Keep only the model's series, which is called BERT, and those of these controls."""
+    by_subject = {each.subject: each for each in chart.series}
+    model = replace(chart.series[0], name="BERT")
+    return replace(chart, series=[model, *(by_subject[control] for control in controls)])
 
 
 def sample(exhibit: Exhibit) -> str:

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from probing.encoders.names import LINEAR, is_baseline
+from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.findings.exhibit import Series
+from probing.findings.names import CHAIN
 from probing.findings.points import highest
 from probing.findings.structural import score_chart
 from probing.findings.wording import decimal
@@ -36,14 +37,14 @@ def word_order(_: Asked) -> Slide:
     for name in ("dogs", "owls", "bridge", "fox"):
         view = analysis_of(name).view()
         chain = linear_tree(view)
-        reading = f"Linear {outcome(chain.view)}. The probe has {view.uuas:.0%}."
+        reading = f"The {CHAIN} {outcome(chain.view)}. The probe has {view.uuas:.0%}."
         picture = Picture(both_trees(replace(chain.view, depths=None), chain.title))
         frames.append(Frame(f"{len(view.analysis.words) - 1} words", [picture], reading))
     linear = linear_series(full_probes()).points[0].value
     return Slide(
         [
-            "A full score, and no model earned it. **Linear** just joins each word to the next.",
-            "**Drag to longer sentences.** Many edges join neighbours, so Linear finds "
+            f"A full score, and no model earned it. The **{CHAIN}** joins each word to the next.",
+            "**Drag to longer sentences.** Many edges join neighbours, so the chain finds "
             f"{linear:.0%} of a treebank's edges.",
             "The floor is not zero. Always ask what a **baseline** would score.",
         ],
@@ -65,18 +66,22 @@ def the_probe_learns(asked: Asked) -> Slide:
     choice = Choice.of(asked, "baseline", "Baseline", list(offered))
     study, what = offered[choice.value]
     linear = linear_series(probes)
-    series = [curve(bert(), "BERT", probes), curve(study, choice.value, probes), linear]
+    series = [
+        curve(bert(), "BERT", probes),
+        curve(study, describe(study.model.name), probes),
+        linear,
+    ]
     own, other = (score("uuas", at_best_layer(each, probes).value) for each in (bert(), study))
     figure = plot(
         score_chart("uuas", series),
-        f"{what}: {other}. Linear has {score('uuas', linear.points[0].value)}, and BERT {own}.",
+        f"{what}: {other}. The chain has {score('uuas', linear.points[0].value)}, and BERT {own}.",
     )
     figure.figure.update_yaxes(range=[0, 100])
     return Slide(
         [
             "The probe is trained on trees, so it may learn some grammar by itself.",
-            "Give it a BERT that was **never trained**, and it still beats Linear. **Try each "
-            "baseline.**",
+            f"Give it a BERT that was **never trained**, and it still beats the {CHAIN}. "
+            "**Try each baseline.**",
             "Credit BERT only with the gap above them. In the middle layers it is wide. At layer "
             "0, a random LSTM does about as well.",
         ],
@@ -103,10 +108,7 @@ def a_failed_control(asked: Asked) -> Slide:
     choice = Choice.of(asked, "show", "Show", list(views))
     recipe, controlled = views[choice.value]
     exhibit = mig_exhibit(recipe)
-    names = {exhibit.chart.series[0].name: "BERT"}
-    if controlled:
-        names |= {POSITION: "position only", WRONG_GRAPH: "wrong graph"}
-    chart = showing(exhibit.chart, names)
+    chart = showing(exhibit.chart, [POSITION, WRONG_GRAPH] if controlled else [])
     model, *controls = map(_top, chart.series)
     reading = f"BERT reaches {model}. Does it hold nearly the whole tree?"
     if controls:
@@ -133,10 +135,10 @@ def shallow_cues(asked: Asked) -> Slide:
     choice = Choice.of(asked, "show", "Show", ["BERT alone", "Beside five tags"])
     exhibit = mig_exhibit("relative")
     beside = choice.value != "BERT alone"
-    names = {exhibit.chart.series[0].name: "BERT"}
+    controls = []
     if beside:
-        names[TAG_WINDOW] = "five tags"
-    chart = showing(exhibit.chart, names)
+        controls.append(TAG_WINDOW)
+    chart = showing(exhibit.chart, controls)
     reading = f"BERT's best layer has MIG {_top(chart.series[0])}."
     if beside:
         reading += f" The five tags have {_top(chart.series[1])}."
@@ -169,8 +171,8 @@ def your_turn(_: Asked) -> Slide:
         ],
         [
             Exercise(
-                "Can you write a sentence of eight words on which Linear scores 100%?",
-                "Open Linear's tree",
+                f"Can you write a sentence of eight words on which the {CHAIN} scores 100%?",
+                "Open the chain's tree",
                 "",
                 {"text": text_of("dogs"), "lower": LINEAR},
             ),

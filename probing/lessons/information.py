@@ -104,20 +104,20 @@ def the_scale(asked: Asked) -> Slide:
     choice = Choice.of(asked, "show", "Show", ["nats", "MIG"])
     in_nats = choice.value == "nats"
     exhibit = mig_exhibit(_RECIPE, in_nats)
-    series = {each.name: each for each in exhibit.chart.series}
+    series = {each.subject: each for each in exhibit.chart.series}
     model = exhibit.chart.series[0]
     best = highest(model.points)
-    names = {model.name: "BERT"}
+    bounds = []
     assert best
     reading = f"On that scale, layer {best.x} has MIG {decimal(best.value)}."
     if in_nats:
-        names |= {UPPER_BOUND: "the graph itself", LOWER_BOUND: "pure noise"}
-        top, bottom = (decimal(series[name].points[0].value) for name in (UPPER_BOUND, LOWER_BOUND))
+        bounds = [UPPER_BOUND, LOWER_BOUND]
+        top, bottom = (decimal(series[name].points[0].value) for name in bounds)
         reading = (
             f"Noise gives {bottom} nats, layer {best.x} gives {decimal(best.value)}, and the graph "
             f"itself {top}."
         )
-    figure = plot(showing(exhibit.chart, names), reading, "recipe relative")
+    figure = plot(showing(exhibit.chart, bounds), reading, "recipe relative")
     if not in_nats:
         figure.figure.update_yaxes(range=[0, 1])
     return Slide(

@@ -2,6 +2,7 @@
 
 from probing.encoders.names import describe, is_baseline
 from probing.figures.lesson_pictures import bars_svg
+from probing.findings.names import CHAIN
 from probing.findings.peers import by_depth
 from probing.findings.structural import score_chart, title_of
 from probing.lessons.figures import layer_film, linear_series, plot, score, scored_film
@@ -101,7 +102,7 @@ def a_corpus(asked: Asked) -> Slide:
         ),
         "On English web text that the probes did not learn from.",
         choice,
-        ("depth", "treebank", "Linear", *{choice.value} & {"DSpr", "NSpr"}),
+        ("depth", "treebank", CHAIN, *{choice.value} & {"DSpr", "NSpr"}),
     )
 
 

@@ -18,7 +18,7 @@ from probing.study.differences import (
 )
 from probing.study.intervals import Interval, mean_interval, score_difference
 from probing.study.store import Study
-from probing.study.table import POSITION
+from probing.study.table import POSITION, control_title
 from probing.study.wrong_values import faults_in, mean_of_repeats
 
 COLUMNS = (
@@ -101,7 +101,7 @@ def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
 def baseline_of(study: Study, measure: str, variant: str, size: int) -> tuple[str, float] | None:
     """Return the name and value of a measure's baseline, on the sample of exactly this size."""
     if measure == "mig":
-        name = POSITION
+        name = control_title(POSITION)
         rows = study.select("mig", variant=variant, control=POSITION, sentences=size)
     else:
         first = baselines_of(measure)[0]

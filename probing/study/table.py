@@ -35,6 +35,21 @@ OTHER_CHECKPOINT = "other checkpoint"  # a flag
 TRAINED_SENTENCES = "trained_sentences"  # a measure
 NAMED_BY_POSITION = "names=position"  # a setting: DeepWalk with its nodes renamed
 
+_CONTROL_TITLES = {
+    LOWER_BOUND: "Pure noise",
+    UPPER_BOUND: "The graph itself",
+    POSITION: "Position only",
+}
+
+
+def control_title(control: str) -> str:
+    """Return what people see in place of a control's name. Most are the name as plain words.
+
+    >>> control_title(POSITION), control_title(WRONG_GRAPH)
+    ('Position only', 'Wrong graph')
+    """
+    return _CONTROL_TITLES.get(control, control.replace("-", " ").capitalize())
+
 
 class Row(NamedTuple):
     """One line of the results table, less the columns that the whole study shares."""

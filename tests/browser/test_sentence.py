@@ -36,8 +36,8 @@ def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     page.go_back()
     expect(page.locator(".arcs")).not_to_contain_text("Probe, layer 2")
     page.get_by_role("button", name="Lower tree").click()
-    page.get_by_role("menuitem", name="Linear").click()
-    expect(page.locator(".arcs")).to_contain_text("Linear baseline")
+    page.get_by_role("menuitem", name="Next-word chain").click()
+    expect(page.locator(".arcs")).to_contain_text("Next-word chain baseline")
     probed = page.locator(".planes figure").nth(1)
     expect(probed.locator("text")).to_have_text(typed[:-1])
     point = probed.locator("circle").first

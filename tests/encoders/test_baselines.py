@@ -77,5 +77,6 @@ def test_names():
     assert full_name("decay0:embeddings:gpt2") == "decay0:embeddings:openai-community/gpt2"
     assert source_of("proj0") == ("", DEFAULT_MODEL)
     assert source_of("decay0:static:/data/glove.txt") == ("static", "/data/glove.txt")
-    assert describe("proj0") == "Proj0 of bert-base-uncased input embeddings"
+    assert describe("proj0") == "Random LSTM (Proj0)"
+    assert describe("proj0:embeddings:gpt2") == "Proj0 of gpt2 input embeddings"
     assert [is_baseline(n) for n in ("proj0", "elmo0:x", "elmo:x", "gpt2")] == [1, 1, 0, 0]

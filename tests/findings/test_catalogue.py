@@ -83,7 +83,7 @@ def test_a_report_of_two_studies_holds_their_difference(tmp_path):
         .table("difference-mig-relative-tuned")
         .data.set_index("Layer (0 is the embeddings)")
     )
-    assert data["MIG relative, second − first"].to_dict() == pytest.approx({0: 0.1, 1: -0.2})
+    assert data["MIG (Like for like), second − first"].to_dict() == pytest.approx({0: 0.1, 1: -0.2})
     assert data["series"].to_dict() == {0: "higher", 1: "lower"}
 
 
@@ -110,7 +110,11 @@ def test_a_report_holds_the_fair_pairs_and_the_languages():
     languages = Report("pud-languages")
     assert len(languages.table("own-probes").cells) == 12
     curves = languages.figure("transfer-english-to-german").exhibit.chart.series
-    assert [each.name for each in curves] == ["Trained on English", "Trained on German", "Linear"]
+    assert [each.name for each in curves] == [
+        "Trained on English",
+        "Trained on German",
+        "Next-word chain",
+    ]
 
 
 def test_only_an_estimate_is_printed_as_a_number_with_an_interval():

@@ -32,8 +32,8 @@ def test_a_clear_peak_is_named_with_its_sample(tmp_path):
     assert "highest at layer 1, with MIG 0.50. Paired intervals rule out" in said(exhibit)
     assert "layer 1: MIG 0.50" in exhibit.answer.text
     assert exhibit.answer.limit.tone == "warning" and "0.56" in exhibit.answer.limit.text
-    assert exhibit.sample.startswith("Recipe relative, 1,000 sentences, 5 repeats")
-    assert list(drawn(exhibit)) == ["BERT-base", "tag-window", "position", "wrong-graph"]
+    assert exhibit.sample.startswith("Recipe “Like for like”, 1,000 sentences, 5 repeats")
+    assert list(drawn(exhibit)) == ["BERT-base", "Tag window", "Position only", "Wrong graph"]
     assert exhibit.doubts == ""
 
 
@@ -53,10 +53,10 @@ def test_one_repeat_tests_nothing(tmp_path):
     ("options", "word", "words"),
     [
         ({"position": 0.015, "wrong": -0.015}, "pass", "stay within 0.02 of zero"),
-        ({"position": 0.9}, "fail", "position reaches 0.90, where the model's best is 0.50"),
-        ({"wrong": 0.2}, "fail", "fail: wrong-graph reaches 0.20"),
+        ({"position": 0.9}, "fail", "Position only reaches 0.90, where the model's best is 0.50"),
+        ({"wrong": 0.2}, "fail", "fail: Wrong graph reaches 0.20"),
         ({"wrong": -0.05}, "noisy", "stray up to 0.050"),
-        ({"position": math.nan}, "incomplete", "position are missing or undefined"),
+        ({"position": math.nan}, "incomplete", "Position only are missing or undefined"),
         ({"curve": [0.0] * 4}, "no signal", "No layer scores above 0.02"),
         ({"upper": 0.01}, "undefined", "No layer has a defined mean"),
     ],
@@ -71,7 +71,7 @@ def test_the_verdict_follows_the_controls(tmp_path, options, word, words):
 def test_nats_come_with_both_bounds(tmp_path):
     series = drawn(exhibit_of(tmp_path, view=VIEW._replace(nats=True), repeats=1))
     assert [point.value for point in series["BERT-base"].points] == [0.4, 1.0, 0.8, 0.6]
-    assert [series[f"{end}-bound"].points[0].value for end in ("lower", "upper")] == [0, 2]
+    assert [series[end].points[0].value for end in ("Pure noise", "The graph itself")] == [0, 2]
 
 
 def test_an_undefined_repeat_is_not_dropped_from_its_mean(tmp_path):
@@ -113,7 +113,7 @@ def test_only_equal_samples_are_compared(tmp_path):
     study = small_study(tmp_path / "own", CURVE)
     flat = small_study(tmp_path / "flat", [0.1], model=f"embeddings:{BERT}")
     better = small_study(tmp_path / "better", [0.1, 0.7], model="better")
-    smaller = small_study(tmp_path / "smaller", [0.1], size=500, model=f"proj0:{BERT}")
+    smaller = small_study(tmp_path / "smaller", [0.1], size=500, model="proj0")
     reseeded = small_study(tmp_path / "reseeded", CURVE, seed=1, model=f"untrained:{BERT}")
     assert mig_baselines(study, [study, flat, better, smaller, reseeded], VIEW) == [flat]
     exhibit = mig_by_layer(study, [flat, better, smaller], VIEW._replace(by_depth=True))
@@ -154,10 +154,10 @@ def test_the_fair_pair_needs_the_same_sentences(tmp_path):
     assert "60% of nodes are aligned" in pair.sample
     corpora = syntax_and_meaning.across_corpora(amr, [gold, amr, trees], "relative")
     curves = ["dependency trees of made", "AMR graphs of bank"]
-    assert list(drawn(corpora)) == [*curves, *(f"wrong-graph, {name}" for name in curves)]
+    assert list(drawn(corpora)) == [*curves, *(f"Wrong graph, {name}" for name in curves)]
 
 
 def test_only_a_recipe_whose_controls_fail_is_warned_of(tmp_path):
     rows = [*mig_rows([0.3, 0.5]), *mig_rows([0.7, 0.8], "paper", position=0.9)]
     [warning] = failed_controls(make_study(tmp_path, rows, layers=2))
-    assert "recipe paper. The controls fail: position reaches 0.90" in warning
+    assert "recipe “As published”. The controls fail: Position only reaches 0.90" in warning

@@ -71,7 +71,7 @@ def test_one_repeat_claims_nothing(tmp_path):
 def test_an_undefined_group_is_named_and_not_compared(tmp_path):
     exhibit = exhibit_of(tmp_path, {"DT": [0.9, math.nan, 0.9, 0.9, 0.9], "JJ": 0.1})
     assert "MIL is undefined for DT" in said(exhibit)
-    assert list(exhibit.table["Pair"]) == ["JJ − random-words"]
+    assert list(exhibit.table["Pair"]) == ["JJ − Random words"]
 
 
 def test_failed_controls_reach_this_page_too(tmp_path):

@@ -11,7 +11,7 @@ def test_a_share_is_over_its_own_groups_upper_bound(tmp_path):
     exhibit = shares_by_group(make_study(tmp_path, share_rows([0.2, 0.5, 0.4])))
     cells = {s.name: {p.x: p.value for p in s.points} for s in exhibit.chart.series}
     assert list(cells) == ["all words", "DT", "nsubj", "head 6+ away"]
-    assert cells["DT"] == pytest.approx({0: 0.3, 1: 0.6, 2: 0.5, "tag-window": 0.7}, abs=0.002)
+    assert cells["DT"] == pytest.approx({0: 0.3, 1: 0.6, 2: 0.5, "Tag window": 0.7}, abs=0.002)
     best, against_all, against_tags = (finding.text for finding in exhibit.findings)
     assert "layer 1: 0.50" in best and "0.40 (head 6+ away) to 0.60 (DT)" in best
     assert against_all.endswith(": DT. Below: head 6+ away.")

@@ -40,7 +40,7 @@ def test_the_layer_is_chosen_on_dev(tmp_path):
     study = make_study(tmp_path, structural_rows(tmp_path, [0.7, 0.9], dev=[0.8, 0.6]), layers=2)
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
     assert "layer 0" in exhibit.answer.text and "70.0%" in exhibit.answer.text
-    assert "Linear gets 40.0%" in exhibit.answer.limit.text
+    assert "Next-word chain gets 40.0%" in exhibit.answer.limit.text
     assert exhibit.sample == "Fitted on 1,000 sentences, scored on 200 test sentences."
     point = exhibit.chart.series[0].points[0]
     # 2,000 edges, each found with chance 0.7: 1.96 standard errors are 0.02.
@@ -56,7 +56,7 @@ def test_rivals_share_the_sample(study, tmp_path):
         small_study(tmp_path / "elsewhere", [0.6], model="elsewhere", fingerprint="other"),
     ]
     exhibit = scores_by_layer(study, [study, *rivals], PROBES, "uuas")
-    names = ["BERT-base", "twin", "better", "Nearby words (Decay0)", "Linear"]
+    names = ["BERT-base", "twin", "better", "Nearby words (Decay0)", "Next-word chain"]
     assert list(exhibit.table["Model"]) == names
     assert list(exhibit.table["Layers"]) == ["1/1", "0/0", "1/1", "–", "–"]
     assert "above both baselines; the nearest is Nearby words (Decay0) (50.0)" in said(exhibit)
@@ -67,7 +67,7 @@ def test_rivals_share_the_sample(study, tmp_path):
 def test_losing_to_a_baseline_is_said(tmp_path):
     study = make_study(tmp_path, structural_rows(tmp_path, [0.2]), layers=1)
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
-    assert "is below Linear (40.0)" in said(exhibit)
+    assert "is below Next-word chain (40.0)" in said(exhibit)
     assert exhibit.answer.limit.tone == "warning"
 
 
@@ -86,20 +86,23 @@ def test_lost_sentence_scores_cost_only_the_intervals(tmp_path):
     study = make_study(tmp_path, rows, graph="amr")
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
     assert list(map(str, exhibit.table["UUAS"])) == ["70.0", "40.0"]
-    assert "has no interval to test it against Linear" in said(exhibit)
+    assert "has no interval to test it against Next-word chain" in said(exhibit)
     assert "No tree can score above 88.0" in said(exhibit)
 
 
 def test_losses_rank_and_control_task(study):
     losses = said(diagnostics.paper_against_near(study, PROBES, "uuas"))
-    assert "85.0 for near (layer 1) and 80.0 for paper (layer 1)" in losses
+    assert (
+        "85.0 for the near-pairs probe (layer 1) and 80.0 for the original probe (layer 1)"
+        in losses
+    )
     assert "near is higher" in losses
     ranks = diagnostics.by_rank(study, PROBES, "uuas")
     assert "at rank 256. The lowest rank within 1.0 of it is 32" in said(ranks)
     assert ranks.sample.startswith("Fitted on 1,000")
     control = said(diagnostics.control_task(study, PROBES, "uuas"))
     assert "At layer 1 the probe scores 80.0 on real graphs and 25.0" in control
-    assert "from +25.0 to +55.0. Linear, which learns nothing, scores 20.0" in control
+    assert "from +25.0 to +55.0. The next-word chain, which learns nothing, scores 20.0" in control
 
 
 def test_recall_ranks_only_common_rows(study):
@@ -107,8 +110,12 @@ def test_recall_ranks_only_common_rows(study):
     assert re.search(r"lowest for relation flat .*60\.0.* highest .* det .*90\.0", said(exhibit))
     values = [point.value for point in exhibit.chart.series[0].points]
     assert values == sorted(values)
-    assert "Linear does at least as well for relation flat." in said(exhibit)
-    assert [s.name for s in exhibit.chart.series] == ["paper, layer 1", "near, layer 1", "Linear"]
+    assert "The next-word chain does at least as well for relation flat." in said(exhibit)
+    assert [s.name for s in exhibit.chart.series] == [
+        "Original probe, layer 1",
+        "Near-pairs probe, layer 1",
+        "Next-word chain",
+    ]
     lengths = diagnostics.recall_by(study, PROBES, "arc_length").chart.series[0].points
     assert [point.x for point in lengths] == ["1 (900)", "2 (400)", "10+ (60)"]
 
@@ -147,7 +154,7 @@ def test_a_probe_of_another_rank_or_pooling_is_no_rival(study, tmp_path):
         small_study(tmp_path / "last", [0.1], model="last", revision="1+last"),
     ]
     exhibit = scores_by_layer(study, [study, *rivals], PROBES, "uuas")
-    assert list(exhibit.table["Model"]) == ["BERT-base", "Linear"]
+    assert list(exhibit.table["Model"]) == ["BERT-base", "Next-word chain"]
     assert "narrow (other rank) and last (other pooling)" in said(exhibit)
     information = said(mig_by_layer(study, rivals, View("relative", 1000)))
     assert "is above narrow" in information
@@ -171,7 +178,7 @@ def test_credit_takes_both_strong_baselines_on_the_same_sample(study, tmp_path):
 
 def test_the_full_shipped_sample_claims_no_credit_and_says_where_the_baselines_are():
     studies = [each for each in shipped_studies() if each.name.startswith("ewt-")]
-    for variant, where in (("paper", "It has both"), ("near", "The probe paper has both")):
+    for variant, where in (("paper", "It has both"), ("near", "The original probe has both")):
         exhibit = scores_by_layer(studies[0], studies, Probes(12_544, variant), "uuas")
         assert "gets no credit" in exhibit.answer.limit.text
         assert f"{where} on 4,000 training sentences" in exhibit.answer.limit.text

@@ -108,13 +108,13 @@ def test_a_small_study_shows_what_it_has(only_made):
     assert [each.value.count("--probes diagnostics") for each in page.info] == [1, 1, 1, 0]
     assert "40.0" in answer(page)
     assert "0.10" in answer(visit("birds_eye", study="one-layer"))
-    assert "relative pass" in answer(visit("reliability", study="one-layer"))
+    assert "“Like for like” pass" in answer(visit("reliability", study="one-layer"))
 
 
 def test_the_view_comes_from_the_link(only_made):
     assert "BERT's embeddings" in lines(visit("birds_eye"))
     page = visit("birds_eye", show="nats", overlay="other", baselines="false")
-    assert {"other", "upper-bound", "lower-bound"} <= lines(page)
+    assert {"other", "The graph itself", "Pure noise"} <= lines(page)
     assert "BERT's embeddings" not in lines(page)
     paper = visit("birds_eye", recipe="paper")
     assert "controls fail" in answer(paper)
@@ -168,14 +168,14 @@ def test_a_shipped_study_shows_what_it_has_and_links_to_what_it_lacks(name):
 def assert_control_task_and_recall_share_a_sample(page):
     text = markdown(page)
     assert set(re.findall(r"Fitted on (\S+) sentences", text)) == {literal("4,000")}
-    assert "arbitrary-trees" in lines(page, 1) and "recall \\(paper" in text
+    assert "Arbitrary trees" in lines(page, 1) and "recall \\(Original probe" in text
     assert ":material/warning:" not in text
 
 
 def test_a_probe_without_a_control_task_links_to_one_and_shows_no_selectivity(only_made):
     page = visit("structural_probe", study="full", variant="near")
     assert "a selectivity of" not in markdown(page)
-    assert "no control task for *near* on 1,000 sentences" in page.info[0].value
+    assert "no control task for the near-pairs probe on 1,000 sentences" in page.info[0].value
     assert "(?study=full&sentences=1000&variant=paper)" in page.info[0].value
 
 
@@ -192,7 +192,7 @@ def test_a_page_opens_on_a_study_whose_values_are_all_wrong(only_made, monkeypat
 def test_a_control_with_one_option_is_disabled_with_its_reason(only_made):
     page = visit("birds_eye", study="other")
     recipe = next(each for each in page.segmented_control if each.label == "Recipe")
-    assert recipe.disabled and "recipe relative only" in recipe.help
+    assert recipe.disabled and "recipe “Like for like” only" in recipe.help
 
 
 @pytest.mark.parametrize("recipe", ["relative", "paper"])
@@ -202,7 +202,7 @@ def test_figure_2_has_both_models_and_both_graphs_on_one_scale(recipe):
     assert specs[0]["layout"]["yaxis"]["range"] == specs[1]["layout"]["yaxis"]["range"]
     for chart in range(2):
         names = {name.rstrip("†") for name in lines(page, chart)}
-        assert {"BERT-base", "BERT-large", "spaCy's vectors", "position"} < names
+        assert {"BERT-base", "BERT-large", "spaCy's vectors", "Position only"} < names
     rows = page.dataframe[0].value
     assert (set(rows["variant"]), set(rows["graph"])) == ({recipe}, {"dependency", "amr"})
 

@@ -152,7 +152,7 @@ def test_scoring_on_request_sorts_the_bank_and_counts_what_it_refused():
     assert len(set(ranked)) > 1
     assert [row["detail"] for row in rows(page)[-8:]] == ["cannot be scored"] * 8
     assert "mine.conllu, line 1: the sentence has" in said(page.text)
-    assert "training sentences (Linear" in said(page.markdown)
+    assert "training sentences (Next-word chain" in said(page.markdown)
     assert "treebank_score" not in [button.key for button in page.button]
 
 

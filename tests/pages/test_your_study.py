@@ -212,7 +212,7 @@ def test_models_of_unequal_depth_are_drawn_whole_and_not_subtracted(shipped):
 
 
 def test_results_warn_of_a_recipe_whose_controls_fail(shipped):
-    assert "recipe paper" in texts(visit(view="Results", name="ewt-bert-base").warning)
+    assert "recipe “As published”" in texts(visit(view="Results", name="ewt-bert-base").warning)
 
 
 def test_the_model_follows_the_corpus_language_until_one_is_chosen(idle_jobs):

@@ -38,7 +38,7 @@ def test_a_parsers_tree_is_agreed_with_and_a_gold_one_is_found(name, variant):
 
 def test_so_it_is_for_a_baseline_and_for_phrases():
     view = analysis_of("owls").view()
-    assert "Linear agrees with the parser" in str(sentence_answer(view, linear_tree(view)))
+    assert "Next-word chain agrees with the parser" in str(sentence_answer(view, linear_tree(view)))
     phrases = from_a_file(phrases_of("Phrases: a simple sentence"), "parser")
     said = all_that_is_said(phrases.view(0))
     assert "agrees with the parser" in said and not JUDGEMENT.search(said)

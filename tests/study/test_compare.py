@@ -264,7 +264,7 @@ def test_a_wrecked_layer_is_found_in_real_studies(lab):
     )
     assert "lower at layer 2" in verdict(lab.base, lab.tuned).evidence
     linear = lab.base.select("uuas", model="linear")["value"].item()
-    assert baseline_of(lab.base, "uuas", "near", 176) == ("Linear", linear)
+    assert baseline_of(lab.base, "uuas", "near", 176) == ("Next-word chain", linear)
     assert baseline_of(lab.base, "uuas", "near", 175) is None
 
 
@@ -280,15 +280,20 @@ def test_the_figures_show_the_table_and_keep_names_as_text(made, monkeypatch):
     first, second = made("a", [USUAL] * 3), made("b", [USUAL - 1, USUAL + WOBBLE, USUAL + 2])
     second.name = "<s>$tuned$"
     rows = compare_studies(first, second)
-    monkeypatch.setattr("probing.findings.comparison.baseline_of", lambda *_: ("Linear", 0.4))
+    monkeypatch.setattr(
+        "probing.findings.comparison.baseline_of", lambda *_: ("Next-word chain", 0.4)
+    )
     chart = both_by_layer(first, second, rows).chart
     curves = sorted(result_figure(chart).data, key=lambda curve: curve.legendrank)
     named = zip((first.name, second.name), curves, strict=False)
     drawn = [
         [name, *point] for name, curve in named for point in zip(curve.x, curve.y, strict=True)
     ]
-    assert chart_table(chart).iloc[:, :3].to_numpy().tolist() == [*drawn, ["Linear", "", 40]]
-    assert [curve.name for curve in curves] == ["a", "&lt;s&gt;&#36;tuned&#36;", "Linear"]
+    assert chart_table(chart).iloc[:, :3].to_numpy().tolist() == [
+        *drawn,
+        ["Next-word chain", "", 40],
+    ]
+    assert [curve.name for curve in curves] == ["a", "&lt;s&gt;&#36;tuned&#36;", "Next-word chain"]
     assert curves[1].y == pytest.approx((50, 60, 80))
     difference = difference_by_layer(first, second, rows).chart
     points = {trace.name: trace for trace in result_figure(difference).data}

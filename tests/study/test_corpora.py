@@ -174,7 +174,13 @@ def test_words_like_formulas_stay_text_in_csv(tmp_path):
 
 def test_headlines_are_test_scores_at_the_layer_chosen_on_dev(lab):
     found = {each.title: each for each in headlines(lab.tuned)}
-    assert list(found) == ["UUAS", "UUAS near", "LAS labelled", "Root", "MIG relative"]
+    assert list(found) == [
+        "UUAS",
+        "UUAS (Near-pairs probe)",
+        "LAS (Labelled probe)",
+        "Root",
+        "MIG (Like for like)",
+    ]
     by_layer = summarise(lab.tuned).tables[0]
     assert found["UUAS"].layer == 1  # layer 2 is wrecked
     assert found["UUAS"].value == by_layer.loc["1", "UUAS"] > by_layer.loc["2", "UUAS"]

@@ -80,7 +80,7 @@ def test_the_findings_name_the_measure_and_its_baselines(phrases):
 
     assert [s.name for s in exhibit.chart.series[1:]] == ["Right-branching", "Left-branching"]
     assert (headlines(phrases)[0].title, headlines(phrases)[0].baseline) == (
-        "Bracket F1 near",
+        "Bracket F1 (Near-pairs probe)",
         "Right-branching",
     )
     twin = probing.open_study(phrases.folder)

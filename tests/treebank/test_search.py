@@ -80,7 +80,7 @@ def test_short_sentences_swamp_neither_end_of_a_sort_by_score():
 def test_training_sentences_are_kept_out_of_the_held_out_score():
     scores = Scores(*np.array([[7, 1, 3, -1], [7, 3, 5, -1], [2, 1, 1, -1], [7, 3, 5, -1]]))
     assert bank_answer(BANK, np.arange(4), USAGE, scores).text == (
-        "4 sentences. UUAS 50.0% on 2 test sentences (Linear 25.0%). "
-        "UUAS 100.0% on 1 training sentence (Linear 28.6%)."
+        "4 sentences. UUAS 50.0% on 2 test sentences (Next-word chain 25.0%). "
+        "UUAS 100.0% on 1 training sentence (Next-word chain 28.6%)."
     )
     assert bank_answer(BANK, np.array([3]), USAGE, scores).text == "1 of 4 sentences match."

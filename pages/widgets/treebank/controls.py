@@ -14,7 +14,7 @@ from pages.widgets.treebank.browsing import (
     MOST_LABELS,
     Browsing,
 )
-from probing.findings.names import corpus_title, model_title
+from probing.findings.names import corpus_title, model_title, probe_title
 from probing.sentence.menus import probe_menu
 from probing.sentence.notes import margins_of
 from probing.sentence.probes import ProbeSet, load_probes
@@ -88,6 +88,7 @@ def choose_probe(browsing: Browsing, studies: list[Study]) -> ChosenProbe:
         st.segmented_control(
             "Probe",
             probes.layer_variants,
+            format_func=probe_title,
             required=True,
             **wired_in_popover("treebank_variant", variant, partial(setattr, browsing, "variant")),
         )
