@@ -67,8 +67,9 @@ def probe_conllu(view: LayerView) -> str:
     ]
     tree = Graph.from_heads(analysis.words, heads, labels)
     tree = replace(tree, contractions=analysis.sentence.contractions)
+    place = view.place if view.by_layer else f"the {view.place}"
     note = (
-        f"read from layer {view.layer} of {describe(probes.model.name)} by the "
+        f"read from {place} of {describe(probes.model.name)} by the "
         f"{probe_in_prose(view.variant)} of the study {short_name(probes.study)}; not gold. "
         "Punctuation is hung on the root."
     )

@@ -11,6 +11,7 @@ from probing.findings.wording import counted
 from probing.sentence.baselines import unequal_samples
 from probing.sentence.result import Analysis, LayerView
 from probing.structural.decode import Pair
+from probing.structural.readers import READERS
 
 
 def matched_words(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
@@ -83,10 +84,10 @@ class Side:
     def title(self) -> str:
         probes = self.view.analysis.probes
         if probes.study == self.other.analysis.probes.study:
-            return f"Probe, layer {self.view.layer}"
+            return self.view.title
         same_model = probes.model.name == self.other.analysis.probes.model.name
         name = probes.study if same_model else model_title(probes.model.name)
-        return f"{name}, layer {self.view.layer}" if probes.model.layers > 1 else name
+        return f"{name}, {self.view.place}" if probes.model.layers > 1 else name
 
 
 def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:
@@ -115,10 +116,8 @@ def describe_differences(first: Side, second: Side) -> str:
         if first.view.analysis.origin != second.view.analysis.origin:
             parts.append("They have different sources, so that need not be the words' doing.")
     if first.view.variant != second.view.variant:
-        parts.append(
-            f"The second study has no {first.view.variant} probe, so this is its "
-            f"{second.view.variant} one."
-        )
+        title = READERS[second.view.variant].title
+        parts.append(f"The second study lacks the chosen probe, so “{title}” stands in.")
     views = (first.view, second.view)
     parts.append(unequal_samples([(view.analysis, view.variant) for view in views]))
     return " ".join(parts).strip()
