@@ -82,7 +82,7 @@ def test_a_correction_rescores_the_heads():
 def test_attention_stands_beside_another_sentence_or_a_baseline():
     page = visit(**ASKED, compare=CONLLU.replace("mice", "rats"))
     assert ["Probe, attention" in picture for picture in pictures(page)] == [True, True]
-    assert "Linear" in answer(visit(**ASKED, lower="linear"))
+    assert "Next-word chain" in answer(visit(**ASKED, lower="linear"))
     assert "reads every layer at once. Choose" in said(visit(**ASKED, compare_layer="1").caption)
 
 
