@@ -160,7 +160,7 @@ def print_summary(study: "Study") -> None:
         # A probe's or recipe's title stands under its heading, which keeps the table narrow.
         headings = [column.removesuffix(")").partition(" (") for column in table.columns]
         header = [str(table.index.name), *(heading for heading, _, _ in headings)]
-        titles = ["", *(title for _, _, title in headings)]
+        titles = ["", *(title.removesuffix(" probe") for _, _, title in headings)]
         rows = [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()]
         print_table(header, [titles, *rows] if any(titles) else rows)
     print("", *failed_controls(study), *summary.notes, *use_notes(study), "", sep="\n")

@@ -63,12 +63,14 @@ def the_probe_learns(asked: Asked) -> Slide:
         study = next((each for each in studies if each.model.name in model_names), None)
         if study:
             offered[name] = study, what
-    choice = Choice.of(asked, "baseline", "Baseline", list(offered))
+    # The options keep their spelling, because a slide's address holds them.
+    titles = {name: describe(study.model.name) for name, (study, _) in offered.items()}
+    choice = Choice.of(asked, "baseline", "Baseline", list(offered))._replace(titles=titles)
     study, what = offered[choice.value]
     linear = linear_series(probes)
     series = [
         curve(bert(), "BERT", probes),
-        curve(study, describe(study.model.name), probes),
+        curve(study, titles[choice.value], probes),
         linear,
     ]
     own, other = (score("uuas", at_best_layer(each, probes).value) for each in (bert(), study))
@@ -89,7 +91,7 @@ def the_probe_learns(asked: Asked) -> Slide:
         f"All probes learned from the same {probes.sentences:,} sentences. Each score is at the "
         "layer that was best on the development sentences.",
         choice,
-        ("LSTM",),
+        ("LSTM", "embedding"),
     )
 
 

@@ -33,10 +33,11 @@ def test_a_report_holds_every_result_in_every_format_and_asks_for_nothing(lab, c
 
 def test_each_recipes_file_names_its_model_corpus_recipe_and_band(tmp_path):
     probing.Report(SHIPPED / "bio-amr-bert-base").save(tmp_path, "mig-paper,mig-relative", "pdf")
-    for recipe in ("paper", "relative"):
+    for recipe, title in (("paper", "As published"), ("relative", "Like for like")):
         pdf = PdfReader(tmp_path / f"mig-{recipe}_bert-base-uncased_bio-amr.pdf")
         printed = " ".join(pdf.pages[0].extract_text().split())
-        assert f"Model: bert-base-uncased. Corpus: bio-amr. Recipe {recipe}." in printed
+        printed = printed.replace(" ”", "”")  # The PDF reader takes kerning for a space.
+        assert f"Model: bert-base-uncased. Corpus: bio-amr. Recipe “{title}”." in printed
         assert "95% t interval over repeats" in printed
 
 

@@ -121,7 +121,7 @@ def test_only_equal_samples_are_compared(tmp_path):
     assert "on the sample: Random LSTM (Proj0) (500 sentences)" in said(exhibit)
     assert drawn(exhibit)["BERT's embeddings"].flat
     assert [point.x for point in drawn(exhibit)["better"].points] == [0, 1]
-    assert drawn(exhibit)["wrong-graph"].points[1].x == pytest.approx(1 / 3)
+    assert drawn(exhibit)["Wrong graph"].points[1].x == pytest.approx(1 / 3)
 
 
 def test_a_static_table_is_introduced_with_its_unknown_words():

@@ -96,7 +96,7 @@ def test_losses_rank_and_control_task(study):
         "85.0 for the near-pairs probe (layer 1) and 80.0 for the original probe (layer 1)"
         in losses
     )
-    assert "near is higher" in losses
+    assert "near-pairs probe is higher" in losses
     ranks = diagnostics.by_rank(study, PROBES, "uuas")
     assert "at rank 256. The lowest rank within 1.0 of it is 32" in said(ranks)
     assert ranks.sample.startswith("Fitted on 1,000")

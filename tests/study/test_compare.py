@@ -271,7 +271,7 @@ def test_a_wrecked_layer_is_found_in_real_studies(lab):
 def test_the_chain_as_a_model_has_no_layer_to_compare(lab, tmp_path):
     chain = run(lab.corpus, tmp_path / "chain", Settings(probes=("paper",)), model="linear")
     assert headlines(chain) == []
-    assert summarise(chain).tables[0].index.tolist() == ["linear"]
+    assert summarise(chain).tables[0].index.tolist() == ["Next-word chain"]
     with pytest.raises(ProbingError, match="share no measure"):
         compare_studies(chain, chain)
 
