@@ -35,6 +35,7 @@ _PAGES = (
     ("birds_eye", "Bird's Eye", "show_chart", "mig"),
     ("worms_eye", "Worm's Eye", "candlestick_chart", "mil"),
     ("structural_probe", "Structural probe", "table_chart", "dspr"),
+    ("attention", "Attention", "grid_on", "head_accuracy"),
     ("sentence", "Sentence", "account_tree", "dspr"),
 )
 _TABLE_CAPTIONS = {
@@ -42,6 +43,7 @@ _TABLE_CAPTIONS = {
         f"Scores are out of 1. The last rows, and *{control_title(WRONG_GRAPH)}*, are baselines "
         "and controls."
     ),
+    "relation": "The share of arcs found by the best attention head, and by a fixed offset.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
 }
 _ARCHIVES_OPENED = "your_study_archives_opened"

@@ -184,4 +184,4 @@ def test_headlines_are_test_scores_at_the_layer_chosen_on_dev(lab):
     by_layer = summarise(lab.tuned).tables[0]
     assert found["UUAS"].layer == 1  # layer 2 is wrecked
     assert found["UUAS"].value == by_layer.loc["1", "UUAS"] > by_layer.loc["2", "UUAS"]
-    assert found["UUAS"].baseline_value == by_layer.loc["linear", "UUAS"]
+    assert found["UUAS"].baseline_value == by_layer.loc["Next-word chain", "UUAS"]
