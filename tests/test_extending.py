@@ -219,7 +219,7 @@ def test_a_formalism_and_a_reader_go_through_a_study_its_table_a_figure_and_an_a
         assert study.select(measure, variant=variant)["value"].item() == pytest.approx(5 / 6, 1e-4)
     assert study.select("recall", variant="unfitted", group="relation=next")["value"].item() > 0.8
     assert set(study.select("mil", group="next")["variant"]) == {"relative", "paper"}
-    assert summarise(study).tables[0]["Exact unfitted"]["0"] == 1
+    assert summarise(study).tables[0]["Exact (Unfitted probe)"]["0"] == 1
 
     figure = result_figure(scores_by_layer(study, [study], Probes(32, "unfitted"), "exact").chart)
     assert (figure.layout.yaxis.title.text, set(figure.data[-1].y)) == ("Exact (%)", {100})

@@ -163,7 +163,7 @@ def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
 def _whole_model_note(study: Study, reader: Reader, size: int) -> str:
     score = study.select(reader.chooser.name, variant=reader.variant)["value"].mean()
     return (
-        f"Probe {reader.name}: test {reader.chooser.title} {score:.3f} from all layers together, "
+        f"{reader.title}: test {reader.chooser.title} {score:.3f} from all layers together, "
         f"fitted on {min(size, reader.most_sentences):,} sentences."
     )
 
