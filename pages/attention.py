@@ -11,6 +11,7 @@ from pages.widgets.links import linked_menu
 from pages.widgets.studies import choose_study, open_studies, remembered, show_origin
 from probing.findings.attention import relation_title, relations_of
 from probing.findings.exhibit import Exhibit
+from probing.findings.names import CHAIN
 from probing.glossary import explained
 from probing.structural.attention import ALL_HEADS
 from probing.structural.heads import HEAD_ACCURACY
@@ -19,7 +20,7 @@ from probing.study.store import Study
 TERMS = (
     "edge", "tree", "head", "dependent", "relation", "vector", "BERT", "GPT-2", "layer",
     "attention", "attention head", "probe", "development sentences", "test sentences", "UUAS",
-    "Linear", "fixed offset", "control", "interval",
+    CHAIN, "fixed offset", "control", "interval",
 )  # fmt: skip
 TWO_HEADS = (
     "An **attention head** is a small part of a model that lets each word look at the others. It "

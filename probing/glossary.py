@@ -107,7 +107,7 @@ _PROBES = (
         "A score for phrases. It is 100% if all the given ones are found, and no others.",
     ),
     Term("baseline", "A simple method to compare with. Only the gap above it is to be credited."),
-    Term("Linear", "A rule to beat, which just joins each word to the next.", "(?-i:Linear)"),
+    Term("next-word chain", "A rule to beat, which just joins each word to the next."),
     Term(
         "fixed offset",
         "A rule to beat, which links each word to the one a set number of places away.",

@@ -15,7 +15,7 @@ from probing.figures.svg import INK
 from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import decimal, marked
 from probing.glossary import glosses
-from probing.study.table import RANDOM_WORDS, TAG_WINDOW
+from probing.study.table import RANDOM_WORDS, TAG_WINDOW, control_title
 
 _ROW = 24
 _LONGEST_NAME = 24  # letters on one line, which leaves a phone room for the plot
@@ -31,8 +31,7 @@ def box_figure(chart: Chart, height: int) -> go.Figure:
     )
     figure.update_xaxes(
         ticktext=[
-            plain(point.x).replace(RANDOM_WORDS, "random-<br>words")
-            + ("" if point.defined else "<br>(undefined)")
+            _on_two_lines(point.x, RANDOM_WORDS) + ("" if point.defined else "<br>(undefined)")
             for series in chart.series
             for point in series.points
         ]
@@ -179,7 +178,7 @@ def grid_figure(chart: Chart) -> go.Figure:
     scale = [lighter(GREY, 0.9), lighter(BLUE)]
     if not chart.from_zero:
         scale.insert(0, lighter(VERMILION))
-    figure.update_xaxes(ticktext=[plain(x).replace(TAG_WINDOW, "tag-<br>window") for x in places])
+    figure.update_xaxes(ticktext=[_on_two_lines(x, TAG_WINDOW) for x in places])
     if chart.framed:
         row, column = chart.framed
         figure.add_shape(
@@ -255,3 +254,9 @@ def _end(point: Point) -> float:
 def _reach(point: Point) -> tuple[float, float]:
     """Return the ends of a point's interval, or the end of its bar twice if it has none."""
     return (point.low, point.high) if math.isfinite(point.low) else (_end(point), _end(point))
+
+
+def _on_two_lines(label: float | str, control: str) -> str:
+    """Return a tick's text, with this control's long title broken between its words."""
+    title = control_title(control)
+    return plain(label).replace(title, title.replace(" ", "<br>"))

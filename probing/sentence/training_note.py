@@ -5,7 +5,7 @@ import numpy as np
 from probing.bounded_cache import BoundedCache
 from probing.corpus.copies import sentence_key
 from probing.errors import ProbingError
-from probing.findings.names import corpus_title
+from probing.findings.names import corpus_title, probe_in_prose
 from probing.sentence.probes import ProbeSet
 from probing.sentence.sentences import Sentence
 from probing.study.catalog import all_studies
@@ -38,7 +38,8 @@ def training_note(sentence: Sentence, probes: ProbeSet) -> str:
         return f"This is {_HELD_OUT[min(parts.values())].format(corpus)}."
     who = "the probes were"
     if len(fitted) < len(parts):
-        who = f"the {' and '.join(fitted)} {'probes were' if fitted[1:] else 'probe was'}"
+        named = " and the ".join(map(probe_in_prose, fitted))
+        who = f"the {named} {'were' if fitted[1:] else 'was'}"
     return (
         f"This is a training sentence of {corpus}: {who} fitted on it, so its score is flattering."
     )

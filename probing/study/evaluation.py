@@ -187,14 +187,15 @@ class Evaluation:
         suited = [kind for kind in kinds if READERS[kind].suits(given)]
         if not suited or given.has_phrases != learned.formalism.has_phrases:
             raise ProbingError(
-                f"The {kinds[0]} probe of {self.study.name} cannot read {given.title}. Give a "
-                f"corpus of {learned.formalism.title}."
+                f"The {READERS[kinds[0]].title.lower()} of {self.study.name} cannot read "
+                f"{given.title}. Give a corpus of {learned.formalism.title}."
             )
         for kind in kinds:
             if kind in suited:
                 by_size[self.study.probe_sentences(kind) or 0].append(kind)
             else:
-                reporter.notice(f"The {kind} probe is left out: it cannot read {given.title}.")
+                title = READERS[kind].title.lower()
+                reporter.notice(f"The {title} is left out: it cannot read {given.title}.")
         if learned.graph != corpus.kind:
             reporter.notice(
                 f"The probes learned {learned.formalism.title}, and are scored on {given.title}."

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from probing.birdseye.doubts import TOO_RARE
 from probing.birdseye.perturb import GROUP_FAMILIES, Group, default_groups, least_budget
-from probing.birdseye.recipes import RECIPES
+from probing.birdseye.recipes import RECIPES, recipe_in_prose
 from probing.corpus.graph import NO_TAG, Graph
 from probing.encoders.names import LINEAR
 from probing.encoders.protocol import ModelCard
@@ -116,7 +116,7 @@ class Planner:
     def _is_wanted(self, reader: Reader) -> bool:
         suits = reader.suits(self.formalism) and (reader.by_layer or not self.formalism.has_phrases)
         if not suits and reader.name in self.settings.probes:
-            self._notice(f"The {reader.name} probe is left out: it cannot read these graphs.")
+            self._notice(f"The {reader.title.lower()} is left out: it cannot read these graphs.")
         diagnosed = reader is PAPER and self.settings.wants("diagnostics")
         edited = self.use is not None and reader is self.use.reader
         return suits and (diagnosed or edited or self.settings.wants(reader.name))
@@ -126,7 +126,7 @@ class Planner:
         usable = len(self._graphs(sample, recipe))
         if usable >= _LEAST_MI_SENTENCES:
             return sample
-        under = f" under recipe {recipe}" if usable < len(sample) else ""
+        under = f" under recipe {recipe_in_prose(recipe)}" if usable < len(sample) else ""
         self._notice(
             f"Mutual information is left out{under}: it needs at least {_LEAST_MI_SENTENCES} "
             f"different sentences of 5 to 128 aligned words, and the sample has {usable}."

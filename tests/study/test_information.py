@@ -78,7 +78,7 @@ def test_a_recipe_with_too_few_words_to_read_is_left_out_by_name(tmp_path):
     told, settings = Recorder(), replace(MIG, recipes=("paper", "relative"))
     study = run(graphs, tmp_path / "study", settings, reporter=told)
     assert set(study.results["variant"]) == {"relative"}
-    assert any("under recipe paper" in notice for notice in told.notices)
+    assert any("under recipe “As published”" in notice for notice in told.notices)
 
 
 def test_settings_come_back_from_their_command():

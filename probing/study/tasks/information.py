@@ -10,7 +10,7 @@ from probing.birdseye import variables
 from probing.birdseye.doubts import TOO_RARE, UNDEFINED, join_doubts
 from probing.birdseye.layout import Layout, lay_out
 from probing.birdseye.perturb import LEAST_NODES, Group, perturbed
-from probing.birdseye.recipes import RECIPES, estimate
+from probing.birdseye.recipes import RECIPES, estimate, recipe_in_prose
 from probing.birdseye.shares import group_rows
 from probing.birdseye.variables import WIDTH, Estimate, Fit, Variable
 from probing.storage import derive_seed
@@ -94,7 +94,9 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
             measure = "Noise check"
         else:
             measure = "MIG and controls"
-        return f"{measure}, recipe {self.recipe}, on {len(self.sample):,} sentences"
+        return (
+            f"{measure}, recipe {recipe_in_prose(self.recipe)}, on {len(self.sample):,} sentences"
+        )
 
     def needs_vectors(self) -> Sequence[Sample]:
         return () if self.layer is None else (self.sample,)
@@ -208,7 +210,8 @@ class SplitInformation(EstimateInformation, stored_as="SplitInformation"):
         return EstimateInformation(self.sample, self.recipe, self.repeat, self.layer, self.control)
 
     def describe(self) -> str:
-        return f"MIG by kind of word, recipe {self.recipe}, on {len(self.sample):,} sentences"
+        recipe = recipe_in_prose(self.recipe)
+        return f"MIG by kind of word, recipe {recipe}, on {len(self.sample):,} sentences"
 
     def rows(self, result: Estimate, layout: Layout, bench: Workbench) -> list[Row]:
         graphs = bench.embedded_graphs(self.embedded)
