@@ -166,6 +166,7 @@ def _check_folders(
 
 
 def _print_view(view: "LayerView") -> None:
+    from probing.findings.names import probe_in_prose
     from probing.sentence.phrases import PhraseView
 
     analysis = view.analysis
@@ -177,7 +178,7 @@ def _print_view(view: "LayerView") -> None:
         score += ", UAS {:.2f}, LAS {:.2f}".format(*view.attachment)
     print(" ".join(analysis.words))
     where = view.place if view.by_layer else "all layers"
-    print(f"{score}: {analysis.probes.study}, {where}, variant {view.variant}")
+    print(f"{score}: {analysis.probes.study}, {where}, {probe_in_prose(view.variant)}")
     columns = _phrase_columns(view) if isinstance(view, PhraseView) else _word_columns(view)
     print_table(list(columns), zip(*columns.values(), strict=True))
     print()
