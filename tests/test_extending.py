@@ -174,7 +174,7 @@ def test_a_reader_of_a_new_input_a_measure_and_a_chart_reach_a_study_a_page_and_
     # The words fan out by 40 degrees each, so 5 + 4 of the 15 pairs meet at an acute angle.
     angles = np.radians(np.arange(6) * 40)
     vectors = [np.stack([np.cos(angles), np.sin(angles)], axis=1)] * 40
-    asked = {"probes": "angles", "workers": 1, "progress": False}
+    asked = {"probes": ("angles", "unfitted"), "workers": 1, "progress": False}
     study = probing.run_study(chains, tmp_path / "studies" / "fans", vectors=vectors, **asked)
     assert study.select("exact", variant="angles")["value"].item() == 1
     assert not list(study.damaged_files())
@@ -188,7 +188,7 @@ def test_a_reader_of_a_new_input_a_measure_and_a_chart_reach_a_study_a_page_and_
     assert result.uuas == 1
 
     page = AppTest.from_file(str(APP_ROOT / "pages" / "structural_probe.py"), default_timeout=120)
-    page.query_params.update(study="fans", variant="angles", score="Exact")
+    page.query_params.update(study="fans", variant="unfitted", score="Exact")
     assert not page.run().exception
     assert page.header[-1].value == "Pairs at an acute angle"
     charts = [json.loads(chart.proto.spec) for chart in page.get("plotly_chart")]
@@ -196,7 +196,7 @@ def test_a_reader_of_a_new_input_a_measure_and_a_chart_reach_a_study_a_page_and_
 
     report = Report(study)
     assert report.figure("acute").table.data["Acute (%)"].tolist() == pytest.approx([60])
-    assert "exact-angles" in report.figures
+    assert "exact-unfitted" in report.figures
 
     with pytest.raises(probing.ProbingError, match="One dimension has no angles"):
         probing.run_study(chains, tmp_path / "flat", vectors=[angles[:, None]] * 40, **asked)

@@ -81,8 +81,8 @@ def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
     offered: dict[Quantity, list[Study]] = {}
     for study in studies:
         probes = [
-            (measure.name, kind)
-            for kind, reader in study.readers.items()
+            (measure.name, reader_name)
+            for reader_name, reader in study.readers.items()
             if reader.by_layer
             for measure in reader.measures
         ]

@@ -36,14 +36,14 @@ def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
 
 
 def evaluation_tables(study: Study, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """Yield a table of text for each kind of probe, with a row for each layer and baseline."""
-    for kind, reader in study.readers.items():
+    """Yield a table of text for each reader, with a row for each layer and baseline."""
+    for reader_name, reader in study.readers.items():
         names = [measure.name for measure in reader.measures]
         rows = table[table["measure"].isin(names)]
         own = rows[rows["layer"].notna() & (rows["variant"] == reader.variant)]
         if own.empty:
             continue
-        choice = choose_layer(study, kind)
+        choice = choose_layer(study, reader_name)
         size = own["sentences"].iloc[0]
         best = choice.layer if choice.is_best else None
         lines = {

@@ -16,15 +16,15 @@ STRONG_BASELINES = {"proj0": "a random LSTM (Proj0)", "untrained": "the untraine
 
 
 def over_baselines(
-    study: Study, studies: Sequence[Study], kind: str, sentences: int | None = None
+    study: Study, studies: Sequence[Study], reader_name: str, sentences: int | None = None
 ) -> str:
     """Say how far the probe's score is above layer 0, Proj0 and the untrained model.
 
     All are fitted on the same sample, which is the largest unless it is given. The text is empty
     for a reader that does not parse, and for a baseline.
     """
-    reader = READERS[kind]
-    size = sentences or study.probe_sentences(kind)
+    reader = READERS[reader_name]
+    size = sentences or study.probe_sentences(reader_name)
     if not reader.parses or is_baseline(study.model.name) or not size:
         return ""
 
@@ -34,11 +34,13 @@ def over_baselines(
 
     text = ["This probe is strong, and lifts the baselines too."]
     rivals = {}
-    if 0 in usable_layers(study, kind, size):
+    if 0 in usable_layers(study, reader_name, size):
         rivals["its own layer 0"] = score(study, 0)
-    for peer in strong_baselines(study, studies, kind, size):
-        rivals[baseline_title(study, peer)] = score(peer, choose_layer(peer, kind, size).layer)
-    choice = choose_layer(study, kind, size)
+    for peer in strong_baselines(study, studies, reader_name, size):
+        rivals[baseline_title(study, peer)] = score(
+            peer, choose_layer(peer, reader_name, size).layer
+        )
+    choice = choose_layer(study, reader_name, size)
     if rivals and choice.is_best:
         own = score(study, choice.layer)
         gaps = [
@@ -48,20 +50,20 @@ def over_baselines(
             f"Fitted on {size:,} sentences, its best {reader.chooser.title} is {percent(own)}: a "
             f"margin of {listed(gaps)}."
         )
-    text.append(missing_baselines(study, studies, kind, size))
+    text.append(missing_baselines(study, studies, reader_name, size))
     return " ".join(text).strip()
 
 
 def strong_baselines(
-    study: Study, studies: Sequence[Study], kind: str, sentences: int
+    study: Study, studies: Sequence[Study], reader_name: str, sentences: int
 ) -> list[Study]:
     """Return the strong baselines that have a best layer for this probe on the same sentences."""
     return [
         peer
         for peer in probe_peers(study, studies)
         if _prefix(peer) in STRONG_BASELINES
-        and peer.probe_layers(kind, sentences)
-        and choose_layer(peer, kind, sentences).is_best
+        and peer.probe_layers(reader_name, sentences)
+        and choose_layer(peer, reader_name, sentences).is_best
     ]
 
 
@@ -73,33 +75,35 @@ def baseline_title(study: Study, baseline: Study) -> str:
     return STRONG_BASELINES[_prefix(baseline)]
 
 
-def missing_baselines(study: Study, studies: Sequence[Study], kind: str, sentences: int) -> str:
+def missing_baselines(
+    study: Study, studies: Sequence[Study], reader_name: str, sentences: int
+) -> str:
     """Say which strong baselines this probe lacks and where to see them, if it lacks any."""
 
     def missing(probe: str, size: int) -> list[str]:
         present = set(map(_prefix, strong_baselines(study, studies, probe, size)))
         return [prefix for prefix in STRONG_BASELINES if prefix not in present]
 
-    lacking = missing(kind, sentences)
+    lacking = missing(reader_name, sentences)
     if not lacking:
         return ""
     text = (
         f"On these {sentences:,} training sentences, this probe has no score for "
         f"{' or '.join(STRONG_BASELINES[prefix] for prefix in lacking)}."
     )
-    for probe, size in _other_probes(study, kind):
+    for probe, size in _other_probes(study, reader_name):
         if not missing(probe, size):
-            which = "It" if probe == kind else f"The {probe_in_prose(probe)}"
+            which = "It" if probe == reader_name else f"The {probe_in_prose(probe)}"
             return f"{text} {which} has both on {size:,} training sentences."
     models = ["proj0" if prefix == "proj0" else "untrained:MODEL" for prefix in lacking]
     return f"{text} Study {listed(models)} with the same corpus and settings."
 
 
-def _other_probes(study: Study, kind: str) -> list[tuple[str, int]]:
+def _other_probes(study: Study, reader_name: str) -> list[tuple[str, int]]:
     """Return the study's probes that score the same thing, with their samples, `kind` first."""
-    chooser = study.readers[kind].chooser
+    chooser = study.readers[reader_name].chooser
     found = []
-    for name in sorted(study.readers, key=lambda name: name != kind):
+    for name in sorted(study.readers, key=lambda name: name != reader_name):
         reader = study.readers[name]
         if reader.chooser == chooser and reader.by_layer:
             rows = study.select(chooser.name, variant=reader.variant, sentences=None)

@@ -57,7 +57,7 @@ class Probes(NamedTuple):
     def measures(self) -> list[str]:
         return list(scorers(self.variant, self.formalism))
 
-    def kind(self, measure: str) -> str:
+    def reader_name(self, measure: str) -> str:
         return scorers(self.variant, self.formalism)[measure].name
 
     def rows(self, study: Study, measure: str, **columns: object) -> pd.DataFrame:
@@ -66,12 +66,12 @@ class Probes(NamedTuple):
 
     def choice(self, study: Study, measure: str) -> LayerChoice | None:
         """Return the layer to show, or None if the study has not fitted this probe."""
-        kind = self.kind(measure)
+        reader_name = self.reader_name(measure)
         known = _choices.setdefault(study, {})
-        key = kind, self.sentences
+        key = reader_name, self.sentences
         if key not in known:
-            is_fitted = study.probe_layers(kind, self.sentences)
-            known[key] = choose_layer(study, kind, self.sentences) if is_fitted else None
+            is_fitted = study.probe_layers(reader_name, self.sentences)
+            known[key] = choose_layer(study, reader_name, self.sentences) if is_fitted else None
         return known[key]
 
     def best_layer(self, study: Study, measure: str) -> int | None:
@@ -129,7 +129,7 @@ def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
     if choice is None:
         return None
     rows = probes.rows(study, measure, layer=choice.layer)
-    score = _score(study, rows, probes.kind(measure), choice.layer)
+    score = _score(study, rows, probes.reader_name(measure), choice.layer)
     return score._replace(no_best=choice.note) if score else None
 
 
@@ -193,7 +193,7 @@ def scores_by_layer(
         series += linear_series(row.get(measure), chain)
     baselines = {each.name for each in series if each.role == "baseline"}
     findings = _findings(measure, scores, baselines, study.model.layers > 1)
-    if probes.kind(measure) == probes.variant:
+    if probes.reader_name(measure) == probes.variant:
         margins_text = over_baselines(study, studies, probes.variant, probes.sentences)
         if margins_text:
             findings.insert(1, Finding(margins_text))
@@ -210,7 +210,7 @@ def scores_by_layer(
         text = f"Not shown, for lack of this probe on {probes.sentences:,} sentences"
         findings.append(Finding(f"{text}: {listed(absent)}."))
     findings += _unlike_peers(study, studies, probes)
-    missing = missing_baselines(study, studies, probes.kind(measure), probes.sentences)
+    missing = missing_baselines(study, studies, probes.reader_name(measure), probes.sentences)
     layered = {label for label, each in zip(labels, shown, strict=True) if each.model.layers > 1}
     return Exhibit(
         score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS),
@@ -256,20 +256,22 @@ def _sizes(study: Study) -> list[int]:
     )
 
 
-def stored_scores(study: Study, kind: str, layer: int, size: int) -> dict[str, np.ndarray] | None:
+def stored_scores(
+    study: Study, reader_name: str, layer: int, size: int
+) -> dict[str, np.ndarray] | None:
     """Return the scores of each test sentence, or None if their file cannot be read."""
     try:
-        return study.sentence_scores(kind, layer, size)
+        return study.sentence_scores(reader_name, layer, size)
     except ProbingError:
         return None  # the score still stands, and is shown without an interval
 
 
-def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | None:
+def _score(study: Study, rows: pd.DataFrame, reader_name: str, layer: int) -> Score | None:
     if rows.empty:
         return None
     if rows["value"].isna().any():
         return Score(point_of(rows, layer), None, rows)
-    by_sentence = stored_scores(study, kind, layer, int(rows["sentences"].iloc[0]))
+    by_sentence = stored_scores(study, reader_name, layer, int(rows["sentences"].iloc[0]))
     interval = score_interval(rows["measure"].iloc[0], by_sentence) if by_sentence else _UNKNOWN
     return Score(
         point_of(rows, layer)._replace(low=interval.low, high=interval.high), by_sentence, rows
@@ -279,7 +281,7 @@ def _score(study: Study, rows: pd.DataFrame, kind: str, layer: int) -> Score | N
 def _with_interval(study: Study, probes: Probes, measure: str, point: Point) -> Point:
     if not point.defined:
         return point
-    by_sentence = stored_scores(study, probes.kind(measure), int(point.x), probes.sentences)
+    by_sentence = stored_scores(study, probes.reader_name(measure), int(point.x), probes.sentences)
     interval = score_interval(measure, by_sentence) if by_sentence else _UNKNOWN
     return point._replace(low=interval.low, high=interval.high)
 

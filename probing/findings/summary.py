@@ -43,10 +43,10 @@ class Headline(NamedTuple):
 def headlines(study: Study) -> list[Headline]:
     """Return the main measures, each at its best layer and beside its baseline."""
     found = []
-    for kind, reader in study.readers.items():
-        size = study.probe_sentences(kind)
+    for reader_name, reader in study.readers.items():
+        size = study.probe_sentences(reader_name)
         if size and reader.by_layer:
-            choice = choose_layer(study, kind)
+            choice = choose_layer(study, reader_name)
             measure = reader.measures[0]
             layer = choice.layer
             rows = study.select(measure.name, variant=reader.variant, sentences=size)
@@ -170,20 +170,20 @@ def _whole_model_note(study: Study, reader: Reader, size: int) -> str:
 
 def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     notes = []
-    for kind, reader in study.readers.items():
-        size = study.probe_sentences(kind)
+    for reader_name, reader in study.readers.items():
+        size = study.probe_sentences(reader_name)
         if not size:
             continue
         if not reader.by_layer:
             notes.append(_whole_model_note(study, reader, size))
             continue
-        choice = choose_layer(study, kind)
+        choice = choose_layer(study, reader_name)
         fitted = f"{reader.title}: test scores, fitted on {size:,} sentences"
         if not choice.is_best:
             notes.append(f"{fitted}. No best layer is chosen, because {choice.why_no_best}.")
         elif reader.draws_tree:
             best = f"best on dev at layer {choice.layer}"
-            notes.append(f"{fitted}; {best}. {over_baselines(study, studies, kind)}".strip())
+            notes.append(f"{fitted}; {best}. {over_baselines(study, studies, reader_name)}".strip())
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())

@@ -44,13 +44,13 @@ def verdict(first: Study, second: Study) -> Verdict:
     if reason:
         return Verdict("These studies cannot be compared.", reason)
     measure = tree_measure(first.corpus.formalism).name
-    for kind in tree_readers():
-        sizes = shared_size(first, second, measure, kind)
-        if sizes and first.readers[kind].by_layer:
+    for reader_name in tree_readers():
+        sizes = shared_size(first, second, measure, reader_name)
+        if sizes and first.readers[reader_name].by_layer:
             reason = why_not_the_models(first, second, measure, sizes)
             if reason:
                 return Verdict(_NO_VERDICT, reason)
-            return _from_probe(first, second, kind, sizes)
+            return _from_probe(first, second, reader_name, sizes)
     return Verdict(
         _NO_VERDICT, "It needs a distance probe in both studies, fitted on the same sentences."
     )
@@ -70,22 +70,22 @@ def why_not_the_models(first: Study, second: Study, measure: str, sizes: SizePai
     return f"The studies differ in {listed(causes)}, so a gap need not come from the models. {way}"
 
 
-def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verdict:
+def _from_probe(first: Study, second: Study, reader_name: str, sizes: SizePair) -> Verdict:
     measure = tree_measure(first.corpus.formalism)
 
     def difference(in_first: int, in_second: int, comparisons: int = 1) -> Interval:
-        first_scores = first.sentence_scores(kind, in_first, sizes[0])
-        second_scores = second.sentence_scores(kind, in_second, sizes[1])
+        first_scores = first.sentence_scores(reader_name, in_first, sizes[0])
+        second_scores = second.sentence_scores(reader_name, in_second, sizes[1])
         return score_difference(measure.name, first_scores, second_scores, comparisons)
 
-    layers = shared_layers(first, second, measure.name, kind, sizes)
+    layers = shared_layers(first, second, measure.name, reader_name, sizes)
     paired = same_depth(first, second)
     # A model studied at more layers would otherwise have more chances to be best.
     among = layers if paired else ()
     best = []
     usable = set(layers)
     for study, size in zip((first, second), sizes, strict=True):
-        choice = choose_layer(study, kind, size, among)
+        choice = choose_layer(study, reader_name, size, among)
         if not choice.is_best:
             return Verdict(
                 _NO_VERDICT,
@@ -93,8 +93,8 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
                 f"{choice.why_no_best}.",
             )
         best.append(choice.layer)
-        usable &= set(usable_layers(study, kind, size))
-    tested = int((first.sentence_scores(kind, best[0], sizes[0])["edges"] > 0).sum())
+        usable &= set(usable_layers(study, reader_name, size))
+    tested = int((first.sentence_scores(reader_name, best[0], sizes[0])["edges"] > 0).sum())
     top = difference(best[0], best[1])
     if tested < _LEAST_TEST_SENTENCES or math.isnan(top.low):
         return Verdict(
@@ -124,8 +124,8 @@ def _from_probe(first: Study, second: Study, kind: str, sizes: SizePair) -> Verd
     undefined = sorted(set(layers) - usable)
     if paired and undefined:
         flags = [
-            *first.dev_scores(kind, sizes[0])["flag"],
-            *second.dev_scores(kind, sizes[1])["flag"],
+            *first.dev_scores(reader_name, sizes[0])["flag"],
+            *second.dev_scores(reader_name, sizes[1])["flag"],
         ]
         answer += f" That leaves out {named_layers(undefined)}."
         evidence.append(

@@ -68,9 +68,9 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
     probes = baseline.probes
     layer = view.layer if view.by_layer else None
     shown = baseline.judged_like(view.analysis).view(*matching_probe(probes, layer, view.variant))
-    kind = shown.variant
+    reader_name = shown.variant
     model = probes.model.name
-    stack = probes.stacks[kind]
+    stack = probes.stacks[reader_name]
     best = stack.best_layer
     name = model_title(model)
     layered = len(stack.layers) > 1
@@ -83,9 +83,9 @@ def baseline_tree(view: LayerView, baseline: Analysis) -> BaselineTree:
             f"On the test sentences of {corpus_title(probes.corpus)}, its "
             f"{baseline.measure.title} is {stack.test_uuas[best]:.1%}{where}{stack.doubts(best)}."
         )
-    if kind != view.variant:
-        parts.append(f"It lacks the chosen probe, so “{READERS[kind].title}” stands in.")
-    parts.append(unequal_samples([(view.analysis, view.variant), (baseline, kind)]))
+    if reader_name != view.variant:
+        parts.append(f"It lacks the chosen probe, so “{READERS[reader_name].title}” stands in.")
+    parts.append(unequal_samples([(view.analysis, view.variant), (baseline, reader_name)]))
     title = f"{name}, {shown.place}" if layered or not shown.by_layer else name
     return BaselineTree(name, title, shown, " ".join(parts).strip())
 
@@ -110,8 +110,8 @@ def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") ->
 def unequal_samples(shown: Sequence[tuple[Analysis, str]]) -> str:
     """Warn if these probes were fitted on unequal numbers of sentences, and else return ""."""
     names: dict[int, list[str]] = {}
-    for analysis, kind in shown:
-        size = analysis.probes.stacks[kind].sentences
+    for analysis, reader_name in shown:
+        size = analysis.probes.stacks[reader_name].sentences
         names.setdefault(size, []).append(model_title(analysis.probes.model.name))
     if len(names) < 2:
         return ""

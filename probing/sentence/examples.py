@@ -101,9 +101,9 @@ def analysis_to_store(analysis: Analysis) -> StoredExample:
 
 def _to_arrays(analysis: Analysis) -> dict[str, np.ndarray]:
     arrays = {"raw": analysis.raw}
-    for kind, reading in analysis.readings.items():
+    for reader_name, reading in analysis.readings.items():
         # A labelled probe's points are many, and half the precision keeps the assets small.
-        arrays[kind] = reading.astype(np.float16) if READERS[kind].parses else reading
+        arrays[reader_name] = reading.astype(np.float16) if READERS[reader_name].parses else reading
     return arrays
 
 
@@ -114,7 +114,7 @@ def _from_arrays(
     reference: Graph,
     notes: tuple[str, ...],
 ) -> Analysis:
-    readings = {kind: array.astype(np.float32) for kind, array in arrays.items()}
+    readings = {reader_name: array.astype(np.float32) for reader_name, array in arrays.items()}
     raw = readings.pop("raw")
     return analysis_type(probes)(sentence, probes, reference, readings, raw, notes)
 

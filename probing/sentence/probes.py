@@ -72,21 +72,25 @@ class ProbeSet:
 
     def choose(self, layer: int | None, variant: str | None) -> tuple[int, str]:
         """Return the layer and variant: by default the first of `variants`, at its best layer."""
-        kind = next((kind for kind in self.variants if variant in (kind, None)), None)
-        if kind is None:
+        reader_name = next(
+            (reader_name for reader_name in self.variants if variant in (reader_name, None)), None
+        )
+        if reader_name is None:
             raise ProbingError(
                 f"The study {self.study} has no probe {variant!r}. "
                 f"Choose from: {', '.join(self.variants)}."
             )
-        stack = self.stacks[kind]
+        stack = self.stacks[reader_name]
         if layer is not None and layer not in stack.layers:
-            if not READERS[kind].by_layer:
-                raise ProbingError(f"`{kind}` reads all layers at once. Leave out the layer.")
+            if not READERS[reader_name].by_layer:
+                raise ProbingError(
+                    f"`{reader_name}` reads all layers at once. Leave out the layer."
+                )
             raise ProbingError(
-                f"The study {self.study} has no `{kind}` probe at layer {layer}. "
+                f"The study {self.study} has no `{reader_name}` probe at layer {layer}. "
                 f"Choose from: {', '.join(map(str, stack.layers))}."
             )
-        return stack.best_layer if layer is None else int(layer), kind
+        return stack.best_layer if layer is None else int(layer), reader_name
 
 
 def choose_probes(kind: str, study: Study | str | Path | None, model: str | None) -> ProbeSet:
@@ -167,11 +171,15 @@ def _read(study: Study) -> ProbeSet:
             f"The probes of {study.name} were fitted only to the words that an AMR covers, so "
             "they cannot read a whole sentence. Choose another study."
         )
-    fitted = [kind for kind in READERS if study.probe_layers(kind)]
-    stacks = {kind: _stack(study, kind) for kind in fitted if usable_layers(study, kind)}
-    for kind in tree_readers():
-        if kind in fitted and stacks.keys().isdisjoint(tree_readers()):
-            reason = choose_layer(study, kind).why_no_best
+    fitted = [reader_name for reader_name in READERS if study.probe_layers(reader_name)]
+    stacks = {
+        reader_name: _stack(study, reader_name)
+        for reader_name in fitted
+        if usable_layers(study, reader_name)
+    }
+    for reader_name in tree_readers():
+        if reader_name in fitted and stacks.keys().isdisjoint(tree_readers()):
+            reason = choose_layer(study, reader_name).why_no_best
             raise ProbingError(
                 f"The study {study.name} draws no tree, because {reason}. Choose another study."
             )
@@ -181,26 +189,26 @@ def _read(study: Study) -> ProbeSet:
             + study.way_to("paper,near,depth")
         )
     content = hashlib.sha256(repr((study.corpus.language, study.corpus.scheme)).encode())
-    for kind, stack in stacks.items():
-        if READERS[kind].by_layer:
-            content.update(repr((kind, stack.layers)).encode() + stack.weights.tobytes())
+    for reader_name, stack in stacks.items():
+        if READERS[reader_name].by_layer:
+            content.update(repr((reader_name, stack.layers)).encode() + stack.weights.tobytes())
     return ProbeSet(study.name, study.model, study.corpus, stacks, content.hexdigest()[:20])
 
 
-def _stack(study: Study, kind: str) -> ProbeStack:
-    usable = usable_layers(study, kind)
-    probes = {layer: probe for layer, probe in study.probes(kind).items() if layer in usable}
+def _stack(study: Study, reader_name: str) -> ProbeStack:
+    usable = usable_layers(study, reader_name)
+    probes = {layer: probe for layer, probe in study.probes(reader_name).items() if layer in usable}
     weights = np.empty(0)
-    if isinstance(READERS[kind], LinearReader):
+    if isinstance(READERS[reader_name], LinearReader):
         weights = np.stack(
             [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
         )
     measure = tree_measure(study.corpus.formalism)
-    tested = study.select(measure.name, variant=kind).dropna(subset="value")
+    tested = study.select(measure.name, variant=reader_name).dropna(subset="value")
     uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
-    sentences = study.probe_sentences(kind) or 0
+    sentences = study.probe_sentences(reader_name) or 0
     fitted = tuple(probes.values())
-    choice = choose_layer(study, kind)
+    choice = choose_layer(study, reader_name)
     flags = dict(zip(uuas, tested["flag"], strict=True))
     return ProbeStack(
         tuple(probes), weights, choice.layer, uuas, sentences, fitted, flags, choice.note

@@ -166,38 +166,38 @@ class Analysis:
             return input_from(self.encoder, self.words, needs)
         return remembered_input(self.probes.model, self.words, needs)
 
-    def reading(self, kind: str, layer: int) -> np.ndarray | None:
+    def reading(self, reader_name: str, layer: int) -> np.ndarray | None:
         """Return a reader's reading at a layer, or None if the study has no such probe.
 
         A reader that needs more than vectors has the model run for it here.
         """
-        stack = self.probes.stacks.get(kind)
+        stack = self.probes.stacks.get(reader_name)
         if not stack or layer not in stack.layers:
             return None
         place = stack.layers.index(layer)
-        reader = READERS[kind]
+        reader = READERS[reader_name]
         if reader.by_layer:
-            return self.readings[kind][place]
+            return self.readings[reader_name][place]
         inputs = self.input(reader.needs)
         if self.reference:
             inputs = reader.needs.at_anchors(inputs, self.reference)
         return reader.apply(stack.fitted[place], inputs[None])[0]
 
-    def tree(self, kind: str, layer: int) -> Links:
+    def tree(self, reader_name: str, layer: int) -> Links:
         """Return the tree that a reader reads at one of its layers, as a batch of one."""
-        if (kind, layer) not in self._trees:
-            stack = self.probes.stacks[kind]
+        if (reader_name, layer) not in self._trees:
+            stack = self.probes.stacks[reader_name]
             probe = stack.fitted[stack.layers.index(layer)]
-            reading = self.reading(kind, layer)
+            reading = self.reading(reader_name, layer)
             assert reading is not None
-            tree = READERS[kind].read(probe, reading[None], self.scored[None])
+            tree = READERS[reader_name].read(probe, reading[None], self.scored[None])
             assert isinstance(tree, Links)
-            self._trees[kind, layer] = tree
-        return self._trees[kind, layer]
+            self._trees[reader_name, layer] = tree
+        return self._trees[reader_name, layer]
 
-    def trees(self, kind: str, layers: Sequence[int]) -> Links:
+    def trees(self, reader_name: str, layers: Sequence[int]) -> Links:
         """Return a reader's trees at these layers as one batch, which is decoded all at once."""
-        trees = [self.tree(kind, layer) for layer in layers]
+        trees = [self.tree(reader_name, layer) for layer in layers]
         return trees[0] if len(trees) == 1 else type(trees[0]).join(trees)
 
     @cached_property
@@ -205,12 +205,12 @@ class Analysis:
         return {}
 
     def view(self, layer: int | None = None, variant: str | None = None) -> "LayerView":
-        layer, kind = self.probes.choose(layer, variant)
+        layer, reader_name = self.probes.choose(layer, variant)
         depth_layer = layer
-        if not READERS[kind].by_layer and DEPTH.name in self.probes.stacks:
+        if not READERS[reader_name].by_layer and DEPTH.name in self.probes.stacks:
             depth_layer = self.probes.stacks[DEPTH.name].best_layer
         depths = self.reading(DEPTH.name, depth_layer)
-        return LayerView(self, layer, kind, self.tree(kind, layer), depths)
+        return LayerView(self, layer, reader_name, self.tree(reader_name, layer), depths)
 
 
 @dataclass(frozen=True, eq=False)

@@ -175,20 +175,20 @@ def edited_kind(probes: ProbeSet) -> str:
         from probing.encoders.predictor import no_head
 
         raise no_head(probes.model.name)
-    kinds = [reader.name for reader in (NEAR, PAPER) if reader.name in probes.stacks]
-    if not kinds or probes.corpus.formalism is not DEPENDENCY:
+    reader_names = [reader.name for reader in (NEAR, PAPER) if reader.name in probes.stacks]
+    if not reader_names or probes.corpus.formalism is not DEPENDENCY:
         raise ProbingError(
             f"The study {probes.study} has no `near` or `paper` probe of dependency trees to edit "
             "along. Choose a study that has, such as the default one."
         )
-    return kinds[0]
+    return reader_names[0]
 
 
 def rewire(edit: Edit, probes: ProbeSet) -> Rewired:
-    layer, kind = probes.choose(edit.layer, edited_kind(probes))
-    stack = probes.stacks[kind]
+    layer, reader_name = probes.choose(edit.layer, edited_kind(probes))
+    stack = probes.stacks[reader_name]
     matrix = stack.weights[stack.layers.index(layer)].T
-    rewirer = _rewirers.get((probes.key, kind, layer), lambda: Rewirer(matrix))
+    rewirer = _rewirers.get((probes.key, reader_name, layer), lambda: Rewirer(matrix))
     with MODELS.using(probes.model) as model:
         predictor = predictor_of(model.encoder())
         pieces = {word: predictor.piece(edit.words, edit.blank, word) for word in edit.candidates}

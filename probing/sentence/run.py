@@ -73,16 +73,16 @@ def read_vectors(
 ) -> Analysis:
     anchored = reference.at_anchors(vectors) if reference else vectors
     readings = {}
-    for kind, stack in probes.stacks.items():
-        reader = READERS[kind]
+    for reader_name, stack in probes.stacks.items():
+        reader = READERS[reader_name]
         if isinstance(reader, LinearReader):
-            readings[kind] = reader.reading_of(stack.project(anchored)).astype(np.float32)
+            readings[reader_name] = reader.reading_of(stack.project(anchored)).astype(np.float32)
         elif reader.by_layer:
             by_layer = zip(stack.fitted, anchored[list(stack.layers), None], strict=True)
-            readings[kind] = np.concatenate([reader.apply(*each) for each in by_layer])
+            readings[reader_name] = np.concatenate([reader.apply(*each) for each in by_layer])
         else:
             continue  # Its input is fetched only if someone asks for its tree.
-        if not np.isfinite(readings[kind]).all():
+        if not np.isfinite(readings[reader_name]).all():
             raise ProbingError(
                 f"{probes.model.name} gave NaN or infinite values for this sentence. "
                 "Check its weights, or choose another study."

@@ -29,10 +29,10 @@ def training_note(sentence: Sentence, probes: ProbeSet) -> str:
     if not places.any():
         return ""
     by_probe = _parts.get((probes.study, probes.key), lambda: _parts_by_probe(probes, hashes))
-    parts = {kind: Part(parts[places].min()) for kind, parts in by_probe.items()}
+    parts = {reader_name: Part(parts[places].min()) for reader_name, parts in by_probe.items()}
     if not parts:
         return ""
-    fitted = [kind for kind, part in parts.items() if part == Part.TRAINING]
+    fitted = [reader_name for reader_name, part in parts.items() if part == Part.TRAINING]
     corpus = corpus_title(probes.corpus)
     if not fitted:
         return f"This is {_HELD_OUT[min(parts.values())].format(corpus)}."
@@ -50,8 +50,8 @@ def _parts_by_probe(probes: ProbeSet, hashes: SentenceHashes) -> dict[str, np.nd
         if (study.name, study.corpus) == (probes.study, probes.corpus):
             try:
                 return {
-                    kind: parts_of_corpus(study, hashes, stack.sentences)
-                    for kind, stack in probes.stacks.items()
+                    reader_name: parts_of_corpus(study, hashes, stack.sentences)
+                    for reader_name, stack in probes.stacks.items()
                 }
             except ProbingError:  # damaged splits, which the probes themselves do not need
                 break

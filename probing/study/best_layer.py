@@ -31,7 +31,7 @@ class ScoredOnDev(Protocol):
     @property
     def readers(self) -> Mapping[str, Reader]: ...
 
-    def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame: ...
+    def dev_scores(self, reader_name: str, sentences: int | None = None) -> pd.DataFrame: ...
 
 
 class LayerChoice(NamedTuple):
@@ -69,20 +69,20 @@ def dev_size(training_sentences: int, dev: Sequence[Graph], formalism: Formalism
     return DevSize(training_sentences, edges, words)
 
 
-def usable_layers(study: ScoredOnDev, kind: str, sentences: int | None = None) -> list[int]:
+def usable_layers(study: ScoredOnDev, reader_name: str, sentences: int | None = None) -> list[int]:
     """Return the layers with a fitted probe whose scores are not known to be wrong."""
-    rows = study.dev_scores(kind, sentences)
+    rows = study.dev_scores(reader_name, sentences)
     return sorted(map(int, rows["layer"][~is_known_wrong(rows)]))
 
 
 def choose_layer(
-    study: ScoredOnDev, kind: str, sentences: int | None = None, among: Collection[int] = ()
+    study: ScoredOnDev, reader_name: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> LayerChoice:
     """Choose the best layer by the reader's own measure on dev, or else the middle one.
 
     The largest training sample is used, unless `sentences` gives the size of another.
     """
-    fitted = study.dev_scores(kind, sentences).sort_values("layer")
+    fitted = study.dev_scores(reader_name, sentences).sort_values("layer")
     if len(among):
         fitted = fitted[fitted["layer"].isin(among)]
     usable = fitted[~is_known_wrong(fitted)]
@@ -91,21 +91,22 @@ def choose_layer(
         return LayerChoice(_middle(fitted), f"the scores of every layer are undefined ({faults})")
     if len(usable) == 1:  # Nothing is chosen, so dev's size does not matter.
         return LayerChoice(_middle(usable))
-    reason = _why_dev_cannot_choose(study, kind, usable)
+    reason = _why_dev_cannot_choose(study, reader_name, usable)
     if reason:
         return LayerChoice(_middle(usable), reason)
     return LayerChoice(int(usable["layer"].iloc[usable["value"].argmax()]))
 
 
 def best_layer(
-    study: ScoredOnDev, kind: str, sentences: int | None = None, among: Collection[int] = ()
+    study: ScoredOnDev, reader_name: str, sentences: int | None = None, among: Collection[int] = ()
 ) -> int:
     """Return the layer that `choose_layer` picks, and refuse one that only stands in."""
-    choice = choose_layer(study, kind, sentences, among)
+    choice = choose_layer(study, reader_name, sentences, among)
     if not choice.is_best:
         raise ProbingError(
-            f"The `{kind}` probe of {study.name} has no best layer, because {choice.why_no_best}. "
-            "Name a layer yourself, or study a corpus with a larger dev split."
+            f"The `{reader_name}` probe of {study.name} has no best layer, because "
+            f"{choice.why_no_best}. Name a layer yourself, or study a corpus with a larger dev "
+            "split."
         )
     return choice.layer
 
@@ -114,8 +115,8 @@ def _middle(rows: pd.DataFrame) -> int:
     return int(rows["layer"].iloc[len(rows) // 2])
 
 
-def _why_dev_cannot_choose(study: ScoredOnDev, kind: str, rows: pd.DataFrame) -> str:
-    chooser = study.readers[kind].chooser
+def _why_dev_cannot_choose(study: ScoredOnDev, reader_name: str, rows: pd.DataFrame) -> str:
+    chooser = study.readers[reader_name].chooser
     sample = rows["sentences"].iloc[0]
     if rows["flag"].str.contains(SEEN_IN_TRAINING).any():
         return "the stored development scores include training sentences"

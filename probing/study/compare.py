@@ -169,11 +169,11 @@ def _paired(
 
 def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
     wanted = [
-        (measure.name, reader.variant, kind)
-        for kind, reader in first.readers.items()
+        (measure.name, reader.variant, reader_name)
+        for reader_name, reader in first.readers.items()
         for measure in reader.measures
     ]
-    for measure, variant, kind in wanted:
+    for measure, variant, reader_name in wanted:
         sizes = shared_size(first, second, measure, variant)
         if not sizes:
             continue
@@ -181,8 +181,8 @@ def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
         for row in _paired(first, second, measure, variant, sizes).to_dict("records"):
             difference = Interval(math.nan, math.nan, math.nan)
             if not math.isnan(row["value_first"] - row["value_second"]):
-                first_scores = first.sentence_scores(kind, row["layer"], sizes[0])
-                second_scores = second.sentence_scores(kind, row["layer"], sizes[1])
+                first_scores = first.sentence_scores(reader_name, row["layer"], sizes[0])
+                second_scores = second.sentence_scores(reader_name, row["layer"], sizes[1])
                 difference = score_difference(measure, first_scores, second_scores)
             values = row["value_first"], row["value_second"], *difference
             flag = join_doubts(row["flag_first"], row["flag_second"], *causes)

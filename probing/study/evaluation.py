@@ -100,7 +100,7 @@ class Evaluation:
         origin = corpus.card().origin_note()
         if origin:
             reporter.notice(origin)
-        kinds_by_size = self._suited(list(layers_of), corpus, reporter)
+        reader_names_by_size = self._suited(list(layers_of), corpus, reporter)
         encoder = self._encoder(reporter)
         allowed = self.allow_unknown_words or corpus.fingerprint == study.corpus.fingerprint
         sentences = [graph.words for graph in corpus.graphs]
@@ -110,14 +110,18 @@ class Evaluation:
         bench = Workbench(corpus.graphs, encoder.card, study.seed, cache_folder(), self.device)
         bench.encoder_at_hand = encoder
         sampler = Sampler(corpus, study.seed, encoder.refusal)
-        tests = {size: self._test_sample(sampler, size, reporter) for size in kinds_by_size}
+        tests = {size: self._test_sample(sampler, size, reporter) for size in reader_names_by_size}
         _report_skipped(sampler, reporter)
         rows: list[Row] = []
         files: dict[str, bytes] = {}
         for size, (test, seen) in tests.items():
-            chosen = {kind: layers_of[kind] for kind in kinds_by_size[size]}
+            chosen = {
+                reader_name: layers_of[reader_name] for reader_name in reader_names_by_size[size]
+            }
             tasks = list(self._tasks(chosen, size, test))
-            cached = [layers for kind, layers in chosen.items() if READERS[kind].by_layer]
+            cached = [
+                layers for reader_name, layers in chosen.items() if READERS[reader_name].by_layer
+            ]
             if cached:
                 _fill_cache(encoder, bench, test, set().union(*cached), reporter)
             doubt = OTHER_CHECKPOINT if self._is_other(encoder) else ""
@@ -131,8 +135,8 @@ class Evaluation:
                     for row in outcome.rows
                 ]
 
-        def scores_of(kind: str, layer: int, size: int) -> dict[str, np.ndarray]:
-            arrays = load(files[scores_file(size, kind, layer)])
+        def scores_of(reader_name: str, layer: int, size: int) -> dict[str, np.ndarray]:
+            arrays = load(files[scores_file(size, reader_name, layer)])
             return {name: values.astype(np.float64) for name, values in arrays.items()}
 
         table = pd.DataFrame([(*row, "") for row in rows], columns=list(STORED_TYPES))
@@ -151,7 +155,7 @@ class Evaluation:
         return corpus
 
     def _chosen_layers(self) -> dict[str, list[int]]:
-        """Return the layers to score for each kind of probe, and refuse what the study lacks."""
+        """Return the layers to score for each reader, and refuse what the study lacks."""
         study = self.study
         asked = Settings(probes=self.probes, layers=self.layers)  # type: ignore[arg-type]
         if study.corpus.parsed:
@@ -159,11 +163,13 @@ class Evaluation:
                 f"The probes of {study.name} were fitted only to the words that another graph "
                 "covers, so they cannot read another corpus. Choose another study."
             )
-        stored = {kind: study.probe_layers(kind) for kind in asked.probes or READERS}
-        if not asked.probes and any(stored[kind] for kind in layer_readers()):
+        stored = {
+            reader_name: study.probe_layers(reader_name) for reader_name in asked.probes or READERS
+        }
+        if not asked.probes and any(stored[reader_name] for reader_name in layer_readers()):
             # Any other reader runs the model afresh, so it waits to be asked for.
-            stored = {kind: stored[kind] for kind in layer_readers()}
-        lacking = [kind for kind, layers in stored.items() if not layers]
+            stored = {reader_name: stored[reader_name] for reader_name in layer_readers()}
+        lacking = [reader_name for reader_name, layers in stored.items() if not layers]
         if lacking and (asked.probes or len(lacking) == len(stored)):
             raise ProbingError(
                 f"The study {study.name} has no `{lacking[0]}` probe. {study.way_to(lacking[0])}"
@@ -176,25 +182,30 @@ class Evaluation:
                 f"{', '.join(map(str, known))}."
             )
         wanted = set(asked.layers or known)
-        chosen = {kind: sorted(wanted.intersection(layers)) for kind, layers in stored.items()}
-        return {kind: layers for kind, layers in chosen.items() if layers}
+        chosen = {
+            reader_name: sorted(wanted.intersection(layers))
+            for reader_name, layers in stored.items()
+        }
+        return {reader_name: layers for reader_name, layers in chosen.items() if layers}
 
-    def _suited(self, kinds: list[str], corpus: Corpus, reporter: Reporter) -> dict[int, list[str]]:
-        """Return the kinds that can read the corpus, by the size of their training sample."""
+    def _suited(
+        self, reader_names: list[str], corpus: Corpus, reporter: Reporter
+    ) -> dict[int, list[str]]:
+        """Return the readers that can read the corpus, by the size of their training sample."""
         by_size = defaultdict(list)
         learned = self.study.corpus
         given = corpus.formalism
-        suited = [kind for kind in kinds if READERS[kind].suits(given)]
+        suited = [reader_name for reader_name in reader_names if READERS[reader_name].suits(given)]
         if not suited or given.has_phrases != learned.formalism.has_phrases:
             raise ProbingError(
-                f"The {READERS[kinds[0]].title.lower()} of {self.study.name} cannot read "
+                f"The {READERS[reader_names[0]].title.lower()} of {self.study.name} cannot read "
                 f"{given.title}. Give a corpus of {learned.formalism.title}."
             )
-        for kind in kinds:
-            if kind in suited:
-                by_size[self.study.probe_sentences(kind) or 0].append(kind)
+        for reader_name in reader_names:
+            if reader_name in suited:
+                by_size[self.study.probe_sentences(reader_name) or 0].append(reader_name)
             else:
-                title = READERS[kind].title.lower()
+                title = READERS[reader_name].title.lower()
                 reporter.notice(f"The {title} is left out: it cannot read {given.title}.")
         if learned.graph != corpus.kind:
             reporter.notice(
@@ -326,10 +337,10 @@ class Evaluation:
             yield ScoreLinear(*samples)
         # The tasks go layer by layer, since the bench holds one layer's vectors at a time.
         for layer in sorted(set().union(*layers_of.values())):
-            for kind in (name for name, layers in layers_of.items() if layer in layers):
-                at = (*samples, kind, layer)
-                fitted = probe(kind, layer)
-                if isinstance(self.study.readers[kind], PhraseReader):
+            for reader_name in (name for name, layers in layers_of.items() if layer in layers):
+                at = (*samples, reader_name, layer)
+                fitted = probe(reader_name, layer)
+                if isinstance(self.study.readers[reader_name], PhraseReader):
                     yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
                 else:
                     yield _ScoreProbe(*at, probe=fitted)

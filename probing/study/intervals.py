@@ -17,7 +17,7 @@ from probing.study.table import COLUMNS, RANDOM_SUBSPACE
 from probing.study.wrong_values import is_known_wrong
 
 _RESAMPLES = 1000
-# Like `Study.sentence_scores`, this takes a kind of probe, a layer and a training sample's size.
+# Like `Study.sentence_scores`, this takes a reader, a layer and a training sample's size.
 ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
 
 
@@ -39,24 +39,26 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
 
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
     """Add `low` and `high` to each row: the band that a chart draws around its point."""
-    kinds = {
-        (reader.variant, measure.name): kind
-        for kind, reader in READERS.items()
+    reader_names = {
+        (reader.variant, measure.name): reader_name
+        for reader_name, reader in READERS.items()
         for measure in reader.measures
     }
-    kinds |= {
-        (reader.variant, BRACKET_F1.name): kind
-        for kind, reader in READERS.items()
+    reader_names |= {
+        (reader.variant, BRACKET_F1.name): reader_name
+        for reader_name, reader in READERS.items()
         if reader.draws_tree
     }
     scores_of = cache(scores_of)
     ends = np.full((len(results), 2), math.nan)
     for place, row in enumerate(results.to_dict("records")):
-        kind = kinds.get((row["variant"], row["measure"]))
+        reader_name = reader_names.get((row["variant"], row["measure"]))
         is_test_score = not (row["setting"] or row["control"] or row["group"])
-        if kind and is_test_score and not math.isnan(row["value"]):
-            kind, layer = (row["model"], 0) if pd.isna(row["layer"]) else (kind, row["layer"])
-            scores = scores_of(kind, layer, row["sentences"])
+        if reader_name and is_test_score and not math.isnan(row["value"]):
+            reader_name, layer = (
+                (row["model"], 0) if pd.isna(row["layer"]) else (reader_name, row["layer"])
+            )
+            scores = scores_of(reader_name, layer, row["sentences"])
             ends[place] = score_interval(row["measure"], scores)[1:]
     for place, interval in _of_items(results):
         ends[place] = interval

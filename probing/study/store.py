@@ -4,8 +4,8 @@ manifest.json                         format version, model, corpus, seed, libra
 manifest.copy.json                    a spare, which stands in for a damaged manifest
 results.csv                           one value a row, with the key of the task that made it
 splits.json                           which sentences are train, dev and test
-probes/<n>/<kind>-<layer>.safetensors     fitted on n sentences
-scores/<n>/<kind>-<layer>.safetensors     each test sentence's scores
+probes/<n>/<reader_name>-<layer>.safetensors     fitted on n sentences
+scores/<n>/<reader_name>-<layer>.safetensors     each test sentence's scores
 """
 
 from collections.abc import Collection, Iterator
@@ -46,12 +46,12 @@ SPLITS_FILE = "splits.json"
 MANIFEST_COPY = "manifest.copy.json"
 
 
-def probe_file(sentences: int, kind: str, layer: int) -> str:
-    return f"probes/{sentences}/{kind}-{layer}.safetensors"
+def probe_file(sentences: int, reader_name: str, layer: int) -> str:
+    return f"probes/{sentences}/{reader_name}-{layer}.safetensors"
 
 
-def scores_file(sentences: int, kind: str, layer: int) -> str:
-    return f"scores/{sentences}/{kind}-{layer}.safetensors"
+def scores_file(sentences: int, reader_name: str, layer: int) -> str:
+    return f"scores/{sentences}/{reader_name}-{layer}.safetensors"
 
 
 def _cell(name: str) -> str:
@@ -147,14 +147,14 @@ class Study:
         for size, name in rows[["sentences", "baseline"]][rows["baseline"].isin(BRANCHINGS)].values:
             if not read_scores(self.folder / scores_file(size, name, 0)):
                 yield scores_file(size, name, 0)
-        for kind, reader in self.readers.items():
+        for reader_name, reader in self.readers.items():
             fits = select(rows, reader.chooser.name, setting="split=dev", variant=reader.variant)
             for size, layer in zip(fits["sentences"], fits["layer"], strict=True):
-                yield from self._unless_scored(scores_file(size, kind, layer), reader)
+                yield from self._unless_scored(scores_file(size, reader_name, layer), reader)
                 try:
-                    self.probe(kind, layer, size)
+                    self.probe(reader_name, layer, size)
                 except ProbingError:
-                    yield probe_file(size, kind, layer)
+                    yield probe_file(size, reader_name, layer)
 
     @cached_property
     def results(self) -> pd.DataFrame:
@@ -173,35 +173,44 @@ class Study:
             return rows
         return rows[rows["sentences"] == rows["sentences"].max()]
 
-    def probe_sentences(self, kind: str) -> int | None:
-        """Return the size of the largest sample that a probe of this kind was fitted on."""
-        rows = self._dev_rows(kind)
+    def probe_sentences(self, reader_name: str) -> int | None:
+        """Return the size of the largest sample that a probe of this reader was fitted on."""
+        rows = self._dev_rows(reader_name)
         return None if rows.empty else int(rows["sentences"].iloc[0])
 
-    def probe_layers(self, kind: str, sentences: int | None = None) -> list[int]:
-        return sorted(map(int, self._dev_rows(kind, sentences)["layer"]))
+    def probe_layers(self, reader_name: str, sentences: int | None = None) -> list[int]:
+        return sorted(map(int, self._dev_rows(reader_name, sentences)["layer"]))
 
     def best_layer(
-        self, kind: str, sentences: int | None = None, among: Collection[int] = ()
+        self, reader_name: str, sentences: int | None = None, among: Collection[int] = ()
     ) -> int:
         """Return the best layer on dev, by the reader's own measure.
 
         It is refused where dev has too little to score.
         """
-        return best_layer(self, kind, sentences, among)
+        return best_layer(self, reader_name, sentences, among)
 
-    def probe(self, kind: str, layer: int, sentences: int, model: ModelCard | None = None) -> Probe:
+    def probe(
+        self, reader_name: str, layer: int, sentences: int, model: ModelCard | None = None
+    ) -> Probe:
         """Load a fitted probe for the vectors of `model`. Another model's probe is refused."""
-        return Probe.load(self.folder / probe_file(sentences, kind, layer), model or self.model)
+        return Probe.load(
+            self.folder / probe_file(sentences, reader_name, layer), model or self.model
+        )
 
-    def probes(self, kind: str, model: ModelCard | None = None) -> dict[int, Probe]:
-        """Return the probes of this kind by layer, from the largest sample."""
-        size = int(self.dev_scores(kind)["sentences"].iloc[0])
-        return {layer: self.probe(kind, layer, size, model) for layer in self.probe_layers(kind)}
+    def probes(self, reader_name: str, model: ModelCard | None = None) -> dict[int, Probe]:
+        """Return the probes of this reader by layer, from the largest sample."""
+        size = int(self.dev_scores(reader_name)["sentences"].iloc[0])
+        return {
+            layer: self.probe(reader_name, layer, size, model)
+            for layer in self.probe_layers(reader_name)
+        }
 
-    def sentence_scores(self, kind: str, layer: int, sentences: int) -> dict[str, np.ndarray]:
+    def sentence_scores(
+        self, reader_name: str, layer: int, sentences: int
+    ) -> dict[str, np.ndarray]:
         """Return arrays over the test sentences. `sentence` gives their places in the corpus."""
-        name = scores_file(sentences, kind, layer)
+        name = scores_file(sentences, reader_name, layer)
         scores = read_scores(self.folder / name)
         if not scores:
             raise self._damaged(name)
@@ -222,22 +231,24 @@ class Study:
             return "Choose a study that has it, such as the default one."
         return f"Add it: run the study's command again with --probes {probes}."
 
-    def _dev_rows(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
-        reader = self.readers.get(kind)
+    def _dev_rows(self, reader_name: str, sentences: int | None = None) -> pd.DataFrame:
+        reader = self.readers.get(reader_name)
         if not reader:
             raise ProbingError(
-                f"There is no probe {shorten(kind)}. Choose from: {', '.join(self.readers)}."
+                f"There is no probe {shorten(reader_name)}. Choose from: {', '.join(self.readers)}."
             )
         sample = {"sentences": sentences} if sentences else {}
         return self.select(
             reader.chooser.name, setting="split=dev", variant=reader.variant, **sample
         )
 
-    def dev_scores(self, kind: str, sentences: int | None = None) -> pd.DataFrame:
+    def dev_scores(self, reader_name: str, sentences: int | None = None) -> pd.DataFrame:
         """Return a row for each layer, of the measure by which this probe's layer is chosen."""
-        rows = self._dev_rows(kind, sentences)
+        rows = self._dev_rows(reader_name, sentences)
         if rows.empty:
-            raise ProbingError(f"The study {self.name} has no `{kind}` probe. {self.way_to(kind)}")
+            raise ProbingError(
+                f"The study {self.name} has no `{reader_name}` probe. {self.way_to(reader_name)}"
+            )
         return rows
 
     def _unless_scored(self, name: str, *readers: Reader) -> Iterator[str]:

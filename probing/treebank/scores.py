@@ -38,17 +38,18 @@ class Scorebook:
 
     def __init__(self, bank: Bank, study: Study, probes: ProbeSet) -> None:
         self.probes = probes
-        stacks = {kind: probes.stacks[kind] for kind in probes.layer_variants}
+        stacks = {reader_name: probes.stacks[reader_name] for reader_name in probes.layer_variants}
         self.usage = {
-            kind: usage_in(bank, study, stack.sentences) for kind, stack in stacks.items()
+            reader_name: usage_in(bank, study, stack.sentences)
+            for reader_name, stack in stacks.items()
         }
         self.refused: dict[int, str] = {}  # by place: why the model cannot read it
         self.measure = tree_measure(probes.corpus.formalism)
         self.baseline = baselines_of(self.measure.name)[0]
         self._linear = np.full((2, len(bank)), UNSCORED, np.int16)
         self._counts = {
-            kind: np.full((len(stack.layers), 2, len(bank)), UNSCORED, np.int16)
-            for kind, stack in stacks.items()
+            reader_name: np.full((len(stack.layers), 2, len(bank)), UNSCORED, np.int16)
+            for reader_name, stack in stacks.items()
         }
         places = places_in(study, bank)
         if places is not None:
@@ -73,8 +74,8 @@ class Scorebook:
             self.refused[place] = result.reason
             return
         self._linear[:, place] = result.baseline_counts
-        for kind, counts in self._counts.items():
-            new, old = list(result.counts_by_layer(kind).values()), counts[..., place]
+        for reader_name, counts in self._counts.items():
+            new, old = list(result.counts_by_layer(reader_name).values()), counts[..., place]
             counts[..., place] = np.where(old == UNSCORED, new, old)
 
     def _copy_stored(self, study: Study, places: np.ndarray) -> None:
@@ -85,11 +86,11 @@ class Scorebook:
             ours = here[stored["sentence"].astype(int)]
             into[:, ours[ours >= 0]] = [stored[name][ours >= 0] for name in ("found", "edges")]
 
-        for kind, counts in self._counts.items():
-            stack = self.probes.stacks[kind]
+        for reader_name, counts in self._counts.items():
+            stack = self.probes.stacks[reader_name]
             copy(self._linear, study.sentence_scores(self.baseline, 0, stack.sentences))
             for row, layer in zip(counts, stack.layers, strict=True):
-                copy(row, study.sentence_scores(kind, layer, stack.sentences))
+                copy(row, study.sentence_scores(reader_name, layer, stack.sentences))
 
 
 def scorebook(bank: Bank, study: Study, probes: ProbeSet) -> Scorebook:

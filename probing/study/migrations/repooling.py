@@ -84,13 +84,13 @@ class Repooling:
         """Return the name of the file that holds the scores of each sentence behind a row."""
         if pd.isna(row["layer"]):
             return scores_file(row["sentences"], row["baseline"] or LINEAR, 0)
-        kind = next(
-            kind
-            for kind, reader in self._study.readers.items()
+        reader_name = next(
+            reader_name
+            for reader_name, reader in self._study.readers.items()
             if reader.variant == row["variant"]
             and any(measure.name == row["measure"] for measure in reader.measures)
         )
-        return scores_file(row["sentences"], kind, row["layer"])
+        return scores_file(row["sentences"], reader_name, row["layer"])
 
     def _repeats(self) -> Iterator[Overlap]:
         sampler = self._sampler
