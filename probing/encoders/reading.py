@@ -1,7 +1,7 @@
 """How a transformer reads words. It is written after the weights' revision, so caches, probes and
 studies are keyed by it, and a worker rebuilds an encoder from a name and a revision alone.
 
->>> Reading(pooling="last", precision="bfloat16").after("1f2e")
+>>> ReadingOptions(pooling="last", precision="bfloat16").after("1f2e")
 '1f2e+last+bfloat16'
 >>> Reading.of("1f2e+last+bfloat16").describe()
 'last piece, bfloat16'
