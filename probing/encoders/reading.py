@@ -3,7 +3,7 @@ studies are keyed by it, and a worker rebuilds an encoder from a name and a revi
 
 >>> ReadingOptions(pooling="last", precision="bfloat16").after("1f2e")
 '1f2e+last+bfloat16'
->>> Reading.of("1f2e+last+bfloat16").describe()
+>>> ReadingOptions.of("1f2e+last+bfloat16").describe()
 'last piece, bfloat16'
 """
 
