@@ -187,6 +187,8 @@ def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
     for part in root.iterfind(".//*[@data-words]"):
         is_lit = frozenset(map(int, part.attrib["data-words"].split())) in wanted
         is_arc = "arc" in part.get("class", "").split()
+        if is_lit:
+            part.set("class", f"{part.get('class', '')} lit")
         if is_arc and is_lit:
             lit_arcs.append(part)
         elif is_arc:
