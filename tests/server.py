@@ -35,7 +35,8 @@ class Server(NamedTuple):
 
 
 def find_chromium() -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    # The headless shell has no window of its own to draw, and so opens a page much sooner.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
