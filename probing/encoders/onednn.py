@@ -4,9 +4,14 @@ PyTorch sends them to MKL, which does not use AVX-512 on an AMD processor and so
 its speed. Without AVX-512, MKL is the faster one.
 """
 
+import os
+
 import torch
 
 _USUAL_PIECES = 24
+# oneDNN keeps a compiled kernel for each shape of input, and PyTorch keeps another. At their usual
+# 1,024 these hold some hundreds of megabytes. This many cover the lengths of typed sentences.
+_KERNELS_KEPT = 192
 
 
 class _OneDnnLinear(torch.nn.Module):
@@ -31,6 +36,8 @@ def use_onednn(model: torch.nn.Module) -> None:
         return
     from transformers.pytorch_utils import Conv1D  # GPT-2's linear layer, stored transposed
 
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, str(_KERNELS_KEPT))
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is torch.nn.Linear:

@@ -15,7 +15,9 @@ def browser():
         pytest.skip("needs a browser: put chromium on the PATH")
     playwright.expect.set_options(timeout=PATIENCE_MS)
     with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=chromium)
+        # The headless shell would round each letter's width to a pixel, which desktops do not.
+        options = ["--font-render-hinting=none"]
+        launched = driver.chromium.launch(executable_path=chromium, args=options)
         yield launched
         launched.close()
 
