@@ -1,6 +1,6 @@
 """Says in one sentence whether a sentence's tree is in the model's vectors."""
 
-from probing.encoders.names import BASELINE_RULES, describe
+from probing.encoders.names import BASELINE_RULES
 from probing.findings.exhibit import Answer, Finding
 from probing.sentence.baselines import BaselineTree
 from probing.sentence.result import LayerView
@@ -21,10 +21,7 @@ def sentence_answer(view: LayerView, baseline: BaselineTree | None = None) -> An
         limit = Finding(f"The probe's own {analysis.measure.title} is {view.score:.0%}.")
         return Answer(f"The baseline {baseline.name} {found}.", limit)
     chain = analysis.baseline_counts.share or 0
-    floor = (
-        f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}, gets "
-        f"{chain:.0%}."
-    )
+    floor = f"A rule that {BASELINE_RULES[analysis.baseline]} gets {chain:.0%}."
     where = f"at {view.place}" if view.by_layer else f"from the model's {view.place}"
     if analysis.unverified_reference:
         limit = Finding(f"Both can make the same mistake. {floor}")

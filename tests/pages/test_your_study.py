@@ -152,7 +152,8 @@ def test_results_link_to_the_other_pages(lab, home):
     uuas = lab.tuned.select("uuas", variant="paper", layer=1)["value"].item()
     assert (page.metric[0].label, page.metric[0].value) == ("UUAS, layer 1", f"{uuas:.1%}")
     links = [link.proto for link in page.get("page_link")]
-    assert [(link.query_string, link.disabled) for link in links] == [("study=b", False)] * 4
+    assert [link.query_string for link in links] == ["study=b"] * 5
+    assert [link.label for link in links if link.disabled] == ["Attention"]
 
 
 def test_deleting_needs_a_confirmation_and_spares_shipped_studies(lab, home):
