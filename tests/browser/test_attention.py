@@ -17,6 +17,8 @@ def test_the_grid_is_on_the_first_screen_and_follows_the_relation(server, open_p
     page.get_by_role("option", name="det (determiner").click()
     expect(answer).to_contain_text("det (determiner")
     expect(page).to_have_url(re.compile("relation=det"))
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_role("button", name="PDF")).to_have_count(3)
     with page.expect_download() as download:
         page.get_by_role("button", name="PDF").first.click()
     assert download.value.suggested_filename.startswith("heads-det")
