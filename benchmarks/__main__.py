@@ -23,6 +23,8 @@ _BENCHMARKS = {
     "decoder": ("encoding", "decoder_disk"),
     "heads": ("attention", "scoring_heads"),
     "heads-memory": ("attention", "attention_memory"),
+    "surprisal": ("surprisal", "decoder_pairs"),
+    "pseudo-surprisal": ("surprisal", "masked_pairs"),
     "checkpoints": ("studies", "checkpoints"),
     "quick": ("studies", "quick_preset"),
     "scaling": ("studies", "scaling"),

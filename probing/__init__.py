@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         read_corpus,
         rewire_sentence,
         run_study,
+        surprisal,
     )
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "read_corpus",
     "rewire_sentence",
     "run_study",
+    "surprisal",
 ]
 
 

@@ -19,7 +19,7 @@ from probing.corpus.reading import Skipped
 from probing.encoders.arrays import ArrayEncoder, Vectors
 from probing.encoders.hdf5_order import Origin
 from probing.encoders.loading import encoder_in_memory, load_tokenizer
-from probing.encoders.names import full_name
+from probing.encoders.names import DEFAULT_DECODER, full_name
 from probing.encoders.protocol import Encoder
 from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
@@ -35,6 +35,12 @@ from probing.sentence.result import Analysis
 from probing.sentence.rewire_service import rewire_sentence as rewire_sentence
 from probing.sentence.run import analyse, analyse_all, check_kind
 from probing.sentence.sentences import Sentence, check_pipeline_is_used, read_sentences
+from probing.sentence.surprised import (
+    Surprisals,
+    score_sentences,
+    sentences_of_list,
+    sentences_of_text,
+)
 from probing.study import compare
 from probing.study.catalog import find_study
 from probing.study.progress import TerminalReporter
@@ -143,6 +149,40 @@ def probe_sentences(
             _warn(f"Skipped line {result.line}: {result.reason}")
         else:
             yield _probed(result, batch.layer, batch.variant)
+
+
+@checks_arguments
+def surprisal(
+    source: Source,
+    *,
+    model: Any = DEFAULT_DECODER,
+    tokenizer: Any = None,
+    language: Text = None,
+    device: DeviceName = "auto",
+) -> Surprisals:
+    """The bits by which each word surprises a model, with one result for each sentence.
+
+    A text is split into sentences, and each is read alone. In a list, each string is read whole.
+    `model` is a name, a folder, or a loaded model with its `tokenizer`. A masked model gives
+    pseudo-surprisal.
+    """
+    chosen = Language.chosen(language)
+    if isinstance(source, Path | Graph):
+        raise ProbingError(
+            "Surprisal is of text as it was typed. Give a string, or a list of them."
+        )
+    if isinstance(source, str):
+        sentences = sentences_of_text(source, chosen)
+    else:
+        sentences = sentences_of_list(_listed(source), chosen)
+    results = []
+    for index, result in enumerate(score_sentences(sentences, model, tokenizer, device)):
+        if isinstance(result, Skipped):
+            raise ProbingError(f"The sentence at index {index} cannot be scored: {result.reason}")
+        if result.unknown:
+            _warn(result.notes[-1])
+        results.append(result)
+    return Surprisals(results)
 
 
 @checks_arguments

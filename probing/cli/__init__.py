@@ -10,7 +10,18 @@ from typing import Annotated
 
 import typer
 
-from probing.cli import app, cache, files, lessons, report, results, rewire, sentence, study
+from probing.cli import (
+    app,
+    cache,
+    files,
+    lessons,
+    report,
+    results,
+    rewire,
+    sentence,
+    study,
+    surprisal,
+)
 from probing.cli.output import notice
 from probing.cli.repeats import Command
 from probing.errors import ProbingError
@@ -29,6 +40,7 @@ for command in (
     lessons.lessons,
     files.check,
     sentence.sentence,
+    surprisal.surprisal,
     rewire.rewire,
     files.parse,
     files.align,

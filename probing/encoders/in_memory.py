@@ -58,19 +58,22 @@ class InMemory:
         return copy.deepcopy(self._tokenizer)
 
     def load_model(self, precision: str = "float32") -> Any:
-        body = text_body(self._model)
-        dtype = getattr(torch, precision)
-        shared = {
-            id(weights): torch.nn.Parameter(weights.detach().to(dtype), requires_grad=False)
-            for weights in body.parameters()
-        }
-        return copy.deepcopy(body, shared).eval()
+        return _sharing_weights(text_body(self._model), precision)
 
-    def load_with_head(self, auto_class: Any, precision: str = "float32") -> Any:
-        raise ProbingError(
-            "The probe `use` loads its model in each worker. Save the model and its tokenizer with "
-            "save_pretrained, and give that folder."
-        )
+    def load_with_head(self, auto_class: Any, precision: str = "float32") -> Any | None:
+        """Return the model with its head for words, or None if it was loaded without one."""
+        if self._model.get_output_embeddings() is None:
+            return None
+        return _sharing_weights(self._model, precision)
+
+
+def _sharing_weights(model: Any, precision: str) -> Any:
+    dtype = getattr(torch, precision)
+    shared = {
+        id(weights): torch.nn.Parameter(weights.detach().to(dtype), requires_grad=False)
+        for weights in model.parameters()
+    }
+    return copy.deepcopy(model, shared).eval()
 
 
 def checked_tokenizer(tokenizer: Any) -> Any:

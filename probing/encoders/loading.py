@@ -15,6 +15,7 @@ from probing.errors import ProbingError
 from probing.public_names import check_not_withheld, is_withheld, tokenizer_near
 
 if TYPE_CHECKING:
+    from probing.encoders.language_model import LanguageModel
     from probing.encoders.predictor import Predictor
 
 
@@ -96,9 +97,18 @@ def encode_up_to(encoder: Encoder, sentences: Sequence[Words], layer: int) -> li
     return shorter(sentences, layer) if shorter else encoder.encode(sentences)
 
 
+def language_model_of(encoder: Encoder) -> "LanguageModel":
+    """Return the encoder's model with its head for words, and refuse an encoder that has none."""
+    from probing.encoders.language_model import no_head
+
+    if not hasattr(encoder, "language_model"):
+        raise no_head(encoder.card.name)
+    return encoder.language_model()
+
+
 def predictor_of(encoder: Encoder) -> "Predictor":
     """Return the encoder's predictor of words, and refuse an encoder that has none."""
-    from probing.encoders.predictor import no_head
+    from probing.encoders.language_model import no_head
 
     if not hasattr(encoder, "predictor"):
         raise no_head(encoder.card.name)

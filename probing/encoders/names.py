@@ -11,6 +11,7 @@ from pathlib import Path
 from probing.public_names import is_withheld
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
+DEFAULT_DECODER = "openai-community/gpt2"
 MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 GIVEN = "vectors"  # the prefix of what came from Python: arrays, or a model in memory
 LINEAR = "linear"

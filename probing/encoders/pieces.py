@@ -1,7 +1,8 @@
 """Which of a tokenizer's pieces belong to which word.
 
-Words are joined with spaces and tokenized as running text, since byte-level tokenizers cut a bare
-word differently from the same word after a space. Character offsets then lead back to the words.
+For vectors, words are joined with spaces and tokenized as running text, since byte-level tokenizers
+cut a bare word differently from the same word after a space. Character offsets then lead back to
+the words. For probabilities the text is cut as it was typed, since an added space changes them.
 """
 
 from bisect import bisect_left, bisect_right
@@ -16,9 +17,33 @@ class Pieces(NamedTuple):
     of_word: list[list[int]]  # for each word, its positions in `ids`; never empty
 
 
+class TextPieces(NamedTuple):
+    """A text's pieces. Each list has a value for every piece."""
+
+    ids: list[int]
+    offsets: list[tuple[int, int]]  # the characters that it covers
+    special: list[int]  # 1 for a token that the tokenizer added, such as a start token
+    word_ids: list[
+        int | None
+    ]  # The pieces of one word, as the tokenizer sees words, share a number.
+
+    @property
+    def own_places(self) -> list[int]:
+        """The places of the pieces that spell the text."""
+        return [place for place, is_special in enumerate(self.special) if not is_special]
+
+    def opened_by(self, start: int) -> "TextPieces":
+        """Return the pieces with a start token first, unless they have one."""
+        if self.special[:1] == [1]:
+            return self
+        return TextPieces(
+            [start, *self.ids], [(0, 0), *self.offsets], [1, *self.special], [None, *self.word_ids]
+        )
+
+
 def cut_into_pieces(tokenizer: Any, words: Words, lent_start: int | None = None) -> Pieces:
     """Tokenize a sentence. `lent_start` stands in for a start token that the tokenizer lacks."""
-    ids, offsets, special = _tokenize(tokenizer, " ".join(words))
+    ids, offsets, special, _ = cut_text(tokenizer, " ".join(words))
     pieces = align_pieces(words, ids, offsets, special, stand_in=tokenizer.unk_token_id or 0)
     opening = tokenizer.bos_token_id if lent_start is None else lent_start
     if opening is not None and pieces.of_word and pieces.of_word[0][0] == 0:
@@ -41,7 +66,7 @@ def start_to_lend(tokenizer: Any, config: Any) -> int | None:
     return next((each for each in ids if isinstance(each, int) and each in reserved), None)
 
 
-def _tokenize(tokenizer: Any, text: str) -> tuple[list[int], list[tuple[int, int]], list[int]]:
+def cut_text(tokenizer: Any, text: str) -> TextPieces:
     encoding = tokenizer(
         text,
         return_offsets_mapping=True,
@@ -51,7 +76,7 @@ def _tokenize(tokenizer: Any, text: str) -> tuple[list[int], list[tuple[int, int
         verbose=False,
     )
     ids, offsets = encoding["input_ids"], encoding["offset_mapping"]
-    special = encoding["special_tokens_mask"]
+    special, word_ids = encoding["special_tokens_mask"], encoding.word_ids()
     # SentencePiece has "</s>" among its ordinary pieces too, and finds it all the same. Spell it.
     reserved = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
     for place in reversed(range(len(ids))):
@@ -60,7 +85,8 @@ def _tokenize(tokenizer: Any, text: str) -> tuple[list[int], list[tuple[int, int
             ids[place : place + 1] = tokenizer.convert_tokens_to_ids(letters)
             offsets[place : place + 1] = [offsets[place]] * len(letters)
             special[place : place + 1] = [0] * len(letters)
-    return ids, offsets, special
+            word_ids[place : place + 1] = [word_ids[place]] * len(letters)
+    return TextPieces(ids, offsets, special, word_ids)
 
 
 def align_pieces(

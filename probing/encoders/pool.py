@@ -127,6 +127,9 @@ class Models:
     def held(self, card: ModelCard) -> Loading | None:
         return self._held.get(card)
 
+    def cards(self) -> list[ModelCard]:
+        return list(self._held)
+
     def keep(self, card: ModelCard) -> Loading:
         """Load a model that the host asked for, download it if need be, and never let it go."""
         self._kept.add(card)

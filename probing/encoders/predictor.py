@@ -3,44 +3,22 @@
 A masked model fills a blank. A decoder sees only the words before it, and predicts the next.
 """
 
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from probing.encoders.architecture import blocks_of, text_body
-from probing.encoders.onednn import use_onednn
+from probing.encoders.architecture import blocks_of
+from probing.encoders.language_model import Body, LanguageModel
 from probing.encoders.pieces import Pieces
-from probing.encoders.protocol import ModelCard, Words
-from probing.encoders.quirks import Quirks
-from probing.encoders.reading import ReadingOptions
+from probing.encoders.protocol import Words
 from probing.errors import ProbingError, shorten
 
 _PIECES_PER_BATCH = 768
 _STAND_IN = "a"  # holds a blank's place while the text is cut into pieces
-
-
-class Body(Protocol):
-    """What a predictor uses of the encoder whose model it puts a head on."""
-
-    card: ModelCard
-    checkpoint: Any
-    config: Any
-    tokenizer: Any
-    reading: ReadingOptions
-    max_pieces: int
-
-    @property
-    def model(self) -> Any: ...
-
-    @property
-    def quirks(self) -> Quirks: ...
-
-    def pieces(self, words: Words) -> Pieces: ...
 
 
 class Prompt(NamedTuple):
@@ -49,53 +27,29 @@ class Prompt(NamedTuple):
     asked: int  # the position whose state gives the prediction
 
 
-def no_head(name: str) -> ProbingError:
-    return ProbingError(
-        f"{name} has no trained head that predicts words, so choose a masked language model or a "
-        "decoder that was saved with its head."
-    )
-
-
 class Predictor:
     """Predicts words with a model's own head.
 
     It is safe to share between threads: its hooks exist only while it holds the body's lock.
     """
 
-    def __init__(self, encoder: Body, lock: threading.Lock, tokenizer_lock: threading.Lock) -> None:
-        import transformers
-
+    def __init__(self, encoder: Body, model: LanguageModel) -> None:
         self.card = encoder.card
-        self._lock = lock
+        self.is_masked = model.is_masked
+        self.spelling = model.spelling
+        self._lock = model.lock
         self._max_pieces = encoder.max_pieces
         self._tokenizer = encoder.tokenizer
-        self._tokenizer_lock = tokenizer_lock
         self._cut = encoder.pieces
         self._reading = encoder.reading
-        config = encoder.config
-        body = encoder.model
-        name = encoder.card.name
-        self.is_masked = (
-            type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
-            and self._tokenizer.mask_token_id is not None
-            and not getattr(config, "is_decoder", False)
-        )
-        is_decoder = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
-        if config.is_encoder_decoder or not (self.is_masked or is_decoder):
-            raise no_head(name)
-        class_name = "AutoModelForMaskedLM" if self.is_masked else "AutoModelForCausalLM"
-        auto_class = getattr(transformers, class_name)
-        whole = encoder.checkpoint.load_with_head(auto_class, self._reading.precision)
-        if not whole:
-            raise no_head(name)
         self._quirks = encoder.quirks
-        self._whole = _with_body(whole, body)
-        self._body = getattr(body, "decoder", body)  # OPT's head calls that part directly
-        self._blocks = blocks_of(body, self.card.layers - 1)
+        self._whole = model.whole
+        self._body = model.body
+        self._device = model.device
+        self._dtype = model.dtype
+        self._blocks = blocks_of(encoder.model, self.card.layers - 1)
         if not self._blocks:
-            raise _cannot_edit(name)
-        self._device = body.device
-        self._dtype = getattr(torch, self._reading.precision)
+            raise _cannot_edit(self.card.name)
 
     def prompt(self, words: Words, blank: int) -> Prompt:
         """Return the prompt that asks for the word at the index `blank`."""
@@ -138,11 +92,6 @@ class Predictor:
                 "one. Choose a commoner word."
             )
         return ids[0]
-
-    def spelling(self, piece: int) -> str:
-        with self._tokenizer_lock:
-            text = self._tokenizer.decode([piece]).strip()
-            return text or self._tokenizer.convert_ids_to_tokens(piece)
 
     def states(self, prompts: Sequence[Prompt]) -> np.ndarray:
         """Return the hidden states of prompts of one length, as (layer, prompt, piece, hidden)."""
@@ -221,18 +170,6 @@ class Predictor:
 
     def _pooled(self, of_word: Iterable[Sequence[int]]) -> tuple[tuple[int, ...], ...]:
         return tuple(tuple(self._reading.pooled(places)) for places in of_word)
-
-
-def _with_body(whole: Any, body: Any) -> Any:
-    """Put the head on the encoder's own body, and let go of the body that was loaded with it."""
-    output = whole.get_output_embeddings()
-    if output is not None and output.weight is whole.get_input_embeddings().weight:
-        output.weight = body.get_input_embeddings().weight
-    own = text_body(whole)
-    whole.set_submodule(next(name for name, part in whole.named_modules() if part is own), body)
-    if body.device.type == "cpu":
-        use_onednn(whole)
-    return whole.to(body.device)
 
 
 def _cannot_edit(name: str) -> ProbingError:

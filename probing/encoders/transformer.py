@@ -15,10 +15,11 @@ from probing.encoders.architecture import is_decoder, states_up_to, text_config
 from probing.encoders.attention import between_words, eager_attention
 from probing.encoders.checkpoint import Checkpoint, find_tokenizer
 from probing.encoders.in_memory import InMemory
+from probing.encoders.language_model import LanguageModel, no_head
 from probing.encoders.memory import check_memory
 from probing.encoders.onednn import pack_weights, use_onednn
 from probing.encoders.pieces import Pieces, cut_into_pieces, start_to_lend
-from probing.encoders.predictor import Predictor, no_head
+from probing.encoders.predictor import Predictor
 from probing.encoders.protocol import ModelCard, Words
 from probing.encoders.quirks import USUAL_ARCHITECTURES, Quirks, check_layers, try_model
 from probing.encoders.reading import PRECISIONS, ReadingOptions
@@ -68,7 +69,7 @@ class TransformerEncoder:
         self.reading = replace(reading, lends_start=self._start is not None)
         self._tokenizer_lock = threading.Lock()
         self._model_lock = threading.Lock()
-        self._predictor: Predictor | None = None
+        self._language_model: LanguageModel | None = None
         revision = self.reading.after(checkpoint.revision)
         layers = config.num_hidden_layers + 1
         self.card = ModelCard(checkpoint.name, revision, layers, config.hidden_size)
@@ -136,14 +137,19 @@ class TransformerEncoder:
         with self._model_lock:
             pack_weights(self.model)
 
-    def predictor(self) -> Predictor:
-        """Return a predictor that puts the model's own head on the body that `encode` runs."""
+    def language_model(self) -> LanguageModel:
+        """Return the model with its own head for words, on the body that `encode` runs."""
         if self.card.name != self.checkpoint.name:  # a baseline that is made from it
             raise no_head(self.card.name)
         with self._model_lock:
-            if not self._predictor:
-                self._predictor = Predictor(self, self._model_lock, self._tokenizer_lock)
-        return self._predictor
+            if not self._language_model:
+                self._language_model = LanguageModel(self, self._model_lock, self._tokenizer_lock)
+        return self._language_model
+
+    def predictor(self) -> Predictor:
+        model = self.language_model()
+        with self._model_lock:
+            return Predictor(self, model)
 
     def pieces(self, words: Words) -> Pieces:
         with self._tokenizer_lock:

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from probing.annotate.parser.words import check_typed_length, paragraphs, split_words
+from probing.annotate.parser.words import SPACY_LOCK, check_typed_length, paragraphs, split_words
 from probing.corpus.graph import Graph
 from probing.corpus.reading import normalised
 from probing.errors import ProbingError, shorten
 from probing.interventions.templates import BLANK
 from probing.sentence.contrast import matched_words
 from probing.sentence.corrections import Attachment, attachments, with_attachments
-from probing.sentence.pipelines import SPACY_LOCK
 
 MOST_WORDS, MOST_CANDIDATES, MOST_STRENGTH = 60, 6, 10
 _MOST_CHARACTERS = 2000

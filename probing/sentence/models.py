@@ -1,13 +1,21 @@
 """The models that sentences go through, shared by all visitors, and what they last gave."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 
 from probing.annotate.parser.reference import shipped_parser
 from probing.annotate.parser.shipped import PARSERS
 from probing.bounded_cache import BoundedCache
 from probing.encoders.inputs import VECTORS, Input
-from probing.encoders.pool import WARM_UP, Models
+from probing.encoders.loading import encoder_in_memory, load_encoder
+from probing.encoders.names import full_name, names_a_path
+from probing.encoders.pool import DEFAULT_CARD, WARM_UP, Models
 from probing.encoders.protocol import Encoder, ModelCard, Words
+from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.sentence.sentences import read_sentences
 
@@ -24,6 +32,37 @@ def _warm_up(card: ModelCard) -> None:
 
 
 MODELS = Models(warm_up=_warm_up)
+
+
+@contextmanager
+def using_model(model: Any, tokenizer: Any = None, device: str = "cpu") -> Iterator[Encoder]:
+    """Lend the encoder of a model that is given by its name or folder, or is already loaded.
+
+    On the CPU, a named model is the one that the probes use, and stays loaded for the next call.
+    """
+    from probing.training.hardware import choose_device
+
+    if not isinstance(model, str | Path):
+        yield encoder_in_memory(model, tokenizer, ReadingOptions())
+        return
+    if tokenizer is not None:
+        raise ProbingError("A named model brings its tokenizer. Give one only with a loaded model.")
+    name = full_name(str(model))
+    device = choose_device(device)
+    if device != "cpu":
+        yield load_encoder(name, device=device)
+        return
+    with MODELS.using(_card_named(name)) as loading:
+        yield loading.encoder()
+
+
+def _card_named(name: str) -> ModelCard:
+    """Return the card of a model that is in memory, which spares a question to the hub."""
+    if not names_a_path(name):  # A folder's weights may have changed since they were loaded.
+        for card in (DEFAULT_CARD, *MODELS.cards()):
+            if card.name == name and not card.reading.options():
+                return card
+    return load_encoder(name).card
 
 
 def remembered_input(card: ModelCard, words: Words, needs: Input = VECTORS) -> np.ndarray:

@@ -1,16 +1,14 @@
 """A spaCy pipeline as the reference, in place of our parser. A few are held in memory."""
 
-import threading
 from typing import NamedTuple
 
 from probing.annotate.parser.spacy_pipeline import SpacyParser
+from probing.annotate.parser.words import SPACY_LOCK
 from probing.bounded_cache import BoundedCache
 from probing.corpus.scheme import scheme_of
 from probing.encoders.downloads import installed_pipelines
 from probing.hosting import current_permissions
 
-# The first use of spaCy imports it and torch, which two threads cannot safely do at once.
-SPACY_LOCK = threading.Lock()
 _held: BoundedCache[SpacyParser] = BoundedCache(room=3)
 
 

@@ -172,7 +172,7 @@ def editable_studies() -> list[Study]:
 def edited_kind(probes: ProbeSet) -> str:
     """The distance probe along which an edit is made."""
     if split_name(probes.model.name)[0]:
-        from probing.encoders.predictor import no_head
+        from probing.encoders.language_model import no_head
 
         raise no_head(probes.model.name)
     reader_names = [reader.name for reader in (NEAR, PAPER) if reader.name in probes.stacks]

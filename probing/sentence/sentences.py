@@ -11,7 +11,7 @@ from probing.annotate.parser.text import (
     rival_of_english,
     split_sentences,
 )
-from probing.annotate.parser.words import check_typed_length
+from probing.annotate.parser.words import SPACY_LOCK, check_typed_length
 from probing.corpus.amr import with_node_words
 from probing.corpus.amr.sentence import has_alignment, with_sentence
 from probing.corpus.contractions import Contraction
@@ -29,7 +29,7 @@ from probing.formalisms import (
     read_as,
 )
 from probing.limits import MAX_EDGES, MAX_TYPED_CHARACTERS, MAX_WORDS
-from probing.sentence.pipelines import SPACY_LOCK, Pipeline
+from probing.sentence.pipelines import Pipeline
 from probing.sentence.typed_words import contractions_of_words
 
 # How Python shows a bad byte in an argument. No tokenizer takes one.

@@ -5,6 +5,7 @@ from itertools import islice
 
 from probing.corpus.language import ENGLISH
 from probing.encoders.loading import predictor_of
+from probing.encoders.names import GIVEN, split_name
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError, shorten
 from probing.formalisms import DEPENDENCY
@@ -32,6 +33,11 @@ class UsePlan:
             raise ProbingError(
                 f"The probe `use` cannot edit {corpus.formalism.title}. Leave it out, or study "
                 "dependency trees."
+            )
+        if split_name(encoder.card.name)[0] == GIVEN:
+            raise ProbingError(
+                "The probe `use` loads its model in each worker. Save the model and its tokenizer "
+                "with save_pretrained, and give that folder."
             )
         self.notices: list[str] = []
         suites = read_suites(settings.pairs, self.notices.append)

@@ -58,6 +58,8 @@ _TELEPHONE = r"(?:\d-)?(?:\d{3}-)?\d{3}-\d{4}|\d-\d{4}|\d{5}-\d{4}"
 _ADDRESS = re.compile(r"(?i)[a-z]+://.+|www\..+|[\w.+-]+@[\w.-]*\w")
 
 _lock = threading.Lock()
+# The first use of spaCy imports it and torch, which two threads cannot safely do at once.
+SPACY_LOCK = threading.Lock()
 
 Run = tuple[int, str]  # a line, and characters between spaces on it
 
