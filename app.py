@@ -22,6 +22,7 @@ from pages.widgets.warm_up import wait_until_warm, warming_up  # noqa: E402
 RESULTS = "Corpus results"
 PAGES = (
     ("sentence", "Sentence", "account_tree", ""),
+    ("surprise", "Surprise", "bolt", ""),
     ("rewire", "Rewire", "cable", ""),
     ("lessons", "Lessons", "school", ""),
     ("treebank", "Treebank", "library_books", ""),

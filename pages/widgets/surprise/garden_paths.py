@@ -1,0 +1,2 @@
+def show_garden_paths() -> None:
+    pass

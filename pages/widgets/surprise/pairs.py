@@ -1,0 +1,2 @@
+def show_pair_results() -> None:
+    pass

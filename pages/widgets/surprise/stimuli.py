@@ -1,0 +1,2 @@
+def show_stimuli() -> None:
+    pass
