@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         probe_sentences,
         read_corpus,
         rewire_sentence,
+        run_stimuli,
         run_study,
         surprisal,
     )
@@ -35,6 +36,7 @@ __all__ = [
     "probe_sentences",
     "read_corpus",
     "rewire_sentence",
+    "run_stimuli",
     "run_study",
     "surprisal",
 ]

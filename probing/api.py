@@ -13,9 +13,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, InstanceOf
 
+from probing.behaviour.stimuli_table import read_stimuli, sheet_of_frame, sheet_of_text
+from probing.behaviour.surprisal import PSEUDO_NOTE
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
-from probing.corpus.reading import Skipped
+from probing.corpus.reading import Skipped, read_text
 from probing.encoders.arrays import ArrayEncoder, Vectors
 from probing.encoders.hdf5_order import Origin
 from probing.encoders.loading import encoder_in_memory, load_tokenizer
@@ -25,9 +27,11 @@ from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.exports.report import Report as Report
 from probing.exports.runs import StudyLike
+from probing.exports.stimuli import StimuliResult
 from probing.opened_study import OpenedStudy
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
+from probing.sentence.experiments import run_experiment
 from probing.sentence.listed import Refusal, SentenceList, batches_by_kind, read_items
 from probing.sentence.notes import language_note, mismatches
 from probing.sentence.probes import ProbeSet, language_of_study, probes_for
@@ -65,6 +69,13 @@ Text = Annotated[str | None, Takes("text")]
 Switch = Annotated[bool, Takes("True or False")]
 SchedulerAddress = Annotated[str | None, Takes("an address")]
 DeviceName = Annotated[str, Takes("a name such as cpu or cuda")]
+StimuliGiven = Annotated[
+    str | InstanceOf[PathLike] | InstanceOf[pd.DataFrame], Takes("a file's path or a DataFrame")
+]
+ColumnNames = Annotated[str | Sequence[str], Takes("a column's name, or a list of names")]
+Contrasts = Annotated[
+    str | Sequence[str | Sequence[Any]], Takes("a list of pairs of conditions, or of 'A-B'")
+]
 
 _PACKAGE = Path(__file__).parent
 
@@ -183,6 +194,45 @@ def surprisal(
             _warn(result.notes[-1])
         results.append(result)
     return Surprisals(results)
+
+
+@checks_arguments
+def run_stimuli(
+    source: StimuliGiven,
+    *,
+    model: Any = None,
+    words: ColumnNames = (),
+    contrasts: Contrasts = (),
+    study: StudyOrDefault = None,
+    tokenizer: Any = None,
+    language: Text = None,
+    device: DeviceName = "auto",
+) -> StimuliResult:
+    """An experiment on a CSV file, a TSV file or a DataFrame with item, condition and sentence.
+
+    A region is marked as `[word]`. Or `words` names a column for each region, which holds its
+    words, or the number of a word: words are counted between spaces, from 0.
+    `contrasts` are the pairs of conditions to compare, the first minus the second.
+    `model` is as for `surprisal`. With none, it is that of the `study`, or else GPT-2.
+    `study` has the probe that gives the distance between two regions.
+    """
+    if isinstance(source, pd.DataFrame):
+        sheet = sheet_of_frame(source)
+    else:
+        sheet = sheet_of_text(read_text(Path(source).expanduser()), Path(source).name)
+    columns = [words] if isinstance(words, str) else words
+    experiment = run_experiment(
+        read_stimuli(sheet, columns, Language.chosen(language)),
+        model,
+        tokenizer=tokenizer,
+        study=None if study is None else open_study(study),
+        contrasts=[contrasts] if isinstance(contrasts, str) else contrasts,
+        device=device,
+    )
+    for note in experiment.notes:
+        if note != PSEUDO_NOTE:  # It is true of every masked model, and the result says it.
+            _warn(note)
+    return StimuliResult(experiment)
 
 
 @checks_arguments

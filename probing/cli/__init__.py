@@ -19,6 +19,7 @@ from probing.cli import (
     results,
     rewire,
     sentence,
+    stimuli,
     study,
     surprisal,
 )
@@ -41,6 +42,7 @@ for command in (
     files.check,
     sentence.sentence,
     surprisal.surprisal,
+    stimuli.stimuli,
     rewire.rewire,
     files.parse,
     files.align,
