@@ -23,9 +23,8 @@ class TextPieces(NamedTuple):
     ids: list[int]
     offsets: list[tuple[int, int]]  # the characters that it covers
     special: list[int]  # 1 for a token that the tokenizer added, such as a start token
-    word_ids: list[
-        int | None
-    ]  # The pieces of one word, as the tokenizer sees words, share a number.
+    # The pieces of one word, as the tokenizer sees words, share a number.
+    word_ids: list[int | None]
 
     @property
     def own_places(self) -> list[int]:
