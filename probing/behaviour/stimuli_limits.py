@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from probing.corpus.reading import split_lines
 from probing.errors import ProbingError
 
 if TYPE_CHECKING:
@@ -21,6 +22,16 @@ SHARED_LIMIT = (
     "or 50 of 25."
 )
 _WAY_OUT = "Upload fewer items, or use the `probing stimuli` command on your own machine."
+
+
+def check_shared_lines(text: str) -> None:
+    """Refuse a file that is far too long, before its cells are read."""
+    filled = sum(1 for line in split_lines(text) if line.strip(' \t,;|"'))
+    if filled > 2 * SHARED_ROWS:
+        raise ProbingError(
+            f"The file has {filled:,} lines, and this server runs up to {SHARED_ROWS} sentences. "
+            + _WAY_OUT
+        )
 
 
 def check_shared_size(sentences: Sequence[str]) -> None:

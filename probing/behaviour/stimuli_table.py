@@ -18,16 +18,23 @@ from probing.errors import ProbingError, shorten
 from probing.limits import MAX_TYPED_CHARACTERS
 
 COLUMNS = ("item", "condition", "sentence")
-_MOST_FAULTS_LISTED = 30
+_MOST_COLUMNS = 500
+_MOST_FAULTS_LISTED = 100
 _WORDS_THAT_SHOW_A_LANGUAGE = 2000
 
 
-class Sheet(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sheet:
     """The cells of a table, before its sentences are looked at."""
 
     name: str
     table: Table
     row_title: str = "Line"  # how a message names a row, in front of its number
+
+    @property
+    def other_columns(self) -> list[str]:
+        """The columns that could name a region."""
+        return [name for name in dict.fromkeys(self.table.columns) if name and name not in COLUMNS]
 
     def error(self, faults: Sequence[Skipped]) -> ProbingError:
         """Return one error that names every fault with its row."""
@@ -72,15 +79,24 @@ class Stimuli:
 
 def sheet_of_text(text: str, name: str) -> Sheet:
     """Read the cells of a CSV or TSV file."""
-    table = read_table(text, lambda columns: set(COLUMNS) <= set(columns))
+    table = read_table(text, lambda columns: _names_columns(columns, len(COLUMNS)))
     # A header that is nearly right is found too, so that the message can say what it lacks.
-    table = table or read_table(text, lambda columns: len(set(COLUMNS) & set(columns)) == 2)
+    table = table or read_table(text, lambda columns: _names_columns(columns, len(COLUMNS) - 1))
     if table is None:
         raise ProbingError(
             f"{shorten(name, 80)} has no header for stimuli. Give a CSV or TSV file whose first "
             "row names the columns item, condition and sentence."
         )
     return Sheet(name, table)
+
+
+def _names_columns(columns: Sequence[str], count: int) -> bool:
+    """Tell whether a row names at least `count` of the columns that stimuli need."""
+    if len(set(COLUMNS) & set(columns)) < count:
+        return False
+    if len(set(columns)) > _MOST_COLUMNS:
+        raise ProbingError(f"The table has over {_MOST_COLUMNS} columns. Keep those that it needs.")
+    return True
 
 
 def sheet_of_frame(frame: pd.DataFrame) -> Sheet:

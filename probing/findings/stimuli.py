@@ -9,8 +9,8 @@ import pandas as pd
 from probing.behaviour.experiment import DISTANCE, SURPRISAL, Experiment
 from probing.behaviour.stimuli_contrasts import Contrast
 from probing.behaviour.surprisal import measure_title
-from probing.encoders.names import describe
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
+from probing.findings.names import model_title
 from probing.findings.wording import Estimate, counted, decimal, listed
 
 Row = Mapping[Any, Any]  # of an experiment's summary
@@ -55,9 +55,10 @@ def distance_exhibit(experiment: Experiment) -> Exhibit | None:
     at_best = [row for row in rows if row["layer"] == experiment.probe.best_layer]
     findings = [
         Finding(
-            f"At layer {row['layer']}, the probe puts the two regions {decimal(row['mean_first'])} "
-            f"steps apart in “{row['first']}” and {decimal(row['mean_second'])} in "
-            f"“{row['second']}”: a difference of {decimal(row['difference'])}{_interval(row)}."
+            f"At layer {row['layer']}, which its study chose, the probe puts the two regions "
+            f"{decimal(row['mean_first'])} steps apart in “{row['first']}” and "
+            f"{decimal(row['mean_second'])} in “{row['second']}”: a difference of "
+            f"{decimal(row['difference'])}{_interval(row)}."
         )
         for row in at_best
     ]
@@ -143,8 +144,8 @@ def _answer(experiment: Experiment, rows: list[Row]) -> Answer:
         row = {**row, **turned, "low": -row["high"], "high": -row["low"]}
     where = "over the whole sentence" if pd.isna(row["region"]) else f"at region {row['region']}"
     text = (
-        f"{describe(experiment.model)} is {decimal(row['difference'])} bits more surprised {where} "
-        f"in “{row['first']}” than in “{row['second']}”{_interval(row)}"
+        f"{model_title(experiment.model)} is {decimal(row['difference'])} bits more surprised "
+        f"{where} in “{row['first']}” than in “{row['second']}”{_interval(row)}"
     )
     if len(candidates) > 1:
         text += f", the largest of {len(candidates)} such differences"

@@ -20,12 +20,13 @@ from probing.behaviour.stimuli_contrasts import choose_contrasts
 from probing.behaviour.stimuli_marks import without_punctuation
 from probing.behaviour.stimuli_table import Stimuli, Stimulus
 from probing.behaviour.surprisal import PSEUDO_NOTE, Surprisal, surprisals, why_unscorable
-from probing.corpus.language import Language
+from probing.corpus.language import ENGLISH, Language
 from probing.corpus.reading import Skipped
 from probing.encoders.loading import language_model_of, load_encoder
-from probing.encoders.names import DEFAULT_DECODER, describe
+from probing.encoders.names import DEFAULT_DECODER, split_name
 from probing.encoders.protocol import Encoder
 from probing.errors import ProbingError, shorten
+from probing.findings.names import model_title
 from probing.formalisms import DEPENDENCY
 from probing.hosting import current_permissions
 from probing.sentence.given import probes_of_model
@@ -38,8 +39,9 @@ from probing.study.choosing import has_probe, studies_of
 from probing.study.store import Study
 
 if TYPE_CHECKING:
-    from probing.encoders.language_model import LanguageModel
+    from probing.encoders.language_model import ENGLISH, LanguageModel
 
+NEEDS_TWO_REGIONS = "There is only surprisal, since the probe's distance needs exactly two regions."
 # A batch is about a second's work, so that progress shows and other visitors get their turn.
 _PIECES_READ_PER_BATCH = 1000
 _DISTANCE_READERS = [name for name, each in READERS.items() if isinstance(each, DistanceReader)]
@@ -89,6 +91,16 @@ def run_experiment(
     return Experiment(stimuli, chosen, tidy_table(measurements), name, is_pseudo, probe, notes)
 
 
+def studies_for_stimuli() -> list[Study]:
+    """Return one study for each transformer that has distance probes, with GPT-2's first."""
+    by_model: dict[str, Study] = {}
+    for study in _studies_with_distances(ENGLISH):
+        name = study.model.name
+        if not split_name(name)[0]:  # A prefix marks a baseline, or vectors with no such model.
+            by_model.setdefault(name, study)
+    return sorted(by_model.values(), key=lambda study: study.model.name != DEFAULT_DECODER)
+
+
 @contextmanager
 def _model_and_probes(
     model: Any, tokenizer: Any, study: Study | None, device: str
@@ -115,11 +127,18 @@ def _model_and_probes(
 
 
 def _probes_fitted_to(encoder: Encoder, language: Language) -> ProbeSet | None:
-    for study in studies_of(DEPENDENCY.name, language=language.code):
-        has_distances = any(has_probe(study, reader) for reader in _DISTANCE_READERS)
-        if has_distances and study.model.revision == encoder.card.revision:
+    for study in _studies_with_distances(language):
+        if study.model.revision == encoder.card.revision:
             return load_probes(study)
     return None
+
+
+def _studies_with_distances(language: Language) -> list[Study]:
+    return [
+        study
+        for study in studies_of(DEPENDENCY.name, language=language.code)
+        if any(has_probe(study, reader) for reader in _DISTANCE_READERS)
+    ]
 
 
 def _probe_of(probes: ProbeSet) -> DistanceProbe:
@@ -223,8 +242,8 @@ def _notes_on_distances(
             )
     elif stimuli.region_count == 2:
         yield (
-            f"No study has distance probes for {describe(model)}, so there is only surprisal. "
+            f"No study has distance probes for {model_title(model)}, so there is only surprisal. "
             "Run a study of this model to get the distance between the two regions too."
         )
     elif study or stimuli.region_count > 2:
-        yield "There is only surprisal, since the probe's distance needs exactly two regions."
+        yield NEEDS_TWO_REGIONS

@@ -6,11 +6,13 @@ Every upload is read by `read_upload`, within the server's limits and in its tur
 import re
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from probing.behaviour import stimuli_limits
+from probing.behaviour.stimuli_table import Sheet, Stimuli, read_stimuli, sheet_of_text
 from probing.corpus.formats import NOTATIONS
 from probing.corpus.language import language_of_corpus
 from probing.corpus.reading import Reading, Skipped, decode
@@ -43,8 +45,13 @@ def largest_upload() -> int:
     return SHARED_UPLOAD_BYTES if current_permissions().shared else MAX_UPLOAD_BYTES
 
 
-def check_size(size: int) -> None:
-    limit = largest_upload()
+def largest_table() -> int:
+    """Return the most bytes that a table of stimuli may have."""
+    return stimuli_limits.SHARED_BYTES if current_permissions().shared else MAX_UPLOAD_BYTES
+
+
+def check_size(size: int, limit: int | None = None) -> None:
+    limit = limit or largest_upload()
     if size > limit:
         raise ProbingError(
             f"The upload is {size / 2**20:.1f} MB, over this server's limit of {limit >> 20} MB. "
@@ -70,6 +77,32 @@ def read_upload(name: str, data: bytes) -> Iterator[tuple[str, Reading]]:
                 f"{SHARED_UPLOAD_SENTENCES:,}. {_WAY_OUT}"
             )
         yield text, reading
+
+
+def upload_turn() -> AbstractContextManager[None]:
+    """Return a turn for a short piece of the work that an upload brings."""
+    return paced(current_permissions().shared)
+
+
+def uploaded_sheet(name: str, data: bytes) -> Sheet:
+    """Read the cells of an uploaded table of stimuli."""
+    check_size(len(data), largest_table())
+    shared = current_permissions().shared
+    with upload_turn():
+        text = decode(data, shorten(name, 80))
+        if shared:
+            stimuli_limits.check_shared_lines(text)
+        sheet = sheet_of_text(text, name)
+        if shared:
+            rows = sheet.table.rows
+            stimuli_limits.check_shared_size([row.cells.get("sentence", "") for row in rows])
+        take_room(sheet, 10 * len(data))  # Its cells take about ten times the file's size.
+    return sheet
+
+
+def uploaded_stimuli(sheet: Sheet, word_columns: Sequence[str] = ()) -> Stimuli:
+    with upload_turn():
+        return read_stimuli(sheet, word_columns)
 
 
 def take_room(kept: object, nbytes: int) -> None:
