@@ -39,7 +39,7 @@ from probing.study.choosing import has_probe, studies_of
 from probing.study.store import Study
 
 if TYPE_CHECKING:
-    from probing.encoders.language_model import ENGLISH, LanguageModel
+    from probing.encoders.language_model import LanguageModel
 
 NEEDS_TWO_REGIONS = "There is only surprisal, since the probe's distance needs exactly two regions."
 # A batch is about a second's work, so that progress shows and other visitors get their turn.

@@ -215,7 +215,7 @@ def test_two_regions_get_the_distance_of_the_models_probe(tmp_path):
     assert list(far["layer"]) == [0, 1, 2]
     [vectors] = load_encoder(TINY_BERT).encode([["The", "owls", "often", "hunt", "."]])
     for layer, probe in study.probes("paper").items():
-        points = vectors[layer] @ probe.matrix.astype(float).T * probe.scale
+        points = (vectors[layer] * probe.scale) @ probe.matrix.astype(float).T
         to_verb = np.square(points[:2] - points[3]).sum(axis=1)
         assert far["value"].iloc[layer] == pytest.approx(to_verb.mean(), rel=1e-3)
 
