@@ -245,3 +245,12 @@ def test_the_sample_is_a_whole_experiment():
         ["no comma", "comma"],
         2,
     )
+
+
+def test_the_sap_file_runs_unedited_and_gives_its_authors_effects(corpora):
+    file = corpora / "sap" / "items_ClassicGP.pivot.csv"
+    summary = probing.run_stimuli(file, words="disambPosition_0idx").summary
+    at_word = summary[summary["region"] == 1]
+    assert list(at_word["second"]) == ["NPS_UAMB", "NPZ_UAMB", "MVRR_UAMB"]
+    # They put a space before the first word, which moves the last effect by 0.2 bits.
+    assert list(at_word["difference"]) == pytest.approx([2.35, 6.91, 2.83], abs=0.25)
