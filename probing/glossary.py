@@ -48,12 +48,23 @@ _GRAMMAR = (
     Term("reference", "The tree to compare with: a gold one, or else a parser's."),
     Term("agreement", "A verb's form follows its subject: “the key looks”, but “the keys look”."),
     Term("distractor", "A noun that stands between a subject and its verb."),
+    Term(
+        "garden path",
+        "A sentence that leads you to a wrong reading at first: “While we ate the soup got cold”.",
+        "garden[- ]paths?",
+    ),
+    Term("minimal pair", "Two sentences that differ in one point, such as one word."),
 )
 _MODELS = (
     Term("vector", "A list of numbers. Think of it as a point in space."),
     Term("language model", "A program that has learned, from much text, to guess words."),
     Term("BERT", "A language model that learned by guessing hidden words. It was shown no trees."),
     Term("GPT-2", "A language model that learned by guessing the next word."),
+    Term("decoder", "A language model such as GPT-2, in which a word sees only those before it."),
+    Term(
+        "masked model",
+        "A language model such as BERT, which fills in a blank from the words on both sides.",
+    ),
     Term(
         "layer",
         "One of a model's stages, each of which rewrites every word's vector. At layer 0 a word "
@@ -162,6 +173,18 @@ _INFORMATION = (
         "Area under the curve: how often a true edge is scored above a false one. Chance is 0.5.",
     ),
 )
+_SURPRISE = (
+    Term(
+        "bit",
+        "A unit of surprise. One chance in 2 is 1 bit, one in 4 is 2, and one in 1,000 about 10.",
+    ),
+    Term("surprisal", "How unexpected a word is to a model, given the words before it, in bits."),
+    Term(
+        "pseudo-surprisal",
+        "How unexpected a hidden word is to a masked model that sees all the others, later ones "
+        "too. It cannot be compared with surprisal.",
+    ),
+)
 _USE = (
     Term("edit", "A change to a layer's vectors, made so that the probe reads another tree."),
     Term("erasing", "Taking from the vectors all that the probe can read.", "eras(?:e|ed|ing)"),
@@ -172,6 +195,7 @@ TOPICS = {
     "Models": _MODELS,
     "Probes and their scores": _PROBES,
     "Information": _INFORMATION,
+    "Surprise": _SURPRISE,
     "Use": _USE,
 }
 TERMS = {term.name: term for terms in TOPICS.values() for term in terms}
