@@ -12,3 +12,8 @@ MAX_UPLOAD_BYTES = 50 * 2**20
 SHARED_UPLOAD_BYTES = 5 * 2**20
 SHARED_UPLOAD_SENTENCES = 20_000
 SHARED_ROOM_BYTES = 256 * 2**20  # for the uploads of all visitors together
+# Of a sentence that is shown word by word. The model reads each beginning of it, and a masked model
+# a copy for each piece, so the cost grows with the square of the length.
+MAX_STEPPED_WORDS = 25
+MAX_STEPPED_PIECES = 48
+MAX_STEPPED_CHARACTERS = 400

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from probing.behaviour.typed import typed_text
 from probing.corpus.language import Language
 from probing.formalisms import DEPENDENCY
 from probing.sentence.example_store import StoredExample
@@ -14,12 +15,16 @@ from probing.sentence.examples import (
     sentence_to_store,
     stored_examples,
 )
+from probing.sentence.models import MODELS
 from probing.sentence.probes import choose_probes, load_probes, multilingual_study
 from probing.sentence.result import Analysis
 from probing.sentence.rewire_examples import EXAMPLES, REWIRINGS, rewiring_to_store
 from probing.sentence.rewired import edited_kind, rewire
 from probing.sentence.run import analyse
 from probing.sentence.sentences import Sentence, read_sentences
+from probing.sentence.surprise_examples import EXAMPLES as SURPRISE_EXAMPLES
+from probing.sentence.surprise_examples import STORED_MODELS, SURPRISES, word_by_word_to_store
+from probing.sentence.word_by_word import read_word_by_word
 from probing.study.choosing import studies_of
 
 
@@ -61,11 +66,21 @@ def rewirings() -> Iterator[StoredExample]:
                 yield rewiring_to_store(rewire(edit, probes), probes)
 
 
+def surprises() -> Iterator[StoredExample]:
+    for model in STORED_MODELS:
+        probes = choose_probes(DEPENDENCY.name, None, model)
+        with MODELS.using(probes.model) as loading:
+            for example in SURPRISE_EXAMPLES:
+                for text in example.texts:
+                    result = read_word_by_word(loading.encoder(), probes, typed_text(text))
+                    yield word_by_word_to_store(result, probes)
+
+
 def _read(example: Example, language: Language | None = None) -> Sentence:
     return read_sentences(example.text, language=language).sentences[0]
 
 
-BUILDERS = {SENTENCES: sentences, ANALYSES: analyses, REWIRINGS: rewirings}
+BUILDERS = {SENTENCES: sentences, ANALYSES: analyses, REWIRINGS: rewirings, SURPRISES: surprises}
 
 if __name__ == "__main__":
     for store, build in BUILDERS.items():

@@ -26,7 +26,7 @@ from probing.glossary import glosses
 
 Status = Literal["found", "missed", "right", "mislabelled", "wrong", "unscored", "plain", "marked"]
 
-_WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 12, 13, 13
+WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 12, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
@@ -58,7 +58,7 @@ _MARKED_BOX_LOOK: _Attributes = {
 }
 _LIT_WORD, _UNSTRESSED, _STRESSED_WIDTH, _LIT_HALO_WIDTH = "0.4", "0.55", "3", "10"
 # A page's inline SVG shares its style sheet, so every rule is confined to this picture's class.
-_HOVER_STYLE = f"""
+HOVER_STYLE = f"""
 .arcs .word.lit rect {{ fill-opacity: {_LIT_WORD} }}
 .arcs .word.near rect {{ fill-opacity: .14 }}
 .arcs.pointing .arc {{ opacity: .14 }}
@@ -206,7 +206,7 @@ def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
     return Markup(tostring(root, encoding="unicode"))
 
 
-class _Side:
+class Side:
     """One tree's place in the picture. `sign` is -1 above the words and 1 below."""
 
     def __init__(self, tree: Tree, widths: list[float], sign: int) -> None:
@@ -278,13 +278,13 @@ def _drawn(diagram: Diagram) -> Markup:
     words, above, below, tags, idle, changed_words, marked, _ = diagram
     tags = tags or [""] * len(words)
     widths = [
-        max(_word_width(word), text_width(tag, _TAG_SIZE), 12)
+        max(word_width(word), text_width(tag, _TAG_SIZE), 12)
         for word, tag in zip(words, tags, strict=True)
     ]
     widths = diagram.widened(widths, _TYPED_SIZE)
     contractions = diagram.shown_contractions
-    upper = _Side(above, widths, -1) if above else None
-    labelled = [_Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
+    upper = Side(above, widths, -1) if above else None
+    labelled = [Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
     spans = [span for side in labelled for span in side.spans]
     xs = arc_layout.centres(widths, spans, [room for side in labelled for room in side.room()])
     sentence_width = xs[-1] + widths[-1] / 2
@@ -301,7 +301,7 @@ def _drawn(diagram: Diagram) -> Markup:
         drawing += [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top, at)]
     height = bottom + _MARGIN
     if below:
-        lower = _Side(below, widths, 1)
+        lower = Side(below, widths, 1)
         height = bottom + lower.height + _KEY_HEIGHT
         drawing += [lower.draw(words, xs, bottom, at), _key(below, height - _KEY_HEIGHT / 2)[0]]
     xs = list(map(at, xs))
@@ -331,10 +331,10 @@ def _drawn(diagram: Diagram) -> Markup:
                     word,
                     x=x,
                     y=top + 15,
-                    font_size=_WORD_SIZE,
+                    font_size=WORD_SIZE,
                     font_weight=weight,
                     class_="form",
-                    direction=_direction(word, direction),
+                    direction=word_direction(word, direction),
                 ),
                 centred_text(
                     tag,
@@ -353,7 +353,7 @@ def _drawn(diagram: Diagram) -> Markup:
         )
     drawing += [_typed(each, words, xs, widths, under_words + 6) for each in contractions]
     return document(
-        element("style", _HOVER_STYLE),
+        element("style", HOVER_STYLE),
         *drawing,
         width=width,
         height=height,
@@ -361,7 +361,7 @@ def _drawn(diagram: Diagram) -> Markup:
             [
                 f"Arc diagram of “{' '.join(words)}”.",
                 *(_contraction_told(each, words) for each in contractions),
-                *(_told(tree, words) for tree in trees),
+                *(tree_told(tree, words) for tree in trees),
             ]
         ),
         class_="arcs",
@@ -391,12 +391,12 @@ def _contraction_told(contraction: Contraction, words: Sequence[str]) -> str:
     return f"“{contraction.typed}” is read as {parts}."
 
 
-def _word_width(word: str) -> float:
+def word_width(word: str) -> float:
     """Return a word's width. The page's Latin face is narrower than those of other scripts."""
-    return text_width(word, _WORD_SIZE) * (0.95 if max(word, default="") < _END_OF_LATIN else 1)
+    return text_width(word, WORD_SIZE) * (0.95 if max(word, default="") < _END_OF_LATIN else 1)
 
 
-def _direction(word: str, of_sentence: str | None) -> str | None:
+def word_direction(word: str, of_sentence: str | None) -> str | None:
     """Return the direction in which to write a word, or None to leave it as typed.
 
     A bracket follows its sentence, and so faces the right way. `C++` and `-5` stay as typed.
@@ -502,7 +502,7 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
     return element("g", *parts, class_="key", font_size=_KEY_SIZE), x - _MARGIN
 
 
-def _told(tree: Tree, words: Sequence[str]) -> str:
+def tree_told(tree: Tree, words: Sequence[str]) -> str:
     """Return a tree in words, for a screen reader."""
     root = "" if tree.root is None else f", with the root {words[tree.root]}"
     arcs = "; ".join(_arc_told(arc, tree, words) for arc in tree.arcs)
