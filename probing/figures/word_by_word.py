@@ -6,6 +6,8 @@ therefore keeps its place from step to step, and stands over its counterpart.
 
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any
+from xml.etree.ElementTree import fromstring, tostring
 
 from probing.behaviour.alignment import Column
 from probing.corpus.language import runs_right_to_left
@@ -22,8 +24,23 @@ from probing.figures.arcs import (
     word_width,
 )
 from probing.figures.palette import ORANGE, SKY
-from probing.figures.svg import Markup, centred_text, document, element, line_path, text_width
-from probing.sentence.surprise_wording import columns_of, steps_reached
+from probing.figures.svg import (
+    Markup,
+    centred_text,
+    document,
+    element,
+    line_path,
+    number,
+    text_width,
+)
+from probing.findings.names import model_title
+from probing.sentence.surprise_wording import (
+    NAMES,
+    columns_of,
+    opening_column,
+    reattachment,
+    steps_reached,
+)
 from probing.sentence.word_by_word import WordByWord
 
 _MARGIN, _LEAST_WIDTH, _WORD_HEIGHT = 10, 26, 28
@@ -117,6 +134,49 @@ class SteppedFigure:
             description=f"{title}: {told or 'nothing has been read yet'}.",
             font_size=_EXPECTED_SIZE,
         )
+
+    def as_data(self) -> dict[str, Any]:
+        """Return every step's pictures and words, for a player that needs no server."""
+        frames = []
+        for column in range(len(self.columns)):
+            reached = steps_reached(self.columns, column)
+            rows, words = [], []
+            for side, result in enumerate(self.results):
+                place = self.columns[column][side]
+                if place is not None:
+                    words.append(result.surprisal.words[place])
+                rows.append(
+                    {
+                        "picture": self.step_svg(side, column),
+                        "expected": self.expected_svg(side, column),
+                        "change": reattachment(result, reached[side]),
+                    }
+                )
+            frames.append({"label": " / ".join(dict.fromkeys(words)), "rows": rows})
+        names = NAMES if len(self.results) > 1 else ("",)
+        return {"frames": frames, "names": names, "start": opening_column(self.results)}
+
+    def whole_svg(self, column: int) -> Markup:
+        """Draw all that the player shows at this column as one picture, with what its bars are."""
+        first = self.results[0]
+        title = f"{first.surprisal.title} in bits under {model_title(first.model)}"
+        if first.layer is not None:
+            title += f", and the labelled probe's tree so far at layer {first.layer}"
+        parts = [centred_text(title, _MARGIN, 12, text_anchor="start", font_size=_BITS_SIZE)]
+        top, width = 30.0, text_width(title, _BITS_SIZE) + _MARGIN
+        told = [f"{title}."]
+        for side in range(len(self.results)):
+            left, height = 0.0, 0.0
+            for picture in (self.step_svg(side, column), self.expected_svg(side, column)):
+                group = fromstring(picture)
+                told.append(group.attrib["aria-label"])
+                content = [Markup(tostring(part, encoding="unicode")) for part in group]
+                shift = f"translate({number(left)} {number(top)})"
+                parts.append(element("g", *content, transform=shift, font_size=_EXPECTED_SIZE))
+                left += float(group.attrib["width"]) + 2 * _MARGIN
+                height = max(height, float(group.attrib["height"]))
+            top, width = top + height + _MARGIN, max(width, left)
+        return document(*parts, width=width, height=top, description=" ".join(told))
 
     def _spread(self) -> tuple[list[list[float]], float]:
         """Return where each sentence's words stand, with room for every step's labels."""

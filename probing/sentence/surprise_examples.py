@@ -28,6 +28,8 @@ class SurpriseExample(NamedTuple):
     title: str
     texts: tuple[str, str]
     point: str  # what to look for; it holds for each of `STORED_MODELS`
+    # The word of the first sentence at which the player opens, if not where the two differ most.
+    opens_at: str = ""
 
 
 GARDEN_PATH = SurpriseExample(
@@ -41,6 +43,7 @@ MISSING_THAT = SurpriseExample(
     ("The teacher knew the answer was wrong.", "The teacher knew that the answer was wrong."),
     "In A, “the answer” looks like what the teacher knew. By the end BERT's tree has taken that "
     "back, and GPT-2's has not.",
+    opens_at="wrong",
 )
 AGREEMENT = SurpriseExample(
     "A verb and its subject",
@@ -51,6 +54,7 @@ REFLEXIVE = SurpriseExample(
     "Himself or herself",
     ("The old king blamed himself.", "The old king blamed herself."),
     "The last word must match “king”. BERT and GPT-2 both prefer A.",
+    opens_at="himself",
 )
 SENSE = SurpriseExample(
     "Sense and nonsense",

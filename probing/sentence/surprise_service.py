@@ -1,12 +1,16 @@
 """Sentences word by word for the Surprise page: stored, remembered, or else computed."""
 
+import json
+import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from probing.behaviour.typed import TypedText, typed_text
 from probing.bounded_cache import BoundedCache
 from probing.corpus.language import ENGLISH, Language
-from probing.encoders.names import DEFAULT_DECODER, DEFAULT_MODEL, split_name
+from probing.encoders.names import DEFAULT_DECODER, DEFAULT_MODEL, MULTILINGUAL_MODEL, split_name
+from probing.encoders.protocol import ModelCard, source_revision
 from probing.errors import ProbingError, shorten
 from probing.formalisms import DEPENDENCY
 from probing.limits import MAX_STEPPED_CHARACTERS, MAX_STEPPED_WORDS
@@ -17,6 +21,8 @@ from probing.sentence.word_by_word import WordByWord, check_readable, read_word_
 from probing.structural.labelled import LABELLED
 from probing.study.choosing import has_probe, studies_of
 from probing.study.store import Study
+
+_HEADLESS = re.compile(r"(Classification|QuestionAnswering|MultipleChoice|(?<!Head)Model)$")
 
 _results: BoundedCache[WordByWord] = BoundedCache(room=512)
 _typed: BoundedCache[TypedText] = BoundedCache(room=512)
@@ -30,13 +36,20 @@ def surprise_studies() -> list[Study]:
     by_model: dict[str, list[Study]] = {}
     for study in studies_of(DEPENDENCY.name):
         prefix, _ = split_name(study.model.name)
-        if not prefix:
+        if not prefix and not _is_saved_without_head(study.model):
             by_model.setdefault(study.model.name, []).append(study)
     first = [model for model in (DEFAULT_MODEL, DEFAULT_DECODER) if model in by_model]
     return [
         max(by_model[model], key=lambda study: has_probe(study, LABELLED.name))
         for model in dict.fromkeys([*first, *by_model])
     ]
+
+
+def study_for(language: Language, studies: Sequence[Study]) -> Study:
+    """Return the first of `studies` for English, and multilingual BERT's for any other language."""
+    if language == ENGLISH:
+        return studies[0]
+    return next((study for study in studies if study.model.name == MULTILINGUAL_MODEL), studies[0])
 
 
 def checked_text(text: str) -> TypedText:
@@ -84,6 +97,25 @@ def remembered_word_by_word(texts: Sequence[str], probes: ProbeSet) -> list[Word
             read = partial(read_word_by_word, encoder, probes, typed)
             results.append(_ready(text, probes) or _results.get(result_key(text, probes), read))
     return results
+
+
+def _is_saved_without_head(card: ModelCard) -> bool:
+    """Tell from the model's configuration, if that is on this machine. No server is asked."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        path = Path(card.name) / "config.json"
+        if not path.is_absolute():
+            revision = source_revision(card.revision)
+            cached = try_to_load_from_cache(card.name, "config.json", revision=revision)
+            if not isinstance(cached, str):
+                return False
+            path = Path(cached)
+        config = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return False
+    classes = config.get("architectures") or []
+    return bool(config.get("is_encoder_decoder")) or any(map(_HEADLESS.search, classes))
 
 
 def _ready(text: str, probes: ProbeSet) -> WordByWord | None:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from probing.behaviour.alignment import Column, Difference, aligned, differences
-from probing.behaviour.surprisal import Surprisal
+from probing.behaviour.surprisal import PSEUDO_NOTE, Surprisal
+from probing.corpus.language import Language
 from probing.findings.exhibit import Answer, Finding
 from probing.findings.names import model_title
 from probing.findings.wording import counted
 from probing.glossary import label_meaning
+from probing.sentence.surprise_examples import example_of
 from probing.sentence.word_by_word import WordByWord
 
 NAMES = ("A", "B")
@@ -31,6 +33,15 @@ def telling_column(results: Sequence[WordByWord]) -> int:
     """Return the column at which a pair differs most. One sentence is shown whole."""
     largest = _largest_difference(results) if len(results) == 2 else None
     return largest.column if largest else len(columns_of(results)) - 1
+
+
+def opening_column(results: Sequence[WordByWord]) -> int:
+    """Return the column that shows an example's point, or else the telling one."""
+    example = example_of([result.surprisal.text for result in results])
+    words = results[0].surprisal.words
+    if not example or example.opens_at not in words:
+        return telling_column(results)
+    return [column[0] for column in columns_of(results)].index(words.index(example.opens_at))
 
 
 def surprise_answer(results: Sequence[WordByWord]) -> Answer:
@@ -71,6 +82,47 @@ def reattachment(result: WordByWord, step: int) -> str:
     if len(moved) > 1:
         text += f" {counted(len(moved) - 1, 'other word')} changed too."
     return text
+
+
+def how_it_is_read(result: WordByWord) -> str:
+    """Say what the bars, the tree and the expected words are under this model, and their limits."""
+    model = model_title(result.model)
+    if result.surprisal.is_pseudo:
+        bars = (
+            f"Each bar is a word's pseudo-surprisal in bits: {model} guesses the hidden word from "
+            "the whole sentence, later words too. The expected words are its guess when it sees "
+            "only the words so far, and then some blanks."
+        )
+        change = f"{model} reads each beginning afresh, so earlier words' vectors can change."
+    else:
+        bars = f"Each bar is a word's surprisal in bits: {model} has read only the words before."
+        change = (
+            f"{model} is a decoder, so earlier words' vectors cannot change: a word is re-attached "
+            "only because the probe has more words to choose from."
+        )
+    if result.layer is None:
+        return bars
+    return (
+        f"{bars} The tree is what the labelled probe reads at layer {result.layer} from the words "
+        f"so far. {change} The probe learned on whole sentences, and must find a root in any "
+        "beginning, so its early trees are rough."
+    )
+
+
+def cautions(results: Sequence[WordByWord], language: Language, learned: Language) -> list[str]:
+    """Say what to know of this text under this model. `learned` is the language of its study."""
+    model = model_title(results[0].model)
+    notes = []
+    if results[0].layer is None:
+        notes.append(f"No study of {model} has a labelled probe, so no tree is drawn.")
+    if language.differs_from(learned):
+        notes.append(
+            f"This text is taken to be in {language.name}, but {model} was studied on "
+            f"{learned.name}. Its bits and trees may mean little here."
+        )
+    for result in results:
+        notes += [note for note in result.surprisal.notes if note != PSEUDO_NOTE]
+    return list(dict.fromkeys(notes))
 
 
 def _attached(result: WordByWord, step: int, word: int) -> str:

@@ -1,0 +1,115 @@
+// Steps through one sentence or a pair. The pictures are the engine's escaped SVG.
+const BEAT = 1100 // milliseconds
+const STEP_IN_ADDRESS = /^#word-(\d+)$/
+
+const sizeOf = (svg, side) => Number(svg.getAttribute(side))
+
+// The step stands after the # of the address, which the browser keeps from the server.
+function keepInAddress(hash) {
+  if (hash || STEP_IN_ADDRESS.test(location.hash)) {
+    history.replaceState(history.state, "", location.pathname + location.search + hash)
+  }
+}
+
+function light(picture, target) {
+  const word = target?.closest(".word")?.dataset.words
+  for (const arc of picture.querySelectorAll(".arc")) {
+    arc.classList.toggle("lit", arc.dataset.words.split(" ").includes(word))
+  }
+  picture.firstElementChild.classList.toggle("stressing", Boolean(picture.querySelector(".arc.lit")))
+}
+
+// A long sentence scrolls sideways, and only when the current word would be out of sight.
+function reveal(pictures) {
+  const word = pictures.map((picture) => picture.querySelector(".current")).find(Boolean)
+  const picture = word.closest(".picture")
+  const [own, room] = [word, picture].map((each) => each.getBoundingClientRect())
+  if (own.left >= room.left && own.right <= room.right) return
+  const left = picture.scrollLeft + own.x + own.width / 2 - (room.x + room.width * 0.7)
+  for (const each of pictures) each.scrollLeft = left
+}
+
+function mountRow(stage, name) {
+  const row = add(stage, "div", { className: "row" })
+  const picture = add(row, "div", { className: "picture" })
+  const expected = add(row, "div", { className: "next" })
+  expected.dataset.name = name
+  const line = add(row, "p")
+  if (name) add(line, "strong", { textContent: name })
+  const change = add(line, "span", { className: "change", role: "status" })
+  picture.onpointerover = ({ target }) => light(picture, target)
+  picture.onpointerleave = () => light(picture, null)
+  return { picture, expected, change }
+}
+
+function mount(root, { frames, names }, start) {
+  const last = frames.length - 1
+  root.replaceChildren()
+  const player = add(root, "div", { className: "player" })
+  const play = add(player, "button", { className: "play", textContent: "Play" })
+  const previous = add(player, "button", { textContent: "←", ariaLabel: "Previous word" })
+  const next = add(player, "button", { textContent: "→", ariaLabel: "Next word" })
+  const slider = add(player, "input", { type: "range", max: last, ariaLabel: "Word" })
+  const label = add(player, "strong")
+  const stage = add(root, "div", { className: "stage", tabIndex: 0, role: "group" })
+  stage.ariaLabel = "The sentence word by word. The arrow keys step through it."
+  const rows = names.map((name) => mountRow(stage, name))
+  const foot = add(root, "div", { className: "foot" })
+  const key = add(foot, "p", { className: "key" })
+  saveRow(foot, "picture", ["SVG", "PNG"], (format) => root.save(format, slider.valueAsNumber))
+
+  function show(index) {
+    slider.ariaValueText = `Word ${index + 1} of ${frames.length}: ${frames[index].label}`
+    label.textContent = frames[index].label
+    previous.ariaDisabled = index === 0
+    next.ariaDisabled = index === last
+    frames[index].rows.forEach((drawn, i) => {
+      const { picture, expected, change } = rows[i]
+      const scrolled = picture.scrollLeft
+      picture.innerHTML = drawn.picture
+      picture.scrollLeft = scrolled
+      expected.innerHTML = drawn.expected
+      change.textContent = drawn.change
+    })
+    const svgs = rows.map(({ picture }) => picture.firstElementChild)
+    stage.style.setProperty("--width", sizeOf(svgs[0], "width"))
+    stage.style.setProperty("--height", svgs.reduce((sum, svg) => sum + sizeOf(svg, "height"), 0))
+    stage.style.setProperty("--rows", rows.length)
+    reveal(rows.map(({ picture }) => picture))
+    keepInAddress(index === root.opening ? "" : `#word-${index + 1}`)
+  }
+
+  const stopAt = playable(play, slider, BEAT, show)
+  const goTo = (index) => stopAt(Math.max(0, Math.min(index, last)))
+  previous.onclick = () => goTo(slider.valueAsNumber - 1)
+  next.onclick = () => goTo(slider.valueAsNumber + 1)
+  stage.onclick = ({ target }) => {
+    const word = target.closest("[data-column]")
+    if (word) goTo(Number(word.dataset.column))
+  }
+  root.onkeydown = (event) => {
+    const now = slider.valueAsNumber
+    const wanted = { ArrowLeft: now - 1, ArrowRight: now + 1, Home: 0, End: last }[event.key]
+    if (wanted === undefined || event.altKey || event.metaKey || event.ctrlKey) return
+    event.preventDefault()
+    goTo(wanted)
+  }
+  goTo(start)
+
+  add(key, "span", { className: "bar", textContent: "a word's surprise, in bits" })
+  if (frames.at(-1).rows[0].picture.includes('class="arc ')) {
+    add(key, "span", { className: "edge", textContent: "the probe's tree so far" })
+    add(key, "span", { className: "edge moved", textContent: "just re-attached" })
+  }
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector("#root")
+  root.save = (format, frame) => setTriggerValue("save", { format, frame })
+  const content = JSON.stringify(data)
+  if (root.content === content) return
+  const linked = root.content ? null : location.hash.match(STEP_IN_ADDRESS)
+  root.content = content
+  root.opening = data.start
+  mount(root, data, linked ? linked[1] - 1 : data.start)
+}
