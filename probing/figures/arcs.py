@@ -24,7 +24,9 @@ from probing.figures.svg import (
 )
 from probing.glossary import glosses
 
-Status = Literal["found", "missed", "right", "mislabelled", "wrong", "unscored", "plain", "marked"]
+Status = Literal[
+    "found", "missed", "right", "mislabelled", "wrong", "unscored", "plain", "marked", "former"
+]
 
 WORD_SIZE, _TAG_SIZE, _LABEL_SIZE, _KEY_SIZE = 18, 12, 13, 13
 _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
@@ -113,6 +115,7 @@ LOOKS: dict[Status, ArcLook] = {
     "wrong": ArcLook(VERMILION, width=1.8, dashes="4 4.5"),
     "unscored": ArcLook(dashes=".1 4", opacity=0.55),
     "marked": ArcLook(VERMILION, width=2.6, label_weight=600),
+    "former": ArcLook(VERMILION, dashes="3 4", label_decoration="line-through"),
 }
 
 
@@ -510,9 +513,8 @@ def tree_told(tree: Tree, words: Sequence[str]) -> str:
 
 
 def _arc_told(arc: Arc, tree: Tree, words: Sequence[str]) -> str:
-    details = ", ".join(
-        filter(None, [arc.label, tree.meanings.get(arc.status), "changed" if arc.changed else ""])
-    )
+    meaning = "taken back" if arc.status == "former" else tree.meanings.get(arc.status)
+    details = ", ".join(filter(None, [arc.label, meaning, "changed" if arc.changed else ""]))
     link = "to" if arc.directed else "with"
     told = f"{words[arc.head]} {link} {words[arc.dependent]}"
     return f"{told} ({details})" if details else told

@@ -47,7 +47,7 @@ _MARGIN, _LEAST_WIDTH, _WORD_HEIGHT = 10, 26, 28
 _BAR_WIDTH, _TALLEST_BAR, _BITS_SIZE, _BITS_HEIGHT = 24, 34, 13, 18
 _LEAST_SCALE = 10.0  # bits; without it, a sentence with no surprise in it would have tall bars
 _UNREAD = 0.45  # the opacity of the words that are still to come
-_EXPECTED_SIZE, _EXPECTED_ROW, _EXPECTED_WIDTH, _CHANCE_BAR = 14, 20, 190, 44
+_EXPECTED_SIZE, _EXPECTED_ROW, _EXPECTED_WIDTH, _CHANCE_BAR = 14, 20, 160, 36
 
 
 class SteppedFigure:
@@ -231,9 +231,13 @@ class SteppedFigure:
                 class_="form",
             )
             parts.append(element("g", text, class_="word", data_words=word))
+        bar_x = middle - _BAR_WIDTH / 2
         if step.stop - step.start > 1:
             parts.append(line_path(["M", middle - width / 2 + 6, under, "h", width - 12]))
-        bar_x = middle - _BAR_WIDTH / 2
+            typed = result.surprisal.words[place]
+            if typed != "".join(result.words[step.start : step.stop]):
+                look = {"font_size": _BITS_SIZE, "text_anchor": "end", "font_style": "italic"}
+                parts.append(centred_text(typed, bar_x - 4, under + _BITS_HEIGHT / 2, **look))
         parts += [
             element("rect", x=bar_x, y=under, width=_BAR_WIDTH, height=bar, rx=2, fill=ORANGE),
             centred_text(
@@ -291,6 +295,11 @@ def _tree(result: WordByWord, step: int) -> Tree:
             arcs.append(Arc(head, word, status, label))
         elif label:  # Punctuation has no head either, and no label.
             root, root_status = word, status
+    main = result.main_reattached(step)
+    if main is not None:
+        head, label = result.steps[step - 1].tree[main]
+        if head >= 0 and head != result.steps[step].tree[main].head:
+            arcs.append(Arc(head, main, "former", label))
     return Tree("The probe's tree so far", arcs, root, root_status)
 
 

@@ -66,21 +66,14 @@ def surprise_answer(results: Sequence[WordByWord]) -> Answer:
 
 def reattachment(result: WordByWord, step: int) -> str:
     """Say what the tree took back at this step, or return "" if it took back nothing."""
-    moved = result.reattached(step)
-    if not moved:
+    word = result.main_reattached(step)
+    if word is None:
         return ""
-    before = result.steps[step - 1].tree
-
-    def weight(word: int) -> tuple[bool, int, int]:
-        # Any beginning must have a root, so a former root is the least news.
-        held = [each.tree[word] for each in result.steps[:step] if word < each.stop]
-        return before[word].head >= 0, held.count(before[word]), word
-
-    word = max(moved, key=weight)
     was, now = _attached(result, step - 1, word), _attached(result, step, word)
     text = f"“{result.words[word]}” was {was}, and is now {now}."
-    if len(moved) > 1:
-        text += f" {counted(len(moved) - 1, 'other word')} changed too."
+    others = len(result.reattached(step)) - 1
+    if others:
+        text += f" {counted(others, 'other word')} moved too."
     return text
 
 
@@ -164,5 +157,5 @@ def _length_limit(first: Surprisal, second: Surprisal) -> str:
     if second.total < first.total:
         name, preferred, other = NAMES[1], second, first
     if len(preferred.words) < len(other.words):
-        return f"But {name} is also shorter, which alone saves bits."
+        return f"But {name} is also shorter, which tends to save bits."
     return f"{name} wins although it is longer."

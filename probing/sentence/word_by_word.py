@@ -51,6 +51,18 @@ class WordByWord:
         pairs = zip(self.steps[step - 1].tree, self.steps[step].tree, strict=False)
         return [word for word, (before, now) in enumerate(pairs) if before != now]
 
+    def main_reattached(self, step: int) -> int | None:
+        """Return the re-attached word that had kept its place the longest, or None if none moved.
+
+        Any beginning must have a root, so a former root is the least news.
+        """
+
+        def weight(word: int) -> tuple[bool, int, int]:
+            held = [earlier.tree[word] for earlier in self.steps[:step] if word < earlier.stop]
+            return held[-1].head >= 0, held.count(held[-1]), word
+
+        return max(self.reattached(step), key=weight, default=None)
+
 
 def tree_layer(probes: ProbeSet) -> int | None:
     """Return the best layer of the labelled probe, or None if the study has no such probe."""

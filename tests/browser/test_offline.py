@@ -12,6 +12,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 # What each page must come to show, beside its title.
 SHOWS = {
     "sentence": (".arcs", "Only the examples open"),
+    "surprise": (".stage .arcs", "differ most at"),
     "lessons": ("svg[aria-label]", "A tree is a table of distances"),
     "treebank": (".js-plotly-plot", "Download"),
     "your_study": ("input[type=file]", "New study"),

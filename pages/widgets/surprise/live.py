@@ -46,21 +46,26 @@ _LIMIT = (
 def show_live() -> None:
     """Show the controls and the result. A change here does not rerun the rest of the page."""
     with st.container(gap="xsmall"), errors_shown():
-        controls = st.container(horizontal=True, vertical_alignment="bottom", gap="small")
+        controls = st.container(
+            horizontal=True, vertical_alignment="bottom", gap="xsmall", key="surprise_controls"
+        )
         with controls:
             texts = _sentence_fields()
         studies = surprise_studies()
         if not studies:
             raise ProbingError("No study is of a model that predicts words. Run one of GPT-2.")
         with controls:
-            study = _model_menu(studies, study_for(_language_if_readable(texts), studies))
+            language = _language_if_readable(texts)
+            study = _model_menu(studies, study_for(language, studies))
+            if language == ENGLISH:
+                _offer_other_model(study, studies)
         if not texts:
             st.info("Type a sentence, or choose an example.", icon=":material/edit:")
             return
-        language = language_of_texts(texts)
+        language = language_of_texts(texts)  # This refuses a text before any model loads.
         results = _results(texts, load_probes(study), language)
         if results:
-            _show_results(results, study, studies, language)
+            _show_results(results, study, language)
 
 
 def _sentence_fields() -> list[str]:
@@ -72,11 +77,11 @@ def _sentence_fields() -> list[str]:
     # In a form, the model does not start on half of a new pair.
     with (
         st.form("surprise_form", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom", gap="small"),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
     ):
         st.text_input("Sentence A", texts[0], key=_FIRST)
         st.text_input(
-            "Sentence B (optional)", texts[1], key=_SECOND, placeholder="A twin to compare with"
+            "Sentence B (optional)", texts[1], key=_SECOND, placeholder="A second one, to compare"
         )
         st.form_submit_button(
             "Show", on_click=lambda: _take([st.session_state[key] for key in (_FIRST, _SECOND)])
@@ -159,17 +164,12 @@ def _results(texts: list[str], probes: ProbeSet, language: Language) -> list[Wor
         return remembered_word_by_word(texts, probes)
 
 
-def _show_results(
-    results: list[WordByWord], study: Study, studies: Sequence[Study], language: Language
-) -> None:
+def _show_results(results: list[WordByWord], study: Study, language: Language) -> None:
     # The notes have a place even when there are none, so that the player under them stays mounted.
     with st.container(gap="xsmall"):
         for note in cautions(results, language, Language.of(study.corpus.language)):
             st.warning(literal(note), icon=":material/info:")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show_answer(surprise_answer(results))
-            if language == ENGLISH:
-                _offer_other_model(study, studies)
+        show_answer(surprise_answer(results))
     figure = SteppedFigure(results)
 
     def files(column: int) -> list[File]:
@@ -188,6 +188,5 @@ def _offer_other_model(study: Study, studies: Sequence[Study]) -> None:
     for other in studies:
         if other.model.name in STORED_MODELS and other.name != study.name:
             label = f"Try {model_title(other.model.name)}"
-            icon = ":material/swap_horiz:"
-            st.button(label, "surprise_other", on_click=_choose, args=(other.name,), icon=icon)
+            st.button(label, "surprise_other", on_click=_choose, args=(other.name,))
             return

@@ -54,6 +54,13 @@ function mount(root, { frames, names }, start) {
   const stage = add(root, "div", { className: "stage", tabIndex: 0, role: "group" })
   stage.ariaLabel = "The sentence word by word. The arrow keys step through it."
   const rows = names.map((name) => mountRow(stage, name))
+  for (const { picture } of rows) {
+    picture.onscroll = () => {
+      for (const other of rows.map((row) => row.picture)) {
+        if (Math.abs(other.scrollLeft - picture.scrollLeft) > 1) other.scrollLeft = picture.scrollLeft
+      }
+    }
+  }
   const foot = add(root, "div", { className: "foot" })
   const key = add(foot, "p", { className: "key" })
   saveRow(foot, "picture", ["SVG", "PNG"], (format) => root.save(format, slider.valueAsNumber))
@@ -100,6 +107,7 @@ function mount(root, { frames, names }, start) {
   if (frames.at(-1).rows[0].picture.includes('class="arc ')) {
     add(key, "span", { className: "edge", textContent: "the probe's tree so far" })
     add(key, "span", { className: "edge moved", textContent: "just re-attached" })
+    add(key, "span", { className: "edge former", textContent: "taken back" })
   }
 }
 
