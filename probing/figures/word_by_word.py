@@ -108,7 +108,7 @@ class SteppedFigure:
         for row, (word, chance) in enumerate(expected, start=1):
             y = 10 + row * _EXPECTED_ROW
             came = bool(coming) and word.casefold() == coming[0].casefold()
-            bar = {"x": 0, "y": y - 5, "height": 10, "rx": 2, "fill": SKY}
+            bar: dict[str, str | float] = {"x": 0, "y": y - 5, "height": 10, "rx": 2, "fill": SKY}
             rows += [
                 element("rect", width=_CHANCE_BAR, opacity=0.18, **bar),
                 element("rect", width=max(_CHANCE_BAR * chance, 1), **bar),
@@ -236,7 +236,11 @@ class SteppedFigure:
             parts.append(line_path(["M", middle - width / 2 + 6, under, "h", width - 12]))
             typed = result.surprisal.words[place]
             if typed != "".join(result.words[step.start : step.stop]):
-                look = {"font_size": _BITS_SIZE, "text_anchor": "end", "font_style": "italic"}
+                look: dict[str, str | float] = {
+                    "font_size": _BITS_SIZE,
+                    "text_anchor": "end",
+                    "font_style": "italic",
+                }
                 parts.append(centred_text(typed, bar_x - 4, under + _BITS_HEIGHT / 2, **look))
         parts += [
             element("rect", x=bar_x, y=under, width=_BAR_WIDTH, height=bar, rx=2, fill=ORANGE),

@@ -30,7 +30,7 @@ def test_stepping_through_a_new_pair_finds_the_bits_that_the_command_prints(serv
         page.get_by_role("textbox", name=f"Sentence {name}").fill(text)
     page.keyboard.press("Enter")
     expect(answer).to_contain_text("differ most at “surrendered”")
-    expect(rows.first).to_contain_text("“city” was the object of “attacked”")
+    expect(rows.first).to_contain_text("surrendered to city (nsubj)")
 
     page.context.set_offline(True)
     page.get_by_role("slider", name="Word", exact=True).press("Home")
