@@ -177,6 +177,7 @@ _SURPRISE = (
     Term(
         "bit",
         "A unit of surprise. One chance in 2 is 1 bit, one in 4 is 2, and one in 1,000 about 10.",
+        "bits|(?<=1 )bit|(?<=one )bit",  # and not what a dog did
     ),
     Term("surprisal", "How unexpected a word is to a model, given the words before it, in bits."),
     Term(
