@@ -169,6 +169,16 @@ NAMED_CORPORA = {
 # What a menu offers. A part is still known by its name.
 LISTED_CORPORA = {name: corpus for name, corpus in NAMED_CORPORA.items() if not corpus.part_of}
 
+# The garden paths of the Syntactic Ambiguity Processing benchmark (MIT licence). They are a table
+# of stimuli with no trees, so no study can take them as its corpus.
+SAP = "sap"
+_SAP_FILE = RemoteFile(
+    "all",
+    "items_ClassicGP.pivot.csv",
+    "fb743af2ea93c4eb0552984724977681ee9727022c1eb1c5ba7046ef586f40d5",
+    f"{_GITHUB}/caplabnyu/sapbenchmark/15e61066d510b5349e17740e6488c976abc3e1ac/Surprisals/data",
+)
+
 
 def parts_of(name: str) -> dict[Language, str]:
     """Return the names of a corpus's parts by their language, in the order that it holds them."""
@@ -199,15 +209,28 @@ def fetch_files(name: str, progress: DownloadProgress | None = None) -> list[tup
     for remote in corpus.files:
         path = folder_of(name) / remote.name
         address = f"{remote.address or corpus.address}/{path.name}"
-        if not path.exists():
-            _download(address, remote.sha256, path, progress)
-        elif file_sha256(path) != remote.sha256:
-            raise ProbingError(
-                f"{path} is not the pinned release of {name}: its checksum differs. Remove it to "
-                f"download {address} afresh, or give its path to study it as your own corpus."
-            )
+        _fetch(name, address, remote.sha256, path, progress)
         files.append((remote.split, path))
     return files
+
+
+def fetch_sap() -> Path:
+    """Return the file of SAP's garden paths, which is downloaded unless it is already there."""
+    path = corpora_folder() / SAP / _SAP_FILE.name
+    _fetch(SAP, f"{_SAP_FILE.address}/{path.name}", _SAP_FILE.sha256, path, None)
+    return path
+
+
+def _fetch(
+    name: str, address: str, sha256: str, path: Path, progress: DownloadProgress | None
+) -> None:
+    if not path.exists():
+        _download(address, sha256, path, progress)
+    elif file_sha256(path) != sha256:
+        raise ProbingError(
+            f"{path} is not the pinned release of {name}: its checksum differs. Remove it to "
+            f"download {address} afresh, or give its path to study it as your own corpus."
+        )
 
 
 def _download(address: str, sha256: str, path: Path, progress: DownloadProgress | None) -> None:

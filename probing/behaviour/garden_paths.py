@@ -1,0 +1,154 @@
+"""Whether a probe's tree goes down a garden path, and whether it comes back.
+
+Every item of the SAP benchmark runs: subject, first verb, "the", noun, and then the verb that
+decides between the two readings. Its plain twin adds "that", a comma or "who was". So the place
+of the deciding verb, which the file gives, locates all the words that a rule needs.
+"""
+
+import csv
+import re
+from collections.abc import Callable
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from probing.behaviour.typed import typed_text
+from probing.structural.gold import ROOT_LABEL
+from probing.structural.structures import Parse
+
+AMBIGUOUS, PLAIN = "ambiguous", "plain"
+_ADDED_AFTER_FIRST_VERB = ("that", ",")
+_ADDED_AFTER_SUBJECT = ("who", "was")
+
+
+class Roles(NamedTuple):
+    """The places of the words that the two readings disagree about."""
+
+    subject: int
+    first_verb: int
+    noun: int
+    deciding_verb: int
+
+
+def _relation(parse: Parse, word: int) -> str:
+    return str(parse.labels[word]).partition(":")[0]
+
+
+def _noun_is_object(parse: Parse, roles: Roles) -> bool:
+    return _relation(parse, roles.noun) in ("obj", "iobj")
+
+
+def _noun_is_subject(parse: Parse, roles: Roles) -> bool:
+    hangs_on_verb = bool(parse.heads[roles.noun] == roles.deciding_verb)
+    return hangs_on_verb and _relation(parse, roles.noun) == "nsubj"
+
+
+def _first_verb_is_main(parse: Parse, roles: Roles) -> bool:
+    return _relation(parse, roles.first_verb) == ROOT_LABEL
+
+
+def _first_verb_describes_subject(parse: Parse, roles: Roles) -> bool:
+    hangs_on_subject = bool(parse.heads[roles.first_verb] == roles.subject)
+    return hangs_on_subject and _relation(parse, roles.deciding_verb) == ROOT_LABEL
+
+
+class Reading(NamedTuple):
+    """One reading of a garden path: what it says, and the test that a tree holds it."""
+
+    description: str
+    is_in: Callable[[Parse, Roles], bool]
+
+
+class Construction(NamedTuple):
+    name: str  # as the literature writes it
+    title: str
+    example: str  # written for Parsescope, since SAP's sentences are not shipped
+    wrong: Reading
+    right: Reading
+
+
+_AS_OBJECT = Reading("the noun is an object", _noun_is_object)
+_AS_SUBJECT = Reading("the noun is the subject of the deciding verb", _noun_is_subject)
+NP_S = Construction(
+    "NP/S", "Missing “that”", "The girl heard (that) the story was false.", _AS_OBJECT, _AS_SUBJECT
+)
+NP_Z = Construction(
+    "NP/Z", "Missing comma", "While the man painted(,) the fence fell.", _AS_OBJECT, _AS_SUBJECT
+)
+MV_RR = Construction(
+    "MV/RR",
+    "Missing “who was”",
+    "The guest (who was) served the soup complained.",
+    Reading("the first verb is the main one", _first_verb_is_main),
+    Reading(
+        "the first verb describes the subject, and the deciding verb is the main one",
+        _first_verb_describes_subject,
+    ),
+)
+CONSTRUCTIONS = (NP_S, NP_Z, MV_RR)
+
+
+class Moment(Enum):
+    """How much of the sentence has been read. The values are stored."""
+
+    BEFORE = "before"
+    AT = "at"
+    END = "end"
+
+
+class Item(NamedTuple):
+    construction: Construction
+    condition: str  # AMBIGUOUS or PLAIN
+    words: tuple[str, ...]
+    roles: Roles
+
+    def words_read(self, moment: Moment) -> int:
+        counts = {
+            Moment.BEFORE: self.roles.deciding_verb,
+            Moment.AT: self.roles.deciding_verb + 1,
+            Moment.END: len(self.words),
+        }
+        return counts[moment]
+
+
+def roles_in(words: tuple[str, ...], deciding_verb: int) -> Roles:
+    """Count back from the deciding verb, over the words that a plain twin adds.
+
+    >>> roles_in(tuple("While the man painted , the fence fell".split()), 7)
+    Roles(subject=2, first_verb=3, noun=6, deciding_verb=7)
+    """
+    first_verb = deciding_verb - 3
+    if words[first_verb] in _ADDED_AFTER_FIRST_VERB:
+        first_verb -= 1
+    subject = first_verb - 1
+    while words[subject] in _ADDED_AFTER_SUBJECT:
+        subject -= 1
+    return Roles(subject, first_verb, deciding_verb - 1, deciding_verb)
+
+
+def sap_condition(construction: Construction, condition: str) -> str:
+    """Return SAP's name for a condition.
+
+    >>> sap_condition(MV_RR, PLAIN)
+    'MVRR_UAMB'
+    """
+    suffix = "AMB" if condition == AMBIGUOUS else "UAMB"
+    return f"{construction.name.replace('/', '')}_{suffix}"
+
+
+def read_items(path: Path) -> list[Item]:
+    """Read SAP's file. It counts words between spaces, and a probe reads a comma as a word."""
+    kinds = {
+        sap_condition(construction, condition): (construction, condition)
+        for construction in CONSTRUCTIONS
+        for condition in (AMBIGUOUS, PLAIN)
+    }
+    items = []
+    with path.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            typed = typed_text(row["Sentence"])
+            between_spaces = list(re.finditer(r"\S+", typed.text))
+            span = between_spaces[int(row["disambPosition_0idx"])].span()
+            roles = roles_in(typed.words, typed.words_within(span)[0])
+            items.append(Item(*kinds[row["condition"]], typed.words, roles))
+    return items
