@@ -5,18 +5,21 @@ decides between the two readings. Its plain twin adds "that", a comma or "who wa
 of the deciding verb, which the file gives, locates all the words that a rule needs.
 """
 
-import csv
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
-from pathlib import Path
 from typing import NamedTuple
 
-from probing.behaviour.typed import typed_text
+from probing.behaviour.stimuli_table import Stimuli
 from probing.structural.gold import ROOT_LABEL
 from probing.structural.structures import Parse
 
+POSITION_COLUMN = "disambPosition_0idx"  # It has the place of the deciding verb in SAP's file.
 AMBIGUOUS, PLAIN = "ambiguous", "plain"
+# These measures are stored. The first two are shares of all items.
+WRONG_READING, RIGHT_READING = "wrong_reading", "right_reading"
+DROPPED = "dropped"  # Of the trees that were misled, those that end without the wrong reading.
+RECOVERED = "recovered"  # Of the trees that were misled, those that end with the right reading.
+EFFECT = "garden_path_effect"  # Bits at the deciding verb, ambiguous minus plain.
 _ADDED_AFTER_FIRST_VERB = ("that", ",")
 _ADDED_AFTER_SUBJECT = ("who", "was")
 
@@ -136,19 +139,53 @@ def sap_condition(construction: Construction, condition: str) -> str:
     return f"{construction.name.replace('/', '')}_{suffix}"
 
 
-def read_items(path: Path) -> list[Item]:
-    """Read SAP's file. It counts words between spaces, and a probe reads a comma as a word."""
+def read_items(stimuli: Stimuli) -> list[Item]:
+    """Return the items of a table that has SAP's conditions, and the deciding verb as its region."""
     kinds = {
         sap_condition(construction, condition): (construction, condition)
         for construction in CONSTRUCTIONS
         for condition in (AMBIGUOUS, PLAIN)
     }
     items = []
-    with path.open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            typed = typed_text(row["Sentence"])
-            between_spaces = list(re.finditer(r"\S+", typed.text))
-            span = between_spaces[int(row["disambPosition_0idx"])].span()
-            roles = roles_in(typed.words, typed.words_within(span)[0])
-            items.append(Item(*kinds[row["condition"]], typed.words, roles))
+    for row in stimuli.rows:
+        [deciding_verb] = row.typed.words_within(row.regions[0])
+        roles = roles_in(row.typed.words, deciding_verb)
+        items.append(Item(*kinds[row.condition], row.typed.words, roles))
     return items
+
+
+class Tally(NamedTuple):
+    """In how many of some items a measure held."""
+
+    measure: str
+    moment: Moment
+    found: int
+    items: int
+
+
+def tally_readings(items: Sequence[Item], parses: Sequence[Sequence[Parse]]) -> list[Tally]:
+    """Count the readings in the items' trees. Each item has a tree after each of its words.
+
+    Recovery is counted among the items whose tree held the wrong reading before the deciding verb.
+    """
+    wrong: dict[Moment, list[bool]] = {moment: [] for moment in Moment}
+    # The right reading needs the deciding verb, so no earlier tree can hold it.
+    right: dict[Moment, list[bool]] = {Moment.AT: [], Moment.END: []}
+    for item, trees in zip(items, parses, strict=True):
+        for moment in Moment:
+            tree = trees[item.words_read(moment) - 1]
+            wrong[moment].append(item.construction.wrong.is_in(tree, item.roles))
+            if moment in right:
+                right[moment].append(item.construction.right.is_in(tree, item.roles))
+    tallies = [
+        Tally(measure, moment, sum(held), len(items))
+        for measure, by_moment in ((WRONG_READING, wrong), (RIGHT_READING, right))
+        for moment, held in by_moment.items()
+    ]
+    misled = [place for place, held in enumerate(wrong[Moment.BEFORE]) if held]
+    if misled:
+        dropped = sum(not wrong[Moment.END][place] for place in misled)
+        recovered = sum(right[Moment.END][place] for place in misled)
+        tallies.append(Tally(DROPPED, Moment.END, dropped, len(misled)))
+        tallies.append(Tally(RECOVERED, Moment.END, recovered, len(misled)))
+    return tallies
