@@ -96,7 +96,7 @@ class GardenPaths:
         )
         spaced = (decimal(self.effect(each, LEADING_SPACE).value) for each in CONSTRUCTIONS)
         sample = (
-            f"Means over {self._items} items, with 95% intervals. The benchmark's authors put a "
+            f"Means over {self.items} items, with 95% intervals. The benchmark's authors put a "
             f"space before each sentence and found {listed(map(decimal, PUBLISHED_BITS.values()))}"
             f" bits. With that space we find {listed(spaced)}."
         )
@@ -136,7 +136,7 @@ class GardenPaths:
             f"In the wrong reading, {construction.wrong.description}. In the right one, "
             f"{construction.right.description}. The {probe_in_prose(LABELLED.name)} reads "
             f"{listed(layers)}, its best on held-out sentences. Bands are 95% intervals over "
-            f"{self._items} items."
+            f"{self.items} items."
         )
         answer = Answer(text, Finding(LIMIT))
         title = f"Trees on a garden path: {construction.title.lower()}"
@@ -183,7 +183,7 @@ class GardenPaths:
         return pd.DataFrame(lines)
 
     @property
-    def _items(self) -> int:
+    def items(self) -> int:
         return int(self.table["items"].max())
 
     def _rows(self, construction: Construction, measure: str) -> pd.DataFrame:

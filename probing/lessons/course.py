@@ -3,17 +3,17 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from probing.lessons import ambiguity, beyond, fooled, information, layers, trees, use
+from probing.lessons import ambiguity, beyond, fooled, information, layers, surprise, trees, use
 from probing.lessons.slide import Asked, Lesson, Slide, Step
 
 LESSONS = {
     each.LESSON.name: each.LESSON
-    for each in (trees, layers, ambiguity, information, fooled, use, beyond)
+    for each in (trees, layers, ambiguity, information, fooled, use, beyond, surprise)
 }
 TITLES = {
     name: f"{number} · {lesson.title}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)
 }
-SHORT_PATH = "A lecture of an hour. Next and Back then skip the steps in brackets."
+SHORT_PATH = "A lecture of an hour, with Surprise as an extra. Next and Back then skip the steps in brackets."
 
 
 class Place(NamedTuple):

@@ -14,6 +14,7 @@ from probing.lessons.slide import Film, Planes, Plot
 from probing.sentence.probes import load_probes
 from probing.sentence.rewire_examples import EXAMPLES
 from probing.sentence.service import read_typed, ready_analysis
+from probing.sentence.surprise_examples import example_of
 from probing.study.choosing import studies_of
 
 ENDS = [Place(name, len(lesson.steps)) for name, lesson in LESSONS.items()]
@@ -61,9 +62,9 @@ def test_the_short_path_visits_every_lesson_and_any_step_rejoins_it():
     assert Place("layers", 4).moved(1, short=True) == Place("ambiguity", 1)
 
     guide = (APP_ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-    plan = re.findall(r"^\| (\d+) \| \[.*?lesson=(\w+)\) \| ([\d, ]+) \|", guide, re.MULTILINE)
+    plan = re.findall(r"^\| (\+?\d+) \| \[.*?lesson=(\w+)\) \| ([\d, ]+) \|", guide, re.MULTILINE)
     assert walked == [Place(name, int(n)) for _, name, steps in plan for n in steps.split(",")]
-    assert sum(int(minutes) for minutes, *_ in plan) <= 60
+    assert sum(int(minutes) for minutes, *_ in plan if not minutes.startswith("+")) <= 60
 
 
 def test_what_is_not_on_offer_gives_the_usual_slide():
@@ -77,6 +78,9 @@ def test_a_task_opens_a_real_page_on_stored_sentences(task):
     query = dict(parse_qsl(urlsplit(task.url).query))
     if task.page == "rewire":
         assert query.get("text", EXAMPLES[0].text) in [example.text for example in EXAMPLES]
+        return
+    if task.page == "surprise":
+        assert example_of([query["text"], query["compare"]])
         return
     assert ("text" in query) == (not task.page)
     for text in filter(None, map(query.get, ("text", "compare"))):
