@@ -70,8 +70,8 @@ class Construction(NamedTuple):
     right: Reading
 
 
-_AS_OBJECT = Reading("the noun is an object", _noun_is_object)
-_AS_SUBJECT = Reading("the noun is the subject of the deciding verb", _noun_is_subject)
+_AS_OBJECT = Reading("the noun after the first verb is an object", _noun_is_object)
+_AS_SUBJECT = Reading("that noun is the subject of the deciding verb", _noun_is_subject)
 NP_S = Construction(
     "NP/S", "Missing “that”", "The girl heard (that) the story was false.", _AS_OBJECT, _AS_SUBJECT
 )

@@ -33,8 +33,8 @@ AS_TYPED, LEADING_SPACE = "as typed", "leading space"
 # The mean effects in the benchmark's own file of GPT-2's surprisals, items_ClassicGP.gpt2.csv.
 PUBLISHED_BITS = {NP_S: 2.35, NP_Z: 6.91, MV_RR: 2.83}
 MOMENT_TITLES = {Moment.BEFORE: "Before the verb", Moment.AT: "At it", Moment.END: "At the end"}
-LIMIT = (
-    "GPT-2 never changes an earlier word's vector, so this does not show that it stays misled. "
+_LIMIT = (
+    "But GPT-2 cannot change an earlier word's vector, so that does not show that it stays misled. "
     "The probes learned on whole sentences, and not on beginnings."
 )
 _CONDITION_TITLES = {AMBIGUOUS: "garden path", PLAIN: "plain twin"}
@@ -84,8 +84,8 @@ class GardenPaths:
         ours = [self.effect(construction) for construction in CONSTRUCTIONS]
         theirs = [Point(each.title, PUBLISHED_BITS[each]) for each in CONSTRUCTIONS]
         series = [
-            Series(model_title(GPT2), GPT2, ours, band="items", whiskers=True),
             Series("The benchmark's own", "published", theirs, "published"),
+            Series(model_title(GPT2), GPT2, ours, band="items", whiskers=True),
         ]
         chart = Chart("dots", series, "", "Extra bits at the deciding verb")
         least, *_, most = sorted(ours, key=lambda point: point.value)
@@ -126,7 +126,7 @@ class GardenPaths:
             percent=True,
             from_zero=True,
         )
-        text = " ".join(self.recovery(model, construction) for model in (BERT, GPT2))
+        text = self.recovery(BERT, construction)
         rows = self._rows(construction, WRONG_READING)
         layers = (
             f"layer {rows[rows['model'] == model]['layer'].iloc[0]} of {model_title(model)}"
@@ -138,7 +138,7 @@ class GardenPaths:
             f"{listed(layers)}, its best on held-out sentences. Bands are 95% intervals over "
             f"{self.items} items."
         )
-        answer = Answer(text, Finding(LIMIT))
+        answer = Answer(text, Finding(f"{self.recovery(GPT2, construction)} {_LIMIT}"))
         title = f"Trees on a garden path: {construction.title.lower()}"
         return Exhibit(chart, [Finding(text), answer.limit], sample, rows, answer, title=title)
 

@@ -8,6 +8,7 @@ from probing.figures.arcs import Arc, Diagram, Status, Tree
 from probing.figures.word_by_word import SteppedFigure
 from probing.findings.garden_paths import BERT, GPT2, shipped_garden_paths
 from probing.findings.wording import decimal
+from probing.glossary import label_meaning
 from probing.lessons.figures import plot
 from probing.lessons.material import NEEDS_THE_MODEL
 from probing.lessons.slide import Asked, Choice, Exercise, Film, Frame, Lesson, Picture, Slide, Step
@@ -19,7 +20,6 @@ from probing.sentence.surprise_examples import (
 )
 from probing.sentence.surprise_wording import columns_of, steps_reached
 from probing.sentence.word_by_word import WordByWord
-from probing.glossary import label_meaning
 
 MODELS = {"BERT": BERT, "GPT-2": GPT2}
 KINDS = {construction.title: construction for construction in (NP_Z, *CONSTRUCTIONS)}
@@ -61,10 +61,11 @@ def bits_of_words(_: Asked) -> Slide:
             "GPT-2 gives each next word a chance. The smaller the chance, the longer the bar: "
             "that is **surprisal**.",
             "The first sentence is a **garden path**. A comma makes its twin plain.",
-            "**Drag through the words.** Where does the comma help most?",
+            "**Drag through the words.** *Choir* surprises in both, but *changed* does so far less "
+            "after a comma.",
         ],
         Film("Word", frames, stacked=True),
-        words=("bit", "surprisal", "garden path"),
+        words=("GPT-2", "bit", "surprisal", "garden path"),
     )
 
 
@@ -137,7 +138,7 @@ def many_paths(asked: Asked) -> Slide:
     return Slide(
         [
             f"One example may be luck. Here are {results.items} like *{construction.example}*",
-            f"Without the part in brackets, the last verb costs GPT-2 {decimal(effect.value, 1)} "
+            f"Without the part in brackets, the second verb costs GPT-2 {decimal(effect.value, 1)} "
             "bits more. Both trees are misled, and **BERT's mostly comes back**.",
             "GPT-2's mostly does not. But its earlier vectors cannot change, so this **does not "
             "show** that the model stays misled.",
@@ -167,8 +168,8 @@ def your_turn(_: Asked) -> Slide:
                 _opening(GARDEN_PATH),
             ),
             Exercise(
-                "One of these is true. Guess which the model prefers, and then look.",
-                "Open the dog",
+                f"{' '.join(NEGATION.texts)} Guess which of the two the model prefers. Then look.",
+                "Open the two dogs",
                 "surprise",
                 _opening(NEGATION),
             ),

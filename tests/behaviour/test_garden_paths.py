@@ -77,7 +77,12 @@ def test_losing_the_wrong_reading_is_not_yet_finding_the_right_one(made_up):
     wrong = tree(item, fence=("painted", "obj"))
     right = tree(item, fence=("fell", "nsubj:pass"))
     neither = tree(item, fence=("down", "nsubj"))
-    courses = [(wrong, wrong, right), (wrong, right, neither), (wrong,) * 3, (neither, right, right)]
+    courses = [
+        (wrong, wrong, right),
+        (wrong, right, neither),
+        (wrong,) * 3,
+        (neither, right, right),
+    ]
     # The trees after words 1 to 6, after the deciding verb, and after the last two words.
     parses = [[neither] * 5 + [before, at, neither, end] for before, at, end in courses]
     assert set(rules.tally_readings([item] * 4, parses)) == {

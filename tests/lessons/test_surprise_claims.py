@@ -29,6 +29,8 @@ def test_the_comma_helps_most_at_the_verb_and_each_chance_matches_its_bits():
         for each in example_results(GARDEN_PATH, GPT2)
     )
     assert max(path, key=lambda word: path[word] - twin[word]) == "changed"
+    assert path["choir"] == pytest.approx(twin["choir"], abs=0.01) and path["choir"] > 10
+    assert path["changed"] > 2 * twin["changed"]
     for bits, reading in zip((path, twin), readings(1)["changed"], strict=True):
         assert f"{bits['changed']:.1f} bits" in reading
         one_in = float(re.search(r"1 chance in ([\d,.]+):", reading)[1].replace(",", ""))
@@ -44,10 +46,10 @@ def test_berts_tree_takes_the_object_back_and_gpt2s_does_not():
 
 
 def test_a_question_does_not_open_on_its_answer():
-    for step in (1, 2):
-        own = slide(step)
-        opening = own.figure.frames[own.figure.start]
-        assert "changed" not in " ".join([*own.text, own.note, opening.label, opening.reading])
+    own = slide(2)
+    opening = own.figure.frames[own.figure.start]
+    assert opening.label == "song"
+    assert "subject" not in " ".join([*own.text, own.note, opening.reading])
 
 
 @pytest.mark.parametrize("kind", KINDS)

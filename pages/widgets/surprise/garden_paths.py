@@ -33,7 +33,7 @@ def _show(results: GardenPaths) -> None:
         construction = _BY_NAME[name]
         st.markdown(
             f"*{literal(construction.example)}* :gray[The plain twin has what is in brackets. The "
-            "last verb decides the reading.]",
+            "second verb decides the reading.]",
             width="content",
         )
     trees = remembered(results.trees, construction)
@@ -46,6 +46,6 @@ def _show(results: GardenPaths) -> None:
         st.caption(literal(trees.sample))
     with right:
         show.show_chart(effects, "garden-path-effects")
-        show.show_words(effects, "The sentences are the SAP benchmark's.")
+        show.show_words(effects, "The items are the Syntactic Ambiguity Processing benchmark's.")
     with st.expander("Every share of trees, in percent with its 95% interval"):
         show.show_table(remembered(results.shares), "The readings in each model's trees")
