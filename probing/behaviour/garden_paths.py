@@ -140,7 +140,7 @@ def sap_condition(construction: Construction, condition: str) -> str:
 
 
 def read_items(stimuli: Stimuli) -> list[Item]:
-    """Return the items of a table that has SAP's conditions, and the deciding verb as its region."""
+    """Return the items of a table with SAP's conditions, whose region is the deciding verb."""
     kinds = {
         sap_condition(construction, condition): (construction, condition)
         for construction in CONSTRUCTIONS

@@ -13,7 +13,7 @@ LESSONS = {
 TITLES = {
     name: f"{number} · {lesson.title}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)
 }
-SHORT_PATH = "A lecture of an hour, with Surprise as an extra. Next and Back then skip the steps in brackets."
+SHORT_PATH = "An hour's lecture, and then Surprise. Next and Back skip the steps in brackets."
 
 
 class Place(NamedTuple):

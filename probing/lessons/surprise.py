@@ -150,7 +150,7 @@ def many_paths(asked: Asked) -> Slide:
 
 
 def _opening(example: SurpriseExample) -> dict[str, str]:
-    return dict(zip(("text", "compare"), example.texts, strict=True))
+    return dict(zip(("a", "b"), example.texts, strict=True))
 
 
 def your_turn(_: Asked) -> Slide:

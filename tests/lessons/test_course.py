@@ -80,7 +80,7 @@ def test_a_task_opens_a_real_page_on_stored_sentences(task):
         assert query.get("text", EXAMPLES[0].text) in [example.text for example in EXAMPLES]
         return
     if task.page == "surprise":
-        assert example_of([query["text"], query["compare"]])
+        assert example_of([query["a"], query["b"]])
         return
     assert ("text" in query) == (not task.page)
     for text in filter(None, map(query.get, ("text", "compare"))):

@@ -13,6 +13,7 @@ from probing.folders import APP_ROOT
 WHOLE_COURSE = """
 import socket, sys
 from pages.widgets.sentence import waiting
+from probing.folders import APP_ROOT
 from probing.lessons.course import PLACES, slide_at
 from streamlit.testing.v1 import AppTest
 from tests.pages.test_lessons import visit
@@ -32,6 +33,11 @@ for place in PLACES:
 assert page.button("lessons_next").disabled
 
 waiting.load_default_model = lambda: None
+for task in [task for task in tasks if task.page == "surprise"]:
+    page = AppTest.from_file(str(APP_ROOT / "pages" / "surprise.py"), default_timeout=120)
+    page.query_params.update(task.query)
+    assert [box.value for box in page.run().text_input[:2]] == list(task.query.values()), task
+    assert not (page.exception or page.error or page.toast), task
 for task in [task for task in tasks if not task.page]:
     page = AppTest.from_string("from app import main\\nmain()", default_timeout=120)
     page.query_params.update({name: str(value) for name, value in task.query.items()})
