@@ -25,7 +25,6 @@ MODELS = {"BERT": BERT, "GPT-2": GPT2}
 KINDS = {construction.title: construction for construction in (NP_Z, *CONSTRUCTIONS)}
 NOUN = "song"  # The two readings of the example attach this word differently.
 _SENTENCES = ("Without the comma", "With the comma")
-_CHOSEN = "The example was chosen because it shows the point."
 
 
 def chance_text(bits: float) -> str:
@@ -122,7 +121,8 @@ def changing_tree(asked: Asked) -> Slide:
             "**Try GPT-2** too. Its words never see later ones, so their vectors cannot change.",
         ],
         Film("Word", frames, [frame.label for frame in frames].index(NOUN), stacked=True),
-        f"{_CHOSEN} The probe reads layer {results[0].layer}, and learned on whole sentences.",
+        "The example was chosen because it shows the point. The probe reads layer "
+        f"{results[0].layer}. It learned on whole sentences, so its early trees are rough.",
         choice,
     )
 
@@ -146,6 +146,7 @@ def many_paths(asked: Asked) -> Slide:
         figure,
         "Bands are 95% intervals. None of this shows that a model reads as people do.",
         choice,
+        ("interval",),
     )
 
 
@@ -185,6 +186,6 @@ LESSON = Lesson(
         Step("How unexpected is a word?", bits_of_words, short=True),
         Step("A tree, word by word", changing_tree, short=True),
         Step("Over many garden paths", many_paths, short=True),
-        Step("Your turn", your_turn),
+        Step("Your turn", your_turn, short=True),
     ),
 )

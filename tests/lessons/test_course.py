@@ -58,6 +58,7 @@ def test_the_short_path_visits_every_lesson_and_any_step_rejoins_it():
         assert following.moved(-1, short=True) == walked[-1]
         walked.append(following)
     assert {place.name for place in walked} == set(LESSONS)
+    assert walked[-1] == PLACES[-1]  # The static site gives each Next a target on both paths.
     assert walked == [place for place in PLACES if place.mark == str(place.number)]
     assert Place("layers", 4).moved(1, short=True) == Place("ambiguity", 1)
 

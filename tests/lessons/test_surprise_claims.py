@@ -49,7 +49,8 @@ def test_a_question_does_not_open_on_its_answer():
     own = slide(2)
     opening = own.figure.frames[own.figure.start]
     assert opening.label == "song"
-    assert "subject" not in " ".join([*own.text, own.note, opening.reading])
+    assert "subject" not in " ".join([*own.text, own.note])
+    assert "changed" not in opening.reading
 
 
 @pytest.mark.parametrize("kind", KINDS)
