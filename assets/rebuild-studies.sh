@@ -90,6 +90,9 @@ study ewt-untrained-bert-base ud-ewt --model untrained --sentences 4000 --probes
 study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes attention
 study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes attention
 
+# Garden paths: GPT-2's surprisal, and the trees of the labelled probes of BERT-base and GPT-2.
+python -m tools.garden_paths
+
 # A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
 # This comes last, since any later command on that study would fit them again.
 rm -r "$studies/ewt-bert-base/probes/4000"

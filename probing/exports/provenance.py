@@ -24,6 +24,8 @@ _BANDS = {
     "paired": "95% t interval of the paired gap to the controls",
     "range": "lowest to highest random control",
     "difference": "95% paired interval of the difference",
+    "items": "95% t interval over items",
+    "wilson-items": "95% Wilson interval over items",
 }
 
 

@@ -15,7 +15,10 @@ Role = Literal["measured", "baseline", "control", "reference", "published"]
 # A band shows a value's 95% interval ("interval"), its interval over seeds ("seeds"), the interval
 # of its gap to the controls ("paired"), the range of its repeats ("range"), the paired interval
 # of a difference between two studies ("difference"), or Wilson's interval of a share ("wilson").
-Band = Literal["interval", "seeds", "paired", "range", "difference", "wilson"]
+# Over an experiment's items, a mean has the band "items", and a share has "wilson-items".
+Band = Literal[
+    "interval", "seeds", "paired", "range", "difference", "wilson", "items", "wilson-items"
+]
 
 
 class Repeat(NamedTuple):
