@@ -13,10 +13,11 @@ TONES = {
 }
 
 
-def show_answer(answer: Answer | None) -> None:
+def show_answer(answer: Answer | None, key: str = "answer") -> None:
+    """Show a page's answer. A second one needs a key of its own that starts with `answer`."""
     if answer:
         text, (limit, tone) = answer
-        with st.container(key="answer"):
+        with st.container(key=key):
             st.markdown(f"**{literal(text)}** {TONES[tone]}{literal(limit)}")
 
 

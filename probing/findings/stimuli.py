@@ -28,7 +28,7 @@ def surprisal_exhibit(experiment: Experiment) -> Exhibit:
         name = part if len(experiment.contrasts) == 1 else f"{_contrast(row)}, {part.lower()}"
         points_by_part.setdefault(part, []).append(_point(name, row))
     series = [
-        Series(part, experiment.model, points, whiskers=True, band="difference")
+        Series(part, experiment.model, points, whiskers=True, band="items")
         for part, points in points_by_part.items()
     ]
     title = measure_title(experiment.is_pseudo)
@@ -51,7 +51,7 @@ def distance_exhibit(experiment: Experiment) -> Exhibit | None:
     series = []
     for contrast in experiment.contrasts:
         points = [_point(row["layer"], row) for row in rows if _contrast(row) == contrast]
-        series.append(Series(str(contrast), experiment.model, points, band="difference"))
+        series.append(Series(str(contrast), experiment.model, points, band="items"))
     at_best = [row for row in rows if row["layer"] == experiment.probe.best_layer]
     findings = [
         Finding(

@@ -58,6 +58,10 @@ def test_an_uploaded_table_gives_the_difference_of_transformers_and_scipy(server
         f"GPT-2 is {(low + high) / 2:.2f} bits more surprised at region 1 in “*bad*” than in "
         f"“good” (95% interval {low:.2f} to {high:.2f}).".replace(" -", " −")
     )
+    # Choosing another model runs the whole page again, with the experiment's result still on it.
+    page.get_by_role("button", name="Try GPT-2").click()
+    expect(page.locator(".st-key-answer")).to_contain_text("GPT-2 prefers")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
     with page.expect_download() as download:
         section.get_by_role("button", name="Download every value").click()
     rows = pd.read_csv(download.value.path(), keep_default_na=False, dtype=str)

@@ -167,7 +167,7 @@ def _show_result(experiment: Experiment, run: int) -> None:
     contrasts = _ask_for_contrasts(experiment.stimuli.conditions, run)
     result = StimuliResult(replace(experiment, contrasts=contrasts))
     with answer:
-        show_answer(result.figure().exhibit.answer)
+        show_answer(result.figure().exhibit.answer, key="answer_of_stimuli")
         if experiment.stimuli.region_count:
             st.caption(literal("\n".join(words_taken(experiment))))
         for note in result.notes:
