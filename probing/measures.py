@@ -117,6 +117,9 @@ count("nodes_in_tags", "Nodes", "This many nodes have the tag.", Basis.INFORMATI
 count("nodes_in_relations", "Nodes", "This many nodes have the relation.", Basis.INFORMATION)
 
 PAIRS = count("pairs", "Pairs", "This is the number of minimal pairs in a suite.", Basis.OTHER)
+PAIRS_TOO_LONG = count(
+    "pairs_too_long", "Pairs left out", "These pairs are too long for the model.", Basis.OTHER
+)
 PAIR_ACCURACY = _of_edits(
     "pair_accuracy",
     "Accuracy",

@@ -1,64 +1,71 @@
-"""Six suites of BLiMP (Warstadt and others 2020, CC BY 4.0), fetched on first use and checked."""
+"""BLiMP (Warstadt and others 2020, CC BY 4.0), whose suites are fetched on first use and checked."""
 
+import csv
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from probing.corpus.named import _download
 from probing.errors import ProbingError
-from probing.folders import corpora_folder
+from probing.folders import ASSETS, corpora_folder
 from probing.storage import file_sha256
 
+NAME = "blimp"  # In place of a file of pairs, this stands for all 67 suites.
 _ADDRESS = (
     "https://raw.githubusercontent.com/alexwarstadt/blimp/"
     "3e56b06fcabca9b30822fc66435fca6b1aa40bb1/data"
 )
-PAIRS = 200  # of each suite's 1,000: the first that the model can be asked
+PAIRS = (
+    200  # The edits take this many of each suite's 1,000: the first that the model can be asked.
+)
+
+
+class Published(NamedTuple):
+    """One of the 67 suites. Two that its file calls `s-selection` count as argument structure."""
+
+    phenomenon: str
+    sha256: str
 
 
 class Suite(NamedTuple):
+    """One of the six suites on which a layer is edited."""
+
     title: str
-    sha256: str
     needs_tree: bool = True
 
 
 SUITES = {
-    "distractor_agreement_relational_noun": Suite(
-        "Verb, across a noun",
-        "37c1553f4c6594b162256edce0f6b40bad1898b311c8aaa69605b526b6494a34",
-    ),
-    "distractor_agreement_relative_clause": Suite(
-        "Verb, across a clause",
-        "854728b6db8f23f12583f7332b654835351eaedb50783e6f2a3bf6c101b8c422",
-    ),
-    "regular_plural_subject_verb_agreement_1": Suite(
-        "Verb, next to its subject",
-        "1a18d94062c8e792c0a200a3b00dff0e051a92bb084c05e9b5e5c73bee32a620",
-    ),
-    "anaphor_number_agreement": Suite(
-        "Herself or themselves",
-        "05c16b8bfe4feb5b3552dc2c53d1742ce0c91d9a1c896684335bdddd4373cc9b",
-    ),
-    "determiner_noun_agreement_with_adjective_1": Suite(
-        "This or these",
-        "2c3de4e7b7aea499fb7cf1b23b9c3b63662289880f991b9ffabe5ceb94cf7430",
-        needs_tree=False,
-    ),
-    "irregular_past_participle_verbs": Suite(
-        "Wore or worn",
-        "75a990117c1a403d3b479e0fbe170f6919c2408def738ffcea8c62b49b70a555",
-        needs_tree=False,
-    ),
+    "distractor_agreement_relational_noun": Suite("Verb, across a noun"),
+    "distractor_agreement_relative_clause": Suite("Verb, across a clause"),
+    "regular_plural_subject_verb_agreement_1": Suite("Verb, next to its subject"),
+    "anaphor_number_agreement": Suite("Herself or themselves"),
+    "determiner_noun_agreement_with_adjective_1": Suite("This or these", needs_tree=False),
+    "irregular_past_participle_verbs": Suite("Wore or worn", needs_tree=False),
 }
 
 
-def fetch_blimp() -> list[Path]:
-    paths = [corpora_folder() / "blimp" / f"{name}.jsonl" for name in SUITES]
-    for path, suite in zip(paths, SUITES.values(), strict=True):
+@cache
+def all_suites() -> dict[str, Published]:
+    with (ASSETS / "blimp-suites.tsv").open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        return {row["suite"]: Published(row["phenomenon"], row["sha256"]) for row in rows}
+
+
+def fetch_blimp(suites: Iterable[str] = SUITES) -> list[Path]:
+    paths = [corpora_folder() / NAME / f"{name}.jsonl" for name in suites]
+    for path in paths:
+        sha256 = all_suites()[path.stem].sha256
         if not path.exists():
-            _download(f"{_ADDRESS}/{path.name}", suite.sha256, path, None)
-        elif file_sha256(path) != suite.sha256:
+            _download(f"{_ADDRESS}/{path.name}", sha256, path, None)
+        elif file_sha256(path) != sha256:
             raise ProbingError(
                 f"{path} is not the pinned release of BLiMP: its checksum differs. Remove it to "
                 "download it afresh, or give it to --pairs as your own."
             )
     return paths
+
+
+def is_its_name(place: str) -> bool:
+    """Say whether this names BLiMP. A user's own file or folder of that name comes first."""
+    return place.lower() == NAME and not Path(place).exists()

@@ -15,6 +15,7 @@ from probing.formalisms.formalism import GroupFamily
 from probing.structural.probe import RANK
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, readers_of
+from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
 from probing.study.plan_use import UsePlan
@@ -50,12 +51,20 @@ _ABOUT_EDGES = ("diagnostics", "reliability")
 
 class Planner:
     def __init__(
-        self, settings: Settings, sampler: Sampler, model: ModelCard, use: UsePlan | None = None
+        self,
+        settings: Settings,
+        sampler: Sampler,
+        model: ModelCard,
+        use: UsePlan | None = None,
+        pairs: PairsPlan | None = None,
     ) -> None:
         self.settings = settings
         self.sampler = sampler
         self.use = use
         self.notices: list[str] = list(use.notices) if use else []
+        self._pair_tasks = pairs.tasks if pairs else []
+        for notice in pairs.notices if pairs else ():
+            self._notice(notice)
         for layer in (*settings.layers, *settings.mil_layers):
             if not 0 <= layer < model.layers:
                 raise ProbingError(
@@ -96,7 +105,7 @@ class Planner:
         tasks = [
             replace(task, study_rank=rank) if isinstance(task, FitProbe) else task for task in tasks
         ]
-        return tasks + self.information_tasks
+        return [*tasks, *self.information_tasks, *self._pair_tasks]
 
     @cached_property
     def information_tasks(self) -> list[Task]:

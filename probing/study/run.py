@@ -23,6 +23,7 @@ from probing.study.executors import Execute, Job
 from probing.study.held_out import left_out_notes, stored_split
 from probing.study.migrations.migration import Migration, renewals
 from probing.study.plan import Planner
+from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_use import UsePlan
 from probing.study.progress import Plan, Reporter
 from probing.study.restoring import (
@@ -273,7 +274,8 @@ def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
         if reason:
             raise ProbingError(reason)
     use = UsePlan(settings, sampler.corpus, encoder) if settings.wants("use") else None
-    return Planner(settings, sampler, encoder.card, use)
+    pairs = PairsPlan(settings, sampler.corpus, encoder) if settings.wants("pairs") else None
+    return Planner(settings, sampler, encoder.card, use, pairs)
 
 
 def _is_settled(task: Task, writer: StudyWriter) -> bool:

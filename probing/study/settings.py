@@ -14,8 +14,15 @@ from probing.structural.probe import RANK
 from probing.structural.readers import READERS
 from probing.validation import Takes, plain, validated
 
-_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use")
-_LEAST = {"sentences": 10, "mi_sentences": 10, "repeats": 1, "seed": 0, "rank": 1}
+_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use", "pairs")
+_LEAST = {
+    "sentences": 10,
+    "mi_sentences": 10,
+    "repeats": 1,
+    "seed": 0,
+    "rank": 1,
+    "pairs_per_suite": 1,
+}
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -30,6 +37,7 @@ class _Preset:
     recipes: tuple[str, ...]
     training_sentences: int | None
     effort: dict[str, Effort]  # by critic
+    blimp_pairs_per_suite: int
 
 
 PRESETS = {
@@ -38,12 +46,14 @@ PRESETS = {
         ("relative",),
         1000,
         {"contrastive": Effort(1000, 1), "additive": Effort(1000, 1)},
+        blimp_pairs_per_suite=10,
     ),
     "full": _Preset(
         ("diagnostics", "mig", "mil", "reliability"),
         ("relative", "paper"),
         None,
         {"contrastive": Effort(3000, 20), "additive": Effort(1000, 20)},
+        blimp_pairs_per_suite=1000,
     ),
 }
 
@@ -91,8 +101,9 @@ class Settings:
     mil_layers: _Layers = ()  # default: the last of `layers`
     tags: _Names = ()
     relations: _Names = ()
-    pairs: _Names = ()  # for `use`: files or folders of minimal pairs, in BLiMP's place
+    pairs: _Names = ()  # for `use` and `pairs`: files or folders of minimal pairs, in BLiMP's place
     rank: _NumberOrNone = None  # of the structural probes
+    pairs_per_suite: _NumberOrNone = None  # for `pairs`; by default, all of a user's own
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -104,8 +115,15 @@ class Settings:
             value = getattr(self, name)
             if value is not None and value < least:
                 raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
-        if self.pairs and not self.wants("use"):
-            raise ProbingError("--pairs is read by the probe `use` alone. Add --probes use.")
+        if self.pairs and not (self.wants("use") or self.wants("pairs")):
+            raise ProbingError(
+                "--pairs is read by the probes `pairs` and `use` alone. Add --probes pairs, or "
+                "--probes use."
+            )
+        if self.pairs_per_suite and not self.wants("pairs"):
+            raise ProbingError(
+                "--pairs-per-suite is read by the probe `pairs` alone. Add --probes pairs."
+            )
         both = set(self.tags) & set(self.relations)
         if both:
             raise ProbingError(
@@ -130,6 +148,10 @@ class Settings:
     @property
     def probe_rank(self) -> int:
         return self.rank or RANK
+
+    @property
+    def blimp_pairs_per_suite(self) -> int:
+        return self.pairs_per_suite or PRESETS[self.preset].blimp_pairs_per_suite
 
     def effort(self, recipe: str) -> Effort:
         usual = PRESETS[self.preset].effort[RECIPES[recipe].critic]

@@ -54,6 +54,11 @@ def scores_file(sentences: int, reader_name: str, layer: int) -> str:
     return f"scores/{sentences}/{reader_name}-{layer}.safetensors"
 
 
+def pairs_file(task_key: str) -> str:
+    """A suite's name is the user's text, so the file takes the key of the task that wrote it."""
+    return f"scores/pairs/{task_key}.safetensors"
+
+
 def _cell(name: str) -> str:
     """A file's name need not be Unicode, and a table's text must be."""
     return name.encode(errors="backslashreplace").decode()

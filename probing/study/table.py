@@ -31,6 +31,7 @@ TAG_WINDOW = "tag-window"
 RANDOM_WORDS = "random-words"
 ARBITRARY_TREES = "arbitrary-trees"
 RANDOM_SUBSPACE = "random-subspace"
+WHOLE_SENTENCES = "sentence"  # a variant: minimal pairs, judged by the bits of each whole sentence
 OTHER_CHECKPOINT = "other checkpoint"  # a flag
 TRAINED_SENTENCES = "trained_sentences"  # a measure
 NAMED_BY_POSITION = "names=position"  # a setting: DeepWalk with its nodes renamed
