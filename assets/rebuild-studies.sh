@@ -90,6 +90,13 @@ study ewt-untrained-bert-base ud-ewt --model untrained --sentences 4000 --probes
 study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes attention
 study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes attention
 
+# Minimal pairs. The cased BERT has a published accuracy, and is studied for that check alone.
+pairs="--probes pairs --pairs-per-suite 50"
+study ewt-bert-base ud-ewt $pairs
+study ewt-gpt2 ud-ewt --model openai-community/gpt2 $pairs
+study ewt-smollm2-135m ud-ewt $smol $pairs
+study ewt-bert-base-cased ud-ewt --model google-bert/bert-base-cased $pairs
+
 # A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
 # This comes last, since any later command on that study would fit them again.
 rm -r "$studies/ewt-bert-base/probes/4000"

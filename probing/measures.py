@@ -128,6 +128,16 @@ PAIR_ACCURACY = _of_edits(
     PAIRS.name,
     is_share=True,
 )
+POOLED_PAIR_ACCURACY = register(
+    Measure(
+        "pooled_pair_accuracy",
+        "Accuracy over suites",
+        "This is the accuracy on all minimal pairs together, or on those of one phenomenon.",
+        is_share=True,
+        uncertainty=Uncertainty.ITEMS,
+        basis=Basis.OTHER,
+    )
+)
 _of_edits(
     "pair_change",
     "Change in accuracy",

@@ -16,7 +16,7 @@ from probing.findings.catalogue import CHARTS
 from probing.findings.comparison import by_measure, measure_in_address, with_titles
 from probing.findings.names import study_menu
 from probing.findings.verdict import Verdict, verdict
-from probing.study.catalog import own_first
+from probing.study.catalog import origin, own_first
 from probing.study.compare import (
     comparable_pairs,
     compare_studies,
@@ -42,8 +42,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
     left, right = st.columns(2)
     with left:
         name = linked_menu("First: the base model", "first", list(partners), format_func=titles)
-    # Models before baselines, which nobody has tuned.
-    others = sorted(partners[name], key=lambda each: is_baseline(by_name[each].model.name))
+    others = sorted(partners[name], key=lambda each: _place_in_menu(by_name[each]))
     with right:
         about = "Studies with the same corpus, seed and split as the first."
         other = linked_menu(
@@ -56,7 +55,9 @@ def show_comparison(studies: Sequence[Study]) -> None:
         st.caption(f"Did the second model lose {held} that the first one had?")
         st.markdown(f"**{literal(answer.answer)}**")
         st.markdown(literal(answer.evidence))
-    _show_by_layer(table, first, second)
+    by_layer = table.dropna(subset="layer")
+    if not by_layer.empty:
+        _show_by_layer(by_layer, first, second)
     show_other_charts("your_study", second, (first, second), placed=("difference",))
     with st.expander("All differences", icon=":material/table:"):
         st.caption("Second minus first, at each layer number that both studies have.")
@@ -64,6 +65,15 @@ def show_comparison(studies: Sequence[Study]) -> None:
             with_titles(table).round(3), hide_index=True, placeholder="", alt="All differences"
         )
         download_button("CSV", f"{other}-minus-{name}.csv", lambda: to_csv(table))
+
+
+def _place_in_menu(study: Study) -> tuple[bool, bool]:
+    """Models come before baselines, which nobody has tuned.
+
+    A shipped model with no probe has little to compare, so the menu does not open on it.
+    """
+    lacks_probes = origin(study) == "shipped" and not (study.folder / "probes").exists()
+    return is_baseline(study.model.name), lacks_probes
 
 
 def _show_by_layer(table: pd.DataFrame, first: Study, second: Study) -> None:

@@ -14,7 +14,7 @@ from probing.findings.names import model_title
 from probing.server.jobs import may_use_model, start_job
 from probing.structural.readers import ALL_HEADS, layer_readers
 from probing.study.catalog import free_name
-from probing.study.settings import Settings, parse_layers
+from probing.study.settings import PRESETS, Settings, parse_layers
 
 _MODELS = {
     DEFAULT_MODEL: "English, 12 layers. The main model of the shipped studies.",
@@ -38,6 +38,7 @@ _MEASURES = {
     "MIG": ("mig",),
     "MIL": ("mil",),
     "Reliability checks": ("reliability",),
+    "Minimal pairs (BLiMP)": ("pairs",),
 }
 
 
@@ -133,8 +134,30 @@ def ask_settings() -> Settings:
             key="seed",
             help="It decides splits, samples and fits. Keep it the same for studies to compare.",
         )
-    probes = tuple(probe for measure in measures for probe in _MEASURES[measure])
-    return Settings(preset, seed, probes, parse_layers(layers), sentences, repeats=repeats)
+        probes = tuple(probe for measure in measures for probe in _MEASURES[measure])
+        pairs_per_suite = _ask_pairs_per_suite(preset) if "pairs" in probes else None
+    return Settings(
+        preset,
+        seed,
+        probes,
+        parse_layers(layers),
+        sentences,
+        repeats=repeats,
+        pairs_per_suite=pairs_per_suite,
+    )
+
+
+def _ask_pairs_per_suite(preset: str) -> int | None:
+    return st.number_input(
+        "Pairs from each suite",
+        1,
+        PRESETS["full"].blimp_pairs_per_suite,
+        None,
+        placeholder=f"{PRESETS[preset].blimp_pairs_per_suite:,}",
+        key="pairs_per_suite",
+        help="BLiMP has 67 suites of English sentence pairs, each with one grammatical sentence. "
+        "The shipped studies judge 50 pairs of each.",
+    )
 
 
 def offer_start(corpus: ChosenCorpus | None, model: str, settings: Settings | None) -> None:

@@ -18,6 +18,7 @@ from probing.birdseye.doubts import join_doubts
 from probing.figures.palette import BLUE, faint
 from probing.findings.mig import failed_controls
 from probing.findings.names import corpus_title, study_menu
+from probing.findings.pairs import has_pairs, pair_notes, pair_table
 from probing.findings.summary import Headline, headlines, summarise
 from probing.folders import APP_ROOT
 from probing.glossary import explained
@@ -39,6 +40,8 @@ _PAGES = (
     ("sentence", "Sentence", "account_tree", "dspr"),
 )
 _TABLE_CAPTIONS = {
+    "kind of pair": "Accuracy is the share of minimal pairs in which the model prefers the "
+    "grammatical sentence. Guessing gives 0.5. Low and High are the ends of its 95% interval.",
     "layer": (
         f"Scores are out of 1. The last rows, and *{control_title(WRONG_GRAPH)}*, are baselines "
         "and controls."
@@ -122,7 +125,9 @@ def _show_summary(study: Study) -> None:
     for place, table in zip(places, tables, strict=True):
         with place:
             _show_table(table)
-    st.caption(literal("\n".join(summary.notes)))
+    if has_pairs(study):
+        _show_table(pair_table(study))
+    st.caption(literal("\n".join([*summary.notes, *pair_notes(study)])))
     manifest = manifest_for_visitor(study)
     if manifest["skipped"]:
         show_skipped(pd.DataFrame(manifest["skipped"]))

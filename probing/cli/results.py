@@ -82,9 +82,25 @@ def compare(
     if csv:
         sys.stdout.write(to_csv(table))
     else:
-        rows = with_titles(table).itertuples(index=False)
-        print_table(list(table.columns), [list(map(_cell, row)) for row in rows])
-        print("", f"Did {studies[1].name} lose structure?", *verdict(*studies), sep="\n")
+        by_layer = with_titles(table.dropna(subset="layer"))
+        if not by_layer.empty:
+            rows = by_layer.itertuples(index=False)
+            print_table(list(table.columns), [list(map(_cell, row)) for row in rows])
+            print("", f"Did {studies[1].name} lose structure?", *verdict(*studies), sep="\n")
+        _print_pair_differences(*studies)
+
+
+def _print_pair_differences(first: "Study", second: "Study") -> None:
+    from probing.findings.pairs import difference_by_phenomenon, differences
+    from probing.study.pair_results import PairedAccuracy
+
+    exhibit = difference_by_phenomenon(first, second)
+    if not exhibit:
+        return
+    rows = [[title, *map(_cell, each)] for title, each in differences(first, second).items()]
+    print()
+    print_table(["minimal pairs", *PairedAccuracy._fields], rows)
+    print("", *(finding.text for finding in exhibit.findings), exhibit.sample, sep="\n")
 
 
 def evaluate(
@@ -149,13 +165,16 @@ def _print_languages(table: "pd.DataFrame") -> None:
 
 def print_summary(study: "Study") -> None:
     from probing.findings.mig import failed_controls
+    from probing.findings.pairs import pair_notes, pair_table
     from probing.findings.summary import summarise
     from probing.findings.use import use_notes
     from probing.study.catalog import all_studies
 
     summary = summarise(study, all_studies().studies)
     print(f"{study.name}: {study.model.name} on {study.corpus.name}")
-    for table in summary.tables:
+    for table in (*summary.tables, pair_table(study)):
+        if table.empty:
+            continue
         print()
         # A probe's or recipe's title stands under its heading, which keeps the table narrow.
         headings = [column.removesuffix(")").partition(" (") for column in table.columns]
@@ -163,7 +182,8 @@ def print_summary(study: "Study") -> None:
         titles = ["", *(title.removesuffix(" probe") for _, _, title in headings)]
         rows = [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()]
         print_table(header, [titles, *rows] if any(titles) else rows)
-    print("", *failed_controls(study), *summary.notes, *use_notes(study), "", sep="\n")
+    notes = [*failed_controls(study), *summary.notes, *use_notes(study), *pair_notes(study)]
+    print("", *notes, "", sep="\n")
 
 
 def _cell(value: object) -> str:

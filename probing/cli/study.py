@@ -60,7 +60,8 @@ def study(
     probes: Annotated[
         str,
         Option(
-            help="Any of paper,near,labelled,depth,diagnostics,mig,mig_share,mil,reliability,use."
+            help="Any of paper,near,labelled,depth,diagnostics,mig,mig_share,mil,reliability,use,"
+            "pairs."
         ),
     ] = "",
     layers: Annotated[
@@ -78,8 +79,19 @@ def study(
     ] = "",
     relations: Annotated[str, Option(help="Relations likewise, such as nsubj,obl+nmod.")] = "",
     pairs: Annotated[
-        str, Option(help="For use: files or folders of minimal pairs, as JSON, CSV or TSV.")
+        str,
+        Option(
+            help="For pairs and use: files or folders of minimal pairs, as JSON, CSV or TSV, "
+            "or blimp for all 67 suites."
+        ),
     ] = "",
+    pairs_per_suite: Annotated[
+        int | None,
+        Option(
+            help="For pairs: how many to judge, from the first. Default: all of your own; "
+            "of BLiMP, 10 if quick and all if full."
+        ),
+    ] = None,
     rank: Annotated[int | None, Option(help="Of the structural probes. Default: 64.")] = None,
     step: Annotated[
         int | None, Option(min=0, help="The model's training step, if its folder does not say.")
@@ -138,6 +150,7 @@ def study(
         parse_names(relations),
         parse_names(pairs),
         rank,
+        pairs_per_suite,
     )
     names = [*(model or ()), *parse_names(models)]
     versions = [*(revision or ()), *parse_names(revisions)]

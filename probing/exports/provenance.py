@@ -12,7 +12,7 @@ from probing.findings.exhibit import Chart, Exhibit, Point, Series
 from probing.findings.names import probe_in_prose, reader_of
 from probing.findings.wording import slug
 from probing.measures import Uncertainty, names_with
-from probing.study.table import RANDOM_SUBSPACE
+from probing.study.table import RANDOM_SUBSPACE, WHOLE_SENTENCES
 
 if TYPE_CHECKING:
     from probing.sentence.result import LayerView
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _MOST_NAMED = 4
 _BANDS = {
     "wilson": "95% Wilson interval over test links",
+    "pairs": "95% Wilson interval over minimal pairs",
+    "paired pairs": "95% interval of the difference on the same minimal pairs",
     "seeds": "95% t interval over seeds",
     "paired": "95% t interval of the paired gap to the controls",
     "range": "lowest to highest random control",
@@ -37,10 +39,13 @@ class Provenance(NamedTuple):
     def of_rows(cls, rows: pd.DataFrame, band: str = "") -> "Provenance":
         """Read the provenance from rows of the results table."""
         models = (describe(name) for name in rows["model"].unique() if name not in BASELINE_RULES)
-        own = rows[(rows["variant"] != "") & ~rows["model"].isin(BASELINE_RULES)]
+        # Pairs that are judged whole involve neither a probe nor the study's corpus.
+        is_of_pairs = rows["variant"] == WHOLE_SENTENCES
+        corpora = rows["corpus"].mask(is_of_pairs, "minimal pairs")
+        own = rows[(rows["variant"] != "") & ~rows["model"].isin(BASELINE_RULES) & ~is_of_pairs]
         methods = own[["measure", "variant"]].drop_duplicates().itertuples(index=False)
         recipes = (recipe_of(*each) for each in methods)
-        return cls(_distinct(models), _distinct(rows["corpus"]), _distinct(recipes), band)
+        return cls(_distinct(models), _distinct(corpora), _distinct(recipes), band)
 
     @classmethod
     def of_exhibit(cls, exhibit: Exhibit) -> "Provenance":

@@ -9,6 +9,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 from probing.encoders.names import as_in_file_names, describe
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import document_of
+from probing.exports.pair_curves import pairs_by_step
 from probing.exports.provenance import Provenance
 from probing.exports.results import (
     PICTURES,
@@ -182,6 +183,9 @@ class Report:
                 name = form.format(slug("-".join(each.quantity)))
                 title = f"{_TITLES.get(measure) or all_measures()[measure].title} {how}"
                 yield _Entry(name, partial(_figure, name, title, partial(make, each), self.pools))
+        name, title = "training-pairs", "Accuracy on minimal pairs over training"
+        curves = partial(pairs_by_step, self.pools)
+        yield _Entry(name, partial(_figure, name, title, curves, self.pools))
 
     def _of_chart(self, chart: ListedChart) -> Iterable[_Entry]:
         if chart.source == "study":

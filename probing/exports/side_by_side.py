@@ -76,6 +76,21 @@ class Best(NamedTuple):
     layers: str
 
 
+class StepAxis(NamedTuple):
+    places: dict[int, float]  # by step
+    title: str
+    ticks: list[tuple[float, str]]
+
+
+def step_axis(all_steps: Sequence[int]) -> StepAxis:
+    steps = sorted(set(all_steps))
+    is_log = len(steps) > 3 and steps[-1] > _UNEVEN * max(median(steps), 1)
+    places = {step: math.log10(1 + step) if is_log else step for step in steps}
+    is_named = is_log or len(steps) <= _MOST_TICKS
+    ticks = [(place, str(step)) for step, place in places.items() if is_named]
+    return StepAxis(places, "Training step (log scale)" if is_log else "Training step", ticks)
+
+
 def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
     """Return the quantities that any of the studies has measured."""
     offered: dict[Quantity, list[Study]] = {}
@@ -160,14 +175,12 @@ class SideBySide:
         """
         if all(len(run) == 1 for run in self._runs):
             return None
-        steps = sorted({each.pool.step for each in self.measured if each.pool.step is not None})
-        is_log = len(steps) > 3 and steps[-1] > _UNEVEN * max(median(steps), 1)
-        places = {step: math.log10(1 + step) if is_log else step for step in steps}
+        axis = step_axis([each.pool.step for each in self.measured if each.pool.step is not None])
         series = []
         for run in self._runs:
             bests = [self._best(each).series for each in run]
             points = [
-                best.points[0]._replace(x=places.get(each.pool.step or 0, 0))
+                best.points[0]._replace(x=axis.places.get(each.pool.step or 0, 0))
                 for each, best in zip(run, bests, strict=True)
             ]
             first = run[0].pool
@@ -179,12 +192,11 @@ class SideBySide:
                 for point, best in zip(points, bests, strict=True)
             ]
             series.append(replace(drawn, points=points, band=band, step=math.inf, variation=0))
-        is_named = is_log or len(steps) <= _MOST_TICKS
         chart = replace(
             self._chart,
             series=[*series, *map(_at_highest, self._others)],
-            x_title="Training step (log scale)" if is_log else "Training step",
-            ticks=[(place, str(step)) for step, place in places.items() if is_named],
+            x_title=axis.title,
+            ticks=axis.ticks,
         )
         return self._exhibit(chart, self._which_layer)
 

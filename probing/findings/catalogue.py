@@ -20,6 +20,7 @@ from probing.findings import (
     links,
     mig,
     mil,
+    pairs,
     structural,
     syntax_and_meaning,
     use,
@@ -244,6 +245,19 @@ def _difference_views(studies: Sequence[Study]) -> Iterator[ChartView]:
             )
 
 
+def _pair_views(studies: Sequence[Study]) -> Iterator[ChartView]:
+    groups = pairs.on_the_same_pairs(studies)
+    for group in groups:
+        yield ChartView((group,), slug(group[0].name) if len(groups) > 1 else "")
+
+
+def _pair_difference_views(studies: Sequence[Study]) -> Iterator[ChartView]:
+    judged = list(filter(pairs.has_pairs, studies))
+    for second in judged[1:]:
+        title = f"Accuracy on minimal pairs of {second.name} minus {judged[0].name}"
+        yield ChartView((judged[0], second), slug(second.name), title)
+
+
 def _transfer_views(results: LanguageResults) -> Iterator[ChartView]:
     english = results.name_of(ENGLISH)
     for name, language in results.languages.items():
@@ -340,6 +354,19 @@ _BUILT_IN = (
         "erasing", "rewire", "Erasing", use.erasing,
         lambda study: _group_views(study, use.ERASING, "Erasing"),
         table="Erasing, at each group's strongest layer",
+    ),
+    ListedChart(
+        "pairs", "surprise", "Accuracy on minimal pairs, by phenomenon", pairs.by_phenomenon,
+        _pair_views, "studies", table="Accuracy on minimal pairs, with 95% intervals",
+    ),
+    ListedChart(
+        "pairs-beside-uuas", "surprise", "Accuracy on minimal pairs beside the probe's UUAS",
+        pairs.beside_uuas, _pair_views, "studies",
+    ),
+    ListedChart(
+        "pairs-difference", "your_study", "The difference between two studies on minimal pairs",
+        pairs.difference_by_phenomenon, _pair_difference_views, "studies",
+        reading="Left of zero, the second model judges fewer pairs rightly.",
     ),
     ListedChart(
         "both", "your_study", "Two studies by layer", comparison.both_by_layer, source="measures"

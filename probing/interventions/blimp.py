@@ -1,7 +1,7 @@
-"""BLiMP (Warstadt and others 2020, CC BY 4.0), whose suites are fetched on first use and checked."""
+"""BLiMP (Warstadt and others 2020, CC BY 4.0). Its suites are fetched on first use and checked."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from probing.corpus.named import _download
 from probing.errors import ProbingError
 from probing.folders import ASSETS, corpora_folder
+from probing.interventions.pairs import Suites, read_suites
 from probing.storage import file_sha256
 
 NAME = "blimp"  # In place of a file of pairs, this stands for all 67 suites.
@@ -19,6 +20,20 @@ _ADDRESS = (
 PAIRS = (
     200  # The edits take this many of each suite's 1,000: the first that the model can be asked.
 )
+PHENOMENA = {
+    "anaphor_agreement": "Anaphor agreement (herself)",
+    "argument_structure": "Argument structure (what a verb takes)",
+    "binding": "Binding (whom a pronoun means)",
+    "control_raising": "Control and raising (try, seem)",
+    "determiner_noun_agreement": "Determiner and noun (this, these)",
+    "ellipsis": "Ellipsis (words left unsaid)",
+    "filler_gap_dependency": "Filler and gap (who, what)",
+    "irregular_forms": "Irregular forms (wore, worn)",
+    "island_effects": "Islands (impossible questions)",
+    "npi_licensing": "Negative polarity (ever)",
+    "quantifiers": "Quantifiers (each, at least)",
+    "subject_verb_agreement": "Subject and verb (is, are)",
+}
 
 
 class Published(NamedTuple):
@@ -69,3 +84,18 @@ def fetch_blimp(suites: Iterable[str] = SUITES) -> list[Path]:
 def is_its_name(place: str) -> bool:
     """Say whether this names BLiMP. A user's own file or folder of that name comes first."""
     return place.lower() == NAME and not Path(place).exists()
+
+
+def suites_asked(places: Sequence[str], own: Collection[str], usual: Iterable[str]) -> Suites:
+    """Read all the suites if one of the places names BLiMP, and the `usual` ones if none is given.
+
+    `own` are the names of the user's suites, which must not be mistaken for these.
+    """
+    if not places:
+        return read_suites(fetch_blimp(usual))
+    if not any(map(is_its_name, places)):
+        return {}
+    for name in own:
+        if name in all_suites():
+            raise ProbingError(f"Your pairs have a suite called {name}, as BLiMP does. Rename it.")
+    return read_suites(fetch_blimp(all_suites()))

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
 from probing.birdseye.doubts import join_doubts
 from probing.birdseye.recipes import RECIPES
 from probing.encoders.names import describe
 from probing.errors import ProbingError
+from probing.measures import PAIR_ACCURACY
 from probing.structural.readers import baselines_of
 from probing.study.differences import (
     Difference,
@@ -17,8 +19,9 @@ from probing.study.differences import (
     why_splits_differ,
 )
 from probing.study.intervals import Interval, mean_interval, score_difference
+from probing.study.pair_results import on_shared_pairs, paired_accuracy
 from probing.study.store import Study
-from probing.study.table import POSITION, control_title
+from probing.study.table import POSITION, WHOLE_SENTENCES, control_title
 from probing.study.wrong_values import faults_in, mean_of_repeats
 
 COLUMNS = (
@@ -68,12 +71,13 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
 
     Structural scores are paired by test sentence, so their intervals cover the choice of test
     sentences but not a probe's random start. MIG is paired by repeat; an interval needs two.
+    Minimal pairs have one row, with no layer, over all the pairs that both judged.
     Where the studies differ in more than the model, `flag` says in what, such as `other rank`.
     """
     reason = why_not_comparable(first, second)
     if reason:
         raise ProbingError(reason)
-    rows = [*_structural(first, second), *_information(first, second)]
+    rows = [*_structural(first, second), *_information(first, second), *_pairs(first, second)]
     if not rows:
         first_sizes = ", ".join(map(str, sorted(set(first.results["sentences"]))))
         second_sizes = ", ".join(map(str, sorted(set(second.results["sentences"]))))
@@ -82,7 +86,21 @@ def compare_studies(first: Study, second: Study) -> pd.DataFrame:
             f"({first_sizes or 0} against {second_sizes or 0} sentences). Run both with the same "
             "--preset, --layers and --sentences."
         )
-    return pd.DataFrame(rows, columns=list(COLUMNS))
+    table = pd.DataFrame(rows, columns=list(COLUMNS))
+    return table.astype({"layer": "Int64"}) if table["layer"].hasnans else table
+
+
+def shared_pairs(first: Study, second: Study) -> dict[str, np.ndarray]:
+    """Return, by suite, which of the minimal pairs that both judged each study got right."""
+    return on_shared_pairs(first.pair_outcomes(), second.pair_outcomes())
+
+
+def pair_causes(first: Study, second: Study) -> list[Difference]:
+    """Return what else could explain a gap on minimal pairs, which use no vectors of words."""
+    precision = Difference(
+        "precision", first.model.reading.precision, second.model.reading.precision
+    )
+    return [precision] if precision.first != precision.second else []
 
 
 def comparable_pairs(studies: Sequence[Study]) -> dict[str, list[str]]:
@@ -187,6 +205,14 @@ def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
             values = row["value_first"], row["value_second"], *difference
             flag = join_doubts(row["flag_first"], row["flag_second"], *causes)
             yield measure, variant, min(sizes), row["layer"], *values, flag
+
+
+def _pairs(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
+    shared = shared_pairs(first, second)
+    if shared:
+        pairs, *values = paired_accuracy(shared.values())
+        flag = join_doubts(*(cause.flag for cause in pair_causes(first, second)))
+        yield PAIR_ACCURACY.name, WHOLE_SENTENCES, pairs, None, *values, flag
 
 
 def _information(first: Study, second: Study) -> Iterator[tuple[object, ...]]:

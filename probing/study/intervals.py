@@ -13,7 +13,7 @@ from probing.interventions.templates import SENTENCES
 from probing.measures import MEASURES, Uncertainty, names_with
 from probing.structural.phrases import BRACKET_F1
 from probing.structural.readers import READERS, corpus_score
-from probing.study.table import COLUMNS, RANDOM_SUBSPACE
+from probing.study.table import COLUMNS, RANDOM_SUBSPACE, WHOLE_SENTENCES
 from probing.study.wrong_values import is_known_wrong
 
 _RESAMPLES = 1000
@@ -60,7 +60,7 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
             )
             scores = scores_of(reader_name, layer, row["sentences"])
             ends[place] = score_interval(row["measure"], scores)[1:]
-    for place, interval in _of_items(results):
+    for place, interval in (*_of_items(results), *_of_whole_pairs(results)):
         ends[place] = interval
     return with_repeat_intervals(results.assign(low=ends[:, 0], high=ends[:, 1]))
 
@@ -92,7 +92,7 @@ def _of_items(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]
 
     named = {name: each for name, each in MEASURES.items() if each.count or each.paired_error}
     helping = [name for each in named.values() for name in (each.count, each.paired_error)]
-    is_own = results["control"] != RANDOM_SUBSPACE
+    is_own = (results["control"] != RANDOM_SUBSPACE) & (results["variant"] != WHOLE_SENTENCES)
     places = np.flatnonzero(is_own & results["measure"].isin([*named, *helping]))
     rows = results.iloc[places].fillna({"layer": -1}).to_dict("records")
     counts, errors = {}, {}
@@ -114,6 +114,13 @@ def _of_items(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]
             yield place, (value - reach, value + reach)
         elif count and measure.uncertainty is Uncertainty.ITEMS:
             yield place, wilson(value, count)
+
+
+def _of_whole_pairs(results: pd.DataFrame) -> Iterator[tuple[int, tuple[float, float]]]:
+    """Yield likewise for pairs that were judged whole, whose column `sentences` counts them."""
+    is_share = results["measure"].isin(names_with(Uncertainty.ITEMS))
+    for place in np.flatnonzero(is_share & (results["variant"] == WHOLE_SENTENCES)).tolist():
+        yield place, wilson(results["value"].iloc[place], results["sentences"].iloc[place])
 
 
 def wilson(share: float, count: float) -> tuple[float, float]:

@@ -29,14 +29,9 @@ class PairsPlan:
         own_suites = read_suites(own_places, self.notices.append)
         self._model = language_model_of(encoder)
 
-        if not own_places or len(own_places) < len(settings.pairs):
-            published = read_suites(blimp.fetch_blimp(blimp.all_suites()))
-            for name, pairs in published.items():
-                if name in own_suites:
-                    raise ProbingError(
-                        f"Your pairs have a suite called {name}, as BLiMP does. Rename it."
-                    )
-                self._add(name, pairs, settings.blimp_pairs_per_suite)
+        published = blimp.suites_asked(settings.pairs, own_suites, blimp.all_suites())
+        for name, pairs in published.items():
+            self._add(name, pairs, settings.blimp_pairs_per_suite)
         for name, pairs in own_suites.items():
             self._add(name, pairs, settings.pairs_per_suite or len(pairs))
         if not self.tasks:

@@ -40,17 +40,20 @@ class UsePlan:
                 "with save_pretrained, and give that folder."
             )
         self.notices: list[str] = []
-        suites = read_suites(settings.pairs, self.notices.append)
+        own_places = [place for place in settings.pairs if not blimp.is_its_name(place)]
+        suites = read_suites(own_places, self.notices.append)
         self._predictor = predictor_of(encoder)
         is_english = corpus.card().language in (ENGLISH.code, "und")
-        if not suites and not is_english:
+        if not settings.pairs and not is_english:
             raise ProbingError(
                 "BLiMP is in English, and this corpus is not. Give pairs in its language, with "
                 "--pairs."
             )
-        most = None if suites else blimp.PAIRS
-        suites = suites or read_suites(blimp.fetch_blimp())
-        usable = {name: self._usable(name, pairs, most) for name, pairs in suites.items()}
+        published = blimp.suites_asked(settings.pairs, suites, blimp.SUITES)
+        usable = {name: self._usable(name, pairs, None) for name, pairs in suites.items()}
+        usable |= {
+            name: self._usable(name, pairs, blimp.PAIRS) for name, pairs in published.items()
+        }
         self._suites = {name: pairs for name, pairs in usable.items() if pairs}
         if not self._suites:
             raise ProbingError(f"No pair can be used. {self.notices[-1]}")

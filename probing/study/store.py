@@ -6,6 +6,7 @@ results.csv                           one value a row, with the key of the task 
 splits.json                           which sentences are train, dev and test
 probes/<n>/<reader_name>-<layer>.safetensors     fitted on n sentences
 scores/<n>/<reader_name>-<layer>.safetensors     each test sentence's scores
+scores/pairs/<task>.safetensors                  the outcome of each minimal pair of a suite
 """
 
 from collections.abc import Collection, Iterator
@@ -32,6 +33,7 @@ from probing.study.derive import with_ratios
 from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
 from probing.study.migrations.outdated import with_outdated_flagged
 from probing.study.migrations.overlap import with_overlap_flagged
+from probing.study.pair_results import judged_rows, suite_rows, with_pooled_pairs
 from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
@@ -160,12 +162,16 @@ class Study:
                     self.probe(reader_name, layer, size)
                 except ProbingError:
                     yield probe_file(size, reader_name, layer)
+        for file in map(pairs_file, judged_rows(rows)["task"]):
+            if "right" not in (read_scores(self.folder / file) or {}):
+                yield file
 
     @cached_property
     def results(self) -> pd.DataFrame:
         """Return one value a row, in the columns that `probing results --csv` prints."""
         overlaps = [record(Overlap, each) for each in self.manifest.get("overlap", ())]
         table = with_ratios(with_overlap_flagged(with_outdated_flagged(self.stored_rows), overlaps))
+        table = with_pooled_pairs(table)
         return as_results(without_wrong_values(table), self.name, self.corpus, self.model)
 
     def select(self, measure: str, **columns: object) -> pd.DataFrame:
@@ -220,6 +226,16 @@ class Study:
         if not scores:
             raise self._damaged(name)
         return scores
+
+    def pair_outcomes(self) -> dict[str, dict[str, np.ndarray]]:
+        """Return arrays over the minimal pairs of each suite, of which `right` is 1 or 0."""
+        rows = suite_rows(self.stored_rows)
+        outcomes = {}
+        for suite, file in zip(rows["group"], map(pairs_file, rows["task"]), strict=True):
+            outcomes[suite] = read_scores(self.folder / file) or {}
+            if "right" not in outcomes[suite]:
+                raise self._damaged(file)
+        return outcomes
 
     def splits(self) -> dict[str, list[int]]:
         """Return each split's places in the corpus, in the order that samples are taken in."""
