@@ -366,7 +366,8 @@ _BUILT_IN = (
     ListedChart(
         "pairs-difference", "your_study", "The difference between two studies on minimal pairs",
         pairs.difference_by_phenomenon, _pair_difference_views, "studies",
-        reading="Left of zero, the second model judges fewer pairs rightly.",
+        reading="Left of zero, the second model judges fewer pairs rightly. Whiskers are 95% "
+        "intervals.",
     ),
     ListedChart(
         "both", "your_study", "Two studies by layer", comparison.both_by_layer, source="measures"

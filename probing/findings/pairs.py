@@ -34,7 +34,8 @@ NOT_COMPARABLE = (
     "surprisal of a decoder such as GPT-2, so a gap between the two kinds may be the method's."
 )
 _ALL = "All pairs"
-_MOST_DRAWN = 5  # More dots than this hide each other in one row.
+_MOST_AS_DOTS = 2  # More models than this would hide each other's dots, so they make a grid.
+_MOST_DRAWN = 8
 _LEAST_FOR_CORRELATION = 10  # models
 # Kauf and Ivanova (2023) scored all of BLiMP with the same pseudo-surprisal, "word-l2r".
 _PUBLISHED = {"google-bert/bert-base-cased": 0.847, "FacebookAI/roberta-base": 0.867}
@@ -110,7 +111,7 @@ def by_phenomenon(studies: Sequence[Study]) -> Exhibit | None:
     means = np.mean([[each.point.value for each in own] for own in found], axis=0)
     order = [0, *sorted(range(1, len(means)), key=lambda place: -means[place])]
     columns: dict[str, Sequence[object]] = {
-        "Phenomenon or suite": [found[0][place].point.x for place in order],
+        "Kind of pair": [found[0][place].point.x for place in order],
         "Pairs": [f"{found[0][place].pairs:,}" for place in order],
     }
     series: list[Series] = []
@@ -128,8 +129,11 @@ def by_phenomenon(studies: Sequence[Study]) -> Exhibit | None:
         places = np.linspace(0, len(series) - 1, _MOST_DRAWN).round()
         series = [series[int(place)] for place in places]
     findings = [*_extremes(found[0], means), *filter(None, map(outside_check, studies))]
+    if len(studies) > 1:
+        findings.append(Finding(NOT_COMPARABLE, "warning"))
+    chart = Chart("dots", series, "", ACCURACY_AXIS, percent=True)
     return Exhibit(
-        Chart("dots", series, "", ACCURACY_AXIS, percent=True),
+        chart if len(series) <= _MOST_AS_DOTS else _as_grid(series),
         findings,
         sample.strip(),
         pd.concat(map(shown_rows, studies)),
@@ -163,7 +167,6 @@ def beside_uuas(studies: Sequence[Study]) -> Exhibit | None:
             "model with a clearer tree judges sentences better."
         )
         findings.append(Finding(text, "warning"))
-    findings.append(Finding(NOT_COMPARABLE, "warning"))
     sample = (
         f"Accuracy is on {describe_pairs(studies[0])}. UUAS is that of the "
         f"{probe_in_prose(PAPER.name)}, fitted on {size:,} sentences, at the best of the layers "
@@ -257,6 +260,15 @@ def pair_notes(study: Study) -> list[str]:
     )
     check = outside_check(study)
     return [note.strip(), check.text] if check else [note.strip()]
+
+
+def _as_grid(models: Sequence[Series]) -> Chart:
+    """Turn a series for each model into a grid with a column for each."""
+    rows = []
+    for points in zip(*(model.points for model in models), strict=True):
+        cells = [point._replace(x=model.name) for point, model in zip(points, models, strict=True)]
+        rows.append(Series(str(points[0].x), _ALL, cells, band="pairs"))
+    return Chart("grid", rows, ACCURACY_AXIS, "Kind of pair", percent=True, from_zero=True)
 
 
 def _own_title(suite: str) -> str:

@@ -21,18 +21,18 @@ PAIRS = (
     200  # The edits take this many of each suite's 1,000: the first that the model can be asked.
 )
 PHENOMENA = {
-    "anaphor_agreement": "Anaphor agreement (herself)",
-    "argument_structure": "Argument structure (what a verb takes)",
-    "binding": "Binding (whom a pronoun means)",
-    "control_raising": "Control and raising (try, seem)",
-    "determiner_noun_agreement": "Determiner and noun (this, these)",
-    "ellipsis": "Ellipsis (words left unsaid)",
-    "filler_gap_dependency": "Filler and gap (who, what)",
-    "irregular_forms": "Irregular forms (wore, worn)",
-    "island_effects": "Islands (impossible questions)",
+    "anaphor_agreement": "Anaphors (herself)",
+    "argument_structure": "Arguments of verbs",
+    "binding": "Binding (him, himself)",
+    "control_raising": "Control, raising (seem)",
+    "determiner_noun_agreement": "Determiners (this, these)",
+    "ellipsis": "Ellipsis (words left out)",
+    "filler_gap_dependency": "Gaps (who, what)",
+    "irregular_forms": "Irregular forms (worn)",
+    "island_effects": "Islands (bad questions)",
     "npi_licensing": "Negative polarity (ever)",
-    "quantifiers": "Quantifiers (each, at least)",
-    "subject_verb_agreement": "Subject and verb (is, are)",
+    "quantifiers": "Quantifiers (each)",
+    "subject_verb_agreement": "Subject and verb",
 }
 
 

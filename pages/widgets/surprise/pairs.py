@@ -9,6 +9,7 @@ from pages.widgets.answers import show_answer
 from pages.widgets.links import linked_menu
 from pages.widgets.studies import open_studies, remembered
 from probing.findings.exhibit import Exhibit
+from probing.findings.names import study_title
 from probing.findings.pairs import describe_pairs, on_the_same_pairs
 from probing.study.store import Study
 
@@ -16,7 +17,7 @@ _PAIRS = (
     "A **minimal pair** is two sentences that are almost the same, of which only one is "
     "grammatical: *The owls hunt* and *The owls hunts*. A model judges it rightly if the "
     "grammatical one surprises it less in all. BLiMP (Warstadt and others 2020) is a public "
-    "collection of such pairs, in suites that each test one rule. A whisker is a 95% interval."
+    "collection of such pairs, in suites that each test one rule. The table has 95% intervals."
 )
 _BESIDE = (
     "Accuracy shows how a model behaves. UUAS shows what can be read from inside it: the share of "
@@ -50,7 +51,7 @@ def _choose_pairs(groups: Sequence[tuple[Study, ...]]) -> tuple[Study, ...]:
         return groups[0]
     by_name = {group[0].name: group for group in groups}
     titles = {
-        name: f"{remembered(describe_pairs, group[0])}, as in {name}"
+        name: f"{remembered(describe_pairs, group[0])}, as in {study_title(group[0])}"
         for name, group in by_name.items()
     }
     chosen = linked_menu("Pairs", "pairs", list(by_name), format_func=titles.__getitem__, width=520)
