@@ -117,8 +117,8 @@ class Settings:
                 raise ProbingError(f"{_flag(name)} is {value}. Give at least {least}.")
         if self.pairs and not (self.wants("use") or self.wants("pairs")):
             raise ProbingError(
-                "--pairs is read by the probes `pairs` and `use` alone. Add --probes pairs, or "
-                "--probes use."
+                "--pairs is read by the probes `pairs` and `use` alone. Add --probes use, or "
+                "--probes pairs."
             )
         if self.pairs_per_suite and not self.wants("pairs"):
             raise ProbingError(

@@ -22,7 +22,7 @@ from probing.study.intervals import with_intervals
 from probing.study.pair_results import paired_accuracy
 from probing.study.settings import Settings
 from probing.study.store import Study
-from tests.study.support import Recorder, command, contents, copy_of, home, run  # noqa: F401
+from tests.study.support import Recorder, contents, copy_of, run
 from tests.support import TINY_BERT, toy_conllu
 
 VERBS = [
