@@ -160,6 +160,9 @@ def beside_uuas(studies: Sequence[Study]) -> Exhibit | None:
         text = f"{best_pairs} has the highest accuracy, and {best_uuas} the highest UUAS."
         if best_pairs == best_uuas:
             text = f"{best_pairs} has both the highest accuracy and the highest UUAS."
+        second, first = sorted(accuracy, key=lambda point: point.value)[-2:]
+        if first.low <= second.high:
+            text += f" The interval of the highest accuracy overlaps that of {second.x}."
         findings.append(Finding(text))
     if len(scores) < _LEAST_FOR_CORRELATION:
         text = (
