@@ -59,7 +59,7 @@ def with_titles(table: pd.DataFrame) -> pd.DataFrame:
 
 def by_measure(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Split the table of `compare_studies` into the rows of each chart, by the measure's title."""
-    parts = table.groupby(["measure", "variant"], sort=False)
+    parts = table.dropna(subset="layer").groupby(["measure", "variant"], sort=False)
     return {measure_title(str(measure), str(variant)): rows for (measure, variant), rows in parts}
 
 
@@ -73,6 +73,8 @@ def against_the_first(studies: Sequence[Study]) -> Iterator[tuple[Study, Study, 
                 table = compare_studies(first, second)
             except ProbingError:
                 continue  # They have no scores in common that could be paired.
+            if table["layer"].isna().all():
+                continue  # They share only minimal pairs, which have a chart of their own.
             yield first, second, table
             break
 

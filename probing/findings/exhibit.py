@@ -15,7 +15,10 @@ Role = Literal["measured", "baseline", "control", "reference", "published"]
 # A band shows a value's 95% interval ("interval"), its interval over seeds ("seeds"), the interval
 # of its gap to the controls ("paired"), the range of its repeats ("range"), the paired interval
 # of a difference between two studies ("difference"), or Wilson's interval of a share ("wilson").
-Band = Literal["interval", "seeds", "paired", "range", "difference", "wilson"]
+# On minimal pairs, an accuracy has the band "pairs", and a difference of two has "paired pairs".
+Band = Literal[
+    "interval", "seeds", "paired", "range", "difference", "wilson", "pairs", "paired pairs"
+]
 
 
 class Repeat(NamedTuple):

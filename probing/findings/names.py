@@ -17,9 +17,11 @@ from probing.structural.readers import READERS
 from probing.study.catalog import origin
 from probing.study.manifest import CorpusCard
 from probing.study.store import Study
+from probing.study.table import WHOLE_SENTENCES
 
 _MODELS = {
     DEFAULT_MODEL: "BERT-base",
+    "google-bert/bert-base-cased": "BERT-base cased",
     "google-bert/bert-large-uncased": "BERT-large",
     "google-bert/bert-base-multilingual-cased": "Multilingual BERT",
     "google/bert_uncased_L-2_H-128_A-2": "BERT-tiny",
@@ -73,6 +75,8 @@ def method_title(measure: str, variant: str) -> str:
     >>> [method_title(measure, "paper") for measure in ("mig", "uuas", "root")]
     ['As published', 'Original probe', 'Depth probe']
     """
+    if variant == WHOLE_SENTENCES:
+        return "Whole sentences"
     if measure in names_with(Uncertainty.REPEATS):
         return recipe_title(variant)
     return probe_title(reader_of(measure, variant))

@@ -141,7 +141,7 @@ def erasing(study: Study, group: str) -> Exhibit:
     layers = layers_of(study, ERASING, group)
     top = strongest(layers, ERASING)
     count = len(layers[0].controls.fits)
-    untouched = study.select(ERASING.measure, group=group)
+    untouched = _untouched(study, ERASING.measure, group)
     start = point_of(untouched)
     text = "At no layer does erasing the probe's directions cost more than erasing random ones."
     beyond = _on_side(layers, 1)
@@ -194,7 +194,7 @@ def _overview(study: Study, experiment: Experiment) -> pd.DataFrame:
             "Beyond the controls": _on_side(layers, 1) or "nowhere",
         }
         if experiment is ERASING:
-            line["Untouched"] = shown(point_of(study.select(ERASING.measure, group=group)).value)
+            line["Untouched"] = shown(point_of(_untouched(study, ERASING.measure, group)).value)
         difference = Estimate(*top.gap, digits, experiment.is_share, signed=True)
         line |= {
             "Strongest layer": str(top.layer),
@@ -218,6 +218,11 @@ def _rows(study: Study, experiment: Experiment, group: str) -> pd.DataFrame:
     return rows[sample & (rows["group"] == group) & (rows["variant"] == variant)]
 
 
+def _untouched(study: Study, measure: str, group: str) -> pd.DataFrame:
+    """The probe `pairs` judges the same suites by another method, and its rows have a variant."""
+    return study.select(measure, group=group, variant="")
+
+
 def _values(rows: pd.DataFrame, measure: str, setting: str = "") -> dict[float | str, float]:
     rows = rows[
         (rows["measure"] == measure) & (rows["setting"] == setting) & (rows["control"] == "")
@@ -228,7 +233,7 @@ def _values(rows: pd.DataFrame, measure: str, setting: str = "") -> dict[float |
 def _count(study: Study, experiment: Experiment, group: str) -> int:
     if experiment is REWIRING:
         return SENTENCES
-    return int(study.select("pairs", group=group)["value"].iloc[0])
+    return int(_untouched(study, "pairs", group)["value"].iloc[0])
 
 
 def _probe_of(rows: pd.DataFrame) -> str:
