@@ -93,6 +93,13 @@ study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes at
 # Garden paths: GPT-2's surprisal, and the trees of the labelled probes of BERT-base and GPT-2.
 python -m tools.garden_paths
 
+# Minimal pairs. The cased BERT has a published accuracy, and is studied for that check alone.
+pairs="--probes pairs --pairs-per-suite 50"
+study ewt-bert-base ud-ewt $pairs
+study ewt-gpt2 ud-ewt --model openai-community/gpt2 $pairs
+study ewt-smollm2-135m ud-ewt $smol $pairs
+study ewt-bert-base-cased ud-ewt --model google-bert/bert-base-cased $pairs
+
 # A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
 # This comes last, since any later command on that study would fit them again.
 rm -r "$studies/ewt-bert-base/probes/4000"

@@ -16,8 +16,18 @@ Role = Literal["measured", "baseline", "control", "reference", "published"]
 # of its gap to the controls ("paired"), the range of its repeats ("range"), the paired interval
 # of a difference between two studies ("difference"), or Wilson's interval of a share ("wilson").
 # Over an experiment's items, a mean has the band "items", and a share has "wilson-items".
+# On minimal pairs, an accuracy has the band "pairs", and a difference of two has "paired pairs".
 Band = Literal[
-    "interval", "seeds", "paired", "range", "difference", "wilson", "items", "wilson-items"
+    "interval",
+    "seeds",
+    "paired",
+    "range",
+    "difference",
+    "wilson",
+    "items",
+    "wilson-items",
+    "pairs",
+    "paired pairs",
 ]
 
 
