@@ -15,6 +15,7 @@ from probing.hosting import current_permissions
 # The models of the shipped studies and of the study form, which must work with no network.
 KNOWN_PUBLIC = (
     DEFAULT_MODEL,
+    "google-bert/bert-base-cased",
     "google-bert/bert-base-multilingual-cased",
     "google-bert/bert-large-uncased",
     "FacebookAI/roberta-base",

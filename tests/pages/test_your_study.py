@@ -209,7 +209,12 @@ def test_models_of_unequal_depth_are_drawn_whole_and_not_subtracted(shipped):
     _, large, base = json.loads(chart.proto.spec)["data"]
     assert (base["x"], large["x"]) == (list(range(13)), list(range(25)))
     same_depth = visit(view="Compare", first="ewt-bert-base", second="ewt-gpt2")
-    assert len(same_depth.get("plotly_chart")) == 2
+    drawn = [chart.key for chart in same_depth.get("plotly_chart")]
+    assert drawn == [
+        "figure-both-uuas",
+        "figure-difference-uuas",
+        "figure-pairs-difference-ewt-gpt2",
+    ]
 
 
 def test_results_warn_of_a_recipe_whose_controls_fail(shipped):

@@ -34,7 +34,7 @@ def show_pair_results() -> None:
     st.header("Do models prefer grammatical sentences?", anchor="minimal-pairs")
     judged = _choose_pairs(groups)
     phenomena = show.listed("pairs", judged)
-    show_answer(phenomena.answer)
+    show_answer(phenomena.answer, key="answer_of_pairs")
     _show_with_table(phenomena, "pairs", _PAIRS)
 
     beside = show.listed("pairs-beside-uuas", judged)
