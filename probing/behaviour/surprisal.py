@@ -105,7 +105,7 @@ def pieces_by_word(typed: TypedText, pieces: TextPieces) -> dict[Span, list[int]
     spans = sorted(set(typed.spans))
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
     places_of_word: list[list[int]] = [[] for _ in spans]
-    joined_to_previous = set()
+    joined_to_previous: set[int] = set()
     for place in pieces.own_places:
         start, end = pieces.offsets[place]
         first = min(bisect_right(ends, start), len(spans) - 1)

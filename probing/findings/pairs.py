@@ -322,7 +322,7 @@ def _extremes(rows: Sequence[Accuracy], means: np.ndarray) -> list[Finding]:
     parts = means[1:]
     if parts.max() == parts.min():
         return []
-    easiest, hardest = (rows[1 + place].point.x for place in (parts.argmax(), parts.argmin()))
+    easiest, hardest = (rows[1 + int(place)].point.x for place in (parts.argmax(), parts.argmin()))
     text = (
         f"The mean accuracy is highest for “{easiest}” ({parts.max():.0%}), and lowest for "
         f"“{hardest}” ({parts.min():.0%})."
