@@ -60,8 +60,8 @@ def study(
     probes: Annotated[
         str,
         Option(
-            help="Any of paper,near,labelled,depth,diagnostics,mig,mig_share,mil,reliability,use,"
-            "pairs."
+            help="Any of paper,near,labelled,depth,attention,words,diagnostics,mig,mig_share,mil,"
+            "reliability,use,pairs."
         ),
     ] = "",
     layers: Annotated[
@@ -91,6 +91,22 @@ def study(
             help="For pairs: how many to judge, from the first. Default: all of your own; "
             "of BLiMP, 10 if quick and all if full."
         ),
+    ] = None,
+    properties: Annotated[
+        str,
+        Option(
+            help="For words: upos (the default), xpos, deprel, a feature such as Number, or any "
+            "other label of the corpus's words."
+        ),
+    ] = "",
+    hidden_units: Annotated[
+        int | None, Option(help="For words: also fit a probe with a hidden layer this wide.")
+    ] = None,
+    seeds: Annotated[
+        int | None, Option(help="Fit each probe from this many seeds, on the same split.")
+    ] = None,
+    folds: Annotated[
+        int | None, Option(help="Also cross-validate, so that every sentence is tested once.")
     ] = None,
     rank: Annotated[int | None, Option(help="Of the structural probes. Default: 64.")] = None,
     step: Annotated[
@@ -151,6 +167,10 @@ def study(
         parse_names(pairs),
         rank,
         pairs_per_suite,
+        parse_names(properties),
+        hidden_units,
+        seeds,
+        folds,
     )
     names = [*(model or ()), *parse_names(models)]
     versions = [*(revision or ()), *parse_names(revisions)]

@@ -14,7 +14,7 @@ from probing.structural.probe import RANK
 from probing.structural.readers import READERS
 from probing.validation import Takes, plain, validated
 
-_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use", "pairs")
+_ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use", "pairs", "words")
 _LEAST = {
     "sentences": 10,
     "mi_sentences": 10,
@@ -22,6 +22,9 @@ _LEAST = {
     "seed": 0,
     "rank": 1,
     "pairs_per_suite": 1,
+    "hidden_units": 1,
+    "seeds": 1,
+    "folds": 2,
 }
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
@@ -104,6 +107,10 @@ class Settings:
     pairs: _Names = ()  # for `use` and `pairs`: files or folders of minimal pairs, in BLiMP's place
     rank: _NumberOrNone = None  # of the structural probes
     pairs_per_suite: _NumberOrNone = None  # for `pairs`; by default, all of a user's own
+    properties: _Names = ()  # for `words`: the labels to probe
+    hidden_units: _NumberOrNone = None  # for `words`: the width of a hidden layer, if it has one
+    seeds: _NumberOrNone = None  # how many times each probe is fitted, on the same split
+    folds: _NumberOrNone = None  # of a cross-validation, in which every sentence is tested once
 
     def __post_init__(self) -> None:
         for field in fields(self):
