@@ -28,6 +28,7 @@ from probing.errors import ProbingError
 from probing.exports.report import Report as Report
 from probing.exports.runs import StudyLike
 from probing.exports.stimuli import StimuliResult
+from probing.exports.surprisals import Surprisals
 from probing.opened_study import OpenedStudy
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
@@ -40,7 +41,6 @@ from probing.sentence.rewire_service import rewire_sentence as rewire_sentence
 from probing.sentence.run import analyse, analyse_all, check_kind
 from probing.sentence.sentences import Sentence, check_pipeline_is_used, read_sentences
 from probing.sentence.surprised import (
-    Surprisals,
     score_sentences,
     sentences_of_list,
     sentences_of_text,

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from probing.encoders.inputs import VECTORS
 from probing.errors import ProbingError
 from probing.exports.files import chosen_formats, sentence_contents
 from probing.figures.amr_graph import amr_svg
@@ -13,6 +16,7 @@ from probing.figures.sentence_tree import tree_svg
 from probing.output_folder import OutputFolder
 from probing.sentence.result import LayerView
 from probing.storage import absolute
+from probing.structural.readers import matrix_of
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -54,6 +58,46 @@ class ProbedSentence:
     def notes(self) -> tuple[str, ...]:
         """What to know before trusting the result."""
         return self._view.notes
+
+    @property
+    def anchors(self) -> tuple[int, ...]:
+        """For each row of the arrays, its place in `words`. In a tree, every word has a row."""
+        return tuple(self._view.analysis.places)
+
+    @property
+    def scored(self) -> np.ndarray:
+        """For each row, false if it is punctuation, which the probe's tree leaves out."""
+        return self._view.analysis.scored.copy()
+
+    @property
+    def vectors(self) -> np.ndarray:
+        """The model's (row, hidden) vectors at this layer.
+
+        A result does not keep them, since they are large, so the model may run again.
+        """
+        view = self._view_of_vectors()
+        vectors = view.analysis.input(VECTORS)[view.layer]
+        reference = view.analysis.reference
+        return reference.at_anchors(vectors) if reference else vectors.copy()
+
+    @property
+    def points(self) -> np.ndarray:
+        """The (row, rank) points in the probe's space: `vectors @ study.matrix(...).T`."""
+        view = self._view_of_vectors()
+        stack = view.analysis.probes.stacks[view.variant]
+        probe = stack.fitted[stack.layers.index(view.layer)]
+        return self.vectors @ matrix_of(view.variant, probe).T
+
+    @property
+    def distances(self) -> np.ndarray:
+        """The (row, row) squared distances between the points, in steps of the tree."""
+        return self._view_of_vectors().distances.copy()
+
+    @property
+    def depths(self) -> np.ndarray | None:
+        """Each row's depth by the depth probe, or None if the study has none at this layer."""
+        depths = self._view_of_vectors().depths
+        return None if depths is None else depths.copy()
 
     def at(self, layer: int | None = None, variant: str | None = None) -> "ProbedSentence":
         """Return another layer or variant, keeping whichever is left out.
@@ -105,8 +149,8 @@ class ProbedSentence:
     def _view_of_vectors(self) -> LayerView:
         if not self._view.by_layer:
             raise ProbingError(
-                f"`{self._view.variant}` reads no vectors, so it has no depths or distances to "
-                "plot. Take another variant with at(), or use tree_svg()."
+                f"`{self._view.variant}` reads no vectors, so it has no points, depths or "
+                "distances. Take another variant with at(), or use tree_svg()."
             )
         return self._view
 

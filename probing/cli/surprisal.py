@@ -36,7 +36,8 @@ def surprisal(
         raise ProbingError("Give --json or --csv, and not both.")
     collect_seldom()
     from probing.annotate.parser.words import check_typed_length
-    from probing.sentence.surprised import score_sentences, sentences_of_text, word_table
+    from probing.exports.surprisals import word_table
+    from probing.sentence.surprised import score_sentences, sentences_of_text
     from probing.study.table import to_csv
 
     check_typed_length(text or "")

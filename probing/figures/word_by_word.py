@@ -53,7 +53,8 @@ _EXPECTED_SIZE, _EXPECTED_ROW, _EXPECTED_WIDTH, _CHANCE_BAR = 14, 20, 160, 36
 class SteppedFigure:
     """The pictures of one sentence or a pair. `side` is 0 for the first sentence."""
 
-    def __init__(self, results: Sequence[WordByWord]) -> None:
+    def __init__(self, results: Sequence[WordByWord], most_bits: float = 0) -> None:
+        """The bars' scale reaches at least `most_bits`."""
         self.results = results
         self.columns = columns_of(results)
         self._slots = _slots(results, self.columns)
@@ -62,7 +63,9 @@ class SteppedFigure:
             [Side(_tree(result, step), widths, -1) for step in range(len(result.steps))]
             for result, widths in zip(results, self._widths, strict=True)
         ]
-        self._most_bits = max(_LEAST_SCALE, *(max(each.surprisal.bits) for each in results))
+        self._most_bits = max(
+            _LEAST_SCALE, most_bits, *(max(each.surprisal.bits) for each in results)
+        )
         self._xs, self.width = self._spread()
 
     def step_svg(self, side: int, column: int) -> Markup:

@@ -1,7 +1,7 @@
 """Surprisal for the command and the API: from what the user gave to a result for each sentence."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from probing.behaviour.surprisal import Surprisal, surprisals, why_no_model_scores, why_unscorable
 from probing.behaviour.typed import TypedText, typed_sentences, typed_text
@@ -12,44 +12,8 @@ from probing.encoders.loading import language_model_of
 from probing.errors import ProbingError
 from probing.sentence.models import using_model
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 # Enough to fill the model's passes, and few enough that a long file's results come as it is read.
 _SENTENCES_AT_A_TIME = 512
-
-
-class Surprisals(tuple[Surprisal, ...]):
-    """The result for each sentence, in order."""
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        """The words of all the sentences."""
-        return tuple(word for sentence in self for word in sentence.words)
-
-    @property
-    def bits(self) -> tuple[float, ...]:
-        """A value for each of `words`."""
-        return tuple(bits for sentence in self for bits in sentence.bits)
-
-    @property
-    def table(self) -> "pd.DataFrame":
-        return word_table(self)
-
-    def _repr_html_(self) -> str:
-        return self.table.to_html(index=False, float_format="{:.2f}".format, max_rows=60)
-
-
-def word_table(results: Iterable[Surprisal]) -> "pd.DataFrame":
-    """Return a row for each word. Sentences and positions count from 0."""
-    import pandas as pd
-
-    rows = [
-        (number, position, word, bits)
-        for number, result in enumerate(results)
-        for position, (word, bits) in enumerate(zip(result.words, result.bits, strict=True))
-    ]
-    return pd.DataFrame(rows, columns=["sentence", "position", "word", "bits"])
 
 
 def sentences_of_text(text: str, language: Language | None = None) -> list[TypedText]:

@@ -84,6 +84,10 @@ class LabelledReader(LinearReader):
         extras = {name: part.detach().cpu().numpy() for name, part in fitted.items()}
         return Probe(probe.arrays | extras | relation_plane(data, probe, labels), labels)
 
+    def matrix_of(self, probe: Probe) -> np.ndarray:
+        """The last row scores a word as the root, and has no part in the distances."""
+        return super().matrix_of(probe)[:-1]
+
     def reading_of(self, points: np.ndarray) -> np.ndarray:
         """The points are kept whole, since their directions matter as well as their distances."""
         return points

@@ -118,6 +118,10 @@ class LinearReader(Reader):
     def apply(self, probe: Probe, inputs: np.ndarray) -> np.ndarray:
         return self.reading_of(probe.project(inputs))
 
+    def matrix_of(self, probe: Probe) -> np.ndarray:
+        """Return the (rank, hidden) matrix B, with the probe's scale folded in."""
+        return probe.matrix.astype(np.float32) * probe.scale
+
     def reading_of(self, points: np.ndarray) -> np.ndarray:
         """Turn (..., anchor, rank) points into the reading: by default, their squared distances."""
         return squared_distances(points)

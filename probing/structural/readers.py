@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from probing.encoders.names import LINEAR
+from probing.errors import ProbingError
 from probing.formalisms import Formalism
 from probing.measures import MEASURES, Measure
 from probing.structural.attention import ALL_HEADS
@@ -12,6 +13,7 @@ from probing.structural.depth import DEPTH
 from probing.structural.distance import NEAR, PAPER
 from probing.structural.labelled import LABELLED
 from probing.structural.phrases import BRACKET_F1, BRANCHINGS, PhraseReader
+from probing.structural.probe import Probe
 from probing.structural.reader import LinearReader, Reader
 from probing.structural.scores import UUAS
 
@@ -41,6 +43,18 @@ def readers_of(formalism: Formalism) -> dict[str, Reader]:
         if isinstance(reader, LinearReader) and reader.chooser is UUAS:
             readers[name] = PhraseReader(reader, formalism.is_ordered)
     return readers
+
+
+def matrix_of(reader_name: str, probe: Probe) -> np.ndarray:
+    """Return the matrix that maps a layer's vectors to the points of this reader's probe."""
+    reader = READERS[reader_name]
+    if not isinstance(reader, LinearReader):
+        linear = [name for name, each in READERS.items() if isinstance(each, LinearReader)]
+        raise ProbingError(
+            f"`{reader_name}` is no matrix over a layer's vectors. "
+            f"Choose from: {', '.join(linear)}."
+        )
+    return reader.matrix_of(probe)
 
 
 def tree_measure(formalism: Formalism) -> Measure:

@@ -163,6 +163,14 @@ def test_a_word_that_the_model_cannot_spell_is_named():
     assert result.unknown == (1,)
 
 
+def test_a_notebook_draws_each_word_with_its_bits_as_text():
+    results = probing.surprisal(["<b>Owls</b> hunt.", "Mice hide."], model=TINY_BERT)
+    drawn = results._repr_html_()
+    assert drawn.count("<svg") == 2
+    assert "<b>" not in drawn
+    assert f"hide: {results[1].bits[1]:.2f} bits" in drawn
+
+
 def test_what_cannot_be_scored_is_refused_with_its_place():
     with pytest.raises(ProbingError, match=r"index 1 .* no word"):
         probing.surprisal(["Owls hunt.", " "], model=TINY_BERT)
