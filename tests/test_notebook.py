@@ -22,7 +22,7 @@ def test_the_notebook_ends_in_a_figure_and_a_table(corpora, tmp_path):
     studies = [probing.open_study(tmp_path / "tuning" / step) for step in ("0", "10", "20")]
     assert len({study.model.revision for study in studies}) == 3
     printed = " ".join(PdfReader(tmp_path / "training.pdf").pages[0].extract_text().split())
-    for said in ("Training step", "ud-ewt", "Original probe", "bootstrap"):
+    for said in ("Training step", "UD English EWT", "original probe", "bootstrap"):
         assert said in printed
     table = (tmp_path / "scores.tex").read_text(encoding="utf-8")
     for study in studies:

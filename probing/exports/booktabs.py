@@ -4,23 +4,24 @@ r"""A table of text as LaTeX that needs only booktabs.
 a\_b $-$0.5\dag{}
 """
 
+import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from probing.exports.table_layout import GAP, Column, Part, floats_of
 from probing.exports.tikz import latex
-from probing.findings.wording import Estimate
+from probing.findings.wording import DAGGER, Estimate
 
 # The default fonts lack the straight quotation mark.
 _SIGNS = {"−": "$-$", "†": r"\dag{}", "×": r"$\times$", r"\textquotedbl{}": r"\texttt{\char34}"}
 _IN_EVERY_FONT = "–—‘’“”…ßæÆœŒøØłŁ"
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
-# This much fits on LaTeX's own page in small type.
-_LETTERS_ACROSS = 72
-_MOST_ROWS = 36
-_GAP = 3  # letters between two columns
+_LONGEST_UNBROKEN = 24  # characters of a word in a caption
+_NAME_PIECE = re.compile(r"[^-_/]{1,16}[-_/]*|[-_/]+")
 
 
 def table_text(text: str) -> str:
@@ -34,31 +35,24 @@ def table_text(text: str) -> str:
     return "".join(each if _is_usual(each) else _stand_in(each) for each in escaped)
 
 
-def booktabs(cells: pd.DataFrame, caption: str, label: str) -> str:
-    """Return one `table`, or several if it would not fit a page. All have the first column."""
-    parts = [
-        cells.iloc[start : start + _MOST_ROWS, [0, *columns]]
-        for columns in _column_groups(cells)
-        for start in range(0, len(cells), _MOST_ROWS)
-    ]
+def booktabs(cells: pd.DataFrame, caption: str, label: str, heading: str = "") -> str:
+    """Return one float, or several if no page could hold the table. All have the first column.
+
+    `heading` stands over the other columns. A table too wide for a column of a page is a `table*`.
+    """
     lines = [r"% Needs \usepackage{booktabs}."]
-    for place, part in enumerate(parts):
+    for place, parts in enumerate(floats_of(cells, caption, heading)):
         if place == 0:
-            caption_line = rf"\caption{{{table_text(caption)}}}\label{{tab:{label}}}"
+            caption_line = rf"\caption{{{_breakable(caption)}}}\label{{tab:{label}}}"
         else:
-            caption_line = rf"\caption{{Table~\ref{{tab:{label}}}, continued.}}"
+            caption_line = rf"\caption{{This continues Table~\ref{{tab:{label}}}.}}"
+        kind, places = ("table*", "tp") if parts[0].is_wide else ("table", "htbp")
         lines += [
-            r"\begin{table}[htbp]",
-            r"\centering\small",
-            rf"\begin{{tabular}}{{l{'r' * (len(part.columns) - 1)}}}",
-            r"\toprule",
-            _row(list(part.columns)),
-            r"\midrule",
-            *map(_row, part.to_numpy().tolist()),
-            r"\bottomrule",
-            r"\end{tabular}",
+            rf"\begin{{{kind}}}[{places}]",
+            rf"\centering\small\sloppy\frenchspacing\setlength{{\tabcolsep}}{{{GAP / 2:g}em}}",
+            "\n\\par\\bigskip\n".join("\n".join(_tabular(part)) for part in parts),
             caption_line,
-            r"\end{table}",
+            rf"\end{{{kind}}}",
         ]
     return "\n".join(lines) + "\n"
 
@@ -72,33 +66,112 @@ def document_of(files: Sequence[str]) -> str:
     )
 
 
-def _column_groups(cells: pd.DataFrame) -> Iterator[list[int]]:
-    first, *widths = (max(map(_width, [name, *column])) + _GAP for name, column in cells.items())
-    group: list[int] = []
-    for place, width in enumerate(widths, 1):
-        if group and first + sum(widths[each - 1] for each in group) + width > _LETTERS_ACROSS:
-            yield group
-            group = []
-        group.append(place)
-    yield group
+def _breakable(caption: str) -> str:
+    """Escape the caption, and let a line end inside a name that is too long for TeX to place."""
+    words = []
+    for word in unicodedata.normalize("NFC", caption).split(" "):
+        pieces = _NAME_PIECE.findall(word) if len(word) > _LONGEST_UNBROKEN else [word]
+        words.append(r"\protect\allowbreak{}".join(map(table_text, pieces)))
+    return " ".join(words)
 
 
-def _width(cell: object) -> float:
-    if isinstance(cell, Estimate) and cell.interval_text:
-        return len(cell.value_text) + 0.75 * len(f"[{cell.interval_text}]")
-    return len(str(cell))
+def _tabular(part: Part) -> Iterator[str]:
+    sides = "".join("r" if column.has_numbers else "l" for column in part.columns)
+    yield rf"\begin{{tabular}}{{@{{}}{sides}@{{}}}}"
+    yield r"\toprule"
+    if part.heading:
+        count = len(part.columns)
+        yield _row(["", rf"\multicolumn{{{count - 1}}}{{c}}{{{_heading(part.heading, 'c')}}}"])
+        yield rf"\cmidrule(l){{2-{count}}}"
+    yield _row([_column_heading(column) for column in part.columns])
+    yield r"\midrule"
+    columns = [_cells(column, part.is_stacked) for column in part.columns]
+    yield from map(_row, zip(*columns, strict=True))
+    yield r"\bottomrule"
+    yield r"\end{tabular}"
 
 
-def _row(cells: list[object]) -> str:
-    return " & ".join(map(_cell, cells)) + r" \\"
+def _row(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
 
 
-def _cell(cell: object) -> str:
-    if isinstance(cell, Estimate) and cell.interval_text:
-        interval = table_text(f"[{cell.interval_text}]")
-        return rf"{table_text(cell.value_text)} {{\scriptsize {interval}}}"
-    text = table_text(str(cell))
-    if text.startswith("*"):  # The \\ that ends the row above would take the star for its own.
+def _column_heading(column: Column) -> str:
+    if _intervals(column):
+        return _centred(_heading(column.heading, "c"))
+    return _heading(column.heading, "r" if column.has_numbers else "l")
+
+
+def _heading(lines: Sequence[str], side: str) -> str:
+    return _lines([_text(line) for line in lines], side, "b")
+
+
+def _cells(column: Column, is_stacked: bool) -> Iterator[str]:
+    intervals = _intervals(column)
+    widest: Counter[str] = Counter()
+    for interval in intervals:
+        widest |= _shapes(interval)
+    for cell in column.cells:
+        if not isinstance(cell, Estimate):
+            first, *later = map(_text, cell)
+            text = _lines([first, *(rf"\quad {line}" for line in later)], "l", "t")
+            yield _centred(text) if intervals else text
+        elif not intervals:
+            yield _value(cell)
+        elif is_stacked:
+            below = [_small(table_text(_interval(cell)))] if cell.interval_text else []
+            yield _centred(_lines([_value(cell), *below], "c", "t"))
+        elif math.isfinite(cell.value):
+            yield f"{_value(cell)} {_padded(_interval(cell), widest)}"
+        else:
+            yield _centred(_value(cell))
+
+
+def _intervals(column: Column) -> list[str]:
+    estimates = [cell for cell in column.cells if isinstance(cell, Estimate)]
+    return [_interval(each) for each in estimates if each.interval_text]
+
+
+def _interval(estimate: Estimate) -> str:
+    return f"[{estimate.interval_text}]" if estimate.interval_text else ""
+
+
+def _value(estimate: Estimate) -> str:
+    """Return the value. Its dagger takes no room, so that the digits stay in line."""
+    dagger = r"\rlap{$^\dagger$}" if estimate.flagged else ""
+    return table_text(estimate.value_text.removesuffix(DAGGER)) + dagger
+
+
+def _padded(interval: str, widest: Counter[str]) -> str:
+    """Make the interval as wide as the others of its column, so that the values before it align."""
+    missing = "".join((widest - _shapes(interval)).elements())
+    padding = rf"\phantom{{{table_text(missing)}}}" if missing else ""
+    return _small(table_text(interval) + padding)
+
+
+def _shapes(interval: str) -> Counter[str]:
+    """Count the interval's characters. All digits are of one width, and count as zeros."""
+    return Counter(re.sub(r"\d", "0", interval))
+
+
+def _small(text: str) -> str:
+    return rf"{{\scriptsize {text}}}"
+
+
+def _centred(text: str) -> str:
+    return rf"\multicolumn{{1}}{{c}}{{{text}}}"
+
+
+def _lines(lines: Sequence[str], side: str, anchor: str) -> str:
+    """Stack the lines in one cell. The top (`t`) or bottom (`b`) one is level with the row."""
+    if len(lines) == 1:
+        return lines[0]
+    body = r"\\".join(lines)
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}"
+
+
+def _text(line: str) -> str:
+    text = table_text(line)
+    if text.startswith("*"):  # The \\ that ends the line above would take the star for its own.
         return "{}" + text
     return text
 

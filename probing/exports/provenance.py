@@ -1,16 +1,18 @@
 """What a saved chart or file says of itself: its model, corpus, recipe and kind of band."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
 from probing.birdseye.recipes import recipe_in_prose
+from probing.corpus.named import NAMED_CORPORA
 from probing.encoders.names import BASELINE_RULES, as_in_file_names, describe
 from probing.findings.exhibit import Chart, Exhibit, Point, Series
-from probing.findings.names import probe_in_prose, reader_of
-from probing.findings.wording import slug
+from probing.findings.names import model_title, probe_in_prose, reader_of
+from probing.findings.wording import listed, slug
 from probing.measures import Uncertainty, names_with
 from probing.study.table import RANDOM_SUBSPACE, WHOLE_SENTENCES
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from probing.sentence.result import LayerView
 
 _MOST_NAMED = 4
+_FITTED = " fitted on it"  # ends a method whose corpus trained the probe, and was not measured
 _BANDS = {
     "wilson": "95% Wilson interval over test links",
     "pairs": "95% Wilson interval over minimal pairs",
@@ -35,19 +38,21 @@ class Provenance(NamedTuple):
     models: tuple[str, ...]  # as a legend names them
     corpora: tuple[str, ...]
     recipes: tuple[str, ...]  # such as `recipe relative` or `probe near`
-    band: str = ""
+    band: str = ""  # a sentence without its full stop
+    titles: tuple[tuple[str, str], ...] = ()  # a model's name in a legend, with its title
 
     @classmethod
     def of_rows(cls, rows: pd.DataFrame, band: str = "") -> "Provenance":
         """Read the provenance from rows of the results table."""
-        models = (describe(name) for name in rows["model"].unique() if name not in BASELINE_RULES)
+        names = [name for name in rows["model"].unique() if name not in BASELINE_RULES]
+        models = _distinct(map(describe, names))
         # Pairs that are judged whole involve neither a probe nor the study's corpus.
         is_of_pairs = rows["variant"] == WHOLE_SENTENCES
         corpora = rows["corpus"].mask(is_of_pairs, "minimal pairs")
         own = rows[(rows["variant"] != "") & ~rows["model"].isin(BASELINE_RULES) & ~is_of_pairs]
         methods = own[["measure", "variant"]].drop_duplicates().itertuples(index=False)
         recipes = (recipe_of(*each) for each in methods)
-        return cls(_distinct(models), _distinct(corpora), _distinct(recipes), band)
+        return cls(models, _distinct(corpora), _distinct(recipes), band, _titles(names))
 
     @classmethod
     def of_exhibit(cls, exhibit: Exhibit) -> "Provenance":
@@ -62,16 +67,15 @@ class Provenance(NamedTuple):
     @classmethod
     def of_probe(cls, model: str, corpus: str, kind: str, band: str = "") -> "Provenance":
         """Return the provenance of one probe. `model` is the model's full name."""
-        return cls((describe(model),), (corpus,), (f"probe {kind}",), band)
+        return cls((describe(model),), (corpus,), (f"probe {kind}",), band, _titles([model]))
 
     @classmethod
     def of_chart(cls, chart: Chart, corpus: str, method: str) -> "Provenance":
         """Return the provenance of a chart that comes with no rows of the results table."""
         drawn = (each.subject for each in chart.series if each.role in ("measured", "baseline"))
-        models = (
-            describe(name) for name in drawn if name not in (*BASELINE_RULES, RANDOM_SUBSPACE)
-        )
-        return cls(_distinct(models), (corpus,), (method,), bands_of(chart))
+        names = [name for name in drawn if name not in (*BASELINE_RULES, RANDOM_SUBSPACE)]
+        models = _distinct(map(describe, names))
+        return cls(models, (corpus,), (method,), bands_of(chart), _titles(names))
 
     @classmethod
     def of_view(cls, view: "LayerView", kind: str = "") -> "Provenance":
@@ -80,19 +84,68 @@ class Provenance(NamedTuple):
         return cls(
             (f"{describe(probes.model.name)}, layer {view.layer}",),
             (probes.corpus.name,),
-            (f"probe {kind or view.variant} fitted on it",),
+            (f"probe {kind or view.variant}{_FITTED}",),
+            titles=_titles([probes.model.name]),
         )
 
     @property
     def line(self) -> str:
-        parts = {"Model": _some(self.models), "Corpus": _some(self.corpora)}
-        said = [f"{name}: {text}." for name, text in parts.items() if text]
-        recipes = ", ".join(map(_titled, self.recipes))
-        if recipes:
-            said.append(f"{recipes[0].upper()}{recipes[1:]}.")
-        if self.band:
-            said.append(f"{self.band}.")
-        return " ".join(said).strip()
+        """Say in full sentences what was measured, on what and how, and what the bands are.
+
+        >>> Provenance.of_probe("openai-community/gpt2", "ud-ewt", "near").line
+        'The results are for GPT-2 on UD English EWT, with the near-pairs probe.'
+        """
+        return " ".join(filter(None, (self.opening(), self.band and f"{self.band}.")))
+
+    def opening(self, rest: str = "") -> str:
+        """Return a caption's first sentence. It names no method if the `rest` names one."""
+        models, corpora = self.models_in_prose, self.corpora_in_prose
+        method = ""
+        if self.methods and not any(each.lower() in rest.lower() for each in self.methods):
+            method = listed(f"the {each}" for each in self.methods)
+        if method and corpora and self.recipes[0].endswith(_FITTED):
+            method += f" fitted on {corpora}"
+            corpora = ""
+        subject = " on ".join(filter(None, (models, corpora)))
+        if not subject:
+            return f"The results come from {method}." if method else ""
+        return f"The results are for {subject}{method and f', with {method}'}."
+
+    @property
+    def models_in_prose(self) -> str:
+        """List the models by title. What follows a comma, such as a step, goes in brackets."""
+        names = []
+        for model in self.titled_apart(self.models):
+            name, _, detail = model.partition(", ")
+            names.append(f"{name} ({detail})" if detail else name)
+        return _some(names)
+
+    @property
+    def corpora_in_prose(self) -> str:
+        """List the corpora by title. Many parts of one corpus go by the title of the whole."""
+        titles = []
+        for name in self.corpora:
+            corpus = NAMED_CORPORA.get(name)
+            if corpus and corpus.part_of and len(self.corpora) > _MOST_NAMED:
+                corpus = NAMED_CORPORA[corpus.part_of]
+            titles.append(corpus.title if corpus else name)
+        return _some(_distinct(titles))
+
+    @property
+    def methods(self) -> list[str]:
+        """List the probes and recipes by title, as each follows "the" in a sentence."""
+        return [_method_title(method) for method in self.recipes]
+
+    def titled(self, text: str) -> str:
+        """Put each model's title in place of its name, wherever that stands as a whole word."""
+        for name, title in self.titles:
+            text = re.sub(rf"(?<![^\s(“]){re.escape(name)}(?=[,.:;)”]*(\s|$))", title, text)
+        return text
+
+    def titled_apart(self, labels: Sequence[str]) -> list[str]:
+        """Return the labels with titles, or as they are if titles would make two of them alike."""
+        titled = [self.titled(label) for label in labels]
+        return titled if len(set(titled)) == len(set(labels)) else list(labels)
 
     def stem(self, name: str) -> str:
         """Return a file's name, without its suffix. `name` is a slug.
@@ -127,11 +180,20 @@ def recipe_of(measure: str, variant: str) -> str:
     return f"probe {reader_of(measure, variant)}"
 
 
-def _titled(method: str) -> str:
-    """Put the title in place of the name in a method such as `probe near fitted on it`."""
-    kind, name, *rest = method.split()
-    title = f"recipe {recipe_in_prose(name)}" if kind == "recipe" else probe_in_prose(name)
-    return " ".join([title, *rest])
+def _method_title(method: str) -> str:
+    kind, name = method.split()[:2]
+    return f"recipe {recipe_in_prose(name)}" if kind == "recipe" else probe_in_prose(name)
+
+
+def _titles(models: Sequence[str]) -> tuple[tuple[str, str], ...]:
+    """Pair the short names of well-known models with their titles.
+
+    A name that a user's own model shares gets no title, since the two could not be told apart.
+    """
+    titles: dict[str, set[str]] = {}
+    for model in models:
+        titles.setdefault(describe(model), set()).add(model_title(model))
+    return tuple((name, min(found)) for name, found in titles.items() if name not in found)
 
 
 def band_of(series: Series, point: Point) -> str:
@@ -153,7 +215,7 @@ def has_band(series: Series) -> bool:
 def bands_of(chart: Chart) -> str:
     """Say what the chart draws around its values."""
     if chart.kind == "boxes":
-        return "Dots: repeats. Boxes: their middle half"
+        return "Each dot is a repeat, and a box holds their middle half"
     drawn = [
         series
         for series in chart.series
@@ -162,13 +224,25 @@ def bands_of(chart: Chart) -> str:
     kinds = _distinct(band_of(series, point) for series in drawn for point in series.points)
     has_whiskers = chart.kind == "bars" or any(series.whiskers for series in drawn)
     noun = "Whiskers" if has_whiskers else "Bands"
-    return f"{noun}: {'; '.join(kinds)}" if kinds else "No interval is drawn"
+    return f"{noun} show {_each_of(kinds)}" if kinds else "No interval is drawn"
+
+
+def brackets_of(drawn: Sequence[Series]) -> str:
+    """Say what stands in brackets in a table of these series."""
+    kinds = _distinct(band_of(series, point) for series in drawn for point in series.points)
+    return f"Brackets give {_each_of(kinds)}" if kinds else "No interval is given"
+
+
+def _each_of(kinds: Iterable[str]) -> str:
+    return ", or ".join(f"the {kind}" for kind in kinds)
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, dict.fromkeys(names)))
 
 
-def _some(names: tuple[str, ...]) -> str:
+def _some(names: Sequence[str]) -> str:
     rest = len(names) - _MOST_NAMED
-    return ", ".join(names) if rest < 2 else f"{', '.join(names[:_MOST_NAMED])} and {rest} more"
+    if rest >= 2:
+        return listed([*names[:_MOST_NAMED], f"{rest} more"])
+    return listed(names) if names else ""

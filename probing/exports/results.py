@@ -1,5 +1,6 @@
 """A result as a figure or a table, ready for a paper."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,13 +11,13 @@ import pandas as pd
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import booktabs
 from probing.exports.print_styles import in_print, panels_in_print
-from probing.exports.provenance import Provenance, band_of, bands_of
+from probing.exports.provenance import Provenance, band_of, bands_of, brackets_of
 from probing.exports.side_by_side import SideBySide
 from probing.exports.tables import chart_table
 from probing.figures.plotly_base import CONFIG, plain
 from probing.figures.results import panel_figure, result_figure
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
-from probing.findings.wording import Estimate
+from probing.findings.wording import DAGGER, Estimate, decimal, listed
 from probing.public_names import public_name
 from probing.storage import absolute, write_whole
 from probing.study.table import to_csv
@@ -31,6 +32,7 @@ WIDTH = 5.5  # inches
 _WIDTHS = (2.5, 20)  # the least and the most, in inches
 _LETTERS_ACROSS = 100  # of a Plotly figure's caption
 _CAPTION_LINE = 15  # pixels
+_MOST_DECIMALS = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,20 +44,48 @@ class ResultTable:
     source: Provenance
     notes: str
     findings: Sequence[Finding] = ()
+    heading: str = ""  # stands over all columns but the first, and says what they hold
 
     @property
     def cells(self) -> pd.DataFrame:
         """Return the table as text."""
-        return self.entries.map(str)
+        return self._titled_entries.map(str)
+
+    @property
+    def _titled_entries(self) -> pd.DataFrame:
+        entries = self.entries.set_axis(
+            self.source.titled_apart(list(map(str, self.entries))), axis=1
+        )
+        names = entries.iloc[:, 0].tolist()
+        if all(isinstance(name, str) for name in names):
+            entries = entries.copy()
+            entries.iloc[:, 0] = self.source.titled_apart(names)
+        return entries
 
     @property
     def caption(self) -> str:
-        warnings = (each.text for each in self.findings if each.tone == "warning")
-        return " ".join(filter(None, (f"{self.title}.", self.source.line, self.notes, *warnings)))
+        """Give the title, then say what was measured on what, and what the marks mean."""
+        notes = " ".join([self.notes, *_warnings(self.findings)]).strip()
+        estimates = [cell for cell in self.entries.to_numpy().flat if isinstance(cell, Estimate)]
+        source = self.source
+        is_explained = source.band or "interval" in f"{self.title} {notes}"
+        if any(each.interval_text for each in estimates) and not is_explained:
+            source = source._replace(band="Brackets give 95% intervals")
+        if any(each.flagged for each in estimates) and DAGGER not in notes:
+            notes += f" A dagger ({DAGGER}) marks a value that is flagged as doubtful."
+        return f"{_as_sentence(source.titled(self.title))} {_caption(source, notes)}".strip()
 
     def latex(self) -> str:
         """Return the table as LaTeX that needs only booktabs."""
-        return booktabs(self.entries, self.caption, self.name)
+        return booktabs(self._titled_entries, self.caption, self.name, self.heading)
+
+    def html(self) -> str:
+        """Return the table as HTML, without its caption. All of its text is escaped."""
+        cells = self.cells
+        if self.heading:
+            above = ["", *[self.heading] * (len(cells.columns) - 1)]
+            cells.columns = pd.MultiIndex.from_arrays([above, cells.columns])
+        return cells.to_html(index=False, border=0, escape=True)
 
     def content(self, format: str) -> str:
         return self.latex() if format == "tex" else to_csv(self.data)
@@ -67,10 +97,12 @@ class ResultTable:
         return target
 
     def __repr__(self) -> str:
-        return f"{self.cells.to_string(index=False)}\n{self.caption}"
+        return "\n".join(
+            filter(None, (self.heading, self.cells.to_string(index=False), self.caption))
+        )
 
     def _repr_html_(self) -> str:
-        return f"{self.cells.to_html(index=False, border=0)}<p>{plain(self.caption)}</p>"
+        return f"{self.html()}<p>{plain(self.caption)}</p>"
 
 
 class ResultFigure:
@@ -81,39 +113,49 @@ class ResultFigure:
         self.title = title
         self.exhibit = replace(exhibit, chart=in_print(exhibit.chart))
         self.source = source._replace(band=bands_of(exhibit.chart))
-        self._panels = panels_in_print({name: each.chart for name, each in exhibit.panels.items()})
+        panels = {name: _titled(each.chart, source) for name, each in exhibit.panels.items()}
+        self._panels = panels_in_print(panels)
+        self._chart = _titled(self.exhibit.chart, source)
 
     @property
     def caption(self) -> str:
         """Say what was measured on what, and what the bands are."""
         points = [point for series in self.exhibit.chart.series for point in series.points]
-        flagged = "Hollow or †: flagged." if any(point.flag for point in points) else ""
-        return " ".join(filter(None, (self.source.line, self.exhibit.sample, flagged)))
+        notes = self.exhibit.sample
+        if any(point.flag for point in points):
+            notes += (
+                f" A hollow mark or a dagger ({DAGGER}) shows a value that is flagged as doubtful."
+            )
+        return _caption(self.source, notes)
 
     @property
     def table(self) -> ResultTable:
         """Return the figure's points and their intervals as a table."""
         chart = self.exhibit.chart
         level = [
-            f"{series.name}: {_cell(chart, series, series.points[0])}."
+            f"“{series.name}” is at {_cell(chart, series, series.points[0])}"
             for series in chart.series
             if series.flat and not all(each.flat for each in chart.series)
         ]
+        compared = f"For comparison, {listed(level)}." if level else ""
+        cells = _cells(chart, self.source.models)
+        heading = chart.x_title if chart.kind == "grid" else chart.y_title
         return ResultTable(
             self.name,
             self.title,
-            _cells(chart),
+            cells,
             self.source.stamped(chart_table(chart).infer_objects()),
-            self.source._replace(band=_brackets(chart.series)),
-            " ".join(filter(None, (*level, self.exhibit.sample, self.exhibit.doubts))),
+            self.source._replace(band=brackets_of(chart.series)),
+            " ".join(filter(None, (self.exhibit.sample, compared, self.exhibit.doubts))),
             self.exhibit.findings,
+            "" if heading in cells else heading,
         )
 
     def plotly(self) -> "go.Figure":
         import textwrap
 
         lines = textwrap.wrap(self.caption, _LETTERS_ACROSS)
-        figure = panel_figure(self._panels) if self._panels else result_figure(self.exhibit.chart)
+        figure = panel_figure(self._panels) if self._panels else result_figure(self._chart)
         title = {
             "text": "<br>".join(map(plain, lines)),
             "font_size": 11,
@@ -140,13 +182,13 @@ class ResultFigure:
 
         if not (isinstance(width, int | float) and _WIDTHS[0] <= width <= _WIDTHS[1]):
             raise ProbingError("Give a width of {:g} to {:g} inches.".format(*_WIDTHS))
-        panels = self._panels or {"": self.exhibit.chart}
+        panels = self._panels or {"": self._chart}
         return printed_figure(panels, self.caption if caption else "", width)
 
     def picture(self, format: str, width: float = WIDTH, caption: bool = True) -> bytes:
         from probing.exports.printed import figure_bytes
 
-        title = f"{self.title}. {self.caption}"
+        title = f"{_as_sentence(self.title)} {self.caption}"
         return figure_bytes(self.matplotlib(width, caption), format, title)
 
     def content(self, format: str, width: float = WIDTH, caption: bool = True) -> str | bytes:
@@ -206,7 +248,7 @@ def scores_table(
             )
         drawn += chart.series
         exhibits.append(exhibit)
-    source = source._replace(band=_brackets(drawn))
+    source = source._replace(band=brackets_of(drawn))
     data = source.stamped(pd.DataFrame(rows).astype({"step": "Int64"}).round(5))
     notes = dict.fromkeys(text for each in exhibits for text in (each.sample, each.doubts) if text)
     findings = list(dict.fromkeys(finding for each in exhibits for finding in each.findings))
@@ -214,15 +256,70 @@ def scores_table(
     return ResultTable(name, title, cells, data, source, " ".join(notes), findings)
 
 
-def _cells(chart: Chart) -> pd.DataFrame:
+def _caption(source: Provenance, notes: str) -> str:
+    band = _as_sentence(source.band) if source.band else ""
+    return " ".join(filter(None, (source.opening(notes), band, source.titled(notes.strip()))))
+
+
+def _as_sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def _warnings(findings: Sequence[Finding]) -> list[str]:
+    """Return the warnings' texts. One that follows the names of several models is given once."""
+    subjects: dict[str, list[str]] = {}
+    for text in dict.fromkeys(each.text for each in findings if each.tone == "warning"):
+        subject, colon, said = text.partition(": ")
+        if colon:
+            subjects.setdefault(said, []).append(subject)
+        else:
+            subjects.setdefault(text, [])
+    return [f"{listed(names)}: {said}" if names else said for said, names in subjects.items()]
+
+
+def _titled(chart: Chart, source: Provenance) -> Chart:
+    """Give the legend the titles that the caption uses."""
+    names = source.titled_apart([series.name for series in chart.series])
+    series = [replace(each, name=name) for each, name in zip(chart.series, names, strict=True)]
+    return replace(chart, series=series)
+
+
+def _place_names(chart: Chart) -> dict[float | str, str]:
+    """Name each x by its tick if all have one, or else with the fewest decimals that serve."""
+    places = {point.x for series in chart.series if not series.flat for point in series.points}
+    numbers = [x for x in places if not isinstance(x, str)]
     ticks: dict[float | str, str] = dict(chart.ticks)
+    if all(x in ticks for x in numbers):
+        return ticks
+    for digits in range(_MOST_DECIMALS + 1):
+        rounded = [round(x, digits) for x in numbers]
+        is_enough = digits >= 2 and len(set(rounded)) == len(numbers)
+        if rounded == numbers or is_enough:
+            break
+    return {x: decimal(x, digits) for x in numbers}
+
+
+def _series_headings(chart: Chart, models: Sequence[str]) -> dict[str, str]:
+    """Start a legend's phrase, such as "true value", with a capital. A name keeps its spelling."""
+    names = [series.name for series in chart.series]
+    headings = {}
+    for name in names:
+        capital = name[:1].upper() + name[1:]
+        is_phrase = re.match("[a-z]+ ", name) and not name.startswith(tuple(models))
+        headings[name] = capital if is_phrase and capital not in names else name
+    return headings
+
+
+def _cells(chart: Chart, models: Sequence[str]) -> pd.DataFrame:
+    place_names = _place_names(chart)
+    headings = _series_headings(chart, models)
     is_level = all(series.flat for series in chart.series)
     places = [point.x for series in chart.series for point in series.points]
     share_places = len(set(places)) < len(places)
     lines: dict[float | str, dict[str, object]] = {}
     for series in (each for each in chart.series if is_level or not each.flat):
         for point in series.points:
-            x = ticks.get(point.x, point.x if isinstance(point.x, str) else f"{point.x:.8g}")
+            x = place_names.get(point.x, str(point.x))
             place: float | str
             if is_level or chart.kind == "grid":
                 place = series.name
@@ -234,7 +331,7 @@ def _cells(chart: Chart) -> pd.DataFrame:
                 )
                 place = point.x
                 row = x
-                column = chart.y_title if is_single else series.name
+                column = chart.y_title if is_single else headings[series.name]
             lines.setdefault(place, {"": row})[column] = _cell(chart, series, point)
     order = sorted(lines) if chart.kind == "lines" and not is_level else lines
     if is_level:
@@ -252,12 +349,6 @@ def _cell(chart: Chart, series: Series, point: Point) -> Estimate:
     digits = 1 if chart.percent else 3
     flagged = bool(point.flag) and point.defined
     return Estimate(point.value, low, high, digits, chart.percent, flagged=flagged)
-
-
-def _brackets(drawn: Sequence[Series]) -> str:
-    kinds = dict.fromkeys(band_of(series, point) for series in drawn for point in series.points)
-    said = "; ".join(filter(None, kinds))
-    return f"Brackets: {said}" if said else "No intervals"
 
 
 def _format_of(path: str | Path, formats: Sequence[str]) -> str:

@@ -73,7 +73,8 @@ def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
     expect(page.locator(f".st-key-{LAYERS} .legendtext").first).to_be_visible()
     svg, table = (saved(page, f"Save the chart as {kind}", LAYERS)[1] for kind in ("SVG", "CSV"))
     (said,) = texts(svg, ".//{*}text[@class='gtitle']")
-    assert re.search("Corpus: ?ud-ewt. ?Original ?probe. ?Bands: ?95% ?bootstrap", said)
+    small_print = "on UD English EWT, with the original probe. Bands show the 95% bootstrap"
+    assert re.search(small_print.replace(" ", " ?"), said)
     legend = texts(svg, ".//{*}text[@class='legendtext']")
     _, *rows = csv.reader(io.StringIO(table.decode()))
     assert list(dict.fromkeys(row[0] for row in rows)) == legend

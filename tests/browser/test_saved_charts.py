@@ -20,7 +20,7 @@ def test_a_chart_is_saved_as_pdf_and_its_table_as_latex(server, open_page):
     expect(page.locator(f".st-key-{LAYERS} .legendtext").first).to_be_visible()
     name, pdf = saved(page, "Save the chart as PDF", LAYERS)
     assert name.endswith("_ud-ewt.pdf")
-    assert "Corpus: ud-ewt. Original probe." in printed(pdf)
+    assert "on UD English EWT, with the original probe." in printed(pdf)
     name, table = saved(page, "Save the chart as LaTeX", LAYERS)
     assert name.endswith("_ud-ewt.tex")
     assert rb"\toprule" in table

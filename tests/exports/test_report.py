@@ -37,7 +37,8 @@ def test_each_recipes_file_names_its_model_corpus_recipe_and_band(tmp_path):
         pdf = PdfReader(tmp_path / f"mig-{recipe}_bert-base-uncased_bio-amr.pdf")
         printed = " ".join(pdf.pages[0].extract_text().split())
         printed = printed.replace(" ”", "”")  # The PDF reader takes kerning for a space.
-        assert f"Model: bert-base-uncased. Corpus: bio-amr. Recipe “{title}”." in printed
+        assert "The results are for BERT-base on Bio AMR" in printed
+        assert printed.lower().count(f"recipe “{title}”".lower()) == 1
         assert "95% t interval over repeats" in printed
 
 
@@ -78,7 +79,7 @@ def test_several_studies_differ_in_print():
     curves = [each for each in figure.exhibit.chart.series if each.role == "measured"]
     assert len(curves) == len({each.look[1] for each in curves}) == 4
     assert len({each.look[2] for each in curves}) == 4
-    assert "Fitted on 4,000 sentences" in figure.caption  # the sample that all of them have
+    assert "on 4,000 sentences" in figure.caption  # the sample that all of them have
 
 
 def test_a_users_name_for_a_run_stays_text(lab, tmp_path):

@@ -70,7 +70,7 @@ def test_the_charts_are_saved_with_their_frame_and_the_name_of_their_interval(st
     assert (shape.x0, shape.y0) == (1.5, 0.5)
     dots = report.figure("best-heads")
     (page,) = PdfReader(io.BytesIO(dots.content("pdf"))).pages
-    assert "Whiskers: 95% Wilson interval" in " ".join(page.extract_text().split())
+    assert "Whiskers show the 95% Wilson interval" in " ".join(page.extract_text().split())
     assert dots.plotly().data[0].error_x.array[0] == pytest.approx(3.6, abs=0.1)
     latex = dots.content("tex")
     assert "obj (object) & 80.0" in latex
