@@ -98,8 +98,7 @@ def test_figure_2_is_one_figure_with_titled_panels_on_one_scale():
     titles = [title.text for title in figure.plotly().layout.annotations]
     assert titles == list(figure.exhibit.panels)
     assert all(title in printed for title in titles)
-    drawn, _ = printed.split("The results are for")
-    assert drawn.count("BERT-large") == 1
+    assert printed.count("BERT-large") == 2  # The one legend names it, and so does the caption.
 
 
 @pytest.mark.slow
