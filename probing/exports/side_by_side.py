@@ -276,7 +276,7 @@ class SideBySide:
         has_it = {each.pool.label for each in self.measured}
         absent = [pool.label for pool in self.pools if pool.label not in has_it]
         if absent:
-            said.append(f"Not measured for {listed(absent)}.")
+            said.append(f"This was not measured for {listed(absent)}.")
         corpora = {each.pool.studies[0].corpus.fingerprint for each in self.measured}
         sizes = [size for each in self.measured for size in each.sizes]
         if len(corpora) > 1 or not is_one_size(sizes):

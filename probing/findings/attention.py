@@ -87,7 +87,7 @@ def head_grid(study: Study, relation: str) -> Exhibit | None:
         ),
     ]
     sample = (
-        f"Cells: the percentage found of {counted(heads.arcs, 'test link')} of "
+        f"A cell is the percentage found of {counted(heads.arcs, 'test link')} of "
         f"{relation_title(relation)}. Attention head {heads.best} was chosen on development "
         "sentences, so it need not be the highest here."
     )

@@ -266,7 +266,8 @@ def score_by_length(study: Study, variant: str, layer: int, sentences: int) -> E
     chart = Chart("dots", series, x_title, f"{measure.title} (%)", percent=True, from_zero=True)
     stored_variant = study.readers[variant].variant
     rows = study.select(measure.name, variant=stored_variant, layer=layer, sentences=sentences)
-    return Exhibit(chart, [], f"Layer {layer}. {structural_sample(study, sentences)}", rows)
+    sample = f"The probe reads layer {layer}. {structural_sample(study, sentences)}"
+    return Exhibit(chart, [], sample, rows)
 
 
 def _length_points(scores: dict[str, np.ndarray]) -> list[Point]:
@@ -305,7 +306,8 @@ def confusions(study: Study, probes: Probes) -> Exhibit | None:
         for gold, read_as, count, share in worst.to_numpy()
     ]
     table = pd.DataFrame(cells, columns=["Gold relation", "Read as", "Words", "Of that relation"])
-    sample = f"Layer {rows['layer'].iloc[0]}. {structural_sample(study, probes.sentences)}"
+    layer = rows["layer"].iloc[0]
+    sample = f"The probe reads layer {layer}. {structural_sample(study, probes.sentences)}"
     return Exhibit(Chart("bars", [], "", ""), [Finding(text)], sample, rows, table=table)
 
 

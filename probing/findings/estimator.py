@@ -127,7 +127,7 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -
         said += f" (they score up to {decimal(top.value)}, and the model {decimal(best.value)})"
     tags = against_tags(model, flat.get(TAG_WINDOW, ())) if verdict.word == "pass" else []
     beaten = [finding for finding in tags if finding.tone == "warning"]
-    sample = f"{sentences_in(rows)}, {repeats_in(model)}."
+    sample = f"The estimates use {sentences_in(rows)} and {repeats_in(model)}."
     if len(model) > len(series[0].points):
         sample += f" The verdict is from all {len(model)} layers, not only those drawn."
     return Exhibit(
@@ -164,7 +164,7 @@ def under_noise(study: Study) -> Exhibit | None:
         from_zero=True,
     )
     measured = [point for each in series for point in each.points[1:]]
-    sample = f"{sentences_in(rows)}, {repeats_in(measured)}."
+    sample = f"The estimates use {sentences_in(rows)} and {repeats_in(measured)}."
     return Exhibit(chart, findings, sample, pd.concat([rows, bounds]))
 
 
@@ -217,7 +217,7 @@ def known_information(study: Study) -> Exhibit | None:
         from_zero=True,
     )
     sample = (
-        f"{sentences_in(rows)}, each made of {_GAUSSIAN_GROUP} Gaussian vectors, "
+        f"The estimates use {sentences_in(rows)} of {_GAUSSIAN_GROUP} Gaussian vectors each, and "
         f"{repeats_in(point for each in series for point in each.points)}."
     )
     return Exhibit(chart, list(map(_gaussian_finding, series)), sample, rows)

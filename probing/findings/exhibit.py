@@ -130,7 +130,7 @@ class Exhibit:
             return ""
         counts = Counter(doubt for flag in flags for doubt in flag.split("; "))
         kinds = ", ".join(f"{count:,} {doubt}" for doubt, count in counts.most_common())
-        text = f"Flagged: {len(flags):,} of {len(self.rows):,} values ({kinds})."
+        text = f"Flags stand on {len(flags):,} of {len(self.rows):,} values ({kinds})."
         faults = faults_in(*counts)
         if faults:
             text += f" Those flagged {' or '.join(faults)} are undefined."

@@ -123,7 +123,8 @@ class LanguageResults:
         if len(series[0].points) == 1:
             text += " The first was fitted at this layer only."
         chart = Chart("lines", series, LAYER_AXIS, _SCORE_AXIS, percent=True)
-        return Exhibit(chart, [Finding(text)], "", self._rows(source, scored))
+        sample = f"Probes were scored on {self._size('test_sentences'):,} test sentences."
+        return Exhibit(chart, [Finding(text)], sample, self._rows(source, scored))
 
     def own_table(self) -> pd.DataFrame:
         """Return the table of `own_scores` as text."""
@@ -154,7 +155,7 @@ class LanguageResults:
         first = next(iter(self.languages))
         trained = self._rows(first, first)["sentences"].max()
         return (
-            f"On dev sentences, the languages' own probes are best at "
+            f"On dev sentences, the languages' own {probe_in_prose(NEAR.name)}s are best at "
             f"{named_layers({self._best_layer(name) for name in self.languages})}. Scores are at "
             f"layer {self.layer}, after training on {trained:,} sentences, with 95% intervals. MIG "
             f"is by recipe {recipe_in_prose('relative')}, from {repeats_in([self._mig(first)])}."

@@ -172,7 +172,7 @@ def accuracy_when_corrupted(study: Study) -> Exhibit | None:
         findings.append(Finding(text))
     hidden = counted(int(depth.partition("=")[2]), "hidden layer")
     chart = Chart("grid", series, "Relation that is scored", "Words corrupted")
-    sample = f"Layer {layer}, {hidden}, {_sample(rows, series)}"
+    sample = f"The classifier reads layer {layer} and has {hidden}. {_sample(rows, series)}"
     return Exhibit(chart, findings, sample, pd.concat([rows, clean]))
 
 
@@ -208,4 +208,4 @@ def _change(after: Point, before: Point) -> Point:
 
 def _sample(rows: pd.DataFrame, series: Sequence[Series]) -> str:
     repeats = repeats_in(point for each in series for point in each.points)
-    return f"{sentences_in(rows)} (a quarter held out for the score), {repeats}."
+    return f"The scores use {sentences_in(rows)}, of which a quarter are held out, and {repeats}."

@@ -247,11 +247,13 @@ def _answer(curve: Series, nats: bool, checks: Sequence[Finding]) -> Answer:
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:
     scored = "held-out" if RECIPES[view.recipe].holds_out else "its training"
     recipe = recipe_in_prose(view.recipe)
-    text = f"Recipe {recipe}, {counted(view.sentences, 'sentence')}, {repeats_in(model)}"
+    text = f"Recipe {recipe} ran on {counted(view.sentences, 'sentence')} with {repeats_in(model)}"
     if peers:
         text += f" ({repeats_in(p for peer in peers for p in peer.points)} for the other studies)"
     text += f"; the critic is scored on {scored} sentences."
     alone = study.select("no_peer", variant=view.recipe, sentences=view.sentences)["value"].max()
     if alone > 0:
-        text += f" Left out as too short, or alone in their length: up to {alone:,.0f} a repeat."
+        text += (
+            f" A repeat leaves out up to {alone:,.0f} that are too short or alone in their length."
+        )
     return text

@@ -103,11 +103,11 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     usual = Finding(f"That is at layer {layer}, and does not say how well the model knows them.")
     answer = _answer(groups, random, gaps, warnings[0] if warnings else usual)
     sample = (
-        f"Recipe {recipe_in_prose(panel.recipe)}, layer {layer}, "
-        f"{counted(panel.sentences, 'sentence')}, {repeats_in(groups)}"
+        f"Recipe {recipe_in_prose(panel.recipe)} ran at layer {layer} on "
+        f"{counted(panel.sentences, 'sentence')} with {repeats_in(groups)}"
     )
     if not math.isnan(panel.budget):
-        sample += f"; {counted(int(panel.budget), 'node')} perturbed in every group"
+        sample += f", and perturbed {counted(int(panel.budget), 'node')} in every group"
     sample += "."
     chart = Chart("boxes", series, "", "MIL (share of the information lost)", from_zero=True)
     return Exhibit(chart, findings, sample, rows, answer, _table(gaps))

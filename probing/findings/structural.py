@@ -151,8 +151,8 @@ def score_gap(measure: str, first: Score, second: Score, comparisons: int = 1) -
 
 def structural_sample(study: Study, sentences: int) -> str:
     tested = study.select("test_sentences", sentences=sentences)["value"]
-    scored = "" if tested.empty else f", scored on {tested.iloc[0]:,.0f} test sentences"
-    return f"Fitted on {sentences:,} sentences{scored}."
+    scored = "" if tested.empty else f" and scored on {tested.iloc[0]:,.0f} test sentences"
+    return f"Probes were fitted on {sentences:,} sentences{scored}."
 
 
 def scores_by_layer(

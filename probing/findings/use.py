@@ -127,7 +127,7 @@ def rewiring(study: Study, group: str) -> Exhibit:
         findings.append(Finding(f"At {reverse} it moves the verb less than any random edit."))
     took = pd.Series(_values(rows, "edits_read")).mean()
     sample = (
-        f"{model_title(study.model.name)}, along the {_probe_of(rows)}, at strength "
+        f"{model_title(study.model.name)} was edited along the {_probe_of(rows)} at strength "
         f"{STRENGTH:g}, on {SENTENCES} model-labelled sentences. The probe then reads the intended "
         f"tree after {took:.0%} of the edits."
     )
@@ -157,7 +157,7 @@ def erasing(study: Study, group: str) -> Exhibit:
         findings.append(Finding(f"At {reverse} the random ones cost more."))
     removed = _values(rows, "variance_removed").values()
     sample = (
-        f"{model_title(study.model.name)}, along the {_probe_of(rows)}, on "
+        f"{model_title(study.model.name)} was edited along the {_probe_of(rows)}, on "
         f"{counted(_count(study, ERASING, group), 'pair')}. Erasing removes {min(removed):.0%} to "
         f"{max(removed):.0%} of a layer's variance, and each control at least as much."
     )

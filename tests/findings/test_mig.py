@@ -32,7 +32,7 @@ def test_a_clear_peak_is_named_with_its_sample(tmp_path):
     assert "highest at layer 1, with MIG 0.50. Paired intervals rule out" in said(exhibit)
     assert "layer 1: MIG 0.50" in exhibit.answer.text
     assert exhibit.answer.limit.tone == "warning" and "0.56" in exhibit.answer.limit.text
-    assert exhibit.sample.startswith("Recipe “Like for like”, 1,000 sentences, 5 repeats")
+    assert exhibit.sample.startswith("Recipe “Like for like” ran on 1,000 sentences with 5 repeats")
     assert list(drawn(exhibit)) == ["BERT-base", "Tag window", "Position only", "Wrong graph"]
     assert exhibit.doubts == ""
 
@@ -83,7 +83,7 @@ def test_an_undefined_repeat_is_not_dropped_from_its_mean(tmp_path):
     assert [point.defined for point in exhibit.chart.series[0].points] == [True, False, True, True]
     assert "highest at layer 2" in said(exhibit)
     assert "any other layer that has a mean" in said(exhibit)
-    assert exhibit.doubts.startswith("Flagged: 1 of 45 values (1 undefined)")
+    assert exhibit.doubts.startswith("Flags stand on 1 of 45 values (1 undefined)")
 
 
 def test_a_diverged_repeat_is_dropped_from_its_mean_and_counted(tmp_path):
@@ -93,7 +93,7 @@ def test_a_diverged_repeat_is_dropped_from_its_mean_and_counted(tmp_path):
     ]
     exhibit = mig_by_layer(make_study(tmp_path, rows), (), VIEW)
     assert exhibit.chart.series[0].points[1].value == pytest.approx(CURVE[1], abs=0.02)
-    assert exhibit.doubts.startswith("Flagged: 1 of 45 values (1 diverged")
+    assert exhibit.doubts.startswith("Flags stand on 1 of 45 values (1 diverged")
 
 
 def test_a_flagged_value_is_marked_and_not_clipped(tmp_path):
@@ -106,7 +106,7 @@ def test_the_side_by_side_sample_stays_out_of_the_headline(tmp_path):
     rows.append(Row(1000, "no_peer", 6, "relative"))
     study = make_study(tmp_path, rows)
     assert mig_samples(study, "relative") == [1000]
-    assert "up to 6 a repeat" in mig_by_layer(study, (), VIEW).sample
+    assert "leaves out up to 6 " in mig_by_layer(study, (), VIEW).sample
 
 
 def test_only_equal_samples_are_compared(tmp_path):

@@ -41,7 +41,9 @@ def test_the_layer_is_chosen_on_dev(tmp_path):
     exhibit = scores_by_layer(study, [study], PROBES, "uuas")
     assert "layer 0" in exhibit.answer.text and "70.0%" in exhibit.answer.text
     assert "Next-word chain gets 40.0%" in exhibit.answer.limit.text
-    assert exhibit.sample == "Fitted on 1,000 sentences, scored on 200 test sentences."
+    assert (
+        exhibit.sample == "Probes were fitted on 1,000 sentences and scored on 200 test sentences."
+    )
     point = exhibit.chart.series[0].points[0]
     # 2,000 edges, each found with chance 0.7: 1.96 standard errors are 0.02.
     assert (point.low, point.high) == pytest.approx((0.68, 0.72), abs=0.005)
@@ -99,7 +101,7 @@ def test_losses_rank_and_control_task(study):
     assert "near-pairs probe is higher" in losses
     ranks = diagnostics.by_rank(study, PROBES, "uuas")
     assert "at rank 256. The lowest rank within 1.0 of it is 32" in said(ranks)
-    assert ranks.sample.startswith("Fitted on 1,000")
+    assert ranks.sample.startswith("Probes were fitted on 1,000")
     control = said(diagnostics.control_task(study, PROBES, "uuas"))
     assert "At layer 1 the probe scores 80.0 on real graphs and 25.0" in control
     assert "from +25.0 to +55.0. The next-word chain, which learns nothing, scores 20.0" in control

@@ -167,7 +167,7 @@ def test_a_shipped_study_shows_what_it_has_and_links_to_what_it_lacks(name):
 
 def assert_control_task_and_recall_share_a_sample(page):
     text = markdown(page)
-    assert set(re.findall(r"Fitted on (\S+) sentences", text)) == {literal("4,000")}
+    assert set(re.findall(r"were fitted on (\S+) sentences", text)) == {literal("4,000")}
     assert "Arbitrary trees" in lines(page, 1) and "recall \\(Original probe" in text
     assert ":material/warning:" not in text
 
