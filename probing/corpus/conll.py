@@ -5,9 +5,10 @@ reports no line numbers.
 """
 
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from probing.corpus.columns import (
     CONLLU,
@@ -41,6 +42,7 @@ _LEADING_ID = re.compile(r'\s*"?([0-9]{1,9})(-[0-9]+|\.[0-9]+)?"?\s')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 NumberedLines = list[tuple[int, str]]
+AnyGraph = TypeVar("AnyGraph", bound=Graph)
 
 
 class ConllRow(NamedTuple):
@@ -164,6 +166,9 @@ def conllu_rows(graph: Graph, tree: Graph | None) -> list[ConllRow]:
     no_tags = (NO_TAG,) * len(graph.words)
     upos = graph.upos or no_tags
     xpos = graph.xpos or no_tags
+    lemmas = graph.lemmas or no_tags
+    feats = graph.feats or no_tags
+    misc = graph.misc or no_tags
     top = ("0", "root") if tree else ("_", "_")
     rows = []
     for place, word in enumerate(graph.words):
@@ -172,14 +177,14 @@ def conllu_rows(graph: Graph, tree: Graph | None) -> list[ConllRow]:
             ConllRow(
                 id=str(place + 1),
                 form=word,
-                lemma="_",
+                lemma=lemmas[place],
                 upos=upos[place],
                 xpos=xpos[place],
-                feats="_",
+                feats=feats[place],
                 head=head,
                 deprel=label,
                 deps="_",
-                misc="_",
+                misc=misc[place],
             )
         )
     return rows
@@ -385,18 +390,35 @@ def basic_tree(block: Block) -> Graph:
     if heads.count(0) > 1 and not _shows_conllu(block):
         _hang_punctuation(rows, heads, labels)
     _check_tree(heads, block.word_lines)
-    tree = Graph.from_heads(
-        words=[row.word for row in rows],
-        heads=heads,
-        labels=labels,
-        upos=[row.upos or NO_TAG for row in rows],
-        xpos=[row.xpos or NO_TAG for row in rows],
+    tree = Graph.from_heads([row.word for row in rows], heads, list(map(sys.intern, labels)))
+    return annotated(tree, block)
+
+
+def annotated(graph: AnyGraph, block: Block) -> AnyGraph:
+    """Return the graph with all that the block says beside its words and edges."""
+    rows = block.word_rows
+    return replace(
+        graph,
+        upos=_column(row.upos for row in rows),
+        xpos=_column(row.xpos for row in rows),
+        feats=_unless_empty(_column(row.feats for row in rows)),
+        misc=_unless_empty(_column(row.misc for row in rows)),
+        lemmas=_unless_empty(_column(row.lemma for row in rows)),
         id=block.id,
         line=block.line,
+        origin=block.origin,
+        document=block.document,
+        contractions=block.contractions,
     )
-    return replace(
-        tree, origin=block.origin, document=block.document, contractions=block.contractions
-    )
+
+
+def _column(cells: Iterable[str]) -> tuple[str, ...]:
+    """A treebank repeats the same cells, so each is kept only once."""
+    return tuple([sys.intern(cell or NO_TAG) for cell in cells])
+
+
+def _unless_empty(column: tuple[str, ...]) -> tuple[str, ...]:
+    return () if column.count(NO_TAG) == len(column) else column
 
 
 def _head(line: int, row: ConllRow, length: int, column: str) -> int:

@@ -6,8 +6,16 @@ A graph has one root, so each further root of the column is kept as a loop on it
 import re
 from dataclasses import dataclass, replace
 
-from probing.corpus.conll import Block, ConllRow, basic_tree, conllu_rows, conllu_text, read_conll
-from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.corpus.conll import (
+    Block,
+    ConllRow,
+    annotated,
+    basic_tree,
+    conllu_rows,
+    conllu_text,
+    read_conll,
+)
+from probing.corpus.graph import Edge, Graph, Node
 from probing.corpus.reading import Reading, SentenceError
 from probing.errors import ProbingError, shorten
 
@@ -58,20 +66,7 @@ def enhanced_graph(block: Block) -> Graph:
     nodes = [Node(form, (place,)) for place, form in enumerate(forms)]
     nodes += [Node(row.form or "_", (), row.id) for row in empty_nodes]
     edges += [Edge(root, root, "root") for root in roots[1:]]
-    graph = EnhancedGraph(
-        words=forms,
-        nodes=tuple(nodes),
-        edges=tuple(edges),
-        root=roots[0],
-        kind=KIND,
-        upos=tuple(row.upos or NO_TAG for row in words),
-        xpos=tuple(row.xpos or NO_TAG for row in words),
-        id=block.id,
-        line=block.line,
-        origin=block.origin,
-        document=block.document,
-        contractions=block.contractions,
-    )
+    graph = annotated(EnhancedGraph(forms, tuple(nodes), tuple(edges), roots[0], KIND), block)
     try:
         graph.check()
     except ProbingError as error:

@@ -72,6 +72,12 @@ class Graph:
     alignment: Alignment = field(default="given", compare=False)  # who put words on its nodes
     document: str = field(default="", compare=False)  # the text that it is from, if its file says
     contractions: tuple[Contraction, ...] = field(default=(), compare=False)  # as `zum` is `zu dem`
+    # Each word's cell as CoNLL-U has it, or () if all are empty. See properties.py for the labels.
+    feats: tuple[str, ...] = ()
+    misc: tuple[str, ...] = ()
+    lemmas: tuple[str, ...] = ()
+    # The user's own labels: each name, with a label or None for each word.
+    properties: tuple[tuple[str, tuple[str | None, ...]], ...] = ()
 
     @classmethod
     def from_heads(
