@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,11 @@ from typer import Argument, Option
 
 from probing.cli.output import notice, notice_skipped
 from probing.corpus.language import Language
+from probing.corpus.properties import properties_in
 from probing.corpus.reading import Reading, Skipped, decode, read_text, unpacked
-from probing.errors import ProbingError
+from probing.errors import ProbingError, shorten
 
+_VALUES_SHOWN = 4
 _File = Annotated[Path, Argument(help="A file, or - for standard input.")]
 LanguageOption = Annotated[
     str | None, Option(help="The text's ISO 639 code, such as en. Default: identified.")
@@ -38,7 +41,7 @@ def check(
     graph: GraphOption = None,
 ) -> None:
     """Read a corpus, and say what a study would use and what it would skip. No model is loaded."""
-    from probing.formalisms import read_as, remarks_on
+    from probing.formalisms import formalism_named, read_for_study, remarks_on
     from probing.study.samples import usable_part
 
     paths = [file]
@@ -50,7 +53,7 @@ def check(
     skipped = []
     kinds_read: dict[str, None] = {}
     for path in paths:
-        reading = read_as(read_input(path), graph)
+        reading = read_for_study(read_input(path), graph)
         if reading.graphs or not whole.format:
             whole.format = reading.format
         kinds_read |= dict.fromkeys(each.kind for each in reading.graphs)
@@ -61,18 +64,36 @@ def check(
         skipped += [where | each._asdict() for each in reading.skipped]
     kinds = ", ".join(kinds_read)
     summary = whole.summary() | {"skipped": skipped, "graph": kinds}
+    if not any(formalism_named(kind).has_structure for kind in kinds_read):
+        summary["edges"] = 0
+    properties = properties_in(whole.graphs)
     if as_json:
-        print(json.dumps(summary, ensure_ascii=False))
+        sizes = {
+            name: {"words": values.total(), "values": len(values)}
+            for name, values in properties.items()
+        }
+        print(json.dumps(summary | {"properties": sizes}, ensure_ascii=False))
     else:
         for name, value in ({"graph": kinds} | summary | {"skipped": len(skipped)}).items():
             print(f"{name}: {value}")
         for each in skipped:
             where_from = f"{each['file']}, " if "file" in each else ""
             print(f"  {where_from}line {each['line']}: {each['reason']}")
+        _print_properties(properties)
     for remark in remarks_on(whole.graphs):
         notice(remark)
     if not whole.graphs:
         raise nothing_read(file, whole.skipped)
+
+
+def _print_properties(properties: dict[str, Counter[str]]) -> None:
+    if properties:
+        print(f"properties: {len(properties)}")
+    for name, values in properties.items():
+        commonest = [shorten(value, 20) for value, _ in values.most_common(_VALUES_SHOWN)]
+        more = len(values) - len(commonest)
+        rest = f" and {more:,} more" if more else ""
+        print(f"  {name}, on {values.total():,} of the words: {', '.join(commonest)}{rest}")
 
 
 def parse(file: _File, language: LanguageOption = None) -> None:

@@ -376,7 +376,8 @@ def basic_tree(block: Block) -> Graph:
     if all(row.head in ("_", "") for row in rows):
         raise SentenceError(
             block.word_lines[0],
-            f"no word has a head. Fill in {column}, or let `probing parse` add a tree.",
+            f"no word has a head. Fill in {column}, or let `probing parse` add a tree. To study "
+            "the labels of its words alone, give `probing study` the option --graph words.",
         )
     numbered = zip(block.word_lines, rows, strict=True)
     heads = [_head(line, row, len(rows), column) for line, row in numbered]

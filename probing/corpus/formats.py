@@ -48,7 +48,7 @@ def detect_format(text: str) -> str | None:
     """Return the notation of a file, even a damaged one, or None if it shows none that is read."""
     if is_newick(text):  # A tree over several lines may have no line that shows it.
         return NEWICK.name
-    shown_by_lines = filter(None, map(_notation_of, split_lines(text)))
+    shown_by_lines = filter(None, map(notation_of, split_lines(text)))
     votes = Counter(islice(shown_by_lines, _VOTES))
     return votes.most_common(1)[0][0] if votes else None
 
@@ -86,7 +86,7 @@ def read_file(path: Path | str) -> Reading:
     return read_graphs(read_text(Path(path)))
 
 
-def _notation_of(line: str) -> str | None:
+def notation_of(line: str) -> str | None:
     line = line.strip()
     return next((name for name, notation in NOTATIONS.items() if notation.recognises(line)), None)
 

@@ -139,6 +139,25 @@ class Graph:
         return from_edges(words, edges, root, nodes, tags, kind, id)
 
     @classmethod
+    def from_words(
+        cls, words: Sequence[str], tags: Sequence[Any] = (), id: str = "", **labels: Sequence[Any]
+    ) -> "Graph":
+        """Build a sentence that has labels and no tree. See `with_labels` for the labels."""
+        from probing.corpus.labelled_words import from_words
+
+        return from_words(words, tags, id, labels)
+
+    def with_labels(self, /, **labels: Sequence[Any]) -> "Graph":
+        """Return the graph with labels of your own, such as `animacy=["animate", None]`.
+
+        Each list has a label for each word, or None where the word has none. Numbers and booleans
+        become text.
+        """
+        from probing.corpus.labelled_words import with_labels
+
+        return with_labels(self, labels)
+
+    @classmethod
     def from_brackets(cls, text: str) -> "Graph":
         """Build a phrase tree from Penn-style brackets, such as `(S (NP Owls) (VP hunt))`."""
         from probing.corpus.from_values import from_brackets

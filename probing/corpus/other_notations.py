@@ -15,6 +15,7 @@ _JUDGED_CHARACTERS = 20_000
 _TO_CONLLU = "Convert it to CoNLL-U, or give the sentence as plain text."
 _TO_AMR = "Give plain AMR in PENMAN notation, with its sentence in a # ::snt line."
 _TO_JSON_LINES = 'Give a graph a line, as {"words": ["a", "b"], "edges": [[0, 1]]}.'
+_TO_STUDY = "A study can probe the labels of such a table, if it has no column of heads."
 
 
 class _Other(NamedTuple):
@@ -170,7 +171,7 @@ def _table(lines: NumberedLines, detected: str | None) -> Reading | None:
     if with_sentence:
         what, way_out = "a table", "Give its column of sentences alone, one a line."
     else:
-        what, way_out = "a table with one word a line", _TO_CONLLU
+        what, way_out = "a table with one word a line", f"{_TO_CONLLU} {_TO_STUDY}"
     reason = f"this is {what}, which Parsescope does not read as sentences. {way_out}"
     return _refusal("table", table.line, reason)
 

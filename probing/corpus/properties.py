@@ -9,8 +9,9 @@ from probing.errors import ProbingError, shorten
 
 Labels = tuple[str | None, ...]  # one for each word, and None for a word that has none
 
-_TITLES = {"upos": "Part of speech", "xpos": "Treebank's own tag", "deprel": "Relation"}
-_SYNONYMS = {"pos": "upos", "tags": "upos", "tag": "upos", "relation": "deprel"}
+_TITLES = {"upos": "Part of speech", "xpos": "Corpus's own tag", "deprel": "Relation"}
+_TAGS = ("upos", "xpos", "pos", "pos_tags", "tags", "tag")  # the likeliest parts of speech first
+_SYNONYMS = {"pos": _TAGS, "tags": _TAGS, "tag": _TAGS, "relation": ("deprel",)}
 _UNNAMED_FEATURES = "feats"  # CoNLL-X may give values with no names, as in `nom|sg`
 _NAMES_SHOWN = 40
 
@@ -75,6 +76,16 @@ def checked_properties(graphs: Iterable[Graph], names: Sequence[str]) -> tuple[s
     return tuple(dict.fromkeys(spelt))
 
 
+def usual_property(graphs: Sequence[Graph]) -> str:
+    """Return what to probe if nothing is named: the tags, or else the user's first labels."""
+    found = properties_in(graphs)
+    usable = [name for name, values in found.items() if len(values) > 1]
+    if not usable:
+        raise ProbingError(f"The corpus has no labels with two values or more. {_way_out(found)}")
+    own = (name for graph in graphs for name, _ in graph.properties if name in usable)
+    return _as_spelt("tags", usable) or next(own, usable[0])
+
+
 def property_title(name: str) -> str:
     """Return what people call the property. A feature, and the user's own, keep their names."""
     return _TITLES.get(name, name)
@@ -83,7 +94,7 @@ def property_title(name: str) -> str:
 def _as_spelt(name: str, known: Sequence[str]) -> str | None:
     if name in known:
         return name
-    for wanted in (name.casefold(), _SYNONYMS.get(name.casefold())):
+    for wanted in (name.casefold(), *_SYNONYMS.get(name.casefold(), ())):
         for each in known:
             if each.casefold() == wanted:
                 return each

@@ -80,6 +80,7 @@ def probe_conllu(view: LayerView) -> str:
     reference = analysis.reference
     if reference:
         tree = replace(tree, upos=reference.upos, xpos=reference.xpos, id=reference.id)
+        tree = replace(tree, feats=reference.feats, misc=reference.misc, lemmas=reference.lemmas)
         note += " The tags are the reference's."
     return _comments(tree_origin="probe", tree_note=note) + write_conllu(tree)
 

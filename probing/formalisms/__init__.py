@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from probing.corpus.formats import JSON_LINES, NOTATIONS, read_graphs
 from probing.corpus.graph import Graph
 from probing.corpus.reading import Reading, Skipped
+from probing.corpus.treeless import read_without_trees
+from probing.corpus.word_columns import read_word_columns
 from probing.errors import ProbingError, shorten
 from probing.formalisms.amr import AMR
 from probing.formalisms.constituency import CONSTITUENCY
@@ -12,9 +14,11 @@ from probing.formalisms.custom import CUSTOM, HIERARCHY
 from probing.formalisms.dependency import DEPENDENCY
 from probing.formalisms.enhanced import ENHANCED
 from probing.formalisms.formalism import Formalism
+from probing.formalisms.words import LABELLED_WORDS
 
 FORMALISMS = {
-    each.name: each for each in (DEPENDENCY, AMR, CONSTITUENCY, ENHANCED, CUSTOM, HIERARCHY)
+    each.name: each
+    for each in (DEPENDENCY, AMR, CONSTITUENCY, ENHANCED, CUSTOM, HIERARCHY, LABELLED_WORDS)
 }
 
 
@@ -47,6 +51,23 @@ def remarks_on(graphs: Sequence[Graph]) -> list[str]:
     for kind in dict.fromkeys(graph.kind for graph in graphs):
         remarks += formalism_named(kind).remarks([each for each in graphs if each.kind == kind])
     return remarks
+
+
+def read_for_study(text: str, kind: str | None = None) -> Reading:
+    """Read the text's graphs or, if it has no trees, its labelled words."""
+    wants_words = kind == LABELLED_WORDS.name
+    if kind and not wants_words:
+        return read_as(text, kind)
+    # Columns come first, since a bracket among their words can pass for the start of a tree.
+    words = read_word_columns(text)
+    if not words and wants_words:
+        words = read_without_trees(text, drops_trees=True)
+    if words:
+        return words
+    reading = read_as(text, kind)
+    if reading.graphs:
+        return reading
+    return read_without_trees(text) or reading
 
 
 def read_as(text: str, kind: str | None = None) -> Reading:

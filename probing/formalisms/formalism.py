@@ -32,6 +32,7 @@ class Formalism:
     notations: tuple[Notation, ...] = ()  # the first is the one written
     noun: str = "graph"  # for one of them
     holds: str = "structure"  # what a model that encodes these graphs knows
+    has_structure: bool = True  # if not, its words have labels, and no tree to read, draw or embed
     is_tree: bool = False  # a node for each word, and one head for each node but the root
     has_phrases: bool = False  # its words are leaves, so it is read as phrases, and not as edges
     is_ordered: bool = True  # if not, any words may form a phrase

@@ -5,7 +5,7 @@ Every upload is read by `read_upload`, within the server's limits and in its tur
 
 import re
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import takewhile
 from pathlib import Path
@@ -17,7 +17,7 @@ from probing.corpus.formats import NOTATIONS
 from probing.corpus.language import language_of_corpus
 from probing.corpus.reading import Reading, Skipped, decode
 from probing.errors import ProbingError, shorten
-from probing.formalisms import Formalism, formalism_named, read_as, remarks_on
+from probing.formalisms import Formalism, formalism_named, read_as, read_for_study, remarks_on
 from probing.hosting import current_permissions
 from probing.limits import (
     MAX_UPLOAD_BYTES,
@@ -35,6 +35,7 @@ _held: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
 _FORMAT_TITLES = {name: each.title for name, each in NOTATIONS.items()} | {
     "conllu": "CoNLL-U",
     "conllx": "CoNLL-X",
+    "columns": "Words in columns",
 }
 _LEAST_SENTENCES = 10
 _ENOUGH_SENTENCES = 200
@@ -60,7 +61,9 @@ def check_size(size: int, limit: int | None = None) -> None:
 
 
 @contextmanager
-def read_upload(name: str, data: bytes) -> Iterator[tuple[str, Reading]]:
+def read_upload(
+    name: str, data: bytes, read: Callable[[str], Reading] = read_as
+) -> Iterator[tuple[str, Reading]]:
     """Yield an upload's text and its graphs.
 
     The `with` block is part of the upload's turn, so do the rest of the work in it.
@@ -69,7 +72,7 @@ def read_upload(name: str, data: bytes) -> Iterator[tuple[str, Reading]]:
     shared = current_permissions().shared
     with paced(shared):  # one at a time: while it is read, a file takes ten times its size
         text = decode(data, shorten(name, 80))
-        reading = read_as(text)
+        reading = read(text)
         count = len(reading.graphs) + len(reading.skipped)
         if shared and count > SHARED_UPLOAD_SENTENCES:
             raise ProbingError(
@@ -181,7 +184,7 @@ def store_uploads(uploads: Sequence[Upload], folder: Path) -> Path:
 
 
 def _inspect(upload: Upload, split: str | None) -> FileReport:
-    with read_upload(*upload) as (_, whole):
+    with read_upload(*upload, read_for_study) as (_, whole):
         reading = usable_part(whole)
         return FileReport(
             upload.name,

@@ -15,14 +15,14 @@ from probing.corpus.named import NAMED_CORPORA, DownloadProgress, fetch_files
 from probing.corpus.reading import read_text
 from probing.corpus.split_names import split_named_in
 from probing.errors import ProbingError, shorten
-from probing.formalisms import Formalism, check_graph, formalism_named, read_as
+from probing.formalisms import Formalism, check_graph, formalism_named, read_for_study
 from probing.storage import absolute, digest, file_sha256
 from probing.study.manifest import CorpusCard
 from probing.study.splitting import Split, SplitUnit, split_sentences
 
 CorpusSource = str | Path | Iterable[Graph]
 
-_PLAIN_SUFFIXES = (".txt", ".tsv")
+_PLAIN_SUFFIXES = (".txt", ".tsv", ".csv", ".iob", ".iob2", ".bio")
 
 
 @dataclass(frozen=True)
@@ -198,6 +198,8 @@ def _split_files(folder: Path, paths: Sequence[Path]) -> list[tuple[str, Path]]:
             files.append((split, path))
         elif path.suffix.lower() in _suffixes(plain=False):
             files.append(("all", path))
+    # Beside a treebank, a table with a split in its name holds results or stimuli.
+    files = [(split, path) for split, path in files if path.suffix.lower() != ".csv"] or files
     # A UD release keeps each split's plain text beside it.
     annotated = {path.with_suffix("") for _, path in files if path.suffix != ".txt"}
     files = [
@@ -229,7 +231,7 @@ def _read(name: str, files: list[tuple[str, Path]], kind: str | None, language: 
     top = os.path.commonpath([path.parent for _, path in files])
     labels = {path: path.name if unique else path.relative_to(top).as_posix() for _, path in files}
     for split, path in files:
-        reading = read_as(read_text(path), kind)
+        reading = read_for_study(read_text(path), kind)
         reading.require_graphs(path)
         graphs += reading.graphs
         splits += [split] * len(reading.graphs)

@@ -5,6 +5,7 @@ Graphs are kept as JSON and rebuilt when asked for: as objects they take several
 
 import json
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -46,11 +47,19 @@ class Bank:
         self.labels = [f" {' '.join(each)} " for each in labels]
         self.label_counts = Counter(label for each in labels for label in each)
         self._packed = [_pack(graph) for graph in graphs]
+        self._features = [_pack_features(graph) for graph in graphs]
         # The places of the trees that a program drew.
         self.predicted = {
             place for place, graph in enumerate(graphs) if graph.origin in ("parser", "probe")
         }
-        columns = (self._packed, self.ids, self.texts, self.labels, self.label_counts)
+        columns = (
+            self._packed,
+            self._features,
+            self.ids,
+            self.texts,
+            self.labels,
+            self.label_counts,
+        )
         self.nbytes = sum(sys.getsizeof(text) for column in columns for text in column)
         # What was worked out for this bank lives in it, and so goes when an upload does.
         self.scorebooks: BoundedCache = BoundedCache(room=_STUDIES_REMEMBERED)
@@ -64,6 +73,7 @@ class Bank:
 
     def graph(self, place: int) -> Graph:
         words, nodes, edges, root, upos, xpos, origin, alignment = json.loads(self._packed[place])
+        feats, misc, lemmas, properties = json.loads(zlib.decompress(self._features[place]))
         return Graph(
             tuple(words),
             tuple(Node(label, tuple(owned), variable) for label, owned, variable in nodes),
@@ -76,6 +86,10 @@ class Bank:
             int(self.hashes.lines[place]),
             origin,
             alignment,
+            feats=tuple(feats),
+            misc=tuple(misc),
+            lemmas=tuple(lemmas),
+            properties=tuple((name, tuple(labels)) for name, labels in properties),
         )
 
     def sentence(self, place: int) -> Sentence:
@@ -123,3 +137,9 @@ def _pack(graph: Graph) -> bytes:
         graph.alignment,
     ]
     return json.dumps(fields, separators=(",", ":")).encode()
+
+
+def _pack_features(graph: Graph) -> bytes:
+    """Features are long and repeat themselves, so they are kept compressed."""
+    fields = [graph.feats, graph.misc, graph.lemmas, graph.properties]
+    return zlib.compress(json.dumps(fields, separators=(",", ":")).encode(), level=1)
