@@ -404,7 +404,7 @@ def annotated(graph: AnyGraph, block: Block) -> AnyGraph:
         xpos=_column(row.xpos for row in rows),
         feats=_unless_empty(_column(row.feats for row in rows)),
         misc=_unless_empty(_column(row.misc for row in rows)),
-        lemmas=_unless_empty(_column(row.lemma for row in rows)),
+        lemmas=_unless_empty(_column(row.lemma.replace("\N{NO-BREAK SPACE}", " ") for row in rows)),
         id=block.id,
         line=block.line,
         origin=block.origin,
