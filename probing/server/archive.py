@@ -21,10 +21,13 @@ from probing.study.catalog import free_name
 from probing.study.owners import claim
 from probing.study.public import public_manifest
 from probing.study.store import MANIFEST, RESULTS, DamagedFile, Study
+from probing.study.word_files import file_stem
+from probing.study.word_results import properties_of, word_sentences
 
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(
     r"manifest\.json|results\.csv|splits\.json|(probes|scores)/[0-9]+/[a-z_-]+-[0-9]+\.safetensors"
+    r"|(probes|scores)/[0-9]+/words-[0-9a-z-]+\.safetensors"
     r"|scores/pairs/[0-9a-z]+\.safetensors"
 )
 # A study that was zipped by hand holds these too. They stay with the original, and are passed over.
@@ -134,7 +137,9 @@ def _check_whole(folder: Path) -> None:
         summarise(study)
         study.splits()
         # Only the largest sample's probes are ever read, and a shipped study has no others.
-        read = tuple(f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.readers)
+        read = [f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.readers]
+        for name in properties_of(study):
+            read.append(f"probes/{word_sentences(study, name)}/{file_stem(name)}-")
         for file in study.damaged_files():
             if file.startswith(("scores/", *read)):
                 raise _damaged(file)

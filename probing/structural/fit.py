@@ -103,7 +103,7 @@ class TrainingSet:
         epochs = epochs or max(_EPOCHS, math.ceil(_LEAST_STEPS / count))
         order = torch.cat([torch.randperm(count, generator=generator) for _ in range(epochs)])
         for step, index in enumerate(order.tolist()):
-            yield index, _one_cycle((step + 0.5) / len(order))
+            yield index, one_cycle((step + 0.5) / len(order))
 
     def probe(self, matrix: torch.Tensor) -> Probe:
         """Turn a matrix fitted to the batches into a probe that reads the model's own vectors."""
@@ -131,7 +131,7 @@ def loss_gradient(matrix: torch.Tensor, batch: Batch, pull: Pull) -> torch.Tenso
     return (pull(points, batch).flatten(0, 1).to(inputs.dtype).T @ inputs).float()
 
 
-def _one_cycle(progress: float, warm_up: float = 0.1) -> float:
+def one_cycle(progress: float, warm_up: float = 0.1) -> float:
     if progress < warm_up:
         return progress / warm_up
     return (1 - progress) / (1 - warm_up)

@@ -124,6 +124,7 @@ class Manifest(Header):
     left_out: list[LeftOut] = field(default_factory=list)
     overlap: list[Overlap] = field(default_factory=list)
     dev: list[DevSize] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)  # a digest of each probed property's
     rows: int = 0  # in the table when the last run ended
     restoring: bool = False  # a run has begun to restore lost rows
     rank: int = RANK  # of its structural probes

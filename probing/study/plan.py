@@ -15,10 +15,12 @@ from probing.formalisms.formalism import GroupFamily
 from probing.structural.probe import RANK
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, readers_of
+from probing.structural.words import WORDS
 from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
 from probing.study.plan_use import UsePlan
+from probing.study.plan_words import WordsPlan
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
 from probing.study.store import Study
@@ -82,6 +84,7 @@ class Planner:
         self.readers = list(filter(self._is_wanted, readers_of(self.formalism).values()))
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
+        self.words = WordsPlan(settings, sampler) if settings.wants(WORDS.name) else None
 
     def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
         """Return the study's tasks. Some depend on what others find, so ask again as it grows."""
@@ -96,6 +99,8 @@ class Planner:
                 tasks += probe_tasks(*fitted, self._last_layer, diagnosed, stored, done)
             if self.use:
                 tasks += self.use.tasks(samples, self.layers, stored, done)
+        if self.words:
+            tasks += self.words.tasks(self._probed_layers, stored, done)
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
             self._notice(
                 "The probe's diagnostics and link prediction are left out: they count edges "

@@ -17,6 +17,7 @@ from probing.structural import scores
 from probing.structural.gold import Gold
 from probing.structural.probe import Probe
 from probing.structural.structures import chain
+from probing.structural.words import WORDS
 from probing.study.manifest import Splits
 from probing.study.plan import Planner
 from probing.study.scores_file import read_scores
@@ -40,13 +41,16 @@ def rebuild_manifest(folder: Path, model: ModelCard, corpus: Corpus, seed: int, 
     split = next((each for each in splits if each.order == order), None)
     if not split:
         raise _not_borne_out(folder, "corpus and seed")
-    if corpus.fingerprint.encode() not in remains and not _chain_scores_alike(folder, corpus):
+    if corpus.fingerprint.encode() not in remains and not _scores_alike(folder, corpus):
         raise _not_borne_out(folder, "corpus")
-    probes = sorted(folder.glob("probes/*/*.safetensors"))
+    # A probe of word labels has no rank to check, so any other comes before it.
+    probes = sorted(
+        folder.glob("probes/*/*.safetensors"), key=lambda path: (_reads_words(path), path)
+    )
     if probes:
         # Loading refuses another model by name. A labelled probe has one more row, for the root.
         probe = Probe.load(probes[0], model)
-        if len(probe.matrix) - bool(probe.labels) != rank:
+        if not _reads_words(probes[0]) and len(probe.matrix) - bool(probe.labels) != rank:
             raise _not_borne_out(folder, "rank")
     elif model.revision.encode() not in remains:
         raise _not_borne_out(folder, "model")
@@ -54,8 +58,15 @@ def rebuild_manifest(folder: Path, model: ModelCard, corpus: Corpus, seed: int, 
     write_manifest(folder, manifest | {"together": split.together})
 
 
-def _chain_scores_alike(folder: Path, corpus: Corpus) -> bool:
-    """Say whether the chain of words scores on each test sentence as it did in the study."""
+def _reads_words(path: Path) -> bool:
+    return path.name.startswith(f"{WORDS.name}-")
+
+
+def _scores_alike(folder: Path, corpus: Corpus) -> bool:
+    """Say whether the chain of words scores on each test sentence as it did in the study.
+
+    A study of word labels alone has no chain, and is known by its test sentences' lengths.
+    """
     for path in folder.glob(f"scores/*/{LINEAR}-0.safetensors"):
         stored = read_scores(path)
         if stored:
@@ -64,6 +75,11 @@ def _chain_scores_alike(folder: Path, corpus: Corpus) -> bool:
             return all(
                 np.allclose(again[name], stored[name], atol=1e-3, equal_nan=True) for name in again
             )
+    for path in filter(_reads_words, folder.glob("scores/*/*.safetensors")):
+        stored = read_scores(path) or {}
+        if "length" in stored:
+            lengths = [len(corpus.graphs[int(place)].words) for place in stored["sentence"]]
+            return np.array_equal(lengths, stored["length"])
     return False
 
 

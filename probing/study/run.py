@@ -13,10 +13,11 @@ from typing import NamedTuple
 from probing.encoders.memory import check_memory, weight_bytes
 from probing.encoders.names import GIVEN, split_name
 from probing.encoders.protocol import Encoder, unknown_share
-from probing.errors import ProbingError
+from probing.errors import ProbingError, shorten
 from probing.folders import cache_folder
 from probing.storage import size_text
 from probing.structural.readers import READERS
+from probing.structural.words import WORDS
 from probing.study import executors
 from probing.study.best_layer import dev_size
 from probing.study.executors import Execute, Job
@@ -182,9 +183,11 @@ class _Run:
         """Correct what is stored, and add what is outdated or damaged to the tasks asked for."""
         outdated = writer.outdated_rows()
         damage = damage_notice(writer)
-        restores = bool(damage) or self.migration.drops_rows
+        relabelled = self._relabelled(writer, [self.planner])
+        restores = bool(damage or relabelled) or self.migration.drops_rows
         earlier = self._earlier_planners(writer) if outdated or restores else []
         self._store_held_out(writer)
+        self._store_labels(writer, [self.planner, *earlier] if restores else [self.planner])
         extra: list[Task] = []
         if self.unknown_share is not None:
             row = Row(len(self.corpus.graphs), "unknown_words", self.unknown_share)
@@ -223,7 +226,9 @@ class _Run:
             dev_graphs = [self.corpus.graphs[place] for place in dev.members]
             writer.record("dev", [asdict(dev_size(len(train), dev_graphs, self.corpus.formalism))])
         self.record_command(writer)
-        if self.planner.readers:  # The manifest comes first, or the folder would hold no study.
+        # The manifest comes first, or the folder would hold no study.
+        if self.planner.readers or self.planner.words:
+            train, _, _ = self.sampler.structural(self.settings.training_sentences)
             keep_training_keys(writer.folder, self.corpus, train)
         seconds = sum(task.seconds(bench) for task in (*preparing, *work.pending))
         waves = _waves(preparing, agenda, writer, bench)
@@ -247,6 +252,23 @@ class _Run:
             planner.tasks()  # A command that cannot be redone is refused before any row goes.
         return planners
 
+    def _relabelled(self, writer: StudyWriter, planners: Sequence[Planner]) -> list[str]:
+        """Return the properties whose labels are no longer those that the study was fitted to."""
+        studied = writer.manifest.get("labels", {})
+        now = _label_keys(planners)
+        return [name for name, key in now.items() if studied.get(name, key) != key]
+
+    def _store_labels(self, writer: StudyWriter, planners: Sequence[Planner]) -> None:
+        """Drop all rows of a property whose labels have changed, so that no curve mixes the two."""
+        for name in self._relabelled(writer, planners):
+            self.reporter.notice(
+                f"The labels of {shorten(name)} have changed, and are probed anew."
+            )
+            writer.forget(variant=WORDS.variant, group=name)
+        keys = writer.manifest.get("labels", {}) | _label_keys(planners)
+        if keys:
+            writer.manifest["labels"] = keys
+
     def _store_held_out(self, writer: StudyWriter) -> None:
         """Correct the stored scores if need be, and record what the samples leave out."""
         if self.split.together is not SplitUnit.NOTHING:
@@ -255,6 +277,14 @@ class _Run:
         left_out = dict.fromkeys([*self.sampler.left_out(), *self.migration.left_out])
         writer.manifest.setdefault("left_out", [])
         writer.record("left_out", map(asdict, left_out))
+
+
+def _label_keys(planners: Sequence[Planner]) -> dict[str, str]:
+    keys: dict[str, str] = {}
+    for planner in planners:
+        if planner.words:
+            keys |= planner.words.label_keys
+    return keys
 
 
 def _command(corpus: Corpus, encoder: Encoder, settings: Settings) -> str:

@@ -12,6 +12,7 @@ from probing.birdseye.recipes import RECIPES, recipe_name
 from probing.errors import ProbingError, shorten
 from probing.structural.probe import RANK
 from probing.structural.readers import READERS
+from probing.structural.words import WORDS
 from probing.validation import Takes, plain, validated
 
 _ANALYSES = ("diagnostics", "mig", "mig_share", "mil", "reliability", "use", "pairs", "words")
@@ -26,6 +27,7 @@ _LEAST = {
     "seeds": 1,
     "folds": 2,
 }
+_MOST_HIDDEN_UNITS = 4096
 _LAYER_RANGE = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 
 
@@ -131,6 +133,10 @@ class Settings:
             raise ProbingError(
                 "--pairs-per-suite is read by the probe `pairs` alone. Add --probes pairs."
             )
+        if self.hidden_units and self.hidden_units > _MOST_HIDDEN_UNITS:
+            raise ProbingError(
+                f"--hidden-units is {self.hidden_units}. Give at most {_MOST_HIDDEN_UNITS}."
+            )
         both = set(self.tags) & set(self.relations)
         if both:
             raise ProbingError(
@@ -138,6 +144,8 @@ class Settings:
             )
 
     def wants(self, probe: str) -> bool:
+        if probe == WORDS.name and (self.properties or self.hidden_units):
+            return True
         if self.probes:
             return probe in self.probes
         if probe in READERS:

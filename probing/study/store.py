@@ -7,6 +7,8 @@ splits.json                           which sentences are train, dev and test
 probes/<n>/<reader_name>-<layer>.safetensors     fitted on n sentences
 scores/<n>/<reader_name>-<layer>.safetensors     each test sentence's scores
 scores/pairs/<task>.safetensors                  the outcome of each minimal pair of a suite
+
+For word labels, the reader's name also holds the property: see `word_files.py`.
 """
 
 from collections.abc import Collection, Iterator
@@ -37,6 +39,7 @@ from probing.study.pair_results import judged_rows, suite_rows, with_pooled_pair
 from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
+from probing.study.word_files import stored_word_files
 from probing.study.wrong_values import without_wrong_values
 from probing.validation import has_shape, read_json, record
 
@@ -165,6 +168,7 @@ class Study:
         for file in map(pairs_file, judged_rows(rows)["task"]):
             if "right" not in (read_scores(self.folder / file) or {}):
                 yield file
+        yield from self._damaged_word_files()
 
     @cached_property
     def results(self) -> pd.DataFrame:
@@ -271,6 +275,17 @@ class Study:
                 f"The study {self.name} has no `{reader_name}` probe. {self.way_to(reader_name)}"
             )
         return rows
+
+    def _damaged_word_files(self) -> Iterator[str]:
+        for size, stem, layer, arrays, has_probe in stored_word_files(self.stored_rows):
+            scores = read_scores(self.folder / scores_file(size, stem, layer)) or {}
+            if not scores.keys() >= arrays:
+                yield scores_file(size, stem, layer)
+            try:
+                if has_probe:
+                    self.probe(stem, layer, size)
+            except ProbingError:
+                yield probe_file(size, stem, layer)
 
     def _unless_scored(self, name: str, *readers: Reader) -> Iterator[str]:
         """Yield the file's name, unless the readers' measures can all be taken from it."""

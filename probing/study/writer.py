@@ -176,6 +176,11 @@ class StudyWriter:
         self._changed = True
         self._write_rows()
 
+    def forget(self, variant: str, group: str) -> None:
+        """Drop these rows, which then count as lost."""
+        is_dropped = (self._rows["variant"] == variant) & (self._rows["group"] == group)
+        self.revise(self._rows[~is_dropped], {})
+
     def add(self, tasks: Sequence[Task], outcomes: Sequence[Outcome]) -> None:
         records = []
         for task, outcome in zip(tasks, outcomes, strict=True):

@@ -94,10 +94,14 @@ class Workbench:
     def embedded_graphs(self, embedded: Embedded) -> list[Any]:
         return self.keep("embedded", embedded, lambda: embedded.graphs(self.graphs), room=4)
 
+    def word_vectors(self, graphs: Sequence[Graph], layer: int) -> list[np.ndarray]:
+        """Return an array of shape (word, hidden) for each sentence."""
+        with self._lock:
+            return self.vectors.layer(layer, [graph.words for graph in graphs])
+
     def anchor_vectors(self, graphs: Sequence[Graph], layer: int) -> list[np.ndarray]:
         """Return an array of shape (anchor, hidden) for each sentence."""
-        with self._lock:
-            vectors = self.vectors.layer(layer, [graph.words for graph in graphs])
+        vectors = self.word_vectors(graphs, layer)
         if _is_constant(vectors):
             self.constant_layers.add(layer)
         for index, graph in enumerate(graphs):
