@@ -16,9 +16,10 @@ from probing.training.sinks import damping_for
 
 # These were chosen on the dev split of EWT, with BERT-base.
 _WORDS_PER_BATCH = 256
-_EPOCHS = 4
-_LEAST_STEPS = 300
-_PEAK_RATE = 0.003
+# A fit takes so many steps for the square root of its words: 5 epochs of 30,000 and 2 of 200,000.
+_STEPS_PER_ROOT = 3
+_LEAST_STEPS = 100
+_PEAK_RATE = 0.007
 _DECAY_TIMES_WORDS = 10_000
 _MOST_DECAY = 3.0
 
@@ -181,7 +182,8 @@ class LabelledWords:
 
     def _batches(self, words: int, generator: torch.Generator) -> Iterator[torch.Tensor]:
         count = math.ceil(words / _WORDS_PER_BATCH)
-        for _ in range(max(_EPOCHS, math.ceil(_LEAST_STEPS / count))):
+        steps = max(_STEPS_PER_ROOT * math.sqrt(words), _LEAST_STEPS)
+        for _ in range(math.ceil(steps / count)):
             order = torch.randperm(words, generator=generator).to(self._vectors.device)
             yield from order.tensor_split(count)
 
