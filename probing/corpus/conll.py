@@ -197,10 +197,21 @@ def conllu_text(graph: Graph, rows: list[ConllRow]) -> str:
         lines.append(f"# tree_origin = {graph.origin}")
     if graph.id:
         lines.append(f"# sent_id = {graph.id}")
-    lines.append(f"# text = {' '.join(as_typed(graph.words, graph.contractions))}")
+    lines.append(f"# text = {_text(graph)}")
     for row in _with_ranges(rows, graph.contractions):
         lines.append("\t".join(map(_writable, row)))
     return "\n".join(lines) + "\n\n"
+
+
+def _text(graph: Graph) -> str:
+    """Return the sentence as typed. Valid CoNLL-U has no space where MISC says `SpaceAfter=No`."""
+    misc = graph.misc or (NO_TAG,) * len(graph.words)
+    spaced = [
+        word if "SpaceAfter=No" in cell.split("|") else f"{word} "
+        for word, cell in zip(graph.words, misc, strict=True)
+    ]
+    contractions = [each._replace(typed=f"{each.typed} ") for each in graph.contractions]
+    return "".join(as_typed(spaced, contractions)).removesuffix(" ")
 
 
 def _with_ranges(rows: list[ConllRow], contractions: tuple[Contraction, ...]) -> list[ConllRow]:

@@ -237,7 +237,9 @@ def _is_aside(line: str) -> bool:
 
 def _cells(line: str, separator: str) -> list[str]:
     if separator == _SPACES:
-        return re.split(r"[ \t]+", line.strip(" \t"))
+        # A no-break space is part of a word, unless the line was copied with no other kind.
+        cells = [cell.strip() for cell in re.split(r"[ \t]+", line.strip())]
+        return cells if len(cells) > 1 else line.split()
     if separator == "\t":
         # Scripts write tabs with no quoting, so a lone " is a word.
         cells = [cell.strip() for cell in line.split("\t")]

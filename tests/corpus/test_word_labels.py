@@ -87,6 +87,11 @@ def test_conllu_is_written_with_its_features():
     assert uploaded_bank("owls.conllu", TREE.encode()).graph(0) == tree
 
 
+def test_the_written_text_agrees_with_space_after():
+    (tree,) = read_as(TREE.replace("Alive=Yes", "Alive=Yes|SpaceAfter=No")).graphs
+    assert write_conllu(tree).startswith("# text = Owlshunt it\n")
+
+
 def test_own_labels_become_text_and_survive_json_lines():
     graph = Graph.from_edges(["a", "b", "c"], [(0, 1), (0, 2)]).with_labels(
         count=pd.Series([1, None, 3]), alive=np.array([True, False, True]), role=["x", None, "_"]

@@ -1,0 +1,37 @@
+import random
+
+import pytest
+
+from probing import ProbingError, run_study
+from tests.support import TINY_BERT
+
+WORDS = {
+    "D": ["the", "a", "every", "some"],
+    "A": ["old", "small", "happy", "green", "quiet"],
+    "N": ["dog", "teacher", "river", "house", "child", "owl"],
+    "V": ["sees", "finds", "likes", "follows"],
+}
+
+
+@pytest.fixture
+def tagged(tmp_path):
+    choose = random.Random(0).choice
+    sentences = ["".join(f"{choose(WORDS[tag])}\t{tag}\n" for tag in "DANVDN") for _ in range(60)]
+    path = tmp_path / "tagged.tsv"
+    path.write_text("word\tclass\n" + "\n".join(sentences))
+    return path
+
+
+def test_a_file_of_words_and_tags_is_studied_with_no_options(tagged, tmp_path):
+    study = run_study(tagged, tmp_path / "study", model=TINY_BERT, layers=[0], workers=1)
+    rows = study.results
+    assert set(rows["group"]) == {"class"}
+    accuracy = rows.query("measure == 'word_accuracy' and control == '' and setting == ''")
+    assert accuracy["value"].item() > 0.9
+
+
+@pytest.mark.parametrize("probe", ["near", "mig", "use"])
+def test_a_probe_of_trees_is_refused_with_the_way_out(tagged, tmp_path, probe):
+    with pytest.raises(ProbingError, match=f"`{probe}` needs trees.*--probes words"):
+        run_study(tagged, tmp_path / "study", model=TINY_BERT, probes=[probe])
+    assert not (tmp_path / "study").exists()
