@@ -90,6 +90,13 @@ study ewt-untrained-bert-base ud-ewt --model untrained --sentences 4000 --probes
 study ewt-gpt2 ud-ewt --model openai-community/gpt2 --sentences 4000 --probes attention
 study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes attention
 
+# Word labels. The untrained model stands beside BERT-base on one sample.
+study ewt-bert-base ud-ewt --probes words --properties upos,xpos,deprel,Number
+study ewt-bert-base ud-ewt --sentences 4000 --probes words
+study ewt-untrained-bert-base ud-ewt --model untrained --sentences 4000 --probes words
+study pud-mbert pud --model google-bert/bert-base-multilingual-cased --probes words \
+  --properties upos,Case,Number,Gender
+
 # Garden paths: GPT-2's surprisal, and the trees of the labelled probes of BERT-base and GPT-2.
 python -m tools.garden_paths
 

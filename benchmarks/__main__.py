@@ -14,6 +14,7 @@ _BENCHMARKS = {
     "inputs": ("inputs", "degenerate_input"),
     "probe": ("engine", "distance_probe"),
     "labelled": ("engine", "labelled_probe"),
+    "words": ("words", "word_probe"),
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),
     "vectors": ("engine", "word_vectors"),

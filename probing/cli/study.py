@@ -95,8 +95,8 @@ def study(
     properties: Annotated[
         str,
         Option(
-            help="For words: upos (the default), xpos, deprel, a feature such as Number, or any "
-            "other label of the corpus's words."
+            help="For words, which it implies: upos (the default), xpos, deprel, a feature such as "
+            "Number, or any other label of the corpus's words."
         ),
     ] = "",
     hidden_units: Annotated[

@@ -22,6 +22,7 @@ _LEAST_STEPS = 100
 _PEAK_RATE = 0.007
 _DECAY_TIMES_WORDS = 10_000
 _MOST_DECAY = 3.0
+_TUNED_WIDTH = 768
 
 _WORDS_AT_ONCE = 1024  # So many vectors in float32 still fit in the processor's cache.
 _CONSTANT = 1e-4  # A feature that varies by less than this share of its mean is only rounding.
@@ -173,11 +174,14 @@ class LabelledWords:
         """Return a network that is fitted to the first so many words."""
         generator = torch.Generator().manual_seed(seed)
         network = _Network(self._vectors.inputs, len(self.names), self._hidden_units, generator)
-        optimiser = Adam(network.weights, min(_DECAY_TIMES_WORDS / words, _MOST_DECAY))
+        # Fewer features need larger weights to give the same logits.
+        reach = math.sqrt(_TUNED_WIDTH / self._vectors.inputs.shape[1])
+        optimiser = Adam(network.weights, min(_DECAY_TIMES_WORDS / words, _MOST_DECAY) / reach)
         batches = list(self._batches(words, generator))
         for step, batch in enumerate(batches):
             network.find_gradient(*self._batch(batch))
-            optimiser.step(network.gradient, _PEAK_RATE * one_cycle((step + 0.5) / len(batches)))
+            pace = one_cycle((step + 0.5) / len(batches))
+            optimiser.step(network.gradient, _PEAK_RATE * reach * pace)
         return network
 
     def _batches(self, words: int, generator: torch.Generator) -> Iterator[torch.Tensor]:

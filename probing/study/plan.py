@@ -85,6 +85,7 @@ class Planner:
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
         self.words = WordsPlan(settings, sampler) if settings.wants(WORDS.name) else None
+        self.notices += self.words.notices if self.words else []
 
     def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
         """Return the study's tasks. Some depend on what others find, so ask again as it grows."""

@@ -1,11 +1,14 @@
 """This plans the tasks of the probes of word labels."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from probing.corpus.language import MANY, language_of_corpus
-from probing.corpus.properties import Labels, checked_properties, labels_of
+from probing.corpus.properties import Labels, checked_properties, labels_of, properties_in
 from probing.errors import ProbingError, shorten
+from probing.formalisms import Formalism
 from probing.storage import digest
+from probing.structural.words import WORDS
 from probing.study.plan_probes import Done
 from probing.study.samples import Sample, Sampler
 from probing.study.settings import Settings
@@ -17,7 +20,20 @@ from probing.study.word_files import file_stem
 from probing.study.word_results import best_word_layer
 
 MOST_VALUES = 1000  # of a property in the training sample; a fit's time grows with their number
-_DEFAULT_PROPERTY = "upos"
+_USUAL_PROPERTY = "upos"
+
+
+def suited_to(formalism: Formalism, settings: Settings) -> Settings:
+    """Where a corpus has no trees, a preset means its word labels, and other probes are refused."""
+    if formalism.has_structure:
+        return settings
+    for probe in settings.probes:
+        if probe not in (WORDS.name, "pairs"):
+            raise ProbingError(
+                f"The probe `{probe}` needs trees or graphs, and this corpus has only "
+                f"{formalism.title}. Give --probes words, or a corpus with trees."
+            )
+    return replace(settings, probes=settings.probes or (WORDS.name,))
 
 
 class WordsPlan:
@@ -25,7 +41,13 @@ class WordsPlan:
 
     def __init__(self, settings: Settings, sampler: Sampler) -> None:
         corpus = sampler.corpus
-        names = checked_properties(corpus.graphs, settings.properties or (_DEFAULT_PROPERTY,))
+        names = checked_properties(corpus.graphs, settings.properties or [_usual_property(corpus)])
+        self.notices: list[str] = []
+        if not settings.properties and names != (_USUAL_PROPERTY,):
+            self.notices.append(
+                f"The corpus has no universal parts of speech, so {shorten(names[0])} is probed. "
+                "--properties chooses others."
+            )
         self._samples = sampler.structural(settings.training_sentences)
         self._hidden_units = settings.hidden_units
         self._languages = _languages(corpus, self._samples[-1])
@@ -53,6 +75,14 @@ class WordsPlan:
                 yield CountWordConfusions(*shared, best, probe=probe, after=fits)
             elif fits:
                 yield CountWordConfusions(*shared, layers[0], after=fits)
+
+
+def _usual_property(corpus: Corpus) -> str:
+    """Return the first property that could be probed, which is `upos` where the corpus has it."""
+    for name, counts in properties_in(corpus.graphs).items():
+        if 1 < len(counts) <= MOST_VALUES:
+            return name
+    return _USUAL_PROPERTY  # Checking it will say what the corpus lacks.
 
 
 def _check_samples(name: str, labels: Sequence[Labels], samples: Sequence[Sample]) -> None:

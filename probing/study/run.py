@@ -26,6 +26,7 @@ from probing.study.migrations.migration import Migration, renewals
 from probing.study.plan import Planner
 from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_use import UsePlan
+from probing.study.plan_words import suited_to
 from probing.study.progress import Plan, Reporter
 from probing.study.restoring import (
     damage_notice,
@@ -299,6 +300,7 @@ def _command(corpus: Corpus, encoder: Encoder, settings: Settings) -> str:
 
 
 def _planner(settings: Settings, sampler: Sampler, encoder: Encoder) -> Planner:
+    settings = suited_to(sampler.corpus.formalism, settings)
     for reader in READERS.values():
         reason = reader.needs.refusal(encoder) if settings.wants(reader.name) else None
         if reason:
