@@ -35,10 +35,15 @@ def labels_of(graph: Graph, name: str) -> Labels:
 
 
 def properties_in(graphs: Iterable[Graph]) -> dict[str, Counter[str]]:
-    """Return every property with the counts of its values: tags and relations, then by name."""
+    """Return every property with the counts of its values.
+
+    Tags and relations come first, then the user's own as they were given, then features by name.
+    """
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     cells: Counter[tuple[str, str]] = Counter()
+    own_names: dict[str, object] = {}
     for graph in graphs:
+        own_names.update(graph.properties)
         whole = {*_TITLES, *dict(graph.properties)}
         for name in whole:
             counts[name].update(label for label in labels_of(graph, name) if label is not None)
@@ -54,7 +59,7 @@ def properties_in(graphs: Iterable[Graph]) -> dict[str, Counter[str]]:
         for name, value in _features(feats, misc).items():
             if name not in _TITLES:
                 counts[name][value] += count
-    names = [*_TITLES, *sorted(counts.keys() - _TITLES.keys())]
+    names = [*_TAGS, *_TITLES, *own_names, *sorted(counts)]
     return {name: counts[name] for name in names if counts[name]}
 
 
@@ -74,16 +79,6 @@ def checked_properties(graphs: Iterable[Graph], names: Sequence[str]) -> tuple[s
             )
         spelt.append(known)
     return tuple(dict.fromkeys(spelt))
-
-
-def usual_property(graphs: Sequence[Graph]) -> str:
-    """Return what to probe if nothing is named: the tags, or else the user's first labels."""
-    found = properties_in(graphs)
-    usable = [name for name, values in found.items() if len(values) > 1]
-    if not usable:
-        raise ProbingError(f"The corpus has no labels with two values or more. {_way_out(found)}")
-    own = (name for graph in graphs for name, _ in graph.properties if name in usable)
-    return _as_spelt("tags", usable) or next(own, usable[0])
 
 
 def property_title(name: str) -> str:

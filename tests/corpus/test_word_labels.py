@@ -9,12 +9,7 @@ from probing import Graph, ProbingError, read_corpus
 from probing.cli.files import check
 from probing.corpus.conll import write_conllu
 from probing.corpus.json_lines import write_json_line
-from probing.corpus.properties import (
-    checked_properties,
-    labels_of,
-    properties_in,
-    usual_property,
-)
+from probing.corpus.properties import checked_properties, labels_of, properties_in
 from probing.formalisms import ENHANCED, LABELLED_WORDS, read_as, read_for_study
 from probing.sentence.sentences import read_sentences
 from probing.server.uploads import Upload, inspect_uploads
@@ -121,8 +116,7 @@ def test_bad_labels_are_refused(labels, fault):
 def test_words_with_no_tree_are_all_anchors_and_have_no_edge_between_them():
     graph = Graph.from_words(["Owls", "hunt"], ["N", "V"], alive=[True, None])
     assert ([anchor.word for anchor in graph.anchors], graph.anchor_edges()) == ([0, 1], [])
-    assert list(properties_in([graph])) == ["alive", "tags"]
-    assert usual_property([graph]) == "tags"
+    assert list(properties_in([graph])) == ["tags", "alive"]
     (again,) = read_for_study(LABELLED_WORDS.notations[0].write(graph)).graphs
     assert dict(again.properties) == dict(graph.properties)
 

@@ -23,7 +23,8 @@ def tagged(tmp_path):
 
 
 def test_a_file_of_words_and_tags_is_studied_with_no_options(tagged, tmp_path):
-    study = run_study(tagged, tmp_path / "study", model=TINY_BERT, layers=[0], workers=1)
+    with pytest.warns(UserWarning, match="has no (trees|universal)"):
+        study = run_study(tagged, tmp_path / "study", model=TINY_BERT, layers=[0], workers=1)
     rows = study.results
     assert set(rows["group"]) == {"class"}
     accuracy = rows.query("measure == 'word_accuracy' and control == '' and setting == ''")
