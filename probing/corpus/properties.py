@@ -68,7 +68,7 @@ def checked_properties(graphs: Iterable[Graph], names: Sequence[str]) -> tuple[s
     found = properties_in(graphs)
     spelt = []
     for name in names:
-        known = _as_spelt(name.strip(), list(found))
+        known = as_spelt(name.strip(), list(found))
         if known is None:
             raise ProbingError(f"No word of the corpus has {shorten(name)}. {_way_out(found)}")
         if len(found[known]) == 1:
@@ -86,7 +86,8 @@ def property_title(name: str) -> str:
     return _TITLES.get(name, name)
 
 
-def _as_spelt(name: str, known: Sequence[str]) -> str | None:
+def as_spelt(name: str, known: Sequence[str]) -> str | None:
+    """Return the known name that a user means by this one, or None if there is none."""
     if name in known:
         return name
     for wanted in (name.casefold(), *_SYNONYMS.get(name.casefold(), ())):

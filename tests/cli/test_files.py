@@ -30,6 +30,7 @@ def test_check_prints_one_object(command, tmp_path):
     report, words = json.loads(out), sum(len(graph.words) for graph in toy_graphs(3))
     [skipped] = report.pop("skipped")
     assert report.pop("graph") == "dependency"
+    assert list(report.pop("properties")) == ["upos", "xpos", "deprel"]
     assert report == {"format": "conllu", "sentences": 3, "words": words, "edges": words - 3}
     assert (skipped["line"], list(skipped)) == (1, ["line", "reason"])
     assert f"skipped: 1\n  line 1: {skipped['reason']}" in command("check", path).out

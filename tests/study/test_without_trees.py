@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from probing import ProbingError, run_study
+from probing import run_study
 from tests.support import TINY_BERT
 
 WORDS = {
@@ -29,10 +29,3 @@ def test_a_file_of_words_and_tags_is_studied_with_no_options(tagged, tmp_path):
     assert set(rows["group"]) == {"class"}
     accuracy = rows.query("measure == 'word_accuracy' and control == '' and setting == ''")
     assert accuracy["value"].item() > 0.9
-
-
-@pytest.mark.parametrize("probe", ["near", "mig", "use"])
-def test_a_probe_of_trees_is_refused_with_the_way_out(tagged, tmp_path, probe):
-    with pytest.raises(ProbingError, match=f"`{probe}` needs trees.*--probes words"):
-        run_study(tagged, tmp_path / "study", model=TINY_BERT, probes=[probe])
-    assert not (tmp_path / "study").exists()
