@@ -209,6 +209,8 @@ def show_missing(
     if origin(study) == "shipped":
         other = next(filter(has, nearest_shipped(study, studies)), None)
         way = f"See it for [{literal(name_of(other))}](?study={other.name})." if other else ""
+    elif not study.corpus.formalism.has_structure and probes.split()[0] not in ("words", "pairs"):
+        way = "Its corpus has no trees, and only the labels of its words can be probed."
     st.info(f"This study has no {what}. {way}", icon=":material/info:")
 
 

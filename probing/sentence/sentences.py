@@ -54,7 +54,7 @@ class Sentence:
         check_graph(graph)
         return cls(
             graph.words,
-            graph,
+            graph if formalism_named(graph.kind).has_structure else None,
             graph.line,
             graph.alignment,
             language=language,

@@ -87,7 +87,7 @@ class Reader(ABC):
         return issubclass(self.returns, LabelledTree)
 
     def suits(self, formalism: Formalism) -> bool:
-        return True
+        return formalism.has_structure
 
     @abstractmethod
     def fit(self, data: Any, seed: int) -> Probe:

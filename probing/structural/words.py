@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from probing.corpus.properties import Labels, labels_of
+from probing.formalisms import Formalism
 from probing.measures import Basis, Measure, count, register, share
 from probing.structural.gold import LengthGroup
 from probing.structural.probe import Probe
@@ -94,6 +95,9 @@ class WordReader(Reader):
     measures = (WORD_ACCURACY, HARD_ACCURACY, SELECTIVITY)
     in_presets = False
     has_control_task = True
+
+    def suits(self, formalism: Formalism) -> bool:
+        return True
 
     def fit(self, data: "LabelledWords", seed: int) -> Probe:
         return data.fit(seed)

@@ -21,6 +21,11 @@ def with_parser_trees(corpus: Corpus, reporter: Reporter) -> Corpus:
     if corpus.formalism.is_tree:
         held = corpus.formalism.title
         raise ProbingError(f"{corpus.name} has {held} already. Leave out --parse.")
+    if not corpus.formalism.has_structure:
+        raise ProbingError(
+            f"{corpus.name} has no graphs for the parser's trees to stand in for. Leave out "
+            "--parse, or study the output of `probing parse`."
+        )
     language = Language.of(corpus.language)
     if language != ENGLISH:
         raise ProbingError(
