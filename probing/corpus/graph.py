@@ -72,6 +72,12 @@ class Graph:
     alignment: Alignment = field(default="given", compare=False)  # who put words on its nodes
     document: str = field(default="", compare=False)  # the text that it is from, if its file says
     contractions: tuple[Contraction, ...] = field(default=(), compare=False)  # as `zum` is `zu dem`
+    # Each word's cell as CoNLL-U has it, or () if all are empty. See properties.py for the labels.
+    feats: tuple[str, ...] = ()
+    misc: tuple[str, ...] = ()
+    lemmas: tuple[str, ...] = ()
+    # The user's own labels: each name, with a label or None for each word.
+    properties: tuple[tuple[str, tuple[str | None, ...]], ...] = ()
 
     @classmethod
     def from_heads(
@@ -131,6 +137,25 @@ class Graph:
         from probing.corpus.from_values import from_edges
 
         return from_edges(words, edges, root, nodes, tags, kind, id)
+
+    @classmethod
+    def from_words(
+        cls, words: Sequence[str], tags: Sequence[Any] = (), id: str = "", **labels: Sequence[Any]
+    ) -> "Graph":
+        """Build a sentence that has labels and no tree. See `with_labels` for the labels."""
+        from probing.corpus.labelled_words import from_words
+
+        return from_words(words, tags, id, labels)
+
+    def with_labels(self, /, **labels: Sequence[Any]) -> "Graph":
+        """Return the graph with labels of your own, such as `animacy=["animate", None]`.
+
+        Each list has a label for each word, or None where the word has none. Numbers and booleans
+        become text.
+        """
+        from probing.corpus.labelled_words import with_labels
+
+        return with_labels(self, labels)
 
     @classmethod
     def from_brackets(cls, text: str) -> "Graph":
