@@ -28,6 +28,8 @@ from probing.errors import ProbingError
 from probing.exports.report import Report as Report
 from probing.exports.runs import StudyLike
 from probing.exports.stimuli import StimuliResult
+from probing.exports.transfer_or_training import TransferComparison
+from probing.findings.transfer_or_training import confounds
 from probing.opened_study import OpenedStudy
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
@@ -381,6 +383,35 @@ def evaluate(
     asked = Evaluation(study, corpus, probes, layers, model, revision, device, allow_unknown_words)
     with closing(_Reporter(progress)) as reporter:
         return asked.run(reporter)
+
+
+@checks_arguments
+def compare_transfer(
+    source: StudyGiven,
+    own: StudyGiven,
+    corpus: CorpusGiven,
+    *,
+    probe: Text = None,
+    device: DeviceName = "auto",
+    progress: bool = True,
+    allow_unknown_words: Switch = False,
+) -> TransferComparison:
+    """The stored probe of `source` against that of `own`, a study of `corpus`, paired by sentence.
+
+    Every sentence is compared if `own` was run with `folds`, and else its test split. Sentences
+    that `source` was trained on are left out.
+    `probe` is by default the first that both studies have.
+    """
+    from probing.study import transfer_or_training
+
+    studies = open_study(source), open_study(own)
+    with closing(_Reporter(progress)) as reporter:
+        result = transfer_or_training.compare_transfer(
+            *studies, corpus, reporter, probe, device, allow_unknown_words
+        )
+    for text in confounds(result):
+        _warn(text)
+    return TransferComparison(result)
 
 
 class _Reporter(TerminalReporter):

@@ -13,6 +13,7 @@ from probing.errors import ProbingError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from probing.study.evaluation import Evaluation
     from probing.study.store import Study
 
 _Csv = Annotated[bool, Option("--csv", help="Every value, one a row, as CSV.")]
@@ -32,7 +33,7 @@ def results(
 
     from probing.study import transfer
     from probing.study.catalog import find_study, shipped_studies
-    from probing.study.intervals import with_intervals, with_repeat_intervals
+    from probing.study.intervals import with_repeat_intervals
     from probing.study.table import COLUMNS, to_csv
 
     if intervals and not csv:
@@ -50,10 +51,7 @@ def results(
         if not each.finished:
             notice(f"The study {each.name} is unfinished. Run its command again to complete it.")
     if csv:
-        tables = [
-            with_intervals(each.results, each.sentence_scores) if intervals else each.results
-            for each in studies
-        ]
+        tables = [_with_intervals(each) if intervals else each.results for each in studies]
         if by_language:
             tables.append(with_repeat_intervals(transfer.shipped_table()))
         table = pd.concat(tables)
@@ -63,6 +61,13 @@ def results(
         print_summary(each)
     if by_language:
         _print_languages(transfer.shipped_table())
+
+
+def _with_intervals(study: "Study") -> "pd.DataFrame":
+    from probing.study.cross_validation import with_fold_intervals
+    from probing.study.intervals import with_intervals
+
+    return with_fold_intervals(with_intervals(study.results, study.sentence_scores), study)
 
 
 def compare(
@@ -121,6 +126,10 @@ def evaluate(
         bool,
         Option("--allow-unknown-words", help="Score a corpus even if the model cannot read it."),
     ] = False,
+    against: Annotated[
+        str | None,
+        Option(help="A study of this corpus, whose own probe is compared on the same sentences."),
+    ] = None,
 ) -> None:
     """Score a study's stored probes on another corpus, with nothing refitted."""
     from probing.study.catalog import find_study
@@ -139,6 +148,9 @@ def evaluate(
         device,
         allow_unknown_words,
     )
+    if against is not None:
+        _print_transfer_against(asked, corpus, find_study(against), csv)
+        return
     with closing(TerminalReporter()) as reporter:
         table = asked.run(reporter)
     if csv:
@@ -150,6 +162,32 @@ def evaluate(
     for each in evaluation_tables(asked.study, table):
         print()
         print_table(list(each.columns), each.to_numpy().tolist())
+
+
+def _print_transfer_against(asked: "Evaluation", corpus: str, own: "Study", csv: bool) -> None:
+    from probing.exports.transfer_or_training import TransferComparison
+    from probing.study.progress import TerminalReporter
+    from probing.study.table import to_csv
+    from probing.study.transfer_or_training import compare_transfer
+
+    if asked.layers or asked.model or asked.revision or len(asked.probes) > 1:
+        raise ProbingError(
+            "--against compares one probe, on its own model and at its best layer on dev. Leave "
+            "out --layers, --model and --revision, and give --probes one name at most."
+        )
+    probe = asked.probes[0] if asked.probes else None
+    with closing(TerminalReporter()) as reporter:
+        result = compare_transfer(
+            asked.study, own, corpus, reporter, probe, asked.device, asked.allow_unknown_words
+        )
+    comparison = TransferComparison(result)
+    if csv:
+        sys.stdout.write(to_csv(comparison.rows))
+        return
+    cells = comparison.table().cells
+    print(comparison.verdict, "", sep="\n")
+    print_table(list(cells.columns), cells.to_numpy().tolist())
+    print("", "In brackets are 95% intervals.", *comparison.notes, sep="\n")
 
 
 def _print_languages(table: "pd.DataFrame") -> None:
@@ -166,7 +204,7 @@ def _print_languages(table: "pd.DataFrame") -> None:
 def print_summary(study: "Study") -> None:
     from probing.findings.mig import failed_controls
     from probing.findings.pairs import pair_notes, pair_table
-    from probing.findings.summary import summarise
+    from probing.findings.summary import summarise, would_gain_from_folds
     from probing.findings.use import use_notes
     from probing.study.catalog import all_studies
 
@@ -183,6 +221,8 @@ def print_summary(study: "Study") -> None:
         rows = [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()]
         print_table(header, [titles, *rows] if any(titles) else rows)
     notes = [*failed_controls(study), *summary.notes, *use_notes(study), *pair_notes(study)]
+    if would_gain_from_folds(study):
+        notes.append("To cross-validate, run the study's command again with --folds 5.")
     print("", *notes, "", sep="\n")
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.encoders.names import describe
+from probing.findings.folds import FEW_TEST_SENTENCES
 from probing.findings.wording import DAGGER, Estimate, counted, score_estimate
 from probing.structural.readers import all_measures
 from probing.study.best_layer import choose_layer
@@ -30,6 +31,11 @@ def introduce_evaluation(study: Study, table: pd.DataFrame) -> Iterator[str]:
         else:
             left_out = f"Left out, as {training}: {seen:,.0f}."
         yield f"{counted(int(scored[size]), 'sentence')} scored. {left_out}"
+    if scored.min() < FEW_TEST_SENTENCES:
+        yield (
+            "So few sentences give a rough score. To test every sentence of a small corpus, study "
+            "it with cross-validation (--folds 5), and give that study here as --against."
+        )
     yield "In brackets are 95% intervals. * marks the layer that the study chose on its dev split."
     if flags:
         yield " ".join([f"{DAGGER} Flagged: {flags}.", *explain_doubts([flags])])

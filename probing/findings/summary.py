@@ -9,14 +9,19 @@ import pandas as pd
 from probing.birdseye.doubts import explain_doubts, join_doubts
 from probing.birdseye.recipes import RECIPES, recipe_title
 from probing.encoders.names import describe
+from probing.findings.folds import FEW_TEST_SENTENCES, fold_notes, fold_table
 from probing.findings.heads import head_table
 from probing.findings.names import method_title
 from probing.findings.over_baselines import over_baselines
+from probing.findings.structural import Probes, best_score
+from probing.findings.wording import Estimate, counted, decimal, listed
 from probing.measures import Measure
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, all_measures, baselines_of
 from probing.study.best_layer import choose_layer
+from probing.study.cross_validation import cross_validations
 from probing.study.held_out import left_out_notes
+from probing.study.intervals import Interval
 from probing.study.manifest import LeftOut
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH, control_title
@@ -38,6 +43,9 @@ class Headline(NamedTuple):
     flag: str
     meaning: str = ""  # empty for MIG, whose layer is the highest and not the best on dev
     no_best: str = ""  # what to tell the user if the layer only stands in for the best
+    low: float = math.nan  # of a probe's 95% interval
+    high: float = math.nan
+    test_sentences: int = 0  # 0 for MIG
 
 
 def headlines(study: Study) -> list[Headline]:
@@ -58,6 +66,7 @@ def headlines(study: Study) -> list[Headline]:
                 other = rows[rows["layer"] == 0]
             else:
                 baseline_name = describe(chain)
+            interval = _interval(study, reader, size, measure)
             found.append(
                 Headline(
                     _title(reader, measure),
@@ -68,6 +77,9 @@ def headlines(study: Study) -> list[Headline]:
                     join_doubts(*own["flag"]),
                     measure.meaning,
                     choice.note,
+                    interval.low,
+                    interval.high,
+                    _test_sentences(study, size),
                 )
             )
     for recipe in RECIPES:
@@ -75,6 +87,47 @@ def headlines(study: Study) -> list[Headline]:
         if mig:
             return [*found, mig]
     return found
+
+
+def headline_notes(found: Sequence[Headline]) -> list[str]:
+    """Say on how many sentences the probes' headlines rest, with their intervals in percent."""
+    by_count: dict[int, list[str]] = {}
+    for each in found:
+        if each.test_sentences:
+            ends = f"{decimal(100 * each.low, 1)} to {decimal(100 * each.high, 1)}"
+            interval = ends if math.isfinite(each.low) else "undefined"
+            by_count.setdefault(each.test_sentences, []).append(f"{interval} for {each.title}")
+    return [
+        f"On {counted(count, 'test sentence')}, the 95% interval is {listed(intervals)}."
+        for count, intervals in by_count.items()
+    ]
+
+
+def would_gain_from_folds(study: Study) -> bool:
+    """Say whether the study tests its probes on few sentences, and could test them on all."""
+    is_possible = not study.corpus.formalism.has_phrases and not cross_validations(study)
+    has_layers = any(
+        reader.by_layer and study.probe_sentences(name) for name, reader in study.readers.items()
+    )
+    return is_possible and has_layers and 0 < _fewest_tested(study) < FEW_TEST_SENTENCES
+
+
+def _fewest_tested(study: Study) -> int:
+    """Return the size of the smallest test set behind a headline, or 0 if there is no probe."""
+    sizes = filter(None, map(study.probe_sentences, study.readers))
+    return min((_test_sentences(study, size) for size in sizes), default=0)
+
+
+def _test_sentences(study: Study, size: int) -> int:
+    return int(max(study.select("test_sentences", sentences=size)["value"], default=0))
+
+
+def _interval(study: Study, reader: Reader, size: int, measure: Measure) -> Interval:
+    """Return the test score at the layer that is shown, with its 95% interval."""
+    score = best_score(study, Probes(size, reader.name, study.corpus.formalism), measure.name)
+    if not score:
+        return Interval(math.nan, math.nan, math.nan)
+    return Interval(score.point.value, score.point.low, score.point.high)
 
 
 def _title(reader: Reader, measure: Measure) -> str:
@@ -106,7 +159,7 @@ def _best_mig(study: Study, recipe: str) -> Headline | None:
 
 def summarise(study: Study, studies: Sequence[Study] = ()) -> Summary:
     """Return the study's tables and notes. Its baselines are looked for among `studies`."""
-    tables = [_by_layer(study), _by_group(study), head_table(study.results)]
+    tables = [_by_layer(study), fold_table(study), _by_group(study), head_table(study.results)]
     return Summary([table for table in tables if not table.empty], _notes(study, studies))
 
 
@@ -160,30 +213,49 @@ def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
     return {str(key): mean_of_repeats(part) for key, part in rows.groupby(by)}
 
 
-def _whole_model_note(study: Study, reader: Reader, size: int) -> str:
-    score = study.select(reader.chooser.name, variant=reader.variant)["value"].mean()
-    return (
-        f"{reader.title}: test {reader.chooser.title} {score:.3f} from all layers together, "
-        f"fitted on {min(size, reader.most_sentences):,} sentences."
-    )
+def _test_score(study: Study, reader: Reader, size: int) -> str:
+    """Write the probe's main score, never without its interval and its count of sentences."""
+    measure = reader.measures[0]
+    score = Estimate(*_interval(study, reader, size, measure), digits=3)
+    return f"{measure.title} {score} on {counted(_test_sentences(study, size), 'test sentence')}"
+
+
+def _probe_note(study: Study, studies: Sequence[Study], reader: Reader, size: int) -> str:
+    score = _test_score(study, reader, size)
+    if not reader.by_layer:
+        return (
+            f"{reader.title}: {score}, from all layers together, fitted on "
+            f"{min(size, reader.most_sentences):,} sentences."
+        )
+    choice = choose_layer(study, reader.name)
+    fitted = f"{reader.title}: {score}, fitted on {size:,} sentences"
+    if not choice.is_best:
+        return f"{fitted}. {choice.note}"
+    margins = over_baselines(study, studies, reader.name)
+    return f"{fitted}; best on dev at layer {choice.layer}. {margins}".strip()
+
+
+def _test_set_notes(study: Study) -> list[str]:
+    tested = _fewest_tested(study)
+    if not tested:
+        return []
+    notes = ["In brackets are 95% intervals."]
+    if tested < FEW_TEST_SENTENCES and not cross_validations(study):
+        text = f"The test set is small: with {counted(tested, 'sentence')}, a score is rough."
+        if would_gain_from_folds(study):
+            text += " Cross-validation would test every sentence of the corpus once."
+        notes.append(text)
+    return notes
 
 
 def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     notes = []
     for reader_name, reader in study.readers.items():
         size = study.probe_sentences(reader_name)
-        if not size:
-            continue
-        if not reader.by_layer:
-            notes.append(_whole_model_note(study, reader, size))
-            continue
-        choice = choose_layer(study, reader_name)
-        fitted = f"{reader.title}: test scores, fitted on {size:,} sentences"
-        if not choice.is_best:
-            notes.append(f"{fitted}. No best layer is chosen, because {choice.why_no_best}.")
-        elif reader.draws_tree:
-            best = f"best on dev at layer {choice.layer}"
-            notes.append(f"{fitted}; {best}. {over_baselines(study, studies, reader_name)}".strip())
+        if size:
+            notes.append(_probe_note(study, studies, reader, size))
+    notes += fold_notes(study)
+    notes += _test_set_notes(study)
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())

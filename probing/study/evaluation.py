@@ -86,6 +86,7 @@ class Evaluation:
     revision: str | None = None
     device: str = "auto"
     allow_unknown_words: bool = False  # score a corpus even if the model cannot read it
+    places: Sequence[int] = ()  # the sentences to score, in place of those that the corpus offers
 
     def run(self, reporter: Reporter) -> pd.DataFrame:
         """Return the scores in the columns of a study's results, followed by `low` and `high`."""
@@ -95,7 +96,7 @@ class Evaluation:
         """Return the results, and a function that gives each sentence's scores."""
         study = self.study
         layers_of = self._chosen_layers()
-        corpus = self._corpus(reporter)
+        corpus = corpus_for(study, self.corpus, reporter)
         corpus.check_is_no_probes_output()
         origin = corpus.card().origin_note()
         if origin:
@@ -143,16 +144,6 @@ class Evaluation:
         table = table.astype(STORED_TYPES).round({"value": 5})
         table = without_wrong_values(with_faults_of_probes(table, study.stored_rows))
         return as_results(table, study.name, corpus.card(), encoder.card), scores_of
-
-    def _corpus(self, reporter: Reporter) -> Corpus:
-        if isinstance(self.corpus, Corpus):
-            return self.corpus
-        corpus = load_corpus(self.corpus, None, reporter.download)
-        kind = self.study.corpus.graph
-        if corpus.kind != kind:
-            with suppress(ProbingError):  # CoNLL-U, for one, may hold the study's kind as well
-                return load_corpus(self.corpus, kind=kind)
-        return corpus
 
     def _chosen_layers(self) -> dict[str, list[int]]:
         """Return the layers to score for each reader, and refuse what the study lacks."""
@@ -254,7 +245,7 @@ class Evaluation:
     def _test_sample(self, sampler: Sampler, size: int, reporter: Reporter) -> tuple[Sample, Row]:
         """Return the sentences to score, and the row that counts those left out as trained on."""
         corpus = sampler.corpus
-        offered = self._offered(sampler, reporter)
+        offered = list(self.places) or self._offered(sampler, reporter)
         seen = self._seen(corpus, offered, size, reporter)
         places = [place for place in offered if place not in (seen or ())]
         if not places:
@@ -344,6 +335,17 @@ class Evaluation:
                     yield _ScorePhrases(*at, probe=fitted, depth=probe(DEPTH.name, layer))
                 else:
                     yield _ScoreProbe(*at, probe=fitted)
+
+
+def corpus_for(study: Study, source: CorpusSource | Corpus, reporter: Reporter) -> Corpus:
+    """Load a corpus, as the study's kind of graph if its files hold that."""
+    if isinstance(source, Corpus):
+        return source
+    corpus = load_corpus(source, None, reporter.download)
+    if corpus.kind != study.corpus.graph:
+        with suppress(ProbingError):  # CoNLL-U, for one, may hold the study's kind as well
+            return load_corpus(source, kind=study.corpus.graph)
+    return corpus
 
 
 def _architecture(encoder: Encoder) -> str:

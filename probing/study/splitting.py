@@ -1,4 +1,4 @@
-"""Dividing a corpus into train, dev and test, where its source has not done so."""
+"""Dividing a corpus into train, dev and test, where its source has not done so, or into folds."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -60,6 +60,46 @@ def split_sentences(
         return Split(_held_out(order, missing, _groups(train, keys), tenth), SplitUnit.COPIES)
     alone = [[place] for place in train]
     return Split(_held_out(order, missing, alone, tenth), SplitUnit.NOTHING)
+
+
+def split_into_folds(
+    places: Sequence[int],
+    keys: Sequence[int],
+    documents: Sequence[Hashable],
+    seed: int,
+    count: int,
+) -> tuple[list[Order], SplitUnit]:
+    """Return train, dev and test for each of `count` folds, and what stays in one fold.
+
+    Every place is in the test split of exactly one fold, with all of its copies. Documents stay
+    whole too, unless they are too few or too large to give folds of about one size.
+    """
+    shuffled = np.random.default_rng(derive_seed(seed, "folds")).permutation(places).tolist()
+    together = SplitUnit.DOCUMENTS
+    groups = _groups(shuffled, keys, documents)
+    tests = _dealt(groups, count)
+    even = len(places) / count
+    miss = max(abs(len(test) - even) for test in tests)
+    if len(groups) < _LEAST_DOCUMENTS or miss > _TOLERANCE * even:
+        together = SplitUnit.COPIES
+        tests = _dealt(_groups(shuffled, keys), count)
+    orders = []
+    for number, test in enumerate(tests):
+        # Dev is drawn afresh for each fold, or the same few sentences would choose every layer.
+        given = ["all"] * len(keys)
+        for place in set(range(len(keys))).difference(places).union(test):
+            given[place] = "test"
+        rest = split_sentences(given, keys, documents, derive_seed(seed, "fold", number), together)
+        orders.append(rest.order | {"test": test})
+    return orders, together
+
+
+def _dealt(groups: list[list[int]], count: int) -> list[list[int]]:
+    """Give each group, from the largest down, to the fold that has the fewest places so far."""
+    folds: list[list[int]] = [[] for _ in range(count)]
+    for group in sorted(groups, key=len, reverse=True):
+        min(folds, key=len).extend(group)
+    return folds
 
 
 def _groups(places: list[int], *labellings: Sequence[Hashable]) -> list[list[int]]:
