@@ -35,7 +35,7 @@ def over_folds(study: Study, reader_name: str) -> Exhibit | None:
     model = study.model.name
     series = [
         layer_series(study, model_title(model), _points(validation, layered), []),
-        Series(CHOSEN, model, _points(validation, chosen), "reference", flat=True),
+        Series(CHOSEN, model, _points(validation, chosen), flat=True),
     ]
     if not chain.empty:
         series.append(

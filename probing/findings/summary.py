@@ -119,7 +119,8 @@ def _fewest_tested(study: Study) -> int:
 
 
 def _test_sentences(study: Study, size: int) -> int:
-    return int(max(study.select("test_sentences", sentences=size)["value"], default=0))
+    counts = study.select("test_sentences", sentences=size)["value"].dropna()
+    return int(max(counts, default=0))
 
 
 def _interval(study: Study, reader: Reader, size: int, measure: Measure) -> Interval:

@@ -172,7 +172,7 @@ def test_a_study_that_grows_ends_as_one_that_was_run_at_once(folder, folded, tmp
     for layer in (1, 0):
         run(folder / "mine.conllu", tmp_path / "grown", replace(FOLDED, layers=(layer,)))
     grown = run(folder / "mine.conllu", tmp_path / "grown", FOLDED, reporter=reporter)
-    assert reporter.planned.steps == []
+    assert reporter.planned.tasks_left == 0
     assert "It leaves out attention" in " ".join(reporter.notices)
     assert contents(grown) == contents(folded)
 
