@@ -16,10 +16,11 @@ from pages.widgets.study_tabs import RESULTS, show_next
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.birdseye.doubts import join_doubts
 from probing.figures.palette import BLUE, faint
+from probing.findings.folds import BY_LAYER, CHOSEN
 from probing.findings.mig import failed_controls
 from probing.findings.names import corpus_title, study_menu
 from probing.findings.pairs import has_pairs, pair_notes, pair_table
-from probing.findings.summary import Headline, headlines, summarise
+from probing.findings.summary import Headline, headline_notes, headlines, summarise
 from probing.folders import APP_ROOT
 from probing.glossary import explained
 from probing.limits import MAX_UPLOAD_BYTES
@@ -46,6 +47,8 @@ _TABLE_CAPTIONS = {
         f"Scores are out of 1. The last rows, and *{control_title(WRONG_GRAPH)}*, are baselines "
         "and controls."
     ),
+    BY_LAYER: f"Every sentence is tested once. *{CHOSEN}* is the score to report: each fold chose "
+    "its layer without seeing the sentences that it tests.",
     "relation": "The share of arcs found by the best attention head, and by a fixed offset.",
     "group": "The share of information lost when a group is perturbed. Compare with random words.",
 }
@@ -87,6 +90,8 @@ def _show_headlines(found: Sequence[Headline]) -> None:
                 help=f"{each.meaning or explained('MIG')} {each.no_best or chosen}",
                 border=True,
             )
+    for note in headline_notes(found):
+        st.caption(literal(note))
     for note in dict.fromkeys(each.no_best for each in found if each.no_best):
         st.caption(literal(note))
     doubts = join_doubts(*(each.flag for each in found))

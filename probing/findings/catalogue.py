@@ -17,6 +17,7 @@ from probing.findings import (
     diagnostics,
     estimator,
     figure_two,
+    folds,
     links,
     mig,
     mil,
@@ -34,6 +35,7 @@ from probing.findings.structural import Probes
 from probing.findings.wording import slug
 from probing.structural.readers import PAPER, tree_readers
 from probing.study.best_layer import choose_layer
+from probing.study.cross_validation import cross_validations
 from probing.study.store import Study
 
 # A chart is made of one study, of all the studies at hand, or of the Languages page's results.
@@ -170,6 +172,11 @@ def _length_views(study: Study) -> Iterator[ChartView]:
         yield ChartView((study, probes.variant, layer, probes.sentences))
 
 
+def _fold_views(study: Study) -> Iterator[ChartView]:
+    for name, validation in cross_validations(study).items():
+        yield ChartView((study, name), name, f"{validation.reader.title}, cross-validated")
+
+
 def _relation_views(study: Study) -> Iterator[ChartView]:
     for relation in attention.relations_of(study):
         title = f"Links found by each attention head: {attention.relation_title(relation)}"
@@ -273,6 +280,10 @@ _BUILT_IN = (
     ListedChart(
         "paper-against-near", "structural_probe", "The two distance probes",
         diagnostics.paper_against_near, _loss_views,
+    ),
+    ListedChart(
+        "cross-validation", "structural_probe", "Cross-validated scores by layer",
+        folds.over_folds, _fold_views, table="Cross-validated scores at the chosen layers",
     ),
     ListedChart("rank", "structural_probe", "The probe's rank", diagnostics.by_rank, _rank_views),
     ListedChart(

@@ -15,6 +15,7 @@ from probing.formalisms.formalism import GroupFamily
 from probing.structural.probe import RANK
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, readers_of
+from probing.study.plan_folds import FoldsPlan
 from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
@@ -82,6 +83,10 @@ class Planner:
         self.readers = list(filter(self._is_wanted, readers_of(self.formalism).values()))
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
+        self._folds: FoldsPlan | None = None
+        if settings.folds:
+            self._folds = FoldsPlan(settings, sampler, self.readers, self._probed_layers)
+            self.notices += self._folds.notices
 
     def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
         """Return the study's tasks. Some depend on what others find, so ask again as it grows."""
@@ -96,6 +101,8 @@ class Planner:
                 tasks += probe_tasks(*fitted, self._last_layer, diagnosed, stored, done)
             if self.use:
                 tasks += self.use.tasks(samples, self.layers, stored, done)
+        if self._folds:
+            tasks += self._folds.tasks(stored, done)
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
             self._notice(
                 "The probe's diagnostics and link prediction are left out: they count edges "

@@ -7,6 +7,7 @@ splits.json                           which sentences are train, dev and test
 probes/<n>/<reader_name>-<layer>.safetensors     fitted on n sentences
 scores/<n>/<reader_name>-<layer>.safetensors     each test sentence's scores
 scores/pairs/<task>.safetensors                  the outcome of each minimal pair of a suite
+scores/folds/<folds>-<n>-<reader_name>-<layer>.safetensors     see fold_results.py
 """
 
 from collections.abc import Collection, Iterator
@@ -30,6 +31,7 @@ from probing.structural.reader import Reader
 from probing.structural.readers import DEPTH, PAPER, readers_of
 from probing.study.best_layer import best_layer
 from probing.study.derive import with_ratios
+from probing.study.fold_results import damaged_fold_files
 from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
 from probing.study.migrations.outdated import with_outdated_flagged
 from probing.study.migrations.overlap import with_overlap_flagged
@@ -162,6 +164,7 @@ class Study:
                     self.probe(reader_name, layer, size)
                 except ProbingError:
                     yield probe_file(size, reader_name, layer)
+        yield from damaged_fold_files(self.folder, rows, self.readers)
         for file in map(pairs_file, judged_rows(rows)["task"]):
             if "right" not in (read_scores(self.folder / file) or {}):
                 yield file
@@ -221,7 +224,10 @@ class Study:
         self, reader_name: str, layer: int, sentences: int
     ) -> dict[str, np.ndarray]:
         """Return arrays over the test sentences. `sentence` gives their places in the corpus."""
-        name = scores_file(sentences, reader_name, layer)
+        return self.scores_in(scores_file(sentences, reader_name, layer))
+
+    def scores_in(self, name: str) -> dict[str, np.ndarray]:
+        """Return the arrays of one of the study's files of scores, and refuse a damaged one."""
         scores = read_scores(self.folder / name)
         if not scores:
             raise self._damaged(name)

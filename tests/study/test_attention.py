@@ -105,5 +105,6 @@ def test_the_summary_names_no_best_layer_for_attention(study):
     summary = summarise(study)
 
     assert [table.index.name for table in summary.tables] == ["relation"]
-    assert f"UUAS {uuas_of(study.results):.3f} from all layers together" in summary.notes[0]
+    assert f"UUAS {uuas_of(study.results):.3f} [" in summary.notes[0]
+    assert "test sentences, from all layers together" in summary.notes[0]
     assert structural_samples(study, ()) == []
