@@ -1,6 +1,7 @@
 """Every Python example in the README and the docs runs. A page's examples share their names."""
 
 import re
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from plotly.basedatatypes import BaseFigure
 import probing
 from probing.corpus.nested import words_under
 from tests.sentence_support import AMR
-from tests.support import toy_conllu
+from tests.study.support import lab as lab
+from tests.support import TINY_BERT, toy_conllu
 
 pytestmark = pytest.mark.slow
 
@@ -22,6 +24,11 @@ TEXTS = {
 }
 # The reader's own files, as the examples call them.
 INPUTS = {"treebank.conllu": toy_conllu(60), "graphs.amr": AMR}
+# Tiny models stand in for those that are too slow for a test. A longer name comes first.
+STAND_INS = {
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "tuned-model",
+    "distilbert/distilbert-base-uncased": TINY_BERT,
+}
 
 
 def check_api(names):
@@ -48,7 +55,16 @@ def check_structures(names):
     assert scores[names["tiny"]] > max(scores["right-branching"], scores["left-branching"])
 
 
+def check_your_study(names):
+    assert Path("difference.pdf").read_bytes().startswith(b"%PDF")
+    assert "mean of 3 seeds" in Path("difference.tex").read_text(encoding="utf-8")
+    gaps = names["report"].table("difference").cells.set_index("Layer")
+    assert list(gaps) == ["Tuned − DistilBERT", "Untrained − DistilBERT"]
+    assert list(gaps.index) == ["0", "1", "2", "Best"]
+
+
 CHECKS = {
+    "docs/your-study.md": check_your_study,
     "docs/structures.md": check_structures,
     "docs/api.md": check_api,
     "docs/amr.md": check_amr,
@@ -59,12 +75,16 @@ CHECKS = {
 @pytest.mark.parametrize(
     "page", sorted({page for page, text in TEXTS.items() if _EXAMPLE.search(text)} | CHECKS.keys())
 )
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, lab):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PROBING_STUDIES", str(tmp_path / "studies"))
     for name, content in INPUTS.items():
         (tmp_path / name).write_text(content, encoding="utf-8")
     shown, names, text = [], {}, TEXTS[page]
+    for name, stand_in in STAND_INS.items():
+        text = text.replace(f'"{name}"', f'"{stand_in}"')
+    if '"tuned-model"' in text:
+        shutil.copytree(lab.tuned_model, "tuned-model")
     monkeypatch.setattr(BaseFigure, "show", lambda figure, *_, **__: shown.append(figure))
     for example in _EXAMPLE.finditer(text):
         # Padded, so that a traceback gives the page's own line.

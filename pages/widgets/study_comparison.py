@@ -15,7 +15,7 @@ from probing.figures.results import result_figure
 from probing.findings.catalogue import CHARTS
 from probing.findings.comparison import by_measure, measure_in_address, with_titles
 from probing.findings.names import study_menu
-from probing.findings.verdict import Verdict, verdict
+from probing.findings.verdict import Verdict, question, verdict
 from probing.study.catalog import origin, own_first
 from probing.study.compare import (
     comparable_pairs,
@@ -41,18 +41,19 @@ def show_comparison(studies: Sequence[Study]) -> None:
     titles = study_menu(studies).__getitem__
     left, right = st.columns(2)
     with left:
-        name = linked_menu("First: the base model", "first", list(partners), format_func=titles)
+        name = linked_menu(
+            "First, such as a base model", "first", list(partners), format_func=titles
+        )
     others = sorted(partners[name], key=lambda each: _place_in_menu(by_name[each]))
     with right:
         about = "Studies with the same corpus, seed and split as the first."
         other = linked_menu(
-            "Second: the tuned model", "second", others, help=about, format_func=titles
+            "Second, such as a tuned one", "second", others, help=about, format_func=titles
         )
     first, second = by_name[name], by_name[other]
     table, answer = _compared(_stamp(first), _stamp(second), first, second)
     with st.container(border=True, gap="xsmall"):
-        held = first.corpus.formalism.holds
-        st.caption(f"Did the second model lose {held} that the first one had?")
+        st.caption(literal(question(first, second)))
         st.markdown(f"**{literal(answer.answer)}**")
         st.markdown(literal(answer.evidence))
     by_layer = table.dropna(subset="layer")

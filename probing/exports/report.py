@@ -9,6 +9,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 from probing.encoders.names import as_in_file_names, describe
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import document_of
+from probing.exports.difference import DIFFERENCE, paired_difference
 from probing.exports.pair_curves import pairs_by_step
 from probing.exports.provenance import Provenance
 from probing.exports.results import (
@@ -183,6 +184,9 @@ class Report:
                 name = form.format(slug("-".join(each.quantity)))
                 title = f"{_TITLES.get(measure) or all_measures()[measure].title} {how}"
                 yield _Entry(name, partial(_figure, name, title, partial(make, each), self.pools))
+        title = "The paired difference, by layer and at the best layers"
+        gaps = partial(paired_difference, self.pools)
+        yield _Entry(DIFFERENCE, partial(_figure, DIFFERENCE, title, gaps, self.pools))
         name, title = "training-pairs", "Accuracy on minimal pairs over training"
         curves = partial(pairs_by_step, self.pools)
         yield _Entry(name, partial(_figure, name, title, curves, self.pools))
@@ -190,7 +194,9 @@ class Report:
     def _of_chart(self, chart: ListedChart) -> Iterable[_Entry]:
         if chart.source == "study":
             return self._of_each_pool(chart)
-        if chart.source == "studies" and self.studies:
+        if chart.name == DIFFERENCE:  # The seeds of one pool are not compared with each other.
+            views = list(chart.views([pool.side for pool in self.pools]))
+        elif chart.source == "studies" and self.studies:
             views = list(chart.views(tuple(self.studies)))
         elif chart.source == "languages" and self._is_languages:
             views = list(chart.views(shipped_results()))

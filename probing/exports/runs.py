@@ -14,6 +14,7 @@ from probing.findings.peers import graphs_of
 from probing.storage import absolute
 from probing.structural.probe import RANK
 from probing.study.catalog import find_study
+from probing.study.seeds import Side
 from probing.study.store import MANIFEST, Study
 
 StudyLike = Study | str | Path
@@ -32,6 +33,13 @@ class Pool(NamedTuple):
     @property
     def label(self) -> str:
         return self.run if self.step is None else f"{self.run}, step {self.step}"
+
+    @property
+    def side(self) -> Side:
+        """Return the pool as one side of a comparison. A single study goes by its own name."""
+        if len(self.studies) == 1:
+            return Side.of(self.studies[0])
+        return Side(self.label, self.studies)
 
     @property
     def seeds(self) -> list[int]:
@@ -55,6 +63,23 @@ def pools_of(given: Studies | Mapping[str, Studies]) -> list[Pool]:
     if not runs:
         raise ProbingError("There is no study to report. Give a study's folder or name.")
     return [pool for name, studies in runs.items() for pool in _by_step(name, studies)]
+
+
+def side_of(given: Studies) -> Side:
+    """Open one side of a comparison: a study, or several that differ only by a seed."""
+    studies = _opened(given)
+    if not studies:
+        raise ProbingError("There is no study to compare. Give a study's folder or name.")
+    if len(studies) == 1:
+        return Side.of(studies[0])
+    if isinstance(given, str | Path):
+        name = absolute(given).name
+    else:
+        name = f"{studies[0].name} and {len(studies) - 1} more"
+    pools = _by_step(name, studies, "Give each side studies that differ only by a seed.")
+    if len(pools) > 1:
+        raise ProbingError(f"{shorten(name, 100)} mixes training steps. Give each side one step.")
+    return pools[0].side
 
 
 def family_of(study: Study) -> str:
@@ -144,7 +169,7 @@ def _told_apart(names: Sequence[str], marks: Iterable[object]) -> list[str]:
     ]
 
 
-def _by_step(name: str, studies: Sequence[Study]) -> list[Pool]:
+def _by_step(name: str, studies: Sequence[Study], way_out: str = _NAME_THEM) -> list[Pool]:
     steps = {study.step for study in studies}
     sizes = {(study.model.layers, study.model.width) for study in studies}
     measurements = {(study.model.revision, study.seed, study.step) for study in studies}
@@ -159,7 +184,7 @@ def _by_step(name: str, studies: Sequence[Study]) -> list[Pool]:
     fault = next((text for text, holds in faults.items() if holds), None)
     if fault:
         raise ProbingError(
-            f"{shorten(name, 100)} {fault}, so it cannot be pooled into one series. {_NAME_THEM}"
+            f"{shorten(name, 100)} {fault}, so it cannot be pooled into one series. {way_out}"
         )
     pools = []
     for step in sorted(steps, key=lambda step: step or 0):

@@ -1,20 +1,34 @@
-"""One exhibit from those of several seeds: their mean, with its interval over the seeds."""
+"""One exhibit from those of several seeds: their mean, with its interval."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
 
-from probing.findings.exhibit import Exhibit, Finding, Point, Repeat, Series
+from probing.findings.exhibit import BySentence, Exhibit, Finding, Point, Repeat, Series
 from probing.findings.points import mean_of
+from probing.study.intervals import pooled_interval
+from probing.study.seeds import seeds_among
 
 
 def pooled_point(by_seed: Mapping[int, Point], x: float | str) -> Point:
     """Average the seeds' points.
 
-    A seed counts once, however many repeats it has, because they share its sentences.
+    A seed counts once, however many repeats it has, because they share its sentences. A probe's
+    score gets the interval over test sentences and seeds, and any other value Student's interval.
     """
-    return mean_of((Repeat(seed, point.value, point.flag) for seed, point in by_seed.items()), x)
+    mean = mean_of((Repeat(seed, point.value, point.flag) for seed, point in by_seed.items()), x)
+    counted = [by_seed[fit.repeat] for fit in mean.fits]
+    tested = [point.by_sentence for point in counted if point.by_sentence]
+    if len(tested) == len(counted):
+        measure = tested[0].measure
+        _, low, high = pooled_interval(measure, seeds_among([each.fits for each in tested]))
+        fits = [fit for each in tested for fit in each.fits]
+        return mean._replace(low=low, high=high, by_sentence=BySentence(measure, fits))
+    if mean.low == mean.high:  # Seeds that change nothing do not make a value certain.
+        return mean._replace(low=math.nan, high=math.nan)
+    return mean
 
 
 def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
@@ -43,7 +57,11 @@ def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
     fewest = min(
         (len(point.fits) for series in merged for point in series.points), default=len(by_seed)
     )
-    lacking = f" (some points have only {fewest})" if fewest < len(by_seed) else ""
+    said = [f"Each value is the mean of {len(by_seed)} studies that differ only by a seed."]
+    if fewest < len(by_seed):
+        said.append(f"Some values rest on only {fewest} of them.")
+    if len({exhibit.sample for exhibit in by_seed.values()}) > 1:
+        said.append("Their samples differ, and what follows describes the first.")
     return Exhibit(
         replace(first.chart, series=merged),
         [
@@ -52,7 +70,7 @@ def pooled(by_seed: Mapping[int, Exhibit]) -> Exhibit:
             for finding in exhibit.findings
             if finding.tone == "warning"
         ],
-        f"Mean of {len(by_seed)} seeds{lacking}. The first: {first.sample}",
+        " ".join([*said, first.sample]).strip(),
         pd.concat(exhibit.rows for exhibit in by_seed.values()),
         title=first.title,
     )

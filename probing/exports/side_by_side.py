@@ -14,7 +14,7 @@ from plotly.colors import sample_colorscale
 from probing.birdseye.recipes import RECIPES
 from probing.errors import ProbingError
 from probing.exports.runs import Pool
-from probing.exports.seeds import is_one_size, pooled, pooled_point
+from probing.exports.seeds import is_one_size, pooled
 from probing.figures.series_style import style_of
 from probing.findings import mig, structural
 from probing.findings.catalogue import CHARTS
@@ -23,6 +23,7 @@ from probing.findings.peers import DEPTH_AXIS, by_depth, graphs_of
 from probing.findings.points import highest
 from probing.findings.wording import listed
 from probing.structural.readers import PAPER
+from probing.study.best_layer import choose_shared_layer
 from probing.study.compare import why_not_comparable
 from probing.study.differences import probe_differences, reading_differences
 from probing.study.store import Study
@@ -188,7 +189,9 @@ class SideBySide:
             band = "seeds" if any(best.band == "seeds" for best in bests) else drawn.band
             # One band must not be of two kinds.
             points = [
-                point if best.band == band else Point(point.x, point.value, fits=point.fits[:1])
+                point
+                if best.band == band or point.by_sentence
+                else Point(point.x, point.value, fits=point.fits[:1])
                 for point, best in zip(points, bests, strict=True)
             ]
             series.append(replace(drawn, points=points, band=band, step=math.inf, variation=0))
@@ -249,19 +252,11 @@ class SideBySide:
         curve = measured.curve
         if self.quantity.is_information:
             top = highest(curve.points) or curve.points[0]
-            points = [top]
         else:
-            scores = (
-                structural.best_score(
-                    study, self.quantity.probes(study, size), self.quantity.measure
-                )
-                for study, size in zip(pool.studies, measured.sizes, strict=True)
-            )
-            points = [score.point for score in scores if score]
-            by_seed = dict(zip(pool.seeds, points, strict=True))
-            top = pooled_point(by_seed, 0) if len(points) > 1 else points[0]
-        layers = "/".join(map(str, sorted({point.x for point in points})))
-        return Best(pool, replace(curve, points=[top]), "" if curve.flat else layers)
+            sizes = dict(zip(pool.studies, measured.sizes, strict=True))
+            layer = choose_shared_layer(sizes, self.quantity.method).layer
+            top = next(point for point in curve.points if point.x == layer)
+        return Best(pool, replace(curve, points=[top]), "" if curve.flat else str(top.x))
 
     def _exhibit(self, chart: Chart, note: str) -> Exhibit:
         samples: dict[str, list[Measured]] = {}

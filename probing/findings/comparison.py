@@ -16,14 +16,14 @@ from probing.findings.peers import LAYER_AXIS
 from probing.findings.verdict import why_not_the_models
 from probing.structural.readers import PAPER, all_measures, baselines_of
 from probing.study.compare import (
-    SizePair,
+    Matched,
     baseline_of,
     compare_studies,
     same_depth,
-    shared_size,
     whole_curves,
-    why_not_comparable,
+    why_sides_differ,
 )
+from probing.study.seeds import Side
 from probing.study.store import Study
 from probing.study.table import POSITION
 
@@ -63,11 +63,14 @@ def by_measure(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {measure_title(str(measure), str(variant)): rows for (measure, variant), rows in parts}
 
 
-def against_the_first(studies: Sequence[Study]) -> Iterator[tuple[Study, Study, pd.DataFrame]]:
+def against_the_first(
+    studies: Sequence[Study | Side],
+) -> Iterator[tuple[Side, Side, pd.DataFrame]]:
     """Compare each study with the earliest one that has its sentences and its number of layers."""
-    for place, second in enumerate(studies):
-        for first in studies[:place]:
-            if why_not_comparable(first, second) or not same_depth(first, second):
+    sides = list(map(Side.of, studies))
+    for place, second in enumerate(sides):
+        for first in sides[:place]:
+            if why_sides_differ(first, second) or not same_depth(first.lead, second.lead):
                 continue
             try:
                 table = compare_studies(first, second)
@@ -81,14 +84,15 @@ def against_the_first(studies: Sequence[Study]) -> Iterator[tuple[Study, Study, 
 
 def both_by_layer(first: Study, second: Study, rows: pd.DataFrame) -> Exhibit:
     """Show both studies' scores at all of their layers, above the baseline that needs no model."""
-    measure, variant, sizes = _measured(first, second, rows)
+    matched = _matched(Side.of(first), Side.of(second), rows)
+    measure, variant = matched.measure, matched.variant
     curves = whole_curves(first, second, measure, variant)
     series = []
     for study, curve, variation in zip((first, second), curves, (1, 0), strict=True):
         points = list(map(Point, curve.index.tolist(), curve.tolist()))
         series.append(Series(study.name, study.model.name, points, variation=variation))
-    sample = f"Fitted on {min(sizes):,} sentences."
-    baseline = baseline_of(first, measure, variant, sizes[0])
+    sample = f"Fitted on {matched.sentences:,} sentences."
+    baseline = baseline_of(first, measure, variant, matched.sizes[0][first])
     if baseline:
         name, value = baseline
         subject = baselines_of(measure)[0] if measure in all_measures() else POSITION
@@ -97,12 +101,13 @@ def both_by_layer(first: Study, second: Study, rows: pd.DataFrame) -> Exhibit:
     if not same_depth(first, second):
         sample += " The models differ in depth, so compare their peaks."
     chart = _chart(series, measure, measure_title(measure, variant))
-    return Exhibit(chart, [], sample, _stored_rows(first, second, measure, variant, sizes))
+    return Exhibit(chart, [], sample, matched.all_rows)
 
 
-def difference_by_layer(first: Study, second: Study, rows: pd.DataFrame) -> Exhibit:
+def difference_by_layer(first: Study | Side, second: Study | Side, rows: pd.DataFrame) -> Exhibit:
     """Show the second study minus the first at each layer, with the paired interval."""
-    measure, variant, sizes = _measured(first, second, rows)
+    matched = _matched(Side.of(first), Side.of(second), rows)
+    measure, variant = matched.measure, matched.variant
     sides: dict[str, list[Point]] = {LOWER: [], HIGHER: [], UNCLEAR: [], NO_INTERVAL: []}
     for row in rows.to_dict("records"):
         fit = Repeat(0, row["difference"], row["flag"])
@@ -113,11 +118,7 @@ def difference_by_layer(first: Study, second: Study, rows: pd.DataFrame) -> Exhi
         for side, points in sides.items()
         if points
     ]
-    if measure in all_measures():
-        pairing = "paired by test sentence; they leave out the chance in fitting a probe"
-    else:
-        pairing = "paired by repeat; one repeat gives none"
-    unfair = why_not_the_models(first, second, measure, sizes)
+    unfair = why_not_the_models(matched)
     if unfair:
         findings = [Finding(unfair, "warning")]
         reading = "Below zero, the second study scores lower, which says nothing about the models."
@@ -125,11 +126,24 @@ def difference_by_layer(first: Study, second: Study, rows: pd.DataFrame) -> Exhi
         findings = []
         reading = "Below zero, the second model holds less."
     sample = (
-        f"{second.name} minus {first.name}, fitted on {min(sizes):,} sentences. {reading} The "
-        f"intervals are {pairing}."
+        f"{second.name} minus {first.name}, fitted on {matched.sentences:,} sentences. {reading} "
+        f"{pairing_note(matched)}"
     )
     chart = _chart(series, measure, f"{measure_title(measure, variant)}, second − first")
-    return Exhibit(chart, findings, sample, _stored_rows(first, second, measure, variant, sizes))
+    return Exhibit(chart, findings, sample, matched.all_rows)
+
+
+def pairing_note(matched: Matched) -> str:
+    """Say what the intervals of a difference cover."""
+    if matched.measure not in all_measures():
+        if len(matched.pairs) > 1:
+            return "The intervals are Student's, and cover the seeds."
+        return "The intervals are paired by repeat; one repeat gives none."
+    if matched.has_seeds:
+        return "The intervals are paired by test sentence, and also cover the seeds."
+    return (
+        "The intervals are paired by test sentence; they leave out the chance in fitting a probe."
+    )
 
 
 def _side_of(point: Point) -> str:
@@ -140,20 +154,11 @@ def _side_of(point: Point) -> str:
     return HIGHER if point.low > 0 else UNCLEAR
 
 
-def _measured(first: Study, second: Study, rows: pd.DataFrame) -> tuple[str, str, SizePair]:
+def _matched(first: Side, second: Side, rows: pd.DataFrame) -> Matched:
     measure, variant = rows[["measure", "variant"]].iloc[0]
-    sizes = shared_size(first, second, measure, variant)
-    assert sizes
-    return measure, variant, sizes
-
-
-def _stored_rows(
-    first: Study, second: Study, measure: str, variant: str, sizes: SizePair
-) -> pd.DataFrame:
-    return pd.concat(
-        study.select(measure, variant=variant, sentences=size)
-        for study, size in zip((first, second), sizes, strict=True)
-    )
+    matched = Matched.find(first, second, measure, variant)
+    assert matched
+    return matched
 
 
 def _chart(series: Sequence[Series], measure: str, title: str) -> Chart:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
-from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
+from probing.findings.exhibit import Answer, BySentence, Chart, Exhibit, Finding, Point, Series
 from probing.findings.names import study_title
 from probing.findings.over_baselines import missing_baselines, over_baselines
 from probing.findings.peers import (
@@ -30,7 +30,8 @@ from probing.formalisms import DEPENDENCY, Formalism
 from probing.structural.readers import PAPER, all_measures, baselines_of, scorers, tree_readers
 from probing.study.best_layer import LayerChoice, choose_layer
 from probing.study.differences import probe_differences
-from probing.study.intervals import Interval, score_difference, score_interval
+from probing.study.intervals import Interval, as_seeds, pooled_difference, pooled_interval
+from probing.study.seeds import fit_rows, fit_scores
 from probing.study.store import Study
 from probing.study.wrong_values import faults_in
 
@@ -64,6 +65,10 @@ class Probes(NamedTuple):
         variant = scorers(self.variant, self.formalism)[measure].variant
         return study.select(measure, variant=variant, sentences=self.sentences, **columns)
 
+    def rows_of_seeds(self, study: Study, measure: str, **columns: object) -> pd.DataFrame:
+        variant = scorers(self.variant, self.formalism)[measure].variant
+        return fit_rows(study, measure, variant=variant, sentences=self.sentences, **columns)
+
     def choice(self, study: Study, measure: str) -> LayerChoice | None:
         """Return the layer to show, or None if the study has not fitted this probe."""
         reader_name = self.reader_name(measure)
@@ -85,7 +90,6 @@ class Probes(NamedTuple):
 
 class Score(NamedTuple):
     point: Point  # at the layer that was best on dev, or else at the one that stands in
-    by_sentence: dict[str, np.ndarray] | None
     rows: pd.DataFrame
     no_best: str = ""  # what to tell the user if the layer only stands in
 
@@ -128,9 +132,14 @@ def best_score(study: Study, probes: Probes, measure: str) -> Score | None:
     choice = probes.choice(study, measure)
     if choice is None:
         return None
-    rows = probes.rows(study, measure, layer=choice.layer)
-    score = _score(study, rows, probes.reader_name(measure), choice.layer)
+    score = score_at(study, probes, measure, choice.layer)
     return score._replace(no_best=choice.note) if score else None
+
+
+def score_at(study: Study, probes: Probes, measure: str, layer: int) -> Score | None:
+    """Return the test score at a layer, as the mean of the study's seeds."""
+    rows = probes.rows_of_seeds(study, measure, layer=layer)
+    return _score(study, rows, probes.reader_name(measure), layer)
 
 
 def linear_score(study: Study, sentences: int, measure: str, name: str = LINEAR) -> Score | None:
@@ -144,15 +153,49 @@ def linear_series(score: Score | None, name: str = LINEAR) -> list[Series]:
 
 def score_gap(measure: str, first: Score, second: Score, comparisons: int = 1) -> Interval:
     """Return first minus second, with the test sentences resampled together."""
-    if first.by_sentence is None or second.by_sentence is None:
+    ours, theirs = first.point.by_sentence, second.point.by_sentence
+    if not ours or not theirs:
         return _UNKNOWN
-    return score_difference(measure, second.by_sentence, first.by_sentence, comparisons)
+    by_seed = len(ours.fits) == len(theirs.fits)
+    seeds = as_seeds(theirs.fits), as_seeds(ours.fits)
+    return pooled_difference(measure, *seeds, by_seed, comparisons)
 
 
 def structural_sample(study: Study, sentences: int) -> str:
     tested = study.select("test_sentences", sentences=sentences)["value"]
     scored = "" if tested.empty else f", scored on {tested.iloc[0]:,.0f} test sentences"
     return f"Fitted on {sentences:,} sentences{scored}."
+
+
+def seeds_note(points: Sequence[Point]) -> str:
+    """Say how many seeds of a probe these points are the means of. It is empty for one seed."""
+    counts = {len(point.fits) for point in points}
+    if max(counts, default=1) == 1:
+        return ""
+    seeds = f"{max(counts)}" if len(counts) == 1 else f"up to {max(counts)}"
+    return f"Each probe's score is the mean of its fits from {seeds} seeds."
+
+
+def seeds_at_best(study: Study) -> list[str]:
+    """Give the mean and interval at the chosen layer, for each probe that has several seeds."""
+    notes = []
+    for reader_name, reader in study.readers.items():
+        size = study.probe_sentences(reader_name)
+        if not size:
+            continue
+        measure = reader.measures[0]
+        layer = choose_layer(study, reader_name, size).layer
+        rows = fit_rows(study, measure.name, variant=reader.variant, sentences=size, layer=layer)
+        score = _score(study, rows, reader_name, layer) if len(rows) > 1 else None
+        if score and score.point.by_sentence:
+            point = score.point
+            where = f" at layer {layer}" if reader.by_layer else ""
+            notes.append(
+                f"{reader.title}: the scores are means of {len(point.fits)} seeds. {measure.title}"
+                f"{where} is {point.value:.3f}, with a 95% interval of {point.low:.3f} to "
+                f"{point.high:.3f} over test sentences and seeds."
+            )
+    return notes
 
 
 def scores_by_layer(
@@ -181,14 +224,16 @@ def scores_by_layer(
     series: list[Series] = []
     used = [score.rows for row in scores.values() for score in row.values()]
     for label, each in zip(labels, shown, strict=True):
-        rows = probes.rows(each, measure)
+        rows = probes.rows_of_seeds(each, measure)
         if not rows.empty:
-            points = by_layer(rows)
-            if each is study:
-                points = [_with_interval(each, probes, measure, point) for point in points]
+            if each is study or rows["repeat"].any():
+                points = _with_intervals(each, probes.reader_name(measure), rows)
+            else:
+                points = by_layer(rows)
             curve = layer_series(each, label, points, series)
             series.append(by_depth(curve, each) if in_depths else curve)
             used.append(rows)
+    fitted = [point for each in series for point in each.points]
     for chain, row in chains.items():
         series += linear_series(row.get(measure), chain)
     baselines = {each.name for each in series if each.role == "baseline"}
@@ -215,7 +260,7 @@ def scores_by_layer(
     return Exhibit(
         score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS),
         findings,
-        structural_sample(study, probes.sentences),
+        f"{structural_sample(study, probes.sentences)} {seeds_note(fitted)}".strip(),
         pd.concat(used).drop_duplicates(),
         _answer(study, measure, scores, baselines, missing),
         _table(probes, scores, layered),
@@ -269,21 +314,25 @@ def stored_scores(
 def _score(study: Study, rows: pd.DataFrame, reader_name: str, layer: int) -> Score | None:
     if rows.empty:
         return None
-    if rows["value"].isna().any():
-        return Score(point_of(rows, layer), None, rows)
-    by_sentence = stored_scores(study, reader_name, layer, int(rows["sentences"].iloc[0]))
-    interval = score_interval(rows["measure"].iloc[0], by_sentence) if by_sentence else _UNKNOWN
-    return Score(
-        point_of(rows, layer)._replace(low=interval.low, high=interval.high), by_sentence, rows
-    )
-
-
-def _with_interval(study: Study, probes: Probes, measure: str, point: Point) -> Point:
+    point = point_of(rows, layer)._replace(low=math.nan, high=math.nan)
     if not point.defined:
-        return point
-    by_sentence = stored_scores(study, probes.reader_name(measure), int(point.x), probes.sentences)
-    interval = score_interval(measure, by_sentence) if by_sentence else _UNKNOWN
-    return point._replace(low=interval.low, high=interval.high)
+        return Score(point, rows)
+    try:
+        fits = fit_scores(study, reader_name, layer, rows)
+    except ProbingError:
+        return Score(point, rows)  # The score still stands, and is shown without an interval.
+    measure = rows["measure"].iloc[0]
+    _, low, high = pooled_interval(measure, as_seeds(fits))
+    return Score(point._replace(low=low, high=high, by_sentence=BySentence(measure, fits)), rows)
+
+
+def _with_intervals(study: Study, reader_name: str, rows: pd.DataFrame) -> list[Point]:
+    points = []
+    for point in by_layer(rows):
+        layer = int(point.x)
+        score = _score(study, rows[rows["layer"] == layer], reader_name, layer)
+        points.append(score.point if score else point)
+    return points
 
 
 def _findings(

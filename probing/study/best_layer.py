@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
-from probing.birdseye.doubts import SEEN_IN_TRAINING
+from probing.birdseye.doubts import SEEN_IN_TRAINING, join_doubts
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.formalisms import Formalism
@@ -13,6 +13,7 @@ from probing.structural.decode import reference_edges, reference_phrases
 from probing.structural.reader import Reader
 from probing.structural.scores import SPEARMAN_LENGTHS
 from probing.study.manifest import CorpusCard, DevSize
+from probing.study.refits import REFIT_ON_DEV
 from probing.study.wrong_values import faults_in, is_known_wrong
 
 # With fewer, one edge moves the score by over five points, and chance picks the layer.
@@ -32,6 +33,8 @@ class ScoredOnDev(Protocol):
     def readers(self) -> Mapping[str, Reader]: ...
 
     def dev_scores(self, reader_name: str, sentences: int | None = None) -> pd.DataFrame: ...
+
+    def select(self, measure: str, **columns: object) -> pd.DataFrame: ...
 
 
 class LayerChoice(NamedTuple):
@@ -81,8 +84,49 @@ def choose_layer(
     """Choose the best layer by the reader's own measure on dev, or else the middle one.
 
     The largest training sample is used, unless `sentences` gives the size of another.
+    With several seeds, their mean on dev decides.
     """
-    fitted = study.dev_scores(reader_name, sentences).sort_values("layer")
+    return _choose(study, reader_name, _mean_of_seeds(study, reader_name, sentences), among)
+
+
+def choose_shared_layer(
+    sizes: Mapping[Any, int], reader_name: str, among: Collection[int] = ()
+) -> LayerChoice:
+    """Choose one layer for several studies by their mean on dev. `sizes` gives each one's sample.
+
+    The candidates are the layers that most of them have fitted, which as a rule is all of them.
+    """
+    each = [_mean_of_seeds(study, reader_name, size) for study, size in sizes.items()]
+    by_layer = pd.concat(each).groupby("layer", as_index=False)
+    means = by_layer.agg(
+        value=("value", "mean"),
+        flag=("flag", lambda flags: join_doubts(*flags)),
+        studies=("flag", "size"),
+    )
+    study, size = next(iter(sizes.items()))
+    shared = means[means["studies"] == means["studies"].max()]
+    return _choose(study, reader_name, shared.assign(sentences=size), among)
+
+
+def _mean_of_seeds(study: ScoredOnDev, reader_name: str, sentences: int | None) -> pd.DataFrame:
+    """Return the first fit's row on dev for each layer, with the mean of all seeds as its value."""
+    firsts = study.dev_scores(reader_name, sentences).sort_values("layer")
+    reader = study.readers[reader_name]
+    refits = study.select(
+        reader.chooser.name,
+        setting=REFIT_ON_DEV,
+        variant=reader.variant,
+        sentences=firsts["sentences"].iloc[0],
+    )
+    if refits.empty:
+        return firsts
+    means = pd.concat([firsts, refits]).groupby("layer")["value"].mean()
+    return firsts.assign(value=means.loc[firsts["layer"]].to_numpy())
+
+
+def _choose(
+    study: ScoredOnDev, reader_name: str, fitted: pd.DataFrame, among: Collection[int]
+) -> LayerChoice:
     if len(among):
         fitted = fitted[fitted["layer"].isin(among)]
     usable = fitted[~is_known_wrong(fitted)]

@@ -1,7 +1,9 @@
-"""Two studies of one corpus: the difference by layer, with paired intervals."""
+"""Two studies of one corpus, or two pools: the difference by layer, with paired intervals."""
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,8 +20,9 @@ from probing.study.differences import (
     reading_differences,
     why_splits_differ,
 )
-from probing.study.intervals import Interval, mean_interval, score_difference
+from probing.study.intervals import Interval, Scores, mean_interval, pooled_difference
 from probing.study.pair_results import on_shared_pairs, paired_accuracy
+from probing.study.seeds import Side, fit_rows, fit_scores, seeds_among
 from probing.study.store import Study
 from probing.study.table import POSITION, WHOLE_SENTENCES, control_title
 from probing.study.wrong_values import faults_in, mean_of_repeats
@@ -55,6 +58,128 @@ def why_not_comparable(first: Study, second: Study) -> str | None:
     return why_splits_differ(first, second)
 
 
+def why_sides_differ(first: Side, second: Side) -> str | None:
+    """Return why two sides cannot be compared, or None if each study has its split on the other."""
+    if len(first.split_seeds) == len(second.split_seeds) == 1:
+        pairs = [(a, b) for a in first.studies for b in second.studies]
+    elif first.split_seeds == second.split_seeds:
+        pairs = _on_one_split(first, second)
+    else:
+        seeds = [", ".join(map(str, side.split_seeds)) for side in (first, second)]
+        return (
+            f"{first.name} was run with --seed {seeds[0]} and {second.name} with --seed "
+            f"{seeds[1]}, so their samples differ. Run both with the same ones."
+        )
+    return next(filter(None, (why_not_comparable(*pair) for pair in pairs)), None)
+
+
+def _on_one_split(first: Side, second: Side) -> list[tuple[Study, Study]]:
+    return [(a, b) for a in first.studies for b in second.studies if a.seed == b.seed]
+
+
+@dataclass(frozen=True)
+class Matched:
+    """One measure of two sides, on the largest sample that they share."""
+
+    measure: str
+    variant: str
+    pairs: dict[tuple[Study, Study], SizePair]  # every two studies that share a split
+
+    @classmethod
+    def find(cls, first: Side, second: Side, measure: str, variant: str) -> "Matched | None":
+        """Return None unless all the studies have the measure at some layer."""
+        pairs = {}
+        for pair in _on_one_split(first, second):
+            sizes = shared_size(*pair, measure, variant)
+            if not sizes:
+                return None
+            pairs[pair] = sizes
+        matched = cls(measure, variant, pairs)
+        return matched if pairs and matched.layers else None
+
+    @cached_property
+    def sizes(self) -> tuple[dict[Study, int], dict[Study, int]]:
+        """Return the size of each study's sample, for the first side and for the second."""
+        return (
+            {first: size for (first, _), (size, _) in self.pairs.items()},
+            {second: size for (_, second), (_, size) in self.pairs.items()},
+        )
+
+    @property
+    def sentences(self) -> int:
+        return min(map(min, self.pairs.values()))
+
+    @cached_property
+    def rows(self) -> list[dict[Study, pd.DataFrame]]:
+        """Return each study's rows, of all seeds and layers, for either side."""
+        return [
+            {
+                study: fit_rows(study, self.measure, variant=self.variant, sentences=size)
+                for study, size in side.items()
+            }
+            for side in self.sizes
+        ]
+
+    @property
+    def all_rows(self) -> pd.DataFrame:
+        return pd.concat(rows for side in self.rows for rows in side.values())
+
+    @cached_property
+    def layers(self) -> list[int]:
+        each = [set(rows["layer"].dropna()) for side in self.rows for rows in side.values()]
+        return sorted(map(int, set.intersection(*each)))
+
+    @cached_property
+    def causes(self) -> list[Difference]:
+        found = [other_causes(*pair, self.measure, sizes) for pair, sizes in self.pairs.items()]
+        return list(dict.fromkeys(cause for causes in found for cause in causes))
+
+    @property
+    def has_seeds(self) -> bool:
+        return len(self.pairs) > 1 or bool(self.all_rows["repeat"].any())
+
+    def at(self, side: int, layer: int) -> dict[Study, pd.DataFrame]:
+        return {study: rows[rows["layer"] == layer] for study, rows in self.rows[side].items()}
+
+    def mean(self, side: int, layer: int) -> float:
+        """Return a side's score at a layer, in which each split has the same weight."""
+        by_split: dict[int, list[float]] = {}
+        for study, rows in self.at(side, layer).items():
+            by_split.setdefault(study.seed, []).append(mean_of_repeats(rows))
+        return float(np.mean([np.mean(means) for means in by_split.values()]))
+
+    def flag(self, in_first: int, in_second: int) -> str:
+        fits = [*self.at(0, in_first).values(), *self.at(1, in_second).values()]
+        return join_doubts(*pd.concat(fits)["flag"], *(cause.flag for cause in self.causes))
+
+    def difference(
+        self, reader_name: str, in_first: int, in_second: int, comparisons: int = 1
+    ) -> Interval:
+        """Return a probe's score at a layer of the second side, less that at one of the first."""
+        if math.isnan(self.mean(0, in_first) - self.mean(1, in_second)):
+            return Interval(math.nan, math.nan, math.nan)
+        a, b = (
+            {
+                study: fit_scores(study, reader_name, layer, rows)
+                for study, rows in self.at(side, layer).items()
+            }
+            for side, layer in enumerate((in_first, in_second))
+        )
+        if len({study.seed for study in a}) > 1:
+            return pooled_difference(self.measure, _by_split(a), _by_split(b), True, comparisons)
+        first, second = seeds_among(list(a.values())), seeds_among(list(b.values()))
+        # Two studies draw the same seeds for their probes. Runs of a model have nothing to pair.
+        by_seed = len(self.pairs) == 1 and len(first) == len(second)
+        return pooled_difference(self.measure, first, second, by_seed, comparisons)
+
+
+def _by_split(by_study: dict[Study, list[Scores]]) -> list[list[Scores]]:
+    splits: dict[int, list[Scores]] = {}
+    for study, fits in by_study.items():
+        splits.setdefault(study.seed, []).extend(fits)
+    return [splits[seed] for seed in sorted(splits)]
+
+
 def other_causes(first: Study, second: Study, measure: str, sizes: SizePair) -> list[Difference]:
     """Return what could explain a gap in this measure, other than the models."""
     if measure == "mig":
@@ -66,21 +191,22 @@ def other_causes(first: Study, second: Study, measure: str, sizes: SizePair) -> 
     return found
 
 
-def compare_studies(first: Study, second: Study) -> pd.DataFrame:
+def compare_studies(first: Study | Side, second: Study | Side) -> pd.DataFrame:
     """Return second minus first, at each layer that both have, on their largest shared sample.
 
-    Structural scores are paired by test sentence, so their intervals cover the choice of test
-    sentences but not a probe's random start. MIG is paired by repeat; an interval needs two.
-    Minimal pairs have one row, with no layer, over all the pairs that both judged.
+    Structural scores are paired by test sentence. Their intervals cover the choice of test
+    sentences, and the seeds if there are several. MIG is paired by repeat; an interval needs two.
+    Two single studies also get one row, with no layer, for all the minimal pairs that both judged.
     Where the studies differ in more than the model, `flag` says in what, such as `other rank`.
     """
-    reason = why_not_comparable(first, second)
+    first, second = Side.of(first), Side.of(second)
+    reason = why_sides_differ(first, second)
     if reason:
         raise ProbingError(reason)
     rows = [*_structural(first, second), *_information(first, second), *_pairs(first, second)]
     if not rows:
-        first_sizes = ", ".join(map(str, sorted(set(first.results["sentences"]))))
-        second_sizes = ", ".join(map(str, sorted(set(second.results["sentences"]))))
+        first_sizes = ", ".join(map(str, sorted(set(first.lead.results["sentences"]))))
+        second_sizes = ", ".join(map(str, sorted(set(second.lead.results["sentences"]))))
         raise ProbingError(
             f"{first.name} and {second.name} share no measure at one layer and sample size "
             f"({first_sizes or 0} against {second_sizes or 0} sentences). Run both with the same "
@@ -154,7 +280,7 @@ def whole_curves(first: Study, second: Study, measure: str, variant: str) -> lis
     sizes = shared_size(first, second, measure, variant)
     assert sizes
     return [
-        study.select(measure, variant=variant, sentences=size)
+        fit_rows(study, measure, variant=variant, sentences=size)
         .groupby("layer")[["value", "flag"]]
         .apply(mean_of_repeats)
         for study, size in zip((first, second), sizes, strict=True)
@@ -185,46 +311,60 @@ def _paired(
     return a.merge(b, on=["layer", "repeat"], suffixes=("_first", "_second")).sort_values("layer")
 
 
-def _structural(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
-    wanted = [
-        (measure.name, reader.variant, reader_name)
-        for reader_name, reader in first.readers.items()
-        for measure in reader.measures
-    ]
-    for measure, variant, reader_name in wanted:
-        sizes = shared_size(first, second, measure, variant)
-        if not sizes:
-            continue
-        causes = [each.flag for each in other_causes(first, second, measure, sizes)]
-        for row in _paired(first, second, measure, variant, sizes).to_dict("records"):
-            difference = Interval(math.nan, math.nan, math.nan)
-            if not math.isnan(row["value_first"] - row["value_second"]):
-                first_scores = first.sentence_scores(reader_name, row["layer"], sizes[0])
-                second_scores = second.sentence_scores(reader_name, row["layer"], sizes[1])
-                difference = score_difference(measure, first_scores, second_scores)
-            values = row["value_first"], row["value_second"], *difference
-            flag = join_doubts(row["flag_first"], row["flag_second"], *causes)
-            yield measure, variant, min(sizes), row["layer"], *values, flag
+def _structural(first: Side, second: Side) -> Iterator[tuple[object, ...]]:
+    for reader_name, reader in first.lead.readers.items():
+        for measure in reader.measures:
+            matched = Matched.find(first, second, measure.name, reader.variant)
+            if not matched:
+                continue
+            for layer in matched.layers:
+                means = matched.mean(0, layer), matched.mean(1, layer)
+                difference = matched.difference(reader_name, layer, layer)
+                sample = measure.name, reader.variant, matched.sentences
+                yield *sample, layer, *means, *difference, matched.flag(layer, layer)
 
 
-def _pairs(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
-    shared = shared_pairs(first, second)
+def _pairs(first: Side, second: Side) -> Iterator[tuple[object, ...]]:
+    if len(first.studies) > 1 or len(second.studies) > 1:
+        return
+    shared = shared_pairs(first.lead, second.lead)
     if shared:
         pairs, *values = paired_accuracy(shared.values())
-        flag = join_doubts(*(cause.flag for cause in pair_causes(first, second)))
+        flag = join_doubts(*(cause.flag for cause in pair_causes(first.lead, second.lead)))
         yield PAIR_ACCURACY.name, WHOLE_SENTENCES, pairs, None, *values, flag
 
 
-def _information(first: Study, second: Study) -> Iterator[tuple[object, ...]]:
+def _information(first: Side, second: Side) -> Iterator[tuple[object, ...]]:
     for recipe in RECIPES:
-        sizes = shared_size(first, second, "mig", recipe)
-        if not sizes:
+        matched = Matched.find(first, second, "mig", recipe)
+        if not matched:
             continue
-        causes = [each.flag for each in other_causes(first, second, "mig", sizes)]
-        for layer, rows in _paired(first, second, "mig", recipe, sizes).groupby("layer"):
+        paired = pd.concat(
+            _paired(a, b, "mig", recipe, sizes).assign(split=a.seed, first=id(a), second=id(b))
+            for (a, b), sizes in matched.pairs.items()
+        )
+        for layer, rows in paired[paired["layer"].isin(matched.layers)].groupby("layer"):
             flags = zip(rows["flag_first"], rows["flag_second"], strict=True)
             is_sound = [not faults_in(*pair) for pair in flags]
             sound = rows[is_sound] if any(is_sound) else rows
             a, b = sound["value_first"].to_numpy(), sound["value_second"].to_numpy()
+            causes = [cause.flag for cause in matched.causes]
             flag = join_doubts(*rows["flag_first"], *rows["flag_second"], *causes)
-            yield "mig", recipe, min(sizes), layer, a.mean(), b.mean(), *mean_interval(b - a), flag
+            gap = _gap_in_estimates(sound.assign(gap=b - a))
+            yield "mig", recipe, matched.sentences, layer, a.mean(), b.mean(), *gap, flag
+
+
+def _gap_in_estimates(paired: pd.DataFrame) -> Interval:
+    """Return Student's interval over the splits, or on one split over its repeats and runs."""
+
+    def over(column: str) -> Interval:
+        return mean_interval(paired.groupby(column)["gap"].mean(skipna=False).to_numpy())
+
+    if paired["split"].nunique() > 1:
+        return over("split")
+    varied = [over(name) for name in ("repeat", "first", "second") if paired[name].nunique() > 1]
+    if len(varied) < 2:
+        return varied[0] if varied else over("repeat")
+    value = varied[0].value
+    reach = math.hypot(*(each.high - each.value for each in varied))
+    return Interval(value, value - reach, value + reach)

@@ -1,8 +1,8 @@
-"""95% intervals: bootstrap over test sentences, and Student's t over repeats."""
+"""95% intervals: bootstrap over test sentences, Student's t over repeats, and both over seeds."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, reduce
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -13,10 +13,15 @@ from probing.interventions.templates import SENTENCES
 from probing.measures import MEASURES, Uncertainty, names_with
 from probing.structural.phrases import BRACKET_F1
 from probing.structural.readers import READERS, corpus_score
+from probing.study.refits import REFIT, fit_name
 from probing.study.table import COLUMNS, RANDOM_SUBSPACE, WHOLE_SENTENCES
 from probing.study.wrong_values import is_known_wrong
 
 _RESAMPLES = 1000
+Scores = Mapping[str, np.ndarray]  # one fit's arrays over its test sentences
+# Each seed is an independent draw, and lists the fits that are averaged in it. A seed is one fit of
+# a study, or one of several studies with all of its fits.
+Seeds = Sequence[Sequence[Scores]]
 # Like `Study.sentence_scores`, this takes a reader, a layer and a training sample's size.
 ScoresOf = Callable[[str, int, int], Mapping[str, np.ndarray]]
 
@@ -37,8 +42,125 @@ def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
     return _percentiles(float(corpus_score(measure, scores)), resampled)
 
 
+def as_seeds(fits: Sequence[Scores]) -> Seeds:
+    """Take each of one study's fits as a seed."""
+    return [[fit] for fit in fits]
+
+
+def pooled_interval(measure: str, seeds: Seeds) -> Interval:
+    """Return the mean of the seeds, with an interval that covers test sentences and seeds.
+
+    A sentence has the same weight in every fit that was tested on it, so the seeds' test sets may
+    be equal, overlap or differ. One seed gives its `score_interval`.
+    """
+    fits = [fit for seed in seeds for fit in seed]
+    if len(fits) == 1:
+        return score_interval(measure, fits[0])
+    places = pd.unique(np.concatenate([fit["sentence"] for fit in fits]))
+    draws = _Draws.of(measure, seeds, places)
+    return _widened(draws.over_sentences(), draws.seed_reach())
+
+
+def pooled_difference(
+    measure: str, first: Seeds, second: Seeds, by_seed: bool, comparisons: int = 1
+) -> Interval:
+    """Return second minus first, on the sentences that both scored, over sentences and seeds.
+
+    With `by_seed`, the two sides' seeds answer to each other in order. Otherwise each side's seeds
+    vary on their own. With several `comparisons` it is widened, as in `mean_interval`.
+    """
+    if by_seed:
+        shared = [_tested_by_all([*a, *b]) for a, b in zip(first, second, strict=True)]
+        in_first = in_second = shared
+    else:
+        shared = [_tested_by_all([fit for seed in (*first, *second) for fit in seed])]
+        in_first, in_second = shared * len(first), shared * len(second)
+    places = np.unique(np.concatenate(shared))
+    a = _Draws.of(measure, list(map(_only, first, in_first)), places)
+    b = _Draws.of(measure, list(map(_only, second, in_second)), places)
+    if by_seed:
+        gaps = _Draws(b.values - a.values, b.resampled - a.resampled)
+        reach = gaps.seed_reach(comparisons)
+    else:
+        gaps = _Draws(b.values - a.values.mean(), b.resampled - a.resampled.mean(axis=0))
+        reach = math.hypot(a.seed_reach(comparisons), b.seed_reach(comparisons))
+    return _widened(gaps.over_sentences(comparisons), reach)
+
+
+class _Draws(NamedTuple):
+    """Each seed's score on its test sentences, and on each resample of them."""
+
+    values: np.ndarray  # (seed,)
+    resampled: np.ndarray  # (seed, resample)
+
+    @classmethod
+    def of(cls, measure: str, seeds: Seeds, places: np.ndarray) -> "_Draws":
+        weights = _resamples(len(places))
+        columns = pd.Index(places)
+
+        def resampled(fit: Scores) -> np.ndarray:
+            if np.array_equal(fit["sentence"], places):  # This spares a copy of the weights.
+                return corpus_score(measure, fit, weights)
+            return corpus_score(measure, fit, weights[:, columns.get_indexer(fit["sentence"])])
+
+        return cls(
+            np.array([np.mean([corpus_score(measure, fit) for fit in seed]) for seed in seeds]),
+            np.array([np.mean([resampled(fit) for fit in seed], axis=0) for seed in seeds]),
+        )
+
+    def over_sentences(self, comparisons: int = 1) -> Interval:
+        value = float(self.values.mean())
+        # The far tails of 1,000 resamples are noise, so the usual ones are stretched as a normal's.
+        stretch = _normal_reach(comparisons) / _normal_reach(1)
+        return _percentiles(value, value + stretch * (self.resampled.mean(axis=0) - value))
+
+    def seed_reach(self, comparisons: int = 1) -> float:
+        """Return the half-width of Student's interval over the seeds, less what is counted already.
+
+        Seeds also disagree by luck on single sentences, and resampling the sentences covers that.
+        """
+        if len(self.values) < 2:
+            return 0.0
+        over_seeds = mean_interval(self.values, comparisons)
+        luck = (self.resampled - self.values[:, None]).var(axis=0, ddof=1)
+        luck = luck[np.isfinite(luck)]
+        variance = luck.mean() / len(self.values) if len(luck) else 0.0
+        counted = _normal_reach(comparisons) ** 2 * variance
+        return math.sqrt(max((over_seeds.high - over_seeds.value) ** 2 - counted, 0))
+
+
+def _normal_reach(comparisons: int) -> float:
+    return -NormalDist().inv_cdf(0.025 / comparisons)
+
+
+def _widened(interval: Interval, reach: float) -> Interval:
+    """Add an independent source of error to each end, as variances add."""
+    if not reach:
+        return interval
+    value, low, high = interval
+    return Interval(
+        value, value - math.hypot(value - low, reach), value + math.hypot(high - value, reach)
+    )
+
+
+def _tested_by_all(fits: Sequence[Scores]) -> np.ndarray:
+    return reduce(np.intersect1d, [fit["sentence"] for fit in fits])
+
+
+def _only(fits: Sequence[Scores], places: np.ndarray) -> list[Scores]:
+    """Cut the fits down to the sentences at these places in the corpus, in ascending order."""
+    cut: list[Scores] = []
+    for fit in fits:
+        kept = np.intersect1d(fit["sentence"], places, return_indices=True)[1]
+        cut.append({name: values[kept] for name, values in fit.items()})
+    return cut
+
+
 def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
-    """Add `low` and `high` to each row: the band that a chart draws around its point."""
+    """Add `low` and `high` to each row: the band that a chart draws around its point.
+
+    Each seed of a probe gets the interval of their mean.
+    """
     reader_names = {
         (reader.variant, measure.name): reader_name
         for reader_name, reader in READERS.items()
@@ -51,15 +173,19 @@ def with_intervals(results: pd.DataFrame, scores_of: ScoresOf) -> pd.DataFrame:
     }
     scores_of = cache(scores_of)
     ends = np.full((len(results), 2), math.nan)
+    fits: dict[tuple[str, str, int, int], dict[int, int]] = {}
     for place, row in enumerate(results.to_dict("records")):
         reader_name = reader_names.get((row["variant"], row["measure"]))
-        is_test_score = not (row["setting"] or row["control"] or row["group"])
+        is_test_score = row["setting"] in ("", REFIT) and not (row["control"] or row["group"])
         if reader_name and is_test_score and not math.isnan(row["value"]):
             reader_name, layer = (
                 (row["model"], 0) if pd.isna(row["layer"]) else (reader_name, row["layer"])
             )
-            scores = scores_of(reader_name, layer, row["sentences"])
-            ends[place] = score_interval(row["measure"], scores)[1:]
+            score = row["measure"], reader_name, layer, row["sentences"]
+            fits.setdefault(score, {})[place] = row["repeat"]
+    for (measure, reader_name, layer, size), refits in fits.items():
+        scores = [scores_of(fit_name(reader_name, refit), layer, size) for refit in refits.values()]
+        ends[list(refits)] = pooled_interval(measure, as_seeds(scores))[1:]
     for place, interval in (*_of_items(results), *_of_whole_pairs(results)):
         ends[place] = interval
     return with_repeat_intervals(results.assign(low=ends[:, 0], high=ends[:, 1]))
@@ -140,17 +266,7 @@ def score_difference(
 
     With several `comparisons` it is widened, as in `mean_interval`.
     """
-    _, in_first, in_second = np.intersect1d(
-        first["sentence"], second["sentence"], return_indices=True
-    )
-    a = {name: values[in_first] for name, values in first.items()}
-    b = {name: values[in_second] for name, values in second.items()}
-    weights = _resamples(len(in_first))
-    value = float(corpus_score(measure, b) - corpus_score(measure, a))
-    resampled = corpus_score(measure, b, weights) - corpus_score(measure, a, weights)
-    # The far tails of 1,000 resamples are noise, so the usual ones are stretched as a normal's are.
-    stretch = NormalDist().inv_cdf(0.025 / comparisons) / NormalDist().inv_cdf(0.025)
-    return _percentiles(value, value + stretch * (resampled - value))
+    return pooled_difference(measure, [[first]], [[second]], True, comparisons)
 
 
 def mean_interval(values: np.ndarray, comparisons: int = 1) -> Interval:

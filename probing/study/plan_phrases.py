@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from probing.structural.phrases import PhraseReader
 from probing.structural.reader import Reader
 from probing.structural.readers import DEPTH
-from probing.study.plan_probes import Done
+from probing.study.plan_probes import Done, from_each_seed
 from probing.study.samples import Sample
 from probing.study.store import Study
 from probing.study.tasks.phrases import FitPhrases, ScoreBranching
@@ -19,6 +19,7 @@ def phrase_tasks(
     layers: Sequence[int],
     stored: Study | None,
     done: Done,
+    seeds: int = 1,
 ) -> Iterator[Task]:
     """Yield the baseline's task, and a fit for each reader at each layer.
 
@@ -27,10 +28,12 @@ def phrase_tasks(
     yield ScoreBranching(*samples)
     for layer in layers:
         depth = FitProbe(*samples, DEPTH.name, layer)
-        yield depth
+        yield from from_each_seed(depth, seeds)
         probe = stored.probe(DEPTH.name, layer, len(samples[0])) if stored and done(depth) else None
         for reader in readers:
             if isinstance(reader, PhraseReader):
                 yield FitPhrases(*samples, reader.name, layer, depth=probe, after=(depth,))
+                for refit in range(1, seeds):
+                    yield FitPhrases(*samples, reader.name, layer, refit=refit)
             elif reader is not DEPTH:
-                yield FitProbe(*samples, reader.name, layer)
+                yield from from_each_seed(FitProbe(*samples, reader.name, layer), seeds)

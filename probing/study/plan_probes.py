@@ -1,6 +1,7 @@
 """This plans the tasks of the structural probes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER
@@ -20,6 +21,10 @@ Done = Callable[[Task], bool]
 _RANKS = tuple(2**power for power in range(9))
 
 
+def from_each_seed(first: FitProbe, seeds: int) -> list[FitProbe]:
+    return [replace(first, refit=refit) for refit in range(seeds)]
+
+
 def probe_tasks(
     readers: Sequence[Reader],
     samples: tuple[Sample, Sample, Sample],
@@ -28,6 +33,7 @@ def probe_tasks(
     diagnosed: bool,
     stored: Study | None,
     done: Done,
+    seeds: int = 1,
 ) -> Iterator[Task]:
     """Yield the tasks that fit, score and diagnose the probes.
 
@@ -37,9 +43,10 @@ def probe_tasks(
     yield ScoreLinear(*samples)
     for reader in readers:
         if not reader.by_layer:
-            yield FitWholeModel(*samples, reader.name, last_layer)
+            yield from from_each_seed(FitWholeModel(*samples, reader.name, last_layer), seeds)
     readers = [reader for reader in readers if reader.by_layer]
-    fits = [FitProbe(*samples, reader.name, layer) for layer in layers for reader in readers]
+    firsts = [FitProbe(*samples, reader.name, layer) for layer in layers for reader in readers]
+    fits = [fit for first in firsts for fit in from_each_seed(first, seeds)]
     yield from fits
     if not layers:
         return

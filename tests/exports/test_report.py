@@ -13,6 +13,7 @@ from scipy import stats
 import probing
 from probing.errors import ProbingError
 from probing.study.catalog import SHIPPED
+from probing.study.intervals import as_seeds, pooled_interval
 from tests.study.support import ONE_PROBE, command, lab, run
 
 pytestmark = pytest.mark.slow
@@ -60,16 +61,18 @@ def test_the_band_drawn_is_the_interval_in_every_table(lab, command, measure, va
     np.testing.assert_allclose(scale * rows[["low", "high"]].first(), drawn, atol=1e-2)
 
 
-def test_seeds_are_pooled_under_students_t(lab, tmp_path):
+def test_studies_of_several_seeds_are_pooled_over_sentences_and_seeds(lab, tmp_path):
     seeds = [run(lab.corpus, tmp_path / str(n), replace(ONE_PROBE, seed=n)) for n in range(3)]
     values = [each.select("uuas", variant="paper", layer=1)["value"].item() for each in seeds]
-    low, high = stats.t.interval(0.95, 2, np.mean(values), stats.sem(values))
-    row = probing.Report(tmp_path).table().data.iloc[0]
-    assert high > low
+    fits = [each.sentence_scores("paper", 1, 20) for each in seeds]
+    _, low, high = pooled_interval("uuas", as_seeds(fits))
+    row, chain = (row for _, row in probing.Report(tmp_path).table().data[:2].iterrows())
+    assert high - low > 1.9 * stats.t.ppf(0.975, 2) * stats.sem(values)
+    assert chain["low"] < chain["value"] < chain["high"]
     assert (row["value"], row["low"], row["high"]) == pytest.approx(
         (np.mean(values), low, high), abs=1e-4
     )
-    assert row["band"] == "95% t interval over seeds"
+    assert row["band"] == "95% interval over test sentences and seeds"
 
 
 def test_several_studies_differ_in_print():

@@ -246,7 +246,7 @@ def test_one_layer_in_thirteen_that_barely_differs_is_put_down_to_chance(made):
 
 def test_layers_of_models_that_differ_in_depth_are_not_judged(made):
     found = verdict(made("a", [USUAL, USUAL + 1]), made("b", [USUAL - 3, USUAL, USUAL + 1]))
-    assert found.answer == "No loss shows."
+    assert found.answer == "At their best layers, neither is clearly ahead."
     assert "differ in depth" in found.evidence
 
 

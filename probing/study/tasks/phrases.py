@@ -1,7 +1,7 @@
 """Fitting and scoring the probes that read phrases, as tasks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -32,11 +32,17 @@ from probing.study.tasks.workbench import Workbench
 
 @dataclass(frozen=True)
 class FitPhrases(FitProbe, stored_as="FitPhrases"):
-    """This task fits a distance probe, and scores it with the depth probe of its layer."""
+    """This task fits a distance probe, and scores it with the depth probe of its layer.
+
+    A refit is given no depth probe, since that of its seed is not stored, and fits it again.
+    """
 
     depth: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def run(self, bench: Workbench) -> Outcome:
+        if not self.depth:
+            depth = replace(self, kind=DEPTH.name)._fit(bench)
+            return replace(self, depth=depth).run(bench)
         reader = readers_of(formalism_named(bench.graphs[0].kind))[self.kind]
         assert isinstance(reader, PhraseReader)
         probe = self._fit(bench)
@@ -49,7 +55,8 @@ class FitPhrases(FitProbe, stored_as="FitPhrases"):
             for sample, trees in ((self.dev, dev), (self.test, test))
         ]
         outcome = self._outcome(reader, probe, scored, bench)
-        outcome.rows.append(Row(len(self.train), MARGIN, margin, **self._columns(probe)))
+        if not self.refit:
+            outcome.rows.append(Row(len(self.train), MARGIN, margin, **self._columns(probe)))
         return outcome
 
     def _clusters(

@@ -18,6 +18,7 @@ from probing.structural.probe import RANK, Probe
 from probing.structural.reader import Examples, Reader, Survey
 from probing.structural.readers import DEPTH, PAPER, READERS
 from probing.structural.structures import LabelledTree, SentenceScores
+from probing.study.refits import REFIT, REFIT_ON_DEV, fit_name
 from probing.study.samples import Sample
 from probing.study.scores_file import scores_bytes
 from probing.study.store import probe_file, scores_file
@@ -112,9 +113,20 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
     study_rank: int = field(default=RANK, kw_only=True, compare=False, repr=False)
     # A stored probe that is only to be scored again, in place of a new fit.
     fitted: Probe | None = field(default=None, kw_only=True, compare=False, repr=False)
+    # The first fit is 0, and each fit from a further seed has the next number.
+    refit: int = field(default=0, kw_only=True)
+
+    def settings(self) -> dict[str, Any]:
+        """A first fit has the same key however many seeds follow, so a study can gain seeds."""
+        settings = super().settings()
+        if not self.refit:
+            del settings["refit"]
+        return settings
 
     def files(self) -> Sequence[str]:
-        return [name(len(self.train), self.kind, self.layer) for name in (probe_file, scores_file)]
+        size = len(self.train)
+        scored = scores_file(size, fit_name(self.kind, self.refit), self.layer)
+        return [scored] if self.refit else [probe_file(size, self.kind, self.layer), scored]
 
     def needs_vectors(self) -> Sequence[Sample]:
         return (self.dev, self.test) if self.fitted else (self.train, self.dev, self.test)
@@ -140,6 +152,10 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
     ) -> Outcome:
         dev, test = scored
         columns = self._columns(probe)
+        if self.refit:
+            rows = self._rows(reader, dev, setting=REFIT_ON_DEV, repeat=self.refit, **columns)
+            rows += self._rows(reader, test, setting=REFIT, repeat=self.refit, **columns)
+            return Outcome(rows, {self.files()[0]: self._stored(test)})
         return Outcome(
             self._rows(reader, dev, setting="split=dev", **columns)
             + self._rows(reader, test, **columns),
@@ -159,8 +175,11 @@ class FitProbe(AtLayer, stored_as="FitProbe"):
             )
 
         data = bench.keep("large", (self.TARGET, self.train.key, self.layer), load)
-        seed = derive_seed(bench.seed, "probe", self.kind, self.layer)
-        return self.reader.fit(data, seed, **options)
+        return self.reader.fit(data, self._seed(bench), **options)
+
+    def _seed(self, bench: Workbench) -> int:
+        first = derive_seed(bench.seed, "probe", self.kind, self.layer)
+        return derive_seed(first, REFIT, self.refit) if self.refit else first
 
 
 @dataclass(frozen=True)
@@ -186,7 +205,7 @@ class FitWholeModel(FitProbe, stored_as="FitWholeModel"):
 
     def run(self, bench: Workbench) -> Outcome:
         probe = self._fit(bench)
-        survey = self.reader.survey()
+        survey = None if self.refit else self.reader.survey()
         surveying = replace(self, survey=survey)
         scored = [surveying._score(probe, bench, sample) for sample in (self.dev, self.test)]
         outcome = self._outcome(self.reader, probe, scored, bench)
@@ -203,7 +222,7 @@ class FitWholeModel(FitProbe, stored_as="FitWholeModel"):
         for place, array in self._inputs(bench, sample):
             inputs[place] = array.astype(np.float16)
         data = Examples(bench.gold(sample), inputs, bench.device)
-        return self.reader.fit(data, derive_seed(bench.seed, "probe", self.kind, self.layer))
+        return self.reader.fit(data, self._seed(bench))
 
     def _inputs(self, bench: Workbench, sample: Sample) -> Iterator[tuple[int, np.ndarray]]:
         graphs = bench.sample_graphs(sample)
