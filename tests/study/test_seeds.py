@@ -18,6 +18,7 @@ from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.findings.verdict import question, verdict
 from probing.server.archive import pack, unpack
+from probing.study.compare import compare_studies
 from probing.study.intervals import (
     as_seeds,
     pooled_difference,
@@ -27,13 +28,13 @@ from probing.study.intervals import (
 )
 from probing.study.lineage import may_descend
 from probing.study.refits import REFIT, REFIT_ON_DEV, fit_name
-from probing.study.seeds import fit_rows
+from probing.study.seeds import Side, fit_rows
 from probing.study.settings import Settings
 from probing.study.store import CorpusCard, Study, scores_file
 from probing.study.table import Row
 from probing.study.tasks.task import Outcome, Task
 from probing.study.writer import writing
-from tests.findings.made_studies import ample_dev, splits_of
+from tests.findings.made_studies import ample_dev, small_study, splits_of
 from tests.study.support import ONE_PROBE, Recorder, contents, run
 from tests.study.test_compare import scores
 from tests.study.test_structures import phrase_tree, study_of
@@ -221,3 +222,12 @@ def test_which_models_may_descend_from_which(tmp_path):
     assert not may_descend(studied("a/model"), studied("b/other"))
     assert may_descend(studied("a/model", step=10), studied("a/model", step=20))
     assert not may_descend(studied("a/model", step=20), studied("a/model", step=10))
+
+
+def test_the_mig_of_several_runs_has_students_interval_over_the_runs(tmp_path):
+    base = small_study(tmp_path / "base", [0.5])
+    runs = [small_study(tmp_path / f"run{n}", [0.2 + n / 10], model=f"run{n}") for n in range(3)]
+    row = compare_studies(base, Side("runs", tuple(runs))).query("measure == 'mig'").iloc[0]
+    reach = stats.t.ppf(0.975, 2) * 0.1 / math.sqrt(3)
+    expected = [-0.2, -0.2 - reach, -0.2 + reach]
+    assert row[["difference", "low", "high"]].tolist() == pytest.approx(expected, abs=1e-3)
