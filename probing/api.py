@@ -26,7 +26,7 @@ from probing.encoders.protocol import Encoder
 from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.exports.report import Report as Report
-from probing.exports.runs import StudyLike
+from probing.exports.runs import Studies, StudyLike, side_of
 from probing.exports.stimuli import StimuliResult
 from probing.exports.surprisals import Surprisals
 from probing.opened_study import OpenedStudy
@@ -348,9 +348,12 @@ def open_study(study: StudyGiven) -> OpenedStudy:
     return OpenedStudy(study if isinstance(study, Study) else find_study(study))
 
 
-def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:
-    """Second minus first by layer, with paired 95% intervals, for two studies of one corpus."""
-    return compare.compare_studies(open_study(first), open_study(second))
+def compare_studies(first: Studies, second: Studies) -> pd.DataFrame:
+    """Second minus first by layer, with paired 95% intervals, for two studies of one corpus.
+
+    Either side may be a list or a folder of studies that differ only by a seed.
+    """
+    return compare.compare_studies(side_of(first), side_of(second))
 
 
 @checks_arguments

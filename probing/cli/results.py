@@ -66,18 +66,18 @@ def results(
 
 
 def compare(
-    first: Annotated[str, Argument(help="A study's folder or name.")],
+    first: Annotated[str, Argument(help="A study's folder or name, or a folder of its seeds.")],
     second: Annotated[str, Argument(help="Another study of the same corpus.")],
     csv: _Csv = False,
 ) -> None:
     """Print the second study minus the first by layer, with paired 95% intervals."""
+    from probing.exports.runs import side_of
     from probing.findings.comparison import with_titles
-    from probing.findings.verdict import verdict
-    from probing.study.catalog import find_study
+    from probing.findings.verdict import question, verdict
     from probing.study.compare import compare_studies
     from probing.study.table import to_csv
 
-    studies = find_study(first), find_study(second)
+    studies = side_of(first), side_of(second)
     table = compare_studies(*studies)
     if csv:
         sys.stdout.write(to_csv(table))
@@ -86,8 +86,9 @@ def compare(
         if not by_layer.empty:
             rows = by_layer.itertuples(index=False)
             print_table(list(table.columns), [list(map(_cell, row)) for row in rows])
-            print("", f"Did {studies[1].name} lose structure?", *verdict(*studies), sep="\n")
-        _print_pair_differences(*studies)
+            print("", question(*studies), *verdict(*studies), sep="\n")
+        if all(len(side.studies) == 1 for side in studies):
+            _print_pair_differences(studies[0].lead, studies[1].lead)
 
 
 def _print_pair_differences(first: "Study", second: "Study") -> None:

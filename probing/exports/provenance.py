@@ -200,7 +200,10 @@ def band_of(series: Series, point: Point) -> str:
     """Say what the point's low and high ends are. The text is empty if it has none."""
     if math.isnan(series.band_at(point)[0]):
         return ""
-    if series.band in _BANDS:
+    if point.by_sentence:
+        if len(point.fits) > 1:
+            return "95% interval over test sentences and seeds"
+    elif series.band in _BANDS:
         return _BANDS[series.band]
     if len(point.fits) > 1:
         return "95% t interval over repeats"

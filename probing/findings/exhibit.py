@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from probing.birdseye.doubts import UNDEFINED, explain_doubts, join_doubts
+from probing.study.intervals import Scores
 from probing.study.wrong_values import faults_in
 
 Role = Literal["measured", "baseline", "control", "reference", "published"]
@@ -37,6 +38,14 @@ class Repeat(NamedTuple):
     flag: str = ""
 
 
+@dataclass(frozen=True)
+class BySentence:
+    """The scores of each test sentence behind a point, with which seeds can be pooled."""
+
+    measure: str
+    fits: Sequence[Scores] = field(compare=False, repr=False)
+
+
 class Point(NamedTuple):
     """A mean over fits, with its 95% interval. One undefined fit leaves the mean undefined."""
 
@@ -46,6 +55,7 @@ class Point(NamedTuple):
     high: float = math.nan
     fits: tuple[Repeat, ...] = ()
     faults: str = ""  # the flags of fits that are known to be wrong, which count in no mean
+    by_sentence: BySentence | None = None
 
     @property
     def defined(self) -> bool:

@@ -8,6 +8,7 @@ from probing.findings.peers import probe_peers
 from probing.findings.wording import listed, percent
 from probing.structural.readers import READERS
 from probing.study.best_layer import choose_layer, usable_layers
+from probing.study.seeds import fit_rows
 from probing.study.store import Study
 
 # These baselines see the whole sentence, as the model does, and were never trained. The keys are
@@ -29,7 +30,9 @@ def over_baselines(
         return ""
 
     def score(of: Study, layer: int) -> float:
-        rows = of.select(reader.chooser.name, variant=reader.variant, sentences=size, layer=layer)
+        rows = fit_rows(
+            of, reader.chooser.name, variant=reader.variant, sentences=size, layer=layer
+        )
         return float(rows["value"].mean())
 
     text = ["This probe is strong, and lifts the baselines too."]

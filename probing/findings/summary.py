@@ -12,12 +12,14 @@ from probing.encoders.names import describe
 from probing.findings.heads import head_table
 from probing.findings.names import method_title
 from probing.findings.over_baselines import over_baselines
+from probing.findings.structural import seeds_at_best
 from probing.measures import Measure
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, all_measures, baselines_of
 from probing.study.best_layer import choose_layer
 from probing.study.held_out import left_out_notes
 from probing.study.manifest import LeftOut
+from probing.study.seeds import fit_rows
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH, control_title
 from probing.study.wrong_values import mean_of_repeats
@@ -49,7 +51,7 @@ def headlines(study: Study) -> list[Headline]:
             choice = choose_layer(study, reader_name)
             measure = reader.measures[0]
             layer = choice.layer
-            rows = study.select(measure.name, variant=reader.variant, sentences=size)
+            rows = fit_rows(study, measure.name, variant=reader.variant, sentences=size)
             own = rows[rows["layer"] == layer]
             chain = baselines_of(measure.name)[0]
             other = study.select(measure.name, model=chain, sentences=size)
@@ -119,7 +121,7 @@ def _by_layer(study: Study) -> pd.DataFrame:
         for measure in reader.measures:
             if not measure.is_share and reader.variant != PAPER.variant:
                 continue
-            rows = study.select(measure.name, variant=reader.variant)
+            rows = fit_rows(study, measure.name, variant=reader.variant)
             if not rows.empty:
                 size = rows["sentences"].max()
                 linear = {
@@ -161,7 +163,7 @@ def _means(rows: pd.DataFrame, by: str) -> dict[str, float]:
 
 
 def _whole_model_note(study: Study, reader: Reader, size: int) -> str:
-    score = study.select(reader.chooser.name, variant=reader.variant)["value"].mean()
+    score = fit_rows(study, reader.chooser.name, variant=reader.variant)["value"].mean()
     return (
         f"{reader.title}: test {reader.chooser.title} {score:.3f} from all layers together, "
         f"fitted on {min(size, reader.most_sentences):,} sentences."
@@ -184,6 +186,7 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         elif reader.draws_tree:
             best = f"best on dev at layer {choice.layer}"
             notes.append(f"{fitted}; {best}. {over_baselines(study, studies, reader_name)}".strip())
+    notes += seeds_at_best(study)
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())

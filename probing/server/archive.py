@@ -25,6 +25,7 @@ from probing.study.store import MANIFEST, RESULTS, DamagedFile, Study
 # Nothing else is packed or unpacked, so no entry can lead out of the study's folder.
 _STUDY_FILE = re.compile(
     r"manifest\.json|results\.csv|splits\.json|(probes|scores)/[0-9]+/[a-z_-]+-[0-9]+\.safetensors"
+    r"|scores/[0-9]+/[a-z_-]+-refit[0-9]+-[0-9]+\.safetensors"
     r"|scores/pairs/[0-9a-z]+\.safetensors"
 )
 # A study that was zipped by hand holds these too. They stay with the original, and are passed over.

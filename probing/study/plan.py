@@ -89,11 +89,12 @@ class Planner:
         if self.readers:
             samples = self.sampler.structural(self.settings.training_sentences)
             fitted = self.readers, samples, self._probed_layers
+            seeds = self.settings.seeds or 1
             if self.formalism.has_phrases:
-                tasks += phrase_tasks(*fitted, stored, done)
+                tasks += phrase_tasks(*fitted, stored, done, seeds)
             else:
                 diagnosed = self.settings.wants("diagnostics")
-                tasks += probe_tasks(*fitted, self._last_layer, diagnosed, stored, done)
+                tasks += probe_tasks(*fitted, self._last_layer, diagnosed, stored, done, seeds)
             if self.use:
                 tasks += self.use.tasks(samples, self.layers, stored, done)
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):

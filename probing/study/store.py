@@ -34,6 +34,7 @@ from probing.study.manifest import CorpusCard, Header, Manifest, Overlap, Splits
 from probing.study.migrations.outdated import with_outdated_flagged
 from probing.study.migrations.overlap import with_overlap_flagged
 from probing.study.pair_results import judged_rows, suite_rows, with_pooled_pairs
+from probing.study.refits import stored_refits
 from probing.study.scores_file import read_scores
 from probing.study.table import COLUMNS, select
 from probing.study.table_file import no_rows, whole_tasks
@@ -162,6 +163,8 @@ class Study:
                     self.probe(reader_name, layer, size)
                 except ProbingError:
                     yield probe_file(size, reader_name, layer)
+            for refit in stored_refits(rows, reader):
+                yield from self._unless_scored(scores_file(*refit), reader)
         for file in map(pairs_file, judged_rows(rows)["task"]):
             if "right" not in (read_scores(self.folder / file) or {}):
                 yield file
