@@ -13,7 +13,7 @@ from probing.findings.folds import FEW_TEST_SENTENCES, fold_notes, fold_table
 from probing.findings.heads import head_table
 from probing.findings.names import method_title
 from probing.findings.over_baselines import over_baselines
-from probing.findings.structural import Probes, best_score
+from probing.findings.structural import Probes, best_score, seeds_at_best
 from probing.findings.wording import Estimate, counted, decimal, listed
 from probing.measures import Measure
 from probing.structural.reader import Reader
@@ -23,6 +23,7 @@ from probing.study.cross_validation import cross_validations
 from probing.study.held_out import left_out_notes
 from probing.study.intervals import Interval
 from probing.study.manifest import LeftOut
+from probing.study.seeds import fit_rows
 from probing.study.store import Study
 from probing.study.table import POSITION, RANDOM_WORDS, TAG_WINDOW, WRONG_GRAPH, control_title
 from probing.study.wrong_values import mean_of_repeats
@@ -57,7 +58,7 @@ def headlines(study: Study) -> list[Headline]:
             choice = choose_layer(study, reader_name)
             measure = reader.measures[0]
             layer = choice.layer
-            rows = study.select(measure.name, variant=reader.variant, sentences=size)
+            rows = fit_rows(study, measure.name, variant=reader.variant, sentences=size)
             own = rows[rows["layer"] == layer]
             chain = baselines_of(measure.name)[0]
             other = study.select(measure.name, model=chain, sentences=size)
@@ -173,7 +174,7 @@ def _by_layer(study: Study) -> pd.DataFrame:
         for measure in reader.measures:
             if not measure.is_share and reader.variant != PAPER.variant:
                 continue
-            rows = study.select(measure.name, variant=reader.variant)
+            rows = fit_rows(study, measure.name, variant=reader.variant)
             if not rows.empty:
                 size = rows["sentences"].max()
                 linear = {
@@ -255,6 +256,7 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         size = study.probe_sentences(reader_name)
         if size:
             notes.append(_probe_note(study, studies, reader, size))
+    notes += seeds_at_best(study)
     notes += fold_notes(study)
     notes += _test_set_notes(study)
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))

@@ -29,6 +29,7 @@ _STUDY_FILE = re.compile(
     r"manifest\.json|results\.csv|splits\.json|(probes|scores)/[0-9]+/[a-z_-]+-[0-9]+\.safetensors"
     r"|(probes|scores)/[0-9]+/words-[0-9a-z-]+\.safetensors"
     r"|scores/folds/[0-9a-z_-]+\.safetensors"
+    r"|scores/[0-9]+/[a-z_-]+-refit[0-9]+-[0-9]+\.safetensors"
     r"|scores/pairs/[0-9a-z]+\.safetensors"
 )
 # A study that was zipped by hand holds these too. They stay with the original, and are passed over.
