@@ -54,7 +54,8 @@ class TransferComparison:
         """Return both scores, the baseline and the paired difference."""
         exhibit = self._exhibit
         assert exhibit.table is not None
-        source = self._source._replace(band="Brackets give the 95% bootstrap interval over test sentences")
+        brackets = "Brackets give the 95% bootstrap interval over test sentences"
+        source = self._source._replace(band=brackets)
         notes = f"{self.verdict} {exhibit.sample}"
         return ResultTable(
             _NAME, exhibit.title, exhibit.table, self.rows, source, notes, exhibit.findings

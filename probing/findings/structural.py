@@ -176,24 +176,20 @@ def seeds_note(points: Sequence[Point]) -> str:
     return f"Each probe's score is the mean of its fits from {seeds} seeds."
 
 
-def seeds_at_best(study: Study) -> list[str]:
-    """Give the mean and interval at the chosen layer, for each probe that has several seeds."""
+def seed_notes(study: Study) -> list[str]:
+    """Say which probes' scores are means over several seeds."""
     notes = []
     for reader_name, reader in study.readers.items():
         size = study.probe_sentences(reader_name)
         if not size:
             continue
-        measure = reader.measures[0]
         layer = choose_layer(study, reader_name, size).layer
-        rows = fit_rows(study, measure.name, variant=reader.variant, sentences=size, layer=layer)
-        score = _score(study, rows, reader_name, layer) if len(rows) > 1 else None
-        if score and score.point.by_sentence:
-            point = score.point
-            where = f" at layer {layer}" if reader.by_layer else ""
+        at_best = {"variant": reader.variant, "sentences": size, "layer": layer}
+        seeds = len(fit_rows(study, reader.measures[0].name, **at_best))
+        if seeds > 1:
             notes.append(
-                f"{reader.title}: the scores are means of {len(point.fits)} seeds. {measure.title}"
-                f"{where} is {point.value:.3f}, with a 95% interval of {point.low:.3f} to "
-                f"{point.high:.3f} over test sentences and seeds."
+                f"{reader.title}: the scores are means of {seeds} seeds, and the interval covers "
+                "both test sentences and seeds."
             )
     return notes
 

@@ -13,7 +13,7 @@ from probing.findings.folds import FEW_TEST_SENTENCES, fold_notes, fold_table
 from probing.findings.heads import head_table
 from probing.findings.names import method_title
 from probing.findings.over_baselines import over_baselines
-from probing.findings.structural import Probes, best_score, seeds_at_best
+from probing.findings.structural import Probes, best_score, seed_notes
 from probing.findings.wording import Estimate, counted, decimal, listed
 from probing.measures import Measure
 from probing.structural.reader import Reader
@@ -256,7 +256,7 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
         size = study.probe_sentences(reader_name)
         if size:
             notes.append(_probe_note(study, studies, reader, size))
-    notes += seeds_at_best(study)
+    notes += seed_notes(study)
     notes += fold_notes(study)
     notes += _test_set_notes(study)
     notes += left_out_notes(record(LeftOut, each) for each in study.manifest.get("left_out", ()))

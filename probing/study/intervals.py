@@ -39,7 +39,17 @@ class Interval(NamedTuple):
 def score_interval(measure: str, scores: Mapping[str, np.ndarray]) -> Interval:
     """Return a measure's score with its bootstrap interval over the sentences."""
     resampled = corpus_score(measure, scores, _resamples(len(scores["length"])))
-    return _percentiles(float(corpus_score(measure, scores)), resampled)
+    interval = _percentiles(float(corpus_score(measure, scores)), resampled)
+    return _never_certain(measure, interval, len(scores["length"]))
+
+
+def _never_certain(measure: str, interval: Interval, sentences: int) -> Interval:
+    """If every sentence is wholly right or wrong, all resamples agree. Give Wilson's interval."""
+    value, low, high = interval
+    if MEASURES[measure].is_share and value in (0, 1) and low == high:
+        low, high = wilson(value, sentences)
+        return Interval(value, max(min(low, value), 0), min(max(high, value), 1))
+    return interval
 
 
 def as_seeds(fits: Sequence[Scores]) -> Seeds:
@@ -58,7 +68,8 @@ def pooled_interval(measure: str, seeds: Seeds) -> Interval:
         return score_interval(measure, fits[0])
     places = pd.unique(np.concatenate([fit["sentence"] for fit in fits]))
     draws = _Draws.of(measure, seeds, places)
-    return _widened(draws.over_sentences(), draws.seed_reach())
+    interval = _widened(draws.over_sentences(), draws.seed_reach())
+    return _never_certain(measure, interval, len(places))
 
 
 def pooled_difference(

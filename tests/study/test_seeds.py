@@ -231,3 +231,9 @@ def test_the_mig_of_several_runs_has_students_interval_over_the_runs(tmp_path):
     reach = stats.t.ppf(0.975, 2) * 0.1 / math.sqrt(3)
     expected = [-0.2, -0.2 - reach, -0.2 + reach]
     assert row[["difference", "low", "high"]].tolist() == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_perfect_score_on_few_sentences_is_not_called_certain():
+    perfect = {"sentence": np.arange(13), "length": np.full(13, 5), "root": np.ones(13)}
+    for seeds in ([[perfect]], [[perfect], [perfect]]):
+        assert pooled_interval("root", seeds) == pytest.approx((1, 0.772, 1), abs=0.001)
