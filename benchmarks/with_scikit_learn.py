@@ -17,6 +17,7 @@ from sklearn.preprocessing import StandardScaler
 def main() -> None:
     arrays = dict(np.load(sys.argv[1]))
     train, dev = (arrays[name].astype(np.float32) for name in ("train", "dev"))
+    LogisticRegression().fit(train[:300], arrays["train_labels"][:300])  # to set itself up
     for options in json.loads(sys.argv[2]):
         model = make_pipeline(StandardScaler(), LogisticRegression(**options))
         started = time.process_time()
