@@ -48,6 +48,11 @@ class WordsPlan:
                 f"The corpus has no universal parts of speech, so {shorten(names[0])} is probed. "
                 "--properties chooses others."
             )
+        if settings.seeds or settings.folds:
+            self.notices.append(
+                "Word labels are fitted once, on the study's split: --seeds and --folds are for "
+                "the structural probes."
+            )
         self._samples = sampler.structural(settings.training_sentences)
         self._hidden_units = settings.hidden_units
         self._languages = _languages(corpus, self._samples[-1])

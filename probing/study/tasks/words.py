@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -112,7 +113,7 @@ class _OfProperty(Scored):
         """Yield each language that marks the property, with a weight of 1 for its sentences."""
         for language in dict.fromkeys(self.languages):
             is_own = np.array(self.languages) == language
-            counts = Counter(label for place in np.flatnonzero(is_own) for label in test[place])
+            counts = Counter(chain.from_iterable(compress(test, is_own)))
             del counts[None]
             if len(counts) > 1 and counts.total() >= _LEAST_WORDS_OF_A_LANGUAGE:
                 yield language, is_own.astype(float)
