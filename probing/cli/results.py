@@ -34,6 +34,7 @@ def results(
     from probing.study.catalog import find_study, shipped_studies
     from probing.study.intervals import with_intervals, with_repeat_intervals
     from probing.study.table import COLUMNS, to_csv
+    from probing.study.word_results import with_word_intervals
 
     if intervals and not csv:
         raise ProbingError("--intervals adds two columns to --csv. Give both.")
@@ -50,10 +51,12 @@ def results(
         if not each.finished:
             notice(f"The study {each.name} is unfinished. Run its command again to complete it.")
     if csv:
-        tables = [
-            with_intervals(each.results, each.sentence_scores) if intervals else each.results
-            for each in studies
-        ]
+        tables = []
+        for each in studies:
+            table = each.results
+            if intervals:
+                table = with_word_intervals(with_intervals(table, each.sentence_scores), each)
+            tables.append(table)
         if by_language:
             tables.append(with_repeat_intervals(transfer.shipped_table()))
         table = pd.concat(tables)
