@@ -66,8 +66,10 @@ def results(
 def _with_intervals(study: "Study") -> "pd.DataFrame":
     from probing.study.cross_validation import with_fold_intervals
     from probing.study.intervals import with_intervals
+    from probing.study.word_results import with_word_intervals
 
-    return with_fold_intervals(with_intervals(study.results, study.sentence_scores), study)
+    table = with_intervals(study.results, study.sentence_scores)
+    return with_word_intervals(with_fold_intervals(table, study), study)
 
 
 def compare(

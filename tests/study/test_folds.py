@@ -235,7 +235,7 @@ def test_transfer_is_paired_on_the_sentences_that_neither_probe_saw(folder, fold
     assert result.difference.low < result.difference.value < result.difference.high
     assert f"On {result.sentences} sentences" in result.verdict
     assert ("cannot tell" in result.verdict) != result.difference.excludes_zero
-    assert result.table().latex().count(r"\begin{table}") == 1
+    assert result.table().latex().count(r"\begin{table") == 1
     assert "<img" in result._repr_html_()
 
 

@@ -127,7 +127,7 @@ def test_a_study_gains_seeds_restores_them_and_hands_them_on(lab, tmp_path, comm
     assert fits[["value", "low", "high"]].mean().tolist() == pytest.approx(
         reported[["value", "low", "high"]].tolist(), abs=1e-4
     )
-    assert f"{reported['low']:.3f} to {reported['high']:.3f}" in command("results", folder).out
+    assert f"[{reported['low']:.3f}, {reported['high']:.3f}]" in command("results", folder).out
 
     (folder / added[1]).write_text("{")
     assert list(Study(folder).damaged_files()) == added[1:]
