@@ -27,6 +27,7 @@ PAGES = (
     ("lessons", "Lessons", "school", ""),
     ("treebank", "Treebank", "library_books", ""),
     ("your_study", "Your study", "science", ""),
+    ("word_labels", "Word labels", "label", RESULTS),
     ("structural_probe", "Trees by layer (Structural probe)", "table_chart", RESULTS),
     ("attention", "Attention heads", "grid_on", RESULTS),
     ("languages", "Languages compared", "translate", RESULTS),

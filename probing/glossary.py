@@ -33,6 +33,11 @@ _GRAMMAR = (
     Term("dependency tree", "A tree whose edges go from each head to its dependents."),
     Term("relation", "The job that a dependent does for its head, such as subject or object."),
     Term("tag", "A word's part of speech, such as noun or verb."),
+    Term(
+        "grammatical feature",
+        "Something that a word's form can mark, such as number: “key” is singular, “keys” plural.",
+    ),
+    Term("word label", "One fact about a word, such as its tag or a grammatical feature."),
     Term("phrase", "A run of words that acts as one unit, such as “the red car”."),
     Term(
         "AMR",
@@ -128,7 +133,30 @@ _PROBES = (
         "The same test with the thing of interest taken away. If it still scores well, the test "
         "measures something else.",
     ),
-    Term("control task", "A probe trained on arbitrary trees, to see what it learns by heart."),
+    Term(
+        "control task",
+        "A probe trained on arbitrary trees or labels, to see what it learns by heart.",
+    ),
+    Term(
+        "commonest label",
+        "A rule to beat, which gives each word the label that it had most often in training.",
+    ),
+    Term("hard word", "A word whose commonest label is wrong, such as “book” in “book a room”."),
+    Term(
+        "selectivity",
+        "A probe's score on the real task minus its score on the control task. It is low if the "
+        "probe can learn anything by heart.",
+    ),
+    Term(
+        "hidden layer",
+        "An extra step inside a probe, made of hidden units, which lets it learn more by itself. "
+        "A linear probe has none.",
+    ),
+    Term(
+        "compression",
+        "How many times shorter the word labels can be written with a probe's help. It is high if "
+        "the probe learns them from few examples.",
+    ),
     Term("interval", "The range in which a score would probably fall on other such sentences."),
     Term(
         "study", "A set of probes trained and scored on one model and one corpus.", "stud(?:y|ies)"
@@ -261,7 +289,35 @@ _TAGS = {
     "IN": "preposition, or a word such as “because”", "DT": "determiner", "JJ": "adjective",
     "NNP": "proper noun", "NNS": "plural noun",
 }  # fmt: skip
+_PENN_TAGS = {
+    "CC": "joining word", "CD": "number", "EX": "“there” in “there is”", "FW": "foreign word",
+    "JJR": "adjective such as “bigger”", "JJS": "adjective such as “biggest”",
+    "MD": "verb such as “can” or “will”", "NNPS": "plural proper noun",
+    "PDT": "word before a determiner", "POS": "the ending “'s”", "PRP": "pronoun",
+    "PRP$": "pronoun such as “her” in “her car”", "RB": "adverb", "RBR": "adverb such as “sooner”",
+    "RBS": "adverb such as “soonest”", "RP": "particle of a verb", "TO": "the word “to”",
+    "UH": "interjection", "VB": "bare verb, such as “keep”", "VBD": "verb in the past",
+    "VBG": "verb in “-ing”", "VBN": "past participle, such as “taken”",
+    "VBP": "verb in the present, such as “are”", "WDT": "determiner such as “which”",
+    "WP": "pronoun such as “who”", "WRB": "adverb such as “when”",
+}  # fmt: skip
+_FEATURE_VALUES = {
+    "Case": {
+        "Nom": "nominative", "Acc": "accusative", "Gen": "genitive", "Dat": "dative",
+        "Ins": "instrumental", "Loc": "locative", "Voc": "vocative", "Abl": "ablative",
+        "Par": "partitive", "Ine": "inessive", "Ill": "illative", "Ela": "elative",
+        "Ade": "adessive", "All": "allative", "Ess": "essive", "Tra": "translative",
+        "Erg": "ergative", "Abs": "absolutive",
+    },
+    "Number": {"Sing": "singular", "Plur": "plural", "Dual": "two", "Ptan": "only ever plural"},
+    "Gender": {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter", "Com": "common"},
+    "Tense": {"Pres": "present", "Fut": "future", "Imp": "imperfect", "Pqp": "pluperfect"},
+    "Mood": {"Ind": "indicative", "Imp": "imperative", "Sub": "subjunctive", "Cnd": "conditional"},
+    "VerbForm": {"Fin": "finite", "Inf": "infinitive", "Part": "participle", "Ger": "gerund"},
+}  # fmt: skip
 _LABELS = _RELATIONS | _ROLES | _PHRASES | _TAGS
+# One spelling can mean several things, so a word's label is explained only under its own property.
+_WORD_LABELS = {"upos": _TAGS, "xpos": _TAGS | _PENN_TAGS, "deprel": _RELATIONS} | _FEATURE_VALUES
 
 
 def meaning(name: str) -> str:
@@ -304,6 +360,15 @@ def label_meaning(label: str) -> str:
         if forwards:
             return f"{forwards}, read backwards"
     return _LABELS.get(re.sub(r":.*|(?<=[A-Z])-.*|(?<=^op)\d+$", "", label), "")
+
+
+def value_meaning(property_name: str, value: str) -> str:
+    """Explain one value of a word's property. An unknown one gives "".
+
+    >>> value_meaning("Mood", "Imp"), value_meaning("Tense", "Imp"), value_meaning("mine", "NOUN")
+    ('imperative', 'imperfect', '')
+    """
+    return _WORD_LABELS.get(property_name, {}).get(value, "")
 
 
 def glosses(labels: Iterable[str]) -> str:

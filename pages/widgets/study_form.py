@@ -8,9 +8,11 @@ from pages.widgets.state import wired
 from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
 from pages.widgets.study_tabs import show_next
 from probing.corpus.language import ENGLISH
+from probing.corpus.properties import property_title
 from probing.encoders.choosing import default_model
 from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, short_name
 from probing.findings.names import model_title
+from probing.glossary import explained
 from probing.server.jobs import may_use_model, start_job
 from probing.structural.readers import ALL_HEADS, layer_readers
 from probing.study.catalog import free_name
@@ -31,7 +33,10 @@ _PRESETS = {
     "quick": "Up to 1,000 sentences, one repeat. Minutes.",
     "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
 }
+_USUAL_PROPERTIES = ("upos", "deprel", "xpos", "Number", "Case", "Gender", "Person", "Tense")
+_MOST_HIDDEN_UNITS = 2048
 _MEASURES = {
+    "Word labels": ("words",),
     "Structural probes": tuple(layer_readers()),
     ALL_HEADS.title: (ALL_HEADS.name,),
     "Probe diagnostics": ("diagnostics",),
@@ -136,6 +141,8 @@ def ask_settings() -> Settings:
         )
         probes = tuple(probe for measure in measures for probe in _MEASURES[measure])
         pairs_per_suite = _ask_pairs_per_suite(preset) if "pairs" in probes else None
+        properties = _ask_properties() if "words" in probes else ()
+        hidden_units = _ask_hidden_units() if "words" in probes else None
     return Settings(
         preset,
         seed,
@@ -144,6 +151,34 @@ def ask_settings() -> Settings:
         sentences,
         repeats=repeats,
         pairs_per_suite=pairs_per_suite,
+        properties=properties,
+        hidden_units=hidden_units,
+    )
+
+
+def _ask_properties() -> tuple[str, ...]:
+    chosen = st.multiselect(
+        "Labels to probe",
+        _USUAL_PROPERTIES,
+        format_func=property_title,
+        placeholder=property_title("upos"),
+        accept_new_options=True,
+        key="properties",
+        help="Choose from the list, or type the name of any other feature or label that your "
+        "corpus has. A name that it lacks is refused, with a list of those that it has.",
+    )
+    return tuple(chosen)
+
+
+def _ask_hidden_units() -> int | None:
+    return st.number_input(
+        "Also try a hidden layer, with this many units",
+        1,
+        _MOST_HIDDEN_UNITS,
+        None,
+        placeholder="None",
+        key="hidden_units",
+        help=explained("hidden layer", "selectivity"),
     )
 
 

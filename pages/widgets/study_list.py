@@ -36,6 +36,7 @@ _PAGES = (
     ("birds_eye", "Bird's Eye", "show_chart", "mig"),
     ("worms_eye", "Worm's Eye", "candlestick_chart", "mil"),
     ("structural_probe", "Structural probe", "table_chart", "dspr"),
+    ("word_labels", "Word labels", "label", "word_accuracy"),
     ("attention", "Attention", "grid_on", "head_accuracy"),
     ("sentence", "Sentence", "account_tree", "dspr"),
 )

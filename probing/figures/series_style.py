@@ -5,11 +5,12 @@ import zlib
 from typing import Any, NamedTuple
 
 from probing.encoders.names import split_name
-from probing.figures.palette import BLUE, GREY, REFERENCE, VERMILION, lighter, subject_colour
+from probing.figures.palette import BLUE, GREEN, GREY, ORANGE, REFERENCE, VERMILION, lighter, subject_colour
 from probing.figures.plotly_base import plain
-from probing.findings import comparison
+from probing.findings import comparison, word_order
 from probing.findings.exhibit import Chart, Point, Series
 from probing.findings.wording import counted, decimal
+from probing.study.table import ARBITRARY_LABELS, COMMONEST_LABEL
 
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "star")
@@ -30,6 +31,13 @@ _SIDES = {
     comparison.HIGHER: (BLUE, "solid", "triangle-up"),
     comparison.UNCLEAR: (GREY, "solid", "circle"),
     comparison.NO_INTERVAL: (GREY, "solid", "diamond"),
+}
+_OF_WORD_LABELS = {
+    COMMONEST_LABEL: (GREY, "dash", "square"),
+    ARBITRARY_LABELS: (ORANGE, "dot", "diamond"),
+    word_order.TAGS: (GREEN, "solid", "circle"),
+    word_order.RELATIONS: (VERMILION, "dash", "diamond"),
+    word_order.TREES: (BLUE, "dot", "square"),
 }
 
 
@@ -53,6 +61,8 @@ def style_of(series: Series) -> Style:
         return Style(*series.look, width)
     if series.band == "difference":
         return Style(*_SIDES[series.subject], width)
+    if series.subject in _OF_WORD_LABELS:
+        return Style(*_OF_WORD_LABELS[series.subject], width)
     subject, variation = series.subject, series.variation
     colour = REFERENCE if series.role in ("reference", "published") else subject_colour(subject)
     dash = _OWN_DASH.get(split_name(subject)[0] or subject, "dash" if series.flat else "solid")

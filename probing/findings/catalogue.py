@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from probing.birdseye.recipes import RECIPES
 from probing.corpus.language import ENGLISH
+from probing.corpus.properties import property_title
 from probing.errors import ProbingError, shorten
 from probing.findings import (
     attention,
@@ -24,6 +25,8 @@ from probing.findings import (
     structural,
     syntax_and_meaning,
     use,
+    word_labels,
+    word_order,
 )
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
@@ -35,6 +38,7 @@ from probing.findings.wording import slug
 from probing.structural.readers import PAPER, tree_readers
 from probing.study.best_layer import choose_layer
 from probing.study.store import Study
+from probing.study.word_results import properties_of
 
 # A chart is made of one study, of all the studies at hand, or of the Languages page's results.
 # A chart of "measures" shows any measure by layer. A report draws it for every measure, with all
@@ -182,6 +186,34 @@ def _all_heads_views(studies: Sequence[Study]) -> Iterator[ChartView]:
             yield ChartView((study, studies), slug(study.name) if len(studies) > 1 else "")
 
 
+def _property_views(title: str) -> Callable[[Study], Iterator[ChartView]]:
+    """Return a function that lists a view for each of a study's properties of words."""
+
+    def views(study: Study) -> Iterator[ChartView]:
+        taken = set()
+        for number, name in enumerate(properties_of(study), 1):
+            suffix = slug(name)
+            if not suffix or suffix in taken:  # A user's `case` may stand beside the feature `Case`.
+                suffix = slug(f"{name} {number}")
+            taken.add(suffix)
+            yield ChartView((study, name), suffix, f"{title}: {property_title(name)}")
+
+    return views
+
+
+def _compared_property_views(title: str) -> Callable[[Sequence[Study]], Iterator[ChartView]]:
+    """Return likewise for a chart that draws each study's peers beside it."""
+
+    def views(studies: Sequence[Study]) -> Iterator[ChartView]:
+        probed = list(filter(properties_of, studies))
+        for study in probed:
+            for view in _property_views(title)(study):
+                suffix = f"{view.suffix}-{slug(study.name)}" if len(probed) > 1 else view.suffix
+                yield view._replace(arguments=(*view.arguments, studies), suffix=suffix)
+
+    return views
+
+
 def _mil_views(study: Study) -> Iterator[ChartView]:
     for recipe in mil.mil_recipes(study):
         for groups, panel in mil.mil_panels(study, recipe).items():
@@ -287,6 +319,35 @@ _BUILT_IN = (
     ListedChart(
         "length", "treebank", "The probe's score by sentence length",
         diagnostics.score_by_length, _length_views,
+    ),
+    ListedChart(
+        "words", "word_labels", "Word labels by layer", word_labels.accuracy_by_layer,
+        _compared_property_views("Accuracy by layer"), "studies",
+        table="Scores of word labels by layer",
+    ),
+    ListedChart(
+        "word-languages", "word_labels", "Word labels in each language", word_labels.by_language,
+        _property_views("Accuracy in each language"), table="Accuracy in each language",
+    ),
+    ListedChart(
+        "hard-words", "word_labels", "Accuracy on hard words", word_labels.hard_words,
+        _compared_property_views("Accuracy where the commonest label is wrong"), "studies",
+    ),
+    ListedChart(
+        "word-confusions", "word_labels", "Confused word labels", word_labels.confusions,
+        _property_views("The commonest confusions"), table="The commonest confusions",
+    ),
+    ListedChart(
+        "selectivity", "word_labels", "Selectivity by layer", word_labels.selectivity_by_layer,
+        _property_views("Selectivity by layer"),
+    ),
+    ListedChart(
+        "compression", "word_labels", "Compression by layer", word_labels.compression_by_layer,
+        _compared_property_views("Compression by layer"), "studies",
+    ),
+    ListedChart(
+        "arrival", "word_labels", "The order in which tags, relations and trees arrive",
+        word_order.arrival,
     ),
     ListedChart(
         "heads", "attention", "Links found by each attention head", attention.head_grid,

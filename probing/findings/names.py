@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from probing.birdseye.recipes import recipe_title
 from probing.corpus.named import NAMED_CORPORA, PUD
+from probing.corpus.properties import property_title
 from probing.encoders.names import (
     DEFAULT_MODEL,
     LINEAR,
@@ -59,6 +60,16 @@ def probe_in_prose(name: str) -> str:
     """
     title = probe_title(name)
     return title[0].lower() + title[1:] if title[1:].islower() else title
+
+
+def property_in_prose(name: str) -> str:
+    """Return a word's property as it follows "the" in a sentence.
+
+    >>> property_in_prose("upos"), property_in_prose("Case")
+    ('part of speech', 'label “Case”')
+    """
+    title = property_title(name)
+    return f"label “{name}”" if title == name else title[0].lower() + title[1:]
 
 
 def reader_of(measure: str, variant: str) -> str:

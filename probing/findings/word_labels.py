@@ -1,0 +1,409 @@
+"""The Word labels page: how well each layer tells one property of a word, beside its controls."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from probing.corpus.language import Language
+from probing.encoders.names import is_baseline, split_name
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
+from probing.findings.names import model_title, property_in_prose, study_title
+from probing.findings.peers import LAYER_AXIS, labels_for, layer_series, peers_of
+from probing.findings.points import point_of
+from probing.findings.word_curves import WordCurves, word_curves
+from probing.findings.wording import (
+    Estimate,
+    counted,
+    decimal,
+    listed,
+    percent,
+    score_estimate,
+)
+from probing.glossary import value_meaning
+from probing.structural.words import (
+    COMPRESSION,
+    HARD_ACCURACY,
+    SELECTIVITY,
+    LABELLED_WORDS,
+    WORD_ACCURACY,
+)
+from probing.study.differences import reading_differences
+from probing.study.intervals import score_difference
+from probing.study.store import Study
+from probing.study.table import ARBITRARY_LABELS, COMMONEST_LABEL
+from probing.study.word_results import properties_of
+
+# Beside the probe, the commonest label and the control task, these make five series.
+_MOST_PEERS = 2
+_MOST_CONFUSIONS = 8
+_COMMONEST = "The word's commonest label"
+_RIGHT = "Words labelled rightly (%)"
+_NOT_USE = "That a probe can read a label does not show that the model uses it."
+
+
+def accuracy_by_layer(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | None:
+    """Show the probe's accuracy beside the commonest label, the control task and other models."""
+    curves = word_curves(study, name)
+    if not curves:
+        return None
+    peers, left_out = _peers(curves, studies)
+    shown = [curves, *peers]
+    series = _model_series(shown, WORD_ACCURACY.name)
+    commonest = curves.commonest()
+    control = curves.curve(WORD_ACCURACY.name, ARBITRARY_LABELS)
+    series += [
+        Series(_COMMONEST, COMMONEST_LABEL, [commonest], "baseline", flat=True),
+        replace(
+            layer_series(study, "Control task", control, ()),
+            subject=ARBITRARY_LABELS,
+            role="control",
+        ),
+    ]
+    best = curves.at_best(WORD_ACCURACY.name)
+    findings = [
+        Finding(
+            f"Layer {curves.best_layer}, the best on the development sentences, gets "
+            f"{percent(best.value)}%{_interval_text(best)}."
+        ),
+        *(_against_peer(curves, peer, len(peers)) for peer in peers),
+    ]
+    if not is_baseline(study.model.name) and not any(map(_is_untrained, peers)):
+        findings.append(
+            Finding("No untrained model was scored on this sample, so no gap to one is claimed.")
+        )
+    if left_out:
+        findings.append(Finding(f"Not drawn: {listed(left_out)}."))
+    rows = [curves.rows(WORD_ACCURACY.name, control=None)]
+    rows += [peer.rows(WORD_ACCURACY.name) for peer in peers]
+    return Exhibit(
+        _chart(series, WORD_ACCURACY.name, _RIGHT),
+        findings,
+        curves.sample,
+        pd.concat(rows),
+        _answer(curves, peers),
+        layer_table(curves),
+    )
+
+
+def hard_words(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | None:
+    """Show the accuracy on just those words for which the commonest label is wrong."""
+    curves = word_curves(study, name)
+    if not curves:
+        return None
+    shown = [curves, *_peers(curves, studies)[0]]
+    rows = pd.concat(each.rows(HARD_ACCURACY.name) for each in shown)
+    if not curves.hard_words:
+        finding = Finding("The commonest label is right for every test word, so none is hard.")
+        return Exhibit(Chart("lines", [], "", ""), [finding], curves.sample, rows)
+    series = _model_series(shown, HARD_ACCURACY.name)
+    text = (
+        f"The commonest label is wrong for {curves.hard_words:,} of the {curves.words:,} test "
+        "words."
+    )
+    findings = [Finding(text), _best_and_first(curves, HARD_ACCURACY.name, "gets {}% of them")]
+    chart = _chart(series, HARD_ACCURACY.name, "Hard words labelled rightly (%)")
+    return Exhibit(replace(chart, from_zero=True), findings, curves.sample, rows)
+
+
+def selectivity_by_layer(study: Study, name: str) -> Exhibit | None:
+    """Show accuracy minus the control task's, for the linear probe and any with a hidden layer."""
+    curves = word_curves(study, name)
+    if not curves:
+        return None
+    series = [layer_series(study, "Linear probe", curves.curve(SELECTIVITY.name), ())]
+    rows = [curves.rows(SELECTIVITY.name)]
+    findings = [_best_and_first(curves, SELECTIVITY.name, "has a selectivity of {} points")]
+    for units in curves.hidden_widths:
+        points = curves.curve(SELECTIVITY.name, hidden=units)
+        series.append(layer_series(study, f"With {counted(units, 'hidden unit')}", points, series))
+        rows.append(curves.rows(SELECTIVITY.name, hidden=units))
+        findings += _against_linear(curves, units)
+    chart = _chart(series, SELECTIVITY.name, "Selectivity (points out of 100)")
+    return Exhibit(replace(chart, from_zero=True), findings, curves.sample, pd.concat(rows))
+
+
+def compression_by_layer(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | None:
+    """Show how many times shorter the labels can be written with the help of each layer."""
+    curves = word_curves(study, name)
+    if not curves:
+        return None
+    shown = [curves, *_peers(curves, studies)[0]]
+    series = _model_series(shown, COMPRESSION.name)
+    defined = [point for point in series[0].points if point.defined]
+    if defined:
+        top = max(defined, key=lambda point: point.value)
+        finding = Finding(f"Compression is highest at layer {top.x}: {decimal(top.value, 1)}.")
+    else:
+        finding = Finding("Compression is undefined on this sample.", "warning")
+    sample = (
+        f"It is measured on the {counted(curves.sentences, 'training sentence')}, so it has no "
+        "interval over test sentences. It grows with the sample: compare only equal ones."
+    )
+    chart = Chart(
+        "lines",
+        series,
+        LAYER_AXIS,
+        "Compression (times shorter)",
+        from_zero=True,
+        measure=COMPRESSION.name,
+    )
+    rows = pd.concat(each.rows(COMPRESSION.name) for each in shown)
+    return Exhibit(chart, [finding], sample, rows)
+
+
+def confusions(study: Study, name: str) -> Exhibit | None:
+    """Show the commonest mistakes of the best layer, each as a share of all its mistakes."""
+    curves = word_curves(study, name)
+    if not curves:
+        return None
+    mistakes = curves.words - int(curves.best_scores["right"].sum())
+    found, rows = curves.confusions()
+    found = found[:_MOST_CONFUSIONS]
+    sample = f"Layer {curves.best_layer}. {curves.sample}"
+    if not found:
+        text = "Its mistakes are not counted yet." if mistakes else "The probe makes no mistake."
+        rows = curves.rows(WORD_ACCURACY.name)
+        return Exhibit(Chart("dots", [], "", ""), [Finding(text)], sample, rows)
+    points = [Point(f"{each.gold} read as {each.read_as}", each.words / mistakes) for each in found]
+    table = pd.DataFrame(
+        {
+            "True label": [value_title(name, each.gold) for each in found],
+            "Read as": [value_title(name, each.read_as) for each in found],
+            "Words": [f"{each.words:,}" for each in found],
+            "Of all mistakes": [f"{point.value:.0%}" for point in points],
+        }
+    )
+    worst = found[0]
+    text = (
+        f"The probe gets {mistakes:,} of {counted(curves.words, 'test word')} wrong. Most often, "
+        f"{value_title(name, worst.gold)} is read as {value_title(name, worst.read_as)}."
+    )
+    series = [Series("Share of all mistakes", study.model.name, points)]
+    chart = Chart("dots", series, "", "Share of all mistakes (%)", percent=True, from_zero=True)
+    return Exhibit(chart, [Finding(text)], sample, rows, table=table)
+
+
+def by_language(study: Study, name: str) -> Exhibit | None:
+    """Show the best layer's accuracy in each language that marks the property."""
+    curves = word_curves(study, name)
+    if not curves or not curves.languages:
+        return None
+    probe, commonest, words, used = {}, {}, {}, []
+    for code in curves.languages:
+        title = Language(code).name
+        rows = curves.rows(WORD_ACCURACY.name, language=code)
+        rows = rows[rows["layer"] == curves.best_layer]
+        guessed = curves.rows(WORD_ACCURACY.name, COMMONEST_LABEL, language=code)
+        counts = curves.rows(LABELLED_WORDS.name, language=code)
+        probe[title] = point_of(rows, title)
+        commonest[title] = point_of(guessed, title)
+        words[title] = int(counts["value"].iloc[0])
+        used += [rows, guessed, counts]
+    titles = sorted(probe, key=lambda title: -probe[title].value)
+    series = [
+        Series("The probe", study.model.name, [probe[title] for title in titles]),
+        Series(_COMMONEST, COMMONEST_LABEL, [commonest[title] for title in titles], "baseline"),
+    ]
+    table = pd.DataFrame({"Language": titles, "Test words": [f"{words[t]:,}" for t in titles]})
+    for each in series:
+        table[each.name] = list(map(_estimate, each.points))
+    gains = {title: probe[title].value - commonest[title].value for title in titles}
+    widest = max(titles, key=gains.__getitem__)
+    text = (
+        f"The probe is above the commonest label in {sum(gain > 0 for gain in gains.values())} of "
+        f"{counted(len(titles), 'language')}. It fares best against it in {widest}: "
+        f"{percent(probe[widest].value)}% against {percent(commonest[widest].value)}%."
+    )
+    caveat = "Languages differ in how many values they have, so their scores are no ranking."
+    sample = (
+        f"One probe reads layer {curves.best_layer} for all languages. A language that seldom or "
+        "never marks this label has no row. These scores have no intervals."
+    )
+    chart = Chart("dots", series, "", _RIGHT, percent=True, from_zero=True)
+    return Exhibit(chart, [Finding(text), Finding(caveat)], sample, pd.concat(used), table=table)
+
+
+def value_title(name: str, value: str) -> str:
+    """Return a value of the property `name`, spelled out if it is a well-known one.
+
+    >>> value_title("upos", "PROPN"), value_title("Case", "Acc"), value_title("mine", "X")
+    ('PROPN (proper noun)', 'Acc (accusative)', 'X')
+    """
+    meaning = value_meaning(name, value)
+    return f"{value} ({meaning})" if meaning else value
+
+
+def layer_table(curves: WordCurves) -> pd.DataFrame:
+    """Return a row for each layer, with every measure of the linear probe."""
+    shares = {
+        "Accuracy": curves.curve(WORD_ACCURACY.name),
+        "On hard words": curves.curve(HARD_ACCURACY.name),
+        "Control task": curves.curve(WORD_ACCURACY.name, ARBITRARY_LABELS),
+        "Selectivity": curves.curve(SELECTIVITY.name),
+    }
+    columns = {
+        title: {point.x: _estimate(point) for point in points} for title, points in shares.items()
+    }
+    columns["Compression"] = {
+        point.x: Estimate(point.value, digits=1) for point in curves.points(COMPRESSION.name)
+    }
+    cells = [
+        [str(layer), *(column.get(layer, "–") for column in columns.values())]
+        for layer in curves.layers
+    ]
+    return pd.DataFrame(cells, columns=["Layer", *columns])
+
+
+def printed_tables(study: Study) -> list[tuple[str, pd.DataFrame]]:
+    """Return a heading and a table of plain text for each property and probe, for a terminal."""
+    tables = []
+    for name in properties_of(study):
+        curves = word_curves(study, name)
+        if not curves:
+            continue
+        heading = (
+            f"Word labels: {property_in_prose(name)}. {curves.sample} The word's commonest label "
+            f"gets {_three_decimals(curves.commonest())}, and is wrong for the "
+            f"{counted(curves.hard_words, 'hard word')}. Best on dev: layer {curves.best_layer}."
+        )
+        tables.append((heading, _printed_table(curves, None)))
+        for units in curves.hidden_widths:
+            heading = f"The same, by a probe with {counted(units, 'hidden unit')}."
+            tables.append((heading, _printed_table(curves, units)))
+    return tables
+
+
+def _printed_table(curves: WordCurves, hidden: int | None) -> pd.DataFrame:
+    accuracy = curves.curve(WORD_ACCURACY.name, hidden=hidden)
+    table = pd.DataFrame({"layer": [str(point.x) for point in accuracy]})
+    table["accuracy [95% interval]"] = list(map(_three_decimals, accuracy))
+    for title, measure, control in (
+        ("hard words", HARD_ACCURACY, ""),
+        ("control task", WORD_ACCURACY, ARBITRARY_LABELS),
+        ("selectivity", SELECTIVITY, ""),
+        ("compression", COMPRESSION, ""),
+    ):
+        values = {each.x: each.value for each in curves.points(measure.name, control, hidden)}
+        digits = 2 if measure is COMPRESSION else 3
+        column = [values.get(point.x, math.nan) for point in accuracy]
+        table[title] = ["" if math.isnan(value) else f"{value:z.{digits}f}" for value in column]
+    return table
+
+
+def _estimate(point: Point) -> Estimate:
+    return score_estimate(point.value, point.low, point.high, True, point.flag)
+
+
+def _three_decimals(point: Point) -> str:
+    return str(Estimate(point.value, point.low, point.high, digits=3))
+
+
+def _peers(curves: WordCurves, studies: Sequence[Study]) -> tuple[list[WordCurves], list[str]]:
+    """Return the other models to draw, the untrained one first, and why any others are not drawn.
+
+    Accuracy grows with the sample, so only probes that saw the same sentences are compared.
+    """
+    equal = []
+    left_out = []
+    for peer in peers_of(curves.study, studies):
+        theirs = word_curves(peer, curves.name)
+        if not theirs:
+            continue
+        reasons = [each.flag for each in reading_differences(curves.study, peer)]
+        if theirs.sentences != curves.sentences:
+            reasons.append(f"fitted on {counted(theirs.sentences, 'sentence')}")
+        if reasons:
+            left_out.append(f"{study_title(peer)} ({', '.join(reasons)})")
+        else:
+            equal.append(theirs)
+    equal.sort(key=lambda each: not _is_untrained(each))
+    left_out += [f"{study_title(each.study)} (for lack of room)" for each in equal[_MOST_PEERS:]]
+    return equal[:_MOST_PEERS], left_out
+
+
+def _is_untrained(curves: WordCurves) -> bool:
+    return split_name(curves.study.model.name)[0] == "untrained"
+
+
+def _model_series(shown: Sequence[WordCurves], measure: str) -> list[Series]:
+    series: list[Series] = []
+    labels = labels_for([each.study for each in shown])
+    for label, each in zip(labels, shown, strict=True):
+        points = each.points(measure) if measure == COMPRESSION.name else each.curve(measure)
+        series.append(layer_series(each.study, label, points, series))
+    return series
+
+
+def _chart(series: Sequence[Series], measure: str, y_title: str) -> Chart:
+    drawn = [each for each in series if each.points]
+    return Chart("lines", drawn, LAYER_AXIS, y_title, percent=True, measure=measure)
+
+
+def _interval_text(point: Point) -> str:
+    if math.isnan(point.low):
+        return ""
+    return f" (95% interval {percent(point.low)} to {percent(point.high)})"
+
+
+def _best_and_first(curves: WordCurves, measure: str, predicate: str) -> Finding:
+    """Give a measure at the best layer and at the first. `predicate` has a gap for the value."""
+    best = curves.at_best(measure)
+    text = f"Layer {best.x}, the most accurate, {predicate.format(percent(best.value))}."
+    for first in curves.points(measure)[:1]:
+        if first.x != best.x:
+            text += f" Layer {first.x} {predicate.format(percent(first.value))}."
+    return Finding(text)
+
+
+def _against_peer(curves: WordCurves, peer: WordCurves, comparisons: int) -> Finding:
+    own_label, label = labels_for([curves.study, peer.study])
+    text = f"At its best layer, {label} gets {percent(peer.at_best(WORD_ACCURACY.name).value)}%."
+    gap = score_difference(WORD_ACCURACY.name, peer.best_scores, curves.best_scores, comparisons)
+    if not gap.excludes_zero:
+        return Finding(f"{text} The gap to {own_label} may be chance.")
+    side = "above" if gap.value > 0 else "below"
+    return Finding(f"{text} {own_label} is {percent(abs(gap.value))} points {side} that.")
+
+
+def _against_linear(curves: WordCurves, units: int) -> list[Finding]:
+    """Compare a probe with a hidden layer to the linear one, at the linear one's best layer."""
+    if curves.best_layer not in set(curves.rows(SELECTIVITY.name, hidden=units)["layer"]):
+        return []
+
+    def both(measure: str) -> str:
+        values = (curves.at_best(measure, hidden=each).value for each in (None, units))
+        return "from {} to {}".format(*map(percent, values))
+
+    text = (
+        f"At layer {curves.best_layer}, a hidden layer of {counted(units, 'unit')} takes accuracy "
+        f"{both(WORD_ACCURACY.name)}, and selectivity {both(SELECTIVITY.name)}."
+    )
+    return [Finding(text)]
+
+
+def _answer(curves: WordCurves, peers: Sequence[WordCurves]) -> Answer:
+    study = curves.study
+    best = curves.at_best(WORD_ACCURACY.name)
+    commonest = curves.commonest()
+    source = model_title(study.model.name)
+    if study.model.layers > 1:
+        source = f"layer {curves.best_layer} of {source}"
+    text = (
+        f"From {source}, a probe reads the {property_in_prose(curves.name)} of "
+        f"{percent(best.value)}% of words."
+    )
+    guess = f"Just guessing each word's commonest label gets {percent(commonest.value)}%"
+    gap = score_difference(WORD_ACCURACY.name, curves.commonest_scores, curves.best_scores)
+    if not best.value > commonest.value:
+        return Answer(text, Finding(f"{guess}, which is no less.", "warning"))
+    if not gap.low > 0:
+        return Answer(text, Finding(f"{guess}, and the gap may be chance.", "warning"))
+    for peer in filter(_is_untrained, peers):
+        lead = score_difference(WORD_ACCURACY.name, peer.best_scores, curves.best_scores)
+        if not lead.low > 0:
+            untrained = percent(peer.at_best(WORD_ACCURACY.name).value)
+            limit = f"An untrained model gets {untrained}%, so training gets no credit for it."
+            return Answer(text, Finding(limit, "warning"))
+    return Answer(text, Finding(f"{guess}, so only the gap counts. {_NOT_USE}"))
