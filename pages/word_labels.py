@@ -50,7 +50,9 @@ ARRIVAL = (
 BANDS = "A band is a 95% interval."
 
 
-def show_section(exhibit: Exhibit | None, key: str, question: str, meaning: str, reading: str) -> None:
+def show_section(
+    exhibit: Exhibit | None, key: str, question: str, meaning: str, reading: str
+) -> None:
     """Show a question, what its measure means, and then the chart that answers it."""
     if not exhibit:
         return

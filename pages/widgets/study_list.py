@@ -9,8 +9,10 @@ import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.downloads import download_button
+from pages.widgets.exhibits import show_table
 from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
+from pages.widgets.studies import remembered
 from pages.widgets.study_corpus import show_skipped
 from pages.widgets.study_tabs import RESULTS, show_next
 from pages.widgets.uploads import release_upload, upload_megabytes
@@ -20,6 +22,7 @@ from probing.findings.mig import failed_controls
 from probing.findings.names import corpus_title, study_menu
 from probing.findings.pairs import has_pairs, pair_notes, pair_table
 from probing.findings.summary import Headline, headlines, summarise
+from probing.findings.word_tables import layer_tables
 from probing.folders import APP_ROOT
 from probing.glossary import explained
 from probing.limits import MAX_UPLOAD_BYTES
@@ -128,6 +131,12 @@ def _show_summary(study: Study) -> None:
             _show_table(table)
     if has_pairs(study):
         _show_table(pair_table(study))
+    for title, (table, sample) in remembered(layer_tables, study).items():
+        with st.expander(literal(f"Word labels: {title}"), expanded=not tables):
+            show_table(table, f"Scores of word labels by layer: {title}")
+            st.caption(
+                f"{literal(sample)}\n\n{explained('hard word', 'selectivity', 'compression')}"
+            )
     st.caption(literal("\n".join([*summary.notes, *pair_notes(study)])))
     manifest = manifest_for_visitor(study)
     if manifest["skipped"]:

@@ -5,7 +5,16 @@ import zlib
 from typing import Any, NamedTuple
 
 from probing.encoders.names import split_name
-from probing.figures.palette import BLUE, GREEN, GREY, ORANGE, REFERENCE, VERMILION, lighter, subject_colour
+from probing.figures.palette import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    REFERENCE,
+    VERMILION,
+    lighter,
+    subject_colour,
+)
 from probing.figures.plotly_base import plain
 from probing.findings import comparison, word_order
 from probing.findings.exhibit import Chart, Point, Series

@@ -31,13 +31,14 @@ from probing.findings import (
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
 from probing.findings.names import model_title
-from probing.findings.peers import sample_sizes
+from probing.findings.peers import sample_sizes, share_sentences
 from probing.findings.shares import shares_by_group
 from probing.findings.structural import Probes
 from probing.findings.wording import slug
 from probing.structural.readers import PAPER, tree_readers
 from probing.study.best_layer import choose_layer
 from probing.study.store import Study
+from probing.study.word_differences import shared_properties
 from probing.study.word_results import properties_of
 
 # A chart is made of one study, of all the studies at hand, or of the Languages page's results.
@@ -193,7 +194,9 @@ def _property_views(title: str) -> Callable[[Study], Iterator[ChartView]]:
         taken = set()
         for number, name in enumerate(properties_of(study), 1):
             suffix = slug(name)
-            if not suffix or suffix in taken:  # A user's `case` may stand beside the feature `Case`.
+            if (
+                not suffix or suffix in taken
+            ):  # A user's `case` may stand beside the feature `Case`.
                 suffix = slug(f"{name} {number}")
             taken.add(suffix)
             yield ChartView((study, name), suffix, f"{title}: {property_title(name)}")
@@ -212,6 +215,16 @@ def _compared_property_views(title: str) -> Callable[[Sequence[Study]], Iterator
                 yield view._replace(arguments=(*view.arguments, studies), suffix=suffix)
 
     return views
+
+
+def _word_difference_views(studies: Sequence[Study]) -> Iterator[ChartView]:
+    probed = list(filter(properties_of, studies))
+    for second in probed[1:]:
+        first = probed[0]
+        if share_sentences(first, second) and first.model.layers == second.model.layers:
+            for name in shared_properties(first, second):
+                title = f"{property_title(name)}: accuracy of {second.name} minus {first.name}"
+                yield ChartView((first, second, name), slug(f"{name} {second.name}"), title)
 
 
 def _mil_views(study: Study) -> Iterator[ChartView]:
@@ -428,6 +441,12 @@ _BUILT_IN = (
         "pairs-difference", "your_study", "The difference between two studies on minimal pairs",
         pairs.difference_by_phenomenon, _pair_difference_views, "studies",
         reading="Left of zero, the second model judges fewer pairs rightly. Whiskers are 95% "
+        "intervals.",
+    ),
+    ListedChart(
+        "word-difference", "your_study", "The difference between two studies on word labels",
+        word_labels.difference_by_layer, _word_difference_views, "studies",
+        reading="Below zero, the second study's probe labels fewer words rightly. Whiskers are 95% "
         "intervals.",
     ),
     ListedChart(

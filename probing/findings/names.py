@@ -15,6 +15,7 @@ from probing.encoders.names import (
 from probing.formalisms import DEPENDENCY
 from probing.measures import Uncertainty, names_with
 from probing.structural.readers import READERS
+from probing.structural.words import WORDS
 from probing.study.catalog import origin
 from probing.study.manifest import CorpusCard
 from probing.study.store import Study
@@ -49,6 +50,8 @@ def model_title(model: str) -> str:
 
 def probe_title(name: str) -> str:
     """Return a reader's title. One that is not registered, as in another's study, has its name."""
+    if name == WORDS.name:
+        return WORDS.title
     return READERS[name].title if name in READERS else name
 
 

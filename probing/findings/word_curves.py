@@ -43,7 +43,9 @@ class WordCurves:
         self.sentences = word_sentences(study, name)
         self.best_layer = best_word_layer(study, name)
         results = study.results
-        self.results = results[(results["group"] == name) & (results["sentences"] == self.sentences)]
+        self.results = results[
+            (results["group"] == name) & (results["sentences"] == self.sentences)
+        ]
 
     def rows(
         self,

@@ -6,34 +6,34 @@ from dataclasses import replace
 
 import pandas as pd
 
+from probing.birdseye.doubts import join_doubts
 from probing.corpus.language import Language
 from probing.encoders.names import is_baseline, split_name
-from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
+from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Repeat, Series
 from probing.findings.names import model_title, property_in_prose, study_title
 from probing.findings.peers import LAYER_AXIS, labels_for, layer_series, peers_of
 from probing.findings.points import point_of
 from probing.findings.word_curves import WordCurves, word_curves
+from probing.findings.word_tables import layer_table, share_cell
 from probing.findings.wording import (
-    Estimate,
     counted,
     decimal,
     listed,
     percent,
-    score_estimate,
 )
 from probing.glossary import value_meaning
 from probing.structural.words import (
     COMPRESSION,
     HARD_ACCURACY,
-    SELECTIVITY,
     LABELLED_WORDS,
+    SELECTIVITY,
     WORD_ACCURACY,
 )
 from probing.study.differences import reading_differences
 from probing.study.intervals import score_difference
 from probing.study.store import Study
 from probing.study.table import ARBITRARY_LABELS, COMMONEST_LABEL
-from probing.study.word_results import properties_of
+from probing.study.word_differences import accuracy_rows, property_differences
 
 # Beside the probe, the commonest label and the control task, these make five series.
 _MOST_PEERS = 2
@@ -208,7 +208,7 @@ def by_language(study: Study, name: str) -> Exhibit | None:
     ]
     table = pd.DataFrame({"Language": titles, "Test words": [f"{words[t]:,}" for t in titles]})
     for each in series:
-        table[each.name] = list(map(_estimate, each.points))
+        table[each.name] = list(map(share_cell, each.points))
     gains = {title: probe[title].value - commonest[title].value for title in titles}
     widest = max(titles, key=gains.__getitem__)
     text = (
@@ -225,6 +225,28 @@ def by_language(study: Study, name: str) -> Exhibit | None:
     return Exhibit(chart, [Finding(text), Finding(caveat)], sample, pd.concat(used), table=table)
 
 
+def difference_by_layer(first: Study, second: Study, name: str) -> Exhibit | None:
+    """Show the second study's accuracy minus the first's, with the paired interval."""
+    differences = pd.DataFrame(property_differences(first, second, name))
+    if differences.empty:
+        return None
+    points = []
+    for row in differences.to_dict("records"):
+        fit = Repeat(0, row["difference"], row["flag"])
+        points.append(Point(row["layer"], fit.value, row["low"], row["high"], (fit,)))
+    series = [Series(f"{second.name} − {first.name}", second.model.name, points, whiskers=True)]
+    doubts = join_doubts(*differences["flag"])
+    findings = [Finding(f"These differences are flagged: {doubts}.", "warning")] if doubts else []
+    size = int(differences["sentences"].iloc[0])
+    sample = (
+        f"Fitted on {counted(size, 'sentence')}. The intervals are paired by test sentence, and "
+        "leave out the chance in fitting a probe."
+    )
+    rows = pd.concat(accuracy_rows(study, name) for study in (first, second))
+    chart = _chart(series, WORD_ACCURACY.name, "Accuracy, second − first (points)")
+    return Exhibit(chart, findings, sample, rows)
+
+
 def value_title(name: str, value: str) -> str:
     """Return a value of the property `name`, spelled out if it is a well-known one.
 
@@ -233,71 +255,6 @@ def value_title(name: str, value: str) -> str:
     """
     meaning = value_meaning(name, value)
     return f"{value} ({meaning})" if meaning else value
-
-
-def layer_table(curves: WordCurves) -> pd.DataFrame:
-    """Return a row for each layer, with every measure of the linear probe."""
-    shares = {
-        "Accuracy": curves.curve(WORD_ACCURACY.name),
-        "On hard words": curves.curve(HARD_ACCURACY.name),
-        "Control task": curves.curve(WORD_ACCURACY.name, ARBITRARY_LABELS),
-        "Selectivity": curves.curve(SELECTIVITY.name),
-    }
-    columns = {
-        title: {point.x: _estimate(point) for point in points} for title, points in shares.items()
-    }
-    columns["Compression"] = {
-        point.x: Estimate(point.value, digits=1) for point in curves.points(COMPRESSION.name)
-    }
-    cells = [
-        [str(layer), *(column.get(layer, "–") for column in columns.values())]
-        for layer in curves.layers
-    ]
-    return pd.DataFrame(cells, columns=["Layer", *columns])
-
-
-def printed_tables(study: Study) -> list[tuple[str, pd.DataFrame]]:
-    """Return a heading and a table of plain text for each property and probe, for a terminal."""
-    tables = []
-    for name in properties_of(study):
-        curves = word_curves(study, name)
-        if not curves:
-            continue
-        heading = (
-            f"Word labels: {property_in_prose(name)}. {curves.sample} The word's commonest label "
-            f"gets {_three_decimals(curves.commonest())}, and is wrong for the "
-            f"{counted(curves.hard_words, 'hard word')}. Best on dev: layer {curves.best_layer}."
-        )
-        tables.append((heading, _printed_table(curves, None)))
-        for units in curves.hidden_widths:
-            heading = f"The same, by a probe with {counted(units, 'hidden unit')}."
-            tables.append((heading, _printed_table(curves, units)))
-    return tables
-
-
-def _printed_table(curves: WordCurves, hidden: int | None) -> pd.DataFrame:
-    accuracy = curves.curve(WORD_ACCURACY.name, hidden=hidden)
-    table = pd.DataFrame({"layer": [str(point.x) for point in accuracy]})
-    table["accuracy [95% interval]"] = list(map(_three_decimals, accuracy))
-    for title, measure, control in (
-        ("hard words", HARD_ACCURACY, ""),
-        ("control task", WORD_ACCURACY, ARBITRARY_LABELS),
-        ("selectivity", SELECTIVITY, ""),
-        ("compression", COMPRESSION, ""),
-    ):
-        values = {each.x: each.value for each in curves.points(measure.name, control, hidden)}
-        digits = 2 if measure is COMPRESSION else 3
-        column = [values.get(point.x, math.nan) for point in accuracy]
-        table[title] = ["" if math.isnan(value) else f"{value:z.{digits}f}" for value in column]
-    return table
-
-
-def _estimate(point: Point) -> Estimate:
-    return score_estimate(point.value, point.low, point.high, True, point.flag)
-
-
-def _three_decimals(point: Point) -> str:
-    return str(Estimate(point.value, point.low, point.high, digits=3))
 
 
 def _peers(curves: WordCurves, studies: Sequence[Study]) -> tuple[list[WordCurves], list[str]]:

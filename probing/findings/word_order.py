@@ -72,7 +72,7 @@ class _Climb(NamedTuple):
 
 
 def arrival(study: Study) -> Exhibit | None:
-    """Show how much of its gain over layer 0 each of tags, relations and trees has at each layer."""
+    """Show how much of their gain over layer 0 tags, relations and trees have at each layer."""
     found = [_of_words(study, title, name) for title, name in _PROPERTIES.items()]
     climbs = [each for each in found if each]
     if climbs:

@@ -44,7 +44,9 @@ def test_a_registered_chart_is_in_the_report(add_chart, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["birds_eye", "worms_eye", "structural_probe", "reliability"])
+@pytest.mark.parametrize(
+    "name", ["birds_eye", "worms_eye", "structural_probe", "reliability", "word_labels"]
+)
 def test_a_registered_chart_is_on_its_page(add_chart, monkeypatch, tmp_path, name):
     add_chart(name)
     small_study(tmp_path / "small", [0.2, 0.6])

@@ -95,7 +95,11 @@ def test_a_users_names_stay_text(only_made, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "probes"), list(zip(PAGES, ("mig", "mil", "paper,near", "reliability"), strict=True))
+    ("name", "probes"),
+    [
+        *zip(PAGES, ("mig", "mil", "paper,near", "reliability"), strict=True),
+        ("word_labels", "words"),
+    ],
 )
 def test_missing_rows_name_the_option_that_adds_them(only_made, name, probes):
     page = visit(name, study="void")

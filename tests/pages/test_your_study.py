@@ -126,6 +126,16 @@ def test_start_cancel_resume_and_see_the_results(idle_jobs, monkeypatch):
     assert list_jobs() == []
 
 
+def test_the_form_asks_for_word_labels(idle_jobs):
+    page = upload(visit())
+    page.multiselect(key="measures").select("Word labels")
+    rerun(page).multiselect(key="properties").select("deprel")
+    page.number_input(key="hidden_units").set_value(50)
+    press(rerun(page), "Start the study")
+    asked = Settings(**list_jobs()[0].asked["settings"])
+    assert asked == Settings(probes=("words",), properties=("deprel",), hidden_units=50)
+
+
 def test_a_failed_study_says_why_and_can_be_discarded(idle_jobs, tmp_path):
     page = upload(visit())
     page.selectbox(key="study_model").select("Another model, or your own…")
@@ -152,8 +162,8 @@ def test_results_link_to_the_other_pages(lab, home):
     uuas = lab.tuned.select("uuas", variant="paper", layer=1)["value"].item()
     assert (page.metric[0].label, page.metric[0].value) == ("UUAS, layer 1", f"{uuas:.1%}")
     links = [link.proto for link in page.get("page_link")]
-    assert [link.query_string for link in links] == ["study=b"] * 5
-    assert [link.label for link in links if link.disabled] == ["Attention"]
+    assert [link.query_string for link in links] == ["study=b"] * 6
+    assert [link.label for link in links if link.disabled] == ["Word labels", "Attention"]
 
 
 def test_deleting_needs_a_confirmation_and_spares_shipped_studies(lab, home):
