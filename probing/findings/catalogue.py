@@ -212,7 +212,9 @@ def _compared_property_views(title: str) -> Callable[[Sequence[Study]], Iterator
         for study in probed:
             for view in _property_views(title)(study):
                 suffix = f"{view.suffix}-{slug(study.name)}" if len(probed) > 1 else view.suffix
-                yield view._replace(arguments=(*view.arguments, studies), suffix=suffix)
+                _, name = view.arguments
+                for size in word_labels.compared_samples(study, name, studies)[:1]:
+                    yield ChartView((study, name, studies, size), suffix, view.title)
 
     return views
 

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 import pandas as pd
 
 from probing.findings.exhibit import Point
+from probing.findings.peers import sample_sizes
 from probing.findings.points import by_layer, point_of
 from probing.findings.wording import counted
 from probing.structural.structures import SentenceScores
@@ -22,7 +23,7 @@ from probing.study.intervals import score_interval
 from probing.study.store import Study
 from probing.study.table import COMMONEST_LABEL
 from probing.study.word_files import hidden_units_in, word_setting
-from probing.study.word_results import best_word_layer, properties_of, word_scores, word_sentences
+from probing.study.word_results import best_word_layer, word_scores
 
 
 class Confusion(NamedTuple):
@@ -32,16 +33,16 @@ class Confusion(NamedTuple):
 
 
 class WordCurves:
-    """The probes of the property `name`, on the largest sample that the study fitted them on.
+    """The probes of the property `name`, on the sample of this many training sentences.
 
     Where a method takes `hidden`, that is the width of a hidden layer, or None for a linear probe.
     """
 
-    def __init__(self, study: Study, name: str) -> None:
+    def __init__(self, study: Study, name: str, sentences: int) -> None:
         self.study = study
         self.name = name
-        self.sentences = word_sentences(study, name)
-        self.best_layer = best_word_layer(study, name)
+        self.sentences = sentences
+        self.best_layer = best_word_layer(study, name, sentences)
         results = study.results
         self.results = results[
             (results["group"] == name) & (results["sentences"] == self.sentences)
@@ -139,12 +140,17 @@ class WordCurves:
         return self.results[self.results["measure"] == measure]
 
 
-def word_curves(study: Study, name: str) -> WordCurves | None:
-    """Return the curves of a property, or None if the study has not scored it yet."""
-    if name not in properties_of(study):
-        return None
-    curves = WordCurves(study, name)
-    return None if curves.rows(LABELLED_WORDS.name).empty else curves
+def word_samples(study: Study, name: str) -> list[int]:
+    """Return the sizes of the samples on which a property has been scored, the largest first."""
+    fitted = study.select(WORD_ACCURACY.name, group=name, sentences=None)
+    counted_too = set(study.select(LABELLED_WORDS.name, group=name, sentences=None)["sentences"])
+    return [size for size in sample_sizes(fitted) if size in counted_too]
+
+
+def word_curves(study: Study, name: str, sentences: int | None = None) -> WordCurves | None:
+    """Return a property's curves on one sample, by default the largest, or None if it has none."""
+    sizes = [size for size in word_samples(study, name) if sentences in (None, size)]
+    return WordCurves(study, name, sizes[0]) if sizes else None
 
 
 def _with_interval(point: Point, measure: str, scores: SentenceScores) -> Point:

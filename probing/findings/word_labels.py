@@ -13,7 +13,7 @@ from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Rep
 from probing.findings.names import model_title, property_in_prose, study_title
 from probing.findings.peers import LAYER_AXIS, labels_for, layer_series, peers_of
 from probing.findings.points import point_of
-from probing.findings.word_curves import WordCurves, word_curves
+from probing.findings.word_curves import WordCurves, word_curves, word_samples
 from probing.findings.word_tables import layer_table, share_cell
 from probing.findings.wording import (
     counted,
@@ -43,9 +43,18 @@ _RIGHT = "Words labelled rightly (%)"
 _NOT_USE = "That a probe can read a label does not show that the model uses it."
 
 
-def accuracy_by_layer(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | None:
+def compared_samples(study: Study, name: str, studies: Sequence[Study]) -> list[int]:
+    """Return the sizes of a property's samples, first those on which most peers can be compared."""
+    peers = [each for each in peers_of(study, studies) if not reading_differences(study, each)]
+    shared = [size for peer in peers for size in word_samples(peer, name)]
+    return sorted(word_samples(study, name), key=lambda size: -shared.count(size))
+
+
+def accuracy_by_layer(
+    study: Study, name: str, studies: Sequence[Study], sentences: int | None = None
+) -> Exhibit | None:
     """Show the probe's accuracy beside the commonest label, the control task and other models."""
-    curves = word_curves(study, name)
+    curves = word_curves(study, name, sentences)
     if not curves:
         return None
     peers, left_out = _peers(curves, studies)
@@ -87,9 +96,11 @@ def accuracy_by_layer(study: Study, name: str, studies: Sequence[Study]) -> Exhi
     )
 
 
-def hard_words(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | None:
+def hard_words(
+    study: Study, name: str, studies: Sequence[Study], sentences: int | None = None
+) -> Exhibit | None:
     """Show the accuracy on just those words for which the commonest label is wrong."""
-    curves = word_curves(study, name)
+    curves = word_curves(study, name, sentences)
     if not curves:
         return None
     shown = [curves, *_peers(curves, studies)[0]]
@@ -107,9 +118,9 @@ def hard_words(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | N
     return Exhibit(replace(chart, from_zero=True), findings, curves.sample, rows)
 
 
-def selectivity_by_layer(study: Study, name: str) -> Exhibit | None:
+def selectivity_by_layer(study: Study, name: str, sentences: int | None = None) -> Exhibit | None:
     """Show accuracy minus the control task's, for the linear probe and any with a hidden layer."""
-    curves = word_curves(study, name)
+    curves = word_curves(study, name, sentences)
     if not curves:
         return None
     series = [layer_series(study, "Linear probe", curves.curve(SELECTIVITY.name), ())]
@@ -124,9 +135,11 @@ def selectivity_by_layer(study: Study, name: str) -> Exhibit | None:
     return Exhibit(replace(chart, from_zero=True), findings, curves.sample, pd.concat(rows))
 
 
-def compression_by_layer(study: Study, name: str, studies: Sequence[Study]) -> Exhibit | None:
+def compression_by_layer(
+    study: Study, name: str, studies: Sequence[Study], sentences: int | None = None
+) -> Exhibit | None:
     """Show how many times shorter the labels can be written with the help of each layer."""
-    curves = word_curves(study, name)
+    curves = word_curves(study, name, sentences)
     if not curves:
         return None
     shown = [curves, *_peers(curves, studies)[0]]
@@ -153,9 +166,9 @@ def compression_by_layer(study: Study, name: str, studies: Sequence[Study]) -> E
     return Exhibit(chart, [finding], sample, rows)
 
 
-def confusions(study: Study, name: str) -> Exhibit | None:
+def confusions(study: Study, name: str, sentences: int | None = None) -> Exhibit | None:
     """Show the commonest mistakes of the best layer, each as a share of all its mistakes."""
-    curves = word_curves(study, name)
+    curves = word_curves(study, name, sentences)
     if not curves:
         return None
     mistakes = curves.words - int(curves.best_scores["right"].sum())
@@ -185,9 +198,9 @@ def confusions(study: Study, name: str) -> Exhibit | None:
     return Exhibit(chart, [Finding(text)], sample, rows, table=table)
 
 
-def by_language(study: Study, name: str) -> Exhibit | None:
+def by_language(study: Study, name: str, sentences: int | None = None) -> Exhibit | None:
     """Show the best layer's accuracy in each language that marks the property."""
-    curves = word_curves(study, name)
+    curves = word_curves(study, name, sentences)
     if not curves or not curves.languages:
         return None
     probe, commonest, words, used = {}, {}, {}, []
@@ -265,7 +278,7 @@ def _peers(curves: WordCurves, studies: Sequence[Study]) -> tuple[list[WordCurve
     equal = []
     left_out = []
     for peer in peers_of(curves.study, studies):
-        theirs = word_curves(peer, curves.name)
+        theirs = word_curves(peer, curves.name, curves.sentences) or word_curves(peer, curves.name)
         if not theirs:
             continue
         reasons = [each.flag for each in reading_differences(curves.study, peer)]
@@ -307,7 +320,7 @@ def _interval_text(point: Point) -> str:
 def _best_and_first(curves: WordCurves, measure: str, predicate: str) -> Finding:
     """Give a measure at the best layer and at the first. `predicate` has a gap for the value."""
     best = curves.at_best(measure)
-    text = f"Layer {best.x}, the most accurate, {predicate.format(percent(best.value))}."
+    text = f"Layer {best.x}, the chosen one, {predicate.format(percent(best.value))}."
     for first in curves.points(measure)[:1]:
         if first.x != best.x:
             text += f" Layer {first.x} {predicate.format(percent(first.value))}."
@@ -347,9 +360,12 @@ def _answer(curves: WordCurves, peers: Sequence[WordCurves]) -> Answer:
     source = model_title(study.model.name)
     if study.model.layers > 1:
         source = f"layer {curves.best_layer} of {source}"
+    words = "words"
+    if curves.words < curves.commonest_scores["length"].sum():
+        words = "the words that have one"
     text = (
         f"From {source}, a probe reads the {property_in_prose(curves.name)} of "
-        f"{percent(best.value)}% of words."
+        f"{percent(best.value)}% of {words}."
     )
     guess = f"Just guessing each word's commonest label gets {percent(commonest.value)}%"
     gap = score_difference(WORD_ACCURACY.name, curves.commonest_scores, curves.best_scores)

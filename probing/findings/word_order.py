@@ -110,7 +110,7 @@ def _order(series: list[Series]) -> Finding:
         first = next(point.x for point in each.points if point.value >= _ARRIVED)
         by_first.setdefault(first, []).append(each.name.lower())
     parts = [f"{listed(by_first[layer])} at layer {layer}" for layer in sorted(by_first)]
-    return Finding(f"Each first reaches {_ARRIVED:.0%} of its gain: {', then '.join(parts)}.")
+    return Finding(f"{_ARRIVED:.0%} of the gain is first reached by {', then '.join(parts)}.")
 
 
 def _of_words(study: Study, title: str, name: str) -> _Climb | None:

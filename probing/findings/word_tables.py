@@ -49,9 +49,10 @@ def printed_tables(study: Study) -> list[tuple[str, pd.DataFrame]]:
     tables = []
     for curves in _all_curves(study):
         heading = (
-            f"Word labels: {property_title(curves.name)}. {curves.sample} The word's commonest label "
-            f"gets {_three_decimals(curves.commonest())}, and is wrong for the "
-            f"{counted(curves.hard_words, 'hard word')}. Best on dev: layer {curves.best_layer}."
+            f"Word labels: {property_title(curves.name)}. {curves.sample}\n"
+            f"The word's commonest label gets {_three_decimals(curves.commonest())}, and is wrong "
+            f"for the {counted(curves.hard_words, 'hard word')}.\n"
+            f"Layer {curves.best_layer} is the best on dev."
         )
         tables.append((heading, _printed_table(curves, None)))
         for units in curves.hidden_widths:

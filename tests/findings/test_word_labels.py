@@ -70,6 +70,17 @@ def test_other_models_are_drawn_only_on_an_equal_sample_and_within_five_series(s
     assert "b (for lack of room)" in said(exhibit)
 
 
+def test_the_sample_that_an_untrained_model_shares_comes_first(tmp_path):
+    folder = tmp_path / "both"
+    rows = [*word_rows(folder, "upos", TAGS), *word_rows(folder, "upos", RELATIONS, size=500)]
+    both = make_study(folder, rows)
+    untrained = tag_study(tmp_path / "random", (0.5, 0.5, 0.5, 0.5), size=500, model=UNTRAINED)
+    assert word_labels.compared_samples(both, "upos", []) == [1000, 500]
+    assert word_labels.compared_samples(both, "upos", [untrained]) == [500, 1000]
+    drawn = values(Report([both, untrained]).figure("words-upos-both").exhibit)
+    assert list(drawn.values())[:2] == [list(RELATIONS), [0.5] * 4]
+
+
 def test_training_gets_no_credit_where_the_untrained_model_does_as_well(study, tmp_path):
     untrained = tag_study(tmp_path / "random", model=UNTRAINED)
     limit = word_labels.accuracy_by_layer(study, "upos", [untrained]).answer.limit
