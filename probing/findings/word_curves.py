@@ -121,7 +121,7 @@ class WordCurves:
     def sample(self) -> str:
         tested = int((self.commonest_scores["labelled"] > 0).sum())
         return (
-            f"Fitted on {counted(self.sentences, 'sentence')}, and scored on "
+            f"Probes were fitted on {counted(self.sentences, 'sentence')} and scored on "
             f"{counted(self.words, 'word')} of {counted(tested, 'test sentence')}."
         )
 

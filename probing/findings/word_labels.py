@@ -151,8 +151,8 @@ def compression_by_layer(
     else:
         finding = Finding("Compression is undefined on this sample.", "warning")
     sample = (
-        f"It is measured on the {counted(curves.sentences, 'training sentence')}, so it has no "
-        "interval over test sentences. It grows with the sample: compare only equal ones."
+        f"Compression is measured on the {counted(curves.sentences, 'training sentence')}, and "
+        "has no interval. It grows with the sample: compare only equal ones."
     )
     chart = Chart(
         "lines",
@@ -174,7 +174,7 @@ def confusions(study: Study, name: str, sentences: int | None = None) -> Exhibit
     mistakes = curves.words - int(curves.best_scores["right"].sum())
     found, rows = curves.confusions()
     found = found[:_MOST_CONFUSIONS]
-    sample = f"Layer {curves.best_layer}. {curves.sample}"
+    sample = f"These are the mistakes at layer {curves.best_layer}. {curves.sample}"
     if not found:
         text = "Its mistakes are not counted yet." if mistakes else "The probe makes no mistake."
         rows = curves.rows(WORD_ACCURACY.name)
@@ -252,8 +252,8 @@ def difference_by_layer(first: Study, second: Study, name: str) -> Exhibit | Non
     findings = [Finding(f"These differences are flagged: {doubts}.", "warning")] if doubts else []
     size = int(differences["sentences"].iloc[0])
     sample = (
-        f"Fitted on {counted(size, 'sentence')}. The intervals are paired by test sentence, and "
-        "leave out the chance in fitting a probe."
+        f"Probes were fitted on {counted(size, 'sentence')}. The intervals are paired by test "
+        "sentence, and leave out the chance in fitting a probe."
     )
     rows = pd.concat(accuracy_rows(study, name) for study in (first, second))
     chart = _chart(series, WORD_ACCURACY.name, "Accuracy, second − first (points)")

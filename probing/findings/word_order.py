@@ -118,7 +118,7 @@ def _of_words(study: Study, title: str, name: str) -> _Climb | None:
     if not curves:
         return None
     counts = {layer: curves.scores(layer)["right"] for layer in curves.layers}
-    sample = f"{title}: accuracy, fitted on {counted(curves.sentences, 'sentence')}."
+    sample = f"{title} are scored by accuracy, after fitting on {curves.sentences:,} sentences."
     return _Climb(title, curves.rows(WORD_ACCURACY.name), counts, curves.best_layer, sample)
 
 
@@ -139,7 +139,7 @@ def _of_trees(study: Study, preferred: int) -> _Climb | None:
                 for layer in study.probe_layers(reader_name, size)
             }
             sample = (
-                f"{TREES}: UUAS of the {probe_in_prose(reader_name)}, fitted on "
+                f"{TREES} are scored by the UUAS of the {probe_in_prose(reader_name)}, fitted on "
                 f"{counted(size, 'sentence')}."
             )
             return _Climb(TREES, rows, counts, best, sample)

@@ -26,6 +26,14 @@ def word_differences(first: Study, second: Study) -> list[dict[str, object]]:
     return [row for name in names for row in property_differences(first, second, name)]
 
 
+def with_word_rows(table: pd.DataFrame, rows: list[dict[str, object]]) -> pd.DataFrame:
+    """Add the rows of `word_differences` to a comparison, whose other rows have no `group`."""
+    if not rows:
+        return table
+    others = table.assign(group="").to_dict("records")
+    return pd.DataFrame([*others, *rows], columns=[*table.columns, "group"])
+
+
 def property_differences(first: Study, second: Study, name: str) -> Iterator[dict[str, object]]:
     """Yield one property's rows, on the largest sample that both studies have.
 
