@@ -29,7 +29,8 @@ PLACED = (
 ACCURACY = (
     "A *probe* is a small model that learns to read a label from one layer. *The word's commonest "
     "label* needs no model. In the *control task*, each word has a random label, which a probe can "
-    "only learn by heart. A band is a 95% interval."
+    "only learn by heart. A band is a 95% interval. That a probe can read a label does not show "
+    "that the model uses it."
 )
 HARD = (
     "“Book” is most often a noun, but in “book a room” it is a verb. A word is **hard** where its "

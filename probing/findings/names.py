@@ -51,7 +51,7 @@ def model_title(model: str) -> str:
 def probe_title(name: str) -> str:
     """Return a reader's title. One that is not registered, as in another's study, has its name."""
     if name == WORDS.name:
-        return WORDS.title
+        return "Word-label probe"
     return READERS[name].title if name in READERS else name
 
 

@@ -40,7 +40,6 @@ _MOST_PEERS = 2
 _MOST_CONFUSIONS = 8
 _COMMONEST = "The word's commonest label"
 _RIGHT = "Words labelled rightly (%)"
-_NOT_USE = "That a probe can read a label does not show that the model uses it."
 
 
 def compared_samples(study: Study, name: str, studies: Sequence[Study]) -> list[int]:
@@ -379,4 +378,4 @@ def _answer(curves: WordCurves, peers: Sequence[WordCurves]) -> Answer:
             untrained = percent(peer.at_best(WORD_ACCURACY.name).value)
             limit = f"An untrained model gets {untrained}%, so training gets no credit for it."
             return Answer(text, Finding(limit, "warning"))
-    return Answer(text, Finding(f"{guess}, so only the gap counts. {_NOT_USE}"))
+    return Answer(text, Finding(f"{guess}, so only the gap counts."))

@@ -94,7 +94,7 @@ def arrival(study: Study) -> Exhibit | None:
         findings.append(Finding(f"Not drawn, for lack of a clear gain: {listed(level)}."))
     if len({each.rows["sentences"].iloc[0] for each in rising}) > 1:
         findings.append(Finding("The probes were fitted on samples of different sizes.", "warning"))
-    findings.append(Finding(_LIMITS))
+    findings.append(Finding(_LIMITS, "warning"))
     sample = (
         f"{' '.join(each.sample for each in climbs)} The best layer is chosen on development "
         "sentences, so another can pass 100."
