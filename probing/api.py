@@ -26,9 +26,11 @@ from probing.encoders.protocol import Encoder
 from probing.encoders.reading import ReadingOptions
 from probing.errors import ProbingError
 from probing.exports.report import Report as Report
-from probing.exports.runs import StudyLike
+from probing.exports.runs import Studies, StudyLike, side_of
 from probing.exports.stimuli import StimuliResult
 from probing.exports.surprisals import Surprisals
+from probing.exports.transfer_or_training import TransferComparison
+from probing.findings.transfer_or_training import confounds
 from probing.opened_study import OpenedStudy
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
@@ -348,9 +350,12 @@ def open_study(study: StudyGiven) -> OpenedStudy:
     return OpenedStudy(study if isinstance(study, Study) else find_study(study))
 
 
-def compare_studies(first: StudyLike, second: StudyLike) -> pd.DataFrame:
-    """Second minus first by layer, with paired 95% intervals, for two studies of one corpus."""
-    return compare.compare_studies(open_study(first), open_study(second))
+def compare_studies(first: Studies, second: Studies) -> pd.DataFrame:
+    """Second minus first by layer, with paired 95% intervals, for two studies of one corpus.
+
+    Either side may be a list or a folder of studies that differ only by a seed.
+    """
+    return compare.compare_studies(side_of(first), side_of(second))
 
 
 @checks_arguments
@@ -381,6 +386,35 @@ def evaluate(
     asked = Evaluation(study, corpus, probes, layers, model, revision, device, allow_unknown_words)
     with closing(_Reporter(progress)) as reporter:
         return asked.run(reporter)
+
+
+@checks_arguments
+def compare_transfer(
+    source: StudyGiven,
+    own: StudyGiven,
+    corpus: CorpusGiven,
+    *,
+    probe: Text = None,
+    device: DeviceName = "auto",
+    progress: bool = True,
+    allow_unknown_words: Switch = False,
+) -> TransferComparison:
+    """The stored probe of `source` against that of `own`, a study of `corpus`, paired by sentence.
+
+    Every sentence is compared if `own` was run with `folds`, and else its test split. Sentences
+    that `source` was trained on are left out.
+    `probe` is by default the first that both studies have.
+    """
+    from probing.study import transfer_or_training
+
+    studies = open_study(source), open_study(own)
+    with closing(_Reporter(progress)) as reporter:
+        result = transfer_or_training.compare_transfer(
+            *studies, corpus, reporter, probe, device, allow_unknown_words
+        )
+    for text in confounds(result):
+        _warn(text)
+    return TransferComparison(result)
 
 
 class _Reporter(TerminalReporter):
