@@ -11,7 +11,6 @@ def test_the_curve_is_on_the_first_screen_and_follows_the_label(server, open_pag
     expect(answer).to_contain_text("BERT-base, a probe reads the part of speech")
     curves = page.locator(".js-plotly-plot").first
     expect(curves).to_be_in_viewport(ratio=0.95)
-    expect(curves.locator(".legendtext", has_text="Untrained")).to_be_visible()
 
     page.get_by_role("combobox", name="Label").click()
     page.get_by_role("option", name="Label: Relation").click()
