@@ -57,7 +57,7 @@ def show_comparison(studies: Sequence[Study]) -> None:
         st.markdown(f"**{literal(answer.answer)}**")
         st.markdown(literal(answer.evidence))
     by_layer = table.dropna(subset="layer")
-    if not by_layer.empty:
+    if by_measure(by_layer):
         _show_by_layer(by_layer, first, second)
     show_other_charts("your_study", second, (first, second), placed=("difference",))
     with st.expander("All differences", icon=":material/table:"):

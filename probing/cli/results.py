@@ -207,6 +207,7 @@ def print_summary(study: "Study") -> None:
     from probing.findings.pairs import pair_notes, pair_table
     from probing.findings.summary import summarise, would_gain_from_folds
     from probing.findings.use import use_notes
+    from probing.findings.word_tables import printed_tables
     from probing.study.catalog import all_studies
 
     summary = summarise(study, all_studies().studies)
@@ -221,6 +222,9 @@ def print_summary(study: "Study") -> None:
         titles = ["", *(title.removesuffix(" probe") for _, _, title in headings)]
         rows = [[str(row[0]), *map(_cell, row[1:])] for row in table.itertuples()]
         print_table(header, [titles, *rows] if any(titles) else rows)
+    for heading, table in printed_tables(study):
+        print("", heading, sep="\n")
+        print_table(list(table.columns), table.to_numpy().tolist())
     notes = [*failed_controls(study), *summary.notes, *use_notes(study), *pair_notes(study)]
     if would_gain_from_folds(study):
         notes.append("To cross-validate, run the study's command again with --folds 5.")

@@ -15,6 +15,7 @@ from probing.findings.names import method_title, probe_title
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.verdict import why_not_the_models
 from probing.structural.readers import PAPER, all_measures, baselines_of
+from probing.structural.words import WORDS
 from probing.study.compare import (
     Matched,
     baseline_of,
@@ -59,7 +60,8 @@ def with_titles(table: pd.DataFrame) -> pd.DataFrame:
 
 def by_measure(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Split the table of `compare_studies` into the rows of each chart, by the measure's title."""
-    parts = table.dropna(subset="layer").groupby(["measure", "variant"], sort=False)
+    charted = table[table["variant"] != WORDS.variant]  # Word labels have a chart of their own.
+    parts = charted.dropna(subset="layer").groupby(["measure", "variant"], sort=False)
     return {measure_title(str(measure), str(variant)): rows for (measure, variant), rows in parts}
 
 

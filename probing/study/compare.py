@@ -25,6 +25,7 @@ from probing.study.pair_results import on_shared_pairs, paired_accuracy
 from probing.study.seeds import Side, fit_rows, fit_scores, seeds_among
 from probing.study.store import Study
 from probing.study.table import POSITION, WHOLE_SENTENCES, control_title
+from probing.study.word_differences import with_word_rows, word_differences
 from probing.study.wrong_values import faults_in, mean_of_repeats
 
 COLUMNS = (
@@ -197,6 +198,7 @@ def compare_studies(first: Study | Side, second: Study | Side) -> pd.DataFrame:
     Structural scores are paired by test sentence. Their intervals cover the choice of test
     sentences, and the seeds if there are several. MIG is paired by repeat; an interval needs two.
     Two single studies also get one row, with no layer, for all the minimal pairs that both judged.
+    Word labels add the column `group`, which holds their property.
     Where the studies differ in more than the model, `flag` says in what, such as `other rank`.
     """
     first, second = Side.of(first), Side.of(second)
@@ -204,7 +206,9 @@ def compare_studies(first: Study | Side, second: Study | Side) -> pd.DataFrame:
     if reason:
         raise ProbingError(reason)
     rows = [*_structural(first, second), *_information(first, second), *_pairs(first, second)]
-    if not rows:
+    are_single = len(first.studies) == len(second.studies) == 1
+    words = word_differences(first.lead, second.lead) if are_single else []
+    if not rows and not words:
         first_sizes = ", ".join(map(str, sorted(set(first.lead.results["sentences"]))))
         second_sizes = ", ".join(map(str, sorted(set(second.lead.results["sentences"]))))
         raise ProbingError(
@@ -212,7 +216,7 @@ def compare_studies(first: Study | Side, second: Study | Side) -> pd.DataFrame:
             f"({first_sizes or 0} against {second_sizes or 0} sentences). Run both with the same "
             "--preset, --layers and --sentences."
         )
-    table = pd.DataFrame(rows, columns=list(COLUMNS))
+    table = with_word_rows(pd.DataFrame(rows, columns=list(COLUMNS)), words)
     return table.astype({"layer": "Int64"}) if table["layer"].hasnans else table
 
 

@@ -5,8 +5,10 @@ import pytest
 import probing
 from probing.exports.report import Report
 from probing.findings import word_labels
+from probing.findings.comparison import by_measure
 from probing.findings.word_order import arrival
 from probing.findings.word_tables import printed_tables
+from probing.study.compare import compare_studies
 from probing.study.word_differences import word_differences
 from tests.findings.made_studies import BERT, make_study, structural_rows
 from tests.findings.made_words import RELATIONS, TAGS, tag_study, word_rows, word_study
@@ -179,3 +181,12 @@ def test_two_studies_are_paired_by_sentence(study, tmp_path):
 def test_a_difference_between_samples_is_flagged(study, tmp_path):
     rows = word_differences(study, tag_study(tmp_path / "small", size=500, model="tuned"))
     assert {row["flag"] for row in rows} == {"other training sentences"}
+
+
+def test_a_comparison_has_word_labels_beside_the_trees_or_alone(study, tmp_path):
+    tags_alone = compare_studies(study, tag_study(tmp_path / "tags", RELATIONS, model="tuned"))
+    assert tags_alone["difference"].tolist() == pytest.approx([-0.22, -0.25, -0.11, -0.04])
+    both = compare_studies(study, word_study(tmp_path / "both", model="tuned"))
+    assert set(both["group"]) == {"", "upos", "deprel", "mine"}
+    assert "UUAS" in by_measure(both)
+    assert not by_measure(tags_alone)
