@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from probing.birdseye.recipes import recipe_title
 from probing.corpus.named import NAMED_CORPORA, PUD
+from probing.corpus.properties import property_title
 from probing.encoders.names import (
     DEFAULT_MODEL,
     LINEAR,
@@ -14,6 +15,7 @@ from probing.encoders.names import (
 from probing.formalisms import DEPENDENCY
 from probing.measures import Uncertainty, names_with
 from probing.structural.readers import READERS
+from probing.structural.words import WORDS
 from probing.study.catalog import origin
 from probing.study.manifest import CorpusCard
 from probing.study.store import Study
@@ -48,6 +50,8 @@ def model_title(model: str) -> str:
 
 def probe_title(name: str) -> str:
     """Return a reader's title. One that is not registered, as in another's study, has its name."""
+    if name == WORDS.name:
+        return "Word-label probe"
     return READERS[name].title if name in READERS else name
 
 
@@ -59,6 +63,16 @@ def probe_in_prose(name: str) -> str:
     """
     title = probe_title(name)
     return title[0].lower() + title[1:] if title[1:].islower() else title
+
+
+def property_in_prose(name: str) -> str:
+    """Return a word's property as it follows "the" in a sentence.
+
+    >>> property_in_prose("upos"), property_in_prose("Case")
+    ('part of speech', 'label “Case”')
+    """
+    title = property_title(name)
+    return f"label “{name}”" if title == name else title[0].lower() + title[1:]
 
 
 def reader_of(measure: str, variant: str) -> str:
