@@ -1,4 +1,4 @@
-"""The notebook runs, top to bottom, and leaves what it promises."""
+"""The notebooks run, top to bottom, and leave what they promise."""
 
 from pathlib import Path
 
@@ -29,3 +29,20 @@ def test_the_notebook_ends_in_a_figure_and_a_table(corpora, tmp_path):
         layer = study.best_layer("paper")
         uuas = study.select("uuas", variant="paper", layer=layer)["value"].item()
         assert rf"step {study.step} & {layer} & {100 * uuas:.1f} {{\scriptsize" in table
+
+
+def test_every_experiment_of_the_course_draws_itself(corpora, tmp_path):
+    notebook = nbformat.read(NOTEBOOK.with_name("course.ipynb"), as_version=4)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    _, *experiments = (cell for cell in notebook.cells if cell.cell_type == "code")
+    for cell in experiments:
+        shown = cell.outputs[-1].data
+        assert "image/png" in shown or "<svg" in shown["text/html"], cell.source
+
+    # The questions take these for granted.
+    study = probing.open_study(tmp_path / "course")
+    control = study.select("word_accuracy", group="upos", control="arbitrary-labels")
+    assert control.set_index("layer")["value"].idxmax() == 0
+    uuas = study.select("uuas", variant="paper", model=None).groupby("model")["value"].max()
+    assert uuas[study.model.name] > uuas["linear"]
+    assert study._repr_html_().count("<img") == 4

@@ -143,7 +143,7 @@ class Graph:
         cls, words: Sequence[str], tags: Sequence[Any] = (), id: str = "", **labels: Sequence[Any]
     ) -> "Graph":
         """Build a sentence that has labels and no tree. See `with_labels` for the labels."""
-        from probing.corpus.labelled_words import from_words
+        from probing.corpus.from_values import from_words
 
         return from_words(words, tags, id, labels)
 
@@ -153,7 +153,7 @@ class Graph:
         Each list has a label for each word, or None where the word has none. Numbers and booleans
         become text.
         """
-        from probing.corpus.labelled_words import with_labels
+        from probing.corpus.from_values import with_labels
 
         return with_labels(self, labels)
 

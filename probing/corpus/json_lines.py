@@ -10,9 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from probing.corpus.from_values import CUSTOM_KIND
+from probing.corpus.from_values import CUSTOM_KIND, from_words, with_labels
 from probing.corpus.graph import NO_TAG, Graph
-from probing.corpus.labelled_words import from_words, with_labels
 from probing.corpus.properties import labels_of, properties_in
 from probing.corpus.reading import Reading, Skipped, is_blank, split_lines
 from probing.errors import ProbingError, shorten

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from probing.corpus.conll import Block, annotated, read_blocks, read_conll
 from probing.corpus.formats import CONLL, detect_format
+from probing.corpus.from_values import bare_words
 from probing.corpus.graph import NO_TAG, Graph
 from probing.corpus.json_lines import read_json_words
-from probing.corpus.labelled_words import bare_words
 from probing.corpus.properties import properties_in
 from probing.corpus.reading import Reading
 

@@ -12,8 +12,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from probing.corpus.formats import is_prose, notation_of
+from probing.corpus.from_values import from_words
 from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Graph
-from probing.corpus.labelled_words import from_words
 from probing.corpus.reading import Reading, SentenceError, Skipped, is_blank, split_lines
 from probing.corpus.spreadsheet import unquoted
 from probing.corpus.table_rows import plain_name

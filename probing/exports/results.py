@@ -1,5 +1,6 @@
 """A result as a figure or a table, ready for a paper."""
 
+import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
+from markupsafe import escape
 
 from probing.errors import ProbingError, shorten
 from probing.exports.booktabs import booktabs
@@ -207,6 +209,12 @@ class ResultFigure:
 
     def __repr__(self) -> str:
         return f"<Figure {self.name}: {self.source.line}>"
+
+    def as_html(self) -> str:
+        """Return the picture as an element that holds its own data."""
+        picture = base64.b64encode(self.picture("png")).decode()
+        alt = escape(self.title)
+        return f'<img src="data:image/png;base64,{picture}" width="660" alt="{alt}">'
 
     def _repr_png_(self) -> tuple[str | bytes, dict[str, int]]:
         return self.content("png"), {"width": 660}

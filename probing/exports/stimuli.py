@@ -1,6 +1,5 @@
 """The result of `probing.run_stimuli`, which draws itself in a notebook."""
 
-import base64
 from dataclasses import replace
 from html import escape
 from itertools import cycle
@@ -82,10 +81,8 @@ class StimuliResult:
     def _repr_html_(self) -> str:
         parts = [_paragraph(text) for text in (*words_taken(self.experiment), *self.notes)]
         for figure in self.figures:
-            picture = base64.b64encode(figure.picture("png")).decode()
-            alt = escape(figure.title)
             parts += map(_paragraph, _sentences(figure))
-            parts.append(f'<img src="data:image/png;base64,{picture}" width="660" alt="{alt}">')
+            parts.append(figure.as_html())
             parts.append(_cells(figure).to_html(index=False, border=0))
         # These classes keep a notebook from reading dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -1,8 +1,8 @@
 """Sentences whose words have labels, and which have no tree."""
 
 from probing.corpus.formats import JSON_LINES
+from probing.corpus.from_values import WORDS_KIND, bare_words_fault
 from probing.corpus.json_lines import write_json_words
-from probing.corpus.labelled_words import KIND, bare_words_fault
 from probing.formalisms.formalism import Formalism
 
 _NO_TREES = (
@@ -11,7 +11,7 @@ _NO_TREES = (
 )
 
 LABELLED_WORDS = Formalism(
-    KIND,
+    WORDS_KIND,
     "labelled words",
     (JSON_LINES._replace(write=write_json_words),),
     noun="sentence",

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import probing
+from probing.corpus.from_values import with_labels
 from probing.corpus.graph import Graph
-from probing.corpus.labelled_words import with_labels
 from probing.errors import ProbingError
 from probing.server.archive import pack, unpack
 from probing.structural.words import read_labels
