@@ -226,6 +226,7 @@ def draw_trees(
             *(drawing.svg() for drawing in drawings),
             counterparts=outcome.compared[0].counterpart if outcome.compared else None,
             labels=editor.labels if editor else None,
+            tags=editor.tags if editor else None,
             on_edit=editor.clicked if editor else None,
         )
         if editor:

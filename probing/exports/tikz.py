@@ -13,7 +13,7 @@ from probing.corpus.contractions import Contraction
 from probing.corpus.language import runs_right_to_left
 from probing.exports.tex_scripts import in_scripts, script_preamble
 from probing.figures import arc_layout
-from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.arcs import Arc, Diagram, Guess, Guesses, Tree
 from probing.figures.svg import number, text_width
 
 _ESCAPES = {character: f"\\{character}" for character in "#$%_{}"} | {
@@ -89,7 +89,7 @@ def latex(text: str) -> str:
 
 def tikz_document(diagrams: Sequence[Diagram]) -> str:
     """Return a LaTeX document with a page for each diagram."""
-    body = "\n".join(line for diagram in diagrams for line in _picture(_as_read(diagram)))
+    body = "\n".join(line for diagram in diagrams for line in _picture(diagram))
     preamble = _OPENING + script_preamble(body) + stand_ins(body)
     return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
@@ -106,6 +106,7 @@ def _as_read(diagram: Diagram) -> Diagram:
         ]
         return tree._replace(arcs=arcs, root=None if tree.root is None else last - tree.root)
 
+    guesses = diagram.guesses
     return diagram._replace(
         words=[_MIRRORED.get(word, word) for word in reversed(diagram.words)],
         above=diagram.above and mirrored(diagram.above),
@@ -113,6 +114,8 @@ def _as_read(diagram: Diagram) -> Diagram:
         tags=diagram.tags[::-1],
         idle=frozenset(last - word for word in diagram.idle),
         changed_words=frozenset(last - word for word in diagram.changed_words),
+        changed_tags=frozenset(last - word for word in diagram.changed_tags),
+        guesses=guesses and guesses._replace(by_word=guesses.by_word[::-1]),
         contractions=[
             Contraction(last - each.last, last - each.first, each.typed)
             for each in diagram.shown_contractions
@@ -143,11 +146,17 @@ def stand_ins(body: str) -> str:
 
 
 def _picture(diagram: Diagram) -> Iterator[str]:
+    is_mirrored = runs_right_to_left(diagram.words)
+    diagram = _as_read(diagram)
+    guesses = diagram.guesses
     tags = diagram.tags if any(diagram.tags) else [""] * len(diagram.words)
     widths = [
         max(text_width(word, _WORD_SIZE), text_width(tag, _TAG_SIZE)) + _WORD_PADDING
         for word, tag in zip(diagram.words, tags, strict=True)
     ]
+    if guesses:
+        needed = [text_width(guess.text, _TAG_SIZE) + _WORD_PADDING for guess in guesses.by_word]
+        widths = list(map(max, widths, needed))
     widths = diagram.widened(widths, _TYPED_SIZE)
     yield (
         r"\begin{dependency}[edge slant=0pt, edge horizontal padding=0pt, "
@@ -160,13 +169,21 @@ def _picture(diagram: Diagram) -> Iterator[str]:
     ]
     ends = [rf"\&[{gap:.0f}pt]" for gap in _gaps(diagram, widths)] + [r"\\"]
     yield from (f"    {cell} {end}" for cell, end in zip(cells, ends, strict=True))
-    if any(tags):
-        yield "    " + r" \& ".join(rf"{{\tiny {latex(tag)}}}" for tag in tags) + r" \\"
+    rows = [list(map(latex, tags))] if any(tags) else []
+    if guesses:
+        rows.append(list(map(_guess, guesses.by_word)))
+    for row in rows:
+        yield "    " + r" \& ".join(rf"{{\tiny {cell}}}" for cell in row) + r" \\"
     if diagram.shown_contractions:  # an empty row keeps the lower arcs clear of them
         yield "    " + r" \& ".join([r"{\scriptsize\strut}"] * len(tags)) + r" \\"
     yield r"  \end{deptext}"
     for contraction in diagram.shown_contractions:
-        yield _typed(contraction, row=3 if any(tags) else 2)
+        yield _typed(contraction, row=len(rows) + 2)
+    for number_of_row, name in enumerate(filter(None, diagram.row_names), start=2):
+        yield _row_name(name, number_of_row, len(tags), is_mirrored)
+    for place in sorted(diagram.changed_tags):
+        tag = f"{{2}}{{{place + 1}}}{{{place + 1}}}{{retagged{place + 1}}}"
+        yield rf"  \wordgroup[group style={{draw=none, fill=probehalo, inner sep=0pt}}]{tag}"
     for place in sorted(diagram.changed_words):
         word = f"{{1}}{{{place + 1}}}{{{place + 1}}}{{changed{place + 1}}}"
         yield rf"  \wordgroup[group style={{draw=none, fill=probehalo}}]{word}"
@@ -175,10 +192,35 @@ def _picture(diagram: Diagram) -> Iterator[str]:
     if diagram.below:
         yield from _edges(diagram.below, widths, below=True)
     if diagram.above:
-        yield _key(diagram.above, "south west", "north west")
+        yield _key(diagram.above, "south west", "north west", bool(diagram.changed_tags))
     if diagram.below:
         yield _key(diagram.below, "north west", "south west")
+    if guesses:
+        yield _guess_key(guesses)
     yield r"\end{dependency}"
+
+
+def _guess(guess: Guess) -> str:
+    label = in_scripts(guess.bracketed, latex)
+    if guess.differs:
+        return rf"\textcolor{{probered}}{{$\times$\,\textbf{{{label}}}}}"
+    return rf"\textcolor{{probeblue}}{{{label}}}"
+
+
+def _row_name(name: str, row: int, length: int, is_mirrored: bool) -> str:
+    """Write a row's name before the sentence's first word, which is on the right if mirrored."""
+    column, side, anchor = (length, "east", "west") if is_mirrored else (1, "west", "east")
+    place = rf"(\matrixref.{side} |- \wordref{{{row}}}{{{column}}}.base)"
+    style = rf"anchor=base {anchor}, font=\tiny\itshape, text=black!70"
+    return rf"  \node[{style}] at {place} {{{name}}};"
+
+
+def _guess_key(guesses: Guesses) -> str:
+    parts = [rf"\textbf{{{in_scripts(guesses.title, latex)}}}", latex(guesses.tally)]
+    parts += [f"{_guess(sample)} {meaning}" for sample, meaning in guesses.legend]
+    text = r"\quad ".join(filter(None, parts))
+    place = r"[anchor=north west, font=\scriptsize] at (current bounding box.south west)"
+    return rf"  \node{place} {{{text}}};"
 
 
 def _typed(contraction: Contraction, row: int) -> str:
@@ -249,8 +291,10 @@ def _look(arc: Arc, below: bool) -> list[str]:
     return [f"{look} arc" for look in looks]
 
 
-def _key(tree: Tree, anchor: str, corner: str) -> str:
-    shown = {arc.status for arc in tree.arcs} | {"changed" for arc in tree.arcs if arc.changed}
+def _key(tree: Tree, anchor: str, corner: str, is_retagged: bool = False) -> str:
+    shown: set[str] = {arc.status for arc in tree.arcs}
+    if is_retagged or any(arc.changed for arc in tree.arcs):
+        shown.add("changed")
     samples = "".join(
         rf"\quad\tikz[baseline=-.6ex]\draw[{name} line] (0,0) -- (14pt,0); {meaning}"
         for name, meaning in (*tree.meanings.items(), ("changed", "changed"))

@@ -5,7 +5,7 @@ them and `pointing` to the picture, or the gentler `stressing`. Text takes the p
 picture serves both themes. `data-meaning` says what a label stands for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import fromstring, tostring
 
@@ -33,6 +33,7 @@ _MARGIN, _KEY_HEIGHT, _SAMPLE = 8, 28, 26
 _STEP_ABOVE, _STEP_BELOW, _FIRST_STEP = 20, 15, 8
 _SHOULDER, _ARROW, _CROSS = 13, 6.5, 3.5
 _TYPED_SIZE, _TYPED_HEIGHT, _TYPED_PADDING = 14, 18, 4
+_GUESS_HEIGHT, _GUESS_KEY_HEIGHT, _ROW_NAME_GAP = 16, 22, 14
 _END_OF_LATIN = "\u0250"
 MEANINGS: dict[Status, str] = {
     "found": "found",
@@ -152,6 +153,44 @@ class Tree(NamedTuple):
         return any(arc.label for arc in self.arcs)
 
 
+class Guess(NamedTuple):
+    """The label that a probe gives one word."""
+
+    label: str = ""  # empty for a word that gets none
+    differs: bool = False  # from the reference's label
+    is_doubtful: bool = False  # The word may have no such label at all.
+
+    @property
+    def bracketed(self) -> str:
+        return f"({self.label})" if self.is_doubtful else self.label
+
+    @property
+    def text(self) -> str:
+        return f"× {self.label}" if self.differs else self.bracketed
+
+
+class Guesses(NamedTuple):
+    """A probe's labels, as a row under the tags."""
+
+    title: str
+    by_word: Sequence[Guess]
+    tally: str = ""  # how many match the reference's
+    agreement_only: bool = False
+    # Each word's longest text at any layer. With room for it, the words stay where they are.
+    longest: Sequence[str] = ()
+
+    @property
+    def legend(self) -> list[tuple[Guess, str]]:
+        """A sample of each mark that is in use, with its meaning."""
+        legend = []
+        if any(guess.differs for guess in self.by_word):
+            meanings = AGREEMENTS if self.agreement_only else MEANINGS
+            legend.append((Guess(differs=True), meanings["wrong"]))
+        if any(guess.is_doubtful for guess in self.by_word):
+            legend.append((Guess(" ", is_doubtful=True), "only if the word has one"))
+        return legend
+
+
 class Diagram(NamedTuple):
     """What an arc diagram shows, in any format."""
 
@@ -163,6 +202,15 @@ class Diagram(NamedTuple):
     changed_words: frozenset[int] = frozenset()
     marked: frozenset[int] = frozenset()  # words in a box
     contractions: Sequence[Contraction] = ()
+    changed_tags: frozenset[int] = frozenset()
+    guesses: Guesses | None = None
+
+    @property
+    def row_names(self) -> tuple[str, str]:
+        """What to write beside the tags and beside the guesses, to tell the two rows apart."""
+        if not self.guesses:
+            return "", ""
+        return "reference" if any(self.tags) else "", "probe"
 
     @property
     def shown_contractions(self) -> list[Contraction]:
@@ -278,43 +326,73 @@ class Side:
 
 def _drawn(diagram: Diagram) -> Markup:
     """Draw the diagram. The lower tree affects the words' spacing only if it has labels."""
-    words, above, below, tags, idle, changed_words, marked, _ = diagram
-    tags = tags or [""] * len(words)
+    words, above, below, guesses = diagram.words, diagram.above, diagram.below, diagram.guesses
+    tags = diagram.tags or [""] * len(words)
     widths = [
         max(word_width(word), text_width(tag, _TAG_SIZE), 12)
         for word, tag in zip(words, tags, strict=True)
     ]
+    if guesses:
+        longest = guesses.longest or [guess.text for guess in guesses.by_word]
+        pairs = zip(widths, longest, strict=True)
+        widths = [max(width, text_width(text, _TAG_SIZE)) for width, text in pairs]
     widths = diagram.widened(widths, _TYPED_SIZE)
     contractions = diagram.shown_contractions
     upper = Side(above, widths, -1) if above else None
     labelled = [Side(tree, widths, 1) for tree in (above, below) if tree and tree.is_labelled]
     spans = [span for side in labelled for span in side.spans]
     xs = arc_layout.centres(widths, spans, [room for side in labelled for room in side.room()])
+    names_width = max(text_width(name, _TAG_SIZE) for name in diagram.row_names)
+    gutter = names_width + _ROW_NAME_GAP if guesses else 0
+    xs = [x + gutter for x in xs]
     sentence_width = xs[-1] + widths[-1] / 2
     trees = [tree for tree in (above, below) if tree]
-    width = max(sentence_width + 16, *(_key(tree, 0)[1] for tree in trees)) + 2 * _MARGIN
-    xs = [x + (width - sentence_width) / 2 for x in xs]
+    is_retagged = bool(diagram.changed_tags)
+    key_widths = [_key(tree, 0, is_retagged and tree is above)[1] for tree in trees]
+    if guesses:
+        key_widths.append(_guess_key(guesses, 0)[1])
+    width = max(sentence_width + 16, *key_widths) + 2 * _MARGIN
+    start = (width - sentence_width) / 2
+    xs = [x + start for x in xs]
     direction = "rtl" if runs_right_to_left(words) else None
     at = (lambda x: width - x) if direction else float  # where an x is drawn
     top = _KEY_HEIGHT + upper.height if upper else _MARGIN
     under_words = top + (44 if any(tags) else 30)
+    if guesses:
+        under_words += _GUESS_HEIGHT
+    tag_y, guess_y = top + 33, under_words - 11
     bottom = under_words + _TYPED_HEIGHT if contractions else under_words
     drawing: list[Markup] = []
     if above and upper:
-        drawing += [_key(above, _KEY_HEIGHT / 2)[0], upper.draw(words, xs, top, at)]
+        drawing += [_key(above, _KEY_HEIGHT / 2, is_retagged)[0], upper.draw(words, xs, top, at)]
     height = bottom + _MARGIN
     if below:
         lower = Side(below, widths, 1)
         height = bottom + lower.height + _KEY_HEIGHT
         drawing += [lower.draw(words, xs, bottom, at), _key(below, height - _KEY_HEIGHT / 2)[0]]
+    if guesses:
+        drawing.append(_guess_key(guesses, height + _GUESS_KEY_HEIGHT - _KEY_HEIGHT / 2)[0])
+        height += _GUESS_KEY_HEIGHT
+        names_x = at(start + names_width / 2)
+        for name, y in zip(diagram.row_names, (tag_y, guess_y), strict=True):
+            drawing.append(
+                centred_text(
+                    name, names_x, y, font_size=_TAG_SIZE, font_style="italic", opacity=0.75
+                )
+            )
     xs = list(map(at, xs))
     for index, (word, tag, x, room) in enumerate(zip(words, tags, xs, widths, strict=True)):
         halos = []
-        if index in changed_words:
+        if index in diagram.changed_words:
             halos.append(_halo("M", x - room / 2 + 3, top + 22, "h", room - 6))
-        classes = "word idle" if index in idle else "word"
+        if index in diagram.changed_tags:
+            tag_width = text_width(tag, _TAG_SIZE)
+            halos.append(_halo("M", x - tag_width / 2, tag_y, "h", tag_width))
+        guessed = [_guess(guesses.by_word[index], x, guess_y)] if guesses else []
+        is_idle = index in diagram.idle
+        classes = "word idle" if is_idle else "word"
         box_look, weight = _BOX_LOOK, None
-        if index in marked:
+        if index in diagram.marked:
             classes += " marked"
             box_look, weight = _MARKED_BOX_LOOK, 600
         drawing.append(
@@ -342,16 +420,17 @@ def _drawn(diagram: Diagram) -> Markup:
                 centred_text(
                     tag,
                     x=x,
-                    y=top + 33,
+                    y=tag_y,
                     font_size=_TAG_SIZE,
                     font_weight=weight,
                     opacity=0.75,
                     class_="tag",
                     data_meaning=glosses([tag]) or None,
                 ),
+                *guessed,
                 class_=classes,
                 data_words=index,
-                opacity=0.55 if index in idle else None,
+                opacity=0.55 if is_idle else None,
             )
         )
     drawing += [_typed(each, words, xs, widths, under_words + 6) for each in contractions]
@@ -365,10 +444,57 @@ def _drawn(diagram: Diagram) -> Markup:
                 f"Arc diagram of “{' '.join(words)}”.",
                 *(_contraction_told(each, words) for each in contractions),
                 *(tree_told(tree, words) for tree in trees),
+                *_tags_told(diagram),
             ]
         ),
         class_="arcs",
     )
+
+
+def _guess(guess: Guess, x: float, y: float) -> Markup:
+    return centred_text(
+        guess.text,
+        x,
+        y,
+        font_size=_TAG_SIZE,
+        font_weight=700 if guess.differs else None,
+        fill=VERMILION if guess.differs else PROBE,
+        class_="guess differs" if guess.differs else "guess",
+        data_meaning=glosses([guess.label]) or None,
+    )
+
+
+def _guess_key(guesses: Guesses, y: float) -> tuple[Markup, float]:
+    """Return the drawing of the guesses' title, count and legend, and its width."""
+    parts = [centred_text(guesses.title, _MARGIN, y, text_anchor="start", font_weight=600)]
+    x = _MARGIN + text_width(guesses.title, _KEY_SIZE) + _KEY_SIZE
+    if guesses.tally:
+        parts.append(centred_text(guesses.tally, x, y, text_anchor="start", class_="tally"))
+        x += text_width(guesses.tally, _KEY_SIZE) + _KEY_SIZE
+    for sample, meaning in guesses.legend:
+        colour = VERMILION if sample.differs else PROBE
+        parts.append(centred_text(sample.text, x + 6, y, fill=colour, font_weight=700))
+        parts.append(centred_text(meaning, x + 17, y, text_anchor="start"))
+        x += 17 + text_width(meaning, _KEY_SIZE) + _KEY_SIZE
+    return element("g", *parts, class_="key", font_size=_KEY_SIZE), x - _MARGIN
+
+
+def _tags_told(diagram: Diagram) -> Iterator[str]:
+    """Yield the corrected tags and the probe's labels in words, for a screen reader."""
+    words, guesses = diagram.words, diagram.guesses
+    for place in sorted(diagram.changed_tags):
+        yield f"The tag of {words[place]} is changed to {diagram.tags[place]}."
+    if not guesses:
+        return
+    told = []
+    for place, guess in enumerate(guesses.by_word):
+        if guess.differs:
+            told.append(f"{words[place]} {guess.label} (the reference has {diagram.tags[place]})")
+        elif guess.is_doubtful:
+            told.append(f"{words[place]} {guess.label} (if it has one)")
+        elif guess.label:
+            told.append(f"{words[place]} {guess.label}")
+    yield f"{guesses.title}: {'; '.join(told) or 'no labels'}."
 
 
 def _typed(
@@ -473,7 +599,7 @@ def _cross(x: float, y: float) -> Markup:
     return line_path(steps, stroke_width=2.2, stroke_linecap="round", class_="cross")
 
 
-def _key(tree: Tree, y: float) -> tuple[Markup, float]:
+def _key(tree: Tree, y: float, is_retagged: bool = False) -> tuple[Markup, float]:
     """Return the drawing of a tree's title and legend, and its width."""
     statuses = {arc.status for arc in tree.arcs}
     for pair in ({"found", "missed"}, {"right", "wrong"}):
@@ -498,7 +624,7 @@ def _key(tree: Tree, y: float) -> tuple[Markup, float]:
             centred_text(tree.meanings[status], x=x + _SAMPLE + 6, y=y, text_anchor="start")
         )
         x += _SAMPLE + 16 + text_width(tree.meanings[status], _KEY_SIZE)
-    if any(arc.changed for arc in tree.arcs):
+    if is_retagged or any(arc.changed for arc in tree.arcs):
         parts.append(_halo("M", x + 4, y, "h", _SAMPLE - 8))
         parts.append(centred_text("changed", x=x + _SAMPLE + 6, y=y, text_anchor="start"))
         x += _SAMPLE + 16 + text_width("changed", _KEY_SIZE)

@@ -71,7 +71,15 @@ def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
     aligned = {word for anchor in reference.anchors for word in anchor.words}
     idle = frozenset(range(len(analysis.words))) - aligned
     tags = ["" if tag == NO_TAG else tag for tag in reference.upos]
-    return Diagram(analysis.words, above, below, tags, idle, contractions=contractions)
+    return Diagram(
+        analysis.words,
+        above,
+        below,
+        tags,
+        idle,
+        contractions=contractions,
+        changed_tags=analysis.retagged,
+    )
 
 
 def _reference_title(analysis: Analysis) -> str:
@@ -95,7 +103,7 @@ def _reference_arcs(analysis: Analysis, view: LayerView) -> Iterator[Arc]:
         if pair not in scored:
             status = "unscored"
         undrawn.discard(pair)
-        changed = dependent in analysis.corrected
+        changed = dependent in analysis.reattached
         yield Arc(places[head], places[dependent], status, label, changed=changed)
     # Where a punctuation mark is a head, its dependents are rejoined for scoring.
     for left, right in sorted(undrawn):

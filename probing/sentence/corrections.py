@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from probing.corpus.graph import Edge, Graph
+from probing.corpus.graph import NO_TAG, UNIVERSAL_TAGS, Edge, Graph
 from probing.errors import ProbingError, shorten
 from probing.sentence.result import Analysis
 
@@ -19,7 +19,13 @@ class Attachment(NamedTuple):
     label: str
 
 
+class Tagging(NamedTuple):
+    word: int
+    tag: str
+
+
 Corrections = tuple[Attachment, ...]
+TagCorrections = tuple[Tagging, ...]
 
 
 def attachments(tree: Graph) -> list[Attachment]:
@@ -36,14 +42,59 @@ def corrections_between(given: Graph, corrected: Graph) -> Corrections:
 
 
 @lru_cache(maxsize=16)  # the same object each time, so its figures stay cached
-def corrected(analysis: Analysis, corrections: Corrections) -> Analysis:
-    if not corrections or not analysis.reference:
+def corrected(analysis: Analysis, corrections: Corrections, tags: TagCorrections = ()) -> Analysis:
+    given = analysis.reference
+    if not given or not (corrections or tags):
         return analysis
-    tree = with_attachments(analysis.reference, corrections)
-    made = corrections_between(analysis.reference, tree)
-    if not made:
+    tree = with_tags(with_attachments(given, corrections), tags)
+    reattached = frozenset(one.word for one in corrections_between(given, tree))
+    retagged = frozenset(one.word for one in tags_between(given, tree))
+    if not reattached and not retagged:
         return analysis
-    return replace(analysis, reference=tree, corrected=frozenset(one.word for one in made))
+    return replace(analysis, reference=tree, reattached=reattached, retagged=retagged)
+
+
+def tags_of(tree: Graph) -> tuple[str, ...]:
+    return tree.upos or (NO_TAG,) * len(tree.words)
+
+
+def tags_on_offer(tree: Graph) -> list[str]:
+    """Return the universal tags, with the tree's own if it follows another scheme."""
+    return sorted(UNIVERSAL_TAGS.union(tree.upos) - {NO_TAG})
+
+
+def tags_between(given: Graph, corrected: Graph) -> TagCorrections:
+    pairs = enumerate(zip(tags_of(given), tags_of(corrected), strict=True))
+    return tuple(Tagging(word, after) for word, (before, after) in pairs if before != after)
+
+
+def with_tags(tree: Graph, changes: Iterable[Tagging]) -> Graph:
+    """Give the words these tags.
+
+    A word's XPOS, features and lemma were chosen for its old part of speech, so they are emptied.
+    """
+    before = tags_of(tree)
+    tags = list(before)
+    offered = tags_on_offer(tree)
+    for word, tag in changes:
+        _check_places(tree, word)
+        if tag != before[word] and tag not in offered:
+            raise ProbingError(f"{shorten(tag)} is no tag. Choose from: {', '.join(offered)}.")
+        tags[word] = tag
+    changed = {word for word, tag in enumerate(tags) if tag != before[word]}
+    if not changed:
+        return tree
+
+    def emptied(cells: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(NO_TAG if word in changed else cell for word, cell in enumerate(cells))
+
+    return replace(
+        tree,
+        upos=tuple(tags),
+        xpos=emptied(tree.xpos),
+        feats=emptied(tree.feats),
+        lemmas=emptied(tree.lemmas),
+    )
 
 
 def with_head(tree: Graph, word: int, head: int | None) -> Graph:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from probing.corpus.graph import Graph, Origin
+from probing.corpus.properties import labels_of
 from probing.corpus.reading import is_punctuation
 from probing.encoders.inputs import Input
 from probing.encoders.protocol import Encoder
@@ -60,7 +61,8 @@ class Analysis:
     readings: dict[str, np.ndarray]
     raw: np.ndarray  # squared distances with no probe, at each of the model's layers
     notes: tuple[str, ...] = ()
-    corrected: frozenset[int] = frozenset()  # the words whose head or label the user changed
+    reattached: frozenset[int] = frozenset()  # the words whose head or label the user changed
+    retagged: frozenset[int] = frozenset()  # the words whose tag the user changed
     encoder: Encoder | None = None  # the caller's own model, in place of the shared one
 
     @property
@@ -80,6 +82,11 @@ class Analysis:
     def baseline(self) -> str:
         """The tree that word order alone gives."""
         return baselines_of(self.measure.name)[0]
+
+    @property
+    def corrected(self) -> frozenset[int]:
+        """The words at which the user changed the reference."""
+        return self.reattached | self.retagged
 
     @property
     def origin(self) -> Origin | None:
@@ -135,7 +142,9 @@ class Analysis:
         """Return this analysis with the corrections made to `other`, of the same sentence."""
         if not other.corrected:
             return self
-        return replace(self, reference=other.reference, corrected=other.corrected)
+        return replace(
+            self, reference=other.reference, reattached=other.reattached, retagged=other.retagged
+        )
 
     @cached_property
     def gold(self) -> LengthGroup | None:
@@ -404,6 +413,7 @@ class LayerView:
             ],
             "reference_edges": [[places[a], places[b]] for a, b in analysis.reference_edges],
             "probe_edges": [[places[a], places[b]] for a, b in self.edges],
+            "reference_tags": list(labels_of(reference, "upos")) if reference else None,
             "reference_depths": by_word(reference.depths()) if reference else None,
             "probe_depths": None if self.depths is None else by_word(_rounded(self.depths)),
             "uuas": self.uuas,

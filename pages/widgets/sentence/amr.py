@@ -77,7 +77,7 @@ class AmrEditor:
 
         def take(text: str) -> None:
             if text.split() != self._edits.graph_text.split():  # the edits were of other words
-                self._edits.heads, self._edits.tree = (), None
+                self._edits.undo_tree()
                 self._undo()
             self._edits.graph_text = text
 

@@ -13,7 +13,7 @@ import streamlit as st
 
 from probing.corpus.graph import Graph
 from probing.corpus.language import Language
-from probing.sentence.corrections import Corrections
+from probing.sentence.corrections import Corrections, TagCorrections
 from probing.sentence.examples import examples, language_examples, stored_examples
 from probing.sentence.sentences import Sentence
 from probing.treebank.uploads import SentenceFile
@@ -29,8 +29,12 @@ _KEY = "sentence_choices"
 class SentenceEdits:
     heads: Corrections = ()  # how `tree` differs from the reference, which is what a link holds
     tree: Graph | None = None  # as corrected, so that it outlasts a change of parser
+    tags: TagCorrections = ()
     alignment: Alignment = field(default_factory=dict)
     graph_text: str = ""  # typed for a graph that had none
+
+    def undo_tree(self) -> None:
+        self.heads, self.tree, self.tags = (), None, ()
 
 
 @dataclass
@@ -128,6 +132,7 @@ class ProbeChoices:
     layer: int | None = None
     variant: str | None = None
     lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
+    word_property: str | None = None  # such as `upos`, whose labels then stand under the words
 
 
 @dataclass

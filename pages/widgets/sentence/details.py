@@ -117,9 +117,11 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
         return "**The reference is a model-labelled example.**"
     count = len(view.analysis.corrected)
     if count:
+        effect = "The probe's tree does not depend on it, and the score does."
+        if view.analysis.retagged:
+            effect += " Only a word that is tagged as punctuation is left out of both."
         return (
-            f"**The reference is as corrected on this page**, at {counted(count, 'word')}. "
-            "The probe's tree does not depend on it, and the score does."
+            f"**The reference is as corrected on this page**, at {counted(count, 'word')}. {effect}"
         )
     pipeline = view.analysis.sentence.pipeline
     if view.analysis.reference and pipeline:

@@ -21,16 +21,17 @@ from pages.widgets.state import link_to_follow, write_url
 from probing.corpus.language import Language
 from probing.encoders.downloads import installed_pipelines
 from probing.errors import ProbingError, shorten
-from probing.sentence.corrections import Attachment, Corrections
+from probing.sentence.corrections import Attachment, Corrections, TagCorrections, Tagging
 from probing.sentence.examples import examples
 from probing.storage import digest
 
 _LONGEST_TEXT = 6000  # once encoded; servers and proxies refuse much longer addresses
 _LONGEST_LIST = 100
 _ATTACHMENT = re.compile(r"([0-9]{1,4})-([0-9]{1,4})-(.+)")
+_TAGGING = re.compile(r"([0-9]{1,4})-(.+)")
 _NODE_WORDS = re.compile(r"[0-9]{1,4}(-[0-9]{1,4})*")
 # A change to one sentence: the one on show, or with a number, another of the same text.
-_EDIT = re.compile(r"(heads|align|snt)(?:_([1-9][0-9]{0,8}))?")
+_EDIT = re.compile(r"(heads|tags|align|snt)(?:_([1-9][0-9]{0,8}))?")
 
 
 def fits(*texts: str) -> bool:
@@ -103,6 +104,7 @@ _FIELDS = (
     _LinkField("study", "probe", "study"),
     _LinkField("layer", "probe", "layer", number),
     _LinkField("variant", "probe", "variant"),
+    _LinkField("property", "probe", "word_property"),
     _LinkField("relation", "attention", "relation"),
     _LinkField("head", "attention", "head"),
     _LinkField("reference", "source", "reference"),
@@ -196,6 +198,8 @@ def _follow_edit(edits: Edits, name: str, position: int, value: str) -> None:
     try:
         if name == "heads":
             edits.at(position).heads = _read_heads(value)
+        elif name == "tags":
+            edits.at(position).tags = _read_tags(value)
         elif name == "align":
             edits.at(position).alignment = _read_alignment(value)
         else:
@@ -243,6 +247,7 @@ def _written_edits(source: SourceChoices) -> dict[str, str]:
     edited = source.edits.by_position.items()
     written = {
         "heads": {place: _write_heads(each.heads) for place, each in edited},
+        "tags": {place: _write_tags(each.tags) for place, each in edited},
         "align": {place: _write_alignment(each.alignment) for place, each in edited},
         "snt": {place: each.graph_text for place, each in edited},
     }
@@ -267,6 +272,15 @@ def _read_heads(text: str) -> Corrections:
         Attachment(int(word) - 1, int(head) - 1 if int(head) else None, unquote(label))
         for word, head, label in (match.groups() for match in matches)
     )
+
+
+def _write_tags(tags: TagCorrections) -> str:
+    return ",".join(f"{word + 1}-{quote(tag, safe='')}" for word, tag in tags)
+
+
+def _read_tags(text: str) -> TagCorrections:
+    matches = _each(_TAGGING, text, "a word and its tag, such as 7-VERB")
+    return tuple(Tagging(int(match[1]) - 1, unquote(match[2])) for match in matches)
 
 
 def _write_alignment(alignment: Alignment) -> str:

@@ -2,7 +2,7 @@
 const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
 const SCROLLED = 0.85 // and is then drawn at this one
 const LARGEST = 1.3
-const [CONTROLS, LOWER_TREE, TYPED_ROW] = [325, 165, 18] // heights in pixels
+const [CONTROLS, LOWER_TREE, TYPED_ROW, GUESS_ROWS] = [325, 165, 18, 38] // heights in pixels
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
 
 const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)
@@ -31,12 +31,12 @@ function lightFrame(frame, target, words) {
   frame.querySelector(".arcs")?.classList.toggle("pointing", near.length > 0)
 }
 
-// A menu in the place of an arc's label.
-function askLabel(arc, labels, onChoice) {
-  const [frame, text] = [arc.closest(".frame"), arc.querySelector("text")]
+// A menu in the place of an arc's label or a word's tag.
+function ask(text, question, labels, onChoice) {
   if (!text) return
+  const frame = text.closest(".frame")
   const menu = document.createElement("select")
-  menu.setAttribute("aria-label", `Label of ${arc.querySelector("title").textContent}`)
+  menu.setAttribute("aria-label", question)
   menu.append(...labels.map(([name, shown]) => new Option(shown, name, false, name === text.textContent)))
   const [box, origin] = [text.getBoundingClientRect(), frame.getBoundingClientRect()]
   menu.style.left = `${box.left + box.width / 2 - origin.left + frame.scrollLeft}px`
@@ -54,7 +54,7 @@ function askLabel(arc, labels, onChoice) {
 // Grow only while the picture fits the first screen. The lower tree gets a fixed allowance, so the
 // scale is the same at every layer.
 function largestScale(svg) {
-  const lower = LOWER_TREE + (svg.querySelector(".typed") ? TYPED_ROW : 0)
+  const lower = LOWER_TREE + (svg.querySelector(".typed") ? TYPED_ROW : 0) + (svg.querySelector(".guess") ? GUESS_ROWS : 0)
   const height = Number(svg.querySelector(".word rect")?.getAttribute("y") ?? 0) + lower
   return Math.max(1, Math.min(LARGEST, (window.innerHeight - CONTROLS) / height))
 }
@@ -136,7 +136,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const [part, picked] = [partAt(event), root.querySelector(".picked")]
     release()
     if (!data.edits || !part || part === picked) return
-    if (data.edits === "tree") editTree(part, picked)
+    if (data.edits === "tree") editTree(part, picked, event.target)
     else if (part.matches(".node")) part.classList.add("picked")
     else if (picked && part.matches(".word")) {
       const [node, word] = [Number(picked.dataset.node), Number(part.dataset.words)]
@@ -144,11 +144,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
     }
   }
 
-  function editTree(part, picked) {
+  function editTree(part, picked, target) {
     if (!root.firstChild.contains(part)) return
     const word = Number(wordsOf(part).at(-1)) // of an arc, its dependent
     if (part.matches(".above .arc:not(.root)")) {
-      askLabel(part, data.labels, (label) => setTriggerValue("edit", { word, label }))
+      const question = `Label of ${part.querySelector("title").textContent}`
+      ask(part.querySelector("text"), question, data.labels, (label) => setTriggerValue("edit", { word, label }))
+    } else if (data.tags && !picked && target.matches(".tag")) {
+      const question = `Tag of ${part.querySelector(".form").textContent}`
+      ask(target, question, data.tags, (tag) => setTriggerValue("edit", { word, tag }))
     } else if (!part.matches(".word")) return
     else if (picked) setTriggerValue("edit", { word: Number(picked.dataset.words), head: word })
     else part.classList.add("picked")

@@ -28,13 +28,14 @@ def show_pictures(
     *pictures: Markup,
     counterparts: dict[int, int] | None = None,
     labels: dict[str, str] | None = None,
+    tags: dict[str, str] | None = None,
     on_edit: Callable[[Any], None] | None = None,
     key: str = "sentence_pictures",
 ) -> None:
     """Show pictures side by side, linked on hover (by `counterparts`, if their words differ).
 
     `on_edit` gets a node and the word clicked next. With `labels` to offer, it is a tree that is
-    edited, and it gets a word with its new head or label.
+    edited, and it gets a word with its new head or label, or one of the `tags`.
     """
 
     def edited() -> None:
@@ -48,6 +49,7 @@ def show_pictures(
         "pictures": list(map(str, pictures)),
         "counterparts": None if counterparts is None else list(counterparts.items()),
         "labels": labels and list(labels.items()),
+        "tags": tags and list(tags.items()),
         "edits": on_edit and ("tree" if labels else "alignment"),
     }
     _component("pictures", html=_PICTURES)(key=key, data=data, on_edit_change=edited)

@@ -1,4 +1,4 @@
-"""Correcting the reference tree: a word's head and its label."""
+"""Correcting the reference tree: a word's head, its label and its tag."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,14 +9,20 @@ import streamlit as st
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.state import wired
-from probing.corpus.graph import Graph
+from probing.corpus.graph import NO_TAG, Graph
 from probing.errors import ProbingError
+from probing.glossary import label_meaning
 from probing.sentence.corrections import (
+    Tagging,
     attachments,
     corrected,
     corrections_between,
+    tags_between,
+    tags_of,
+    tags_on_offer,
     with_head,
     with_label,
+    with_tags,
 )
 from probing.sentence.relations import label_menu
 from probing.sentence.result import Analysis
@@ -62,18 +68,22 @@ class TreeEditor:
         if self._edits.tree:  # another study or language may have brought another parser
             self._edits.heads = corrections_between(self._given, self._edits.tree)
         try:
-            self.analysis = corrected(given, self._edits.heads)
+            self.analysis = corrected(given, self._edits.heads, self._edits.tags)
         except ProbingError as error:
             st.warning(literal(f"The link's corrections are left out. {error}"))
-            self._undo()
+            self._edits.undo_tree()
             self.analysis = given
-        if self.analysis.corrected:
+        if self.analysis.reattached:
             self._edits.tree = self._tree
 
     @property
     def labels(self) -> dict[str, str]:
         meanings = label_menu(self._given) | label_menu(self._tree)
-        return {name: f"{name} · {about}" if about else name for name, about in meanings.items()}
+        return _titled(meanings)
+
+    @property
+    def tags(self) -> dict[str, str]:
+        return _titled({tag: label_meaning(tag) for tag in tags_on_offer(self._given)})
 
     def switch(self) -> None:
         on = self._choices.correcting
@@ -82,7 +92,9 @@ class TreeEditor:
 
     def clicked(self, request: dict[str, Any]) -> None:
         word = int(request["word"])
-        if "label" in request:
+        if "tag" in request:
+            self._retag(word, str(request["tag"]))
+        elif "label" in request:
             self._try(word, lambda: with_label(self._tree, word, str(request["label"])))
         else:
             self._try(word, lambda: with_head(self._tree, word, int(request["head"])))
@@ -111,7 +123,9 @@ class TreeEditor:
                 disabled=head is None,
                 **wired("sentence_label", label, relabel),
             )
-            st.button("Undo my changes", disabled=not self.analysis.corrected, on_click=self._undo)
+            self._tag_menu(word)
+            is_unchanged = not self.analysis.corrected
+            st.button("Undo my changes", disabled=is_unchanged, on_click=self._edits.undo_tree)
 
     def guide(self) -> None:
         """Say why the last edit was refused, or else how to make one."""
@@ -122,8 +136,8 @@ class TreeEditor:
                 return
             del st.session_state[_REFUSAL]
         st.caption(
-            "Click a word and then its new head, or click a label to change it; arrow keys and "
-            "Enter choose words too. The menus under the picture do both, and can move the root."
+            "Click a word and then its new head, or click a label or a tag to change it; arrow keys "
+            "and Enter choose words too. The menus under the picture can also move the root."
         )
 
     @property
@@ -131,16 +145,46 @@ class TreeEditor:
         assert self.analysis.reference
         return self.analysis.reference
 
+    def _tag_menu(self, word: int) -> None:
+        tags = self.tags
+        if tags_of(self._given)[word] == NO_TAG:
+            tags = {NO_TAG: "No tag"} | tags
+        tag = tags_of(self._tree)[word]
+
+        def retag(new: str) -> None:
+            if new in tags:  # after another sentence, the browser may send an old option's text
+                self._retag(word, new)
+
+        wiring = wired("sentence_tag", tag, retag)
+        st.selectbox("Its tag", list(tags), list(tags).index(tag), tags.__getitem__, **wiring)
+
+    def _retag(self, word: int, tag: str) -> None:
+        # The given tree is the start, since it alone knows the tags that a correction replaced.
+        try:
+            tagged = with_tags(self._given, [*self._edits.tags, Tagging(word, tag)])
+        except ProbingError as error:
+            self._refuse(error)
+            return
+        self._accept(word)
+        self._edits.tags = tags_between(self._given, tagged)
+
     def _try(self, word: int, edit: Callable[[], Graph]) -> None:
         try:
             tree = edit()
         except ProbingError as error:
-            st.session_state[_REFUSAL] = (self._word_key, self._tree), str(error)
+            self._refuse(error)
             return
-        st.session_state.pop(_REFUSAL, None)
-        st.session_state[self._word_key] = word
+        self._accept(word)
         self._edits.heads = corrections_between(self._given, tree)
         self._edits.tree = tree if self._edits.heads else None
 
-    def _undo(self) -> None:
-        self._edits.heads, self._edits.tree = (), None
+    def _refuse(self, error: ProbingError) -> None:
+        st.session_state[_REFUSAL] = (self._word_key, self._tree), str(error)
+
+    def _accept(self, word: int) -> None:
+        st.session_state.pop(_REFUSAL, None)
+        st.session_state[self._word_key] = word
+
+
+def _titled(meanings: dict[str, str]) -> dict[str, str]:
+    return {name: f"{name} · {about}" if about else name for name, about in meanings.items()}
