@@ -19,6 +19,7 @@ from pages.widgets.sentence.pictures import prepare_page, show_pictures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
+from pages.widgets.sentence.word_labels import choose_property, explain_labels
 from probing.encoders.names import LINEAR
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.figures.sentence_tree import Picture, picture_of
@@ -46,13 +47,14 @@ class Asked(NamedTuple):
     lower: str | None  # `linear` or a baseline's study, in place of the probe's tree
     head: HeadRequest | None  # if the probe reads attention
     peers: list[Study]  # the other studies of the corpus
+    word_property: str | None  # whose labels stand under the words
 
 
 class Slots(NamedTuple):
     """The places among the controls that are filled once the sentence has been analysed."""
 
     row: DeltaGenerator
-    under_variant: DeltaGenerator
+    correcting: DeltaGenerator
     status: DeltaGenerator  # for progress, consent to a download, errors and notes
     comparison: ComparisonRow | None
 
@@ -95,9 +97,11 @@ def choose(
             lower = controls.choose_lower_tree(choices, study, peers)
         structures.switch()
         probes = load_probes(study)
-        under_variant = st.container(width="content", gap="xsmall")
-        with under_variant:
+        with st.container(width="content", gap=None):
             variant = controls.choose_variant(choices.probe, probes)
+            with st.container(horizontal=True, vertical_alignment="center", key="sentence_extras"):
+                correcting = st.container(width="content")
+                word_property = choose_property(choices.probe, probes)
     layer = controls.chosen_layer(choices.probe, probes, variant)
     first = ViewRequest(sentence, probes, layer, variant)
     head = chosen_head(choices.attention, studied_heads(study, variant))
@@ -107,7 +111,9 @@ def choose(
         with status, errors_shown():
             comparison = ComparisonRow(choices)
             second = comparison.choose(first, peers)
-    return Asked(first, second, lower, head, peers), Slots(row, under_variant, status, comparison)
+    first, second = first.labelling(word_property), second and second.labelling(word_property)
+    asked = Asked(first, second, lower, head, peers, word_property)
+    return asked, Slots(row, correcting, status, comparison)
 
 
 def compute(choices: Choices, asked: Asked) -> Computed | None:
@@ -141,7 +147,8 @@ def compute_baseline(asked: Asked, view: LayerView) -> BaselineTree | None:
     if not study:
         return None
     probes = load_probes(study)
-    _, variant = matching_probe(probes, None, view.variant)
+    layer, variant = matching_probe(probes, view.layer if view.by_layer else None, view.variant)
+    probes = probes.asking_if_able(asked.word_property, layer, variant)
     analysis = analysis_of(view.analysis.sentence, probes, "lower", variant)
     return baseline_tree(view, analysis) if analysis else None
 
@@ -163,7 +170,7 @@ def draw_controls(choices: Choices, computed: Computed, slots: Slots) -> None:
     outcome, editor = computed
     analysis = outcome.view.analysis
     if editor:
-        with slots.under_variant:
+        with slots.correcting:
             editor.switch()
     with slots.row:
         if outcome.view.by_layer:
@@ -197,6 +204,8 @@ def draw_result(choices: Choices, computed: Computed, asked: Asked, amr: AmrEdit
             st.markdown(literal(describe_differences(*outcome.compared)))
         if outcome.baseline:
             explain_baseline(outcome.baseline, asked.peers)
+        if asked.word_property:
+            explain_labels(asked.word_property, outcome.drawn)
         explain_picture(view, choices.source.is_example, not outcome.baseline, graph_is_drawn)
         offer_downloads(view, drawings)
     if amr and view.analysis.sentence.graph:
@@ -218,6 +227,9 @@ def drawings_of(outcome: SentenceOutcome) -> list[Picture]:
 def draw_trees(
     outcome: SentenceOutcome, drawings: list[Picture], editor: TreeEditor | None
 ) -> None:
+    # The tags are under the words, unless the reference's labels of another kind took their row.
+    others = [each for each in outcome.drawn[0].asked_labels if each.name != "upos"]
+    shows_tags = not any(each.tally for each in others)
     with st.container(gap="xsmall"):
         with st.container():
             if editor:
@@ -226,7 +238,7 @@ def draw_trees(
             *(drawing.svg() for drawing in drawings),
             counterparts=outcome.compared[0].counterpart if outcome.compared else None,
             labels=editor.labels if editor else None,
-            tags=editor.tags if editor else None,
+            tags=editor.tags if editor and shows_tags else None,
             on_edit=editor.clicked if editor else None,
         )
         if editor:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -26,6 +27,16 @@ CONLLU = (
 BARE_AMR = "(w / want-01 :ARG0 (b / boy) :ARG1 (s / sleep-01 :ARG0 b))"
 AMR = f"# ::snt The boy wants to sleep.\n{BARE_AMR}\n"
 WIDTH = 64
+NUMBERED = (
+    "1\tthe\tthe\tDET\tDT\t_\t3\tdet\t_\t_\n"
+    "2\told\told\tADJ\tJJ\t_\t3\tamod\t_\t_\n"
+    "3\towls\towl\tNOUN\tNNS\tNumber=Plur\t4\tnsubj\t_\t_\n"
+    "4\tsaw\tsaw\tVERB\tVBD\t_\t0\troot\t_\t_\n"
+    "5\tMaria\tMaria\tPROPN\tNNP\tNumber=Sing\t4\tobj\t_\t_\n"
+    "6\t.\t.\tPUNCT\t.\t_\t4\tpunct\t_\t_\n\n"
+)
+MISTAGGED = NUMBERED.replace("VERB\tVBD", "NOUN\tNN")
+_NUMBERS = {"NN": "Number=Sing", "NNP": "Number=Sing", "NNS": "Number=Plur"}
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +63,30 @@ def _fill(home):
     shutil.rmtree(home / "no-probes" / "probes")
     options["model"] = f"untrained:{TINY_BERT}"
     probing.run_study(graphs, home / "untrained", probes=["paper", "depth"], **options)
+
+
+@pytest.fixture(scope="module")
+def labelled_studies(tmp_path_factory):
+    """A studies folder with `tagged`, which labels layers 0 and 1, and its two halves."""
+    home = tmp_path_factory.getbasetemp() / "labelled-studies"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROBING_STUDIES", str(home))
+        if not home.exists():
+            _fill_labelled(home)
+        yield home
+
+
+def _fill_labelled(home):
+    graphs = [
+        replace(graph, feats=tuple(_NUMBERS.get(tag, "_") for tag in graph.xpos))
+        for graph in toy_graphs(60)
+    ]
+    options = {"workers": 1, "model": TINY_BERT}
+    probing.run_study(graphs, home / "untagged", probes=["paper", "depth"], **options)
+    shutil.copytree(home / "untagged", home / "tagged")
+    options |= {"probes": "words", "properties": ["upos", "Number"]}
+    probing.run_study(graphs, home / "tagged", layers=[0, 1], **options)
+    probing.run_study(graphs, home / "tags-alone", layers=[1], **options)
 
 
 def _copy(home, study, part, **changes):

@@ -38,6 +38,9 @@ def sentence(
     variant: Annotated[
         str | None, Option(help="paper (the default), near, labelled or attention.")
     ] = None,
+    properties: Annotated[
+        str, Option(help="Also label each word, such as upos,Number. Pictures show the first.")
+    ] = "",
     reference: Annotated[
         str | None, Option(help="A spaCy pipeline to split and parse text, in place of ours.")
     ] = None,
@@ -76,6 +79,7 @@ def sentence(
     check_pipeline_is_used(sentences[0], reference)
     probes = probes_for(sentences, graph, study, model)
     layer, variant = probes.choose(layer, variant)
+    probes = probes.asking(filter(str.strip, properties.split(",")), layer, variant)
     folders = _output_folders(out, file, len(sentences)) if out else []
     if folders:
         _check_folders(folders, sentences, probes, layer, variant, wanted)
@@ -179,9 +183,38 @@ def _print_view(view: "LayerView") -> None:
     print(" ".join(analysis.words))
     where = view.place if view.by_layer else "all layers"
     print(f"{score}: {analysis.probes.study}, {where}, {probe_in_prose(view.variant)}")
-    columns = _phrase_columns(view) if isinstance(view, PhraseView) else _word_columns(view)
-    print_table(list(columns), zip(*columns.values(), strict=True))
-    print()
+    for labels in view.asked_labels:
+        if labels.tally:
+            print(f"{labels.title}, layer {labels.layer}: {labels.tally}")
+    if isinstance(view, PhraseView):
+        tables = [_phrase_columns(view)]
+        if view.asked_labels:
+            tables.append({"word": _numbered_words(view)} | _label_columns(view))
+    else:
+        tables = [_word_columns(view) | _label_columns(view)]
+    for columns in tables:
+        print_table(list(columns), zip(*columns.values(), strict=True))
+        print()
+
+
+def _numbered_words(view: "LayerView") -> list[str]:
+    return [f"{place} {view.analysis.words[place]}" for place in view.analysis.places]
+
+
+def _label_columns(view: "LayerView") -> dict[str, list[str]]:
+    """Return a column for each property. A label that differs is followed by the reference's."""
+    columns = {}
+    for labels in view.asked_labels:
+        cells = []
+        for word in view.analysis.places:
+            cell = labels.labels[word] or ""
+            if word in labels.differing:
+                cell += f" ({view.analysis.origin}: {labels.reference[word]})"
+            elif labels.having[word] == "maybe":
+                cell += " (if any)"
+            cells.append(cell)
+        columns[f"probe {labels.name}"] = cells
+    return columns
 
 
 def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
@@ -201,7 +234,7 @@ def _phrase_columns(view: "PhraseView") -> dict[str, list[str]]:
 def _word_columns(view: "LayerView") -> dict[str, list[str]]:
     """Return the columns of a table with a row for each word, numbered from 0 as in the JSON."""
     analysis, reference = view.analysis, view.analysis.reference
-    names = [f"{place} {analysis.words[place]}" for place in analysis.places]
+    names = _numbered_words(view)
     heads: list[list[str]] = [[] for _ in names]
     probed: list[list[str]] = [[] for _ in names]
     if reference:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from probing.corpus.graph import NO_TAG, Origin
 from probing.corpus.nested import Phrase, branches_of
 from probing.encoders.names import describe
-from probing.figures.arcs import Arc, Diagram, Status, Tree
+from probing.figures.arcs import Arc, Diagram, Guess, Guesses, Status, Tree
 from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
 from probing.figures.svg import Markup
 from probing.sentence.phrases import PhraseView
 from probing.sentence.result import Analysis, LayerView
+from probing.sentence.word_labels import LabelView
 
 Picture = Diagram | PhraseDiagram
 ORIGIN_TITLES: dict[Origin | None, str] = {
@@ -46,6 +47,38 @@ def phrase_diagram(view: PhraseView, title: str = "") -> PhraseDiagram:
 
 
 def tree_diagram(view: LayerView, lower_title: str = "") -> Diagram:
+    """Draw the two trees, and under the words the first property that was asked for, if any."""
+    diagram = _trees(view, lower_title)
+    if not view.asked_labels:
+        return diagram
+    labels = view.asked_labels[0]
+    diagram = diagram._replace(guesses=_guesses(labels))
+    if not any(labels.reference):  # The tags stay, since they decide which words get a label.
+        return diagram
+    return diagram._replace(
+        tags=[label or "" for label in labels.reference],
+        changed_tags=diagram.changed_tags if labels.name == "upos" else frozenset(),
+    )
+
+
+def _guesses(labels: LabelView) -> Guesses:
+    by_layer = {layer: _row(labels.at(layer)) for layer in labels.by_layer}
+    longest = [
+        max((guess.text for guess in of_word), key=len)
+        for of_word in zip(*by_layer.values(), strict=True)
+    ]
+    title = f"{labels.title}, layer {labels.layer}"
+    return Guesses(title, by_layer[labels.layer], labels.tally, labels.agreement_only, longest)
+
+
+def _row(labels: LabelView) -> list[Guess]:
+    return [
+        Guess(label or "", word in labels.differing, labels.having[word] == "maybe")
+        for word, label in enumerate(labels.labels)
+    ]
+
+
+def _trees(view: LayerView, lower_title: str) -> Diagram:
     analysis, reference = view.analysis, view.analysis.reference
     places = analysis.places
     directed = view.root is not None

@@ -6,6 +6,7 @@ assets/examples/examples.json     the menu's titles and texts
 """
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -21,11 +22,13 @@ from probing.sentence.phrases import analysis_type
 from probing.sentence.probes import ProbeSet
 from probing.sentence.result import Analysis
 from probing.sentence.sentences import Sentence
+from probing.sentence.word_probes import LabelsByLayer, PropertyProbes
 from probing.structural.readers import READERS
 
 # The words of each text are stored too, since splitting it would import spaCy.
 SENTENCES = ExampleStore(FOLDER / "sentences.safetensors", version=1)
 ANALYSES = ExampleStore(FOLDER / "analyses.safetensors", version=1)
+LABELS = ExampleStore(FOLDER / "labels.safetensors", version=1)
 
 
 class Example(NamedTuple):
@@ -81,13 +84,18 @@ def sentence_to_store(text: str, sentence: Sentence) -> StoredExample:
 
 
 def stored_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis | None:
-    found = ANALYSES.find(_analysis_key(sentence, probes))
+    key = _analysis_key(sentence, probes)
+    found = ANALYSES.find(key)
     if not found or sentence.pipeline:
+        return None
+    labels = {each.name: _stored_labels(key, each) for each in probes.asked}
+    if not all(labels.values()):
         return None
     reference = sentence.graph or _graph(found.fields["tree"])
     # With its language given, the notes need not load py3langid to identify it.
     notes = tuple(notes_under(replace(sentence, language=_language(sentence)), probes))
-    return _from_arrays(found.arrays, sentence, probes, reference, notes)
+    analysis = _from_arrays(found.arrays, sentence, probes, reference, notes)
+    return replace(analysis, word_labels=labels)
 
 
 def analysis_to_store(analysis: Analysis) -> StoredExample:
@@ -97,6 +105,27 @@ def analysis_to_store(analysis: Analysis) -> StoredExample:
         fields["tree"] = asdict(tree)
     key = _analysis_key(analysis.sentence, analysis.probes)
     return StoredExample(key, fields, _to_arrays(analysis))
+
+
+def labels_to_store(analysis: Analysis) -> Iterator[StoredExample]:
+    """Yield each property's labels, as their numbers in an array of (layer, word)."""
+    key = _analysis_key(analysis.sentence, analysis.probes)
+    for probes in analysis.probes.asked:
+        numbers = [
+            [probes.by_layer[layer].labels.index(label) for label in labels]
+            for layer, labels in analysis.word_labels[probes.name].items()
+        ]
+        yield StoredExample(
+            example_key(key, probes.key), {}, {"labels": np.array(numbers, np.uint16)}
+        )
+
+
+def _stored_labels(analysis_key: str, probes: PropertyProbes) -> LabelsByLayer:
+    found = LABELS.find(example_key(analysis_key, probes.key))
+    if not found:
+        return {}
+    rows = zip(probes.by_layer.items(), found.arrays["labels"].tolist(), strict=True)
+    return {layer: tuple(probe.labels[number] for number in row) for (layer, probe), row in rows}
 
 
 def _to_arrays(analysis: Analysis) -> dict[str, np.ndarray]:

@@ -22,6 +22,10 @@ class ViewRequest(NamedTuple):
     layer: int
     variant: str
 
+    def labelling(self, name: str | None) -> "ViewRequest":
+        """Return the request with this property's labels added, if its study can give them."""
+        return self._replace(probes=self.probes.asking_if_able(name, self.layer, self.variant))
+
     def view_of(self, analysis: Analysis) -> LayerView:
         return analysis.view(self.layer, self.variant)
 
@@ -42,6 +46,13 @@ class SentenceOutcome:
         """What to know before trusting either view, each note once."""
         second_notes = self.second.notes if self.second else ()
         return list(dict.fromkeys(self.view.notes + second_notes))
+
+    @property
+    def drawn(self) -> list[LayerView]:
+        """The views that the pictures show."""
+        if self.second:
+            return [self.view, self.second]
+        return [self.baseline.view if self.baseline else self.view]
 
     @cached_property
     def compared(self) -> tuple[Side, Side] | None:

@@ -1,7 +1,7 @@
 """A study's structural probes, stacked so that one product reads every layer."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.formalisms import DEPENDENCY
 from probing.sentence.sentences import Sentence
+from probing.sentence.word_probes import PropertyProbes, WordProbes
 from probing.structural.probe import Probe
 from probing.structural.reader import LinearReader
 from probing.structural.readers import READERS, tree_measure, tree_readers
@@ -60,6 +61,42 @@ class ProbeSet:
     corpus: CorpusCard
     stacks: dict[str, ProbeStack]
     key: str  # equal for equal probes of vectors, whose readings are the ones that are kept
+    word_probes: WordProbes | None = None  # They are no part of `key`.
+    asked: tuple[PropertyProbes, ...] = ()  # the properties that an analysis is to label
+
+    @property
+    def properties(self) -> list[str]:
+        """The properties of words that the study has probes for."""
+        return self.word_probes.properties if self.word_probes else []
+
+    def property_probes(self, name: str) -> PropertyProbes:
+        assert self.word_probes  # A study's probes always have them, if only an empty set.
+        return self.word_probes.of(name)
+
+    def label_layer(self, probes: PropertyProbes, layer: int, variant: str) -> int:
+        """Return the layer whose labels go with a tree: its own, or the best if it has none."""
+        if not READERS[variant].by_layer:
+            return probes.best_layer
+        if layer not in probes.by_layer:
+            raise ProbingError(
+                f"The study {self.study} has no probe of {probes.name} at layer {layer}. "
+                f"Choose a layer from: {', '.join(map(str, probes.by_layer))}."
+            )
+        return layer
+
+    def asking(self, names: Iterable[str], layer: int, variant: str) -> "ProbeSet":
+        """Return probes that also label these properties. Refuse one that the view cannot show."""
+        asked = tuple(dict.fromkeys(map(self.property_probes, names)))
+        for probes in asked:
+            self.label_layer(probes, layer, variant)
+        return replace(self, asked=asked)
+
+    def asking_if_able(self, name: str | None, layer: int, variant: str) -> "ProbeSet":
+        """Return probes that also label this property, if the study can for this view."""
+        can_label = name in self.properties and (
+            not READERS[variant].by_layer or layer in self.property_probes(name).by_layer
+        )
+        return self.asking([name] if name and can_label else [], layer, variant)
 
     @property
     def variants(self) -> list[str]:
@@ -183,7 +220,13 @@ def _read(study: Study) -> ProbeSet:
             raise ProbingError(
                 f"The study {study.name} draws no tree, because {reason}. Choose another study."
             )
+    word_probes = WordProbes(study)
     if stacks.keys().isdisjoint(tree_readers()):
+        if word_probes.properties:
+            raise ProbingError(
+                f"The study {study.name} has probes of word labels and none that draws a tree, "
+                f"which a sentence needs too. If its corpus has trees: {study.way_to('paper')}"
+            )
         raise ProbingError(
             f"The study {study.name} has no distance probe, so it draws no tree. "
             + study.way_to("paper,near,depth")
@@ -192,7 +235,8 @@ def _read(study: Study) -> ProbeSet:
     for reader_name, stack in stacks.items():
         if READERS[reader_name].by_layer:
             content.update(repr((reader_name, stack.layers)).encode() + stack.weights.tobytes())
-    return ProbeSet(study.name, study.model, study.corpus, stacks, content.hexdigest()[:20])
+    key = content.hexdigest()[:20]
+    return ProbeSet(study.name, study.model, study.corpus, stacks, key, word_probes)
 
 
 def _stack(study: Study, reader_name: str) -> ProbeStack:

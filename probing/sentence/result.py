@@ -5,7 +5,7 @@ words; `Analysis.places` leads from an anchor to its word.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -14,13 +14,17 @@ import numpy as np
 from probing.corpus.graph import Graph, Origin
 from probing.corpus.properties import labels_of
 from probing.corpus.reading import is_punctuation
-from probing.encoders.inputs import Input
+from probing.encoders.inputs import VECTORS, Input
 from probing.encoders.protocol import Encoder
 from probing.formalisms import Formalism
 from probing.measures import Measure
+from probing.sentence.carriers import words_having
 from probing.sentence.models import input_from, remembered_input
+from probing.sentence.notes import language_of
 from probing.sentence.probes import ProbeSet
 from probing.sentence.sentences import Sentence
+from probing.sentence.word_labels import LabelView
+from probing.sentence.word_probes import LabelsByLayer
 from probing.structural.decode import (
     Pair,
     directed_from,
@@ -64,6 +68,8 @@ class Analysis:
     reattached: frozenset[int] = frozenset()  # the words whose head or label the user changed
     retagged: frozenset[int] = frozenset()  # the words whose tag the user changed
     encoder: Encoder | None = None  # the caller's own model, in place of the shared one
+    # For each property that the probes were asked for. These count words, and not anchors.
+    word_labels: dict[str, LabelsByLayer] = field(default_factory=dict)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -313,6 +319,23 @@ class LayerView:
     def label(self, dependent: int) -> str:
         return str(self.parse.labels[dependent]) if self.parse else ""
 
+    def labels_for(self, name: str) -> LabelView:
+        """Return a property's labels. Unless they were asked for, the model may have to run."""
+        analysis, reference = self.analysis, self.analysis.reference
+        probes = analysis.probes.property_probes(name)
+        layer = analysis.probes.label_layer(probes, self.layer, self.variant)
+        by_layer = analysis.word_labels.get(probes.name) or probes.read(analysis.input(VECTORS))
+        length = len(analysis.words)
+        language = language_of(analysis.sentence, analysis.probes.corpus)
+        having = words_having(probes.name, reference, length, language, analysis.retagged)
+        given = labels_of(reference, probes.name) if reference else (None,) * length
+        is_unverified = bool(analysis.unverified_reference)
+        return LabelView(probes.name, layer, by_layer, having, given, is_unverified)
+
+    @cached_property
+    def asked_labels(self) -> list[LabelView]:
+        return [self.labels_for(probes.name) for probes in self.analysis.probes.asked]
+
     @cached_property
     def verdicts(self) -> dict[int, Verdict]:
         """The verdict on each dependent, and in a parse the root. Only a parse has directions."""
@@ -395,11 +418,15 @@ class LayerView:
             at_place = dict(zip(places, values.tolist(), strict=True))
             return [at_place.get(word) for word in range(len(analysis.words))]
 
-        parsed = {}
+        optional: dict[str, object] = {}
+        if self.asked_labels:
+            optional["probe_properties"] = {
+                each.name: list(each.labels) for each in self.asked_labels
+            }
         if self.parse:
             kept = analysis.scored
             uas, las = self.attachment or (None, None)
-            parsed = {
+            optional |= {
                 "probe_heads": np.where(kept, self.parse.heads + 1, np.array(None)).tolist(),
                 "probe_labels": [label or None for label in self.parse.labels.tolist()],
                 "uas": uas,
@@ -428,7 +455,7 @@ class LayerView:
             "layer": self.layer,
             "variant": self.variant,
             "notes": list(self.notes),
-        } | parsed
+        } | optional
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

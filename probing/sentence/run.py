@@ -89,7 +89,10 @@ def read_vectors(
             )
     raw = squared_distances(anchored).astype(np.float32)
     notes = tuple(notes_under(sentence, probes))
-    return analysis_type(probes)(sentence, probes, reference, readings, raw, notes)
+    labels = {each.name: each.read(vectors) for each in probes.asked}
+    return analysis_type(probes)(
+        sentence, probes, reference, readings, raw, notes, word_labels=labels
+    )
 
 
 def _analyse_batch(

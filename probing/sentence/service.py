@@ -57,4 +57,5 @@ def remembered_analysis(sentence: Sentence, probes: ProbeSet) -> Analysis:
 def _key(sentence: Sentence, probes: ProbeSet) -> tuple[object, ...]:
     # The key covers only probes of vectors, and an analysis carries the study's other probes too.
     samples = tuple((kind, stack.sentences) for kind, stack in probes.stacks.items())
-    return sentence, probes.study, probes.key, samples
+    asked = tuple(each.key for each in probes.asked)
+    return sentence, probes.study, probes.key, samples, tuple(probes.properties), asked

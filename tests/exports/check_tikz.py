@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from probing.exports.tikz import tikz_document
-from probing.figures.arcs import Arc, Diagram, Tree
+from probing.figures.arcs import Arc, Diagram, Guess, Guesses, Tree
 from tests.sentence_support import MARKUP
 
 AS_TYPED = [*MARKUP.split(), *string.punctuation, "---", "``x''", "!`", ",,", "<<", r"\&", "^^M"]
@@ -29,12 +29,15 @@ STATUSES = ("found", "missed", "unscored", "right", "wrong", "plain")
 
 
 def diagram(words):
-    """Each word is also a tag, a label and part of a title."""
+    """Each word is also a tag, a guess, a label and part of a title."""
     places = range(1, len(words))
     above = [Arc(i - 1, i, STATUSES[i % 3], words[i], changed=i % 4 == 0) for i in places]
     below = [Arc(i // 2, i, STATUSES[3 + i % 3], "", i % 5 > 0, i % 4 == 0) for i in places]
     trees = Tree(" ".join(words[:9]), above, 0), Tree("Probe", below, 0, "wrong")
-    return Diagram(words, *trees, words, frozenset(range(1, len(words), 3)), frozenset({0}))
+    guessed = [Guess(word, i % 3 == 0, i % 3 == 1) for i, word in enumerate(words)]
+    guesses = Guesses(words[0], guessed, "right on 2 of 3 words")
+    idle, first = frozenset(range(1, len(words), 3)), frozenset({0})
+    return Diagram(words, *trees, words, idle, first, changed_tags=first, guesses=guesses)
 
 
 def check(folder):

@@ -1,21 +1,27 @@
+import json
+
 import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from probing.corpus.formats import read_graphs
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
+from probing.exports.files import sentence_contents
 from probing.sentence.corrections import (
     Attachment,
+    Tagging,
     attachments,
     corrected,
     corrections_between,
     with_attachments,
     with_head,
     with_label,
+    with_tags,
 )
 from probing.sentence.relations import label_menu
-from tests.sentence_support import exact_analysis
+from tests.sentence_support import NUMBERED, exact_analysis
 
 WORDS = ["She", "saw", "men", "with", "hats"]
 TREE = Graph.from_heads(WORDS, [2, 0, 2, 5, 2], ["nsubj", "root", "obj", "case", "obl"])
@@ -37,6 +43,46 @@ def test_a_correction_that_changes_nothing_is_none():
     assert corrected(given, (Attachment(4, 1, "obl"),)) is given
 
 
+def test_a_new_tag_is_in_every_export_and_what_went_with_the_old_one_is_not():
+    [tree] = read_graphs(NUMBERED).graphs
+    given = exact_analysis(tree)
+    assert corrected(given, (), (Tagging(2, "NOUN"),)) is given
+    after = corrected(given, (), (Tagging(2, "VERB"),))
+    files, _ = sentence_contents(after.view(), ["conllu", "json", "tex", "svg"])
+    for name in ("reference.conllu", "probe.conllu"):
+        assert "3\towls\t_\tVERB\t_\t_\t" in files[name]
+        assert "5\tMaria\tMaria\tPROPN\tNNP\tNumber=Sing\t" in files[name]
+    assert "tree_origin = corrected" in files["reference.conllu"]
+    assert json.loads(files["sentence.json"])["reference_tags"][2] == "VERB"
+    assert "The tag of owls is changed to VERB" in files["tree.svg"]
+    assert "changed)" not in files["tree.svg"]
+    assert "NOUN" not in files["tree.svg"] + files["tree.tex"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "edges"),
+    [
+        ({5: "SYM"}, 5),
+        ({1: "PUNCT"}, 3),
+        ({2: "PUNCT"}, 3),
+        ({3: "PUNCT"}, 3),
+        (dict.fromkeys(range(5), "PUNCT"), 0),
+    ],
+)
+def test_a_change_of_punctuation_is_scored_as_its_exported_tree_would_be(tags, edges):
+    [tree] = read_graphs(NUMBERED).graphs
+    view = corrected(exact_analysis(tree), (), tuple(map(Tagging._make, tags.items()))).view()
+    files, _ = sentence_contents(view, ["conllu", "svg"])
+    [exported] = read_graphs(files["reference.conllu"]).graphs
+    again = exact_analysis(exported).view()
+    assert (view.counts, view.edges) == (again.counts, again.edges)
+    assert view.counts.whole == len(view.edges) == edges
+
+
+def test_an_untagged_tree_takes_a_tag():
+    assert with_tags(TREE, [Tagging(1, "VERB")]).upos == ("_", "VERB", "_", "_", "_")
+
+
 def test_a_new_root_takes_the_old_one():
     assert attachments(with_head(TREE, 2, None))[1:3] == [(1, 2, "dep"), (2, None, "root")]
 
@@ -53,6 +99,8 @@ def test_a_new_root_takes_the_old_one():
         (lambda: with_label(TREE, 1, "obj"), "The root has the label root"),
         (lambda: with_label(TREE, 0, "a\tb"), "cannot be a label"),
         (lambda: with_attachments(TREE, [Attachment(0, None, "root")]), "both be roots"),
+        (lambda: with_tags(TREE, [Tagging(0, "verb")]), "is no tag. Choose from: ADJ, ADP"),
+        (lambda: with_tags(TREE, [Tagging(5, "VERB")]), "no word 6"),
     ],
 )
 def test_an_edit_that_breaks_the_tree_is_explained(edit, message):

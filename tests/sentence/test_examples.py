@@ -30,6 +30,9 @@ for example in examples()[0], examples()[-1]:
     page = AppTest.from_string("from app import main\\nmain()", default_timeout=120)
     page.query_params["text"] = example.text
     assert "%" in answer(page.run()) and not page.exception
+page = AppTest.from_string("from app import main\\nmain()", default_timeout=120)
+page.query_params["property"] = "upos"
+assert any("Part of speech:" in caption.value for caption in page.run().caption)
 assert not {"torch", "transformers", "spacy"} & set(sys.modules)
 """
 
@@ -42,6 +45,7 @@ def test_the_stored_analysis_equals_a_live_one(example):
         stored = stored_analysis(live.sentence, live.probes)
         assert stored, REBUILD
         assert stored.reference == live.reference, REBUILD
+        assert stored.word_labels == live.word_labels, REBUILD
         np.testing.assert_allclose(stored.raw, live.raw, rtol=2e-3, atol=2e-3)
         for kind, readings in live.readings.items():
             np.testing.assert_allclose(stored.readings[kind], readings, rtol=2e-3, atol=2e-3)

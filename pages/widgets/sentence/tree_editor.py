@@ -136,8 +136,8 @@ class TreeEditor:
                 return
             del st.session_state[_REFUSAL]
         st.caption(
-            "Click a word and then its new head, or click a label or a tag to change it; arrow keys "
-            "and Enter choose words too. The menus under the picture can also move the root."
+            "Click a word and then its new head, or click a label or a tag to change it; arrow "
+            "keys and Enter choose words too. The menus under the picture can also move the root."
         )
 
     @property
