@@ -181,9 +181,9 @@ class Guesses(NamedTuple):
 
     @property
     def legend(self) -> list[tuple[Guess, str]]:
-        """A sample of each mark that is in use, with its meaning."""
+        """A sample of each mark that may appear, with its meaning."""
         legend = []
-        if any(guess.differs for guess in self.by_word):
+        if self.tally:
             meanings = AGREEMENTS if self.agreement_only else MEANINGS
             legend.append((Guess(differs=True), meanings["wrong"]))
         if any(guess.is_doubtful for guess in self.by_word):

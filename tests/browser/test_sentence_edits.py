@@ -45,3 +45,17 @@ def test_an_edit_is_made_in_the_picture_and_its_link_outlives_the_server(server,
         again = open_page(page.url.replace(server.url, restarted.url))
         for place, description in enumerate(told):
             expect(again.locator(".arcs").nth(place)).to_have_attribute("aria-label", description)
+
+
+def test_the_probes_tags_are_shown_and_a_tag_is_corrected_in_the_picture(server, open_page):
+    page = open_page(f"{server.url}/?text=Owls+hunt+at+night.")
+    page.get_by_role("button", name="Word labels").click()
+    page.get_by_role("menuitem", name="Part of speech").click()
+    expect(page.locator(".arcs .guess")).to_have_text(["NOUN", "VERB", "ADP", "NOUN", "PUNCT"])
+    page.get_by_text("Correct the tree").click()
+    picture = page.locator(".edits-tree .frame")
+    picture.locator(".tag", has_text="VERB").click()
+    picture.get_by_label("Tag of hunt").select_option("NOUN")
+    expect(page).to_have_url(re.compile("property=upos&tags=2-NOUN"))
+    expect(picture.locator(".guess.differs")).to_have_text(["× VERB"])
+    expect(picture).to_contain_text("agrees on 4 of 5 words")

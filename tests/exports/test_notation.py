@@ -47,8 +47,8 @@ def test_a_comment_says_whose_tree_it_is():
         (gold, "gold", "the tree that came with the input, unchanged"),
         (parsed, "parser", "predicted by Parsescope's parser; not gold"),
         (spacy, "parser", "predicted by the spaCy pipeline de x; not gold"),
-        (replace(gold, corrected=True), "corrected", "the given tree, as corrected by a user"),
-        (replace(parsed, corrected=True), "corrected", "the tree of Parsescope's parser, as corr"),
+        (replace(gold, reattached={0}), "corrected", "the given tree, as corrected by a user"),
+        (replace(parsed, reattached={0}), "corrected", "the tree of Parsescope's parser, as corr"),
     ):
         text = written_reference(analysis)
         assert text.startswith(f"# tree_origin = {origin}\n# tree_note = {note}")

@@ -49,7 +49,7 @@ def _menu(view: LayerView, drawings: Sequence[Picture]) -> list[File]:
                     ):
                         chosen.append(file)
     if view.analysis.sentence.graph and view.analysis.sentence.formalism.is_tree:
-        st.caption("CoNLL-U is saved without lemmas, features, ranges and empty nodes.")
+        st.caption("CoNLL-U is saved without enhanced edges and empty nodes.")
     return chosen
 
 
