@@ -97,9 +97,9 @@ def choose(
             lower = controls.choose_lower_tree(choices, study, peers)
         structures.switch()
         probes = load_probes(study)
-        with st.container(width="content", gap=None):
+        with st.container(width="content", gap="xsmall"):
             variant = controls.choose_variant(choices.probe, probes)
-            with st.container(horizontal=True, vertical_alignment="center", key="sentence_extras"):
+            with st.container(horizontal=True, vertical_alignment="center"):
                 correcting = st.container(width="content")
                 word_property = choose_property(choices.probe, probes)
     layer = controls.chosen_layer(choices.probe, probes, variant)
