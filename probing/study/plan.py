@@ -16,6 +16,7 @@ from probing.structural.probe import RANK
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, readers_of
 from probing.structural.words import WORDS
+from probing.study.plan_folds import FoldsPlan
 from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_phrases import phrase_tasks
 from probing.study.plan_probes import Done, probe_tasks
@@ -85,6 +86,11 @@ class Planner:
         # The chain is its own answer: there is no probe to fit.
         self._probed_layers = [] if model.name == LINEAR else self.layers
         self.words = WordsPlan(settings, sampler) if settings.wants(WORDS.name) else None
+        self.notices += self.words.notices if self.words else []
+        self._folds: FoldsPlan | None = None
+        if settings.folds:
+            self._folds = FoldsPlan(settings, sampler, self.readers, self._probed_layers)
+            self.notices += self._folds.notices
 
     def tasks(self, stored: Study | None = None, done: Done = lambda _: False) -> list[Task]:
         """Return the study's tasks. Some depend on what others find, so ask again as it grows."""
@@ -101,6 +107,8 @@ class Planner:
                 tasks += self.use.tasks(samples, self.layers, stored, done)
         if self.words:
             tasks += self.words.tasks(self._probed_layers, stored, done)
+        if self._folds:
+            tasks += self._folds.tasks(stored, done)
         if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
             self._notice(
                 "The probe's diagnostics and link prediction are left out: they count edges "
