@@ -1,5 +1,9 @@
-"""Compute the stored examples again, with the real models: python -m tools.examples"""
+"""Compute the stored examples again, with the real models: python -m tools.examples
 
+To renew only some of the files, name them: python -m tools.examples labels
+"""
+
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -107,6 +111,11 @@ BUILDERS = {
 }
 
 if __name__ == "__main__":
-    for store, build in BUILDERS.items():
-        store.write(build())
+    stores = {store.path.stem: store for store in BUILDERS}
+    names = sys.argv[1:] or list(stores)
+    if not stores.keys() >= set(names):
+        sys.exit(f"Choose from: {', '.join(stores)}.")
+    for name in names:
+        store = stores[name]
+        store.write(BUILDERS[store]())
         print(store.path)
