@@ -20,7 +20,7 @@ Shares = dict[str, dict[str, float]]
 
 SHARES_FILE = ASSETS / "feature-shares.json"  # It has `Shares` for each language's code.
 _OF_EVERY_WORD = ("upos", "xpos", "deprel")
-_SELDOM, _NEARLY_ALWAYS = 0.05, 0.9
+_SELDOM, _NEARLY_ALWAYS = 0.1, 0.9
 
 
 def words_having(
