@@ -99,6 +99,13 @@ class ProbedSentence:
         depths = self._view_of_vectors().depths
         return None if depths is None else depths.copy()
 
+    def labels(self, name: str = "upos") -> tuple[str | None, ...]:
+        """Return the probe's label for each word at this layer, for a property such as `Number`.
+
+        A word that cannot have the property gets None.
+        """
+        return self._view.labels_for(name).labels
+
     def at(self, layer: int | None = None, variant: str | None = None) -> "ProbedSentence":
         """Return another layer or variant, keeping whichever is left out.
 
