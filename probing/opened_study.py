@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 from markupsafe import escape
 
 from probing.errors import ProbingError
@@ -10,12 +11,16 @@ from probing.exports.report import Report
 from probing.exports.results import ResultFigure, ResultTable
 from probing.findings.names import study_title
 from probing.measures import MEASURES, PAIR_ACCURACY
+from probing.sentence.labels_alone import Labeller
+from probing.sentence.probes import language_of_study
+from probing.sentence.sentences import read_sentences
 from probing.structural.heads import HEAD_ACCURACY
 from probing.structural.phrases import BRACKET_F1
 from probing.structural.readers import PAPER, matrix_of
 from probing.structural.scores import UUAS
 from probing.structural.words import WORD_ACCURACY
 from probing.study.store import Study
+from probing.study.word_results import properties_of
 
 # What a notebook draws of a study: for each measure that it has, the start of a figure's name.
 _MAIN_FIGURES = {
@@ -48,6 +53,26 @@ class OpenedStudy(Study):
                 f"Choose from: {', '.join(map(str, probes))}."
             )
         return matrix_of(variant, probes[layer])
+
+    def labels(self, text: str, layer: int | None = None) -> pd.DataFrame:
+        """Return a row for each word of the text, with its label by each of the word probes.
+
+        The layer is by default each property's best on dev. Every word gets a label, even for a
+        feature that only some kinds of word have.
+        """
+        if not properties_of(self):
+            raise ProbingError(
+                f"The study {self.name} has no probe of word labels. {self.way_to('words')}"
+            )
+        sentences, skipped = read_sentences(text, None, expected=language_of_study(self))
+        if skipped or not sentences:
+            why = f"Line {skipped[0].line}: {skipped[0].reason}" if skipped else "Give a sentence."
+            raise ProbingError(f"The text could not be read. {why}")
+        labeller = Labeller(self, (), layer)
+        tables = []
+        for words, labels in map(labeller.label, sentences):
+            tables.append(pd.DataFrame(labels, index=pd.Index(words, name="word")))
+        return pd.concat(tables, keys=range(len(tables)), names=["sentence"])
 
     def figure(self, name: str) -> ResultFigure:
         """Return a result chart, such as `uuas` or `mig`. An unknown name is told the list."""

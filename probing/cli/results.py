@@ -81,11 +81,15 @@ def compare(
     from probing.exports.runs import side_of
     from probing.findings.comparison import with_titles
     from probing.findings.verdict import question, verdict
+    from probing.structural.words import WORDS
     from probing.study.compare import compare_studies
     from probing.study.table import to_csv
 
     studies = side_of(first), side_of(second)
     table = compare_studies(*studies)
+    are_single = all(len(side.studies) == 1 for side in studies)
+    if not are_single:
+        notice("Word labels and minimal pairs are compared between single studies only.")
     if csv:
         sys.stdout.write(to_csv(table))
     else:
@@ -93,8 +97,9 @@ def compare(
         if not by_layer.empty:
             rows = by_layer.itertuples(index=False)
             print_table(list(table.columns), [list(map(_cell, row)) for row in rows])
-            print("", question(*studies), *verdict(*studies), sep="\n")
-        if all(len(side.studies) == 1 for side in studies):
+            if (table["variant"][by_layer.index] != WORDS.variant).any():
+                print("", question(*studies), *verdict(*studies), sep="\n")
+        if are_single:
             _print_pair_differences(studies[0].lead, studies[1].lead)
 
 

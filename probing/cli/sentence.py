@@ -19,6 +19,7 @@ from probing.limits import MAX_TYPED_CHARACTERS
 from probing.output_folder import OutputFolder
 
 if TYPE_CHECKING:
+    from probing.sentence.labels_alone import Labeller
     from probing.sentence.phrases import PhraseView
     from probing.sentence.probes import ProbeSet
     from probing.sentence.result import LayerView
@@ -61,11 +62,13 @@ def sentence(
     collect_seldom()
     prepare_to_identify()
     from probing.exports.files import chosen_formats, sentence_contents
+    from probing.sentence.labels_alone import Labeller, has_labels_alone
     from probing.sentence.languages import splitting_note
     from probing.sentence.notes import margins_of, source_note
     from probing.sentence.probes import language_of_study, probes_for
     from probing.sentence.run import analyse_all
     from probing.sentence.sentences import check_pipeline_is_used, read_sentences
+    from probing.study.catalog import find_study
 
     wanted = chosen_formats(formats)
     given = read_input(file) if file else text or ""
@@ -77,9 +80,16 @@ def sentence(
     if not sentences:
         raise nothing_read(source, skipped)
     check_pipeline_is_used(sentences[0], reference)
+    names = list(filter(str.strip, properties.split(",")))
+    if study and has_labels_alone(find_study(study)) and not (out or variant):
+        for unread in skipped:
+            notice_skipped(unread)
+        labeller = Labeller(find_study(study), names, layer, model)
+        _print_labels_alone(labeller, sentences, as_json)
+        return
     probes = probes_for(sentences, graph, study, model)
     layer, variant = probes.choose(layer, variant)
-    probes = probes.asking(filter(str.strip, properties.split(",")), layer, variant)
+    probes = probes.asking(names, layer, variant)
     folders = _output_folders(out, file, len(sentences)) if out else []
     if folders:
         _check_folders(folders, sentences, probes, layer, variant, wanted)
@@ -121,6 +131,27 @@ def sentence(
     if out:
         noun = "file" if written == 1 else "files"
         notice(f"Wrote {written:,} {noun} to {out}.")
+
+
+def _print_labels_alone(
+    labeller: "Labeller", sentences: Sequence["Sentence"], as_json: bool
+) -> None:
+    from probing.sentence.labels_alone import EVERY_WORD_NOTE
+
+    notice(EVERY_WORD_NOTE)
+    for sentence in sentences:
+        reason = sentence.aligned().refusal()
+        if reason and len(sentences) > 1:
+            notice_skipped(Skipped(sentence.line, reason))
+            continue
+        words, labels = labeller.label(sentence)
+        if as_json:
+            record = {"words": words, "probe_properties": labels, "layers": labeller.layers}
+            print(json.dumps(record | {"line": sentence.line, "model": labeller.model.name}))
+        else:
+            headings = [f"{name}, layer {layer}" for name, layer in labeller.layers.items()]
+            print_table(["word", *headings], zip(words, *labels.values(), strict=True))
+            print()
 
 
 def _output_folders(out: Path, file: Path | None, count: int) -> list[OutputFolder]:

@@ -135,16 +135,20 @@ def choose_probes(kind: str, study: Study | str | Path | None, model: str | None
     if study is None:
         study = studies_of(kind, full_name(model or DEFAULT_MODEL))[0]
     study = study if isinstance(study, Study) else find_study(study)
-    if not model:
-        return load_probes(study)
-    card = studied_model_at(study, model)
+    card = model_of_study(study, model)
+    probes = load_probes(study)
+    return probes if card == probes.model else replace(probes, model=card)
+
+
+def model_of_study(study: Study, model: str | None) -> ModelCard:
+    """Return the study's model. `model` may say where its folder is, and no other is taken."""
+    card = studied_model_at(study, model) if model else study.model
     if card is None:
         raise ProbingError(
             f"The probes of {study.name} were fitted to {study.model.name} and cannot read "
-            f"{full_name(model)}. Leave out the model, or give a study of it."
+            f"{full_name(str(model))}. Leave out the model, or give a study of it."
         )
-    probes = load_probes(study)
-    return probes if card == probes.model else replace(probes, model=card)
+    return card
 
 
 def probes_for(
@@ -224,8 +228,9 @@ def _read(study: Study) -> ProbeSet:
     if stacks.keys().isdisjoint(tree_readers()):
         if word_probes.properties:
             raise ProbingError(
-                f"The study {study.name} has probes of word labels and none that draws a tree, "
-                f"which a sentence needs too. If its corpus has trees: {study.way_to('paper')}"
+                f"The study {study.name} has probes of word labels and none that draws a tree. "
+                "For its labels alone, use `probing sentence --study`, or `study.labels(text)`. "
+                f"If its corpus has trees: {study.way_to('paper')}"
             )
         raise ProbingError(
             f"The study {study.name} has no distance probe, so it draws no tree. "

@@ -129,13 +129,22 @@ class TestWithAStudy:
             ("tagged --properties Case", "no probe of 'Case'. Choose from: upos, Number."),
             ("tagged --properties upos --layer 2", "at layer 2. Choose a layer from: 0, 1."),
             ("untagged --properties upos", "has no probe of word labels"),
-            ("tags-alone --properties upos", "word labels and none that draws a tree"),
+            ("tags-alone --layer 9", "at layer 9. Choose from:"),
+            ("tags-alone --variant paper", "word labels and none that draws a tree"),
         ],
     )
     def test_what_a_study_cannot_label_is_refused(self, run, arguments, message):
         status, output, errors = run(NUMBERED, "--study", *arguments.split())
         assert status and not output
         assert message in " ".join(errors.split())
+
+    def test_a_study_with_no_tree_probe_gives_its_labels_alone(self, run):
+        asked = "--study", "tags-alone", "--properties", "upos", "--json"
+        record = json.loads(run(NUMBERED, *asked)[1])
+        assert record["probe_properties"] == {"upos": TAGS}
+        table = probing.open_study("tags-alone").labels(NUMBERED + NUMBERED)
+        assert list(table.loc[1].index) == record["words"]
+        assert list(table["upos"]) == TAGS + TAGS
 
     def test_python_gives_the_labels_of_the_layer_shown(self):
         probed = probing.probe_sentence(NUMBERED, study="tagged", layer=1)
