@@ -28,7 +28,8 @@ def test_the_notebook_ends_in_a_figure_and_a_table(corpora, tmp_path):
     for study in studies:
         layer = study.best_layer("paper")
         uuas = study.select("uuas", variant="paper", layer=layer)["value"].item()
-        assert rf"step {study.step} & {layer} & {100 * uuas:.1f} {{\scriptsize" in table
+        wrapped_name = rf"step {study.step}\end{{tabular}}"
+        assert rf"{wrapped_name} & {layer} & {100 * uuas:.1f} {{\scriptsize" in table
 
 
 def test_every_experiment_of_the_course_draws_itself(corpora, tmp_path):

@@ -34,7 +34,10 @@ def tokenizer():
 
 @pytest.fixture(scope="module")
 def by_name(tmp_path_factory):
-    return probing.run_study(GRAPHS, tmp_path_factory.mktemp("named"), model=TINY_BERT, **SMALL)
+    """Another file may have cached these sentences in other batches, which round otherwise."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROBING_CACHE", str(tmp_path_factory.mktemp("cache")))
+        return probing.run_study(GRAPHS, tmp_path_factory.mktemp("named"), model=TINY_BERT, **SMALL)
 
 
 def values(study):

@@ -109,7 +109,8 @@ def _opened(given: Studies) -> list[Study]:
             studies.append(each)
         elif not isinstance(each, str | Path):
             raise ProbingError(
-                f"A {type(each).__name__} is no study. Give a study, its folder or its name."
+                f"A study cannot be of type {type(each).__name__}. Give a study, its folder or its "
+                "name."
             )
         else:
             is_study = os.path.exists(absolute(each) / MANIFEST)  # noqa: PTH110

@@ -101,7 +101,7 @@ def test_a_users_name_for_a_run_stays_text(lab, tmp_path):
         (lambda study: study.figure("training"), "needs studies of two steps"),
         (lambda study: study.figure("uuas").save("figure.doc"), r"one of: \.svg"),
         (lambda study: probing.Report([]), "no study to report"),
-        (lambda study: probing.Report([3]), "is no study"),
+        (lambda study: probing.Report([3]), "cannot be of type int"),
         (lambda study: probing.Report({"a": [study, SHIPPED / "ewt-gpt2"]}), "mixes corpora"),
     ],
 )
