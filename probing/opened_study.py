@@ -7,6 +7,7 @@ import pandas as pd
 from markupsafe import escape
 
 from probing.errors import ProbingError
+from probing.exports.notebook import notebook_html
 from probing.exports.report import Report
 from probing.exports.results import ResultFigure, ResultTable
 from probing.findings.names import study_title
@@ -91,5 +92,4 @@ class OpenedStudy(Study):
             if measure.name in measured:
                 with suppress(ProbingError):  # Its rows may be another chart's, or a baseline's.
                     parts.append(report.figure(name).as_html())
-        # These classes keep a notebook from reading dollar signs as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        return notebook_html(parts)

@@ -8,12 +8,11 @@ from itertools import accumulate
 from probing.annotate.parser.text import identify_typed, split_sentences
 from probing.annotate.parser.words import SPACY_LOCK, Word
 from probing.corpus.language import ENGLISH, Language
-from probing.corpus.reading import split_lines
+from probing.corpus.reading import split_lines, without_surrogates
 
 Span = tuple[int, int]  # the first character, and the one after the last
 
 _LINE_BREAK = re.compile(r"[^\S\n]*\n\s*")
-_SURROGATE = re.compile("[\ud800-\udfff]")  # how Python shows a bad byte in an argument
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class TypedText:
 
 def as_read(text: str) -> str:
     """Return the text without what only its file or terminal added, such as Windows' line ends."""
-    return "\n".join(split_lines(_SURROGATE.sub("\ufffd", text).replace("\u2029", "\n\n")))
+    return "\n".join(split_lines(without_surrogates(text).replace("\u2029", "\n\n")))
 
 
 def typed_text(text: str, language: Language | None = None) -> TypedText:

@@ -74,20 +74,21 @@ def sentence(
     given = read_input(file) if file else text or ""
     limit = None if file else MAX_TYPED_CHARACTERS
     chosen = Language.chosen(language)
-    expected = language_of_study(study)
+    opened = None if study is None else find_study(study)
+    expected = language_of_study(opened)
     sentences, skipped = read_sentences(given, limit, reference, chosen, expected, graph)
     source = file or Path("the text")
     if not sentences:
         raise nothing_read(source, skipped)
     check_pipeline_is_used(sentences[0], reference)
     names = list(filter(str.strip, properties.split(",")))
-    if study and has_labels_alone(find_study(study)) and not (out or variant):
+    if opened and not (out or variant) and has_labels_alone(opened):
         for unread in skipped:
             notice_skipped(unread)
-        labeller = Labeller(find_study(study), names, layer, model)
+        labeller = Labeller(opened, names, layer, model)
         _print_labels_alone(labeller, sentences, as_json)
         return
-    probes = probes_for(sentences, graph, study, model)
+    probes = probes_for(sentences, graph, opened, model)
     layer, variant = probes.choose(layer, variant)
     probes = probes.asking(names, layer, variant)
     folders = _output_folders(out, file, len(sentences)) if out else []

@@ -14,6 +14,7 @@ from probing.errors import ProbingError
 
 # Not str.splitlines, which also breaks at U+2028, U+0085 and form feeds inside words.
 _LINE_END = re.compile(r"\r*\n|\r")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 # Bounded, since putting a run of accents in order takes quadratic time.
 _RUN = re.compile(r"[^\t\n\r ]{1,1000}")
@@ -145,6 +146,14 @@ def normalised(text: str) -> str:
     if unicodedata.is_normalized("NFC", text):
         return text
     return _RUN.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+
+
+def without_surrogates(text: str) -> str:
+    """Replace each lone surrogate, which is how Python shows a bad byte in an argument.
+
+    Neither a tokenizer nor a file takes one.
+    """
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def is_punctuation(word: str) -> bool:

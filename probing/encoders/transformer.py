@@ -70,6 +70,7 @@ class TransformerEncoder:
         self._tokenizer_lock = threading.Lock()
         self._model_lock = threading.Lock()
         self._language_model: LanguageModel | None = None
+        self._predictor: Predictor | None = None
         revision = self.reading.after(checkpoint.revision)
         layers = config.num_hidden_layers + 1
         self.card = ModelCard(checkpoint.name, revision, layers, config.hidden_size)
@@ -149,7 +150,9 @@ class TransformerEncoder:
     def predictor(self) -> Predictor:
         model = self.language_model()
         with self._model_lock:
-            return Predictor(self, model)
+            if not self._predictor:
+                self._predictor = Predictor(self, model)
+        return self._predictor
 
     def pieces(self, words: Words) -> Pieces:
         with self._tokenizer_lock:

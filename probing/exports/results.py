@@ -210,9 +210,9 @@ class ResultFigure:
     def __repr__(self) -> str:
         return f"<Figure {self.name}: {self.source.line}>"
 
-    def as_html(self) -> str:
+    def as_html(self, caption: bool = True) -> str:
         """Return the picture as an element that holds its own data."""
-        picture = base64.b64encode(self.picture("png")).decode()
+        picture = base64.b64encode(self.picture("png", caption=caption)).decode()
         alt = escape(self.title)
         return f'<img src="data:image/png;base64,{picture}" width="660" alt="{alt}">'
 

@@ -10,6 +10,7 @@ import pandas as pd
 from probing.behaviour.experiment import Experiment
 from probing.encoders.names import describe
 from probing.errors import ProbingError
+from probing.exports.notebook import notebook_html
 from probing.exports.provenance import Provenance, bands_of
 from probing.exports.results import ResultFigure
 from probing.figures.palette import CATEGORIES
@@ -84,8 +85,7 @@ class StimuliResult:
             parts += map(_paragraph, _sentences(figure))
             parts.append(figure.as_html())
             parts.append(_cells(figure).to_html(index=False, border=0))
-        # These classes keep a notebook from reading dollar signs as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        return notebook_html(parts)
 
 
 def _coloured(exhibit: Exhibit) -> Exhibit:

@@ -6,6 +6,7 @@ import pandas as pd
 from markupsafe import escape
 
 from probing.behaviour.surprisal import Surprisal
+from probing.exports.notebook import notebook_html
 from probing.figures.word_by_word import SteppedFigure
 from probing.sentence.word_by_word import Step, WordByWord
 
@@ -40,8 +41,7 @@ class Surprisals(tuple[Surprisal, ...]):
             parts.append(f"<p>{escape(each.title)} in all: {each.total:.1f} bits</p>")
         if len(drawn) < len(self):
             parts.append(f"<p>The other {len(self) - len(drawn):,} are in <code>table</code>.</p>")
-        # These classes keep a notebook from reading dollar signs as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        return notebook_html(parts)
 
 
 def word_table(results: Iterable[Surprisal]) -> pd.DataFrame:

@@ -1,11 +1,11 @@
 """Transfer against training on a corpus, as the Python API gives it."""
 
-import base64
 from dataclasses import replace
 from html import escape
 
 import pandas as pd
 
+from probing.exports.notebook import notebook_html
 from probing.exports.provenance import Provenance
 from probing.exports.results import ResultFigure, ResultTable
 from probing.findings.names import corpus_title
@@ -66,13 +66,10 @@ class TransferComparison:
         return "\n".join([self.verdict, "", cells, "", *self.notes])
 
     def _repr_html_(self) -> str:
-        figure = self.figure()
-        picture = base64.b64encode(figure.picture("png", caption=False)).decode()
         parts = [
             f"<p>{escape(self.verdict)}</p>",
-            f'<img src="data:image/png;base64,{picture}" width="660" alt="{escape(figure.title)}">',
+            self.figure().as_html(caption=False),
             self.table().cells.to_html(index=False, border=0),
             f"<p>{escape(' '.join(self.notes))}</p>",
         ]
-        # These classes keep a notebook from reading dollar signs as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        return notebook_html(parts)

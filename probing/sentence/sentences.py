@@ -1,6 +1,5 @@
 """From what the user gave, whether prose or graphs, to sentences that can be probed."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from probing.corpus.contractions import Contraction
 from probing.corpus.formats import is_prose, read_graphs
 from probing.corpus.graph import Alignment, Graph
 from probing.corpus.language import ENGLISH, Language, identify
-from probing.corpus.reading import Skipped
+from probing.corpus.reading import Skipped, without_surrogates
 from probing.errors import ProbingError
 from probing.formalisms import (
     DEPENDENCY,
@@ -31,9 +30,6 @@ from probing.formalisms import (
 from probing.limits import MAX_EDGES, MAX_TYPED_CHARACTERS, MAX_WORDS
 from probing.sentence.pipelines import Pipeline
 from probing.sentence.typed_words import contractions_of_words
-
-# How Python shows a bad byte in an argument. No tokenizer takes one.
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -141,7 +137,7 @@ def read_sentences(
     `kind` chooses among the graphs that a notation holds.
     """
     if not is_prose(text):
-        reading = read_as(_SURROGATE.sub("\ufffd", text), kind)
+        reading = read_as(without_surrogates(text), kind)
         return Submission(
             [Sentence.of(graph, language) for graph in reading.graphs], reading.skipped
         )
@@ -198,6 +194,6 @@ def enhanced_counterpart(sentence: Sentence, text: str) -> Sentence | None:
     """The enhanced graph that `text` holds beside this basic tree, if it does."""
     if not sentence.graph or not sentence.formalism.is_tree:
         return None
-    graphs = read_graphs(_SURROGATE.sub("\ufffd", text), ENHANCED.notations).graphs
+    graphs = read_graphs(without_surrogates(text), ENHANCED.notations).graphs
     own = (graph for graph in graphs if (graph.line, graph.kind) == (sentence.line, ENHANCED.name))
     return next((Sentence.of(graph, sentence.language) for graph in own), None)

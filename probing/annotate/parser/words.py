@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from probing.corpus.language import ENGLISH, Language
-from probing.corpus.reading import is_blank, split_lines
+from probing.corpus.reading import is_blank, split_lines, without_surrogates
 from probing.errors import ProbingError
 from probing.limits import MAX_TYPED_CHARACTERS
 
@@ -31,7 +31,6 @@ _ALWAYS_A_WORD = re.compile(
 )
 _RUN = re.compile(r"[^\s\x00-\x1f\x7f]+")
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _EDGE_PUNCTUATION = "\"'“”‘’()[]<>.,;:!?"
 
 # The treebank splits at a hyphen, except after a prefix.
@@ -86,8 +85,7 @@ def check_typed_length(text: str, limit: int | None = MAX_TYPED_CHARACTERS) -> N
 def paragraphs(text: str) -> Iterator[list[Run]]:
     """Between blank lines, each run of visible characters with its line."""
     runs: list[Run] = []
-    # A lone surrogate, which is how Python shows a bad byte in an argument, cannot be encoded.
-    text = _SURROGATE.sub("\ufffd", text).replace("\u2029", "\n\n")
+    text = without_surrogates(text).replace("\u2029", "\n\n")
     for number, line in enumerate([*split_lines(text), ""], start=1):
         raws = [] if is_blank(line) else _RUN.findall(line)
         stripped = [raw.strip(_INVISIBLE) for raw in raws]
