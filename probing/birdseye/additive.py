@@ -10,6 +10,7 @@ the gradient of A is an outer product. The updates are the same as the plain mod
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,6 +25,7 @@ HIDDEN = 64
 RATE = 1e-4
 MOST_EPOCHS = 10
 PATIENCE = 2
+_SENTENCES_IN_A_BLOCK = 32
 
 
 def starting_weights(widths: tuple[int, int], seed: int) -> list[torch.Tensor]:
@@ -58,6 +60,24 @@ def draw_shuffles(spans: list[tuple[int, int]], rows: int, rng: np.random.Genera
     for start, length in spans:
         first_row[start : start + length] = start
     return np.lexsort((rng.random(rows), first_row)) - first_row
+
+
+class _Block(NamedTuple):
+    """A block is a run of sentences. Only one at a time is held as float32 for every fit."""
+
+    rows: slice
+    spans: list[tuple[int, int]]
+
+
+def _blocks(spans: list[tuple[int, int]], rows: int) -> list[_Block]:
+    """Cut the sample into blocks that cover every row, so that noise is drawn as for the whole."""
+    firsts = range(0, len(spans), _SENTENCES_IN_A_BLOCK)
+    starts = [0, *(spans[first][0] for first in firsts[1:])]
+    stops = [*starts[1:], rows]
+    return [
+        _Block(slice(start, stop), spans[first : first + _SENTENCES_IN_A_BLOCK])
+        for first, start, stop in zip(firsts, starts, stops, strict=True)
+    ]
 
 
 class _Stack:
@@ -115,24 +135,23 @@ def estimate_additive(fits: Sequence[Fit], layout: Layout, device: str = "cpu") 
         return [Estimate(math.nan, TOO_LITTLE_DATA)] * len(fits)
     stack = _Stack(fits, device)
     optimiser = Adam(stack.weights)
-    # Each fit has a stream for every pass, so its result does not depend on the others' stopping.
     sides = [[fit.x for fit in fits], [fit.z for fit in fits]]
-    tables = [_table(variables, device) for variables in sides]
+    rows = len(fits[0].x.values)
+    blocks = _blocks(spans, rows)
 
     def one_pass(number: int, train: bool) -> list[float]:
+        # Each fit has a stream for every pass, so its result does not depend on when others stop.
         rngs = [np.random.default_rng([fit.seed, number]) for fit in fits]
-        shuffles = np.stack([draw_shuffles(spans, tables[0].shape[1], rng) for rng in rngs])
+        shuffles = np.stack([draw_shuffles(spans, rows, rng) for rng in rngs])
         shuffle = torch.from_numpy(shuffles).to(device).unsqueeze(1)
-        for table, variables in zip(tables, sides, strict=True):
-            for place, variable in enumerate(variables):
-                if variable.is_random:
-                    table[place] = torch.from_numpy(variable.draw(rngs[place]))
         total = torch.zeros(len(fits), device=device)
-        for start, length in spans:
-            inputs = [table.narrow(1, start, length) for table in tables]
-            total += stack.bound(inputs, shuffle.narrow(2, start, length), train)
-            if train:
-                optimiser.step(stack.gradient, RATE)
+        for block in blocks:
+            tables = [_table(variables, block.rows, rngs, device) for variables in sides]
+            for start, length in block.spans:
+                inputs = [table.narrow(1, start - block.rows.start, length) for table in tables]
+                total += stack.bound(inputs, shuffle.narrow(2, start, length), train)
+                if train:
+                    optimiser.step(stack.gradient, RATE)
         return (total / len(spans)).tolist()
 
     histories: list[list[float]] = [[] for _ in fits]
@@ -159,10 +178,11 @@ def has_stalled(bound: float, history: list[float]) -> bool:
     return len(history) >= PATIENCE and not bound > sorted(history)[-PATIENCE]
 
 
-def _table(variables: list[Variable], device: str) -> torch.Tensor:
-    """Stack the variables as float32, in the shape (fit, row, width).
-
-    This is done once, since widening float16 at every step would take a quarter of a fit.
-    """
-    rows = np.stack([variable.values for variable in variables], dtype=np.float32)
-    return torch.from_numpy(rows).to(device)
+def _table(
+    variables: list[Variable], rows: slice, rngs: list[np.random.Generator], device: str
+) -> torch.Tensor:
+    """Draw these rows of each fit's variable as float32, in the shape (fit, row, width)."""
+    table = torch.empty(len(variables), rows.stop - rows.start, variables[0].values.shape[1])
+    for place, (variable, rng) in enumerate(zip(variables, rngs, strict=True)):
+        table[place] = torch.from_numpy(variable.part(rows).draw(rng))
+    return table.to(device)

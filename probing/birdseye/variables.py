@@ -35,6 +35,12 @@ class Variable:
     def is_random(self) -> bool:
         return bool(np.any(self.noise))
 
+    def part(self, rows: slice) -> "Variable":
+        """Return the variable over these rows alone."""
+        keep = self.keep[rows] if isinstance(self.keep, np.ndarray) else self.keep
+        noise = self.noise[rows] if isinstance(self.noise, np.ndarray) else self.noise
+        return Variable(self.values[rows], keep, noise, self.one_scale)
+
     def draw(self, rng: np.random.Generator) -> np.ndarray:
         if not self.is_random:
             return self.values
@@ -50,7 +56,7 @@ class Fit(NamedTuple):
 
 def pure_noise(rows: int, width: int = WIDTH) -> Variable:
     """Return R, the standard normal noise that gives the lower bound."""
-    return Variable(np.zeros((rows, width), dtype=np.float32), noise=1.0)
+    return Variable(np.broadcast_to(np.float32(0), (rows, width)), noise=1.0)
 
 
 def nearly(embedding: np.ndarray) -> Variable:

@@ -73,6 +73,10 @@ def study(
         str, Option(help="Any of relative,paper,deepwalk+contrastive,offsets+additive.")
     ] = "",
     repeats: Annotated[int | None, Option(help="Repeats of MIG and MIL.")] = None,
+    control_layers: Annotated[
+        str,
+        Option(help="Layers for MIG's wrong-graph control, which doubles its time. Default: all."),
+    ] = "",
     mil_layers: Annotated[str, Option(help="Layers for MIL. Default: the last.")] = "",
     tags: Annotated[
         str, Option(help="UPOS or XPOS tags for MIL and mig_share, such as NOUN,VERB.")
@@ -171,6 +175,7 @@ def study(
         hidden_units,
         seeds,
         folds,
+        parse_layers(control_layers),
     )
     names = [*(model or ()), *parse_names(models)]
     versions = [*(revision or ()), *parse_names(revisions)]

@@ -68,7 +68,7 @@ class Planner:
         self._pair_tasks = pairs.tasks if pairs else []
         for notice in pairs.notices if pairs else ():
             self._notice(notice)
-        for layer in (*settings.layers, *settings.mil_layers):
+        for layer in (*settings.layers, *settings.mil_layers, *settings.control_layers):
             if not 0 <= layer < model.layers:
                 raise ProbingError(
                     f"{model.name} has no layer {layer}. Choose from 0 (the embeddings) to "
@@ -80,6 +80,12 @@ class Planner:
                 "dimensions. Give at most that."
             )
         self.layers = sorted(settings.layers or range(model.layers))
+        unmeasured = sorted(set(settings.control_layers) - set(self.layers))
+        if unmeasured:
+            raise ProbingError(
+                f"--control-layers has layer {unmeasured[0]}, which --layers leaves out. "
+                "Add it there."
+            )
         self._last_layer = model.layers - 1
         self.formalism = sampler.corpus.formalism
         self.readers = list(filter(self._is_wanted, readers_of(self.formalism).values()))
@@ -189,7 +195,8 @@ class Planner:
         for layer in layers:
             for base in bases:
                 yield replace(base, layer=layer)
-                yield replace(base, layer=layer, control=WRONG_GRAPH)
+                if layer in (self.settings.control_layers or layers):
+                    yield replace(base, layer=layer, control=WRONG_GRAPH)
 
     def _with_shares(
         self, mig: Iterator[EstimateInformation], sample: Sample, recipe: str

@@ -112,7 +112,7 @@ def _within_layers(settings: Settings, card: ModelCard) -> Settings:
     """Leave layer 0 out for vectors that lack it."""
     if card.first_layer == 0:
         return settings
-    if 0 in (*settings.layers, *settings.mil_layers):
+    if 0 in (*settings.layers, *settings.mil_layers, *settings.control_layers):
         raise ProbingError(
             f"{card.name} has no layer 0, the embeddings. Choose from 1 to {card.layers - 1}."
         )

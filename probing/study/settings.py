@@ -113,6 +113,7 @@ class Settings:
     hidden_units: _NumberOrNone = None  # for `words`: the width of a hidden layer, if it has one
     seeds: _NumberOrNone = None  # how many times each probe is fitted, on the same split
     folds: _NumberOrNone = None  # of a cross-validation, in which every sentence is tested once
+    control_layers: _Layers = ()  # for MIG's control `wrong-graph`; default: all of `layers`
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -32,8 +32,8 @@ from probing.study.tasks.workbench import Embedded, Workbench
 from probing.training.sinks import damped
 
 _MOST_ON_ONE_LAYOUT = 6
-_MOST_IN_A_STACK = 8
-_MOST_VALUES_IN_A_STACK = 150_000_000
+_MOST_IN_A_STACK = 10
+_MOST_VALUES_IN_A_STACK = 250_000_000
 
 
 def layer_variable(bench: Workbench, embedded: Embedded, layer: int) -> Variable:
@@ -115,10 +115,15 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
         if not self._additive:
             return (self.sample.key, self.recipe, self.repeat, self.layer), _MOST_ON_ONE_LAYOUT
         # A stack shares one width of X.
-        source = "layer" if self.layer is not None else self.control
+        source: str | int = "layer" if self.layer is not None else self.control
         source = UPPER_BOUND if source == NOISY_GRAPH else source
-        room = _MOST_VALUES_IN_A_STACK // (anchors_in(self.sample, bench) * bench.model.width)
-        return (self.sample.key, self.recipe, source), max(1, min(room, _MOST_IN_A_STACK))
+        most_columns = _MOST_VALUES_IN_A_STACK // anchors_in(self.sample, bench)
+        if self.layer is not None and most_columns < _MOST_IN_A_STACK * bench.model.width:
+            # The sample is too large to hold a layer for each fit, so they all share one.
+            source = self.layer
+        # Each fit may have a Z of its own.
+        room = min(max(most_columns // WIDTH, 1), _MOST_IN_A_STACK)
+        return (self.sample.key, self.recipe, source), room
 
     @classmethod
     def run_together(
@@ -145,10 +150,8 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
     def _x(self, bench: Workbench) -> Variable:
         if self.layer is not None:
             return layer_variable(bench, self.embedded, self.layer)
-        if self.control == POSITION:
-            return variables.position_vectors(lengths_in(self.embedded, bench))
-        if self.control == TAG_WINDOW:
-            return variables.tag_window_vectors(bench.embedded_graphs(self.embedded))
+        if self.control in (POSITION, TAG_WINDOW):
+            return bench.keep("large", (self.control, self.embedded), lambda: self._coded(bench))
         recipe = RECIPES[self.recipe]
         embedding = bench.embedding(self.embedded)
         if self.control == LOWER_BOUND:
@@ -160,6 +163,11 @@ class EstimateInformation(Task, stored_as="EstimateInformation"):
         # drown at the first step, so their noise is as large as they are.
         size = 1.0 if recipe.walks else float(embedding.std())
         return Variable(embedding, 1 - self.noise, self.noise * size, one_scale=True)
+
+    def _coded(self, bench: Workbench) -> Variable:
+        if self.control == POSITION:
+            return variables.position_vectors(lengths_in(self.embedded, bench))
+        return variables.tag_window_vectors(bench.embedded_graphs(self.embedded))
 
     def _z(self, bench: Workbench, layout: Layout) -> Variable:
         embedding = bench.embedding(self.embedded)
