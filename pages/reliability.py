@@ -15,6 +15,7 @@ from pages.widgets.studies import (
 from probing.birdseye.recipes import recipe_in_prose, recipe_title
 from probing.findings import estimator, published
 from probing.findings.controls import NEAR_ZERO
+from probing.findings.exhibit import Exhibit
 from probing.findings.peers import nearest_shipped
 from probing.glossary import explained
 from probing.study.table import POSITION, WRONG_GRAPH, control_title
@@ -32,8 +33,8 @@ NAMING = (
     "is an estimate too."
 )
 PLACED = (
-    "controls", "naming", "noise", "gaussians", "auc-graph", "auc-vectors", "auc-relation",
-    "auc-corrupted",
+    "controls", "sample-size", "naming", "noise", "gaussians", "auc-graph", "auc-vectors",
+    "auc-relation", "auc-corrupted",
 )  # fmt: skip
 FORMULAS = rf"""
 **Controls** pass when the means of *{control_title(POSITION)}* and *{control_title(WRONG_GRAPH)}*
@@ -56,6 +57,10 @@ $Z$ itself for the offsets.
 The critic of recipe {recipe_in_prose("paper")} sees only a term in $x$ plus a term in $z$,
 never their product.
 """
+
+
+def titled(by_recipe: dict[str, Exhibit]) -> dict[str, Exhibit]:
+    return {f"{recipe_title(name)}{WHOSE.get(name, '')}": each for name, each in by_recipe.items()}
 
 
 def section(
@@ -97,9 +102,7 @@ theirs = published.CORPUS.get(study.corpus.graph)
 elsewhere = f"the {theirs}, another corpus"
 
 if by_recipe:
-    panels = {
-        f"{recipe_title(name)}{WHOSE.get(name, '')}": each for name, each in by_recipe.items()
-    }
+    panels = titled(by_recipe)
     show_answer(estimator.can_be_trusted(by_recipe))
     show.show_side_by_side(panels, "controls")
     st.caption(
@@ -117,6 +120,18 @@ if len(by_recipe) < 2:
         "reliability --recipes relative,paper",
         lambda other: len(show.listed("controls", other)) > 1,
     )
+
+by_size = show.listed("sample-size", study)
+if by_size:
+    st.header("Would more sentences change that?")
+    panels = titled(by_size)
+    show.show_side_by_side(panels, "sample-size")
+    show.show_details(panels)
+    st.caption(
+        "A critic learns more from more sentences, so scores can be compared only on samples of "
+        "one size. Each step to the right multiplies the sample. Bands are 95% intervals."
+    )
+    exhibits += by_size.values()
 
 st.header("Further checks")
 for named in (study, *nearest_shipped(study, studies)):

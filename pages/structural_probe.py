@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets import exhibits as show
-from pages.widgets.probe_checks import NEAR, show_checks
+from pages.widgets.probe_checks import show_checks
 from pages.widgets.studies import (
     about_measures,
     about_probes,
@@ -25,14 +25,14 @@ TERMS = (
     "embedding", "probe", "rank", "development sentences", "test sentences", "UUAS", "UAS", "LAS",
     "DSpr", "NSpr", "bracket F1", "baseline", CHAIN, "control task", "interval",
 )  # fmt: skip
-PLACED = "control-task", "recall", "confusions", "rank", "paper-against-near"
+PLACED = "control-task", "nonsense", "recall", "confusions", "rank", "paper-against-near"
 FORMULAS = rf"""
 The distance probe fits a matrix $B$ so that $\lVert B(h_i - h_j)\rVert^2$ matches the number of
 edges between words $i$ and $j$. Its tree is the minimum spanning tree of those distances. The
 depth probe fits $\lVert B h_i\rVert^2$ to each word's depth.
 
 The control task ranks every word type at random, and builds each sentence's tree from those ranks.
-A probe can learn such trees only by heart.
+A probe can learn such trees only by heart. Read as phrases, each word makes one with all below it.
 
 The {probe_in_prose("paper")} weighs all pairs alike. The {probe_in_prose("near")} divides a pair's
 loss by its gold distance. The {probe_in_prose("labelled")} adds
@@ -123,15 +123,8 @@ with st.expander("Published scores, for the Penn Treebank's dependency trees"):
 
 distance = study.readers[PAPER.name]
 of_distance = measure if chosen in distance.measures else distance.chooser.name
-if formalism.has_phrases:
-    st.caption("The other checks of a probe count edges between words, and these trees have none.")
-    checks = [show.listed("paper-against-near", study, probes, of_distance)]
-    if checks[0]:
-        with st.expander("Does it help to weigh near pairs?"):
-            show.show_exhibit(checks[0], "near", NEAR)
-else:
-    of_tree = measure if chosen in reader.measures else reader.chooser.name
-    checks = show_checks(study, studies, probes, of_tree, of_distance)
+of_tree = measure if chosen in reader.measures else reader.chooser.name
+checks = show_checks(study, studies, probes, of_tree, of_distance)
 
 others = show.show_other_charts("structural_probe", study, studies, PLACED)
 

@@ -100,6 +100,11 @@ def _of_edits(
 
 # The measures of the probes stand beside their readers, in structural/. These are all the others.
 count("recall", "Recall", "Recall is the share of a group's gold edges that a tree finds.")
+count(
+    "expected_recall",
+    "Recall that length predicts",
+    "This is the recall that a group would have if only the lengths of its edges mattered.",
+)
 count("edges", "Edges", "This is the number of gold edges in a group.")
 count("confusion", "Confusions", "This counts the words of one relation that are given another.")
 

@@ -1,4 +1,4 @@
-"""What a structural probe's score rests on: its control task, its rank, its loss and its faults."""
+"""What a structural probe's score rests on: its controls, its rank, its loss and its faults."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,16 +9,24 @@ import streamlit as st
 from pages.widgets import exhibits as show
 from pages.widgets.messages import literal
 from pages.widgets.studies import choose
+from probing.corpus.language import ENGLISH
 from probing.findings import diagnostics
 from probing.findings.exhibit import Exhibit
-from probing.findings.names import CHAIN, probe_in_prose
+from probing.findings.names import probe_in_prose
+from probing.findings.recall import EXPECTED
 from probing.findings.structural import Probes
 from probing.glossary import explained, glosses
+from probing.structural.recall import slicing_of
 from probing.study.store import Study
 
 NEAR = (
     f"Both read the same vectors, so any gap comes from the loss: the {probe_in_prose('near')} "
     "weighs close words more."
+)
+NONSENSE = (
+    "The same probe reads each test sentence again, with invented nouns, verbs and adjectives: "
+    "*The owl hunted small birds* becomes *The wug gorped glorpy blicks*. It is scored against "
+    "the real sentence's tree, so what is left comes from grammar."
 )
 
 
@@ -41,16 +49,25 @@ def show_checks(
         "selectivity, is what the probe cannot learn by itself.",
     )
 
+    nonsense = None
+    if study.corpus.language == ENGLISH.code:
+        st.header("Is it grammar, or vocabulary?")
+        nonsense = section(
+            "nonsense", of_tree, key="nonsense", what="check with nonsense words", reading=NONSENSE
+        )
+
     st.header("Where does it fail?")
-    slices = {title: name for name, title in diagnostics.SLICES.items()}
+    slicing = slicing_of(study.corpus.formalism)
+    slices = {title: name for name, title in slicing.slices}
     recalls = [show.listed("recall", study, probes, name) for name in slices.values()]
     section(
         "recall",
-        slices[choose("Recall by", list(slices), "by")] if any(recalls) else "relation",
+        slices[choose("Recall by", list(slices), "by")] if any(recalls) else slicing.label.name,
         key="recall",
-        what="recall by relation or length",
-        reading=f"Recall is the share of a row's gold edges that the tree finds; the {CHAIN} finds "
-        "only those between neighbours. Rows with few edges are rough. Point at a dot for details.",
+        what="recall by label or length",
+        reading=f"Recall is the share of a row's gold {slicing.targets} that the tree finds. Long "
+        f"ones are hard, so *{EXPECTED}* gives the recall of all {slicing.targets} of the same "
+        "lengths as a label's. Rows with few are rough. Point at a dot for details.",
     )
 
     confused = show.listed("confusions", study, probes)
@@ -64,14 +81,16 @@ def show_checks(
             named = sorted(set(confused.table.iloc[:, :2].to_numpy().flat))
             show.show_words(confused, literal(glosses(named)))
 
-    with st.expander("How many dimensions does a tree need?"):
-        ranks = section(
-            "rank",
-            of_distance,
-            key="rank",
-            what="sweep of ranks",
-            reading=f"{explained('rank')} Where the curve levels off, more no longer help.",
-        )
+    ranks = None
+    if not study.corpus.formalism.has_phrases:
+        with st.expander("How many dimensions does a tree need?"):
+            ranks = section(
+                "rank",
+                of_distance,
+                key="rank",
+                what="sweep of ranks",
+                reading=f"{explained('rank')} Where the curve levels off, more no longer help.",
+            )
 
     with st.expander("Does it help to weigh near pairs?"):
         losses = section(
@@ -83,7 +102,7 @@ def show_checks(
             reading=NEAR,
         )
 
-    return [control, ranks, losses, *recalls, confused]
+    return [control, nonsense, ranks, losses, *recalls, confused]
 
 
 def _show_check(

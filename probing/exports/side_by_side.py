@@ -41,12 +41,13 @@ class Quantity(NamedTuple):
     def is_information(self) -> bool:
         return self.measure in ("mig", "mi")
 
-    def sizes(self, study: Study) -> set[int]:
-        if self.is_information:
-            return set(mig.mig_samples(study, self.method))
-        reader = study.readers[self.method]
-        rows = study.select(self.measure, variant=reader.variant, sentences=None)
-        return set(rows.dropna(subset="layer")["sentences"].tolist())
+    def sizes(self, study: Study) -> dict[int, int]:
+        """Return the size of each sample that has the quantity, with its number of layers."""
+        variant = self.method if self.is_information else study.readers[self.method].variant
+        measure = "mig" if self.is_information else self.measure
+        rows = study.select(measure, variant=variant, sentences=None).dropna(subset="layer")
+        layers = rows.groupby("sentences")["layer"].nunique()
+        return dict(zip(layers.index.tolist(), layers.tolist(), strict=True))
 
     def probes(self, study: Study, size: int) -> structural.Probes:
         draws_tree = study.readers[self.method].draws_tree
@@ -110,7 +111,10 @@ def quantities(studies: Sequence[Study]) -> Iterator[Quantity]:
 
 @dataclass
 class SideBySide:
-    """One quantity of several pools, on the largest sample that most of the studies have."""
+    """One quantity of several pools, on the sample that most of the studies have.
+
+    Of such samples, it takes the largest that was measured at the most layers.
+    """
 
     quantity: Quantity
     pools: Sequence[Pool]
@@ -122,10 +126,12 @@ class SideBySide:
         def near(study: Study, size: int) -> list[int]:
             return [each for each in sizes[study] if is_one_size([each, size])]
 
-        def studies_near(size: int) -> int:
-            return sum(1 for study in sizes if near(study, size))
+        def merit(size: int) -> tuple[int, int, int]:
+            studies = sum(1 for study in sizes if near(study, size))
+            layers = max(each.get(size, 0) for each in sizes.values())
+            return studies, layers, size
 
-        shared = max(set().union(*sizes.values()), key=lambda size: (studies_near(size), size))
+        shared = max(set().union(*sizes.values()), key=merit)
         found = []
         for whole in self.pools:
             pool = whole._replace(studies=tuple(study for study in whole.studies if sizes[study]))

@@ -23,6 +23,8 @@ from probing.findings import (
     mig,
     mil,
     pairs,
+    recall,
+    sample_size,
     structural,
     syntax_and_meaning,
     use,
@@ -37,6 +39,7 @@ from probing.findings.shares import shares_by_group
 from probing.findings.structural import Probes
 from probing.findings.wording import slug
 from probing.structural.readers import PAPER, tree_readers
+from probing.structural.recall import slicing_of
 from probing.study.best_layer import choose_layer
 from probing.study.cross_validation import cross_validations
 from probing.study.store import Study
@@ -153,7 +156,7 @@ def _rank_views(study: Study) -> Iterator[ChartView]:
 
 
 def _control_task_views(study: Study) -> Iterator[ChartView]:
-    for probes in _fitted_to_links(study):
+    for probes in _fitted(study):
         measure = study.readers[probes.variant].chooser.name
         yield _on_any_sample(study, probes, measure)._replace(suffix=probes.variant)
 
@@ -165,8 +168,8 @@ def _confusion_views(study: Study) -> Iterator[ChartView]:
 
 
 def _recall_views(study: Study) -> Iterator[ChartView]:
-    for probes in _fitted_to_links(study)[:1]:
-        for name, title in diagnostics.SLICES.items():
+    for probes in _fitted(study)[:1]:
+        for name, title in slicing_of(study.corpus.formalism).slices:
             view = _on_any_sample(study, probes, name)
             yield view._replace(suffix=slug(name), title=f"Recall by {title.lower()}")
 
@@ -341,7 +344,11 @@ _BUILT_IN = (
         "confusions", "structural_probe", "Wrong relations", diagnostics.confusions,
         _confusion_views, table="The commonest wrong relations",
     ),
-    ListedChart("recall", "structural_probe", "Recall", diagnostics.recall_by, _recall_views),
+    ListedChart("recall", "structural_probe", "Recall", recall.recall_by, _recall_views),
+    ListedChart(
+        "nonsense", "structural_probe", "Real against nonsense words", diagnostics.nonsense_words,
+        _control_task_views,
+    ),
     ListedChart(
         "length", "treebank", "The probe's score by sentence length",
         diagnostics.score_by_length, _length_views,
@@ -408,6 +415,10 @@ _BUILT_IN = (
     ListedChart(
         "controls", "reliability", "MIG beside its controls", estimator.controls_by_recipe,
         _control_views,
+    ),
+    ListedChart(
+        "sample-size", "reliability", "MIG and its controls by the size of the sample",
+        sample_size.by_recipe, _control_views,
     ),
     ListedChart(
         "naming", "reliability", "MIG and its controls, by how nodes are named",

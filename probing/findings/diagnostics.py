@@ -1,26 +1,24 @@
-"""A closer look at a probe's tree: the two losses, the rank, the control task, the misses.
+"""A closer look at a probe's tree: the two losses, the rank, and the controls.
 
 Each is of exactly the probe and sample that are asked for, and is None if the study lacks it.
 """
 
 import math
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from probing.encoders.names import LINEAR, describe
+from probing.encoders.names import describe
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
-from probing.findings.names import CHAIN, probe_in_prose, probe_title
+from probing.findings.names import baseline_in_prose, probe_in_prose, probe_title
 from probing.findings.peers import control_series, layer_series, sample_sizes
 from probing.findings.points import (
     by_layer,
     by_setting,
     highest,
     point_of,
-    points_by,
     with_setting,
 )
 from probing.findings.structural import (
@@ -35,15 +33,10 @@ from probing.findings.structural import (
     structural_sample,
     title_of,
 )
-from probing.findings.wording import counted, listed, percent
-from probing.glossary import label_meaning
 from probing.structural.readers import NEAR, PAPER, baselines_of, tree_measure, tree_readers
 from probing.study.store import Study
-from probing.study.table import ARBITRARY_TREES
+from probing.study.table import ARBITRARY_TREES, NONSENSE_WORDS
 
-SLICES = {"relation": "Relation", "arc_length": "Arc length", "sentence_length": "Sentence length"}
-_LEAST_EDGES = 30
-_LEAST_RELATIONS = 20
 _MOST_CONFUSIONS = 12
 _CLOSE = 0.01
 _LENGTH_STEP = 5  # words
@@ -123,7 +116,7 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     """Show how the score at the chosen layer depends on the probe's rank."""
     size, variant, _ = probes
     rows = study.select(measure, variant=variant, setting=None, sentences=size)
-    rows = _at_shown_layer(with_setting(rows, "rank"), study, probes)
+    rows = at_shown_layer(with_setting(rows, "rank"), study, probes)
     if rows.empty:
         return None
     layer = rows["layer"].iloc[0]
@@ -176,76 +169,70 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     if len(gaps) > 1:
         low, high = (score_text(measure, pick(gaps.values()), True) for pick in (min, max))
         findings.append(Finding(f"Over the layers, selectivity runs from {low} to {high}."))
-    chain = study.select(measure, model=LINEAR, control=ARBITRARY_TREES, sentences=probes.sentences)
+    baseline = baselines_of(measure)[0]
+    chain = study.select(
+        measure, model=baseline, control=ARBITRARY_TREES, sentences=probes.sentences
+    )
     if not chain.empty:
         series.append(
             Series(
-                f"{describe(LINEAR)} on arbitrary trees",
-                LINEAR,
+                f"{describe(baseline)} on arbitrary trees",
+                baseline,
                 [point_of(chain)],
                 "baseline",
                 True,
             )
         )
         score = score_text(measure, point_of(chain).value)
-        findings.append(
-            Finding(f"The {CHAIN}, which learns nothing, scores {score} on the arbitrary trees.")
-        )
+        name = baseline_in_prose(baseline)
+        text = f"The {name}, which learns nothing, scores {score} on the arbitrary trees."
+        findings.append(Finding(text))
     sample = structural_sample(study, probes.sentences)
     return Exhibit(
         score_chart(measure, series), findings, sample, pd.concat([real, control, chain])
     )
 
 
-def recall_by(study: Study, probes: Probes, name: str) -> Exhibit | None:
-    """Show the share of gold edges found, by `name`, which is one of `SLICES`."""
-    table = study.results
-    every = table[table["group"].str.startswith(f"{name}=") & (table["setting"] == "")]
-    every = every[every["measure"].isin(["recall", "edges"]) & (every["control"] == "")]
-    every = every[every["sentences"] == probes.sentences]
-    parts = {}
-    variations = {}
-    for variant in sorted(tree_readers(), key=lambda each: each != probes.variant):
-        rows = every[(every["model"] == study.model.name) & (every["variant"] == variant)]
-        rows = _at_shown_layer(rows, study, probes._replace(variant=variant))
-        if not rows.empty:
-            label = f"{probe_title(variant)}, layer {rows['layer'].iloc[0]}"
-            parts[label] = rows
-            variations[label] = tree_readers().index(variant)
-        elif variant == probes.variant:
-            return None
-    parts[describe(LINEAR)] = every[every["model"] == LINEAR]
-    first = next(iter(parts.values()))
-    edges = {group: int(point.value) for group, point in _sliced(first, "edges").items()}
-    recalls = {label: _sliced(rows, "recall") for label, rows in parts.items()}
-    main = next(iter(recalls.values()))
-    linear = recalls[describe(LINEAR)]
-    groups = _ordered([group for group in main if edges.get(group)], name, edges, main)
-    series = [
-        Series(
-            label,
-            LINEAR if points is linear else study.model.name,
-            [
-                points[group]._replace(x=f"{group} ({edges[group]:,})")
-                for group in groups
-                if group in points
-            ],
-            "baseline" if points is linear else "measured",
-            variation=variations.get(label, 0),
-        )
-        for label, points in recalls.items()
-        if points
-    ]
-    sample = structural_sample(study, probes.sentences)
-    rest = sum(map(bool, edges.values())) - len(groups)
-    if rest:
-        sample += f" The data also hold {counted(rest, 'rarer relation')}."
-    chart = Chart(
-        "dots", series, f"{SLICES[name]} (gold edges)", "Recall (%)", percent=True, from_zero=True
+def nonsense_words(study: Study, probes: Probes, measure: str) -> Exhibit | None:
+    """Compare the probe's scores on the test sentences with those on their nonsense twins."""
+    twins = study.select(
+        measure, variant=probes.variant, control=NONSENSE_WORDS, sentences=probes.sentences
     )
-    common = [group for group in groups if edges[group] >= _LEAST_EDGES and main[group].defined]
-    findings = _recall_findings(SLICES[name].lower(), series[0].name, common, main, linear)
-    return Exhibit(chart, findings, sample, pd.concat(parts.values()))
+    if twins.empty:
+        return None
+    real = probes.rows(study, measure)
+    series = [
+        layer_series(study, f"Real words ({probe_title(probes.variant)})", by_layer(real), ()),
+        control_series(study, NONSENSE_WORDS, twins),
+    ]
+    with_real, with_twins = ({p.x: p.value for p in each.points if p.defined} for each in series)
+    baseline = baselines_of(measure)[0]
+    chain = linear_score(study, probes.sentences, measure, baseline)
+    findings = []
+    choice = probes.choice(study, measure)
+    if choice and choice.layer in with_real.keys() & with_twins.keys():
+        before, after = with_real[choice.layer], with_twins[choice.layer]
+        text = (
+            f"At layer {choice.layer} the probe scores {score_text(measure, before)} on real words "
+            f"and {score_text(measure, after)} on nonsense: a change of "
+            f"{score_text(measure, after - before, signed=True)}."
+        )
+        findings.append(Finding(text))
+        if chain and before > after > chain.point.value:
+            kept = (after - chain.point.value) / (before - chain.point.value)
+            text = (
+                f"Of its lead over the {baseline_in_prose(baseline)}, {kept:.0%} needs only "
+                "function words, endings and word order."
+            )
+            findings.append(Finding(text))
+    text = (
+        "The loss is not all vocabulary: the model and the probe never learned on such sentences, "
+        "and some twins have more than one right tree."
+    )
+    findings.append(Finding(text))
+    chart = score_chart(measure, [*series, *linear_series(chain, baseline)])
+    sample = structural_sample(study, probes.sentences)
+    return Exhibit(chart, findings, sample, pd.concat([real, twins]))
 
 
 def score_by_length(study: Study, variant: str, layer: int, sentences: int) -> Exhibit | None:
@@ -288,7 +275,7 @@ def confusions(study: Study, probes: Probes) -> Exhibit | None:
     rows = study.select(
         "confusion", variant=probes.variant, setting=None, group=None, sentences=probes.sentences
     )
-    rows = _at_shown_layer(rows, study, probes)
+    rows = at_shown_layer(rows, study, probes)
     if rows.empty:
         return None
     counts = rows.assign(
@@ -311,8 +298,8 @@ def confusions(study: Study, probes: Probes) -> Exhibit | None:
     return Exhibit(Chart("bars", [], "", ""), [Finding(text)], sample, rows, table=table)
 
 
-def _at_shown_layer(rows: pd.DataFrame, study: Study, probes: Probes) -> pd.DataFrame:
-    """The rows of the layer whose score the page gives, unless they are all undefined.
+def at_shown_layer(rows: pd.DataFrame, study: Study, probes: Probes) -> pd.DataFrame:
+    """Return the rows of the layer whose score the page gives, unless they are all undefined.
 
     A study that grew may also hold rows for a layer that was once the best.
     """
@@ -321,48 +308,3 @@ def _at_shown_layer(rows: pd.DataFrame, study: Study, probes: Probes) -> pd.Data
         return rows.iloc[:0]
     rows = rows[rows["layer"] == choice.layer]
     return rows if rows["value"].notna().any() else rows.iloc[:0]
-
-
-def _sliced(rows: pd.DataFrame, measure: str) -> dict[str, Point]:
-    rows = rows[rows["measure"] == measure]
-    names = rows["group"].map(lambda group: group.partition("=")[2])
-    return {str(point.x): point for point in points_by(rows, names)}
-
-
-def _ordered(
-    groups: list[str], name: str, edges: dict[str, int], recall: dict[str, Point]
-) -> list[str]:
-    if name != "relation":
-        return sorted(groups, key=lambda group: list(map(int, re.findall(r"\d+", group))))
-    count = max(_LEAST_RELATIONS, sum(edges[group] >= _LEAST_EDGES for group in groups))
-    commonest = sorted(groups, key=lambda group: -edges[group])[:count]
-    return sorted(commonest, key=lambda group: recall[group].value)
-
-
-def _recall_findings(
-    noun: str, probe: str, groups: Sequence[str], own: dict[str, Point], linear: dict[str, Point]
-) -> list[Finding]:
-    if len(groups) < 2:
-        return [Finding(f"Fewer than two rows have {_LEAST_EDGES} edges, so none is ranked.")]
-    ranked = sorted(groups, key=lambda group: own[group].value)
-
-    def named(group: str) -> str:
-        facts = filter(None, (label_meaning(group), f"{percent(own[group].value)}%"))
-        return f"{noun} {group} ({': '.join(facts)})"
-
-    best, worst = named(ranked[-1]), named(ranked[0])
-    text = (
-        f"Of the rows with {_LEAST_EDGES} edges or more, recall ({probe}) is lowest for {worst} "
-        f"and highest for {best}."
-    )
-    findings = [Finding(text)]
-    compared = [group for group in groups if group in linear]
-    if compared:
-        beaten = [group for group in compared if linear[group].value >= own[group].value]
-        text = (
-            f"The {CHAIN} does at least as well for {noun} {listed(beaten)}."
-            if beaten
-            else f"It is above the {CHAIN} in each of them."
-        )
-        findings.append(Finding(text))
-    return findings

@@ -32,7 +32,7 @@ _USUAL_LIMIT = Finding("Controls rule out word position, and not every other sho
 
 def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
     """Show each recipe's controls on the sample that most recipes share, at up to three layers."""
-    rows = _as_named(study.select("mig", setting=None, control=None, sentences=None))
+    rows = as_named(study.select("mig", setting=None, control=None, sentences=None))
     checked = rows[rows["control"] == POSITION].groupby("sentences")["variant"].nunique()
     if checked.empty:
         return {}
@@ -41,7 +41,7 @@ def controls_by_recipe(study: Study) -> dict[str, Exhibit]:
     if fitted.empty:
         return {}
     layers = sorted(set.intersection(*fitted) or set.union(*fitted))
-    layers = sorted({layers[0], layers[len(layers) * 7 // 13], layers[-1]})
+    layers = three_of(layers)
     rows = rows.drop_duplicates(["variant", "control", "layer", "repeat"])
     return {
         recipe: _controls(study, recipe, rows[rows["variant"] == recipe], layers)
@@ -63,8 +63,9 @@ def can_be_trusted(by_recipe: Mapping[str, Exhibit]) -> Answer | None:
     else:
         word = "Not here"
     limits: list[Finding] = [each.limit for each in answers]
+    sample = sentences_in(next(iter(by_recipe.values())).rows)
     return Answer(
-        f"{word}: {'; '.join(each.text for each in answers)}.",
+        f"{word}: on {sample}, {'; '.join(each.text for each in answers)}.",
         next((limit for limit in limits if limit.tone == "warning"), limits[0]),
     )
 
@@ -77,7 +78,7 @@ def controls_by_naming(study: Study) -> dict[str, Exhibit]:
         return {}
     recipe, size = renamed["variant"].iloc[0], renamed["sentences"].iloc[0]
     own = study.select("mig", variant=recipe, setting=None, control=None, sentences=size)
-    own = _as_named(own[own["layer"].isin(layers) | own["layer"].isna()])
+    own = as_named(own[own["layer"].isin(layers) | own["layer"].isna()])
     return {
         title: replace(_controls(study, recipe, rows, layers), answer=None)
         for title, rows in zip(NAMINGS, (own, renamed), strict=True)
@@ -95,7 +96,13 @@ def naming_answer(by_naming: dict[str, Exhibit]) -> Finding:
     )
 
 
-def _as_named(rows: pd.DataFrame) -> pd.DataFrame:
+def three_of(layers: Sequence[int]) -> list[int]:
+    """Return the first, a middle and the last of these sorted layers."""
+    return sorted({layers[0], layers[len(layers) * 7 // 13], layers[-1]})
+
+
+def as_named(rows: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the estimates for which the nodes were renamed."""
     return rows[rows["setting"] != NAMED_BY_POSITION]
 
 
@@ -145,7 +152,7 @@ def under_noise(study: Study) -> Exhibit | None:
     if rows.empty:
         return None
     size = int(rows["sentences"].iloc[0])
-    bounds = _as_named(study.select("mi", setting=None, control=LOWER_BOUND, sentences=size))
+    bounds = as_named(study.select("mi", setting=None, control=LOWER_BOUND, sentences=size))
     series, findings = [], []
     for recipe in RECIPES:
         points = by_setting(rows[rows["variant"] == recipe], "noise")

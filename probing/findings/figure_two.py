@@ -24,7 +24,8 @@ _MODELS = DEFAULT_MODEL, "google-bert/bert-large-uncased"
 def figure_two(studies: Sequence[Study], recipe: str) -> Exhibit | None:
     """Return the figure, or None if a shipped study that it needs is missing.
 
-    It shows every baseline that was measured on the same sentences, including the user's.
+    Each panel has the largest sample that both models have. It shows every baseline that was
+    measured on the same sentences, including the user's.
     """
     shipped = {
         (study.corpus.name, study.model.name): study
@@ -38,10 +39,14 @@ def figure_two(studies: Sequence[Study], recipe: str) -> Exhibit | None:
     panels = {}
     for corpus, title in _CORPORA.items():
         base, large = (shipped[corpus, model] for model in _MODELS)
-        view = View(recipe, mig_samples(base, recipe)[0])
+        # MIG depends on the sample, so the curves of a panel must share theirs.
+        shared = set(mig_samples(base, recipe)) & set(mig_samples(large, recipe))
+        view = View(recipe, max(shared, default=mig_samples(base, recipe)[0]))
         whole = mig_by_layer(base, [large, *mig_baselines(base, studies, view)], view)
         series = [each for each in whole.chart.series if each.subject != TAG_WINDOW]
-        panels[title] = replace(whole, chart=replace(whole.chart, series=series, poster=True))
+        panels[f"{title} ({view.sentences:,} sentences)"] = replace(
+            whole, chart=replace(whole.chart, series=series, poster=True)
+        )
     return in_panels(panels, _answer(*panels.values()), short_titles=("Syntax", "Meaning"))
 
 

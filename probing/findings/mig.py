@@ -63,7 +63,16 @@ def mig_recipes(study: Study) -> list[str]:
 
 
 def mig_samples(study: Study, recipe: str) -> list[int]:
-    return sample_sizes(study.select("mig", variant=recipe, sentences=None))
+    """Return the sizes of the samples: first those with most layers, and of those the largest."""
+    rows = study.select("mig", variant=recipe, sentences=None)
+    layers = rows.groupby("sentences")["layer"].nunique()
+    return sorted(sample_sizes(rows), key=lambda size: -layers[size])
+
+
+def main_rows(study: Study, recipe: str) -> pd.DataFrame:
+    """Return the recipe's MIG and its controls on the first of its `mig_samples`."""
+    rows = mig_rows(study, recipe)
+    return rows[rows["sentences"].isin(mig_samples(study, recipe)[:1])]
 
 
 def mig_baselines(study: Study, studies: Sequence[Study], view: View) -> list[Study]:
@@ -96,8 +105,9 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     unlike = []  # The labels of the studies in which more than the model differs.
     for each, label in zip(drawn, labels_for(drawn), strict=True):
         rows = each.select(measure, variant=view.recipe, sentences=None)
-        rows = largest_sample(rows, view.sentences)
-        size = int(rows["sentences"].iloc[0])
+        sizes = mig_samples(each, view.recipe)
+        size = view.sentences if view.sentences in sizes else sizes[0]
+        rows = rows[rows["sentences"] == size]
         curves.append(layer_series(each, label, by_layer(rows), curves))
         if each is study:
             continue
@@ -139,14 +149,14 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
         from_zero=True,
     )
     sample = _sample(study, view, model, equal)
-    return Exhibit(chart, findings, sample, pd.concat(used), _answer(curves[0], view.nats, checks))
+    return Exhibit(chart, findings, sample, pd.concat(used), _answer(curves[0], view, checks))
 
 
 def failed_controls(study: Study) -> list[str]:
     """Return a warning for each recipe whose numbers must not be read as structure."""
     warnings = []
     for recipe in mig_recipes(study):
-        rows = largest_sample(mig_rows(study, recipe))
+        rows = main_rows(study, recipe)
         position, wrong, _ = _control_points(_controls(study, rows))
         verdict = judge_controls(by_layer(rows[rows["control"] == ""]), position, wrong)
         if verdict.word in ("fail", "outdated"):
@@ -229,7 +239,7 @@ def _against_peers(own: Series, peers: Sequence[Series]) -> list[Finding]:
     return against_rivals(own.name, rivals)
 
 
-def _answer(curve: Series, nats: bool, checks: Sequence[Finding]) -> Answer:
+def _answer(curve: Series, view: View, checks: Sequence[Finding]) -> Answer:
     """Return the curve's best score as an answer, limited by the first of `checks` that warns."""
     usual = Finding("That much can be read from the vectors; the model need not use it.")
     limit = next((check for check in checks if check.tone == "warning"), usual)
@@ -237,11 +247,14 @@ def _answer(curve: Series, nats: bool, checks: Sequence[Finding]) -> Answer:
     if best is None:
         return Answer("This study cannot say: no layer has a defined score.", limit)
     value = marked(decimal(best.value), best)
-    score = f"{value} nats" if nats else f"MIG {value}, where noise is 0 and the graph itself is 1"
+    score = f"MIG {value}, where noise is 0 and the graph itself is 1"
+    if view.nats:
+        score = f"{value} nats"
+    subject = f"On {counted(view.sentences, 'sentence')}, {curve.name}"
     if len(curve.points) > 1:
-        return Answer(f"{curve.name} scores highest at layer {best.x}: {score}.", limit)
-    where = "" if curve.flat else f", at layer {best.x}"
-    return Answer(f"{curve.name}{where}: {score}.", limit)
+        return Answer(f"{subject} scores highest at layer {best.x}: {score}.", limit)
+    where = "" if curve.flat else f" at layer {best.x}"
+    return Answer(f"{subject}{where} scores {score}.", limit)
 
 
 def _sample(study: Study, view: View, model: Sequence[Point], peers: Sequence[Series]) -> str:

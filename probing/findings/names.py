@@ -40,6 +40,15 @@ _CORPORA = {
 CHAIN = describe(LINEAR).lower()
 
 
+def baseline_in_prose(name: str) -> str:
+    """Return a baseline that needs no model as it follows "the" in a sentence.
+
+    >>> baseline_in_prose("linear"), baseline_in_prose("right-branching")
+    ('next-word chain', 'right-branching tree')
+    """
+    return CHAIN if name == LINEAR else f"{describe(name).lower()} tree"
+
+
 def model_title(model: str) -> str:
     """
     >>> model_title("proj0"), model_title("openai-community/gpt2"), model_title("me/my-bert")

@@ -11,6 +11,7 @@ from probing.birdseye.recipes import RECIPES, recipe_title
 from probing.encoders.names import describe
 from probing.findings.folds import FEW_TEST_SENTENCES, fold_notes, fold_table
 from probing.findings.heads import head_table
+from probing.findings.mig import main_rows
 from probing.findings.names import method_title
 from probing.findings.over_baselines import over_baselines
 from probing.findings.structural import Probes, best_score, seed_notes
@@ -144,7 +145,7 @@ def _under(heading: str, recipe: str) -> str:
 
 def _best_mig(study: Study, recipe: str) -> Headline | None:
     """Return the highest MIG, beside the higher of the two controls that ought to score 0."""
-    rows = study.select("mig", variant=recipe, control=None)
+    rows = main_rows(study, recipe)
     real = rows[rows["control"] == ""]
     means = pd.Series(_means(real, "layer"), dtype=float).dropna()
     if means.empty:
@@ -174,9 +175,9 @@ def _by_layer(study: Study) -> pd.DataFrame:
         for measure in reader.measures:
             if not measure.is_share and reader.variant != PAPER.variant:
                 continue
-            rows = fit_rows(study, measure.name, variant=reader.variant)
+            size = study.probe_sentences(reader.name)
+            rows = fit_rows(study, measure.name, variant=reader.variant, sentences=size)
             if not rows.empty:
-                size = rows["sentences"].max()
                 linear = {
                     describe(name): study.select(measure.name, model=name, sentences=size)[
                         "value"
@@ -185,7 +186,7 @@ def _by_layer(study: Study) -> pd.DataFrame:
                 }
                 columns[_title(reader, measure)] = _means(rows, "layer") | linear
     for recipe in RECIPES:
-        rows = study.select("mig", variant=recipe, control=None)
+        rows = main_rows(study, recipe)
         if not rows.empty:
             control = rows["control"]
             means = _means(rows[control.isin([POSITION, TAG_WINDOW])], "control")
@@ -263,7 +264,7 @@ def _notes(study: Study, studies: Sequence[Study]) -> list[str]:
     if study.corpus.origin_note():
         notes.append(study.corpus.origin_note())
     for recipe in RECIPES:
-        rows = study.select("mig", variant=recipe)
+        rows = main_rows(study, recipe)
         if not rows.empty:
             repeats = rows["repeat"].nunique()
             noun = "repeat" if repeats == 1 else "repeats"

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from probing.figures.lesson_pictures import bars_svg
-from probing.findings.diagnostics import SLICES, recall_by
 from probing.findings.exhibit import Chart, Point
 from probing.findings.names import CHAIN
+from probing.findings.recall import recall_by
 from probing.findings.wording import named_layers
 from probing.lessons.figures import bare_tree, layer_film, plot, scored_film
 from probing.lessons.material import (
@@ -20,6 +20,7 @@ from probing.lessons.material import (
 from probing.lessons.slide import Asked, Choice, Exercise, Film, Lesson, Picture, Slide, Step
 from probing.sentence.result import LayerView
 from probing.structural.decode import Pair
+from probing.structural.recall import OF_EDGES
 
 _DISTRACTORS = {"1": "one distractor", "2": "two distractors", "3": "three distractors"}
 _SUBJECT = "keys"
@@ -145,7 +146,7 @@ def centre_embedding(_: Asked) -> Slide:
 
 
 def long_edges(asked: Asked) -> Slide:
-    slices = {SLICES[name]: name for name in ("arc_length", "sentence_length")}
+    slices = {title: name for name, title in (OF_EDGES.length, OF_EDGES.sentence)}
     choice = Choice.of(asked, "by", "Edges found, by", list(slices))
     exhibit = recall_by(bert(), full_probes(), slices[choice.value])
     assert exhibit

@@ -253,9 +253,10 @@ def _stack(study: Study, reader_name: str) -> ProbeStack:
             [(probe.matrix.astype(np.float32) * probe.scale).T for probe in probes.values()]
         )
     measure = tree_measure(study.corpus.formalism)
-    tested = study.select(measure.name, variant=reader_name).dropna(subset="value")
-    uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     sentences = study.probe_sentences(reader_name) or 0
+    tested = study.select(measure.name, variant=reader_name, sentences=sentences)
+    tested = tested.dropna(subset="value")
+    uuas = dict(zip(map(int, tested["layer"]), map(float, tested["value"]), strict=True))
     fitted = tuple(probes.values())
     choice = choose_layer(study, reader_name)
     flags = dict(zip(uuas, tested["flag"], strict=True))

@@ -138,12 +138,12 @@ def _check_whole(folder: Path) -> None:
             raise _damaged(RESULTS)
         summarise(study)
         study.splits()
-        # Only the largest sample's probes are ever read, and a shipped study has no others.
+        # Only the largest sample's probes are ever read, and an archive may lack the others.
         read = [f"probes/{study.probe_sentences(kind)}/{kind}-" for kind in study.readers]
         for name in properties_of(study):
             read.append(f"probes/{word_sentences(study, name)}/{file_stem(name)}-")
         for file in study.damaged_files():
-            if file.startswith(("scores/", *read)):
+            if file.startswith(("scores/", *read)) and not study.is_left_out(file):
                 raise _damaged(file)
     except DamagedFile as error:
         # The advice for a damaged folder, to run its command again, is of no use here.

@@ -3,10 +3,14 @@
 Every word type gets an arbitrary rank. A sentence's highest-ranked word is its root, and the words
 on either side of it are arranged in the same way. Such a tree depends on the words and their order,
 as a parse does, and on nothing that a model could have learnt from text. Each word type has an
-arbitrary label too, for the edge to its head.
+arbitrary label too, for the edge to its head. Read as phrases, the same tree has one for each word
+that heads others.
 """
 
+from dataclasses import replace
+
 from probing.corpus.graph import Graph
+from probing.corpus.nested import branches_from, graph_of, words_under
 from probing.storage import derive_seed
 
 _LABELS = 35  # about as many relations as UD has
@@ -34,3 +38,11 @@ def arbitrary_tree(graph: Graph, seed: int) -> Graph:
     return Graph.from_heads(
         words, heads, labels, ["PUNCT" if mark else "X" for mark in punctuation]
     )
+
+
+def arbitrary_phrases(graph: Graph, seed: int) -> Graph:
+    """Return the control task's tree for a graph whose words are its leaves."""
+    tree = arbitrary_tree(graph, seed)
+    phrases = [words for words in words_under(tree) if len(words) > 1]
+    nested = graph_of(branches_from(phrases, len(tree.words), ""), tree.words, graph.kind)
+    return replace(nested, upos=tree.upos, xpos=())

@@ -21,7 +21,7 @@ class DistanceReader(LinearReader):
     title: str
     description: str
     favours_near: bool = False  # The weight w is 1/d if this is true, and else 1.
-    has_control_task: bool = False
+    has_control_task = True
 
     def fit(
         self, data: "TrainingSet", seed: int, rank: int | None = None, epochs: int | None = None
@@ -42,9 +42,7 @@ class DistanceReader(LinearReader):
         )
 
 
-PAPER = DistanceReader(
-    "paper", "Original probe", "is Hewitt and Manning's distance probe.", has_control_task=True
-)
+PAPER = DistanceReader("paper", "Original probe", "is Hewitt and Manning's distance probe.")
 NEAR = DistanceReader(
     "near",
     "Near-pairs probe",

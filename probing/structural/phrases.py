@@ -108,6 +108,7 @@ class PhraseReader(LinearReader):
         self.name = self.distance.name
         self.title = self.distance.title
         self.description = self.distance.description
+        self.has_control_task = self.distance.has_control_task
 
     def fit(self, data: "TrainingSet", seed: int) -> Probe:
         return self.distance.fit(data, seed)

@@ -125,6 +125,7 @@ class Manifest(Header):
     overlap: list[Overlap] = field(default_factory=list)
     dev: list[DevSize] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)  # a digest of each probed property's
+    scores_only: list[int] = field(default_factory=list)  # the samples whose probes are not kept
     rows: int = 0  # in the table when the last run ended
     restoring: bool = False  # a run has begun to restore lost rows
     rank: int = RANK  # of its structural probes

@@ -16,6 +16,7 @@ from probing.structural.probe import RANK
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, readers_of
 from probing.structural.words import WORDS
+from probing.study.plan_diagnostics import DiagnosticsPlan
 from probing.study.plan_folds import FoldsPlan
 from probing.study.plan_pairs import PairsPlan
 from probing.study.plan_phrases import phrase_tasks
@@ -49,7 +50,6 @@ _SIDE_BY_SIDE_REPEATS = 5
 _NOISE_SHARES = tuple(tenths / 10 for tenths in range(1, 11))
 _TRUE_NATS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 _HIDDEN_LAYERS = range(6)
-_ABOUT_EDGES = ("diagnostics", "reliability")
 
 
 class Planner:
@@ -93,6 +93,13 @@ class Planner:
         self._probed_layers = [] if model.name == LINEAR else self.layers
         self.words = WordsPlan(settings, sampler) if settings.wants(WORDS.name) else None
         self.notices += self.words.notices if self.words else []
+        self._diagnostics: DiagnosticsPlan | None = None
+        if self.readers and settings.wants("diagnostics"):
+            samples = sampler.structural(settings.training_sentences)
+            self._diagnostics = DiagnosticsPlan(sampler, samples)
+            self.notices += self._diagnostics.notices
+        elif settings.wants("diagnostics") and self.formalism.has_phrases:
+            self._notice("The diagnostics have no probe to check. Add paper or near to --probes.")
         self._folds: FoldsPlan | None = None
         if settings.folds:
             self._folds = FoldsPlan(settings, sampler, self.readers, self._probed_layers)
@@ -108,18 +115,19 @@ class Planner:
             if self.formalism.has_phrases:
                 tasks += phrase_tasks(*fitted, stored, done, seeds)
             else:
-                diagnosed = self.settings.wants("diagnostics")
-                tasks += probe_tasks(*fitted, self._last_layer, diagnosed, stored, done, seeds)
+                tasks += probe_tasks(*fitted, self._last_layer, stored, done, seeds)
+            if self._diagnostics:
+                tasks += list(self._diagnostics.tasks(self.readers, tasks, stored, done))
             if self.use:
                 tasks += self.use.tasks(samples, self.layers, stored, done)
         if self.words:
             tasks += self.words.tasks(self._probed_layers, stored, done)
         if self._folds:
             tasks += self._folds.tasks(stored, done)
-        if self.formalism.has_phrases and any(map(self.settings.wants, _ABOUT_EDGES)):
+        if self.formalism.has_phrases and self.settings.wants("reliability"):
             self._notice(
-                "The probe's diagnostics and link prediction are left out: they count edges "
-                f"between words, and {self.formalism.title} have none."
+                "Link prediction is left out: it counts edges between words, and "
+                f"{self.formalism.title} have none."
             )
         rank = self.settings.probe_rank
         tasks = [

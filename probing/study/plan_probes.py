@@ -4,21 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from probing.structural.reader import Reader
-from probing.structural.readers import PAPER
 from probing.study.best_layer import choose_layer
 from probing.study.samples import Sample
 from probing.study.store import Study
-from probing.study.tasks.diagnostics import (
-    DiagnoseLinear,
-    FindFailures,
-    FitArbitraryTrees,
-    VaryRank,
-)
 from probing.study.tasks.structural import CountConfusions, FitProbe, FitWholeModel, ScoreLinear
 from probing.study.tasks.task import Task
 
 Done = Callable[[Task], bool]
-_RANKS = tuple(2**power for power in range(9))
 
 
 def from_each_seed(first: FitProbe, seeds: int) -> list[FitProbe]:
@@ -30,12 +22,11 @@ def probe_tasks(
     samples: tuple[Sample, Sample, Sample],
     layers: Sequence[int],
     last_layer: int,
-    diagnosed: bool,
     stored: Study | None,
     done: Done,
     seeds: int = 1,
 ) -> Iterator[Task]:
-    """Yield the tasks that fit, score and diagnose the probes.
+    """Yield the tasks that fit and score the probes.
 
     Some tasks are at a reader's best layer. Until the reader's fits are `done`, the first layer
     stands in for it.
@@ -50,22 +41,14 @@ def probe_tasks(
     yield from fits
     if not layers:
         return
-    if diagnosed:
-        yield DiagnoseLinear(*samples)
     size = len(samples[0])
     for reader in readers:
+        if not reader.parses:
+            continue
         own = tuple(fit for fit in fits if fit.kind == reader.name)
         layer = layers[0]
         probe = None
         if stored and all(map(done, own)):
             layer = choose_layer(stored, reader.name, size).layer
             probe = stored.probe(reader.name, layer, size)
-        best = *samples, reader.name, layer
-        if reader.parses:
-            yield CountConfusions(*best, probe=probe, after=own)
-        if diagnosed and reader.draws_tree:
-            yield FindFailures(*best, probe=probe, after=own)
-        if diagnosed and reader is PAPER:
-            yield from (VaryRank(*best, rank, after=own) for rank in _RANKS)
-        if diagnosed and reader.has_control_task:
-            yield from (FitArbitraryTrees(*samples, reader.name, each) for each in layers)
+        yield CountConfusions(*samples, reader.name, layer, probe=probe, after=own)

@@ -356,9 +356,16 @@ def _corpus_notices(
 
 
 def _preparation(pending: Sequence[Task], bench: Workbench, writer: StudyWriter) -> list[Task]:
-    to_encode = {sample.key: sample for task in pending for sample in task.needs_vectors()}
+    # Tasks of one kind read a sample alike, so one of them speaks for all.
+    to_encode = {
+        (type(task), sample.key): (task, sample)
+        for task in pending
+        for sample in task.needs_vectors()
+    }
+    sentences = []
+    for task, sample in to_encode.values():
+        sentences += task.sentences_to_encode(bench, sample)
     to_walk = dict.fromkeys(embedded for task in pending for embedded in task.needs_walks())
-    sentences = [bench.graphs[i].words for sample in to_encode.values() for i in sample.members]
     shapes = {walk_key(graph): graph for each in to_walk for graph in bench.embedded_graphs(each)}
     task_layers = [getattr(task, "layer", None) for task in pending]
     layers = {layer for layer in task_layers if layer is not None}

@@ -61,7 +61,7 @@ class Sampler:
     ) -> None:
         self.corpus = corpus
         self.order = order or corpus.split(seed).order
-        self._refusal = refusal
+        self.refusal = refusal
         self._kept = kept
         self._reasons: dict[int, str | None] = {}
         self._left_out: dict[tuple[int, SamplePart], int] = {}
@@ -159,7 +159,7 @@ class Sampler:
         return Sample(tuple(each for each in sample.members if each not in seen), sample.members)
 
     def _reason(self, graph: Graph) -> str | None:
-        return why_unusable(graph) or self._refusal(graph.words)
+        return why_unusable(graph) or self.refusal(graph.words)
 
 
 def why_unusable(graph: Graph) -> str | None:

@@ -125,6 +125,8 @@ class Study:
         self.seed: int = self.manifest["seed"]
         self.step: int | None = self.manifest.get("step")  # of training, for a checkpoint
         self.finished: bool = self.manifest["finished"]
+        # The sizes of the samples whose probes were deleted to save room.
+        self.scores_only: list[int] = self.manifest.get("scores_only", [])
         if self.corpus.graph not in FORMALISMS:
             raise ProbingError(
                 f"The study {self.name} is of {shorten(str(self.corpus.graph))} graphs, which this "
@@ -195,7 +197,7 @@ class Study:
         return rows[rows["sentences"] == rows["sentences"].max()]
 
     def probe_sentences(self, reader_name: str) -> int | None:
-        """Return the size of the largest sample that a probe of this reader was fitted on."""
+        """Return the size of this reader's largest sample, preferring one whose probes are kept."""
         rows = self._dev_rows(reader_name)
         return None if rows.empty else int(rows["sentences"].iloc[0])
 
@@ -215,9 +217,17 @@ class Study:
         self, reader_name: str, layer: int, sentences: int, model: ModelCard | None = None
     ) -> Probe:
         """Load a fitted probe for the vectors of `model`. Another model's probe is refused."""
-        return Probe.load(
-            self.folder / probe_file(sentences, reader_name, layer), model or self.model
-        )
+        path = self.folder / probe_file(sentences, reader_name, layer)
+        if sentences in self.scores_only and not path.exists():
+            raise ProbingError(
+                f"The study {self.name} keeps only the scores of its probes on {sentences:,} "
+                f"sentences, and not the probes. {self.way_to(reader_name)}"
+            )
+        return Probe.load(path, model or self.model)
+
+    def is_left_out(self, file: str) -> bool:
+        """Say whether the file is a probe that the study does not keep, so that it is no damage."""
+        return any(file.startswith(f"probes/{size}/") for size in self.scores_only)
 
     def probes(self, reader_name: str, model: ModelCard | None = None) -> dict[int, Probe]:
         """Return the probes of this reader by layer, from the largest sample."""
@@ -271,10 +281,13 @@ class Study:
             raise ProbingError(
                 f"There is no probe {shorten(reader_name)}. Choose from: {', '.join(self.readers)}."
             )
-        sample = {"sentences": sentences} if sentences else {}
-        return self.select(
-            reader.chooser.name, setting="split=dev", variant=reader.variant, **sample
+        rows = self.select(
+            reader.chooser.name, setting="split=dev", variant=reader.variant, sentences=sentences
         )
+        kept = rows[~rows["sentences"].isin(self.scores_only)]
+        if not kept.empty:
+            rows = kept
+        return rows[rows["sentences"] == rows["sentences"].max()]
 
     def dev_scores(self, reader_name: str, sentences: int | None = None) -> pd.DataFrame:
         """Return a row for each layer, of the measure by which this probe's layer is chosen."""

@@ -107,10 +107,14 @@ class StudyWriter:
         self._rows, is_whole = existing.surviving_rows() if existing else (no_rows(), True)
         self.lost_rows = not is_whole
         self.damaged_files: set[str] = set()
+        # These probes are absent on purpose. Only a command that asks for them fits them again.
+        self._left_out_files: set[str] = set()
         if existing:
             self.manifest = existing.manifest
             existing.stored_rows = self._rows
-            self.damaged_files = set(existing.damaged_files())
+            unreadable = set(existing.damaged_files())
+            self._left_out_files = set(filter(existing.is_left_out, unreadable))
+            self.damaged_files = unreadable - self._left_out_files
             if not store.intact_manifest(folder, (store.MANIFEST,)):
                 self.damaged_files.add(store.MANIFEST)
         self._changed = self.lost_rows
@@ -123,7 +127,8 @@ class StudyWriter:
         return task.key in self._keys
 
     def is_done(self, task: Task) -> bool:
-        return self.has_rows(task) and self.damaged_files.isdisjoint(task.files())
+        absent = self.damaged_files, self._left_out_files
+        return self.has_rows(task) and all(each.isdisjoint(task.files()) for each in absent)
 
     def stored(self) -> Study | None:
         """Return the study so far, even while lost rows are being restored."""
@@ -188,6 +193,7 @@ class StudyWriter:
             for name, content in outcome.files.items():
                 write_whole(self.folder / name, content)
                 self.damaged_files.discard(name)
+                self._left_out_files.discard(name)
             replaced = task.replaces()
             if replaced:
                 is_old = [self._rows[name] == value for name, value in replaced.items()]
@@ -210,8 +216,16 @@ class StudyWriter:
             self._write_rows()
             self.manifest["rows"] = len(self._rows)
         self.manifest.pop("restoring", None)
+        self._note_kept_probes()
         self.manifest["finished"] = True
         self._write_manifest()
+
+    def _note_kept_probes(self) -> None:
+        """A sample whose probes have all been fitted again is no longer one of scores only."""
+        lacking = {int(Path(file).parent.name) for file in self._left_out_files}
+        self.manifest.pop("scores_only", None)
+        if lacking:
+            self.manifest["scores_only"] = sorted(lacking)
 
     def _write_rows(self) -> None:
         write_whole(self.folder / store.RESULTS, table_text(self._rows, self._counted))

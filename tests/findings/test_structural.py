@@ -12,6 +12,7 @@ from probing.exports.report import Report
 from probing.findings import diagnostics
 from probing.findings.mig import View, mig_by_layer
 from probing.findings.over_baselines import over_baselines
+from probing.findings.recall import recall_by
 from probing.findings.structural import Probes, scores_by_layer, structural_samples
 from probing.study.catalog import shipped_studies
 from probing.study.table import Row
@@ -108,7 +109,7 @@ def test_losses_rank_and_control_task(study):
 
 
 def test_recall_ranks_only_common_rows(study):
-    exhibit = diagnostics.recall_by(study, PROBES, "relation")
+    exhibit = recall_by(study, PROBES, "relation")
     assert re.search(r"lowest for relation flat .*60\.0.* highest .* det .*90\.0", said(exhibit))
     values = [point.value for point in exhibit.chart.series[0].points]
     assert values == sorted(values)
@@ -118,7 +119,7 @@ def test_recall_ranks_only_common_rows(study):
         "Near-pairs probe, layer 1",
         "Next-word chain",
     ]
-    lengths = diagnostics.recall_by(study, PROBES, "arc_length").chart.series[0].points
+    lengths = recall_by(study, PROBES, "arc_length").chart.series[0].points
     assert [point.x for point in lengths] == ["1 (900)", "2 (400)", "10+ (60)"]
 
 
@@ -127,7 +128,7 @@ def test_absent_diagnostics_are_none(tmp_path):
     assert diagnostics.paper_against_near(study, PROBES, "uuas") is None
     assert diagnostics.by_rank(study, PROBES, "uuas") is None
     assert diagnostics.control_task(study, PROBES, "uuas") is None
-    assert diagnostics.recall_by(study, PROBES, "relation") is None
+    assert recall_by(study, PROBES, "relation") is None
 
 
 def test_no_diagnostic_is_taken_from_another_sample_or_probe(study):
@@ -136,7 +137,7 @@ def test_no_diagnostic_is_taken_from_another_sample_or_probe(study):
         assert diagnostics.by_rank(study, other, "uuas") is None
     assert diagnostics.paper_against_near(study, Probes(7), "uuas") is None
     for other in (Probes(7), Probes(1000, "labelled")):
-        assert diagnostics.recall_by(study, other, "relation") is None
+        assert recall_by(study, other, "relation") is None
     control = partial(diagnostics.control_task, measure="uuas")
     assert list(diagnostics.elsewhere(study, Probes(1000, "near"), control)) == [PROBES]
 
@@ -145,7 +146,7 @@ def test_no_diagnostic_is_taken_from_another_layer(tmp_path):
     rows = [*structural_rows(tmp_path, [0.6, 0.8]), *diagnostic_rows(layer=0, layers=1)]
     study = make_study(tmp_path, rows, layers=2)
     assert diagnostics.by_rank(study, PROBES, "uuas") is None
-    assert diagnostics.recall_by(study, PROBES, "relation") is None
+    assert recall_by(study, PROBES, "relation") is None
     control = said(diagnostics.control_task(study, PROBES, "uuas"))
     assert "no score at layer 1" in control and "selectivity of" not in control
 
@@ -190,7 +191,7 @@ def test_the_full_shipped_sample_claims_no_credit_and_says_where_the_baselines_a
 
 def test_every_relation_with_enough_edges_is_ranked():
     shipped = probing.open_study("ewt-bert-base")
-    exhibit = diagnostics.recall_by(shipped, PROBES._replace(sentences=12_544), "relation")
+    exhibit = recall_by(shipped, PROBES._replace(sentences=12_544), "relation")
     rows = exhibit.rows.query("measure == 'edges' and group.str.startswith('relation=')")
     common = {group.partition("=")[2] for group in rows["group"][rows["value"] >= 30]}
     assert len(common) > 20

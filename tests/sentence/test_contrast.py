@@ -1,9 +1,9 @@
 import pytest
 
 from probing.corpus.graph import Graph
+from probing.corpus.twin import can_have_twin, nonsense_twin
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.sentence.contrast import describe_differences, matched_words, sides
-from probing.sentence.twin import can_have_twin, nonsense_twin
 from tests.sentence_support import exact_analysis
 
 

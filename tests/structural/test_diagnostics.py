@@ -1,15 +1,28 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from probing.corpus.graph import Graph
+from probing.corpus.nested import phrase_fault
+from probing.corpus.twin import twin_words
 from probing.encoders.arrays import ArrayEncoder
-from probing.structural.control import arbitrary_tree
-from probing.structural.decode import reference_edges
+from probing.encoders.loading import load_encoder
+from probing.structural.control import arbitrary_phrases, arbitrary_tree
+from probing.structural.decode import reference_edges, reference_phrases
+from probing.structural.distance import NEAR
 from probing.structural.gold import Gold
-from probing.structural.recall import found_by_slice
-from probing.structural.structures import chain
+from probing.structural.recall import (
+    OF_EDGES,
+    OF_PHRASES,
+    Target,
+    expected_by_label,
+    found_by_slice,
+    targets_in,
+)
+from probing.structural.scores import UUAS, score
+from probing.structural.structures import Links, Phrases, chain
 from probing.study.progress import Reporter
 from probing.study.request import StudyRequest
 from probing.study.run import Hardware
@@ -21,7 +34,7 @@ def test_recall_of_the_chain():
     words, labels = ["The", "old", "owl", "sleeps"], ["det", "amod", "nsubj:pass", "root"]
     gold = Gold([Graph.from_heads(words, [3, 3, 4, 0], labels)])
 
-    assert found_by_slice(gold, lambda group: chain(group.kept)) == {
+    assert found_by_slice(targets_in(gold, lambda group: chain(group.kept)), OF_EDGES) == {
         "relation=det": [False],
         "relation=amod": [True],
         "relation=nsubj": [True],
@@ -29,6 +42,64 @@ def test_recall_of_the_chain():
         "arc_length=2": [False],
         "sentence_length=1-10": [False, True, True],
     }
+
+
+BRACKETS = (
+    "(S (NP (DT The) (JJ old) (NNS owls)) (S (VP (VBD caught) (NP (DT a) (NN mouse)))) (. .))"
+)
+
+
+def test_recall_of_phrases_goes_by_the_innermost_label_and_leaves_out_punctuation():
+    gold = Gold([Graph.from_brackets(BRACKETS)])
+    targets = targets_in(gold, lambda _: Phrases([[(0, 1), (3, 4, 5), (4, 5)]]))
+
+    assert found_by_slice(targets, OF_PHRASES) == {
+        "phrase_label=NP": [False, True],
+        "phrase_label=VP": [True],
+        "phrase_length=3": [False, True],
+        "phrase_length=2": [True],
+        "sentence_length=1-10": [False, True, True],
+    }
+
+
+def test_a_relation_is_expected_to_fare_as_all_arcs_of_its_lengths():
+    arcs = [("det", 1, True), ("det", 1, True), ("conj", 1, True), ("case", 1, False)]
+    arcs += [("conj", 12, False), ("obl", 12, True), ("obl", 30, False)]
+    targets = [Target(label, length, 40, found) for label, length, found in arcs]
+
+    assert expected_by_label(targets, OF_EDGES) == {
+        "relation=det": 3 / 4,
+        "relation=case": 3 / 4,
+        "relation=conj": (3 / 4 + 1 / 2) / 2,
+        "relation=obl": (1 / 2 + 0) / 2,
+    }
+
+
+def test_arbitrary_phrases_are_the_subtrees_of_the_arbitrary_tree():
+    graph = Graph.from_brackets(BRACKETS)
+    for seed in range(10):
+        phrases = arbitrary_phrases(graph, seed)
+        subtrees = reference_phrases(arbitrary_tree(graph, seed))
+        assert reference_phrases(phrases) == subtrees != []
+        assert phrase_fault(phrases) == ""
+        assert phrases.punctuation().tolist() == [False] * 6 + [True]
+
+
+@pytest.mark.parametrize(
+    ("graph", "twin"),
+    [
+        (Graph.from_brackets(BRACKETS), "The glorpy wugs gorped a blick ."),
+        (
+            Graph.from_heads(
+                ["An", "owl", "slowly", "watched", "Ann", "'s", "2", "cats"],
+                [0, 1, 2, 3, 4, 5, 6, 7],
+            ),
+            "A wug blorply gorped Zemba 's 2 blicks",
+        ),
+    ],
+)
+def test_a_twin_is_made_from_penn_tags_or_from_spelling(graph, twin):
+    assert twin_words(graph) == tuple(twin.split())
 
 
 def test_an_arbitrary_tree_follows_the_words_and_the_seed_and_not_the_parse():
@@ -44,8 +115,8 @@ def test_punctuation_heads_no_word_of_an_arbitrary_tree():
         assert all(edge.head != len(graph.words) - 1 for edge in arbitrary_tree(graph, 0).edges)
 
 
-def run(graphs, model, folder, *probes):
-    settings = Settings(probes=probes)
+def run(graphs, model, folder, *probes, layers=()):
+    settings = Settings(probes=probes, layers=layers)
     return StudyRequest(graphs, model, folder, settings, Hardware("cpu", 1)).run(Reporter())
 
 
@@ -67,6 +138,30 @@ def test_diagnostics_run_at_the_best_layer_and_agree_with_its_probe(tmp_path):
     for reader in ("relation", "arc_length", "sentence_length"):
         counts = edges.filter(like=f"{reader}=")
         assert np.average(recall[counts.index], weights=counts) == pytest.approx(uuas, abs=1e-4)
+    expected = study.select("expected_recall", group=None, layer=1).set_index("group")["value"]
+    assert np.average(expected, weights=edges[expected.index]) == pytest.approx(uuas, abs=1e-4)
+    # Vectors that were given for the corpus's sentences say nothing of their twins.
+    assert study.select("uuas", control="nonsense-words").empty
+
+
+def test_nonsense_is_scored_as_a_corpus_of_twins_would_be(tmp_path):
+    graphs = list({graph.words: graph for graph in toy_graphs(120)}.values())
+    study = run(graphs, TINY_BERT, tmp_path / "study", "near", "diagnostics", layers=(1,))
+    tested = [
+        graphs[int(place)]
+        for place in study.sentence_scores("near", 1, len(study.splits()["train"]))["sentence"]
+    ]
+    twins = [replace(graph, words=twin_words(graph)) for graph in tested]
+    vectors = [each[1] for each in load_encoder(TINY_BERT).encode([twin.words for twin in twins])]
+    probe = study.probes("near")[1]
+    scored = score(
+        Gold(tested), lambda group: Links(NEAR.apply(probe, group.stack(vectors)), group.kept)
+    )
+
+    nonsense = study.select("uuas", variant="near", control="nonsense-words")["value"].item()
+    assert nonsense == pytest.approx(UUAS.of(scored), abs=0.01)
+    assert nonsense < study.select("uuas", variant="near")["value"].item() - 0.02
+    assert len(study.select("uuas", variant="near", control="arbitrary-trees")) == 1
 
 
 def test_a_study_of_static_vectors_reports_its_unknown_words(tmp_path):

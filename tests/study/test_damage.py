@@ -27,6 +27,7 @@ from probing.study.tasks.task import Outcome
 from probing.study.writer import writing
 from tests.study.support import ONE_PROBE, Recorder, contents, copy_of
 from tests.support import TINY_BERT, exact_embedding, toy_conllu, toy_graphs
+from tools.scores_only import keep_scores_only
 
 GRAPHS = toy_graphs(40)
 SENTENCES = [graph.words for graph in GRAPHS]
@@ -192,6 +193,26 @@ def test_only_the_damaged_task_is_redone(folder):
     recorder = run(folder)
     assert recorder.planned.tasks_left == 1
     assert "Restoring what is missing or damaged: results.csv." in recorder.notices
+
+
+def test_probes_that_are_not_kept_are_fitted_again_only_on_request(tmp_path):
+    folder, smaller = tmp_path / "study", replace(FIRST, sentences=20)
+    run(folder, FIRST)
+    whole = contents(Study(folder))
+    keep_scores_only(folder, 32)
+    with pytest.raises(ProbingError, match="keeps only the scores of its probes on 32 sentences"):
+        Study(folder).probes("paper")
+
+    assert not any("Restoring" in notice for notice in run(folder, smaller).notices)
+    study = Study(folder)
+    assert (study.scores_only, study.probe_sentences("paper")) == ([32], 20)
+    assert study.select("uuas")["sentences"].tolist() == [32]
+    assert not (folder / PROBE).exists()
+
+    run(folder, FIRST)
+    study = Study(folder)
+    assert (study.scores_only, study.probe_sentences("paper")) == ([], 32)
+    assert (folder / PROBE).read_bytes() == whole[PROBE]
 
 
 def test_diagnostics_wait_for_the_lost_probe_of_the_best_layer(folder):

@@ -8,6 +8,7 @@ import pytest
 from probing.birdseye import contrastive
 from probing.corpus.graph import Graph
 from probing.encoders.protocol import ModelCard
+from probing.errors import ProbingError
 from probing.study.samples import Sample
 from probing.study.settings import Settings
 from probing.study.tasks.information import EstimateInformation
@@ -50,6 +51,30 @@ def test_a_stored_critic_is_fitted_again_only_on_request(lab, tmp_path, fits):
     study = run(lab.corpus, tmp_path / "study", replace(more, probes=("mig_share",)))
     assert len(study.select("mig_share", group="VERB")) == 1
     assert study.select("mig_share", group="det")["value"].item() == first["value"].item()
+
+
+def test_the_wrong_graph_runs_only_at_the_control_layers(lab, tmp_path):
+    settings = replace(MIG, layers=(0, 1, 2), control_layers=(2,), mi_sentences=40)
+    study = run(lab.corpus, tmp_path / "study", settings)
+    assert study.select("mi")["layer"].tolist() == [0, 1, 2]
+    assert study.select("mi", control="wrong-graph")["layer"].tolist() == [2]
+    with pytest.raises(ProbingError, match="layer 2, which --layers leaves out"):
+        run(lab.corpus, tmp_path / "study", replace(settings, layers=(1,)))
+
+
+def test_fits_on_a_large_sample_share_one_layer_and_stay_in_a_stack(tmp_path):
+    bench = Workbench(tuple(toy_graphs(6)), ModelCard("m", "r", 2, 768), 0, tmp_path, "cpu")
+
+    def batches(words):
+        sample = Sample((words,))
+        bench.keep("anchors", sample.key, lambda: words, room=16)
+        return [EstimateInformation(sample, "paper", 0, layer).batch(bench) for layer in (0, 1)]
+
+    (first, room), (second, _) = batches(20_000)
+    assert (first == second, room) == (True, 10)
+    (first, room), (second, _) = batches(190_000)
+    assert (first == second, room) == (False, 10)
+    assert batches(1_000_000)[0][1] == 1
 
 
 def test_the_authors_bounds_add_no_noise_and_are_as_wide_as_the_model(tmp_path):

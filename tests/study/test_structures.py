@@ -13,6 +13,8 @@ from probing import Graph
 from probing.corpus.brackets import write_brackets
 from probing.corpus.newick import write_newick
 from probing.findings import structural
+from probing.findings.diagnostics import control_task
+from probing.findings.recall import recall_by
 from probing.findings.summary import headlines
 from probing.findings.verdict import verdict
 from probing.server.archive import pack, unpack
@@ -86,6 +88,20 @@ def test_the_findings_name_the_measure_and_its_baselines(phrases):
     twin = probing.open_study(phrases.folder)
     twin.model = replace(twin.model, revision="other weights")
     assert "Bracket F1" in verdict(phrases, twin).evidence
+
+
+def test_phrases_have_a_control_task_and_recall_by_label_and_length(folder, tmp_path):
+    study = study_of(folder, tmp_path / "checked", probes=["near", "diagnostics"], layers=[1])
+    probes = structural.Probes(study.probe_sentences("near"), "near", study.corpus.formalism)
+
+    real, arbitrary, branching = control_task(study, probes, "bracket_f1").chart.series
+    assert real.points[0].value > 0.9 > 0.5 > arbitrary.points[0].value > 0
+    assert branching.name == "Right-branching on arbitrary trees"
+    own, expected, _ = recall_by(study, probes, "phrase_label").chart.series
+    assert {point.x.split()[0] for point in own.points} == {"NP", "VP"}
+    assert min(point.value for point in (*own.points, *expected.points)) > 0.85
+    own, right = recall_by(study, probes, "phrase_length").chart.series
+    assert own.points[0].value > 0.9 > 0.5 > right.points[0].value
 
 
 def test_an_archive_holds_the_whole_study(phrases):

@@ -10,6 +10,7 @@ from pages.widgets.sentence.choices import Choices, ComparisonChoices
 from pages.widgets.sentence.inputs import read_as_chosen
 from pages.widgets.state import wired
 from probing.corpus.language import ENGLISH, Language
+from probing.corpus.twin import can_have_twin, nonsense_twin
 from probing.errors import ProbingError, shorten
 from probing.formalisms import ENHANCED
 from probing.sentence.baselines import matching_probe
@@ -18,7 +19,6 @@ from probing.sentence.outcome import ViewRequest
 from probing.sentence.probes import load_probes
 from probing.sentence.result import Analysis
 from probing.sentence.sentences import Sentence, enhanced_counterpart
-from probing.sentence.twin import can_have_twin, nonsense_twin
 from probing.structural.readers import READERS
 from probing.study.store import Study
 

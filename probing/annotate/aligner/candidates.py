@@ -7,6 +7,7 @@ from typing import NamedTuple
 from probing.annotate.aligner import english, lexicon
 from probing.annotate.aligner.english import DERIVED, PART, SAME, SIMILAR
 from probing.annotate.aligner.graph_index import GraphIndex
+from probing.corpus.function_words import FUNCTION_WORDS
 
 _CUE = 0.7
 _CUE_STEP = 0.02  # the cost of each place down a list of cues
@@ -93,7 +94,7 @@ def _is_under_negation(view: GraphIndex, node: int) -> bool:
 
 def _phrase(words: list[str], parts: list[str]) -> Iterator[Candidate]:
     """Find `give-up` as `gave up`, `gave it up` or `giveup`, and more weakly as one part alone."""
-    content = [part for part in parts if part not in lexicon.FUNCTION_WORDS] or parts
+    content = [part for part in parts if part not in FUNCTION_WORDS] or parts
     for start, word in enumerate(words):
         strength = english.likeness("".join(parts), spelling(word))
         if strength:
@@ -170,7 +171,7 @@ def _name(words: list[str], parts: list[str]) -> Iterator[Candidate]:
                 break
         if word == initials or (len(parts) == 1 and english.likeness(target, word)):
             yield Candidate((start,), SIMILAR)
-        elif word in map(spelling, parts) and word not in lexicon.FUNCTION_WORDS:
+        elif word in map(spelling, parts) and word not in FUNCTION_WORDS:
             yield Candidate((start,), PART)
         elif len(target) > 2 and (target in word or english.shared_start(target, word) >= 3):
             yield Candidate((start,), PART if target in word else PART - 0.1, is_shared=True)

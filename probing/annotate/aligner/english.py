@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from probing.annotate.aligner import lexicon
+from probing.corpus.function_words import FUNCTION_WORDS
 
 SAME, INFLECTED, DERIVED, SIMILAR, PART = 1.0, 0.95, 0.8, 0.6, 0.5
 
@@ -39,7 +40,7 @@ def _lemma_tables() -> list[dict[str, list[str]]]:
 def lemmas(word: str) -> frozenset[str]:
     """Every lemma that a lower-case word may have, since its part of speech is unknown."""
     found = {lemma for table in _lemma_tables() for lemma in table.get(word, ())}
-    if not found and word not in lexicon.FUNCTION_WORDS:
+    if not found and word not in FUNCTION_WORDS:
         stems = [word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old)]
         found = {stem for stem in stems if len(stem) > 2}
     return frozenset({word, *found})
@@ -71,7 +72,7 @@ def likeness(concept: str, word: str) -> float:
         return INFLECTED
     if not lemmas(word).isdisjoint(lexicon.RELATIVES.get(concept, ())):
         return DERIVED
-    if word in lexicon.FUNCTION_WORDS or concept in lexicon.FUNCTION_WORDS:
+    if word in FUNCTION_WORDS or concept in FUNCTION_WORDS:
         return 0.0
     shared = shared_start(concept, word)
     roots = stems(concept) & stems(word) if shared >= 2 else frozenset()
@@ -105,7 +106,7 @@ def is_part(concept: str, word: str) -> bool:
     parts = re.split(r"[-/–_]", word)
     if len(parts) > 1:
         return any(likeness(concept, part) >= SIMILAR for part in parts if part)
-    if len(concept) < 3 or len(word) < len(concept) + 2 or concept in lexicon.FUNCTION_WORDS:
+    if len(concept) < 3 or len(word) < len(concept) + 2 or concept in FUNCTION_WORDS:
         return False
     root = concept.removesuffix("e") if len(concept) > 4 else concept
     if len(concept) == 3:

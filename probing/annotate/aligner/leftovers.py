@@ -4,6 +4,7 @@ from probing.annotate.aligner import lexicon
 from probing.annotate.aligner.candidates import is_frame
 from probing.annotate.aligner.graph_index import GraphIndex
 from probing.annotate.aligner.subgraphs import Alignment
+from probing.corpus.function_words import FUNCTION_WORDS
 
 _REACH = 3  # how far from a neighbour's word a paraphrase may stand
 
@@ -41,7 +42,7 @@ def _paraphrase(view: GraphIndex, node: int, aligned: Alignment) -> tuple[int, .
         for index, word in enumerate(view.words)
         if index not in taken
         and word.isalpha()
-        and word not in lexicon.FUNCTION_WORDS
+        and word not in FUNCTION_WORDS
         and word not in lexicon.LIGHT_WORDS
         and any(abs(index - place) <= _REACH for place in beside)
     ]

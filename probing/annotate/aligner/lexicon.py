@@ -11,13 +11,6 @@ def _words(text: str) -> list[str]:
     return text.split()
 
 
-FUNCTION_WORDS = frozenset(_words("""
-    a an the this that these those and or but nor so as if than then of to in on at by for from with
-    into onto upon about is am are was were be been being 's 'm 're 've 'd 'll has have had having
-    do does did will would shall should can could may might must not n't i me my you your he him his
-    she her it its we us our they them their who whom whose which what there when where while
-"""))  # fmt: skip
-
 # Words that AMR usually leaves out, so that one left over is no sign of a paraphrase.
 LIGHT_WORDS = frozenset(_words("""
     up down out off over away back all any some one ones own just even very more no yes well such

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from probing.birdseye.doubts import DIVERGED, TOO_LITTLE_DATA, UNDEFINED, join_doubts
+from probing.corpus.graph import Graph
 from probing.encoders.names import LINEAR
-from probing.formalisms import formalism_named
 from probing.storage import derive_seed
 from probing.structural import scores
 from probing.structural.decode import uuas_ceiling
@@ -54,6 +54,7 @@ class Scored(Task):
 class AtLayer(Scored):
     """This task concerns one kind of probe at one layer."""
 
+    READS: ClassVar[str] = "the corpus's words"
     kind: str
     layer: int
 
@@ -76,9 +77,9 @@ class AtLayer(Scored):
         self, reader: Reader, probe: Probe, bench: Workbench, sample: Sample
     ) -> Callable[[LengthGroup], np.ndarray]:
         """Return a function that gives the reading of each group of the sample."""
-        graphs = bench.sample_graphs(sample)
+        graphs = self._as_read(bench, sample)
         if reader.by_layer:
-            key = (sample.key, self.layer)
+            key = (sample.key, self.layer, self.READS)
             vectors = bench.keep(
                 "held out", key, lambda: bench.anchor_vectors(graphs, self.layer), room=2
             )
@@ -87,6 +88,10 @@ class AtLayer(Scored):
         for place, inputs in self._inputs(bench, sample):
             readings[place] = reader.apply(probe, inputs[None])[0]
         return lambda group: group.stack(readings)
+
+    def _as_read(self, bench: Workbench, sample: Sample) -> list[Graph]:
+        """Return the sample's graphs with the words that the model reads, which `READS` names."""
+        return bench.sample_graphs(sample)
 
     def _inputs(self, bench: Workbench, sample: Sample) -> Iterator[tuple[int, np.ndarray]]:
         """Run the model for an input that is not cached, and yield each place and its array."""
@@ -299,6 +304,6 @@ class ScoreLinear(Scored, stored_as="ScoreLinear"):
         rows = self._rows(PAPER, chain, **LINEAR_COLUMNS)
         rows += self._rows(DEPTH, chain, **LINEAR_COLUMNS)
         rows.append(Row(size, "test_sentences", len(gold)))
-        if not formalism_named(gold.graphs[0].kind).is_tree and chain["edges"].any():
+        if not bench.formalism.is_tree and chain["edges"].any():
             rows.append(Row(size, "uuas_ceiling", uuas_ceiling(gold.graphs)))
         return Outcome(rows, {self.files()[0]: self._stored(chain)})

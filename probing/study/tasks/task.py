@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar
 
+from probing.encoders.protocol import Words
 from probing.storage import digest
 from probing.study.samples import Sample
 from probing.study.table import Row
@@ -67,6 +68,10 @@ class Task:
 
     def needs_vectors(self) -> Sequence[Sample]:
         return ()
+
+    def sentences_to_encode(self, bench: Workbench, sample: Sample) -> list[Words]:
+        """Return the words that the model is to read for one of the samples of `needs_vectors`."""
+        return [graph.words for graph in bench.sample_graphs(sample)]
 
     def needs_walks(self) -> Sequence[Embedded]:
         return ()

@@ -16,7 +16,7 @@ from probing.corpus.graph import Graph
 from probing.encoders.cache import VectorCache
 from probing.encoders.loading import load_encoder
 from probing.encoders.protocol import Encoder, ModelCard, Words
-from probing.formalisms import formalism_named
+from probing.formalisms import Formalism, formalism_named
 from probing.formalisms.walked import WalkedGraph
 from probing.storage import digest
 from probing.structural.gold import Gold
@@ -61,6 +61,10 @@ class Workbench:
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Workbench, self._arguments
+
+    @property
+    def formalism(self) -> Formalism:
+        return formalism_named(self.graphs[0].kind)
 
     @property
     def device(self) -> str:
