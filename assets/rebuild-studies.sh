@@ -16,13 +16,24 @@ study bio-amr-bert-base bio-amr --probes paper,near,depth,mig,mil --recipes rela
 study bio-amr-bert-base bio-amr --probes mig,mil,reliability --repeats 5
 study bio-amr-bert-base bio-amr --probes mig,mil,reliability --recipes paper
 
+# MIG by the size of the sample. Of EWT's training sentences, 10,256 qualify.
+three="0,7,12"
+study ewt-bert-base ud-ewt --probes mig --recipes paper --repeats 10 --mi-sentences 3000 --layers $three
+study ewt-bert-base ud-ewt --probes mig --recipes paper --repeats 10 --mi-sentences 10256 \
+  --control-layers $three
+for size in 300 10256; do
+  study ewt-bert-base ud-ewt --probes mig --recipes relative --repeats 3 --mi-sentences $size --layers $three
+done
+
 # A new MIG fit brings its shares by kind of word. These add five repeats to fits that lack them.
 shares="--probes mig_share --recipes relative --repeats 5"
 study ewt-bert-base ud-ewt $shares
 study little-prince-bert-base little-prince $shares
 study bio-amr-bert-base bio-amr $shares
 
-study craft-bert-base craft --probes near,depth
+study craft-bert-base craft --probes near,depth,diagnostics
+study craft-untrained-bert-base craft --model untrained --probes near,depth
+study craft-proj0-bert-embeddings craft --model proj0 --probes near,depth
 on_craft="--recipes relative --repeats 3 --mi-sentences 2000"
 study craft-bert-base craft --probes mig,mil $on_craft
 study craft-syntax-bert-base craft --parse --probes mig $on_craft
@@ -66,6 +77,17 @@ study ewt-untrained-bert-base ud-ewt --model untrained $labelled --layers 0,1,8
 study ewt-decay0-bert-embeddings ud-ewt --model decay0 $probes_only,labelled
 study ewt-proj0-bert-embeddings ud-ewt --model proj0 $probes_only,labelled
 
+# The baselines also stand beside the probes that were fitted on all of train.
+baseline() {
+  study "ewt-$1" ud-ewt --model "$2" --sentences 4000 --probes near
+  study "ewt-$1" ud-ewt --model "$2" --probes "$3"
+}
+baseline untrained-bert-base untrained paper,near,depth
+study ewt-untrained-bert-base ud-ewt --model untrained --probes labelled --layers 0,1,8
+baseline proj0-bert-embeddings proj0 paper,near,labelled,depth
+baseline decay0-bert-embeddings decay0 paper,near,labelled,depth
+baseline bert-embeddings embeddings paper,near,labelled,depth
+
 static() {
   study "ewt-$1" ud-ewt --model "$2" $with_mig
   study "ewt-$1" ud-ewt --model "$2" $labelled
@@ -107,6 +129,12 @@ study ewt-gpt2 ud-ewt --model openai-community/gpt2 $pairs
 study ewt-smollm2-135m ud-ewt $smol $pairs
 study ewt-bert-base-cased ud-ewt --model google-bert/bert-base-cased $pairs
 
-# A sentence is read by the probes of a study's largest sample, so a smaller one ships as scores.
-# This comes last, since any later command on that study would fit them again.
-rm -r "$studies/ewt-bert-base/probes/4000"
+# No page reads a sentence with these probes, so only their scores ship. This comes last, since a
+# command that asks for them fits them again.
+python -m tools.scores_only "$studies/ewt-bert-base" 4000
+for name in untrained-bert-base proj0-bert-embeddings decay0-bert-embeddings bert-embeddings; do
+  python -m tools.scores_only "$studies/ewt-$name" 12544
+done
+for name in untrained-bert-base proj0-bert-embeddings; do
+  python -m tools.scores_only "$studies/craft-$name" 3728
+done

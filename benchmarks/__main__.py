@@ -17,6 +17,7 @@ _BENCHMARKS = {
     "words": ("words", "word_probe"),
     "mig": ("engine", "mig_curve"),
     "critic": ("engine", "paper_critic"),
+    "critic-scaling": ("engine", "critic_scaling"),
     "vectors": ("engine", "word_vectors"),
     "onednn": ("engine", "onednn"),
     "layers": ("encoding", "fewer_layers"),

@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.harness import Line, one_thread, speed_up, timed
 from benchmarks.plain import additive, contrastive, structural, vectors
 from probing.birdseye.additive import estimate_additive
+from probing.birdseye.layout import lay_out
+from probing.birdseye.variables import WIDTH, Fit, Variable
 from probing.encoders.cache import VectorCache
 from probing.encoders.checkpoint import DEFAULT_MODEL, find_checkpoint
 from probing.encoders.onednn import use_onednn
@@ -144,6 +147,23 @@ def paper_critic() -> Iterator[Line]:
     gap = abs(estimates[0].value - expected)
     yield speed_up("A fit of the paper's critic", plain, ours / len(fits), 8)
     yield Line("  its difference in nats", f"{gap:.6f}", "at most 0.001", gap <= 0.001)
+
+
+def critic_scaling() -> Iterator[Line]:
+    """Time two epochs of a stack of ten critics, on random vectors as wide as BERT-base's."""
+    rng = np.random.default_rng(0)
+    seconds = []
+    for sentences in (1000, 10_000):
+        lengths = rng.integers(5, 30, sentences).tolist()
+        x = Variable(rng.standard_normal((sum(lengths), 768), np.float32).astype(np.float16))
+        z = Variable(rng.standard_normal((sum(lengths), WIDTH), np.float32))
+        fits = [Fit(x, z, seed) for seed in range(10)]
+        work = partial(estimate_additive, fits, lay_out(lengths, 0, held_out=False))
+        with one_thread(), patch("probing.birdseye.additive.MOST_EPOCHS", 2):
+            seconds.append(timed(work)[1])
+    small, large = seconds
+    measured = f"{large / small:.1f}x ({large:.1f} s against {small:.1f} s)"
+    yield Line("The critic on ten times the sample", measured, "at most 12x", large / small <= 12)
 
 
 def word_vectors() -> Iterator[Line]:

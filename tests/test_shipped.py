@@ -12,12 +12,10 @@ from probing.study.source import load_corpus
 pytestmark = pytest.mark.slow
 
 
-def test_only_the_probes_of_a_smaller_sample_are_left_out():
-    lost = {
-        (s.name, file.rpartition("/")[0]) for s in shipped_studies() for file in s.damaged_files()
-    }
-
-    assert lost == {("ewt-bert-base", "probes/4000")}
+def test_only_the_probes_that_a_study_says_it_does_not_keep_are_missing():
+    for study in shipped_studies():
+        lost = {file.rpartition("/")[0] for file in study.damaged_files()}
+        assert lost == {f"probes/{size}" for size in study.scores_only}, study.name
 
 
 def test_the_default_study_opens_as_an_archive():
