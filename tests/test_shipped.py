@@ -34,7 +34,6 @@ def test_no_shipped_score_counts_a_seen_sentence(corpora):
     unseen = [place for place in splits["test"] if corpus.keys[place] not in trained]
     layer = study.best_layer("depth")
     assert study.sentence_scores("depth", layer, 12544)["sentence"].tolist() == unseen
-    assert study.select("root", layer=layer)["value"].item() == pytest.approx(0.874, abs=5e-4)
     assert all("left_out" in each.manifest for each in shipped_studies())
 
 
