@@ -13,6 +13,7 @@ from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import PUD, parts_of
 from probing.encoders.protocol import ModelCard
 from probing.sentence.notes import language_of, notes_on
+from probing.sentence.parser_bias import bias_record
 from probing.sentence.probes import ProbeSet
 from probing.sentence.sentences import Sentence
 
@@ -77,7 +78,7 @@ def splitting_note(sentence: Sentence, probes: ProbeSet) -> str | None:
     return next(cautions(found), None)
 
 
-def multilingual_accuracy(sentence: Sentence, probes: ProbeSet) -> str | None:
+def multilingual_accuracy(sentence: Sentence, probes: ProbeSet, variant: str) -> str | None:
     """Return the words that follow "the reference is our parser's, and can be wrong:"."""
     if parser_of(sentence, probes) != MULTILINGUAL:
         return None
@@ -89,5 +90,20 @@ def multilingual_accuracy(sentence: Sentence, probes: ProbeSet) -> str | None:
             f"on raw {found.name} news and Wikipedia text (Parallel UD) it gives "
             f"{accuracy.uas:.1%} of words the right head."
         )
-    shared = "It reads the same model as the probe, and may share its errors."
+    shared = _shared_errors(found, probes, variant)
     return " ".join(filter(None, [measure, shared, splitting_note(sentence, probes)]))
+
+
+def _shared_errors(language: Language, probes: ProbeSet, variant: str) -> str:
+    """Say how far the multilingual parser flatters this kind of probe, where that was measured."""
+    caution = "It reads the same model as the probe, and may share its errors"
+    record = bias_record(MULTILINGUAL)
+    if language in record.by_language:
+        bias = record.by_language[language].get(variant)
+        where = f"in {language.name}"
+    else:
+        bias = record.pooled.get(variant)
+        where = f"over the {len(record.by_language)} languages that it learned"
+    if not bias:
+        return f"{caution}."
+    return f"{caution}: {where}, {bias.in_words(probes.study == record.study)}."

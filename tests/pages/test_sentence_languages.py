@@ -3,11 +3,12 @@
 import pytest
 
 from pages.widgets.sentence import waiting
-from probing.annotate.parser.shipped import measured_languages
+from probing.annotate.parser.shipped import MULTILINGUAL, measured_languages
 from probing.corpus.language import Language
 from probing.encoders import pool
 from probing.sentence import run
 from probing.sentence.examples import language_examples
+from probing.sentence.parser_bias import bias_record
 from tests.pages.support import answer
 from tests.pages.test_sentence import link, pictures, rerun, said, visit
 
@@ -47,6 +48,8 @@ def test_an_example_opens_with_both_trees_and_its_languages_score():
     page = rerun(visit().menu_button(key="sentence_example").click("In German"))
     assert "“Die Kinder lesen in dem Garten ein neues Buch .”" in pictures(page)[0]
     assert f"{measured_languages()[Language('de')].uas:.1%}" in said(page.caption)
+    bias = bias_record(MULTILINGUAL).by_language[Language("de")]["paper"]
+    assert f"in German, {bias.in_words(is_shown=True)}." in said(page.caption)
     assert (link(page), list(page.warning)) == ({"text": EXAMPLE}, [])
 
 

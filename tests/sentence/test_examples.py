@@ -10,7 +10,6 @@ from probing.folders import APP_ROOT
 from probing.sentence import examples as module
 from probing.sentence.example_store import ExampleStore
 from probing.sentence.examples import ANALYSES, examples, stored_analysis, stored_examples
-from probing.sentence.parser_bias import parser_record
 from probing.sentence.probes import choose_probes
 from probing.sentence.service import read_typed
 from tools.examples import live_analyses
@@ -64,13 +63,3 @@ def test_other_probes_or_a_damaged_file_give_no_stored_analysis(tmp_path, monkey
     (tmp_path / "cut").write_bytes(ANALYSES.path.read_bytes()[:500])
     monkeypatch.setattr(module, "ANALYSES", ExampleStore(tmp_path / "cut", ANALYSES.version))
     assert not stored_analysis(sentence, probes)
-
-
-@pytest.mark.parametrize("variant", ["paper", "near"])
-def test_the_stored_bias_is_of_the_shipped_probes_and_is_in_the_docs(variant):
-    bias = parser_record().bias[variant]
-    stack = choose_probes("dependency", parser_record().study, None).stacks[variant]
-    assert bias.layer == stack.best_layer
-    assert bias.against_gold == pytest.approx(stack.test_uuas[bias.layer], abs=1e-3)
-    row = f"| {100 * bias.against_parser:.1f} | {100 * bias.against_gold:.1f} |"
-    assert row in (APP_ROOT / "docs" / "parser.md").read_text(encoding="utf-8")

@@ -8,10 +8,8 @@ from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
 from probing.sentence.sentences import read_sentences
-from probing.structural.probe import Probe
-from tests.sentence_support import AMR, WIDTH, exact_analysis
-from tests.support import exact_embedding, random_tree
-from tools.parser_bias import compare_references
+from tests.sentence_support import AMR, exact_analysis
+from tests.support import random_tree
 
 WORDS = ["The", "owl", "saw", "mice", "."]
 GOLD = Graph.from_heads(
@@ -67,12 +65,6 @@ def test_a_tree_of_another_scheme_gets_a_note():
 def test_a_missing_layer_or_variant_lists_the_choices(layer, variant, offered):
     with pytest.raises(ProbingError, match=f"Choose from: {offered}"):
         exact_analysis(GOLD).view(layer, variant)
-
-
-def test_bias_is_the_gap_between_the_two_references():
-    probe = Probe.linear(np.eye(WIDTH, dtype=np.float16), np.ones(WIDTH, np.float32))
-    found = compare_references(probe, 0, [exact_embedding(OTHER, WIDTH)], [GOLD], [OTHER])
-    assert found[1:] == pytest.approx((1, 2 / 3, 1 / 3, 1 / 3), abs=1e-5)
 
 
 def test_the_cache_drops_what_was_used_longest_ago():

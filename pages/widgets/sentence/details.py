@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import OverlayChoices
+from probing.annotate.parser.shipped import ENGLISH_ONLY
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.names import corpus_title
 from probing.findings.wording import counted
@@ -14,7 +15,7 @@ from probing.sentence.baselines import BaselineTree, what_it_is
 from probing.sentence.languages import multilingual_accuracy
 from probing.sentence.menus import baseline_studies
 from probing.sentence.notes import margins_of, source_note
-from probing.sentence.parser_bias import ParserBias, parser_record
+from probing.sentence.parser_bias import ParserBias, bias_record, english_uas
 from probing.sentence.result import LayerView
 from probing.study.store import Study
 
@@ -133,25 +134,20 @@ def _about_reference(view: LayerView, is_example: bool) -> str:
         return "**The reference is the tree that you gave, whose file says that it is not gold.**"
     if view.analysis.origin != "parser":
         return "**The reference is your gold tree.**" if view.analysis.origin else ""
-    accuracy = multilingual_accuracy(view.analysis.sentence, view.analysis.probes)
+    accuracy = multilingual_accuracy(view.analysis.sentence, view.analysis.probes, view.variant)
     if accuracy:
         written = " The example is model-written." if is_example else ""
         return f"**The reference is our parser's, and can be wrong:** {literal(accuracy)}{written}"
-    record = parser_record()
     explanation = (
         "**The reference is our parser's, and can be wrong:** on English web text it "
-        f"gives {record.uas:.1%} of words the right head."
+        f"gives {english_uas():.1%} of words the right head."
     )
     if view.analysis.probes.model.name != DEFAULT_MODEL:
         return f"{explanation} It reads BERT-base, and may favour that model's probes a little."
     bias = _quoted_bias(view)
     if bias:
-        whose = "this" if view.analysis.probes.study == record.study else "the shipped"
-        explanation += (
-            f" It reads BERT too, and may share its errors: at layer {bias.layer}, {whose} "
-            f"probe scores {bias.against_parser:.1%} against the parser and "
-            f"{bias.against_gold:.1%} against gold trees."
-        )
+        scores = bias.in_words(view.analysis.probes.study == bias_record(ENGLISH_ONLY).study)
+        explanation += f" It reads BERT too, and may share its errors: {scores}."
     return explanation
 
 
@@ -162,9 +158,7 @@ def _quoted_bias(view: LayerView) -> ParserBias | None:
     is_our_parser = analysis.origin == "parser" and not sentence.graph and not sentence.pipeline
     if not is_our_parser or probes.model.name != DEFAULT_MODEL:
         return None
-    if multilingual_accuracy(sentence, probes):
-        return None
-    return parser_record().bias.get(view.variant)
+    return bias_record(ENGLISH_ONLY).pooled.get(view.variant)
 
 
 def _bias_gives_test_score(view: LayerView) -> bool:
@@ -172,7 +166,8 @@ def _bias_gives_test_score(view: LayerView) -> bool:
     bias = _quoted_bias(view)
     if not bias:
         return False
-    return (parser_record().study, bias.layer) == (view.analysis.probes.study, view.layer)
+    measured_study = bias_record(ENGLISH_ONLY).study
+    return (measured_study, bias.layer) == (view.analysis.probes.study, view.layer)
 
 
 def _about_amr(view: LayerView, is_example: bool, graph_is_drawn: bool) -> str:
