@@ -100,7 +100,7 @@ def _shared_errors(language: Language, probes: ProbeSet, variant: str) -> str:
     record = bias_record(MULTILINGUAL)
     if language in record.by_language:
         bias = record.by_language[language].get(variant)
-        where = f"in {language.name}"
+        where = f"on the {language.name} test sentences"
     else:
         bias = record.pooled.get(variant)
         where = f"over the {len(record.by_language)} languages that it learned"

@@ -49,7 +49,7 @@ def test_an_example_opens_with_both_trees_and_its_languages_score():
     assert "“Die Kinder lesen in dem Garten ein neues Buch .”" in pictures(page)[0]
     assert f"{measured_languages()[Language('de')].uas:.1%}" in said(page.caption)
     bias = bias_record(MULTILINGUAL).by_language[Language("de")]["paper"]
-    assert f"in German, {bias.in_words(is_shown=True)}." in said(page.caption)
+    assert f"on the German test sentences, {bias.in_words(is_shown=True)}." in said(page.caption)
     assert (link(page), list(page.warning)) == ({"text": EXAMPLE}, [])
 
 

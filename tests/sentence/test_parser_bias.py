@@ -128,8 +128,8 @@ def note(code, variant, study="pud-mbert"):
 def test_the_note_quotes_the_figures_of_the_language_and_probe_at_hand():
     bias = bias_record(MULTILINGUAL).by_language[Language("tr")]["near"]
     assert (
-        f"in Turkish, at layer {bias.layer}, this probe scores {bias.against_parser:.1%} against "
-        f"the parser and {bias.against_gold:.1%} against gold trees."
+        f"on the Turkish test sentences, at layer {bias.layer}, this probe scores "
+        f"{bias.against_parser:.1%} against the parser and {bias.against_gold:.1%} against gold"
     ) in note("tr", "near")
     assert "the shipped probe scores" in note("tr", "near", study="mine")
 
