@@ -1,10 +1,12 @@
 """Worm's Eye: which parts of the graph carry what a layer holds?"""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from pages.widgets import exhibits as show
+from pages.widgets.answers import show_answer
 from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
 from pages.widgets.studies import (
@@ -21,6 +23,8 @@ from probing.figures.perturbed_nodes import perturbed_svg
 from probing.findings import mil, published
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
+from probing.findings.shares import shares_on
+from probing.findings.worms_answer import answer_without_mil
 from probing.glossary import explained, glosses
 from probing.study.store import Study
 from probing.study.table import RANDOM_WORDS, TAG_WINDOW, control_title
@@ -52,22 +56,28 @@ A group's share is its mean score, over the mean that it gets when $x$ is the gr
 The share of all words is a little above MIG, which weighs all pairs at once.
 """
 SHARES = (
-    "A cell says how well a layer's vectors tell the place in the graph of one kind of word: 0 is "
-    "not at all, and 1 is as well as the graph itself. Compare a row with *all words*. A relation "
+    "A cell is a **share**: how well a layer places a kind of word in the graph, from 0 (not at "
+    "all) to 1 (as well as the graph itself). *All words* is the average."
+)
+SHARES_IN_DETAIL = (
+    "MIL tells how much there is to lose at a kind of word, and a share how well the model knows "
+    "that kind. Neither says why: some kinds are easy to place from the nearby parts of speech "
+    f"alone, as the column *{control_title(TAG_WINDOW)}* shows where a corpus has tags. A relation "
     "stands for its dependents, and *head 2 away* for words two steps from their head in the text."
 )
-BOTH = (
-    "**MIL**, above, tells how much there is to lose at a kind of word, but not how well the model "
-    "knows that kind. **A share** tells that, but not why: some kinds are easy to place from the "
-    f"nearby parts of speech alone, as the column *{control_title(TAG_WINDOW)}* shows where a "
-    "corpus has tags."
-)
+FROM_ELSEWHERE = "The recipe and sample of the MIL above have no shares, so these are another's."
+# On a phone the heat map scrolls sideways, since its numbers would shrink past reading.
+SCROLLING = """<style>
+.st-key-shares [class*="st-key-chart-frame"] > :first-child { overflow: auto hidden }
+.st-key-shares [class*="st-key-chart-frame"] > :first-child > * { min-width: 720px }
+</style>"""
 
 
 def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel] | None:
     """Show the MIL figure, and return it with its panel, or None if the study lacks it."""
     recipes = remembered(mil.mil_recipes, study)
     if not recipes:
+        show_answer(remembered(answer_without_mil, study))
         show.show_missing(study, studies, "MIL", "mil", mil.mil_recipes)
         return None
     with options:
@@ -78,13 +88,14 @@ def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel
     panel = panels[chosen]
     layers = remembered(mil.mil_layers, study, panel)
     if not layers:
+        show_answer(remembered(answer_without_mil, study))
         show.show_findings(mil.left_out(study, panel))
         what = f"MIL for these {panel.family}"
         probes = f"mil --{panel.family} NAMES"
         show.show_missing(study, studies, what, probes, mil.mil_recipes)
         return None
     with options:
-        alone = "MIL was measured at this layer only. The shares, below, cover every layer."
+        alone = "MIL was measured at this layer only."
         layer = int(
             choose("Layer", list(map(str, layers[::-1])), "layer", explained("layer"), alone)
         )
@@ -93,13 +104,34 @@ def show_mil(study: Study, studies: Sequence[Study]) -> tuple[Exhibit, mil.Panel
     show.show_main(
         main,
         "mil",
-        f"{literal(glosses(names_in(main)))}\n\n{explained('MIL')} A group matters more than words "
-        f"at large only if it stands above *{control_title(RANDOM_WORDS)}*. A dot is one repeat of "
-        "the measurement; a box spans the middle half, with the mean dashed.",
+        f"{literal(glosses(names_in(main)))}\n\n{explained('MIL')} A kind of word *matters* if "
+        "giving it wrong places in the graph loses information. Compare each box with "
+        f"*{control_title(RANDOM_WORDS)}*. A dot is one repeat of the measurement; a box spans the "
+        "middle half, with the mean dashed.",
         study,
         f"Published, from another and far larger corpus. {claim}" if claim else "",
     )
     return main, panel
+
+
+def show_shares(study: Study, studies: Sequence[Study], panel: mil.Panel | None) -> Exhibit | None:
+    """Show and return the heat map, on the sample of the MIL above it if that has shares."""
+    st.header("What each kind of word holds")
+    sample = (panel.recipe, panel.sentences) if panel else ()
+    shares: Exhibit | None = show.listed("mig-share", study, *sample)
+    if shares is None:
+        what = "shares by kind of word"
+        show.show_missing(study, studies, what, "mig_share", partial(show.listed, "mig-share"))
+        return None
+    st.markdown(SHARES)
+    if panel and remembered(shares_on, study, panel.recipe, panel.sentences) is None:
+        st.caption(f"{FROM_ELSEWHERE} {literal(shares.sample)}")
+    with st.container(key="shares"):
+        show.show_chart(shares, "shares")
+    st.html(SCROLLING)
+    st.caption(literal(glosses(series.name for series in shares.chart.series)))
+    show.show_words(shares, SHARES_IN_DETAIL)
+    return shares
 
 
 def names_in(exhibit: Exhibit) -> list[str]:
@@ -128,7 +160,7 @@ def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
             show.show_table(main.table, "Paired differences in MIL")
 
 
-show.show_title("Worm's Eye", "Which kinds of word matter most to what a layer holds?", *TERMS)
+show.show_title("Worm's Eye", "Which words matter, and which are known best?", *TERMS)
 studies = open_studies()
 controls, options = show.control_rows()
 with controls:
@@ -136,20 +168,7 @@ with controls:
 show_origin(study)
 losses = show_mil(study, studies)
 
-st.header("What each kind of word holds")
-shares = show.listed("mig-share", study)
-if shares:
-    st.markdown(BOTH)
-meanings = literal(glosses(series.name for series in shares.chart.series)) if shares else ""
-show.show_section(
-    study,
-    studies,
-    "mig-share",
-    key="shares",
-    what="shares by kind of word",
-    probes="mig_share",
-    reading=f"{SHARES}\n\n{meanings}",
-)
+shares = show_shares(study, studies, losses[1] if losses else None)
 
 if losses and study.corpus.formalism.example:
     show_example(study, *losses)

@@ -21,8 +21,8 @@ from matplotlib.ticker import MaxNLocator
 
 from probing.exports.print_styles import DASHES, MARKERS
 from probing.exports.provenance import has_band
-from probing.figures.palette import BLUE, GREY, VERMILION, lighter
-from probing.figures.result_groups import grid_text
+from probing.figures.palette import GREY, VERMILION, lighter
+from probing.figures.result_groups import grid_lines, grid_shades, grid_text
 from probing.figures.result_lines import with_gaps
 from probing.figures.series_style import scale_of, style_of
 from probing.figures.svg import INK
@@ -257,10 +257,13 @@ def _boxes(axes: Axes, chart: Chart, width: float) -> float:
 
 def _grid(axes: Axes, chart: Chart, width: float) -> float:
     places = _places(chart)
-    cells = np.full((len(chart.series), len(places)), math.nan)
+    lines, headings = grid_lines(chart)
+    cells = np.full((len(lines) + len(headings), len(places)), math.nan)
     room = (width - 1.4) / len(places)
     size = min(_SIZE - 1, room / (_LETTER * (5 if chart.from_zero else 7)))
-    for row, series in enumerate(chart.series):
+    for line, heading in headings.items():
+        axes.text(0, line + 0.6, _clean(heading), weight="bold", va="center")
+    for row, series in zip(lines, chart.series, strict=True):
         for point in series.points:
             value = scale_of(chart) * point.value
             cells[row, places[point.x]] = value
@@ -269,19 +272,16 @@ def _grid(axes: Axes, chart: Chart, width: float) -> float:
             axes.text(*where, text if point.defined else "–", size=size, ha="center", va="center")
     values = cells[np.isfinite(cells)].tolist() or [0]
     reach = max(0.01, *map(abs, values))
-    shades = [lighter(VERMILION), lighter(GREY, 0.9), lighter(BLUE)]
-    if chart.from_zero:
-        shades = shades[1:]
     axes.pcolormesh(
         cells,
-        cmap=LinearSegmentedColormap.from_list("", shades),
+        cmap=LinearSegmentedColormap.from_list("", grid_shades(chart)),
         edgecolors="white",
         vmin=min(values) if chart.from_zero else -reach,
         vmax=reach,
         linewidth=0.5,
     )
     if chart.framed:
-        row, column = chart.framed
+        row, column = lines[chart.framed[0]], chart.framed[1]
         frame = Rectangle((column, row), 1, 1, fill=False, color=VERMILION, linewidth=1.5)
         axes.add_patch(frame).set_clip_on(False)
     names = [_clean(name) for name in places]
@@ -291,7 +291,7 @@ def _grid(axes: Axes, chart: Chart, width: float) -> float:
     slanted = labels if len(crowded) > 1 else crowded
     for label in slanted:
         label.set(rotation=40, ha="right", rotation_mode="anchor")
-    axes.set_yticks(np.arange(len(cells)) + 0.5, [_clean(each.name) for each in chart.series])
+    axes.set_yticks(np.array(lines) + 0.5, [_clean(each.name) for each in chart.series])
     axes.set(xlabel=_clean(chart.x_title), ylabel=_clean(chart.y_title), ylim=(len(cells), 0))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

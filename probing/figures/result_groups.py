@@ -18,6 +18,7 @@ from probing.glossary import glosses
 from probing.study.table import RANDOM_WORDS, TAG_WINDOW, control_title
 
 _ROW = 24
+_LARGE_TYPE = 17  # pixels, for a projector
 _LONGEST_NAME = 24  # letters on one line, which leaves a phone room for the plot
 
 
@@ -160,27 +161,29 @@ def grid_figure(chart: Chart) -> go.Figure:
     The cells are coloured as shares if the chart is `from_zero`, and otherwise as signed changes.
     """
     places = _places(chart)
-    rows: dict[float | str, int] = {series.name: row for row, series in enumerate(chart.series)}
+    lines, headings = grid_lines(chart)
+    rows: dict[float | str, int] = {
+        series.name: line for line, series in zip(lines, chart.series, strict=True)
+    }
+    count = len(lines) + len(headings)
     figure = new_figure(
-        90 + min(48, max(_ROW + 4, 340 // len(rows))) * len(rows),
+        90 + min(48, max(_ROW + 4, 340 // count)) * count,
         xaxis=_category_axis(places) | {"title_text": plain(chart.x_title)},
         yaxis=_category_axis(rows) | {"title_text": plain(chart.y_title), "autorange": "reversed"},
     )
-    cells, texts, hovers = (np.full((len(rows), len(places)), None) for _ in range(3))
-    for row, series in enumerate(chart.series):
+    cells, texts, hovers = (np.full((count, len(places)), None) for _ in range(3))
+    if headings:
+        texts.fill("")  # Plotly would write "null" across a heading's line.
+    for line, series in zip(lines, chart.series, strict=True):
         for point in series.points:
-            cell = row, places[point.x]
+            cell = line, places[point.x]
             cells[cell], texts[cell] = shown(point.value, chart), grid_text(point, chart)
             hovers[cell] = hover(_cell_name(series, point, chart), point, chart)
     values = [cell for cell in cells.flat if cell is not None] or [0]
     reach = max(0.01, *map(abs, values))
-    # Pale colours under dark text are legible in both themes.
-    scale = [lighter(GREY, 0.9), lighter(BLUE)]
-    if not chart.from_zero:
-        scale.insert(0, lighter(VERMILION))
     figure.update_xaxes(ticktext=[_on_two_lines(x, TAG_WINDOW) for x in places])
     if chart.framed:
-        row, column = chart.framed
+        row, column = lines[chart.framed[0]], chart.framed[1]
         figure.add_shape(
             type="rect",
             x0=column - 0.5,
@@ -189,11 +192,11 @@ def grid_figure(chart: Chart) -> go.Figure:
             y1=row + 0.5,
             line={"color": VERMILION, "width": 3},
         )
-    return figure.add_heatmap(
+    figure.add_heatmap(
         z=cells.tolist(),
         zmin=min(values) if chart.from_zero else -reach,
         zmax=reach,
-        colorscale=scale,
+        colorscale=grid_shades(chart),
         showscale=False,
         xgap=2,
         ygap=2,
@@ -203,6 +206,48 @@ def grid_figure(chart: Chart) -> go.Figure:
         hovertext=hovers.tolist(),
         hoverinfo="text",
     )
+    if headings:
+        _add_headings(figure, headings)
+    return figure
+
+
+def grid_lines(chart: Chart) -> tuple[list[int], dict[int, str]]:
+    """Return the line that each series of a grid stands on, and the headings by their lines."""
+    lines: list[int] = []
+    headings: dict[int, str] = {}
+    for row in range(len(chart.series)):
+        if row in chart.headings:
+            headings[row + len(headings)] = chart.headings[row]
+        lines.append(row + len(headings))
+    return lines, headings
+
+
+def grid_shades(chart: Chart) -> list[str]:
+    """Return a grid's colours from low to high. Under dark text, they suit both themes."""
+    pale = lighter(GREY, 0.9)
+    if chart.headings:
+        # Its rows are compared in their best layers, so most of the range goes to high values.
+        return [pale, lighter(BLUE, 0.9), lighter(BLUE, 0.68), lighter(BLUE, 0.35)]
+    return [pale, lighter(BLUE)] if chart.from_zero else [lighter(VERMILION), pale, lighter(BLUE)]
+
+
+def _add_headings(figure: go.Figure, headings: dict[int, str]) -> None:
+    """Write the headings on a grid's empty lines, and set the whole grid in large type."""
+    for line, heading in headings.items():
+        figure.add_annotation(
+            x=-0.5,
+            y=line + 0.05,
+            xanchor="left",
+            text=f"<b>{plain(heading)}</b>",
+            showarrow=False,
+        )
+    # Plotly shrinks the cells' text from the layout's size until it fits.
+    figure.update_layout(font_size=_LARGE_TYPE)
+    figure.update_xaxes(
+        tickfont_size=_LARGE_TYPE, title_font_size=_LARGE_TYPE, tickangle=0, side="top"
+    )
+    figure.update_yaxes(tickfont_size=_LARGE_TYPE, title={"text": "", "standoff": 0})
+    figure.update_traces(hoverongaps=False)
 
 
 def _cell_name(series: Series, point: Point, chart: Chart) -> str:
@@ -213,6 +258,8 @@ def _cell_name(series: Series, point: Point, chart: Chart) -> str:
 
 def grid_text(point: Point, chart: Chart) -> str:
     """Return what a grid's cell says: a whole percentage, a share, or a signed change."""
+    if chart.headings and not point.defined:
+        return "–"  # One long word would shrink the type of every cell.
     if chart.percent:
         text = decimal(100 * point.value, 0, signed=not chart.from_zero)
     elif chart.from_zero:

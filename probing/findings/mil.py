@@ -10,24 +10,15 @@ import pandas as pd
 from probing.birdseye.doubts import TOO_RARE
 from probing.birdseye.perturb import GROUP_FAMILIES
 from probing.birdseye.recipes import RECIPES, recipe_in_prose
-from probing.findings.controls import judge_controls
-from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
-from probing.findings.mig import mig_rows
-from probing.findings.points import by_layer, highest, paired, pairs_among, point_of, points_by
-from probing.findings.wording import (
-    counted,
-    decimal,
-    listed,
-    marked,
-    percent,
-    repeats_in,
-    standing,
-)
+from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
+from probing.findings.points import paired, pairs_among, point_of, points_by
+from probing.findings.shares import shares_on
+from probing.findings.wording import counted, decimal, listed, repeats_in, standing
+from probing.findings.worms_answer import answer_with_mil, control_warning
 from probing.formalisms.formalism import GroupFamily
-from probing.glossary import label_meaning
 from probing.study.intervals import Interval
 from probing.study.store import Study
-from probing.study.table import POSITION, RANDOM_WORDS, WRONG_GRAPH, control_title
+from probing.study.table import RANDOM_WORDS, control_title
 from probing.study.wrong_values import faults_in
 
 _RANDOM = control_title(RANDOM_WORDS)  # It stands among the groups' names.
@@ -98,10 +89,16 @@ def mil_by_group(study: Study, panel: Panel, layer: int) -> Exhibit:
     series = [Series("groups", study.model.name, groups)]
     if random.fits:
         series.append(Series(_RANDOM, RANDOM_WORDS, [random], "control"))
-    warnings = _control_warning(study, panel)
-    findings = [*_findings(groups, gaps), *warnings, *left_out(study, panel)]
-    usual = Finding(f"That is at layer {layer}, and does not say how well the model knows them.")
-    answer = _answer(groups, random, gaps, warnings[0] if warnings else usual)
+    over_random = {name: gap for (name, other), gap in gaps.items() if other == _RANDOM}
+    shares = shares_on(study, panel.recipe, panel.sentences)
+    noun = study.corpus.formalism.noun
+    answer = answer_with_mil(groups, over_random, shares, layer, panel.sentences, noun)
+    findings = _findings(groups, gaps)
+    warning = control_warning(study, panel.recipe, panel.sentences)
+    if warning:
+        findings.append(warning)
+        answer = answer._replace(limit=warning)
+    findings += left_out(study, panel)
     sample = (
         f"Recipe {recipe_in_prose(panel.recipe)} ran at layer {layer} on "
         f"{counted(panel.sentences, 'sentence')} with {repeats_in(groups)}"
@@ -174,52 +171,6 @@ def _findings(groups: Sequence[Point], gaps: dict[tuple[str, str], Interval]) ->
     if from_random:
         results.append(Finding(f"The loss for random words {standing(from_random)}."))
     return [*results, *findings]
-
-
-def _control_warning(study: Study, panel: Panel) -> list[Finding]:
-    """MIL is a share of the estimate that MIG rests on, and is no sounder than it."""
-    rows = mig_rows(study, panel.recipe)
-    rows = rows[rows["sentences"] == panel.sentences]
-    own, position, wrong = (rows[rows["control"] == name] for name in ("", POSITION, WRONG_GRAPH))
-    verdict = judge_controls(by_layer(own), [point_of(position)], by_layer(wrong))
-    if verdict.word == "outdated":
-        return [verdict.finding]
-    if verdict.word != "fail":
-        return []
-    text = (
-        f"Recipe {recipe_in_prose(panel.recipe)} fails its MIG controls on this sample, so what is "
-        "lost here need not be structure."
-    )
-    return [Finding(text, "warning")]
-
-
-def _answer(
-    groups: Sequence[Point],
-    random: Point,
-    gaps: dict[tuple[str, str], Interval],
-    limit: Finding,
-) -> Answer:
-    def share(point: Point) -> str:
-        return marked(f"{percent(point.value)}%", point)
-
-    best = highest(groups)
-    if best is None:
-        return Answer("This study cannot say: no group has a defined score.", limit)
-    meaning = label_meaning(str(best.x))
-    name = f"{best.x} ({meaning})" if meaning else best.x
-    text = f"{name} costs most when it is misplaced: {share(best)} of the information"
-    if not random.defined:
-        return Answer(f"{text}.", limit)
-    against = {name: gap for (name, other), gap in gaps.items() if other == _RANDOM}
-    above = [name for name, gap in against.items() if gap.low > 0]
-    if above:
-        verb = "matters" if len(above) == 1 else "matter"
-        verdict = f"{listed(above)} {verb} more than words at large"
-    elif all(math.isnan(gap.low) for gap in against.values()):
-        verdict = "One repeat is too few to tell"
-    else:
-        verdict = "No group is shown to matter more than words at large"
-    return Answer(f"{verdict}. {text}, against {share(random)} for random words.", limit)
 
 
 def _table(gaps: dict[tuple[str, str], Interval]) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Worm's Eye's sentences and its example, against known answers."""
 
 import math
-import re
 
 import numpy as np
 import pytest
@@ -24,8 +23,8 @@ def said(exhibit):
     return " ".join(finding.text for finding in exhibit.findings)
 
 
-def shares_in(exhibit):
-    return re.findall(r"([\d.]+)%", exhibit.answer.text)
+def means_in(exhibit):
+    return [round(each.points[0].value, 2) for each in exhibit.chart.series]
 
 
 def test_groups_that_differ_are_named(tmp_path):
@@ -37,14 +36,14 @@ def test_groups_that_differ_are_named(tmp_path):
     )
     assert "random words is below JJ; it cannot be told apart from" in said(exhibit)
     assert "too rare for a budget: UH (7 nodes)" in said(exhibit)
-    assert exhibit.answer.text.startswith("JJ matters more")
-    assert shares_in(exhibit) == ["30.0", "10.0"]
+    assert exhibit.answer.text == "At layer 0, JJ (adjective) matters more than random words."
+    assert means_in(exhibit) == [0.3, 0.1]
 
 
 def test_it_says_when_no_group_differs(tmp_path):
     exhibit = exhibit_of(tmp_path, {"DT": 0.1, "JJ": 0.1})
     assert "No group differs" in said(exhibit)
-    assert exhibit.answer.text.startswith("No group")
+    assert "no kind of word here is shown to matter more" in exhibit.answer.text
 
 
 def test_pairing_finds_a_gap_smaller_than_the_spread(tmp_path):
@@ -65,7 +64,7 @@ def test_a_gap_that_only_one_test_would_pass_is_not_claimed(tmp_path):
 def test_one_repeat_claims_nothing(tmp_path):
     exhibit = exhibit_of(tmp_path, {"DT": 0.1, "JJ": 0.9}, list(mig_rows([0.5], repeats=1)))
     assert said(exhibit).startswith("One repeat gives no interval")
-    assert exhibit.answer.text.startswith("One repeat")
+    assert "one repeat is too few" in exhibit.answer.text
 
 
 def test_an_undefined_group_is_named_and_not_compared(tmp_path):
@@ -88,7 +87,7 @@ def test_each_budget_has_a_plot_of_its_own(tmp_path):
     panels = mil_panels(study, "relative")
     assert list(panels) == ["tags", "relations", "chosen tags, budget=500"]
     chosen = mil_by_group(study, panels["chosen tags, budget=500"], 0)
-    assert shares_in(chosen) == ["40.0", "30.0"]
+    assert means_in(chosen) == [0.4, 0.3]
     assert mil_layers(study, panels["relations"]) == []
     assert "det (7 nodes)" in left_out(study, panels["relations"])[0].text
 

@@ -76,7 +76,8 @@ def test_a_page_opens_on_a_result(only_made, name, charts):
         "void",
         "one-layer",
     ]
-    assert re.search(r"\d\.\d", answer(page))
+    result = "JJ .* more than random words; the model places JJ"
+    assert re.search(result if name == "worms_eye" else r"\d\.\d", answer(page))
     assert len(page.get("plotly_chart")) == charts
     for chart in page.get("plotly_chart"):
         is_grid = json.loads(chart.proto.spec)["data"][0]["type"] == "heatmap"
@@ -123,7 +124,10 @@ def test_the_view_comes_from_the_link(only_made):
     paper = visit("birds_eye", recipe="paper")
     assert "controls fail" in answer(paper)
     assert "20 still rising" in markdown(paper)
-    assert "nsubj" in lines(visit("worms_eye", groups="relations"))
+    relations = visit("worms_eye", groups="relations")
+    assert "nsubj" in lines(relations)
+    assert "have no shares" not in markdown(relations)
+    assert "have no shares" in markdown(visit("worms_eye", recipe="paper"))
     assert "85.0" in answer(visit("structural_probe", variant="near"))
 
 
