@@ -106,6 +106,8 @@ class Chart:
     poster: bool = False  # for a projector: large type
     measure: str = ""  # the measure that is drawn, if the exhibit's rows also hold others
     framed: tuple[int, int] | None = None  # the row and column, from 0, of a grid's marked cell
+    # A grid's rows may stand in sections. Each heading goes by the number of its first row.
+    headings: Mapping[int, str] = field(default_factory=dict, hash=False)
 
 
 class Finding(NamedTuple):
