@@ -40,7 +40,13 @@ def check(
     as_json: Annotated[bool, Option("--json", help="One JSON object.")] = False,
     graph: GraphOption = None,
 ) -> None:
-    """Read a corpus, and say what a study would use and what it would skip. No model is loaded."""
+    """Read a corpus, and say what a study would use and what it would skip. No model is loaded.
+
+    --json prints format, graph, the counts sentences, words and edges, properties, and skipped,
+    which lists each line with its reason. The counts are of the sentences that a study can use, and
+    the command fails only if there is none. A sentence that is too long for a model is found only
+    by the study.
+    """
     from probing.formalisms import formalism_named, read_for_study, remarks_on
     from probing.study.samples import usable_part
 

@@ -44,7 +44,7 @@ def study(
         ),
     ] = None,
     models: Annotated[
-        str, Option(help="Several, with commas between: a study of each inside --out.")
+        str, Option(help="Several models, with commas between. Each gets a study inside --out.")
     ] = "",
     final_only: Annotated[
         bool, Option("--final-only", help="Of a Trainer's folder, study the final model alone.")
@@ -61,13 +61,17 @@ def study(
         str,
         Option(
             help="Any of paper,near,labelled,depth,attention,words,diagnostics,mig,mig_share,mil,"
-            "reliability,use,pairs."
+            "reliability,use,pairs. Default: the preset's. A new mig of the recipe relative brings "
+            "mig_share with it."
         ),
     ] = "",
     layers: Annotated[
-        str, Option(help="Such as 0,4-8. Default: all. Layer 0 is the embeddings.")
+        str,
+        Option(help="The layers to study, such as 0,4-8. Default: all. Layer 0 is the embeddings."),
     ] = "",
-    sentences: Annotated[int | None, Option(help="The most sentences to fit on.")] = None,
+    sentences: Annotated[
+        int | None, Option(help="The most sentences to fit on. Dev and test are cut to as many.")
+    ] = None,
     mi_sentences: Annotated[int | None, Option(help="The sample for MIG and MIL alone.")] = None,
     recipes: Annotated[
         str, Option(help="Any of relative,paper,deepwalk+contrastive,offsets+additive.")
@@ -81,7 +85,9 @@ def study(
     tags: Annotated[
         str, Option(help="UPOS or XPOS tags for MIL and mig_share, such as NOUN,VERB.")
     ] = "",
-    relations: Annotated[str, Option(help="Relations likewise, such as nsubj,obl+nmod.")] = "",
+    relations: Annotated[
+        str, Option(help="Relations for MIL and mig_share, such as nsubj,obl+nmod.")
+    ] = "",
     pairs: Annotated[
         str,
         Option(
@@ -112,7 +118,9 @@ def study(
     folds: Annotated[
         int | None, Option(help="Also cross-validate, so that every sentence is tested once.")
     ] = None,
-    rank: Annotated[int | None, Option(help="Of the structural probes. Default: 64.")] = None,
+    rank: Annotated[
+        int | None, Option(help="The rank of the structural probes. Default: 64.")
+    ] = None,
     step: Annotated[
         int | None, Option(min=0, help="The model's training step, if its folder does not say.")
     ] = None,
@@ -126,11 +134,15 @@ def study(
     revision: Annotated[
         list[str] | None, Option(help="A branch, tag or commit of a hub model.")
     ] = None,
-    revisions: Annotated[str, Option(help="Several, such as step1000,step2000, likewise.")] = "",
+    revisions: Annotated[
+        str, Option(help="Several revisions, such as step1000,step2000. Each gets a study.")
+    ] = "",
     tokenizer: Annotated[
         str, Option(help="A name or a folder, for a model that was saved without its own.")
     ] = "",
-    pooling: Annotated[str, Option(help="Of a word's pieces: mean, first or last.")] = "mean",
+    pooling: Annotated[
+        str, Option(help="How a word's pieces give its vector: mean, first or last.")
+    ] = "mean",
     precision: Annotated[
         str, Option(help="float32, or bfloat16: half the memory, and faster where it is native.")
     ] = "float32",

@@ -2,6 +2,10 @@
 
 `dialects.py` finds the words among the leaves.
 NLTK's reader is not used: it stops at the first bad tree, and gives no line.
+
+A tree may have an outer bracket, `ROOT` or `TOP`. An `(ID ...)`, or an id and a tab before the
+tree, names the sentence. Lines that start with `*x*`, `#`, `;` or `%` are comments. A label loses
+its indices and features, and `-LRB-` and its like become the brackets that they stand for.
 """
 
 import re

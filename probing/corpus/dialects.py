@@ -5,6 +5,11 @@
     (NP *T*-1)    (C 0)    (-NONE- *)                empty elements, which are none either
 
 One leaf cannot show its layout, since `TCP/IP` and `e-mail` are words. The whole file decides.
+
+A historical treebank is known by clauses such as `IP-MAT`. There, `LB` nodes, every starred leaf
+and every `0` are dropped too, except under a tag of numerals, symbols, foreign words or
+punctuation, and a word loses the `$` or `@` at its edge. In a treebank of speech, the words under
+`EDITED` were spoken, and stay. Discontinuous brackets and tagged morphemes are refused by name.
 """
 
 import re

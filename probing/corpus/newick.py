@@ -1,6 +1,8 @@
 """Newick, for trees whose leaves have no order. Only rooted trees are read.
 
 A branch's length matters only if it is 0, for then the branch makes no group.
+
+If every branch has length 0, the tree is read as one without lengths. An unquoted `_` is a space.
 """
 
 import re
@@ -153,7 +155,12 @@ def _for_the_library(found: re.Match[str]) -> str:
 
 
 def _require_a_root(top: "newick.Node", entry: str, line: int) -> None:
-    """Refuse a tree that says it is unrooted, or that is laid out as programs write such trees."""
+    """Refuse a tree that says it is unrooted, or that is laid out as programs write such trees.
+
+    That layout has three or more branches at its top, and either has branch lengths, or has exactly
+    three at an unnamed top and two at every other fork, as `(a,b,(c,d));` does. `[&R]` overrules
+    it.
+    """
     comments = {aside.upper() for aside in _ASIDE.findall(entry)}
     if "[&U]" in comments:
         raise SentenceError(line, f"the tree is unrooted, as its [&U] says. {_TO_ROOT}")

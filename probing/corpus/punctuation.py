@@ -1,4 +1,16 @@
-"""The tags and the characters by which punctuation is known. `Graph.punctuation` applies them."""
+"""The tags and the characters by which punctuation is known. `Graph.punctuation` applies them.
+
+A word is punctuation if its tag is UD's `PUNCT` or one of `PUNCTUATION_TAGS`. One that has no UD
+tag is punctuation under the relation `punct` too. Under any other tag of UD's or Penn's, such as
+`HYPH`, `SYM` or `POS`, it is a word.
+
+Under an unfamiliar tag, a word is punctuation if `is_mark` says so. In a phrase tree, `X` and a tag
+that stands above all of three or more words count as unfamiliar, and brackets with no tags are
+judged by their characters too. A dependency tree is judged in this way only if it has no relation
+`punct`. So renaming a treebank's punctuation tags changes no score.
+
+EVALB's COLLINS.prm deletes only the comma, the colon, the full stop and the two quotation tags.
+"""
 
 import unicodedata
 

@@ -1,4 +1,8 @@
-"""An English sentence's nonsense twin: its function words and endings, around invented stems."""
+"""An English sentence's nonsense twin: its function words and endings, around invented stems.
+
+Nouns, names, verbs, adjectives and adverbs in -ly are replaced, and capitals are kept. In a corpus
+with no tags, every word outside the list of function words is replaced.
+"""
 
 import re
 from itertools import cycle

@@ -1,6 +1,11 @@
 """Words and their labels in columns, one word a line, as taggers and the CoNLL tasks have them.
 
 The first lines show the layout: the separator, any header, and which column holds the words.
+
+Tabs, spaces, commas or semicolons part the columns. A column headed `sentence` or `sentence_id` can
+stand in for the blank lines, and `-DOCSTART-` starts a document. With no header, the words come
+first or after their numbers. Each other column is then named `upos`, `chunk`, `ner`, `feats` or
+`lemma` if its values show that, and otherwise `xpos`.
 """
 
 import csv

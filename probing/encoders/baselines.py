@@ -63,7 +63,10 @@ class Decay0(_OverStatic):
 
 
 class Proj0(_OverStatic):
-    """Static vectors through a frozen, randomly initialised BiLSTM of 512 units a side."""
+    """Static vectors through a frozen, randomly initialised BiLSTM of 512 units a side.
+
+    The vectors are first scaled to a root mean square of 1.
+    """
 
     def __init__(self, static: Encoder) -> None:
         super().__init__("proj0", static)

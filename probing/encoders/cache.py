@@ -6,6 +6,9 @@
 A shard holds a few thousand words: a tensor for each layer that was asked for, its sentences'
 digests and lengths, and checksums. Shards are written whole and never changed, so many studies can
 share the folder.
+
+A shard without checksums counts as damaged if a layer has a long run of zero bytes. DeepWalk's
+embeddings are kept here too, as a model called `deepwalk`.
 """
 
 import json

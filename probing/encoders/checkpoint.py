@@ -1,4 +1,7 @@
-"""Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs."""
+"""Finding and loading a Hugging Face checkpoint, on the hub or in a folder. Its code never runs.
+
+Only one format of the weights is downloaded: safetensors, or else PyTorch's `.bin`.
+"""
 
 import math
 import threading

@@ -3,6 +3,11 @@
 Masked padding should leave a sentence's vectors alone, but a convolution or a Fourier transform
 reads through the mask. The first hidden state should be the embeddings, but Mamba and RWKV begin
 with the first block's output.
+
+A model of the first kind shares a batch only among sentences with equally many pieces, and its
+revision gains `+unpadded`. One of the second kind has its layers renumbered, and gains
+`+realigned`. Since the revision depends on the trial, a model of an unfamiliar architecture may be
+downloaded before a study's plan is shown.
 """
 
 from collections.abc import Callable, Sequence

@@ -5,6 +5,8 @@ on either side of it are arranged in the same way. Such a tree depends on the wo
 as a parse does, and on nothing that a model could have learnt from text. Each word type has an
 arbitrary label too, for the edge to its head. Read as phrases, the same tree has one for each word
 that heads others.
+
+Over half of these trees' edges join neighbours, so the next-word chain is scored on them too.
 """
 
 from dataclasses import replace

@@ -3,6 +3,9 @@
 A structural probe is one linear map B, read as distances or as depths:
 
     distance(i, j) = |B(h_i - h_j)|^2        depth(i) = |B h_i|^2
+
+The labelled probe also has the arrays `directions` and `constants`, and for its picture `plane`,
+`sample_edges` and `sample_labels`. A distance probe of phrase trees also has its `margin`.
 """
 
 import hashlib

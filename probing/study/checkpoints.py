@@ -1,4 +1,9 @@
-"""The checkpoints of a training run, and how far each had been trained."""
+"""The checkpoints of a training run, and how far each had been trained.
+
+A Trainer's final model takes its step from the folder's `trainer_state.json`. It has no step if
+that file is missing, or if the weights may be those of another step, as they may be under
+`load_best_model_at_end`.
+"""
 
 import filecmp
 import os

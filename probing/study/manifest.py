@@ -1,4 +1,10 @@
-"""The shapes of a study's JSON files."""
+"""The shapes of a study's JSON files.
+
+The comments on `Manifest` explain its optional keys. A study that lacks `left_out` was stored with
+seen and repeated sentences in its samples, and `migrations/` corrects it. Where a sample is listed
+in `scores_only`, sentences are read by the probes of the largest other sample, and a command that
+asks for the deleted probes fits them again. Unknown keys are allowed.
+"""
 
 from dataclasses import dataclass, field
 from typing import Final, Literal

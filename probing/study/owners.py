@@ -1,4 +1,7 @@
-"""Whose a study or a job is, on a shared server. One that is nobody's is the host's."""
+"""Whose a study or a job is, on a shared server. One that is nobody's is the host's.
+
+This is not in `server/`, because the list of studies must ask it.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,14 @@
-"""A file of scores: one value for each test sentence, under each name."""
+"""A file of scores: one value for each test sentence, under each name.
+
+`sentence` is a sentence's place in the corpus, and `length` its length. A distance probe has
+`edges`, `found` and `dspr`, and a depth probe has `root` and `nspr`. The labelled probe adds the
+counts `words`, `headed` and `named`. For phrase trees, `edges` counts the phrases of both trees,
+and `found` those of them that the other tree has, so their ratio is bracket F1.
+
+A probe of word labels has `right`, `hard_right` and `control_right`, and the commonest label's file
+has the counts `labelled` and `hard`. A suite of minimal pairs has `right` and `margin`, which is
+the bad sentence's bits minus the good one's, and its `sentence` is a hash of the pair.
+"""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -6,8 +6,10 @@ results.csv                           one value a row, with the key of the task 
 splits.json                           which sentences are train, dev and test
 probes/<n>/<reader_name>-<layer>.safetensors     fitted on n sentences
 scores/<n>/<reader_name>-<layer>.safetensors     each test sentence's scores
+scores/<n>/<reader_name>-refit<repeat>-<layer>.safetensors     those of a further seed
 scores/pairs/<task>.safetensors                  the outcome of each minimal pair of a suite
 scores/folds/<folds>-<n>-<reader_name>-<layer>.safetensors     see fold_results.py
+training/<n>.safetensors                         a hash of each training sentence
 
 For word labels, the reader's name also holds the property: see `word_files.py`.
 """

@@ -1,4 +1,8 @@
-"""What a dictionary says of Chinese characters. A treebank of 680 sentences lacks most words."""
+"""What a dictionary says of Chinese characters. A treebank of 680 sentences lacks most words.
+
+OpenCC maps traditional characters to simplified ones, and the dictionary is jieba's. Without it,
+word F1 on dev is about four points lower.
+"""
 
 import re
 from functools import cache, lru_cache

@@ -4,6 +4,9 @@ Nodes are in the order in which the text defines them, and a constant is a node 
 labelled as written (`"Paris"`, `-`, `5`). Edges point the normal way whether or not the role was
 inverted. The edges that nest the text come first, and re-entrancies after them, so that the
 writer finds the same nesting again.
+
+A marker on a second mention, as in `:ARG0 o~e.5`, adds that word to the node. A marker on a role is
+checked and then ignored.
 """
 
 from dataclasses import dataclass, field

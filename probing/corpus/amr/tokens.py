@@ -1,4 +1,9 @@
-"""The tokens that an entry's alignments count, from whichever comment its tool wrote them in."""
+"""The tokens that an entry's alignments count, from whichever comment its tool wrote them in.
+
+`::tok` comes first. A list such as amrlib's `::tokens`, or `::tok-pt`, is next, if the entry has
+alignments or no `::snt`. Otherwise `::snt` is cut at its spaces where alignments count its words,
+and also at punctuation and clitics where none do. An entry with none of these has no words yet.
+"""
 
 import json
 import re
