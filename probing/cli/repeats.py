@@ -8,8 +8,9 @@ from probing.errors import ProbingError, shorten
 
 # In every command, these take several values with commas between them.
 _LISTS = {
-    "--candidates", "--formats", "--layers", "--mil-layers", "--models", "--only", "--pairs",
-    "--probes", "--recipes", "--relations", "--revisions", "--tags",
+    "--candidates", "--control-layers", "--formats", "--layers", "--mil-layers", "--models",
+    "--only", "--pairs", "--probes", "--properties", "--recipes", "--relations", "--revisions",
+    "--tags",
 }  # fmt: skip
 
 

@@ -18,7 +18,7 @@ def parsed(name, *words):
             ("study corpus --out o", option)
             for option in (
                 *("models", "revisions", "probes", "layers", "mil-layers"),
-                *("recipes", "tags", "relations", "pairs"),
+                *("recipes", "tags", "relations", "pairs", "properties", "control-layers"),
             )
         ),
         ("evaluate study corpus", "probes"),
