@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.widgets.components import component
 from pages.widgets.messages import literal
 from pages.widgets.state import wired
 from probing.errors import shorten
+from probing.folders import APP_ROOT
 
 T = TypeVar("T")
 
@@ -24,6 +26,18 @@ def say_lost(message: object) -> None:
     The message stays until it is closed: a link may load slowly, or in a tab that is out of sight.
     """
     st.toast(literal(message), icon=":material/link_off:", duration="infinite")
+
+
+def go_to(page: str, link: Mapping[str, str]) -> None:
+    """Have the browser open another page, such as `sentence`, as a click on a link would.
+
+    `st.switch_page` first writes the new page's fields into this page's address, and Back would
+    then return to that. Unlike it, this does not end the run.
+    """
+    st.html("<style>.st-key-link_to_follow { display: none }</style>")
+    with st.container(key="link_to_follow"):
+        st.page_link(APP_ROOT / "pages" / f"{page}.py", query_params=dict(link))
+        component("follow_link.js")(key="follow_link")
 
 
 def offered(name: str, asked: T | None, options: Collection[T], key: str = "") -> T | None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from probing.command_hints import without_hints
 from probing.errors import ProbingError
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -29,13 +30,18 @@ def literal(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", shown).replace("\0", _EMPTY_SPAN)
 
 
+def for_visitor(message: object) -> str:
+    """Return an engine's message without the server's folders and the command line's options."""
+    # The first page of a visit is drawn sooner without the studies' libraries.
+    from probing.study.public import message_for_visitor
+
+    return without_hints(message_for_visitor(message))
+
+
 @contextmanager
 def errors_shown() -> Iterator[None]:
     """Show a ProbingError as a message, and go on after the block."""
     try:
         yield
     except ProbingError as error:
-        # The first page of a visit is drawn sooner without the studies' libraries.
-        from probing.study.public import message_for_visitor
-
-        st.error(literal(message_for_visitor(error)), icon=":material/error:")
+        st.error(literal(for_visitor(error)), icon=":material/error:")

@@ -14,7 +14,9 @@ def link_to_follow(written: dict[str, str], now: dict[str, str], key: str) -> di
     """
     link = st.query_params.to_dict()
     if key not in st.session_state:
-        link = written | link  # a visit to another page is no reason to lose one's place
+        # A visit to another page is no reason to lose one's place. But a link that has any field
+        # says all that it wants, and fields that were chosen for another view must not join it.
+        link = link or written
     # A widget outranks the URL, which lags behind when the visitor is quick.
     return link if link != written and now == written else None
 

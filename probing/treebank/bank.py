@@ -71,6 +71,19 @@ class Bank:
         content = self.fingerprint, *self.checksums.values()
         return studies_of(self.kind, language=self.language, content=content)
 
+    def spelling_of(self, label: str) -> str:
+        """Return the bank's own spelling of a typed label, or the label itself if it has none.
+
+        PENMAN writes a colon before a role. Case counts only where the bank has both spellings,
+        as with the tag `DET` and the relation `det`.
+        """
+        bare = label.removeprefix(":")
+        for spelling in (label, bare):
+            if spelling in self.label_counts:
+                return spelling
+        alike = [own for own in self.label_counts if own.casefold() == bare.casefold()]
+        return max(alike, key=self.label_counts.__getitem__, default=label)
+
     def graph(self, place: int) -> Graph:
         words, nodes, edges, root, upos, xpos, origin, alignment = json.loads(self._packed[place])
         feats, misc, lemmas, properties = json.loads(zlib.decompress(self._features[place]))

@@ -1,7 +1,7 @@
 """Finding a bank's sentences, and putting them in order."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal
 
@@ -33,6 +33,9 @@ class Query:
     longest: int | None = None
     part: Part | None = None
 
+    def as_spelt_in(self, bank: Bank) -> "Query":
+        return replace(self, labels=tuple(map(bank.spelling_of, self.labels)))
+
 
 def find(bank: Bank, query: Query, usage: Usage) -> np.ndarray:
     """Return the places of the sentences that match, in corpus order."""
@@ -46,7 +49,7 @@ def find(bank: Bank, query: Query, usage: Usage) -> np.ndarray:
         places = [
             place for place in places if one in bank.texts[place] or other in bank.texts[place]
         ]
-    for label in query.labels:
+    for label in query.as_spelt_in(bank).labels:
         places = [place for place in places if f" {label} " in bank.labels[place]]
     wanted = query.id.strip().casefold()
     if wanted:

@@ -8,6 +8,7 @@ import numpy as np
 from probing.corpus.language import Language
 from probing.corpus.scheme import scheme_title
 from probing.encoders.names import describe
+from probing.errors import shorten
 from probing.findings.exhibit import Answer, Finding
 from probing.findings.wording import counted
 from probing.structural.readers import baselines_of, tree_measure
@@ -46,6 +47,7 @@ class ListedSentence(NamedTuple):
 def rows_of(
     bank: Bank, places: np.ndarray, query: Query, book: Scorebook, usage: Usage, scores: Scores
 ) -> list[ListedSentence]:
+    query = query.as_spelt_in(bank)
     rows = []
     for place in places.tolist():
         graph = bank.graph(place)
@@ -71,6 +73,16 @@ def rows_of(
             )
         )
     return rows
+
+
+def why_no_match(bank: Bank, query: Query) -> str:
+    for label in query.as_spelt_in(bank).labels:
+        if label not in bank.label_counts:
+            return (
+                f"No sentence matches, since none has the label {shorten(label)}. Choose one "
+                "from the list under Filters."
+            )
+    return "No sentence matches. Try fewer words or filters."
 
 
 def split_name(usage: Usage, place: int) -> str:

@@ -93,6 +93,7 @@ def test_an_upload_is_searched_and_opened_by_keyboard_and_its_markup_stays_text(
     expect(rows.locator("mark")).to_have_text(["<s>,"])
     page.get_by_role("button", name="Score 1").click()
     expect(rows).to_contain_text(re.compile(r"\d+%\d+ of \d+"))
+    address = page.url
     rows.press("Enter")
     expect(page.get_by_role("heading", name="Is this sentence's tree")).to_be_visible()
     expect(words).to_have_text(marked)
@@ -100,3 +101,5 @@ def test_an_upload_is_searched_and_opened_by_keyboard_and_its_markup_stays_text(
     expect(page).to_have_url(re.compile(r"text=.*study=ewt-bert-base&layer=5"))
     page.go_back()
     expect(rows.locator("mark")).to_have_text(["<s>,"])
+    assert page.url.removesuffix("&row=51") == address
+    expect(page.get_by_test_id("stToast")).to_have_count(0)

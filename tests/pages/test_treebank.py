@@ -1,4 +1,5 @@
 import json
+from urllib.parse import parse_qsl
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -185,7 +186,13 @@ def test_a_sentence_too_long_for_a_link_still_opens(monkeypatch, longest_typed):
     monkeypatch.setattr(preview, "MAX_TYPED_CHARACTERS", longest_typed)
     text = "".join(f"{n + 1}\tcafé{n}\t_\tNOUN\t_\t_\t{n}\tdep\t_\t_\n" for n in range(120))
     page = upload(text, study="sampled", layer="1")
+    before = link(page)
     page = rerun(page.button("treebank_open").click())
+    assert link(page) == before  # Back returns to this address.
+    [followed] = page.get("page_link")  # as the page's script does
+    page._page_hash = followed.proto.page_script_hash
+    page.query_params = dict(parse_qsl(followed.proto.query_string))
+    page = rerun(page)
     assert page.title[0].value.startswith("Is this sentence's tree")
     assert all(part in pictures(page) for part in ("Gold tree", "café119", "Probe, layer 1"))
     assert "text" not in link(page)

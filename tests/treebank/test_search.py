@@ -5,8 +5,9 @@ from probing.corpus.graph import Graph
 from probing.study.trained_on import Part
 from probing.treebank.scores import Scores
 from probing.treebank.search import Query, find, in_order, matched_words
+from probing.treebank.uploads import uploaded_bank
 from probing.treebank.usage import Usage
-from probing.treebank.wording import bank_answer
+from probing.treebank.wording import bank_answer, why_no_match
 from tests.sentence_support import AMR, MARKUP
 from tests.treebank.support import bank_of
 
@@ -84,3 +85,18 @@ def test_training_sentences_are_kept_out_of_the_held_out_score():
         "UUAS 100.0% on 1 training sentence (Next-word chain 28.6%)."
     )
     assert bank_answer(BANK, np.array([3]), USAGE, scores).text == "1 of 4 sentences match."
+
+
+@pytest.mark.parametrize("typed", ["ARG0", ":ARG0", "arg0", ":Arg0"])
+def test_a_role_is_found_and_marked_with_its_colon_and_in_any_case(typed):
+    bank = uploaded_bank("mine.amr", AMR.encode())
+    usage = Usage(np.array([Part.TEST]), np.array([False]))
+    query = Query(labels=(typed,))
+    assert find(bank, query, usage).tolist() == [0]
+    assert matched_words(bank.graph(0), query.as_spelt_in(bank)) == {1}
+
+
+def test_a_label_that_the_bank_has_is_taken_as_typed_and_one_that_it_lacks_is_named():
+    bank = bank_of([chain("a b", "1", "det", "DET"), chain("a b", "2", "dep", ":")])
+    assert list(map(bank.spelling_of, ["det", "DET", ":", ":det"])) == ["det", "DET", ":", "det"]
+    assert "none has the label 'nsubj'" in why_no_match(bank, Query(labels=("det", "nsubj")))

@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from pages.widgets.messages import errors_shown, literal
+from pages.widgets.links import go_to
+from pages.widgets.messages import errors_shown, for_visitor, literal
 from pages.widgets.sentence.choices import ProbeChoices, SourceChoices, remember_choices
 from pages.widgets.sentence.link_fields import fits
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.waiting import model_is_ready
 from pages.widgets.treebank.controls import ChosenProbe
+from probing.command_hints import without_hints
 from probing.encoders.names import BASELINE_RULES, describe
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.figures.treebank import gold_pictures, probed_pictures
 from probing.findings.names import model_title
-from probing.folders import APP_ROOT
 from probing.limits import MAX_TYPED_CHARACTERS
 from probing.sentence.models import MODELS
 from probing.sentence.run import check
 from probing.sentence.sentences import Submission
 from probing.sentence.service import ready_analysis, remembered_analysis
-from probing.study.public import message_for_visitor
 from probing.treebank.bank import Bank
 from probing.treebank.uploads import SentenceFile
 from probing.treebank.usage import Usage
@@ -63,10 +63,17 @@ def show_preview(bank: Bank, place: int, probe: ChosenProbe) -> bool:
             f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}, gets "
             f"{analysis.baseline_counts.share or 0:.0%}."
         )
+    if view and view.attachment:
+        said.append(
+            f"The colours follow LAS: {view.attachment[1]:.0%} of the words have the right head "
+            "and relation."
+        )
     if sentence.alignment == "aligner":
         said.append("The graph came unaligned, so our aligner matched its nodes to the words.")
     name = f", id {bank.ids[place][:_LONGEST_ID]}" if bank.ids[place] else ""
-    said += [*(view.analysis.notes if view else ()), f"From {bank.source(place)}{name}."]
+    if view:
+        said += map(without_hints, view.analysis.notes)
+    said.append(f"From {bank.source(place)}{name}.")
     st.caption(literal(" ".join(said)))
     return lacks_model
 
@@ -98,7 +105,7 @@ def wait_for_model(card: ModelCard) -> bool:
 
 def _failure(card: ModelCard) -> str:
     held = MODELS.held(card)
-    return message_for_visitor(held.error) if held and held.error else ""
+    return for_visitor(held.error) if held and held.error else ""
 
 
 def open_on_sentence_page(bank: Bank, place: int, probe: ChosenProbe) -> None:
@@ -112,7 +119,4 @@ def open_on_sentence_page(bank: Bank, place: int, probe: ChosenProbe) -> None:
         source = SourceChoices("", SentenceFile(bank.name, Submission([bank.sentence(place)], [])))
     remember_choices(source, ProbeChoices(probe.study.name, probe.layer, probe.variant))
     link = {"study": probe.study.name, "layer": str(probe.layer), "variant": probe.variant}
-    st.switch_page(
-        APP_ROOT / "pages" / "sentence.py",
-        query_params={"text": text, **link} if fits(text) else link,
-    )
+    go_to("sentence", {"text": text, **link} if fits(text) else link)

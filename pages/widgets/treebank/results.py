@@ -8,18 +8,17 @@ import streamlit as st
 from pages.widgets.access import permissions
 from pages.widgets.answers import show_answer
 from pages.widgets.links import offered
-from pages.widgets.messages import errors_shown
+from pages.widgets.messages import errors_shown, for_visitor, literal
 from pages.widgets.state import wired
 from pages.widgets.treebank import preview
 from pages.widgets.treebank.browsing import Browsing, write_link
 from pages.widgets.treebank.controls import ChosenProbe
 from pages.widgets.treebank.rows import show_rows
 from probing.findings.wording import counted
-from probing.study.public import message_for_visitor
 from probing.treebank.bank import Bank
 from probing.treebank.scores import Scorebook, portion, score
 from probing.treebank.search import Query, find, in_order
-from probing.treebank.wording import bank_answer, rows_of
+from probing.treebank.wording import bank_answer, rows_of, why_no_match
 
 _PAGE = 50
 
@@ -40,7 +39,7 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: ChosenP
         _offer_scoring(browsing, len(waiting), len(places))
     progress = st.container()
     if not len(places):
-        st.info("No sentence matches. Try fewer words or filters.", icon=":material/search_off:")
+        st.info(literal(why_no_match(bank, browsing.query)), icon=":material/search_off:")
         st.button("Clear the search", on_click=lambda: setattr(browsing, "query", Query()))
         return
 
@@ -69,6 +68,7 @@ def show_results(browsing: Browsing, bank: Bank, book: Scorebook, probe: ChosenP
         )
     if opened:
         preview.open_on_sentence_page(bank, place, probe)
+        return
     model_status = st.container()
     lacks_model = preview.show_preview(bank, place, probe)
     _show_refused(bank, book)
@@ -123,4 +123,4 @@ def _show_refused(bank: Bank, book: Scorebook) -> None:
         label = f"{counted(len(refused), 'sentence')} could not be scored"
         with st.expander(label, icon=":material/report:"):
             lines = [f"{bank.source(place)}: {reason}" for place, reason in refused]
-            st.text(message_for_visitor("\n".join(lines)))
+            st.text(for_visitor("\n".join(lines)))
