@@ -1,12 +1,13 @@
 """Choosing a study's corpus, and seeing what was read of it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.messages import errors_shown, literal
+from pages.widgets.messages import errors_shown, for_visitor, literal
 from pages.widgets.uploads import upload_megabytes
+from probing.command_hints import without_hints
 from probing.corpus.formats import notation_titles
 from probing.corpus.named import LISTED_CORPORA
 from probing.findings.wording import counted
@@ -35,6 +36,13 @@ def ask_corpus() -> ChosenCorpus | None:
     with errors_shown():
         return ask_uploads() if way == _UPLOAD else ask_named_corpus()
     return None
+
+
+def widgets_choosing(corpus: str) -> dict[str, Any]:
+    """Return the values, by widget, that choose a job's corpus. No upload can be put back."""
+    if corpus in LISTED_CORPORA:
+        return {"corpus_way": _NAMED, "named_corpus": corpus}
+    return {"corpus_way": _UPLOAD}
 
 
 def ask_named_corpus() -> ChosenCorpus:
@@ -83,7 +91,7 @@ def _show_report(report: CorpusReport) -> None:
         st.metric("Words", f"{words:,}", width="content")
         st.metric("Skipped", f"{len(skipped):,}", width="content")
     if report.refusal:
-        st.error(literal(report.refusal), icon=":material/error:")
+        st.error(literal(for_visitor(report.refusal)), icon=":material/error:")
     files = [
         (file.name, file.format, file.split, file.sentences, file.example) for file in report.files
     ]
@@ -101,6 +109,7 @@ def _show_report(report: CorpusReport) -> None:
 def show_skipped(skipped: pd.DataFrame, expanded: bool = False) -> None:
     """List the skipped sentences. `skipped` has the columns file, line and reason."""
     label = counted(len(skipped), "skipped sentence")
+    skipped = skipped.assign(reason=skipped["reason"].map(without_hints))
     with st.expander(label, expanded, icon=":material/report:"):
         # A reason is a whole sentence, which a grid's cell would cut.
         for file, line, reason in skipped.head(5)[["file", "line", "reason"]].to_numpy():

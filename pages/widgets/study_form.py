@@ -1,34 +1,45 @@
 """Asking for a study, and starting it."""
 
+from typing import NamedTuple
+
 import streamlit as st
 
 from pages.widgets.access import permissions
-from pages.widgets.messages import errors_shown
+from pages.widgets.messages import errors_shown, for_visitor, literal
 from pages.widgets.state import wired
-from pages.widgets.study_corpus import ChosenCorpus, ask_corpus
-from pages.widgets.study_tabs import show_next
+from pages.widgets.study_corpus import ChosenCorpus, ask_corpus, widgets_choosing
+from pages.widgets.study_tabs import NEW, show_next
 from probing.corpus.language import ENGLISH
 from probing.corpus.properties import property_title
 from probing.encoders.choosing import default_model
 from probing.encoders.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, short_name
 from probing.findings.names import model_title
 from probing.glossary import explained
-from probing.server.jobs import may_use_model, start_job
+from probing.server.jobs import Job, check_layers, may_use_model, start_job
 from probing.structural.readers import ALL_HEADS, layer_readers
 from probing.study.catalog import free_name
 from probing.study.settings import PRESETS, Settings, parse_layers
+from probing.validation import record
+
+
+class _Listed(NamedTuple):
+    languages: str
+    last_layer: int
+    remark: str = ""
+
 
 _MODELS = {
-    DEFAULT_MODEL: "English, 12 layers. The main model of the shipped studies.",
-    MULTILINGUAL_MODEL: "104 languages, 12 layers.",
-    "FacebookAI/roberta-base": "English, 12 layers.",
-    "answerdotai/ModernBERT-base": "English, 22 layers.",
-    "openai-community/gpt2": "English, 12 layers. It reads from left to right.",
-    "HuggingFaceTB/SmolLM2-135M": "English, 30 layers. Newer, and reads from left to right.",
-    "google/bert_uncased_L-2_H-128_A-2": "English, 2 layers. Tiny: for a trial run.",
+    DEFAULT_MODEL: _Listed("English", 12, "The main model of the shipped studies."),
+    MULTILINGUAL_MODEL: _Listed("104 languages", 12),
+    "FacebookAI/roberta-base": _Listed("English", 12),
+    "answerdotai/ModernBERT-base": _Listed("English", 22),
+    "openai-community/gpt2": _Listed("English", 12, "It reads from left to right."),
+    "HuggingFaceTB/SmolLM2-135M": _Listed("English", 30, "Newer, and reads from left to right."),
+    "google/bert_uncased_L-2_H-128_A-2": _Listed("English", 2, "Tiny: for a trial run."),
 }
 _OTHER_MODEL = "Another model, or your own…"
 _CHOSEN_MODEL = "study_model_chosen"
+_LAST_FAILURE = "study_last_failure"
 _PRESETS = {
     "quick": "Up to 1,000 sentences, one repeat. Minutes.",
     "full": "Every sentence, up to 20 repeats, and all the checks. Hours.",
@@ -48,6 +59,10 @@ _MEASURES = {
 
 
 def show_study_form() -> None:
+    with st.container():  # It is always there, so that the uploader below keeps its place.
+        failure = st.session_state.get(_LAST_FAILURE)
+        if failure:
+            st.warning(literal(f"The last try failed. {failure}"), icon=":material/edit:")
     left, right = st.columns(2)
     with left, st.card("1. Corpus"):
         corpus = ask_corpus()
@@ -57,9 +72,37 @@ def show_study_form() -> None:
         with st.card("3. Run"):
             settings = None
             with errors_shown():
-                settings = ask_settings()
+                asked = ask_settings()
+                if model in _MODELS:
+                    check_layers(asked, model, _MODELS[model].last_layer)
+                settings = asked
             with errors_shown():
                 offer_start(corpus, model, settings)
+
+
+def return_to_form(job: Job) -> None:
+    """Fill the form as a failed job asked. A job with no work yet goes, and so frees its name."""
+    asked = job.asked
+    settings = record(Settings, asked["settings"])
+    model = asked["model"]
+    widgets = widgets_choosing(asked["corpus"]) | {
+        _CHOSEN_MODEL: model if model in _MODELS else _OTHER_MODEL,
+        "own_model": "" if model in _MODELS else model,
+        "preset": settings.preset,
+        "measures": [title for title, probes in _MEASURES.items() if probes[0] in settings.probes],
+        "layers": ",".join(map(str, settings.layers)),
+        "sentences": settings.sentences,
+        "repeats": settings.repeats,
+        "seed": settings.seed,
+        "pairs_per_suite": settings.pairs_per_suite,
+        "properties": list(settings.properties),
+        "hidden_units": settings.hidden_units,
+        "study_name": "" if job.has_begun else job.name,
+    }
+    why = for_visitor(job.status().error)
+    if not job.has_begun:
+        job.discard()
+    show_next(link={"view": NEW}, **widgets, **{_LAST_FAILURE: why})
 
 
 def ask_model(language: str) -> str:
@@ -83,7 +126,8 @@ def ask_model(language: str) -> str:
     )
     if model == _OTHER_MODEL:
         return ask_any_model()
-    st.caption(_MODELS[model])
+    listed = _MODELS[model]
+    st.caption(f"{listed.languages}, {listed.last_layer} layers. {listed.remark}".strip())
     return model
 
 
@@ -211,5 +255,6 @@ def offer_start(corpus: ChosenCorpus | None, model: str, settings: Settings | No
     st.caption("It runs in the background, and then opens on every other page.")
     if pressed and settings:
         job = start_job(name.strip() or usual, corpus.source, model, settings)
+        st.session_state.pop(_LAST_FAILURE, None)
         show_next(f"Started {job.name}. Its progress is at the top of the page.", study_name="")
         st.rerun()

@@ -1,11 +1,12 @@
 """The studies that were started from the page: plan, progress, cancel and resume."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import streamlit as st
 
-from pages.widgets.access import permissions
-from pages.widgets.messages import errors_shown, literal
+from pages.widgets.messages import errors_shown, for_visitor, literal
+from pages.widgets.study_form import return_to_form
 from pages.widgets.study_tabs import RESULTS, show_next
 from probing.server.jobs import Job, JobStatus, list_jobs
 from probing.study.owners import may_change
@@ -36,7 +37,6 @@ def _show_cards(states: Mapping[Job, str]) -> None:
 
 
 def _show_card(job: Job, status: JobStatus) -> None:
-    redact = permissions().redact
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(job.name)}** &nbsp; {_BADGES[status.state]}", width="stretch")
         action = _offer_actions(job, status) if may_change(job.folder) else None
@@ -49,11 +49,11 @@ def _show_card(job: Job, status: JobStatus) -> None:
     elif status.state == "stopped":
         st.progress(status.share, "Cancelled, or ended by the system. Finished work is kept.")
     elif status.state == "failed":
-        st.error(literal(redact(status.error)), icon=":material/error:")
+        st.error(literal(for_visitor(status.error)), icon=":material/error:")
     if status.plan or status.notices:
         label = "Plan and notes" if status.notices else "Plan"
         with st.expander(label, icon=":material/checklist:", key=f"plan {job.name}"):
-            st.text(redact("\n".join([*status.plan, "", *status.notices]).strip()))
+            st.text(for_visitor("\n".join([*status.plan, "", *status.notices]).strip()))
     if status.state == "running":
         st.caption("It goes on if you reload or close this page.")
 
@@ -75,7 +75,14 @@ def _offer_actions(job: Job, status: JobStatus) -> Callable[[], None] | None:
         return job.cancel if button("Cancel", "pause") else None
     if status.state == "finished":
         return open_results if button("See the results", "arrow_forward", primary=True) else None
-    action = job.resume if button("Resume", "play_arrow", primary=True) else None
+    action: Callable[[], None] | None = None
+    # A study that failed before any work will fail again as it is, unless the network was at fault.
+    may_edit = status.state == "failed" and bool(job.asked)
+    was_refused = may_edit and not job.has_begun
+    if may_edit and button("Change the settings", "edit", primary=was_refused):
+        action = partial(return_to_form, job)
+    if button("Try again" if was_refused else "Resume", "play_arrow", primary=not was_refused):
+        action = job.resume
     with st.popover("Discard", icon=":material/delete:", key=f"discard {job.name}"):
         st.write("This deletes the work so far, and Parsescope's copy of the uploaded files.")
         return job.discard if button("Discard for good", "delete") else action

@@ -14,6 +14,7 @@ from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
 from pages.widgets.study_corpus import show_skipped
+from pages.widgets.study_links import show_links
 from pages.widgets.study_tabs import RESULTS, show_next
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.birdseye.doubts import join_doubts
@@ -24,7 +25,6 @@ from probing.findings.names import corpus_title, study_menu
 from probing.findings.pairs import has_pairs, pair_notes, pair_table
 from probing.findings.summary import Headline, headline_notes, headlines, summarise
 from probing.findings.word_tables import layer_tables
-from probing.folders import APP_ROOT
 from probing.glossary import explained
 from probing.limits import MAX_UPLOAD_BYTES
 from probing.server.archive import pack, unpack
@@ -35,15 +35,6 @@ from probing.study.public import manifest_for_visitor, public_rows
 from probing.study.store import Study
 from probing.study.table import WRONG_GRAPH, control_title, to_csv
 
-# File, title, icon, and the measure without which the page would have nothing to show.
-_PAGES = (
-    ("birds_eye", "Bird's Eye", "show_chart", "mig"),
-    ("worms_eye", "Worm's Eye", "candlestick_chart", "mil"),
-    ("structural_probe", "Structural probe", "table_chart", "dspr"),
-    ("word_labels", "Word labels", "label", "word_accuracy"),
-    ("attention", "Attention", "grid_on", "head_accuracy"),
-    ("sentence", "Sentence", "account_tree", "dspr"),
-)
 _TABLE_CAPTIONS = {
     "kind of pair": "Accuracy is the share of minimal pairs in which the model prefers the "
     "grammatical sentence. Guessing gives 0.5. Low and High are the ends of its 95% interval.",
@@ -77,7 +68,7 @@ def show_study_list(studies: Sequence[Study]) -> None:
     about = f"{model} on {corpus_title(corpus)}: {corpus.sentences:,} {kind}{aligned}"
     st.caption(literal(f"{about}, seed {study.seed}. In a command, its name is {study.name}."))
     _show_headlines(headlines(study))
-    _show_links(study)
+    show_links(study)
     _show_summary(study)
 
 
@@ -108,19 +99,6 @@ def _headline_text(headline: Headline, value: float) -> str:
     if math.isnan(value):
         return "undefined"
     return f"{value:z.3f}" if not headline.meaning else f"{value:.1%}"
-
-
-def _show_links(study: Study) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Open it in", width="content")
-        for file, title, icon, measure in _PAGES:
-            st.page_link(
-                APP_ROOT / "pages" / f"{file}.py",
-                label=title,
-                icon=f":material/{icon}:",
-                query_params={"study": study.name},
-                disabled=study.select(measure, group=None, setting=None).empty,
-            )
 
 
 def _show_summary(study: Study) -> None:

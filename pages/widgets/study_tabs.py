@@ -1,5 +1,7 @@
 """Moving between the tabs of the Your study page, which live in its URL."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.widgets.messages import literal
@@ -8,7 +10,7 @@ TABS = NEW, RESULTS, COMPARE, ARCHIVE = "New study", "Results", "Compare", "Open
 _WISHES = "your_study_wishes"
 
 
-def show_next(message: str = "", link: dict[str, str] | None = None, **widgets: str) -> None:
+def show_next(message: str = "", link: dict[str, str] | None = None, **widgets: Any) -> None:
     """On the next run, show `message`, go to `link` and set the `widgets` by their keys.
 
     It has to wait, since a widget that is already drawn cannot be set.

@@ -25,13 +25,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 import psutil
+from huggingface_hub import try_to_load_from_cache
 
 from probing import storage
 from probing.corpus import named
 from probing.corpus.named import NAMED_CORPORA
+from probing.encoders.checkpoint import usual_revision
 from probing.encoders.downloads import needs_download
-from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of
+from probing.encoders.names import DEFAULT_MODEL, full_name, names_a_path, source_of, split_name
 from probing.errors import ProbingError
+from probing.findings.names import model_title
 from probing.folders import studies_folder
 from probing.hosting import current_permissions
 from probing.private_models import check_public, not_for_visitors
@@ -40,7 +43,7 @@ from probing.storage import cannot_write, write_whole
 from probing.study.catalog import all_studies, check_name, taken_names
 from probing.study.owners import JOBS, check_may_change, claim, has_owner, may_see, pass_on
 from probing.study.settings import Settings
-from probing.study.store import Study
+from probing.study.store import Study, holds_study
 from probing.study.writer import delete_folder
 from probing.validation import read_json, record
 
@@ -96,6 +99,11 @@ class Job:
     def vectors_folder(self) -> Path:
         """A visitor's job has a cache of its own, which counts in the quota and goes with it."""
         return self.folder / "vectors"
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether any work is stored. A job that was refused at its start has none."""
+        return holds_study(self.study_folder)
 
     def drop_vectors(self) -> None:
         """Delete the job's vectors. No result is lost, and a resumed job computes them again."""
@@ -253,6 +261,7 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
     job = Job(studies_folder() / JOBS / name)
     with _starting:
         _check_may_run(corpus if isinstance(corpus, str) else None, model)
+        check_layers(settings, model, _last_layer_on_disk(model))
         if name.lower() in taken_names():
             raise ProbingError(f"There is already a study called {name}. Choose another name.")
         shutil.rmtree(job.folder, ignore_errors=True)  # left by a start that failed halfway
@@ -266,6 +275,37 @@ def start_job(name: str, corpus: str | Sequence[Upload], model: str, settings: S
         write_whole(job.folder / "job.json", json.dumps({"version": _VERSION, **asked}))
         job.resume()
     return job
+
+
+def check_layers(settings: Settings, model: str, last_layer: int | None) -> None:
+    """Refuse a layer that the model lacks. If its last is unknown, the study checks for itself."""
+    if last_layer is None:
+        return
+    for layer in settings.layers:
+        if layer > last_layer:
+            raise ProbingError(
+                f"{model_title(model)} has no layer {layer}. Choose from 0 (the embeddings) to "
+                f"{last_layer}."
+            )
+
+
+def _last_layer_on_disk(model: str) -> int | None:
+    """Read a model's depth from its configuration, with no download and no model library."""
+    prefix, source = split_name(full_name(model))
+    if prefix:
+        return None
+    try:
+        file = str(Path(source, "config.json"))
+        if not Path(source).is_absolute():
+            cached = try_to_load_from_cache(source, "config.json", revision=usual_revision(source))
+            if not isinstance(cached, str):
+                return None
+            file = cached
+        config = json.loads(Path(file).read_bytes())
+        depth = config.get("num_hidden_layers", config.get("n_layer"))
+    except (OSError, ValueError, AttributeError):  # It is absent or damaged, as the study will say.
+        return None
+    return depth if isinstance(depth, int) else None
 
 
 def _check_may_run(corpus: str | None, model: str) -> None:

@@ -1,8 +1,9 @@
 """On every page, a link is restored or the page says what could not be."""
 
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
+from streamlit.util import calc_hash
 
 from tests.pages.test_sentence import link, pictures, said
 from tests.release.test_urls import PARAMETERS, TREE, TREES, drawn, studies, visit  # noqa: F401
@@ -90,3 +91,24 @@ def test_a_second_sentence_too_long_for_a_link_is_said_to_be_missing():
     page.text_area("sentence_second_text").set_value("# note\n" * 700 + CONLLU).run()
     assert len(pictures(page)) == 2
     assert "too long for a link" in said(reloaded(page).toast)
+
+
+def opened_in_sentence(page, study):
+    """Go from the page to a study's results, and follow their link to the Sentence page."""
+    page._page_hash = calc_hash("your_study")
+    page.query_params = {"view": "Results", "name": study}
+    followed = page.run().get("page_link")[-1].proto
+    page._page_hash = followed.page_script_hash
+    page.query_params = dict(parse_qsl(followed.query_string))
+    assert not followed.disabled
+    assert not page.run().exception
+    assert (page.selectbox("sentence_study").value, len(page.toast)) == (study, 0)
+    return link(page)
+
+
+def test_a_study_opens_in_sentence_on_the_visitors_text_or_on_an_example_of_its_kind():
+    page = visit(TREE, text=CONLLU, heads="1-3-dep", layer="0")
+    kept = {"text": CONLLU, "heads": "1-3-dep", "study": "grown"}
+    assert opened_in_sentence(page, "grown") == kept
+    of_graphs = opened_in_sentence(page, "graphs")
+    assert (set(of_graphs), "::snt" in of_graphs["text"]) == ({"text", "study"}, True)

@@ -12,7 +12,8 @@ from probing.findings.verdict import verdict
 from probing.folders import APP_ROOT
 from probing.server.archive import pack
 from probing.server.job_process import run_job
-from probing.server.jobs import list_jobs
+from probing.server.jobs import list_jobs, start_job
+from probing.server.uploads import Upload
 from probing.study import catalog
 from probing.study.settings import Settings
 from tests.study.support import copy_of, home, idle_jobs, lab, ruin
@@ -99,6 +100,33 @@ def test_bad_layers_or_a_bad_name_start_nothing(idle_jobs):
     page.text_input(key="study_name").set_value("../up")
     assert "cannot name a study" in press(rerun(page), "Start the study").error[0].value
     assert not idle_jobs
+
+
+def test_a_layer_that_the_model_lacks_starts_nothing(idle_jobs, tmp_path):
+    page = upload(visit())
+    page.text_input(key="layers").set_value("12-13")
+    assert "has no layer 13" in rerun(page).error[0].value
+    assert button(page, "Start the study").disabled
+    (tmp_path / "config.json").write_text('{"n_layer": 6}')
+    page.selectbox(key="study_model").select("Another model, or your own…")
+    rerun(page).text_input(key="own_model").set_value(str(tmp_path))
+    refusal = press(rerun(page), "Start the study").error[0].value
+    assert refusal.endswith(literal("has no layer 12. Choose from 0 (the embeddings) to 6."))
+    assert not list_jobs()
+
+
+def test_a_refused_study_returns_to_the_form_with_its_settings(idle_jobs):
+    settings = Settings(seed=3, probes=("words",), layers=(1,), properties=("Case",))
+    job = start_job("mine", [Upload("toy.conllu", toy_conllu(30).encode())], TINY_BERT, settings)
+    run_job(job)
+    page = visit(view="Results")
+    assert {"Try again", "Resume"} & {each.label for each in page.button} == {"Try again"}
+    press(page, "Change the settings")
+    assert (list_jobs(), "Case" in texts(page.warning)) == ([], True)
+    press(upload(page), "Start the study")
+    [again] = list_jobs()
+    assert (again.name, again.asked["model"]) == ("mine", TINY_BERT)
+    assert (Settings(**again.asked["settings"]), len(page.warning)) == (settings, 0)
 
 
 def test_start_cancel_resume_and_see_the_results(idle_jobs, monkeypatch):
