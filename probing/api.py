@@ -30,18 +30,24 @@ from probing.exports.runs import Studies, StudyLike, side_of
 from probing.exports.stimuli import StimuliResult
 from probing.exports.surprisals import Surprisals
 from probing.exports.transfer_or_training import TransferComparison
+from probing.findings.pairs import has_pairs
 from probing.findings.transfer_or_training import confounds
 from probing.opened_study import OpenedStudy
 from probing.probed_sentence import ProbedSentence as ProbedSentence
 from probing.sentence import given
 from probing.sentence.experiments import run_experiment
 from probing.sentence.listed import Refusal, SentenceList, batches_by_kind, read_items
-from probing.sentence.notes import language_note, mismatches
+from probing.sentence.notes import language_note, mismatches, plain_text_note
 from probing.sentence.probes import ProbeSet, language_of_study, probes_for
 from probing.sentence.result import Analysis
 from probing.sentence.rewire_service import rewire_sentence as rewire_sentence
 from probing.sentence.run import analyse, analyse_all, check_kind
-from probing.sentence.sentences import Sentence, check_pipeline_is_used, read_sentences
+from probing.sentence.sentences import (
+    Sentence,
+    check_kind_is_learned,
+    check_pipeline_is_used,
+    read_sentences,
+)
 from probing.sentence.surprised import (
     score_sentences,
     sentences_of_list,
@@ -52,6 +58,7 @@ from probing.study.catalog import find_study
 from probing.study.progress import TerminalReporter
 from probing.study.source import load_corpus
 from probing.study.store import Study
+from probing.study.word_results import properties_of
 from probing.validation import Takes, checks_arguments, plain
 
 # The types of the arguments. Settings, models, tokenizers and vectors have checks of their own.
@@ -103,6 +110,7 @@ def probe_sentence(
     `vectors` is its (layer, word, hidden), for a study that was run on your own vectors.
     `language` is its ISO 639 code, in place of the one that would be identified.
     `graph` is the kind to read: `enhanced` for CoNLL-U's DEPS, or `constituency` for text.
+    Text never becomes an AMR: under `amr` it gives a tree of its words, with a warning.
     """
     sentences = _sentences(source, reference, language, study, graph)
     if len(sentences) > 1:
@@ -353,9 +361,15 @@ def open_study(study: StudyGiven) -> OpenedStudy:
 def compare_studies(first: Studies, second: Studies) -> pd.DataFrame:
     """Second minus first by layer, with paired 95% intervals, for two studies of one corpus.
 
-    Either side may be a list or a folder of studies that differ only by a seed.
+    Either side may be a list or a folder of studies that differ only by a seed. Word labels
+    and minimal pairs are then left out, with a warning.
     """
-    return compare.compare_studies(side_of(first), side_of(second))
+    sides = side_of(first), side_of(second)
+    is_pooled = any(len(side.studies) > 1 for side in sides)
+    studies = [study for side in sides for study in side.studies]
+    if is_pooled and any(properties_of(study) or has_pairs(study) for study in studies):
+        _warn("Word labels and minimal pairs are compared between single studies only.")
+    return compare.compare_studies(*sides)
 
 
 @checks_arguments
@@ -537,17 +551,22 @@ def _probes(
     if _is_loaded(model, tokenizer if vectors is None else None):
         if vectors is not None:
             raise ProbingError("Give vectors or a loaded model, and not both.")
-        return given.probes_of_model(open_study(study) if study else None, model, tokenizer)
+        opened = open_study(study) if study else None
+        probes, encoder = given.probes_of_model(opened, model, tokenizer)
+        check_kind_is_learned(kind, probes.study, probes.corpus.formalism)
+        return probes, encoder
     probes = probes_for(sentences, kind, study, model)
+    check_kind_is_learned(kind, probes.study, probes.corpus.formalism)
     if vectors is None:
         return probes, None
     return probes, given.encoder_of_vectors(sentences, vectors, tokenizer, probes)
 
 
 def _probed(analysis: Analysis, layer: int, variant: str) -> ProbedSentence:
-    note = language_note(analysis.sentence, analysis.probes.corpus)
-    if note and note in analysis.notes:
-        _warn(note)
+    for note_on in (language_note, plain_text_note):
+        note = note_on(analysis.sentence, analysis.probes.corpus)
+        if note and note in analysis.notes:
+            _warn(note)
     return ProbedSentence(analysis.view(layer, variant))
 
 

@@ -67,7 +67,11 @@ def sentence(
     from probing.sentence.notes import margins_of, source_note
     from probing.sentence.probes import language_of_study, probes_for
     from probing.sentence.run import analyse_all
-    from probing.sentence.sentences import check_pipeline_is_used, read_sentences
+    from probing.sentence.sentences import (
+        check_kind_is_learned,
+        check_pipeline_is_used,
+        read_sentences,
+    )
     from probing.study.catalog import find_study
 
     wanted = chosen_formats(formats)
@@ -89,6 +93,7 @@ def sentence(
         _print_labels_alone(labeller, sentences, as_json)
         return
     probes = probes_for(sentences, graph, opened, model)
+    check_kind_is_learned(graph, probes.study, probes.corpus.formalism)
     layer, variant = probes.choose(layer, variant)
     probes = probes.asking(names, layer, variant)
     folders = _output_folders(out, file, len(sentences)) if out else []
@@ -137,9 +142,8 @@ def sentence(
 def _print_labels_alone(
     labeller: "Labeller", sentences: Sequence["Sentence"], as_json: bool
 ) -> None:
-    from probing.sentence.labels_alone import EVERY_WORD_NOTE
+    from probing.sentence.labels_alone import MAY_LACK_NOTE
 
-    notice(EVERY_WORD_NOTE)
     for sentence in sentences:
         reason = sentence.aligned().refusal()
         if reason and len(sentences) > 1:
@@ -151,8 +155,11 @@ def _print_labels_alone(
             print(json.dumps(record | {"line": sentence.line, "model": labeller.model.name}))
         else:
             headings = [f"{name}, layer {layer}" for name, layer in labeller.layers.items()]
-            print_table(["word", *headings], zip(words, *labels.values(), strict=True))
+            columns = [[label or "" for label in column] for column in labels.values()]
+            print_table(["word", *headings], zip(words, *columns, strict=True))
             print()
+    if labeller.was_unsure:
+        notice(MAY_LACK_NOTE)
 
 
 def _output_folders(out: Path, file: Path | None, count: int) -> list[OutputFolder]:
@@ -203,6 +210,7 @@ def _check_folders(
 
 def _print_view(view: "LayerView") -> None:
     from probing.findings.names import probe_in_prose
+    from probing.sentence.notes import is_only_a_tree
     from probing.sentence.phrases import PhraseView
 
     analysis = view.analysis
@@ -215,6 +223,8 @@ def _print_view(view: "LayerView") -> None:
     print(" ".join(analysis.words))
     where = view.place if view.by_layer else "all layers"
     print(f"{score}: {analysis.probes.study}, {where}, {probe_in_prose(view.variant)}")
+    if is_only_a_tree(analysis.sentence, analysis.probes.corpus):
+        print(f"This tree only links words, and is no {analysis.formalism.noun}.")
     for labels in view.asked_labels:
         if labels.tally:
             print(f"{labels.title}, layer {labels.layer}: {labels.tally}")

@@ -3,6 +3,7 @@
 from probing.encoders.names import BASELINE_RULES
 from probing.findings.exhibit import Answer, Finding
 from probing.sentence.baselines import BaselineTree
+from probing.sentence.contrast import Side, shared_scores
 from probing.sentence.result import LayerView
 
 _MOSTLY = 2 / 3
@@ -38,6 +39,42 @@ def sentence_answer(view: LayerView, baseline: BaselineTree | None = None) -> An
     else:
         word = "Partly"
     return Answer(f"{word}: {where} the probe {found}.", Finding(floor))
+
+
+def comparison_answer(first: Side, second: Side) -> Answer:
+    """Say which of two views scores higher, and name both."""
+    settings = [_setting(first, "first"), _setting(second, "second")]
+    scores = shared_scores(first.view, second.view)
+    if not scores:
+        limit = Finding("Judge the two trees by eye.")
+        return Answer(
+            f"The probe's trees {settings[0]} and {settings[1]} cannot be ranked, since there is "
+            "no reference to score both against.",
+            limit,
+        )
+    title = scores[0].title
+    shown = [f"{score.value:.0%}" for score in scores]
+    caution = "One sentence proves little."
+    other = first.view.analysis.unverified_reference or second.view.analysis.unverified_reference
+    if other:
+        caution += f" A score here is agreement with {other}, which can be wrong."
+    if shown[0] == shown[1]:
+        told = f"the same {settings[0]} as {settings[1]}: {title} {shown[0]}"
+    else:
+        word = "higher" if scores[0].value > scores[1].value else "lower"
+        told = f"{word} {settings[0]} than {settings[1]}: {title} {shown[0]} against {shown[1]}"
+    return Answer(f"The probe scores {told}.", Finding(caution))
+
+
+def _setting(side: Side, ordinal: str) -> str:
+    """Return the words that tell a side from the other, such as "at layer 7"."""
+    view = side.view
+    if side.name:
+        has_layers = view.analysis.probes.model.layers > 1
+        return f"with {side.name} ({view.place})" if has_layers else f"with {side.name}"
+    if view.analysis.sentence == side.other.analysis.sentence:
+        return f"at {view.place}"
+    return f"on the {ordinal} sentence"
 
 
 def _scores_told(view: LayerView, score: float) -> str:

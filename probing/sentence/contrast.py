@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,13 @@ from probing.findings.wording import counted
 from probing.sentence.baselines import unequal_samples
 from probing.sentence.result import Analysis, LayerView
 from probing.structural.decode import Pair
+from probing.structural.labelled import LAS
 from probing.structural.readers import READERS
+
+
+class NamedScore(NamedTuple):
+    title: str  # of the measure
+    value: float
 
 
 def matched_words(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
@@ -81,13 +88,44 @@ class Side:
         }
 
     @property
+    def name(self) -> str | None:
+        """What tells this side's study from the other's, or None if they are one study."""
+        probes, others = self.view.analysis.probes, self.other.analysis.probes
+        if probes.study == others.study:
+            return None
+        same_model = probes.model.name == others.model.name
+        return probes.study if same_model else model_title(probes.model.name)
+
+    @property
     def title(self) -> str:
-        probes = self.view.analysis.probes
-        if probes.study == self.other.analysis.probes.study:
+        if not self.name:
             return self.view.title
-        same_model = probes.model.name == self.other.analysis.probes.model.name
-        name = probes.study if same_model else model_title(probes.model.name)
-        return f"{name}, {self.view.place}" if probes.model.layers > 1 else name
+        has_layers = self.view.analysis.probes.model.layers > 1
+        return f"{self.name}, {self.view.place}" if has_layers else self.name
+
+    @property
+    def caption(self) -> str:
+        """The title of the probe's tree, with the score that its colours show."""
+        score = shown_score(self.view)
+        return f"{self.title}: {score.title} {score.value:.0%}" if score else self.title
+
+
+def shown_score(view: LayerView) -> NamedScore | None:
+    """Return the score by which a view's tree is coloured, which for a parse is LAS."""
+    if view.attachment:
+        return NamedScore(LAS.title, view.attachment[1])
+    return _unlabelled_score(view)
+
+
+def shared_scores(first: LayerView, second: LayerView) -> tuple[NamedScore, NamedScore] | None:
+    """Return both views' scores by one measure. Only two parses are compared by LAS."""
+    score_of = shown_score if first.attachment and second.attachment else _unlabelled_score
+    before, after = score_of(first), score_of(second)
+    return (before, after) if before and after else None
+
+
+def _unlabelled_score(view: LayerView) -> NamedScore | None:
+    return None if view.score is None else NamedScore(view.analysis.measure.title, view.score)
 
 
 def sides(first: LayerView, second: LayerView) -> tuple[Side, Side]:
@@ -107,10 +145,13 @@ def describe_differences(first: Side, second: Side) -> str:
         ]
     else:
         parts = [f"The probe's trees have the same {unit}s."]
-    if first.view.score is not None and second.view.score is not None:
-        before, after = f"{first.view.score:.0%}", f"{second.view.score:.0%}"
+    if first.view.parse and second.view.parse:
+        parts.append("An edge is shared whatever its direction and relation.")
+    scores = shared_scores(first.view, second.view)
+    if scores:
+        before, after = (f"{score.value:.0%}" for score in scores)
         change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
-        parts.append(f"{first.view.analysis.measure.title} {change}.")
+        parts.append(f"{scores[0].title} {change}.")
     if first.changed_reference or second.changed_reference:
         parts.append("The references differ too.")
         if first.view.analysis.origin != second.view.analysis.origin:

@@ -32,6 +32,9 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
     note = language_note(sentence, corpus)
     if note:
         yield note
+    note = plain_text_note(sentence, corpus)
+    if note:
+        yield note
     if sentence.graph:
         yield from sentence.formalism.remarks([sentence.graph])
     if sentence.pipeline:
@@ -61,6 +64,22 @@ def notes_on(sentence: Sentence, corpus: CorpusCard) -> Iterator[str]:
             )
 
 
+def is_only_a_tree(sentence: Sentence, corpus: CorpusCard) -> bool:
+    """Return whether probes of graphs read plain text, of which they can give no such graph."""
+    formalism = corpus.formalism
+    return not (sentence.graph or formalism.is_tree or formalism.has_phrases)
+
+
+def plain_text_note(sentence: Sentence, corpus: CorpusCard) -> str | None:
+    if not is_only_a_tree(sentence, corpus):
+        return None
+    formalism = corpus.formalism
+    return (
+        f"This tree is no {formalism.noun}. Parsescope does not turn text into {formalism.title}: "
+        f"a probe only links words, and is scored against the {formalism.noun} that you give."
+    )
+
+
 def language_of(sentence: Sentence, corpus: CorpusCard) -> Language:
     """Return the language that the sentence is taken to be in under probes of this corpus."""
     expected = _parser_language(sentence) if sentence.pipeline else Language.of(corpus.language)
@@ -82,8 +101,8 @@ def language_note(sentence: Sentence, corpus: CorpusCard) -> str | None:
     return (
         f"This sentence is taken to be in {found.name}, and these probes are for {learned.name}, "
         f"so {result}. To probe {found.name}, choose the study Multilingual BERT (--study "
-        f"pud-mbert), or run your own. If it is in {learned.name} after all, set the language "
-        f"(--language {learned.code} in a command)."
+        f"pud-mbert in a command), or run your own. If it is in {learned.name} after all, set the "
+        f"language (--language {learned.code} in a command)."
     )
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from probing.command_hints import without_hints
 from probing.findings.exhibit import Answer
-from probing.sentence.answer import sentence_answer
+from probing.sentence.answer import comparison_answer, sentence_answer
 from probing.sentence.baselines import BaselineTree
 from probing.sentence.contrast import Side, sides
 from probing.sentence.heads import HeadView
@@ -39,13 +40,15 @@ class SentenceOutcome:
 
     @property
     def answer(self) -> Answer:
+        if self.compared:
+            return comparison_answer(*self.compared)
         return sentence_answer(self.view, self.baseline)
 
     @property
     def notes(self) -> list[str]:
-        """What to know before trusting either view, each note once."""
+        """What to know before trusting either view, each note once and as a page shows it."""
         second_notes = self.second.notes if self.second else ()
-        return list(dict.fromkeys(self.view.notes + second_notes))
+        return list(dict.fromkeys(map(without_hints, self.view.notes + second_notes)))
 
     @property
     def drawn(self) -> list[LayerView]:

@@ -190,6 +190,15 @@ def check_pipeline_is_used(sentence: Sentence, pipeline: str | None) -> None:
         )
 
 
+def check_kind_is_learned(kind: str | None, study: str, learned: Formalism) -> None:
+    """Refuse a study of another kind of graph than the one that was asked for."""
+    if kind and formalism_named(kind).name != learned.name:
+        raise ProbingError(
+            f"The probes of {study} learned {learned.title}, and {formalism_named(kind).title} "
+            "are asked for. Choose a study of those, or leave the study out."
+        )
+
+
 def enhanced_counterpart(sentence: Sentence, text: str) -> Sentence | None:
     """The enhanced graph that `text` holds beside this basic tree, if it does."""
     if not sentence.graph or not sentence.formalism.is_tree:

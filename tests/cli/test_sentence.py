@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+import probing
 from probing.cli import main
 from tests.pipeline_support import GERMAN, WORDS, pipeline_folder  # noqa: F401
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
@@ -200,3 +201,21 @@ def test_the_language_is_identified_or_given_or_that_of_the_study(run):
     assert probed(GERMAN, "--study", "tiny")["uuas"] is None
     assert probed(GERMAN, "--study", "tiny", "--language", "en")["reference"] == "parser"
     assert probed("im Haus", "--study", "german")["words"] == ["in", "dem", "Haus"]
+
+
+def test_plain_text_under_amr_probes_is_said_to_give_no_amr(run):
+    _, output, notices = run("Owls hunt at night.", "--graph", "amr")
+    assert "This tree only links words, and is no AMR." in output
+    assert "does not turn text into AMR graphs" in " ".join(notices.split())
+    with pytest.warns(UserWarning, match="This tree is no AMR"):
+        probed = probing.probe_sentence("Owls hunt at night.", graph="amr")
+    assert probed.notes[0].startswith("This tree is no AMR.")
+    assert "no AMR" not in "".join(run(AMR, "--graph", "amr")[1:])
+
+
+def test_a_study_of_trees_does_not_answer_when_an_amr_is_asked_for(run):
+    status, output, errors = run("Owls hunt.", "--graph", "amr", "--study", "tiny")
+    assert status and not output
+    assert "learned dependency trees, and AMR graphs are asked for" in " ".join(errors.split())
+    with pytest.raises(probing.ProbingError, match="AMR graphs are asked for"):
+        probing.probe_sentence("Owls hunt.", graph="amr", study="tiny")

@@ -190,3 +190,10 @@ def test_a_comparison_has_word_labels_beside_the_trees_or_alone(study, tmp_path)
     assert set(both["group"]) == {"", "upos", "deprel", "mine"}
     assert "UUAS" in by_measure(both)
     assert not by_measure(tags_alone)
+
+
+def test_a_comparison_of_pools_warns_that_it_leaves_word_labels_out(study, tmp_path):
+    runs = [word_study(tmp_path / name, model=name, revision=name) for name in ("run1", "run2")]
+    with pytest.warns(UserWarning, match="between single studies only"):
+        table = probing.compare_studies(study, runs)
+    assert "word_accuracy" not in set(table["measure"])

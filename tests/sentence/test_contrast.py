@@ -1,9 +1,14 @@
+from dataclasses import replace
+from unittest.mock import patch
+
 import pytest
 
 from probing.corpus.graph import Graph
 from probing.corpus.twin import can_have_twin, nonsense_twin
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.sentence.contrast import describe_differences, matched_words, sides
+from probing.sentence.outcome import SentenceOutcome
+from probing.sentence.result import LayerView
 from tests.sentence_support import exact_analysis
 
 
@@ -46,6 +51,48 @@ def test_two_layers_differ_below_the_words_only():
     assert drawn.below.title == "Probe, layer 0: 33%"
     assert {arc.span for arc in drawn.below.arcs if arc.changed} == second.changed_edges
     assert not any(arc.changed for arc in drawn.above.arcs)
+
+
+def under_model(view, name):
+    probes = view.analysis.probes
+    probes = replace(probes, study=name, model=replace(probes.model, name=name))
+    return replace(view, analysis=replace(view.analysis, probes=probes))
+
+
+def test_the_headline_of_a_comparison_names_both_sides():
+    tree, chain = (view_of("a b c d", [4, 4, 4, 0], layer) for layer in (1, 0))
+    models = under_model(chain, "openai-community/gpt2"), under_model(tree, "mine")
+    pairs = (tree, chain), models, (tree, view_of("a b", [2, 0]))
+    assert [SentenceOutcome(first, second=second).answer.text for first, second in pairs] == [
+        "The probe scores higher at layer 1 than at layer 0: UUAS 100% against 33%.",
+        "The probe scores lower with GPT-2 (layer 0) than with mine (layer 1): UUAS 33% against "
+        "100%.",
+        "The probe scores the same on the first sentence as on the second sentence: UUAS 100%.",
+    ]
+
+
+def test_two_parses_are_compared_by_las_and_a_parse_with_another_tree_by_uuas():
+    tree, chain = (view_of("a b c d", [4, 4, 4, 0], layer) for layer in (1, 0))
+    attachments = {1: (0.75, 0.25), 0: (0.5, 0.5)}
+    with patch.object(LayerView, "attachment", property(lambda view: attachments[view.layer])):
+        outcome = SentenceOutcome(tree, second=chain)
+        captions = [side.caption for side in outcome.compared]
+        assert captions == ["Probe, layer 1: LAS 25%", "Probe, layer 0: LAS 50%"]
+        assert outcome.answer.text.endswith("at layer 1 than at layer 0: LAS 25% against 50%.")
+        assert "LAS goes from 25% to 50%" in describe_differences(*outcome.compared)
+        attachments[0] = None
+        assert outcome.answer.text.endswith("UUAS 100% against 33%.")
+        assert outcome.compared[1].caption == "Probe, layer 0: UUAS 33%"
+
+
+def test_a_page_gets_a_note_without_the_options_that_a_command_gets():
+    view = view_of("Die Eule jagt nachts die kleinen Mäuse", range(7))
+    assert "(--study pud-mbert in a command)" in view.notes[0]
+    [note] = SentenceOutcome(view).notes
+    assert note.endswith(
+        "choose the study Multilingual BERT, or run your own. If it is in English after all, set "
+        "the language."
+    )
 
 
 def test_equal_trees_are_said_to_be():

@@ -146,6 +146,17 @@ class TestWithAStudy:
         assert list(table.loc[1].index) == record["words"]
         assert list(table["upos"]) == TAGS + TAGS
 
+    def test_labels_alone_go_only_to_the_words_that_have_the_feature(self, run):
+        asked = "--study", "tags-alone", "--properties", "Number", "--json"
+        _, output, notices = run(NUMBERED, *asked)
+        numbers = [None, None, "Plur", None, "Sing", None]
+        assert (json.loads(output)["probe_properties"]["Number"], notices) == (numbers, "")
+        # Plain text is tagged by the study's own probe. Some English verbs have a number.
+        _, output, notices = run("the old owls saw Maria.", *asked)
+        labels = json.loads(output)["probe_properties"]["Number"]
+        assert [label is not None for label in labels] == [False, False, True, True, True, False]
+        assert "may have got a label" in " ".join(notices.split())
+
     def test_python_gives_the_labels_of_the_layer_shown(self):
         probed = probing.probe_sentence(NUMBERED, study="tagged", layer=1)
         assert list(probed.labels("upos")) == TAGS
