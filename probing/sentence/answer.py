@@ -57,7 +57,7 @@ def comparison_answer(first: Side, second: Side) -> Answer:
     caution = "One sentence proves little."
     other = first.view.analysis.unverified_reference or second.view.analysis.unverified_reference
     if other:
-        caution += f" A score here is agreement with {other}, which can be wrong."
+        caution = f"One sentence proves little, and {other} can be wrong."
     if shown[0] == shown[1]:
         told = f"the same {settings[0]} as {settings[1]}: {title} {shown[0]}"
     else:
