@@ -99,10 +99,10 @@ def return_to_form(job: Job) -> None:
         "hidden_units": settings.hidden_units,
         "study_name": "" if job.has_begun else job.name,
     }
-    why = for_visitor(job.status().error)
+    widgets[_LAST_FAILURE] = for_visitor(job.status().error)
     if not job.has_begun:
         job.discard()
-    show_next(link={"view": NEW}, **widgets, **{_LAST_FAILURE: why})
+    show_next("", {"view": NEW}, **widgets)
 
 
 def ask_model(language: str) -> str:
