@@ -58,8 +58,8 @@ class OpenedStudy(Study):
     def labels(self, text: str, layer: int | None = None) -> pd.DataFrame:
         """Return a row for each word of the text, with its label by each of the word probes.
 
-        The layer is by default each property's best on dev. Every word gets a label, even for a
-        feature that only some kinds of word have.
+        The layer is by default each property's best on dev. A word that lacks a feature, by the
+        text's own annotation or else by its part of speech, gets no label for it.
         """
         if not properties_of(self):
             raise ProbingError(

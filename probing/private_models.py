@@ -53,8 +53,8 @@ def not_for_visitors(name: str) -> ProbingError:
     return ProbingError(
         f"Visitors cannot use {shorten(name, 100)} on this shared server. A model must be public "
         "on the Hugging Face hub, which the server must be able to reach, and already here unless "
-        "the host gives --allow downloads. Check the name, or ask the host to --offer a study "
-        "of it."
+        "the host allows downloads (--allow downloads in a command). Check the name, or ask the "
+        "host to offer a study of it (--offer STUDY in a command)."
     )
 
 

@@ -387,8 +387,8 @@ def basic_tree(block: Block) -> Graph:
     if all(row.head in ("_", "") for row in rows):
         raise SentenceError(
             block.word_lines[0],
-            f"no word has a head. Fill in {column}, or let `probing parse` add a tree. To study "
-            "the labels of its words alone, give `probing study` the option --graph words.",
+            f"no word has a head. Fill in {column}, or let `probing parse` add a tree. A study "
+            "can also probe the labels of its words alone (--graph words in a command).",
         )
     numbered = zip(block.word_lines, rows, strict=True)
     heads = [_head(line, row, len(rows), column) for line, row in numbered]

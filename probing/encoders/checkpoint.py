@@ -85,9 +85,9 @@ class Checkpoint:
         tokenizer = self._load(AutoTokenizer, "tokenizer", is_usable)
         if not is_usable(tokenizer):
             raise ProbingError(
-                f"{self.name} has no usable tokenizer: name the one that the model was trained "
-                "with, as --tokenizer NAME, or save it beside the weights. It must give character "
-                "offsets."
+                f"{self.name} has no usable tokenizer: save the one that the model was trained "
+                "with beside the weights (--tokenizer NAME names one in a command). It must give "
+                "character offsets."
             )
         return tokenizer
 

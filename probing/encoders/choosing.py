@@ -66,6 +66,6 @@ def check_can_read(
     if source != MULTILINGUAL_MODEL:
         remedy += f", such as {MULTILINGUAL_MODEL}"
     raise ProbingError(
-        f"{fault} {remedy}. To go on all the same, add --allow-unknown-words to the command, or "
-        "allow_unknown_words=True in Python."
+        f"{fault} {remedy} (--allow-unknown-words in a command, or allow_unknown_words=True in "
+        "Python, goes on all the same)."
     )

@@ -104,8 +104,8 @@ def needs_consent(card: ModelCard) -> bool:
     if not asker.may("downloads"):
         raise ProbingError(
             f"{describe(card.name)} is not on this shared server, and visitors cannot download "
-            "models. Choose another study. The host can have it ready with --offer and its "
-            "study's name, or turn downloads on with --allow downloads."
+            "models. Choose another study. The host can have it ready (--offer STUDY in a "
+            "command), or turn downloads on (--allow downloads in a command)."
         )
     return True
 

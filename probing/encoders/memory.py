@@ -22,5 +22,5 @@ def check_memory(encoder: Encoder) -> None:
             "free. Close other programs, or choose a smaller model."
         )
         if encoder.card.reading.precision == "float32" and needed / 2 < free:
-            message += " In a new study, --precision bfloat16 takes half."
+            message += " Half the precision takes half (--precision bfloat16 in a command)."
         raise ProbingError(message)

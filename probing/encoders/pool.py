@@ -231,7 +231,7 @@ class Models:
             raise ProbingError(
                 f"The server has no room for {describe(wanted.card.name)} while others are using "
                 f"{names}. Choose a model that is in use, or try again in a minute. The host can "
-                "keep this one ready, with --offer and its study's name."
+                "keep this one ready (--offer STUDY in a command)."
             )
         if any(one.callers or not one.ended.is_set() for one in leaving):
             return False

@@ -7,7 +7,7 @@ from probing.sentence.phrases import PhraseView
 
 
 def contrast_diagram(side: Side) -> Picture:
-    title = side.title + ("" if side.view.score is None else f": {side.view.score:.0%}")
+    title = side.caption
     if isinstance(side.view, PhraseView):
         words, (*given, probed), idle = phrase_diagram(side.view, title)
         return PhraseDiagram(words, [*given, probed._replace(changed=side.changed_edges)], idle)

@@ -98,8 +98,8 @@ def depth_curve(analysis: Analysis, layer: int | None = None, name: str = "") ->
     depths = None if layer is None else analysis.reading(DEPTH.name, layer)
     if depths is None:
         raise ProbingError(
-            f"The study {probes.study} lacks that depth probe. Run its command again with "
-            "--probes depth to add it."
+            f"The study {probes.study} lacks that depth probe. Choose a study that has it, or add "
+            "it to this study (--probes depth in a command)."
         )
     name = name or model_title(probes.model.name)
     if probes.model.layers > 1:

@@ -9,6 +9,7 @@ from probing.annotate.parser.shipped import (
     cautions,
     measured_languages,
 )
+from probing.command_hints import without_hints
 from probing.corpus.language import ENGLISH, Language
 from probing.corpus.named import PUD, parts_of
 from probing.encoders.protocol import ModelCard
@@ -91,7 +92,8 @@ def multilingual_accuracy(sentence: Sentence, probes: ProbeSet, variant: str) ->
             f"{accuracy.uas:.1%} of words the right head."
         )
     shared = _shared_errors(found, probes, variant)
-    return " ".join(filter(None, [measure, shared, splitting_note(sentence, probes)]))
+    splitting = without_hints(splitting_note(sentence, probes) or "")
+    return " ".join(filter(None, [measure, shared, splitting]))
 
 
 def _shared_errors(language: Language, probes: ProbeSet, variant: str) -> str:

@@ -403,8 +403,8 @@ class LayerView:
         where = f" at {self.place}" if self.by_layer else ""
         lack = (
             f"The study {self.analysis.probes.study} has no depth probe{where}, so "
-            f"{'there is no depth plot' if self.parse else 'the tree below has no root'}. Run its "
-            "command again with --probes depth to add one."
+            f"{'there is no depth plot' if self.parse else 'the tree below has no root'}. Choose "
+            "a study that has one, or add one to this study (--probes depth in a command)."
         )
         return (*notes, lack)
 

@@ -32,8 +32,8 @@ Job = Sequence[Task]  # tasks that run together
 Execute = Callable[[Sequence[Job]], Iterator[tuple[Job, list[Outcome]]]]
 
 OUT_OF_MEMORY = (
-    "The study ran out of memory. Close other programs, or ask for fewer --workers or --sentences, "
-    "and run it again; finished work is kept."
+    "The study ran out of memory. Close other programs, or ask for fewer sentences (--sentences, "
+    "or fewer --workers, in a command), and run it again; finished work is kept."
 )
 _CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -131,8 +131,8 @@ def in_processes(bench: Workbench, workers: int) -> Iterator[Execute]:
         yield execute
     except BrokenExecutor as error:
         raise ProbingError(
-            "A worker process died, most often for lack of memory. Run the same command again, "
-            "with fewer --workers if it repeats; finished work is kept."
+            "A worker process died, most often for lack of memory. Run the study again; finished "
+            "work is kept. If it repeats, use less memory (--workers 1 in a command)."
         ) from error
     finally:
         pool.shutdown(kill_workers=True)

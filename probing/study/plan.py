@@ -99,7 +99,10 @@ class Planner:
             self._diagnostics = DiagnosticsPlan(sampler, samples)
             self.notices += self._diagnostics.notices
         elif settings.wants("diagnostics") and self.formalism.has_phrases:
-            self._notice("The diagnostics have no probe to check. Add paper or near to --probes.")
+            self._notice(
+                "The diagnostics have no probe to check. Add the structural probes (--probes "
+                "paper or near in a command)."
+            )
         self._folds: FoldsPlan | None = None
         if settings.folds:
             self._folds = FoldsPlan(settings, sampler, self.readers, self._probed_layers)

@@ -22,8 +22,8 @@ class PairsPlan:
         self.tasks: list[JudgePairs] = []
         if not settings.pairs and corpus.card().language not in (ENGLISH.code, "und"):
             raise ProbingError(
-                "BLiMP is in English, and this corpus is not. Give pairs in its language, with "
-                "--pairs."
+                "BLiMP is in English, and this corpus is not. Leave the minimal pairs out, or "
+                "give some in its language (--pairs FILE in a command)."
             )
         own_places = [place for place in settings.pairs if not blimp.is_its_name(place)]
         own_suites = read_suites(own_places, self.notices.append)

@@ -31,7 +31,8 @@ def suited_to(formalism: Formalism, settings: Settings) -> Settings:
         if probe not in (WORDS.name, "pairs"):
             raise ProbingError(
                 f"The probe `{probe}` needs trees or graphs, and this corpus has only "
-                f"{formalism.title}. Give --probes words, or a corpus with trees."
+                f"{formalism.title}. Give a corpus with trees, or measure word labels alone "
+                "(--probes words in a command)."
             )
     return replace(settings, probes=settings.probes or (WORDS.name,))
 
@@ -46,7 +47,7 @@ class WordsPlan:
         if not settings.properties and names != (_USUAL_PROPERTY,):
             self.notices.append(
                 f"The corpus has no universal parts of speech, so {shorten(names[0])} is probed. "
-                "--properties chooses others."
+                "You can choose other labels (--properties NAMES in a command)."
             )
         if settings.seeds or settings.folds:
             self.notices.append(

@@ -34,7 +34,7 @@ def check_quota(folders: Iterable[Path], more_bytes: int = 0) -> None:
         raise ProbingError(
             f"With this one, visitors' studies would take {size_text(total)} of this server's "
             f"disk, and they may take {size_text(quota)}. Delete a study of yours, or study fewer "
-            "sentences or layers. The host can give more room with --quota."
+            "sentences or layers. The host can give more room (--quota GIGABYTES in a command)."
         )
 
 

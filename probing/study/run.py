@@ -458,7 +458,7 @@ def _check_room(folder: Path, needed: int) -> int:
         raise ProbingError(
             f"The study needs {size_text(needed)} in {folder}, and {size_text(free)} is free. Free "
             "some disk space (`probing cache --clear`), point PROBING_CACHE at a larger disk, or "
-            "ask for fewer --sentences; finished work is kept."
+            "ask for fewer sentences (--sentences N in a command); finished work is kept."
         )
     return free
 

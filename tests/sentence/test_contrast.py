@@ -48,7 +48,7 @@ def test_two_layers_differ_below_the_words_only():
     assert (first.changed_edges, second.changed_edges) == ({(0, 3), (1, 3)}, {(0, 1), (1, 2)})
     assert "UUAS goes from 100% to 33%" in describe_differences(first, second)
     drawn = contrast_diagram(second)
-    assert drawn.below.title == "Probe, layer 0: 33%"
+    assert drawn.below.title == "Probe, layer 0: UUAS 33%"
     assert {arc.span for arc in drawn.below.arcs if arc.changed} == second.changed_edges
     assert not any(arc.changed for arc in drawn.above.arcs)
 

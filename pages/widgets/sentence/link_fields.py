@@ -14,7 +14,9 @@ from pages.widgets.sentence.choices import (
     Choices,
     Compared,
     Edits,
+    ProbeChoices,
     SourceChoices,
+    remember_choices,
     remembered_choices,
 )
 from pages.widgets.state import link_to_follow, write_url
@@ -139,6 +141,12 @@ def current_choices() -> Choices:
 
 def write_link(choices: Choices) -> None:
     choices.link = write_url(_link_to(choices))
+
+
+def hand_over(source: SourceChoices, probe: ProbeChoices) -> dict[str, str]:
+    """Replace the visitor's choices from another page, and return the link that shows them."""
+    remember_choices(source, probe)
+    return _link_to(remembered_choices())
 
 
 def _follow(choices: Choices, link: dict[str, str]) -> None:

@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.widgets.links import go_to
 from pages.widgets.messages import errors_shown, for_visitor, literal
-from pages.widgets.sentence.choices import ProbeChoices, SourceChoices, remember_choices
-from pages.widgets.sentence.link_fields import fits
+from pages.widgets.sentence.choices import ProbeChoices, SourceChoices
+from pages.widgets.sentence.link_fields import hand_over
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.waiting import model_is_ready
 from pages.widgets.treebank.controls import ChosenProbe
@@ -117,6 +117,4 @@ def open_on_sentence_page(bank: Bank, place: int, probe: ChosenProbe) -> None:
     source = SourceChoices(text)
     if len(text) > MAX_TYPED_CHARACTERS:
         source = SourceChoices("", SentenceFile(bank.name, Submission([bank.sentence(place)], [])))
-    remember_choices(source, ProbeChoices(probe.study.name, probe.layer, probe.variant))
-    link = {"study": probe.study.name, "layer": str(probe.layer), "variant": probe.variant}
-    go_to("sentence", {"text": text, **link} if fits(text) else link)
+    go_to("sentence", hand_over(source, ProbeChoices(probe.study.name, probe.layer, probe.variant)))
