@@ -1,11 +1,9 @@
-"""What the project's words mean, for the pages' help, the lessons and docs/glossary.md.
+"""What the project's words mean, for the pages' help, the lessons and reports.
 
-A meaning is plain text, and uses only the terms above it. After a change, run
-`python -m probing.glossary > docs/glossary.md`.
+A meaning is plain text, and uses only the terms above it.
 """
 
 import re
-import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -379,14 +377,3 @@ def glosses(labels: Iterable[str]) -> str:
     """
     meanings = [(label, label_meaning(label)) for label in labels]
     return " ".join(f"{label}: {said}." for label, said in meanings if said)
-
-
-def as_document() -> str:
-    parts = ["# Glossary", "<!-- Written by `python -m probing.glossary`. Edit that module. -->"]
-    for topic, terms in TOPICS.items():
-        parts += [f"## {topic}", "\n".join(f"- {explained(term.name)}" for term in terms)]
-    return "\n\n".join(parts) + "\n"
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(as_document().encode())

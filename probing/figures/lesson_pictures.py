@@ -11,6 +11,7 @@ from probing.figures.svg import Markup, centred_text, document, element, number,
 
 _WORD, _VALUE, _TITLE = 18, 16, 15
 _CELL_WIDTH, _CELL_HEIGHT = 50, 36
+_TAG_WIDTH = 76
 _ROD, _HUB = 175, np.array([225, 105])
 
 
@@ -104,6 +105,29 @@ def bars_svg(
         )
     told = ", ".join(f"{label} {v:.{digits}f}" for label, v in zip(labels, values, strict=True))
     return _picture(parts, width, floor + 32, f"Bars. {title}: {told}.", _WORD)
+
+
+def tags_svg(title: str, words: Sequence[str], tags: Sequence[str], marked: int) -> Markup:
+    """Draw each word over its tag. The columns are of one width, so no word moves in a film."""
+    parts = [centred_text(title, x=4, y=14, font_size=_TITLE, font_weight=600, text_anchor="start")]
+    for place, (word, tag) in enumerate(zip(words, tags, strict=True)):
+        x = _TAG_WIDTH * (place + 0.5)
+        is_marked = place == marked
+        box = element(
+            "rect",
+            x=x - _TAG_WIDTH / 2 + 4,
+            y=80,
+            width=_TAG_WIDTH - 8,
+            height=_CELL_HEIGHT,
+            rx=5,
+            fill=PROBE if is_marked else GREY,
+            fill_opacity=0.3 if is_marked else 0.13,
+        )
+        label = centred_text(tag, x=x, y=80 + _CELL_HEIGHT / 2, font_size=_VALUE)
+        word_above = centred_text(word, x=x, y=60)
+        parts.append(element("g", box, word_above, label, font_weight=700 if is_marked else None))
+    told = ", ".join(f"{word} {tag}" for word, tag in zip(words, tags, strict=True))
+    return _picture(parts, _TAG_WIDTH * len(words), 130, f"{title}: {told}.", _WORD)
 
 
 def umbrella_svg(head: str, dependents: Sequence[str], tips: np.ndarray) -> Markup:

@@ -87,11 +87,12 @@ def a_failure(_: Asked) -> Slide:
             f"**Here the probe fails.** At layer {best}, its best, it puts the chopsticks on the "
             "pizza too.",
             f"It agrees with the parser on both at {_agreeing_at('chopsticks', 'mushrooms')}. "
-            "But to pick a layer after seeing the answer proves nothing.",
+            "Why not report one of those?",
         ],
         _pair_film("chopsticks", "mushrooms"),
         "The best layer was chosen beforehand, on the treebank's development sentences.",
         words=("development sentences",),
+        answer="Among so many layers, one is often right by chance.",
     )
 
 
@@ -138,7 +139,7 @@ def centre_embedding(_: Asked) -> Slide:
             "this, it is hard for people too.",
             f"**Try any layer: the probe fails.** None has more than {most:.0%} of the parser's "
             "edges.",
-            "Is that BERT's failure, or the probe's? This picture cannot say.",
+            "This picture cannot say whether the failure is BERT's or the probe's.",
         ],
         scored_film(analysis, from_best=True),
         CHOSEN,
@@ -148,6 +149,7 @@ def centre_embedding(_: Asked) -> Slide:
 def long_edges(asked: Asked) -> Slide:
     slices = {title: name for name, title in (OF_EDGES.length, OF_EDGES.sentence)}
     choice = Choice.of(asked, "by", "Edges found, by", list(slices))
+    choice = choice._replace(titles={OF_EDGES.length.title: "Edge length"})
     exhibit = recall_by(bert(), full_probes(), slices[choice.value])
     assert exhibit
     probe, *_, linear = exhibit.chart.series
@@ -163,7 +165,7 @@ def long_edges(asked: Asked) -> Slide:
     chart = Chart(
         "lines",
         series,
-        f"{choice.value} in words",
+        f"{choice.title(choice.value)} in words",
         "Edges found (%)",
         list(enumerate(groups)),
         percent=True,
@@ -173,8 +175,8 @@ def long_edges(asked: Asked) -> Slide:
     return Slide(
         [
             "Chosen examples can show anything, so count over a whole treebank.",
-            "The probe finds most short edges, and **misses most long ones**. Those are the very "
-            "edges that make syntax interesting.",
+            "An edge is long if its words stand far apart. The probe finds most short edges, and "
+            "**misses most long ones**, which are what makes syntax interesting.",
             f"Still, at every length over 1 it beats the {CHAIN}. **Try long sentences** too.",
         ],
         plot(chart, f"Of the true edges, the probe finds {first}, and {last}."),
@@ -205,7 +207,7 @@ def your_turn(_: Asked) -> Slide:
                 {"text": text_of("one distractor"), "compare": text_of("disagreement")},
             ),
             Exercise(
-                "Take the nested clauses away. Does the mouse find its verb again?",
+                "Take the cat and the dog away. Does the mouse find its verb again?",
                 "Compare the two mice",
                 "",
                 {"text": text_of("two clauses"), "compare": text_of("no clause")},
@@ -223,7 +225,7 @@ LESSON = Lesson(
         Step("But not always", a_failure, short=True),
         Step("Agreement across a distractor", agreement),
         Step("Where the probe gets lost", centre_embedding),
-        Step("Long edges are hard", long_edges, short=True),
+        Step("Long edges are hard", long_edges),
         Step("Your turn", your_turn),
     ),
 )

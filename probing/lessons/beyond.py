@@ -134,34 +134,36 @@ def languages(_: Asked) -> Slide:
     scores = select(table, "uuas", setting=None)
     corpora = {Language(NAMED_CORPORA[name].language): name for name in scores["corpus"].unique()}
 
-    def frame(language: Language, view: LayerView) -> Frame:
+    views = translated_views(tuple(sorted(corpora, key=lambda language: language.name)))
+    setting = trained_on(OTHERS, "")
+    found = {}
+    frames = []
+    for language, view in views.items():
+        name = language.name
         corpus = corpora[language]
-        setting = trained_on(OTHERS, "")
         unseen = select(
             table, "uuas", corpus=corpus, variant=NEAR.variant, layer=layer, setting=setting
         )
-        linear = select(table, "uuas", corpus=corpus, model=LINEAR)
+        found[name] = unseen["value"].item()
+        chain = select(table, "uuas", corpus=corpus, model=LINEAR)["value"].item()
         reading = (
-            f"Shown no {language.name} tree, a probe finds {unseen['value'].item():.0%} of the "
-            f"edges in the {language.name} treebank. The {CHAIN} finds "
-            f"{linear['value'].item():.0%}."
+            f"Shown no {name} tree, a probe finds {found[name]:.0%} of the edges in the {name} "
+            f"treebank. The {CHAIN} finds {chain:.0%}."
         )
         tree = bare_tree("The probe's tree", view.analysis.words[:-1], view.edges)
-        return Frame(language.name, [Picture(tree)], reading)
-
-    views = translated_views(tuple(sorted(corpora, key=lambda language: language.name)))
-    frames = [frame(*each) for each in views.items()]
+        frames.append(Frame(name, [Picture(tree)], reading))
     return Slide(
         [
-            "One BERT learned from many languages at once. Does it keep their trees in the same "
-            "place?",
-            f"Train a probe on {len(frames) - 1} languages, and test it on another. **Drag "
-            "through the languages.**",
-            "It carries over well to some, and poorly to others.",
+            "One BERT learned from many languages at once. If it keeps all their trees in the same "
+            "way, one probe should read them all.",
+            f"We train a probe on {len(frames) - 1} languages, and test it on another. **Guess** "
+            "where it does worst, then drag through the languages.",
         ],
         Film("Language", frames, [frame.label for frame in frames].index("English")),
         "Each sentence says what the English one does, in a model's translation. The trees shown "
         f"are by another probe, which learned from all {len(frames)} languages.",
+        answer=f"It carries over well to some, and poorly to others. It finds the fewest edges in "
+        f"{min(found, key=found.__getitem__)}.",
     )
 
 
@@ -203,7 +205,7 @@ LESSON = Lesson(
         Step("Edges have names", labels),
         Step("Phrases inside phrases", phrases),
         Step("A graph of meaning", meaning, short=True),
-        Step("Other languages", languages, short=True),
-        Step("Your turn", your_turn, short=True),
+        Step("Other languages", languages),
+        Step("Your turn", your_turn),
     ),
 )

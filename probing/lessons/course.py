@@ -3,12 +3,32 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from probing.lessons import ambiguity, beyond, fooled, information, layers, surprise, trees, use
+from probing.lessons import (
+    ambiguity,
+    beyond,
+    fooled,
+    information,
+    layers,
+    surprise,
+    tags_and_attention,
+    trees,
+    use,
+)
 from probing.lessons.slide import Asked, Lesson, Slide, Step
 
 LESSONS = {
     each.LESSON.name: each.LESSON
-    for each in (trees, layers, ambiguity, information, fooled, use, beyond, surprise)
+    for each in (
+        trees,
+        layers,
+        ambiguity,
+        information,
+        fooled,
+        use,
+        beyond,
+        tags_and_attention,
+        surprise,
+    )
 }
 TITLES = {
     name: f"{number} · {lesson.title}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)

@@ -46,7 +46,8 @@ def word_order(_: Asked) -> Slide:
             f"A full score, and no model earned it. The **{CHAIN}** joins each word to the next.",
             "**Drag to longer sentences.** Many edges join neighbours, so the chain finds "
             f"{linear:.0%} of a treebank's edges.",
-            "The floor is not zero. Always ask what a **baseline** would score.",
+            "Knowing no grammar does not mean scoring zero. Always ask what a **baseline** "
+            "would score.",
         ],
         Film("Sentence", frames),
         CHOSEN,
@@ -148,17 +149,18 @@ def shallow_cues(asked: Asked) -> Slide:
     figure.figure.update_yaxes(range=[0, 1])
     return Slide(
         [
-            "Our recipe passes its controls. Does BERT know deep syntax, then?",
+            "Our recipe passes its controls. But a score may still come from **shallow cues**, "
+            "such as the kinds of word nearby.",
             "Replace each vector by **five tags**: the word's own, and two on each "
-            "side. Guess their score, **then look.**",
-            "They beat every layer. So this score is no proof of deep syntax: shallow cues can "
-            "earn it.",
+            "side. **Guess** their score, then look.",
         ],
         figure,
         "The tags are the treebank's gold ones, which BERT is not given. Other pages call this "
         "the tag window.",
         choice,
         ("gold", "tag window"),
+        answer="They beat every layer. So this score is no proof that BERT holds more of the tree "
+        "than nearby tags give away.",
     )
 
 
@@ -179,7 +181,7 @@ def your_turn(_: Asked) -> Slide:
                 {"text": text_of("dogs"), "lower": LINEAR},
             ),
             Exercise(
-                "Under “Is it the model, or the probe?”, the probe is fitted to arbitrary trees. "
+                "Under “Is it the model, or the probe?”, the probe is trained on arbitrary trees. "
                 "How much can it learn by heart?",
                 "Open the control task",
                 "structural_probe",
@@ -202,8 +204,8 @@ LESSON = Lesson(
     (
         Step("Word order alone scores well", word_order, short=True),
         Step("The probe learns too", the_probe_learns, short=True),
-        Step("A high score, for the wrong reason", a_failed_control, short=True),
-        Step("Passing is not proof", shallow_cues, short=True),
+        Step("Is a high score enough?", a_failed_control, short=True),
+        Step("Is passing the controls enough?", shallow_cues, short=True),
         Step("Your turn", your_turn),
     ),
 )

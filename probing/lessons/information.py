@@ -92,7 +92,7 @@ def a_matching_game(_: Asked) -> Slide:
             "The wrong ones come from the same position in other sentences, so counting words is "
             "no help.",
             "The better it does, the more **mutual information** vector and graph share. **Drag "
-            "through the words:** which are hard?",
+            "through the words**, and find those whose two rows look alike.",
         ],
         Film("Word", frames, start=3, stacked=True),
         "The critic sees the numbers counted from the word's own position.",
@@ -149,13 +149,13 @@ def damage(asked: Asked) -> Slide:
         frames.append(Frame(str(point.x), [Picture(perturbed_svg(example))], reading))
     return Slide(
         [
-            "Which words carry the information? The **Worm's Eye** damages, or *perturbs*, one "
-            "group: it gives them wrong *Z*s. Then the critic plays again.",
+            "To find which words carry the information, the **Worm's Eye** damages, or *perturbs*, "
+            "one group: it gives them wrong *Z*s. Then the critic plays again.",
             "**MIL** is 0 if nothing is lost, and 1 if all is. **Drag through the groups.**",
         ],
         Film("Group", frames),
         f"In each group {panel.budget:,} words are damaged; for a relation, those at both its "
-        "ends. The example is model-labelled.",
+        "ends. The example is model-labelled: a language model drew its tree.",
         choice,
         ("relation", "tag", "MIL", "Worm's Eye"),
     )
@@ -180,7 +180,7 @@ def against_random_words(asked: Asked) -> Slide:
             f"{decimal(random.value)}.",
             "recipe relative",
         ),
-        f"A dot is one try of the critic. {sample(exhibit)} "
+        f"A dot is one try of the critic, and a box holds the middle half. {sample(exhibit)} "
         + glosses(str(point.x) for point in groups),
         choice,
         ("control",),
@@ -204,7 +204,7 @@ def your_turn(_: Asked) -> Slide:
                 study,
             ),
             Exercise(
-                "Does any relation stand above random words? Then scroll to “What each kind of "
+                "Does any relation stand above random words? Then find “What each kind of "
                 "word holds”: which words does BERT place best?",
                 "Open the Worm's Eye",
                 "worms_eye",

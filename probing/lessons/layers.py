@@ -38,7 +38,7 @@ def one_sentence(_: Asked) -> Slide:
             "a probe of its own.",
             "Above the words is the parser's tree, and below them the probe's. **Drag through the "
             "layers**, or press Play.",
-            "The tree comes together in the middle, and frays again towards the top.",
+            "The tree comes together in the middle layers, and frays again in the last ones.",
         ],
         scored_film(analysis_of("bridge"), from_best=False),
         "An arrow points from a head to its dependent. The bars are this sentence's UUAS at each "
@@ -91,8 +91,9 @@ def a_corpus(asked: Asked) -> Slide:
     return Slide(
         [
             "One sentence is an anecdote. Here is the score over a whole **treebank**.",
-            "**Try each score.** All four rise to the middle layers, and then fall.",
-            "The top layers feed BERT's own task, guessing hidden words. That may be why, but a "
+            "**Try each score.** All four make an arch: they rise to the middle layers, and then "
+            "fall.",
+            "The last layers feed BERT's own task, guessing hidden words. That may be why, but a "
             "probe cannot tell us.",
         ],
         plot(
@@ -128,9 +129,8 @@ def other_models(asked: Asked) -> Slide:
     )
     return Slide(
         [
-            "Is the arch peculiar to BERT? **Put GPT-2 beside it.**",
-            "In GPT-2 a word's vector never sees the words after it. Its arch is lower, but it is "
-            "an arch.",
+            "In GPT-2 a word's vector never sees the words after it. **Guess** whether it has an "
+            "arch too. Then put it beside BERT.",
             "The others are a newer BERT, a larger one, and SmolLM2, which reads as GPT-2 does.",
         ],
         plot(chart, " ".join(peaks)),
@@ -139,6 +139,7 @@ def other_models(asked: Asked) -> Slide:
         "best on the development sentences.",
         choice,
         ("GPT-2", "development sentences"),
+        answer="It has one, though lower.",
     )
 
 

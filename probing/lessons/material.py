@@ -1,5 +1,6 @@
 """What the lessons read: stored analyses and shipped studies, and never the user's own."""
 
+from dataclasses import replace
 from functools import cache
 
 from probing.corpus.graph import Graph
@@ -10,13 +11,14 @@ from probing.findings.points import by_layer
 from probing.findings.structural import Probes, structural_samples
 from probing.sentence.example_store import missing_example
 from probing.sentence.examples import examples, lesson_examples, stored_analysis, stored_sentence
-from probing.sentence.probes import load_probes
+from probing.sentence.probes import ProbeSet, load_probes
 from probing.sentence.result import Analysis
 from probing.sentence.sentences import Sentence, read_sentences
 from probing.study.catalog import shipped_studies
 from probing.study.store import Study
 
 CHOSEN = "A chosen example. It is compared with the tree of our parser, which reads BERT too."
+TAGS = "upos"
 NEEDS_THE_MODEL = "A sentence of your own needs the model, which is downloaded once."
 
 
@@ -26,7 +28,14 @@ def text_of(name: str) -> str:
 
 @cache
 def analysis_of(name: str) -> Analysis:
-    return _stored(text_of(name), stored_sentence(text_of(name)), bert())
+    return _stored(text_of(name), stored_sentence(text_of(name)), load_probes(bert()))
+
+
+def tagged(text: str) -> Analysis:
+    """Return a stored example's analysis, with the tags that a probe reads at each layer."""
+    probes = load_probes(bert())
+    probes = replace(probes, asked=(probes.property_probes(TAGS),))
+    return _stored(text, stored_sentence(text), probes)
 
 
 def given(title: str) -> Sentence:
@@ -37,11 +46,11 @@ def given(title: str) -> Sentence:
 def phrases_of(title: str) -> Analysis:
     sentence = given(title)
     study = next(each for each in _shipped() if each.corpus.formalism is sentence.formalism)
-    return _stored(title, sentence, study)
+    return _stored(title, sentence, load_probes(study))
 
 
-def _stored(text: str, sentence: Sentence | None, study: Study) -> Analysis:
-    analysis = stored_analysis(sentence, load_probes(study)) if sentence else None
+def _stored(text: str, sentence: Sentence | None, probes: ProbeSet) -> Analysis:
+    analysis = stored_analysis(sentence, probes) if sentence else None
     if analysis:
         return analysis
     raise missing_example(f"analysis of “{text}”")

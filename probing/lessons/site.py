@@ -14,7 +14,7 @@ from probing.figures.plotly_base import CONFIG
 from probing.folders import APP_ROOT
 from probing.lessons.course import PLACES, SHORT_PATH, TITLES, Place, slides_at
 from probing.lessons.slide import Film, Planes, Plot, Slide
-from probing.lessons.words import all_words, new_words
+from probing.lessons.words import all_words, new_words, whole_glossary
 from probing.output_folder import OutputFolder
 
 INDEX = "index.html"
@@ -66,6 +66,7 @@ def _pages(server: str) -> dict[str, str]:
         "server": server,
         "new_words": new_words,
         "all_words": all_words,
+        "glossary": whole_glossary(),
         "data": _data,
     }
     pages = {}

@@ -1,4 +1,7 @@
-"""What a lesson is made of. Titles, `text` and `note` are Markdown; all else is plain text."""
+"""What a lesson is made of.
+
+Titles, `text`, `note` and `answer` are Markdown, and all else is plain text.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -99,6 +102,7 @@ class Slide(NamedTuple):
     choice: Choice | None = None
     # The glossary's terms that are new here, on either path. Their meanings stand on the slide.
     words: Sequence[str] = ()
+    answer: str = ""  # to the question in `text`. It stays hidden until it is asked for.
 
 
 class Step(NamedTuple):

@@ -1,4 +1,4 @@
-"""Lesson 8: what a model expects, and what a garden path does to its tree."""
+"""Lesson 9: what a model expects, and what a garden path does to its tree."""
 
 from collections.abc import Sequence
 
@@ -118,12 +118,14 @@ def changing_tree(asked: Asked) -> Slide:
             "Now the model gets only the words so far, and the probe reads a tree from them.",
             f"Did the choir sing the {NOUN}? **Guess** what the upper tree will do when the next "
             "verb comes. Then drag on to the end.",
-            "**Try GPT-2** too. Its words never see later ones, so their vectors cannot change.",
+            "**Try GPT-2** too, whose words never see later ones.",
         ],
         Film("Word", frames, [frame.label for frame in frames].index(NOUN), stacked=True),
         "The example was chosen because it shows the point. The probe reads layer "
         f"{results[0].layer}. It learned on whole sentences, so its early trees are rough.",
         choice,
+        answer=f"In BERT's tree, *{NOUN}* moves to the new verb as its subject. In GPT-2's it "
+        "stays, since an earlier word's vector cannot change.",
     )
 
 

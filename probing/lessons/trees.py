@@ -87,27 +87,27 @@ def plain_distance(_: Asked) -> Slide:
             "Can points in space have a tree's distances? Take the head *catch*. Its three "
             f"dependents, the sisters, must be 1 from it and {_SISTERS_APART} from each other.",
             "**Open the umbrella**, and try to push the sisters that far apart.",
-            "It cannot be done, in any number of dimensions. Each sister would have to lie exactly "
-            "opposite both of the others.",
         ],
         _umbrella_film(power=1, start=60),
         "Page Down and Page Up move between steps, and so does a presenter's clicker.",
         words=("head", "dependent"),
+        answer="It cannot be done, even in a space with more directions than ours. Each sister "
+        "would have to lie exactly opposite both of the others.",
     )
 
 
 def squared_distance(_: Asked) -> Slide:
     return Slide(
         [
-            "Now measure the **squared** distance. Each edge is still 1. **Find the angle** at "
-            "which the sisters fit too.",
-            "It is a right angle, by Pythagoras: 1²\u00a0+\u00a01²\u00a0=\u00a02.",
-            "This works for any tree. Give each edge a direction of its own, and the squared "
-            "distance between two words counts the edges between them. So vectors *could* hold "
-            "syntax.",
+            "Plain distance failed, so measure the **squared** distance: the distance times "
+            "itself. Each edge is still 1.",
+            "**Guess** the angle at which the sisters fit too. Then drag to find it.",
         ],
         _umbrella_film(power=2, start=60),
         words=("syntax",),
+        answer="It is a right angle, by Pythagoras: 1²\u00a0+\u00a01²\u00a0=\u00a02.\n\n"
+        "This works for any tree. Set all the edges at right angles, each in a direction of its "
+        "own, and squared distances count edges. So vectors *could* hold syntax.",
     )
 
 
@@ -129,7 +129,7 @@ def the_probe(_: Asked) -> Slide:
     return Slide(
         [
             f"BERT gives each word {bert().model.width} numbers at each layer. The **structural "
-            f"probe** is one matrix that turns them into {rank}.",
+            f"probe** is a matrix, a table of numbers, that turns them into {rank}.",
             f"It learns from {full_probes().sentences:,} other sentences and their trees. BERT "
             "does not change.",
             "**Play the layers.** Lines are edges.",
@@ -180,8 +180,8 @@ def your_turn(_: Asked) -> Slide:
         ],
         [
             Exercise(
-                "Scroll down to Distances. Where do the two tables differ most? Then type a "
-                "sentence of your own.",
+                "Under Distances, where do the two tables differ most? Then type a sentence of "
+                "your own.",
                 "Open the owls",
                 "",
                 {"text": text_of("owls")},
@@ -203,8 +203,8 @@ LESSON = Lesson(
     "Trees as distances",
     (
         Step("A tree is a table of distances", table_of_paths, short=True),
-        Step("Plain distance cannot hold a tree", plain_distance, short=True),
-        Step("Squared distance can", squared_distance, short=True),
+        Step("Can plain distance hold a tree?", plain_distance, short=True),
+        Step("Can squared distance?", squared_distance, short=True),
         Step("A probe looks for that space", the_probe, short=True),
         Step("From distances back to a tree", back_to_a_tree, short=True),
         Step("Your turn", your_turn),

@@ -53,7 +53,7 @@ def change_the_tree(_: Asked) -> Slide:
             "and watch the model.",
             "This sentence has two trees. We move BERT's vectors until the probe reads one, and "
             "let BERT fill the blank. That is an **edit**.",
-            "**Drag to the other tree.** No word changes, yet *were* gains.",
+            "**Drag to the other tree.** No word changes, yet *were* becomes more likely.",
         ],
         Film("Tree", frames, stacked=True),
         f"The edit is at layer {results[0].edit.layer}. The next step explains the grey band.",
@@ -95,9 +95,10 @@ def many_sentences(asked: Asked) -> Slide:
     return Slide(
         [
             "One sentence may be luck. Here are many, edited at one layer after another.",
-            "The line is how far the tree moves the verb. **Where does it leave the grey?**",
-            "The effect is largest in the middle layers. Near the top the probe still reads the "
-            "new tree, but the verb hardly moves.",
+            "The line is how far the tree moves the verb, and the grey is how far random edits do. "
+            "**Try each kind of sentence.**",
+            "The effect is largest in the middle layers. In the last ones the probe still reads "
+            "the new tree, but the verb hardly moves.",
         ],
         plot(exhibit.chart, exhibit.findings[0].text, "probe near"),
         f"A shift of 0.7 in log-odds doubles the odds of *were*. On {SENTENCES} model-labelled "
@@ -114,8 +115,8 @@ def erase_it(asked: Asked) -> Slide:
     figure.figure.update_yaxes(range=[40, 100])
     return Slide(
         [
-            "A second test: **erase** all that the probe can read. Can BERT still choose between "
-            "*The man who saw the dogs has* and *have*?",
+            "A second test: **erase** the directions in which the probe reads. BERT must then "
+            "choose between *The man who saw the dogs has* and *have*.",
             "Erasing harms it most where the verb is far from its subject. **Try the others.**",
             "So BERT is sensitive to these directions. That is less than parsing: they may hold "
             "more than the tree.",
@@ -152,7 +153,7 @@ def your_turn(_: Asked) -> Slide:
             ),
             Exercise(
                 "Write a sentence with two trees that want different words. Predict, and then "
-                "re-attach.",
+                "give a word another head.",
                 "Open another example",
                 "rewire",
                 {"text": EXAMPLES[1].text},

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from probing.glossary import explained, glosses, terms_in
+from probing.glossary import TOPICS, explained, glosses, terms_in
 from probing.lessons.slide import Film, Planes, Plot, Slide
 
 _TEXT = "{http://www.w3.org/2000/svg}text"
@@ -25,9 +25,17 @@ def all_words(title: str, slides: Sequence[Slide]) -> str:
     return "\n\n".join(filter(None, [explained(*terms), glosses(dict.fromkeys(labels))]))
 
 
+def whole_glossary() -> str:
+    """Return every term of the glossary under its topic, as Markdown."""
+    parts = []
+    for topic, terms in TOPICS.items():
+        parts += [f"#### {topic}", explained(*(term.name for term in terms))]
+    return "\n\n".join(parts)
+
+
 def shown_text(slide: Slide) -> Iterator[str]:
     """Yield all the text that the slide shows, at every position of its slider."""
-    yield from (*slide.text, slide.note, new_words(slide))
+    yield from (*slide.text, slide.answer, slide.note, new_words(slide))
     choice = slide.choice
     if choice:
         yield from (choice.label, *map(choice.title, choice.options))

@@ -47,7 +47,7 @@ def use_figure(page, figure):
             expect(page.get_by_role("status")).to_have_text(figure.readings[0])
         case Plot():
             expect(page.get_by_role("status")).to_have_text(figure.reading)
-            expect(page.locator(".cartesianlayer .trace").first).to_be_attached()
+            expect(page.locator(".cartesianlayer :is(.trace, .hm)").first).to_be_attached()
         case _:
             for task in figure:
                 link = page.get_by_role("link", name=task.button)
@@ -66,6 +66,13 @@ def test_every_step_and_every_button_works_on_a_phone(site, page):
                 page.get_by_role("radio").nth(option).press("Space")
             use_figure(page, slide.figure)
         assert page.locator("html").evaluate(SIDEWAYS) == 0, place
+        if slide.answer:
+            answer = page.locator("section:visible .answer p").first
+            expect(answer).to_be_hidden()
+            page.locator("section:visible summary").press("Enter")
+            expect(answer).to_be_visible()
+        page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        expect(page.locator("#next")).to_be_in_viewport(ratio=1)
         page.keyboard.press("PageDown")
 
 

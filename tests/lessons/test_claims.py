@@ -7,6 +7,7 @@ import pytest
 
 from probing.birdseye.offsets import offset_embedding
 from probing.encoders.names import LINEAR, is_baseline
+from probing.findings.heads import head_findings
 from probing.findings.mil import mil_by_group, mil_panels
 from probing.findings.points import paired
 from probing.lessons import beyond, material
@@ -272,6 +273,39 @@ def test_a_probe_carries_over_well_to_some_languages_and_poorly_to_others():
     scores = (re.findall(r"(\d+)%", said) for said in readings("beyond", 4).values())
     gains = [int(probe) - int(linear) for probe, linear in scores]
     assert min(gains) < 10 and max(gains) > 30
+    said = readings("beyond", 4)
+    worst = min(said, key=lambda language: int(re.search(r"(\d+)%", said[language])[1]))
+    assert slide("beyond", 4).answer.endswith(f"{worst}.")
+
+
+def test_train_is_a_noun_at_first_and_a_verb_from_the_layer_that_the_answer_names():
+    turn = int(re.search(r"From layer (\d+) on", slide("tags", 1).answer)[1])
+    said = list(readings("tags", 1).values())
+    assert turn > 0 and all(each.endswith("a noun.") for each in said[:turn])
+    assert all(each.endswith("a verb.") for each in said[turn:])
+
+
+def test_most_tags_need_no_model_and_the_hard_ones_need_context():
+    tags = {"variant": "words", "group": "upos", "setting": ""}
+    probe = means("word_accuracy", **tags)
+    (commonest,) = means("word_accuracy", **tags | {"variant": None}, control="commonest-label")
+    assert 0.8 < commonest < probe.min() and probe.max() > 0.95
+    opening = slide("tags", 2)
+    assert f"{commonest:.0%}" in opening.answer
+    assert [series.name for series in opening.figure.chart.series] == ["BERT"]
+    first, *_, best = map(
+        int, re.findall(r"(\d+)%", slide("tags", 2, show="Hard words").figure.reading)
+    )
+    assert best > first + 30
+
+
+def test_relations_have_attention_heads_of_their_own_and_none_finds_the_tree():
+    heads = head_findings(bert().results)
+    assert len({heads[relation].best for relation in ("obj", "nsubj", "det")}) == 3
+    assert heads["obj"].accuracy > 0.5 > heads["all"].grid.max()
+    assert (
+        f"{heads['obj'].best}, finds {heads['obj'].accuracy:.0%}" in slide("tags", 3).figure.reading
+    )
 
 
 def test_every_sentence_ends_in_the_full_stop_that_the_figures_leave_out():

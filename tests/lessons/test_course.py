@@ -68,6 +68,36 @@ def test_the_short_path_visits_every_lesson_and_any_step_rejoins_it():
     assert sum(int(minutes) for minutes, *_ in plan if not minutes.startswith("+")) <= 60
 
 
+def test_a_released_address_still_leads_to_its_step():
+    released = {
+        "trees": 6, "layers": 5, "ambiguity": 6, "information": 6, "controls": 5, "use": 5,
+        "beyond": 5,
+    }  # fmt: skip
+    assert list(LESSONS)[: len(released)] == list(released)
+    for name, last in released.items():
+        assert Place(name, last).step.title == "Your turn"
+
+
+def test_a_step_that_asks_for_a_guess_keeps_its_answer_apart():
+    asking = []
+    for place in PLACES:
+        slide = slide_at(place, {})
+        if "**Guess" in " ".join(slide.text) or place.step.title.startswith("Can "):
+            asking.append(place)
+            assert slide.answer, place
+    assert asking
+    for place, secret in {
+        Place("trees", 2): "cannot",
+        Place("trees", 3): "right angle",
+        Place("controls", 4): "beat",
+        Place("tags", 1): "is a verb",
+        Place("surprise", 2): "its subject",
+    }.items():
+        slide = slide_at(place, {})
+        assert secret in slide.answer
+        assert secret not in " ".join([place.step.title, *slide.text, slide.note])
+
+
 def test_what_is_not_on_offer_gives_the_usual_slide():
     place = Place("layers", 3)
     assert slide_at(place, {"score": "<b>", "other": "1"}) is slide_at(place, {})

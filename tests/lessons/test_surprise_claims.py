@@ -6,7 +6,7 @@ import pytest
 
 from probing.behaviour.garden_paths import RECOVERED, WRONG_READING, Moment
 from probing.findings.garden_paths import BERT, GPT2, shipped_garden_paths
-from probing.lessons.course import TITLES, Place, slide_at
+from probing.lessons.course import Place, slide_at
 from probing.lessons.surprise import KINDS
 from probing.sentence.surprise_examples import GARDEN_PATH, example_results
 
@@ -17,10 +17,6 @@ def slide(step, **asked):
 
 def readings(step, **asked):
     return {each.label: each.reading.split("\n") for each in slide(step, **asked).figure.frames}
-
-
-def test_it_comes_last_so_that_the_other_lessons_keep_their_numbers():
-    assert (TITLES["beyond"], TITLES["surprise"]) == ("7 · Other structures", "8 · Surprise")
 
 
 def test_the_comma_helps_most_at_the_verb_and_each_chance_matches_its_bits():

@@ -1,15 +1,14 @@
-"""No word before its meaning: the lessons and the docs, held to the glossary."""
+"""No word before its meaning: the lessons, held to the glossary."""
 
 import re
 from xml.etree import ElementTree
 
 import pytest
 
-from probing.folders import APP_ROOT
-from probing.glossary import TERMS, as_document, label_meaning, meaning, terms_in
+from probing.glossary import TERMS, label_meaning, meaning, terms_in
 from probing.lessons.course import PLACES, Place, slides_at
 from probing.lessons.slide import Film
-from probing.lessons.words import all_words, shown_text
+from probing.lessons.words import all_words, shown_text, whole_glossary
 
 
 def text_on(place, slide):
@@ -74,6 +73,6 @@ def test_a_meaning_uses_only_the_terms_above_it():
         assert set(terms_in(meaning(name))) <= known, name
 
 
-def test_the_docs_have_the_glossary_as_it_is():
-    written = (APP_ROOT / "docs" / "glossary.md").read_text(encoding="utf-8")
-    assert written == as_document(), "run `python -m probing.glossary > docs/glossary.md`"
+def test_the_whole_glossary_has_every_term():
+    glossary = whole_glossary()
+    assert not [name for name in TERMS if meaning(name) not in glossary]

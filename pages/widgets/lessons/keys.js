@@ -9,7 +9,13 @@ export default function () {
     event.stopPropagation()
     button.click()
   }
+  // On a phone Next is pressed at a step's end, and the new step must open at its start.
+  function toTop(event) {
+    if (event.target.closest(".st-key-lessons_turn button")) document.querySelector(".stMain").scrollTo(0, 0)
+  }
   window.lessonKeys?.abort()
   window.lessonKeys = new AbortController()
-  document.addEventListener("keydown", turn, { capture: true, signal: window.lessonKeys.signal })
+  const options = { capture: true, signal: window.lessonKeys.signal }
+  document.addEventListener("keydown", turn, options)
+  document.addEventListener("click", toTop, options)
 }

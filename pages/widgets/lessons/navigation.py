@@ -9,7 +9,7 @@ from pages.widgets.messages import literal
 from pages.widgets.state import write_url
 from probing.lessons.course import PLACES, SHORT_PATH, TITLES, Place, slides_at
 from probing.lessons.slide import Choice
-from probing.lessons.words import all_words
+from probing.lessons.words import all_words, whole_glossary
 
 
 @dataclass
@@ -71,12 +71,14 @@ def show_navigation(visit: Visit) -> None:
             list(TITLES),
             format_func=TITLES.__getitem__,
             filter_mode=None,
-            width=230,
+            width=250,
             key="lessons_lesson",
             label_visibility="collapsed",
             on_change=lambda: visit.go(Place(state["lessons_lesson"], 1)),
         )
-        st.popover("Words").markdown(all_words(place.step.title, slides_at(place)))
+        with st.popover("Words"):
+            st.markdown(all_words(place.step.title, slides_at(place)))
+            st.expander("The whole glossary").markdown(whole_glossary())
         st.toggle(
             "Short path",
             key="lessons_short",
@@ -85,7 +87,11 @@ def show_navigation(visit: Visit) -> None:
             on_change=lambda: visit.change_path(state["lessons_short"]),
         )
         with st.container(
-            horizontal=True, width="content", gap="xsmall", vertical_alignment="center"
+            horizontal=True,
+            width="content",
+            gap="xsmall",
+            vertical_alignment="center",
+            key="lessons_turn",
         ):
             st.button(
                 "Back",

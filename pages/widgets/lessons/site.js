@@ -20,7 +20,9 @@ function followPath() {
 
 function showOption(index) {
   const sections = document.querySelectorAll("section")
+  const answerIsOpen = Boolean(document.querySelector("section:not([hidden]) .answer[open]"))
   sections.forEach((section, i) => (section.hidden = i !== index))
+  sections[index].querySelector(".answer")?.toggleAttribute("open", answerIsOpen)
   if (options.length) options[index].checked = true
   const data = JSON.parse(sections[index].querySelector("script").textContent)
   if (data) draw({ data, parentElement: document.querySelector("#figure") })
