@@ -91,8 +91,8 @@ def a_matching_game(_: Asked) -> Slide:
             "pick the right one.",
             "The wrong ones come from the same position in other sentences, so counting words is "
             "no help.",
-            "The better it does, the more **mutual information** vector and graph share. **Drag "
-            "through the words**, and find those whose two rows look alike.",
+            "The better it does, the more **mutual information** vector and graph share. **Drag:** "
+            "where do the rows look alike?",
         ],
         Film("Word", frames, start=3, stacked=True),
         "The critic sees the numbers counted from the word's own position.",

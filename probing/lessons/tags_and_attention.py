@@ -1,4 +1,4 @@
-"""Lesson 8: two things to read besides a tree's distances, a word's tag and where words look."""
+"""Lesson 8: besides trees, one can read a word's tag, and see where its attention goes."""
 
 from functools import cache
 
@@ -17,7 +17,7 @@ from probing.study.table import COMMONEST_LABEL
 
 SENTENCE = "The old train the young."
 HARD_WORD = "train"
-_RELATIONS = {"obj": "Objects", "nsubj": "Subjects", "det": "“The” and “a”", ALL: "All edges"}
+_RELATIONS = {"obj": "Objects", "nsubj": "Subjects", ALL: "All edges"}
 
 
 def a_tag_in_context(_: Asked) -> Slide:
@@ -96,8 +96,8 @@ def attention_heads(asked: Asked) -> Slide:
     exhibit = head_grid(bert(), choice.value)
     assert exhibit
     reading = (
-        f"The framed attention head, {heads.best}, finds {heads.accuracy:.0%} of these edges. The "
-        f"best fixed offset finds {heads.offset_accuracy:.0%}."
+        f"Attention head {heads.best} finds {heads.accuracy:.0%}, and the best fixed offset "
+        f"{heads.offset_accuracy:.0%}."
     )
     figure = plot(exhibit.chart, reading, "probe attention")
     # All the grids share one scale of colours, so that a paler one is a worse one.
@@ -106,13 +106,13 @@ def attention_heads(asked: Asked) -> Slide:
         [
             "Each cell is an **attention head**, with the percentage of edges in which one word "
             "looks most at the other.",
-            "One finds most objects. **Guess:** does it find the whole tree?",
+            "One finds most objects. **Guess:** can one find the whole tree?",
         ],
         figure._replace(alt="A grid of BERT's attention heads, with a row for each layer."),
         "Where a model looks does not explain what it predicts.",
         choice,
         ("attention", "attention head", "fixed offset"),
-        answer=f"No. Others are best at other relations, and the best of all finds only "
+        answer="No. Another is best at subjects, and the best of all finds only "
         f"{_heads()[ALL].accuracy:.0%} of all edges.",
     )
 

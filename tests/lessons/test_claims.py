@@ -301,7 +301,7 @@ def test_most_tags_need_no_model_and_the_hard_ones_need_context():
 
 def test_relations_have_attention_heads_of_their_own_and_none_finds_the_tree():
     heads = head_findings(bert().results)
-    assert len({heads[relation].best for relation in ("obj", "nsubj", "det")}) == 3
+    assert len({heads[relation].best for relation in ("obj", "nsubj")}) == 2
     assert heads["obj"].accuracy > 0.5 > heads["all"].grid.max()
     assert (
         f"{heads['obj'].best}, finds {heads['obj'].accuracy:.0%}" in slide("tags", 3).figure.reading

@@ -41,7 +41,8 @@ for task in [task for task in tasks if task.page == "surprise"]:
 for task in [task for task in tasks if not task.page]:
     page = AppTest.from_string("from app import main\\nmain()", default_timeout=120)
     page.query_params.update({name: str(value) for name, value in task.query.items()})
-    assert page.run().select_slider and not (page.exception or page.error or page.toast), task
+    assert any("svg" in each.proto.json for each in page.run().get("bidi_component")), task
+    assert not (page.exception or page.error or page.toast), task
     assert set(task.query) <= set(page.query_params), task
 assert not {"torch", "transformers", "spacy"} & set(sys.modules)
 """
