@@ -135,7 +135,7 @@ def your_turn(_: Asked) -> Slide:
                 {"text": SENTENCE, "property": TAGS, "layer": 0},
             ),
             Exercise(
-                "Which tags does the probe confuse most? Then choose another label to read.",
+                "Which tags does the probe confuse most? Then choose a grammatical feature.",
                 "Open Word labels",
                 "word_labels",
                 study,
@@ -149,6 +149,7 @@ def your_turn(_: Asked) -> Slide:
             ),
         ],
         NEEDS_THE_MODEL,
+        words=("grammatical feature", "word label"),
     )
 
 

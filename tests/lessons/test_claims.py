@@ -304,7 +304,7 @@ def test_relations_have_attention_heads_of_their_own_and_none_finds_the_tree():
     assert len({heads[relation].best for relation in ("obj", "nsubj")}) == 2
     assert heads["obj"].accuracy > 0.5 > heads["all"].grid.max()
     assert (
-        f"{heads['obj'].best}, finds {heads['obj'].accuracy:.0%}" in slide("tags", 3).figure.reading
+        f"{heads['obj'].best} finds {heads['obj'].accuracy:.0%}" in slide("tags", 3).figure.reading
     )
 
 
