@@ -79,7 +79,7 @@ if as_published:
             st.info("This figure needs the shipped studies. Install Parsescope again.")
             st.stop()
         show_answer(figure.answer)
-    show.show_panels(figure, "figure-2")
+    show.show_panels(figure, "figure-2", is_main=True)
     st.caption(f"{explained('MIG')} {POSITION_AND_WRONG_GRAPH} Bands are 95% intervals.")
     with st.expander("Details and caveats"):
         show.show_details(figure.panels)
@@ -123,7 +123,7 @@ with options:
         baselines = []
 
 others = tuple(dict.fromkeys([*(offered[name] for name in names), *baselines]))
-main = show.listed("mig", study, others, view)
+main = show.listed("mig", study, others, view._replace(overlay=tuple(names)))
 show.show_main(
     main,
     "mig",

@@ -196,8 +196,10 @@ with accuracy:
         if theirs:
             with other:
                 st.markdown(f"**Published**, from {elsewhere} (Table 2)")
+                table = published.by_relation(study.corpus.graph)
+                deepest = table.columns[-1]
                 show.show_table(
-                    published.by_relation(study.corpus.graph), "Published AUC by relation"
+                    table.sort_values(deepest, ascending=False), "Published AUC by relation"
                 )
         show.show_words(
             by_relation, "If accuracy measured the model, every column would agree on the order."

@@ -56,7 +56,8 @@ averaged within each sentence length and then over lengths 5 to 50.
 | Untrained | The model's architecture with random weights. |
 
 Intervals come from resampling the test sentences, and do not cover a probe's random start. Those
-behind a comparison are paired, and widened for the number of comparisons (Bonferroni).
+behind a comparison are paired, and widened for the number of comparisons (Bonferroni). A model is
+called the best only if they put it above every other model.
 """
 
 
@@ -109,13 +110,15 @@ st.header("Every score")
 with st.container(key="scores"):
     show.show_table(main.table, "Test scores of every model and baseline")
 st.caption(
-    "On the test sentences, with 95% intervals. *Layers* are the best for this probe / for the "
+    f"On the test sentences, with 95% intervals, sorted by {chosen.title}. "
+    "*Layers* are the best for this probe / for the "
     "probe of depths; *no best* marks a middle layer that stands in. *Formulas and baselines*, "
     "below, explains the baselines.",
     help=about_measures(offered),
 )
 with st.expander("Published scores, for the Penn Treebank's dependency trees"):
-    show.show_table(published.structural(), "Published scores on the Penn Treebank")
+    theirs = published.structural().sort_values("UUAS", ascending=False)
+    show.show_table(theirs, "Published scores on the Penn Treebank")
     st.caption(
         "Hewitt and Manning (2019): another corpus and scheme, and cased models. Their layer "
         "numbers may be one lower than ours."

@@ -9,6 +9,7 @@ from pages.widgets.links import linked_menu
 from pages.widgets.studies import choose_sample, choose_study, open_studies, remembered
 from probing.corpus.properties import property_title
 from probing.findings.exhibit import Exhibit
+from probing.findings.prominence import by_score
 from probing.findings.word_curves import word_samples
 from probing.findings.word_labels import compared_samples
 from probing.glossary import explained
@@ -86,7 +87,7 @@ def show_results(
     show.show_main(accuracy, "words", ACCURACY, study)
     with st.expander("The scores as a table"):
         st.caption(explained("hard word", "selectivity", "compression"))
-        show.show_table(accuracy.table, accuracy.title)
+        show.show_table(by_score(accuracy.table, "Accuracy"), accuracy.title)
 
     languages = show.listed("word-languages", study, name, size)
     show_section(languages, "word-languages", "Does it hold in each language?", "", "")

@@ -67,9 +67,13 @@ SHARES_IN_DETAIL = (
 )
 FROM_ELSEWHERE = "The recipe and sample of the MIL above have no shares, so these are another's."
 # On a phone the heat map scrolls sideways, since its numbers would shrink past reading.
+# Its toolbar would be cut off there, and so is left out.
 SCROLLING = """<style>
+@media (max-width: 900px) {
 .st-key-shares [class*="st-key-chart-frame"] > :first-child { overflow: auto hidden }
 .st-key-shares [class*="st-key-chart-frame"] > :first-child > * { min-width: 720px }
+.st-key-shares .modebar { display: none !important }
+}
 </style>"""
 
 

@@ -23,23 +23,42 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 }
 
-// It keeps the visitor's zoom and hidden series, and leaves the page's theme behind.
-function onPaper(chart, format, { name, template, keepsShape, source }) {
+// A page may show a few lines in large type, and give the whole figure as `toSave`. Either way,
+// the visitor's zoom is kept, and so are the series that they hid by the legend.
+function figureOf(chart, toSave) {
+  if (!toSave) return { data: chart.data, layout: chart.layout, height: chart.offsetHeight }
+  const { data, layout } = JSON.parse(toSave)
+  const hidden = chart.data.filter((trace) => trace.visible === "legendonly")
+  const groupOf = (trace) => trace.legendgroup ?? trace.name
+  for (const trace of data) {
+    if (hidden.map(groupOf).includes(groupOf(trace))) trace.visible = "legendonly"
+  }
+  if (chart.layout.dragmode) { // It is off until the visitor takes a tool from the toolbar.
+    for (const axis of ["xaxis", "yaxis"]) {
+      Object.assign(layout[axis], { range: chart.layout[axis].range, autorange: false })
+    }
+  }
+  return { data, layout, height: layout.height }
+}
+
+// It leaves the page's theme behind.
+function onPaper(chart, format, { name, template, keepsShape, source, toSave }) {
+  const drawn = figureOf(chart, toSave)
   const { font, paper_bgcolor, plot_bgcolor } = template.layout
-  const axes = { l: chart.layout.yaxis, b: chart.layout.xaxis }
-  const margin = { ...chart.layout.margin }
+  const axes = { l: drawn.layout.yaxis, b: drawn.layout.xaxis }
+  const margin = { ...drawn.layout.margin }
   for (const side of "lrtb") {
     margin[side] = Math.max(margin[side] ?? 0, axes[side]?.title?.text ? TITLED_MARGIN : MARGIN)
   }
   const layout = {
-    ...chart.layout,
+    ...drawn.layout,
     template,
     margin,
-    font: { ...chart.layout.font, ...font },
+    font: { ...drawn.layout.font, ...font },
     paper_bgcolor,
     plot_bgcolor,
   }
-  let height = chart.offsetHeight + 2 * MARGIN
+  let height = drawn.height + 2 * MARGIN
   const width = Math.max(chart.offsetWidth, keepsShape ? height : LEAST_WIDTH)
   if (source) {
     const letters = Math.floor((width - 2 * MARGIN) / SOURCE.letter)
@@ -58,6 +77,6 @@ function onPaper(chart, format, { name, template, keepsShape, source }) {
     height += room
   }
   const scale = format === "png" ? PNG_SCALE : 1
-  const figure = { data: chart.data, layout, config: { typesetMath: false } }
+  const figure = { data: drawn.data, layout, config: { typesetMath: false } }
   return [figure, { format, width, height, scale, filename: name }]
 }

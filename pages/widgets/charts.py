@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets.components import component
+from pages.widgets.components import add_style, component
 from pages.widgets.downloads import send_file
 from pages.widgets.messages import errors_shown
 from probing.exports.provenance import Provenance
@@ -35,20 +35,22 @@ def show_figure(
     table: Callable[[], pd.DataFrame],
     source: Provenance,
     exhibit: Exhibit | None = None,
+    to_save: str = "",
     **options: Any,
 ) -> Any:
     """Show a chart with the buttons that save it, and return what `st.plotly_chart` returns.
 
     `alt` is what a screen reader says in the chart's place, and `table` gives the chart's CSV.
     Every saved file names its `source`. The chart of an `exhibit` is also offered as PDF, and its
-    table as LaTeX. `options` go to `st.plotly_chart`.
+    table as LaTeX. `to_save` is the JSON of a figure that SVG and PNG have in place of this one.
+    `options` go to `st.plotly_chart`.
     """
     key = digest(options.get("key") or [alt, figure.to_json()])
     name = source.stem(slug(str(options.get("key") or alt).removeprefix("figure-")) or "chart")
     keeps_shape = options.get("width", "stretch") != "stretch"
     frame, chosen = _draw(figure, alt, key, options)
     with frame:
-        _offer_files(f"save-{key}", name, table, source, exhibit, keeps_shape)
+        _offer_files(f"save-{key}", name, table, source, exhibit, keeps_shape, to_save)
     return chosen
 
 
@@ -67,6 +69,7 @@ def _draw(
     figure: go.Figure, alt: str, key: str, options: dict[str, Any]
 ) -> tuple[DeltaGenerator, Any]:
     """Draw the chart in a frame, and return the frame with what `st.plotly_chart` returns."""
+    add_style("charts.css")
     width = options.get("width", "stretch")
     height: Any = "stretch" if options.get("height") == "stretch" else "content"
     if height == "content" and _make_room_for_legend(figure, key):
@@ -102,6 +105,7 @@ def _offer_files(
     source: Provenance,
     exhibit: Exhibit | None,
     keeps_shape: bool = False,
+    to_save: str = "",
 ) -> None:
     """Show the row of formats, and make a file only once it is clicked."""
     from_server = ["csv"]
@@ -113,6 +117,7 @@ def _offer_files(
         "name": name,
         "template": TEMPLATE,
         "keepsShape": keeps_shape,
+        "toSave": to_save,
         "source": plain(source.line),
         "formats": _FORMATS_OF_EXHIBIT if exhibit else _FORMATS,
         "fromServer": from_server,

@@ -11,22 +11,28 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.answers import TONES, offer_meanings, show_answer
 from pages.widgets.charts import offer_panels, show_figure, show_panel
+from pages.widgets.components import add_style
 from pages.widgets.downloads import download_button
 from pages.widgets.every_page import prepare_every_page
+from pages.widgets.links import linked_toggle
 from pages.widgets.messages import literal
 from pages.widgets.studies import remembered
 from probing.exports.provenance import Provenance
 from probing.exports.tables import chart_table
+from probing.figures.projector import projector_figure
 from probing.figures.results import alt_text, result_figure
 from probing.findings.catalogue import CHARTS, charts_of
-from probing.findings.exhibit import Exhibit, Finding, in_panels
+from probing.findings.exhibit import Chart, Exhibit, Finding, in_panels
 from probing.findings.languages import shipped_results
 from probing.findings.peers import introduce, name_of, nearest_shipped
+from probing.findings.prominence import opening_lines
 from probing.findings.wording import Estimate
 from probing.study.catalog import origin
 from probing.study.public import public_rows
 from probing.study.store import Study
 from probing.study.table import to_csv
+
+_ALL_LINES = "all_lines"  # in the URL; any chart but a page's main one adds its key
 
 
 def listed(name: str, *arguments: Any) -> Any:
@@ -101,7 +107,7 @@ def show_main(exhibit: Exhibit, key: str, reading: str, study: Study, details: s
     `reading` and the folded `details` are Markdown.
     """
     show_answer(exhibit.answer)
-    show_chart(exhibit, key)
+    show_chart(exhibit, key, is_main=True)
     st.caption(reading)
     rest = [each for each in exhibit.findings if not exhibit.answer or each != exhibit.answer.limit]
     show_findings(each for each in rest if each.tone == "warning")
@@ -121,16 +127,28 @@ def show_exhibit(exhibit: Exhibit, key: str, reading: str) -> None:
         show_words(exhibit, reading)
 
 
-def show_chart(exhibit: Exhibit, key: str) -> None:
-    """Show the chart of an exhibit that is the same object on every run."""
+def show_chart(exhibit: Exhibit, key: str, is_main: bool = False) -> None:
+    """Show the chart of an exhibit that is the same object on every run.
+
+    It opens on a few of its lines, in large type. Its saved files have all of them.
+    """
     source = remembered(Provenance.of_exhibit, exhibit)
-    show_drawn(remembered(_figure, exhibit, ()), exhibit, key, source)
+    if exhibit.chart.kind == "boxes" or exhibit.chart.headings:  # These set their own type.
+        show_drawn(remembered(_whole_figure, exhibit), exhibit, key, source)
+        return
+    add_style("large_charts.css")
+    with st.container(gap=None):
+        above = st.container()
+        has_all = _offer_all_lines([exhibit], key, is_main)
+    with above:
+        figure = remembered(_figure, exhibit, (), has_all)
+        show_drawn(figure, exhibit, key, source, to_save=remembered(_file_figure, exhibit))
 
 
 def show_drawn(
     figure: go.Figure, exhibit: Exhibit, key: str, source: Provenance | None = None, **options: Any
 ) -> None:
-    """Show a figure that was drawn from the exhibit's chart. `options` go to `st.plotly_chart`."""
+    """Show a figure that was drawn from the exhibit's chart. `options` go to `show_figure`."""
     show_figure(
         figure,
         alt_text(exhibit),
@@ -170,18 +188,19 @@ def show_table(table: pd.DataFrame | None, alt: str) -> None:
         st.table(shown, border="horizontal", hide_index=True, alt=alt)
 
 
-def show_panels(whole: Exhibit, key: str) -> None:
+def show_panels(whole: Exhibit, key: str, is_main: bool = False) -> None:
     """Show an exhibit's panels on one scale, each under its title. They are saved as one figure."""
     panels = tuple(whole.panels.values())
+    add_style("large_charts.css")
     with st.container(gap=None, key=f"panels-{key}"):
-        with st.grid(2, min_column_width=320, gap="medium"):
-            for number, (title, panel) in enumerate(whole.panels.items(), 1):
-                with st.container(gap="xsmall"):
-                    heading = "#### {}" if panel.chart.poster else "**{}**"
-                    st.markdown(heading.format(literal(title)))
-                    figure = remembered(_figure, panel, panels)
-                    show_panel(figure, f"{title}. {alt_text(panel)}", f"figure-{key}-{number}")
+        grid = st.grid(2, min_column_width=320, gap="medium")
         offer_panels(whole, remembered(Provenance.of_exhibit, whole), key)
+        has_all = _offer_all_lines(panels, key, is_main)
+    for number, (title, panel) in enumerate(whole.panels.items(), 1):
+        with grid.container(gap="xsmall"):
+            st.markdown(f"**{literal(title)}**")
+            figure = remembered(_figure, panel, panels, has_all)
+            show_panel(figure, f"{title}. {alt_text(panel)}", f"figure-{key}-{number}")
 
 
 def show_side_by_side(exhibits: Mapping[str, Exhibit], name: str) -> None:
@@ -244,8 +263,28 @@ def show_data(exhibits: Iterable[Exhibit | None], file_name: str) -> None:
     download_button("Download CSV", file_name, lambda: to_csv(rows))
 
 
-def _figure(exhibit: Exhibit, beside: tuple[Exhibit, ...]) -> go.Figure:
-    return result_figure(exhibit.chart, [other.chart for other in beside])
+def _offer_all_lines(exhibits: Sequence[Exhibit], key: str, is_main: bool) -> bool:
+    """Show a switch if the charts open on only some of their lines, and return whether it is on."""
+    charts = [exhibit.chart for exhibit in exhibits]
+    if all(len(opening_lines(chart).series) == len(chart.series) for chart in charts):
+        return False
+    most = max(len(chart.series) for chart in charts)
+    return linked_toggle(f"Show all {most} lines", _ALL_LINES if is_main else f"{_ALL_LINES}_{key}")
+
+
+def _figure(exhibit: Exhibit, beside: tuple[Exhibit, ...], has_all: bool) -> go.Figure:
+    def drawn(each: Exhibit) -> Chart:
+        return each.chart if has_all else opening_lines(each.chart)
+
+    return projector_figure(drawn(exhibit), list(map(drawn, beside)))
+
+
+def _whole_figure(exhibit: Exhibit) -> go.Figure:
+    return result_figure(exhibit.chart)
+
+
+def _file_figure(exhibit: Exhibit) -> str:
+    return _whole_figure(exhibit).to_json()
 
 
 def _joined(panels: tuple[tuple[str, Exhibit], ...], name: str) -> Exhibit:

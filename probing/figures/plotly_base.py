@@ -21,6 +21,8 @@ CONFIG: dict[str, Any] = {
     "toImageButtonOptions": {"format": "svg", "filename": "parsescope"},
 }
 
+LARGE_TYPE = 16  # pixels, for a projector
+
 _AXIS = {"gridcolor": faint(GREY, 0.2), "zerolinecolor": faint(GREY, 0.5), "automargin": True}
 # Streamlit overrides a template's colours with its theme's. Elsewhere the figure brings its own
 # white ground, and so stays legible in a dark notebook.

@@ -51,17 +51,6 @@ def line_figure(chart: Chart, height: int) -> go.Figure:
     return figure.add_traces(traces)
 
 
-def poster_figure(chart: Chart, beside: Sequence[Chart]) -> go.Figure:
-    """Draw a line chart in large type, on a scale that it shares with the charts `beside` it."""
-    points = [p for each in (chart, *beside) for series in each.series for p in series.points]
-    ends = [0, *(end for p in points for end in (p.value, p.low, p.high) if math.isfinite(end))]
-    margin = 0.03 * (max(ends) - min(ends))
-    large = {"tickfont_size": 17, "title_font_size": 18}
-    figure = line_figure(chart, 430).update_layout(legend_font_size=16).update_xaxes(**large)
-    figure.update_traces(line_width=3.5, selector=lambda trace: trace.showlegend is not False)
-    return figure.update_yaxes(range=[min(ends) - margin, max(ends) + margin], **large)
-
-
 def _flat(series: Series, chart: Chart, xs: Sequence[float]) -> Iterator[go.Scatter]:
     style = style_of(series)
     for point in series.points:

@@ -1,23 +1,20 @@
 """Any chart of `probing.findings` as a Plotly figure."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import plotly.graph_objects as go
 
 from probing.figures.plotly_base import new_figure, plain
 from probing.figures.result_groups import bar_figure, bar_range, box_figure, dot_figure, grid_figure
-from probing.figures.result_lines import line_figure, poster_figure
+from probing.figures.result_lines import line_figure
 from probing.findings.exhibit import Chart, Exhibit
 
 HEIGHT = 400
 
 
 def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
-    """Draw a chart. Bars and posters share their scale with the charts `beside` them."""
+    """Draw a chart. Bars share their scale with the charts `beside` them."""
     match chart.kind:
-        case "lines" if chart.poster:
-            return poster_figure(chart, beside)
         case "lines":
             return line_figure(chart, _height_for(len(chart.series)))
         case "boxes":
@@ -32,7 +29,7 @@ def result_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
 
 def panel_figure(panels: Mapping[str, Chart]) -> go.Figure:
     """Draw charts of one kind side by side, on one scale, each under its title."""
-    charts = [replace(chart, poster=False) for chart in panels.values()]
+    charts = list(panels.values())
     parts = [result_figure(chart, charts) for chart in charts]
     figure = new_figure(max(part.layout.height for part in parts) + 60, margin_t=40)
     figure.set_subplots(

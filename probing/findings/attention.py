@@ -14,6 +14,7 @@ from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Ser
 from probing.findings.heads import RelationHeads, head_findings
 from probing.findings.names import model_title, study_title
 from probing.findings.peers import labels_for, probe_peers, sample_sizes
+from probing.findings.prominence import by_score
 from probing.findings.structural import (
     Probes,
     Score,
@@ -182,7 +183,7 @@ def tree_from_heads(study: Study, studies: Sequence[Study]) -> Exhibit | None:
         findings,
         sample,
         pd.concat(score.rows for score in scores.values()),
-        table=pd.DataFrame({"Read from": list(scores), UUAS.title: cells}),
+        table=by_score(pd.DataFrame({"Read from": list(scores), UUAS.title: cells}), UUAS.title),
     )
 
 

@@ -103,7 +103,8 @@ class Chart:
     ticks: Sequence[tuple[float, str]] = ()
     percent: bool = False
     from_zero: bool = False
-    poster: bool = False  # for a projector: large type
+    # A page opens on a few lines. These, by name, are never hidden: its answer rests on them.
+    kept: tuple[str, ...] = ()
     measure: str = ""  # the measure that is drawn, if the exhibit's rows also hold others
     framed: tuple[int, int] | None = None  # the row and column, from 0, of a grid's marked cell
     # A grid's rows may stand in sections. Each heading goes by the number of its first row.

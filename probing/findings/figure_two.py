@@ -45,7 +45,7 @@ def figure_two(studies: Sequence[Study], recipe: str) -> Exhibit | None:
         whole = mig_by_layer(base, [large, *mig_baselines(base, studies, view)], view)
         series = [each for each in whole.chart.series if each.subject != TAG_WINDOW]
         panels[f"{title} ({view.sentences:,} sentences)"] = replace(
-            whole, chart=replace(whole.chart, series=series, poster=True)
+            whole, chart=replace(whole.chart, series=series)
         )
     return in_panels(panels, _answer(*panels.values()), short_titles=("Syntax", "Meaning"))
 

@@ -15,6 +15,7 @@ from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Rep
 from probing.findings.names import model_title, probe_in_prose
 from probing.findings.peers import LAYER_AXIS
 from probing.findings.points import point_of
+from probing.findings.prominence import by_score
 from probing.findings.wording import decimal, marked, named_layers, percent, repeats_in
 from probing.structural.readers import NEAR
 from probing.study.table import WRONG_GRAPH, select
@@ -149,7 +150,7 @@ class LanguageResults:
                     "MIG of a wrong graph": decimal(self._mig(name, WRONG_GRAPH).value),
                 }
             )
-        return pd.DataFrame(lines)
+        return by_score(pd.DataFrame(lines), "UUAS")
 
     def own_caption(self) -> str:
         first = next(iter(self.languages))

@@ -8,6 +8,7 @@ from probing.birdseye.recipes import RECIPES, recipe_title
 from probing.findings import published
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Repeat, Series
 from probing.findings.points import by_setting, highest, mean_of, point_of, with_setting
+from probing.findings.prominence import peak_of
 from probing.findings.wording import counted, decimal, listed, marked, repeats_in, sentences_in
 from probing.study.store import Study
 from probing.study.table import POSITION, control_title
@@ -114,7 +115,7 @@ def accuracy_by_relation(study: Study) -> Exhibit | None:
         text = f"Which relation leads depends on the classifier's hidden layers: {'; '.join(wins)}."
     cells = {
         each.name: {f"{point.x:g}": marked(decimal(point.value, 3), point) for point in each.points}
-        for each in series
+        for each in sorted(series, key=peak_of, reverse=True)
     }
     table = pd.DataFrame(cells).T.fillna("").rename_axis("Hidden layers").reset_index()
     chart = Chart("lines", series, _DEPTH_AXIS, "AUC")

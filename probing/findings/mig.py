@@ -51,6 +51,7 @@ class View(NamedTuple):
     sentences: int
     nats: bool = False
     by_depth: bool = False
+    overlay: tuple[str, ...] = ()  # the studies that a visitor added, whose curves are never hidden
 
 
 def mig_rows(study: Study, recipe: str, measure: str = "mig") -> pd.DataFrame:
@@ -141,12 +142,17 @@ def mig_by_layer(study: Study, others: Sequence[Study], view: View) -> Exhibit:
     if view.by_depth:
         owners = [*drawn, *[study] * len(controls)]
         series = [by_depth(each, owner) for each, owner in zip(series, owners, strict=True)]
+    kept = [series.name for series in controls.values() if series.role == "control"]
+    kept += [
+        curve.name for curve, each in zip(curves, drawn, strict=True) if each.name in view.overlay
+    ]
     chart = Chart(
         "lines",
         series,
         DEPTH_AXIS if view.by_depth else LAYER_AXIS,
         "Mutual information (nats)" if view.nats else "MIG",
         from_zero=True,
+        kept=tuple(kept),
     )
     sample = _sample(study, view, model, equal)
     return Exhibit(chart, findings, sample, pd.concat(used), _answer(curves[0], view, checks))

@@ -64,10 +64,15 @@ def strong_baselines(
     return [
         peer
         for peer in probe_peers(study, studies)
-        if _prefix(peer) in STRONG_BASELINES
+        if is_strong(peer)
         and peer.probe_layers(reader_name, sentences)
         and choose_layer(peer, reader_name, sentences).is_best
     ]
+
+
+def is_strong(study: Study) -> bool:
+    """Return whether the study is of one of the strong baselines."""
+    return _prefix(study) in STRONG_BASELINES
 
 
 def baseline_title(study: Study, baseline: Study) -> str:

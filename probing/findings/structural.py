@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,7 @@ from probing.encoders.names import LINEAR, describe, is_baseline
 from probing.errors import ProbingError
 from probing.findings.exhibit import Answer, BySentence, Chart, Exhibit, Finding, Point, Series
 from probing.findings.names import study_title
-from probing.findings.over_baselines import missing_baselines, over_baselines
+from probing.findings.over_baselines import is_strong, missing_baselines, over_baselines
 from probing.findings.peers import (
     DEPTH_AXIS,
     LAYER_AXIS,
@@ -23,7 +24,8 @@ from probing.findings.peers import (
     sample_sizes,
     share_sentences,
 )
-from probing.findings.points import by_layer, point_of
+from probing.findings.points import by_layer, pairs_among, point_of
+from probing.findings.prominence import MOST_LINES, by_score
 from probing.findings.rivals import Rival, against_rivals
 from probing.findings.wording import Estimate, decimal, listed, marked, percent, score_estimate
 from probing.formalisms import DEPENDENCY, Formalism
@@ -199,7 +201,7 @@ def scores_by_layer(
 ) -> Exhibit:
     """Show a measure by layer, beside every study of the same sentences and probe.
 
-    The exhibit's table holds the scores of every measure.
+    The exhibit's table holds the scores of every measure, and is sorted by this one.
     """
     peers = probe_peers(study, studies)
     shown = [study, *(peer for peer in peers if measures_of(peer, probes))]
@@ -253,13 +255,53 @@ def scores_by_layer(
     findings += _unlike_peers(study, studies, probes)
     missing = missing_baselines(study, studies, probes.reader_name(measure), probes.sentences)
     layered = {label for label, each in zip(labels, shown, strict=True) if each.model.layers > 1}
+    ranked = _ranked(measure, scores)
+    models = {name: score for name, score in ranked.items() if name not in baselines}
+    # The answer rests on the best model, the best baseline and the strong baselines.
+    needed = [
+        labels[0],
+        *list(models)[:1],
+        *[name for name in ranked if name in baselines and name != labels[0]][:1],
+        *(label for label, each in zip(labels, shown, strict=True) if is_strong(each)),
+        *(describe(chain) for chain, row in chains.items() if measure in row),
+    ]
+    chart = score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS)
+    answer = _answer(study, measure, scores, baselines, missing)
+    if answer and len(models) > 1:
+        answer = answer._replace(text=f"{answer.text} {_best_model(measure, models)}")
     return Exhibit(
-        score_chart(measure, series, DEPTH_AXIS if in_depths else LAYER_AXIS),
+        replace(chart, kept=tuple(dict.fromkeys(needed))[:MOST_LINES]),
         findings,
         f"{structural_sample(study, probes.sentences)} {seeds_note(fitted)}".strip(),
         pd.concat(used).drop_duplicates(),
-        _answer(study, measure, scores, baselines, missing),
-        _table(probes, scores, layered),
+        answer,
+        by_score(_table(probes, scores, layered), title_of(measure)),
+    )
+
+
+def _ranked(measure: str, scores: dict[str, dict[str, Score]]) -> dict[str, Score]:
+    """Return the scores of a measure that can be ranked, by name, the highest first."""
+    found = {name: row[measure] for name, row in scores.items() if measure in row}
+    names = [name for name, score in found.items() if score.can_be_ranked]
+    names.sort(key=lambda name: -found[name].point.value)
+    return {name: found[name] for name in names}
+
+
+def _best_model(measure: str, models: dict[str, Score]) -> str:
+    """Name the first of the ranked models. It is "the best" only if it is clearly above all."""
+    (name, best), *others = models.items()
+    # The leader was picked after looking, so every pair of models counts as a comparison.
+    comparisons = pairs_among(len(models))
+    close = [
+        other for other, score in others if not score_gap(measure, best, score, comparisons).low > 0
+    ]
+    unit = "%" if measure in _DOES else ""
+    value = marked(score_text(measure, best.point.value) + unit, best.point)
+    if not close:
+        return f"Of {len(models)} models, the best is {name} ({value})."
+    return (
+        f"Of {len(models)} models, {name} scores highest ({value}), but its lead over "
+        f"{listed(close)} may be chance."
     )
 
 

@@ -12,6 +12,7 @@ from probing.findings.mig import mig_rows, mig_samples
 from probing.findings.names import corpus_title, graphs_of
 from probing.findings.peers import LAYER_AXIS, control_series, coverage_of, layer_series
 from probing.findings.points import by_layer, highest, largest_sample, paired, point_of
+from probing.findings.prominence import MOST_LINES
 from probing.findings.wording import decimal, listed, named_layers, repeats_in, sentences_in
 from probing.formalisms import Formalism
 from probing.study.differences import why_splits_differ
@@ -123,7 +124,9 @@ def _draw(
             controls.append(
                 replace(control, name=f"{control.name}, {name}", variation=len(controls))
             )
-    chart = Chart("lines", [*curves, *controls], LAYER_AXIS, "MIG", from_zero=True)
+    # One place is left for the highest control.
+    kept = tuple(curve.name for curve in curves[: MOST_LINES - 1])
+    chart = Chart("lines", [*curves, *controls], LAYER_AXIS, "MIG", from_zero=True, kept=kept)
     return curves, warnings, chart, "\n".join(samples), pd.concat(used)
 
 

@@ -35,8 +35,6 @@ from probing.study.store import Study
 from probing.study.table import ARBITRARY_LABELS, COMMONEST_LABEL
 from probing.study.word_differences import accuracy_rows, property_differences
 
-# Beside the probe, the commonest label and the control task, these make five series.
-_MOST_PEERS = 2
 _MOST_CONFUSIONS = 8
 _COMMONEST = "The word's commonest label"
 _RIGHT = "Words labelled rightly (%)"
@@ -85,8 +83,9 @@ def accuracy_by_layer(
         findings.append(Finding(f"Not drawn: {listed(left_out)}."))
     rows = [curves.rows(WORD_ACCURACY.name, control=None)]
     rows += [peer.rows(WORD_ACCURACY.name) for peer in peers]
+    kept = (_COMMONEST, *_leading_peers(shown))
     return Exhibit(
-        _chart(series, WORD_ACCURACY.name, _RIGHT),
+        replace(_chart(series, WORD_ACCURACY.name, _RIGHT), kept=kept),
         findings,
         curves.sample,
         pd.concat(rows),
@@ -288,12 +287,21 @@ def _peers(curves: WordCurves, studies: Sequence[Study]) -> tuple[list[WordCurve
         else:
             equal.append(theirs)
     equal.sort(key=lambda each: not _is_untrained(each))
-    left_out += [f"{study_title(each.study)} (for lack of room)" for each in equal[_MOST_PEERS:]]
-    return equal[:_MOST_PEERS], left_out
+    return equal, left_out
 
 
 def _is_untrained(curves: WordCurves) -> bool:
     return split_name(curves.study.model.name)[0] == "untrained"
+
+
+def _leading_peers(shown: Sequence[WordCurves]) -> list[str]:
+    """Return the labels of the best other model and of the best untrained one, if there are any."""
+    labels = labels_for([each.study for each in shown])
+    peers = dict(zip(labels[1:], shown[1:], strict=True))
+    ranked = sorted(peers, key=lambda label: -peers[label].at_best(WORD_ACCURACY.name).value)
+    trained = [label for label in ranked if not is_baseline(peers[label].study.model.name)]
+    untrained = [label for label in ranked if _is_untrained(peers[label])]
+    return trained[:1] + untrained[:1]
 
 
 def _model_series(shown: Sequence[WordCurves], measure: str) -> list[Series]:
