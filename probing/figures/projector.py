@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import plotly.graph_objects as go
 
@@ -18,7 +19,8 @@ _THICKER = 1.3
 
 def projector_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
     """Draw a chart for a projector. Bars and lines share their scale with the charts `beside`."""
-    figure = in_large_type(result_figure(chart, beside))
+    renamed = [replace(series, name=series.short_name or series.name) for series in chart.series]
+    figure = in_large_type(result_figure(replace(chart, series=renamed), beside))
     if chart.kind != "lines" or any(series.whiskers for series in chart.series):
         return figure
     lines = [trace for trace in figure.data if trace.name]

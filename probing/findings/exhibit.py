@@ -86,6 +86,7 @@ class Series:
     band: Band = "interval"
     look: tuple[str, str, str] | None = None  # colour, dash and marker, in place of the subject's
     whiskers: bool = False  # no line joins the points; each has a whisker, and zero is marked
+    short_name: str = ""  # stands for a long name on a page, where the text beside it says the rest
 
     def band_at(self, point: Point) -> tuple[float, float]:
         """Return the two ends of the band that is drawn around a point, and saved beside it."""

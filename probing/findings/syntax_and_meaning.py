@@ -112,7 +112,10 @@ def _draw(
             rows[rows["control"] == control] for control in ("", POSITION, WRONG_GRAPH)
         )
         name = f"{graphs_of(study)} of {corpus_title(study.corpus)}"
-        curves.append(layer_series(study, name, by_layer(own), curves))
+        # Studies that are held to one sample share their corpus, so their graphs tell them apart.
+        short_name = graphs_of(study) if sentences else name
+        curve = layer_series(study, name, by_layer(own), curves)
+        curves.append(replace(curve, short_name=short_name))
         verdict = judge_controls(curves[-1].points, [point_of(position)], by_layer(wrong))
         if verdict.word != "pass":
             warnings.append(Finding(f"{name}. {verdict.finding.text}", "warning"))
@@ -122,7 +125,12 @@ def _draw(
         if not wrong.empty:
             control = control_series(study, WRONG_GRAPH, wrong)
             controls.append(
-                replace(control, name=f"{control.name}, {name}", variation=len(controls))
+                replace(
+                    control,
+                    name=f"{control.name}, {name}",
+                    short_name=f"{control.name}, {short_name}",
+                    variation=len(controls),
+                )
             )
     # One place is left for the highest control.
     kept = tuple(curve.name for curve in curves[: MOST_LINES - 1])

@@ -68,9 +68,16 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
     assert conllu.startswith("# tree_origin = parser")
 
 
-def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
+def test_a_result_chart_opens_on_five_lines_and_saves_them_all(server, open_page):
     page = open_page(f"{server.url}/structural_probe")
-    expect(page.locator(f".st-key-{LAYERS} .legendtext").first).to_be_visible()
+    chart = page.locator(f".st-key-{LAYERS} .js-plotly-plot")
+    expect(chart.locator(".y2tick, .annotation")).to_have_count(5)
+    expect(chart).to_be_in_viewport(ratio=1)
+    chart.hover()
+    zoom = chart.get_by_role("button", name="Zoom")
+    zoom.hover()  # This fails if the toolbar is cut off or covered.
+    box = chart.bounding_box()
+    assert zoom.bounding_box()["y"] >= box["y"] + box["height"]
     svg, table = (saved(page, f"Save the chart as {kind}", LAYERS)[1] for kind in ("SVG", "CSV"))
     (said,) = texts(svg, ".//{*}text[@class='gtitle']")
     small_print = "on UD English EWT, with the original probe. Bands show the 95% bootstrap"
@@ -78,7 +85,8 @@ def test_a_result_chart_saves_the_points_that_it_draws(server, open_page):
     legend = texts(svg, ".//{*}text[@class='legendtext']")
     _, *rows = csv.reader(io.StringIO(table.decode()))
     assert list(dict.fromkeys(row[0] for row in rows)) == legend
-    drawn = page.locator(f".st-key-{LAYERS} .js-plotly-plot").evaluate("it => it.data.at(-1).y")
+    assert len(legend) > 5
+    drawn = chart.evaluate("it => it.data.at(-1).y")
     assert [float(row[2]) for row in rows if row[0] == legend[0]] == pytest.approx(drawn)
 
 

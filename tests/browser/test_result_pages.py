@@ -25,7 +25,7 @@ def test_a_walk_through_the_result_pages(study, server, open_page):
 
     page = open_page(f"{server.url}/birds_eye?study=made")
     expect(page.get_by_text("<b>mine scores highest at layer 1: MIG 0.50")).to_be_visible()
-    expect(page.locator(".legendtext", has_text="<b>mine")).to_be_visible()
+    expect(page.locator(".y2tick", has_text="<b>mine")).to_be_visible()
     page.get_by_text("More options").click()
     page.get_by_role("radio", name="As published").click()
     expect(page.locator(".st-key-answer")).to_contain_text("The controls fail")

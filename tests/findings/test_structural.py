@@ -12,6 +12,7 @@ from probing.exports.report import Report
 from probing.findings import diagnostics
 from probing.findings.mig import View, mig_by_layer
 from probing.findings.over_baselines import over_baselines
+from probing.findings.prominence import opening_lines
 from probing.findings.recall import recall_by
 from probing.findings.structural import Probes, scores_by_layer, structural_samples
 from probing.study.catalog import shipped_studies
@@ -59,12 +60,41 @@ def test_rivals_share_the_sample(study, tmp_path):
         small_study(tmp_path / "elsewhere", [0.6], model="elsewhere", fingerprint="other"),
     ]
     exhibit = scores_by_layer(study, [study, *rivals], PROBES, "uuas")
-    names = ["BERT-base", "twin", "better", "Nearby words (Decay0)", "Next-word chain"]
+    names = ["better", "twin", "BERT-base", "Nearby words (Decay0)", "Next-word chain"]
     assert list(exhibit.table["Model"]) == names
     assert list(exhibit.table["Layers"]) == ["1/1", "0/0", "1/1", "–", "–"]
     assert "above both baselines; the nearest is Nearby words (Decay0) (50.0)" in said(exhibit)
     assert "It is below better (95.0); it cannot be told apart from twin (81.0)" in said(exhibit)
     assert "for lack of this probe on 1,000 sentences: smaller." in said(exhibit)
+
+
+def test_a_model_is_called_the_best_only_if_it_is_above_every_other(study, tmp_path):
+    twin = small_study(tmp_path / "twin", [0.51, 0.1], model="twin")
+    better = small_study(tmp_path / "better", [0.1, 0.65], model="better")
+    baseline = small_study(tmp_path / "proj0", [0.69], model="proj0")
+
+    def answer(*rivals):
+        return scores_by_layer(study, [study, *rivals], PROBES, "uuas").answer.text
+
+    assert answer(baseline).endswith("of the true edges (UUAS).")
+    assert answer(twin, better, baseline).endswith("Of 3 models, the best is better (95.0%).")
+    assert answer(twin).endswith(
+        "Of 2 models, twin scores highest (81.0%), but its lead over BERT-base may be chance."
+    )
+
+
+def test_the_lines_that_the_answer_rests_on_open_the_chart(study, tmp_path):
+    curves = {
+        "good": [0.1, 0.6], "best": [0.1, 0.65], f"decay0:embeddings:{BERT}": [0.4],
+        "proj0": [0.0], f"untrained:{BERT}": [0.0, 0.01], f"embeddings:{BERT}": [0.2],
+    }  # fmt: skip
+    rivals = [
+        small_study(tmp_path / str(number), curve, model=model)
+        for number, (model, curve) in enumerate(curves.items())
+    ]
+    chart = scores_by_layer(study, [study, *rivals], PROBES, "uuas").chart
+    assert len(chart.series) == 8
+    assert [each.subject for each in opening_lines(chart).series] == [BERT, *list(curves)[1:5]]
 
 
 def test_losing_to_a_baseline_is_said(tmp_path):

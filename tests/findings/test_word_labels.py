@@ -6,9 +6,11 @@ import probing
 from probing.exports.report import Report
 from probing.findings import word_labels
 from probing.findings.comparison import by_measure
+from probing.findings.prominence import opening_lines
 from probing.findings.word_order import arrival
 from probing.findings.word_tables import printed_tables
 from probing.study.compare import compare_studies
+from probing.study.table import ARBITRARY_LABELS, COMMONEST_LABEL
 from probing.study.word_differences import word_differences
 from tests.findings.made_studies import BERT, make_study, structural_rows
 from tests.findings.made_words import RELATIONS, TAGS, tag_study, word_rows, word_study
@@ -53,7 +55,7 @@ def test_a_probe_that_does_not_beat_the_commonest_label_gets_a_warning(tmp_path,
     assert answer.limit.tone == "warning"
 
 
-def test_other_models_are_drawn_only_on_an_equal_sample_and_within_five_series(study, tmp_path):
+def test_other_models_are_drawn_only_on_an_equal_sample_and_five_lines_open_it(study, tmp_path):
     others = [tag_study(tmp_path / name, model=name) for name in ("a", "b")]
     others += [
         tag_study(tmp_path / "small", size=500, model=UNTRAINED),
@@ -66,10 +68,10 @@ def test_other_models_are_drawn_only_on_an_equal_sample_and_within_five_series(s
 
     others.append(tag_study(tmp_path / "random", (0.81, 0.82, 0.8, 0.8), model=UNTRAINED))
     exhibit = word_labels.accuracy_by_layer(study, "upos", others)
-    assert len(exhibit.chart.series) == 5
-    assert exhibit.chart.series[1].subject == UNTRAINED
+    assert len(exhibit.chart.series) == 6
+    opening = [each.subject for each in opening_lines(exhibit.chart).series]
+    assert opening == [BERT, UNTRAINED, "a", COMMONEST_LABEL, ARBITRARY_LABELS]
     assert "BERT-base is 13.0 points above" in said(exhibit)
-    assert "b (for lack of room)" in said(exhibit)
 
 
 def test_the_sample_that_an_untrained_model_shares_comes_first(tmp_path):

@@ -118,7 +118,7 @@ def test_a_small_study_shows_what_it_has(only_made):
 
 def test_the_view_comes_from_the_link(only_made):
     assert "BERT's embeddings" in lines(visit("birds_eye"))
-    page = visit("birds_eye", show="nats", overlay="other", baselines="false")
+    page = visit("birds_eye", show="nats", overlay="other", baselines="false", all_lines="true")
     assert {"other", "The graph itself", "Pure noise"} <= lines(page)
     assert "BERT's embeddings" not in lines(page)
     paper = visit("birds_eye", recipe="paper")
@@ -129,6 +129,16 @@ def test_the_view_comes_from_the_link(only_made):
     assert "have no shares" not in markdown(relations)
     assert "have no shares" in markdown(visit("worms_eye", recipe="paper"))
     assert "85.0" in answer(visit("structural_probe", variant="near"))
+
+
+def test_five_lines_open_a_chart_and_the_address_keeps_the_rest(only_made):
+    page = visit("birds_eye", overlay="other")
+    opening = {"BERT-base", "other", "Tag window", "Position only", "Wrong graph"}
+    assert lines(page) == opening
+    assert page.toggle(key="all_lines").label == "Show all 6 lines"
+    page.toggle(key="all_lines").set_value(True)
+    assert lines(rerun(page)) == {*opening, "BERT's embeddings"}
+    assert "all_lines" in page.query_params
 
 
 def test_a_choice_that_the_next_study_lacks_resets(only_made):
@@ -205,7 +215,7 @@ def test_a_control_with_one_option_is_disabled_with_its_reason(only_made):
 
 @pytest.mark.parametrize("recipe", ["relative", "paper"])
 def test_figure_2_has_both_models_and_both_graphs_on_one_scale(recipe):
-    page = visit("birds_eye", figure2="true", recipe=recipe)
+    page = visit("birds_eye", figure2="true", recipe=recipe, all_lines="true")
     specs = [json.loads(chart.proto.spec) for chart in page.get("plotly_chart")]
     assert specs[0]["layout"]["yaxis"]["range"] == specs[1]["layout"]["yaxis"]["range"]
     for chart in range(2):
