@@ -9,6 +9,7 @@ from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.studies import remembered
 from probing.corpus.language import ENGLISH, Language
 from probing.exports.provenance import Provenance
+from probing.figures.projector import in_large_type
 from probing.figures.transfer import pair_edges, pair_edges_figure, transfer_figure, translation_svg
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
@@ -45,7 +46,15 @@ def show_matrix(results: LanguageResults, matrix: Exhibit, source: str, scored: 
                 st.query_params[_SOURCE] = sources[point["y"]]
 
     figure = transfer_figure(matrix.chart, chosen)
-    show_drawn(figure, matrix, _MATRIX, on_select=clicked, selection_mode="points")
+    to_save = figure.to_json()
+    show_drawn(
+        in_large_type(figure),
+        matrix,
+        _MATRIX,
+        to_save=to_save,
+        on_select=clicked,
+        selection_mode="points",
+    )
 
 
 def show_translations(languages: tuple[Language, Language]) -> None:

@@ -83,7 +83,7 @@ def label_ends(figure: go.Figure, low: float, high: float) -> None:
         height=height + _ABOVE + _BELOW,
         margin={"t": _ABOVE, "b": _BELOW},
         xaxis_range=[right - 1.03 * across, right],
-        yaxis={"range": [low, high], "title_standoff": 10},
+        yaxis_range=[low, high],
         yaxis2={
             "overlaying": "y",
             "matches": "y",

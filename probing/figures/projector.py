@@ -41,9 +41,10 @@ def projector_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
 
 
 def in_large_type(figure: go.Figure) -> go.Figure:
+    """Enlarge the figure's type in place, and return the figure."""
     axis = {"tickfont_size": LARGE_TYPE, "title_font_size": LARGE_TYPE}
     figure.update_layout(font_size=LARGE_TYPE, legend_font_size=LARGE_TYPE)
-    return figure.update_xaxes(**axis).update_yaxes(**axis)
+    return figure.update_xaxes(**axis).update_yaxes(**axis, title_standoff=10)
 
 
 def _thin_out_ticks(figure: go.Figure, chart: Chart) -> None:

@@ -7,8 +7,7 @@ import plotly.graph_objects as go
 
 from probing.corpus.language import Language
 from probing.figures.palette import BLUE, GREY, VERMILION, lighter
-from probing.figures.plotly_base import LARGE_TYPE, plain
-from probing.figures.projector import in_large_type
+from probing.figures.plotly_base import plain
 from probing.figures.relations import edge_points, relations_figure
 from probing.figures.result_groups import grid_figure, grid_text
 from probing.figures.sentence_tree import tree_svg
@@ -27,7 +26,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     """
     rows = len(chart.series)
     columns = len(chart.series[0].points)
-    figure = in_large_type(grid_figure(chart)).update_layout(
+    figure = grid_figure(chart).update_layout(
         height=100 + _ROW * rows, showlegend=False, margin_r=24
     )
     figure.update_xaxes(side="top", tickangle=-45, range=[-0.5, columns - 0.5], fixedrange=True)
@@ -46,7 +45,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
         y=[row for row, _, _, _ in cells],
         mode="markers+text",
         text=[grid_text(point, chart) for *_, point in cells],
-        textfont={"color": INK, "size": LARGE_TYPE},
+        textfont_color=INK,
         hovertext=[hover(f"{name} → {point.x}", point, chart) for *_, name, point in cells],
         hoverinfo="text",
         marker={"symbol": "square", "size": _ROW, "opacity": 0},
