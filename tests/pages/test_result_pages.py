@@ -110,7 +110,7 @@ def test_missing_rows_name_the_option_that_adds_them(only_made, name, probes):
 
 def test_a_small_study_shows_what_it_has(only_made):
     page = visit("structural_probe", study="one-layer")
-    assert [each.value.count("--probes diagnostics") for each in page.info] == [1, 1, 1, 0]
+    assert [each.value.count("--probes diagnostics") for each in page.info] == [1, 1, 1, 1, 0]
     assert "40.0" in answer(page)
     assert "0.10" in answer(visit("birds_eye", study="one-layer"))
     assert "“Like for like” pass" in answer(visit("reliability", study="one-layer"))
