@@ -70,7 +70,7 @@ FROM_ELSEWHERE = "The recipe and sample of the MIL above have no shares, so thes
 # Its toolbar would be cut off there, and so is left out.
 SCROLLING = """<style>
 @media (max-width: 900px) {
-.st-key-shares [class*="st-key-chart-frame"] > :first-child { overflow: auto hidden }
+.st-key-shares [class*="st-key-chart-frame"] > :first-child { overflow: auto hidden !important }
 .st-key-shares [class*="st-key-chart-frame"] > :first-child > * { min-width: 720px }
 .st-key-shares .modebar { display: none !important }
 }

@@ -15,12 +15,15 @@ from probing.findings.exhibit import Chart
 _MOST_LABELLED = 7  # lines; more of them are easier to find in a legend
 _MOST_TICKS = 7  # which a phone has room for
 _THICKER = 1.3
+_TALLER = 1.25  # so that a row has room for a name on two lines
 
 
 def projector_figure(chart: Chart, beside: Sequence[Chart] = ()) -> go.Figure:
     """Draw a chart for a projector. Bars and lines share their scale with the charts `beside`."""
     renamed = [replace(series, name=series.short_name or series.name) for series in chart.series]
     figure = in_large_type(result_figure(replace(chart, series=renamed), beside))
+    if chart.kind == "dots" and any("<br>" in name for name in figure.layout.yaxis.ticktext or ()):
+        figure.layout.height = round(figure.layout.height * _TALLER)
     if chart.kind != "lines" or any(series.whiskers for series in chart.series):
         return figure
     lines = [trace for trace in figure.data if trace.name]
@@ -44,7 +47,7 @@ def in_large_type(figure: go.Figure) -> go.Figure:
     """Enlarge the figure's type in place, and return the figure."""
     axis = {"tickfont_size": LARGE_TYPE, "title_font_size": LARGE_TYPE}
     figure.update_layout(font_size=LARGE_TYPE, legend_font_size=LARGE_TYPE)
-    return figure.update_xaxes(**axis).update_yaxes(**axis, title_standoff=10)
+    return figure.update_xaxes(**axis).update_yaxes(**axis, title_standoff=14)
 
 
 def _thin_out_ticks(figure: go.Figure, chart: Chart) -> None:
