@@ -71,7 +71,7 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
 def test_a_result_chart_opens_on_five_lines_and_saves_them_all(server, open_page):
     page = open_page(f"{server.url}/structural_probe")
     chart = page.locator(f".st-key-{LAYERS} .js-plotly-plot")
-    expect(chart.locator(".y2tick, .annotation")).to_have_count(5)
+    expect(chart.locator(".y2tick text, .annotation")).to_have_count(5)
     expect(chart).to_be_in_viewport(ratio=1)
     chart.hover()
     zoom = chart.get_by_role("button", name="Zoom")

@@ -17,7 +17,7 @@ def printed(pdf):
 
 def test_a_chart_is_saved_as_pdf_and_its_table_as_latex(server, open_page):
     page = open_page(f"{server.url}/structural_probe")
-    expect(page.locator(f".st-key-{LAYERS} .y2tick").first).to_be_visible()
+    expect(page.locator(f".st-key-{LAYERS} .y2tick text").first).to_be_visible()
     name, pdf = saved(page, "Save the chart as PDF", LAYERS)
     assert name.endswith("_ud-ewt.pdf")
     assert "on UD English EWT, with the original probe." in printed(pdf)
