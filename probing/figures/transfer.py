@@ -27,7 +27,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     rows = len(chart.series)
     columns = len(chart.series[0].points)
     figure = grid_figure(chart).update_layout(
-        height=90 + _ROW * rows, showlegend=False, margin_r=24
+        height=100 + _ROW * rows, showlegend=False, margin_r=24
     )
     figure.update_xaxes(side="top", tickangle=-45, range=[-0.5, columns - 0.5], fixedrange=True)
     figure.update_yaxes(autorange=False, range=[rows - 0.5, -0.5], fixedrange=True)
@@ -45,7 +45,7 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
         y=[row for row, _, _, _ in cells],
         mode="markers+text",
         text=[grid_text(point, chart) for *_, point in cells],
-        textfont={"color": INK, "size": 13},
+        textfont_color=INK,
         hovertext=[hover(f"{name} → {point.x}", point, chart) for *_, name, point in cells],
         hoverinfo="text",
         marker={"symbol": "square", "size": _ROW, "opacity": 0},
