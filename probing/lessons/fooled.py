@@ -113,7 +113,7 @@ def a_failed_control(asked: Asked) -> Slide:
     exhibit = mig_exhibit(recipe)
     chart = showing(exhibit.chart, [POSITION, WRONG_GRAPH] if controlled else [])
     model, *controls = map(_top, chart.series)
-    reading = f"BERT reaches {model}. Does it hold nearly the whole tree?"
+    reading = f"BERT reaches {model}. Does it hold the whole tree?"
     if controls:
         reading = (
             f"BERT reaches {model}, position only {controls[0]}, and the wrong graph {controls[1]}."
@@ -121,16 +121,16 @@ def a_failed_control(asked: Asked) -> Slide:
     return Slide(
         [
             "Here is MIG for trees, by the recipe of the paper that proposed it. It looks great.",
-            "**Add the controls.** A word's *position* alone earns most of that score. So does "
-            "BERT against *another sentence's* tree.",
-            "On our trees, that recipe fails its controls. **Ours** holds position fixed, and both "
-            "fall to zero.",
+            "**Guess** what a word's *position* alone would score, or BERT against *another "
+            "sentence's* tree. Then **add the controls.**",
         ],
         plot(chart, reading, f"recipe {recipe}"),
-        "The paper is Hou and Sachan (2021), who had far more sentences. The band shows how "
-        "unsure a score is, and a hollow point is a doubtful one.",
+        f"This is on {exhibit.rows['sentences'].iloc[0]:,} trees; the paper, Hou and Sachan "
+        "(2021), had about 44,000. The band shows how unsure a score is, so a score can pass 1.",
         choice,
         ("recipe",),
+        answer="Position scores as high as BERT, so on our trees that recipe fails its controls. "
+        "**Ours** holds position fixed, and both fall to zero.",
     )
 
 

@@ -180,7 +180,7 @@ def your_turn(_: Asked) -> Slide:
         ],
         [
             Exercise(
-                "Under Distances, where do the two tables differ most? Then type a sentence of "
+                "Open Distances. Where do the two tables differ most? Then type a sentence of "
                 "your own.",
                 "Open the owls",
                 "",

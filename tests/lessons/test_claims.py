@@ -31,6 +31,8 @@ def readings(lesson, step, **asked):
 
 def means(measure, study=None, **columns):
     """By layer, straight from the results table."""
+    if columns.get("variant") == "relative":
+        columns["sentences"] = 3000  # The larger sample has only three layers.
     rows = (study or bert()).select(measure, **{"variant": "paper"} | columns)
     return rows.fillna({"layer": 0}).groupby("layer")["value"].mean().to_numpy()
 
@@ -232,8 +234,8 @@ def test_untrained_bert_beats_linear_and_a_random_lstm_matches_layer_0():
 
 def test_the_papers_recipe_fails_its_controls_on_trees_and_ours_passes():
     model, position, wrong = (means("mig", control=c) for c in ("", "position", "wrong-graph"))
-    assert model.max() > 0.85
-    assert model.max() > position[0] > 0.75 * model.max() < wrong.max()
+    assert model.max() > 1
+    assert position[0] > 0.95 * model.max() and wrong.max() > 0.75 * model.max()
     amr = find_study("bio-amr-bert-base")
     own, position = (means("mig", amr, control=control) for control in ("", "position"))
     assert position[0] < 0.3 * own.max() and (own < model).all()
