@@ -1,5 +1,6 @@
 """Phrase trees as a textbook draws them: the given tree, and the probe's beside or below it.
 
+This is how they are saved. On a page they share one row of words, as in `phrase_side.py`.
 Words and phrases have the classes and `data-words` of the arc diagram, so a page links them alike.
 """
 
@@ -66,15 +67,18 @@ class PhraseDiagram(NamedTuple):
                 x = width + _BETWEEN
             else:
                 y = height + _GAP
-        told = " ".join(f"{tree.title}: {self._told(tree, tree.top)}." for tree in self.trees)
         return document(
             element("style", _HOVER_STYLE),
             *groups,
             width=width,
             height=height,
-            description=told,
+            description=self.told(),
             class_="arcs phrases",
         )
+
+    def told(self) -> str:
+        """Return the trees in words, for a screen reader."""
+        return " ".join(f"{tree.title}: {self._told(tree, tree.top)}." for tree in self.trees)
 
     def _told(self, tree: PhraseTree, part: Branch | int) -> str:
         if isinstance(part, int):
@@ -107,8 +111,7 @@ class _Drawing:
         phrase = self.diagram.phrase_of(part)
         is_chain = len(part.children) == 1
         status = self.tree.statuses.get(phrase, "plain")
-        prefix = SIGNS[status] if status == "missed" else ""
-        text = (prefix + part.label) or SIGNS[status] or "•"
+        text = phrase_text(part.label, status)
         is_tag = is_chain and isinstance(part.children[0], int)
         least_width = max(least_width, text_width(text, _LABEL_SIZE)) / len(part.children)
         below = y + _STEP * (0.8 if is_chain else 1)
@@ -117,7 +120,7 @@ class _Drawing:
         lines: list[str | float] = []
         for child_x in xs:
             lines += ["M", x, y + 9, "L", child_x, below - 10]
-        halos = [_halo(x, y)] if phrase in self.tree.changed else []
+        halos = [round_halo(x, y)] if phrase in self.tree.changed else []
         look = LOOKS["plain" if status == "found" else status]
         font_size = _LABEL_SIZE - 2 if is_tag else _LABEL_SIZE
         if not part.label:
@@ -183,7 +186,13 @@ class _Drawing:
         self.width = max(self.width, x)
 
 
-def _halo(x: float, y: float) -> Markup:
+def phrase_text(label: str, status: Status) -> str:
+    """Return what is written where a phrase's lines meet. A phrase with no label gets a sign."""
+    prefix = SIGNS[status] if status == "missed" else ""
+    return (prefix + label) or SIGNS[status] or "•"
+
+
+def round_halo(x: float, y: float) -> Markup:
     dot = "M", x, y, "h", 0.1
     return line_path(
         dot, stroke=HALO, stroke_width=22, stroke_linecap="round", opacity=0.4, class_="halo"

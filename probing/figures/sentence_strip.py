@@ -8,18 +8,23 @@ from collections.abc import Mapping
 from probing.figures.palette import GREY
 from probing.figures.svg import FONT, Markup, element, number
 
-_TALLEST, _TOP, _BAR = 38, 2, 14
+_TOP, _BAR = 2, 14
 
 
 def uuas_strip(
-    uuas: Mapping[int, float], chosen: int, linear: float, colour: str, title: str = "UUAS"
+    uuas: Mapping[int, float],
+    chosen: int,
+    linear: float,
+    colour: str,
+    title: str = "UUAS",
+    tallest: float = 38,
 ) -> Markup:
     """Draw a bar for each layer's score, and the baseline's score `linear` as a dashed line."""
-    foot, width = _TOP + _TALLEST, min(_BAR, 260 / len(uuas))
+    foot, width = _TOP + tallest, min(_BAR, 260 / len(uuas))
     bars = []
     for place, (layer, score) in enumerate(uuas.items()):
         x = f"{number(100 * place / max(len(uuas) - 1, 1))}%"
-        height = max(score * _TALLEST, 1)
+        height = max(score * tallest, 1)
         bars.append(
             element(
                 "g",
@@ -29,7 +34,7 @@ def uuas_strip(
                     x=x,
                     y=_TOP,
                     width=width,
-                    height=_TALLEST,
+                    height=tallest,
                     rx=2,
                     fill=GREY,
                     opacity=0.13,
@@ -43,13 +48,14 @@ def uuas_strip(
                     rx=2,
                     fill=colour,
                     opacity=1 if layer == chosen else 0.42,
+                    class_="score",
                 ),
                 transform=f"translate({number(-width / 2)} 0)",
                 class_="bar chosen" if layer == chosen else "bar",
                 data_layer=layer,
             )
         )
-    y = foot - linear * _TALLEST
+    y = foot - linear * tallest
     baseline = element(
         "line",
         x1=0,

@@ -7,12 +7,12 @@ from probing.corpus.nested import Phrase, branches_of
 from probing.encoders.names import describe
 from probing.figures.arcs import Arc, Diagram, Guess, Guesses, Status, Tree
 from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
+from probing.figures.plate import Picture as Picture
 from probing.figures.svg import Markup
 from probing.sentence.phrases import PhraseView
 from probing.sentence.result import Analysis, LayerView
 from probing.sentence.word_labels import LabelView
 
-Picture = Diagram | PhraseDiagram
 ORIGIN_TITLES: dict[Origin | None, str] = {
     "gold": "Gold tree",
     "parser": "Parser's tree",

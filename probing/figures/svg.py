@@ -11,12 +11,14 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 FONT = "'Segoe UI', Helvetica, Arial, sans-serif"
 INK = "#31333F"  # for text that stands on a white ground of its own
 
 # XML has no way to write these, not even as character references.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NEEDS_ESCAPING = re.compile(f"[&<>\"']|{_ILLEGAL.pattern}")
 # In ems, where a letter is far from the usual. Beyond Latin, fitted to words set in Noto Sans.
 _EMS = {
     character: ems
@@ -46,6 +48,8 @@ class Markup(str):
 
 
 def escape(text: str) -> str:
+    if not _NEEDS_ESCAPING.search(text):
+        return text
     return html.escape(_ILLEGAL.sub("\ufffd", text))
 
 
@@ -54,13 +58,25 @@ def element(tag: str, *children: str, **attributes: str | float | None) -> Marku
 
     The keyword `font_size` is written as `font-size`, and `class_` as `class`.
     """
-    written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{_value(value)}"'
-        for name, value in attributes.items()
-        if value is not None
-    )
-    content = "".join(child if isinstance(child, Markup) else escape(child) for child in children)
-    return Markup(f"<{tag}{written}>{content}</{tag}>" if children else f"<{tag}{written}/>")
+    written = _written(attributes)
+    if not children:
+        return Markup(f"<{tag}{written}/>")
+    content = [child if isinstance(child, Markup) else escape(child) for child in children]
+    return Markup(f"<{tag}{written}>{''.join(content)}</{tag}>")
+
+
+def in_pieces(
+    tag: str, children: Iterable[Markup], **attributes: str | float | None
+) -> list[Markup]:
+    """Return an element as its opening tag, its children and its closing tag.
+
+    Pictures that have pieces in common can then be sent with each piece once.
+    """
+    return [Markup(f"<{tag}{_written(attributes)}>"), *children, Markup(f"</{tag}>")]
+
+
+def joined(pieces: Iterable[Markup]) -> Markup:
+    return Markup("".join(pieces))
 
 
 def centred_text(text: str, x: float, y: float, **attributes: str | float | None) -> Markup:
@@ -81,32 +97,36 @@ def spaced(steps: Iterable[str | float]) -> str:
     >>> spaced(["M", 1.0, 2 / 3])
     'M 1 0.67'
     """
-    return " ".join(step if isinstance(step, str) else number(step) for step in steps)
+    return " ".join([step if isinstance(step, str) else number(step) for step in steps])
 
 
 def document(
     *children: str, width: float, height: float, description: str, **attributes: str | float | None
 ) -> Markup:
     """Return a standalone picture. `description` is what a screen reader says in its place."""
-    return element(
-        "svg",
-        *children,
-        xmlns="http://www.w3.org/2000/svg",
-        width=width,
-        height=height,
-        viewBox=f"0 0 {number(width)} {number(height)}",
-        role="img",
-        aria_label=description,
-        font_family=FONT,
-        **attributes,
-    )
+    return element("svg", *children, **root_attributes(width, height, description), **attributes)
 
 
+def root_attributes(width: float, height: float, description: str) -> dict[str, str | float]:
+    """Return the attributes of a picture's outermost element."""
+    return {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "width": width,
+        "height": height,
+        "viewBox": f"0 0 {number(width)} {number(height)}",
+        "role": "img",
+        "aria_label": description,
+        "font_family": FONT,
+    }
+
+
+@lru_cache(maxsize=4096)
 def number(value: float) -> str:
     """Write a coordinate to a hundredth of a pixel, without trailing zeros."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float) -> float:
     """Estimate the pixels that `text` needs. The viewer picks the face, so this errs wide."""
     ends_in_arabic = bool(text) and unicodedata.bidirectional(text[-1]) == "AL"
@@ -114,8 +134,18 @@ def text_width(text: str, size: float) -> float:
     return size * max(sum(map(_ems, text)) + tail, 0)
 
 
-def _value(value: str | float) -> str:
-    return escape(value) if isinstance(value, str) else number(value)
+def _written(attributes: dict[str, str | float | None]) -> str:
+    written = [
+        f' {_spelled(name)}="{escape(value) if isinstance(value, str) else number(value)}"'
+        for name, value in attributes.items()
+        if value is not None
+    ]
+    return "".join(written)
+
+
+@cache
+def _spelled(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
 
 
 def _ems(character: str) -> float:

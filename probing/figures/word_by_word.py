@@ -12,18 +12,10 @@ from xml.etree.ElementTree import fromstring, tostring
 from probing.behaviour.alignment import Column
 from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
-from probing.figures.arcs import (
-    HOVER_STYLE,
-    WORD_SIZE,
-    Arc,
-    Side,
-    Status,
-    Tree,
-    tree_told,
-    word_direction,
-    word_width,
-)
+from probing.figures.arc_side import Side
+from probing.figures.arcs import STYLE, Arc, Status, Tree
 from probing.figures.palette import ORANGE, SKY
+from probing.figures.plate_told import tree_told
 from probing.figures.svg import (
     Markup,
     centred_text,
@@ -33,6 +25,7 @@ from probing.figures.svg import (
     number,
     text_width,
 )
+from probing.figures.word_marks import WORD_SIZE, word_direction, word_width
 from probing.findings.names import model_title
 from probing.sentence.surprise_wording import (
     NAMES,
@@ -266,7 +259,7 @@ class SteppedFigure:
 
     def _document(self, parts: Sequence[Markup], top: float, description: str) -> Markup:
         return document(
-            element("style", HOVER_STYLE),
+            STYLE,
             *parts,
             width=self.width,
             height=top + _WORD_HEIGHT + _TALLEST_BAR + _BITS_HEIGHT + 2,

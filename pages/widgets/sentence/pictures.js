@@ -2,7 +2,8 @@
 const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
 const SCROLLED = 0.85 // and is then drawn at this one
 const LARGEST = 1.3
-const [CONTROLS, LOWER_TREE, TYPED_ROW, GUESS_ROWS] = [325, 165, 18, 38] // heights in pixels
+const LARGEST_DOWN = 1.1
+const ROOM_SLACK = 0.12 // a picture that runs down is redrawn if its width changes by this share
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
 
 const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)
@@ -51,14 +52,6 @@ function ask(text, question, labels, onChoice) {
   menu.showPicker?.()
 }
 
-// Grow only while the picture fits the first screen. The lower tree gets a fixed allowance, so the
-// scale is the same at every layer.
-function largestScale(svg) {
-  const lower = LOWER_TREE + (svg.querySelector(".typed") ? TYPED_ROW : 0) + (svg.querySelector(".guess") ? GUESS_ROWS : 0)
-  const height = Number(svg.querySelector(".word rect")?.getAttribute("y") ?? 0) + lower
-  return Math.max(1, Math.min(LARGEST, (window.innerHeight - CONTROLS) / height))
-}
-
 function mount(root, pictures) {
   // Frames are kept, so a long sentence stays where it was scrolled to when the layer changes.
   while (root.children.length > pictures.length) root.lastChild.remove()
@@ -71,7 +64,8 @@ function mount(root, pictures) {
     frame.innerHTML = frame.markup = markup
     const svg = frame.firstElementChild
     const width = Number(svg.getAttribute("width"))
-    svg.style.maxWidth = `${width * (pictures.length > 1 ? 1.05 : largestScale(svg))}px`
+    const largest = svg.matches(".down") ? LARGEST_DOWN : pictures.length > 1 ? 1.05 : LARGEST
+    svg.style.maxWidth = `${width * largest}px`
     frame.style.flex = `${width} 1 ${width * SMALLEST}px`
     // A long sentence that runs from right to left opens at its first word.
     frame.dir = svg.querySelector('[direction="rtl"]') ? "rtl" : "ltr"
@@ -86,11 +80,21 @@ function mount(root, pictures) {
   })
 }
 
+function roomIn(root) {
+  const { paddingLeft, paddingRight } = getComputedStyle(root)
+  return Math.floor(root.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight))
+}
+
+// The server draws a sentence in one direction only, for the width that it takes the page to have.
+function suits(data, room) {
+  const isAsAssumed = Math.abs(room - data.room) <= ROOM_SLACK * room
+  return data.fits.every((fit) => !fit || (fit.isDown === room < fit.leastRoom && (!fit.isDown || isAsAssumed)))
+}
+
 // A picture too wide to read when shrunk scrolls, unless the visitor asks to see it whole.
 function scale(root, fit) {
   const isFitted = fit.getAttribute("aria-pressed") === "true"
-  const { paddingLeft, paddingRight } = getComputedStyle(root)
-  const room = root.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight)
+  const room = roomIn(root)
   let hasWide = false
   for (const svg of root.querySelectorAll(".frame > svg")) {
     const [width, height] = ["width", "height"].map((side) => Number(svg.getAttribute(side)))
@@ -116,13 +120,36 @@ function explain(tip, target) {
   tip.style.top = `${label.top - origin.top - tip.offsetHeight - 4}px`
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const [root, fit, tip] = ["#root", "#fit", "#tip"].map((id) => parentElement.querySelector(id))
   root.className = `pictures ${data.edits ? `editable edits-${data.edits}` : ""} ${data.counterparts ? "compared" : ""}`
-  mount(root, data.pictures)
-  explain(tip, null)
-  scale(root, fit)
-  root.resizing ??= new ResizeObserver(() => requestAnimationFrame(() => scale(root, fit)))
+  root.classList.toggle("staged", Boolean(data.stage))
+
+  function show(pictures) {
+    mount(root, pictures)
+    explain(tip, null)
+    scale(root, fit)
+  }
+
+  function askIfUnsuited() {
+    const room = roomIn(root)
+    if (!root.isConnected || room <= 0 || suits(data, room)) return
+    if (room === root.reported) return
+    root.reported = room
+    setStateValue("room", room)
+  }
+
+  const head = parentElement.querySelector("#head")
+  head.hidden = !data.stage
+  if (data.stage) showLayers(head, root, data, show, (move) => setStateValue("move", move))
+  else show(data.pictures)
+  root.resizing?.disconnect()
+  clearTimeout(root.resized)
+  root.resizing = new ResizeObserver(() => {
+    requestAnimationFrame(() => scale(root, fit))
+    clearTimeout(root.resized)
+    root.resized = setTimeout(askIfUnsuited, 120)
+  })
   root.resizing.observe(root)
   fit.onclick = () => {
     fit.setAttribute("aria-pressed", fit.getAttribute("aria-pressed") !== "true")
@@ -173,7 +200,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.listening?.abort()
   root.listening = new AbortController()
   const on = (name, act) => root.addEventListener(name, act, { signal: root.listening.signal })
-  on("pointerover", (event) => light(root, partAt(event), data.counterparts))
+  on("pointerover", (event) => light(root, event.target.closest(".word, .node, .arc, .tick"), data.counterparts))
   on("pointerover", (event) => explain(tip, event.target))
   on("pointerleave", (event) => event.pointerType === "mouse" && explain(tip, null))
   on("focusin", (event) => light(root, partAt(event), data.counterparts))
