@@ -11,11 +11,11 @@ from probing.figures.plate import AnyTree, Depths, Plate
 from probing.figures.svg import Markup, centred_text, element, number, text_width
 
 KEY_SIZE, KEY_LINE, SAMPLE = 13, 18, 26
-_GAP = 10
+_GAP, _AFTER_TITLE, _MARK = 10, 18, 16
 _DEPTH_SAMPLES = {
-    "reference": reference_line([(SAMPLE / 2, 0)]),
-    "read": read_line([(SAMPLE / 2, 0)]),
-    "ring": ring((SAMPLE / 2, 0)),
+    "reference": reference_line([(_MARK / 2, 0)]),
+    "read": read_line([(_MARK / 2, 0)]),
+    "ring": ring((_MARK / 2, 0)),
 }
 
 
@@ -49,13 +49,15 @@ class Key(NamedTuple):
         return KEY_LINE + (places[-1][1] if places else 0)
 
     def drawn(self, x: float, y: float, width: float = float("inf")) -> Markup:
-        """Draw it from (x, y), the middle of its first line, and wrap it at `width`."""
+        """Draw it from (x, y), the middle of its first line, and wrap it at `width`.
+
+        With a width of 0, each entry has a line of its own.
+        """
         return _drawn(self, x, y, width)
 
     @property
     def _title_width(self) -> float:
-        # With a least width, the entries of most keys start one under the other.
-        return max(9.0 * KEY_SIZE, text_width(self.title, KEY_SIZE) + KEY_SIZE)
+        return text_width(self.title, KEY_SIZE) + _AFTER_TITLE
 
     def _places(self, width: float) -> list[tuple[float, float]]:
         places = []
@@ -109,7 +111,7 @@ def _depth_key(depths: Depths) -> Key:
     marks["read"] = depths.reader
     if depths.shallowest is not None:
         marks["ring"] = "shallowest"
-    entries = (Entry(text, _DEPTH_SAMPLES[mark], SAMPLE + 6) for mark, text in marks.items())
+    entries = (Entry(text, _DEPTH_SAMPLES[mark], _MARK + 4) for mark, text in marks.items())
     return Key("Depth", tuple(entries))
 
 
