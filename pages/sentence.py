@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.answers import offer_meanings, show_answer
 from pages.widgets.messages import errors_shown, literal
@@ -13,8 +12,9 @@ from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.comparison import ComparisonRow
 from pages.widgets.sentence.details import explain_baseline, explain_picture, show_details
 from pages.widgets.sentence.heads import HeadRequest, chosen_head, show_heads
-from pages.widgets.sentence.inputs import chosen_sentence, input_row, language_menu, usual_study
+from pages.widgets.sentence.inputs import chosen_sentence, input_menus, input_row, usual_study
 from pages.widgets.sentence.link_fields import current_choices, write_link
+from pages.widgets.sentence.meaning import explain_meaning
 from pages.widgets.sentence.pictures import prepare_page, show_pictures
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
@@ -50,13 +50,30 @@ class Asked(NamedTuple):
     word_property: str | None  # whose labels stand under the words
 
 
-class Slots(NamedTuple):
-    """The places among the controls that are filled once the sentence has been analysed."""
+class Slots:
+    """The places under the text box, in the page's order. Making this puts them on the page.
 
-    row: DeltaGenerator
-    correcting: DeltaGenerator
-    status: DeltaGenerator  # for progress, consent to a download, errors and notes
-    comparison: ComparisonRow | None
+    The controls are read before the picture is drawn, and yet they follow it. Each has a fixed
+    place, so that it keeps the keyboard's focus whatever comes and goes around it.
+    """
+
+    def __init__(self) -> None:
+        # Which of several sentences; progress, consent to a download, errors and warnings.
+        self.status = st.container(gap="xsmall")
+        self.picture = st.container(gap="xsmall", key="sentence_picture")
+        controls = st.container(gap="xsmall", key="sentence_controls")
+        with controls.container(horizontal=True, key="sentence_choices"):
+            self.structure = st.container(width="content")
+            self.study = st.container(width=300, key="sentence_source")
+            self.probe = st.container(width="content")
+        with controls.container(horizontal=True, vertical_alignment="center", key="sentence_menus"):
+            self.lower = st.container(width="content")
+            self.labels = st.container(width="content")
+            self.inputs = st.container(width="content", horizontal=True)
+            self.compare = st.container(width="content")
+            self.correcting = st.container(width="content")
+        self.opened = st.container(gap="xsmall")  # what those menus open, and its messages
+        self.details = st.container()
 
 
 class Computed(NamedTuple):
@@ -64,62 +81,73 @@ class Computed(NamedTuple):
     editor: TreeEditor | None  # if the reference is a tree that can be corrected
 
 
-def show_sentence(choices: Choices, given: Sentence) -> None:
-    amr = AmrEditor(choices.source, given) if given.formalism.aligner else None
+def show_sentence(choices: Choices, given: Sentence, slots: Slots) -> None:
     structures = controls.Structures(choices.source, given)
+    if structures.needs_amr:
+        with slots.structure:
+            structures.switch()
+        with slots.picture:
+            explain_meaning(choices)
+        return
+    amr = AmrEditor(choices.source, given) if given.formalism.aligner else None
     sentence, kind = structures.applied(amr.sentence if amr else given)
     if sentence.words:
         computed = None
         with errors_shown():
-            asked, slots = choose(choices, sentence, kind, structures)
-            with slots.status:
-                computed = compute(choices, asked)
+            asked, comparison = choose(choices, sentence, kind, structures, slots)
+            computed = compute(choices, asked, slots)
         if computed:
-            draw_controls(choices, computed, slots)
-            draw_result(choices, computed, asked, amr)
+            for note in computed.outcome.notes:
+                st.warning(literal(note), icon=":material/info:")
+            with slots.picture:
+                graph_is_drawn = draw_picture(choices, computed, amr)
+            draw_controls(choices, computed, comparison, slots)
+            with slots.details:
+                draw_details(choices, computed.outcome, asked, amr, graph_is_drawn)
             return
     # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
     if amr and not choices.source.as_tree:
-        amr.show()
+        with slots.picture:
+            amr.show()
     if amr and sentence.graph and sentence.words:
-        amr.alignment_form()
+        with slots.opened:
+            amr.alignment_form()
 
 
 def choose(
-    choices: Choices, sentence: Sentence, kind: str, structures: controls.Structures
-) -> tuple[Asked, Slots]:
+    choices: Choices, sentence: Sentence, kind: str, structures: controls.Structures, slots: Slots
+) -> tuple[Asked, ComparisonRow | None]:
     """Show the controls that need no analysis, and return what they ask for."""
-    row = st.container(horizontal=True, gap="medium", key="sentence_controls")
-    with row:
-        with st.container(width=270, gap=None, key="sentence_source"):
-            usual = usual_study(choices, sentence)
-            study, peers = controls.choose_study(choices.probe, kind, usual)
-            lower = controls.choose_lower_tree(choices, study, peers)
+    with slots.study:
+        study, peers = controls.choose_study(choices.probe, kind, usual_study(choices, sentence))
+    with slots.structure:
         structures.switch()
-        probes = load_probes(study)
-        with st.container(width="content", gap="xsmall"):
-            variant = controls.choose_variant(choices.probe, probes)
-            with st.container(horizontal=True, vertical_alignment="center"):
-                correcting = st.container(width="content")
-                word_property = choose_property(choices.probe, probes)
+    with slots.lower:
+        lower = controls.choose_lower_tree(choices, study, peers)
+    probes = load_probes(study)
+    with slots.probe:
+        variant = controls.choose_variant(choices.probe, probes)
+    with slots.labels:
+        word_property = choose_property(choices.probe, probes)
+    with slots.compare:
+        controls.compare_menu(choices)
     layer = controls.chosen_layer(choices.probe, probes, variant)
     first = ViewRequest(sentence, probes, layer, variant)
     head = chosen_head(choices.attention, studied_heads(study, variant))
     second = comparison = None
-    status = st.container()
     if choices.comparison.kind:
-        with status, errors_shown():
+        with slots.opened, errors_shown():
             comparison = ComparisonRow(choices)
             second = comparison.choose(first, peers)
     first, second = first.labelling(word_property), second and second.labelling(word_property)
-    asked = Asked(first, second, lower, head, peers, word_property)
-    return asked, Slots(row, correcting, status, comparison)
+    return Asked(first, second, lower, head, peers, word_property), comparison
 
 
-def compute(choices: Choices, asked: Asked) -> Computed | None:
+def compute(choices: Choices, asked: Asked, slots: Slots) -> Computed | None:
     """Return what the probes read, or None while a download awaits consent.
 
-    If the baseline or the second view cannot be had, the page says why and goes on without it.
+    If the baseline or the second view cannot be had, the page says why, under the control that
+    asked for it, and goes on without it.
     """
     first = asked.first
     analysis = analysis_of(first.sentence, first.probes, variant=first.variant)
@@ -133,9 +161,9 @@ def compute(choices: Choices, asked: Asked) -> Computed | None:
     baseline = second = head = None
     if asked.head:
         head = head_view(analysis, asked.head.by_relation[asked.head.relation], asked.head.head)
-    with errors_shown():
+    with slots.opened, errors_shown():
         baseline = compute_baseline(asked, view)
-    with errors_shown():
+    with slots.opened, errors_shown():
         second = compute_second(asked, view)
     return Computed(SentenceOutcome(view, baseline, second, head), editor)
 
@@ -165,40 +193,43 @@ def compute_second(asked: Asked, view: LayerView) -> LayerView | None:
     return request.view_of(analysis)
 
 
-def draw_controls(choices: Choices, computed: Computed, slots: Slots) -> None:
-    """Add the controls and the notes that depend on the analysis."""
+def draw_picture(choices: Choices, computed: Computed, amr: AmrEditor | None) -> bool:
+    """Show the layer, the answer and the picture. Return whether an AMR's graph is in it."""
     outcome, editor = computed
-    analysis = outcome.view.analysis
+    if outcome.view.by_layer:
+        controls.show_layers(choices.probe, outcome.view)
+    show_answer(outcome.answer)
+    drawings = drawings_of(outcome)
+    if amr and not choices.source.as_tree and not outcome.compared:
+        return amr.show(drawings[0].svg())
+    draw_trees(outcome, drawings, editor if choices.correcting else None)
+    return False
+
+
+def draw_controls(
+    choices: Choices, computed: Computed, comparison: ComparisonRow | None, slots: Slots
+) -> None:
+    """Add the controls that depend on the analysis."""
+    outcome, editor = computed
+    if comparison:
+        comparison.offer_twin(outcome.view.analysis)
     if editor:
         with slots.correcting:
             editor.switch()
-    with slots.row:
-        if outcome.view.by_layer:
-            controls.show_layers(choices.probe, outcome.view)
-        else:
-            where = " To see a single attention head, scroll down." if outcome.head else ""
-            st.caption(f"This probe reads every layer at once.{where}", width=260)
-    if slots.comparison:
-        slots.comparison.offer_twin(analysis)
-    with slots.status:
-        for note in outcome.notes:
-            st.warning(literal(note), icon=":material/info:")
-        if analysis.sentence.graph and not choices.source.is_example:
-            split_note = training_note(analysis.sentence, analysis.probes)
-            if split_note:
-                st.caption(f":material/label: {literal(split_note)}")
+    if editor and choices.correcting:
+        with slots.opened:
+            editor.form()
 
 
-def draw_result(choices: Choices, computed: Computed, asked: Asked, amr: AmrEditor | None) -> None:
-    outcome, editor = computed
+def draw_details(
+    choices: Choices,
+    outcome: SentenceOutcome,
+    asked: Asked,
+    amr: AmrEditor | None,
+    graph_is_drawn: bool,
+) -> None:
     view = outcome.view
-    show_answer(outcome.answer)
-    drawings = drawings_of(outcome)
-    graph_is_drawn = False
-    if amr and not choices.source.as_tree and not outcome.compared:
-        graph_is_drawn = amr.show(drawings[0].svg())
-    else:
-        draw_trees(outcome, drawings, editor if choices.correcting else None)
+    analysis = view.analysis
     with st.container():
         if outcome.compared:
             st.markdown(literal(describe_differences(*outcome.compared)))
@@ -206,12 +237,16 @@ def draw_result(choices: Choices, computed: Computed, asked: Asked, amr: AmrEdit
             explain_baseline(outcome.baseline, asked.peers)
         if asked.word_property:
             explain_labels(asked.word_property, outcome.drawn)
+        if analysis.sentence.graph and not choices.source.is_example:
+            split_note = training_note(analysis.sentence, analysis.probes)
+            if split_note:
+                st.caption(f":material/label: {literal(split_note)}")
         explain_picture(view, choices.source.is_example, not outcome.baseline, graph_is_drawn)
-        offer_downloads(view, drawings)
-    if amr and view.analysis.sentence.graph:
+        offer_downloads(view, drawings_of(outcome))
+    if amr and analysis.sentence.graph:
         amr.alignment_form()
     if asked.head and outcome.head:
-        show_heads(choices.attention, asked.head, outcome.head, view.analysis)
+        show_heads(choices.attention, asked.head, outcome.head, analysis)
     if view.by_layer:
         show_details(choices.overlay, view, asked.peers)
 
@@ -230,19 +265,15 @@ def draw_trees(
     # The tags are under the words, unless the reference's labels of another kind took their row.
     others = [each for each in outcome.drawn[0].asked_labels if each.name != "upos"]
     shows_tags = not any(each.tally for each in others)
-    with st.container(gap="xsmall"):
-        with st.container():
-            if editor:
-                editor.guide()
-        show_pictures(
-            *(drawing.svg() for drawing in drawings),
-            counterparts=outcome.compared[0].counterpart if outcome.compared else None,
-            labels=editor.labels if editor else None,
-            tags=editor.tags if editor and shows_tags else None,
-            on_edit=editor.clicked if editor else None,
-        )
-        if editor:
-            editor.form()
+    show_pictures(
+        *(drawing.svg() for drawing in drawings),
+        counterparts=outcome.compared[0].counterpart if outcome.compared else None,
+        labels=editor.labels if editor else None,
+        tags=editor.tags if editor and shows_tags else None,
+        on_edit=editor.clicked if editor else None,
+    )
+    if editor:
+        editor.guide()
 
 
 choices = current_choices()
@@ -251,16 +282,16 @@ with st.container(horizontal=True, vertical_alignment="center", key="title_row")
     offer_meanings(*TERMS)
     model_status = st.container()
     prepare_page()
-beside_text = input_row(choices)
+input_row(choices)
+slots = Slots()
 sentence = None
-body = st.container()
-with body, errors_shown():
+with slots.status, errors_shown():
     sentence = chosen_sentence(choices)
-with beside_text:
-    language_menu(choices.source, sentence)
+with slots.inputs:
+    input_menus(choices, sentence)
 if sentence:
-    with body, errors_shown():
-        show_sentence(choices, sentence)
+    with slots.status, errors_shown():
+        show_sentence(choices, sentence, slots)
 write_link(choices)
 with model_status:
     load_default_model()

@@ -1,6 +1,6 @@
 """The example sentences, and their stored analyses: the page opens on one with no model.
 
-assets/examples/examples.json     the menu's titles and texts
+assets/examples/examples.json     the menu's groups, titles and texts; the page opens on the first
                /lessons.json      the lessons' sentences, which no menu offers
                /languages.json    one model-written sentence in each of the parser's languages
 """
@@ -29,17 +29,48 @@ from probing.structural.readers import READERS
 SENTENCES = ExampleStore(FOLDER / "sentences.safetensors", version=1)
 ANALYSES = ExampleStore(FOLDER / "analyses.safetensors", version=1)
 LABELS = ExampleStore(FOLDER / "labels.safetensors", version=1)
+_MEANING_GROUP = "Meaning: who did what to whom"
 
 
 class Example(NamedTuple):
     title: str
     text: str
 
+    @property
+    def short_title(self) -> str:
+        """The title without what the heading of its group says.
+
+        >>> Example("AMR: a named entity", "").short_title
+        'A named entity'
+        """
+        title = self.title.rpartition(": ")[2]
+        return title[0].upper() + title[1:]
+
+
+@cache
+def example_groups() -> dict[str, list[Example]]:
+    """Return the English examples, under headings that say what each group teaches."""
+    groups: dict[str, list[Example]] = {}
+    for entry in json.loads((FOLDER / "examples.json").read_bytes()):
+        example = Example(entry["title"], "\n".join(entry["lines"]))
+        groups.setdefault(entry["group"], []).append(example)
+    return groups
+
 
 @cache
 def examples() -> tuple[Example, ...]:
-    entries = json.loads((FOLDER / "examples.json").read_bytes())
-    return tuple(Example(entry["title"], "\n".join(entry["lines"])) for entry in entries)
+    return tuple(example for group in example_groups().values() for example in group)
+
+
+def meaning_examples() -> list[Example]:
+    """Return the examples that come with an AMR."""
+    return example_groups()[_MEANING_GROUP]
+
+
+def example_menu() -> dict[str, list[Example]]:
+    """Return all that the Examples menu offers: the English groups, and then the translations."""
+    foreign = [one for language, one in language_examples().items() if language != ENGLISH]
+    return example_groups() | {"The same sentence in other languages": foreign}
 
 
 @cache

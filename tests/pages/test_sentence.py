@@ -7,8 +7,9 @@ from pages.widgets.messages import literal
 from pages.widgets.sentence import waiting
 from probing.encoders import downloads, pool
 from probing.errors import ProbingError
+from probing.folders import APP_ROOT
 from probing.sentence import run
-from probing.sentence.examples import examples
+from probing.sentence.examples import example_menu, examples, meaning_examples
 from tests.pages.support import answer, assert_defaults_are_values
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 
@@ -49,13 +50,53 @@ def link(page):
     return {k: v[0] if isinstance(v, list) else v for k, v in page.query_params.items()}
 
 
+def choose_example(page, title):
+    [group] = [each for each in page.button_group if title in each.options]
+    return rerun(group.set_value(title))
+
+
 def test_it_opens_on_a_result_and_says_whose_reference_it_is():
     page = visit()
     assert "Parser&#x27;s tree" in pictures(page)[0]
     assert len(page.get("plotly_chart")) == 3
     assert "91.5% of words" in said(page.caption)
     assert "against the parser" in said(page.caption)
+    assert "9 of 9 edges" in answer(page)
     assert link(page) == {}
+
+
+def test_the_examples_stand_in_groups_and_the_one_on_show_is_marked():
+    page = choose_example(visit(), "A garden path")
+    groups = {each.label: each for each in page.button_group if each.label in example_menu()}
+    assert [len(group.options) for group in groups.values()] == [4, 4, 4, 3, 4, 11]
+    marked = {heading: group.value for heading, group in groups.items() if group.value}
+    assert marked == {"Sentences that are hard for people too": "A garden path"}
+    assert link(page) == {"text": "The old train the young."}
+
+
+def test_meaning_asks_for_a_graph_and_leads_to_an_example_in_one_click():
+    page = visit(text="Owls hunt at night.", study="ewt-bert-base")
+    structure = page.button_group(key="sentence_view")
+    assert structure.options == ["Links", "Phrases", "Meaning"]
+    page = rerun(structure.set_value("Meaning"))
+    assert "you must give a reference graph" in answer(page)
+    assert link(page)["structure"] == "amr"
+    assert "(t / try-01 :ARG0 (g / girl)" in visit(**link(page)).code[0].value
+    page = rerun(next(each for each in page.button if each.label == "Negation").click())
+    assert "hide-01" in pictures(page)[0] and "UUAS" in answer(page)
+    assert page.button_group(key="sentence_view").value == "Meaning"
+    assert not page.toast
+
+
+def test_an_amr_that_is_pasted_under_meaning_is_probed():
+    page = rerun(visit(structure="amr").text_area[0].set_value(AMR))
+    assert (link(page), len(pictures(page)), len(page.toast)) == ({"text": AMR}, 2, 0)
+
+
+def test_a_released_link_that_corrects_the_opening_example_keeps_its_sentence():
+    assert "letter to snow (obl" in pictures(visit(heads="13-10-obl"))[0]
+    page = visit(text=examples()[0].text, heads="10-7-nmod")
+    assert "bone to bush (nmod" in pictures(visit(**link(page)))[0]
 
 
 def test_the_url_restores_the_view_and_follows_the_controls():
@@ -106,6 +147,22 @@ def test_the_layer_resets_for_a_smaller_model():
     page = rerun(visit(layer="11").selectbox[0].set_value("tiny"))
     assert page.select_slider[0].options == ["0", "1", "2"]
     assert link(page) == {"study": "tiny"}
+
+
+def test_a_layer_is_left_behind_with_its_study():
+    page = choose_example(visit(layer="11"), "A passive")
+    assert link(page)["layer"] == "11"
+    page = choose_example(page, "Negation")
+    assert link(page) == {"text": meaning_examples()[2].text}
+    page.query_params = {"layer": "11"}  # as by Back
+    assert link(rerun(page)) == {"layer": "11"}
+
+
+def test_a_link_from_another_page_does_not_inherit_the_layer_of_another_study():
+    page = visit(layer="1").switch_page(str(APP_ROOT / "pages" / "lessons.py")).run()
+    page.switch_page(str(APP_ROOT / "pages" / "sentence.py"))
+    page.query_params = {"study": "tiny"}
+    assert link(rerun(page)) == {"study": "tiny"}
 
 
 def test_blank_text_gets_a_prompt_and_one_word_a_picture():
@@ -230,6 +287,6 @@ def test_an_alignment_is_corrected_and_undone_and_the_tree_is_a_click_away():
     assert pictures(page)[1] != given[1]
     page = rerun(next(each for each in page.button if each.label.startswith("Undo")).click())
     assert pictures(page) == given
-    page = rerun(page.button_group(key="sentence_view").set_value("Dependency tree"))
+    page = rerun(page.button_group(key="sentence_view").set_value("Links"))
     assert "wants to boy (nsubj" in pictures(page)[0]
     assert page.selectbox[0].value == "ewt-bert-base"

@@ -10,7 +10,7 @@ from probing.sentence import run
 from probing.sentence.examples import language_examples
 from probing.sentence.parser_bias import bias_record
 from tests.pages.support import answer
-from tests.pages.test_sentence import link, pictures, rerun, said, visit
+from tests.pages.test_sentence import choose_example, link, pictures, rerun, said, visit
 
 TYPED = "Die Eule jagt im Wald."
 EXAMPLE = language_examples()[Language("de")].text
@@ -45,7 +45,7 @@ def test_the_visitor_overrules_the_guess_until_the_text_changes():
 
 
 def test_an_example_opens_with_both_trees_and_its_languages_score():
-    page = rerun(visit().menu_button(key="sentence_example").click("In German"))
+    page = choose_example(visit(), "In German")
     assert "“Die Kinder lesen in dem Garten ein neues Buch .”" in pictures(page)[0]
     assert f"{measured_languages()[Language('de')].uas:.1%}" in said(page.caption)
     bias = bias_record(MULTILINGUAL).by_language[Language("de")]["paper"]

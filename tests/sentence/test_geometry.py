@@ -56,7 +56,7 @@ def test_no_turn_or_flip_would_bring_a_stored_examples_layers_closer():
     sentence = read_typed(examples()[0].text).sentences[0]
     analysis = ready_analysis(sentence, choose_probes("dependency", None, None))
     geometry = geometry_of(analysis, "paper")
-    assert (len(geometry.raw), len(geometry.labels), len(geometry.edges)) == (13, 13, 12)
+    assert (len(geometry.raw), len(geometry.labels), len(geometry.edges)) == (13, 10, 9)
     for before, after in (*pairwise(geometry.probe), *pairwise(geometry.raw)):
         moves = {
             (degrees, flip): np.linalg.norm(turned(after.points, degrees, flip) - before.points)

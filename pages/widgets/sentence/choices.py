@@ -133,6 +133,16 @@ class ProbeChoices:
     variant: str | None = None
     lower: str | None = None  # `linear` or a baseline's study, in place of the probe's tree
     word_property: str | None = None  # such as `upos`, whose labels then stand under the words
+    shown_study: str | None = None  # which `layer` was chosen under, unless a link chose it
+
+    def show_study(self, name: str) -> None:
+        """Note the study on show. Another than the last opens on its own best layer.
+
+        The study also changes with the kind of graph and with the language, and not only by choice.
+        """
+        if self.shown_study not in (None, name):
+            self.layer = None
+        self.shown_study = name
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The row of controls: the study, the lower tree, the structure, the probe and the layer."""
+"""The controls under the picture: the structure, the study, the probe, and what is compared."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets.links import offered, say_lost
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import AS_TREE, Choices, ProbeChoices, SourceChoices
+from pages.widgets.sentence.choices import AS_TREE, Choices, Compared, ProbeChoices, SourceChoices
 from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
 from pages.widgets.studies import about_measures, about_probes
@@ -17,7 +17,7 @@ from probing.errors import shorten
 from probing.figures.palette import model_colour
 from probing.figures.sentence_strip import uuas_strip
 from probing.findings.names import material_of, model_title
-from probing.formalisms import CONSTITUENCY
+from probing.formalisms import AMR, CONSTITUENCY
 from probing.glossary import explained
 from probing.sentence.menus import baseline_menu, of_same_corpus, probe_menu
 from probing.sentence.probes import ProbeSet
@@ -30,7 +30,17 @@ from probing.study.store import Study
 
 _PROBE = "the probe"
 _OWN = ""  # The input's own structure has no name in the address.
-_STRUCTURE_HELP = explained("dependency tree", "phrase", "AMR")
+_STRUCTURE_HELP = (
+    "*Links* shows a dependency tree, *Phrases* a tree of phrases, and *Meaning* an AMR.\n\n"
+    + explained("dependency tree", "phrase", "AMR")
+)
+_LINKS = "Links"
+_STRUCTURE_TITLES = {CONSTITUENCY.name: "Phrases", AMR.name: "Meaning"}
+_COMPARISONS: dict[str, Compared] = {
+    "With another sentence": "sentence",
+    "With another layer": "layer",
+    "With another model": "model",
+}
 
 
 class Structures:
@@ -40,9 +50,16 @@ class Structures:
         self._source = source
         self._enhanced = None if source.upload else enhanced_counterpart(given, source.text)
         self._titles = self._on_offer(given)
-        if source.structure not in self._titles and "sentence_study" in st.session_state:
-            source.structure = None  # it was chosen on this page, for another input
+        is_own = source.structure == given.kind
+        # One that was chosen on this page, for another input, goes without a message.
+        if is_own or (source.structure not in self._titles and _controls_were_shown()):
+            source.structure = None
         source.structure = offered("structure", source.structure, self._titles)
+
+    @property
+    def needs_amr(self) -> bool:
+        """Whether Meaning is chosen for an input that has no AMR, so that nothing can be probed."""
+        return self._source.structure == AMR.name
 
     def applied(self, sentence: Sentence) -> tuple[Sentence, str]:
         """Return the sentence as it is probed, and the kind of graph that its probes must know."""
@@ -75,11 +92,17 @@ class Structures:
         if self._enhanced:
             return {_OWN: "Basic", self._enhanced.kind: "Enhanced"}
         if not given.graph and given.language in (None, ENGLISH) and not given.pipeline:
-            return {_OWN: "Links", CONSTITUENCY.name: "Phrases"}
+            return {_OWN: _LINKS} | _STRUCTURE_TITLES
         if given.formalism.is_tree or not given.formalism.is_language:
             return {}
         noun = given.formalism.noun
-        return {_OWN: noun[0].upper() + noun[1:], AS_TREE: "Dependency tree"}
+        own = _STRUCTURE_TITLES.get(given.kind, noun[0].upper() + noun[1:])
+        return {AS_TREE: _LINKS, _OWN: own}
+
+
+def _controls_were_shown() -> bool:
+    """Return whether an earlier run showed the controls, so that a change is not a link's doing."""
+    return "sentence_study" in st.session_state or "sentence_view" in st.session_state
 
 
 def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
@@ -96,14 +119,12 @@ def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Stu
         model = next((study.model for study in others if study.name == name), None)
         if not model:
             probe.study = offered("study", name, studies)
-        elif "sentence_study" not in st.session_state:  # or else the visitor changed the input
+        elif not _controls_were_shown():  # or else the visitor changed the input
             say_lost(f"The study {name} is of another kind of graph, so another reads this one.")
         first = usual if usual and usual in studies else next(iter(studies))
         name = next((key for key, study in studies.items() if study.model == model), first)
 
-    def pick(chosen: str) -> None:
-        probe.study, probe.layer = chosen, None
-
+    probe.show_study(name)
     listed = list(studies.values())
     labels = probe_menu(listed)
     st.selectbox(
@@ -112,7 +133,7 @@ def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Stu
         list(labels).index(name),
         format_func=labels.__getitem__,
         help=_about(studies[name]),
-        **wired("sentence_study", name, pick),
+        **wired("sentence_study", name, partial(setattr, probe, "study")),
     )
     return studies[name], of_same_corpus(studies[name], listed)
 
@@ -155,6 +176,19 @@ def choose_variant(probe: ProbeChoices, probes: ProbeSet) -> str:
         **wired("sentence_variant", variant, partial(setattr, probe, "variant")),
     )
     return variant
+
+
+def compare_menu(choices: Choices) -> None:
+    reader = READERS.get(choices.probe.variant or "")
+    has_layers = not reader or reader.by_layer
+    st.menu_button(
+        "Compare",
+        [title for title, kind in _COMPARISONS.items() if has_layers or kind != "layer"],
+        key="sentence_compare",
+        icon=":material/compare:",
+        on_click=lambda: choices.compare(_COMPARISONS[st.session_state["sentence_compare"]]),
+        type="tertiary",
+    )
 
 
 def chosen_layer(probe: ProbeChoices, probes: ProbeSet, variant: str) -> int:

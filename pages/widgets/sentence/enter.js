@@ -17,11 +17,23 @@ function markNotation({ target }) {
   target.closest(BOXES)?.toggleAttribute("data-notation", NOTATION.test(target.value.trim()))
 }
 
+// A popover stays open after a choice, and that of the examples would then hide the picture.
+function closeExamples(event) {
+  if (event.type === "keyup" && event.key !== "Enter" && event.key !== " ") return
+  if (!event.target.closest(".st-key-sentence_example_groups button")) return
+  setTimeout(() => {
+    const opener = document.querySelector('.st-key-sentence_examples button[aria-expanded="true"]')
+    opener?.focus()
+    opener?.click()
+  })
+}
+
 export default function () {
-  document.addEventListener("input", markNotation)
-  document.addEventListener("keydown", submitOnEnter, true)
-  return () => {
-    document.removeEventListener("input", markNotation)
-    document.removeEventListener("keydown", submitOnEnter, true)
-  }
+  const listening = new AbortController()
+  const options = { capture: true, signal: listening.signal }
+  document.addEventListener("input", markNotation, options)
+  document.addEventListener("keydown", submitOnEnter, options)
+  document.addEventListener("click", closeExamples, options)
+  document.addEventListener("keyup", closeExamples, options)
+  return () => listening.abort()
 }

@@ -4,11 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.links import offered
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import Choices, Compared, SourceChoices
+from pages.widgets.sentence.choices import Choices, SourceChoices
 from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.annotate.parser.offered import parsing_pipelines
@@ -19,11 +18,10 @@ from probing.corpus.reading import Skipped
 from probing.encoders.names import LINEAR
 from probing.errors import ProbingError
 from probing.findings.wording import counted
-from probing.sentence.examples import examples, language_examples
+from probing.sentence.examples import Example, example_menu
 from probing.sentence.probes import language_of_study, languages_of, study_for_language
 from probing.sentence.sentences import Sentence, Submission
 from probing.sentence.service import read_typed
-from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
 from probing.treebank.uploads import uploaded_sentences
 
@@ -33,22 +31,12 @@ _OUR_PARSER = "Our parser (UD)"
 _LANGUAGE_KEY = "sentence_language"
 _GUESS = "Let Parsescope guess"
 _OTHER = "Other"
-_COMPARISONS: dict[str, Compared] = {
-    "With another sentence": "sentence",
-    "With another layer": "layer",
-    "With another model": "model",
-}
 
 
-def input_row(choices: Choices) -> DeltaGenerator:
-    """Show the row of inputs, and return the container for the language menu.
-
-    The caller fills it later, since the language is known only once the text is read.
-    """
-    foreign = (one for language, one in language_examples().items() if language != ENGLISH)
-    texts = {example.title: example.text for example in (*examples(), *foreign)}
+def input_row(choices: Choices) -> None:
+    """Show the text box and the examples, which are all the input that precedes the picture."""
     text = "" if choices.source.upload else choices.source.text
-    with st.container(horizontal=True, key="sentence_inputs"):
+    with st.container(horizontal=True, gap="xsmall", key="sentence_inputs"):
         st.text_area(
             "A sentence, CoNLL-U or PENMAN",
             text,
@@ -57,23 +45,24 @@ def input_row(choices: Choices) -> DeltaGenerator:
             height="content",
             **wired("sentence_text", text, partial(choices.start, retyped=True)),
         )
-        beside_text = st.container(width="content")
-        st.menu_button(
-            "Examples",
-            list(texts),
-            key="sentence_example",
-            icon=":material/lightbulb:",
-            on_click=lambda: choices.start(texts[st.session_state["sentence_example"]]),
-        )
-        _compare_menu(choices)
-        with st.popover("File", icon=":material/upload:"):
-            _uploader(choices)
-        # A link may have chosen one that does not parse, and the menu is the way back from it.
-        pipelines = sorted({*parsing_pipelines(), *filter(None, [choices.source.reference])})
-        if pipelines:
-            with st.popover("Parser", icon=":material/account_tree:"):
-                _parser_menu(choices.source, pipelines)
-    return beside_text
+        menu = st.popover("Examples", icon=":material/lightbulb:", key="sentence_examples")
+        with menu.container(gap="xsmall", key="sentence_example_groups"):
+            for number, (heading, group) in enumerate(example_menu().items()):
+                _example_group(choices, number, heading, group)
+
+
+def input_menus(choices: Choices, sentence: Sentence | None) -> None:
+    """Show the menus of the text's language, of its parser, and of a file in its place."""
+    _language_menu(choices.source, sentence)
+    # A link may have chosen one that does not parse, and the menu is the way back from it.
+    reference = choices.source.reference
+    pipelines = sorted({*parsing_pipelines(), *filter(None, [reference])})
+    if pipelines:
+        label = f"Parser: {literal(reference or 'ours')}"
+        with st.popover(label, type="tertiary", key="sentence_parser"):
+            _parser_menu(choices.source, pipelines)
+    with st.popover("File", icon=":material/upload:", type="tertiary"):
+        _uploader(choices)
 
 
 def chosen_sentence(choices: Choices) -> Sentence | None:
@@ -105,15 +94,19 @@ def chosen_sentence(choices: Choices) -> Sentence | None:
     return _in_chosen_language(sentences[source.position], source)
 
 
-def _compare_menu(choices: Choices) -> None:
-    reader = READERS.get(choices.probe.variant or "")
-    has_layers = not reader or reader.by_layer
-    st.menu_button(
-        "Compare",
-        [title for title, kind in _COMPARISONS.items() if has_layers or kind != "layer"],
-        key="sentence_compare",
-        icon=":material/compare:",
-        on_click=lambda: choices.compare(_COMPARISONS[st.session_state["sentence_compare"]]),
+def _example_group(choices: Choices, number: int, heading: str, group: list[Example]) -> None:
+    source = choices.source
+    texts = {example.short_title: example.text for example in group}
+    on_show = [title for title, text in texts.items() if text == source.text and not source.upload]
+    # Each input gets new widgets, since those in a closed popover hear of no new value.
+    key = f"sentence_example_{number}_{source.serial}"
+    st.pills(
+        heading,
+        list(texts),
+        default=on_show[0] if on_show else None,
+        required=True,
+        key=key,
+        on_change=lambda: choices.start(texts[st.session_state[key]]),
     )
 
 
@@ -224,7 +217,7 @@ def usual_study(choices: Choices, sentence: Sentence) -> str | None:
     return usual.name
 
 
-def language_menu(source: SourceChoices, sentence: Sentence | None) -> None:
+def _language_menu(source: SourceChoices, sentence: Sentence | None) -> None:
     """Show a menu named for the text's language. It lists the parser's languages first."""
     learned = {one.name: one for one in LANGUAGES if one in measured_languages()}
     options = {_GUESS: None, **learned, _OTHER: UNKNOWN} | {one.name: one for one in LANGUAGES}
@@ -251,6 +244,7 @@ def language_menu(source: SourceChoices, sentence: Sentence | None) -> None:
         icon=":material/translate:",
         help=f"The language of your text, as {'you chose' if source.language else 'guessed'}.",
         on_click=pick,
+        type="tertiary",
     )
 
 

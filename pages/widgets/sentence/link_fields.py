@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, unquote
 
+import streamlit as st
+
 from pages.widgets.links import check_link, say_lost
 from pages.widgets.sentence.choices import (
     Alignment,
@@ -32,6 +34,8 @@ _TAGGING = re.compile(r"([0-9]{1,4})-(.+)")
 _NODE_WORDS = re.compile(r"[0-9]{1,4}(-[0-9]{1,4})*")
 # A change to one sentence: the one on show, or with a number, another of the same text.
 _EDIT = re.compile(r"(heads|tags|align|snt)(?:_([1-9][0-9]{0,8}))?")
+# The first release opened on this sentence, and left it out of every link.
+_FIRST_RELEASES_EXAMPLE = "The teacher who moved to Oslo wrote us a letter about the snow."
 
 
 def fits(*texts: str) -> bool:
@@ -128,6 +132,9 @@ def current_choices() -> Choices:
     link = link_to_follow(choices.link, _link_to(choices), "sentence_text")
     if link is not None:
         _follow(choices, link)
+        # Or else the layer is left from an earlier visit to the page, and belongs to that study.
+        if "layer" in st.query_params:
+            choices.probe.shown_study = None
     # A pipeline is code, so a link must never name a folder.
     pipeline = choices.source.reference
     if pipeline and pipeline not in installed_pipelines():
@@ -178,6 +185,8 @@ def _follow_text(choices: Choices, link: dict[str, str]) -> dict[str, str]:
     if held and held == _held(choices.source):
         return rest
     text = link.get("text", examples()[0].text)
+    if not held and "text" not in link and _needs_text(link):
+        text = _FIRST_RELEASES_EXAMPLE
     if text != choices.source.text or choices.source.upload:
         choices.start(text)
     if not held:
@@ -210,12 +219,8 @@ def _follow_edit(edits: Edits, name: str, position: int, value: str) -> None:
 
 def _link_to(choices: Choices) -> dict[str, str]:
     source = choices.source
-    link = {}
     held = _held(source)
-    if held:
-        link["held"] = held
-    elif source.text != examples()[0].text:
-        link["text"] = source.text
+    link = {"held": held} if held else {"text": source.text}
     for field in _FIELDS:
         value = getattr(getattr(choices, field.group), field.attribute)
         written = None if value is None else field.write(value)
@@ -230,7 +235,17 @@ def _link_to(choices: Choices) -> dict[str, str]:
         del link[name]
     if too_long:
         link["too_long"] = ",".join(too_long)
+    if link.get("text") == examples()[0].text and not _needs_text(link):
+        del link["text"]
     return link
+
+
+def _needs_text(link: dict[str, str]) -> bool:
+    """Return whether the link corrects its sentence or pairs it with another.
+
+    Such a link would be wrong for any other words, so it names even the opening example.
+    """
+    return any(name == "compare" or _EDIT.fullmatch(name) for name in link)
 
 
 def _held(source: SourceChoices) -> str | None:
