@@ -1,10 +1,11 @@
 """The Sentence page: is this sentence's tree in the model's vectors, and at which layer?"""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
-from pages.widgets.answers import offer_meanings, show_answer
+from pages.widgets.answers import offer_meanings
 from pages.widgets.messages import errors_shown, literal
 from pages.widgets.sentence import controls
 from pages.widgets.sentence.amr import AmrEditor
@@ -15,14 +16,14 @@ from pages.widgets.sentence.heads import HeadRequest, chosen_head, show_heads
 from pages.widgets.sentence.inputs import chosen_sentence, input_menus, input_row, usual_study
 from pages.widgets.sentence.link_fields import current_choices, write_link
 from pages.widgets.sentence.meaning import explain_meaning
-from pages.widgets.sentence.pictures import prepare_page, show_pictures
+from pages.widgets.sentence.pictures import prepare_page
+from pages.widgets.sentence.stage import show_stage
 from pages.widgets.sentence.take_away import offer_downloads
 from pages.widgets.sentence.tree_editor import TreeEditor
 from pages.widgets.sentence.waiting import analysis_of, load_default_model
 from pages.widgets.sentence.word_labels import choose_property, explain_labels
 from probing.encoders.names import LINEAR
-from probing.figures.sentence_contrast import contrast_diagram
-from probing.figures.sentence_tree import Picture, picture_of
+from probing.figures.sentence_stage import pictures_of
 from probing.sentence.baselines import BaselineTree, baseline_tree, linear_tree, matching_probe
 from probing.sentence.contrast import describe_differences
 from probing.sentence.heads import head_view, studied_heads
@@ -108,7 +109,7 @@ def show_sentence(choices: Choices, given: Sentence, slots: Slots) -> None:
     # An AMR is drawn even with no analysis, since mending its alignment may be the way to one.
     if amr and not choices.source.as_tree:
         with slots.picture:
-            amr.show()
+            amr.show_alone()
     if amr and sentence.graph and sentence.words:
         with slots.opened:
             amr.alignment_form()
@@ -195,14 +196,17 @@ def compute_second(asked: Asked, view: LayerView) -> LayerView | None:
 
 def draw_picture(choices: Choices, computed: Computed, amr: AmrEditor | None) -> bool:
     """Show the layer, the answer and the picture. Return whether an AMR's graph is in it."""
-    outcome, editor = computed
-    if outcome.view.by_layer:
-        controls.show_layers(choices.probe, outcome.view)
-    show_answer(outcome.answer)
-    drawings = drawings_of(outcome)
+    outcome = computed.outcome
+    on_layer = partial(setattr, choices.probe, "layer")
     if amr and not choices.source.as_tree and not outcome.compared:
-        return amr.show(drawings[0].svg())
-    draw_trees(outcome, drawings, editor if choices.correcting else None)
+        graph = amr.drawing()
+        show_stage(outcome, on_layer, graph=graph, on_align=amr.clicked if graph else None)
+        amr.explain_if_not_drawn()
+        return graph is not None
+    editor = computed.editor if choices.correcting else None
+    show_stage(outcome, on_layer, editor=editor)
+    if editor:
+        editor.guide()
     return False
 
 
@@ -242,38 +246,13 @@ def draw_details(
             if split_note:
                 st.caption(f":material/label: {literal(split_note)}")
         explain_picture(view, choices.source.is_example, not outcome.baseline, graph_is_drawn)
-        offer_downloads(view, drawings_of(outcome))
+        offer_downloads(view, pictures_of(outcome))
     if amr and analysis.sentence.graph:
         amr.alignment_form()
     if asked.head and outcome.head:
         show_heads(choices.attention, asked.head, outcome.head, analysis)
     if view.by_layer:
         show_details(choices.overlay, view, asked.peers)
-
-
-def drawings_of(outcome: SentenceOutcome) -> list[Picture]:
-    if outcome.compared:
-        return [contrast_diagram(side) for side in outcome.compared]
-    if outcome.baseline:
-        return [picture_of(outcome.baseline.view, outcome.baseline.title)]
-    return [picture_of(outcome.view)]
-
-
-def draw_trees(
-    outcome: SentenceOutcome, drawings: list[Picture], editor: TreeEditor | None
-) -> None:
-    # The tags are under the words, unless the reference's labels of another kind took their row.
-    others = [each for each in outcome.drawn[0].asked_labels if each.name != "upos"]
-    shows_tags = not any(each.tally for each in others)
-    show_pictures(
-        *(drawing.svg() for drawing in drawings),
-        counterparts=outcome.compared[0].counterpart if outcome.compared else None,
-        labels=editor.labels if editor else None,
-        tags=editor.tags if editor and shows_tags else None,
-        on_edit=editor.clicked if editor else None,
-    )
-    if editor:
-        editor.guide()
 
 
 choices = current_choices()

@@ -26,18 +26,23 @@ class AmrEditor:
         self._key = f"{source.serial}_{source.position}"
         self.sentence = self._corrected(self._completed())
 
-    def show(self, *beside: Markup) -> bool:
-        """Show the graph and the pictures `beside` it. Return whether the graph could be drawn."""
+    def drawing(self) -> Markup | None:
+        """Return the picture of the graph, or None if it is too large to draw."""
         graph = self.sentence.graph
         assert graph
-        reason = why_not_drawn(graph)
-        if not reason:
-            show_pictures(amr_svg(graph), *beside, on_edit=self._clicked if graph.words else None)
-            return True
-        st.caption(literal(reason))
-        if beside:
-            show_pictures(*beside)
-        return False
+        return None if why_not_drawn(graph) else amr_svg(graph)
+
+    def explain_if_not_drawn(self) -> None:
+        assert self.sentence.graph
+        reason = why_not_drawn(self.sentence.graph)
+        if reason:
+            st.caption(literal(reason))
+
+    def show_alone(self) -> None:
+        drawing = self.drawing()
+        if drawing:
+            show_pictures(drawing, on_edit=self.clicked if self.sentence.words else None)
+        self.explain_if_not_drawn()
 
     def alignment_form(self) -> None:
         graph = self.sentence.graph
@@ -100,7 +105,7 @@ class AmrEditor:
             return aligned
         return sentence
 
-    def _clicked(self, request: dict[str, Any]) -> None:
+    def clicked(self, request: dict[str, Any]) -> None:
         """Align the clicked node to the clicked word.
 
         A click on a node's only word takes that word away. With Shift, a word joins or leaves the

@@ -8,20 +8,15 @@ import streamlit as st
 from pages.widgets.links import offered, say_lost
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import AS_TREE, Choices, Compared, ProbeChoices, SourceChoices
-from pages.widgets.sentence.pictures import show_strip
 from pages.widgets.state import wired
-from pages.widgets.studies import about_measures, about_probes
+from pages.widgets.studies import about_probes
 from probing.corpus.language import ENGLISH
-from probing.encoders.names import BASELINE_RULES, describe
 from probing.errors import shorten
-from probing.figures.palette import model_colour
-from probing.figures.sentence_strip import uuas_strip
 from probing.findings.names import material_of, model_title
 from probing.formalisms import AMR, CONSTITUENCY
 from probing.glossary import explained
 from probing.sentence.menus import baseline_menu, of_same_corpus, probe_menu
 from probing.sentence.probes import ProbeSet
-from probing.sentence.result import LayerView
 from probing.sentence.sentences import Sentence, enhanced_counterpart
 from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
@@ -35,6 +30,7 @@ _STRUCTURE_HELP = (
     + explained("dependency tree", "phrase", "AMR")
 )
 _LINKS = "Links"
+_LAYER_ON_SHOW = "sentence_layer_on_show"
 _STRUCTURE_TITLES = {CONSTITUENCY.name: "Phrases", AMR.name: "Meaning"}
 _COMPARISONS: dict[str, Compared] = {
     "With another sentence": "sentence",
@@ -192,39 +188,11 @@ def compare_menu(choices: Choices) -> None:
 
 
 def chosen_layer(probe: ProbeChoices, probes: ProbeSet, variant: str) -> int:
-    """Return the layer to read. Its slider bears the scores, so `show_layers` draws it later."""
+    """Return the layer to read. Its control is a part of the picture, in `stage.py`."""
     layers = probes.stacks[variant].layers if READERS[variant].by_layer else ()
-    probe.layer = offered("layer", probe.layer, layers, "sentence_layer")
+    probe.layer = offered("layer", probe.layer, layers, _LAYER_ON_SHOW)
+    st.session_state[_LAYER_ON_SHOW] = probe.layer
     return probes.choose(probe.layer, variant)[0]
-
-
-def show_layers(probe: ProbeChoices, view: LayerView) -> None:
-    """Show the layer slider, under a bar for this sentence's score at each layer."""
-    analysis = view.analysis
-    stack = analysis.probes.stacks[view.variant]
-    layers, best = stack.layers, stack.best_layer
-
-    def pick(layer: object) -> None:
-        probe.layer = layer if isinstance(layer, int) else None
-
-    if len(layers) == 1:
-        st.caption(f"This study has probes at layer {best} only.")
-        return
-    with st.container(gap=None, key="sentence_layers"):
-        scores = analysis.scores_by_layer(view.variant)
-        title = analysis.measure.title
-        st.markdown(
-            "Layer, with this sentence's score at each" if scores else "Layer",
-            help=f"{explained('layer')} Over many sentences, layer {best} is the best.\n\n"
-            f"{about_measures([analysis.measure])} Punctuation is left out. The dashed line is "
-            f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}.",
-        )
-        if len(scores) == len(layers):
-            colour = model_colour(analysis.probes.model.name)
-            chain = analysis.baseline_counts
-            show_strip(uuas_strip(scores, view.layer, chain.share or 0, colour, title), pick)
-        wiring = wired("sentence_layer", view.layer, pick)
-        st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)
 
 
 def _short_title(variant: str) -> str:
