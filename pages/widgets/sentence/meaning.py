@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.widgets.components import component
 from pages.widgets.sentence.choices import Choices
 from pages.widgets.sentence.pictures import show_pictures
 from probing.figures.amr_graph import amr_svg
@@ -37,3 +38,4 @@ def explain_meaning(choices: Choices) -> None:
         st.markdown(_HOW_TO_READ)
     with drawn:
         show_pictures(amr_svg(graph), key="sentence_sample_amr")
+    component("sentence/meaning.js")(key="sentence_to_top")
