@@ -81,5 +81,7 @@ function offerHelp(button, help, stage) {
   help.textContent = stage.help ?? ""
   button.onclick = () => open(help.hidden)
   button.onblur = () => open(false)
-  button.onkeydown = ({ key }) => key === "Escape" && open(false)
+  button.onkeydown = ({ key }) => {
+    if (key === "Escape") open(false)
+  }
 }
