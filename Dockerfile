@@ -20,6 +20,6 @@ RUN probing sentence "The model is in this image."
 
 ENV PROBING_SHARED=1 STREAMLIT_SERVER_HEADLESS=true STREAMLIT_BROWSER_SERVER_ADDRESS=localhost
 EXPOSE 8501
-HEALTHCHECK --start-period=60s \
-    CMD python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:8501/_stcore/health')"
+# The check follows STREAMLIT_SERVER_PORT and STREAMLIT_SERVER_BASE_URL_PATH, as the server does.
+HEALTHCHECK --start-period=60s CMD ["python", "-m", "probing.server.health"]
 CMD ["probing", "app"]

@@ -9,6 +9,7 @@ _BENCHMARKS = {
     "sentence": ("sentence", "sentence_page"),
     "command": ("command", "sentence_command"),
     "rewire": ("rewire", "rewire_page"),
+    "capacity": ("capacity", "capacity"),
     "load": ("load", "classroom"),
     "switching": ("load", "switching"),
     "inputs": ("inputs", "degenerate_input"),

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from statistics import median
 from typing import NamedTuple
@@ -27,11 +28,13 @@ from probing.study.catalog import origin
 from probing.study.choosing import studies_of
 from tests.server import SHARED_ON_LOOPBACK, Server, running_server
 
-_PAUSE_SECONDS = 20
+PAUSE_SECONDS = 20
 _PATIENCE_SECONDS = 60  # for one page; after that the visitor gives up, which is an error
 _START_SECONDS = 600
 _FLAT_BYTES = 100e6
+_LOOK_IN_SECONDS = 5
 _NO_ROOM = "has no room for"
+_FULL = "The server is full"
 
 _SUBJECTS = ("The old doctor", "A farmer who lives near the river", "My sister's clever friend",
              "The painter that we met last week", "Nobody in the village", "One of the sailors",
@@ -40,7 +43,9 @@ _VERBS = ("said that the baker would bring", "quietly carried", "never wanted to
           "has finally found", "asked the neighbours to hide", "forgot to buy")  # fmt: skip
 _OBJECTS = ("fresh bread", "the keys to the cabinet", "a box of very old letters",
             "the lamp that stood by the door", "three green apples")  # fmt: skip
-_ENDINGS = ("before the market opened.", "yesterday.", "because it was raining.", "in the spring.")
+_ENDINGS = ("before the market opened.", "yesterday.", "because it was raining.", "in the spring.",
+            "after the storm ended.", "today.", "although it was late.", "on a Monday.",
+            "while the others slept.", "again.", "when the bell rang.", "at the fair.")  # fmt: skip
 
 
 class Answer(NamedTuple):
@@ -53,22 +58,36 @@ class Answer(NamedTuple):
 class Lesson(NamedTuple):
     answers: list[Answer]
     at_once: list[Answer]  # at the end, everyone submits in the same instant
+    examples: list[float]  # the seconds in which a bystander's example opened, now and then
     memory: list[int]  # resident bytes, mapped files included, twice a second
     work: list[float]  # the server's processor seconds at the same moments
 
 
-def classroom(visitors: int = 60, seconds: float = 120) -> Iterator[Line]:
+def class_sentences() -> list[str]:
+    """Return sentences of which no two are alike, so that no cache answers for them."""
+    texts = list(map(" ".join, product(_SUBJECTS, _VERBS, _OBJECTS, _ENDINGS)))
+    random.Random(0).shuffle(texts)
+    return texts
+
+
+def classroom(visitors: int = 100, seconds: float = 120) -> Iterator[Line]:
     lesson = run_lesson(visitors, seconds, [None])
-    times = [answer.seconds for answer in lesson.answers]
+    everything = lesson.answers + lesson.at_once
+    served = [answer for answer in everything if not answer.page.says(_FULL)]
+    times = [answer.seconds for answer in lesson.answers if not answer.page.says(_FULL)]
     slow = float(np.percentile(times, 95))
-    yield from _correctness(lesson.answers + lesson.at_once)
+    yield from _correctness(served)
+    refused = len(everything) - len(served)
+    yield Line("Told that the server is full", f"{refused} of {len(everything)}", "0", not refused)
     measured = f"{slow:.2f} s (median {median(times):.2f}, most {max(times):.2f})"
     yield Line("95% of whole pages within", measured, "at most 3 s", slow <= 3)
+    opening = f"{median(lesson.examples):.2f} s (most {max(lesson.examples):.2f})"
+    yield Line("An example opens meanwhile in", opening, "", True)
     last = max(answer.seconds for answer in lesson.at_once)
     yield Line(f"The last of {visitors} at one instant", f"{last:.1f} s", "", True)
-    told = sum("Waiting for" in "".join(answer.page.notices) for answer in lesson.at_once)
+    told = sum(answer.page.says("Waiting for") for answer in lesson.at_once)
     yield Line("  told that they wait for the model", f"{told} of {visitors}", "", True)
-    each = (lesson.work[-1] - lesson.work[0]) / (len(times) + visitors)
+    each = (lesson.work[-1] - lesson.work[0]) / len(served)
     yield Line("Processor time for a new sentence", f"{each:.2f} s", "", True)
     # The first quarter fills the caches.
     _, early, _, late = map(np.median, np.array_split(lesson.memory, 4))
@@ -86,7 +105,7 @@ def switching(visitors: int = 30, seconds: float = 120) -> Iterator[Line]:
     ]
     lesson = run_lesson(visitors, seconds, studies)
     everything = lesson.answers + lesson.at_once
-    served = [one for one in everything if _NO_ROOM not in "".join(one.page.errors)]
+    served = [one for one in everything if not one.page.says(_NO_ROOM) and not one.page.says(_FULL)]
     yield from _correctness(served)
     refused = f"{len(everything) - len(served)} of {len(everything)}"
     yield Line(f"Told to wait, among {len(studies)} models", refused, "", True)
@@ -105,9 +124,8 @@ async def _lesson(
     server: Server, count: int, seconds: float, studies: Sequence[str | None]
 ) -> Lesson:
     chance = random.Random(0)
-    lesson = Lesson([], [], [], [])
-    texts = list(map(" ".join, product(_SUBJECTS, _VERBS, _OBJECTS, _ENDINGS)))
-    chance.shuffle(texts)  # and each is used once, so no cache answers for it
+    lesson = Lesson([], [], [], [], [])
+    texts = class_sentences()
 
     async def ask(visitor: Visitor) -> Answer:
         text = texts.pop()
@@ -121,11 +139,18 @@ async def _lesson(
         return Answer(text, study, page, time.perf_counter() - asked)
 
     async def attend(visitor: Visitor) -> None:
-        due = chance.uniform(0, _PAUSE_SECONDS)
+        due = chance.uniform(0, PAUSE_SECONDS)
         while due < seconds and time.monotonic() < started + seconds + _PATIENCE_SECONDS:
             await asyncio.sleep(started + due - time.monotonic())
             lesson.answers.append(await ask(visitor))
-            due += _PAUSE_SECONDS * chance.uniform(0.75, 1.25)
+            due += PAUSE_SECONDS * chance.uniform(0.75, 1.25)
+
+    async def look_in(bystander: Visitor) -> None:
+        while True:
+            asked = time.perf_counter()
+            await bystander.open()
+            lesson.examples.append(time.perf_counter() - asked)
+            await asyncio.sleep(_LOOK_IN_SECONDS)
 
     async def watch() -> None:
         process = psutil.Process(server.pid)
@@ -136,15 +161,18 @@ async def _lesson(
 
     async with asyncio.timeout(_START_SECONDS):
         visitors = [await Visitor.arrive(server.link) for _ in range(count)]
+        bystander = await Visitor.arrive(server.link)
         # The teacher is first, and waits for the model. Then the class opens the link.
         await visitors[0].open(text=texts.pop())
         await asyncio.gather(*(visitor.open() for visitor in visitors))
     started = time.monotonic()
-    watching = asyncio.create_task(watch())
+    watching = asyncio.gather(watch(), look_in(bystander))
     await asyncio.gather(*map(attend, visitors))
     lesson.at_once.extend(await asyncio.gather(*map(ask, visitors)))
     watching.cancel()
-    await asyncio.gather(*(visitor.leave() for visitor in visitors))
+    with suppress(asyncio.CancelledError):
+        await watching
+    await asyncio.gather(*(visitor.leave() for visitor in (*visitors, bystander)))
     return lesson
 
 
@@ -179,11 +207,11 @@ def _peak(lesson: Lesson) -> Line:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--visitors", type=int, default=60)
+    parser.add_argument("--visitors", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--switching", action="store_true", help="Among the shipped models.")
     asked = parser.parse_args()
-    if asked.visitors < 1 or asked.seconds < 20 or asked.visitors * (asked.seconds + 45) > 14_000:
-        parser.error("give at least 1 visitor and 20 seconds, and under 900 sentences in all")
+    if asked.visitors < 1 or asked.seconds < 20 or asked.visitors * (asked.seconds + 45) > 42_000:
+        parser.error("give at least 1 visitor and 20 seconds, and under 2,800 sentences in all")
     for line in (switching if asked.switching else classroom)(asked.visitors, asked.seconds):
         print_line(line)

@@ -9,12 +9,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from probing.folders import APP_ROOT
+from probing.server.health import PATH_VARIABLE, is_healthy
 
 _START_SECONDS = 120
 _STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(APP_ROOT / "app.py"))
@@ -51,7 +51,11 @@ def running_server(start: Sequence[str] = _STREAMLIT, **variables: str) -> Itera
             env = os.environ | variables
             process = subprocess.Popen(command, env=env, stdout=file, stderr=file)
         try:
-            if not wait_until_listening(process, port) or not _is_healthy(port):
+            path = variables.get(PATH_VARIABLE, "")
+            # The port is open a little before the server has printed its link and answers.
+            if not wait_until_listening(process, port) or not is_healthy(
+                port, path, _START_SECONDS
+            ):
                 raise RuntimeError(f"The server did not start:\n{log.read_text(errors='replace')}")
             yield Server(f"http://127.0.0.1:{port}", process.pid, log)
         finally:
@@ -73,16 +77,6 @@ def wait_until_listening(process: subprocess.Popen, port: int) -> bool:
             return False
         time.sleep(0.05)
     return True
-
-
-def _is_healthy(port: int) -> bool:
-    """The port is open a little before the server has printed its link and answers."""
-    with closing(HTTPConnection("127.0.0.1", port, timeout=_START_SECONDS)) as connection:
-        try:
-            connection.request("GET", "/_stcore/health")
-            return connection.getresponse().status == 200
-        except OSError:
-            return False
 
 
 def _listens(port: int) -> bool:

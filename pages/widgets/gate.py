@@ -19,6 +19,7 @@ from starlette.websockets import WebSocketClose
 from probing.hosting import Permissions, came_by_proxy
 from probing.keys import class_key, new_key
 from probing.server.accounts import is_own_connection
+from probing.server.health import health_path
 from probing.storage import digest
 
 # The gate tells the pages who is calling in this header, and drops any that a caller sent.
@@ -74,7 +75,7 @@ class Lock:
         return secrets.compare_digest(unquote_plus(quoted_key).encode(), self.key.encode())
 
     def is_health_check(self, path: str) -> bool:
-        return path.strip("/") == f"{self.base_path.strip('/')}/_stcore/health".lstrip("/")
+        return path.strip("/") == health_path(self.base_path).strip("/")
 
 
 class Gate:
@@ -121,7 +122,7 @@ async def _responder(lock: Lock, request: HTTPConnection, app: ASGIApp) -> ASGIA
         is_host = not lock.server.shared and (has_key or await _comes_from_the_host(request))
         _name_caller(request.scope, Caller(is_host, [digest(each) for each in cookies.values()]))
     if "studies" in lock.server.allowed:
-        return _setting_cookies(app, request, cookies)
+        return _setting_cookies(app, lock, request, cookies)
     return app
 
 
@@ -137,7 +138,7 @@ def _redirect_without_key(lock: Lock, request: HTTPConnection, brings_key: bool)
     response = RedirectResponse(address, 303, {"cache-control": "no-store"})
     if brings_key and lock.key:
         seconds = _COOKIE_SECONDS if lock.server.shared else None
-        _set_cookie(response, request, lock.cookie, quote(lock.key, safe=""), seconds)
+        _set_cookie(response, lock, request, lock.cookie, quote(lock.key, safe=""), seconds)
     return response
 
 
@@ -168,11 +169,13 @@ def _name_caller(scope: Scope, caller: Caller) -> None:
     scope["headers"] = [*headers, (name, json.dumps(caller).encode())]
 
 
-def _setting_cookies(app: ASGIApp, request: HTTPConnection, cookies: dict[str, str]) -> ASGIApp:
+def _setting_cookies(
+    app: ASGIApp, lock: Lock, request: HTTPConnection, cookies: dict[str, str]
+) -> ASGIApp:
     """The cookies are set again at every visit, so they do not expire while they are in use."""
     carrier = Response()
     for name, secret in cookies.items():
-        _set_cookie(carrier, request, name, secret, _COOKIE_SECONDS)
+        _set_cookie(carrier, lock, request, name, secret, _COOKIE_SECONDS)
     headers = [header for header in carrier.raw_headers if header[0] == b"set-cookie"]
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
@@ -187,7 +190,16 @@ def _setting_cookies(app: ASGIApp, request: HTTPConnection, cookies: dict[str, s
 
 
 def _set_cookie(
-    response: Response, request: HTTPConnection, name: str, value: str, seconds: int | None
+    response: Response,
+    lock: Lock,
+    request: HTTPConnection,
+    name: str,
+    value: str,
+    seconds: int | None,
 ) -> None:
     is_encrypted = request.scope["scheme"] in ("https", "wss")
-    response.set_cookie(name, value, seconds, secure=is_encrypted, httponly=True, samesite="lax")
+    # Under a sub-path, the other sites of the same host must not be sent the key.
+    path = "/" + lock.base_path.strip("/")
+    response.set_cookie(
+        name, value, seconds, path=path, secure=is_encrypted, httponly=True, samesite="lax"
+    )

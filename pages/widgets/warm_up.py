@@ -126,17 +126,18 @@ def _load_models(server: Permissions) -> None:
             _say(f"{name} is ready.")
         except ProbingError as error:
             _say(f"{name} is not ready: {error}")
-    if server.shared:
-        _read_corpora()
     settle_memory()
+    if server.shared:
+        _read_first_corpus()
 
 
-def _read_corpora() -> None:
-    """Read the corpora on disk now, or the first visit to Treebank would slow the whole class."""
+def _read_first_corpus() -> None:
+    """Have the corpus ready on which Treebank opens. The others are read when they are chosen."""
     from probing.corpus.named import LISTED_CORPORA, is_on_disk
     from probing.treebank.named import named_bank
 
-    for name in filter(is_on_disk, LISTED_CORPORA):
+    name = next(filter(is_on_disk, LISTED_CORPORA), None)
+    if name:
         named_bank(name)
 
 

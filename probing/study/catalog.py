@@ -6,11 +6,13 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from probing.bounded_cache import BoundedCache
 from probing.errors import ProbingError, shorten
 from probing.folders import ASSETS, studies_folder
 from probing.hosting import current_permissions
@@ -23,6 +25,8 @@ from probing.validation import read_json
 SHIPPED = ASSETS / "studies"
 _FIRST = ("ewt-bert-base", "little-prince-bert-base")  # the default for each kind of graph
 _LINKS = ".links"
+
+_shipped: BoundedCache[Study] = BoundedCache(room=128)
 
 
 @dataclass
@@ -39,7 +43,17 @@ def shipped_studies() -> list[Study]:
     """Return the studies that ship with Parsescope, with the default study first."""
     folders = sorted(path.parent for path in SHIPPED.glob(f"*/{MANIFEST}"))
     folders.sort(key=lambda folder: (*_FIRST, folder.name).index(folder.name))
-    return [Study(folder) for folder in folders]
+    return list(map(_open_shipped, folders))
+
+
+def _open_shipped(folder: Path) -> Study:
+    """Return a new object for a shipped study. Its manifest is read again only if it has changed.
+
+    Every run of a page lists these studies, which would be a tenth of a new sentence's cost.
+    """
+    stat = (folder / MANIFEST).stat()
+    key = folder, stat.st_ino, stat.st_mtime_ns, stat.st_size
+    return copy(_shipped.get(key, lambda: Study(folder)))
 
 
 def all_studies() -> Catalog:
@@ -194,9 +208,12 @@ def _own_names() -> dict[Path, str]:
 
     Where folders share a name none keeps it, so that it never passes from one to another.
     """
+    folders = dict.fromkeys(_own_folders())
+    if not folders:
+        return {}
     shipped = [path.parent for path in SHIPPED.glob(f"*/{MANIFEST}")]
     known = set(map(absolute, shipped))
-    own = [folder for folder in dict.fromkeys(_own_folders()) if folder not in known]
+    own = [folder for folder in folders if folder not in known]
     uses = Counter(folder.name for folder in (*shipped, *own))
     return {folder: _long_name(folder) if uses[folder.name] > 1 else folder.name for folder in own}
 

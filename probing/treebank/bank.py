@@ -9,12 +9,14 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from probing.bounded_cache import BoundedCache
 from probing.corpus.copies import fold
 from probing.corpus.graph import NO_TAG, Edge, Graph, Node
+from probing.formalisms import formalism_named
 from probing.sentence.sentences import Sentence
 from probing.study.choosing import studies_of
 from probing.study.source import Corpus
@@ -63,6 +65,15 @@ class Bank:
         self.nbytes = sum(sys.getsizeof(text) for column in columns for text in column)
         # What was worked out for this bank lives in it, and so goes when an upload does.
         self.scorebooks: BoundedCache = BoundedCache(room=_STUDIES_REMEMBERED)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what belongs to one process, so that another can read a bank and send it."""
+        return vars(self) | {"formalism": None, "scorebooks": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.formalism = formalism_named(self.kind)
+        self.scorebooks = BoundedCache(room=_STUDIES_REMEMBERED)
 
     def __len__(self) -> int:
         return len(self._packed)

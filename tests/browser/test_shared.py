@@ -4,6 +4,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from benchmarks.load import Answer, is_right
 from benchmarks.visitor import Visitor
@@ -43,6 +44,8 @@ def test_a_class_gets_its_own_trees_and_nothing_of_the_hosts(open_page, lab, tmp
             expect(page.locator("input[type=file]")).to_have_count(0)
         assert str(tmp_path) not in page.content()
 
+        assert requests_for_a_new_sentence(page, server) == ["rerun_script"]
+
         texts = [f"The {'very ' * count}old owl hunts mice." for count in range(4)]
         with ThreadPoolExecutor(1) as pool:  # Playwright has this thread's event loop
             pages = pool.submit(asyncio.run, submit_at_once(server.link, texts)).result()
@@ -50,6 +53,26 @@ def test_a_class_gets_its_own_trees_and_nothing_of_the_hosts(open_page, lab, tmp
     assert all(map(is_right, answers))
     assert not is_right(answers[0]._replace(text=texts[1]))
     assert f"Hand out this link: {server.url}/?key=" in capfd.readouterr().err
+
+
+def requests_for_a_new_sentence(page, server):
+    """Return what a browser asks of the server. The benchmark's visitor asks for one run."""
+    asked = []
+
+    def note(frame):
+        asked.append(BackMsg.FromString(frame).WhichOneof("type"))
+
+    page.on("websocket", lambda socket: socket.on("framesent", note))
+    page.goto(f"{server.url}/?text=Moles+dig.")
+    expect(page.locator("svg text", has_text="Moles").first).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    asked.clear()
+    page.locator(".st-key-sentence_text textarea").fill("Herons wade.")
+    page.keyboard.press("Enter")
+    expect(page.locator("svg text", has_text="Herons").first).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    expect(page.locator(".js-plotly-plot, .planes")).to_have_count(0)
+    return asked
 
 
 async def submit_at_once(link, texts):

@@ -9,6 +9,13 @@ def answer(page):
     return next(bold, "").replace("\\", "")
 
 
+def open_details(page, *names):
+    """Open details of the Sentence page. AppTest cannot click on an expander."""
+    page.session_state["sentence_opened_details"].update(dict.fromkeys(names, True))
+    assert not page.run().exception
+    return page
+
+
 def assert_defaults_are_values(page, sent_on_every_run=()):
     """What a browser shows if the run that set a widget was cut short."""
     defaults = {}

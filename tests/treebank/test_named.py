@@ -5,14 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from probing.bounded_cache import BoundedCache
 from probing.corpus.graph import Graph
 from probing.corpus.named import LISTED_CORPORA, NAMED_CORPORA
 from probing.errors import ProbingError
+from probing.hosting import Permissions
 from probing.sentence.probes import load_probes
 from probing.sentence.sentences import Sentence
 from probing.sentence.training_note import training_note
 from probing.study.catalog import find_study
 from probing.study.trained_on import Part, shipped_hashes
+from probing.treebank import named
 from probing.treebank.named import named_bank
 from probing.treebank.scores import scorebook
 from probing.treebank.uploads import uploaded_bank
@@ -46,6 +49,18 @@ def test_what_ships_about_a_corpus_is_true_of_it(corpora, name):
 def test_a_language_has_its_share_of_the_parallel_hashes(corpora):
     bank = named_bank("pud-ko")
     assert all(map(np.array_equal, shipped_hashes(bank.fingerprint), bank.hashes))
+
+
+def test_a_shared_server_has_another_process_read_a_corpus(corpora, monkeypatch):
+    own = named_bank("little-prince")
+    monkeypatch.setattr(named, "current_permissions", lambda: Permissions(shared=True))
+    monkeypatch.setattr(named, "_banks", BoundedCache(room=1))
+    monkeypatch.setattr(named, "load_corpus", None)
+    sent = named_bank("little-prince")
+    assert sent is not own and sent.formalism is own.formalism
+    assert (sent.texts, sent.fingerprint) == (own.texts, own.fingerprint)
+    assert sent.sentence(7) == own.sentence(7)
+    assert sent.scorebooks.get("key", lambda: 1) == 1
 
 
 def test_a_corpus_that_is_not_here_is_not_fetched(tmp_path, monkeypatch):

@@ -1,12 +1,15 @@
-"""Under the main picture: whose reference it is, and the detail that follows."""
+"""Under the main picture: whose reference it is, and the details that can be opened."""
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.messages import literal
 from pages.widgets.sentence.choices import OverlayChoices
+from pages.widgets.state import wired
 from probing.annotate.parser.shipped import ENGLISH_ONLY
 from probing.encoders.names import DEFAULT_MODEL, is_baseline
 from probing.findings.names import corpus_title
@@ -21,6 +24,7 @@ from probing.study.store import Study
 
 # Python runs one thread at a time. Visitors who draw these together only slow each other's trees.
 _DRAWING = threading.Lock()
+_OPENED = "sentence_opened_details"
 _ALIGNED_BY = {
     "given": "with the alignment that came with it",
     "aligner": "which came unaligned, so our aligner matched its nodes to the words",
@@ -89,19 +93,78 @@ def explain_picture(
 
 
 def show_details(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study]) -> None:
-    # Plotly takes a moment to import, and the main picture need not wait for it.
-    from pages.widgets.sentence.geometry import show_geometry
-    from pages.widgets.sentence.plots import show_depths, show_maps
+    """List the details, and draw those that the visitor has opened.
 
-    # The depth plot may wait for an overlay's model, so it is drawn outside the lock.
-    if view.depths is not None:
-        with st.container():  # so that what follows keeps its place as overlays come and go
+    All of them together would cost the server more than the model does. Their modules are imported
+    late, since the main picture need not wait for Plotly.
+    """
+    if overlay.studies or overlay.layers:  # A link to an overlay opens on it.
+        _opened_details().setdefault("depths", True)
+    with st.container(gap="xsmall", key="sentence_details"):
+        if view.depths is not None:
+            _offer_depths(overlay, view, peers)
+        _offer_distances(view)
+        _offer_geometry(view)
+        if _has_relation_plane(view):
+            _offer_relations(view)
+        st.expander("How the probe works, and what it cannot show").markdown(_METHOD)
+
+
+def _offer_depths(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study]) -> None:
+    detail = _opened_detail("depths", "**Depth** beside other layers and models")
+    if detail:
+        from pages.widgets.sentence.plots import show_depths
+
+        with detail:  # It may wait for an overlay's model, so it takes no lock.
             show_depths(overlay, view, peers)
-    with _DRAWING:
-        show_maps(view)
-        show_geometry(view)
-    with st.expander("How the probe works, and what it cannot show"):
-        st.markdown(_METHOD)
+
+
+def _offer_distances(view: LayerView) -> None:
+    detail = _opened_detail("distances", "**Distances** between each pair of words")
+    if detail:
+        from pages.widgets.sentence.plots import show_distances
+
+        with detail, _DRAWING:
+            show_distances(view)
+
+
+def _offer_geometry(view: LayerView) -> None:
+    detail = _opened_detail("geometry", "**Geometry**: the words as points")
+    if detail:
+        from pages.widgets.sentence.geometry import show_geometry
+
+        with detail, _DRAWING:
+            show_geometry(view)
+
+
+def _offer_relations(view: LayerView) -> None:
+    detail = _opened_detail("relations", "**Why labels can be read**")
+    if detail:
+        from pages.widgets.sentence.plots import show_relations
+
+        with detail, _DRAWING:
+            show_relations(view)
+
+
+def _opened_detail(name: str, title: str) -> DeltaGenerator | None:
+    """Show a detail's title, and return the place to draw it if it is open."""
+    opened = _opened_details()
+    remember = partial(opened.__setitem__, name)
+    wiring = wired(f"sentence_detail_{name}", opened.get(name, False), remember)
+    detail = st.expander(title, **wiring)
+    return detail if detail.open else None
+
+
+def _opened_details() -> dict[str, bool]:
+    """Return whether each detail is open. This outlasts a run that does not list it."""
+    return st.session_state.setdefault(_OPENED, {})
+
+
+def _has_relation_plane(view: LayerView) -> bool:
+    if not view.parse:
+        return False
+    stack = view.analysis.probes.stacks[view.variant]
+    return "plane" in stack.fitted[stack.layers.index(view.layer)].arrays
 
 
 def _about_lower_tree(view: LayerView) -> str:

@@ -17,7 +17,6 @@ _NO_EXACT_EMBEDDING = (
 
 
 def show_geometry(view: LayerView) -> None:
-    st.subheader("Geometry", anchor=False)
     figure = geometry_figure(view.analysis, view.variant)
     reading = "With no reference, there are no edges to draw."
     if view.analysis.reference and view.analysis.formalism.has_phrases:

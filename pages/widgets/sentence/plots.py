@@ -34,7 +34,6 @@ def show_depths(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study]
     studies = {study.name: study for study in peers if has_probe(study, DEPTH.name)}
     labels = model_menu(list(studies.values()))
     layers = analysis.probes.stacks[DEPTH.name].layers
-    st.subheader("Depth", anchor=False)
     st.caption(
         f"{explained('depth')} The probe guesses it from a vector's squared length, or norm. "
         + literal(account)
@@ -69,20 +68,23 @@ def show_depths(overlay: OverlayChoices, view: LayerView, peers: Sequence[Study]
         st.caption(f"Each added model is at its depth probe's best layer. {literal(samples)}")
 
 
-def show_maps(view: LayerView) -> None:
-    source = Provenance.of_view(view)
+def show_relations(view: LayerView) -> None:
     edges = edge_points(view)
-    if edges is not None:
-        st.subheader("Why labels can be read", anchor=False)
-        st.caption(
-            "Each point is an edge: the step from a word to its head in the probe's space. Small "
-            "points are training edges, coloured by their true relation. Large ones are this "
-            "sentence's, coloured by the relation that the probe gave. The plane was chosen to "
-            "part the commonest relations, and hides the other dimensions."
-        )
-        alt = "Edges as points, by relation"
-        show_figure(relations_figure(edges), alt, lambda: edges, source, key="sentence_relations")
-    st.subheader("Distances", anchor=False)
+    if edges is None:
+        return
+    st.caption(
+        "Each point is an edge: the step from a word to its head in the probe's space. Small "
+        "points are training edges, coloured by their true relation. Large ones are this "
+        "sentence's, coloured by the relation that the probe gave. The plane was chosen to "
+        "part the commonest relations, and hides the other dimensions."
+    )
+    alt = "Edges as points, by relation"
+    source = Provenance.of_view(view)
+    show_figure(relations_figure(edges), alt, lambda: edges, source, key="sentence_relations")
+
+
+def show_distances(view: LayerView) -> None:
+    source = Provenance.of_view(view)
     reading = "Each cell is a pair of words, and the brighter it is, the closer they are. "
     if view.analysis.reference:
         reading += (

@@ -10,6 +10,7 @@ from probing.exports.files import File, sentence_files
 from probing.figures.sentence_tree import Picture
 from probing.sentence.result import LayerView
 
+_BUTTON_KEY = "download-"
 _ROWS = {"tree": "The trees", "graph": "AMR graph"}
 _LABELS = {
     "tree.svg": "SVG",
@@ -30,10 +31,21 @@ _LABELS = {
 def offer_downloads(view: LayerView, drawings: Sequence[Picture]) -> None:
     """Show the Download menu. `drawings` are the one or two pictures on show."""
     with st.container(gap=None, width="content"):
-        with st.popover("Download", icon=":material/download:", key="sentence_download"):
-            chosen = _menu(view, drawings)
+        menu = st.popover(
+            "Download", icon=":material/download:", key="sentence_download", on_change="rerun"
+        )
+        chosen = []
+        # A click on a format may reach the server together with the closing of the menu.
+        if menu.open or _format_was_clicked():
+            with menu:
+                chosen = _menu(view, drawings)
         for file in chosen:  # outside the menu, which may have closed by now
             send(file)
+
+
+def _format_was_clicked() -> bool:
+    state = st.session_state
+    return any(state[key] for key in state if str(key).startswith(_BUTTON_KEY))
 
 
 def _menu(view: LayerView, drawings: Sequence[Picture]) -> list[File]:
@@ -44,9 +56,8 @@ def _menu(view: LayerView, drawings: Sequence[Picture]) -> list[File]:
             st.caption(f"{title} (the first of the two)" if of_first else title)
             with st.container(horizontal=True, gap="xsmall"):
                 for file in files:
-                    if st.button(
-                        _LABELS.get(file.name, file.name), key=f"download-{file.name}", size="small"
-                    ):
+                    label = _LABELS.get(file.name, file.name)
+                    if st.button(label, key=f"{_BUTTON_KEY}{file.name}", size="small"):
                         chosen.append(file)
     if view.analysis.sentence.graph and view.analysis.sentence.formalism.is_tree:
         st.caption("CoNLL-U is saved without enhanced edges and empty nodes.")

@@ -1,16 +1,18 @@
 """Getting an analysis, and saying what it waits for."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.widgets.access import permissions
 from pages.widgets.messages import literal
+from pages.widgets.turns import in_turn
 from pages.widgets.warm_up import settle_memory
 from probing.encoders.downloads import check_loadable, download_notice, needs_consent
 from probing.encoders.pool import DEFAULT_CARD, Loading
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
 from probing.findings.names import model_title
-from probing.findings.wording import counted
 from probing.sentence.languages import why_multilingual
 from probing.sentence.models import MODELS
 from probing.sentence.probes import ProbeSet
@@ -27,8 +29,9 @@ _GLANCE_SECONDS = 0.25
 def analysis_of(
     sentence: Sentence, probes: ProbeSet, purpose: str = "", variant: str | None = None
 ) -> Analysis | None:
-    """Return the sentence's analysis, or None while a download awaits consent.
+    """Return the sentence's analysis, or None if the page has said what it waits for.
 
+    That is consent to a download, or room on a busy server.
     `purpose` tells apart two requests on one page. A `variant` that reads more than vectors runs
     the model when it is viewed, so the model is loaded for it even if the analysis is at hand.
     """
@@ -40,16 +43,9 @@ def analysis_of(
         key = f"sentence_download_{purpose}_{probes.study}"
         if not model_is_ready(card, key, why_multilingual(sentence, card)):
             return None
-    notice = st.empty()
-    loading = MODELS.held(probes.model)
-    ahead = loading.batcher.waiting if loading else 0
-    if ahead:
-        text = f"Waiting for the model, behind {counted(ahead, 'other sentence')}…"
-        notice.info(text, icon="spinner")
-    try:
-        return remembered_analysis(sentence, probes)
-    finally:
-        notice.empty()
+    if analysis:
+        return analysis
+    return in_turn(partial(remembered_analysis, sentence, probes), f"{purpose}_{probes.study}")
 
 
 def model_is_ready(card: ModelCard, key: str, reason: str = "") -> bool:
