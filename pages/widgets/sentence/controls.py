@@ -1,4 +1,4 @@
-"""The row of controls: the study, the lower tree, the structure, the probe and the layer."""
+"""The controls under the picture: the structure, the study, the probe, and what is compared."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,21 +7,16 @@ import streamlit as st
 
 from pages.widgets.links import offered, say_lost
 from pages.widgets.messages import literal
-from pages.widgets.sentence.choices import AS_TREE, Choices, ProbeChoices, SourceChoices
-from pages.widgets.sentence.pictures import show_strip
+from pages.widgets.sentence.choices import AS_TREE, Choices, Compared, ProbeChoices, SourceChoices
 from pages.widgets.state import wired
-from pages.widgets.studies import about_measures, about_probes
+from pages.widgets.studies import about_probes
 from probing.corpus.language import ENGLISH
-from probing.encoders.names import BASELINE_RULES, describe
 from probing.errors import shorten
-from probing.figures.palette import model_colour
-from probing.figures.sentence_strip import uuas_strip
 from probing.findings.names import material_of, model_title
-from probing.formalisms import CONSTITUENCY
+from probing.formalisms import AMR, CONSTITUENCY
 from probing.glossary import explained
 from probing.sentence.menus import baseline_menu, of_same_corpus, probe_menu
 from probing.sentence.probes import ProbeSet
-from probing.sentence.result import LayerView
 from probing.sentence.sentences import Sentence, enhanced_counterpart
 from probing.structural.readers import READERS
 from probing.study.catalog import all_studies
@@ -30,7 +25,18 @@ from probing.study.store import Study
 
 _PROBE = "the probe"
 _OWN = ""  # The input's own structure has no name in the address.
-_STRUCTURE_HELP = explained("dependency tree", "phrase", "AMR")
+_STRUCTURE_HELP = (
+    "*Links* shows a dependency tree, *Phrases* a tree of phrases, and *Meaning* an AMR.\n\n"
+    + explained("dependency tree", "phrase", "AMR")
+)
+_LINKS = "Links"
+_LAYER_ON_SHOW = "sentence_layer_on_show"
+_STRUCTURE_TITLES = {CONSTITUENCY.name: "Phrases", AMR.name: "Meaning"}
+_COMPARISONS: dict[str, Compared] = {
+    "With another sentence": "sentence",
+    "With another layer": "layer",
+    "With another model": "model",
+}
 
 
 class Structures:
@@ -40,9 +46,16 @@ class Structures:
         self._source = source
         self._enhanced = None if source.upload else enhanced_counterpart(given, source.text)
         self._titles = self._on_offer(given)
-        if source.structure not in self._titles and "sentence_study" in st.session_state:
-            source.structure = None  # it was chosen on this page, for another input
+        is_own = source.structure == given.kind
+        # One that was chosen on this page, for another input, goes without a message.
+        if is_own or (source.structure not in self._titles and _controls_were_shown()):
+            source.structure = None
         source.structure = offered("structure", source.structure, self._titles)
+
+    @property
+    def needs_amr(self) -> bool:
+        """Whether Meaning is chosen for an input that has no AMR, so that nothing can be probed."""
+        return self._source.structure == AMR.name
 
     def applied(self, sentence: Sentence) -> tuple[Sentence, str]:
         """Return the sentence as it is probed, and the kind of graph that its probes must know."""
@@ -75,11 +88,17 @@ class Structures:
         if self._enhanced:
             return {_OWN: "Basic", self._enhanced.kind: "Enhanced"}
         if not given.graph and given.language in (None, ENGLISH) and not given.pipeline:
-            return {_OWN: "Links", CONSTITUENCY.name: "Phrases"}
+            return {_OWN: _LINKS} | _STRUCTURE_TITLES
         if given.formalism.is_tree or not given.formalism.is_language:
             return {}
         noun = given.formalism.noun
-        return {_OWN: noun[0].upper() + noun[1:], AS_TREE: "Dependency tree"}
+        own = _STRUCTURE_TITLES.get(given.kind, noun[0].upper() + noun[1:])
+        return {AS_TREE: _LINKS, _OWN: own}
+
+
+def _controls_were_shown() -> bool:
+    """Return whether an earlier run showed the controls, so that a change is not a link's doing."""
+    return "sentence_study" in st.session_state or "sentence_view" in st.session_state
 
 
 def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Study, list[Study]]:
@@ -96,14 +115,12 @@ def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Stu
         model = next((study.model for study in others if study.name == name), None)
         if not model:
             probe.study = offered("study", name, studies)
-        elif "sentence_study" not in st.session_state:  # or else the visitor changed the input
+        elif not _controls_were_shown():  # or else the visitor changed the input
             say_lost(f"The study {name} is of another kind of graph, so another reads this one.")
         first = usual if usual and usual in studies else next(iter(studies))
         name = next((key for key, study in studies.items() if study.model == model), first)
 
-    def pick(chosen: str) -> None:
-        probe.study, probe.layer = chosen, None
-
+    probe.show_study(name)
     listed = list(studies.values())
     labels = probe_menu(listed)
     st.selectbox(
@@ -112,7 +129,7 @@ def choose_study(probe: ProbeChoices, kind: str, usual: str | None) -> tuple[Stu
         list(labels).index(name),
         format_func=labels.__getitem__,
         help=_about(studies[name]),
-        **wired("sentence_study", name, pick),
+        **wired("sentence_study", name, partial(setattr, probe, "study")),
     )
     return studies[name], of_same_corpus(studies[name], listed)
 
@@ -157,40 +174,25 @@ def choose_variant(probe: ProbeChoices, probes: ProbeSet) -> str:
     return variant
 
 
+def compare_menu(choices: Choices) -> None:
+    reader = READERS.get(choices.probe.variant or "")
+    has_layers = not reader or reader.by_layer
+    st.menu_button(
+        "Compare",
+        [title for title, kind in _COMPARISONS.items() if has_layers or kind != "layer"],
+        key="sentence_compare",
+        icon=":material/compare:",
+        on_click=lambda: choices.compare(_COMPARISONS[st.session_state["sentence_compare"]]),
+        type="tertiary",
+    )
+
+
 def chosen_layer(probe: ProbeChoices, probes: ProbeSet, variant: str) -> int:
-    """Return the layer to read. Its slider bears the scores, so `show_layers` draws it later."""
+    """Return the layer to read. Its control is a part of the picture, in `stage.py`."""
     layers = probes.stacks[variant].layers if READERS[variant].by_layer else ()
-    probe.layer = offered("layer", probe.layer, layers, "sentence_layer")
+    probe.layer = offered("layer", probe.layer, layers, _LAYER_ON_SHOW)
+    st.session_state[_LAYER_ON_SHOW] = probe.layer
     return probes.choose(probe.layer, variant)[0]
-
-
-def show_layers(probe: ProbeChoices, view: LayerView) -> None:
-    """Show the layer slider, under a bar for this sentence's score at each layer."""
-    analysis = view.analysis
-    stack = analysis.probes.stacks[view.variant]
-    layers, best = stack.layers, stack.best_layer
-
-    def pick(layer: object) -> None:
-        probe.layer = layer if isinstance(layer, int) else None
-
-    if len(layers) == 1:
-        st.caption(f"This study has probes at layer {best} only.")
-        return
-    with st.container(gap=None, key="sentence_layers"):
-        scores = analysis.scores_by_layer(view.variant)
-        title = analysis.measure.title
-        st.markdown(
-            "Layer, with this sentence's score at each" if scores else "Layer",
-            help=f"{explained('layer')} Over many sentences, layer {best} is the best.\n\n"
-            f"{about_measures([analysis.measure])} Punctuation is left out. The dashed line is "
-            f"{describe(analysis.baseline)}, which {BASELINE_RULES[analysis.baseline]}.",
-        )
-        if len(scores) == len(layers):
-            colour = model_colour(analysis.probes.model.name)
-            chain = analysis.baseline_counts
-            show_strip(uuas_strip(scores, view.layer, chain.share or 0, colour, title), pick)
-        wiring = wired("sentence_layer", view.layer, pick)
-        st.select_slider("Layer", layers, view.layer, label_visibility="collapsed", **wiring)
 
 
 def _short_title(variant: str) -> str:
