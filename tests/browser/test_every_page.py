@@ -7,7 +7,8 @@ def test_tab_goes_through_an_open_menu_and_on(server, open_page):
     from playwright.sync_api import expect
 
     page = open_page(server.url)
-    expect(page.get_by_role("button", name="Play the layers")).to_be_visible()
+    first_detail = page.locator(".st-key-sentence_details summary").first
+    expect(first_detail).to_be_visible()
     page.get_by_role("button", name="Download").press("Enter")
     menu = page.get_by_role("dialog", name="Download")
     expect(menu.get_by_role("button", name="JSON")).to_be_visible()
@@ -16,7 +17,7 @@ def test_tab_goes_through_an_open_menu_and_on(server, open_page):
         expect(button).to_be_focused()
     page.keyboard.press("Tab")
     expect(menu).to_have_count(0)
-    expect(page.get_by_role("combobox", name="Add other models")).to_be_focused()
+    expect(first_detail).to_be_focused()
 
 
 def test_the_focus_outlasts_an_edit_and_a_choice(server, open_page):

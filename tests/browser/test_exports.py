@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from probing.corpus.formats import read_graphs
+from tests.browser.test_sentence import open_detail
 from tests.sentence_support import MARKUP
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
@@ -35,6 +36,7 @@ def is_dark_on_white(png):
 
 def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, open_page):
     page = open_page(f"{server.url}/?text={quote_plus(MARKUP)}", color_scheme="dark")
+    open_detail(page, "Depth")
     expect(page.locator(f".st-key-{DEPTHS} .xtick").first).to_be_attached()
     expect(page.get_by_text(re.compile("(Loading|Downloading) BERT"))).to_have_count(0)
 
@@ -48,6 +50,7 @@ def test_typed_markup_is_text_in_every_file_saved_from_the_dark_theme(server, op
     rows = csv.DictReader(io.StringIO(saved(page, "Save the chart as CSV", DEPTHS)[1].decode()))
     assert "".join(row["word"] for row in rows if row["series"] == "Reference depth") == TYPED
 
+    open_detail(page, "Geometry")
     page.get_by_role("slider", name="Layer of the geometry view").press("Home")
     name, planes = saved(page, "Save the planes as SVG")
     assert name == "geometry-layer-0.svg"

@@ -7,7 +7,9 @@ from tests.sentence_support import AMR, MARKUP
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
-DEPTH_TICKS = ".st-key-sentence_depths .xtick"
+DEPTH_TICKS = ".st-key-sentence_pictures .tick"
+PHONE = {"width": 390, "height": 800}
+FOURTEEN_WORDS = "The teacher who moved to Oslo wrote us a letter about the snow ."
 
 
 def box(page):
@@ -18,9 +20,48 @@ def words(page):
     return page.locator(".arcs .word .form")
 
 
+def open_detail(page, title):
+    page.locator(".st-key-sentence_details summary", has_text=title).click()
+
+
+def test_the_first_screen_holds_the_picture_and_only_three_controls_come_first(server, open_page):
+    page = open_page(server.url)
+    examples = page.get_by_role("button", name="Examples")
+    layer = page.get_by_role("slider", name="Layer", exact=True)
+    answer = page.get_by_text("At layer 6 the probe agrees")
+    expect(answer).to_contain_text("9 of 9 edges")
+
+    examples.press("Enter")
+    page.get_by_role("radio", name="A relative clause").press("Enter")
+    expect(words(page)).to_have_text(FOURTEEN_WORDS.split())
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(examples).to_be_focused()
+    assert page.locator(".stMain").evaluate("main => main.scrollTop") == 0
+    drawn = (page.locator(f".arcs {part}") for part in (".above", ".below", ".depths"))
+    for part in (box(page), examples, answer, layer, *drawn):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    picture = page.locator(".pictures").bounding_box()
+    for control in page.locator(".st-key-sentence_controls :is(button, input)").all():
+        place = control.bounding_box()
+        assert not place or 0 < place["y"] - picture["y"] - picture["height"] < 140
+    for _ in range(2):  # The layer's help comes first.
+        page.keyboard.press("Tab")
+    expect(layer).to_be_focused()
+
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".arcs.down")).to_be_visible()
+    for part in (box(page), examples, answer, layer, *words(page).all()[:5]):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+    page.get_by_role("radio", name="Meaning").click()
+    expect(page.get_by_text("you must give a reference graph")).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Negation").click()
+    expect(page.locator(".amr .node", has_text="find-01")).to_be_in_viewport()
+
+
 def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     page = open_page(server.url)
-    expect(page.locator(".arcs")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".arcs")).to_be_visible()
     box(page).fill("The cat saw the bird in the garden.")
     # The rerun that ends the model's loading must not take the unsent text away.
     expect(page.get_by_text(re.compile("(Loading|Downloading) BERT"))).to_have_count(0)
@@ -30,7 +71,7 @@ def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     expect(page.locator(".above .arc:not(.root)")).to_have_count(8)
     expect(page.locator(".below .arc:not(.root)")).to_have_count(7)
     expect(page.locator(DEPTH_TICKS)).to_have_text(typed)
-    page.locator('.strip [data-layer="2"] rect').last.click()
+    page.locator('.bars [data-layer="2"] rect').last.click()
     expect(page.locator(".arcs")).to_contain_text("Probe, layer 2")
     expect(page).to_have_url(f"{server.url}/?text=The+cat+saw+the+bird+in+the+garden.&layer=2")
     page.go_back()
@@ -38,6 +79,7 @@ def test_typing_a_sentence_draws_its_arcs_and_its_depth_plot(server, open_page):
     page.get_by_role("button", name="Lower tree").click()
     page.get_by_role("menuitem", name="Next-word chain").click()
     expect(page.locator(".arcs")).to_contain_text("Next-word chain baseline")
+    open_detail(page, "Geometry")
     probed = page.locator(".planes figure").nth(1)
     expect(probed.locator("text")).to_have_text(typed[:-1])
     point = probed.locator("circle").first
@@ -60,6 +102,7 @@ def test_the_labelled_probe_puts_labels_on_the_lower_arcs_of_a_new_sentence(serv
     expect(
         page.get_by_text(re.compile(r"a margin of \+[\d.]+ over its own layer 0"))
     ).to_be_visible()
+    open_detail(page, "Why labels can be read")
     expect(page.locator(".textpoint", has_text="caught → heron")).to_be_visible()
 
 
@@ -99,22 +142,20 @@ def test_an_unaligned_amr_is_drawn_probed_and_corrected(server, open_page):
 
 def test_markup_stays_text(server, open_page):
     page = open_page(f"{server.url}/?text={quote_plus(MARKUP)}")
-    expect(page.locator(DEPTH_TICKS).first).to_be_attached()
-    for shown in (words(page), page.locator(DEPTH_TICKS)):
-        assert "".join(shown.all_text_contents()) == MARKUP.replace(" ", "")
+    expect(words(page).first).to_be_attached()
+    assert "".join(words(page).all_text_contents()) == MARKUP.replace(" ", "")
     expect(page.locator('img[src="y"], .arcs b, .arcs s')).to_have_count(0)
 
 
-def test_a_long_sentence_scrolls_inside_its_frame(server, open_page):
+def test_a_long_sentence_runs_down_the_page(server, open_page):
     text = (
         "Antidisestablishmentarianism "
         + "and the small grey owl saw a brown mouse there again " * 4
     )
     page = open_page(f"{server.url}/?text={quote_plus(text)}", color_scheme="dark")
     expect(words(page)).to_have_count(45)
-    frame = page.locator(".frame")
-    assert frame.evaluate("frame => frame.scrollWidth > frame.clientWidth")
-    assert frame.bounding_box()["x"] < words(page).first.bounding_box()["x"]
+    expect(page.locator(".arcs.down")).to_be_visible()
+    assert page.locator(".frame").evaluate("frame => frame.scrollWidth <= frame.clientWidth")
     words(page).last.scroll_into_view_if_needed()
     expect(words(page).last).to_be_in_viewport(ratio=0.99)
 

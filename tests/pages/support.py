@@ -1,10 +1,22 @@
 """Checks that hold on more than one page."""
 
+import json
 import re
+
+
+def stage(page):
+    """What the Sentence page sends for its answer and its layer control, or None."""
+    for component in page.get("bidi_component"):
+        if component.proto.id.endswith("sentence_pictures"):
+            return json.loads(component.proto.json)["stage"]
+    return None
 
 
 def answer(page):
     """The sentence that a page opens on, with its limit. Empty if there is none."""
+    sent = stage(page)
+    if sent:
+        return " ".join(sent["answers"][sent["drawn"].index(sent["layer"])])
     bold = (each.value for each in page.markdown if re.match(r"\*\*[^*]+\.\*\*", each.value))
     return next(bold, "").replace("\\", "")
 

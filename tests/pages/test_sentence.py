@@ -10,7 +10,7 @@ from probing.errors import ProbingError
 from probing.folders import APP_ROOT
 from probing.sentence import run
 from probing.sentence.examples import example_menu, examples, meaning_examples
-from tests.pages.support import answer, assert_defaults_are_values
+from tests.pages.support import answer, assert_defaults_are_values, stage
 from tests.sentence_support import AMR, BARE_AMR, CONLLU, own_studies  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("own_studies")
@@ -50,6 +50,12 @@ def link(page):
     return {k: v[0] if isinstance(v, list) else v for k, v in page.query_params.items()}
 
 
+def move_to_layer(page, layer):
+    """Do what the layer control does once the visitor rests. AppTest cannot move it."""
+    page.session_state["sentence_choices"].probe.layer = layer
+    return rerun(page)
+
+
 def choose_example(page, title):
     [group] = [each for each in page.button_group if title in each.options]
     return rerun(group.set_value(title))
@@ -58,7 +64,7 @@ def choose_example(page, title):
 def test_it_opens_on_a_result_and_says_whose_reference_it_is():
     page = visit()
     assert "Parser&#x27;s tree" in pictures(page)[0]
-    assert len(page.get("plotly_chart")) == 3
+    assert 'class="depths"' in pictures(page)[0]
     assert "91.5% of words" in said(page.caption)
     assert "against the parser" in said(page.caption)
     assert "9 of 9 edges" in answer(page)
@@ -102,9 +108,9 @@ def test_a_released_link_that_corrects_the_opening_example_keeps_its_sentence():
 def test_the_url_restores_the_view_and_follows_the_controls():
     page = visit(text="Owls hunt at night.", study="tiny", layer="1", variant="near")
     assert page.text_area[0].value == "Owls hunt at night."
-    assert (page.selectbox[0].value, page.select_slider[0].value) == ("tiny", 1)
+    assert (page.selectbox[0].value, stage(page)["layer"]) == ("tiny", 1)
     assert "Probe, layer 1" in pictures(page)[0]
-    page = rerun(page.select_slider[0].set_value(2))
+    page = move_to_layer(page, 2)
     page = rerun(page.text_area[0].set_value("Mice hide."))
     assert link(page) == {"text": "Mice hide.", "study": "tiny", "layer": "2", "variant": "near"}
 
@@ -137,7 +143,7 @@ def test_the_slider_and_the_variant_recompute_nothing(monkeypatch):
     page = visit(text="The slider runs no model at all.")
     before = pictures(page)
     monkeypatch.setattr(run, "read_vectors", None)
-    page = rerun(page.select_slider[0].set_value(0))
+    page = move_to_layer(page, 0)
     page = rerun(page.button_group(key="sentence_variant").set_value("near"))
     assert "Probe, layer 0" in pictures(page)[0]
     assert pictures(page) != before
@@ -145,7 +151,7 @@ def test_the_slider_and_the_variant_recompute_nothing(monkeypatch):
 
 def test_the_layer_resets_for_a_smaller_model():
     page = rerun(visit(layer="11").selectbox[0].set_value("tiny"))
-    assert page.select_slider[0].options == ["0", "1", "2"]
+    assert stage(page)["layers"] == [0, 1, 2]
     assert link(page) == {"study": "tiny"}
 
 
@@ -236,10 +242,10 @@ def test_notices_for_another_script_another_language_and_no_depth_probe():
     assert "are for English" in said(visit(text="猫头鹰在夜间捕食。", study="tiny").warning)
     german = visit(text="Eulen jagen nachts.", study="german")
     assert "Give CoNLL-U" in said(german.warning)
-    assert "no reference" in answer(german) and len(german.get("plotly_chart")) == 2
+    assert "no reference" in answer(german)
     partial = visit(study="partial")
     assert "no depth probe" in said(partial.warning)
-    assert partial.select_slider[0].options == ["0", "2"]
+    assert stage(partial)["layers"] == [0, 2]
 
 
 def test_a_link_alone_downloads_no_other_model(monkeypatch):

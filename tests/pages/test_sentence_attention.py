@@ -10,7 +10,7 @@ import probing
 from probing.encoders.transformer import TransformerEncoder
 from probing.errors import ProbingError
 from probing.findings.heads import head_findings
-from tests.pages.support import answer, assert_defaults_are_values
+from tests.pages.support import answer, assert_defaults_are_values, stage
 from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
 from tests.sentence_support import CONLLU, own_studies  # noqa: F401
 from tests.support import TINY_BERT, toy_graphs
@@ -45,7 +45,7 @@ def test_attention_is_a_probe_with_no_layer_distances_or_geometry(study):
     assert "from the model's attention" in answer(page)
     assert f"UUAS {probed.uuas:.0%}" in answer(page)
     assert [each.value for each in page.subheader] == ["One attention head at a time"]
-    assert not page.select_slider
+    assert "layers" not in stage(page)
     assert not re.search(r"[Ll]ayer \d", answer(page) + said(page.caption) + pictures(page)[0])
     assert "no explanation of a prediction" in said(page.caption)
     assert_defaults_are_values(page)

@@ -6,8 +6,16 @@ import pytest
 
 from probing.encoders import downloads, pool
 from probing.sentence import run
-from tests.pages.support import answer
-from tests.pages.test_sentence import link, loaded_model, pictures, rerun, said, visit  # noqa: F401
+from tests.pages.support import answer, open_details
+from tests.pages.test_sentence import (  # noqa: F401
+    link,
+    loaded_model,
+    move_to_layer,
+    pictures,
+    rerun,
+    said,
+    visit,
+)
 from tests.pipeline_support import GERMAN, de_tiny, pipeline_folder  # noqa: F401
 from tests.sentence_support import AMR, CONLLU, own_studies  # noqa: F401
 
@@ -79,14 +87,14 @@ def test_an_overlay_downloads_nothing_unasked_and_a_missing_one_spoils_no_other(
 
 
 def test_the_geometry_holds_every_layer_and_says_when_no_embedding_is_exact(monkeypatch):
-    page = visit()
+    page = open_details(visit(), "geometry")
     with monkeypatch.context() as patch:
         patch.setattr("probing.figures.sentence_geometry.geometry_of", None)
-        page = rerun(page.select_slider[0].set_value(3))
+        page = move_to_layer(page, 3)
     shown = planes(page)
     assert (shown["layer"], [len(panel["frames"]) for panel in shown["panels"]]) == (3, [13, 13, 1])
     assert "No points have exactly" not in said(page.caption)
-    page = visit(text=KNOTTED)
+    page = open_details(visit(text=KNOTTED), "geometry")
     assert planes(page)["panels"][2]["frames"][0]["title"] == "The nearest embedding of the graph"
     assert "No points have exactly" in said(page.caption)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pages.support import answer
-from tests.pages.test_sentence import link, pictures, rerun, said, visit
+from tests.pages.test_sentence import link, move_to_layer, pictures, rerun, said, visit
 from tests.sentence_support import AMR, MISTAGGED, NUMBERED, labelled_studies  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("labelled_studies")
@@ -21,9 +21,9 @@ def test_labels_are_off_until_chosen_and_then_follow_the_layer():
     assert link(page)["property"] == "upos"
     assert "Part of speech, layer 1" in pictures(page)[0]
     assert "× VERB" in pictures(page)[0] and "right on 5 of 6 words" in pictures(page)[0]
-    rerun(page.select_slider("sentence_layer").set_value(0))
+    move_to_layer(page, 0)
     assert "Part of speech, layer 0" in pictures(page)[0]
-    rerun(page.select_slider("sentence_layer").set_value(2))
+    move_to_layer(page, 2)
     assert "no probe of Part of speech for layer 2" in said(page.caption)
     rerun(page.selectbox("sentence_study").set_value("untagged"))
     assert "property" not in link(page) and not page.toast
