@@ -1,33 +1,28 @@
 """Rewire: does the model use the tree that a probe reads?"""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from pages.widgets import exhibits as show
-from pages.widgets.components import add_style
+from pages.widgets.components import add_style, component
 from pages.widgets.messages import errors_shown
 from pages.widgets.rewire.choices import (
     STRENGTHS,
     TEXT_KEY,
     RewireChoices,
     current_choices,
-    menu,
+    study_menu,
     write_link,
 )
+from pages.widgets.rewire.many import show_many
 from pages.widgets.rewire.readings import rewired_readings, show_readings
 from pages.widgets.sentence.waiting import load_default_model
 from pages.widgets.state import wired
-from pages.widgets.studies import open_studies, remembered
-from probing.findings import use
-from probing.findings.exhibit import Exhibit
-from probing.findings.peers import labels_for
 from probing.glossary import explained
 from probing.sentence.probes import load_probes
 from probing.sentence.rewire_examples import EXAMPLES
 from probing.sentence.rewired import editable_studies, edited_kind
-from probing.study.store import Study
 
 TERMS = "tree", "head", "root", "vector", "BERT", "layer", "probe", "control", "edit", "erasing"
 LAYER = (
@@ -37,26 +32,12 @@ LAYER = (
 STRENGTH = (
     "At 1 the probe just reads the tree. At 2 the vectors move twice as far; at 0, not at all."
 )
-REWIRING = (
-    "Each sentence is rewired to a tree that wants *was*, and to one that wants *were*. The line "
-    "is how far that moves the odds: 0.7 doubles them. Grey spans the random edits; the line's "
-    "band is the paired 95% interval of its distance from their mean."
-)
-ERASING = (
-    "The model chooses between two sentences that differ in one word, of which one is "
-    "grammatical; guessing gets 50%. *Erasing* removes all that the probe can read at one layer. "
-    "Grey spans the controls; the line's band is the paired 95% interval of its distance from "
-    "their mean."
-)
-
-
-def study_menu(choices: RewireChoices, name: str, studies: Sequence[Study], width: int) -> Study:
-    titles = dict(zip((study.name for study in studies), labels_for(studies), strict=True))
-    return studies[list(titles).index(menu(choices, "Model", name, titles, width))]
 
 
 def show_sentence(choices: RewireChoices) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+    with st.container(
+        horizontal=True, vertical_alignment="bottom", gap="small", key="rewire_controls"
+    ):
         wiring = wired(TEXT_KEY, choices.text, choices.type)
         st.text_input("A sentence with \\_\\_\\_ for one word", choices.text, **wiring)
         texts = {example.title: example.text for example in EXAMPLES}
@@ -76,7 +57,7 @@ def show_sentence(choices: RewireChoices) -> None:
             width=140,
             **wiring,
         )
-        sliders = st.container(horizontal=True, width="content", gap="medium")
+        sliders = st.container(horizontal=True, width="content", gap="medium", key="rewire_sliders")
         probes = load_probes(study_menu(choices, "study", editable_studies(), 180))
     stack = probes.stacks[edited_kind(probes)]
     choices.layer = choices.layer if choices.layer in stack.layers else None
@@ -102,40 +83,19 @@ def show_sentence(choices: RewireChoices) -> None:
             show_readings(choices, results)
 
 
-def show_experiment(
-    choices: RewireChoices,
-    study: Study,
-    experiment: use.Experiment,
-    chart: str,
-    name: str,
-    reading: str,
-) -> Exhibit | None:
-    groups = remembered(use.groups_in, study, experiment)
-    if not groups:
-        st.info("This study has no such results.", icon=":material/info:")
-        return None
-    group = menu(choices, "Sentences", name, {each: use.title_of(each) for each in groups})
-    exhibit = show.listed(chart, study, group)
-    show.show_exhibit(exhibit, name, reading)
-    with st.expander("Every kind of sentence, at its strongest layer"):
-        show.show_table(exhibit.table, f"Each {name} at its strongest layer")
-    return exhibit
+def offer_many(choices: RewireChoices) -> None:
+    """Show the corpus results once they are scrolled to, or if the link asks for any of them.
 
-
-def show_many(choices: RewireChoices) -> None:
+    Drawn at once, their charts would keep the browser from drawing the sentence.
+    """
     st.header("Over many sentences", anchor=False)
-    studies = [study for study in open_studies() if remembered(use.has_use, study)]
-    if not studies:
-        st.info("No study has these results. Add `--probes use` to a `probing study` command.")
+    if choices.has_scrolled or choices.menus.keys() - {"study"}:
+        choices.has_scrolled = True
+        show_many(choices)
         return
-    study = study_menu(choices, "results", studies, 300)
-    st.subheader("Does another tree change the verb?", anchor=False)
-    rewired = show_experiment(choices, study, use.REWIRING, "rewiring", "construction", REWIRING)
-    st.subheader("Does grammar suffer without the tree?", anchor=False)
-    erased = show_experiment(choices, study, use.ERASING, "erasing", "suite", ERASING)
-    st.caption(use.LIMIT)
-    others = show.show_other_charts("rewire", study, studies, placed=("rewiring", "erasing"))
-    show.show_data([rewired, erased, *others], f"{study.name}-use.csv")
+    seen = partial(setattr, choices, "has_scrolled", True)
+    component("rewire/in_view.js")(key="rewire_in_view", on_seen_change=seen)
+    st.skeleton(height=400)
 
 
 choices = current_choices()
@@ -144,7 +104,7 @@ with show.show_title("Does the model use the tree?", "Click a word, then its new
     add_style("rewire/page.css")
 with st.container(), errors_shown():
     show_sentence(choices)
-show_many(choices)
+offer_many(choices)
 write_link(choices)
 with model_status:
     load_default_model()

@@ -112,7 +112,9 @@ class Across:
         keys = [key for of_plate in self._keys for key in of_plate.values()]
         if self._is_low:
             self._key_width = 0.0
-            self._left = max(key.column_width for key in keys) + (_SCALE_WIDTH if self._has_plot else 0)
+            self._left = max(key.column_width for key in keys) + (
+                _SCALE_WIDTH if self._has_plot else 0
+            )
             self.width = self._left + sentence_width + 16 + 2 * _MARGIN
         else:
             self._key_width, self._left = float("inf"), 0

@@ -35,8 +35,7 @@ class Side:
     ) -> None:
         self.tree, self.sign = tree, sign
         self.spans = [arc.span for arc in tree.arcs]
-        levels = arc_layout.levels(self.spans)
-        self.ports, self.root_port = arc_layout.ports(self.spans, levels, widths, tree.root)
+        levels, self.ports, self.root_port = _shape(tuple(self.spans), tuple(widths), tree.root)
         usual = _STEP_ABOVE if sign < 0 or tree.is_labelled else _STEP_BELOW
         least = _LEAST_LABELLED_STEP if tree.is_labelled else _LEAST_STEP
         fitting = (most - _FIRST_STEP - _ROOT_AND_MARGIN) / max(levels, default=1)
@@ -86,17 +85,17 @@ class Side:
         if root is not None:
             x = at(xs[root] + self.root_port)
             arcs.append(_root(root, self.tree.root_status, x, y, self.sign * self.root_rise))
-        return in_pieces("g", arcs, class_=side_name(self.sign))
+        return in_pieces("g", arcs, class_=side_name(self.sign > 0))
 
 
-def side_name(sign: int) -> str:
+def side_name(is_second: bool) -> str:
     """Return a tree's class, which it keeps when the words run down the page."""
-    return "below" if sign > 0 else "above"
+    return "below" if is_second else "above"
 
 
-def look_of(status: Status, sign: int) -> ArcLook:
+def look_of(status: Status, is_second: bool) -> ArcLook:
     """Return an arc's look. In the second tree, even an arc that is not scored is the probe's."""
-    return LOOKS["right" if status == "plain" and sign > 0 else status]
+    return LOOKS["right" if status == "plain" and is_second else status]
 
 
 def arc_group(arc: Arc, look: ArcLook, told: str, parts: list[Markup]) -> Markup:
@@ -126,6 +125,14 @@ def root_text(status: Status) -> str:
     return "root ×" if status == "wrong" else "root"
 
 
+@lru_cache(maxsize=128)  # The reference has the same shape at every layer.
+def _shape(
+    spans: tuple[arc_layout.Span, ...], widths: tuple[float, ...], root: int | None
+) -> tuple[list[int], list[tuple[float, float]], float]:
+    levels = arc_layout.levels(spans)
+    return levels, *arc_layout.ports(spans, levels, widths, root)
+
+
 def _gap(arc: Arc) -> float:
     """Return the width of the break in an arc's line that holds its label or its cross."""
     if arc.label:
@@ -138,7 +145,7 @@ def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: fl
     """Draw one arc. `xs` places its end at the earlier word, its label and its other end."""
     left, middle, right = xs
     sign = 1 if rise > 0 else -1
-    look = look_of(arc.status, sign)
+    look = look_of(arc.status, sign > 0)
     crest = y + rise
     gap = min(_gap(arc), abs(right - left))
     tip = right if arc.dependent > arc.head else left
@@ -164,7 +171,7 @@ def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: fl
 @lru_cache(maxsize=128)
 def _root(word: int, status: Status, x: float, y: float, rise: float) -> Markup:
     sign = 1 if rise > 0 else -1
-    look = look_of(status, sign)
+    look = look_of(status, sign > 0)
     parts = [
         look.line("M", x, y + sign * ARROW, "V", y + rise),
         _arrowhead(x, y, sign),

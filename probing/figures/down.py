@@ -28,7 +28,7 @@ from probing.figures.word_marks import TYPED_SIZE, WordPlace, Words, word_widths
 _MARGIN, _WORD_PADDING = 4, 6
 _WORD_LINE, _TAG_LINE, _TYPED_LINE, _SCALE_LINE = 26, 12, 16, 16
 _PLOT_GAP, _PLOT_SHARE, _WIDEST_PLOT, _NARROWEST_PLOT = 12, 0.17, 200, 50
-_WHERE = {"first": "Left: ", "second": "Right: "}
+_WHERE = {"first": "left", "second": "right"}
 
 
 class Down:
@@ -67,7 +67,7 @@ class Down:
         keys = keys_of(plate)
         if plate.first and plate.second:
             for name, where in _WHERE.items():
-                keys[name] = keys[name]._replace(title=where + keys[name].title)
+                keys[name] = keys[name]._replace(title=f"{keys[name].title} ({where})")
         return keys
 
     def _share_width(self, room: float) -> None:
@@ -101,7 +101,7 @@ class Down:
         sides: list[DownSide | PhraseSide | None] = []
         for tree in trees:
             if isinstance(tree, Tree):
-                sides.append(DownSide(tree, sign, labels, most))
+                sides.append(DownSide(tree, sign, labels, most, is_second=sign > 0))
             else:
                 sides.append(PhraseSide(tree, self._diagram.idle, sign, most) if tree else None)
         return sides

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from probing.figures import arc_layout
 from probing.figures.arc_side import arc_group, look_of, root_group, root_text, side_name
-from probing.figures.arcs import ARROW, CROSS, LABEL_SIZE, Arc, Status, Tree, cross, halo
+from probing.figures.arcs import ARROW, CROSS, LABEL_SIZE, Arc, ArcLook, Status, Tree, cross, halo
 from probing.figures.plate_told import arc_told
 from probing.figures.svg import Markup, element, in_pieces, number, spaced, text_width
 
@@ -32,10 +32,11 @@ class DownSide:
     """`sign` is -1 at the left and 1 at the right. `labels` is the width of the labels' column.
 
     A tree that would be wider than `most` has its arcs closer together, as far as they stay clear.
+    `is_second` is for the tree that would stand below the words if they ran across.
     """
 
-    def __init__(self, tree: Tree, sign: int, labels: float, most: float = float("inf")) -> None:
-        self._tree, self._sign, self._labels = tree, sign, labels
+    def __init__(self, tree: Tree, sign: int, labels: float, most: float, is_second: bool) -> None:
+        self._tree, self._sign, self._labels, self._is_second = tree, sign, labels, is_second
         self._spans = [arc.span for arc in tree.arcs]
         self._levels = arc_layout.levels(self._spans)
         fixed = labels + _FIRST_STEP + (ARROW if labels or tree.root is None else _ROOT_WIDTH)
@@ -57,18 +58,19 @@ class DownSide:
         x = edge + sign * self._labels
         reaches = [_FIRST_STEP + self._step * level for level in self._levels]
         label_ys = self._label_ys(ends, ys)
-        arcs = [
-            _arc(arc, arc_told(arc, tree, words), pair, x, sign * reach, (edge, label_y))
-            for arc, pair, reach, label_y in zip(tree.arcs, ends, reaches, label_ys, strict=True)
-        ]
+        arcs = []
+        for arc, pair, reach, label_y in zip(tree.arcs, ends, reaches, label_ys, strict=True):
+            look, told = look_of(arc.status, self._is_second), arc_told(arc, tree, words)
+            arcs.append(_arc(arc, look, told, pair, x, sign * reach, (edge, label_y)))
         if tree.root is not None:
             spans = zip(self._spans, reaches, strict=True)
             near = (reach for (first, last), reach in spans if first <= tree.root <= last)
             reach = max(near, default=_FIRST_STEP + self._step) + 6
             label_at = (edge, ys[tree.root]) if self._labels else None
             y = ys[tree.root] + root_port
-            arcs.append(_root(tree.root, tree.root_status, x, y, sign * reach, label_at))
-        return in_pieces("g", arcs, class_=side_name(sign))
+            look = look_of(tree.root_status, self._is_second)
+            arcs.append(_root(tree.root, tree.root_status, look, x, y, sign * reach, label_at))
+        return in_pieces("g", arcs, class_=side_name(self._is_second))
 
     def _label_ys(self, ends: list[tuple[float, float]], ys: Sequence[float]) -> list[float]:
         """Return where each label stands. A word with several heads has a line for each."""
@@ -89,6 +91,7 @@ class DownSide:
 @lru_cache(maxsize=1024)  # Most arcs are the same at many layers, and are drawn once.
 def _arc(
     arc: Arc,
+    look: ArcLook,
     told: str,
     ends: tuple[float, float],
     x: float,
@@ -97,7 +100,6 @@ def _arc(
 ) -> Markup:
     upper, lower = ends
     sign = 1 if reach > 0 else -1
-    look = look_of(arc.status, sign)
     crest, middle = x + reach, (upper + lower) / 2
     is_crossed = arc.status == "wrong" and not arc.label
     gap = min(2 * CROSS + 7, lower - upper) if is_crossed else 0
@@ -124,6 +126,7 @@ def _arc(
 def _root(
     word: int,
     status: Status,
+    look: ArcLook,
     x: float,
     y: float,
     reach: float,
@@ -131,7 +134,6 @@ def _root(
 ) -> Markup:
     """Draw the root's arrow. With no column of labels, its own stands upright at the far end."""
     sign = 1 if reach > 0 else -1
-    look = look_of(status, sign)
     if label_at:
         label = look.label(root_text(status), *label_at, text_anchor=_anchor(sign))
     else:

@@ -69,7 +69,7 @@ class PhraseSide:
             return spot
 
         add(self._tree.top)
-        return in_pieces("g", drawn, class_=f"tree {side_name(self._sign)}")
+        return in_pieces("g", drawn, class_=f"tree {side_name(self._sign > 0)}")
 
 
 def widened_for_labels(widths: Sequence[float], part: Branch | int) -> list[float]:

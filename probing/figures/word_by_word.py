@@ -5,6 +5,7 @@ therefore keeps its place from step to step, and stands over its counterpart.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate
 from typing import Any
 from xml.etree.ElementTree import fromstring, tostring
@@ -25,6 +26,7 @@ from probing.figures.svg import (
     number,
     text_width,
 )
+from probing.figures.word_by_word_down import UNREAD, SteppedDown
 from probing.figures.word_marks import WORD_SIZE, word_direction, word_width
 from probing.findings.names import model_title
 from probing.sentence.surprise_wording import (
@@ -39,7 +41,6 @@ from probing.sentence.word_by_word import WordByWord
 _MARGIN, _LEAST_WIDTH, _WORD_HEIGHT = 10, 26, 28
 _BAR_WIDTH, _TALLEST_BAR, _BITS_SIZE, _BITS_HEIGHT = 24, 34, 13, 18
 _LEAST_SCALE = 10.0  # bits; without it, a sentence with no surprise in it would have tall bars
-_UNREAD = 0.45  # the opacity of the words that are still to come
 _EXPECTED_SIZE, _EXPECTED_ROW, _EXPECTED_WIDTH, _CHANCE_BAR = 14, 20, 160, 36
 
 
@@ -60,6 +61,7 @@ class SteppedFigure:
             _LEAST_SCALE, most_bits, *(max(each.surprisal.bits) for each in results)
         )
         self._xs, self.width = self._spread()
+        self._word_once = cache(self._word)  # A word looks the same at most steps.
 
     def step_svg(self, side: int, column: int) -> Markup:
         """Draw a sentence as far as this column: its tree so far, and all its words and bars."""
@@ -67,7 +69,6 @@ class SteppedFigure:
         step = steps_reached(self.columns, column)[side]
         top = 0.0
         arcs = []
-        description = _bits_told(result)
         if result.layer is not None:
             top = max(tree.height for tree in self._trees[side]) - 4
             if step >= 0:
@@ -75,13 +76,12 @@ class SteppedFigure:
                 arcs.append(
                     tree.draw(result.words, self._xs[side], top, lambda x: self._at(side, x))
                 )
-                description += f" {tree_told(tree.tree, result.words)}"
         current = self.columns[column][side]
         words = [
-            self._word(side, place, top, is_read=place <= step, is_current=place == current)
+            self._word_once(side, place, top, is_read=place <= step, is_current=place == current)
             for place in range(len(result.steps))
         ]
-        return self._document([*arcs, *words], top, description)
+        return self._document([*arcs, *words], top, self._told(side, step))
 
     def bits_svg(self, side: int, marked_column: int | None = None) -> Markup:
         """Draw a sentence's words with their bars, and no tree. One column may be marked."""
@@ -132,7 +132,12 @@ class SteppedFigure:
         )
 
     def as_data(self) -> dict[str, Any]:
-        """Return every step's pictures and words, for a player that needs no server."""
+        """Return every step's pictures and words, for a player that needs no server.
+
+        Each picture also comes with its words `down` the page, as the numbers of its `pieces`.
+        """
+        downwards = [self._downwards(side) for side in range(len(self.results))]
+        numbers: dict[Markup, int] = {}
         frames = []
         for column in range(len(self.columns)):
             reached = steps_reached(self.columns, column)
@@ -141,16 +146,25 @@ class SteppedFigure:
                 place = self.columns[column][side]
                 if place is not None:
                     words.append(result.surprisal.words[place])
+                down = downwards[side].pieces(reached[side], place, self._told(side, reached[side]))
                 rows.append(
                     {
                         "picture": self.step_svg(side, column),
+                        "down": [numbers.setdefault(piece, len(numbers)) for piece in down],
                         "expected": self.expected_svg(side, column),
                         "change": reattachment(result, reached[side]),
                     }
                 )
             frames.append({"label": " / ".join(dict.fromkeys(words)), "rows": rows})
         names = NAMES if len(self.results) > 1 else ("",)
-        return {"frames": frames, "names": names, "start": opening_column(self.results)}
+        start = opening_column(self.results)
+        return {
+            "frames": frames,
+            "names": names,
+            "start": start,
+            "pieces": list(numbers),
+            "width": self.width,
+        }
 
     def whole_svg(self, column: int) -> Markup:
         """Draw all that the player shows at this column as one picture, with what its bars are."""
@@ -173,6 +187,26 @@ class SteppedFigure:
                 height = max(height, float(group.attrib["height"]))
             top, width = top + height + _MARGIN, max(width, left)
         return document(*parts, width=width, height=top, description=" ".join(told))
+
+    def _told(self, side: int, step: int) -> str:
+        result = self.results[side]
+        if result.layer is None or step < 0:
+            return _bits_told(result)
+        return f"{_bits_told(result)} {tree_told(self._trees[side][step].tree, result.words)}"
+
+    def _downwards(self, side: int) -> SteppedDown:
+        result = self.results[side]
+        trees = [] if result.layer is None else [each.tree for each in self._trees[side]]
+        places = [column[side] for column in self.columns]
+        return SteppedDown(
+            result,
+            trees,
+            1 if side else -1,
+            slots=self._slots[side],
+            rows=max(slots[-1] for slots in self._slots) + 1,
+            columns=[places.index(place) for place in range(len(result.steps))],
+            most_bits=self._most_bits,
+        )
 
     def _spread(self) -> tuple[list[list[float]], float]:
         """Return where each sentence's words stand, with room for every step's labels."""
@@ -254,7 +288,7 @@ class SteppedFigure:
             *parts,
             class_="step current" if is_current else "step",
             data_column=[column[side] for column in self.columns].index(place),
-            opacity=None if is_read else _UNREAD,
+            opacity=None if is_read else UNREAD,
         )
 
     def _document(self, parts: Sequence[Markup], top: float, description: str) -> Markup:

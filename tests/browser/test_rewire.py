@@ -33,6 +33,12 @@ def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server
     again = open_page(page.url)
     expect(again.locator(".st-key-answer")).to_have_text(verdict.inner_text())
 
+    again.set_viewport_size({"width": 390, "height": 800})
+    first_tree = again.locator(".st-key-rewire_tree_A .arcs.down")
+    expect(first_tree.locator(".word").nth(3)).to_be_in_viewport(ratio=0.99)
+    again.get_by_text("Over many sentences").evaluate("heading => heading.scrollIntoView()")
+    expect(again.get_by_text("Does another tree change the verb?")).to_be_visible()
+
 
 def test_the_navigation_fits_one_line_and_leads_to_every_page(server, open_page):
     page = open_page(f"{server.url}/rewire")

@@ -55,3 +55,9 @@ def test_stepping_through_a_new_pair_finds_the_bits_that_the_command_prints(serv
     with again.expect_download() as download:
         again.get_by_role("button", name="Save the picture as SVG").first.click()
     assert "attacked to city (obj)" in Path(download.value.path()).read_text(encoding="utf-8")
+
+    again.set_viewport_size({"width": 390, "height": 800})
+    again.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
+    expect(again.locator(".arcs.down .current .form")).to_have_text(["city", "city"])
+    for picture in again.locator(".arcs.down").all():
+        expect(picture.locator(".form").nth(1)).to_be_in_viewport(ratio=0.99)

@@ -23,6 +23,11 @@ def visit(**link):
     return page
 
 
+def scrolled_down(page):
+    page.session_state["rewire_choices"].has_scrolled = True
+    return page.run()
+
+
 def verdict(page):
     return next(each.value for each in page.markdown if "One sentence proves" in each.value)
 
@@ -38,7 +43,8 @@ def link_of(page):
 def test_it_opens_on_a_result_and_its_address_restores_every_choice():
     page = visit()
     opening = verdict(page)
-    assert "is beyond all 12" in opening and len(page.get("plotly_chart")) == 2
+    assert "is beyond all 12" in opening and not page.get("plotly_chart")
+    assert len(scrolled_down(page).get("plotly_chart")) == 2
     assert not (page.error or page.toast or page.query_params)
     page.text_input("rewire_text").input(EXAMPLES[3].text).run()
     assert page.text_input("rewire_candidates").value == "is, are"
@@ -74,7 +80,7 @@ def test_what_a_link_cannot_restore_is_said(link):
 
 
 def test_bad_text_gets_its_message_and_the_corpus_results_stay():
-    page = visit(text="Owls hunt.")
+    page = scrolled_down(visit(text="Owls hunt."))
     assert "no blank" in page.error[0].value and len(page.get("plotly_chart")) == 2
 
 

@@ -1,6 +1,6 @@
 """What the visitor has chosen on the Rewire page, kept in step with the URL."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -10,9 +10,11 @@ from pages.widgets.links import check_link, say_lost
 from pages.widgets.state import link_to_follow, wired, write_url
 from probing.corpus.graph import Graph
 from probing.errors import ProbingError
+from probing.findings.peers import labels_for
 from probing.sentence.blanks import checked_heads
 from probing.sentence.rewire_examples import EXAMPLES, RewireExample
 from probing.sentence.rewire_service import typed_words
+from probing.study.store import Study
 
 T = TypeVar("T")
 
@@ -34,6 +36,7 @@ class RewireChoices:
     menus: dict[str, str] = field(default_factory=dict)
     followed: dict[str, str] | None = None  # a link, until the page has said what it could not do
     written: dict[str, str] = field(default_factory=dict)
+    has_scrolled: bool = False  # as far as the results over many sentences
 
     @property
     def example(self) -> RewireExample | None:
@@ -126,6 +129,11 @@ def menu(
     wiring = wired(f"rewire_{name}", value, choose)
     st.selectbox(label, options, options.index(value), titles.__getitem__, width=width, **wiring)
     return value
+
+
+def study_menu(choices: RewireChoices, name: str, studies: Sequence[Study], width: int) -> Study:
+    titles = dict(zip((study.name for study in studies), labels_for(studies), strict=True))
+    return studies[list(titles).index(menu(choices, "Model", name, titles, width))]
 
 
 def _from_link(link: dict[str, str]) -> RewireChoices:

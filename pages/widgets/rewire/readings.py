@@ -97,7 +97,7 @@ def _show_reading(choices: RewireChoices, name: str, result: Rewired, other: Rew
 
     title = ": ".join(filter(None, (f"Tree {name}", meaning_of(result.edit))))
     show_pictures(
-        rewired_diagram(result, title, other).svg(),
+        rewired_diagram(result, title, other),
         chances_svg(result),
         labels=_UNLABELLED,
         on_edit=clicked,

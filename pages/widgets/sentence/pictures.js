@@ -3,7 +3,7 @@ const SMALLEST = 0.72 // below this scale a picture scrolls instead of shrinking
 const SCROLLED = 0.85 // and is then drawn at this one
 const LARGEST = 1.3
 const LARGEST_DOWN = 1.1
-const ROOM_SLACK = 0.12 // a picture that runs down is redrawn if its width changes by this share
+const ROOM_SLACK = 0.15 // a picture that runs down is redrawn if its width changes by this share
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }
 
 const wordsOf = (element) => (element.dataset.words ?? "").split(" ").filter(Boolean)

@@ -1,5 +1,8 @@
 // Steps through one sentence or a pair. The pictures are the engine's escaped SVG.
 const BEAT = 1100 // milliseconds
+const SMALLEST = 0.8 // a sentence that would have to shrink further runs down the page
+const BESIDE = 264 // pixels beside a sentence, for what is expected next
+const NARROW = 704 // in less than this, what is expected stands under the sentences
 const STEP_IN_ADDRESS = /^#word-(\d+)$/
 
 const sizeOf = (svg, side) => Number(svg.getAttribute(side))
@@ -19,19 +22,10 @@ function light(picture, target) {
   picture.firstElementChild.classList.toggle("stressing", Boolean(picture.querySelector(".arc.lit")))
 }
 
-// A long sentence scrolls sideways, and only when the current word would be out of sight.
-function reveal(pictures) {
-  const word = pictures.map((picture) => picture.querySelector(".current")).find(Boolean)
-  const picture = word.closest(".picture")
-  const [own, room] = [word, picture].map((each) => each.getBoundingClientRect())
-  if (own.left >= room.left && own.right <= room.right) return
-  const left = picture.scrollLeft + own.x + own.width / 2 - (room.x + room.width * 0.7)
-  for (const each of pictures) each.scrollLeft = left
-}
-
 function mountRow(stage, name) {
   const row = add(stage, "div", { className: "row" })
   const picture = add(row, "div", { className: "picture" })
+  picture.dataset.name = name
   const expected = add(row, "div", { className: "next" })
   expected.dataset.name = name
   const line = add(row, "p")
@@ -42,7 +36,7 @@ function mountRow(stage, name) {
   return { picture, expected, change }
 }
 
-function mount(root, { frames, names }, start) {
+function mount(root, { frames, names, pieces, width }, start) {
   const last = frames.length - 1
   root.replaceChildren()
   const player = add(root, "div", { className: "player" })
@@ -54,27 +48,25 @@ function mount(root, { frames, names }, start) {
   const stage = add(root, "div", { className: "stage", tabIndex: 0, role: "group" })
   stage.ariaLabel = "The sentence word by word. The arrow keys step through it."
   const rows = names.map((name) => mountRow(stage, name))
-  for (const { picture } of rows) {
-    picture.onscroll = () => {
-      for (const other of rows.map((row) => row.picture)) {
-        if (Math.abs(other.scrollLeft - picture.scrollLeft) > 1) other.scrollLeft = picture.scrollLeft
-      }
-    }
-  }
   const foot = add(root, "div", { className: "foot" })
   const key = add(foot, "p", { className: "key" })
   saveRow(foot, "picture", ["SVG", "PNG"], (format) => root.save(format, slider.valueAsNumber))
 
+  function runsDown() {
+    const room = root.clientWidth - (root.clientWidth > NARROW ? BESIDE : 12)
+    return width * SMALLEST > room
+  }
+
   function show(index) {
+    const isDown = stage.classList.toggle("down", runsDown())
     slider.ariaValueText = `Word ${index + 1} of ${frames.length}: ${frames[index].label}`
     label.textContent = frames[index].label
     previous.ariaDisabled = index === 0
     next.ariaDisabled = index === last
     frames[index].rows.forEach((drawn, i) => {
       const { picture, expected, change } = rows[i]
-      const scrolled = picture.scrollLeft
-      picture.innerHTML = drawn.picture
-      picture.scrollLeft = scrolled
+      picture.innerHTML = isDown ? drawn.down.map((number) => pieces[number]).join("") : drawn.picture
+      picture.style.setProperty("--own-width", sizeOf(picture.firstElementChild, "width"))
       expected.innerHTML = drawn.expected
       change.textContent = drawn.change
     })
@@ -82,7 +74,6 @@ function mount(root, { frames, names }, start) {
     stage.style.setProperty("--width", sizeOf(svgs[0], "width"))
     stage.style.setProperty("--height", svgs.reduce((sum, svg) => sum + sizeOf(svg, "height"), 0))
     stage.style.setProperty("--rows", rows.length)
-    reveal(rows.map(({ picture }) => picture))
     keepInAddress(index === root.opening ? "" : `#word-${index + 1}`)
   }
 
@@ -102,6 +93,11 @@ function mount(root, { frames, names }, start) {
     goTo(wanted)
   }
   goTo(start)
+  root.resizing?.disconnect()
+  root.resizing = new ResizeObserver(() => requestAnimationFrame(() => {
+    if (root.isConnected && runsDown() !== stage.matches(".down")) show(slider.valueAsNumber)
+  }))
+  root.resizing.observe(root)
 
   add(key, "span", { className: "bar", textContent: "a word's surprise, in bits" })
   if (frames.at(-1).rows[0].picture.includes('class="arc ')) {
