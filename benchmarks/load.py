@@ -20,7 +20,8 @@ from benchmarks.visitor import Page, Visitor
 from probing.encoders.downloads import built_on_default, check_loadable, needs_download
 from probing.encoders.protocol import ModelCard
 from probing.errors import ProbingError
-from probing.figures.sentence_tree import tree_svg
+from probing.figures.sentence_stage import stage_of
+from probing.sentence.outcome import SentenceOutcome
 from probing.sentence.probes import choose_probes
 from probing.sentence.run import analyse
 from probing.sentence.sentences import read_sentences
@@ -135,7 +136,7 @@ async def _lesson(
             request = visitor.open(text=text, study=study) if study else visitor.submit(text)
             page = await asyncio.wait_for(request, _PATIENCE_SECONDS)
         except Exception as error:  # a dropped connection is a result too
-            page = Page([], [repr(error)], [])
+            page = Page(errors=[repr(error)])
         return Answer(text, study, page, time.perf_counter() - asked)
 
     async def attend(visitor: Visitor) -> None:
@@ -178,9 +179,13 @@ async def _lesson(
 
 def is_right(answer: Answer) -> bool:
     """Whether the picture is the one that the engine draws in this process, to the character."""
+    if not answer.page.pictures:
+        return False
     probes = choose_probes("dependency", answer.study, None)
     view = analyse(read_sentences(answer.text).sentences[0], probes).view()
-    return answer.page.pictures == [str(tree_svg(view))]
+    stage = stage_of(SentenceOutcome(view), answer.page.room)
+    shown = stage.layers.index(view.layer)
+    return answer.page.pictures == [picture.svg(shown) for picture in stage.pictures]
 
 
 def _is_here(model: ModelCard) -> bool:

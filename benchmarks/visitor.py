@@ -8,8 +8,8 @@ import asyncio
 import json
 import re
 from contextlib import closing
+from dataclasses import dataclass, field
 from http.client import HTTPConnection
-from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from streamlit.proto.Alert_pb2 import Alert
@@ -20,10 +20,12 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 
-class Page(NamedTuple):
-    pictures: list[str]  # the SVG of the main figure
-    errors: list[str]
-    notices: list[str]  # those that came and went too
+@dataclass
+class Page:
+    pictures: list[str] = field(default_factory=list)  # the SVG of the main figure
+    room: float = 0  # the width for which the server drew it
+    errors: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # those that came and went too
 
     def says(self, words: str) -> bool:
         return any(words in message for message in (*self.errors, *self.notices))
@@ -93,7 +95,7 @@ class Visitor:
     async def _run(self) -> Page:
         """Ask for the page, and read until the whole of it has come, not only the tree."""
         await self._connection.send(self._request().SerializeToString())
-        page = Page([], [], [])
+        page = Page()
         kept_before, self._kept = self._kept, {}
         while True:
             message = ForwardMsg.FromString(await self._connection.recv(decode=False))
@@ -103,7 +105,7 @@ class Visitor:
                 self._kept[message.hash] = message
             kind = message.WhichOneof("type")
             if kind == "new_session":
-                page = Page([], [], [])
+                page = Page()
             elif kind == "navigation":
                 self._page_hash = message.navigation.page_script_hash
             elif kind == "page_info_changed":
@@ -133,7 +135,8 @@ class Visitor:
         elif element.text_area.id.endswith("sentence_text"):
             self._text_box = element.text_area.id
         elif element.bidi_component.component_name == "sentence_pictures":
-            page.pictures.extend(json.loads(element.bidi_component.json)["pictures"])
+            data = json.loads(element.bidi_component.json)
+            page.pictures, page.room = data["pictures"], data["room"]
         elif element.HasField("exception"):
             page.errors.append(element.exception.message)
         elif element.alert.format == Alert.ERROR:

@@ -20,7 +20,7 @@ class PhraseAnalysis(Analysis):
     def reference_phrases(self) -> list[Phrase]:
         return reference_phrases(self.reference) if self.reference else []
 
-    @property
+    @cached_property
     def baseline_counts(self) -> Counts:
         return self.counts(Phrases([branching(self.baseline, self.scored)]))[0]
 

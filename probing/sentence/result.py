@@ -140,7 +140,7 @@ class Analysis:
         """How many edges of an AMR are not scored: they lack a word of their own at each end."""
         return len(self.reference.edges) - len(self.reference_edges) if self.reference else 0
 
-    @property
+    @cached_property
     def baseline_counts(self) -> Counts:
         return self.counts(chain(self.scored[None]))[0]
 
@@ -159,9 +159,9 @@ class Analysis:
 
     def counts(self, structure: Structure, size: int = 1) -> list[Counts]:
         """Score a batch of `size` structures of this sentence, as a study would."""
-        if not self.reference:
+        if not self.reference or not self.gold:
             return [Counts(0, 0)] * size
-        scores = structure.compare(copies_of(self.reference, size))
+        scores = structure.compare(self.gold if size == 1 else copies_of(self.reference, size))
         pairs = zip(scores["found"], scores["edges"], strict=True)
         return [Counts(int(found), int(whole)) for found, whole in pairs]
 
