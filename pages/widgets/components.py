@@ -10,7 +10,7 @@ _ROOT_ELEMENT = "<div id=root></div>"
 
 
 def component(script: str, *parts: str, html: str = _ROOT_ELEMENT) -> Any:
-    """Return a component named for its script: `sentence/strip.js` is `sentence_strip`.
+    """Return a component named for its script: `sentence/heads.js` is `sentence_heads`.
 
     `parts` are its styles, without which it is unseen, and scripts whose functions it calls.
     """

@@ -128,9 +128,13 @@ def _guess_key(guesses: Guesses) -> Key:
 def _drawn(key: Key, x: float, y: float, width: float) -> Markup:
     parts = [centred_text(key.title, x, y, text_anchor="start", font_weight=600, class_="title")]
     for entry, (right, down) in zip(key.entries, key._places(width), strict=True):
-        text = centred_text(entry.text, entry.indent, 0, text_anchor="start", class_=entry.name)
-        place = f"translate({number(x + right)} {number(y + down)})"
-        parts.append(element("g", entry.sample, text, transform=place))
+        left, line = x + right, y + down
+        parts += [
+            element("g", entry.sample, transform=f"translate({number(left)} {number(line)})"),
+            centred_text(
+                entry.text, left + entry.indent, line, text_anchor="start", class_=entry.name
+            ),
+        ]
     return element("g", *parts, class_="key", font_size=KEY_SIZE)
 
 

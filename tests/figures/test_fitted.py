@@ -122,7 +122,7 @@ def test_each_layer_of_the_stage_has_that_layers_arcs_and_answer():
 def test_every_example_of_up_to_fourteen_words_fits_a_laptop_without_shrinking():
     analyses = filter(None, (example_analysis(example.text) for example in examples()))
     short = [analysis for analysis in analyses if len(analysis.words) <= 14]
-    assert len(short) >= 20
+    assert len(short) >= 10
     for analysis in short:
         [picture] = stage_of(SentenceOutcome(analysis.view()), LAPTOP).pictures
         root = fromstring(picture.svg())

@@ -111,15 +111,6 @@ def _fit(picture: Fitted) -> dict[str, object]:
     return {"leastRoom": picture.least_room, "isDown": picture.is_down}
 
 
-def show_strip(strip: Markup, on_click: Callable[[object], None]) -> None:
-    key = "sentence_strip"
-
-    def clicked() -> None:
-        on_click(st.session_state[key].get("layer"))
-
-    _component("strip")(key=key, data=str(strip), on_layer_change=clicked)
-
-
 def show_head_grid(grid: Markup, on_pick: Callable[[object], None]) -> None:
     key = "sentence_head_grid"
 
