@@ -134,8 +134,9 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   function askIfUnsuited() {
     const room = roomIn(root)
     if (!root.isConnected || room <= 0 || suits(data, room)) return
-    if (room === root.reported) return
-    root.reported = room
+    const request = JSON.stringify([room, data.pictures])
+    if (request === root.requested) return // The server has nothing better to send.
+    root.requested = request
     setStateValue("room", room)
   }
 

@@ -66,8 +66,10 @@ def room_of(key: str) -> float:
 
     The browser reports its width only when it was sent a picture that does not suit it.
     """
-    reported = st.session_state.get(f"{key}_room")
+    # The component's own state goes when it leaves the page, so the width is also kept apart.
+    reported = st.session_state.get(key, {}).get("room") or st.session_state.get(f"{key}_room")
     if isinstance(reported, int):
+        st.session_state[f"{key}_room"] = reported
         return min(max(reported, _LEAST_ROOM), _MOST_ROOM)
     return _PHONE_ROOM if "Mobi" in st.context.headers.get("User-Agent", "") else _LAPTOP_ROOM
 
@@ -89,9 +91,6 @@ def mount(
         if edits and request:
             edits.on_edit(request)
 
-    def resized() -> None:
-        st.session_state[f"{key}_room"] = st.session_state[key].get("room")
-
     data = {
         "pictures": [each.svg(shown) if isinstance(each, Fitted) else each for each in pictures],
         "fits": [_fit(each) if isinstance(each, Fitted) else None for each in pictures],
@@ -103,7 +102,11 @@ def mount(
         "stage": stage,
     }
     _component("pictures", "sentence/layers.js", "sentence/layers.css", html=_PICTURES)(
-        key=key, data=data, on_edit_change=edited, on_room_change=resized, on_move_change=on_move
+        key=key,
+        data=data,
+        on_edit_change=edited,
+        on_room_change=lambda: None,
+        on_move_change=on_move,
     )
 
 

@@ -22,6 +22,11 @@ function light(picture, target) {
   picture.firstElementChild.classList.toggle("stressing", Boolean(picture.querySelector(".arc.lit")))
 }
 
+// Words that run down the page may leave the screen. A click on a button must not scroll it away.
+function reveal(stage) {
+  stage.querySelector(".arcs.down .current")?.scrollIntoView({ block: "nearest" })
+}
+
 function mountRow(stage, name) {
   const row = add(stage, "div", { className: "row" })
   const picture = add(row, "div", { className: "picture" })
@@ -74,6 +79,7 @@ function mount(root, { frames, names, pieces, width }, start) {
     stage.style.setProperty("--width", sizeOf(svgs[0], "width"))
     stage.style.setProperty("--height", svgs.reduce((sum, svg) => sum + sizeOf(svg, "height"), 0))
     stage.style.setProperty("--rows", rows.length)
+    if (play.textContent === "Pause") reveal(stage)
     keepInAddress(index === root.opening ? "" : `#word-${index + 1}`)
   }
 
@@ -91,6 +97,7 @@ function mount(root, { frames, names, pieces, width }, start) {
     if (wanted === undefined || event.altKey || event.metaKey || event.ctrlKey) return
     event.preventDefault()
     goTo(wanted)
+    reveal(stage)
   }
   goTo(start)
   root.resizing?.disconnect()
