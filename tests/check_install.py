@@ -35,7 +35,7 @@ def use_installed(home):
         expect(page.locator(".shown svg").first).to_be_visible()
         for name in ("", "birds_eye", "treebank"):
             page.goto(f"{server.url}/{name}")
-            expect(page.locator(".js-plotly-plot").first).to_be_visible(timeout=120_000)
+            expect(page.locator(".arcs, .js-plotly-plot").first).to_be_visible(timeout=120_000)
             expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
