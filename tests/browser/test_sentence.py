@@ -130,13 +130,14 @@ def test_an_unaligned_amr_is_drawn_probed_and_corrected(server, open_page):
     expect(page.locator(".amr .node")).to_have_count(3)
     expect(page.locator(".amr .edge.reentrant")).to_have_count(1)
     expect(page.locator(".below .arc:not(.root)")).to_have_count(2)
-    expect(page.locator(DEPTH_TICKS)).to_have_text(["boy", "wants", "sleep"])
+    probed = page.locator(".arcs .word:not([opacity]) .form")  # The others are dimmed.
+    expect(probed).to_have_text(["boy", "wants", "sleep"])
     boy = page.locator(".amr .node", has_text="boy")
     boy.hover()
     expect(page.locator(".word.lit")).to_have_text([re.compile("boy")] * 2)
     boy.click()
     page.locator(".amr .word").first.click()
-    expect(page.locator(DEPTH_TICKS)).to_have_text(["The", "wants", "sleep"])
+    expect(probed).to_have_text(["The", "wants", "sleep"])
     expect(page.get_by_text("as you corrected it")).to_be_visible()
 
 
@@ -166,9 +167,8 @@ def test_pasted_brackets_give_both_phrase_trees_and_typed_text_the_probes_alone(
         "(S (NP (DT A) (NN heron)) (VP (VBD caught) (NP (DT the) (JJ small) (NN fish))))"
     )
     box(page).press("Enter")
-    given, probed = (page.locator(".phrases .tree").nth(place) for place in (0, 1))
-    expect(given.locator(".form")).to_have_text(typed)
-    expect(probed.locator(".form")).to_have_text(typed)
+    given, probed = page.locator(".phrases .above"), page.locator(".phrases .below")
+    expect(page.locator(".phrases .form")).to_have_text(typed)
     expect(given.locator(".arc.found, .arc.missed")).to_have_count(3)
     expect(probed.locator('.arc.right[data-words="0 1"]')).to_have_count(1)
     expect(page.locator(DEPTH_TICKS)).to_have_text(typed)

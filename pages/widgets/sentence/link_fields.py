@@ -8,8 +8,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, unquote
 
-import streamlit as st
-
 from pages.widgets.links import check_link, say_lost
 from pages.widgets.sentence.choices import (
     Alignment,
@@ -134,9 +132,6 @@ def current_choices() -> Choices:
     link = link_to_follow(choices.link, _link_to(choices), "sentence_text")
     if link is not None:
         _follow(choices, link)
-        # Or else the layer is left from an earlier visit to the page, and belongs to that study.
-        if "layer" in st.query_params:
-            choices.probe.shown_study = None
     # A pipeline is code, so a link must never name a folder.
     pipeline = choices.source.reference
     if pipeline and pipeline not in installed_pipelines():
@@ -160,6 +155,7 @@ def _follow(choices: Choices, link: dict[str, str]) -> None:
     link = _follow_text(choices, link)
     source = choices.source
     source.is_new = False  # The link's study stays, whatever the text's language.
+    choices.probe.shown_study = None  # Its layer stays too, whatever study was on show.
     for field in _FIELDS:
         setattr(getattr(choices, field.group), field.attribute, field.read(link.get(field.name)))
     _settle_comparison(choices, link)
