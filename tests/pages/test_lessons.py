@@ -43,7 +43,8 @@ for task in [task for task in tasks if not task.page]:
     page.query_params.update({name: str(value) for name, value in task.query.items()})
     assert any("svg" in each.proto.json for each in page.run().get("bidi_component")), task
     assert not (page.exception or page.error or page.toast), task
-    assert set(task.query) <= set(page.query_params), task
+    assert page.text_area[0].value == task.query["text"], task
+    assert set(task.query) <= {"text", *page.query_params}, task  # The opening example is left out.
 assert not {"torch", "transformers", "spacy"} & set(sys.modules)
 """
 
