@@ -11,6 +11,7 @@ from pages.widgets.rewire.choices import READINGS, RewireChoices
 from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.sentence.tree_editor import head_menus
 from pages.widgets.sentence.waiting import model_is_ready
+from pages.widgets.turns import in_turn
 from probing.encoders.pool import DEFAULT_CARD
 from probing.errors import ProbingError
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
@@ -28,7 +29,7 @@ _UNLABELLED = {"dep": "dep"}  # the picture edits a tree only if it has labels t
 
 
 def rewired_readings(choices: RewireChoices, probes: ProbeSet, layer: int) -> list[Rewired] | None:
-    """Return the sentence rewired to each reading, or None while a download awaits consent."""
+    """Return the sentence rewired to each reading, or None if the page says what it awaits."""
     words = typed_words(choices.text)
     candidates = checked_candidates(choices.candidates)
     choices.earlier = {
@@ -49,10 +50,15 @@ def rewired_readings(choices: RewireChoices, probes: ProbeSet, layer: int) -> li
     choices.earlier = {}
     heads = choices.chosen_heads
     edits = [Edit(words, heads[name], candidates, layer, choices.strength) for name in READINGS]
-    is_ready = all(ready_rewiring(edit, probes) for edit in edits)
-    if not is_ready and not model_is_ready(probes.model, "rewire_download"):
+
+    def rewire() -> list[Rewired]:
+        return [ready_rewiring(edit, probes) or remembered_rewiring(edit, probes) for edit in edits]
+
+    if all(ready_rewiring(edit, probes) for edit in edits):
+        return rewire()
+    if not model_is_ready(probes.model, "rewire_download"):
         return None
-    return [ready_rewiring(edit, probes) or remembered_rewiring(edit, probes) for edit in edits]
+    return in_turn(rewire, "rewire")
 
 
 def show_readings(choices: RewireChoices, results: list[Rewired]) -> None:

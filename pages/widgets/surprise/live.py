@@ -13,6 +13,7 @@ from pages.widgets.messages import errors_shown, literal
 from pages.widgets.players import show_player
 from pages.widgets.sentence.waiting import model_is_ready
 from pages.widgets.state import wired
+from pages.widgets.turns import in_turn
 from probing.corpus.language import ENGLISH, Language
 from probing.encoders.names import MULTILINGUAL_MODEL
 from probing.errors import ProbingError
@@ -151,7 +152,7 @@ def _choose(study: str) -> None:
 
 
 def _results(texts: list[str], probes: ProbeSet, language: Language) -> list[WordByWord] | None:
-    """Return the result for each text, or None while a download awaits consent."""
+    """Return the result for each text, or None while a download or a full server is awaited."""
     results = ready_word_by_word(texts, probes)
     if results:
         return results
@@ -161,7 +162,7 @@ def _results(texts: list[str], probes: ProbeSet, language: Language) -> list[Wor
     if not model_is_ready(probes.model, "surprise_download", reason):
         return None
     with st.spinner("Reading word by word…"):
-        return remembered_word_by_word(texts, probes)
+        return in_turn(lambda: remembered_word_by_word(texts, probes), "surprise")
 
 
 def _show_results(results: list[WordByWord], study: Study, language: Language) -> None:
