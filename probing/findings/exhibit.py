@@ -86,6 +86,7 @@ class Series:
     band: Band = "interval"
     look: tuple[str, str, str] | None = None  # colour, dash and marker, in place of the subject's
     whiskers: bool = False  # no line joins the points; each has a whisker, and zero is marked
+    short_name: str = ""  # stands for a long name on a page, where the text beside it says the rest
 
     def band_at(self, point: Point) -> tuple[float, float]:
         """Return the two ends of the band that is drawn around a point, and saved beside it."""
@@ -103,7 +104,8 @@ class Chart:
     ticks: Sequence[tuple[float, str]] = ()
     percent: bool = False
     from_zero: bool = False
-    poster: bool = False  # for a projector: large type
+    # A page opens on a few lines. These, by name, are never hidden: its answer rests on them.
+    kept: tuple[str, ...] = ()
     measure: str = ""  # the measure that is drawn, if the exhibit's rows also hold others
     framed: tuple[int, int] | None = None  # the row and column, from 0, of a grid's marked cell
     # A grid's rows may stand in sections. Each heading goes by the number of its first row.
