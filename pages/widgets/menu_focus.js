@@ -9,16 +9,20 @@ const isStop = (control) =>
   !control.matches(':disabled, [type="radio"]:not(:checked)') &&
   control.getClientRects().length > 0
 
+// Tab passes a group of pills as one stop, whichever of them has the focus.
+const stopOf = (control) => control.closest('[role="radiogroup"]') ?? control
+
 function tab(event, button) {
   const stops = [...(document.querySelector(POPOVER)?.querySelectorAll(CONTROLS) ?? [])].filter(isStop)
   if (!stops.length) return
+  const isAt = (control) => stopOf(control) === stopOf(event.target)
   if (event.target === button && !event.shiftKey) {
     event.preventDefault()
     stops[0].focus()
-  } else if (event.target === stops[0] && event.shiftKey) {
+  } else if (isAt(stops[0]) && event.shiftKey) {
     event.preventDefault()
     button.focus()
-  } else if (event.target === (event.shiftKey ? button : stops.at(-1))) {
+  } else if (isAt(event.shiftKey ? button : stops.at(-1))) {
     button.focus() // and Tab goes on from there
     button.click()
   }

@@ -106,7 +106,7 @@ def _other_sentence(choices: Choices, first: Sentence) -> Sentence | None:
     if first.formalism.aligner and not sentence.graph:
         raise ProbingError(
             f"Only the aligned words of the first {first.formalism.noun} are probed, so it cannot "
-            "be compared with plain text. Paste a second graph, or choose Dependency tree above."
+            "be compared with plain text. Paste a second graph, or choose Links above."
         )
     if (sentence.words, sentence.graph) == (first.words, first.graph):
         st.caption("The two are the same so far. Change a word to make a minimal pair.")
