@@ -17,8 +17,8 @@ CORPUS = {"dependency": "Penn Treebank", "amr": "AMR Bank"}
 MIG = (
     "Hou and Sachan, on the Penn Treebank and the AMR Bank, report high MIG for syntax that falls "
     "in the upper layers, and lower, level MIG for AMR. They fit on whole corpora, such as 43,948 "
-    "trees. Our largest sample is a quarter of that, and Reliability shows how MIG and its controls "
-    "move with the sample."
+    "trees. Our largest sample is a quarter of that, and Reliability shows how MIG and its "
+    "controls move with the sample."
 )
 MIL = {
     ("dependency", "tags"): "On the Penn Treebank, Hou and Sachan rank NNP highest and NNS lowest.",

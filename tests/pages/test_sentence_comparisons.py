@@ -58,7 +58,7 @@ def test_an_amr_has_linear_and_is_told_how_to_add_the_others():
     page = visit(text=AMR, lower="linear")
     assert "Next-word chain baseline" in pictures(page)[1]
     assert "baseline Next-word chain" in answer(page) and "UUAS 67%" in answer(page)
-    assert "--model proj0" in said(page.caption)
+    assert "with `proj0`" in said(page.caption)
     assert "no baseline of this corpus" in said(visit(lower="untrained").toast)
 
 

@@ -36,9 +36,8 @@ _PHRASES = (
     "name them. Single words, the whole sentence and punctuation are not scored."
 )
 _HOW_TO_ADD = (
-    "This corpus has no other baseline yet. To add one, run "
-    "`probing study CORPUS --model proj0 --probes paper,depth --out DIR`, or the same with "
-    "`untrained`, `decay0` or `embeddings`."
+    "This corpus has no other baseline yet. To add one, study it on the page *Your study* with "
+    "`proj0`, `untrained`, `decay0` or `embeddings` as the model."
 )
 _METHOD = r"""
 A probe is one linear map $B$, fitted on a corpus while the model stays frozen. The distance probe

@@ -12,6 +12,7 @@ from pages.widgets.state import wired, wired_in_popover
 from pages.widgets.uploads import release_upload, upload_megabytes
 from probing.annotate.parser.offered import parsing_pipelines
 from probing.annotate.parser.shipped import measured_languages
+from probing.command_hints import without_hints
 from probing.corpus.formats import notation_titles
 from probing.corpus.language import ENGLISH, LANGUAGES, UNKNOWN, Language
 from probing.corpus.reading import Skipped
@@ -148,6 +149,7 @@ def _uploader(choices: Choices) -> None:
 
 
 def _show_skipped(skipped: list[Skipped]) -> None:
+    skipped = [one._replace(reason=without_hints(one.reason)) for one in skipped]
     count = len(skipped)
     label = f"{counted(count, 'sentence')} could not be read"
     with st.expander(label, icon=":material/warning:", expanded=count == 1):
