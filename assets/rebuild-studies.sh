@@ -9,7 +9,9 @@ study() {
   probing study "$@" --preset full --out "$studies/$name"
 }
 
-study ewt-bert-base ud-ewt
+study ewt-bert-base ud-ewt --probes paper,near,depth,diagnostics,mig,mil,reliability
+study ewt-bert-base ud-ewt --probes labelled
+study ewt-bert-base ud-ewt --probes labelled,diagnostics --layers 8
 study little-prince-bert-base little-prince --probes paper,near,depth,mig,mil --recipes relative --repeats 10
 study little-prince-syntax-bert-base little-prince --parse --probes mig --recipes relative --repeats 10
 study bio-amr-bert-base bio-amr --probes paper,near,depth,mig,mil --recipes relative --repeats 10

@@ -27,7 +27,15 @@ from probing.findings.peers import (
 from probing.findings.points import by_layer, pairs_among, point_of
 from probing.findings.prominence import MOST_LINES, by_score
 from probing.findings.rivals import Rival, against_rivals
-from probing.findings.wording import Estimate, decimal, listed, marked, percent, score_estimate
+from probing.findings.wording import (
+    Estimate,
+    counted,
+    decimal,
+    listed,
+    marked,
+    percent,
+    score_estimate,
+)
 from probing.formalisms import DEPENDENCY, Formalism
 from probing.structural.readers import PAPER, all_measures, baselines_of, scorers, tree_readers
 from probing.study.best_layer import LayerChoice, choose_layer
@@ -430,7 +438,8 @@ def _answer(
         else f"scores {title} {value}"
     )
     source = f"layer {own.point.x} of {name}" if study.model.layers > 1 else name
-    text = f"From {source}, the probe {does}."
+    size = own.rows["sentences"].iloc[0]
+    text = f"From {source}, a probe fitted on {counted(size, 'sentence')} {does}."
     if own.no_best:
         return Answer(text, Finding(own.no_best, "warning"))
     rivals = {other: score for other, score in others if other in baselines and score.can_be_ranked}

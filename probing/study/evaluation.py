@@ -20,13 +20,9 @@ from probing.encoders.names import GIVEN, LINEAR, split_name
 from probing.encoders.protocol import Encoder, check_was_read_rightly
 from probing.errors import ProbingError
 from probing.folders import cache_folder
-from probing.formalisms import formalism_named
 from probing.public_names import same_vectors
-from probing.structural.phrases import MARGIN, PhraseReader, beyond, score_phrases
-from probing.structural.probe import Probe
-from probing.structural.reader import Reader
-from probing.structural.readers import DEPTH, READERS, layer_readers, readers_of
-from probing.structural.structures import SentenceScores
+from probing.structural.phrases import PhraseReader
+from probing.structural.readers import DEPTH, READERS, layer_readers
 from probing.study.executors import run_job
 from probing.study.intervals import ScoresOf, with_intervals
 from probing.study.progress import Reporter
@@ -35,9 +31,9 @@ from probing.study.settings import Settings
 from probing.study.source import Corpus, CorpusSource, load_corpus, split_of_file
 from probing.study.store import Study, as_results, scores_file
 from probing.study.table import OTHER_CHECKPOINT, STORED_TYPES, TRAINED_SENTENCES, Row
-from probing.study.tasks.phrases import FitPhrases, ScoreBranching
+from probing.study.tasks.phrases import ReadsPhrases, ScoreBranching
 from probing.study.tasks.preparing import Encode
-from probing.study.tasks.structural import AtLayer, ScoreLinear, UsesProbe
+from probing.study.tasks.structural import ScoreLinear, UsesProbe
 from probing.study.tasks.task import Outcome, Task
 from probing.study.tasks.workbench import Workbench
 from probing.study.trained_on import training_keys
@@ -53,27 +49,15 @@ class _ScoreProbe(UsesProbe):
 
     def run(self, bench: Workbench) -> Outcome:
         assert self.probe
-        return _outcome(self, self.reader, self.probe, self._score(self.probe, bench, self.test))
+        scored = self._score(self.probe, bench, self.test)
+        rows = self._rows(self.reader, scored, **self._columns(self.probe))
+        file = scores_file(len(self.train), self.kind, self.layer)
+        return Outcome(rows, {file: self._stored(scored)})
 
 
 @dataclass(frozen=True)
-class _ScorePhrases(FitPhrases, UsesProbe):
+class _ScorePhrases(ReadsPhrases, _ScoreProbe):
     """This task scores a stored phrase probe, with the margin that the study chose on dev."""
-
-    def run(self, bench: Workbench) -> Outcome:
-        reader = readers_of(formalism_named(bench.graphs[0].kind))[self.kind]
-        assert self.probe and isinstance(reader, PhraseReader)
-        trees = self._clusters(reader, self.probe, bench, self.test)
-        read = [beyond(float(self.probe.arrays[MARGIN][0]), tree) for tree in trees]
-        scored = self._score(self.probe, bench, self.test)
-        return _outcome(
-            self, reader, self.probe, scored | score_phrases(bench.gold(self.test), read)
-        )
-
-
-def _outcome(task: AtLayer, reader: Reader, probe: Probe, scored: SentenceScores) -> Outcome:
-    file = scores_file(len(task.train), task.kind, task.layer)
-    return Outcome(task._rows(reader, scored, **task._columns(probe)), {file: task._stored(scored)})
 
 
 @dataclass(frozen=True)

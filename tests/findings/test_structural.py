@@ -16,6 +16,7 @@ from probing.findings.prominence import opening_lines
 from probing.findings.recall import recall_by
 from probing.findings.structural import Probes, scores_by_layer, structural_samples
 from probing.study.catalog import shipped_studies
+from probing.study.store import Study
 from probing.study.table import Row
 from tests.findings.made_studies import (
     BERT,
@@ -209,13 +210,23 @@ def test_credit_takes_both_strong_baselines_on_the_same_sample(study, tmp_path):
         assert "no score for the untrained model" in limit(proj0, unfit)
 
 
-def test_the_full_shipped_sample_claims_no_credit_and_says_where_the_baselines_are():
+def test_the_full_shipped_sample_has_both_strong_baselines_for_every_probe():
     studies = [each for each in shipped_studies() if each.name.startswith("ewt-")]
+    for variant in ("paper", "near", "labelled"):
+        exhibit = scores_by_layer(studies[0], studies, Probes(12_544, variant), "uuas")
+        assert "fitted on 12,544 sentences" in exhibit.answer.text
+        assert "only the gap is to the model's credit" in exhibit.answer.limit.text
+    assert "Proj0) and" in over_baselines(studies[0], studies, "labelled", 12_544)
+
+
+def test_a_sample_without_the_strong_baselines_claims_no_credit_and_says_where_they_are():
+    studies = [Study(each.folder) for each in shipped_studies() if each.name.startswith("ewt-")]
+    for study in studies[1:]:
+        study.stored_rows = study.stored_rows.query("sentences != 12_544 and variant != 'near'")
     for variant, where in (("paper", "It has both"), ("near", "The original probe has both")):
         exhibit = scores_by_layer(studies[0], studies, Probes(12_544, variant), "uuas")
         assert "gets no credit" in exhibit.answer.limit.text
         assert f"{where} on 4,000 training sentences" in exhibit.answer.limit.text
-    assert "Proj0) and" in over_baselines(studies[0], studies, "labelled", 4000)
     assert "over a random" not in over_baselines(studies[0], studies, "labelled", 12_544)
 
 

@@ -9,6 +9,7 @@ from tests.results_doc.reliability import auc_by_depth, auc_of_bert, widest_rang
 from tests.results_doc.samples import (
     BIO_MIG,
     EWT_1000,
+    EWT_ALL,
     EWT_MIG,
     PRINCE_MIG,
     PRINCE_TREES_MIG,
@@ -20,11 +21,13 @@ HEADING = "Beside Hou and Sachan"
 
 @checks(HEADING)
 def first_and_last_layers(doc):
-    ewt, bio = (sample.curve("mig", "paper") for sample in (EWT_1000, BIO_MIG))
+    ewt, bio = (sample.curve("mig", "paper") for sample in (EWT_ALL, BIO_MIG))
     fall, low, high = map(decimal, paired(ewt[0], ewt[12]))
-    doc.says(f"layer 12 is {fall} below layer 0 (interval {low} to {high})")
+    doc.says(
+        f"On {EWT_ALL.size} trees", f"layer 12 is {fall} below layer 0 (interval {low} to {high})"
+    )
     rise, low, high = map(decimal, paired(bio[12], bio[0]))
-    doc.says(f"by {rise} ({low} to {high})", f"`paper` here has {EWT_1000.size}")
+    doc.says(f"by {rise} ({low} to {high})")
     for sample in (EWT_MIG, PRINCE_MIG, BIO_MIG):
         curve, peak = sample.curve("mig", "relative"), sample.peak("mig", "relative")
         assert paired(peak, curve[0]).low > 0, sample

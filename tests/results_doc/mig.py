@@ -148,7 +148,7 @@ def nodes_named_by_position(doc):
 @checks("MIG")
 def noise_of_paper(doc):
     ewt, bio = (each.mean("mi", "paper", control="upper-bound").value for each in PAPER.values())
-    doc.says(f"{decimal(ewt, 3)} nats on EWT … {decimal(bio, 3)} on Bio")
+    doc.says(f"{decimal(ewt)} nats on EWT … {decimal(bio)} on Bio")
     values = EWT_1000.rows("mig", "paper")["value"]
     doc.says(f"from about {decimal(values.min(), 1)} to {decimal(values.max(), 1)}")
     curve, peak = EWT_1000.curve("mig", "paper"), EWT_1000.peak("mig", "paper")
@@ -177,17 +177,3 @@ def rest_of_figure_two(doc):
     doc.table("Vectors | EWT trees | Bio AMR", rows)
     for samples in others.values():
         doc.says(f"`paper` with {count(*samples)} repeats")
-
-
-@checks("MIG")
-def beside_the_authors_code(doc):
-    """Their values come from a run of their code, and no shipped study holds them."""
-    on_ewt, on_bio = {0: 0.59, 7: 0.60, 12: 0.57}, {0: 0.23, 7: 0.25, 12: 0.44}
-    doc.says(
-        f"{joined(map(decimal, on_ewt.values()))} at layers {joined(on_ewt)} of EWT",
-        f"{joined(map(decimal, on_bio.values()))} on Bio",
-    )
-    ewt, bio = (sample.curve("mig", "paper") for sample in PAPER.values())
-    gaps = [ewt[layer].value - theirs for layer, theirs in on_ewt.items()]
-    doc.says(f"higher, by {decimal(min(gaps), 1)} to {decimal(max(gaps), 1)}")
-    assert all(bio[layer].low < theirs < bio[layer].high for layer, theirs in on_bio.items())

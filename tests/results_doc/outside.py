@@ -1,8 +1,6 @@
 """The numbers that no stored row gives, by section. Each phrase must still stand there."""
 
 OUTSIDE = {
-    # This describes the machine.
-    "Results": ["two cores"],
     # This is the size to which dev is cut for a sample.
     "Attention heads": ["1,000 dev sentences"],
     # This was a run of its own, which does not ship.
@@ -19,10 +17,10 @@ OUTSIDE = {
         "five neighbouring words",
         # This is a figure of Hou and Sachan's paper.
         "Figure 2",
-        # These come from a run of the authors' code, as do the values that mig.py compares.
-        "`position` at 0.56",
-        "`position` at 0.10, over five seeds",
+        # These come from a run of the authors' own functions, which no shipped study holds.
+        "977 … 16 seeds … two draws … 0.69 and 0.74 … 0.71 and 0.74",
     ],
     # Hou and Sachan published these.
-    "Beside Hou and Sachan": ["43,948 trees", "theirs moves by about 0.3"],
+    "The size of the sample": ["43,948"],
+    "Beside Hou and Sachan": ["theirs moves by about 0.3"],
 }

@@ -96,28 +96,6 @@ def ranks(doc):
     assert max(flat) - min(flat) < 0.005
 
 
-@checks("Structural probes")
-def control_task(doc):
-    control = EWT.score("uuas", "paper", control=CONTROL_TASK)
-    gap = EWT.score("uuas", "paper") - control
-    of_chain = chain(EWT, "uuas", control=CONTROL_TASK)
-    doc.says(f"{percent(control)} … {percent(gap, 0)} points lower", f"chain's {percent(of_chain)}")
-    assert control < of_chain
-
-
-@checks("Structural probes")
-def failures(doc):
-    recall, edges = (
-        EWT.rows(measure, "paper", layer=EWT.best_layer("paper"), group=None).set_index("group")
-        for measure in ("recall", "edges")
-    )
-    near, far = (percent(recall["value"][f"arc_length={span}"], 0) for span in ("1", "10+"))
-    doc.says(f"{near}% … neighbours", f"{far}% … ten words or more")
-    common = recall["value"][edges["value"] >= 30].filter(like="relation=")
-    worst = [f"`{group.removeprefix('relation=')}`" for group in common.nsmallest(4).index]
-    doc.says(f"{joined(reversed(worst))} … worst")
-
-
 @checks("Models and baselines")
 def table_of_models(doc):
     with_mig = {

@@ -6,10 +6,12 @@ import pytest
 
 from tests.results_doc import (  # noqa: F401 (Importing a file lists its checks.)
     behaviour,
+    controls,
     groups,
     hou_and_sachan,
     mig,
     reliability,
+    sample_size,
     structural,
     summaries,
     word_labels,
