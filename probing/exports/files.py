@@ -10,6 +10,7 @@ from probing.encoders.names import describe
 from probing.errors import ProbingError, shorten
 from probing.exports.notation import probe_conllu, written_reference
 from probing.exports.png import font_note, to_png
+from probing.figures.across import picture_svg
 from probing.figures.amr_graph import amr_svg, why_not_drawn
 from probing.figures.arcs import Diagram
 from probing.figures.phrase_trees import PhraseDiagram
@@ -44,7 +45,7 @@ def sentence_files(view: LayerView, diagrams: Sequence[Picture]) -> list[File]:
     """List the files of a sentence's pictures and structures. The `diagrams` share a file."""
     analysis = view.analysis
     reference = analysis.reference
-    files = pictured("tree", lambda: _standalone(*(diagram.svg() for diagram in diagrams)))
+    files = pictured("tree", lambda: _standalone(*(picture_svg(diagram) for diagram in diagrams)))
     files.append(File("tree", "tex", partial(_tikz, diagrams)))
     formalism = analysis.sentence.formalism
     if reference and formalism.layout == "graph" and not why_not_drawn(reference):

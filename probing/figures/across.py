@@ -11,13 +11,13 @@ from probing.corpus.contractions import Contraction
 from probing.corpus.language import runs_right_to_left
 from probing.figures import arc_layout
 from probing.figures.arc_side import Side
-from probing.figures.arcs import STYLE, ArcLook, Diagram, Tree
+from probing.figures.arcs import STYLE, ArcLook, Tree
 from probing.figures.depth_plot import DepthPlot
 from probing.figures.keys import KEY_LINE, keys_of
 from probing.figures.palette import SKY
 from probing.figures.phrase_side import PhraseSide, widened_for_labels
-from probing.figures.phrase_trees import PhraseTree
-from probing.figures.plate import AnyTree, Plate, plate_of
+from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
+from probing.figures.plate import AnyTree, Picture, Plate, plate_of
 from probing.figures.plate_told import contraction_told, plate_told
 from probing.figures.svg import (
     Markup,
@@ -44,9 +44,11 @@ _PLOT_HEIGHT, _PLOT_GAP, _SCALE_WIDTH, _TICK_SIZE, _TICK_HEIGHT = 78, 12, 24, 13
 _MOST_ABOVE, _MOST_BELOW = 176, 126
 
 
-def across_svg(diagram: Diagram) -> Markup:
-    plate = plate_of(diagram)
-    return joined(Across([plate]).pieces(0))
+def picture_svg(picture: Picture) -> Markup:
+    """Draw a picture by itself, as for a file or a slide."""
+    if isinstance(picture, PhraseDiagram):
+        return picture.svg()
+    return joined(Across([plate_of(picture)]).pieces(0))
 
 
 class Across:

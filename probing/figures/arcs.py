@@ -209,12 +209,6 @@ class Diagram(NamedTuple):
                 widened[place] = max(widened[place], share)
         return widened
 
-    def svg(self) -> Markup:
-        # The drawing needs this module's types, so it cannot be imported before them.
-        from probing.figures.across import across_svg
-
-        return across_svg(self)
-
 
 def stressed(picture: Markup, parts: Sequence[Sequence[int]]) -> Markup:
     """Light these words (i,) and edges (i, j) of an arc diagram, as a lesson's player does."""

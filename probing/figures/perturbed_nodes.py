@@ -1,5 +1,6 @@
 """A small picture of the nodes that a Worm's Eye group perturbs."""
 
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.svg import Markup
 from probing.findings.example import WorkedExample
@@ -12,4 +13,6 @@ def perturbed_svg(example: WorkedExample) -> Markup:
     ]
     above = Tree("Boxed words are perturbed", arcs, None)
     idle = frozenset(place for place, label in enumerate(example.labels) if not label)
-    return Diagram(example.words, above, None, example.labels, idle, marked=example.perturbed).svg()
+    return picture_svg(
+        Diagram(example.words, above, None, example.labels, idle, marked=example.perturbed)
+    )

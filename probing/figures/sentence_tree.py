@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from probing.corpus.graph import NO_TAG, Origin
 from probing.corpus.nested import Phrase, branches_of
 from probing.encoders.names import describe
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Guess, Guesses, Status, Tree
 from probing.figures.phrase_trees import PhraseDiagram, PhraseTree
 from probing.figures.plate import Picture as Picture
@@ -22,7 +23,7 @@ ORIGIN_TITLES: dict[Origin | None, str] = {
 
 
 def tree_svg(view: LayerView, lower_title: str = "") -> Markup:
-    return picture_of(view, lower_title).svg()
+    return picture_svg(picture_of(view, lower_title))
 
 
 def picture_of(view: LayerView, lower_title: str = "") -> Picture:

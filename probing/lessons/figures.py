@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from probing.encoders.names import LINEAR, describe
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.lesson_charts import enlarged
 from probing.figures.palette import model_colour
@@ -55,7 +56,9 @@ def both_trees(view: LayerView, lower_title: str = "") -> Markup:
     arcs = [arc for arc in diagram.above.arcs if arc.status != "unscored"]
     if not view.parse:
         arcs = [arc._replace(label="") for arc in arcs]
-    return Diagram(diagram.words[:-1], diagram.above._replace(arcs=arcs), diagram.below).svg()
+    return picture_svg(
+        Diagram(diagram.words[:-1], diagram.above._replace(arcs=arcs), diagram.below)
+    )
 
 
 def score(measure: str, value: float) -> str:
@@ -71,7 +74,7 @@ def outcome(view: LayerView) -> str:
 def bare_tree(title: str, words: Sequence[str], edges: Collection[tuple[int, int]]) -> Markup:
     """Draw a tree with no labels, no directions and no marks of right or wrong."""
     arcs = [Arc(left, right, "plain", directed=False) for left, right in edges]
-    return Diagram(words, None, Tree(title, arcs, None)).svg()
+    return picture_svg(Diagram(words, None, Tree(title, arcs, None)))
 
 
 def plot(chart: Chart, reading: str, method: str = "probe paper") -> Plot:

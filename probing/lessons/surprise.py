@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from probing.behaviour.garden_paths import CONSTRUCTIONS, NP_Z
 from probing.corpus.named import SAP
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Status, Tree
 from probing.figures.word_by_word import SteppedFigure
 from probing.findings.garden_paths import BERT, GPT2, shipped_garden_paths
@@ -83,7 +84,9 @@ def _tree_so_far(title: str, result: WordByWord, step: int) -> Picture:
     unread = frozenset(range(len(tree), len(result.words)))
     newest = frozenset({len(tree) - 1})
     return Picture(
-        Diagram(result.words, Tree(title, arcs, root), None, idle=unread, marked=newest).svg()
+        picture_svg(
+            Diagram(result.words, Tree(title, arcs, root), None, idle=unread, marked=newest)
+        )
     )
 
 

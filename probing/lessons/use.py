@@ -1,5 +1,6 @@
 """Lesson 6: is the tree only read, or used?"""
 
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Diagram
 from probing.figures.rewired import chances_svg, rewired_diagram, shift_svg
 from probing.findings import use
@@ -41,7 +42,7 @@ def change_the_tree(_: Asked) -> Slide:
     results = readings_of(EXAMPLES[0])
     for name, result, other in zip("AB", results, reversed(results), strict=True):
         tree = rewired_diagram(result, meaning_of(result.edit).capitalize(), other, False)
-        pictures = [Picture(tree.svg()), Picture(chances_svg(result))]
+        pictures = [Picture(picture_svg(tree)), Picture(chances_svg(result))]
         reading = f"Of the two verbs, “were” gets {shares(result.after)['were']:.0%}."
         if result.favourite:
             chance = chance_text(result.top_after[result.favourite])
@@ -75,7 +76,7 @@ def any_push(_: Asked) -> Slide:
         )
         if second.favourite:
             verdict += f" BERT prefers “{second.favourite}” to both."
-        pictures = [Picture(trees.svg()), Picture(shift_svg(shift))]
+        pictures = [Picture(picture_svg(trees)), Picture(shift_svg(shift))]
         frames.append(Frame(f"Sentence {number}", pictures, verdict))
     return Slide(
         [

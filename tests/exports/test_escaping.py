@@ -16,6 +16,7 @@ from markdown_it import MarkdownIt
 from pages.widgets.messages import literal
 from probing.exports.standalone import standalone_svg
 from probing.exports.tikz import latex, tikz_document
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.plotly_base import plain
 from probing.study.table import to_csv
@@ -56,7 +57,9 @@ def typeset(source):
 
 
 def svg_parts(text):
-    return list(ElementTree.fromstring(standalone_svg(everywhere(text).svg()).encode()).iter())
+    return list(
+        ElementTree.fromstring(standalone_svg(picture_svg(everywhere(text))).encode()).iter()
+    )
 
 
 @settings(max_examples=40)

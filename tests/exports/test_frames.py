@@ -5,6 +5,7 @@ import pytest
 from probing.corpus.graph import Graph
 from probing.exports.frames import geometry_table
 from probing.exports.standalone import standalone_svg
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Tree, stressed
 from probing.figures.sentence_geometry import geometry_figure
 from probing.figures.svg import document
@@ -24,7 +25,7 @@ def test_the_planes_table_is_in_the_trees_own_distances():
 
 def test_a_stressed_edge_is_thicker_and_the_others_are_dimmed():
     tree = Tree("Gold", [Arc(1, 0, "plain"), Arc(1, 2, "plain")], None)
-    picture = stressed(Diagram(["<b>", "hunt", "mice"], None, tree).svg(), [(0, 1)])
+    picture = stressed(picture_svg(Diagram(["<b>", "hunt", "mice"], None, tree)), [(0, 1)])
     root = ElementTree.fromstring(standalone_svg(picture))
     arcs = [part for part in root.iter() if "arc" in part.get("class", "").split()]
     assert {arc.get("data-words"): arc.get("opacity") for arc in arcs} == {

@@ -12,6 +12,7 @@ from probing.exports import png
 from probing.exports.standalone import standalone_svg
 from probing.exports.tikz import tikz_document
 from probing.exports.word_charts import depth_svg, heatmap_svg
+from probing.figures.across import picture_svg
 from probing.figures.amr_graph import amr_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.svg import INK, centred_text, document, element
@@ -33,7 +34,7 @@ def pixels(data):
     return np.asarray(Image.open(io.BytesIO(data)).convert("RGBA"))
 
 
-@pytest.mark.parametrize("picture", [DIAGRAM.svg(), amr_svg(read_graphs(AMR).graphs[0])])
+@pytest.mark.parametrize("picture", [picture_svg(DIAGRAM), amr_svg(read_graphs(AMR).graphs[0])])
 def test_a_saved_picture_needs_no_style_sheet_and_no_page(picture):
     saved = standalone_svg(picture)
     assert not re.search(r"<style|currentColor|dominant-baseline|var\(", saved)
@@ -53,7 +54,9 @@ def test_colour_and_size_are_inherited_and_the_hover_style_is_left_out():
 
 
 def test_two_pictures_stand_one_under_the_other():
-    one, two = (pixels(png.to_png(standalone_svg(*[DIAGRAM.svg()] * count))) for count in (1, 2))
+    one, two = (
+        pixels(png.to_png(standalone_svg(*[picture_svg(DIAGRAM)] * count))) for count in (1, 2)
+    )
     assert len(two) >= 2 * len(one)
     assert (two[: len(one)] == one).all()
     assert (two[-len(one) :] == one).mean() > 0.99

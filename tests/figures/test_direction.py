@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from probing.exports.tikz import tikz_document
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from tests.figures.support import word_places
 
@@ -20,7 +21,7 @@ def diagram(words):
     ("words", "backwards"), [(HEBREW, True), (["Say", "שלום", "now", "."], False)]
 )
 def test_words_run_as_they_are_read_and_each_arrow_meets_its_own(words, backwards):
-    svg = diagram(words).svg()
+    svg = picture_svg(diagram(words))
     places = word_places(svg)
     assert places == sorted(places, reverse=backwards)
     arcs = [g for g in ElementTree.fromstring(svg).iter() if g.get("class", "").startswith("arc ")]
@@ -43,7 +44,7 @@ def test_tikz_gets_the_last_word_first():
 
 def test_a_bracket_faces_the_right_way_and_code_stays_as_typed():
     words = ["ינשוף", "(", "C++", "עכבר"]
-    forms = ElementTree.fromstring(diagram(words).svg()).findall(".//{*}text[@class='form']")
+    forms = ElementTree.fromstring(picture_svg(diagram(words))).findall(".//{*}text[@class='form']")
     assert [form.get("direction") for form in forms] == ["rtl", "rtl", None, "rtl"]
     assert re.findall(r"(?m)^    \{(.)\} ", tikz_document([diagram(words)])) == [")"]
 
@@ -72,5 +73,7 @@ def test_tikz_names_a_font_and_a_direction_for_each_script_that_it_holds():
     ],
 )
 def test_a_word_gets_its_true_width(word, ems):
-    box = ElementTree.fromstring(Diagram([word], None, Tree("", [], None)).svg()).find(".//{*}rect")
+    box = ElementTree.fromstring(picture_svg(Diagram([word], None, Tree("", [], None)))).find(
+        ".//{*}rect"
+    )
     assert ems <= (float(box.get("width")) - 12) / 18 <= 1.35 * ems

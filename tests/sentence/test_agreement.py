@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from probing.figures.across import picture_svg
 from probing.figures.sentence_tree import picture_of
 from probing.lessons.material import analysis_of, phrases_of
 from probing.sentence.answer import sentence_answer
@@ -21,7 +22,7 @@ def from_a_file(analysis, origin):
 
 def all_that_is_said(view):
     """The answer, and the picture's legend, tooltips and description."""
-    picture = re.sub(r'(?s)<style>.*?</style>|class="[^"]*"', "", picture_of(view).svg())
+    picture = re.sub(r'(?s)<style>.*?</style>|class="[^"]*"', "", picture_svg(picture_of(view)))
     return f"{sentence_answer(view)} {picture}"
 
 

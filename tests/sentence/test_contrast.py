@@ -5,6 +5,7 @@ import pytest
 
 from probing.corpus.graph import Graph
 from probing.corpus.twin import can_have_twin, nonsense_twin
+from probing.figures.across import picture_svg
 from probing.figures.sentence_contrast import contrast_diagram
 from probing.sentence.contrast import describe_differences, matched_words, sides
 from probing.sentence.outcome import SentenceOutcome
@@ -38,8 +39,8 @@ def test_an_added_word_shifts_the_others_and_changes_only_its_own_edge():
     assert describe_differences(first, second).startswith(
         "The probe's trees share 2 edges: 0 are only in the first, and 1 only in the second."
     )
-    assert contrast_diagram(second).svg().count('class="arc right changed"') == 1
-    assert "changed<" not in contrast_diagram(first).svg()
+    assert picture_svg(contrast_diagram(second)).count('class="arc right changed"') == 1
+    assert "changed<" not in picture_svg(contrast_diagram(first))
 
 
 def test_two_layers_differ_below_the_words_only():

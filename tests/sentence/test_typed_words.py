@@ -12,6 +12,7 @@ from probing.corpus.enhanced import read_enhanced, write_enhanced
 from probing.corpus.language import Language
 from probing.exports.notation import probe_conllu, written_reference
 from probing.exports.tikz import tikz_document
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Arc, Diagram, Tree
 from probing.figures.sentence_tree import picture_of
 from probing.sentence.corrections import Attachment, corrected
@@ -41,7 +42,9 @@ def diagram_of(words, *contractions):
 
 def places(diagram, group):
     """The x of each text in the groups of that class."""
-    texts = ElementTree.fromstring(diagram.svg()).iterfind(f".//{{*}}g[@class='{group}']/{{*}}text")
+    texts = ElementTree.fromstring(picture_svg(diagram)).iterfind(
+        f".//{{*}}g[@class='{group}']/{{*}}text"
+    )
     return {text.text: float(text.get("x")) for text in texts if text.text}
 
 
@@ -101,7 +104,10 @@ def test_tikz_mirrors_the_bracket_with_the_words():
 
 def test_parts_that_plainly_spell_the_word_leave_the_picture_as_it_is():
     plain, ranged = diagram_of("ca n't"), diagram_of("ca n't", Contraction(0, 1, "can't"))
-    assert (ranged.svg(), tikz_document([ranged])) == (plain.svg(), tikz_document([plain]))
+    assert (picture_svg(ranged), tikz_document([ranged])) == (
+        picture_svg(plain),
+        tikz_document([plain]),
+    )
 
 
 def test_a_stored_example_keeps_it_through_a_correction_and_into_each_file():

@@ -14,6 +14,7 @@ from probing.corpus.language import ENGLISH, Language
 from probing.errors import ProbingError
 from probing.exports.standalone import standalone_svg
 from probing.exports.tikz import tikz_document
+from probing.figures.across import picture_svg
 from probing.figures.arcs import Diagram, Guess, Guesses, Tree
 from probing.figures.sentence_tree import tree_diagram
 from probing.sentence.carriers import shares_in, words_having
@@ -66,7 +67,7 @@ def labelled_diagram(words):
 
 
 def places_of_texts(diagram):
-    texts = fromstring(standalone_svg(diagram.svg())).iterfind(".//{*}text")
+    texts = fromstring(standalone_svg(picture_svg(diagram))).iterfind(".//{*}text")
     return {text.text: (float(text.get("x")), float(text.get("y"))) for text in texts}
 
 

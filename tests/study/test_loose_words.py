@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import probing
+from probing.figures.across import picture_svg
 from probing.figures.treebank import gold_pictures
 from probing.formalisms import read_as
 from probing.treebank.uploads import uploaded_bank
@@ -70,6 +71,6 @@ def test_a_bank_draws_every_word_and_writes_the_graph_back(corpus):
 
     [picture] = gold_pictures(bank.graph(0))
 
-    assert all(word in picture.svg() for word in entries[0]["words"])
+    assert all(word in picture_svg(picture) for word in entries[0]["words"])
     assert json.loads(bank.notation(0))["edges"] == [[*edge, ""] for edge in entries[0]["edges"]]
     assert read_as(bank.notation(0)).graphs == [bank.graph(0)]

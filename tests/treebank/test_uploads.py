@@ -4,6 +4,7 @@ import pytest
 
 from probing.corpus.formats import read_graphs
 from probing.errors import ProbingError
+from probing.figures.across import picture_svg
 from probing.figures.treebank import gold_pictures
 from probing.hosting import Permissions
 from probing.sentence.sentences import read_sentences
@@ -117,5 +118,5 @@ def test_prose_that_is_too_long_to_show_is_not_kept():
 
 def test_an_exported_parser_tree_does_not_pass_for_gold():
     bank = bank_of(f"# tree_origin = parser\n{CONLLU}")
-    assert "Parser&#x27;s tree" in gold_pictures(bank.graph(0))[0].svg()
+    assert "Parser&#x27;s tree" in picture_svg(gold_pictures(bank.graph(0))[0])
     assert bank.notation(0).startswith("# tree_origin = parser")
