@@ -92,15 +92,18 @@ def show_checks(
                 reading=f"{explained('rank')} Where the curve levels off, more no longer help.",
             )
 
-    with st.expander("Does it help to weigh near pairs?"):
-        losses = section(
-            "paper-against-near",
-            of_distance,
-            key="near",
-            what="pair of distance probes",
-            option="paper,near",
-            reading=NEAR,
-        )
+    losses = show.listed("paper-against-near", study, probes, of_distance)
+    # No shipped study of phrases has both probes, so there would be none to point to.
+    if losses or not study.corpus.formalism.has_phrases:
+        with st.expander("Does it help to weigh near pairs?"):
+            section(
+                "paper-against-near",
+                of_distance,
+                key="near",
+                what="pair of distance probes",
+                option="paper,near",
+                reading=NEAR,
+            )
 
     return [control, nonsense, ranks, losses, *recalls, confused]
 

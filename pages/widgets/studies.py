@@ -115,14 +115,15 @@ def choose(
     key: str,
     help: str | None = None,
     alone: str = "",
+    default: str = "",
     **look: Any,
 ) -> str:
     """Show a row of options that is tied to the URL, and return the chosen one.
 
     The options must be names of our own, which Markdown cannot harm. If there is only one, `alone`
-    says why.
+    says why. Without a `default`, the first is chosen.
     """
-    chosen, wiring = linked(key, options, options[0])
+    chosen, wiring = linked(key, options, default or options[0])
     is_alone = len(options) < 2
     if is_alone:
         help = "\n\n".join(filter(None, (alone or "This study offers no other.", help)))
@@ -140,8 +141,10 @@ def choose(
 
 
 def choose_sample(label: str, sizes: Sequence[int], help: str | None = None) -> int:
+    """Offer the sizes from small to large. The first of `sizes` is the default."""
     alone = "This study measured this on one sample only."
-    return int(choose(label, list(map(str, sizes)), "sentences", help, alone))
+    options = list(map(str, sorted(sizes)))
+    return int(choose(label, options, "sentences", help, alone, default=str(sizes[0])))
 
 
 def choose_recipe(recipes: Sequence[str]) -> str:

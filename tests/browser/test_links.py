@@ -19,7 +19,7 @@ def test_a_lost_study_and_recipe_are_named_until_the_notice_is_closed(server, op
     expect(page).to_have_url(f"{server.url}/birds_eye?show=nats")
     page.get_by_text("More options").click()
     expect(page.get_by_role("radio", name="nats")).to_be_checked()
-    page.get_by_role("radio", name="MIG").click()
+    page.get_by_role("radio", name="MIG").press("Space")  # The notices lie over it.
     expect(page).to_have_url(f"{server.url}/birds_eye")
     for lost in ("study=gone", "recipe=soup"):
         notice = notices(page).filter(has_text=lost)

@@ -13,6 +13,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 SHOWS = {
     "sentence": (".arcs", "Only the examples open"),
     "surprise": (".stage .arcs", "differ most at"),
+    "rewire": (".arcs", "Going from tree A to tree B"),
     "lessons": ("svg[aria-label]", "A tree is a table of distances"),
     "treebank": (".js-plotly-plot", "Download"),
     "your_study": ("input[type=file]", "New study"),
