@@ -148,6 +148,13 @@ def no_encoding(monkeypatch):
     monkeypatch.setattr("probing.encoders.transformer.try_model", lambda *_: Quirks())
 
 
+def is_newer_check(row):
+    """Say whether the row is of a check that `diagnostics` has gained since the releases."""
+    is_control_of_near = (row["variant"], row["control"]) == ("near", "arbitrary-trees")
+    is_nonsense = row["control"] == "nonsense-words"
+    return is_control_of_near or is_nonsense or row["measure"] == "expected_recall"
+
+
 def marked_rows(folder):
     """Flag every stored row, so that a redone task shows even if it comes to the same value."""
     rows = [row | {"flag": "too rare"} for row in stored_rows(folder)]

@@ -15,6 +15,7 @@ from tests.release.support import (
     REVISION,
     cells,
     home,  # noqa: F401
+    is_newer_check,
     rerun_study,
     store_rows,
     stored_rows,
@@ -46,6 +47,7 @@ def test_tasks_that_are_done_again_get_the_released_keys(home):
     rerun_study(home, "trees")
     measures = {row["measure"] for row in released}  # a task may have come to give others too
     rows = [row for row in stored_rows(home / "trees") if row["measure"] in measures]
+    rows = [row for row in rows if not is_newer_check(row)]
     keys = {",".join(row[name] for name in COLUMNS): row["task"] for row in rows}
     assert {keys[row]: row for row in KEYS.values()} == KEYS
     assert cells(rows, (*COLUMNS, "task")) == cells(released, (*COLUMNS, "task"))

@@ -18,6 +18,7 @@ from tests.release.support import (
     command,
     finish,
     home,  # noqa: F401
+    is_newer_check,
     list_jobs,
     marked_rows,
     no_encoding,  # noqa: F401
@@ -53,12 +54,25 @@ def unchanging(rows, name):
     return cells(kept, rows[0])
 
 
-@pytest.mark.parametrize(("name", "tested"), [("trees", 4), ("graphs", 2)])
-def test_a_study_resumes_with_nothing_redone(home, no_encoding, name, tested):
+def test_diagnostics_add_only_the_checks_that_the_release_lacked(home):
+    rows, files = marked_rows(home / "trees"), tensor_files(home / "trees")
+    rerun_study(home, "trees")
+    now = stored_rows(home / "trees")
+    kept = [row for row in now if not is_newer_check(row)]
+    assert unchanging(kept, "trees") == unchanging(rows, "trees")
+    assert len(now) > len(kept)
+    assert tensor_files(home / "trees") == files
+
+
+@pytest.mark.parametrize(
+    ("name", "tested", "changes"),
+    [("trees", 4, ("--probes", "paper,near,depth,mig,mil,reliability")), ("graphs", 2, ())],
+)
+def test_a_study_resumes_with_nothing_redone(home, no_encoding, name, tested, changes):
     shutil.rmtree(home / "cache")
     same_files = home / name / "probes" if name == "graphs" else home / name
     rows, files = marked_rows(home / name), tensor_files(same_files)
-    rerun_study(home, name)
+    rerun_study(home, name, *changes)
     assert unchanging(stored_rows(home / name), name) == unchanging(rows, name)
     assert probing.open_study(home / name).select("test_sentences")["value"].item() == tested
     assert tensor_files(same_files) == files
