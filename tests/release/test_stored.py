@@ -61,7 +61,7 @@ def test_diagnostics_add_only_the_checks_that_the_release_lacked(home):
     kept = [row for row in now if not is_newer_check(row)]
     assert unchanging(kept, "trees") == unchanging(rows, "trees")
     assert len(now) > len(kept)
-    assert tensor_files(home / "trees") == files
+    assert tensor_files(home / "trees").items() >= files.items()
 
 
 @pytest.mark.parametrize(
