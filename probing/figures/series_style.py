@@ -41,8 +41,9 @@ _SIDES = {
     comparison.UNCLEAR: (GREY, "solid", "circle"),
     comparison.NO_INTERVAL: (GREY, "solid", "diamond"),
 }
-_OF_WORD_LABELS = {
+_OWN_LOOK = {
     COMMONEST_LABEL: (GREY, "dash", "square"),
+    "expected_recall": (ORANGE, "dot", "square"),
     ARBITRARY_LABELS: (ORANGE, "dot", "diamond"),
     word_order.TAGS: (GREEN, "solid", "circle"),
     word_order.RELATIONS: (VERMILION, "dash", "diamond"),
@@ -70,8 +71,8 @@ def style_of(series: Series) -> Style:
         return Style(*series.look, width)
     if series.band == "difference":
         return Style(*_SIDES[series.subject], width)
-    if series.subject in _OF_WORD_LABELS:
-        return Style(*_OF_WORD_LABELS[series.subject], width)
+    if series.subject in _OWN_LOOK:
+        return Style(*_OWN_LOOK[series.subject], width)
     subject, variation = series.subject, series.variation
     colour = REFERENCE if series.role in ("reference", "published") else subject_colour(subject)
     dash = _OWN_DASH.get(split_name(subject)[0] or subject, "dash" if series.flat else "solid")

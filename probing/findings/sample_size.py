@@ -33,6 +33,7 @@ def _by_size(study: Study, rows: pd.DataFrame) -> Exhibit | None:
         return None
     layers = three_of(sorted(set.intersection(*layers_at)))
     sizes = sorted(map(int, layers_at.index))
+    verdict = _verdict(rows, sizes[-1])
     rows = rows[rows["sentences"].isin(sizes) & (rows["layer"].isin(layers) | rows["layer"].isna())]
 
     def over_sizes(control: str, layer: int | None = None) -> list[Point]:
@@ -57,7 +58,7 @@ def _by_size(study: Study, rows: pd.DataFrame) -> Exhibit | None:
             series.append(Series(title, control, points, "control"))
     ticks = [(math.log10(size), f"{size:,}") for size in sizes]
     chart = Chart("lines", series, "Sentences in the sample", "MIG", ticks, from_zero=True)
-    findings = [_course(series, sizes), _verdict(rows, sizes[-1])]
+    findings = [_course(series, sizes), verdict]
     repeats = rows.groupby("sentences")["repeat"].nunique()
     efforts = listed(f"{counted(repeats[size], 'repeat')} on {size:,}" for size in sizes)
     return Exhibit(chart, findings, f"There are {efforts} sentences.", rows)
