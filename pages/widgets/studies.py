@@ -29,7 +29,7 @@ _answers: BoundedCache[Any] = BoundedCache(room=256)
 
 _LAST_STUDY = "last_study"
 RECIPES_EXPLAINED = (
-    f"{explained('recipe')} *{recipe_title('paper')}* follows Hou and Sachan's code, on a far "
+    f"{explained('recipe')} *{recipe_title('paper')}* follows Hou and Sachan's code, on a "
     f"smaller sample. *{recipe_title('relative')}* is ours: it gives no credit for knowing where "
     "in its sentence a word stands."
 )
