@@ -13,6 +13,7 @@ from probing.findings.controls import NEAR_ZERO, against_tags, judge_controls
 from probing.findings.exhibit import Answer, Chart, Exhibit, Finding, Point, Series
 from probing.findings.points import by_layer, by_setting, highest, largest_sample, point_of
 from probing.findings.wording import counted, decimal, repeats_in, sentences_in
+from probing.study.best_layer import three_of
 from probing.study.store import Study
 from probing.study.table import (
     LOWER_BOUND,
@@ -94,11 +95,6 @@ def naming_answer(by_naming: dict[str, Exhibit]) -> Finding:
         f"Word position alone scores {before} when nodes are named by variable, and {after} when "
         "they are named by position. Nothing else differs."
     )
-
-
-def three_of(layers: Sequence[int]) -> list[int]:
-    """Return the first, a middle and the last of these sorted layers."""
-    return sorted({layers[0], layers[len(layers) * 7 // 13], layers[-1]})
 
 
 def as_named(rows: pd.DataFrame) -> pd.DataFrame:

@@ -7,10 +7,11 @@ import pandas as pd
 
 from probing.birdseye.recipes import RECIPES
 from probing.findings.controls import judge_controls
-from probing.findings.estimator import as_named, three_of
+from probing.findings.estimator import as_named
 from probing.findings.exhibit import Chart, Exhibit, Finding, Point, Series
 from probing.findings.points import by_layer, point_of, points_by
 from probing.findings.wording import counted, decimal, listed
+from probing.study.best_layer import three_of
 from probing.study.store import Study
 from probing.study.table import POSITION, TAG_WINDOW, WRONG_GRAPH, control_title
 

@@ -72,6 +72,11 @@ def dev_size(training_sentences: int, dev: Sequence[Graph], formalism: Formalism
     return DevSize(training_sentences, edges, words)
 
 
+def three_of(layers: Sequence[int]) -> list[int]:
+    """Return the first, a middle and the last of these sorted layers."""
+    return sorted({layers[0], layers[len(layers) * 7 // 13], layers[-1]})
+
+
 def usable_layers(study: ScoredOnDev, reader_name: str, sentences: int | None = None) -> list[int]:
     """Return the layers with a fitted probe whose scores are not known to be wrong."""
     rows = study.dev_scores(reader_name, sentences)

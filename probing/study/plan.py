@@ -16,6 +16,7 @@ from probing.structural.probe import RANK
 from probing.structural.reader import Reader
 from probing.structural.readers import PAPER, readers_of
 from probing.structural.words import WORDS
+from probing.study.best_layer import three_of
 from probing.study.plan_diagnostics import DiagnosticsPlan
 from probing.study.plan_folds import FoldsPlan
 from probing.study.plan_pairs import PairsPlan
@@ -267,9 +268,6 @@ class Planner:
                 )
         return counts, kept, min((counts[group] for group in kept), default=0)
 
-    def _three_layers(self) -> list[int]:
-        return sorted({self.layers[0], self.layers[len(self.layers) * 7 // 13], self.layers[-1]})
-
     def _reliability_sample(self, recipe: str = "relative") -> Sample | None:
         sizes = [self.settings.effort(recipe).sentences for recipe in self.settings.chosen_recipes]
         return self._sample(min(_RELIABILITY_SENTENCES, *sizes), recipe)
@@ -283,10 +281,10 @@ class Planner:
             bases = [
                 replace(base, sample=sample, setting=f"sentences={len(sample)}") for base in bases
             ]
-        yield from self._mig(bases[:_SIDE_BY_SIDE_REPEATS], self._three_layers())
+        yield from self._mig(bases[:_SIDE_BY_SIDE_REPEATS], three_of(self.layers))
         if RECIPES[bases[0].recipe].published and self.formalism.aligner:
             renamed = [replace(base, setting=NAMED_BY_POSITION) for base in bases]
-            yield from self._mig(renamed, self._three_layers())
+            yield from self._mig(renamed, three_of(self.layers))
         for base in bases[:_RELIABILITY_REPEATS]:
             yield RecoverGaussians(base.recipe, base.repeat, _TRUE_NATS)
             for noise in _NOISE_SHARES:
@@ -308,7 +306,7 @@ class Planner:
         yield from bases
         for recipe in filter(self._reliability_sample, recipes):
             yield from (replace(base, recipe=recipe) for base in bases)
-        for layer in self._three_layers():
+        for layer in three_of(self.layers):
             yield from (replace(base, layer=layer, groups=tuple(kept)) for base in bases)
         deepest = [base for base in bases if base.hidden_layers == _HIDDEN_LAYERS[-1]]
         for base in deepest:
