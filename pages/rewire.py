@@ -78,7 +78,9 @@ def show_sentence(choices: RewireChoices) -> None:
             **wiring,
         )
     with st.container(gap="xsmall"), errors_shown():
-        results = rewired_readings(choices, probes, layer)
+        # What is awaited has a place of its own, so that the trees stay mounted and keep the focus.
+        with st.container():
+            results = rewired_readings(choices, probes, layer)
         if results:
             show_readings(choices, results)
 

@@ -9,6 +9,7 @@ from pages.widgets import exhibits as show
 from pages.widgets.answers import show_answer
 from pages.widgets.links import linked_menu
 from pages.widgets.messages import literal
+from pages.widgets.sentence.pictures import show_pictures
 from pages.widgets.studies import (
     choose,
     choose_recipe,
@@ -19,7 +20,7 @@ from pages.widgets.studies import (
 )
 from probing.birdseye.perturb import Group
 from probing.birdseye.recipes import recipe_in_prose
-from probing.figures.perturbed_nodes import perturbed_svg
+from probing.figures.perturbed_nodes import perturbed_diagram
 from probing.findings import mil, published
 from probing.findings.example import example_for
 from probing.findings.exhibit import Exhibit
@@ -155,10 +156,7 @@ def show_example(study: Study, main: Exhibit, panel: mil.Panel) -> None:
             "has it. Each group has as many of its words drawn. The example is model-labelled."
         )
     with picture:
-        # `st.html` strips SVG. The builder has escaped every piece of text in this one.
-        drawing = perturbed_svg(example).replace("\n", " ").replace("\r", " ")
-        style = "margin-bottom: 1rem; overflow-x: auto"
-        st.markdown(f'<div style="{style}">{drawing}</div>', unsafe_allow_html=True)
+        show_pictures(perturbed_diagram(example), key="perturbed_example")
     if main.table is not None and not main.table.empty:
         with st.expander("Every pair's difference in MIL, with its interval"):
             show.show_table(main.table, "Paired differences in MIL")

@@ -133,7 +133,7 @@ def show_chart(exhibit: Exhibit, key: str, is_main: bool = False) -> None:
     It opens on a few of its lines, in large type. Its saved files have all of them.
     """
     source = remembered(Provenance.of_exhibit, exhibit)
-    if exhibit.chart.kind == "boxes" or exhibit.chart.headings:  # These set their own type.
+    if exhibit.chart.headings:  # Such a grid sets its own type.
         show_drawn(remembered(_whole_figure, exhibit), exhibit, key, source)
         return
     add_style("large_charts.css")

@@ -10,7 +10,12 @@ from pages.widgets.studies import remembered
 from probing.corpus.language import ENGLISH, Language
 from probing.exports.provenance import Provenance
 from probing.figures.projector import in_large_type
-from probing.figures.transfer import pair_edges, pair_edges_figure, transfer_figure, translation_svg
+from probing.figures.transfer import (
+    pair_edges,
+    pair_edges_figure,
+    transfer_figure,
+    translation_picture,
+)
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import LanguageResults
 from probing.sentence.translations import translated_views
@@ -61,14 +66,14 @@ def show_translations(languages: tuple[Language, Language]) -> None:
     views = remembered(translated_views, languages)
     first = next(iter(views.values()))
     st.caption(
-        f"One sentence in {' and '.join(language.name for language in views)}. Above the words is "
-        "a parser's tree. Below them is what one probe, trained on all the languages, reads from "
+        f"One sentence in {' and '.join(language.name for language in views)}. Each has a parser's "
+        "tree, and across from it what one probe, trained on all the languages, reads from "
         f"layer {first.layer}: each link, and the name of its relation, such as *nsubj* for "
         "subject. A model wrote the translations, and the parser can be wrong too."
     )
     with st.grid(2, min_column_width=540, gap="small"):
         for place, (language, view) in enumerate(views.items()):
-            show_pictures(translation_svg(view, language), key=f"translation_{place}")
+            show_pictures(translation_picture(view, language), key=f"translation_{place}")
     st.caption(
         "Each point below is a link: the step from a word to its head in the probe's space, "
         "coloured by its relation. Large points are this sentence's, and small ones are training "

@@ -24,7 +24,8 @@ from probing.exports.runs import Pool, Studies, family_of, pools_of, rank_note
 from probing.exports.seeds import are_alike, pooled
 from probing.exports.side_by_side import SideBySide, quantities
 from probing.figures.plotly_base import CONFIG
-from probing.findings.catalogue import CHARTS, ChartView, ListedChart
+from probing.findings.catalogue import CHARTS, ListedChart
+from probing.findings.chart_views import ChartView
 from probing.findings.exhibit import Exhibit
 from probing.findings.languages import shipped_results
 from probing.findings.wording import slug

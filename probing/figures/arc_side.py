@@ -98,14 +98,30 @@ def look_of(status: Status, is_second: bool) -> ArcLook:
     return LOOKS["right" if status == "plain" and is_second else status]
 
 
-def arc_group(arc: Arc, look: ArcLook, told: str, parts: list[Markup]) -> Markup:
-    """Join an arc's line, arrowhead and label, with what a page needs to link and explain it."""
+def arc_group(
+    arc: Arc,
+    look: ArcLook,
+    told: str,
+    steps: Sequence[str | float],
+    arrowhead: Markup,
+    mark: Markup | None,
+) -> Markup:
+    """Draw an arc along `steps`, with what a page needs to link and explain it.
+
+    The `mark` is its label or its cross. An arc that has no direction goes without the arrowhead.
+    """
     meaning = glosses([arc.label]) if arc.label else ""
     classes = f"arc {arc.status}"
+    parts = [element("title", "\n".join(filter(None, (told, meaning))))]
     if arc.changed:
         classes += " changed"
+        parts.append(halo(*steps))
+    parts.append(look.line(*steps))
+    if arc.directed:
+        parts.append(arrowhead)
+    if mark:
+        parts.append(mark)
     return look.group(
-        element("title", "\n".join(filter(None, (told, meaning)))),
         *parts,
         class_=classes,
         data_words=f"{arc.head} {arc.dependent}",
@@ -157,15 +173,12 @@ def _arc(arc: Arc, told: str, xs: tuple[float, float, float], y: float, rise: fl
         steps += ["M", end, y + sign * ARROW if has_arrowhead else y]
         steps += ["V", crest - sign * _SHOULDER, "Q", end, crest, end + inward * bend, crest]
         steps += ["H", middle - inward * gap / 2]
-    parts = [halo(*steps)] if arc.changed else []
-    parts.append(look.line(*steps))
-    if arc.directed:
-        parts.append(_arrowhead(tip, y, sign))
+    mark = None
     if arc.label:
-        parts.append(look.label(arc.text, middle, crest))
+        mark = look.label(arc.text, middle, crest)
     elif arc.status == "wrong":
-        parts.append(cross(middle, crest))
-    return arc_group(arc, look, told, parts)
+        mark = cross(middle, crest)
+    return arc_group(arc, look, told, steps, _arrowhead(tip, y, sign), mark)
 
 
 @lru_cache(maxsize=128)

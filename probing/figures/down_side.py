@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from probing.figures import arc_layout
 from probing.figures.arc_side import arc_group, look_of, root_group, root_text, side_name
-from probing.figures.arcs import ARROW, CROSS, LABEL_SIZE, Arc, ArcLook, Status, Tree, cross, halo
+from probing.figures.arcs import ARROW, CROSS, LABEL_SIZE, Arc, ArcLook, Status, Tree, cross
 from probing.figures.plate_told import arc_told
 from probing.figures.svg import Markup, element, in_pieces, number, spaced, text_width
 
@@ -111,15 +111,12 @@ def _arc(
         steps += ["M", x + sign * ARROW if arc.directed and end == tip else x, end]
         steps += ["H", shoulder, "Q", crest, end, crest, end + inward * bend]
         steps += ["V", middle - inward * gap / 2]
-    parts = [halo(*steps)] if arc.changed else []
-    parts.append(look.line(*steps))
-    if arc.directed:
-        parts.append(_arrowhead(x, tip, sign))
+    mark = None
     if arc.label:
-        parts.append(look.label(arc.text, *label_at, text_anchor=_anchor(sign)))
+        mark = look.label(arc.text, *label_at, text_anchor=_anchor(sign))
     elif is_crossed:
-        parts.append(cross(crest, middle))
-    return arc_group(arc, look, told, parts)
+        mark = cross(crest, middle)
+    return arc_group(arc, look, told, steps, _arrowhead(x, tip, sign), mark)
 
 
 @lru_cache(maxsize=128)

@@ -7,12 +7,13 @@ import plotly.graph_objects as go
 
 from probing.corpus.language import Language
 from probing.figures.palette import BLUE, GREY, VERMILION, lighter
+from probing.figures.plate import Picture
 from probing.figures.plotly_base import plain
 from probing.figures.relations import edge_points, relations_figure
 from probing.figures.result_groups import grid_figure, grid_text
-from probing.figures.sentence_tree import tree_svg
+from probing.figures.sentence_tree import picture_of
 from probing.figures.series_style import hover
-from probing.figures.svg import INK, Markup
+from probing.figures.svg import INK
 from probing.findings.exhibit import Chart
 from probing.sentence.result import LayerView
 
@@ -65,8 +66,8 @@ def transfer_figure(chart: Chart, chosen: tuple[int, int]) -> go.Figure:
     return figure.add_hline(columns - 0.5, line={"color": GREY, "width": 2})
 
 
-def translation_svg(view: LayerView, language: Language) -> Markup:
-    return tree_svg(view, f"Probe on {language.name}")
+def translation_picture(view: LayerView, language: Language) -> Picture:
+    return picture_of(view, f"Probe on {language.name}")
 
 
 def pair_edges(views: Mapping[Language, LayerView]) -> pd.DataFrame:

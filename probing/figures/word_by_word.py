@@ -17,6 +17,7 @@ from probing.figures.arc_side import Side
 from probing.figures.arcs import STYLE, Arc, Status, Tree
 from probing.figures.palette import ORANGE, SKY
 from probing.figures.plate_told import tree_told
+from probing.figures.step_marks import Box, StepMark
 from probing.figures.svg import (
     Markup,
     centred_text,
@@ -26,8 +27,8 @@ from probing.figures.svg import (
     number,
     text_width,
 )
-from probing.figures.word_by_word_down import UNREAD, SteppedDown
-from probing.figures.word_marks import WORD_SIZE, word_direction, word_width
+from probing.figures.word_by_word_down import SteppedDown
+from probing.figures.word_marks import word_width
 from probing.findings.names import model_title
 from probing.sentence.surprise_wording import (
     NAMES,
@@ -40,6 +41,12 @@ from probing.sentence.word_by_word import WordByWord
 
 _MARGIN, _LEAST_WIDTH, _WORD_HEIGHT = 10, 26, 28
 _BAR_WIDTH, _TALLEST_BAR, _BITS_SIZE, _BITS_HEIGHT = 24, 34, 13, 18
+_STEP_HEIGHT = _WORD_HEIGHT + _TALLEST_BAR + _BITS_HEIGHT
+_TYPED_LOOK: dict[str, str | float] = {
+    "font_size": _BITS_SIZE,
+    "text_anchor": "end",
+    "font_style": "italic",
+}
 _LEAST_SCALE = 10.0  # bits; without it, a sentence with no surprise in it would have tall bars
 _EXPECTED_SIZE, _EXPECTED_ROW, _EXPECTED_WIDTH, _CHANCE_BAR = 14, 20, 160, 36
 
@@ -228,75 +235,34 @@ class SteppedFigure:
     def _word(self, side: int, place: int, top: float, is_read: bool, is_current: bool) -> Markup:
         """Draw one word of the surprisal: its words in the tree, and one bar under them all."""
         result = self.results[side]
+        mark = StepMark(result, place, is_read, is_current)
         step, bits = result.steps[place], result.surprisal.bits[place]
         xs, widths = self._xs[side], self._widths[side]
         left = xs[step.start] - widths[step.start] / 2 - 6
         right = xs[step.stop - 1] + widths[step.stop - 1] / 2 + 6
         middle, width = self._at(side, (left + right) / 2), right - left
-        direction = "rtl" if runs_right_to_left(result.words) else None
-        weight = 600 if is_current else None
-        under, bar = top + _WORD_HEIGHT, max(_TALLEST_BAR * bits / self._most_bits, 1)
-        parts = [
-            element("title", f"{result.surprisal.words[place]}: {bits:.2f} bits"),
-            element(
-                "rect",
-                x=middle - width / 2,
-                y=top + 2,
-                width=width,
-                height=_WORD_HEIGHT + _TALLEST_BAR + _BITS_HEIGHT - 2,
-                rx=6,
-                fill=SKY,
-                fill_opacity=0.22 if is_current else 0,
-            ),
-        ]
-        for word in range(step.start, step.stop):
-            form = result.words[word]
-            text = centred_text(
-                form,
-                self._at(side, xs[word]),
-                top + 15,
-                font_size=WORD_SIZE,
-                font_weight=weight,
-                direction=word_direction(form, direction),
-                class_="form",
-            )
-            parts.append(element("g", text, class_="word", data_words=word))
-        bar_x = middle - _BAR_WIDTH / 2
+        box = Box(middle - width / 2, top + 2, width, _STEP_HEIGHT - 2)
+        middles = [(self._at(side, x), top + 15) for x in xs[step.start : step.stop]]
+        x, y = middle - _BAR_WIDTH / 2, top + _WORD_HEIGHT
+        bar = []
         if step.stop - step.start > 1:
-            parts.append(line_path(["M", middle - width / 2 + 6, under, "h", width - 12]))
+            bar.append(line_path(["M", box.x + 6, y, "h", width - 12]))
             typed = result.surprisal.words[place]
             if typed != "".join(result.words[step.start : step.stop]):
-                look: dict[str, str | float] = {
-                    "font_size": _BITS_SIZE,
-                    "text_anchor": "end",
-                    "font_style": "italic",
-                }
-                parts.append(centred_text(typed, bar_x - 4, under + _BITS_HEIGHT / 2, **look))
-        parts += [
-            element("rect", x=bar_x, y=under, width=_BAR_WIDTH, height=bar, rx=2, fill=ORANGE),
-            centred_text(
-                f"{bits:.1f}",
-                middle,
-                under + bar + _BITS_HEIGHT / 2,
-                font_size=_BITS_SIZE,
-                font_weight=weight,
-                class_="bits",
-            ),
+                bar.append(centred_text(typed, x - 4, y + _BITS_HEIGHT / 2, **_TYPED_LOOK))
+        height = max(_TALLEST_BAR * bits / self._most_bits, 1)
+        bar += [
+            element("rect", x=x, y=y, width=_BAR_WIDTH, height=height, rx=2, fill=ORANGE),
+            mark.bits_text(middle, y + height + _BITS_HEIGHT / 2, _BITS_SIZE),
         ]
-        return element(
-            "g",
-            *parts,
-            class_="step current" if is_current else "step",
-            data_column=[column[side] for column in self.columns].index(place),
-            opacity=None if is_read else UNREAD,
-        )
+        return mark.drawn(box, middles, bar, [column[side] for column in self.columns].index(place))
 
     def _document(self, parts: Sequence[Markup], top: float, description: str) -> Markup:
         return document(
             STYLE,
             *parts,
             width=self.width,
-            height=top + _WORD_HEIGHT + _TALLEST_BAR + _BITS_HEIGHT + 2,
+            height=top + _STEP_HEIGHT + 2,
             description=description,
             class_="arcs",
         )

@@ -7,15 +7,14 @@ stand side by side with their words in the middle.
 from collections.abc import Sequence
 from functools import cache
 
-from probing.corpus.language import runs_right_to_left
 from probing.figures.arcs import STYLE, Tree
 from probing.figures.down_side import DownSide, labels_width
-from probing.figures.palette import ORANGE, SKY
-from probing.figures.svg import Markup, centred_text, element, in_pieces, root_attributes
-from probing.figures.word_marks import WORD_SIZE, word_direction, word_width
+from probing.figures.palette import ORANGE
+from probing.figures.step_marks import Box, StepMark
+from probing.figures.svg import Markup, element, in_pieces, root_attributes
+from probing.figures.word_marks import word_width
 from probing.sentence.word_by_word import WordByWord
 
-UNREAD = 0.45  # the opacity of the words that are still to come
 _WIDTH, _MARGIN, _PADDING, _ROW = 172, 2, 4, 38  # Two of this width fit a phone.
 _LONGEST_BAR, _BAR_HEIGHT, _BITS_SIZE, _BITS_WIDTH = 36, 8, 12, 28
 
@@ -65,54 +64,15 @@ class SteppedDown:
 
     def _word(self, place: int, is_read: bool, is_current: bool) -> Markup:
         """Draw one word of the surprisal: its words in the tree, and one bar under the last."""
-        result = self._result
-        step, bits = result.steps[place], result.surprisal.bits[place]
-        top, bottom = self._ys[step.start] - _ROW / 2, self._ys[step.stop - 1] + _ROW / 2
-        left, weight = self._left + _PADDING, 600 if is_current else None
-        middle = self._left + self._box_width / 2
-        direction = "rtl" if runs_right_to_left(result.words) else None
-        parts = [
-            element("title", f"{result.surprisal.words[place]}: {bits:.2f} bits"),
-            element(
-                "rect",
-                x=self._left,
-                y=top,
-                width=self._box_width,
-                height=bottom - top,
-                rx=6,
-                fill=SKY,
-                fill_opacity=0.22 if is_current else 0,
-            ),
+        mark = StepMark(self._result, place, is_read, is_current)
+        step, bits = self._result.steps[place], self._result.surprisal.bits[place]
+        ys = self._ys[step.start : step.stop]
+        box = Box(self._left, ys[0] - _ROW / 2, self._box_width, ys[-1] - ys[0] + _ROW)
+        middles = [(box.x + box.width / 2, y - 7) for y in ys]
+        x, y = box.x + _PADDING, box.y + box.height - 8
+        length = max(_LONGEST_BAR * bits / self._most_bits, 1)
+        bar = [
+            element("rect", x=x, y=y - 4, width=length, height=_BAR_HEIGHT, rx=2, fill=ORANGE),
+            mark.bits_text(x + length + 4, y, _BITS_SIZE, "start"),
         ]
-        for word in range(step.start, step.stop):
-            form = result.words[word]
-            text = centred_text(
-                form,
-                middle,
-                self._ys[word] - 7,
-                font_size=WORD_SIZE,
-                font_weight=weight,
-                direction=word_direction(form, direction),
-                class_="form",
-            )
-            parts.append(element("g", text, class_="word", data_words=word))
-        bar, y = max(_LONGEST_BAR * bits / self._most_bits, 1), bottom - 8
-        parts += [
-            element("rect", x=left, y=y - 4, width=bar, height=_BAR_HEIGHT, rx=2, fill=ORANGE),
-            centred_text(
-                f"{bits:.1f}",
-                left + bar + 4,
-                y,
-                text_anchor="start",
-                font_size=_BITS_SIZE,
-                font_weight=weight,
-                class_="bits",
-            ),
-        ]
-        return element(
-            "g",
-            *parts,
-            class_="step current" if is_current else "step",
-            data_column=self._columns[place],
-            opacity=None if is_read else UNREAD,
-        )
+        return mark.drawn(box, middles, bar, self._columns[place])

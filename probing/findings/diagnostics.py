@@ -141,17 +141,10 @@ def by_rank(study: Study, probes: Probes, measure: str) -> Exhibit | None:
 
 def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     """Compare the probe's scores on real graphs with those on arbitrary trees."""
-    control = study.select(
-        measure, variant=probes.variant, control=ARBITRARY_TREES, sentences=probes.sentences
-    )
-    if control.empty:
+    series, rows = _beside_control(study, probes, measure, "Real graphs", ARBITRARY_TREES)
+    if not series:
         return None
-    real = probes.rows(study, measure)
-    series = [
-        layer_series(study, f"Real graphs ({probe_title(probes.variant)})", by_layer(real), ()),
-        control_series(study, ARBITRARY_TREES, control),
-    ]
-    true, arbitrary = ({p.x: p.value for p in each.points if p.defined} for each in series)
+    true, arbitrary = map(_defined_values, series)
     gaps = {layer: true[layer] - arbitrary[layer] for layer in true if layer in arbitrary}
     findings = []
     choice = probes.choice(study, measure)
@@ -188,24 +181,15 @@ def control_task(study: Study, probes: Probes, measure: str) -> Exhibit | None:
         text = f"The {name}, which learns nothing, scores {score} on the arbitrary trees."
         findings.append(Finding(text))
     sample = structural_sample(study, probes.sentences)
-    return Exhibit(
-        score_chart(measure, series), findings, sample, pd.concat([real, control, chain])
-    )
+    return Exhibit(score_chart(measure, series), findings, sample, pd.concat([rows, chain]))
 
 
 def nonsense_words(study: Study, probes: Probes, measure: str) -> Exhibit | None:
     """Compare the probe's scores on the test sentences with those on their nonsense twins."""
-    twins = study.select(
-        measure, variant=probes.variant, control=NONSENSE_WORDS, sentences=probes.sentences
-    )
-    if twins.empty:
+    series, rows = _beside_control(study, probes, measure, "Real words", NONSENSE_WORDS)
+    if not series:
         return None
-    real = probes.rows(study, measure)
-    series = [
-        layer_series(study, f"Real words ({probe_title(probes.variant)})", by_layer(real), ()),
-        control_series(study, NONSENSE_WORDS, twins),
-    ]
-    with_real, with_twins = ({p.x: p.value for p in each.points if p.defined} for each in series)
+    with_real, with_twins = map(_defined_values, series)
     baseline = baselines_of(measure)[0]
     chain = linear_score(study, probes.sentences, measure, baseline)
     findings = []
@@ -232,7 +216,28 @@ def nonsense_words(study: Study, probes: Probes, measure: str) -> Exhibit | None
     findings.append(Finding(text))
     chart = score_chart(measure, [*series, *linear_series(chain, baseline)])
     sample = structural_sample(study, probes.sentences)
-    return Exhibit(chart, findings, sample, pd.concat([real, twins]))
+    return Exhibit(chart, findings, sample, rows)
+
+
+def _beside_control(
+    study: Study, probes: Probes, measure: str, real_title: str, control: str
+) -> tuple[list[Series], pd.DataFrame]:
+    """Return the probe's curve and a control's, with their rows. Without the control, no curves."""
+    control_rows = study.select(
+        measure, variant=probes.variant, control=control, sentences=probes.sentences
+    )
+    if control_rows.empty:
+        return [], control_rows
+    real = probes.rows(study, measure)
+    series = [
+        layer_series(study, f"{real_title} ({probe_title(probes.variant)})", by_layer(real), ()),
+        control_series(study, control, control_rows),
+    ]
+    return series, pd.concat([real, control_rows])
+
+
+def _defined_values(series: Series) -> dict[float | str, float]:
+    return {point.x: point.value for point in series.points if point.defined}
 
 
 def score_by_length(study: Study, variant: str, layer: int, sentences: int) -> Exhibit | None:

@@ -127,7 +127,8 @@ def _controls(study: Study, recipe: str, rows: pd.DataFrame, drawn: list[int]) -
     outcome = _VERDICTS.get(verdict.word, "cannot be judged")
     said = f"the controls of recipe {recipe_in_prose(recipe)} {outcome}"
     if top and best:
-        said += f" (they score up to {decimal(top.value)}, and the model {decimal(best.value)})"
+        scores = f"{decimal(top.value)}, and the model's best layer {decimal(best.value)}"
+        said += f" (they score up to {scores})"
     tags = against_tags(model, flat.get(TAG_WINDOW, ())) if verdict.word == "pass" else []
     beaten = [finding for finding in tags if finding.tone == "warning"]
     sample = f"The estimates use {sentences_in(rows)} and {repeats_in(model)}."

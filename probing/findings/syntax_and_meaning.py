@@ -120,7 +120,7 @@ def _draw(
         if verdict.word != "pass":
             warnings.append(Finding(f"{name}. {verdict.finding.text}", "warning"))
         facts = (sentences_in(own), repeats_in(curves[-1].points), coverage_of(study))
-        samples.append(f"{name}: {', '.join(filter(None, facts))}.")
+        samples.append(f"For {name}: {', '.join(filter(None, facts))}.")
         used += [own, position, wrong]
         if not wrong.empty:
             control = control_series(study, WRONG_GRAPH, wrong)

@@ -6,8 +6,9 @@ from probing.birdseye.offsets import offset_embedding
 from probing.birdseye.perturb import Group
 from probing.birdseye.variables import WIDTH
 from probing.corpus.graph import Graph
+from probing.figures.across import picture_svg
 from probing.figures.lesson_pictures import bars_svg
-from probing.figures.perturbed_nodes import perturbed_svg
+from probing.figures.perturbed_nodes import perturbed_diagram
 from probing.figures.svg import Markup
 from probing.findings import mig, mil
 from probing.findings.example import example_for
@@ -146,7 +147,8 @@ def damage(asked: Asked) -> Slide:
             f"{glosses([str(point.x)])} Here that damages {hit}.\n"
             f"Over the treebank, its MIL is {decimal(point.value)}."
         )
-        frames.append(Frame(str(point.x), [Picture(perturbed_svg(example))], reading))
+        drawing = picture_svg(perturbed_diagram(example))
+        frames.append(Frame(str(point.x), [Picture(drawing)], reading))
     return Slide(
         [
             "To find which words carry the information, the **Worm's Eye** damages, or *perturbs*, "

@@ -3,6 +3,7 @@
 The sentences are model-written, and were chosen from several because they show their point clearly.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -71,6 +72,19 @@ EXAMPLES = (GARDEN_PATH, MISSING_THAT, AGREEMENT, REFLEXIVE, SENSE, NEGATION)
 
 def example_of(texts: Sequence[str]) -> SurpriseExample | None:
     return next((example for example in EXAMPLES if example.texts == tuple(texts)), None)
+
+
+def without_leftover(shown: Sequence[str], typed: Sequence[str]) -> list[str]:
+    """Return a typed pair, less an example's second sentence that the new first one is not about.
+
+    Whoever types a sentence of their own over an example did not ask to compare the two.
+    """
+    first, second = typed
+    if not example_of(shown) or second != shown[1]:
+        return [first, second]
+    new_words, old_words = (set(re.findall(r"\w+", text.casefold())) for text in (first, shown[0]))
+    is_rewording = 2 * len(new_words & old_words) >= len(new_words)
+    return [first, second if is_rewording else ""]
 
 
 def example_results(example: SurpriseExample, model: str = DEFAULT_MODEL) -> list[WordByWord]:

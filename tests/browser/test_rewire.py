@@ -28,6 +28,7 @@ def test_re_attaching_a_word_moves_the_chances_and_the_link_restores_them(server
         read = re.compile(f"{noun} with sick \\(agrees\\)")
         expect(trees.nth(side).locator(".arcs")).to_have_attribute("aria-label", read)
     expect(verdict).to_contain_text("Going from tree A to tree B")
+    expect(trees.last.locator(".word", has_text="doctors")).to_be_focused()
     assert were(trees.last) > were(trees.first) + 5
     expect(page).to_have_url(re.compile(r"a=[^&]*%2C4%2C2&b=[^&]*%2C7%2C2"))
     again = open_page(page.url)
@@ -49,3 +50,8 @@ def test_the_navigation_fits_one_line_and_leads_to_every_page(server, open_page)
         if menu:
             page.keyboard.press("Escape")
             expect(link).to_be_hidden()
+    page.get_by_role("button", name="Corpus results").press("Enter")
+    expect(page.get_by_role("menuitem", name="Word labels")).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{server.url}/structural_probe")

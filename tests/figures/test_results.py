@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from probing.corpus.graph import Edge
+from probing.figures.across import picture_svg
 from probing.figures.palette import BLUE, model_colour
-from probing.figures.perturbed_nodes import perturbed_svg
+from probing.figures.perturbed_nodes import perturbed_diagram
 from probing.figures.results import result_figure
 from probing.figures.series_style import style_of
 from probing.findings.example import WorkedExample
@@ -82,7 +83,7 @@ def test_the_diagram_marks_the_perturbed_words():
     arcs = (Edge(1, 0, "nsubj"), Edge(1, 2, "obj"))
     words, tags = ("Owls", "hunt", "<b>"), ("NNS", "VBP", "NNS")
     example = WorkedExample(words, tags, arcs, frozenset(arcs[1:]), frozenset({1, 2}), "")
-    picture = ElementTree.fromstring(perturbed_svg(example))
+    picture = ElementTree.fromstring(picture_svg(perturbed_diagram(example)))
     assert [g[1].text for g in picture.findall("*[@class='word marked']")] == ["hunt", "<b>"]
     assert [g.get("data-words") for g in picture.findall(".//*[@class='arc marked']")] == ["1 2"]
     assert picture.find("*[@class='below']") is None

@@ -60,6 +60,24 @@ def test_it_opens_on_the_garden_path_with_no_model_and_the_address_restores_a_vi
     assert not asked_for
 
 
+@pytest.mark.parametrize(
+    ("first", "keeps_second"),
+    [("The old man the boats.", False), ("While the band sang the song changed key.", True)],
+)
+def test_a_sentence_of_ones_own_is_not_compared_with_half_an_example(first, keeps_second):
+    page = visit()
+    leftover = page.text_input("b").value
+    submit(page, first, leftover)
+    assert page.text_input("b").value == (leftover if keeps_second else "")
+    assert link_of(page) == ({"a": first, "b": leftover} if keeps_second else {"a": first})
+
+
+def test_a_second_sentence_that_the_visitor_typed_stays():
+    page = visit(a="Owls hunt.", b="Owls sleep.")
+    submit(page, "The old man the boats.", "Owls sleep.")
+    assert link_of(page) == {"a": "The old man the boats.", "b": "Owls sleep."}
+
+
 def test_another_language_leads_to_multilingual_bert_and_back(asked_for):
     page = visit(study="ewt-gpt2")
     submit(page, "Der Hund läuft heute nach Hause.", "")

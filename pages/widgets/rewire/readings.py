@@ -62,15 +62,17 @@ def rewired_readings(choices: RewireChoices, probes: ProbeSet, layer: int) -> li
 
 
 def show_readings(choices: RewireChoices, results: list[Rewired]) -> None:
-    for note in results[0].notes:
-        st.warning(literal(note), icon=":material/info:")
     shift, verdict = compared(*results)
-    with st.grid(2, min_column_width=420, gap="small"):
-        show_answer(Answer(verdict, Finding("One sentence proves little.")))
-        show_pictures(shift_svg(shift), key="rewire_shift")
-    refusal = st.session_state.pop(_REFUSAL, None)
-    if refusal:
-        st.error(literal(f"{refusal} The tree is unchanged."), icon=":material/block:")
+    # Messages come and go in here, so that the trees under them stay mounted and keep the focus.
+    with st.container(gap="xsmall"):
+        for note in results[0].notes:
+            st.warning(literal(note), icon=":material/info:")
+        with st.grid(2, min_column_width=420, gap="small"):
+            show_answer(Answer(verdict, Finding("One sentence proves little.")))
+            show_pictures(shift_svg(shift), key="rewire_shift")
+        refusal = st.session_state.pop(_REFUSAL, None)
+        if refusal:
+            st.error(literal(f"{refusal} The tree is unchanged."), icon=":material/block:")
     with st.grid(2, min_column_width=420, gap="small"):
         for name, result, other in zip(READINGS, results, reversed(results), strict=True):
             with st.container(gap="xsmall"):

@@ -23,7 +23,13 @@ from probing.figures.word_by_word import SteppedFigure
 from probing.findings.names import model_title
 from probing.limits import MAX_STEPPED_PIECES, MAX_STEPPED_WORDS
 from probing.sentence.probes import ProbeSet, load_probes
-from probing.sentence.surprise_examples import EXAMPLES, GARDEN_PATH, STORED_MODELS, example_of
+from probing.sentence.surprise_examples import (
+    EXAMPLES,
+    GARDEN_PATH,
+    STORED_MODELS,
+    example_of,
+    without_leftover,
+)
 from probing.sentence.surprise_service import (
     language_of_texts,
     ready_word_by_word,
@@ -84,9 +90,7 @@ def _sentence_fields() -> list[str]:
         st.text_input(
             "Sentence B (optional)", texts[1], key=_SECOND, placeholder="A second one, to compare"
         )
-        st.form_submit_button(
-            "Show", on_click=lambda: _take([st.session_state[key] for key in (_FIRST, _SECOND)])
-        )
+        st.form_submit_button("Show", on_click=_take_typed)
     examples = {example.title: example.texts for example in EXAMPLES}
     st.menu_button(
         "Examples",
@@ -106,6 +110,11 @@ def _linked_texts() -> tuple[str, str]:
 
 def _filled(texts: Sequence[str]) -> list[str]:
     return [text.strip() for text in texts if text.strip()]
+
+
+def _take_typed() -> None:
+    typed = [st.session_state[key] for key in (_FIRST, _SECOND)]
+    _take(without_leftover(_linked_texts(), typed))
 
 
 def _take(texts: Sequence[str]) -> None:
