@@ -22,8 +22,8 @@ ORIGIN_TITLES: dict[Origin | None, str] = {
 }
 
 
-def tree_svg(view: LayerView, lower_title: str = "") -> Markup:
-    return picture_svg(picture_of(view, lower_title))
+def tree_svg(view: LayerView) -> Markup:
+    return picture_svg(picture_of(view))
 
 
 def picture_of(view: LayerView, lower_title: str = "") -> Picture:
