@@ -3,12 +3,13 @@
 import argparse
 import asyncio
 import random
+import re
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import product, zip_longest
 from statistics import median
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ _FLAT_BYTES = 100e6
 _LOOK_IN_SECONDS = 5
 _NO_ROOM = "has no room for"
 _FULL = "The server is full"
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 _SUBJECTS = ("The old doctor", "A farmer who lives near the river", "My sister's clever friend",
              "The painter that we met last week", "Nobody in the village", "One of the sailors",
@@ -177,15 +179,28 @@ async def _lesson(
     return lesson
 
 
-def is_right(answer: Answer) -> bool:
-    """Whether the picture is the one that the engine draws in this process, to the character."""
+def fault_of(answer: Answer) -> str | None:
+    """Say where the picture first differs from the one that the engine draws in this process."""
     if not answer.page.pictures:
-        return False
+        return "no picture"
     probes = choose_probes("dependency", answer.study, None)
     view = analyse(read_sentences(answer.text).sentences[0], probes).view()
     stage = stage_of(SentenceOutcome(view), answer.page.room)
     shown = stage.layers.index(view.layer)
-    return answer.page.pictures == [picture.svg(shown) for picture in stage.pictures]
+    drawn = "".join(picture.svg(shown) for picture in stage.pictures)
+    served = "".join(answer.page.pictures)
+    for theirs, own in zip_longest(served.split("<"), drawn.split("<"), fillvalue=""):
+        if not _is_same_markup(theirs, own):
+            return f"{theirs} in place of {own}"
+    return None
+
+
+def _is_same_markup(first: str, second: str) -> bool:
+    """A pass over several sentences rounds otherwise, so a coordinate's last digit may differ."""
+    if _NUMBER.split(first) != _NUMBER.split(second):
+        return False
+    pairs = zip(_NUMBER.findall(first), _NUMBER.findall(second), strict=True)
+    return all(abs(float(one) - float(other)) < 0.015 for one, other in pairs)
 
 
 def _is_here(model: ModelCard) -> bool:
@@ -197,7 +212,13 @@ def _is_here(model: ModelCard) -> bool:
 
 
 def _correctness(answers: list[Answer]) -> Iterator[Line]:
-    right = sum(map(is_right, sorted(answers, key=lambda answer: answer.study or "")))
+    right = 0
+    for answer in sorted(answers, key=lambda answer: answer.study or ""):
+        fault = fault_of(answer)
+        if fault:
+            print(f"For “{answer.text}”, a visitor got {fault}", file=sys.stderr)
+        else:
+            right += 1
     errors = [error for answer in answers for error in answer.page.errors]
     for error in dict.fromkeys(errors):
         print(f"A visitor got: {error}", file=sys.stderr)

@@ -54,7 +54,7 @@ def first_result_seconds(chromium: str) -> tuple[float, float]:
                 page.goto(f"{server.url}/rewire", wait_until="commit")
                 page.wait_for_function(_DRAWN)
                 seconds.append(time.perf_counter() - opened)
-                page.get_by_role("button", name="Download CSV").wait_for()
+                page.get_by_role("heading", name="Over many sentences").wait_for()
                 page.wait_for_timeout(1000)
                 page.get_by_text("Loading ").wait_for(state="detached")
     return seconds[0], median(seconds[1:])

@@ -93,7 +93,7 @@ def page_figures(chromium: str) -> tuple[float, float, int]:
 
 def _whole_analysis(text: str, probes: ProbeSet) -> None:
     analysis = analyse(read_sentences(text).sentences[0], probes)
-    for variant in probes.variants:
+    for variant in probes.layer_variants:
         analysis.scores_by_layer(variant)
     analysis.view().as_dict()
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from benchmarks.load import Answer, is_right
+from benchmarks.load import Answer, fault_of
 from benchmarks.visitor import Visitor
 from tests.server import SHARED_ON_LOOPBACK, running_server
 from tests.study.support import copy_of, lab
@@ -50,8 +50,8 @@ def test_a_class_gets_its_own_trees_and_nothing_of_the_hosts(open_page, lab, tmp
         with ThreadPoolExecutor(1) as pool:  # Playwright has this thread's event loop
             pages = pool.submit(asyncio.run, submit_at_once(server.link, texts)).result()
     answers = [Answer(text, None, page, 0) for text, page in zip(texts, pages, strict=True)]
-    assert all(map(is_right, answers))
-    assert not is_right(answers[0]._replace(text=texts[1]))
+    assert list(map(fault_of, answers)) == [None] * len(answers)
+    assert fault_of(answers[0]._replace(text=texts[1]))
     assert f"Hand out this link: {server.url}/?key=" in capfd.readouterr().err
 
 
