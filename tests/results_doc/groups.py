@@ -56,7 +56,7 @@ def table_under_relative(doc):
         assert found.above_random == [], title
         return [title, *found.cells, in_words]
 
-    doc.says(f"BERT-base, layer {MIL_LAYER}")
+    doc.says(f"BERT-base's layer {MIL_LAYER}")
     doc.table(
         "Graph | Budget | `relative` | `random-words` | What differs",
         [
