@@ -213,6 +213,13 @@ def test_a_control_with_one_option_is_disabled_with_its_reason(only_made):
     assert recipe.disabled and "recipe “Like for like” only" in recipe.help
 
 
+def test_figure_2_runs_to_its_end_so_that_an_early_click_on_save_is_served(monkeypatch):
+    stops = []
+    monkeypatch.setattr("streamlit.stop", lambda: stops.append(True))
+    assert len(visit("birds_eye", figure2="true").get("plotly_chart")) == 2
+    assert not stops
+
+
 @pytest.mark.parametrize("recipe", ["relative", "paper"])
 def test_figure_2_has_both_models_and_both_graphs_on_one_scale(recipe):
     page = visit("birds_eye", figure2="true", recipe=recipe, all_lines="true")
