@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.widgets import exhibits as show
 from pages.widgets.answers import show_answer
-from pages.widgets.links import linked_list, linked_toggle
+from pages.widgets.links import keep_rest_of_link, linked_list, linked_toggle
 from pages.widgets.studies import (
     CONTROLS_EXPLAINED,
     POSITION_AND_WRONG_GRAPH,
@@ -66,6 +66,7 @@ words at one position in sentences of one length, and scores on held-out sentenc
 
 
 def show_figure_two(studies: Sequence[Study]) -> None:
+    keep_rest_of_link()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         figure = show.listed("figure-2", studies, choose_recipe(figure_two.RECIPES))
         if not figure:
@@ -88,7 +89,7 @@ def show_study(studies: Sequence[Study]) -> None:
     recipes = remembered(mig.mig_recipes, study)
     if not recipes:
         show.show_missing(study, studies, "MIG", "mig", mig.mig_recipes)
-        return
+        st.stop()
 
     with options:
         recipe = choose_recipe(recipes)
@@ -172,7 +173,7 @@ with title:
         help="Hou and Sachan's main figure, from the shipped studies: BERT-base and BERT-large, "
         "syntax beside meaning.",
     )
-# Neither view may end in `st.stop`, which drops a click on Save that came while the page was drawn.
+# After a chart, `st.stop` would drop a click on Save that came while the page was being drawn.
 if as_published:
     show_figure_two(studies)
 else:

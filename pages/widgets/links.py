@@ -71,6 +71,11 @@ def check_rest_of_link() -> None:
         check_link(link, {name: link[name] for name in link if name in st.session_state})
 
 
+def keep_rest_of_link() -> None:
+    """Report no unused parameter, since those of the page's other view wait in the address."""
+    st.session_state[_CHECKED] = True
+
+
 def linked(
     name: str, options: Sequence[str], default: str, alone: bool = False
 ) -> tuple[str, dict[str, Any]]:
